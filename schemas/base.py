@@ -13,12 +13,15 @@ PartId = Annotated[
     StringConstraints(pattern=r"^[a-z0-9]{1,64}$"),
     Field(description="Names a node, link, clue or source within one question."),
 ]
+_LETTERS = "bcdfghjkmnpqrstvwxz"
+_SIGNS = _LETTERS + "23456789"
 
 
 def new_id() -> str:
     """A short random id that starts with a letter, so that no spreadsheet takes it for a number."""
-    letters = "bcdfghjkmnpqrstvwxz"
-    return secrets.choice(letters) + "".join(secrets.choice(letters + "23456789") for _ in range(9))
+    number = secrets.randbits(128)
+    rest = (_SIGNS[number // len(_SIGNS) ** place % len(_SIGNS)] for place in range(9))
+    return _LETTERS[number % len(_LETTERS)] + "".join(rest)
 
 
 class Model(BaseModel):

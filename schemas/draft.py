@@ -1,12 +1,21 @@
 """A question with its trail attached: the one document that working copies and revisions hold."""
 
-from typing import Self
+from typing import Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from schemas.base import Model, PartId
 from schemas.sources import Apart, Citation, Source
 from schemas.trail import Anchor, Clue, Link, Node, VideoAnchor
+
+P = TypeVar("P", Node, Link, Clue, Source)
+
+
+def _find(parts: tuple[P, ...], part_id: str) -> P:
+    for part in parts:
+        if part.id == part_id:
+            return part
+    raise KeyError(part_id)
 
 
 class Draft(Model):
@@ -91,16 +100,16 @@ class Draft(Model):
         )
 
     def node(self, node_id: str) -> Node:
-        return {node.id: node for node in self.nodes}[node_id]
+        return _find(self.nodes, node_id)
 
     def link(self, link_id: str) -> Link:
-        return {link.id: link for link in self.links}[link_id]
+        return _find(self.links, link_id)
 
     def clue(self, clue_id: str) -> Clue:
-        return {clue.id: clue for clue in self.clues}[clue_id]
+        return _find(self.clues, clue_id)
 
     def source(self, source_id: str) -> Source:
-        return {source.id: source for source in self.sources}[source_id]
+        return _find(self.sources, source_id)
 
     def citations_of(self, *supported: str) -> list[Citation]:
         return [citation for citation in self.citations if citation.supports in supported]

@@ -7,7 +7,7 @@ from authoring.gate.stretches import stretch_of
 from authoring.text.likeness import shared_runs
 from authoring.text.names import find_names
 from authoring.text.properties import changes_with_time
-from authoring.text.words import fold, is_unspaced, words
+from authoring.text.words import fold, folded_words, is_unspaced
 from schemas.draft import Draft
 from schemas.gate import Finding
 
@@ -15,13 +15,14 @@ Span = tuple[int, int]
 
 _LONG_ANSWER, _LONG_UNSPACED_ANSWER = 8, 20
 _YES_OR_NO = frozenset(("yes", "no", "true", "false", "是", "否", "不 是", "は い", "い い え"))
+# For lowered text after a space: ignoring case, or starting with \b, is several times as slow.
 _PASSING = re.compile(
-    r"\b(?:current(?:ly)?|now(?:adays)?|today|at present|present-day|(?:most )?recent(?:ly)?"
-    r"|latest|newest|incumbent|reigning|so far|to date|(?:is|are) still|still (?:alive|living)"
+    r"\W(current(?:ly)?|now(?:adays)?|today|at present|present-day|most recent(?:ly)?|recent(?:ly)?"
+    r"|latest|newest|incumbent|reigning|so far|to date|is still|are still|still (?:alive|living)"
     r"|(?<!the )(?<!his )(?<!her )(?<!its )(?:this|last|next) (?:year|month|week|season)"
-    r"|(?:years?|months?|decades?) ago)\b|目前|现任|現任|现在|現在|最新|最近|今年|去年|至今",
-    re.IGNORECASE,
+    r"|years? ago|months? ago|decades? ago)\b"
 )
+_PASSING_UNSPACED = re.compile("(目前|现任|現任|现在|現在|最新|最近|今年|去年|至今)")
 _DATED = re.compile(
     r"\bas (?:of|at)\b[^.?!]{0,25}\d{4}|截至\s*\d{4}|\d{4}年.{0,6}時点", re.IGNORECASE
 )
@@ -29,12 +30,12 @@ _DATED = re.compile(
 
 def advice(draft: Draft) -> Iterator[Finding]:
     yield from lifted(draft)
-    if not _DATED.search(draft.question):
-        yield from _passing(draft)
+    if (passing := list(_passing(draft))) and not _DATED.search(draft.question):
+        yield from passing
     limit = _LONG_UNSPACED_ANSWER if is_unspaced(draft.answer) else _LONG_ANSWER
     if is_yes_or_no(draft.answer):
         yield _warning("yes_no_answer", "Half of all guesses are right. Ask for a name or a value.")
-    elif len(words(draft.answer)) > limit:
+    elif len(folded_words(draft.answer)) > limit:
         yield _warning("long_answer", "A long answer is hard to grade. Ask for a name or a value.")
     for number, clue in enumerate(draft.clues, 1):
         if draft.question.strip() and clue.kind != "step" and not stretch_of(draft, clue):
@@ -61,7 +62,7 @@ def lifted(draft: Draft, source: str = "") -> list[Finding]:
     """Phrases that a folded source has word for word; by default, any of the draft's quotes."""
     sources = [source] if source else [fold(citation.quote) for citation in draft.citations]
     found = []
-    for start, end in shared_runs(draft.question, sources, named_spans(draft)) if sources else ():
+    for start, end in shared_runs(draft.question, sources, lambda: named_spans(draft)):
         said = draft.question[start:end]
         message = f"“{said}” is word for word from a source, so a search will find it. Reword it."
         found.append(_warning("lifted_phrase", message, fold(said), (start, end)))
@@ -69,10 +70,13 @@ def lifted(draft: Draft, source: str = "") -> list[Finding]:
 
 
 def _passing(draft: Draft) -> Iterator[Finding]:
-    for found in _PASSING.finditer(draft.question):
-        if not any(start <= found.start() < end for start, end in named_spans(draft)):
-            message = f"“{found[0]}” will mean something else later. Give a date."
-            yield _warning("time_wording", message, fold(found[0]), found.span())
+    lowered = f" {draft.question}".replace("İ", "I").lower()  # that letter alone would grow
+    found = [*_PASSING.finditer(lowered), *_PASSING_UNSPACED.finditer(lowered)]
+    for first, last in sorted((one.start(1) - 1, one.end(1) - 1) for one in found):
+        if not any(start <= first < end for start, end in named_spans(draft)):
+            said = draft.question[first:last]
+            message = f"“{said}” will mean something else later. Give a date."
+            yield _warning("time_wording", message, fold(said), (first, last))
     for link in draft.links:
         dated = any(qualifier.told for qualifier in link.qualifiers)
         clue = next((clue for clue in draft.clues if link.id in clue.links), None)

@@ -41,7 +41,7 @@ def wrong_kind(draft: Draft) -> Iterator[Finding]:
     parts = sentences(draft.question)
     asking = [part for part in parts if part.endswith(("?", "？"))] or parts[-1:]
     # Of several questions, any may be the one that the answer is for.
-    if len(asking) != 1 or not draft.answers:
+    if len(asking) != 1 or not draft.answers or not _may_ask(asking[0]):
         return
     asked = {kind: found for kind, shape in _ASKS.items() if (found := shape.search(asking[0]))}
     if not asked or any(_fits(kind, answer) for kind in asked for answer in draft.answers):
@@ -57,6 +57,11 @@ def wrong_kind(draft: Draft) -> Iterator[Finding]:
         about=kind.removeprefix("a "),
         span=(start, end),
     )
+
+
+def _may_ask(sentence: str) -> bool:
+    """A quick no, for the likes of "Name the ship"."""
+    return "wh" in (lowered := sentence.lower()) or "how" in lowered or not sentence.isascii()
 
 
 def _fits(kind: str, answer: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from authoring.gate import keys
 from schemas.draft import Draft
@@ -28,6 +28,13 @@ class Case:
     """Advice changes no status, so whoever wants only the stage can do without."""
 
     @cached_property
+    def _by_kind(self) -> dict[type[Body], list[Any]]:
+        found: dict[type[Body], list[Record]] = {}
+        for record in self.records:
+            found.setdefault(type(record.body), []).append(record)
+        return found
+
+    @cached_property
     def footage(self) -> str:
         """What a model is shown of the video. A miss counts only while this is the same."""
         if not (anchor := self.draft.video):
@@ -42,7 +49,7 @@ class Case:
     @cached_property
     def wordings(self) -> frozenset[str]:
         """This wording's key, and those of the wordings that a lead carried over to it."""
-        found = {self.wording, keys.text_key(self.draft)}
+        found = {self.wording, keys.text_key(self.draft)} if self.draft.video else {self.wording}
         while more := {carry.wording for carry in self.bodies(Carry, found)} - found:
             found |= more
         return frozenset(found)
@@ -58,26 +65,26 @@ class Case:
 
     def signed(self, kind: type[B], under: Collection[str] | None = None) -> list[tuple[str, B]]:
         """Records of one kind, oldest first, each with who made it; under these keys or any."""
-        return [
-            (record.by, record.body)
-            for record in self.records
-            if isinstance(record.body, kind) and (under is None or record.key in under)
-        ]
+        if not (records := self._by_kind.get(kind)):
+            return []
+        return [(one.by, one.body) for one in records if under is None or one.key in under]
 
     def on_review(self, kind: type[B]) -> list[tuple[str, B]]:
         """Those about what a verifier reads now. That key is slow to make, and often not needed."""
         return self.signed(kind) and self.signed(kind, self.reviews)
 
+    def on_wording(self, kind: type[B]) -> list[B]:
+        """Those about what a solver is given now."""
+        return self.bodies(kind, self.wordings) if kind in self._by_kind else []
+
     def bodies(self, kind: type[B], under: Collection[str] | None = None) -> list[B]:
-        return [body for _, body in self.signed(kind, under)]
+        return [body for _, body in self.signed(kind, under)] if kind in self._by_kind else []
 
     @property
     def candidates(self) -> list[str]:
         """Every distinct answer that a model or a person gave to this wording."""
-        replies = [reply.answer for reply in self.bodies(Reply, self.wordings)]
-        attempts = [
-            a for one in self.bodies(Attempt, self.wordings) for a in (one.answer, one.other)
-        ]
+        replies = [reply.answer for reply in self.on_wording(Reply)]
+        attempts = [a for one in self.on_wording(Attempt) for a in (one.answer, one.other)]
         return [answer for answer in dict.fromkeys(replies + attempts) if answer]
 
     def gave(self, person: str, candidate: str) -> bool:
@@ -97,6 +104,8 @@ class Case:
         return "unsure" if doubtful and self.judge else verdict.grade
 
     def with_dismissals(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        if Dismissal not in self._by_kind:
+            return tuple(findings)
         people: dict[str, dict[str, None]] = {}
         for person, dismissal in self.signed(Dismissal, self.wordings):
             people.setdefault(dismissal.finding, {})[person] = None
@@ -106,6 +115,6 @@ class Case:
 
     def nothing_yet(self, kind: type[Body], reason: str, *, waits: bool = False) -> Result:
         """The result of a check with no current records: stale if it has older ones."""
-        if self.bodies(kind):
+        if kind in self._by_kind:
             return Result(status="stale", reason=f"The question changed. {reason}", waits=waits)
         return Result(status="not_run", reason=reason, waits=waits)

@@ -45,7 +45,7 @@ def publishers_of(case: Case, part: str, unticked: Collection[str] = ()) -> int:
     citations = _counting(case, part, unticked)
     if any(one.sole and _key("sole", case.draft, one) not in unticked for one in citations):
         return max(case.protocol.publishers, 1)
-    return voices(case.draft, (case.draft.source(one.source) for one in citations))
+    return voices(case.draft, [case.draft.source(one.source) for one in citations])
 
 
 def least_cited(case: Case, clue: Clue) -> tuple[int, str]:
@@ -142,13 +142,14 @@ def _doubts(case: Case) -> Iterator[Doubt]:
 
 def _counting(case: Case, part: str, unticked: Collection[str]) -> list[Citation]:
     draft = case.draft
-
-    def is_doubted(one: Citation) -> bool:
-        return (
-            support_key(draft, one) in unticked or _origin_key(draft.source(one.source)) in unticked
-        )
-
-    return [one for one in draft.citations_of(part) if not (unticked and is_doubted(one))]
+    if not unticked:
+        return draft.citations_of(part)
+    return [
+        one
+        for one in draft.citations_of(part)
+        if support_key(draft, one) not in unticked
+        and _origin_key(draft.source(one.source)) not in unticked
+    ]
 
 
 def _origin_key(source: Source) -> str:

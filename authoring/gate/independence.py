@@ -19,7 +19,7 @@ def merges(draft: Draft, sources: Iterable[Source]) -> list[Merge]:
     apart = [set(ruling.sources) for ruling in draft.apart]
     return [
         Merge(one, other, why)
-        for one, other in itertools.combinations(dict.fromkeys(sources), 2)
+        for one, other in itertools.combinations({s.id: s for s in sources}.values(), 2)
         if (why := _why(one, other)) and {one.id, other.id} not in apart
     ]
 
@@ -29,6 +29,8 @@ def voices(draft: Draft, sources: Iterable[Source]) -> int:
     if len(sources := list(sources)) < 2:
         return len(sources)
     known = [source for source in sources if source.publisher != UNKNOWN_ORIGIN]
+    if len({source.publisher for source in known}) < 2 and not draft.apart:
+        return 1
     groups = {source.id: {source.id} for source in known or sources}
     for one, other, _ in merges(draft, map(draft.source, groups)):
         joined = groups[one.id] | groups[other.id]

@@ -7,18 +7,19 @@ models can gain fields.
 import hashlib
 import json
 
-from pydantic import BaseModel
-
 from authoring.text.words import squeeze
 from schemas.draft import Draft
 from schemas.gate import CheckName
 
+_JSON = json.JSONEncoder(
+    sort_keys=True,
+    check_circular=False,
+    default=lambda model: model.model_dump(mode="json", exclude_defaults=True),
+)
+
 
 def digest(*parts: object) -> str:
-    def plain(model: BaseModel) -> object:
-        return model.model_dump(mode="json", exclude_defaults=True)
-
-    return hashlib.sha256(json.dumps(parts, default=plain, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(_JSON.encode(parts).encode()).hexdigest()
 
 
 def wording_key(draft: Draft) -> str:

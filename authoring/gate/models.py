@@ -7,9 +7,12 @@ from authoring.text.words import counted
 from schemas.gate import Result
 from schemas.records import Reply, Solver
 
+_EMPTY = "The panel is empty. Add a model in Settings, or paste a chat product's reply."
+
 
 def check(case: Case) -> Result:
-    replies = case.bodies(Reply, case.wordings)
+    if not (replies := case.on_wording(Reply)):
+        return case.nothing_yet(Reply, "Run the checks to ask the panel." if case.panel else _EMPTY)
     answered = [reply for reply in replies if not reply.problem]
     # A right answer stands even if its solver has since left the panel.
     solves = Counter(
@@ -28,12 +31,7 @@ def check(case: Case) -> Result:
             return Result(status="inconclusive", reason=reason, waits=True)
     solvers = [*case.panel, *dict.fromkeys(r.solver for r in answered if not r.solver.model)]
     if not solvers:
-        reason = "The panel is empty. Add a model in Settings, or paste a chat product's reply."
-        if replies:
-            return Result(status="not_run", reason=reason)
-        return case.nothing_yet(Reply, reason)
-    if not replies:
-        return case.nothing_yet(Reply, "Run the checks to ask the panel.")
+        return Result(status="not_run", reason=_EMPTY)
     if unheard := [member for member in case.panel if tries_left(case, member)]:
         latest = {reply.solver: reply for reply in replies}
         for member in unheard:
@@ -63,7 +61,7 @@ def tries_left(case: Case, member: Solver) -> list[bool]:
     """For each try that is due, whether it comes with the video."""
     done = Counter(
         reply.with_video
-        for reply in case.bodies(Reply, case.wordings)
+        for reply in case.on_wording(Reply)
         if reply.solver == member and not reply.problem and reply.footage in ("", case.footage)
     )
     ways = (False, True) if case.draft.video and member.sees else (False,)

@@ -27,7 +27,11 @@ def paths_from(start: str, links: Sequence[Link]) -> dict[str, tuple[Link, ...]]
 
 def counted_node(draft: Draft) -> Node | None:
     """The answer, or else the nearest node that is an item."""
-    nearest = paths_from(draft.answer_node, draft.links) if draft.answer_node else {}
+    if not draft.answer_node:
+        return None
+    if (answer := draft.node(draft.answer_node)).item:
+        return answer
+    nearest = paths_from(draft.answer_node, draft.links)
     return next((node for node in map(draft.node, nearest) if node.item), None)
 
 
@@ -39,12 +43,12 @@ def counted_links(draft: Draft, clues: Iterable[Clue]) -> list[Link]:
     if not (target := counted_node(draft)):
         return []
     wanted = {link for clue in clues for link in clue.links}
-    waiting = [link for link in draft.links if link.id in wanted and _on_graph(draft, link)]
+    waiting = {one.id: one for one in draft.links if one.id in wanted and _on_graph(draft, one)}
     found = []
     queue = [target.id]
     for here in queue:
-        for link in [link for link in waiting if here in (link.subject, link.object)]:
-            waiting.remove(link)
+        for link in [link for link in waiting.values() if here in (link.subject, link.object)]:
+            del waiting[link.id]
             found.append(link)
             far = link.object if link.subject == here else link.subject
             if far not in queue and isinstance(_term(draft, far, target), Variable):
@@ -57,14 +61,20 @@ def is_counted(draft: Draft, clue: Clue) -> bool:
 
 
 def is_wholly_counted(draft: Draft, clue: Clue) -> bool:
-    """No link of it is cut off, but for those that lead from the answer to the counted node."""
-    if not (is_counted(draft, clue) and draft.answer_node and (node := counted_node(draft))):
-        return False
-    covered = (
-        *counted_links(draft, draft.clues),
-        *paths_from(draft.answer_node, draft.links)[node.id],
-    )
-    return set(clue.links) <= {link.id for link in covered}
+    return clue.id in wholly_counted(draft)
+
+
+def wholly_counted(draft: Draft) -> set[str]:
+    """The clues with no link cut off, but those that lead from the answer to the counted node."""
+    if not (draft.answer_node and (node := counted_node(draft))):
+        return set()
+    counted = {link.id for link in counted_links(draft, draft.clues)}
+    covered = counted | {link.id for link in paths_from(draft.answer_node, draft.links)[node.id]}
+    return {
+        clue.id
+        for clue in draft.clues
+        if covered.issuperset(clue.links) and not counted.isdisjoint(clue.links)
+    }
 
 
 def pattern(draft: Draft, clues: Iterable[Clue]) -> Pattern | None:
@@ -139,7 +149,7 @@ def _term(draft: Draft, node_id: str, target: Node) -> Term:
     node = draft.node(node_id)
     shown_in_video = draft.video and draft.video.node == node_id
     widened = node.kind and node.kind.item == node.item  # "Paris, or anywhere in it"
-    if node == target or widened or (node.hidden and not node.blur and not shown_in_video):
+    if node.id == target.id or widened or (node.hidden and not node.blur and not shown_in_video):
         return Variable(name=node.id)
     if node.item:
         return Constant(item=node.item)

@@ -13,7 +13,7 @@ Outcome = Literal["solve", "miss", "ungraded"]
 
 def check(case: Case) -> Result:
     size, bar = case.protocol.attempts, case.protocol.solve_rate_below
-    if not case.bodies(Attempt, case.wordings):
+    if not case.on_wording(Attempt):
         reason = f"It needs {counted(size, 'blind attempt')}."
         if all(attempt.study for attempt in case.bodies(Attempt)):
             return Result(status="not_run", reason=reason, waits=True)
@@ -31,7 +31,7 @@ def check(case: Case) -> Result:
         reason = f"{summary} Somebody other than the author must grade an answer."
         return Result(status="inconclusive", reason=reason, waits=True)
     reason = f"{summary} It needs up to {counted(size - len(first), 'more attempt')}."
-    if uncounted := len(case.bodies(Attempt, case.wordings)) - len(first):
+    if uncounted := len(case.on_wording(Attempt)) - len(first):
         reason += f" {uncounted} did not count, being skipped or ended too early."
     return Result(status="not_run", reason=reason, waits=True)
 
@@ -45,7 +45,7 @@ def misses_to_pass(protocol: Protocol) -> int:
 def outcomes(case: Case) -> dict[str, Outcome]:
     """Each person's first attempt on this wording that counts, in order."""
     found: dict[str, Outcome] = {}
-    for attempt in case.bodies(Attempt, case.wordings):
+    for attempt in case.on_wording(Attempt):
         if result := _outcome(case, attempt):
             found.setdefault(attempt.person, result)
     return found

@@ -14,14 +14,17 @@ from schemas.gate import Finding, Result
 from schemas.records import ResultsPage, Sighting
 from schemas.sources import FirstPage
 
+_Seen = list[tuple[ResultsPage, list[Sighting]]]
+
 
 def check(case: Case) -> Result:
     needed, draft = case.protocol.searches, case.draft
-    pages = case.bodies(ResultsPage, case.wordings)
+    pages = case.on_wording(ResultsPage)
     if not pages:
         return case.nothing_yet(ResultsPage, f"Run {counted(needed, 'search', 'searches')}.")
-    found = case.with_dismissals(hits(case))
-    findings = (*found, *_warnings(draft, pages))
+    seen = _all_seen(case)
+    found = case.with_dismissals(_hits(draft, seen))
+    findings = (*found, *_warnings(draft, seen))
     if standing := [finding for finding in found if finding.stands]:
         reason = f"{standing[0].message} Make the clues vaguer."
         return Result(status="failed", reason=reason, findings=findings)
@@ -55,7 +58,7 @@ def answered(case: Case) -> list[str]:
     """The honest, different searches that gave a page with something on it."""
     full = (
         result.query
-        for result in case.bodies(ResultsPage, case.wordings)
+        for result in case.on_wording(ResultsPage)
         if result.page and (result.page.hits or result.withheld) and is_current(case.draft, result)
     )
     return queries.honest(case.draft, full)
@@ -63,10 +66,14 @@ def answered(case: Case) -> list[str]:
 
 def hits(case: Case) -> list[Finding]:
     """Each place where any page ever seen for this wording shows the answer."""
+    return _hits(case.draft, _all_seen(case))
+
+
+def _hits(draft: Draft, pages: _Seen) -> list[Finding]:
     found: dict[str, Finding] = {}
-    for result in case.bodies(ResultsPage, case.wordings):
-        for seen in _all_seen(case.draft, result):
-            if seen.what == "answer" and find_names(seen.name, case.draft.answers):
+    for result, sighted in pages:
+        for seen in sighted:
+            if seen.what == "answer" and find_names(seen.name, draft.answers):
                 message = f"{_searching(result)} shows “{seen.name}”, in {seen.place}."
                 finding = Finding(code="search_hit", message=message, about=seen.about)
                 found.setdefault(seen.about, finding)
@@ -110,16 +117,19 @@ def names_in(text: str, names: tuple[str, ...]) -> list[str]:
     return [name for name in names if find_names(text, [name])] if find_names(text, names) else []
 
 
-def _all_seen(draft: Draft, result: ResultsPage) -> list[Sighting]:
-    return [*(sightings(draft, result.page) if result.page else ()), *result.seen]
+def _all_seen(case: Case) -> _Seen:
+    return [
+        (result, [*(sightings(case.draft, result.page) if result.page else ()), *result.seen])
+        for result in case.on_wording(ResultsPage)
+    ]
 
 
-def _warnings(draft: Draft, pages: list[ResultsPage]) -> list[Finding]:
+def _warnings(draft: Draft, pages: _Seen) -> list[Finding]:
     hidden = {name: node.id for node in draft.nodes if node.hidden for name in node.names}
     titles = {source.id: source.title or source.url for source in draft.sources}
     notes = {("search_refused", why): why for why in queries.refusals(draft)}
-    for result in pages:
-        for seen in _all_seen(draft, result):
+    for result, sighted in pages:
+        for seen in sighted:
             if seen.what == "node" and seen.name in hidden:
                 message = f"{_searching(result)} shows the hidden “{seen.name}”, in {seen.place}."
                 notes.setdefault(("search_hidden_node", hidden[seen.name]), message)

@@ -8,7 +8,7 @@ from schemas.trail import Clue
 
 def stretch_of(draft: Draft, clue: Clue) -> tuple[int, int] | None:
     """The words that the author tied to it; else its own text; else what a fact ends in."""
-    for phrase in (clue.stretch, clue.text):
+    for phrase in filter(None, (clue.stretch, clue.text)):
         if span := find_phrase(draft.question, phrase):
             return span
     names: list[str] = []
@@ -18,4 +18,4 @@ def stretch_of(draft: Draft, clue: Clue) -> tuple[int, int] | None:
                 names += [node.blur.label, node.blur.label.split(" ", 1)[-1]]
             elif not node.hidden:
                 names += node.names
-    return next(((start, end) for _, start, end in find_names(draft.question, names)), None)
+    return found[0][1:] if names and (found := find_names(draft.question, names)) else None

@@ -7,8 +7,8 @@ from authoring.gate.case import Case
 from authoring.gate.patterns import (
     counted_node,
     is_counted,
-    is_wholly_counted,
     pattern,
+    wholly_counted,
     without_video,
 )
 from authoring.gate.stretches import stretch_of
@@ -23,6 +23,7 @@ _SHRUG = re.compile(
     r"|not (?:sure|found|known)|unable to|cannot be|(?:none|unknown|n a|nobody|idk|pass)$)"
 )
 _HUNT = "Somebody must hunt for a second answer, and say where."
+_UNCOUNTED = Result(status="not_run", reason=f"No clue can be counted. {_HUNT}", waits=True)
 
 
 def check(case: Case) -> Result:
@@ -40,12 +41,13 @@ def check(case: Case) -> Result:
         return Result(status="failed", reason=reason)
     if not case.protocol.funnel:
         return Result(status="passed", reason="No rival is open. Candidates were not counted.")
-    result = _funnel(case)
+    key = tally_key(case)
+    latest = _tally_under(case, key)
+    result = _funnel(case, latest) if key else _UNCOUNTED
     if result.status in ("passed", "failed"):
         return result
-    latest = latest_tally(case)
     alone = latest[1].without_video if latest else None
-    if draft.video and tally_key(case) and (not alone or alone.number is None):
+    if draft.video and key and (not alone or alone.number is None):
         # No hunt can show that the video is needed.
         return result.but(
             waits=False, reason=result.reason.removesuffix(_HUNT).removesuffix(", or: ")
@@ -77,8 +79,8 @@ def is_an_answer(text: str) -> bool:
 
 def agreed_rivals(case: Case) -> list[Rival]:
     """Wrong answers that two different solvers gave to this wording."""
-    given = [(r.answer, r.solver.name) for r in case.bodies(Reply, case.wordings)]
-    given += [(a.answer, f"person {a.person}") for a in case.bodies(Attempt, case.wordings)]
+    given = [(r.answer, r.solver.name) for r in case.on_wording(Reply)]
+    given += [(a.answer, f"person {a.person}") for a in case.on_wording(Attempt)]
     solvers: dict[str, dict[str, str]] = {}
     for answer, solver in given:
         if is_an_answer(answer) and case.grade(answer) == "incorrect":
@@ -97,6 +99,8 @@ def ruling_key(draft: Draft, clue_id: str | None) -> str:
 
 def open_rivals(case: Case) -> list[Rival]:
     """Those that are not an alias, nor since ruled out by a clue that the question still has."""
+    if not (case.candidates or case.bodies(Rival)):
+        return []
     ruled = (None, *(clue.id for clue in case.draft.clues)) if case.bodies(Ruling) else ()
     clues = {ruling_key(case.draft, clue) for clue in ruled}
     rivals = {fold(rival.answer): rival for rival in agreed_rivals(case)}
@@ -123,27 +127,27 @@ def tally_key(case: Case) -> str | None:
 
 
 def latest_tally(case: Case) -> tuple[Record, Tally] | None:
-    key = tally_key(case)
+    return _tally_under(case, tally_key(case))
+
+
+def _tally_under(case: Case, key: str | None) -> tuple[Record, Tally] | None:
     return next(
         ((r, r.body) for r in reversed(case.records) if isinstance(r.body, Tally) and r.key == key),
         None,
     )
 
 
-def _funnel(case: Case) -> Result:
+def _funnel(case: Case, latest: tuple[Record, Tally] | None) -> Result:
     draft, node = case.draft, counted_node(case.draft)
-    if not (node and tally_key(case)):
-        return Result(status="not_run", reason=f"No clue can be counted. {_HUNT}", waits=True)
-    if not (latest := latest_tally(case)):
+    if not (node and latest):
         return case.nothing_yet(Tally, "Run the checks to count the candidates.")
     record, tally = latest
     if tally.count.number is None:
         reason = f"The count is unknown: {tally.count.problem} Run the checks again, or: {_HUNT}"
         return Result(status="inconclusive", reason=reason, waits=True)
-    whole = sum(is_wholly_counted(draft, clue) for clue in draft.clues)
     summary = (
         f"{tally.count.label} match{'es' * (tally.count.number != 1)} in {tally.graph} on "
-        f"{record.at.day} {record.at:%B %Y}; {whole} of "
+        f"{record.at.day} {record.at:%B %Y}; {len(wholly_counted(draft))} of "
         f"{len(draft.clues)} clues counted."
     )
     if not tally.fits:

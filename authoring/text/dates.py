@@ -7,6 +7,14 @@ from schemas.values import Date, ordinal
 
 MONTHS = """january february march april may june july august september october november
     december""".split()  # noqa: SIM905
+_NAME = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
+_YEAR, _DAY = r"(?P<y>\d{4})", r"(?P<d>0?[1-9]|[12]\d|3[01])"
+_DAYS = (
+    re.compile(f"{_DAY} (?P<m>{_NAME}) {_YEAR}"),
+    re.compile(f"(?P<m>{_NAME}) {_DAY} {_YEAR}"),
+    re.compile(f"{_YEAR} (?:年 )?(?P<m>0?[1-9]|1[0-2]) (?:月 )?{_DAY}(?: 日)?"),
+)
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b| of\b")
 
 
 def spellings(date: Date) -> list[str]:
@@ -28,15 +36,9 @@ def spellings(date: Date) -> list[str]:
 
 def read_day(text: str) -> Date | None:
     """The day that a text is, if it is in ISO 8601 or names its month."""
-    plain = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b| of\b", "", fold(text))
-    name = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
-    year, day = r"(?P<y>\d{4})", r"(?P<d>0?[1-9]|[12]\d|3[01])"
-    for shape in (
-        f"{day} (?P<m>{name}) {year}",
-        f"(?P<m>{name}) {day} {year}",
-        f"{year} (?:年 )?(?P<m>0?[1-9]|1[0-2]) (?:月 )?{day}(?: 日)?",
-    ):
-        if found := re.fullmatch(shape, plain):
+    plain = _ORDINAL.sub("", fold(text))
+    for shape in _DAYS:
+        if found := shape.fullmatch(plain):
             short = [month[:3] for month in MONTHS]
             month = int(found["m"]) if found["m"].isdigit() else short.index(found["m"][:3]) + 1
             return Date(year=int(found["y"]), month=month, day=int(found["d"]))

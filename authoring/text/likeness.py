@@ -2,10 +2,10 @@
 
 import hashlib
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from authoring.text.words import COMMON, fold, is_unspaced, words
+from authoring.text.words import COMMON, fold, folded_words, is_unspaced, words
 
 ALIKE = 0.7
 # Texts that are just ALIKE share a band with probability 1 - (1 - 0.7**4)**16, or 99%.
@@ -38,18 +38,24 @@ def _hashes(term: str) -> tuple[int, ...]:
 
 
 def shared_runs(
-    text: str, sources: Iterable[str], names: Iterable[tuple[int, int]] = ()
+    text: str, sources: Iterable[str], names: Callable[[], Iterable[tuple[int, int]]] = list
 ) -> list[tuple[int, int]]:
     """The long stretches of the text that a source, given folded, has word for word.
 
-    A name has only one wording, so each span in `names` counts as a single word.
+    A name has only one wording, so each span that `names` gives counts as a single word.
     """
-    row = words(text)
-    folded = [word.folded for word in row]
+    folded = folded_words(text)
     size = _UNSPACED_RUN if is_unspaced(text) else _RUN
-    spans = list(names)
-    counts = [not any(start < word.start < end for start, end in spans) for word in row]
     everything = " | ".join(f" {source} " for source in sources)
+    # A run holds one of these blocks whole, and few texts share even that much.
+    half = size // 2
+    if not any(
+        " ".join(folded[at : at + half]) in everything
+        for at in range(0, len(folded) - half + 1, half)
+    ):
+        return []
+    row, spans = words(text), list(names())
+    counts = [not any(start < word.start < end for start, end in spans) for word in row]
     runs: list[tuple[int, int]] = []
     for first in range(len(row) - size + 1):
         if " ".join(folded[first : first + size]) not in everything:

@@ -11,7 +11,7 @@ from opencc import OpenCC
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from authoring.text.words import COMMON, Word, fold, is_unspaced, words
+from authoring.text.words import COMMON, Word, folded_words, is_unspaced, words
 
 _ORDINARY = COMMON | {"am", "may", "us", "go", "yes"}
 _KATAKANA = re.compile("[\u30a1-\u30fa\u30fc\uff66-\uff9f]{2}")
@@ -35,16 +35,15 @@ def find_names(text: str, names: Iterable[str], *, misspelt: bool = False) -> li
     """
     if not (spellings := {name: parts for name in names if (parts := _spelling(name))}):
         return []
-    if not (misspelt or _may_hold(text, spellings.values())):
-        return []
-    row = _row(text)
-    found = list(_exact(text, row, spellings))
+    found = list(_exact(text, spellings))
     if misspelt:
         found += [
             slip
-            for slip in _slips(text, row, spellings)
+            for slip in _slips(text, spellings)
             if not any(slip.start < other.end and other.start < slip.end for other in found)
         ]
+    if len(found) < 2:
+        return found
     kept: list[Mention] = []
     for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
         if not kept or mention.start >= kept[-1].end:
@@ -56,37 +55,32 @@ def starts_sentence(text: str, place: int) -> bool:
     return text[:place].rstrip()[-1:] in ("", ".", "?", "!")
 
 
-def _may_hold(text: str, spellings: Iterable[list[str]]) -> bool:
-    """A quick no, for the many texts that lack every name's letters."""
-    letters = _letters(text)
-    return letters is None or any("".join(parts).replace(" ", "") in letters for parts in spellings)
+@lru_cache(maxsize=4)  # one question is searched for many names in turn
+def _letters(text: str) -> str:
+    """Its words, run together. Most texts lack a name's, and need no closer look."""
+    return "".join(_keys(text))
 
 
 @lru_cache(maxsize=4)
-def _letters(text: str) -> str | None:
-    letters = fold(text).replace(" ", "")
-    if letters.isascii():
-        return letters
-    return None if is_unspaced(letters) else letters.translate(_APOSTROPHES)
+def _edges(text: str) -> dict[int, int]:
+    """By its offset in `_letters`, the number of the word that starts there."""
+    return {at: n for n, at in enumerate(accumulate(map(len, _keys(text)), initial=0))}
 
 
-@lru_cache(maxsize=4)  # one question is searched for many names in turn
+@lru_cache(maxsize=4)
 def _row(text: str) -> Sequence[Word]:
     if text.isascii():
         return words(text)
     return [Word(_key(folded), start, end) for folded, start, end in words(text)]
 
 
-def _exact(text: str, row: Sequence[Word], spellings: dict[str, list[str]]) -> Iterator[Mention]:
-    joined = "".join(word.folded for word in row)
-    present = {name: parts for name, parts in spellings.items() if "".join(parts) in joined}
-    ends = accumulate((len(word.folded) for word in row), initial=0) if present else ()
-    edges = {end: place for place, end in enumerate(ends)}
-    for name, parts in present.items():
+def _exact(text: str, spellings: dict[str, list[str]]) -> Iterator[Mention]:
+    letters = _letters(text)
+    for name, parts in spellings.items():
         key, at = "".join(parts), -1
-        while (at := joined.find(key, at + 1)) >= 0:
-            if at in edges and at + len(key) in edges:
-                run = row[edges[at] : edges[at + len(key)]]
+        while (at := letters.find(key, at + 1)) >= 0:
+            if at in (edges := _edges(text)) and at + len(key) in edges:
+                run = _row(text)[edges[at] : edges[at + len(key)]]
                 if _stands_alone(text, run) and _is_name(text, run, name, parts):
                     yield Mention(name, run[0].start, run[-1].end)
 
@@ -126,29 +120,40 @@ def _digits(text: str) -> list[str]:
     return re.findall(r"\d+", re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", plain))
 
 
-def _slips(text: str, row: Sequence[Word], spellings: dict[str, list[str]]) -> Iterator[Mention]:
+def _slips(text: str, spellings: dict[str, list[str]]) -> Iterator[Mention]:
     for name, parts in spellings.items():
         key = "".join(parts)
-        if len(key) < 5 or is_unspaced(key):
-            continue
-        runs, keys = _runs(text, len(parts))
         allowed = 1 if len(key) < 14 else 2
+        if len(key) < 5 or is_unspaced(key) or not _may_be_near(_letters(text), key, allowed):
+            continue
+        sizes = range(max(len(parts) - 1, 1), len(parts) + 2)
+        near = sorted(
+            (distance, size, first, given)
+            for size in sizes
+            for given, distance, first in process.extract(
+                key, _runs(text, size), scorer=OSA.distance, score_cutoff=allowed, limit=None
+            )
+            if distance
+        )
         taken: set[Word] = set()
-        near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=allowed, limit=None)
-        for given, distance, place in near:
-            run = row[slice(*runs[place])]
-            if distance and taken.isdisjoint(run) and _is_slip(text, run, name, given):
+        for _, size, first, given in near:
+            run = _row(text)[first : first + size]
+            if taken.isdisjoint(run) and _is_slip(text, run, name, given):
                 taken.update(run)
                 yield Mention(name, run[0].start, run[-1].end)
 
 
-@lru_cache(maxsize=8)
-def _runs(text: str, size: int) -> tuple[list[tuple[int, int]], list[str]]:
-    """Where each run of about so many words starts and ends, and its letters."""
-    folded = [word.folded for word in _row(text)]
-    sizes = range(max(size - 1, 1), size + 2)
-    runs = [(first, first + n) for n in sizes for first in range(len(folded) - n + 1)]
-    return runs, ["".join(folded[first:last]) for first, last in runs]
+def _may_be_near(letters: str, key: str, slips: int) -> bool:
+    """Of one piece more than there are slips, one is intact, if they stand a letter apart."""
+    step = (len(key) + 1) // (slips + 1)
+    return any(key[n * step : (n + 1) * step - 1] in letters for n in range(slips + 1))
+
+
+@lru_cache(maxsize=16)
+def _runs(text: str, size: int) -> list[str]:
+    """The letters of each run of so many words."""
+    keys = _keys(text)
+    return list(map("".join, zip(*(keys[first:] for first in range(size)), strict=False)))
 
 
 def _is_slip(text: str, run: Sequence[Word], name: str, given: str) -> bool:
@@ -168,7 +173,12 @@ def _is_slip(text: str, run: Sequence[Word], name: str, given: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _spelling(name: str) -> list[str]:
-    return [key for word in words(name) if (key := _key(word.folded))]
+    return list(filter(None, _keys(name)))
+
+
+@lru_cache(maxsize=16)
+def _keys(text: str) -> list[str]:
+    return folded_words(text) if text.isascii() else list(map(_key, folded_words(text)))
 
 
 @lru_cache(maxsize=65_536)

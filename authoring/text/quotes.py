@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from authoring.text.places import is_timed, narrowed
-from authoring.text.words import is_unspaced, squeeze, words
+from authoring.text.words import fold, folded_words, is_unspaced, squeeze, words
 from schemas.sources import Passage
 
 _HYPHEN, _NOTE, _LINE = "\0", "\1", "\r"  # the masks; the last stands before a line number
@@ -38,16 +38,18 @@ _INSIDE = re.compile(
     re.VERBOSE,
 )
 _PAUSE = re.compile(r"[.,;:!?](?!\d)|[…—。，、；：！？]|(?<= )[-–](?= )")
+_END = re.compile(
+    r"[.!?。！？](?:(?<=[。！？])|(?<!\b[A-Z]\.)(?<!\b[DMSJ][rt]\.)(?=\s+[\"“(]?[A-Z]))"
+)
 _BLOCK = 256
 
 
 def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
     """Where the text has exactly these words, in this order; case and punctuation aside."""
-    if not (wanted := [word.folded for word in words(phrase)]):
+    if fold(phrase) not in fold(text) or not (wanted := folded_words(phrase)):
         return None
-    row = words(text)
-    folded = [word.folded for word in row]
-    for place in range(len(row) - len(wanted) + 1 if wanted[0] in folded else 0):
+    row, folded = words(text), folded_words(text)
+    for place in range(len(row) - len(wanted) + 1):
         if folded[place] == wanted[0] and folded[place : place + len(wanted)] == wanted:
             return row[place].start, row[place + len(wanted) - 1].end
     return None
@@ -213,5 +215,4 @@ def _place(passages: Sequence[Passage], texts: list[str], start: int, end: int) 
 
 def sentences(text: str) -> list[str]:
     """Split at full stops, but not at those of initials and titles."""
-    ends = r"(?<!\b[A-Z]\.)(?<!\b[DMSJ][rt]\.)(?<=[.!?])\s+(?=[\"“(]?[A-Z])|(?<=[。！？])|\n"
-    return [part.strip() for part in re.split(ends, text) if part.strip()]
+    return [part for line in _END.sub("\\g<0>\n", text).split("\n") if (part := line.strip())]

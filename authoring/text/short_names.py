@@ -36,6 +36,7 @@ _VAGUE = frozenset(
     new north northern old royal second south southern states united war west western
     world""".split()  # noqa: SIM905
 )
+_NOTE = re.compile(r"(?<=\S)\s*[(（][^()]*[)）]$")
 _SUFFIX = re.compile(r",? (?:[JS]r\.?|[IVX]+)$")
 _UNSPACED_KIND = re.compile(
     "(?<=..)(?:大[学學]|[学學]院|中[学學]|公司|株式会社|博物[馆館]|[图圖]書館|图书馆|[市省县縣県号號])$"
@@ -44,7 +45,7 @@ _UNSPACED_KIND = re.compile(
 
 def bare(name: str) -> str:
     """Without a closing full stop, or a note in brackets: "Mercury (planet)"."""
-    return re.sub(r"(?<=\S)\s*[(（][^()]*[)）]$", "", name.strip().rstrip(".。"))
+    return _NOTE.sub("", name.strip().rstrip(".。"))
 
 
 def distinctive(name: str) -> str:

@@ -4,16 +4,19 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
 _MARKS = "\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff"
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _WORD = re.compile(rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}](?:[^\W_{_UNSPACED}]|[{_MARKS}])*")
-_ASCII_WORD = re.compile("[a-z0-9]+")  # the same, three times as fast
+# The same for ASCII, many times as fast: letters are lowered, and all but words becomes spaces.
+_ASCII = bytes(c if chr(c).isalnum() else 32 for c in range(256)).lower()
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _DROPPED = re.compile(f"[{_MARKS}]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_SHORT = 2000
 
 COMMON = frozenset(
     """a about after all also an and any are as at be been before being between both but by can did
@@ -33,16 +36,23 @@ class Word(NamedTuple):
 
 @lru_cache(maxsize=16)  # the checks ask for one question's again and again
 def words(text: str) -> Sequence[Word]:
+    if not text.isascii():
+        return [Word(_fold(found[0]), *found.span()) for found in _WORD.finditer(text)]
+    parts = text.encode().translate(_ASCII).decode().split(" ")
+    starts = accumulate((len(part) + 1 for part in parts), initial=0)
+    return [Word(part, at, at + len(part)) for part, at in zip(parts, starts, strict=False) if part]
+
+
+def folded_words(text: str) -> list[str]:
+    """`words` without their places, which take most of its time."""
     if text.isascii():
-        return [Word(found[0], *found.span()) for found in _ASCII_WORD.finditer(text.lower())]
-    return [Word(_fold(found[0]), *found.span()) for found in _WORD.finditer(text)]
+        return text.encode().translate(_ASCII).decode().split()
+    return list(map(_fold, _WORD.findall(text)))
 
 
 def fold(text: str) -> str:
     """The text without case, accents, width or punctuation."""
-    if text.isascii():
-        return " ".join(_ASCII_WORD.findall(text.lower()))
-    return " ".join(map(_fold, _WORD.findall(text)))
+    return _short(text) if len(text) < _SHORT else " ".join(folded_words(text))
 
 
 def squeeze(text: str) -> str:
@@ -51,7 +61,7 @@ def squeeze(text: str) -> str:
 
 
 def is_unspaced(text: str) -> bool:
-    return bool(_IS_UNSPACED.search(text))
+    return not text.isascii() and bool(_IS_UNSPACED.search(text))
 
 
 def keywords(text: str) -> list[str]:
@@ -62,6 +72,11 @@ def keywords(text: str) -> list[str]:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@lru_cache(maxsize=1024)  # a question, its names and their parts are folded by check after check
+def _short(text: str) -> str:
+    return " ".join(folded_words(text))
 
 
 @lru_cache(maxsize=65_536)
