@@ -4,20 +4,24 @@ import hashlib
 import json
 import threading
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from authoring.jobs.jobs import Jobs
 from authoring.people.permissions import Action, Actor
-from authoring.sets.members import may
+from authoring.sets.members import abilities
 from authoring.workspace import Workspace, open_workspace
 from schemas.sets import QuestionSet
 
+if TYPE_CHECKING:
+    from authoring.jobs.jobs import Jobs
+
 _lock = threading.Lock()
 _workspaces: dict[Path, Workspace] = {}
-_jobs: dict[Path, Jobs] = {}
+_jobs: dict[Path, "Jobs"] = {}
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,19 @@ class Desk:
     set: QuestionSet
 
     @property
-    def jobs(self) -> Jobs:
+    def jobs(self) -> "Jobs":
         return jobs_of(self.workspace)
 
     def may(self, action: Action) -> bool:
-        return may(self.workspace, self.actor, action, self.set.name)
+        return action in self._abilities
+
+    @property
+    def leads_every_set(self) -> bool:
+        return Action.LEAD in abilities(self.workspace, self.actor, None)
+
+    @cached_property
+    def _abilities(self) -> frozenset[Action]:
+        return abilities(self.workspace, self.actor, self.set.name)
 
 
 def workspace_at(root: Path) -> Workspace:
@@ -43,7 +55,9 @@ def workspace_at(root: Path) -> Workspace:
         return _workspaces[root]
 
 
-def jobs_of(workspace: Workspace) -> Jobs:
+def jobs_of(workspace: Workspace) -> "Jobs":
+    from authoring.jobs.jobs import Jobs
+
     with _lock:
         return _jobs.setdefault(workspace.root, Jobs(workspace))
 

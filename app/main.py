@@ -1,6 +1,5 @@
 """One run of the page: find the desk, draw the frame, and hand over to a screen."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,22 +8,7 @@ import streamlit as st
 from app.desk import Desk, choose, recall, workspace_at
 from app.grants import begin_run
 from app.login import COOKIE
-from app.screens import (
-    evaluate,
-    home,
-    overview,
-    questions,
-    release,
-    settings,
-    solve,
-    verify,
-    videos,
-    welcome,
-)
-from app.screens.reports import evaluate as evaluate_reports
-from app.screens.reports import release as release_reports
-from app.screens.reports import tasks
-from app.screens.write import write
+from app.screens import SCREENS, Screen, welcome
 from app.widgets.actions import finish_started
 from app.widgets.text import html, keep_unsent, md, style
 from authoring.errors import BacktrailError
@@ -33,25 +17,6 @@ from authoring.people.permissions import OWNER, Actor
 from authoring.sets.members import roster
 from authoring.sets.sets import list_sets
 from schemas.sets import QuestionSet
-
-_SCREENS: dict[str, Callable[[Desk], None]] = {
-    "home": home.draw,
-    "write": write.draw,
-    "videos": videos.draw,
-    "verify": verify.draw,
-    "solve": solve.draw,
-    "questions": questions.draw,
-    "set": overview.draw,
-    "release": release.draw,
-    "evaluate": evaluate.draw,
-    "settings": settings.draw,
-}
-_REPORT_SCREENS: dict[str, Callable[[Desk], None]] = {
-    "home": tasks.draw,
-    "evaluate": evaluate_reports.draw,
-    "release": release_reports.draw,
-    "settings": settings.draw,
-}
 
 
 def draw(root: Path) -> None:
@@ -91,18 +56,18 @@ def _draw(root: Path) -> None:
         st.navigation([page]).run()
         return
     chosen = next((one for one in sets if one.name == choices.get("set")), sets[0])
-    desk = Desk(workspace, actor, chosen)
-    screens = _REPORT_SCREENS if chosen.kind == "reports" else _SCREENS
+    desk, screens = Desk(workspace, actor, chosen), SCREENS[chosen.kind]
     # A page that this kind of set lacks may be the one that is open, and then leads home.
+    lacking = [name for name in SCREENS["questions"] if name not in screens]
     pages = {
         name: st.Page(
-            partial(screens.get(name, screens["home"]), desk),
-            title="Tasks" if screens.get(name) is tasks.draw else name.title(),
+            partial(_open, screen, desk),
+            title=screen.title,
             url_path=name,
             default=name == "home",
-            visibility="visible" if name in screens else "hidden",
+            visibility="visible" if name in screens and desk.may(screen.needs) else "hidden",
         )
-        for name in dict.fromkeys([*screens, *_SCREENS])
+        for name, screen in (screens | dict.fromkeys(lacking, screens["home"])).items()
     }
     page = st.navigation(list(pages.values()), position="top")
     if destination := st.session_state.pop("destination", None):
@@ -117,6 +82,10 @@ def _draw(root: Path) -> None:
     keep_unsent(actor.name)
     finish_started()
     page.run()
+
+
+def _open(screen: Screen, desk: Desk) -> None:
+    screen.load()(desk)
 
 
 def _leave_for(path: str) -> None:

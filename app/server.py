@@ -4,6 +4,7 @@ import errno
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -21,11 +22,13 @@ from app.guard import Guard
 from app.login import login_routes
 from app.main import draw
 from app.routes import ROUTES
+from app.screens import SCREENS
 from authoring.errors import InputError
 from authoring.people.logins import accounts_are_on
 from authoring.workspace import make_workspace
 
 _LOOPBACK = ["127.0.0.1", "localhost"]
+_HEAD_START = 2  # seconds in which the first page has the processor to itself
 _PORTS = range(8501, 8601)
 OPTIONS = {
     "browser.gatherUsageStats": False,
@@ -67,7 +70,7 @@ def serve(root: Path, host: str, port: int | None) -> None:
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
-        threading.Thread(target=jobs_of(workspace_at(root)).start, daemon=True).start()
+        threading.Thread(target=_warm_up, args=[root], daemon=True).start()
         sys.stderr.write(f"Backtrail is at {url}, with the workspace {root}. Ctrl-C stops it.\n")
         if sys.stderr.isatty():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
@@ -91,6 +94,14 @@ def serve(root: Path, host: str, port: int | None) -> None:
     )
     origins = {"server.corsAllowedOrigins": [public]} if public else {}
     app.run(config={**OPTIONS, **origins, "server.address": host, "server.port": port})
+
+
+def _warm_up(root: Path) -> None:
+    """Start the worker, which resumes its jobs, and load the screens before they are opened."""
+    time.sleep(_HEAD_START)
+    jobs_of(workspace_at(root)).start()
+    for screen in SCREENS["questions"].values():
+        screen.load()
 
 
 def _free_port(host: str, wanted: int | None) -> int:

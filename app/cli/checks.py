@@ -28,6 +28,7 @@ def check(
 ) -> Report:
     """Run the automatic checks that are due, and wait for them."""
     from authoring.checks import bulk
+    from authoring.checks.forecast import estimate
     from authoring.questions.views import show
 
     if bool(ids) == (set_name is not None):
@@ -39,7 +40,7 @@ def check(
         cases = {one: show(workspace, actor, one).case for one in dict.fromkeys(ids or ())}
     else:
         cases = bulk.cases_of(workspace, actor, set_name)
-    due = bulk.estimate(workspace.settings, cases.values(), names)
+    due = estimate(workspace.settings, cases.values(), names)
     note(f"Calls due: {', '.join(f'{n:,} to {name}' for name, n in due.items()) or 'none'}.")
 
     def tell(standing: bulk.Standing) -> None:

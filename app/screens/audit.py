@@ -8,33 +8,26 @@ from app.desk import Desk, go
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import note
-from authoring.people.permissions import Action
+from authoring.sets.accounts import list_members
 from authoring.sets.audit import KINDS, audit_log
 
-_PAGE = 100
+_PAGE = 25
 
 
 def draw(desk: Desk) -> None:
-    if not desk.may(Action.LEAD):
-        st.info("Only a lead can read the audit log.")
-        return
-    if not (events := audit_log(desk.workspace, desk.actor, desk.set.name)):
-        st.info("Nothing yet. Whoever sees an answer, waives a check or exports is listed here.")
-        return
+    here = (desk.workspace, desk.actor, desk.set.name)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        people = sorted({event.person for event in events})
-        person = st.selectbox("Who", people, None, placeholder="Anybody")
-        what = st.selectbox("Did what", KINDS, None, placeholder="Anything")
-        events = [e for e in events if person in (None, e.person) and what in (None, e.what)]
-        pages = range(0, len(events) or 1, _PAGE)
-        first = st.selectbox(
-            "Entries",
-            pages,
-            format_func=lambda n: f"{min(n + 1, len(events)):,} to {min(n + _PAGE, len(events)):,}",
-            disabled=len(pages) == 1,
-        )
-    events = events[first : first + _PAGE]
-    texts = question_texts(desk, (event.question_id for event in events))
+        people = [member.name for member in list_members(*here)]
+        by = st.selectbox("Who", people, None, placeholder="Anybody") or ""
+        what = st.selectbox("Did what", KINDS, None, placeholder="Anything") or ""
+    page = st.session_state.get(key := f"audit page {by} {what}", 1)
+    events = audit_log(*here, by=by, what=what, most=page * _PAGE + 1)
+    if not events:
+        nothing = "Nothing yet. Whoever sees an answer, waives a check or exports is listed here."
+        note("Nothing matches. Clear a filter." if by or what else nothing)
+        return
+    shown = events[(page - 1) * _PAGE : page * _PAGE]
+    texts = question_texts(desk, (event.question_id for event in shown))
     rows = [
         Row(
             f"{event.person} {event.what}",
@@ -45,9 +38,8 @@ def draw(desk: Desk) -> None:
             else {},
             id=repr(event),
         )
-        for event in events
+        for event in shown
     ]
-    if rows:
-        table("Audit log", rows, ["What happened", "Question", "When (UTC)"])
-    else:
-        note("Nothing matches. Clear a filter.")
+    table("Audit log", rows, ["What happened", "Question", "When (UTC)"])
+    if len(events) > _PAGE:
+        st.pagination((len(events) - 1) // _PAGE + 1, key=key)

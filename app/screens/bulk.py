@@ -6,12 +6,15 @@ from functools import partial
 import streamlit as st
 
 from app.desk import Desk, go
-from app.widgets.actions import act, eventually, forget, watch
+from app.widgets.actions import act, afresh, watch
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.checks import bulk
+from authoring.checks.forecast import forecast
 from authoring.settings import Settings
+
+_LISTED = 20
 
 
 def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
@@ -22,11 +25,6 @@ def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
         standing = bulk.standing_of(*here)
         return standing.summary if standing else ""
 
-    def forecast() -> tuple[Counter[str], dict[str, list[str]], dict[str, str]]:
-        fallen = bulk.fallen(cases := bulk.cases_of(*here, ids))
-        texts = question_texts(desk) if fallen else {}
-        return bulk.estimate(settings, cases.values()), fallen, texts
-
     settings = desk.workspace.settings
     heading("Check the whole set" if ids is None else f"Check {len(ids):,} selected")
     if (latest := progress()).running:
@@ -34,16 +32,13 @@ def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
         st.button("Cancel", on_click=act, args=[partial(bulk.cancel, *here), said])
         watch(lambda: progress().running, lambda: f"{so_far() or 'Starting.'} You may leave.")
         return
-    # Streamlit drops a button's key when it leaves the page, so each visit counts afresh.
-    if st.session_state.get("run what is due", True):
-        forget("due")
     with st.container():
-        key = (ids, settings, desk.set)
-        if found := eventually("due", key, forecast, "Counting the calls that are due…"):
-            _calls(found[0], settings)
+        work = partial(forecast, *here, ids)
+        if found := afresh("due", (ids, desk.set.name), work, "Counting the calls that are due…"):
+            _calls(found.due, settings)
     st.button(
         "Run what is due",
-        type="secondary" if found and not found[0] else "primary",
+        type="secondary" if found and not found.due else "primary",
         disabled=not found,
         key="run what is due",
         on_click=act,
@@ -51,12 +46,12 @@ def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
     )
     if last := so_far():
         note(f"Last run: {last}")
-        if ids is None and found and not found[0]:
+        if ids is None and found and not found.due:
             st.button("Go to Release", type="primary", on_click=go, args=["release"])
     if latest.problem:
         html('<div class="problem">{}</div>', latest.problem)
-    if found and found[1]:
-        _fallen(*found[1:])
+    if found and found.fallen:
+        _fallen(desk, found.fallen)
 
 
 def _calls(due: Counter[str], settings: Settings) -> None:
@@ -72,16 +67,19 @@ def _calls(due: Counter[str], settings: Settings) -> None:
     )
 
 
-def _fallen(fallen: dict[str, list[str]], texts: dict[str, str]) -> None:
+def _fallen(desk: Desk, fallen: dict[str, list[str]]) -> None:
     heading(f"Solved by a model: {len(fallen):,}")
     note("They stay out of the next release. Past releases do not change.")
+    texts = question_texts(desk, list(fallen)[:_LISTED])
     rows = [
         Row(
-            texts[one],
-            f"Fell to {', '.join(solvers)}",
+            text,
+            f"Fell to {', '.join(fallen[one])}",
             actions={"Open the question": partial(go, "verify", q=one)},
             id=one,
         )
-        for one, solvers in list(fallen.items())[:500]
+        for one, text in texts.items()
     ]
     table("Questions that fell", rows, height=400)
+    if len(fallen) > _LISTED:
+        st.button("List the rest", on_click=partial(go, "questions", unmet="models"))

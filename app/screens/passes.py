@@ -25,7 +25,7 @@ def draw(desk: Desk) -> None:
     reports = pass_reports(*here)
     with st.expander("Start a pass", expanded=not reports, key=f"new pass {len(reports)}"):
         _new(desk)
-    texts = question_texts(desk) if any(report.faults for report in reports) else {}
+    texts = question_texts(desk, (one.question_id for report in reports for one in report.faults))
     for report in reports:
         with st.container(border=True, gap="xsmall"):
             _report(desk, report, texts)

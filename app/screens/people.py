@@ -8,13 +8,14 @@ import streamlit as st
 
 from app.desk import Desk
 from app.widgets.actions import act, ask, put
+from app.widgets.copy import to_copy
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note
 from authoring.errors import BacktrailError
 from authoring.people.logins import LINK_LASTS, accounts_are_on
-from authoring.people.permissions import OWNER, Action, HeldRole
+from authoring.people.permissions import OWNER, HeldRole
 from authoring.sets.accounts import Member, invite, list_members, remove_role, set_active
-from authoring.sets.members import add_person, may
+from authoring.sets.members import add_person
 from authoring.sets.sets import valid_name
 from schemas.sets import Role
 
@@ -23,7 +24,7 @@ _TONES = {"joined": "good", "invited": "info", "needs a link": "warn", "deactiva
 
 def draw(desk: Desk) -> None:
     who = (desk.workspace, desk.actor)
-    accounts, leads_all = accounts_are_on(desk.workspace.database), may(*who, Action.LEAD, None)
+    accounts, leads_all = accounts_are_on(desk.workspace.database), desk.leads_every_set
     heading("Add somebody, or give another role")
     role = st.radio(
         "Role",
@@ -44,7 +45,7 @@ def draw(desk: Desk) -> None:
     if link := st.session_state.get("link"):
         base = desk.workspace.settings.server.url or st.context.url or ""
         st.success(md(f"Send this link to {link[0]}. It works once, for {LINK_LASTS.days} days."))
-        st.code(urljoin(base, link[1]), language=None, wrap_lines=True)
+        to_copy(urljoin(base, link[1]))
     members = list_members(*who, desk.set.name)
     rows = [_row(desk, member, accounts=accounts) for member in members]
     table("People", rows, height=420)  # it scrolls, so that a new link stays in sight

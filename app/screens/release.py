@@ -6,18 +6,19 @@ import streamlit as st
 
 from app.desk import Desk, go
 from app.screens import downloads
-from app.widgets.actions import eventually, put, start, tell
+from app.widgets.actions import afresh, eventually, put, start, tell
+from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, status, table
 from app.widgets.text import heading, html, note
 from authoring.people.permissions import Action
 from authoring.questions.duplicates import duplicates_in
 from authoring.questions.finding import Filter, find_questions
 from authoring.releases.differences import compare
-from authoring.releases.releases import list_releases, make_release, preview
+from authoring.releases.releases import list_releases, make_release
 from authoring.text.words import counted
 from schemas.sets import Edition
 
-_MOST = 100
+_MOST, _NEWEST = 100, 20
 _TONES = {"erratum": "warn", "removed": "bad", "added": "good"}
 _HELD = Filter(stages=("draft", "checking", "in_review", "needs_work"))
 
@@ -28,7 +29,8 @@ def draw(desk: Desk) -> None:
         st.info("Only a lead makes and downloads releases.")
         return
     here = (desk.workspace, desk.actor, desk.set.name)
-    (ready, held), past = preview(*here), list_releases(*here)
+    held, past = find_questions(*here, _HELD, size=_NEWEST), list_releases(*here)
+    ready = find_questions(*here, Filter(stages=("ready",)), size=1).total
     left, right = st.columns([2, 3], border=True)
     with left:
         _make(desk, ready, past)
@@ -37,32 +39,42 @@ def draw(desk: Desk) -> None:
     if len(past) > 1:
         _changes(desk, len(past))
     downloads.draw_copies(desk)
-    if repeats := duplicates_in(*here):
-        with st.expander(f"{counted(len(repeats), 'question')} may repeat another"):
-            rows = [
-                Row(
-                    " ".join(f.message for f in found),
-                    lead=key,
-                    actions={"Open": partial(go, "write", q=key)},
-                )
-                for key, found in list(repeats.items())[:_MOST]
-            ]
-            table("Repeats", rows)
-    if held:
-        heading(f"Held back: {len(held):,}")
-        if len(held) > _MOST:
-            note(f"The newest {_MOST} are listed. Under Questions, filter by the check not met.")
+    if ready or held.total:
+        _repeats(desk)
+    if held.total:
+        heading(f"Held back: {held.total:,}")
         rows = [
             Row(
                 one.question or "(not written yet)",
-                cells=[Cell(", ".join(held[one.id])), status(one.stage)],
+                cells=[Cell(", ".join(one.unmet)), status(one.stage)],
                 actions={"See why": partial(go, "write", q=one.id)},
                 id=one.id,
             )
-            for one in find_questions(*here, _HELD, size=_MOST).questions
-            if one.id in held
+            for one in held.questions
         ]
         table("Held back", rows, ["Question", "Checks not met", "Stage"])
+        if held.total > _NEWEST:
+            note(f"The newest {_NEWEST} are listed. Under Questions, filter by the check not met.")
+
+
+def _repeats(desk: Desk) -> None:
+    with (part := st.expander("Look for repeated questions", on_change="rerun")):
+        if not part.open:
+            return
+        work = partial(duplicates_in, desk.workspace, desk.actor, desk.set.name)
+        if (found := afresh("repeats", desk.set.name, work, "Comparing the questions…")) is None:
+            return
+        note(f"{counted(len(found), 'question')} may repeat another.")
+        rows = [
+            Row(
+                text,
+                " ".join(finding.message for finding in found[key]),
+                actions={"Open": partial(go, "write", q=key)},
+                id=key,
+            )
+            for key, text in question_texts(desk, list(found)[:_MOST]).items()
+        ]
+        table("Repeats", rows, height=400)
 
 
 def _make(desk: Desk, ready: int, past: list[Edition]) -> None:

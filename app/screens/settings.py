@@ -11,7 +11,6 @@ from app.widgets.parts import pick_part
 from app.widgets.protocol import pick_preset
 from app.widgets.text import md, note
 from authoring.people.permissions import Action
-from authoring.sets.members import may
 from authoring.sets.protocols import copy_protocol
 from authoring.sets.sets import change_protocol, create_set, what_is_lacking
 from schemas.protocol import Protocol
@@ -25,7 +24,7 @@ def draw(desk: Desk) -> None:
     if lacking := what_is_lacking(desk.workspace, desk.actor, desk.set.name):
         st.info(md(f"To release anything, {desk.set.name} still needs {', '.join(lacking)}."))
     parts = {"People": people.draw, "Protocol": _protocol}
-    if may(desk.workspace, desk.actor, Action.LEAD, None):
+    if desk.leads_every_set:
         parts = {**services.PARTS, **parts, "New set": _new_set}
     part = pick_part(parts, "part")
     with st.container(width=820, key=f"settings {part}"):

@@ -9,7 +9,7 @@ import streamlit as st
 
 from app.desk import Desk, choose, go
 from app.screens.studies import draw_grading, limit_in_words
-from app.widgets.actions import act, eventually
+from app.widgets.actions import act, eventually, tell
 from app.widgets.player import draw_plain
 from app.widgets.practice import plays_every_role
 from app.widgets.table import Cell, Row, table
@@ -31,8 +31,10 @@ from authoring.review.blind import (
 from authoring.review.handout import short_of_people
 from authoring.text.words import counted
 
+_GO_ON = "Submit and start the next"
 _ENDINGS: dict[str, Outcome] = {
     "Submit": "answered",
+    _GO_ON: "answered",
     "Give up": "gave_up",
     "Skip: I know it already": "skipped",
 }
@@ -104,7 +106,7 @@ def _shortages(desk: Desk) -> None:
     note("The others have seen the answer or had their try. Add people in Settings.")
     rows = [
         Row(
-            f"By {one.author}" + f" · {one.topic}" * bool(one.topic),
+            f"By {one.author}",
             f"In the study of release {one.release}" if one.release else "",
             one.id,
             [Cell(f"needs {one.needs} more"), Cell(f"{one.left} left", "warn")],
@@ -129,13 +131,15 @@ def _puzzle(desk: Desk, puzzle: Puzzle) -> None:
         for name in ("answer", "confidence", "source", "other")
     }
 
-    def end(outcome: Outcome, said: str) -> None:
+    def end(outcome: Outcome, said: str, *, go_on: bool = False) -> None:
         typed = {name: st.session_state[key] for name, key in keys.items() if outcome == "answered"}
         finish(desk.workspace, desk.actor, puzzle.id, outcome, **typed)
         st.session_state.ended = said
         if typed and desk.workspace.settings.judge.model:
             # Unseen, since a wait would tell the solver that the rules did not accept it.
             threading.Thread(target=_judge, args=(desk, puzzle.id), daemon=True).start()
+        if go_on and next_puzzle(desk.workspace, desk.actor, desk.set.name, study=puzzle.study):
+            tell(said)
 
     @st.fragment(run_every=1)
     def clock() -> None:
@@ -165,9 +169,11 @@ def _puzzle(desk: Desk, puzzle: Puzzle) -> None:
             for label, outcome in _ENDINGS.items():
                 st.form_submit_button(
                     label,
-                    type="primary" if outcome == "answered" else "secondary",
+                    type="primary" if label == "Submit" else "secondary",
                     on_click=act,
-                    args=[partial(end, outcome, "Your attempt is recorded.")],
+                    args=[
+                        partial(end, outcome, "Your attempt is recorded.", go_on=label == _GO_ON)
+                    ],
                 )
     what = "Giving up" if puzzle.study else "A wrong answer or giving up"
     early = f" {what} counts only after {limit_in_words(puzzle.least_minutes)}."

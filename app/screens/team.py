@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app.desk import Desk, go
-from app.widgets.actions import eventually, forget
+from app.widgets.actions import afresh
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note, said
 from authoring.questions.finding import count_questions
@@ -19,16 +19,11 @@ _TASKS = ("writing", "verifying", "solving")
 
 
 def draw(desk: Desk) -> None:
-    # Streamlit drops a button's key when it leaves the page, so each visit counts afresh.
-    if st.session_state.get("count again", True):
-        forget("people")
     work = partial(people, desk.workspace, desk.actor, desk.set.name)
-    with st.container():
-        if found := eventually("people", desk.set.name, work, "Counting votes and attempts…"):
-            _people(desk, found)
-            _agreement(found.agreement)
-            _rates(found, desk.set.protocol.solve_rate_below)
-    st.button("Count again", key="count again")
+    if found := afresh("people", desk.set.name, work, "Counting votes and attempts…"):
+        _people(desk, found)
+        _agreement(found.agreement)
+        _rates(found, desk.set.protocol.solve_rate_below)
 
 
 def _people(desk: Desk, found: People) -> None:

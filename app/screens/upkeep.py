@@ -7,15 +7,21 @@ from typing import get_args
 import streamlit as st
 
 from app.desk import Desk, go
-from app.widgets.actions import act, watch
+from app.widgets.actions import act, afresh, watch
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
-from authoring.evidence.upkeep import health, spread
+from authoring.evidence.upkeep import Survey, survey
 from authoring.text.words import counted
 from schemas.sources import Access, Modality
 
 _OVERUSED, _ENOUGH_TO_TELL, _MOST = 0.3, 5, 12
+_KINDS = {
+    "publishers": (),
+    "modalities": get_args(Modality),
+    "formats": (),
+    "kinds of access": get_args(Access),
+}
 _TONES = {
     "unchanged": "good",
     "changed but still quoted": "good",
@@ -26,39 +32,42 @@ _TONES = {
 
 def draw(desk: Desk) -> None:
     here = (desk.workspace, desk.actor, desk.set.name)
-    if not (questions := spread(*here)):
+    found = afresh("sources", desk.set.name, partial(survey, *here), "Counting the sources…")
+    if not found:
+        return
+    if not found.citing:
         note("No question cites a source yet.")
         return
-    note(f"How many of the {counted(len(questions), 'question')} with citations use each.")
-    known = {"modalities": get_args(Modality), "kinds of access": get_args(Access)}
-    for column, name in zip(st.columns(4, gap="medium"), questions[0], strict=True):
-        counts = Counter(dict.fromkeys(known.get(name, ()), 0))
-        counts.update(value for question in questions for value in question[name])
-        watched = name == "publishers" and len(questions) >= _ENOUGH_TO_TELL
+    note(f"How many of the {counted(found.citing, 'question')} with citations use each.")
+    for column, (name, known) in zip(st.columns(4, gap="medium"), _KINDS.items(), strict=True):
+        counts = Counter(dict.fromkeys(known, 0) | found.spread[name])
+        watched = name == "publishers" and found.citing >= _ENOUGH_TO_TELL
         rows = [
             Row(
                 value,
-                "over-used" * (watched and n > _OVERUSED * len(questions)),
-                cells=[Cell(f"{n:,}", bar=n / len(questions))],
+                "over-used" * (watched and n > _OVERUSED * found.citing),
+                cells=[Cell(f"{n:,}", bar=n / found.citing)],
             )
             for value, n in counts.most_common(_MOST)
         ]
         with column:
             heading(name)
             table(name.capitalize(), rows)
-    _recheck(desk)
+    _recheck(desk, found)
 
 
-def _recheck(desk: Desk) -> None:
+def _recheck(desk: Desk, found: Survey) -> None:
     progress = desk.jobs.recheck_progress(desk.actor, desk.set.name)
-    found = health(desk.workspace, desk.actor, desk.set.name)
+    counts = found.statuses
     heading("Are they still there?")
     with st.container(horizontal=True, vertical_alignment="center"):
         run = partial(desk.jobs.recheck, desk.actor, desk.set.name)
         st.button(
-            "Re-check the sources", disabled=progress.running or not found, on_click=act, args=[run]
+            "Re-check the sources",
+            disabled=progress.running or not counts,
+            on_click=act,
+            args=[run],
         )
-        counts = Counter(one.status for one in found)
         note(
             " · ".join(f"{status}: {n:,}" for status, n in counts.items()) or "None has an address."
         )
@@ -69,8 +78,7 @@ def _recheck(desk: Desk) -> None:
         )
     elif progress.problem:
         html('<div class="problem">{}</div>', progress.problem)
-    changed = [one for one in found if one.at and one.status != "unchanged"][:200]
-    texts = question_texts(desk, (one.question_id for one in changed))
+    texts = question_texts(desk, (one.question_id for one in found.changed))
     rows = [
         Row(
             one.url or one.publisher,
@@ -79,6 +87,6 @@ def _recheck(desk: Desk) -> None:
             actions={"Open the question": partial(go, "verify", q=one.question_id)},
             id=f"{n} {one.question_id}",
         )
-        for n, one in enumerate(changed)
+        for n, one in enumerate(found.changed)
     ]
     table("Sources that changed", rows, height=300)

@@ -10,8 +10,7 @@ from app.widgets.actions import act, eventually
 from app.widgets.protocol import pick_preset
 from app.widgets.text import html, md
 from authoring.people.permissions import OWNER, Action, Actor
-from authoring.practice.workspace import make_practice
-from authoring.sets.members import may
+from authoring.sets.members import abilities
 from authoring.sets.sets import create_set
 from authoring.sets.setup import set_contact
 from authoring.settings import FILE_NAME
@@ -55,7 +54,7 @@ def draw_signed_in(workspace: Workspace, actor: Actor) -> None:
     with middle:
         st.space("medium")
         st.title("Backtrail")
-        if may(workspace, actor, Action.LEAD, None):
+        if Action.LEAD in abilities(workspace, actor, None):
             _set_up(workspace, actor)
         else:
             st.info(md(f"You are signed in as {actor.name}, but in no set. Ask a lead to add you."))
@@ -70,6 +69,8 @@ def sign_out_button() -> None:
 def practice_is_ready(root: Path) -> bool:
     if (root / FILE_NAME).exists():
         return True
+    from authoring.practice.workspace import make_practice
+
     st.space("large")
     back = partial(st.button, "Back", on_click=partial(choose, place=""))
     work = partial(make_practice, root)

@@ -104,6 +104,14 @@ def eventually(
         return None
 
 
+def afresh(slot: str, key: Hashable, work: Callable[[], T], doing: str) -> T | None:
+    """`eventually`, for what others may change: each click works it out again."""
+    held = st.session_state.get(f"slow {slot}")
+    if held and held[1].done() and not st.session_state.get("waking"):
+        forget(slot)
+    return eventually(slot, key, work, doing)
+
+
 def start(doing: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
     """From a callback: do something that may be slow, and hand its result to `then`."""
     future = _threads.submit(work)
@@ -123,7 +131,11 @@ def press(label: str, work: Callable[[], object], then: Callable[[], object], **
 
 def finish_started() -> None:
     """Call this before any screen is drawn."""
+    put(waking=st.session_state.pop("woken", False))  # by `watch`, and not by a click
     started = st.session_state.get("started", [])
+    if not started:
+        st.empty()  # keeps its place, so that the screen below is not built anew
+        return
     with st.container(key="started"):
         for entry in list(started):
             future, doing, then = entry
@@ -142,6 +154,7 @@ def forget(slot: str) -> None:
 def watch(is_same: Callable[[], bool], doing: str | Callable[[], str]) -> None:
     """Show progress, and draw the page again when something has changed."""
     if not is_same():
+        put(woken=True)
         st.rerun()
     html('<div class="working" role="status">{}</div>', doing() if callable(doing) else doing)
 

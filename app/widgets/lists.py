@@ -10,7 +10,6 @@ from app.widgets.actions import act
 from app.widgets.table import Cell, Row, status, table
 from authoring.questions.editing import new_question
 from authoring.questions.finding import Filter, Listed, find_questions
-from authoring.questions.views import list_questions
 from authoring.sets.quotas import TopicProgress
 from authoring.text.words import counted
 from schemas.graph import Item
@@ -42,16 +41,13 @@ def draw_questions(
     )
 
 
-def question_texts(desk: Desk, ids: Iterable[str] | None = None) -> dict[str, str]:
-    """These questions, or all of the set's, by id, as far as this person may read them."""
-    here = (desk.workspace, desk.actor, desk.set.name)
-    if ids is None:
-        listed = list_questions(*here)
-    elif wanted := tuple(ids):
-        listed = find_questions(*here, Filter(ids=wanted), size=len(wanted)).questions
-    else:
-        listed = []
-    return {one.id: one.question for one in listed}
+def question_texts(desk: Desk, ids: Iterable[str]) -> dict[str, str]:
+    """These questions by id, as far as this person may read them."""
+    if not (wanted := tuple(ids)):
+        return {}
+    only = Filter(ids=wanted)
+    found = find_questions(desk.workspace, desk.actor, desk.set.name, only, size=len(wanted))
+    return {one.id: one.question for one in found.questions}
 
 
 def _holding(one: Listed) -> str:

@@ -1,7 +1,6 @@
-"""Checking many questions at once: what it will take, doing it, and which questions fell."""
+"""Checking many questions at once: doing it, up to a cap, and how far it has got."""
 
 import threading
-from collections import Counter
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import datetime
@@ -10,13 +9,12 @@ from typing import Literal, TypeVar
 
 from sqlmodel import col, select
 
-from authoring.checks.running import checks_to_run, run_due
+from authoring.checks.running import run_due
 from authoring.errors import BacktrailError
-from authoring.gate import anchor, evidence, keys, models, queries, search
+from authoring.gate import keys
 from authoring.gate.case import Case
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, cases_by_id, read_set
-from authoring.settings import Settings
 from authoring.store.tables import QuestionRow, now
 from authoring.text.words import counted
 from authoring.workspace import Workspace
@@ -72,53 +70,6 @@ def cases_of(
         wanted = set(ids).intersection(ids if among is None else among)
         cases = dict(cases_by_id(workspace, db, question_set, wanted))
     return {one: cases[one] for one in ids if one in cases}
-
-
-def estimate(
-    settings: Settings, cases: Collection[Case], only: Collection[str] = ()
-) -> Counter[str]:
-    """The calls that are due, by service. Replies yet to come may add some for the judge."""
-    due: Counter[str] = Counter()
-    judge = f"{settings.judge.model} (judge)"
-    for case in cases:
-        if (names := checks_to_run(case, only)) is None:
-            continue
-        video, node = case.draft.video, case.draft.anchor_node
-        if "search" in names:
-            due[f"{settings.search.engine} (searches)"] += _searches_due(case)
-        if "models" in names:
-            for member in case.panel:
-                due[member.label] += len(models.tries_left(case, member))
-        if "anchor" in names and video and node and not anchor.unmarked(video):
-            due.update(member.label for member in anchor.unguessed(case, video, node).values())
-        if case.judge and "evidence" in names:
-            due[judge] += len(list(evidence.unjudged(case)))
-        if case.judge and (not only or {"models", "reviewers"} & set(only)):
-            due[judge] += sum(case.grade(answer) == "unsure" for answer in case.candidates)
-    return +due
-
-
-def _searches_due(case: Case) -> int:
-    draft, answered = case.draft, search.answered(case)
-    own = sum(
-        not queries.refusal(draft, query, answered)
-        for query in queries.honest(draft, draft.searches)
-    )
-    return max(own, case.protocol.searches - len(answered))
-
-
-def fallen(cases: dict[str, Case]) -> dict[str, list[str]]:
-    """The questions that fail because a model solved them, each with who did."""
-    solved = {
-        question_id: [
-            reply.solver.label
-            for reply in case.bodies(Reply, case.wordings)
-            if reply.answer and case.grade(reply.answer) == "correct"
-        ]
-        for question_id, case in cases.items()
-        if models.check(case).status == "failed"
-    }
-    return {question_id: list(dict.fromkeys(labels)) for question_id, labels in solved.items()}
 
 
 def check_many(

@@ -1,7 +1,8 @@
 """Are a set's sources still there, and do they still say what was quoted? Saved copies stay."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass
 from datetime import datetime
 
 from sqlmodel import col, select
@@ -15,11 +16,14 @@ from authoring.gate.keys import digest
 from authoring.people.exposure import is_exposed
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, open_question, read_set
+from authoring.questions.sums import Measure, Sums, add_up, of_kind
 from authoring.store.tables import QuestionRow
 from authoring.text.quotes import find_quote
 from authoring.workspace import Workspace
 from schemas.records import Recheck
 from schemas.sources import GRAPH_STATEMENT, Source
+
+_LISTED = 100
 
 
 @dataclass(frozen=True)
@@ -27,17 +31,28 @@ class Health:
     question_id: str
     publisher: str
     status: str
-    at: datetime | None
-    url: str = ""
+    at: datetime
+    url: str
     """Only for somebody who has seen the answer, which an address may give away."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    citing: int
+    """How many questions cite anything."""
+    spread: dict[str, Counter[str]]
+    """How many of them use each publisher, modality, format and kind of access."""
+    statuses: Counter[str]
+    changed: list[Health]
+    """The latest re-checks that did not find a source unchanged."""
 
 
 def recheck(workspace: Workspace, actor: Actor, set_name: str, since: datetime) -> None:
     """Fetch each cited address that has not been re-checked since then, once for the whole set."""
     wanted: dict[tuple[str, bool], list[tuple[str, Case, Source]]] = {}
-    for question_id, case in _cases(workspace, actor, set_name, Action.LEAD).items():
+    for question_id, case in _cases(workspace, actor, set_name).items():
         for source in _online(case):
-            if (last := _health(question_id, case, source).at) is None or last < since:
+            if not (last := _last(case, source)) or last[0] < since:
                 key = (source.url, source.via == "browser")
                 wanted.setdefault(key, []).append((question_id, case, source))
     for (url, render), uses in wanted.items():
@@ -50,24 +65,36 @@ def recheck(workspace: Workspace, actor: Actor, set_name: str, since: datetime) 
                 question.add(result, _key(case, source))
 
 
-def health(workspace: Workspace, actor: Actor, set_name: str) -> list[Health]:
-    cases = _cases(workspace, actor, set_name, Action.LEAD)
+def survey(workspace: Workspace, actor: Actor, set_name: str) -> Survey:
+    sums = add_up(workspace, actor, set_name, _SOURCES)
+    changed = sorted((figure[1:] for figure in sums if figure[0] == "changed"), reverse=True)
     with workspace.database.transaction(writes=False) as db:
-        return [
-            replace(_health(key, case, source), url=source.url * is_exposed(db, actor, key))
-            for key, case in cases.items()
-            for source in _online(case)
+        latest = [
+            Health(id_, who, status, datetime.fromisoformat(at), url * is_exposed(db, actor, id_))
+            for at, id_, who, status, url in changed[:_LISTED]
         ]
+    spread = {name: of_kind(sums, "uses", name) for name in of_kind(sums, "uses")}
+    return Survey(sums["cites",], spread, of_kind(sums, "status"), latest)
 
 
-def spread(workspace: Workspace, actor: Actor, set_name: str) -> list[dict[str, list[str]]]:
-    """The variety of each question that cites anything."""
-    found = map(diversity, _cases(workspace, actor, set_name, Action.LEAD).values())
-    return [one for one in found if one["publishers"]]
+def _share(row: QuestionRow, case: Case) -> Sums:
+    if row.stage == "retired" or not (variety := diversity(case))["publishers"]:
+        return Sums()
+    share = Sums([("cites",), *(("uses", name, one) for name in variety for one in variety[name])])
+    for source in _online(case):
+        last = _last(case, source)
+        share["status", last[1].status if last else "not re-checked"] += 1
+        if last and last[1].status != "unchanged":
+            at = last[0].isoformat()
+            share["changed", at, row.id, source.publisher, last[1].status, source.url] = 1
+    return share
+
+
+_SOURCES = Measure("sources", _share, ("recheck",))
 
 
 def last_recheck(case: Case, source: Source) -> Recheck | None:
-    return next(reversed(case.bodies(Recheck, [_key(case, source)])), None)
+    return last[1] if (last := _last(case, source)) else None
 
 
 def _ask(workspace: Workspace, url: str, *, render: bool) -> Obtained | Recheck:
@@ -97,9 +124,9 @@ def _compare(workspace: Workspace, case: Case, source: Source, now: Obtained) ->
     return Recheck(status="changed but still quoted")
 
 
-def _cases(workspace: Workspace, actor: Actor, set_name: str, action: Action) -> dict[str, Case]:
+def _cases(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Case]:
     """Without any record but the re-checks."""
-    with read_set(workspace, actor, set_name, action) as (db, question_set):
+    with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
         live = (
             select(QuestionRow.id)
             .filter_by(set_name=set_name)
@@ -132,9 +159,8 @@ def _key(case: Case, source: Source) -> str:
     return digest(source.url, source.sha256, _quotes(case, source))
 
 
-def _health(question_id: str, case: Case, source: Source) -> Health:
-    key = _key(case, source)
+def _last(case: Case, source: Source) -> tuple[datetime, Recheck] | None:
     for record in reversed(case.records):
-        if record.key == key and isinstance(record.body, Recheck):
-            return Health(question_id, source.publisher, record.body.status, record.at)
-    return Health(question_id, source.publisher, "not re-checked", None)
+        if isinstance(record.body, Recheck) and record.key == _key(case, source):
+            return record.at, record.body
+    return None

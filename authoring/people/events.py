@@ -1,4 +1,4 @@
-"""The part of the audit log that no other table holds: exports, and changes to people."""
+"""Writing the audit log."""
 
 from sqlmodel import Session
 
@@ -6,7 +6,19 @@ from authoring.people.permissions import Actor
 from authoring.store.tables import EventRow
 
 EXPORTED, ACCOUNT, HANDED_OVER = "exported", "changed an account", "handed over a question"
+GRADED, WAIVED = "changed a verdict", "waived a check"
 
 
-def log(db: Session, actor: Actor, what: str, detail: str, set_name: str | None = None) -> None:
-    db.add(EventRow(person=actor.name, what=what, detail=detail, set_name=set_name))
+def log(
+    db: Session,
+    actor: Actor,
+    what: str,
+    detail: str,
+    set_name: str | None = None,
+    question_id: str | None = None,
+) -> None:
+    db.add(
+        EventRow(
+            person=actor.name, what=what, detail=detail, set_name=set_name, question_id=question_id
+        )
+    )

@@ -1,10 +1,11 @@
 """Who may do what. Whatever the table does not grant is denied."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, or_, select
-from sqlmodel.sql.expression import SelectOfScalar
 
 from authoring.errors import NotAllowedError
 from authoring.store.tables import PersonRow, QuestionRow, RoleRow, SetRow
@@ -44,6 +45,11 @@ Resource = QuestionRow | str | None
 """A question, the name of a set, or None for the whole workspace."""
 HeldRole = tuple[str, str | None]
 """A role, and the set in which it is held, or None for every set."""
+_ACTIVE_ROLES = (
+    select(RoleRow.role, RoleRow.set_name)
+    .join(PersonRow)
+    .where(RoleRow.person == bindparam("name"), col(PersonRow.active))
+)
 
 
 def allowed(db: Session, actor: Actor, action: Action, resource: Resource) -> bool:
@@ -65,8 +71,9 @@ def roles_of(db: Session, name: str) -> frozenset[HeldRole]:
 
 def people_who_may(db: Session, action: Action, set_name: str) -> set[str]:
     """Everybody active whose role in this set allows the action."""
-    query = _holders(set_name).where(col(RoleRow.role).in_(_ROLES[action]))
-    return {row.person for row in db.exec(query)}
+    here = or_(col(RoleRow.set_name).is_(None), RoleRow.set_name == set_name)
+    holders = select(RoleRow.person).join(PersonRow).where(here, col(PersonRow.active))
+    return set(db.exec(holders.where(col(RoleRow.role).in_(_ROLES[action]))))
 
 
 def may_manage(db: Session, actor: Actor, name: str) -> bool:
@@ -75,9 +82,13 @@ def may_manage(db: Session, actor: Actor, name: str) -> bool:
     return all(allowed(db, actor, Action.LEAD, place) for place in places)
 
 
-def _holders(set_name: str | None) -> SelectOfScalar[RoleRow]:
-    here = or_(col(RoleRow.set_name).is_(None), RoleRow.set_name == set_name)
-    return select(RoleRow).join(PersonRow).where(here, col(PersonRow.active))
+def _active_roles(db: Session, name: str) -> Sequence[HeldRole]:
+    """A reader sees one moment, and so asks only once."""
+    known = {} if db.info.get("writes", True) else db.info.setdefault("roles", {})
+    if name not in known:
+        known[name] = db.exec(_ACTIVE_ROLES, params={"name": name}).all()
+    roles: Sequence[HeldRole] = known[name]
+    return roles
 
 
 def _stands_for(db: Session, actor: Actor, action: Action, question: QuestionRow) -> Action:
@@ -96,7 +107,7 @@ def _objection(db: Session, actor: Actor, action: Action, resource: Resource) ->
     if action in (Action.VOUCH, Action.GRADE) and isinstance(resource, QuestionRow):
         action = _stands_for(db, actor, action, resource)
     set_name = resource.set_name if isinstance(resource, QuestionRow) else resource
-    roles = {row.role for row in db.exec(_holders(set_name).where(RoleRow.person == actor.name))}
+    roles = {role for role, place in _active_roles(db, actor.name) if place in (None, set_name)}
     needed = _ROLES.get(action, ())
     if roles.isdisjoint(needed):
         if roles_of(db, actor.name) and not is_active(db, actor.name):

@@ -6,25 +6,36 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
-from sqlmodel import Session, col, select
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, delete, select
 
 from authoring.errors import ConflictError, InputError, NotFoundError
 from authoring.gate import keys
 from authoring.gate.case import Case
 from authoring.gate.gate import ask_gate, stage_of
+from authoring.people.events import GRADED, WAIVED, log
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import Action, Actor, require
 from authoring.questions import likeness, word_index
 from authoring.solving.footage import transcript_hash
 from authoring.solving.grader import by_rules
-from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, SetRow, now
+from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, SetRow, ShareRow, now
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Gate
-from schemas.records import Body, Record
+from schemas.records import Assignment, Body, Record, Verdict, Vote, Waiver
 from schemas.sets import QuestionSet
 
 _BATCH = 100
+# Building a statement costs more than running it, and every click runs these.
+_SET = select(SetRow.document).filter_by(name=bindparam("name"))
+_DRAFT = select(RevisionRow.document).filter_by(question_id=bindparam("id"), number=bindparam("n"))
+_RECORDS = select(RecordRow.document).filter_by(question_id=bindparam("id")).order_by("id")
+_IDS = select(QuestionRow.id).filter_by(set_name=bindparam("name"))
+# Two ranges, since no index answers "differs".
+_STALE = _IDS.where(col(QuestionRow.basis) < bindparam("basis")).union_all(
+    _IDS.where(col(QuestionRow.basis) > bindparam("basis"))
+)
 
 
 @dataclass
@@ -41,6 +52,11 @@ class OpenQuestion:
 
     def add(self, body: Body, key: str = "") -> None:
         self.enter(Record(key=key, by=self.actor.name, at=now(), body=body).mended())
+        match body:
+            case Verdict(grader="person", grade=grade):
+                log(self.db, self.actor, GRADED, f"to {grade}", self.row.set_name, self.row.id)
+            case Waiver(check=check):
+                log(self.db, self.actor, WAIVED, check, self.row.set_name, self.row.id)
 
     def enter(self, record: Record) -> None:
         """The actor answers for it, whoever made it."""
@@ -86,6 +102,9 @@ class OpenQuestion:
         if (stage, unmet) != (self.row.stage, self.row.unmet):
             self.row.stage, self.row.unmet, self.row.since = stage, unmet, now()
         self.row.basis = basis(self.case)
+        objected = any(not vote.approves for vote in self.case.bodies(Vote))
+        self.row.kept = objected or bool(self.case.bodies(Assignment))
+        self.db.exec(delete(ShareRow).filter_by(question_id=self.row.id))
         old = (self.row.text, self.row.answer)
         self.row.text, self.row.answer, self.row.topic = indexed(draft)
         if (new := (self.row.text, self.row.answer)) != old:
@@ -143,23 +162,28 @@ def blank_case(workspace: Workspace, question_set: QuestionSet) -> Case:
 
 
 def find_set(db: Session, actor: Actor, name: str, action: Action) -> QuestionSet:
-    if not (row := db.get(SetRow, name)):
+    if not (document := db.scalar(_SET, {"name": name})):
         names = ", ".join(map(repr, db.exec(select(SetRow.name))))
         way_out = f"The sets are {names}." if names else "Make it with 'backtrail set create'."
         raise NotFoundError(f"There is no set named {name!r}. {way_out}")
     require(db, actor, action, name)
-    return QuestionSet.model_validate_json(row.document)
+    return QuestionSet.model_validate_json(document)
+
+
+def find_question(db: Session, actor: Actor, question_id: str, action: Action) -> QuestionRow:
+    if not (row := db.get(QuestionRow, question_id)):
+        raise NotFoundError(f"There is no question {question_id!r}. Check the id.")
+    require(db, actor, action, row)
+    return row
 
 
 def load(workspace: Workspace, db: Session, actor: Actor, row: QuestionRow) -> OpenQuestion:
     question_set = find_set(db, actor, row.set_name, Action.READ)
-    records = select(RecordRow.document).where(RecordRow.question_id == row.id)
+    which = {"id": row.id, "n": row.revision}
     case = replace(
         blank_case(workspace, question_set),
-        draft=Draft.model_validate_json(db.get_one(RevisionRow, (row.id, row.revision)).document),
-        records=tuple(
-            map(Record.model_validate_json, db.exec(records.order_by(col(RecordRow.id))))
-        ),
+        draft=Draft.model_validate_json(db.scalars(_DRAFT, which).one()),
+        records=tuple(map(Record.model_validate_json, db.scalars(_RECORDS, which))),
     )
     return OpenQuestion(db, actor, row, question_set, case)
 
@@ -169,10 +193,7 @@ def open_question(
     workspace: Workspace, actor: Actor, question_id: str, action: Action, *, writes: bool = True
 ) -> Iterator[OpenQuestion]:
     with workspace.database.transaction(writes=writes) as db:
-        if not (row := db.get(QuestionRow, question_id)):
-            raise NotFoundError(f"There is no question {question_id!r}. Check the id.")
-        require(db, actor, action, row)
-        question = load(workspace, db, actor, row)
+        question = load(workspace, db, actor, find_question(db, actor, question_id, action))
         yield question
         if question.changed:
             question.reindex()
@@ -219,10 +240,7 @@ def read_set(
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, action)
         current = basis(blank_case(workspace, question_set))
-        ids = select(QuestionRow.id).where(QuestionRow.set_name == set_name)
-        # Two ranges, since no index answers "differs".
-        before, after = QuestionRow.basis < current, QuestionRow.basis > current
-        if not (stale := [*db.exec(ids.where(before)), *db.exec(ids.where(after))]):
+        if not (stale := db.scalars(_STALE, {"name": set_name, "basis": current}).all()):
             yield db, question_set
             return
     for question in open_each(workspace, actor, set_name, stale, action):

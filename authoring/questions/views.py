@@ -6,12 +6,16 @@ from datetime import datetime
 from authoring.gate.case import Case
 from authoring.gate.gate import ask_gate, stage_of
 from authoring.gate.verification import UNSEEN, has_yet_to_vote, is_submitted
-from authoring.people.exposure import expose
+from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import Action, Actor, allowed
-from authoring.questions.access import open_question, read_set, rule_verdicts, shown_question
+from authoring.questions.access import (
+    find_question,
+    read_set,
+    rule_verdicts,
+    shown_question,
+)
 from authoring.questions.editing import working_copy
 from authoring.questions.finding import WITHHELD, Filter, Listed, lines, matching
-from authoring.store.tables import ExposureRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Gate, Stage
@@ -91,8 +95,8 @@ def show(
 
 def has_seen(workspace: Workspace, actor: Actor, question_id: str) -> bool:
     """Whether showing this question would cost the actor nothing, as they know its answer."""
-    with open_question(workspace, actor, question_id, Action.READ, writes=False) as question:
-        return question.db.get(ExposureRow, (question_id, actor.name)) is not None
+    with workspace.database.transaction(writes=False) as db:
+        return is_exposed(db, actor, find_question(db, actor, question_id, Action.READ).id)
 
 
 def history(workspace: Workspace, actor: Actor, question_id: str) -> list[Revision]:

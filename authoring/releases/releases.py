@@ -15,8 +15,7 @@ from authoring.gate.gate import ask_gate
 from authoring.gate.keys import digest
 from authoring.people.events import EXPORTED, log
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import cases_by_id, find_set, read_set
-from authoring.questions.finding import unmet_checks
+from authoring.questions.access import cases_by_id, find_set
 from authoring.releases.bundle import Bundle, Entries
 from authoring.releases.entries import entries_of
 from authoring.releases.splits import choose_public
@@ -38,21 +37,6 @@ def drafts(workspace: Workspace, actor: Actor, set_name: str) -> Bundle:
     """Every question that has not been retired, whatever the gate says. Nothing is frozen."""
     bundle, ids = _gather(workspace, actor, set_name, unchecked=True)
     return _handed_over(actor, bundle, ids)
-
-
-def preview(workspace: Workspace, actor: Actor, set_name: str) -> tuple[int, dict[str, list[str]]]:
-    """How many would go out now, and by id the checks that hold the others back.
-
-    It holds no answer, so looking costs a lead none of their blind attempts.
-    """
-    query = select(QuestionRow.id, QuestionRow.unmet).where(
-        QuestionRow.set_name == set_name, QuestionRow.stage != "retired"
-    )
-    with read_set(workspace, actor, set_name, Action.LEAD) as (db, _):
-        rows = db.connection().execute(query).all()
-    checks = {unmet: list(unmet_checks(unmet)) for unmet in {row[1] for row in rows}}
-    held = {id_: checks[unmet] for id_, unmet in rows if unmet}
-    return len(rows) - len(held), held
 
 
 def make_release(

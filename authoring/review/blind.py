@@ -57,7 +57,7 @@ def offers(workspace: Workspace, actor: Actor, set_name: str) -> list[Offer]:
             if study
             else Offer("", None, question_set.protocol.minutes, len(waiting))
             for study in (None, *handout.open_studies(db, set_name))
-            if (waiting := handout.queue(workspace, db, actor, question_set, study))
+            if (waiting := handout.open_to(workspace, db, actor, question_set, study))
         ]
 
 

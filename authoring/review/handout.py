@@ -6,6 +6,7 @@ The index and the record table answer for most questions. Only the doubtful ones
 import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
@@ -13,7 +14,7 @@ from sqlmodel import Session, col, func, select
 from authoring.gate.case import Case
 from authoring.gate.reviewers import misses_to_pass, outcomes
 from authoring.people.permissions import Action, Actor, people_who_may
-from authoring.questions.access import load, read_set
+from authoring.questions.access import batches, load, read_set
 from authoring.review.clocks import clocks_on, counted_attempts, has_room, spent
 from authoring.review.rounds import rounds_of
 from authoring.review.study_results import attempts_in, counts
@@ -33,18 +34,17 @@ class Shortage:
 
     id: str
     author: str
-    topic: str
     release: int | None
     """That of the study which waits for it; None at the gate."""
     needs: int
     left: int
 
 
-@dataclass(frozen=True)
-class _Unfinished:
+class Unfinished(NamedTuple):
     id: str
     author: str
-    topic: str
+    attempted: bool
+    """By anybody, at any time."""
     taken: int
     """Attempts and open clocks: never fewer than really hold a place."""
     may_be_full: bool
@@ -55,21 +55,33 @@ def open_studies(db: Session, set_name: str) -> list[Study]:
     return [Study.model_validate_json(row.document) for row in rows if not row.closed_at]
 
 
-def queue(
+def open_to(
     workspace: Workspace, db: Session, actor: Actor, question_set: QuestionSet, study: Study | None
-) -> list[str]:
-    """What this person could be handed: the nearest to finished first, then authors in turn."""
+) -> list[Unfinished]:
+    """What this person could be handed."""
+    unfinished = [one for one in _unfinished(db, question_set, study) if one.author != actor.name]
+    if not unfinished:
+        return []
     seen = set(db.exec(select(ExposureRow.question_id).where(ExposureRow.person == actor.name)))
     tried, unchanged = _tried(db, actor)
+    tried |= _entered_for(db, actor, [one.id for one in unfinished if one.attempted])
     barred, found = seen | (tried if study else unchanged), []
-    for one in _unfinished(db, question_set, study):
-        if one.author == actor.name or one.id in barred:
+    for one in unfinished:
+        if one.id in barred:
             continue
         if one.may_be_full or one.id in tried:
             case = _case(workspace, db, actor, one.id)
             if actor.name in spent(case, study) or not has_room(case, study):
                 continue
         found.append(one)
+    return found
+
+
+def queue(
+    workspace: Workspace, db: Session, actor: Actor, question_set: QuestionSet, study: Study | None
+) -> list[str]:
+    """The order to hand them out in: the nearest to finished first, then authors in turn."""
+    found = open_to(workspace, db, actor, question_set, study)
     latest = (
         select(QuestionRow.author, func.max(RecordRow.id))
         .join(RecordRow)
@@ -100,17 +112,18 @@ def short_of_people(workspace: Workspace, actor: Actor, set_name: str) -> list[S
                     needs += 0 if study else list(outcomes(case).values()).count("solve")
                 if len(left) < needs:
                     release = study.release if study else None
-                    found.append(Shortage(one.id, one.author, one.topic, release, needs, len(left)))
+                    found.append(Shortage(one.id, one.author, release, needs, len(left)))
     return found
 
 
-def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> list[_Unfinished]:
+def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> list[Unfinished]:
     """Those that have waited longest come first."""
     query = (
-        select(QuestionRow.id, QuestionRow.author, QuestionRow.topic, QuestionRow.unmet)
+        select(QuestionRow.id, QuestionRow.author, QuestionRow.unmet)
         .where(QuestionRow.set_name == question_set.name, QuestionRow.stage != "retired")
         .order_by(col(QuestionRow.since), col(QuestionRow.id))
     )
+    attempts = ever = _attempts(db)
     if study:
         attempts = Counter(
             question_id
@@ -120,21 +133,21 @@ def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> 
         )
     else:
         query = query.where(QuestionRow.stage == "in_review", col(QuestionRow.unmet).in_(WAITING))
-        attempts = _attempts(db)
     clocks, places, found = _open_clocks(db), (study or question_set.protocol).attempts, []
-    for id_, author, topic, unmet in db.exec(query).all():
+    for id_, author, unmet in db.connection().execute(query).all():
         made, running = attempts.get(id_, 0), clocks.get(id_, 0)
         if study and (id_ not in study.revisions or made >= places):
             continue
         if not study and unmet != "reviewers:inconclusive":
             # The index says that none of them count, or not enough.
             made = 0 if unmet == "reviewers:stale" else min(made, places - 1)
-        found.append(_Unfinished(id_, author, topic, made + running, made + running >= places))
+        found.append(Unfinished(id_, author, id_ in ever, made + running, made + running >= places))
     return found
 
 
 def _attempts(db: Session) -> Counter[str]:
-    return Counter(db.exec(select(RecordRow.question_id).where(RecordRow.kind == "attempt")).all())
+    query = select(RecordRow.question_id).where(RecordRow.kind == "attempt")
+    return Counter(db.connection().scalars(query).all())
 
 
 def _open_clocks(db: Session) -> Counter[str]:
@@ -165,15 +178,22 @@ def _tried(db: Session, actor: Actor) -> tuple[set[str], set[str]]:
         tried.add(question_id)
         if Record.model_validate_json(document).at > revised_at:
             unchanged.add(question_id)
-    # A lead may have entered an attempt for them.
+    return tried, unchanged
+
+
+def _entered_for(db: Session, actor: Actor, ids: list[str]) -> set[str]:
+    """Of these questions, those on which a lead entered an attempt for this person."""
     named = f'"person":{json.dumps(actor.name, ensure_ascii=False)}'
-    entered = select(RecordRow.question_id, RecordRow.document).where(
-        RecordRow.kind == "attempt",
-        RecordRow.person != actor.name,
-        col(RecordRow.document).contains(named, autoescape=True),
+    # As an expression, so that SQLite looks records up by question and not by kind.
+    by_others = select(RecordRow.question_id, RecordRow.document).where(
+        col(RecordRow.kind) + "" == "attempt", RecordRow.person != actor.name
     )
-    # SQLite's LIKE ignores case.
-    return tried | {id_ for id_, document in db.exec(entered) if named in document}, unchanged
+    return {
+        id_
+        for batch in batches(ids)
+        for id_, document in db.exec(by_others.where(col(RecordRow.question_id).in_(batch)))
+        if named in document
+    }
 
 
 def _case(workspace: Workspace, db: Session, actor: Actor, question_id: str) -> Case:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import union_all
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -75,16 +75,22 @@ def to_verify(workspace: Workspace, actor: Actor, set_name: str) -> list[str]:
         waits = (stage == "in_review") & unmet.not_in(_FOR_SOLVERS)
         revised = select(RevisionRow.question_id).where(RevisionRow.person == actor.name)
         voted = _with_records("vote").where(RecordRow.person == actor.name)
-        touched = may_be_kept() | id_.in_(voted) | id_.in_(revised)
+        touched = col(QuestionRow.kept) | id_.in_(voted) | id_.in_(revised)
         # The index alone says that these wait for anybody's approval.
         plain = waits & unmet.contains("verification:") & ~touched
-        query = select(id_, plain).where(
-            QuestionRow.set_name == set_name,
-            QuestionRow.author != actor.name,
-            waits | (stage.not_in(("ready", "retired")) & id_.in_(_with_records("dismissal"))),
+        others = select(id_, plain).where(QuestionRow.author != actor.name)
+        # Apart, and with the set as an expression, so that SQLite finds each part by its index.
+        dismissed = others.where(
+            col(QuestionRow.set_name) + "" == set_name,
+            id_.in_(_with_records("dismissal")),
+            ~waits & stage.not_in(("ready", "retired")),
         )
+        waiting = others.where(QuestionRow.set_name == set_name, waits)
+        both = (part.add_columns(col(QuestionRow.since)) for part in (waiting, dismissed))
+        query = union_all(*both).subquery()
         busy, ranks = being_read(db, actor), {}
-        for one, is_plain in db.exec(query.order_by(col(QuestionRow.since), id_)).all():
+        ordered = select(*query.c[:2]).order_by(query.c.since, query.c.id)
+        for one, is_plain in db.connection().execute(ordered).all():
             question = (
                 None if is_plain else load(workspace, db, actor, db.get_one(QuestionRow, one))
             )
@@ -110,13 +116,6 @@ def awaited(case: Case, can_approve: Callable[[str], bool]) -> list[str]:
     objectors = [name for name, vote in votes.items() if not vote.approves]
     asked = [one.person for one in case.bodies(Assignment)[-1:] if one.person not in votes]
     return list(filter(can_approve, objectors or asked))
-
-
-def may_be_kept() -> ColumnElement[bool]:
-    """Of a question's row. Without an assignment or an objection, it awaits nobody by name."""
-    objects = col(RecordRow.document).contains('"approves":false')
-    id_ = col(QuestionRow.id)
-    return id_.in_(_with_records("assignment")) | id_.in_(_with_records("vote").where(objects))
 
 
 def _with_records(*kinds: str) -> SelectOfScalar[str]:

@@ -18,7 +18,7 @@ class Agreement:
 
 def agreement(ballots: Iterable[Iterable[Hashable]]) -> Agreement:
     """Each ballot holds the votes on one item, of which there may be any number."""
-    items = [votes for votes in map(Counter, ballots) if votes.total() > 1]
+    items = [Counter(votes) for votes in map(tuple, ballots) if len(votes) > 1]
     pairs = sum(comb(votes.total(), 2) for votes in items)
     pooled: Counter[Hashable] = Counter()
     for votes in items:

@@ -55,7 +55,7 @@ def hand_over(
         log(db, actor, HANDED_OVER, f"{row.id}, from {row.author} to {person}", set_name)
         for video in db.exec(select(VideoRow).where(VideoRow.question_id == row.id)):
             video.claimed_by = person
-        row.author = person
+        row.author, question.changed = person, True
         return ""
 
     return _each(workspace, actor, set_name, ids, change)

@@ -1,19 +1,17 @@
 """Who saw an answer, changed a verdict, waived a check, exported, or changed an account."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import Session, col, or_, select
+from sqlmodel import col, or_, select
 
-from authoring.people.events import ACCOUNT, EXPORTED, HANDED_OVER
+from authoring.people.events import ACCOUNT, EXPORTED, GRADED, HANDED_OVER, WAIVED
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import find_set
-from authoring.store.tables import EventRow, ExposureRow, QuestionRow, RecordRow
+from authoring.store.tables import EventRow, ExposureRow, QuestionRow
 from authoring.workspace import Workspace
-from schemas.records import Record, Verdict, Waiver
 
-SAW, GRADED, WAIVED = "saw an answer", "changed a verdict", "waived a check"
+SAW = "saw an answer"
 KINDS = (SAW, GRADED, WAIVED, EXPORTED, HANDED_OVER, ACCOUNT)
 
 
@@ -26,28 +24,33 @@ class Event:
     question_id: str = ""
 
 
-def audit_log(workspace: Workspace, actor: Actor, set_name: str) -> list[Event]:
+def audit_log(
+    workspace: Workspace,
+    actor: Actor,
+    set_name: str,
+    *,
+    by: str = "",
+    what: str = "",
+    most: int | None = None,
+) -> list[Event]:
     """Newest first. Candidates and typed reasons are left out, as they can hold the answer."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
         here = col(EventRow.set_name) == set_name
         if allowed(db, actor, Action.LEAD, None):
             here = or_(here, col(EventRow.set_name).is_(None))
-        rows = db.exec(select(EventRow).where(here).order_by(col(EventRow.id)))
-        events = [Event(row.at, row.person, row.what, row.detail) for row in rows]
-        events += _on_questions(db, set_name)
-    return sorted(events, key=lambda event: event.at)[::-1]
-
-
-def _on_questions(db: Session, set_name: str) -> Iterator[Event]:
-    here = QuestionRow.set_name == set_name
-    for seen in db.exec(select(ExposureRow).join(QuestionRow).where(here)):
-        yield Event(seen.first_at, seen.person, SAW, "", seen.question_id)
-    decisions = col(RecordRow.kind).in_(["verdict", "waiver"])
-    for row in db.exec(select(RecordRow).join(QuestionRow).where(here, decisions)):
-        record = Record.model_validate_json(row.document)
-        match record.body:
-            case Verdict(grader="person", grade=grade):
-                yield Event(record.at, record.by, GRADED, f"to {grade}", row.question_id)
-            case Waiver(check=check):
-                yield Event(record.at, record.by, WAIVED, check, row.question_id)
+        only = {name: value for name, value in (("person", by), ("what", what)) if value}
+        logged = select(EventRow).where(here).filter_by(**only).order_by(col(EventRow.id).desc())
+        events = [
+            Event(row.at, row.person, row.what, row.detail, row.question_id or "")
+            for row in db.exec(logged.limit(most))
+        ]
+        if what in ("", SAW):
+            ours = select(QuestionRow.id).filter_by(id=ExposureRow.question_id, set_name=set_name)
+            seen = select(ExposureRow).where(ours.exists())
+            seen = seen.where(ExposureRow.person == by) if by else seen
+            events += [
+                Event(row.first_at, row.person, SAW, "", row.question_id)
+                for row in db.exec(seen.order_by(col(ExposureRow.first_at).desc()).limit(most))
+            ]
+    return sorted(events, key=lambda event: event.at, reverse=True)[:most]

@@ -39,14 +39,13 @@ def roster(workspace: Workspace) -> dict[str, list[str]]:
     """Active people's roles, by name. It takes no actor, since the actor is picked from it."""
     people: dict[str, list[str]] = {}
     with workspace.database.transaction(writes=False) as db:
-        active = select(RoleRow).join(PersonRow).where(col(PersonRow.active))
-        for row in db.exec(active.order_by(col(RoleRow.id))):
-            where = f" in {row.set_name}" if row.set_name else ""
-            people.setdefault(row.person, []).append(row.role + where)
+        active = select(RoleRow.person, RoleRow.role, RoleRow.set_name).join(PersonRow)
+        for person, role, place in db.exec(active.filter_by(active=True).order_by(col(RoleRow.id))):
+            people.setdefault(person, []).append(f"{role} in {place}" if place else role)
     return people
 
 
-def may(workspace: Workspace, actor: Actor, action: Action, set_name: str | None) -> bool:
+def abilities(workspace: Workspace, actor: Actor, set_name: str | None) -> frozenset[Action]:
     """For screens, to leave out what would be refused."""
     with workspace.database.transaction(writes=False) as db:
-        return allowed(db, actor, action, set_name)
+        return frozenset(action for action in Action if allowed(db, actor, action, set_name))

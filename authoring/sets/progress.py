@@ -8,16 +8,18 @@ from functools import partial
 import sqlalchemy
 from sqlmodel import Session, col, func, select
 
+from authoring.gate.case import Case
 from authoring.gate.reviewers import outcomes
 from authoring.people.permissions import Action, Actor, people_who_may
 from authoring.questions.access import batches, cases_by_id, load, read_set
 from authoring.questions.finding import unmet_checks
+from authoring.questions.sums import Measure, Sums, add_up, of_kind
 from authoring.review.verification import last_writer
-from authoring.review.verifying import awaited, may_be_kept
+from authoring.review.verifying import awaited
 from authoring.sets.agreement import Agreement, agreement
-from authoring.store.tables import EffortRow, QuestionRow, RecordRow, RevisionRow
+from authoring.store.tables import EffortRow, QuestionRow, RevisionRow
 from authoring.workspace import Workspace
-from schemas.records import Assignment, Attempt, Record, Vote
+from schemas.records import Assignment, Attempt, PassVerdict, Vote
 from schemas.sets import QuestionSet
 
 ANY_VERIFIER, SOLVERS, A_LEAD = "any verifier", "solvers", "a lead"
@@ -67,7 +69,8 @@ def waiting(workspace: Workspace, actor: Actor, set_name: str) -> list[Wait]:
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
         asked = _asked(workspace, db, actor, question_set)
         # Those that are kept for somebody each make a group of their own.
-        own = sqlalchemy.case((may_be_kept(), QuestionRow.id), else_="").label("own")
+        kept = col(QuestionRow.kept) & (col(QuestionRow.stage) == "in_review")
+        own = sqlalchemy.case((kept, QuestionRow.id), else_="").label("own")
         by = (own, col(QuestionRow.author), col(QuestionRow.stage), col(QuestionRow.unmet))
         query = select(*by).add_columns(func.min(QuestionRow.since), func.count()).group_by(*by)
         under_way = col(QuestionRow.stage).not_in(("ready", "retired"))
@@ -86,40 +89,51 @@ def waiting(workspace: Workspace, actor: Actor, set_name: str) -> list[Wait]:
 
 
 def people(workspace: Workspace, actor: Actor, set_name: str) -> People:
-    """It reads every vote and attempt of the set, so it is slow on a large one."""
-    by_author: dict[str, Counter[str]] = defaultdict(Counter)
-    by_topic: dict[str, Counter[str]] = defaultdict(Counter)
-    seconds: dict[str, Counter[str]] = defaultdict(Counter)
-    attempts: Counter[str] = Counter()
-    here = QuestionRow.set_name == set_name
-    with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
-        effort = select(EffortRow.person, EffortRow.task, func.sum(EffortRow.seconds))
-        effort = effort.join(QuestionRow).where(here).group_by(EffortRow.person, EffortRow.task)
+    sums = add_up(workspace, actor, set_name, _WORK)
+
+    def grouped(kind: str) -> dict[str, Counter[str]]:
+        return {name: of_kind(sums, kind, name) for name in of_kind(sums, kind)}
+
+    seconds = defaultdict(Counter, grouped("seconds"))
+    effort = select(EffortRow.person, EffortRow.task, func.sum(EffortRow.seconds)).join(QuestionRow)
+    effort = effort.filter_by(set_name=set_name).group_by(EffortRow.person, EffortRow.task)
+    with workspace.database.transaction(writes=False) as db:
         for person, task, spent in db.exec(effort):
             seconds[person][task] = round(spent)
-        tried = select(RecordRow.question_id).where(RecordRow.kind == "attempt")
-        query = select(QuestionRow.id, QuestionRow.author)
-        authors = dict(db.exec(query.where(here, col(QuestionRow.id).in_(tried))).all())
-        kinds = ("attempt", "verdict", "carry")
-        for one, case in cases_by_id(workspace, db, question_set, authors, kinds):
-            for attempt in case.bodies(Attempt):
-                # Nobody knows when an abandoned attempt was left.
-                if attempt.outcome != "abandoned":
-                    seconds[attempt.person]["solving"] += round(attempt.seconds)
-                    attempts[attempt.person] += attempt.outcome != "skipped"
-            first = list(outcomes(case).values())[: case.protocol.attempts or None]
-            if graded := [outcome for outcome in first if outcome != "ungraded"]:
-                by_author[authors[one]].update([*graded, "questions"])
-                by_topic[case.draft.topic].update([*graded, "questions"])
-        ballots = _first_votes(db, set_name)
     return People(
-        dict(by_author),
-        dict(by_topic),
+        grouped("author"),
+        grouped("topic"),
         dict(seconds),
-        Counter(person for ballot in ballots for person in ballot),
-        attempts,
-        agreement(ballot.values() for ballot in ballots),
+        of_kind(sums, "votes"),
+        of_kind(sums, "attempts"),
+        agreement(of_kind(sums, "ballot").elements()),
     )
+
+
+def _work_on(row: QuestionRow, case: Case) -> Sums:
+    share = Sums()
+    for attempt in case.bodies(Attempt):
+        if attempt.outcome != "abandoned":  # nobody knows when it was left
+            share["seconds", attempt.person, "solving"] += round(attempt.seconds)
+            share["attempts", attempt.person] += attempt.outcome != "skipped"
+    first = list(outcomes(case).values())[: case.protocol.attempts or None]
+    if graded := [outcome for outcome in first if outcome != "ungraded"]:
+        for one in (*graded, "questions"):
+            share.update([("author", row.author, one), ("topic", row.topic, one)])
+    # For each version of the question, whether each verifier approved it at first.
+    ballots: dict[str, dict[str, str]] = defaultdict(dict)
+    for record in case.records:
+        if isinstance(record.body, Vote) and not record.body.settles:
+            ballots[record.key].setdefault(record.by, "y" if record.body.approves else "n")
+        elif isinstance(record.body, PassVerdict):
+            share["votes", record.by] += 1
+    for ballot in ballots.values():
+        share.update(("votes", person) for person in ballot)
+        share["ballot", "".join(sorted(ballot.values()))] += 1
+    return share
+
+
+_WORK = Measure("work", _work_on, ("attempt", "verdict", "carry", "vote", "pass"))
 
 
 def _next_move(author: str, stage: str, unmet: dict[str, str], verifier: str) -> tuple[str, str]:
@@ -143,7 +157,7 @@ def _asked(
         QuestionRow.set_name == question_set.name,
         QuestionRow.stage == "in_review",
         col(QuestionRow.unmet).contains("verification:"),
-        may_be_kept(),
+        col(QuestionRow.kept),
     )
     authors, asked = dict(db.exec(query).all()), {}
     verifiers = people_who_may(db, Action.VERIFY, question_set.name)
@@ -168,18 +182,3 @@ def _asked(
             )
             asked[one] = (name, max(times))
     return asked
-
-
-def _first_votes(db: Session, set_name: str) -> list[dict[str, bool]]:
-    """For each version of a question, whether each verifier approved it at first."""
-    ballots: dict[tuple[str, str], dict[str, bool]] = defaultdict(dict)
-    query = (
-        select(RecordRow.question_id, RecordRow.document)
-        .join(QuestionRow)
-        .where(QuestionRow.set_name == set_name, RecordRow.kind == "vote")
-    )
-    for one, document in db.exec(query.order_by(col(RecordRow.id))).all():
-        record = Record.model_validate_json(document)
-        if isinstance(record.body, Vote) and not record.body.settles:
-            ballots[one, record.key].setdefault(record.by, record.body.approves)
-    return list(ballots.values())

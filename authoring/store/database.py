@@ -79,17 +79,17 @@ def sqlite_url(root: Path) -> str:
 class Database:
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
+        self._engines = {one: self.engine.execution_options(writes=one) for one in (False, True)}
         self._turn, self._next = threading.Lock(), threading.Lock()
         self.migration()
 
     @contextmanager
     def transaction(self, *, writes: bool = True) -> Iterator[Session]:
         """Commit on a clean exit and roll back on any error. Call no outside service inside."""
-        engine = self.engine.execution_options(writes=writes)
         with (
             self._writing() if writes else nullcontext(),
             plain_errors(),
-            Session(engine, expire_on_commit=False) as db,
+            Session(self._engines[writes], expire_on_commit=False, info={"writes": writes}) as db,
             db.begin(),
         ):
             yield db

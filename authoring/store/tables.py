@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import Column, String, event
+from sqlalchemy import Column, String, event, false
 from sqlmodel import Field, Index, SQLModel
 
 from schemas.base import new_id
@@ -54,7 +54,7 @@ class GuessRow(SQLModel, table=True):
 
 
 class EventRow(SQLModel, table=True):
-    """An export, or a change to a person, for the audit log."""
+    """A line of the audit log. Exposures have a table of their own."""
 
     __tablename__ = "audit_event"
     id: int | None = Field(default=None, primary_key=True)
@@ -63,6 +63,7 @@ class EventRow(SQLModel, table=True):
     what: str
     detail: str
     set_name: str | None = Field(foreign_key="question_set.name", description="None: every set.")
+    question_id: str | None = Field(default=None, foreign_key="question.id")
 
 
 class SetRow(SQLModel, table=True):
@@ -86,7 +87,7 @@ class QuestionRow(SQLModel, table=True):
         Index("ix_question_set_age", "set_name", "created_at", "id"),
         Index("ix_question_set_author", "set_name", "author", "created_at", "id", "stage"),
         Index("ix_question_set_basis", "set_name", "basis"),
-        Index("ix_question_queue", "set_name", "stage", "unmet", "since", "id", "author"),
+        Index("ix_question_queue", "set_name", "stage", "unmet", "since", "id", "author", "kept"),
     )
     id: str = Field(primary_key=True)
     set_name: str = Field(foreign_key="question_set.name")
@@ -101,6 +102,25 @@ class QuestionRow(SQLModel, table=True):
     basis: str = Field(default="", description="The protocol, panel and graph behind the stage.")
     unmet: str = Field(default="", description="In the gate's order: `search:failed models:stale`.")
     since: datetime = Field(default_factory=now, description="When the stage or `unmet` changed.")
+    kept: bool = Field(
+        default=False,
+        sa_column_kwargs={"server_default": false()},
+        description="It has had an assignment or an objection, so it may await somebody by name.",
+    )
+
+
+class ShareRow(SQLModel, table=True):
+    """What a question adds to one of its set's sums. OpenQuestion.reindex drops its shares."""
+
+    __tablename__ = "share"
+    __table_args__ = (
+        Index("ix_share_sum", "set_name", "measure", "figure", "amount", "question_id"),
+    )
+    question_id: str = Field(foreign_key="question.id", primary_key=True)
+    measure: str = Field(primary_key=True)
+    figure: str = Field(primary_key=True)
+    set_name: str
+    amount: int
 
 
 class LikenessRow(SQLModel, table=True):
@@ -158,7 +178,7 @@ class ExposureRow(SQLModel, table=True):
     __table_args__ = (Index("ix_exposure_person", "person", "question_id"),)
     question_id: str = Field(foreign_key="question.id", primary_key=True)
     person: str = Field(foreign_key="person.name", primary_key=True)
-    first_at: datetime = Field(default_factory=now)
+    first_at: datetime = Field(default_factory=now, index=True)
 
 
 class EffortRow(SQLModel, table=True):

@@ -51,12 +51,9 @@ _SETTLED = """() => {
     && !document.querySelector('[data-testid=stSkeleton]')
     && performance.now() - last > 150 && last - seen.click;
 }"""
-_NEXT = """([before, orButton]) => {
+_NEXT = """before => {
   const question = document.querySelector('.question')?.textContent;
-  const offers = button => button.textContent.includes('Next question');
-  return (question && question !== before
-    || orButton && [...document.querySelectorAll('button')].some(offers))
-    && performance.now() - seen.click;
+  return question && question !== before && performance.now() - seen.click;
 }"""
 
 
@@ -95,14 +92,11 @@ def click(page, target):
 
 
 def submit_to_next(page):
-    """Seconds to the first frame with the next question: the sum, where that takes two clicks."""
-    before, took = page.locator(".question").first.text_content(), 0
-    for name in ("Submit", "Next question"):
-        if name == "Submit" or not page.locator(".question").count():
-            page.get_by_role("button", name=name).first.click()
-            shown = page.wait_for_function(_NEXT, arg=[before, name == "Submit"])
-            took += shown.json_value() / 1000
-            settled(page)
+    """Seconds to the first frame with the next question."""
+    before = page.locator(".question").first.text_content()
+    page.get_by_role("button", name="Submit and start the next").click()
+    took = page.wait_for_function(_NEXT, arg=before).json_value() / 1000
+    settled(page)
     return took
 
 
@@ -127,7 +121,7 @@ def on_screen(page, name, rounds, address=None):
     link = page.get_by_role("link", name=name, exact=True)
     times = []
     for _ in range(rounds):
-        elsewhere = "Settings" if name == "Videos" else "Videos"
+        elsewhere = "Questions" if name == "Home" else "Home"
         click(page, page.get_by_role("link", name=elsewhere, exact=True))
         times.append((click(page, link), "the link"))
     if address:

@@ -114,7 +114,7 @@ def id_of(n):
 
 _COLUMNS = {
     tables.QuestionRow: (
-        "id set_name author created_at since revision text answer topic stage basis unmet"
+        "id set_name author created_at since revision text answer topic stage basis unmet kept"
     ),
     tables.RevisionRow: "question_id number person made_at document",
     tables.RecordRow: "question_id kind person document",
@@ -130,7 +130,7 @@ def _copy(db, n, sample, records, whole):
     author, at = chance.choice(AUTHORS), bulk.moment(db, _BEGAN + timedelta(microseconds=n))
     story = " ".join(chance.choices(VOCABULARY, cum_weights=_ZIPF, k=28))
     text = f"Q{n:06d} {story} needle{n % 100:03d}. {row.text}"
-    listed = (text, row.answer, row.topic, row.stage, row.basis, row.unmet)
+    listed = (text, row.answer, row.topic, row.stage, row.basis, row.unmet, row.kept)
     yield tables.QuestionRow, (id_, SET, author, at, at, 1, *listed)
     yield from ((tables.WordRow, (word, id_)) for word in words_of(text, row.answer))
     for person in {author, *(by for kind, by, _ in records if kind == "vote")}:

@@ -31,7 +31,7 @@ def test_people_join_and_a_private_address_answers_only_its_own_person(
         owner.click("New link", owner.row("People", "Lee"))
         owner.picture("people")
 
-        lee = open_tab(owner.page.get_by_test_id("stCode").inner_text().strip()).join()
+        lee = open_tab(owner.page.locator(".copy code").inner_text().strip()).join()
         lee.go("Release")
         lee.click("Prepare the download")
         with lee.page.expect_download() as started:

@@ -119,8 +119,12 @@ def solve(open_tab, link, guess):
     tab.page.route(re.compile(r"^(?!.*/static/)"), record)
     tab.join()
     if guess == GUESSES[0]:
-        for screen in ("Write", "Videos", "Verify", "Questions", "Set", "Release", "Settings"):
+        for screen in ("Verify", "Questions", "Set"):
             tab.go(screen)
+        for screen in ("Write", "Videos", "Release", "Evaluate", "Settings"):
+            expect(tab.page.get_by_role("link", name=screen, exact=True)).to_have_count(0)
+        tab.page.goto(f"{tab.url}/release")
+        tab.sees("Only a lead")
     tab.go("Solve")
     tab.click("Start the clock", exact=False)
     tab.sees(SECOND)
@@ -129,7 +133,7 @@ def solve(open_tab, link, guess):
     assert b"quennerby" not in heard()
     if guess:
         tab.field("Your answer").fill(guess)
-    tab.click("Submit" if guess else "Give up", exact=False)
+    tab.click("Submit" if guess else "Give up")
     tab.sees("recorded")
     tab.go("Home")
     for secret in {ANSWER, HIDDEN, *filter(None, GUESSES)} - {guess}:

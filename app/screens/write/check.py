@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.screens.write.sheet import Sheet
 from app.widgets.actions import act, ask, mirror
+from app.widgets.copy import to_copy
 from app.widgets.replies import draw_replies
 from app.widgets.results import draw_answers, draw_decisions, draw_gate, draw_pages, draw_rival_form
 from app.widgets.text import note
@@ -61,7 +62,7 @@ def _models(sheet: Sheet) -> None:
             easier = st.selectbox("Too easy for this set? Keep it in another", others)
             st.button("Move it", on_click=act, args=[partial(move, *sheet.who, easier), "Moved."])
     note("To try a chat product, give it this in a new chat, and paste what it replies.")
-    st.code(prompt_for(sheet.draft.question), language=None, wrap_lines=True)
+    to_copy(prompt_for(sheet.draft.question))
     searched = st.toggle("It could search the web")
     saw = bool(sheet.draft.video) and st.toggle("It was given the solvers' copy of the video")
     if sheet.draft.video:

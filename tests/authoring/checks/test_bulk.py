@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from app.desk import Desk, jobs_of
 from authoring.checks import bulk, running
+from authoring.checks.forecast import estimate, forecast
 from authoring.errors import NotAllowedError, NotFoundError
 from authoring.people.permissions import OWNER
 from authoring.releases.releases import release
@@ -23,7 +24,9 @@ def cases(team):
 
 
 def due(team, *only):
-    return bulk.estimate(team.workspace.settings, cases(team).values(), only)
+    found = estimate(team.workspace.settings, cases(team).values(), only)
+    assert only or found == forecast(team.workspace, OWNER, SET).due
+    return found
 
 
 def run(team, since=None):
@@ -120,7 +123,8 @@ def test_a_new_model_fells_questions_on_the_screen_but_not_in_past_releases(team
     finally:
         jobs.stop()
     assert "Solved by a model: 1" in "".join(str(e.proto) for e in screen.main if e.proto)
-    fell = {cases(team)[one].draft.question: who for one, who in bulk.fallen(cases(team)).items()}
+    fallen = forecast(team.workspace, OWNER, SET).fallen
+    fell = {cases(team)[one].draft.question: who for one, who in fallen.items()}
     assert fell == {texts[1]: ["judge (closed-book)"]}
     assert list(release(team.workspace, OWNER, SET, 1).entries) == list(before.entries)
     assert len(team.freeze().entries) == 2

@@ -5,7 +5,7 @@ from authoring.errors import InputError, NotAllowedError
 from authoring.evidence.citations import call_sole, cite, describe
 from authoring.evidence.expansion import hop, is_unrelated, leads, mentioned, references_for
 from authoring.evidence.sources import correct, save_page, save_upload, saved_copy, tell_apart
-from authoring.evidence.upkeep import health, recheck
+from authoring.evidence.upkeep import recheck, survey
 from authoring.gate.evidence import open_doubts
 from authoring.gate.independence import merges
 from authoring.inversion.clues import add_sentence
@@ -166,8 +166,11 @@ def test_a_recheck_tells_five_fates_apart_and_keeps_the_copies(team, web):
     sources = [web(0, f"/{n}", page(n, f"{SAID}.")) for n in range(5)]
     for n, content in enumerate(later.values()):
         web.publish(0, f"/{n}", content)
+    assert survey(team.workspace, OWNER, SET).statuses == {"not re-checked": 5}
     recheck(team.workspace, OWNER, SET, started := now())
-    assert [one.status for one in health(team.workspace, OWNER, SET)] == list(later)
+    found = survey(team.workspace, OWNER, SET)
+    assert found.statuses == dict.fromkeys(later, 1)
+    assert [one.status for one in found.changed] == list(later)[:0:-1]
     records = len(team.view.case.records)
     recheck(team.workspace, OWNER, SET, started)
     assert len(team.view.case.records) == records, "a resumed job repeats nothing"

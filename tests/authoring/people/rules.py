@@ -36,6 +36,7 @@ RULES = {
         OWN: "retire",
         MEMBERS: "save_first",
     },
+    "checks.forecast": {LEAD: "forecast"},
     "checks.learning": {OWN: "try_one move"},
     "checks.pasting": {OWN: "paste_reply paste_page"},
     "checks.progress": {MEMBERS: "work_done"},
@@ -44,7 +45,7 @@ RULES = {
     "evaluation.asking": {LEAD: "carry_on"},
     "evaluation.audit": {LEAD: "audit_of next_to_audit give_verdict"},
     "evaluation.findings": {LEAD: "findings_of searcher give_answers open_rival"},
-    "evaluation.grading": {LEAD: "results_of graded"},
+    "evaluation.grading": {LEAD: "results_of"},
     "evaluation.runs": {LEAD: "list_runs new_run add_predictions progress_of stop_run reopen_run"},
     "evaluation.showing": {LEAD: "stamp_of standing_of open_traces"},
     "evidence.expansion": {OWN: "look_up mentioned hop", MEMBERS: "leads"},
@@ -54,7 +55,7 @@ RULES = {
         NOBODY: "capture",
     },
     "evidence.trail": {OWN: "facts_of follow"},
-    "evidence.upkeep": {LEAD: "recheck health spread"},
+    "evidence.upkeep": {LEAD: "recheck survey"},
     "inversion.choices": {MEMBERS: "choices"},
     "inversion.funnel": {MEMBERS: "funnel named"},
     "inversion.problems": {MEMBERS: "problems offer", OWN: "take"},
@@ -78,12 +79,11 @@ RULES = {
     },
     "questions.finding": {MEMBERS: "find_questions find_ids count_questions"},
     "questions.linting": {MEMBERS: "lint_question"},
+    "questions.sums": {LEAD: "add_up"},
     "questions.views": {MEMBERS: "show has_seen history list_questions"},
     "releases.canaries": {LEAD: "canary_for list_canaries", NOBODY: "trace"},
     "releases.differences": {LEAD: "compare"},
-    "releases.releases": {
-        LEAD: "drafts preview make_release freeze release list_releases why_held_back"
-    },
+    "releases.releases": {LEAD: "drafts make_release freeze release list_releases why_held_back"},
     "reports.agreement": {LEAD: "agreement_of"},
     "reports.fact": {
         LEAD: "run_fact fact_totals fact_stamp checked_report checked_reports saved_passages"
@@ -96,7 +96,7 @@ RULES = {
         WRITERS: "new_task change_task submit_tasks retire_task",
         VERIFIERS: "vote_on_task",
     },
-    "reports.importing": {LEAD: "import_tasks import_reports import_pieces"},
+    "reports.importing": {LEAD: "import_pieces"},
     "reports.race_runs": {LEAD: "leaderboard run_race", MEMBERS: "stamp_of"},
     "reports.rating": {VERIFIERS: "next_to_rate rate", LEAD: "give_up_blindness"},
     "reports.scoring": {LEAD: "score_reports scoring_step stop_scoring"},
@@ -128,7 +128,7 @@ RULES = {
     "sets.audit": {LEAD: "audit_log"},
     "sets.history": {LEAD: "unaccepted accept_history"},
     "sets.importing": {LEAD: "import_questions"},
-    "sets.members": {LEAD: "add_person", ANYBODY: "may"},
+    "sets.members": {LEAD: "add_person", ANYBODY: "abilities"},
     "sets.progress": {LEAD: "why_held waiting people"},
     "sets.quotas": {LEAD: "set_quotas drop_unused_topics"},
     "sets.sets": {

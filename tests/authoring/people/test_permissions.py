@@ -18,6 +18,7 @@ from authoring.jobs import jobs
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.film import CLIP
 from authoring.questions import editing, finding, views
+from authoring.questions.sums import Measure, Sums
 from authoring.releases import releases
 from authoring.review import blind, passes, rivals, rounds, studies, verification
 from authoring.sets import accounts, assigning, members, sets, setup
@@ -149,6 +150,7 @@ def examples(workspace, url):
         "provider": "openai",
         "contact": "me@example.org",
         "clue": None,
+        "measure": Measure("any", lambda row, case: Sums()),
         "quotas": {"Art": 1},
         **dict.fromkeys(["rows", "files", "paths", "sources", "bases", "texts"], ()),
         **dict.fromkeys(["number", "minutes", "floor", "release", "attempts", "old", "new"], 1),
@@ -269,7 +271,7 @@ def test_seeing_an_answer_is_recorded_and_ends_blindness(team):
     for person in SOLVERS[:3]:
         with pytest.raises(NotAllowedError, match="already knows the answer"):
             team.do(blind.record_attempt, OWNER, person.name, None, 8)
-    releases.preview(team.workspace, OWNER, SET)
+    releases.make_release(team.workspace, OWNER, SET)
     assert not team.do(views.has_seen, OWNER)
     team.freeze()
     assert team.do(views.has_seen, OWNER)

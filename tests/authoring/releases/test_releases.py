@@ -13,7 +13,6 @@ from authoring.releases.releases import (
     freeze,
     list_releases,
     make_release,
-    preview,
     release,
 )
 from authoring.releases.splits import choose_public
@@ -38,7 +37,6 @@ def test_a_release_is_frozen_and_an_unchanged_one_is_reused(team):
 
 def test_nothing_is_frozen_when_nothing_passes(team):
     team.write(answer="")
-    assert preview(team.workspace, OWNER, SET) == (0, {team.id: ["wording"]})
     assert team.freeze().edition.release is None
     assert [e.unmet for e in drafts(team.workspace, OWNER, SET).entries] == [{"wording": "failed"}]
     assert list_releases(team.workspace, OWNER, SET) == []

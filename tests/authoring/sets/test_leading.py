@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from authoring.anchors import pool
 from authoring.checks import bulk
+from authoring.checks.forecast import forecast
 from authoring.errors import InputError, NotAllowedError
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.film import CLIP
@@ -232,7 +233,7 @@ def test_a_lead_of_another_set_reaches_none_of_these(team):
 def test_checking_a_selection_calls_only_for_it(team, lead):
     fill(team, 3)
     ids = lead(find_ids, Filter())[:2]
-    assert bulk.estimate(team.workspace.settings, lead(bulk.cases_of, ids).values()).total() == 2
+    assert lead(forecast, ids).due.total() == 2
     for chosen, calls in ((ids, 2), (None, 3)):
         lead(bulk.check_set, now(), chosen)
         assert Counter(team.calls) == {"model": calls}

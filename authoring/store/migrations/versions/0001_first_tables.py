@@ -50,18 +50,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("person"),
     )
     op.create_table(
-        "audit_event",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("person", sa.String(), nullable=False),
-        sa.Column("what", sa.String(), nullable=False),
-        sa.Column("detail", sa.String(), nullable=False),
-        sa.Column("set_name", sa.String(), nullable=True),
-        sa.ForeignKeyConstraint(["person"], ["person.name"]),
-        sa.ForeignKeyConstraint(["set_name"], ["question_set.name"]),
-        sa.PrimaryKeyConstraint("id"),
-    )
-    op.create_table(
         "canary",
         sa.Column("mark", sa.String(), nullable=False),
         sa.Column("set_name", sa.String(), nullable=False),
@@ -108,6 +96,7 @@ def upgrade() -> None:
         sa.Column("basis", sa.String(), nullable=False),
         sa.Column("unmet", sa.String(), nullable=False),
         sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("kept", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.ForeignKeyConstraint(["author"], ["person.name"]),
         sa.ForeignKeyConstraint(["set_name"], ["question_set.name"]),
         sa.PrimaryKeyConstraint("id"),
@@ -115,7 +104,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_question_queue",
         "question",
-        ["set_name", "stage", "unmet", "since", "id", "author"],
+        ["set_name", "stage", "unmet", "since", "id", "author", "kept"],
         unique=False,
     )
     op.create_index(
@@ -223,6 +212,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_run_judgement_set_name"), "run_judgement", ["set_name"], unique=False)
     op.create_table(
+        "audit_event",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("person", sa.String(), nullable=False),
+        sa.Column("what", sa.String(), nullable=False),
+        sa.Column("detail", sa.String(), nullable=False),
+        sa.Column("set_name", sa.String(), nullable=True),
+        sa.Column("question_id", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["person"], ["person.name"]),
+        sa.ForeignKeyConstraint(["question_id"], ["question.id"]),
+        sa.ForeignKeyConstraint(["set_name"], ["question_set.name"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "effort",
         sa.Column("question_id", sa.String(), nullable=False),
         sa.Column("person", sa.String(), nullable=False),
@@ -242,6 +245,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["question_id"], ["question.id"]),
         sa.PrimaryKeyConstraint("question_id", "person"),
     )
+    op.create_index(op.f("ix_exposure_first_at"), "exposure", ["first_at"], unique=False)
     op.create_index("ix_exposure_person", "exposure", ["person", "question_id"], unique=False)
     op.create_table(
         "likeness",
@@ -304,6 +308,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_run_sample_run_id"), "run_sample", ["run_id"], unique=False)
+    op.create_table(
+        "share",
+        sa.Column("question_id", sa.String(), nullable=False),
+        sa.Column("measure", sa.String(), nullable=False),
+        sa.Column("figure", sa.String(), nullable=False),
+        sa.Column("set_name", sa.String(), nullable=False),
+        sa.Column("amount", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["question_id"], ["question.id"]),
+        sa.PrimaryKeyConstraint("question_id", "measure", "figure"),
+    )
+    op.create_index(
+        "ix_share_sum",
+        "share",
+        ["set_name", "measure", "figure", "amount", "question_id"],
+        unique=False,
+    )
     op.create_table(
         "video",
         sa.Column("id", sa.String(), nullable=False),

@@ -1,0 +1,10 @@
+export default function ({ data, parentElement }) {
+  const [text, button] = [make("code", "", data), make("button", "", "Copy")];
+  button.onclick = () => {
+    getSelection().selectAllChildren(text);
+    // Unlike navigator.clipboard, this also works where the address is not https.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  };
+  parentElement.querySelector(".copy")?.remove();
+  parentElement.append(make("div", "copy", text, button));
+}

@@ -1,0 +1,84 @@
+"""Before a run over many questions: the calls that are due, and which questions have fallen."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from authoring.checks.running import checks_to_run
+from authoring.gate import anchor, evidence, models, queries, search
+from authoring.gate.case import Case
+from authoring.people.permissions import Actor
+from authoring.questions.sums import Measure, Sums, add_up
+from authoring.settings import Settings
+from authoring.store.tables import QuestionRow
+from authoring.workspace import Workspace
+from schemas.records import Reply
+
+
+@dataclass(frozen=True)
+class Forecast:
+    due: Counter[str]
+    fallen: dict[str, list[str]]
+    """The questions that fail because a model solved them, each with who did."""
+
+
+def forecast(
+    workspace: Workspace, actor: Actor, set_name: str, among: Collection[str] | None = None
+) -> Forecast:
+    sums, fallen = add_up(workspace, actor, set_name, _CHECKS, among), defaultdict(list)
+    for kind, *which in sorted(sums):
+        if kind == "fell":
+            fallen[which[0]].append(which[1])
+    return Forecast(_by_service(workspace.settings, sums), dict(fallen))
+
+
+def estimate(settings: Settings, cases: Iterable[Case], only: Collection[str] = ()) -> Counter[str]:
+    """The calls that are due, by service. Replies yet to come may add some for the judge."""
+    return _by_service(settings, sum((_due(case, only) for case in cases), Sums()))
+
+
+def _by_service(settings: Settings, sums: Sums) -> Counter[str]:
+    due = Counter({f"{settings.search.engine} (searches)": sums["searches",]})
+    due.update({figure[1]: n for figure, n in sums.items() if figure[0] == "model"})
+    due[f"{settings.judge.model} (judge)"] += sums["judge",]
+    return +due
+
+
+def _due(case: Case, only: Collection[str] = ()) -> Sums:
+    due = Sums()
+    if (names := checks_to_run(case, only)) is None:
+        return due
+    video, node = case.draft.video, case.draft.anchor_node
+    if "search" in names:
+        due["searches",] += _searches_due(case)
+    if "models" in names:
+        for member in case.panel:
+            due["model", member.label] += len(models.tries_left(case, member))
+    if "anchor" in names and video and node and not anchor.unmarked(video):
+        due.update(("model", one.label) for one in anchor.unguessed(case, video, node).values())
+    if case.judge and "evidence" in names:
+        due["judge",] += len(list(evidence.unjudged(case)))
+    if case.judge and (not only or {"models", "reviewers"} & set(only)):
+        due["judge",] += sum(case.grade(answer) == "unsure" for answer in case.candidates)
+    return due
+
+
+def _searches_due(case: Case) -> int:
+    draft, answered = case.draft, search.answered(case)
+    own = sum(
+        not queries.refusal(draft, query, answered)
+        for query in queries.honest(draft, draft.searches)
+    )
+    return max(own, case.protocol.searches - len(answered))
+
+
+def _share(row: QuestionRow, case: Case) -> Sums:
+    share = _due(case)
+    if row.stage != "retired" and models.check(case).status == "failed":
+        for reply in case.bodies(Reply, case.wordings):
+            if reply.answer and case.grade(reply.answer) == "correct":
+                share["fell", row.id, reply.solver.label] = 1
+    return share
+
+
+_CHECKS = Measure("checks", _share)
