@@ -25,7 +25,9 @@ from exports.formats import Format
 from exports.placing import MANIFEST, check_place, place
 from schemas.reports import DIMENSIONS, Criterion, Report, Task
 
-FOLDER = Format("deep_research", "", "DeepResearch Bench's queries, criteria and articles.")
+FOLDER = Format(
+    "deep_research", "", "Prompts, criteria and references, in DeepResearch Bench's files."
+)
 _KNOWN = ("criterion", "explanation", "weight")
 _THEIR_NAMES = {"weights": "dimension_weight", "criteria": "criterions", "task": "id"}
 Row = dict[str, Any]

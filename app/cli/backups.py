@@ -58,4 +58,4 @@ def _report(manifest: "Manifest", fields: dict[str, str], did: str, *then: str) 
     left_out = [{"name": name, "reason": reason} for name, reason in manifest.left_out.items()]
     lines += [Coloured("Left out {name}: {reason}.".format(**one), "yellow") for one in left_out]
     about = manifest.model_dump(mode="json", include={"made_at", "migration"})
-    return Report({**fields, **about, "files": files, "left_out": left_out}, [*lines, *then])
+    return Report({**fields, **about, "stored_files": files, "left_out": left_out}, [*lines, *then])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from app.cli.command import Call, SetName
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note, table
+from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note, note_progress, table
 from authoring.text.words import counted
 
 if TYPE_CHECKING:
@@ -106,8 +106,8 @@ def _finish(call: Call, run_id: str, cap: float | None = None, *, retry: bool = 
     from authoring.evaluation.runs import reopen_run
 
     def tell(doing: str, standing: "Standing") -> None:
-        if not standing.stopped and standing.done % max(1, standing.total // 20) == 0:
-            note(f"{doing} ({standing.done:,} of {standing.total:,} done)...")
+        if not standing.stopped:
+            note_progress(doing, standing.done, standing.total)
 
     reopen_run(call.workspace, call.actor, run_id, cap)
     return _report(call, carry_on(call.workspace, call.actor, run_id, retry, tell))
@@ -117,6 +117,7 @@ def _report(call: Call, results: "Results") -> Report:
     from dataclasses import asdict
 
     from authoring.evaluation import scores
+    from authoring.evaluation.asking import AT_CAP
     from authoring.evaluation.runs import progress_of
 
     run, found = results.run, scores.score(results)
@@ -150,11 +151,10 @@ def _report(call: Call, results: "Results") -> Report:
             f"{counted(found.ungraded, 'answer')} ungraded, and not counted as right. "
             "A judge can grade them, or you can under Evaluate in the app."
         )
-    if run.solver and run.cap and progress.spent is None:
-        lines.append("No price is known for these replies, so the cap did not count them.")
+    lines += filter(None, [progress.warning])
     failed = bool(run.solver and found.errors)
     if unfinished := bool(progress.stopped) or failed:
-        more = ("--retry",) * failed + ("--cap", "DOLLARS") * ("cap." in progress.stopped)
+        more = ("--retry",) * failed + ("--cap", "DOLLARS") * (AT_CAP in progress.stopped)
         hint = call.hint("eval", "resume", run.id, *more)
         way = f"{progress.stopped} Go on with" if progress.stopped else "Retry the errors with"
         lines.append(f"{way}: {hint}")

@@ -1,7 +1,5 @@
 """Releases out to files, what changed between two, and whose copy has leaked."""
 
-import getpass
-import sys
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from app.cli.command import Call, SetName
+from app.cli.copies import Keys, Passphrase, Recipient, lock_for
 from app.cli.output import DONE, REFUSED, Coloured, Line, Report, table
 from authoring.errors import InputError
 from authoring.text.words import counted
@@ -33,30 +32,21 @@ def export(
     ] = None,
     split: Annotated[Literal["public", "private"] | None, Option(help="Write only this.")] = None,
     no_answers: Annotated[bool, Option("--no-answers", help="Write the questions alone.")] = False,
-    recipient: Annotated[str, Option(metavar="NAME", help="Give this copy its own canary.")] = "",
-    passphrase: Annotated[
-        bool, Option("--passphrase", help="Encrypt; it is asked for, or read from standard input.")
-    ] = False,
-    key: Annotated[
-        list[str] | None, Option(metavar="PUBLIC-KEY", help="Encrypt for this age or SSH key.")
-    ] = None,
+    recipient: Recipient = "",
+    passphrase: Passphrase = False,
+    key: Keys = None,
 ) -> Report:
     """Freeze what passes the gate as a release, and write it."""
     from authoring.questions.duplicates import duplicates_in
     from authoring.releases import releases
     from authoring.sets.sets import valid_name
     from exports import formats, placing, shipping
-    from exports.encryption import Lock
 
     if drafts + (release is not None) + (public is not None) > 1:
         raise InputError("Give only one of --release, --drafts and --public.")
     # A release is permanent, so whatever can be refused is refused first.
     file_format, out = formats.find_format(format_name), out.expanduser().resolve()
-    lock = (
-        Lock(read_passphrase() if passphrase else "", tuple(key or ()))
-        if passphrase or key
-        else None
-    )
+    lock = lock_for(passphrase, key)
     recipient = recipient and valid_name(recipient)
     placing.check_place(call.workspace, file_format, out, lock)
     if out.suffix.lower() == ".xlsx" and (lock or file_format.suffix != ".xlsx"):
@@ -120,14 +110,6 @@ def export(
         "warnings": [{"id": k, "code": one.code, "message": one.message} for k, one in warnings],
     }
     return Report(fields, lines, DONE if written else REFUSED)
-
-
-def read_passphrase() -> str:
-    if not sys.stdin.isatty():
-        return sys.stdin.readline().rstrip("\r\n")
-    if (first := getpass.getpass("Passphrase: ")) != getpass.getpass("Again: "):
-        raise InputError("The two passphrases differ. Nothing was written; try again.")
-    return first
 
 
 def diff(

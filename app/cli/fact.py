@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from app.cli.command import Call, SetName
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note, table
+from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note_progress, table
 
 if TYPE_CHECKING:
     from authoring.checks.bulk import Standing
@@ -24,14 +24,14 @@ def fact(
 
     from authoring.reports.fact import checked_reports, run_fact
     from authoring.reports.fact_scores import UNFINISHED, figures
+    from authoring.reports.models import judge_name
 
     def tell(standing: "Standing") -> None:
-        if standing.total and standing.done % max(1, standing.total // 20) == 0:
-            note(f"Checking addresses ({standing.done:,} of {standing.total:,} done)...")
+        note_progress("Checking addresses", standing.done, standing.total)
 
     workspace = call.workspace
     totals = run_fact(workspace, call.actor, set_name, system, retry=retry, tell=tell)
-    judge = workspace.settings.models[workspace.settings.judge.model or ""].model
+    judge = judge_name(workspace.settings)
     lines: list[Line] = [f"Citations in {set_name}, judged by {judge}."]
     for name, one in totals.items():
         lines += ["", f"{name}: {one.summary}.", *table([("", *p) for p in figures(one).items()])]
@@ -53,5 +53,8 @@ def fact(
             f"These figures are not final. {next(filter(None, problems), '')}",
             f"Go on with: {hint}",
         ]
-    systems = {name: asdict(one) | {"unfinished": one.unfinished} for name, one in totals.items()}
+    systems = [
+        {"system": name, **asdict(one), "unfinished": one.unfinished}
+        for name, one in totals.items()
+    ]
     return Report({"judge": judge, "systems": systems}, lines, INCONCLUSIVE if unfinished else DONE)

@@ -23,4 +23,6 @@ def grade(
     rows = [(str(row), v.grade, v.reason or v.candidate) for row, v in verdicts.items()]
     total = ", ".join(f"{count:,} {name}" for name, count in sorted(Counter(grades).items()))
     lines: list[Line] = [*table([*rows]), f"{total}."]
-    return Report({"verdicts": grades, "ungraded": failed}, lines, INCONCLUSIVE if failed else DONE)
+    return Report(
+        {"verdicts": grades, "not_graded": failed}, lines, INCONCLUSIVE if failed else DONE
+    )

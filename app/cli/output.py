@@ -45,6 +45,12 @@ def note(text: str) -> None:
     typer.echo(_plain(text), err=True)
 
 
+def note_progress(doing: str, done: int, total: int) -> None:
+    """About twenty times in all."""
+    if total and done % max(1, total // 20) == 0:
+        note(f"{doing} ({done:,} of {total:,} done)...")
+
+
 def table(rows: list[tuple[str, ...]]) -> list[str]:
     """One line a row. Only the last column may be wide."""
     rows = [tuple(" ".join(cell.split()) for cell in row) for row in rows]

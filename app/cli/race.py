@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from app.cli.command import Call, SetName
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note, table
+from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note_progress, table
 from authoring.errors import InputError
 from authoring.text.words import counted
 
@@ -32,8 +32,7 @@ def race(
     from authoring.store.files import whole_file
 
     def tell(standing: "Standing") -> None:
-        if standing.total and standing.done % max(1, standing.total // 20) == 0:
-            note(f"Asking the judge ({standing.done:,} of {standing.total:,} done)...")
+        note_progress("Asking the judge", standing.done, standing.total)
 
     here = (call.workspace, call.actor, set_name, system)
     if out and len(leaderboard(*here).entrants) > 1:
@@ -47,8 +46,8 @@ def race(
             stream.write(results_file(board, board.entrants[0]).encode())
     systems = [_fields(one) for one in board.entrants]
     fields = {"judge": board.judge, "both_orders": both_orders, "judged": ran.judged}
-    fields |= {"unapproved": board.unapproved, "remark": ran.remark, "systems": systems}
-    lines = [*_lines(board), *filter(None, [ran.remark])]
+    fields |= {"unapproved": board.unapproved, "stopped": ran.stopped, "systems": systems}
+    lines = [*_lines(board), *filter(None, [ran.stopped, ran.warning])]
     if not (ran.judged or ran.stopped or any(one.scores for one in board.entrants)):
         raise InputError(
             "No report could be scored. "
@@ -73,9 +72,9 @@ def summary(
     lines: list[Line] = [
         *table([(title(name), f"{value:.4f}") for name, value in found.mean.items()]),
         f"Mean of {counted(found.tasks, 'task')} · {judge} · 0.5 = the reference",
-        *(f"Not in the mean: line {one['row']}: {one['reason']}" for one in found.failed),
+        *(f"Not in the mean: line {one['row']}: {one['reason']}" for one in found.unscored),
     ]
-    fields = {"tasks": found.tasks, **found.mean, "judge": found.judge, "failed": found.failed}
+    fields = {"tasks": found.tasks, **found.mean, "judge": found.judge, "unscored": found.unscored}
     return Report(fields, lines)
 
 
@@ -90,7 +89,9 @@ def _fields(one: "Entrant") -> dict[str, Any]:
         "with_zeros": one.with_zeros,
         "order_effect": one.order_effect,
         "topics": one.topics,
-        "unscored": [{"id": r.task.id, "state": r.state, "reason": r.reason} for r in one.unscored],
+        "unscored": [
+            {"id": r.task.id, "status": r.status, "reason": r.reason} for r in one.unscored
+        ],
     }
 
 
@@ -108,7 +109,7 @@ def _lines(board: "Board") -> list[Line]:
         mean, scored = one.mean, f"{len(one.scores):,} of {len(one.results):,}"
         rows.append((one.system, *(points(mean.get(name)) for name in MEASURES), scored))
         for result in one.unscored:
-            why = one.system, result.state.replace("_", " "), result.reason
+            why = one.system, result.status.replace("_", " "), result.reason
             unscored.setdefault(why, []).append(str(result.task.id))
     return [
         *table(rows),

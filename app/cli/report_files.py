@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from app.cli.command import Call, SetName
-from app.cli.exporting import read_passphrase
+from app.cli.copies import Keys, Passphrase, Recipient, lock_for
 from app.cli.output import REFUSED, WRONG_INPUT, Coloured, Line, Report, note
 from authoring.errors import InputError
 from authoring.text.words import counted
@@ -52,38 +52,32 @@ def export(
     drafts: Annotated[
         bool, Option("--drafts", help="Write every task and report, approved or not.")
     ] = False,
-    recipient: Annotated[str, Option(metavar="NAME", help="Give this copy its own canary.")] = "",
-    passphrase: Annotated[
-        bool, Option("--passphrase", help="Encrypt; it is asked for, or read from standard input.")
-    ] = False,
-    key: Annotated[
-        list[str] | None, Option(metavar="PUBLIC-KEY", help="Encrypt for this age or SSH key.")
-    ] = None,
+    recipient: Recipient = "",
+    passphrase: Passphrase = False,
+    key: Keys = None,
 ) -> Report:
     """Freeze the approved tasks as a release, and write DeepResearch Bench's files."""
     from authoring.reports.releasing import bundle_tasks, release_tasks
     from authoring.reports.tasks import list_tasks
     from authoring.sets.sets import valid_name
     from exports.deep_research import FOLDER, export_tasks
-    from exports.encryption import Lock
     from exports.placing import check_place
 
     if drafts and release is not None:
         raise InputError("Give only one of --release and --drafts.")
     # A release is permanent, so whatever can be refused is refused first.
     out, recipient = out.expanduser().resolve(), recipient and valid_name(recipient)
-    secret = read_passphrase() if passphrase else ""
-    lock = Lock(secret, tuple(key or ())) if passphrase or key else None
+    lock = lock_for(passphrase, key)
     check_place(call.workspace, FOLDER, out, lock)
     here, held = (call.workspace, call.actor, set_name), []
     lines: list[Line] = []
     if release is None and not drafts:
-        stages = {id_: one.stage for id_, one in list_tasks(*here).items()}
-        if held := [id_ for id_, stage in stages.items() if stage not in ("ready", "retired")]:
+        states = list_tasks(*here).values()
+        if held := [{"id": one.task.id, "reasons": one.needs} for one in states if one.needs]:
             lines.append(
                 Coloured(f"Held back, not approved: {counted(len(held), 'task')}.", "yellow")
             )
-        if "ready" not in stages.values():
+        if not any(one.stage == "ready" for one in states):
             lines.append("No file was written. Approve tasks in the app, or export with --drafts.")
             nothing = {"exported": 0, "release": None, "files": [], "held_back": held}
             return Report(nothing, lines, REFUSED)
@@ -93,4 +87,5 @@ def export(
     count = len(bundle.tasks)
     lines.append(f"Wrote {counted(count, 'task')} ({bundle.edition.title}) to {out}.")
     lines.append(f"To open it: {lock.command(out.name)}" if lock else f"In it: {', '.join(names)}.")
-    return Report({"exported": count, "release": release, "files": names, "held_back": held}, lines)
+    fields = {"exported": count, "release": release, "files": [str(out)], "held_back": held}
+    return Report(fields, lines)

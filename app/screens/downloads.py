@@ -1,4 +1,4 @@
-"""Downloading a release, and who has been given one."""
+"""Downloading a release of questions or of report tasks, and who has been given one."""
 
 import re
 from typing import NamedTuple
@@ -11,7 +11,9 @@ from app.widgets.table import Cell, Row, table
 from app.widgets.text import md, note
 from authoring.releases.canaries import list_canaries
 from authoring.releases.releases import drafts, release
+from authoring.reports.releasing import bundle_tasks
 from authoring.text.marks import marks_in
+from exports.deep_research import FOLDER, export_tasks
 from exports.encryption import Lock
 from exports.formats import FORMATS
 from exports.shipping import export
@@ -33,20 +35,23 @@ class _Prepared(NamedTuple):
 
 def draw(desk: Desk, past: list[Edition]) -> None:
     here = (desk.workspace, desk.actor, desk.set.name)
+    of_tasks = desk.set.kind == "reports"
     editions = {
         number: f"Release {number}, {edition.made_at:%d %b %Y}"
         for number, edition in reversed(list(enumerate(past, 1)))
-    } | {0: "Unchecked drafts"}
-    split = None
+    } | {0: "Unchecked drafts" + ", with systems' reports" * of_tasks}
+    name, split = "tasks", None
     with st.container(horizontal=True):
         number = st.selectbox(
             "What to download", editions, format_func=editions.__getitem__, key="edition"
         )
-        name = st.selectbox("Format", list(FORMATS), width=170)
+        if not of_tasks:
+            name = st.selectbox("Format", list(FORMATS), width=170)
         if number and past[number - 1].public_share is not None:
             split = st.selectbox("Part", _PARTS, format_func=_PARTS.__getitem__, width=140)
         how = st.selectbox("Encryption", ["None", "Passphrase", "Public key"], width=140)
-    note(FORMATS[name].about)
+    form = FOLDER if of_tasks else FORMATS[name]
+    note(form.about)
     passphrase = keys = ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         to = st.text_input(
@@ -58,35 +63,30 @@ def draw(desk: Desk, past: list[Edition]) -> None:
         keys = st.text_area("Public keys, one a line", placeholder="age1… or ssh-ed25519 …")
     with st.container(horizontal=True, vertical_alignment="center"):
         asks = st.button("Prepare the download")
-        answers = st.checkbox("With answers", value=True, key="with answers")
+        answers = of_tasks or st.checkbox("With answers", value=True, key="with answers")
     # A copy is offered only while every field still describes it.
     chosen = (desk.actor, desk.set.name, number, name, split, how, to, passphrase, keys, answers)
 
     def prepare() -> _Prepared:
         lock = None if how == "None" else Lock(passphrase, (*filter(str.strip, keys.splitlines()),))
-        bundle = release(*here, number) if number else drafts(*here)
-        words = (
-            desk.set.name,
-            number or "unchecked",
-            name,
-            split or "",
-            to,
-            "" if answers else "no answers",
-        )
+        words = (desk.set.name, number or "unchecked", name, split or "", to)
         file_name = re.sub(r"\W+", "-", " ".join(map(str, words))).strip("-")
+        file_name += "" if answers else "-no-answers"
         file_name += ".zip.age" if lock else ".zip"
         with desk.workspace.files.incoming() as folder:
             path = folder / "export.zip"
-            export(
-                desk.actor,
-                bundle,
-                FORMATS[name],
-                path,
-                recipient=to,
-                split=split,
-                answers=answers,
-                lock=lock,
-            )
+            if of_tasks:
+                tasks = bundle_tasks(*here, number or None)
+                export_tasks(desk.workspace, desk.actor, tasks, path, to, lock)
+            else:
+                bundle = release(*here, number) if number else drafts(*here)
+                export(
+                    *(desk.actor, bundle, form, path),
+                    recipient=to,
+                    split=split,
+                    answers=answers,
+                    lock=lock,
+                )
             return _Prepared(
                 chosen, file_name, path.read_bytes(), lock.command(file_name) if lock else ""
             )
@@ -96,12 +96,12 @@ def draw(desk: Desk, past: list[Edition]) -> None:
         start("Writing…", prepare, lambda made: put(prepared=made))
         st.rerun()
     if (made := st.session_state.get("prepared")) and made.chosen == chosen:
-        _offer(made)
+        _offer(made, "tasks" if of_tasks else "questions, a datasheet")
         if not number:  # drafts change, so their copy is offered once
             put(prepared=None)
 
 
-def _offer(made: _Prepared) -> None:
+def _offer(made: _Prepared, contents: str) -> None:
     st.download_button(
         md(f"Download {made.name}"),
         made.content,
@@ -110,7 +110,7 @@ def _offer(made: _Prepared) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
-    note("It holds the questions, a datasheet and a manifest of hashes.")
+    note(f"It holds the {contents} and a manifest of hashes.")
     if made.opened_by:
         st.code(made.opened_by, "shell", wrap_lines=True)
         note("That command opens it. The program age is free, from age-encryption.org.")

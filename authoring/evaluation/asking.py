@@ -1,7 +1,7 @@
 """Doing what is due in a run: asking its solver, and then the judge."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
@@ -9,8 +9,9 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from authoring.checks.bulk import Standing, Stopped, Stored, work_through
-from authoring.errors import ConflictError, InputError, OutsideError, StorageError
-from authoring.evaluation.grading import answer_key, graded
+from authoring.checks.calls import Calls
+from authoring.errors import ConflictError, InputError, OutsideError
+from authoring.evaluation.grading import answer_key, results_of
 from authoring.evaluation.results import Results
 from authoring.evaluation.runs import find_run, progress_of, settings_of
 from authoring.gate.keys import digest
@@ -28,34 +29,21 @@ from schemas.runs import Answered, Judgement, Run
 
 AT_CAP = "Stopped at the spending cap."
 MOST_FAILURES = 20
-"""So many in a row end the work, since the service is then down or wrongly set up."""
 T = TypeVar("T")
 Tell = Callable[[str, Standing], object]
 
 
-class _Work:
-    """One stretch of calls to one service."""
+class _Work(Calls):
+    """One stretch of a run's calls to one service."""
 
     def __init__(self, workspace: Workspace, actor: Actor, run: Run, service: str) -> None:
-        self.workspace, self.run = workspace, run
-        self.failures, self.problem = 0, ""
+        super().__init__(workspace, MOST_FAILURES)
+        self.run = run
         self.send = cache(lambda question_id: _record_sent(workspace, actor, question_id, service))
 
-    def count(self, problem: str) -> None:
-        self.failures = self.failures + 1 if problem else 0
-        self.problem = problem or self.problem
-
-    def store(self, row: SampleRow | JudgementRow) -> None:
-        try:
-            with self.workspace.database.transaction() as db:
-                db.add(row)
-        except StorageError:
-            self.failures = MOST_FAILURES  # pay for nothing more that cannot be kept
-            raise
-
     def is_over(self) -> bool:
-        with self.workspace.database.transaction(writes=False) as db:
-            return self.failures >= MOST_FAILURES or bool(db.get_one(RunRow, self.run.id).stopped)
+        with self._workspace.database.transaction(writes=False) as db:
+            return bool(self.given_up or db.get_one(RunRow, self.run.id).stopped)
 
 
 def carry_on(
@@ -81,7 +69,7 @@ def carry_on(
         with workspace.database.transaction() as db:
             row = db.get_one(RunRow, run.id)
             row.stopped = row.stopped or why
-    return graded(workspace, actor, run.id)[0]
+    return results_of(workspace, actor, run.id)
 
 
 def put_to(workspace: Workspace, solver: Solver, draft: Draft, question: str) -> Reply:
@@ -95,7 +83,7 @@ def put_to(workspace: Workspace, solver: Solver, draft: Draft, question: str) ->
 def _ask_solver(
     workspace: Workspace, actor: Actor, run: Run, solver: Solver, *, retry: bool, tell: Tell
 ) -> str:
-    questions = graded(workspace, actor, run.id)[0].questions
+    questions = results_of(workspace, actor, run.id).questions
     outcomes = {
         (place, sample.number): sample.outcome
         for place, tried in enumerate(questions)
@@ -126,7 +114,8 @@ def _ask_solver(
             marks=" ".join(marks_in(document)),
             document=document,
         )
-        work.store(row)
+        with work.storing() as db:
+            db.add(row)
         stored(reply)
         return True
 
@@ -139,9 +128,7 @@ def _ask_solver(
         cancelled=work.is_over,
         before=Standing(spent=progress_of(workspace, actor, run.id).spent or 0),
     )
-    if work.failures >= MOST_FAILURES:
-        return f"Stopped after {MOST_FAILURES} errors in a row. {work.problem}"
-    return AT_CAP if standing.stopped == "cap" else ""
+    return work.given_up or AT_CAP * (standing.stopped == "cap")
 
 
 def _ask_judge(workspace: Workspace, actor: Actor, run: Run, tell: Tell) -> str:
@@ -155,7 +142,7 @@ def _ask_judge(workspace: Workspace, actor: Actor, run: Run, tell: Tell) -> str:
         except OutsideError as error:
             work.count(str(error))
             return True
-        work.count("")
+        work.count()
         row = JudgementRow(
             set_name=run.set,
             key=answer_key(one.question, one.answers, one.candidate),
@@ -164,10 +151,11 @@ def _ask_judge(workspace: Workspace, actor: Actor, run: Run, tell: Tell) -> str:
             grade=grade,
             document=Judgement(**dict(one), judge=model.model).model_dump_json(),
         )
-        work.store(row)
+        with work.storing() as db:
+            db.add(row)
         return True
 
-    if waiting := graded(workspace, actor, run.id)[1]:
+    if waiting := results_of(workspace, actor, run.id).waiting:
         work_through(
             workspace,
             _shuffled(waiting),
@@ -179,7 +167,7 @@ def _ask_judge(workspace: Workspace, actor: Actor, run: Run, tell: Tell) -> str:
     return f"Some answers are ungraded. {work.problem}" if work.problem else ""
 
 
-def _shuffled(items: list[T]) -> list[T]:
+def _shuffled(items: Sequence[T]) -> list[T]:
     """Else those that always fail would come first each time, and end the work before the rest."""
     return random.sample(items, len(items))
 

@@ -26,7 +26,7 @@ from schemas.draft import Draft
 from schemas.records import Grade, Reply, ReverseTest, Rival, Ruling, Sent, Solver
 from schemas.runs import Run
 
-Standing = Literal["new", "open", "ruled out", "accepted"]
+RivalStatus = Literal["new", "open", "ruled out", "accepted"]
 _DENIAL = "not confirmed"
 _Tries = list[tuple[Run, Tried]]
 
@@ -50,7 +50,7 @@ class Agreed:
     draft: Draft
     answer: str
     runs: tuple[str, ...]
-    standing: Standing
+    status: RivalStatus
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def open_rival(workspace: Workspace, actor: Actor, question_id: str, answer: str
     with open_question(workspace, actor, question_id, Action.LEAD) as question:
         if not is_an_answer(answer):
             raise InputError("Give the other answer.")
-        if _standing(question.case, answer) == "new":
+        if _status(question.case, answer) == "new":
             rival = Rival(answer=squeeze(answer), note="Runs agreed on this answer.")
             question.add(rival, answer_item(question.case.draft))
 
@@ -126,7 +126,7 @@ def _find(workspace: Workspace, actor: Actor, set_name: str) -> Findings:
             tests = case.bodies(ReverseTest, [_key(case.draft)])
             found.unsolved.append(Unsolved(id_, case.draft, misses, tests[-1] if tests else None))
         for answer, runs in _agreed(same):
-            found.agreed.append(Agreed(id_, case.draft, answer, runs, _standing(case, answer)))
+            found.agreed.append(Agreed(id_, case.draft, answer, runs, _status(case, answer)))
     found.agreed.sort(key=lambda one: -len(one.runs))
     return found
 
@@ -160,7 +160,7 @@ def _agreed(tries: _Tries) -> Iterator[tuple[str, tuple[str, ...]]]:
             yield next(iter(said.values()))[1], tuple(name for name, _ in said.values())
 
 
-def _standing(case: Case, answer: str) -> Standing:
+def _status(case: Case, answer: str) -> RivalStatus:
     if grade(case.draft.question, case.draft.answers, answer) == "correct":
         return "accepted"
     if any(fold(rival.answer) == fold(answer) for rival in open_rivals(case)):

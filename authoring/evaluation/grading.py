@@ -27,11 +27,6 @@ from schemas.sets import Entry, QuestionSet
 
 def results_of(workspace: Workspace, actor: Actor, run_id: str) -> Results:
     """It makes no outside call. It holds answers: whoever shows one records the exposure."""
-    return graded(workspace, actor, run_id)[0]
-
-
-def graded(workspace: Workspace, actor: Actor, run_id: str) -> tuple[Results, list[Answered]]:
-    """The results, and each distinct answer that waits for the judge or a person."""
     with workspace.database.transaction(writes=False) as db:
         run = find_run(db, actor, run_id)[1]
         question_set = find_set(db, actor, run.set, Action.LEAD)
@@ -62,7 +57,7 @@ def graded(workspace: Workspace, actor: Actor, run_id: str) -> tuple[Results, li
             outcome = _outcome(reply, grades.get(answer))
             samples.append(Sample(reply, outcome, not canaries.isdisjoint(marks.split()), number))
         questions.append(Tried(entry, tuple(samples), people.get(entry.id)))
-    return Results(run, key_release, tuple(questions)), list(waiting.values())
+    return Results(run, key_release, tuple(questions), tuple(waiting.values()))
 
 
 def answer_key(question: str, answers: tuple[str, ...], candidate: str) -> str:

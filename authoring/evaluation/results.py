@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from schemas.records import Reply
-from schemas.runs import Run
+from schemas.runs import Answered, Run
 from schemas.sets import Entry
 
 Outcome = Literal["correct", "incorrect", "ungraded", "error"]
@@ -36,3 +36,5 @@ class Results:
     """The release whose answers it was graded against: a later one, after an erratum."""
     questions: tuple[Tried, ...]
     """Every question of the run's release, in its order."""
+    waiting: tuple[Answered, ...] = ()
+    """Each distinct answer that waits for the judge or a person."""

@@ -14,7 +14,7 @@ from sqlmodel import Session, col, select
 
 from authoring.errors import InputError, NotFoundError
 from authoring.people.permissions import Action, Actor, require
-from authoring.questions.access import find_set
+from authoring.questions.access import find_set, refuse_reports
 from authoring.review.rounds import revisions_in
 from authoring.solving.agent.loop import CALLS, SECONDS
 from authoring.solving.solver import prompt_for
@@ -44,6 +44,7 @@ class Progress:
     spent: float | None
     """None if no reply has a price."""
     stopped: str
+    warning: str = ""
 
     @property
     def summary(self) -> str:
@@ -79,7 +80,7 @@ def new_run(
 ) -> Run:
     """Of the latest release, under the workspace's cap, unless told otherwise. It asks nothing."""
     with workspace.database.transaction() as db:
-        find_set(db, actor, set_name, Action.LEAD)
+        refuse_reports(find_set(db, actor, set_name, Action.LEAD))
         if not (known := workspace.settings.models.get(model)):
             names = ", ".join(map(repr, workspace.settings.models))
             way_out = f"The models are {names}." if names else "Add one in Settings."
@@ -120,7 +121,7 @@ def add_predictions(
     The same `source` under the same name is the same run, however often it is given.
     """
     with workspace.database.transaction(writes=False) as db:
-        find_set(db, actor, set_name, Action.LEAD)
+        refuse_reports(find_set(db, actor, set_name, Action.LEAD))
         if drafts and release is not None:
             raise InputError("Choose either a release or the drafts.")
         release = None if drafts else _release(db, set_name, release)
@@ -181,7 +182,9 @@ def progress_of(workspace: Workspace, actor: Actor, run_id: str) -> Progress:
         row, run = find_run(db, actor, run_id)
         done = db.exec(select(func.count()).select_from(slots)).one()
         spent = db.exec(select(func.sum(SampleRow.cost)).where(own)).one()
-        return Progress(done, run.questions * run.samples, spent, row.stopped)
+        uncounted = bool(run.solver and run.cap and done and spent is None)
+        warning = "No price is known for these replies, so the cap did not count them." * uncounted
+        return Progress(done, run.questions * run.samples, spent, row.stopped, warning)
 
 
 def stop_run(workspace: Workspace, actor: Actor, run_id: str) -> None:

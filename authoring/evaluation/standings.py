@@ -48,6 +48,17 @@ class Standing:
     recall: float | None
     people: tuple[Line, ...]
 
+    @property
+    def missing(self) -> int:
+        replies = sum(count.samples for count in self.behaviour.endings.values())
+        return len(self.rates) * self.run.samples - replies
+
+    @property
+    def unscored(self) -> float:
+        """The share of its samples that are missing, failed or ungraded: the most it can rise."""
+        left = self.missing + self.scores.errors + self.scores.ungraded
+        return left / (len(self.rates) * self.run.samples)
+
 
 def standing(results: Results, protocol: Protocol) -> Standing:
     """The protocol says which attempts at the gate count."""

@@ -20,13 +20,13 @@ _DIGITS = 9
 
 
 @dataclass(frozen=True)
-class Share:
+class Pairs:
     agreeing: int
-    pairs: int
+    total: int
 
     @property
-    def value(self) -> float | None:
-        return self.agreeing / self.pairs if self.pairs else None
+    def share(self) -> float | None:
+        return self.agreeing / self.total if self.total else None
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class Correlation:
 
 @dataclass(frozen=True)
 class Figures:
-    with_judge: Share
-    among_people: Share
+    with_judge: Pairs
+    among_people: Pairs
     by_report: Correlation
     by_system: Correlation
 
@@ -146,8 +146,8 @@ def _figures(tasks: Sequence[tuple[Task, list[_Text]]], measure: str) -> Figures
     people = agreement(ballots)
     means = [(fmean(x for x, _ in own), fmean(y for _, y in own)) for own in systems.values()]
     return Figures(
-        Share(sum(matches), len(matches)),
-        Share(people.agreeing, people.pairs),
+        Pairs(sum(matches), len(matches)),
+        Pairs(people.agreeing, people.pairs),
         correlate([pair for own in systems.values() for pair in own]),
         correlate(means),
     )

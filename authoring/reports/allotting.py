@@ -13,8 +13,8 @@ from sqlmodel import Session
 from authoring.errors import InputError
 from authoring.gate.keys import digest
 from authoring.people.permissions import Action, Actor
+from authoring.reports.models import AT_ONCE, UnreadableError, ask_for, model_named
 from authoring.reports.stored import add_note, notes_in, report_set
-from authoring.reports.structured import AT_ONCE, UnreadableError, ask_for, model_named
 from authoring.sets.quotas import MOST_TOPICS, apportion, set_quotas
 from authoring.sets.sets import valid_name
 from authoring.store.tables import SetRow

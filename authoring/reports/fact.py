@@ -6,19 +6,19 @@ from collections.abc import Callable
 from sqlmodel import col, func, select
 
 from authoring.checks.bulk import Standing, Stopped, Stored, work_through
+from authoring.checks.calls import Ask, Calls, paying
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.evidence.obtain import obtain
 from authoring.evidence.sources import from_corpus, keep, stored_reading
 from authoring.gate.keys import digest
 from authoring.outside.fetch.client import UPLOAD_IT
-from authoring.outside.models import Completion, ask
 from authoring.people.permissions import Action, Actor
 from authoring.reports.citations import parse
-from authoring.reports.fact_extraction import Ask, extract
+from authoring.reports.fact_extraction import extract
 from authoring.reports.fact_ledger import EXTRACTED, JUDGED, PAGE, Checked, Claim, Ledger, added_up
 from authoring.reports.fact_passages import Stretches, joined, text_of
 from authoring.reports.fact_scores import Totals
-from authoring.reports.race_runs import MOST_FAILURES
+from authoring.reports.models import MOST_FAILURES, judge_name, judge_of
 from authoring.reports.stored import add_note, report_set, reports_in
 from authoring.reports.tasks import RETIRED, states_in
 from authoring.settings import ModelSettings
@@ -28,7 +28,7 @@ from authoring.text.addresses import clean
 from authoring.workspace import Workspace
 from schemas.base import Model
 from schemas.fact import CitedPage, Judged
-from schemas.records import Reply, Solver, Support
+from schemas.records import Support
 from schemas.reports import Report
 
 
@@ -49,29 +49,20 @@ def run_fact(
     if not reports:
         whose = f" by {system!r}" if system else ""
         raise NotFoundError(f"{set_name} has no reports{whose}. Check the name, or import some.")
-    if not settings.judge.model:
-        raise InputError("Checking citations needs a judge. Choose one in Settings, under Models.")
-    model = settings.models[settings.judge.model]
-    failures: list[str] = []
-
-    def count(problem: str) -> None:
-        if problem:
-            failures.append(problem)
-        else:
-            failures.clear()
+    model, calls = judge_of(settings), Calls(workspace, MOST_FAILURES)
 
     def ended() -> bool:
-        return len(failures) >= MOST_FAILURES or cancelled()
+        return bool(calls.given_up) or cancelled()
 
     def note(kind: str, key: str, body: Model) -> None:
-        with workspace.database.transaction() as db:
+        with calls.storing() as db:
             add_note(db, actor, set_name, kind, key, body)
 
     def find(article: str, stored: Stored, stopped: Stopped) -> bool:
         key = ledger.extraction_key(article)
-        ledger.extractions[key] = extract(model, parse(article), _paying(stored))
+        ledger.extractions[key] = extract(model, parse(article), paying(stored))
         note(EXTRACTED, key, ledger.extractions[key])
-        count(ledger.extractions[key].problem)
+        calls.count(ledger.extractions[key].problem)
         return True
 
     def check(group: tuple[bool, str], stored: Stored, stopped: Stopped) -> bool:
@@ -86,9 +77,9 @@ def run_fact(
                 return False
             known = ledger.verdicts.get(key := ledger.verdict_key(page, statement))
             if not known or known.support.problem:
-                judged = _judge(model, statement, stretches, page.source.title, _paying(stored))
+                judged = _judge(model, statement, stretches, page.source.title, paying(stored))
                 note(JUDGED, key, judged)
-                count(judged.support.problem)
+                calls.count(judged.support.problem)
         return True
 
     def is_due(page: CitedPage) -> bool:
@@ -101,7 +92,7 @@ def run_fact(
     cap, standing = settings.spending_cap, Standing(spent=spent)
     found = work_through(workspace, unread, find, cap, cancelled=ended, before=standing)
     standing = Standing(spent=found.spent)
-    failures.clear()  # the other reports' citations need not wait for these
+    calls.count()  # the other reports' citations need not wait for these
     due: dict[tuple[bool, str], list[Claim]] = defaultdict(list)
     for article in articles:
         for claim in ledger.check(article).claims:
@@ -115,10 +106,9 @@ def run_fact(
     )
     if "cap" in (found.stopped, standing.stopped):
         raise OutsideError("Checking citations stopped at the spending cap. Run it again to go on.")
-    if len(failures) >= MOST_FAILURES:
+    if calls.given_up:
         raise OutsideError(
-            f"Checking citations stopped after {MOST_FAILURES} errors in a row. {failures[-1]} "
-            "What is done is kept. Go on when the judge works, or choose another."
+            f"{calls.given_up} What is done is kept. Go on when the judge works, or choose another."
         )
     return fact_totals(workspace, actor, set_name, system)
 
@@ -170,7 +160,7 @@ def fact_stamp(workspace: Workspace, actor: Actor, set_name: str) -> str:
         )
         reports = select(func.max(ReportRow.id)).where(ReportRow.set_name == set_name)
         last = db.exec(notes).one(), db.exec(reports).one()
-    return digest(set_name, last, workspace.settings.judge, workspace.settings.models)
+    return digest(set_name, last, judge_name(workspace.settings))
 
 
 def _read(
@@ -198,15 +188,6 @@ def _save(workspace: Workspace, url: str) -> CitedPage:
     source = keep(workspace, got.content, got.reading, clean(got.final_url))
     source = source.but(url=url, via=got.via, access=got.access)
     return CitedPage(outcome="saved", source=source, problem=got.reading.problem)
-
-
-def _paying(stored: Stored) -> Ask:
-    def asking(model: ModelSettings, prompt: str) -> Completion:
-        reply, name = ask(model, prompt), model.model
-        stored(Reply(solver=Solver(name=name, model=name, mode="closed-book"), cost=reply.cost))
-        return reply
-
-    return asking
 
 
 def _judge(

@@ -10,6 +10,7 @@ from authoring.gate.keys import digest
 from authoring.reports.citations import Mark, Target, parse
 from authoring.reports.fact_extraction import marks_of, needs_model
 from authoring.reports.fact_scores import Outcome, Totals, totals_of
+from authoring.reports.models import judge_name
 from authoring.reports.stored import notes_in
 from authoring.settings import Settings
 from authoring.text.addresses import clean
@@ -66,8 +67,7 @@ class Ledger:
         def latest(kind: str, body: type[M]) -> dict[str, M]:
             return {key: notes[-1][1] for key, notes in notes_in(db, set_name, kind, body).items()}
 
-        model = settings.models.get(settings.judge.model or "")
-        self._judge = model.model if model else ""
+        self._judge = judge_name(settings)
         self.pages = latest(PAGE, CitedPage)
         self.verdicts = latest(JUDGED, Judged)
         self.extractions = latest(EXTRACTED, Extracted)

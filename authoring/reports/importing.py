@@ -70,21 +70,6 @@ class BadRowsError(InputError):
         super().__init__("\n".join([head, *rows[:20], *more]))
 
 
-def import_tasks(workspace: Workspace, actor: Actor, set_name: str, tasks: Iterable[Task]) -> int:
-    """How many were added or changed. A field that was not given keeps its value."""
-    with workspace.database.transaction() as db:
-        report_set(db, actor, set_name, Action.LEAD)
-        return _add_tasks(db, actor, set_name, tasks_in(db, set_name), tasks)
-
-
-def import_reports(
-    workspace: Workspace, actor: Actor, set_name: str, reports: Iterable[Report]
-) -> int:
-    """How many were added. One replaces its system's earlier report for the same task."""
-    pieces = [Piece(f"The report of {report.system}", report) for report in reports]
-    return import_pieces(workspace, actor, set_name, pieces).reports
-
-
 def import_pieces(
     workspace: Workspace,
     actor: Actor,

@@ -8,9 +8,10 @@ from typing import Literal
 from sqlmodel import Session
 
 from authoring.gate.keys import digest
+from authoring.reports.models import judge_name
 from authoring.reports.stored import notes_in, reports_in
 from authoring.reports.tasks import states_in
-from authoring.settings import ModelSettings, Settings
+from authoring.settings import Settings
 from schemas.race import Comparison, Marks
 from schemas.reports import DIMENSIONS, Criterion, Dimension, Report, Task
 from schemas.sets import QuestionSet
@@ -20,7 +21,7 @@ OVERALL = "overall_score"
 MEASURES: tuple[str, ...] = (OVERALL, *DIMENSIONS)
 Scores = dict[str, float]
 """By measure, from 0 to 1. The reference has 0.5."""
-State = Literal["scored", "failed", "missing", "task_incomplete", "stale", "not_run"]
+Status = Literal["scored", "failed", "missing", "task_incomplete", "stale", "not_run"]
 
 
 def title(measure: str) -> str:
@@ -85,7 +86,7 @@ class Result:
 
     task: Task
     report: Report | None
-    state: State
+    status: Status
     reason: str = ""
     comparisons: tuple[Comparison, ...] = ()
     due: tuple[tuple[str, bool], ...] = ()
@@ -101,7 +102,7 @@ class Result:
 
     @property
     def scores(self) -> Scores:
-        return score(self.task, self.marks) if self.state == "scored" else {}
+        return score(self.task, self.marks) if self.status == "scored" else {}
 
 
 @dataclass(frozen=True)
@@ -124,12 +125,12 @@ class Entrant:
 
     @property
     def unscored(self) -> list[Result]:
-        return [one for one in self.results if one.state != "scored"]
+        return [one for one in self.results if one.status != "scored"]
 
     @property
     def topics(self) -> dict[str, Scores]:
         found: dict[str, list[Scores]] = {}
-        for task in (one.task for one in self.results if one.state == "scored"):
+        for task in (one.task for one in self.results if one.status == "scored"):
             found.setdefault(task.topic, []).append(self.scores[task.id])
         return {topic: mean_of(scores) for topic, scores in found.items()}
 
@@ -161,10 +162,6 @@ class Board:
         return f"Judge: {self.judge or 'none is set'} · 50 = the reference · {order}"
 
 
-def judge_of(settings: Settings) -> ModelSettings | None:
-    return settings.models.get(settings.judge.model or "")
-
-
 def board_in(
     db: Session,
     settings: Settings,
@@ -173,7 +170,7 @@ def board_in(
     *,
     both_orders: bool,
 ) -> Board:
-    judge = model.model if (model := judge_of(settings)) else ""
+    judge = judge_name(settings)
     states = [one for one in states_in(db, task_set).values() if not one.retired]
     tasks = {one.task.id: one.task for one in states}
     written = reports_in(db, task_set.name, system)
@@ -223,7 +220,7 @@ def board_in(
     entrants = []
     for name in dict.fromkeys(name for name, _ in reports):
         results = [result(task, reports.get((name, task.id))) for task in tasks.values()]
-        scores = {one.task.id: one.scores for one in results if one.state == "scored"}
+        scores = {one.task.id: one.scores for one in results if one.status == "scored"}
         entrants.append(Entrant(name, results, scores))
     entrants.sort(key=lambda one: -one.mean.get(OVERALL, -1))
     return Board(judge, both_orders, entrants, sum(one.stage != "ready" for one in states))

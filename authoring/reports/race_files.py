@@ -15,7 +15,7 @@ class Summary:
     tasks: int
     """Those that scored, over which `mean` is taken."""
     mean: Scores
-    failed: list[dict[str, Any]]
+    unscored: list[dict[str, Any]]
     judge: str
 
 
@@ -37,7 +37,7 @@ def results_file(board: Board, entrant: Entrant) -> str:
 
 def summarise(path: Path) -> Summary:
     scored: list[Scores] = []
-    failed: list[dict[str, Any]] = []
+    unscored: list[dict[str, Any]] = []
     lines: dict[str, int] = {}
     about: dict[str, str] = {}
     for number, row in jsonl.rows(path):
@@ -57,16 +57,18 @@ def summarise(path: Path) -> Summary:
             )
         absent = [name for name in MEASURES if not _text(row.get(name))]
         if reason := _text(row.get("error") or "") or (absent and f"no {', '.join(absent)}"):
-            failed.append({"row": number, "id": task, "reason": reason})
+            unscored.append({"row": number, "id": task, "reason": reason})
         else:
             scored.append({name: _share(row[name], name, where) for name in MEASURES})
     if not scored:
-        why = f" Line {failed[0]['row']}: {failed[0]['reason'].rstrip('.')}." if failed else ""
+        why = (
+            f" Line {unscored[0]['row']}: {unscored[0]['reason'].rstrip('.')}." if unscored else ""
+        )
         raise InputError(
             f"{path} holds no scored task.{why} Give a file with {', '.join(MEASURES)} on each "
             "line, such as 'backtrail report race --out' writes."
         )
-    return Summary(len(scored), mean_of(scored), failed, about.get("judge", ""))
+    return Summary(len(scored), mean_of(scored), unscored, about.get("judge", ""))
 
 
 def _text(value: object) -> str:

@@ -3,28 +3,27 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlmodel import func, select
 
 from authoring.checks.bulk import Standing, Stopped, Stored, work_through
-from authoring.errors import InputError, NotFoundError, OutsideError, StorageError
+from authoring.checks.calls import Calls, paying
+from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.gate.keys import digest
-from authoring.outside.models import ask
 from authoring.people.permissions import Action, Actor
 from authoring.reports.citations import strip_citations
 from authoring.reports.judging import Judge, UnusableError
-from authoring.reports.race import KIND, Board, board_in, judge_of
+from authoring.reports.models import MOST_FAILURES, judge_of
+from authoring.reports.race import KIND, Board, board_in
 from authoring.reports.stored import add_note, notes_in, report_set, reports_in
 from authoring.settings import ModelSettings
 from authoring.store.tables import NoteRow, ReportRow, TaskRow
 from authoring.workspace import Workspace
 from schemas.base import Model
 from schemas.race import Comparison, Notes
-from schemas.records import Reply, Solver
 from schemas.reports import Report, Task
 
-MOST_FAILURES = 10
-"""So many calls in a row end the work, since the judge is then down or wrongly set up."""
 _NOTES = "race notes"
 
 
@@ -32,10 +31,16 @@ _NOTES = "race notes"
 class Ran:
     board: Board
     judged: int
-    remark: str
-    """Why it stopped early, or what the cap could not count."""
-    stopped: bool
+    stopped: str
+    """Why it stopped early."""
+    warning: str
     spent: float
+
+
+class Stamp(NamedTuple):
+    tasks: int
+    reports: int
+    notes: int
 
 
 @dataclass(frozen=True)
@@ -65,12 +70,12 @@ def leaderboard(
     return board
 
 
-def stamp_of(workspace: Workspace, actor: Actor, set_name: str) -> tuple[int, ...]:
+def stamp_of(workspace: Workspace, actor: Actor, set_name: str) -> Stamp:
     """It changes whenever a task, a report, a score or a rating is added."""
     with workspace.database.transaction(writes=False) as db:
         report_set(db, actor, set_name, Action.READ)
         places = TaskRow.set_name, ReportRow.set_name, NoteRow.set_name
-        return tuple(db.exec(select(func.count()).where(one == set_name)).one() for one in places)
+        return Stamp(*(db.exec(select(func.count()).where(at == set_name)).one() for at in places))
 
 
 def run_race(
@@ -87,13 +92,9 @@ def run_race(
     board = leaderboard(workspace, actor, set_name, system, both_orders=both_orders)
     if not board.entrants:
         raise InputError(f"{set_name} has no reports to score. Import a system's reports first.")
-    if not (model := judge_of(workspace.settings)):
-        raise InputError(
-            "Scoring reports takes a judge. Make a model the judge in Settings, "
-            "or name one under [judge] in backtrail.toml."
-        )
+    model = judge_of(workspace.settings)
     due = [
-        _Due(result.task, result.report, key, swapped, result.state == "failed")
+        _Due(result.task, result.report, key, swapped, result.status == "failed")
         # Task by task, so that a run that stops early has treated the systems alike.
         for results in zip(*(one.results for one in board.entrants), strict=True)
         for result in results
@@ -108,44 +109,40 @@ def run_race(
         work.compare,
         workspace.settings.spending_cap,
         tell=tell,
-        cancelled=lambda: work.failures >= MOST_FAILURES or cancelled(),
+        cancelled=lambda: bool(work.given_up) or cancelled(),
     )
-    remark = ""
-    if work.failures >= MOST_FAILURES:
-        remark = f"Stopped after {MOST_FAILURES} errors in a row. {work.problem}"
-    elif standing.stopped:
-        remark = (
-            f"Stopped{' at the spending cap' * (standing.stopped == 'cap')}. Score again to go on."
-        )
-    elif standing.unpriced and workspace.settings.spending_cap:
-        remark = f"No price is known for {model.model}, so the spending cap did not count it."
+    stopped, warning = work.given_up, ""
+    if standing.stopped and not stopped:
+        where = " at the spending cap" * (standing.stopped == "cap")
+        stopped = f"Stopped{where}. Score again to go on."
+    if standing.unpriced and workspace.settings.spending_cap:
+        warning = f"No price is known for {model.model}, so the spending cap did not count it."
     if due:
         board = leaderboard(workspace, actor, set_name, system, both_orders=both_orders)
-    return Ran(board, standing.done, remark, bool(standing.stopped), standing.spent)
+    return Ran(board, standing.done, stopped, warning, standing.spent)
 
 
-class _Work:
+class _Work(Calls):
     def __init__(
         self, workspace: Workspace, actor: Actor, set_name: str, model: ModelSettings
     ) -> None:
-        self.workspace, self.actor, self.set_name, self.model = workspace, actor, set_name, model
-        self.failures, self.problem = 0, ""
+        super().__init__(workspace, MOST_FAILURES)
+        self.actor, self.set_name, self.model = actor, set_name, model
         self._turns: dict[str, threading.Lock] = {}
         with workspace.database.transaction(writes=False) as db:
             taken = notes_in(db, set_name, _NOTES, Notes)
         self._notes = {key: made[0][1].text for key, made in taken.items()}
 
     def compare(self, due: _Due, stored: Stored, _: Stopped) -> bool:
-        name = self.model.model
         made = Comparison(
-            system=due.report.system, task=due.task.id, judge=name, swapped=due.swapped
+            system=due.report.system, task=due.task.id, judge=self.model.model, swapped=due.swapped
         )
 
         def asking(prompt: str) -> str:
             nonlocal made
-            reply = ask(self.model, prompt)
-            self.failures, made = 0, made.but(version=reply.model_version)
-            stored(Reply(solver=Solver(name=name, model=name, mode="closed-book"), cost=reply.cost))
+            reply = paying(stored)(self.model, prompt)
+            self.count()
+            made = made.but(version=reply.model_version)
             return reply.text
 
         judge = Judge(
@@ -157,7 +154,7 @@ class _Work:
         except UnusableError as error:
             made = made.but(problem=str(error))
         except OutsideError as error:
-            self.failures, self.problem = self.failures + 1, str(error)
+            self.count(str(error))
             too_long = " If the reports are too long for it, lower its max_input_tokens."
             made = made.but(problem=f"{error}{too_long * ('rejected' in str(error))}")
         else:
@@ -177,12 +174,8 @@ class _Work:
             return self._notes[key]
 
     def _store(self, kind: str, key: str, body: Model) -> None:
-        try:
-            with self.workspace.database.transaction() as db:
-                add_note(db, self.actor, self.set_name, kind, key, body)
-        except StorageError:
-            self.failures = MOST_FAILURES  # pay for nothing more that cannot be kept
-            raise
+        with self.storing() as db:
+            add_note(db, self.actor, self.set_name, kind, key, body)
 
 
 def _bare(article: str, what: str) -> str:

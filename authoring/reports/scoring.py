@@ -53,8 +53,8 @@ def score_reports(
             )
             if cancelled():
                 raise StoppedError("Stopped. Score again to go on.")
-        if ran.remark:
-            raise StoppedError(ran.remark)
+        if remark := ran.stopped or ran.warning:
+            raise StoppedError(remark)
     finally:
         _write(workspace, set_name, "doing", "")
 

@@ -60,6 +60,14 @@ class TaskState:
             return "draft"
         return "ready" if len(self.votes) >= self.needed else "in_review"
 
+    @property
+    def needs(self) -> list[str]:
+        """What keeps it out of a release. Nothing, if it is ready or retired."""
+        if self.stage in ("ready", "retired"):
+            return []
+        steps = {"draft": "sending to review", "needs_work": "a change", "in_review": "approval"}
+        return self.lacking or [steps[self.stage]]
+
     def waits_for(self, person: str) -> bool:
         return self.stage == "in_review" and person not in (*self.writers, *self.votes)
 

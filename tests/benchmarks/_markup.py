@@ -24,7 +24,6 @@ from authoring.practice.samples import SET, VERIFIER
 from authoring.practice.workspace import make_practice
 from authoring.questions import editing, views
 from authoring.releases.releases import freeze
-from authoring.reports.importing import import_reports, import_tasks
 from authoring.review.blind import record_attempt
 from authoring.review.rivals import raise_rival, rule_out
 from authoring.review.verification import submit, vote
@@ -40,6 +39,7 @@ from schemas.protocol import PRESETS
 from schemas.records import Vote
 from schemas.reports import DIMENSIONS, Criterion, Report, Task
 from schemas.trail import Link, Node, SeedAnchor
+from tests.authoring.reports.judged import put_in
 from tests.benchmarks._browser import tabs
 from tests.benchmarks._findings import Row
 from tests.browser.driver import app_on
@@ -121,8 +121,8 @@ def fill(workspace, odd):
     create_set(*reports, PRESETS["solo"], kind="reports")
     criteria = dict.fromkeys(DIMENSIONS, (Criterion(criterion=odd, explanation=odd, weight=1),))
     task = Task(id=1, prompt=odd, topic=NAME, reference="Fares rose.", criteria=criteria)
-    import_tasks(*reports, [task.but(weights=dict.fromkeys(DIMENSIONS, 0.25))])
-    import_reports(*reports, [Report(system=NAME, task=1, article="Fares fell.")])
+    put_in(*reports, [task.but(weights=dict.fromkeys(DIMENSIONS, 0.25))])
+    put_in(*reports, [Report(system=NAME, task=1, article="Fares fell.")])
     return ids, bundle
 
 

@@ -88,7 +88,7 @@ def test_two_solvers_on_the_leaderboard_and_a_trace(practice_root, tmp_path, ser
         assert any(tried.samples[0].reply.output_tokens for tried in real.questions)
 
         tab.received.clear()
-        tab.pick("Leaderboard")
+        tab.click("See the leaderboard")
         expect(tab.row("Leaderboard", "scripted")).to_contain_text("50.0%9.5% to 90.5%")
         expect(tab.row("Leaderboard", "smol")).to_contain_text("0.0%0.0% to 65.8%")
         expect(tab.row("Leaderboard", "at the gate")).to_contain_text("biased low")

@@ -95,7 +95,7 @@ def test_reports_are_scored_read_and_rated_blind(tmp_path, serve, open_tab):
         tab.sees("It sails from the north pier")
         tab.picture("citations")
         tab.pick("Leaderboard")
-        tab.pick("Report")
+        tab.pick("Reports")
         tab.sees("It sails from the north pier")  # the reader's place is kept
 
         tab.act_as("vera")
@@ -118,3 +118,6 @@ def test_reports_are_scored_read_and_rated_blind(tmp_path, serve, open_tab):
         tab.pick("Agreement")
         expect(tab.row("Agreement", "Overall")).to_contain_text("100% of 1 pair")
         tab.picture("agreement")
+
+        tab.go("Release")
+        assert {"query.jsonl", "reports/Zephyr.jsonl"} < tab.export().keys()

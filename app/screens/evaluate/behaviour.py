@@ -26,7 +26,7 @@ def draw(desk: Desk) -> None:
         return
     heading("For each sample, on average")
     titles = [title for title, _ in _EFFORTS.values()]
-    columns = ["Solver", "Accuracy", *titles, "Failed calls", "Their share of tool time"]
+    columns = ["Solver", "Accuracy", *titles, "Failed calls", "Tool time lost"]
     table("Effort", list(map(_effort, standings)), columns)
     left, right = st.columns(2, gap="large")
     with left:
@@ -94,7 +94,7 @@ def _details(found: Behaviour) -> None:
         )
         for kind, use in found.tools.items()
     ]
-    table("Tools", rows, ["Kind of tool", "Calls", "Failed", "Mean streak", "Longest"])
+    table("Tools", rows, ["Kind of tool", "Calls", "Failed", "In a row, on average", "At most"])
     total = sum(found.after_failure.values())
     rows = [
         Row(move, cells=[Cell(f"{times:,}", bar=times / total)])

@@ -45,7 +45,7 @@ def draw(desk: Desk) -> None:
 def _agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
     def open_rival(one: findings.Agreed) -> None:
         findings.open_rival(desk.workspace, desk.actor, one.id, one.answer)
-        agreed[agreed.index(one)] = replace(one, standing="open")  # the list keeps its place
+        agreed[agreed.index(one)] = replace(one, status="open")  # the list keeps its place
 
     heading(f"Runs agree on another answer: {len(agreed):,}")
     if not agreed:
@@ -56,8 +56,8 @@ def _agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
         Row(
             one.draft.question,
             f"Yours: “{one.draft.answer}”. Theirs: “{one.answer}”, from {', '.join(one.runs)}.",
-            cells=[Cell(one.standing.replace("open", "rival open"), _RIVALS[one.standing])],
-            actions=({"Open a rival": partial(open_rival, one)} if one.standing == "new" else {})
+            cells=[Cell(one.status.replace("open", "rival open"), _RIVALS[one.status])],
+            actions=({"Open a rival": partial(open_rival, one)} if one.status == "new" else {})
             | {"Question": partial(go, "verify", q=one.id)},
             id=f"{one.id} {one.answer}",
         )

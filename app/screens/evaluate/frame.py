@@ -10,6 +10,7 @@ from app.screens.evaluate.findings import draw as draw_findings
 from app.screens.evaluate.leaderboard import draw as draw_leaderboard
 from app.screens.evaluate.loading import look_again
 from app.screens.evaluate.runs import draw as draw_runs
+from app.screens.evaluate.starting import draw_first
 from app.screens.evaluate.traces import draw as draw_traces
 from app.widgets.parts import pick_part
 from authoring.evaluation.runs import list_runs
@@ -29,12 +30,10 @@ def draw(desk: Desk) -> None:
     if not desk.may(Action.LEAD):
         st.info("Only a lead can run solvers and see their results. Your own work is under Home.")
         return
-    has_runs = bool(list_runs(desk.workspace, desk.actor, desk.set.name))
-    if not (has_runs or "view" in st.session_state or "view" in st.query_params):
-        st.session_state.view = "Runs"
+    if not list_runs(desk.workspace, desk.actor, desk.set.name):
+        st.session_state.view = "Runs"  # where the first one is followed
+        draw_first(desk)
+        return
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         look_again(part := pick_part(_PARTS, "view"))
-    if part == "Runs" or has_runs:
-        _PARTS[part](desk)
-    else:
-        st.info("No solver has been run on this set yet. Start one under Runs.")
+    _PARTS[part](desk)

@@ -29,8 +29,8 @@ def draw(desk: Desk) -> None:
     _board(standings)
     left, right = st.columns(2, gap="large")
     with left:
-        _comparison(standings)
         groups(standings)
+        _comparison(standings)
     with right:
         calibration(standings)
     if sampled := [one for one in standings if one.run.samples > 1]:
@@ -76,28 +76,18 @@ def _board(standings: Sequence[Standing]) -> None:
     rows += [
         _row(line, counted(line.accuracy.questions, "question")) for line in every[len(rows) :]
     ]
-    columns = ["Solver", "", "", "Accuracy", "95% interval", "Evidence found"]
+    has_recall = any(one.recall is not None for one in standings)
+    columns = ["Solver", "", "", "Accuracy", "95% interval", "Evidence found" * has_recall]
     table("Leaderboard", rows, columns)
     if any(line.filtered for line in every):
         note(
             "Biased low: questions that this model or these people solved were kept out of the set."
         )
-    if any(map(_unscored, standings)):
+    if any(one.unscored for one in standings):
         note(
             "Unscored samples are missing, failed or ungraded, and count as wrong. "
             "Finish, retry or grade them under Runs."
         )
-
-
-def _missing(one: Standing) -> int:
-    replies = sum(count.samples for count in one.behaviour.endings.values())
-    return len(one.rates) * one.run.samples - replies
-
-
-def _unscored(one: Standing) -> float:
-    """The most that its accuracy can still rise."""
-    left = _missing(one) + one.scores.errors + one.scores.ungraded
-    return left / (len(one.rates) * one.run.samples)
 
 
 def _row(line: Line, detail: str, caveat: Cell = _NONE, recall: float | None = None) -> Row:
@@ -107,7 +97,7 @@ def _row(line: Line, detail: str, caveat: Cell = _NONE, recall: float | None = N
         Cell("biased low" * bool(line.filtered), "warn"),
         Cell(percent(found.value), bar=found.value),
         Cell(f"{percent(found.low)} to {percent(found.high)}"),
-        Cell(percent(recall)),
+        Cell("" if recall is None else percent(recall)),
     ]
     return Row(line.name, detail, cells=cells)
 
@@ -115,7 +105,7 @@ def _row(line: Line, detail: str, caveat: Cell = _NONE, recall: float | None = N
 def _caveat(one: Standing) -> Cell:
     if one.scores.contaminated:
         return Cell("saw the canary", "bad")
-    return Cell(f"{percent(left)} unscored", "warn") if (left := _unscored(one)) else _NONE
+    return Cell(f"{percent(one.unscored)} unscored", "warn") if one.unscored else _NONE
 
 
 def _detail(one: Standing) -> str:
@@ -124,7 +114,7 @@ def _detail(one: Standing) -> str:
     parts = {
         size: True,
         f"on the panel for {one.line.filtered:,}": one.line.filtered,
-        f"{_missing(one):,} missing": scores.missing,
+        f"{one.missing:,} missing": scores.missing,
         counted(scores.errors, "error"): scores.errors,
         f"{scores.ungraded:,} ungraded": scores.ungraded,
         f"{percent(scores.clean_accuracy)} without "
@@ -151,7 +141,7 @@ def _comparison(standings: Sequence[Standing]) -> None:
     verdict = (
         "Chance alone is unlikely to give that." if found.p < 0.05 else "That could be chance."
     )
-    if (left := _unscored(second)) and left >= found.difference:
+    if (left := second.unscored) and left >= found.difference:
         verdict = (
             f"Too early to say: {percent(left)} of the other's samples are "
             "unscored, which could close the gap."

@@ -1,45 +1,30 @@
-"""Starting runs, and following them."""
+"""Following runs, and finishing them."""
 
 import re
-import tempfile
 from collections import Counter, defaultdict
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
 from app.desk import Desk
+from app.screens.evaluate import starting
 from app.screens.evaluate.ballot import by_hand
-from app.widgets.actions import act, eventually, forget, press, put, start, tell, watch
+from app.screens.evaluate.loading import release_title
+from app.widgets.actions import act, eventually, forget, press, put, watch
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, html, md, note
+from app.widgets.text import html, md, note
 from authoring.evaluation import runs
 from authoring.evaluation.asking import AT_CAP
-from authoring.evaluation.grading import graded
+from authoring.evaluation.grading import results_of
 from authoring.evaluation.results import Results
-from authoring.releases.releases import list_releases
 from authoring.text.words import counted
-from exports.predictions import Loaded, load_predictions
-from schemas.protocol import Mode
 from schemas.runs import Run
-
-_MODES: dict[Mode, str] = {
-    "closed-book": "No tools, or its own",
-    "web-search": "Its provider's search",
-    "agent": "Backtrail's tools",
-}
 
 
 def draw(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    every = runs.list_runs(*here)[::-1]
-    if releases := list(range(len(list_releases(*here)), 0, -1)):
-        with st.expander("Start a run", expanded=not every, key=f"new run {len(every)}"):
-            _new(desk, releases, len(every))
-    else:
-        st.info("A run measures a model on a release. Make one under Release first.")
-    if not every:
-        return
+    every = runs.list_runs(desk.workspace, desk.actor, desk.set.name)[::-1]
+    with st.expander("Start a run", key=f"new run {len(every)}"):
+        starting.draw(desk, len(every))
     live = {run.id for run in every if desk.jobs.run_progress(desk.actor, run.id).running}
     chosen = next((run for run in every if run.id == st.session_state.get("open run")), every[0])
     with st.container(border=True):
@@ -52,66 +37,6 @@ def draw(desk: Desk) -> None:
             lambda: all(desk.jobs.run_progress(desk.actor, one).running for one in behind),
             f"{counted(len(behind), 'other run')} under way. Open one to follow or stop it.",
         )
-
-
-def _new(desk: Desk, releases: list[int], made: int) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = st.radio("Solver", ["A model", "A file of predictions"], horizontal=True)
-        release = st.selectbox("Release", releases, width=110)
-        name = st.text_input("Name on the leaderboard", placeholder="Optional", key=f"run {made}")
-    if kind == "A model":
-        _ask_model(desk, release, name)
-    else:
-        _upload(desk, release, name, made)
-
-
-def _ask_model(desk: Desk, release: int, name: str) -> None:
-    workspace = desk.workspace
-    if not workspace.settings.models:
-        note("Add a model in Settings first. Your own agent is a model at its own address.")
-        return
-    with st.container(horizontal=True):
-        model = st.selectbox("Model", list(workspace.settings.models))
-        usual = runs.usual_mode(workspace, model)
-        modes = {label: mode for mode, label in _MODES.items()}
-        mode = modes[st.selectbox("Tools", list(modes), list(modes).index(_MODES[usual]))]
-        samples = st.number_input("Samples of each question", 1, runs.MOST_SAMPLES, 1)
-        most = workspace.settings.spending_cap
-        cap = st.number_input("Spending cap, in dollars", 0.0, value=most, placeholder="None")
-
-    def begin() -> None:
-        here = (workspace, desk.actor, desk.set.name)
-        run = runs.new_run(*here, model, mode, release=release, samples=samples, cap=cap, name=name)
-        desk.jobs.run(desk.actor, run.id)
-
-    note("The model's service will see every question. The cap does not count the judge's calls.")
-    press("Start the run", begin, lambda: put(**{"open run": None}), type="primary")
-
-
-def _upload(desk: Desk, release: int, name: str, made: int) -> None:
-    upload = st.file_uploader(
-        "Rows of id, answer and confidence, with the ids of this release's download; OpenDS's "
-        "predictions.csv; or a ZIP of a BrowseComp-Plus run. Rows that share an id are samples.",
-        key=f"predictions {desk.set.name} {made}",
-    )
-
-    def load(called: str, content: bytes) -> Loaded:
-        with tempfile.TemporaryDirectory() as folder:
-            safe = "".join(c if c.isalnum() or c in ".- " else "_" for c in called[-60:])
-            (path := Path(folder) / (safe.lstrip(".") or "upload")).write_bytes(content)
-            here = (desk.workspace, desk.actor, desk.set.name)
-            loaded = load_predictions(*here, path, name, release=release)
-        if desk.workspace.settings.judge.model:
-            desk.jobs.run(desk.actor, loaded.run.id)
-        return loaded
-
-    def done(loaded: Loaded) -> None:
-        put(**{"open run": loaded.run.id, f"notes {loaded.run.id}": loaded.notes})
-        tell("The predictions are stored.")
-
-    if st.button("Score the file", type="primary", disabled=not upload) and upload:
-        start("Reading the predictions…", partial(load, upload.name, upload.getvalue()), done)
-        st.rerun()
 
 
 def _row(desk: Desk, run: Run, *, running: bool) -> Row:
@@ -127,7 +52,7 @@ def _row(desk: Desk, run: Run, *, running: bool) -> Row:
 
 
 def _about(run: Run) -> str:
-    over = f"Release {run.release}" if run.release else "Unchecked drafts"
+    over = release_title(run.release)
     cap = f" · cap ${run.cap:,.2f}" if run.cap else ""
     started = f"started by {run.by} on {run.started_at:%d %B %Y}"
     return f"{over} · {counted(run.samples, 'sample')} of each question{cap} · {started}"
@@ -135,8 +60,7 @@ def _about(run: Run) -> str:
 
 def _one(desk: Desk, run: Run, *, running: bool) -> None:
     here = (desk.workspace, desk.actor, run.id)
-    heading(run.name)
-    note(_about(run))
+    html('<b>{}</b><div class="note">{}</div>', run.name, _about(run))
     for line in st.session_state.get(f"notes {run.id}", ()):
         st.warning(md(line))
     if running:
@@ -153,11 +77,11 @@ def _one(desk: Desk, run: Run, *, running: bool) -> None:
     else:
         progress = runs.progress_of(*here)
         key = (run.id, progress, desk.workspace.settings)
-        if found := eventually("run", key, partial(graded, *here), "Grading…"):
+        if found := eventually("run", key, partial(results_of, *here), "Grading…"):
             if (given := st.session_state.get(_grading(desk, run))) is None:
-                _ended(desk, found[0], progress)
+                _ended(desk, found, progress)
             else:
-                by_hand(desk, run.id, found[1], given)
+                by_hand(desk, run.id, found.waiting, given)
                 st.button("Back to the run", on_click=_stop_grading, args=[desk, run])
     with st.expander("Its settings", type="compact"):
         given = {k.replace("_", " "): v for k, v in run.settings.items() if v not in (None, "")}
@@ -183,19 +107,16 @@ def _ended(desk: Desk, results: Results, progress: runs.Progress) -> None:
     run = results.run
     samples = [sample for tried in results.questions for sample in tried.samples]
     outcomes, missing = Counter(one.outcome for one in samples), progress.total - progress.done
-    html(
-        "<p>{} {} right, {} wrong, {}, {} ungraded, {} missing.</p>",
-        progress.summary,
-        *(f"{outcomes[word]:,}" for word in ("correct", "incorrect")),
-        counted(outcomes["error"], "error"),
-        f"{outcomes['ungraded']:,}",
-        f"{missing:,}",
-    )
+    tally = f"{outcomes['correct']:,} right, {outcomes['incorrect']:,} wrong"
+    tally += f", {counted(outcomes['error'], 'error')}" * bool(outcomes["error"])
+    tally += f", {outcomes['ungraded']:,} ungraded" * bool(outcomes["ungraded"])
+    tally += f", {missing:,} missing" * bool(missing)
+    html("<div>{} {}.</div>", progress.summary, tally)
     for problem in (progress.stopped, desk.jobs.run_progress(desk.actor, run.id).problem):
         if problem:
             html('<div class="problem">{}</div>', problem)
-    if run.solver and run.cap and progress.spent is None and samples:
-        note("No price is known for these replies, so the cap did not count them.")
+    if progress.warning:
+        note(progress.warning)
     if problems := [one.reply.problem for one in samples if one.outcome == "error"]:
         _errors(problems)
     if outcomes["ungraded"] and not desk.workspace.settings.judge.model:
@@ -206,8 +127,6 @@ def _ended(desk: Desk, results: Results, progress: runs.Progress) -> None:
             short = [one for one in results.questions if len(one.samples) < run.samples]
             rows = [Row(one.entry.draft.question, lead=one.entry.id) for one in short[:200]]
             table("Missing", rows, height=300)
-    if not (missing or problems or outcomes["ungraded"]):
-        note("It is complete. See how it did on the leaderboard.")
 
 
 def _errors(problems: list[str]) -> None:
@@ -226,10 +145,8 @@ def _go_on(desk: Desk, run: Run, progress: runs.Progress, errors: int, ungraded:
     cap = None
 
     def resume(label: str, *, retry: bool = False) -> None:
-        press(label, lambda: desk.jobs.run(desk.actor, run.id, cap, retry=retry), again)
-
-    def again() -> None:
-        forget("run")
+        work = partial(desk.jobs.run, desk.actor, run.id, cap, retry=retry)
+        press(label, work, partial(forget, "run"))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if AT_CAP in progress.stopped:
@@ -244,3 +161,4 @@ def _go_on(desk: Desk, run: Run, progress: runs.Progress, errors: int, ungraded:
             shows = "This shows the answers, so you can no longer attempt those questions blind."
             begin = partial(put, **{_grading(desk, run): []})
             st.button("Grade them myself", help=shows, on_click=begin)
+        st.button("See the leaderboard", on_click=partial(put, view="Leaderboard"))

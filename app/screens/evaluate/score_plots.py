@@ -21,17 +21,14 @@ from authoring.evaluation import tables
 from authoring.evaluation.standings import FACETS, Standing, lines
 from authoring.evaluation.votes import VOTES
 
-_LACKING = {
-    "topic": "No question has a topic.",
-    "tier": "Tiers come from a human study. Start one under Set, Studies.",
-}
-
 
 def groups(standings: Sequence[Standing]) -> None:
     heading("Accuracy, with 95% intervals")
+    every = lines(standings)
+    facets = [facet for facet in FACETS if any(line.groups[facet] for line in every)]
     facet = st.segmented_control(
         "By",
-        ["overall", *FACETS],
+        ["overall", *facets],
         default="overall",
         required=True,
         format_func=str.capitalize,
@@ -39,16 +36,13 @@ def groups(standings: Sequence[Standing]) -> None:
         key="accuracy by",
         persist_state="session",
     )
-    order = [line.name for line in lines(standings)]
+    order = [line.name for line in every]
     if overall := facet == "overall":
         rows, place = list(tables.leaderboard(standings)), {"y": names("run", order)}
     else:
         rows = [row for row in tables.groups(standings) if row["by"] == facet]
         tiers = ["low", "medium", "high"] if facet == "tier" else None
         place = {"y": names("group", tiers), "yOffset": {"field": "run", "sort": order}}
-    if not rows:
-        note(_LACKING.get(str(facet), "These questions have no saved sources."))
-        return
     encoding = {
         **place,
         "color": run_colours(standings, *order[len(standings) :], legend=not overall),
@@ -96,7 +90,7 @@ def calibration(standings: Sequence[Standing]) -> None:
         Row(name, cells=[Cell(f"{fit.answers:,}"), Cell(percent(fit.rms)), Cell(percent(fit.ece))])
         for name, fit in fits.items()
     ]
-    table("Calibration", rows, ["Solver", "Answers", "RMS error", "Expected error (ECE)"])
+    table("Calibration", rows, ["Solver", "Answers", "RMS error", "Expected error"])
     note("Ten bins of confidence: a larger dot has more answers. Below the line is too sure.")
 
 

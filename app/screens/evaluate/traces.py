@@ -65,7 +65,13 @@ def _filtered(results: Results) -> tuple[str, list[Tried]]:
         st.text_input("Words in the question", key="traced words", persist_state="session")
     )
     only = st.segmented_control(
-        "Only", list(_FILTERS), default="All", required=True, key="only", persist_state="session"
+        "Only",
+        list(_FILTERS),
+        default="All",
+        required=True,
+        label_visibility="collapsed",
+        key="only",
+        persist_state="session",
     )
     holds = all if only in ("All", "Never solved") else any
     kept = (one for one in results.questions if holds(map(_FILTERS[only], one.samples)))

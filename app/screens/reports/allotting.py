@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.screens.reports.criteria import pick_model
-from app.screens.reports.uploads import saved
+from app.screens.uploads import saved
 from app.widgets.actions import act, eventually, mirror, press, put, start, tell, watch
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note

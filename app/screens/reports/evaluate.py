@@ -7,6 +7,7 @@ import streamlit as st
 from app.desk import Desk
 from app.screens.reports import fact, race_board, race_report, rating
 from app.widgets.actions import act, eventually, press, watch
+from app.widgets.parts import pick_part
 from app.widgets.text import heading, html, note
 from authoring.people.permissions import Action
 from authoring.reports.race import Board
@@ -14,7 +15,7 @@ from authoring.reports.race_runs import leaderboard, stamp_of
 from authoring.reports.scoring import scoring_step, stop_scoring
 from authoring.text.words import counted
 
-_PARTS = ("Leaderboard", "Report", "Rate", "Agreement")
+_PARTS = ("Leaderboard", "Reports", "Rate", "Agreement")
 
 
 def draw(desk: Desk) -> None:
@@ -25,14 +26,11 @@ def draw(desk: Desk) -> None:
         else:
             st.info("Reviewers rate reports, and leads see the scores. Your work is under Tasks.")
         return
+    st.title("Evaluate")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.title("Evaluate", width="content")
-        st.session_state.setdefault("reports view", _PARTS[0])
-        part = st.segmented_control(
-            "Show", _PARTS, required=True, label_visibility="collapsed", key="reports view"
-        )
+        part = pick_part(_PARTS, "view")
         both = part != "Rate" and st.toggle(
-            "Both orders",
+            "Judge in both orders",
             key="both orders",
             persist_state="session",
             help="A judge may favour what it reads first. This also has it read the reference "
@@ -46,7 +44,7 @@ def draw(desk: Desk) -> None:
         _scores(desk, part, both_orders=both)
 
 
-def _scores(desk: Desk, part: str | None, *, both_orders: bool) -> None:
+def _scores(desk: Desk, part: str, *, both_orders: bool) -> None:
     here = (desk.workspace, desk.actor, desk.set.name)
     if running := desk.jobs.scoring_progress(desk.actor, desk.set.name).running:
         _running(desk)
@@ -57,12 +55,12 @@ def _scores(desk: Desk, part: str | None, *, both_orders: bool) -> None:
         board = eventually("race board", key, work, "Adding up the scores…")
     # Opening a report changes the stamp too, as does anybody's rating: the reader keeps their page.
     last = f"last board {both_orders}"
-    if not (board := board or (st.session_state.get(last) if part == "Report" else None)):
+    if not (board := board or (st.session_state.get(last) if part == "Reports" else None)):
         return
     st.session_state[last] = board
     if not board.entrants:
-        st.info("There are no reports to score yet. Import a system's reports under Tasks.")
-    elif part == "Report":
+        st.info("There are no reports to score yet. Import a system's reports under Tasks, Import.")
+    elif part == "Reports":
         race_report.draw(desk, board)
     else:
         if not running:
@@ -87,23 +85,15 @@ def _running(desk: Desk) -> None:
 
 def _start(desk: Desk, board: Board) -> None:
     if not board.judge:
-        st.info("Scoring takes a judge. Add a model in Settings, and make it the judge.")
+        st.info("Scoring needs a judge. Add a model in Settings, and make it the judge.")
         return
     due = sum(len(result.due) for one in board.entrants for result in one.results)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         button = st.container(width="content")
         citations = st.checkbox("Check the citations too", value=True)
-        note(
-            f"{counted(due, 'comparison')} to make. The judge's service will see the tasks and "
-            "the reports."
-            if due
-            else "The judge has compared all that it can."
-        )
-    if citations:
-        note(
-            "Checking citations visits each cited page, and asks the judge once for each citation "
-            "without a verdict."
-        )
+        sees = f"{counted(due, 'comparison')} to make. The judge's service will see the texts."
+        visits = " Each newly cited page is visited and judged." * citations
+        note((sees if due else "No comparison is due.") + visits)
     with button:
         work = partial(desk.jobs.score_reports, desk.actor, desk.set.name)
         press(

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from app.desk import Desk
-from app.screens.reports.race_text import rendered
+from app.screens.reports.article import rendered
 from app.widgets.actions import eventually, put
 from app.widgets.table import Cell, Row, on_new_clicks, table
 from app.widgets.text import component, heading, html, marked, md, note
@@ -16,6 +16,7 @@ from authoring.reports.fact import checked_report, fact_stamp, fact_totals, save
 from authoring.reports.fact_ledger import Checked, Claim, added_up
 from authoring.reports.fact_passages import shared_words
 from authoring.reports.fact_scores import SAID, Outcome, figures
+from authoring.reports.models import judge_name
 from authoring.text.words import counted
 from schemas.reports import Report
 
@@ -41,10 +42,7 @@ def draw_totals(desk: Desk) -> None:
     where = desk.workspace, desk.actor, desk.set.name
     work = partial(fact_totals, *where)
     totals = eventually("fact totals", fact_stamp(*where), work, "Counting citations…")
-    if totals is None:
-        return
     if not totals:
-        note("There are no reports yet. Import some, and then check their citations.")
         return
     ranked = sorted(totals.items(), key=lambda pair: -(pair[1].effective_citations or 0))
     rows = [
@@ -60,9 +58,9 @@ def draw_totals(desk: Desk) -> None:
     ]
     table("Citations", rows, ["System", *figures(ranked[0][1]), ""])
     note(
-        f"{_judge(desk)} Pooled accuracy (supported over judged) and effective citations "
-        "(supported, for each report that cites) use the published formulas, and leave dead links "
-        "out. Accuracy with dead links counts them as wrong."
+        f"{_judge(desk)} Accuracy is the share of judged citations that are supported. Effective "
+        "citations are the supported ones for each report that cites. As published, both leave "
+        "dead links out."
     )
     if any(one.unfinished for one in totals.values()):
         note(f"Some citations have no verdict yet. {_AGAIN}")
@@ -89,10 +87,8 @@ def draw_report(desk: Desk, report: Report) -> None:
 
 
 def _judge(desk: Desk) -> str:
-    settings = desk.workspace.settings
-    if model := settings.models.get(settings.judge.model or ""):
-        return f"Judge: {model.model}."
-    return "There is no judge yet: choose one in Settings."
+    name = judge_name(desk.workspace.settings)
+    return f"Judge: {name}." if name else "There is no judge yet: choose one in Settings."
 
 
 def _legend(desk: Desk, checked: Checked) -> None:

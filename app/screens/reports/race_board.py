@@ -16,10 +16,16 @@ _MOST_ROWS = 200
 
 
 def draw(board: Board) -> None:
-    heading("Against the reference (RACE)")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        heading("Against the reference (RACE)")
+        if scored := [one for one in board.entrants if one.scores]:
+            with st.popover("Download the scores", icon=":material/download:"):
+                _downloads(board, scored)
     unapproved = f" · {counted(board.unapproved, 'task')} not approved by a reviewer"
     note(f"{board.scale} · green is ahead of the reference" + unapproved * bool(board.unapproved))
-    table("Leaderboard", [_row(one) for one in board.entrants], ["System", "", *_titles()])
+    table(
+        "Leaderboard", [_row(one) for one in board.entrants], ["System", "", *map(title, MEASURES)]
+    )
     if any(one.scores and one.unscored for one in board.entrants):
         note("A mean covers only the tasks that scored, so incomplete systems may not compare.")
     _unscored(board)
@@ -33,19 +39,19 @@ def by_topic(board: Board) -> None:
         measure = st.selectbox(
             "Score by topic", MEASURES, format_func=title, label_visibility="collapsed", width=220
         )
-        with st.popover("Download the scores", icon=":material/download:"):
-            _downloads(board, scored)
     note(board.scale)
     sizes = Counter(result.task.topic for result in scored[0].results)
     means = [one.topics for one in scored]
-    counts = [Counter(r.task.topic for r in one.results if r.state == "scored") for one in scored]
+    counts = [Counter(r.task.topic for r in one.results if r.status == "scored") for one in scored]
     rows = []
     for topic, size in sizes.most_common():
+        if not any(topic in mean for mean in means):
+            continue
         cells = []
         for mean, count in zip(means, counts, strict=True):
             share = mean.get(topic, {}).get(measure)
             partly = f" ({count[topic]} of {size})" * (0 < count[topic] < size)
-            cells.append(_score(share, partly))
+            cells.append(score_cell(share, partly))
         rows.append(Row(topic or "No topic", counted(size, "task"), cells=cells))
     table("By topic", rows, ["Topic", *(one.system for one in scored)])
 
@@ -60,11 +66,7 @@ def _downloads(board: Board, scored: list[Entrant]) -> None:
     )
 
 
-def _titles() -> list[str]:
-    return [title(measure) for measure in MEASURES]
-
-
-def _score(share: float | None, more: str = "") -> Cell:
+def score_cell(share: float | None, more: str = "") -> Cell:
     if share is None:
         return Cell(points(share))
     return Cell(points(share) + more, "good" if float(points(share)) > 50 else None)
@@ -72,20 +74,20 @@ def _score(share: float | None, more: str = "") -> Cell:
 
 def _row(one: Entrant) -> Row:
     mean, effect = one.mean, one.order_effect
-    states = Counter(said(result.state) for result in one.unscored)
+    states = Counter(said(result.status) for result in one.unscored)
     parts = [f"{len(one.scores):,} of {counted(len(one.results), 'task')} scored"]
     parts += [f"{count:,} {state}" for state, count in states.items()]
     if one.scores and states:
         parts.append(f"{points(one.with_zeros)} if those count as 0")
     if effect is not None:
         parts.append(f"{effect * 100:+.1f} when read first")
-    cells = [_score(mean.get(name)) for name in MEASURES]
+    cells = [score_cell(mean.get(name)) for name in MEASURES]
     caveat = Cell("incomplete" * bool(states and OVERALL in mean), "warn")
     return Row(
         one.system,
         " · ".join(parts),
         cells=[caveat, *cells],
-        actions={"Read": partial(_open, one.system, None)},
+        actions={"Read": partial(open_report, one.system, None)},
     )
 
 
@@ -93,23 +95,24 @@ def _unscored(board: Board) -> None:
     every = [(one.system, result) for one in board.entrants for result in one.unscored]
     if not every:
         return
-    every.sort(key=lambda pair: (pair[1].state != "failed", not pair[1].report))
+    every.sort(key=lambda pair: (pair[1].status != "failed", not pair[1].report))
     rows = [
         Row(
             result.task.prompt[:120] or "No prompt yet",
             result.reason,
             lead=system,
-            cells=[Cell(said(result.state), "bad" if result.state == "failed" else "warn")],
-            actions={"Open": partial(_open, system, result.task.id)} if result.report else {},
+            cells=[Cell(said(result.status), "bad" if result.status == "failed" else "warn")],
+            actions={"Open": partial(open_report, system, result.task.id)} if result.report else {},
             id=f"{system} {result.task.id}",
         )
         for system, result in every[:_MOST_ROWS]
     ]
-    with st.expander(f"Not scored: {len(every):,}", expanded=every[0][1].state == "failed"):
+    has_failed = every[0][1].status == "failed"
+    with st.expander(f"Not scored: {len(every):,}", expanded=has_failed, type="compact"):
         table("Not scored", rows, height=300 * (len(rows) > 5))
         if len(every) > _MOST_ROWS:
             note(f"These are the first {_MOST_ROWS}. The download of a system's scores has all.")
 
 
-def _open(system: str, task_id: int | None) -> None:
-    put(**{"reports view": "Report", "report system": system, "report task": task_id})
+def open_report(system: str, task_id: int | None) -> None:
+    put(**{"view": "Reports", "report system": system, "report task": task_id})

@@ -1,18 +1,32 @@
 """One report beside its reference, with each criterion's scores."""
 
+from functools import partial
+
 import streamlit as st
 
 from app.desk import Desk
 from app.screens.reports import fact
-from app.screens.reports.race_text import article
+from app.screens.reports.article import article
+from app.screens.reports.race_board import open_report, score_cell
 from app.widgets.actions import forget
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note, said
 from authoring.reports.citations import strip_citations
-from authoring.reports.race import MEASURES, Board, Result, criteria_of, points, title
+from authoring.reports.race import (
+    MEASURES,
+    OVERALL,
+    Board,
+    Entrant,
+    Result,
+    criteria_of,
+    points,
+    title,
+)
 from authoring.reports.rating import give_up_blindness
 from schemas.race import TOP
 from schemas.reports import DIMENSIONS
+
+_LISTED = 200
 
 
 def draw(desk: Desk, board: Board) -> None:
@@ -29,11 +43,11 @@ def draw(desk: Desk, board: Board) -> None:
             None,
             lambda id_: f"{id_}. {' '.join(tasks[id_].prompt.split())[:110]}",
             key="report task",
-            placeholder="Choose a task",
+            placeholder="All tasks",
             persist_state="session",
         )
     if task_id is None:
-        note("Choose a task to read its report. After that you can no longer rate that task blind.")
+        _list(board, systems[system])
         return
     result = next(one for one in systems[system].results if one.task.id == task_id)
     if not result.report:
@@ -60,14 +74,32 @@ def draw(desk: Desk, board: Board) -> None:
         with column:
             heading(name)
             article(strip_citations(text) or "There is no text.", 380)
-    if result.state == "scored":
+    if result.status == "scored":
         _criteria(result)
+
+
+def _list(board: Board, entrant: Entrant) -> None:
+    note(f"After you open a report, you can no longer rate its task blind. {board.scale}")
+    rows = [
+        Row(
+            one.task.prompt[:160] + "…" * bool(one.task.prompt[160:]),
+            lead=str(one.task.id),
+            cells=[score_cell(scores[OVERALL]) if scores else Cell(said(one.status), "warn")],
+            actions={"Read": partial(open_report, entrant.system, one.task.id)},
+        )
+        for one in entrant.results
+        if one.report
+        for scores in [entrant.scores.get(one.task.id)]
+    ]
+    table("Reports", rows[:_LISTED], ["Task", "Overall"])
+    if rows[_LISTED:]:
+        note(f"These are the first {_LISTED}. Choose any other under Task.")
 
 
 def _totals(board: Board, result: Result) -> None:
     if not (scores := result.scores):
-        again = " Score it under Leaderboard." * (result.state in ("stale", "not_run"))
-        state = said(result.state).capitalize()
+        again = " Score it under Leaderboard." * (result.status in ("stale", "not_run"))
+        state = said(result.status).capitalize()
         html('<div class="problem"><b>{}.</b> {}{}</div>', state, result.reason, again)
         return
     for column, name in zip(st.columns(len(MEASURES)), MEASURES, strict=True):

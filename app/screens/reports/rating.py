@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from app.desk import Desk
-from app.screens.reports.race_text import article
+from app.screens.reports.article import article
 from app.widgets.actions import act, eventually, forget
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, md, note
-from authoring.reports.agreement import Correlation, Share, agreement_of
+from authoring.reports.agreement import Correlation, Pairs, agreement_of
 from authoring.reports.criteria import MEANINGS
 from authoring.reports.race import OVERALL, title
 from authoring.reports.race_runs import stamp_of
@@ -24,7 +24,8 @@ _FEW = 30
 def draw(desk: Desk) -> None:
     here = (desk.workspace, desk.actor, desk.set.name)
     # Not keyed by others' work, which would take the page away in the middle of a report.
-    key = (desk.set.name, stamp_of(*here)[:2])
+    stamp = stamp_of(*here)
+    key = (desk.set.name, stamp.tasks, stamp.reports)
     if not (pile := eventually("rate", key, partial(next_to_rate, *here), "Finding a report…")):
         return
     if pile.next:
@@ -120,10 +121,10 @@ def draw_agreement(desk: Desk, *, both_orders: bool) -> None:
         st.warning(f"With under {_FEW} reports these figures are rough. Have more of them rated.")
 
 
-def _share(share: Share) -> Cell:
-    if share.value is None:
+def _share(pairs: Pairs) -> Cell:
+    if pairs.share is None:
         return Cell("–")
-    return Cell(f"{share.value:.0%} of {counted(share.pairs, 'pair')}", bar=share.value)
+    return Cell(f"{pairs.share:.0%} of {counted(pairs.total, 'pair')}", bar=pairs.share)
 
 
 def _correlation(found: Correlation) -> list[Cell]:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from app.desk import Desk, go
 from app.screens.reports import criteria
-from app.screens.reports.race_text import article
+from app.screens.reports.article import article
 from app.widgets.actions import act, mirror, put, start
 from app.widgets.text import heading, html, md, note, tag
 from authoring.people.permissions import Action

@@ -37,4 +37,4 @@ def test_only_a_verdict_line_decides_and_silence_is_ungraded(ask, root, serve, t
     )
     result = ask("grade", write(tmp_path / "rows.jsonl", *replies, "I don't know"), status=3)
     assert result["verdicts"] == ["correct", "incorrect", "correct", "unsure", "incorrect"]
-    assert [one["row"] for one in result["ungraded"]] == [4]
+    assert [one["row"] for one in result["not_graded"]] == [4]

@@ -88,7 +88,10 @@ def test_only_approved_tasks_are_released_and_a_copy_can_be_traced(load, ask, ro
     queries = file("q.jsonl", QUERY, QUERY | {"id": 8})
     load(queries, file("c.jsonl", CRITERIA), file("a.jsonl", ARTICLE), "--reference")
     export = ("report", "export", "--set", "r", "--out", "out", "--recipient", "Lab")
-    assert ask(*export, status=1)["held_back"] == [7, 8]
+    assert ask(*export, status=1)["held_back"] == [
+        {"id": 7, "reasons": ["sending to review"]},
+        {"id": 8, "reasons": ["a reference report", "criteria"]},
+    ]
     ask("user", "add", "vera", "--role", "reviewer", "--set", "r")
     vote_on_task(open_workspace(root), Actor("vera"), "r", 7, Vote(approves=True, revision=1))
     assert [ask(*export)["release"] for _ in range(2)] == [1, 1]

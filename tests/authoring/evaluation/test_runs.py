@@ -12,8 +12,10 @@ from authoring.questions.access import open_question
 from authoring.releases.canaries import canary_for
 from authoring.review.rivals import rule_out
 from authoring.sets.members import add_person
+from authoring.sets.sets import create_set
 from authoring.solving.solver import read_reply
 from schemas.draft import Draft
+from schemas.protocol import Protocol
 from schemas.records import Attempt, Call, Reply, Rival, Sent
 from tests.authoring.evaluation.graded import SOLVER, sample
 from tests.builders import ANN, ANSWER, REWORDED, SET, saying, showing
@@ -140,6 +142,14 @@ def test_a_service_that_is_down_ends_the_run(team, few_failures):
     assert "errors in a row" in runs.progress_of(team.workspace, LEA, run_id).stopped
 
 
+def test_a_set_of_report_tasks_has_no_runs(team):
+    create_set(team.workspace, OWNER, "r", Protocol(), kind="reports")
+    with pytest.raises(InputError, match="a set of report tasks"):
+        runs.new_run(team.workspace, OWNER, "r", "model")
+    with pytest.raises(InputError, match="a set of report tasks"):
+        runs.add_predictions(team.workspace, OWNER, "r", "mine", [], drafts=True)
+
+
 def test_settings_hold_no_key(team):
     change_model(team, base_url="http://me:hunter2@127.0.0.1:1/v1?key=hunter2")
     assert "hunter2" not in runs.new_run(team.workspace, LEA, SET, "model").model_dump_json()
@@ -198,9 +208,7 @@ def test_a_canary_deep_in_a_tool_result_marks_the_sample(team):
 
 def test_two_solvers_that_agree_give_one_rival(team):
     def agreed():
-        return [
-            (a.answer, a.standing) for a in findings.findings_of(team.workspace, LEA, SET).agreed
-        ]
+        return [(a.answer, a.status) for a in findings.findings_of(team.workspace, LEA, SET).agreed]
 
     team.model, team.judge = saying("Olaf Berg"), saying("olaf berg.")
     go(team, start(team))

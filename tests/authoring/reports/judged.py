@@ -3,7 +3,7 @@
 import re
 
 from authoring.people.permissions import OWNER
-from authoring.reports.importing import import_reports, import_tasks
+from authoring.reports.importing import Piece, import_pieces
 from authoring.sets.sets import create_set
 from schemas.protocol import Protocol
 from schemas.reports import DIMENSIONS, Criterion, Report, Task
@@ -32,9 +32,14 @@ def task(number, **fields):
     return Task(id=number, **usual | fields)
 
 
+def put_in(workspace, actor, set_name, tasks_or_reports):
+    pieces = [Piece("A row", one, getattr(one, "prompt", "")) for one in tasks_or_reports]
+    import_pieces(workspace, actor, set_name, pieces)
+
+
 def fill(workspace, tasks, **systems):
     create_set(workspace, OWNER, SET, Protocol(), kind="reports")
-    import_tasks(workspace, OWNER, SET, tasks)
+    put_in(workspace, OWNER, SET, tasks)
     add(workspace, **systems)
 
 
@@ -45,7 +50,7 @@ def add(workspace, **systems):
         for system, articles in systems.items()
         for number, article in articles.items()
     ]
-    import_reports(workspace, OWNER, SET, reports)
+    put_in(workspace, OWNER, SET, reports)
 
 
 def judging(prompt, favour=0):

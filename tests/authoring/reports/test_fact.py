@@ -3,15 +3,15 @@ import json
 import pytest
 
 from app.cli.main import run
-from authoring.errors import InputError, NotFoundError, OutsideError
+from authoring.errors import InputError, NotFoundError, OutsideError, StorageError
 from authoring.people.permissions import OWNER
 from authoring.reports import fact
 from authoring.reports.fact_scores import figures, totals_of
-from authoring.reports.importing import import_reports, import_tasks
 from authoring.reports.tasks import retire_task
 from authoring.sets.sets import create_set
 from schemas.protocol import Protocol
 from schemas.reports import Report, Task
+from tests.authoring.reports.judged import put_in
 from tests.servers.chat import chat
 from tests.servers.web import Response
 
@@ -51,7 +51,7 @@ class Reports:
         self.fetch = {"allow_hosts": [self.url.removeprefix("http://")], "archive_url": self.url}
         team.configure(judge={"model": "judge"}, fetch=self.fetch)
         create_set(team.workspace, OWNER, "r", Protocol(), kind="reports")
-        self.do(import_tasks, [Task(id=1, prompt="Ferries?")])
+        self.do(put_in, [Task(id=1, prompt="Ferries?")])
 
     def site(self, request):
         self.asked += [request.path] * (request.path != "/robots.txt")
@@ -62,7 +62,7 @@ class Reports:
 
     def add(self, article, system="s"):
         self.article = article.replace("SITE", self.url)
-        self.do(import_reports, [Report(system=system, task=1, article=self.article)])
+        self.do(put_in, [Report(system=system, task=1, article=self.article)])
 
     def run(self, **options):
         self.asked.clear()
@@ -160,6 +160,20 @@ def test_a_run_stops_at_the_spending_cap(reports):
     assert reports.run().counts["supported"] == 4
 
 
+def test_nothing_more_is_paid_for_once_a_verdict_cannot_be_stored(reports, monkeypatch):
+    def add_note(db, actor, set_name, kind, *rest, real=fact.add_note):
+        if kind == fact.JUDGED:
+            raise StorageError("The disk is full.")
+        real(db, actor, set_name, kind, *rest)
+
+    monkeypatch.setattr(fact, "add_note", add_note)
+    reports.team.configure(concurrency=1)
+    reports.add("It sailed in [1961](SITE/one).\nIt [flew](SITE/two).")
+    with pytest.raises(StorageError):
+        reports.run()
+    assert reports.team.calls == ["judge"]
+
+
 def test_a_stop_is_heard_between_the_statements_of_one_page(reports):
     reports.add("It sailed in [1961](SITE/page).\nIt [flew](SITE/page).")
     assert reports.run(cancelled=lambda: bool(reports.team.calls)).unfinished == 1
@@ -175,7 +189,7 @@ def test_the_command_says_what_is_missing_or_unfinished(reports, capsys):
         reports.run()
     reports.add("It sailed in [1961](SITE/page).")
     reports.add("It sailed in [1961](SITE/busy).", "other")
-    assert json.loads(say(0, "--system", "s", "--json"))["systems"]["s"]["accuracy"] == 1
+    assert json.loads(say(0, "--system", "s", "--json"))["systems"][0]["accuracy"] == 1
     said = say(3)
     assert all(part in said for part in ("openai-chat:judge", "HTTP 503", "Go on with"))
     reports.team.configure(judge={})

@@ -9,7 +9,6 @@ from authoring.anchors.pool import add_links
 from authoring.errors import InputError
 from authoring.people.permissions import OWNER
 from authoring.releases.differences import compare
-from authoring.reports.importing import import_tasks
 from authoring.reports.judging import read_marks, split
 from authoring.reports.race import MEASURES, OVERALL, score
 from authoring.reports.race_files import summarise
@@ -21,7 +20,7 @@ from authoring.sets.sets import create_set
 from authoring.store.tables import now
 from schemas.protocol import Protocol
 from schemas.race import Marks
-from tests.authoring.reports.judged import SET, WEIGHTS, add, fill, judging, task, worth
+from tests.authoring.reports.judged import SET, WEIGHTS, add, fill, judging, put_in, task, worth
 from tests.servers.chat import chat
 from tests.servers.web import Response
 
@@ -75,7 +74,7 @@ def test_a_tie_is_a_half_in_the_file_and_50_for_people(team, prompts, race, tmp_
     assert "even, missing (task 2)" in shown
     found = summarise(tmp_path / "even.jsonl")
     assert (found.mean, found.judge) == (dict.fromkeys(MEASURES, 0.5), "openai-chat:judge")
-    assert [one["id"] for one in found.failed] == ["2"]
+    assert [one["id"] for one in found.unscored] == ["2"]
 
 
 def test_tasks_with_one_prompt_are_told_apart_and_none_drops_out(team, prompts, race):
@@ -87,7 +86,7 @@ def test_tasks_with_one_prompt_are_told_apart_and_none_drops_out(team, prompts, 
     (mine,) = race("--json", status=3)["systems"]
     assert {t: one[OVERALL] for t, one in mine["topics"].items()} == {"Travel": 0.2, "Law": 0.75}
     assert (mine["tasks"], mine[OVERALL], mine["with_zeros"]) == pytest.approx((2, 0.475, 0.95 / 6))
-    states = [(one["id"], one["state"]) for one in mine["unscored"]]
+    states = [(one["id"], one["status"]) for one in mine["unscored"]]
     assert states == [(3, "failed"), (4, "missing"), (5, "task_incomplete"), (6, "failed")]
     assert "outside 0 to 10" in mine["unscored"][0]["reason"]
     assert len(prompts) == 2 + 3
@@ -115,14 +114,14 @@ def test_both_orders_cancel_a_bias_and_measure_it(team, prompts):
 
 def test_a_score_stands_until_what_the_judge_read_changes(team, prompts):
     def states():
-        return [one.state for one in leaderboard(team.workspace, OWNER, SET).entrants[0].results]
+        return [one.status for one in leaderboard(team.workspace, OWNER, SET).entrants[0].results]
 
     articles = dict.fromkeys((1, 2, 3), worth(8, 8, 2, 8, 8))
     fill(team.workspace, map(task, articles), mine=articles)
     scored(team)
     only_insight = dict.fromkeys(WEIGHTS, 0) | {"insight": 1}
     changed = [task(1, weights=only_insight), task(2, reference=worth(3))]
-    import_tasks(team.workspace, OWNER, SET, changed)
+    put_in(team.workspace, OWNER, SET, changed)
     add(team.workspace, mine={3: worth(9)})
     assert states() == ["scored", "stale", "stale"]
     assert scored(team).scores[1][OVERALL] == pytest.approx(0.2)
@@ -137,8 +136,10 @@ def test_an_outage_a_cap_or_a_stop_ends_the_run_and_the_next_goes_on(team, promp
     working, team.judge = team.judge, lambda request: Response({}, status=404)
     team.configure(concurrency=1, spending_cap=2)
     ran = run_race(team.workspace, OWNER, SET)
-    assert "10 errors in a row" in ran.remark
-    assert [one.state for one in ran.board.entrants[0].results] == ["failed"] * 10 + ["not_run"] * 2
+    assert "10 errors in a row" in ran.stopped
+    assert [one.status for one in ran.board.entrants[0].results] == ["failed"] * 10 + [
+        "not_run"
+    ] * 2
     team.judge, since = working, now()
     stop_scoring(team.workspace, OWNER, SET)
     with pytest.raises(StoppedError, match="Score again"):
@@ -146,7 +147,7 @@ def test_an_outage_a_cap_or_a_stop_ends_the_run_and_the_next_goes_on(team, promp
     assert not prompts
     change_judge(team, input_price=100_000, output_price=0)  # $1.10 a call
     ran = run_race(team.workspace, OWNER, SET)
-    assert "spending cap" in ran.remark
+    assert "spending cap" in ran.stopped
     # Not the ten that failed: if they always do, they must not keep the rest from their turn.
     assert list(ran.board.entrants[0].scores) == [10, 11]
 
@@ -179,7 +180,7 @@ def test_each_kind_of_set_refuses_the_work_of_the_other(team):
 
 def test_what_cannot_start_says_why(team, race):
     fill(team.workspace, [task(1, reference="")], mine={1: worth(8)})
-    assert "takes a judge" in race("--json", status=2)["error"]
+    assert "needs a judge" in race("--json", status=2)["error"]
     team.configure(judge={"model": "judge"})
     assert "needs a reference report" in race("--json", status=2)["error"]
     assert "'mine'" in race("--system", "mien", "--json", status=2)["error"]
@@ -232,7 +233,7 @@ def test_the_real_scores_total_as_published(data, capsys):
     file = data / "question-sets" / "drb_model_scores.jsonl"
     assert run(["report", "summary", str(file), "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
-    assert (found["tasks"], round(found[OVERALL], 4), found["failed"]) == (100, 0.4218, [])
+    assert (found["tasks"], round(found[OVERALL], 4), found["unscored"]) == (100, 0.4218, [])
     for line in file.with_name("drb_race_result.txt").read_text().splitlines():
         name, value = line.split(": ")
         assert f"{found[name.lower().replace(' ', '_')]:.4f}" == value

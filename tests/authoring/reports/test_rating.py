@@ -5,7 +5,7 @@ from scipy.stats import pearsonr, spearmanr
 
 from authoring.errors import ConflictError, InputError
 from authoring.people.permissions import OWNER, Actor
-from authoring.reports.agreement import Correlation, Share, agreement_of, correlate
+from authoring.reports.agreement import Correlation, Pairs, agreement_of, correlate
 from authoring.reports.race import OVERALL
 from authoring.reports.race_runs import run_race
 from authoring.reports.rating import give_up_blindness, next_to_rate, rate
@@ -39,14 +39,14 @@ def test_agreement_worked_by_hand(team):
     rate_all(team, SOLVERS[0], {2: 6, 4: 3, 8: 7, 9: 7})
     before = agreement_of(team.workspace, OWNER, SET)
     assert (before.raters, before.ratings, before.unjudged) == (2, 8, 3)
-    assert before.figures[OVERALL].with_judge.value is None
+    assert before.figures[OVERALL].with_judge.share is None
 
     run_race(team.workspace, OWNER, SET)
     # Vera orders all six pairs as the judge does. The other turns one round, and ties one.
     judge = [2 / 10, 4 / 12, 9 / 17]
     people = [(1 / 8 + 6 / 13) / 2, (5 / 12 + 3 / 10) / 2, (8 / 15 + 7 / 14) / 2]
     for figures in agreement_of(team.workspace, OWNER, SET).figures.values():
-        assert (figures.with_judge, figures.among_people) == (Share(10, 12), Share(4, 6))
+        assert (figures.with_judge, figures.among_people) == (Pairs(10, 12), Pairs(4, 6))
         assert figures.by_report.pearson == pytest.approx(pearsonr(judge, people).statistic)
         assert figures.by_system.spearman == pytest.approx(1)
 

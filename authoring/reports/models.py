@@ -1,17 +1,17 @@
-"""Asking a model for a JSON object while authoring. A reply that cannot be read is an error."""
+"""The models that work on reports, and asking one for a JSON object."""
 
 import contextlib
 import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from authoring.errors import NotFoundError, OutsideError
+from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.outside.models import ask
-from authoring.settings import ModelSettings
+from authoring.settings import ModelSettings, Settings
 from authoring.workspace import Workspace
 
 T = TypeVar("T")
-AT_ONCE = 4
+AT_ONCE, MOST_FAILURES = 4, 10
 _TRIES = 2
 
 
@@ -23,6 +23,20 @@ def model_named(workspace: Workspace, name: str) -> ModelSettings:
     if not (model := workspace.settings.models.get(name)):
         raise NotFoundError(f"There is no model named {name!r}. Add it in Settings.")
     return model
+
+
+def judge_of(settings: Settings) -> ModelSettings:
+    if not settings.judge.model:
+        raise InputError(
+            "Scoring reports needs a judge. Make a model the judge in Settings, "
+            "or name one under [judge] in backtrail.toml."
+        )
+    return settings.models[settings.judge.model]
+
+
+def judge_name(settings: Settings) -> str:
+    """As `provider:name`. Empty if there is no judge."""
+    return judge_of(settings).model if settings.judge.model else ""
 
 
 def ask_for(model: ModelSettings, prompt: str, what: str, read: Callable[[Any], T]) -> T:

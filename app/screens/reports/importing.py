@@ -1,39 +1,15 @@
 """For a lead: bringing in DeepResearch Bench's files."""
 
-import re
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.desk import Desk
+from app.screens.uploads import saved
 from app.widgets.actions import put, start
 from app.widgets.table import Row, table
 from app.widgets.text import md, note
 from authoring.errors import InputError
 from authoring.reports.importing import BadRowsError, Imported, import_pieces
 from exports.deep_research import read_files
-
-
-@contextmanager
-def saved(uploads: Sequence[UploadedFile]) -> Iterator[list[Path]]:
-    """As files under their own names, for a while."""
-    with tempfile.TemporaryDirectory() as scratch:
-        paths = []
-        for number, upload in enumerate(uploads):
-            (folder := Path(scratch, str(number))).mkdir()
-            paths.append(
-                folder / (re.sub(r"[^\w.+() -]", "_", upload.name[-60:]).lstrip(".") or "_")
-            )
-            paths[-1].write_bytes(upload.getvalue())
-        try:
-            yield paths
-        except InputError as error:
-            error.args = (re.sub(re.escape(scratch) + r"[/\\]\d+[/\\]", "", str(error)),)
-            raise
 
 
 def draw(desk: Desk) -> None:
@@ -52,10 +28,10 @@ def draw(desk: Desk) -> None:
 
 
 def _form(desk: Desk) -> None:
-    note("Files are told apart by their keys, and joined by id. Nothing is added twice.")
+    note("Bring in tasks, or a system's reports to score. Nothing is added twice.")
     turn = st.session_state.get("report imports", 0)
     uploads = st.file_uploader(
-        "JSONL files of queries, criteria or reports, in DeepResearch Bench's format",
+        "Queries, criteria or reports, as DeepResearch Bench's .jsonl files, in any order",
         accept_multiple_files=True,
         key=f"report files {turn}",
         on_change=lambda: put(**{"report import": None}),

@@ -1,0 +1,36 @@
+"""The options of both exports that say whose copy it is, and how it is encrypted."""
+
+import getpass
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from authoring.errors import InputError
+
+if TYPE_CHECKING:
+    from exports.encryption import Lock
+
+Recipient = Annotated[str, Option(metavar="NAME", help="Give this copy its own canary.")]
+Passphrase = Annotated[
+    bool, Option("--passphrase", help="Encrypt; it is asked for, or read from standard input.")
+]
+Keys = Annotated[
+    list[str] | None, Option(metavar="PUBLIC-KEY", help="Encrypt for this age or SSH key.")
+]
+
+
+def lock_for(passphrase: bool, keys: list[str] | None) -> "Lock | None":
+    from exports.encryption import Lock
+
+    if not (passphrase or keys):
+        return None
+    return Lock(_read_passphrase() if passphrase else "", tuple(keys or ()))
+
+
+def _read_passphrase() -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    if (first := getpass.getpass("Passphrase: ")) != getpass.getpass("Again: "):
+        raise InputError("The two passphrases differ. Nothing was written; try again.")
+    return first

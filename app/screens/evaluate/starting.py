@@ -1,0 +1,94 @@
+"""Starting a run, of a model or from a file of predictions."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from app.desk import Desk, go
+from app.screens.uploads import saved
+from app.widgets.actions import press, put, start, tell
+from app.widgets.text import note
+from authoring.evaluation import runs
+from authoring.releases.releases import list_releases
+from exports.predictions import Loaded, load_predictions
+from schemas.protocol import Mode
+
+_MODES: dict[Mode, str] = {
+    "closed-book": "No tools, or its own",
+    "web-search": "Its provider's search",
+    "agent": "Backtrail's tools",
+}
+
+
+def draw_first(desk: Desk) -> None:
+    note("Put a release's questions to a model or your own agent, and compare the results here.")
+    with st.container(border=True):
+        draw(desk, 0)
+
+
+def draw(desk: Desk, made: int) -> None:
+    """The form is emptied when the number of runs `made` changes."""
+    if not (release := len(list_releases(desk.workspace, desk.actor, desk.set.name))):
+        note("There is no release yet.")
+        st.button("Go to Release", type="primary", on_click=partial(go, "release"))
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        kind = st.radio("Solver", ["A model", "A file of predictions"], horizontal=True)
+        if release > 1:
+            release = st.selectbox("Release", range(release, 0, -1), width=110)
+        name = st.text_input(
+            "Name on the leaderboard", placeholder="Optional", key=f"run {made}", width=320
+        )
+    if kind == "A model":
+        _ask_model(desk, release, name)
+    else:
+        _upload(desk, release, name, made)
+
+
+def _ask_model(desk: Desk, release: int, name: str) -> None:
+    workspace = desk.workspace
+    if not workspace.settings.models:
+        note("Add a model in Settings first. Your own agent is a model at its own address.")
+        return
+    with st.container(horizontal=True):
+        model = st.selectbox("Model", list(workspace.settings.models))
+        usual = runs.usual_mode(workspace, model)
+        modes = {label: mode for mode, label in _MODES.items()}
+        mode = modes[st.selectbox("Tools", list(modes), list(modes).index(_MODES[usual]))]
+        samples = st.number_input("Samples of each question", 1, runs.MOST_SAMPLES, 1)
+        most = workspace.settings.spending_cap
+        cap = st.number_input("Spending cap, in dollars", 0.0, value=most, placeholder="None")
+
+    def begin() -> None:
+        here = (workspace, desk.actor, desk.set.name)
+        run = runs.new_run(*here, model, mode, release=release, samples=samples, cap=cap, name=name)
+        desk.jobs.run(desk.actor, run.id)
+
+    note("The model's service will see every question. The cap does not count the judge's calls.")
+    press("Start the run", begin, lambda: put(**{"open run": None}), type="primary")
+
+
+def _upload(desk: Desk, release: int, name: str, made: int) -> None:
+    upload = st.file_uploader(
+        "A table of id, answer and confidence, with the ids of the release's download",
+        help="Rows that share an id are samples. OpenDS's predictions.csv and a ZIP of a "
+        "BrowseComp-Plus run also work.",
+        key=f"predictions {desk.set.name} {made}",
+    )
+
+    def load(file: UploadedFile) -> Loaded:
+        with saved([file]) as (path,):
+            here = (desk.workspace, desk.actor, desk.set.name)
+            loaded = load_predictions(*here, path, name, release=release)
+        if desk.workspace.settings.judge.model:
+            desk.jobs.run(desk.actor, loaded.run.id)
+        return loaded
+
+    def done(loaded: Loaded) -> None:
+        put(**{"open run": loaded.run.id, f"notes {loaded.run.id}": loaded.notes})
+        tell("The predictions are stored.")
+
+    if st.button("Score the file", type="primary", disabled=not upload) and upload:
+        start("Reading the predictions…", partial(load, upload), done)
+        st.rerun()

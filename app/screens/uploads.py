@@ -1,0 +1,29 @@
+"""Uploads as files, for readers that take a path."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from authoring.errors import InputError
+
+
+@contextmanager
+def saved(uploads: Sequence[UploadedFile]) -> Iterator[list[Path]]:
+    """As files under their own names, for a while."""
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = []
+        for number, upload in enumerate(uploads):
+            (folder := Path(scratch, str(number))).mkdir()
+            paths.append(
+                folder / (re.sub(r"[^\w.+() -]", "_", upload.name[-60:]).lstrip(".") or "_")
+            )
+            paths[-1].write_bytes(upload.getvalue())
+        try:
+            yield paths
+        except InputError as error:
+            error.args = (re.sub(re.escape(scratch) + r"[/\\]\d+[/\\]", "", str(error)),)
+            raise
