@@ -96,7 +96,7 @@ def upgrade() -> None:
         sa.Column("basis", sa.String(), nullable=False),
         sa.Column("unmet", sa.String(), nullable=False),
         sa.Column("since", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("kept", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("kept", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.ForeignKeyConstraint(["author"], ["person.name"]),
         sa.ForeignKeyConstraint(["set_name"], ["question_set.name"]),
         sa.PrimaryKeyConstraint("id"),
