@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from authoring.errors import BacktrailError, OutsideError
+from authoring.errors import BacktrailError, CutOffError, OutsideError
 from authoring.outside.corpus import Corpus
-from authoring.outside.models import CutOffError, ask
+from authoring.outside.models import ask
 from authoring.outside.search.engines import search
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise

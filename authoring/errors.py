@@ -7,6 +7,7 @@ BacktrailError
 │   └── ConflictError    somebody else changed it first
 ├── StorageError         the workspace could not be read or written (exit status 2)
 └── OutsideError         an outside service could not be asked (exit status 3)
+    ├── CutOffError      a model's reply reached its max_tokens
     └── TooSlowError     it was reached, but gave up on this one request
 """
 
@@ -36,6 +37,10 @@ class StorageError(BacktrailError):
 
 
 class OutsideError(BacktrailError):
+    pass
+
+
+class CutOffError(OutsideError):
     pass
 
 

@@ -63,11 +63,6 @@ def obtain(
         raise NotFoundError(f"{dead} The archive has no usable copy.") from dead
 
 
-def why_not_evidence(reading: Reading, final_url: str) -> str:
-    """Empty unless it is a block page, a login wall or a soft 404."""
-    return str(pages.refusal(reading, final_url) or "")
-
-
 def ask_archive(settings: Settings, url: str, *, resolve: Resolver = system_resolver) -> str:
     """Have the archive save a page, for anybody to see. Gives the address of its copy."""
     archive = Wayback(settings.fetch.archive_url, resolve)
@@ -82,7 +77,8 @@ def ask_archive(settings: Settings, url: str, *, resolve: Resolver = system_reso
 
 def _live(settings: Settings, url: str, render: bool, resolve: Resolver, speech: str) -> Obtained:
     allow_hosts = settings.fetch.allow_hosts
-    got = _read(fetch(url, allow_hosts=allow_hosts, resolve=resolve), "fetch", speech)
+    fetched = fetch(url, allow_hosts=allow_hosts, contact=settings.contact, resolve=resolve)
+    got = _read(fetched, "fetch", speech)
     # This comes before rendering, since a block page is the site's no, and is not worked around.
     if refusal := pages.refusal(got.reading, got.final_url, url):
         raise refusal

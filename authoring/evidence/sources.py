@@ -5,15 +5,15 @@ from pathlib import Path
 
 from authoring.errors import InputError
 from authoring.evidence.copies import credits_wikipedia, share_passages
-from authoring.evidence.obtain import Obtained, ask_archive, obtain, why_not_evidence
+from authoring.evidence.obtain import Obtained, ask_archive, obtain
+from authoring.evidence.pages import refusal
 from authoring.evidence.publishers import clean, publisher_of
 from authoring.outside.corpus import Corpus
 from authoring.outside.fetch.guard import web_address
 from authoring.outside.videos.download import download
 from authoring.outside.videos.links import Link, read_link, read_links
-from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise, open_question
+from authoring.questions.access import authorise, open_question, shown_question
 from authoring.questions.editing import change
 from authoring.reading.limits import SIZE
 from authoring.reading.read import read
@@ -189,8 +189,8 @@ def _from_file(workspace: Workspace, name: str, content: bytes, url: str) -> Sou
     url = str(web_address(url)) if url.strip() else ""
     reading = read(content, name=name, speech=workspace.settings.speech.model)
     is_page = reading.format in ("HTML", "MHTML")
-    if is_page and (refusal := why_not_evidence(reading.but(format="HTML"), url)):
-        raise InputError(refusal)
+    if is_page and (refused := refusal(reading.but(format="HTML"), url)):
+        raise refused
     access = "media playback" if reading.modality in ("audio", "video") else "download"
     source = keep(workspace, content, reading.but(title=reading.title or name), url)
     return source.but(via="upload", access="plain page" if is_page else access)
@@ -231,10 +231,10 @@ def _add(workspace: Workspace, actor: Actor, question_id: str, source: Source) -
 
 
 def _may_write(workspace: Workspace, actor: Actor, question_id: str) -> None:
-    with open_question(workspace, actor, question_id, Action.WRITE):
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False):
         pass
 
 
 def _show(workspace: Workspace, actor: Actor, question_id: str) -> None:
-    with open_question(workspace, actor, question_id, Action.READ) as question:
-        expose(question.db, actor, question_id)
+    with shown_question(workspace, actor, question_id):
+        pass

@@ -4,20 +4,20 @@ import asyncio
 import os
 import re
 import threading
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
-from authoring.errors import OutsideError, TooSlowError
+from authoring.errors import CutOffError, OutsideError, TooSlowError
+from authoring.outside.manners import wait_turn
 from authoring.outside.model_searches import searches_in
 from authoring.settings import ModelSettings
 from schemas.records import Call
 
 if TYPE_CHECKING:
-    from pydantic_ai.messages import ModelMessage, ModelResponse
+    from pydantic_ai.messages import ModelMessage, ModelResponse, UserPromptPart
     from pydantic_ai.models import Model
     from pydantic_ai.providers import Provider
     from pydantic_ai.tools import ToolDefinition
@@ -39,7 +39,9 @@ _PAUSES = 5
 _CREDENTIALS = ("_KEY", "_TOKEN", "_SECRET", "_URL")
 
 _lock = threading.Lock()
-_next_turn: dict[tuple[str, str | None], float] = {}
+
+
+Ending = Literal["by choice", "call limit", "time limit"]
 
 
 @dataclass(frozen=True)
@@ -52,20 +54,16 @@ class Completion:
     trace: tuple[Call, ...] = ()
     problem: str = ""
     """Why a wrong answer in it proves nothing. A right one still stands."""
-
-
-class CutOffError(OutsideError):
-    """The reply reached the model's max_tokens."""
+    ended: Ending = "by choice"
 
 
 def ask(
     model: ModelSettings, prompt: str, images: Sequence[bytes] = (), *, search: bool = False
 ) -> Completion:
     """One whole reply. Anything less raises OutsideError, so it never counts as a wrong answer."""
-    from pydantic_ai.messages import BinaryContent, ModelRequest, UserPromptPart
+    from pydantic_ai.messages import ModelRequest
 
-    pictures = [BinaryContent(image, media_type="image/jpeg") for image in images]
-    request = ModelRequest(parts=[UserPromptPart([*pictures, prompt] if pictures else prompt)])
+    request = ModelRequest(parts=[user_part(prompt, images)])
     responses = [_request(model, [request], (), search=search)]
     # Anthropic pauses a long run of searches, and goes on when it is sent its own response.
     while responses[-1].state == "suspended" and len(responses) <= _PAUSES:
@@ -76,15 +74,27 @@ def ask(
         failures = ", ".join(sorted({call.failure for call in trace} - {""}))
         problem = f"had no search that worked ({failures})" if failures else "never searched"
         problem = f"The model {model.model} {problem}. Try again."
-    costs = [cost_of(model, response) for response in responses]
+    return replace(completion_of(model, responses, last.text or ""), trace=trace, problem=problem)
+
+
+def user_part(text: str, images: Sequence[bytes]) -> "UserPromptPart":
+    from pydantic_ai.messages import BinaryContent, UserPromptPart
+
+    pictures = [BinaryContent(image, media_type="image/jpeg") for image in images]
+    return UserPromptPart([*pictures, text] if pictures else text)
+
+
+def completion_of(
+    model: ModelSettings, responses: "Sequence[ModelResponse]", text: str
+) -> Completion:
+    """The text, with what these responses used together."""
+    costs = [_cost(model, response) for response in responses]
     return Completion(
-        text=(last.text or "").strip(),
-        model_version=last.model_name or model.model,
+        text=text.strip(),
+        model_version=(responses[-1].model_name or model.model) if responses else "",
         input_tokens=sum(response.usage.input_tokens for response in responses),
         output_tokens=sum(response.usage.output_tokens for response in responses),
-        cost=None if None in costs else sum(cost or 0.0 for cost in costs),
-        problem=problem,
-        trace=trace,
+        cost=None if not costs or None in costs else sum(filter(None, costs)),
     )
 
 
@@ -95,7 +105,7 @@ def converse(
     return _whole(model, _request(model, messages, tools, search=False))
 
 
-def cost_of(model: ModelSettings, response: "ModelResponse") -> float | None:
+def _cost(model: ModelSettings, response: "ModelResponse") -> float | None:
     """US dollars, or None if the price or the number of tokens is unknown."""
     usage = response.usage
     if usage.unmeasured_requests:
@@ -139,7 +149,7 @@ def _request(
             f"The model {model.model} has no web search of its own. "
             "Use a model of openai, anthropic or google, or another mode."
         )
-    _wait_for_turn(model)
+    wait_turn((model.model, model.base_url), model.per_minute)
     request = model_request(
         client,
         messages,
@@ -172,17 +182,6 @@ def _whole(model: ModelSettings, response: "ModelResponse") -> "ModelResponse":
     else:
         return response
     raise OutsideError(f"{subject} {problem}")
-
-
-def _wait_for_turn(model: ModelSettings) -> None:
-    if not model.per_minute:
-        return
-    service = (model.model, model.base_url)
-    with _lock:
-        now = time.monotonic()
-        turn = max(now, _next_turn.get(service, now))
-        _next_turn[service] = turn + 60 / model.per_minute
-    time.sleep(turn - now)
 
 
 @cache

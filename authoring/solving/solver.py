@@ -7,7 +7,7 @@ from authoring.errors import BacktrailError
 from authoring.outside.corpus import Corpus
 from authoring.outside.models import Completion, ask
 from authoring.solving import footage
-from authoring.solving.agent import Run, run_agent
+from authoring.solving.agent import run_agent
 from authoring.text.words import squeeze
 from authoring.workspace import Workspace
 from schemas.records import Call, Reply, Solver
@@ -42,7 +42,6 @@ def solve(
         )
     prompt = prompt_for(question)
     asked = Reply(solver=solver, with_video=bool(video), prompt=prompt)
-    got: Completion | Run
     start = time.monotonic()
     try:
         model = workspace.settings.models[solver.name]
@@ -56,17 +55,15 @@ def solve(
                 got = ask(model, prompt, images, search=solver.mode == "web-search")
     except BacktrailError as error:
         return asked.but(problem=str(error), seconds=round(time.monotonic() - start, 3))
-    kept = ("model_version", "input_tokens", "output_tokens", "cost", "trace", "problem")
+    kept = ("model_version", "input_tokens", "output_tokens", "cost", "trace", "ended")
     asked = asked.but(**{name: getattr(got, name) for name in kept})
-    if isinstance(got, Run):
-        asked = asked.but(ended=got.ended)
     # An answer is kept even from a run with a problem: if it is right, it stands.
     read = read_reply(solver, got.text)
     return asked.but(
         text=read.text,
         answer=read.answer,
         confidence=read.confidence,
-        problem=asked.problem or read.problem,
+        problem=got.problem or read.problem,
         seconds=round(time.monotonic() - start, 3),
     )
 

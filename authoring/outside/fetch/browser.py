@@ -8,7 +8,6 @@ import socket
 import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from email.message import Message
 from typing import TYPE_CHECKING
 
 import httpx
@@ -54,16 +53,6 @@ addEventListener("click", event => {
 """
 
 
-class OutwardVisit(client.Visit):
-    """Refuses whatever Backtrail itself serves, on any hop, even from an allowed host."""
-
-    def _send(self, url: httpx.URL, addresses: list[str], ask: transfer.Ask) -> transfer.Reply:
-        reply = super()._send(url, addresses, ask)
-        if "X-Backtrail" in reply.headers:
-            raise InputError(f"{url.netloc.decode()} is Backtrail itself. Use another source.")
-        return reply
-
-
 @dataclass(frozen=True)
 class File:
     name: str
@@ -89,7 +78,7 @@ def guarded_browser(
         from playwright import sync_api
     except ImportError as error:
         raise InputError(
-            "This page needs a browser. In Backtrail's folder, run: pip install '.[browser]'"
+            "This page needs a browser. Install Backtrail again with uv tool install '.[browser]'."
         ) from error
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
     with socket.socket() as dead_proxy, sync_api.sync_playwright() as playwright:
@@ -138,7 +127,7 @@ class Tab:
         self.renew()
 
     def renew(self) -> None:
-        self._visit: client.Visit = OutwardVisit(
+        self._visit = client.Visit(
             self._allow_hosts, self._resolve, time.monotonic() + client.DEADLINE
         )
         self._requests = self._bytes = 0
@@ -271,12 +260,10 @@ class Tab:
 
 
 def _as_file(url: httpx.URL, reply: transfer.Reply) -> File | None:
-    headers, kind = Message(), reply.headers.get("Content-Type", "")
-    headers["Content-Disposition"] = reply.headers.get("Content-Disposition", "")
-    if _SHOWN.match(kind) and headers.get_content_disposition() != "attachment":
+    kind = reply.headers.get("Content-Type", "")
+    if _SHOWN.match(kind) and reply.disposition.get_content_disposition() != "attachment":
         return None
-    name = (headers.get_filename() or url.path).rpartition("/")[2]
-    return File(name or "file", reply.content, str(url), kind)
+    return File(reply.file_name(url) or "file", reply.content, str(url), kind)
 
 
 def _too_much() -> InputError:

@@ -10,7 +10,8 @@ from protego import Protego
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.outside.fetch import pauses, transfer
 from authoring.outside.fetch.guard import Resolver, checked_addresses, system_resolver, web_address
-from authoring.outside.fetch.transfer import AGENT, Ask
+from authoring.outside.fetch.transfer import Ask
+from authoring.outside.manners import AGENT
 
 UPLOAD_IT = "Open it in your own browser and upload the saved page, or use another source."
 DEADLINE = 60.0
@@ -28,7 +29,11 @@ class Fetched:
 
 
 def fetch(
-    url: str, *, allow_hosts: Collection[str], resolve: Resolver = system_resolver
+    url: str,
+    *,
+    allow_hosts: Collection[str],
+    contact: str = "",
+    resolve: Resolver = system_resolver,
 ) -> Fetched:
     """The content at a public address, or at one whose host is allowed.
 
@@ -37,7 +42,7 @@ def fetch(
     OutsideError means that the site could not be asked.
     """
     visit = Visit(allow_hosts, resolve, time.monotonic() + DEADLINE)
-    final, reply = visit.follow(web_address(url), obey_robots=True, ask=Ask())
+    final, reply = visit.follow(web_address(url), obey_robots=True, ask=Ask(contact=contact))
     require_success(final, reply)
     return Fetched(reply.content, str(final), reply.headers.get("Content-Type", ""))
 
@@ -66,7 +71,7 @@ class Visit:
         url = start
         for _ in range(_MOST_REDIRECTS + 1):
             addresses = checked_addresses(url, self.allow_hosts, self.resolve)
-            if obey_robots and not self._rules(url).can_fetch(str(url), AGENT):
+            if obey_robots and not self._rules(url, ask.contact).can_fetch(str(url), AGENT):
                 raise InputError(f"The site's robots.txt forbids {url}. Use another source.")
             reply = self._send(url, addresses, ask)
             if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
@@ -78,12 +83,12 @@ class Visit:
                 ask = replace(ask, headers={})  # keys and cookies stay with their host
         raise InputError(f"{start} redirects too many times. Give the address that it ends at.")
 
-    def _rules(self, url: httpx.URL) -> Protego:
+    def _rules(self, url: httpx.URL, contact: str) -> Protego:
         """As in RFC 9309: a missing or forbidden file allows all, and an outage allows nothing."""
         address = url.join("/robots.txt").copy_with(fragment=None)
         if address not in self.robots:
             try:
-                _, reply = self.follow(address, obey_robots=False, ask=Ask())
+                _, reply = self.follow(address, obey_robots=False, ask=Ask(contact=contact))
             except NotFoundError as error:  # which says nothing about the page itself
                 raise OutsideError(f"The site's robots.txt could not be read. {error}") from error
             text = reply.content[:_MOST_ROBOTS_BYTES].decode("utf-8-sig", errors="replace")
@@ -94,6 +99,8 @@ class Visit:
         for _ in range(2):
             pauses.wait(url)
             reply = transfer.send(url, addresses, ask, self.deadline)
+            if "X-Backtrail" in reply.headers:  # on any hop, even from an allowed host
+                raise InputError(f"{url.netloc.decode()} is Backtrail itself. Use another source.")
             if reply.status < 500 and reply.status not in (408, 429):
                 return reply
             if not pauses.pause(url, reply.headers.get("Retry-After", "")):

@@ -1,14 +1,12 @@
 """Retry-After: a site that asks for a pause gets it from every thread of this process."""
 
-import contextlib
 import math
 import time
-from datetime import UTC
-from email.utils import parsedate_to_datetime
 
 import httpx
 
 from authoring.errors import OutsideError
+from authoring.outside.manners import seconds_to_wait
 
 _LONGEST_WAIT = 5.0
 _until: dict[bytes, float] = {}
@@ -16,16 +14,9 @@ _until: dict[bytes, float] = {}
 
 def pause(url: httpx.URL, retry_after: str) -> bool:
     """Note a Retry-After header, in seconds or as a date. False if it is neither."""
-    seconds = math.nan
-    try:
-        seconds = float(retry_after)
-    except ValueError:
-        with contextlib.suppress(ValueError, OverflowError):
-            date = parsedate_to_datetime(retry_after)
-            seconds = date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time()
-    if math.isfinite(seconds):
+    if (seconds := seconds_to_wait(retry_after)) is not None:
         _until[url.netloc] = time.monotonic() + seconds
-    return math.isfinite(seconds)
+    return seconds is not None
 
 
 def wait(url: httpx.URL) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 import socket
 import ssl
 import threading
@@ -9,17 +10,21 @@ import time
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from email.message import Message
 from typing import Any
 
 import httpx
 
 from authoring.errors import InputError, OutsideError, TooSlowError
+from authoring.outside.manners import user_agent
 
-AGENT = "Backtrail"
 MOST_BYTES = 50_000_000
 """The largest body, both as it is sent and once it is inflated."""
 _CONNECT_TIMEOUT = 5.0
 _LONGEST_SILENCE = 120.0
+_WIKIMEDIA = re.compile(
+    r"(?:.*\.)?(?:wiki(?:pedia|data|media|source|quote|books|news|versity|voyage)|wiktionary)\.org"
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Ask:
     body: bytes = b""
     save: Callable[[httpx.Response], None] | None = None
     """Takes the body of a success as a stream, and bounds its size. The reply then has none."""
+    contact: str = ""
+    """The operator's. Only Wikimedia is told it, which slows down whoever gives none."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,16 @@ class Reply:
     status: int
     headers: httpx.Headers
     content: bytes
+
+    @property
+    def disposition(self) -> Message:
+        """What the site says of it as a file."""
+        (message := Message())["Content-Disposition"] = self.headers.get("Content-Disposition", "")
+        return message
+
+    def file_name(self, url: httpx.URL) -> str:
+        """What the site calls it. Never use it as a path."""
+        return re.split(r"[/\\]", self.disposition.get_filename() or url.path)[-1]
 
 
 def send(url: httpx.URL, addresses: Sequence[str], ask: Ask, deadline: float) -> Reply:
@@ -69,7 +86,8 @@ def send(url: httpx.URL, addresses: Sequence[str], ask: Ask, deadline: float) ->
 def _send(url: httpx.URL, address: str, ask: Ask, deadline: float) -> Reply:
     seconds = max(deadline - time.monotonic(), 0.001)
     headers = {"accept": "*/*", **ask.headers, "host": url.netloc.decode()}
-    headers |= {"user-agent": f"{AGENT}/1.0", "accept-encoding": "identity" if ask.save else "gzip"}
+    agent = user_agent(ask.contact if _WIKIMEDIA.fullmatch(url.host) else "", "httpx")
+    headers |= {"user-agent": agent, "accept-encoding": "identity" if ask.save else "gzip"}
     timeout = httpx.Timeout(min(seconds, _LONGEST_SILENCE), connect=min(seconds, _CONNECT_TIMEOUT))
     # A fresh transport shares no connection between hosts, and knows no proxy or redirect.
     with _hanging_up(deadline) as trace, httpx.HTTPTransport(verify=_tls()) as transport:

@@ -11,6 +11,7 @@ from authoring.errors import OutsideError
 from authoring.outside.graph.articles import Article
 from authoring.outside.graph.cache import ReplyCache
 from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
+from authoring.outside.manners import user_agent
 
 Json = dict[str, Any]
 _T = TypeVar("_T")
@@ -21,10 +22,12 @@ _OLD_SITE_CODES = {"be-tarask": "be-x-old"}
 
 
 class ActionApi:
-    def __init__(self, name: str, url: str, agent: str, pace: Pace, cache_folder: Path) -> None:
+    def __init__(self, name: str, url: str, contact: str, pace: Pace, cache_folder: Path) -> None:
         self._url = url
         self._http = httpx.Client(
-            headers={"User-Agent": agent}, timeout=REPLY_SECONDS + 10, follow_redirects=True
+            headers={"User-Agent": user_agent(contact, "httpx")},
+            timeout=REPLY_SECONDS + 10,
+            follow_redirects=True,
         )
         self._cache = ReplyCache(cache_folder, url)
         self._service = Service(name, pace, self._cache, lambda: self._send(_TRIVIAL))

@@ -57,8 +57,8 @@ class Graph(ABC):
 
     def statements(self, item_id: str, *, language: str = "en") -> list[Statement]:
         """An item's facts, by property. Identifiers, addresses, media and places are left out."""
-        claims = self._claims([self._resolve(item_id)])
-        return self._named(sorted(claims, key=lambda claim: int(claim.property[1:])), language)
+        claims = self.claims([self._resolve(item_id)])
+        return self.named(sorted(claims, key=_by_property), language=language)
 
     def incoming(self, item_id: str, *, language: str = "en", limit: int = 50) -> list[Statement]:
         """Some facts whose value is this item, spread over their properties."""
@@ -74,11 +74,10 @@ class Graph(ABC):
         chosen = set(list(dict.fromkeys(filter(None, in_turn)))[:limit])
         claims = [
             claim
-            for claim in self._claims(sorted({subject for subject, _ in chosen}))
+            for claim in self.claims(sorted({subject for subject, _ in chosen}))
             if (claim.subject, claim.property) in chosen and claim.value == item_id
         ]
-        claims.sort(key=lambda claim: int(claim.property[1:]))
-        return self._named(claims[:limit], language)
+        return self.named(sorted(claims, key=_by_property)[:limit], language=language)
 
     def ask_all(self, asks: Iterable[Ask]) -> dict[Ask, Found]:
         """Counts and lists, from memory or else in one request. A timeout blanks only its own."""
@@ -105,17 +104,18 @@ class Graph(ABC):
         )
         return list(filter(None, (vocabulary.id_in("wd", row["item"]) for row in rows)))
 
-    def claims(self, item_ids: Collection[str]) -> list[Claim]:
-        """The facts of many items, without the cost of naming them."""
-        return self._claims(item_ids)
-
     def named(self, claims: Sequence[Claim], *, language: str = "en") -> list[Statement]:
-        return self._named(claims, language)
+        ids = dict.fromkeys(entity_id for claim in claims for entity_id in claim.ids())
+        return name_claims(claims, self._entities(ids), language)
 
     @property
     def dialect(self) -> Dialect:
         """Whether the graph has full statements, or only each item's best values."""
         return self._vocabulary().dialect
+
+    @abstractmethod
+    def claims(self, item_ids: Collection[str]) -> list[Claim]:
+        """The facts of many items, without the cost of naming them."""
 
     @abstractmethod
     def select(self, query: str) -> Rows:
@@ -142,9 +142,6 @@ class Graph(ABC):
     def _entities(self, ids: Collection[str]) -> dict[str, Entity]:
         """Those of these items and properties that exist, under the id asked for."""
 
-    @abstractmethod
-    def _claims(self, item_ids: Collection[str]) -> list[Claim]: ...
-
     def _ask(self, query: str) -> Rows:
         return self.select(self._vocabulary().declare(query))
 
@@ -153,6 +150,6 @@ class Graph(ABC):
             raise NotFoundError(f"There is no item {item_id} in {self.name}. Search by name.")
         return item.id
 
-    def _named(self, claims: Sequence[Claim], language: str) -> list[Statement]:
-        ids = dict.fromkeys(entity_id for claim in claims for entity_id in claim.ids())
-        return name_claims(claims, self._entities(ids), language)
+
+def _by_property(claim: Claim) -> int:
+    return int(claim.property[1:])

@@ -51,7 +51,7 @@ class EmbeddedGraph(Graph):
         reader = self._open().reader
         return {entity_id: entity for entity_id in ids if (entity := reader.entity(entity_id))}
 
-    def _claims(self, item_ids: Collection[str]) -> list[Claim]:
+    def claims(self, item_ids: Collection[str]) -> list[Claim]:
         reader = self._open().reader
         return [claim for item_id in item_ids for claim in reader.claims(item_id)]
 

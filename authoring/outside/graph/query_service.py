@@ -13,6 +13,7 @@ from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.graph.cache import ReplyCache
 from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
 from authoring.outside.graph.vocabulary import Rows
+from authoring.outside.manners import user_agent
 
 _TRIVIAL = "SELECT ?one WHERE { BIND (1 AS ?one) }"
 _LONGEST_GET = 2_000  # Wikidata caches only a GET, but refuses a long one.
@@ -21,9 +22,9 @@ _GAVE_UP = re.compile(rb"TimeoutException|timed out|timeout|cancell?ed", re.IGNO
 
 
 class QueryService:
-    def __init__(self, name: str, url: str, agent: str, pace: Pace, cache_folder: Path) -> None:
+    def __init__(self, name: str, url: str, contact: str, pace: Pace, cache_folder: Path) -> None:
         self._url = url
-        self._agent = agent
+        self._agent = user_agent(contact, "SPARQLWrapper")
         self._cache = ReplyCache(cache_folder, url)
         self._service = Service(name, pace, self._cache, lambda: self._send(_TRIVIAL, POST))
 

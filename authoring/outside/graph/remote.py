@@ -1,13 +1,12 @@
 """Wikidata, or any other Wikibase: names and statements from its API, counts from its SPARQL."""
 
 import contextlib
-import string
 import threading
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from authoring.errors import InputError, OutsideError
 from authoring.outside.graph.articles import Article
@@ -32,9 +31,6 @@ if TYPE_CHECKING:
 WIKIDATA_SPARQL = "https://query.wikidata.org/sparql"
 WIKIDATA_API = "https://www.wikidata.org/w/api.php"
 
-# Wikimedia allows 200 requests a minute, three at once. One is left for asking if it is alive.
-_PUBLIC_PACE = Pace(at_once=2, gap=0.3)
-_OWN_PACE = Pace(at_once=8)
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _NAMES = "labels|descriptions|aliases|sitelinks/urls"
 
@@ -44,7 +40,7 @@ class RemoteGraph(Graph):
         self._is_wikidata = settings.kind == "wikidata"
         self._api_url = settings.api_url or WIKIDATA_API
         self._sparql_url = settings.sparql_url or WIKIDATA_SPARQL
-        self._contact = " ".join(contact.split())
+        self._contact = contact.strip()
         self._cache_folder = root / "cache" / "graph"
         self._lock = threading.Lock()
         self._clients: tuple[ActionApi, QueryService] | None = None
@@ -86,7 +82,7 @@ class RemoteGraph(Graph):
         with self._reading():
             return self._api.entities(ids, _NAMES, read_entity)
 
-    def _claims(self, item_ids: Collection[str]) -> list[Claim]:
+    def claims(self, item_ids: Collection[str]) -> list[Claim]:
         with self._reading():
             found = self._api.entities(item_ids, "claims", lambda doc: list(read_claims(doc)))
         return [claim for claims in found.values() for claim in claims]
@@ -121,17 +117,18 @@ class RemoteGraph(Graph):
         with self._lock:
             if self._clients is None:
                 api, sparql, folder = self._api_url, self._sparql_url, self._cache_folder
-                agent, queries = _user_agent(self._contact), f"The query service of {self.name}"
+                contact, queries = self._contact, f"The query service of {self.name}"
                 self._clients = (
-                    ActionApi(self.name, api, agent, self._pace(api), folder),
-                    QueryService(queries, sparql, agent, self._pace(sparql), folder),
+                    ActionApi(self.name, api, contact, self._pace(api, at_once=1), folder),
+                    QueryService(queries, sparql, contact, self._pace(sparql, at_once=2), folder),
                 )
             return self._clients
 
-    def _pace(self, url: str) -> Pace:
+    def _pace(self, url: str, at_once: int) -> Pace:
+        """Wikimedia allows 200 requests a minute and three at once, over all of its services."""
         host = _host(url)
         shared = self._is_wikidata or f".{host}".endswith(".wikidata.org")
-        return _PUBLIC_PACE if shared and host not in _LOOPBACK else _OWN_PACE
+        return Pace(at_once, 200) if shared and host not in _LOOPBACK else Pace(at_once=8)
 
 
 def _host(url: str) -> str:
@@ -139,10 +136,3 @@ def _host(url: str) -> str:
         return urlsplit(url).hostname or ""
     except ValueError:
         return ""
-
-
-def _user_agent(contact: str) -> str:
-    from importlib.metadata import version
-
-    product = f"Backtrail/{version('backtrail')}"
-    return f"{product} ({quote(contact, safe=string.punctuation + ' ')})" if contact else product

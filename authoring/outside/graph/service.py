@@ -1,17 +1,16 @@
 """Manners towards one remote service: pace, patience, and doing as it says when it says wait."""
 
-import contextlib
 import math
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.graph.cache import LIFETIME, ReplyCache
+from authoring.outside.manners import seconds_to_wait, wait_turn
 
 REPLY_SECONDS = 65.0
 """The longest wait for a service that is alive. Wikidata itself gives up after 60."""
@@ -32,19 +31,19 @@ class Reply(NamedTuple):
 @dataclass(frozen=True)
 class Pace:
     at_once: int
-    gap: float = 0.0
-    """Seconds from the start of one request to the start of the next."""
+    per_minute: int | None = None
+    """For all of Wikimedia's services together."""
 
 
 class Service:
     def __init__(self, name: str, pace: Pace, cache: ReplyCache, ping: Callable[[], Reply]) -> None:
         self.name = name
-        self._gap = pace.gap
+        self._per_minute = pace.per_minute
         self._slots = threading.Semaphore(pace.at_once)
         self._cache = cache
         self._ping = ping
         self._lock = threading.Lock()
-        self._next_start = self._paused_until = self._silent_at = 0.0
+        self._paused_until = self._silent_at = 0.0
 
     def call(self, send: Callable[[], Reply]) -> bytes:
         """The body of a successful reply. `send` raises OSError if it cannot reach the host."""
@@ -82,11 +81,8 @@ class Service:
             raise OutsideError(
                 f"{self.name} has asked for a pause. Try again in {math.ceil(pause)} seconds."
             )
-        with self._lock:
-            now = time.monotonic()
-            start = max(now, now + pause, self._next_start)
-            self._next_start = start + self._gap
-        time.sleep(start - now)
+        time.sleep(max(pause, 0))
+        wait_turn("wikimedia", self._per_minute)
 
     def _await_reply(self, send: Callable[[], Reply]) -> Reply:
         reply = _in_background(send)
@@ -110,10 +106,10 @@ class Service:
 
     def _note_pause(self, reply: Reply) -> bool:
         """Whether the service asked for a pause, which then holds for every later request."""
-        seconds = _seconds(reply.retry_after) if reply.status in (429, 503) else None
+        seconds = seconds_to_wait(reply.retry_after or "") if reply.status in (429, 503) else None
         if seconds is None and reply.status != 429:
             return False
-        until = time.time() + (_UNSTATED_PAUSE if seconds is None else seconds)
+        until = time.time() + (_UNSTATED_PAUSE if seconds is None else min(seconds, LIFETIME))
         with self._lock:
             self._paused_until = max(until, self._paused_until, self._cache.get(_PAUSE_KEY) or 0.0)
             self._cache.put(_PAUSE_KEY, self._paused_until)
@@ -138,16 +134,6 @@ def _in_background(send: Callable[[], Reply]) -> Future[Reply]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
-
-
-def _seconds(retry_after: str | None) -> float | None:
-    """Retry-After is a number of seconds, perhaps fractional, or a date."""
-    seconds = math.nan
-    with contextlib.suppress(ValueError):
-        seconds = parsedate_to_datetime(retry_after or "").timestamp() - time.time()
-    with contextlib.suppress(ValueError):
-        seconds = float(retry_after or "")
-    return min(max(seconds, 0.0), LIFETIME) if math.isfinite(seconds) else None
 
 
 def _advice(status: int) -> str:

@@ -7,6 +7,7 @@ unasked, and report a block as "No results found".
 import os
 import threading
 import time
+from typing import Any
 
 from authoring.errors import OutsideError
 from schemas.sources import FirstPage, Hit
@@ -21,27 +22,28 @@ _turn = threading.Lock()
 _last_call = float("-inf")
 
 
-def search(query: str, region: str = REGION) -> FirstPage:
-    return FirstPage(engine="ddgs", hits=_ask(query, region.replace("gb-", "uk-")), region=region)
+def search(query: str, region: str) -> FirstPage:
+    found = (hit for hit in results("text", query, region) if hit.href)
+    hits = tuple(Hit(url=hit.href, title=hit.title, snippet=hit.body) for hit in found)
+    return FirstPage(engine="ddgs", hits=hits, region=region)
 
 
-def _ask(query: str, region: str) -> tuple[Hit, ...]:
+def results(kind: str, query: str, region: str) -> list[Any]:
+    """The backend's own results, for text, images or videos."""
     global _last_call
     from ddgs.engines import ENGINES
 
-    if BACKEND not in ENGINES["text"]:
+    if BACKEND not in ENGINES[kind]:
         raise OutsideError(f"This version of ddgs lacks {BACKEND}. Choose another search engine.")
     with _turn:
         time.sleep(max(0, _last_call + PAUSE - time.monotonic()))
         try:
-            backend = ENGINES["text"][BACKEND](proxy=os.environ.get("DDGS_PROXY"), timeout=10)
-            results = backend.search(query, region=region, safesearch="off")
+            backend = ENGINES[kind][BACKEND](proxy=os.environ.get("DDGS_PROXY"), timeout=10)
+            found = backend.search(query, region=region.replace("gb-", "uk-"), safesearch="off")
         except Exception as error:  # a scraper passes on its parser's errors as they are
             raise OutsideError(f"No answer from the search engine {BACKEND}. {_WAY_OUT}") from error
         finally:
             _last_call = time.monotonic()
-    if results is None:  # any status but 200
+    if found is None:  # any status but 200
         raise OutsideError(f"The search engine {BACKEND} refused the search. {_WAY_OUT}")
-    return tuple(
-        Hit(url=hit.href, title=hit.title, snippet=hit.body) for hit in results if hit.href
-    )
+    return list(found)

@@ -1,19 +1,16 @@
 """The first page of results, from the engine that the workspace chose."""
 
-import threading
-import time
 from pathlib import Path
 
 from authoring.errors import InputError, OutsideError
-from authoring.outside.search import corpus, ddgs, paid, searxng
+from authoring.outside.corpus import Corpus
+from authoring.outside.manners import wait_turn
+from authoring.outside.search import ddgs, paid, searxng
 from authoring.settings import SearchSettings
 from schemas.sources import FirstPage
 
 FIRST_PAGE = 10
 CONTROL_QUERY = "weather"
-
-_turn = threading.Lock()
-_last_call: dict[tuple[str, str | None], float] = {}
 
 
 def search(settings: SearchSettings, root: Path, query: str) -> FirstPage:
@@ -21,10 +18,7 @@ def search(settings: SearchSettings, root: Path, query: str) -> FirstPage:
 
     If it could not be asked, or its silence cannot be trusted, this raises OutsideError.
     """
-    query = " ".join(query.encode(errors="replace").decode().split())
-    if not query:
-        raise InputError("The search is empty. Type some words to search for.")
-    page = _ask(settings, root, query)
+    page = _ask(settings, root, tidied(query))
     # A CAPTCHA or a new layout also reads as no results. The corpus says when it is empty.
     if not (page.hits or settings.engine == "corpus" or _ask(settings, root, CONTROL_QUERY).hits):
         raise OutsideError(
@@ -35,18 +29,18 @@ def search(settings: SearchSettings, root: Path, query: str) -> FirstPage:
     return page.but(hits=page.hits[:FIRST_PAGE])
 
 
-def wait_turn(settings: SearchSettings) -> None:
-    """Keep all threads of this process, together, to `per_minute`."""
-    if settings.per_minute:
-        service = (settings.engine, settings.url)
-        with _turn:
-            due = _last_call.get(service, float("-inf")) + 60 / settings.per_minute
-            time.sleep(max(0, due - time.monotonic()))
-            _last_call[service] = time.monotonic()
+def tidied(query: str) -> str:
+    if not (words := query.encode(errors="replace").decode().split()):
+        raise InputError("The search is empty. Type some words to search for.")
+    return " ".join(words)
+
+
+def take_turn(settings: SearchSettings) -> None:
+    wait_turn((settings.engine, settings.url), settings.per_minute)
 
 
 def _ask(settings: SearchSettings, root: Path, query: str) -> FirstPage:
-    wait_turn(settings)
+    take_turn(settings)
     region = settings.region or ddgs.REGION
     match settings.engine:
         case "ddgs":
@@ -58,4 +52,4 @@ def _ask(settings: SearchSettings, root: Path, query: str) -> FirstPage:
         case "serper":
             return paid.serper(settings.url, query, region)
         case "corpus":
-            return corpus.search(root, query, FIRST_PAGE)
+            return FirstPage(engine="corpus", hits=tuple(Corpus(root).search(query, FIRST_PAGE)))

@@ -1,11 +1,13 @@
 """A team's own SearXNG. Its address is the operator's choice, so it may be private."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from authoring.errors import InputError, OutsideError
 from schemas.sources import FirstPage, Hit
+
+T = TypeVar("T")
 
 TIMEOUT = 20.0
 _ADVICE = {
@@ -15,14 +17,17 @@ _ADVICE = {
 }
 
 
-def search(url: str, query: str, region: str = "") -> FirstPage:
+def search(url: str, query: str, region: str) -> FirstPage:
+    page, words = ask(url, "general", query, region, _parse), _without_commands(query)
+    return page.but(region=region, rewritten=words if words != query else "")
+
+
+def ask(url: str, category: str, query: str, region: str, parse: Callable[[Any], T]) -> T:
     import httpx
 
-    # A word that starts with one of these is a command: it picks an engine, or redirects.
-    words = re.sub(r"(?<!\S)[!:<]+", "", query).strip()
-    if not words:
+    if not (words := _without_commands(query)):
         raise InputError(f"SearXNG takes {query!r} for a command. Type some words to search for.")
-    params = {"q": words, "format": "json", "categories": "general", "safesearch": "0"}
+    params = {"q": words, "format": "json", "categories": category, "safesearch": "0"}
     if region:
         params["language"] = f"{region[3:]}-{region[:2].upper()}"
     try:
@@ -40,16 +45,23 @@ def search(url: str, query: str, region: str = "") -> FirstPage:
         advice = _ADVICE.get(404 if response.is_redirect else status, "Try again later.")
         raise OutsideError(f"SearXNG answered with HTTP {status}. {advice}")
     try:
-        page = _parse(response.json())
+        reply = response.json()
+        if not reply["results"] and (down := ", ".join(_degraded(reply))):
+            raise OutsideError(f"SearXNG found nothing, but could not ask {down}. Try again later.")
+        return parse(reply)
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise OutsideError(
             "SearXNG's reply is not a list of results. Check the url under [search]."
         ) from error
-    if page.degraded and not page.hits:
-        raise OutsideError(
-            f"SearXNG found nothing, but could not ask {', '.join(page.degraded)}. Try again later."
-        )
-    return page.but(region=region, rewritten=words if words != query else "")
+
+
+def _without_commands(query: str) -> str:
+    """A word that starts with one of these is a command: it picks an engine, or redirects."""
+    return re.sub(r"(?<!\S)[!:<]+", "", query).strip()
+
+
+def _degraded(reply: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(name for name, *_ in reply.get("unresponsive_engines") or ())
 
 
 def _parse(reply: dict[str, Any]) -> FirstPage:
@@ -65,7 +77,7 @@ def _parse(reply: dict[str, Any]) -> FirstPage:
             for result in reply["results"]
         ),
         answer_box="\n".join(filter(None, _shown(boxes))),
-        degraded=tuple(name for name, *_ in reply.get("unresponsive_engines") or ()),
+        degraded=_degraded(reply),
     )
 
 

@@ -9,8 +9,7 @@ import time
 import uuid
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from email.message import Message
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import httpx
 
@@ -78,10 +77,7 @@ def _from_address(url: str, path: Path, visit: Visit) -> Download:
         web_address(url), obey_robots=True, ask=Ask(save=lambda response: _save(response, path))
     )
     require_success(final, reply, way_out=UPLOAD_IT)
-    headers = Message()
-    headers["Content-Disposition"] = reply.headers.get("Content-Disposition", "")
-    name = (headers.get_filename() or final.path).replace("\\", "/")
-    return Download(path, PurePosixPath(name).name or "video")
+    return Download(path, reply.file_name(final) or "video")
 
 
 def _save(response: httpx.Response, path: Path) -> None:

@@ -17,7 +17,6 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _MARKDOWN_LABEL = re.compile(r"\[[^\[\]]*\]\(")
-_TIME = re.compile(r"(?:(\d{1,4})(?:h|:(?=\d+:)))?(?:(\d{1,6})[m:])?(?:(\d{1,8}(?:\.\d+)?)s?)?")
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,6 @@ class Link:
     url: str
     key: str
     """The same for all the ways to write one video's address."""
-    start: float = 0.0
 
     @property
     def on_youtube(self) -> bool:
@@ -47,16 +45,15 @@ def read_link(address: str) -> Link:
     address = address.strip()
     if not re.match(r"\w+://", address):
         address = f"https://{address}"
-    url, parts = web_address(address), split(address)
+    url = web_address(address)
     if re.fullmatch(_YOUTUBE, host_of(address)):
-        return _youtube(address, parts)
+        return _youtube(address, split(address))
     key = clean(str(url.copy_with(fragment=None))).partition("://")[2]
-    return Link(address, key, _start(parts.fragment))
+    return Link(address, key)
 
 
 def _youtube(address: str, parts: SplitResult) -> Link:
-    query = parts.query.replace("&amp;", "&").replace("?", "&")
-    fields = dict(parse_qsl(query))
+    fields = dict(parse_qsl(parts.query.replace("&amp;", "&").replace("?", "&")))
     if parts.path == "/attribution_link" and fields.get("u", "").startswith("/watch"):
         return read_link(f"youtube.com{fields['u']}")
     before = "/" if host_of(address).endswith("youtu.be") else "/(?:shorts|live|embed|v|e|watch)/"
@@ -71,15 +68,4 @@ def _youtube(address: str, parts: SplitResult) -> Link:
         raise InputError(
             f"{address} has no valid video id, which is 11 characters long. Copy the address again."
         )
-    start = _start(f"{query}&{parts.fragment}")
-    return Link(f"https://www.youtube.com/watch?v={video}", f"youtube:{video}", start)
-
-
-def _start(query: str) -> float:
-    fields = dict(parse_qsl(query))
-    written = fields.get("t") or fields.get("start", "")
-    found = _TIME.fullmatch(written.partition(",")[0])
-    if not found:
-        return 0.0
-    hours, minutes, seconds = (float(part or 0) for part in found.groups())
-    return hours * 3600 + minutes * 60 + seconds
+    return Link(f"https://www.youtube.com/watch?v={video}", f"youtube:{video}")

@@ -1,5 +1,5 @@
 """A model with tools to search, browse and watch."""
 
-from authoring.solving.agent.loop import Run, run_agent
+from authoring.solving.agent.loop import run_agent
 
-__all__ = ["Run", "run_agent"]
+__all__ = ["run_agent"]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pydantic_ai.messages import (
-    BinaryContent,
     ModelMessage,
     ModelRequest,
     ModelResponse,
@@ -12,6 +11,7 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 
+from authoring.outside.models import user_part
 from authoring.solving.agent.observations import Observation, trimmed
 
 
@@ -25,7 +25,7 @@ class Conversation:
 
     def messages(self, last_words: str = "") -> list[ModelMessage]:
         seen = iter(trimmed(self.observations, len(self.images)))
-        request = ModelRequest(parts=[_said(self.prompt, self.images)])
+        request = ModelRequest(parts=[user_part(self.prompt, self.images)])
         messages: list[ModelMessage] = [request]
         for response in self.responses:
             returns, pictures = [], []
@@ -33,14 +33,11 @@ class Conversation:
                 one = next(seen, Observation("Not run: the budget has ended."))
                 returns.append(ToolReturnPart(call.tool_name, one.words, call.tool_call_id))
                 if one.images:  # few servers take them inside a tool's result
-                    pictures.append(_said(f"These images are from {call.tool_name}.", one.images))
+                    pictures.append(
+                        user_part(f"These images are from {call.tool_name}.", one.images)
+                    )
             request = ModelRequest(parts=[*returns, *pictures])
             messages += [response, request]
         if last_words:
             request.parts = [*request.parts, UserPromptPart(last_words)]
         return messages
-
-
-def _said(text: str, images: Sequence[bytes]) -> UserPromptPart:
-    pictures = [BinaryContent(image, media_type="image/jpeg") for image in images]
-    return UserPromptPart([*pictures, text] if pictures else text)

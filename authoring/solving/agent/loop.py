@@ -4,9 +4,8 @@ import contextlib
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from authoring.errors import OutsideError
 from authoring.outside import models
@@ -14,24 +13,9 @@ from authoring.settings import ModelSettings
 from authoring.workspace import Workspace
 from schemas.records import Call
 
-Ending = Literal["by choice", "call limit", "time limit"]
 CALLS, SECONDS = 100, 3600
 LAST_WORDS = "Your budget for tools has ended. Give your best answer now, in the form asked for."
 _LOOKING = ("search_", "read_page", "go_to", "read_frames", "read_subtitles")
-
-
-@dataclass(frozen=True)
-class Run:
-    """With a `problem` it is inconclusive, and never a miss."""
-
-    text: str = ""
-    model_version: str = ""
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cost: float | None = None
-    trace: tuple[Call, ...] = ()
-    ended: Ending = "by choice"
-    problem: str = ""
 
 
 def run_agent(
@@ -42,7 +26,7 @@ def run_agent(
     *,
     calls: int = CALLS,
     seconds: float = SECONDS,
-) -> Run:
+) -> models.Completion:
     """A service's fault never raises. It is the run's `problem`, beside the trace so far."""
     # These are slow to load.
     from authoring.solving.agent.conversation import Conversation
@@ -54,7 +38,7 @@ def run_agent(
     trace: list[Call] = []
     text = problem = ""
 
-    def budget() -> Ending:
+    def budget() -> models.Ending:
         if len(trace) >= calls:
             return "call limit"
         return "time limit" if time.monotonic() >= deadline else "by choice"
@@ -79,17 +63,8 @@ def run_agent(
                     seen, call = tools.call(asked)
                     talk.observations.append(seen)
                     trace.append(call)
-    costs = [models.cost_of(model, response) for response in talk.responses]
-    return Run(
-        text,
-        (talk.responses[-1].model_name or model.model) if talk.responses else "",
-        sum(response.usage.input_tokens for response in talk.responses),
-        sum(response.usage.output_tokens for response in talk.responses),
-        None if not costs or None in costs else sum(filter(None, costs)),
-        tuple(trace),
-        ended,
-        problem or _never_looked(trace),
-    )
+    whole = models.completion_of(model, talk.responses, text)
+    return replace(whole, trace=tuple(trace), ended=ended, problem=problem or _never_looked(trace))
 
 
 def _never_looked(trace: Sequence[Call]) -> str:

@@ -6,20 +6,19 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import httpx
 from PIL import Image
 
 from authoring.errors import BacktrailError, InputError, NotFoundError
 from authoring.outside.corpus import Corpus
 from authoring.outside.fetch import client
-from authoring.outside.fetch.browser import File, OutwardVisit
+from authoring.outside.fetch.browser import File
 from authoring.outside.fetch.guard import system_resolver, web_address
 from authoring.outside.fetch.transfer import Ask
 from authoring.outside.search.engines import search
 from authoring.outside.search.media import Kind, search_media
-from authoring.outside.videos.download import DEADLINE, MOST_BYTES, download
-from authoring.outside.videos.links import Link, read_links
-from authoring.outside.videos.refusals import too_large
+from authoring.outside.videos.download import Download, download
+from authoring.reading.images import on_white
+from authoring.reading.limits import PIXELS
 from authoring.reading.read import read
 from authoring.reading.video import frames, tracks
 from authoring.reading.video.probe import probe
@@ -28,7 +27,7 @@ from authoring.text.places import time_range
 from authoring.workspace import Workspace
 
 BLIND = "You cannot be shown images. Use a tool that gives text."
-_THUMBNAILS, _MOST_FRAMES, _WIDTH, _MOST_PIXELS = 5, 16, 1024, 50_000_000
+_THUMBNAILS, _MOST_FRAMES, _WIDTH = 5, 16, 1024
 
 
 @dataclass
@@ -37,7 +36,7 @@ class Web:
     sees: bool
     deadline: float
     scratch: Path
-    _videos: dict[str, tuple[Path, bytes]] = field(default_factory=dict)
+    _videos: dict[str, Download] = field(default_factory=dict)
 
     @property
     def corpus_only(self) -> bool:
@@ -69,7 +68,7 @@ class Web:
         """See up to 16 frames of a YouTube video or a video file, between two times in seconds."""
         if not self.sees:
             raise InputError(BLIND)
-        path, _ = self._video(url)
+        path = self._video(url).path
         length = probe(path).seconds
         if not 0 <= start <= min(end, length):
             raise InputError(f"Give a start and a later end, from 0 to {length:g} seconds.")
@@ -83,7 +82,7 @@ class Web:
 
     def read_subtitles(self, url: str, start: float, end: float) -> Observation:
         """Read the subtitles of a YouTube video or a video file, between two times in seconds."""
-        path, beside = self._video(url)
+        path, beside = self._video(url).path, self._video(url).subtitles
         if not (cues := tracks.read_subtitles(beside) if beside else tracks.subtitles(path)):
             raise InputError("This video has no subtitles. Look at its frames.")
         lines = (
@@ -113,44 +112,31 @@ class Web:
             hits.append("\n".join(filter(None, lines)))
         return Observation("", tuple(hits), tuple(images), tuple(hit.url for hit in found))
 
-    def _fetch(self, url: str, ask: Ask | None = None, seconds: float = client.DEADLINE) -> File:
+    def _fetch(self, url: str, seconds: float = client.DEADLINE) -> File:
         deadline = min(self.deadline, time.monotonic() + seconds)
-        visit = OutwardVisit(self.workspace.settings.fetch.allow_hosts, system_resolver, deadline)
-        final, reply = visit.follow(web_address(url), obey_robots=True, ask=ask or Ask())
+        settings = self.workspace.settings
+        visit = client.Visit(settings.fetch.allow_hosts, system_resolver, deadline)
+        final, reply = visit.follow(
+            web_address(url), obey_robots=True, ask=Ask(contact=settings.contact)
+        )
         client.require_success(final, reply, "Use another source.")
-        name, kind = final.path.rpartition("/")[2], reply.headers.get("Content-Type", "")
+        name, kind = reply.file_name(final), reply.headers.get("Content-Type", "")
         return File(name, reply.content, str(final), kind)
 
-    def _video(self, url: str) -> tuple[Path, bytes]:
+    def _video(self, url: str) -> Download:
         """Its file and any separate subtitles, downloaded once in a run."""
-        if url in self._videos:
-            return self._videos[url]
-        path, subtitles = self.scratch / str(len(self._videos)), b""
-
-        def save(response: httpx.Response) -> None:
-            with path.open("wb") as file:
-                for chunk in response.iter_raw(65536):
-                    if file.tell() + len(chunk) > MOST_BYTES:
-                        raise too_large(MOST_BYTES)
-                    file.write(chunk)
-
-        link = next(iter(read_links(str(web_address(url)))), None)
-        if isinstance(link, Link) and link.on_youtube:
-            got = download(link.url, self.scratch, allow_hosts=())
-            path, subtitles = got.path, got.subtitles
-        else:
-            self._fetch(url, Ask(save=save), DEADLINE)
-        return self._videos.setdefault(url, (path, subtitles))
+        if url not in self._videos:
+            hosts = self.workspace.settings.fetch.allow_hosts
+            self._videos[url] = download(str(web_address(url)), self.scratch, allow_hosts=hosts)
+        return self._videos[url]
 
 
 def _jpeg(content: bytes) -> bytes | None:
     """None unless it is a picture of a bearable size."""
     with contextlib.suppress(OSError, ValueError, Image.DecompressionBombError):
         image = Image.open(io.BytesIO(content), formats=("JPEG", "PNG", "GIF", "WEBP"))
-        if image.width * image.height <= _MOST_PIXELS:
+        if image.width * image.height <= PIXELS.most:
             image.thumbnail((_WIDTH, _WIDTH))
-            layer = image.convert("RGBA")
-            flat = Image.alpha_composite(Image.new("RGBA", layer.size, "white"), layer)
-            flat.convert("RGB").save(jpeg := io.BytesIO(), "JPEG", quality=88)
+            on_white(image).save(jpeg := io.BytesIO(), "JPEG", quality=88)
             return jpeg.getvalue()
     return None

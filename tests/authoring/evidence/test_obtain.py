@@ -9,7 +9,7 @@ import pytest
 from authoring.errors import InputError, NotFoundError, OutsideError, TooSlowError
 from authoring.evidence import pages
 from authoring.evidence.copies import credits_wikipedia
-from authoring.evidence.obtain import ask_archive, obtain, why_not_evidence
+from authoring.evidence.obtain import ask_archive, obtain
 from authoring.outside import wayback
 from authoring.reading.read import read
 from authoring.settings import Settings
@@ -84,7 +84,7 @@ def test_walls_and_dead_pages_are_refused(site, reply, error, message):
     ],
 )
 def test_pages_about_walls_are_evidence(page):
-    assert why_not_evidence(read(page.encode(), media_type="text/html"), "") == ""
+    assert pages.refusal(read(page.encode(), media_type="text/html"), "") is None
 
 
 def test_real_pages_raise_no_alarm(data):
@@ -92,7 +92,7 @@ def test_real_pages_raise_no_alarm(data):
     for row in (row for row in rows if row["file"].endswith(".html")):
         content = (data / "pages" / row["file"]).read_bytes()
         reading = read(content, media_type=row["media_type"])
-        assert why_not_evidence(reading, row["url"] or "") == ""
+        assert pages.refusal(reading, row["url"] or "") is None
         assert not pages.needs_javascript(content, reading)
         assert "wikipedia" in row["file"] or not credits_wikipedia(reading)
 

@@ -55,6 +55,20 @@ def test_a_page_comes_unpacked_with_its_final_address_and_type(site, seen):
     assert seen[-1].headers["User-Agent"].startswith("Backtrail/")
 
 
+@pytest.mark.parametrize(
+    ("host", "told"), [("en.wikipedia.org", True), ("wikipedia.org.test", False)]
+)
+def test_only_wikimedia_is_told_the_contact(site, seen, host, told):
+    url = site({"/": Response("Tay")}).replace("localhost", host)
+    client.fetch(url, allow_hosts=[host], contact="ada@a.test", resolve=lambda _: ["127.0.0.1"])
+    assert ["(ada@a.test)" in request.headers["User-Agent"] for request in seen] == [told] * 2
+
+
+def test_backtrails_own_pages_are_no_source(site):
+    with pytest.raises(InputError, match="Backtrail itself"):
+        fetch(site({"/": Response("Tay", headers={"X-Backtrail": "1"})}))
+
+
 def test_the_connection_goes_to_the_checked_addresses_alone(site, monkeypatch):
     url = site({"/": Response("Tay")})
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")

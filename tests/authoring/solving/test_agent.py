@@ -224,11 +224,24 @@ def test_media_search_through_ddgs(serve, monkeypatch, kind):
     backend = ENGINES[kind][ddgs.BACKEND]
     monkeypatch.delenv("DDGS_PROXY", raising=False)
     monkeypatch.setattr(backend, "_get_vqd", lambda *_: "token")
-    monkeypatch.setattr(backend, "search_url", serve(lambda _: next(replies)))
-    (found,) = search_media(SearchSettings(engine="ddgs"), kind, "mill")
+    monkeypatch.setattr(ddgs, "PAUSE", 0.1)
+    seen = []
+    url = serve(lambda request: seen.append((time.monotonic(), request.params)) or next(replies))
+    monkeypatch.setattr(backend, "search_url", url)
+    (found,) = search_media(SearchSettings(engine="ddgs", region="br-pt"), kind, "mill")
     assert (found.title, found.url) == ("Mill", "https://mill.test/")
     with pytest.raises(OutsideError):
         search_media(SearchSettings(engine="ddgs"), kind, "mill")
+    assert seen[1][0] - seen[0][0] >= 0.1
+    assert seen[0][1]["l"] == "br-pt"
+
+
+def test_media_search_through_searxng_keeps_to_its_settings(serve):
+    seen = []
+    url = serve(lambda request: seen.append(request.params) or Response("Forbidden", 403))
+    with pytest.raises(OutsideError, match=r"search\.formats"):
+        search_media(SearchSettings(engine="searxng", url=url, region="br-pt"), "images", "!g a")
+    assert (seen[0]["q"], seen[0]["language"]) == ("g a", "pt-BR")
 
 
 def test_a_real_small_model_runs_through(on_corpus):

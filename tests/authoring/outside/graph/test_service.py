@@ -1,13 +1,16 @@
 """Manners towards a remote graph, and what happens when it fails."""
 
 import os
+import re
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
 
 import pytest
 
 from authoring.errors import InputError, OutsideError, TooSlowError
+from authoring.outside import manners
 from authoring.outside.graph import remote as remote_module
 from authoring.outside.graph import service
 from tests.authoring.outside.graph.parts import HUMANS, count
@@ -41,6 +44,8 @@ class Clock:
 @pytest.fixture
 def clock(monkeypatch):
     monkeypatch.setattr(service, "time", clock := Clock())
+    monkeypatch.setattr(manners, "time", clock)
+    monkeypatch.setattr(manners, "_next_turn", {})
     return clock
 
 
@@ -80,8 +85,8 @@ def test_every_request_says_how_to_reach_the_operator(remote, scripted):
     remote(**urls, contact="zoë@example.org\r\n").check()
     assert {request.path for request in asked} == {"/api.php", "/sparql"}
     for request in asked:
-        assert request.headers["User-Agent"].startswith("Backtrail/")
-        assert "(zo%C3%AB@example.org)" in request.headers["User-Agent"]
+        form = r"Backtrail/\S+ \(zo%C3%AB@example.org\) (httpx|SPARQLWrapper)/\S+"
+        assert re.fullmatch(form, request.headers["User-Agent"])
 
 
 def test_wikidata_is_not_asked_without_a_contact(remote, scripted, ask):
@@ -92,12 +97,13 @@ def test_wikidata_is_not_asked_without_a_contact(remote, scripted, ask):
     assert ask(remote(**urls, contact="", kind="wikibase"))
 
 
-def test_a_public_service_gets_at_most_200_requests_a_minute(remote, scripted, clock, monkeypatch):
+def test_wikidatas_services_share_200_requests_a_minute(remote, scripted, clock, monkeypatch):
     monkeypatch.setattr(remote_module, "_LOOPBACK", set())
     graph, start = remote(**scripted()[0]), clock.now
-    for number in range(1, 12):
+    for number in range(1, 7):
         graph.items([f"Q{number}"])
-    assert clock.now - start == pytest.approx(10 * 60 / 200)
+        graph.select(f"{QUERY} LIMIT {number}")
+    assert clock.now - start == pytest.approx(11 * 60 / 200)
 
 
 @pytest.mark.parametrize("status", [429, 503])
@@ -117,6 +123,15 @@ def test_a_long_pause_holds_even_after_a_restart(remote, scripted, clock, ask, h
     assert len(asked) == 1
     clock.sleep(seconds)
     assert ask(remote(**urls))
+
+
+def test_a_date_with_no_zone_is_read_as_utc(clock, monkeypatch):
+    with monkeypatch.context() as far_east:
+        far_east.setenv("TZ", "JST-9")
+        time.tzset()
+        seconds = manners.seconds_to_wait(time.asctime(time.gmtime(Clock.now + 60)))
+    time.tzset()
+    assert seconds == 60
 
 
 def test_retries_come_to_an_end(remote, scripted, clock, ask):

@@ -9,7 +9,11 @@ from authoring.outside.videos.links import Link, read_link, read_links
 ID = "aB3_-xYz019"
 ids = st.text(string.ascii_letters + string.digits + "_-", min_size=11, max_size=11)
 FORMS = [
-    *("youtu.be/{}?si=x", "www.youtube.com/watch?v={}", "m.youtube.com/watch?list=PL1&amp;v={}"),
+    *(
+        "youtu.be/{}?si=x&t=90",
+        "www.youtube.com/watch?v={}",
+        "m.youtube.com/watch?list=PL1&amp;v={}",
+    ),
     *("music.youtube.com/watch?v={}&list=RD", "YouTube.com/shorts/{}", "youtube.com/live/{}/"),
     *("www.youtube-nocookie.com/embed/{}?rel=0", "youtube.com/v/{}&hl=en"),
     "youtube.com/attribution_link?u=/watch%3Fv%3D{}",
@@ -36,14 +40,6 @@ def test_any_text_gives_links_that_read_the_same_again(pieces):
 
 
 @pytest.mark.parametrize(
-    ("ending", "start"),
-    [("?t=90", 90), ("#t=1m30s", 90), ("?t=1h2m3s", 3723), ("?start=7", 7), ("?t=nan", 0)],
-)
-def test_the_start_is_kept_apart(ending, start):
-    assert read_link(f"youtu.be/{ID}{ending}").start == start
-
-
-@pytest.mark.parametrize(
     ("text", "reason"),
     [
         ("youtube.com/playlist?list=PL1", "not one video"),
@@ -62,5 +58,5 @@ def test_an_unusable_address_gives_its_reason(text, reason):
 def test_a_direct_address_is_kept_and_its_key_is_clean():
     first = "https://A.test/w_1,h_2/Tay_(1).mp4?utm_source=x&n=1#t=1:30,99"
     key = "a.test/w_1,h_2/Tay_(1).mp4?n=1"
-    assert read_links(f"e.g. {first},{key}") == [Link(first, key, 90), Link(f"https://{key}", key)]
+    assert read_links(f"e.g. {first},{key}") == [Link(first, key), Link(f"https://{key}", key)]
     assert not read_link(f"https://youtube.com.a.test/watch?v={ID}").on_youtube
