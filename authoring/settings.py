@@ -4,6 +4,7 @@ import difflib
 import re
 import secrets
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
@@ -233,6 +234,8 @@ def save_settings(root: Path, changes: dict[str, Any]) -> None:
         scratch.write_text(text, encoding="utf-8")
         scratch.replace(path)
     except OSError as error:
+        with suppress(OSError):
+            scratch.unlink()
         raise StorageError(
             f"Cannot write {path}: {error.strerror}. Check the permissions and the disk."
         ) from error

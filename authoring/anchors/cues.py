@@ -11,9 +11,8 @@ from authoring.errors import InputError
 from authoring.gate.anchor import names_of
 from authoring.inversion.clues import choose_answer
 from authoring.outside.fetch.guard import web_address
-from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import open_question
+from authoring.questions.access import open_question, shown_question
 from authoring.questions.editing import restart
 from authoring.reading.read import read
 from authoring.solving import footage
@@ -58,7 +57,7 @@ def add_page(draft: Draft, url: str, text: str, licence: str) -> Draft:
 
 def items_in_cues(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> list[Item]:
     """The items that the cues name, and those that the graph links to a name in each."""
-    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
         language = question.set.language
     anchor = _video(draft)
     named = [
@@ -91,8 +90,8 @@ def too_telling(workspace: Workspace, actor: Actor, question_id: str, draft: Dra
     """Warnings that one sense alone names the anchor. Text on the frame needs the `ocr` extra."""
     from authoring.reading.video.frames import frame
 
-    with open_question(workspace, actor, question_id, Action.READ) as question:
-        expose(question.db, actor, question_id)
+    with shown_question(workspace, actor, question_id):
+        pass
     anchor, node = _video(draft), draft.anchor_node
     if not node:
         return []
@@ -110,7 +109,7 @@ def too_telling(workspace: Workspace, actor: Actor, question_id: str, draft: Dra
 
 
 def solvers_copy(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> Path:
-    with open_question(workspace, actor, question_id, Action.WRITE):
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False):
         pass
     return footage.clip(workspace, _video(draft))
 

@@ -179,9 +179,9 @@ def give_back(workspace: Workspace, actor: Actor, video_id: str, rejection: str 
 
 @contextmanager
 def open_video(
-    workspace: Workspace, actor: Actor, video_id: str
+    workspace: Workspace, actor: Actor, video_id: str, *, writes: bool = True
 ) -> Iterator[tuple[Session, VideoRow]]:
-    with workspace.database.transaction() as db:
+    with workspace.database.transaction(writes=writes) as db:
         if not (row := db.get(VideoRow, video_id)):
             raise NotFoundError("That video is not in the pool. Reload the page.")
         require(db, actor, Action.WRITE, row.set_name)

@@ -1,15 +1,15 @@
 """The slow work on a video: download, transcript, a copy that plays, and scenes."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from authoring.anchors.pool import open_video, settle, stored
 from authoring.errors import BacktrailError, InputError
 from authoring.outside.videos.download import download
-from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import open_question
+from authoring.questions.access import open_question, shown_question
 from authoring.solving import footage
 from authoring.store.files import whole_file
 from authoring.workspace import Workspace
@@ -54,8 +54,8 @@ def prepare(workspace: Workspace, actor: Actor, video_id: str) -> None:
 
 
 def reel(workspace: Workspace, actor: Actor, question_id: str, video: Video) -> Reel:
-    with open_question(workspace, actor, question_id, Action.READ) as question:
-        expose(question.db, actor, question_id)
+    with shown_question(workspace, actor, question_id):
+        pass
     found = workspace.files.derived(video.sha256, "scenes.json")
     scenes: list[float] = json.loads(found.read_text()) if found.exists() else []
     if len(scenes) < 2:
@@ -73,11 +73,9 @@ def use_subtitles(
 ) -> None:
     from authoring.reading.video.tracks import read_subtitles
 
-    with open_question(workspace, actor, question_id, Action.WRITE):
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False):
         pass
-    if not (lines := read_subtitles(content)):
-        raise InputError("No subtitles were found in that file. Choose an SRT, VTT or ASS file.")
-    footage.keep_transcript(workspace, video.sha256, lines)
+    footage.keep_transcript(workspace, video.sha256, read_subtitles(content))
 
 
 def _playable(workspace: Workspace, sha256: str) -> Path | None:
@@ -108,6 +106,6 @@ def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | No
         settle(db, row, video)
     if row.rejection:
         return None
-    if got.subtitles and (lines := read_subtitles(got.subtitles)):
-        footage.keep_transcript(workspace, video.sha256, lines)
+    with suppress(InputError):  # there are none, or the site gave an empty track
+        footage.keep_transcript(workspace, video.sha256, read_subtitles(got.subtitles))
     return video

@@ -45,7 +45,7 @@ class Lead:
 
 def look_up(workspace: Workspace, actor: Actor, question_id: str, query: str) -> FirstPage:
     """An author's own search for evidence. The search check never sees it."""
-    with open_question(workspace, actor, question_id, Action.WRITE):
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False):
         if not query.strip():
             raise InputError("Type what to search for.")
     return search(workspace.settings.search, workspace.root, query)
@@ -120,7 +120,7 @@ def mentioned(
     workspace: Workspace, actor: Actor, question_id: str, draft: Draft, source: Source, node: Node
 ) -> list[tuple[Item, Passage]]:
     """Items that the source names, and that are not on the trail: nearest the node first."""
-    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
         language = question.set.language
     about = leads(workspace, actor, question_id, draft, source, None, node.label)
     rest = leads(workspace, actor, question_id, draft, source, None)
@@ -147,7 +147,7 @@ def hop(
 
     Where the graph has a statement between the two, the link is that statement.
     """
-    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
         language = question.set.language
     pairs = [(start.item, item.id), (item.id, start.item)] if start.item else []
     facts = (

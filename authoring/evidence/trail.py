@@ -20,7 +20,7 @@ def facts_of(
     workspace: Workspace, actor: Actor, question_id: str, item: str, *, incoming: bool = False
 ) -> list[Statement]:
     """What the graph says of an item; or, if `incoming`, of others that point to it."""
-    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
         language = question.set.language
     ask = workspace.graph.incoming if incoming else workspace.graph.statements
     return ask(item, language=language)

@@ -15,7 +15,7 @@ from authoring.evaluation.runs import find_run, reopen_run
 from authoring.gate.keys import digest
 from authoring.jobs.heartbeat import leave
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise, open_question
+from authoring.questions.access import authorise, find_question
 from authoring.questions.editing import save
 from authoring.store.database import plain_errors
 from authoring.store.tables import now
@@ -105,8 +105,8 @@ class Jobs:
         self._enqueue("check", question_id, actor.name, question_id)
 
     def progress(self, actor: Actor, question_id: str) -> Progress:
-        with open_question(self._workspace, actor, question_id, Action.READ):
-            pass
+        with self._workspace.database.transaction(writes=False) as db:
+            find_question(db, actor, question_id, Action.READ)
         return self._progress("check", question_id)
 
     def check_set(self, actor: Actor, set_name: str, ids: Collection[str] | None = None) -> None:
@@ -177,7 +177,7 @@ class Jobs:
         self._enqueue("video", video_id, actor.name, video_id, queue=VIDEO_QUEUE)
 
     def video_progress(self, actor: Actor, video_id: str) -> Progress:
-        with open_video(self._workspace, actor, video_id):
+        with open_video(self._workspace, actor, video_id, writes=False):
             pass
         return self._progress("video", video_id)
 

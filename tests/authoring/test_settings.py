@@ -52,3 +52,13 @@ def test_saving_keeps_comments_and_writes_no_variable(tmp_path, monkeypatch):
 def test_settings_that_cannot_be_written_say_so(tmp_path):
     with pytest.raises(StorageError, match="Cannot write"):
         save_settings(tmp_path / "gone", {"practice": True})
+
+
+def test_a_failed_save_leaves_no_scratch_file(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.replace", full)
+    with pytest.raises(StorageError, match="No space"):
+        save_settings(tmp_path, {"practice": True})
+    assert not list(tmp_path.iterdir())

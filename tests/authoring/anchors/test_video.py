@@ -10,6 +10,7 @@ from authoring.checks.pasting import paste_reply
 from authoring.checks.running import run_due
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
 from authoring.inversion.clues import choose_answer
+from authoring.outside.videos.download import Download
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.film import CLIP, FILMED
 from authoring.questions.editing import save
@@ -85,6 +86,14 @@ def test_addresses_are_downloaded_and_repeats_are_spotted(team, tmp_path):
             prepare(team.workspace, ANN, video_id)
     found = {one.id: one.state for one in list_pool(team.workspace, ANN, SET)}
     assert [found[video_id] for video_id in added] == ["free", "rejected", "failed"]
+
+
+def test_an_empty_subtitle_track_does_not_stop_the_work(team, tmp_path, monkeypatch):
+    got = Download(make_video(tmp_path / "a.mp4"), "a.mp4", subtitles=b"WEBVTT\n")
+    monkeypatch.setattr("authoring.anchors.preparing.download", lambda *_, **__: got)
+    (video_id,), _ = add_links(team.workspace, ANN, SET, "Art", "http://127.0.0.1/a.mp4")
+    prepare(team.workspace, ANN, video_id)
+    assert list(team.workspace.root.rglob("*scenes.json"))
 
 
 @pytest.fixture
