@@ -14,11 +14,9 @@ from schemas.trail import Clue, Node
 def choose_answer(draft: Draft, node_id: str) -> Draft:
     """Make a node the answer. Its other names become aliases, and facts are read from it."""
     node = draft.node(node_id)
-    names = {fold(name): name for name in reversed(node.names)}
-    aliases = [name for name in reversed(names.values()) if name != node.label]
     facts = [clue for clue in draft.clues if clue.kind == "fact"]
     former = draft.answer_node
-    draft = draft.but(answer_node=node_id, answer=node.label, aliases=aliases)
+    draft = draft.but(answer_node=node_id, answer=node.label, aliases=other_names(node))
     for clue in facts:
         draft = change_clue(draft, clue.id, links=_branch(draft, clue.links[-1]))
     ends = [end for link in draft.links for end in (link.subject, link.object)]
@@ -32,6 +30,12 @@ def choose_answer(draft: Draft, node_id: str) -> Draft:
         vague = next(iter(blurs(draft.node(former))[-2:]), None)
         draft = change_node(draft, former, hidden=False, kind=None, blur=vague)
     return change_node(draft, node_id, hidden=True, blur=None, called="")
+
+
+def other_names(node: Node) -> list[str]:
+    """Its names but the label, without those that differ only in case, accents or punctuation."""
+    names = {fold(name): name for name in reversed(node.names)}
+    return [name for name in reversed(names.values()) if name != node.label]
 
 
 def change_node(draft: Draft, node_id: str, told: bool | None = None, **changes: Any) -> Draft:

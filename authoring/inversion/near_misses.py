@@ -33,7 +33,7 @@ class NearMisses:
 
 
 @dataclass(frozen=True)
-class Test:
+class ContradictionTest:
     """What to ask of some items, to learn which of them a clue contradicts."""
 
     fits: Ask
@@ -84,7 +84,9 @@ def find_near_misses(
     )
 
 
-def contradiction_test(workspace: Workspace, clue: Pattern, among: tuple[str, ...]) -> Test:
+def contradiction_test(
+    workspace: Workspace, clue: Pattern, among: tuple[str, ...]
+) -> ContradictionTest:
     """Only a chain of single-valued properties can contradict: any other list is open."""
     chain: list[Triple] = []
     here: Term = clue.target
@@ -105,7 +107,7 @@ def contradiction_test(workspace: Workspace, clue: Pattern, among: tuple[str, ..
     fits = Ask(clue, among=among)
     if isinstance(here, DateRange | NumberRange):
         outside = _outside(here, whole_years=workspace.graph.dialect == "truthy")
-        return Test(fits, [ask(part) for part in outside], [ask(here)])
+        return ContradictionTest(fits, [ask(part) for part in outside], [ask(here)])
     if isinstance(here, Constant):
         # Born in Manhattan, or in the United States, does not contradict born in New York.
         nested = [(_OTHER, here), (here, _OTHER)]
@@ -114,8 +116,10 @@ def contradiction_test(workspace: Workspace, clue: Pattern, among: tuple[str, ..
         ]
         # A place that is not known to lie anywhere may yet lie in the one that is asked for.
         placed = [Triple(subject=_OTHER, property="P131", object=Variable(name="region"))] * within
-        return Test(fits, [ask(_OTHER, *placed)], [ask(_OTHER, triple) for triple in inside])
-    return Test(fits, [], [])
+        return ContradictionTest(
+            fits, [ask(_OTHER, *placed)], [ask(_OTHER, triple) for triple in inside]
+        )
+    return ContradictionTest(fits, [], [])
 
 
 def _outside(span: DateRange | NumberRange, *, whole_years: bool) -> list[Term]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from authoring.evidence.trail import link_for, node_for, with_fact
 from authoring.gate.wording import lint
+from authoring.inversion.clues import other_names
 from authoring.inversion.phrases import phrase, question_from
 from authoring.inversion.suggest.passages import Library
 from authoring.outside.graph.vocabulary import is_item_id
 from authoring.text.properties import Rules
-from authoring.text.words import fold
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item, Statement
@@ -40,8 +40,6 @@ class Suggestion:
     """By clue id: how many candidates that clue leaves alone."""
     space: int = 1
     """How many its two strongest clues leave."""
-    risk: int = 0
-    """How many other items lack only two entries in lists that may be incomplete."""
 
 
 @dataclass(frozen=True)
@@ -87,12 +85,11 @@ class Drafter:
             nodes[here] = _far_end(nodes[here], branch)
         if any(is_item_id(node.label) for node in nodes.values()):
             return None
-        names = {fold(name): name for name in reversed(answer.names)}
         draft = draft.but(
             nodes=tuple(nodes.values()),
             answer_node=answer.id,
             answer=answer.label,
-            aliases=[name for name in reversed(names.values()) if name != answer.label],
+            aliases=other_names(answer),
             topic=_topic((anchor.description, kind.label if kind else "")),
             machine_drafted=True,
         )

@@ -18,6 +18,7 @@ _MOST_DIRECT, _MOST_NESTED, _MOST_OF_A_PROPERTY = 24, 16, 6
 _MOST_TO_HIDE_AMONG = 3  # "played for a team in Italy" says little of somebody with ten teams
 _DECADES_FROM, _CENTURIES_UNTIL = 1500, 1900
 _COUNTRY, _BIRTHPLACE, _BORN, _FOUNDED = "P17", "P19", "P569", "P571"
+_CIRCA = "P1480"  # also "presumably" and "disputed"
 _HOMES = ("P495", _COUNTRY)
 _LAST_DATES = ("P570", "P576", "P577", "P585")
 
@@ -78,16 +79,16 @@ def read_claims(graph: Graph, items: Sequence[str]) -> Claims:
     found: Claims = defaultdict(lambda: defaultdict(list))
     for claim in graph.claims(list(dict.fromkeys(items))[:_MOST_NEIGHBOURS]):
         # Naming a qualifier's item would cost requests, and no suggestion tells one.
-        plain = tuple(pair for pair in claim.qualifiers if not isinstance(pair[1], str))
+        plain = tuple(q for q in claim.qualifiers if q[0] == _CIRCA or not isinstance(q[1], str))
         found[claim.subject][claim.property].append(replace(claim, qualifiers=plain))
     return found
 
 
 def usable(claims: Claims, item: str, table: Rules) -> Iterator[tuple[Claim, Rule]]:
-    """Claims that are allowed and stable, and neither in conflict nor one of many."""
+    """Claims that are allowed, stable and sure, and neither in conflict nor one of many."""
     for property_id, group in claims[item].items():
         rule = table.get(property_id, Rule())
-        if not rule.allow or rule.changes:
+        if not rule.allow or rule.changes or any(_CIRCA in dict(c.qualifiers) for c in group):
             continue
         if all(isinstance(claim.value, Date) for claim in group):
             if len({getattr(claim.value, "year", None) for claim in group}) == 1:

@@ -81,7 +81,7 @@ def suggest(
         ]
         if draft := drafter.draft(item, branches, kind=Kind(item=kind_id, label=label)):
             counts = {clue.id: o.count for clue, o in zip(draft.clues, options, strict=True)}
-            found.append(Suggestion(draft, counts, best.space, best.risk))
+            found.append(Suggestion(draft, counts, best.space))
             choices = [choice for choice in choices if _differs(choice, best)]
     return found
 

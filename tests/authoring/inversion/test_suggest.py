@@ -1,5 +1,7 @@
 import json
+from dataclasses import replace
 from itertools import combinations
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -9,15 +11,18 @@ from authoring.errors import InputError, NotAllowedError, NotFoundError, Outside
 from authoring.evidence.sources import keep, stored_reading
 from authoring.gate.patterns import pattern
 from authoring.inversion.suggest import adopt, fill, rewrite, suggest, suggest_paths
+from authoring.inversion.suggest.facts import read_claims, usable
 from authoring.outside.graph.load import load_graph
+from authoring.outside.graph.records import Claim
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.samples import SEEDS
 from authoring.questions.access import open_question
 from authoring.questions.editing import change, new_question
-from authoring.text.properties import changes_with_time, is_single_valued
+from authoring.text.properties import changes_with_time, is_single_valued, rules
 from authoring.text.quotes import find_quote
 from authoring.workspace import make_workspace
 from schemas.sources import GRAPH_STATEMENT, Passage, Reading
+from schemas.values import Date
 from tests.authoring.outside.graph.parts import count, matches
 from tests.servers.chat import chat
 from tests.servers.oxigraph import fill as fill_server
@@ -147,6 +152,16 @@ def test_three_broad_clues_make_a_question_unless_the_floor_is_higher(small):
 )
 def test_a_set_that_breaks_a_rule_is_not_suggested(small, triples):
     assert questions(small(triples)) == []
+
+
+def test_a_fact_marked_circa_is_no_clue():
+    born = Claim("Q1", "P569", Date(year=1503, precision="year"))
+    graph = SimpleNamespace(
+        claims=lambda _: [born, replace(born, subject="Q2", qualifiers=(("P1480", "Q5727902"),))]
+    )
+    claims = read_claims(graph, ["Q1", "Q2"])
+
+    assert [len(list(usable(claims, item, rules()))) for item in ("Q1", "Q2")] == [1, 0]
 
 
 def test_a_workspace_can_change_the_table(small, tmp_path):
