@@ -29,17 +29,17 @@ class Datasheet:
         counts["topic"][draft.topic] += 1
         counts["tier"][entry.tier or "not studied"] += 1
         counts["split"][entry.split or "not split"] += 1
-        counts["waived"].update(entry.waived)
-        counts["unmet"].update(list(entry.unmet))
-        total.update(
-            questions=1,
-            machine=draft.machine_drafted,
-            imported=bool(case.bodies(Arrival)),
-            accepted=bool(case.bodies(Acceptance)),
-            verified=entry.verified,
-            clues=len(draft.clues),
-            uncounted=len(entry.not_counted),
-        )
+        for name in entry.waived:
+            counts["waived"][name] += 1
+        for name in entry.unmet:
+            counts["unmet"][name] += 1
+        total["questions"] += 1
+        total["machine"] += draft.machine_drafted
+        total["imported"] += bool(case.bodies(Arrival))
+        total["accepted"] += bool(case.bodies(Acceptance))
+        total["verified"] += entry.verified
+        total["clues"] += len(draft.clues)
+        total["uncounted"] += len(entry.not_counted)
         for source in map(draft.source, {one.source for one in draft.kept_citations}):
             total["sources"] += 1
             self._distinct["publishers"].add(source.publisher)

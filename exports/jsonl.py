@@ -11,7 +11,7 @@ def write(bundle: Bundle, path: Path) -> None:
     edition = bundle.edition
     lines = (
         ExportedQuestion(
-            **dict(entry.draft),
+            **vars(entry.draft),
             id=entry.id,
             revision=entry.revision,
             set=edition.set.name,

@@ -6,6 +6,7 @@ import json
 import shutil
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,6 +17,7 @@ from exports.encryption import Lock
 from exports.formats import Format
 
 MANIFEST = "manifest.json"
+_SCRATCH = ".backtrail-export-"
 
 
 def is_archive(path: Path, lock: Lock | None) -> bool:
@@ -86,19 +88,36 @@ def _place_files(folder: Path, path: Path) -> list[Path]:
 def _place_folder(folder: Path, path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".", suffix=".part") as scratch:
+        with _scratch_in(path.parent) as scratch:
             try:
-                folder.rename(new := Path(scratch) / "new")
+                folder.rename(new := scratch / "new")
             except OSError as error:
                 if error.errno != errno.EXDEV:
                     raise
                 shutil.copytree(folder, new)
             if path.exists():
-                path.rename(Path(scratch) / "old")
+                path.rename(scratch / "old")
             new.rename(path)
     except OSError as error:
         reason = error.strerror or "a file could not be copied"
         raise StorageError(f"Cannot write {path}: {reason}. Check the disk.") from error
+
+
+@contextlib.contextmanager
+def _scratch_in(parent: Path) -> Iterator[Path]:
+    """A hidden folder, locked while in use. Those that killed exports left there are removed."""
+    from filelock import FileLock
+
+    for left in parent.glob(f"{_SCRATCH}*.part"):
+        with contextlib.suppress(OSError):  # it is in use, or somebody else's
+            with FileLock(left / "lock", timeout=0):
+                pass
+            shutil.rmtree(left)
+    with (
+        tempfile.TemporaryDirectory(dir=parent, prefix=_SCRATCH, suffix=".part") as scratch,
+        FileLock(Path(scratch, "lock")),
+    ):
+        yield Path(scratch)
 
 
 def _holds_only_an_export(path: Path) -> bool:

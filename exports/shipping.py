@@ -9,7 +9,7 @@ from pathlib import Path
 
 from authoring.errors import InputError
 from authoring.people.permissions import Actor
-from authoring.releases.bundle import Bundle, Entries
+from authoring.releases.bundle import Bundle, Entries, Written
 from authoring.releases.canaries import canary_for
 from authoring.releases.differences import Erratum, errata_of
 from authoring.releases.releases import list_releases
@@ -44,6 +44,11 @@ def export(
     check_place(workspace, file_format, path, lock)
     if not bundle.entries:
         raise InputError(f"{edition.set.name} has no questions yet. Write or import some first.")
+    if not (count := bundle.entries.count(split)):
+        raise InputError(
+            f"There is no {split} question in {edition.title}. Splits are chosen when a release "
+            "is made: make one with a public part."
+        )
     errata = []
     if number := edition.release:
         # As it was frozen: one that is used again comes with what is held back today.
@@ -54,24 +59,21 @@ def export(
     rows: list[ManifestRow] = []
     telling = _with_telling_topics(bundle.entries) if file_format.scrambled or not answers else ()
 
-    def outgoing() -> Iterator[str]:
-        for document in bundle.entries.documents():
-            entry = whole = Entry.model_validate_json(document)
-            if split and entry.split != split:
+    def outgoing(source: Entries) -> Iterator[Written]:
+        for whole, document in source.written():
+            if split and whole.split != split:
                 continue
+            entry = whole
             if entry.id in telling:
                 entry = entry.but(draft=entry.draft.but(topic=OTHER_TOPIC))
             datasheet.add(entry)
             entry = entry if answers else _unanswered(entry)
-            document = document if entry is whole else entry.model_dump_json()
-            rows.append(_row(len(rows) + 1, entry, document, entry.id in corrected))
-            yield document
+            sent = document if entry is whole else entry.model_dump_json()
+            rows.append(_row(len(rows) + 1, entry, sent, entry.id in corrected))
+            yield entry, sent
 
-    if not (entries := Entries(workspace.root, outgoing())):
-        raise InputError(
-            f"There is no {split} question in {edition.title}. Splits are chosen when a release "
-            "is made: make one with a public part."
-        )
+    # The format's first reading of them fills the datasheet and the manifest's rows.
+    entries = Entries.on_demand(workspace.root, count, outgoing(bundle.entries))
     canary = canary_for(workspace, actor, edition.set.name, edition.release, recipient, split)
     bundle = replace(bundle, edition=edition, entries=entries, canary=canary, answers=answers)
     with workspace.files.incoming() as scratch:

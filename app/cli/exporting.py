@@ -67,7 +67,7 @@ def export(
         share = None if public is None else public / 100
         bundle = releases.drafts(*here) if drafts else releases.freeze(*here, share)
         held = releases.why_held_back(*here, bundle.edition.held_back)
-    written, count = [], sum(e.split == split for e in bundle.entries) if split else None
+    written, count = [], bundle.entries.count(split)
     if bundle.entries:
         written = shipping.export(
             call.actor,
@@ -79,7 +79,6 @@ def export(
             answers=not no_answers,
             lock=lock,
         )
-    count = len(bundle.entries) if count is None else count
     # The index describes the latest revisions, which an earlier release may not hold.
     repeats = duplicates_in(*here) if release is None else {}
     warnings = [(id_, one) for id_, found in repeats.items() for one in found]

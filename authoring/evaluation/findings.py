@@ -15,9 +15,9 @@ from authoring.evaluation.runs import list_runs
 from authoring.gate import keys
 from authoring.gate.case import Case
 from authoring.gate.unique import answer_item, is_an_answer, open_rivals
+from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set, open_question
-from authoring.releases.releases import expose_all
 from authoring.review.rounds import revisions_in
 from authoring.solving.grader import grade, normal_form
 from authoring.text.words import fold, squeeze

@@ -9,9 +9,10 @@ from sqlmodel import col, select
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.runs import find_run
 from authoring.evaluation.standings import Standing, standing
+from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
-from authoring.releases.releases import expose_all, list_releases
+from authoring.releases.releases import list_releases
 from authoring.review.rounds import rounds_of
 from authoring.store.tables import JudgementRow, QuestionRow, RecordRow, ReleaseRow, SampleRow
 from authoring.workspace import Workspace

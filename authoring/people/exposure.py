@@ -1,9 +1,12 @@
 """Who has been shown a question's answer or trail, and so can never solve it blind."""
 
-from sqlmodel import Session
+from collections.abc import Iterable
+
+from sqlmodel import Session, select
 
 from authoring.people.permissions import Actor
-from authoring.store.tables import ExposureRow
+from authoring.store import bulk
+from authoring.store.tables import ExposureRow, now
 
 
 def is_exposed(db: Session, actor: Actor, question_id: str) -> bool:
@@ -14,3 +17,10 @@ def expose(db: Session, actor: Actor, question_id: str) -> None:
     """Call this, in the same transaction, wherever an answer or a trail is handed to a person."""
     if not is_exposed(db, actor, question_id):
         db.add(ExposureRow(question_id=question_id, person=actor.name))
+
+
+def expose_all(db: Session, actor: Actor, ids: Iterable[str]) -> None:
+    seen = db.exec(select(ExposureRow.question_id).where(ExposureRow.person == actor.name)).all()
+    at = bulk.moment(db, now())
+    rows = ((id_, actor.name, at) for id_ in sorted(set(ids).difference(seen)))
+    bulk.insert_many(db, ExposureRow, "question_id person first_at", rows)

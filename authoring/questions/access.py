@@ -108,8 +108,8 @@ class OpenQuestion:
         old = (self.row.text, self.row.answer)
         self.row.text, self.row.answer, self.row.topic = indexed(draft)
         if (new := (self.row.text, self.row.answer)) != old:
-            words = word_index.words_of
-            word_index.update(self.db, self.row.id, words(*old), words(*new))
+            added = word_index.words_of(*new) - word_index.words_of(*old)
+            word_index.insert(self.db, word_index.rows_for([(self.row.created_at, added)]))
         retired = self.row.stage == "retired"
         if self.revised or retired != was_retired:
             likeness.index(self.db, self.row.id, set() if retired else likeness.keys_of(draft))

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, func
+from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from authoring.errors import BacktrailError
@@ -17,7 +17,7 @@ from authoring.gate.advice import lifted
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set, shown_question
 from authoring.questions.editing import working_copy
-from authoring.questions.likeness import ANCHOR, keys_of
+from authoring.questions.likeness import is_of_anchor, keys_of
 from authoring.store.files import Files
 from authoring.store.tables import LikenessRow, QuestionRow
 from authoring.text.likeness import alike, terms
@@ -27,7 +27,7 @@ from schemas.draft import Draft
 from schemas.gate import Finding
 from schemas.sources import Reading
 
-Buckets = dict[str, dict[str, str]]
+Buckets = dict[int, dict[str, str]]
 """For each key, the ids and texts of the questions that have it."""
 
 _MESSAGES = {
@@ -47,7 +47,7 @@ def warnings_for(workspace: Workspace, actor: Actor, question_id: str) -> list[F
         copy = working_copy(question)
         draft = Draft.model_validate_json(copy.document) if copy else question.case.draft
         keys = keys_of(draft)
-        buckets = _buckets(question.db, question.set.name, col(LikenessRow.key).in_(keys))
+        buckets = _buckets(question.db, question.set.name, keys)
     repeats = _repeats({question_id: (draft.question, keys)}, buckets)
     return [*repeats.get(question_id, ()), *_lifted_elsewhere(workspace, draft)]
 
@@ -72,7 +72,7 @@ def _in_set(db: Session, set_name: str) -> dict[str, list[Finding]]:
     texts, key = dict(db.exec(own).all()), col(LikenessRow.key)
     shared = select(key).group_by(key).having(func.count() > 1).correlate(None)
     buckets: Buckets = defaultdict(dict)
-    questions: dict[str, tuple[str, list[str]]] = {}
+    questions: dict[str, tuple[str, list[int]]] = {}
     rows = select(key, LikenessRow.question_id).where(key.in_(shared))
     for name, question_id in db.connection().execute(rows).all():
         if question_id in texts:
@@ -81,10 +81,11 @@ def _in_set(db: Session, set_name: str) -> dict[str, list[Finding]]:
     return _repeats(dict(sorted(questions.items())), buckets)
 
 
-def _buckets(db: Session, set_name: str, wanted: ColumnElement[bool]) -> Buckets:
+def _buckets(db: Session, set_name: str, keys: set[int]) -> Buckets:
     # The set is told apart here: in SQL, a planner may choose to walk it in place of the keys.
     rows = select(LikenessRow.key, QuestionRow.id, QuestionRow.text, QuestionRow.set_name)
     buckets: Buckets = defaultdict(dict)
+    wanted = col(LikenessRow.key).in_(keys)
     for key, question_id, text, its_set in db.exec(rows.join(QuestionRow).where(wanted)):
         if its_set == set_name:
             buckets[key][question_id] = text
@@ -92,7 +93,7 @@ def _buckets(db: Session, set_name: str, wanted: ColumnElement[bool]) -> Buckets
 
 
 def _repeats(
-    questions: Mapping[str, tuple[str, Collection[str]]], buckets: Buckets
+    questions: Mapping[str, tuple[str, Collection[int]]], buckets: Buckets
 ) -> dict[str, list[Finding]]:
     terms_of = cache(terms)
     found = {}
@@ -100,7 +101,7 @@ def _repeats(
         codes = set()
         for key in keys:
             others = (said for other, said in buckets[key].items() if other != question_id)
-            if key.startswith(ANCHOR):
+            if is_of_anchor(key):
                 if next(others, None) is not None:
                     codes.add("reused_anchor")
             elif "near_duplicate" not in codes and any(

@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, null, true
+from sqlalchemy import ColumnElement, Select, bindparam, null, true
 from sqlmodel import Session, col, func, select
 
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import batches, read_set
-from authoring.questions.word_index import candidates, plain
+from authoring.questions.word_index import candidates, plain, rarest
 from authoring.store.tables import ExposureRow, QuestionRow, RecordRow, WorkingCopyRow
 from authoring.text.names import find_names
 from authoring.workspace import Workspace
@@ -23,6 +23,11 @@ PAGE = 50
 _AHEAD = 150
 """How many matches a search counts beyond the page that is asked for."""
 _COLUMNS = ("id", "text", "answer", "topic", "author", "stage", "unmet")
+_EDITED = select(WorkingCopyRow.question_id).filter_by(person=bindparam("person"))
+_MADE = select(QuestionRow.created_at)
+_UNINDEXED = _MADE.where(col(QuestionRow.id).in_(_EDITED)).union_all(
+    _MADE.where(col(QuestionRow.id).in_(bindparam("ids")))
+)
 
 
 @dataclass(frozen=True)
@@ -136,28 +141,38 @@ def _search(
     """SQL only narrows it: neither database folds text as the rest of Backtrail does."""
     terms = [plain(term) for term in only.search.split()]
     sought = [(term, f" {term}" if term[:1].isascii() else term) for term in terms]
-    reader, id_ = _Reader(db, actor, set_name, reveal=reveal), col(QuestionRow.id)
-    few = candidates(db, terms)
-    query = _query(set_name, only, *_COLUMNS, by_id=few is not None)
-    if few is not None:
-        edited = select(WorkingCopyRow.question_id).where(WorkingCopyRow.person == actor.name)
-        query = query.where(id_.in_(few.union_all(edited, select(id_).where(id_.in_(terms)))))
-    query = query.add_columns(reader.knows, reader.copy).execution_options(yield_per=100)
-    with db.connection().execute(query) as rows:
-        for one, text, answer, _, author, stage, unmet, knows, document in rows:
-            if document:
-                copy = Draft.model_validate_json(document)
-                text, answer = copy.question, copy.answer
-            if knows:
-                words = f" {plain(text)}\n {plain(answer)}"
-            else:
-                words = " " if reader.is_early(stage, author) else f" {plain(text)}"
-            if not all(start in words or term == one for term, start in sought):
-                continue
-            # Looking for names is slow, so only where there is a sign of one.
-            suspect = not knows and (plain(answer) in words or "wording:" in unmet)
-            if terms == [one] or not (suspect and _names(text, answer)):
-                yield one
+    reader = _Reader(db, actor, set_name, reveal=reveal)
+    query = _query(set_name, only, "id", "text", "answer", "author", "stage", "unmet")
+    rows = _narrowed(db, actor, query.add_columns(reader.knows, reader.copy), terms)
+    for one, text, answer, author, stage, unmet, knows, document in rows:
+        if document:
+            copy = Draft.model_validate_json(document)
+            text, answer = copy.question, copy.answer
+        if knows:
+            words = f" {plain(text)}\n {plain(answer)}"
+        else:
+            words = " " if reader.is_early(stage, author) else f" {plain(text)}"
+        if not all(start in words or term == one for term, start in sought):
+            continue
+        # Looking for names is slow, so only where there is a sign of one.
+        suspect = not knows and (plain(answer) in words or "wording:" in unmet)
+        if terms == [one] or not (suspect and _names(text, answer)):
+            yield one
+
+
+def _narrowed(
+    db: Session, actor: Actor, query: Select[*tuple[Any, ...]], terms: list[str]
+) -> Iterator[Sequence[Any]]:
+    """The query's rows; if a word is rare, only those that may match."""
+    if not (word := rarest(db, terms)):
+        with db.connection().execute(query.execution_options(yield_per=100)) as rows:
+            yield from rows
+        return
+    # The index has neither ids nor working copies.
+    others = db.scalars(_UNINDEXED, {"person": actor.name, "ids": terms}).all()
+    query = query.where(col(QuestionRow.created_at).in_(bindparam("times")))
+    for times in candidates(db, word, others):
+        yield from db.connection().execute(query, {"times": times}).all()
 
 
 class _Reader:
@@ -184,15 +199,13 @@ def _columns(*names: str) -> list[Any]:
     return [getattr(QuestionRow, name) for name in names]
 
 
-def _query(
-    set_name: str, only: Filter, *columns: str, by_id: bool = False
-) -> Select[*tuple[Any, ...]]:
-    """With `by_id` the set is an expression, so that SQLite does not walk the whole of it."""
+def _query(set_name: str, only: Filter, *columns: str) -> Select[*tuple[Any, ...]]:
+    """With ids the set is an expression, so that SQLite does not walk the whole of it."""
     query: Select[*tuple[Any, ...]] = Select(*_columns(*columns))
     holds_up = col(QuestionRow.unmet).contains(f"{only.unmet}:", autoescape=True)
     its_set = col(QuestionRow.set_name)
     conditions = (
-        (True, (its_set + "" if by_id or only.ids else its_set) == set_name),
+        (True, (its_set + "" if only.ids else its_set) == set_name),
         (only.stages, col(QuestionRow.stage).in_(only.stages)),
         (only.ids, col(QuestionRow.id).in_(only.ids)),
         (only.topic, col(QuestionRow.topic) == only.topic),

@@ -8,20 +8,22 @@ from authoring.text.likeness import bands
 from authoring.text.words import fold
 from schemas.draft import Draft
 
-ANCHOR = "anchor:"
 
-
-def keys_of(draft: Draft) -> set[str]:
+def keys_of(draft: Draft) -> set[int]:
     """Keys for its wording, its anchor's item (or name, off the graph) and its clip."""
     anchors = []
     if node := draft.anchor_node:
         anchors.append(node.item or fold(node.label))
     if draft.video:
         anchors.append(draft.video.video.sha256)
-    return {*bands(draft.question), *(ANCHOR + digest(one)[:16] for one in anchors if one)}
+    return {*bands(draft.question), *(~int(digest(one)[:15], 16) for one in anchors if one)}
 
 
-def index(db: Session, question_id: str, keys: set[str]) -> None:
+def is_of_anchor(key: int) -> bool:
+    return key < 0
+
+
+def index(db: Session, question_id: str, keys: set[int]) -> None:
     rows = db.exec(select(LikenessRow).where(LikenessRow.question_id == question_id)).all()
     for row in rows:
         if row.key not in keys:

@@ -6,7 +6,7 @@ from datetime import datetime
 from authoring.gate.case import Case
 from authoring.gate.gate import ask_gate, stage_of
 from authoring.gate.verification import UNSEEN, has_yet_to_vote, is_submitted
-from authoring.people.exposure import expose, is_exposed
+from authoring.people.exposure import expose_all, is_exposed
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import (
     find_question,
@@ -120,6 +120,5 @@ def list_questions(
         listed = lines(db, actor, set_name, ids, reveal=reveal)
     if reveal:
         with workspace.database.transaction() as db:
-            for question_id in ids:
-                expose(db, actor, question_id)
+            expose_all(db, actor, ids)
     return listed

@@ -1,45 +1,52 @@
 """What an export writes. Its entries lie on disk, so that a set of any size fits in memory."""
 
-import tempfile
-import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from authoring.errors import StorageError
+from authoring.store.spool import Spool
 from authoring.workspace import Workspace
-from schemas.sets import Edition, Entry
+from schemas.sets import Edition, Entry, Split
+
+Written = tuple[Entry, str]
+"""An entry, and its JSON."""
 
 
 class Entries:
     """They can be read any number of times, by one thread."""
 
-    def __init__(self, folder: Path, documents: Iterable[str]) -> None:
-        self._count = 0
-        try:
-            self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-            weakref.finalize(self, self._file.raw.close)
-            for document in documents:
-                self._file.write(f"{document}\n".encode())
-                self._count += 1
-            self._file.flush()
-        except OSError as error:
-            raise StorageError(
-                f"Cannot write in {folder}: {error.strerror}. Check the disk."
-            ) from error
+    def __init__(self, folder: Path, documents: Iterable[str] = ()) -> None:
+        self._kept = Spool(folder, documents)
+        self._count = len(self._kept)
+        self._rest: Iterator[Written] = iter(())
+
+    @classmethod
+    def on_demand(cls, folder: Path, count: int, source: Iterator[Written]) -> Self:
+        """Each is made once, when it is first read, so that a single reading parses none."""
+        entries = cls(folder)
+        entries._count, entries._rest = count, source
+        return entries
 
     def __len__(self) -> int:
         return self._count
 
     def __iter__(self) -> Iterator[Entry]:
-        return map(Entry.model_validate_json, self.documents())
+        return (entry for entry, _ in self.written())
 
-    def documents(self) -> Iterator[str]:
-        place = 0
-        for _ in range(self._count):
-            self._file.seek(place)
-            place += len(line := self._file.readline())
-            yield line[:-1].decode()
+    def count(self, split: Split | None) -> int:
+        """Of one split, or of all."""
+        return sum(entry.split == split for entry in self) if split else len(self)
+
+    def written(self) -> Iterator[Written]:
+        for place in range(self._count):
+            if place < len(self._kept):
+                entry = Entry.model_validate_json(document := self._kept[place])
+            else:
+                entry, document = next(self._rest)
+                self._kept.append(document)
+            yield entry, document
+        next(self._rest, None)  # so that the source ends, and its transaction with it
 
 
 @dataclass(frozen=True)

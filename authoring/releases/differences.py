@@ -7,10 +7,11 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from authoring.errors import InputError
+from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set, refuse_reports
 from authoring.questions.changes import Change, changes
-from authoring.releases.releases import documents_of, expose_all
+from authoring.releases.releases import documents_of
 from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of
 from authoring.store.tables import EntryRow, ReleaseRow

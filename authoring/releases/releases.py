@@ -6,6 +6,7 @@ Questions are read from one moment of the database, so that nobody waits while t
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmodel import Session, col, insert, select
@@ -14,17 +15,19 @@ from authoring.errors import ConflictError, InputError, NotFoundError
 from authoring.gate.gate import ask_gate
 from authoring.gate.keys import digest
 from authoring.people.events import EXPORTED, log
+from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set
-from authoring.releases.bundle import Bundle, Entries
-from authoring.releases.entries import entries_of
+from authoring.releases.bundle import Bundle, Entries, Written
+from authoring.releases.entries import entries_of, questions_in
 from authoring.releases.splits import choose_public
 from authoring.review.rounds import revisions_in
-from authoring.store.tables import EntryRow, ExposureRow, QuestionRow, ReleaseRow, now
+from authoring.store.spool import Spool
+from authoring.store.tables import EntryRow, QuestionRow, ReleaseRow, now
 from authoring.text.words import counted
 from authoring.workspace import Workspace
 from schemas.gate import CheckName, Status
-from schemas.sets import Edition
+from schemas.sets import Edition, Entry
 
 
 class _Chosen(NamedTuple):
@@ -34,9 +37,24 @@ class _Chosen(NamedTuple):
 
 
 def drafts(workspace: Workspace, actor: Actor, set_name: str) -> Bundle:
-    """Every question that has not been retired, whatever the gate says. Nothing is frozen."""
-    bundle, ids = _gather(workspace, actor, set_name, unchecked=True)
-    return _handed_over(actor, bundle, ids)
+    """Every question that has not been retired, whatever the gate says. Nothing is frozen.
+
+    Which they are is settled now. They are given as they stand when the first one is read.
+    """
+    with workspace.database.transaction(writes=False) as db:
+        question_set = find_set(db, actor, set_name, Action.LEAD)
+        ids, retired = questions_in(db, set_name)
+        fell = _fell(entry.unmet for entry in entries_of(workspace, db, question_set, retired))
+
+    def source() -> Iterator[Written]:
+        with workspace.database.transaction(writes=False) as db:
+            for entry in entries_of(workspace, db, question_set, ids):
+                yield entry, entry.model_dump_json()
+
+    written = len(ids) + len(retired)
+    edition = Edition(set=question_set, release=None, made_at=now(), written=written, fell=fell)
+    entries = Entries.on_demand(workspace.root, len(ids), source())
+    return _handed_over(actor, Bundle(workspace, edition, entries), ids)
 
 
 def make_release(
@@ -49,9 +67,9 @@ def make_release(
     if public_share is not None and not 0 <= public_share <= 1:
         raise InputError("The public part must be between 0 and 100 per cent.")
     past = list_releases(workspace, actor, set_name)
-    bundle, chosen = _gather(workspace, actor, set_name, unchecked=False)
+    edition, chosen, documents = _gather(workspace, actor, set_name)
     if not chosen:
-        return bundle.edition
+        return edition
     share = past[-1].public_share if public_share is None and past else public_share
     public = set()
     if share is not None:
@@ -62,15 +80,15 @@ def make_release(
                 for split in ("public", "private")
             )
         public = choose_public({k: v[1:] for k, v in chosen.items()}, share, known, private)
-    contents = digest(bundle.edition.digest, share, sorted(public))
-    edition = bundle.edition.but(release=len(past) + 1, public_share=share, digest=contents)
+    contents = digest(edition.digest, share, sorted(public))
+    edition = edition.but(release=len(past) + 1, public_share=share, digest=contents)
 
     def frozen() -> Iterator[str]:
-        for entry in bundle.entries:
+        for entry in map(Entry.model_validate_json, documents):
             split = "public" if entry.id in public else "private"
             yield entry.model_copy(update={"split": split}).model_dump_json()
 
-    entries = bundle.entries if share is None else Entries(workspace.root, frozen())
+    final = documents if share is None else Spool(workspace.root, frozen())
     with workspace.database.transaction() as db:
         editions = _editions(db, set_name)
         if editions and editions[-1].digest == contents:
@@ -95,9 +113,7 @@ def make_release(
                 "split": None if share is None else "public" if id_ in public else "private",
                 "document": document,
             }
-            for position, (id_, document) in enumerate(
-                zip(chosen, entries.documents(), strict=True)
-            )
+            for position, (id_, document) in enumerate(zip(chosen, final, strict=True))
         )
         while batch := list(itertools.islice(rows, 500)):
             db.connection().execute(insert(EntryRow), batch)
@@ -110,7 +126,7 @@ def freeze(
     """`make_release`, and then its entries. If nothing passes, it has none and no number."""
     edition = make_release(workspace, actor, set_name, public_share)
     if not edition.release:
-        return Bundle(workspace, edition, Entries(workspace.root, ()))
+        return Bundle(workspace, edition, Entries(workspace.root))
     return Bundle(workspace, edition, release(workspace, actor, set_name, edition.release).entries)
 
 
@@ -159,57 +175,48 @@ def why_held_back(
         own = set(db.exec(select(QuestionRow.id).where(QuestionRow.set_name == set_name)))
         found = {id_: reasons for id_, reasons in found.items() if id_ in own}
         for id_, case in cases_by_id(workspace, db, question_set, found):
-            gate = ask_gate(case).items()
+            gate = ask_gate(replace(case, advises=False)).items()
             found[id_] = [f"{name}: {result.reason}" for name, result in gate if not result.clears]
     with workspace.database.transaction() as db:
         expose_all(db, actor, found)
     return found
 
 
-def expose_all(db: Session, actor: Actor, ids: Iterable[str]) -> None:
-    seen = set(db.exec(select(ExposureRow.question_id).where(ExposureRow.person == actor.name)))
-    at = now()
-    new = [{"question_id": i, "person": actor.name, "first_at": at} for i in ids if i not in seen]
-    if new:
-        db.connection().execute(insert(ExposureRow), new)
-
-
 def _gather(
-    workspace: Workspace, actor: Actor, set_name: str, *, unchecked: bool
-) -> tuple[Bundle, dict[str, _Chosen]]:
-    """The gate is asked afresh: the stage is only an index."""
+    workspace: Workspace, actor: Actor, set_name: str
+) -> tuple[Edition, dict[str, _Chosen], Spool[str]]:
+    """What passes, and its entries. The gate is asked afresh: the stage is only an index."""
     chosen: dict[str, _Chosen] = {}
     held: dict[str, dict[CheckName, Status]] = {}
     waived: dict[str, list[str]] = {}
-    fell: Counter[CheckName] = Counter()
-    written = 0
-
-    def documents() -> Iterator[str]:
-        nonlocal written
-        for entry, retired in entries_of(workspace, db, question_set):
-            written += 1
-            if not retired and (unchecked or not entry.unmet):
-                chosen[entry.id] = _Chosen(entry.revision, entry.draft.topic, entry.tier or "")
-                waived.update({entry.id: entry.waived} if entry.waived else {})
-                yield entry.model_dump_json()
-                continue
-            fell.update([name for name, status in entry.unmet.items() if status == "failed"][:1])
-            if not retired:
-                held[entry.id] = entry.unmet
-
+    documents = Spool[str](workspace.root)
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, Action.LEAD)
-        entries = Entries(workspace.root, documents())
+        ids, retired = questions_in(db, set_name)
+        for entry in entries_of(workspace, db, question_set, ids):
+            if unmet := entry.unmet:
+                held[entry.id] = unmet
+                continue
+            chosen[entry.id] = _Chosen(entry.revision, entry.draft.topic, entry.tier or "")
+            waived.update({entry.id: entry.waived} if entry.waived else {})
+            documents.append(entry.model_dump_json())
+        dropped = [entry.unmet for entry in entries_of(workspace, db, question_set, retired)]
     edition = Edition(
         set=question_set,
         release=None,
         made_at=now(),
         held_back=held,
-        written=written,
-        fell=fell,
+        written=len(ids) + len(retired),
+        fell=_fell([*held.values(), *dropped]),
         digest=digest(question_set.protocol, chosen, waived),
     )
-    return Bundle(workspace, edition, entries), chosen
+    return edition, chosen, documents
+
+
+def _fell(left_out: Iterable[dict[CheckName, Status]]) -> Counter[CheckName]:
+    """How many failed each check first."""
+    failed = ([name for name in unmet if unmet[name] == "failed"] for unmet in left_out)
+    return Counter(names[0] for names in failed if names)
 
 
 def _handed_over(actor: Actor, bundle: Bundle, ids: Iterable[str]) -> Bundle:

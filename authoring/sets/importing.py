@@ -7,26 +7,26 @@ import itertools
 import json
 import re
 import shutil
-import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlmodel import Session, col, func, select
 
 from authoring.anchors.pool import stored
-from authoring.errors import InputError, StorageError
+from authoring.errors import InputError
 from authoring.gate.case import Case
 from authoring.gate.gate import ask_gate, stage_of
 from authoring.people.permissions import Action, Actor
+from authoring.questions import word_index
 from authoring.questions.access import basis, blank_case, find_set, indexed, unmet_in
 from authoring.questions.likeness import keys_of
-from authoring.questions.word_index import words_of
 from authoring.sets.history import checks_in
 from authoring.solving import footage
 from authoring.store import bulk, tables
+from authoring.store.spool import Spool
 from authoring.store.tables import QuestionRow, RevisionRow, SetRow, VideoRow, now
 from authoring.text.words import fold, squeeze
 from authoring.workspace import Workspace
@@ -39,6 +39,7 @@ from schemas.trail import VideoAnchor
 from schemas.video import Cue
 
 _AT_ONCE = 500
+_INDEXED_AT_ONCE = 10_000
 _CUE = re.compile(r"\[(\d{1,6}(?:\.\d+)?)s-(\d{1,6}(?:\.\d+)?)s\] *(.+)")  # as OpenDS writes one
 _THERE = "This question is already in the set."
 
@@ -76,16 +77,26 @@ class Imported:
         return [f"{text}: {count:,}." for text, count in said.items() if count]
 
 
+class _Present(NamedTuple):
+    """A set's ids, and the marks of its questions as they are and as they first were."""
+
+    ids: set[str]
+    marks: set[int]
+
+    def holds(self, question_id: str, mark: int) -> bool:
+        return mark in self.marks or question_id in self.ids
+
+
 class _Ready(NamedTuple):
     row: int
     id: str
     mark: int
+    created_at: datetime
     listed: list[str]
     """Text, answer, topic, stage and unmet checks."""
     draft: str
     history: str
-    keys: list[str]
-    words: list[str]
+    keys: set[int]
     video: str
     traits: tuple[bool, bool, bool]
 
@@ -101,61 +112,31 @@ def import_questions(
     """Add all the good rows or, on any error, none. A bad row comes as its reason."""
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, Action.LEAD)
-        ids, marks = _present(db, set_name)
-    result, seen = Imported(), dict[int, int]()
-    topics = {fold(topic): topic for topic in question_set.topics}
+        present = _present(db, set_name)
+    result, topics = Imported(), {fold(topic): topic for topic in question_set.topics}
+    wanted = _wanted(workspace, rows, present, topics, result.skipped, dry_run=dry_run)
+    if dry_run:
+        for _, _, one in wanted:
+            _count(result, *_traits(workspace, one))
+        return result
     # Its author has finished with it, so it goes on once its checks pass.
     first = tuple(
         Record(key="", by=actor.name, at=now(), body=b) for b in (Arrival(), Submission())
     )
     blank = replace(blank_case(workspace, question_set), records=first, advises=False)
-    try:
-        with tempfile.TemporaryFile("w+", encoding="ascii", dir=workspace.root) as spool:
-            for number, given in rows:
-                if isinstance(given, str):
-                    result.skipped[number] = given
-                    continue
-                one = given if isinstance(given, Incoming) else Incoming(given)
-                draft = one.draft
-                mark = _mark(draft.question, draft.answer if one is given else None)
-                if mark in marks or one.id in ids:
-                    result.skipped[number] = _THERE
-                    continue
-                same = hash((mark, one.id, one.video or one.id or number)) if one is given else mark
-                if seen.setdefault(same, number) != number:
-                    result.skipped[number] = f"This question repeats row {seen[same]}."
-                    continue
-                try:
-                    draft = _with_video(workspace, one, dry_run=dry_run)
-                except InputError as error:
-                    result.skipped[number] = f"Its video cannot be used. {error}"
-                    continue
-                topic = draft.topic or OTHER_TOPIC
-                spelling = topics.setdefault(fold(topic), topic)
-                if (topic := topic if one is given else spelling) != draft.topic:
-                    draft = draft.model_copy(update={"topic": topic})
-                if dry_run:
-                    _count(result, *_traits(workspace, draft, one))
-                else:
-                    ready = _ready(workspace, replace(blank, draft=draft), number, mark, one)
-                    spool.write(json.dumps(ready) + "\n")
-            if not dry_run and spool.tell():
-                spool.seek(0)
-                with workspace.database.transaction() as db, bulk.roomy(db):
-                    _widen(db, actor, set_name, topics.values())
-                    if _size(db, set_name) != len(ids):  # another import may have been quicker
-                        ids, marks = _present(db, set_name)
-                    waiting = (_Ready(*json.loads(line)) for line in spool)
-                    while batch := list(itertools.islice(waiting, _AT_ONCE)):
-                        late = {r.row: _THERE for r in batch if r.mark in marks or r.id in ids}
-                        result.skipped |= late
-                        _insert(
-                            db, set_name, blank, [r for r in batch if r.row not in late], result
-                        )
-    except OSError as error:
-        raise StorageError(
-            f"Nothing was imported: {error.strerror}. Check the disk of {workspace.root}."
-        ) from error
+    questions, words = _prepare(workspace, blank, wanted)
+    if not questions:
+        return result
+    with workspace.database.transaction() as db, bulk.roomy(db):
+        _widen(db, actor, set_name, topics.values())
+        if _size(db, set_name) != len(present.ids):  # another import may have been quicker
+            present = _present(db, set_name)
+        for batch in questions:
+            late = {one.row: _THERE for one in batch if present.holds(one.id, one.mark)}
+            result.skipped |= late
+            _insert(db, set_name, blank, [one for one in batch if one.row not in late], result)
+        for indexed_words in words:
+            word_index.insert(db, indexed_words)
     return result
 
 
@@ -163,6 +144,56 @@ def lack_trails(protocol: Protocol, drafts: Iterable[Draft]) -> bool:
     """Whether any is a bare question and answer, where the protocol demands more."""
     demands = protocol.anchor == "seed" or protocol.publishers > 0
     return demands and any(not (draft.anchor or draft.clues) for draft in drafts)
+
+
+def _wanted(
+    workspace: Workspace,
+    rows: Iterable[tuple[int, Incoming | Draft | str]],
+    present: _Present,
+    topics: dict[str, str],
+    skipped: dict[int, str],
+    *,
+    dry_run: bool,
+) -> Iterator[tuple[int, int, Incoming]]:
+    """The new rows, each with its number and mark. Adds to `topics` and `skipped`."""
+    seen: dict[int, int] = {}
+    for number, given in rows:
+        if isinstance(given, str):
+            skipped[number] = given
+            continue
+        one = given if isinstance(given, Incoming) else Incoming(given)
+        mark = _mark(one.draft.question, one.draft.answer if one is given else None)
+        if present.holds(one.id, mark):
+            skipped[number] = _THERE
+            continue
+        same = hash((mark, one.id, one.video or one.id or number)) if one is given else mark
+        if seen.setdefault(same, number) != number:
+            skipped[number] = f"This question repeats row {seen[same]}."
+            continue
+        try:
+            draft = _with_video(workspace, one, dry_run=dry_run)
+        except InputError as error:
+            skipped[number] = f"Its video cannot be used. {error}"
+            continue
+        topic = draft.topic or OTHER_TOPIC
+        spelling = topics.setdefault(fold(topic), topic)
+        if (topic := topic if one is given else spelling) != draft.topic:
+            draft = draft.model_copy(update={"topic": topic})
+        yield number, mark, one if draft is one.draft else replace(one, draft=draft)
+
+
+def _prepare(
+    workspace: Workspace, blank: Case, wanted: Iterable[tuple[int, int, Incoming]]
+) -> tuple[Spool[list[_Ready]], Spool[word_index.Rows]]:
+    questions, words = Spool[list[_Ready]](workspace.root), Spool[word_index.Rows](workspace.root)
+    ready = (_ready(workspace, blank, *one) for one in wanted)
+    while batch := list(itertools.islice(ready, _AT_ONCE)):
+        questions.append(batch)
+    kept = itertools.chain.from_iterable(questions)
+    texts = ((one.created_at, word_index.words_of(*one.listed[:2])) for one in kept)
+    for _ in range(0, len(questions) * _AT_ONCE, _INDEXED_AT_ONCE):
+        words.append(word_index.rows_for(itertools.islice(texts, _INDEXED_AT_ONCE)))
+    return questions, words
 
 
 def _mark(question: str, answer: str | None) -> int:
@@ -174,8 +205,7 @@ def _size(db: Session, set_name: str) -> int:
     return db.exec(select(func.count()).where(QuestionRow.set_name == set_name)).one()
 
 
-def _present(db: Session, set_name: str) -> tuple[set[str], set[int]]:
-    """The set's ids, and the marks of its questions as they are and as they first were."""
+def _present(db: Session, set_name: str) -> _Present:
     here, ids, marks = QuestionRow.set_name == set_name, set(), set()
     for id_, text, answer in db.exec(
         select(QuestionRow.id, QuestionRow.text, QuestionRow.answer).where(here)
@@ -186,7 +216,7 @@ def _present(db: Session, set_name: str) -> tuple[set[str], set[int]]:
     for draft in map(Draft.model_validate_json, db.exec(firsts.where(QuestionRow.revision > 1))):
         if draft.question:
             marks |= {_mark(draft.question, None), _mark(draft.question, draft.answer)}
-    return ids, marks
+    return _Present(ids, marks)
 
 
 def _with_video(workspace: Workspace, one: Incoming, *, dry_run: bool) -> Draft:
@@ -210,14 +240,16 @@ def _with_video(workspace: Workspace, one: Incoming, *, dry_run: bool) -> Draft:
     return one.draft.but(anchor=VideoAnchor(video=video, end=video.seconds))
 
 
-def _traits(workspace: Workspace, draft: Draft, one: Incoming) -> tuple[bool, bool, bool]:
+def _traits(workspace: Workspace, one: Incoming) -> tuple[bool, bool, bool]:
+    draft = one.draft
     hashes = [source.sha256 for source in draft.sources]
     hashes += [draft.video.video.sha256] if draft.video else []
     lacks_files = not all(workspace.files.path(sha256).exists() for sha256 in hashes)
     return bool(checks_in(one.history)), bool(draft.addresses), lacks_files
 
 
-def _ready(workspace: Workspace, case: Case, row: int, mark: int, one: Incoming) -> _Ready:
+def _ready(workspace: Workspace, blank: Case, row: int, mark: int, one: Incoming) -> _Ready:
+    case = replace(blank, draft=one.draft)
     draft, gate, history = case.draft, ask_gate(case), ""
     if one.history:
         body = History(records=one.history)
@@ -226,13 +258,13 @@ def _ready(workspace: Workspace, case: Case, row: int, mark: int, one: Incoming)
         row,
         one.id if re.fullmatch("[a-z][a-z0-9]{9}", one.id) else new_id(),
         mark,
+        case.records[0].at + timedelta(microseconds=row),  # the file's order
         [*indexed(draft), stage_of(case, gate), unmet_in(gate)],
         draft.model_dump_json(),
         history,
-        sorted(keys_of(draft)),
-        sorted(words_of(*indexed(draft)[:2])),
+        keys_of(draft),
         draft.video.video.model_dump_json() if draft.video and one.video else "",
-        _traits(workspace, draft, one),
+        _traits(workspace, one),
     )
 
 
@@ -253,13 +285,13 @@ def _insert(db: Session, set_name: str, blank: Case, batch: list[_Ready], result
     """What `add_question` and `reindex` do for one question."""
     wanted = col(QuestionRow.id).in_([one.id for one in batch])
     taken = set(db.exec(select(QuestionRow.id).where(wanted)))
-    person, began, footing = blank.records[0].by, blank.records[0].at, basis(blank)
+    person, footing = blank.records[0].by, basis(blank)
     at = bulk.moment(db, now())
     first = [(record.body.kind, record.model_dump_json()) for record in blank.records]
     new, questions, records = dict[str, _Ready](), [], []
     for one in batch:
         new[id_ := new_id() if one.id in taken or one.id in new else one.id] = one
-        created = bulk.moment(db, began + timedelta(microseconds=result.count))  # the file's order
+        created = bulk.moment(db, one.created_at)
         questions.append((id_, set_name, person, created, 1, footing, at, *one.listed))
         own = [("history", one.history), *first] if one.history else first
         records += [(id_, person, *record) for record in own]
@@ -273,8 +305,6 @@ def _insert(db: Session, set_name: str, blank: Case, batch: list[_Ready], result
     bulk.insert_many(db, tables.ExposureRow, "question_id person first_at", exposures)
     keys = ((id_, key) for id_, one in new.items() for key in one.keys)
     bulk.insert_many(db, tables.LikenessRow, "question_id key", keys)
-    words = ((word, id_) for id_, one in new.items() for word in one.words)
-    bulk.insert_many(db, tables.WordRow, "word question_id", words)
     for id_, one in new.items():
         sha256 = one.video and json.loads(one.video)["sha256"]
         if (

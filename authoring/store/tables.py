@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import Column, String, event, false
+from sqlalchemy import BigInteger, Column, String, event, false
 from sqlmodel import Field, Index, SQLModel
 
 from schemas.base import new_id
@@ -127,12 +127,13 @@ class LikenessRow(SQLModel, table=True):
     """Keys that similar questions share. OpenQuestion.reindex rebuilds them too."""
 
     __tablename__ = "likeness"
-    question_id: str = Field(foreign_key="question.id", primary_key=True)
-    key: str = Field(primary_key=True, index=True)
+    __table_args__ = ({"sqlite_with_rowid": False},)
+    key: int = Field(sa_column=Column(BigInteger, primary_key=True))
+    question_id: str = Field(foreign_key="question.id", primary_key=True, index=True)
 
 
 class WordRow(SQLModel, table=True):
-    """The folded words of a question and its answer, for search. Rebuilt likewise."""
+    """Questions that have, or once had, a word: one that was saved, or many that were imported."""
 
     __tablename__ = "word"
     __table_args__ = ({"sqlite_with_rowid": False},)
@@ -142,7 +143,8 @@ class WordRow(SQLModel, table=True):
             String().with_variant(String(collation="C"), "postgresql"), primary_key=True
         )
     )
-    question_id: str = Field(foreign_key="question.id", primary_key=True)
+    batch: str = Field(primary_key=True)
+    stamps: bytes = Field(description="Their `created_at`, by which they are found, and in order.")
 
 
 class WorkingCopyRow(SQLModel, table=True):

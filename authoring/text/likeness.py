@@ -1,16 +1,15 @@
 """How alike two texts are: as wholes, and in runs of words that one took from the other."""
 
 import hashlib
-import struct
+import zlib
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
 from authoring.text.words import COMMON, fold, folded_words, is_unspaced, words
 
 ALIKE = 0.7
 # Texts that are just ALIKE share a band with probability 1 - (1 - 0.7**4)**16, or 99%.
 _BANDS, _ROWS = 16, 4
-_HASHES = struct.Struct(f">{_BANDS * _ROWS}I")
+_ODD = bytes(one | 1 for one in hashlib.shake_128(b"likeness").digest(_BANDS * _ROWS * 8))
 _RUN, _UNSPACED_RUN = 8, 14
 
 
@@ -23,18 +22,17 @@ def alike(one: frozenset[str], other: frozenset[str]) -> bool:
     return bool(one) and shared >= ALIKE * (len(one) + len(other) - shared)
 
 
-def bands(text: str) -> list[str]:
-    """MinHash keys. Texts that are alike nearly always share one, and others seldom do."""
-    least = list(map(min, zip(*map(_hashes, terms(text)), strict=True)))
-    return [
-        hashlib.shake_128(repr(least[first : first + _ROWS]).encode()).hexdigest(8)
-        for first in range(0, len(least), _ROWS)
-    ]
+def bands(text: str) -> list[int]:
+    """MinHash keys, none negative. Texts that are alike nearly always share one; others seldom."""
+    import numpy as np
 
-
-@lru_cache(maxsize=4096)
-def _hashes(term: str) -> tuple[int, ...]:
-    return _HASHES.unpack(hashlib.shake_128(term.encode()).digest(_HASHES.size))
+    if not (hashes := [zlib.crc32(term.encode()) for term in terms(text)]):
+        return []
+    # To multiply by an odd number, and overflow, is to shuffle the hashes.
+    odd = np.frombuffer(_ODD, "<u8")
+    least = (np.array(hashes, np.uint64)[:, None] * odd).min(axis=0)
+    keys: list[int] = (least.reshape(_BANDS, _ROWS).sum(axis=1) >> 1).tolist()
+    return keys
 
 
 def shared_runs(

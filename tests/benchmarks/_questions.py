@@ -11,9 +11,9 @@ from sqlmodel import select
 from authoring.gate import keys
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.samples import SET
+from authoring.questions import word_index
 from authoring.questions.access import load
 from authoring.questions.likeness import keys_of
-from authoring.questions.word_index import words_of
 from authoring.sets.members import add_person
 from authoring.store import bulk, tables
 from schemas.files import ExportedQuestion
@@ -120,19 +120,22 @@ _COLUMNS = {
     tables.RecordRow: "question_id kind person document",
     tables.ExposureRow: "question_id person first_at",
     tables.LikenessRow: "question_id key",
-    tables.WordRow: "word question_id",
+    tables.WordRow: "word batch stamps",
 }
 
 
 def _copy(db, n, sample, records, whole):
     old, row, id_ = sample.case, sample.row, id_of(n)
     chance = random.Random(n)
-    author, at = chance.choice(AUTHORS), bulk.moment(db, _BEGAN + timedelta(microseconds=n))
+    made = _BEGAN + timedelta(microseconds=n)
+    author, at = chance.choice(AUTHORS), bulk.moment(db, made)
     story = " ".join(chance.choices(VOCABULARY, cum_weights=_ZIPF, k=28))
     text = f"Q{n:06d} {story} needle{n % 100:03d}. {row.text}"
     listed = (text, row.answer, row.topic, row.stage, row.basis, row.unmet, row.kept)
     yield tables.QuestionRow, (id_, SET, author, at, at, 1, *listed)
-    yield from ((tables.WordRow, (word, id_)) for word in words_of(text, row.answer))
+    # Indexed singly, as if each was written here: that is the slower kind to search.
+    for one in word_index.rows_for([(made, word_index.words_of(text, row.answer))]):
+        yield tables.WordRow, one
     for person in {author, *(by for kind, by, _ in records if kind == "vote")}:
         yield tables.ExposureRow, (id_, person, at)
     if not whole:

@@ -249,12 +249,13 @@ def upgrade() -> None:
     op.create_index("ix_exposure_person", "exposure", ["person", "question_id"], unique=False)
     op.create_table(
         "likeness",
+        sa.Column("key", sa.BigInteger(), nullable=False),
         sa.Column("question_id", sa.String(), nullable=False),
-        sa.Column("key", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(["question_id"], ["question.id"]),
-        sa.PrimaryKeyConstraint("question_id", "key"),
+        sa.PrimaryKeyConstraint("key", "question_id"),
+        sqlite_with_rowid=False,
     )
-    op.create_index(op.f("ix_likeness_key"), "likeness", ["key"], unique=False)
+    op.create_index(op.f("ix_likeness_question_id"), "likeness", ["question_id"], unique=False)
     op.create_table(
         "record",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -350,9 +351,9 @@ def upgrade() -> None:
         sa.Column(
             "word", sa.String().with_variant(sa.String(collation="C"), "postgresql"), nullable=False
         ),
-        sa.Column("question_id", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(["question_id"], ["question.id"]),
-        sa.PrimaryKeyConstraint("word", "question_id"),
+        sa.Column("batch", sa.String(), nullable=False),
+        sa.Column("stamps", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("word", "batch"),
         sqlite_with_rowid=False,
     )
     op.create_table(

@@ -1,0 +1,52 @@
+"""A list that lies on disk, so that work on a set of any size fits in memory."""
+
+import os
+import pickle
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from authoring.errors import StorageError
+
+T = TypeVar("T")
+
+
+class Spool(Generic[T]):
+    """For one thread. Its file has no name, so only this process reads it, and it goes with it."""
+
+    def __init__(self, folder: Path, items: Iterable[T] = ()) -> None:
+        self._folder, self._edges = folder, [0]
+        try:
+            self._file = tempfile.TemporaryFile(dir=folder, buffering=1 << 16)  # noqa: SIM115
+        except OSError as error:
+            raise self._refusal(error) from error
+        weakref.finalize(self, self._file.raw.close)
+        for item in items:
+            self.append(item)
+
+    def append(self, item: T) -> None:
+        try:
+            self._edges.append(self._edges[-1] + self._file.write(pickle.dumps(item)))
+        except OSError as error:
+            raise self._refusal(error) from error
+
+    def __len__(self) -> int:
+        return len(self._edges) - 1
+
+    def __getitem__(self, place: int) -> T:
+        start, end = self._edges[place : place + 2]
+        try:
+            self._file.seek(start)
+            item: T = pickle.loads(self._file.read(end - start))
+            self._file.seek(0, os.SEEK_END)
+        except OSError as error:
+            raise self._refusal(error) from error
+        return item
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self.__getitem__, range(len(self)))
+
+    def _refusal(self, error: OSError) -> StorageError:
+        return StorageError(f"Cannot write in {self._folder}: {error.strerror}. Check the disk.")
