@@ -23,7 +23,7 @@ def fact(
     from dataclasses import asdict
 
     from authoring.reports.fact import checked_reports, run_fact
-    from authoring.reports.fact_scores import UNFINISHED, figures
+    from authoring.reports.fact_scores import figures
     from authoring.reports.models import judge_name
 
     def tell(standing: "Standing") -> None:
@@ -36,15 +36,8 @@ def fact(
     for name, one in totals.items():
         lines += ["", f"{name}: {one.summary}.", *table([("", *p) for p in figures(one).items()])]
     if unfinished := any(one.unfinished for one in totals.values()):
-        problems = (
-            problem
-            for reports in checked_reports(workspace, call.actor, set_name, system).values()
-            for report in reports
-            for problem in (
-                report.extracted and report.extracted.problem,
-                *(claim.why for claim in report.claims if claim.outcome in UNFINISHED),
-            )
-        )
+        checked = checked_reports(workspace, call.actor, set_name, system).values()
+        problems = (report.problem for reports in checked for report in reports)
         hint = call.hint(
             "report", "fact", "--set", set_name, *(("--system", system) if system else ())
         )

@@ -9,7 +9,7 @@ from sqlmodel import Session
 from authoring.gate.keys import digest
 from authoring.reports.citations import Mark, Target, parse
 from authoring.reports.fact_extraction import marks_of, needs_model
-from authoring.reports.fact_scores import Outcome, Totals, totals_of
+from authoring.reports.fact_scores import UNFINISHED, Outcome, Totals, totals_of
 from authoring.reports.models import judge_name
 from authoring.reports.stored import notes_in
 from authoring.settings import Settings
@@ -58,6 +58,12 @@ class Checked:
     claims: list[Claim]
     extracted: Extracted | None
     unread: bool
+
+    @property
+    def problem(self) -> str:
+        """The first reason why its figures are not final."""
+        whys = [claim.why for claim in self.claims if claim.outcome in UNFINISHED]
+        return next(filter(None, [self.extracted and self.extracted.problem, *whys]), "")
 
 
 class Ledger:

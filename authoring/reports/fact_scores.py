@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, get_args
 
+from authoring.text.words import counted
+
 Outcome = Literal[
     "supported",
     "unsupported",
@@ -57,10 +59,14 @@ class Totals:
 
     @property
     def summary(self) -> str:
-        parts = [f"{count:,} {SAID[outcome]}" for outcome, count in self.counts.items() if count]
+        parts = [tally(outcome, count) for outcome, count in self.counts.items() if count]
         if self.unread_reports:
             parts.append(f"citations not yet found in {self.unread_reports:,} of its reports")
         return ", ".join(parts) or "no citations"
+
+
+def tally(outcome: Outcome, count: int) -> str:
+    return counted(count, SAID[outcome]) if outcome == "dead" else f"{count:,} {SAID[outcome]}"
 
 
 def totals_of(

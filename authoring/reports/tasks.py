@@ -213,5 +213,5 @@ def _whole(state: TaskState) -> TaskState:
     if state.retired:
         raise InputError(f"Task {state.task.id} is retired. Bring it back first.")
     if state.lacking:
-        raise InputError(f"Task {state.task.id} still needs {'; '.join(state.lacking)}.")
+        raise InputError(f"Task {state.task.id} still needs {', '.join(state.lacking)}.")
     return state

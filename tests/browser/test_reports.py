@@ -73,7 +73,7 @@ def test_reports_are_scored_read_and_rated_blind(tmp_path, serve, open_tab):
         expect(tab.row("Leaderboard", "Zephyr")).to_contain_text("1 of 2 tasks scored · 1 missing")
         expect(tab.row("Leaderboard", "Equal")).to_contain_text("50.0" * 5)
         tab.sees("Judge: openai-chat:umpire · 50 = the reference")
-        expect(tab.row("Not scored", "Broken")).to_contain_text("outside 0 to 10")
+        expect(tab.row("Leaderboard", "Broken")).to_contain_text("1 failed")
         expect(tab.row("By topic", "Travel")).to_contain_text("50.048.1")
         expect(tab.row("Citations", "Zephyr")).to_contain_text("50.0%")
         expect(tab.row("Citations", "Zephyr")).to_contain_text("33.3%")
@@ -83,10 +83,10 @@ def test_reports_are_scored_read_and_rated_blind(tmp_path, serve, open_tab):
         assert [json.loads(row)["overall_score"] for row in rows] == [0.5, 0.5]
         tab.page.keyboard.press("Escape")
 
-        tab.click("Open", tab.row("Not scored", "Broken"))
-        tab.sees("Report of Broken")
+        tab.click("Open", tab.row("Leaderboard", "Broken"))
+        expect(tab.row("Reports", "bay 1")).to_contain_text("outside 0 to 10")
         tab.select("System", "Zephyr")
-        tab.select("Task", "bay 2")
+        tab.click("Read", tab.row("Reports", "bay 2"))
         expect(tab.row("Comprehensiveness", "every route")).to_contain_text("here.60%8.06.0")
         tab.sees('<img src="a.png">')
         tab.picture("report")
@@ -109,7 +109,7 @@ def test_reports_are_scored_read_and_rated_blind(tmp_path, serve, open_tab):
                 scale.get_by_role("radio", name=points, exact=True).click()
             tab.picture("rate")
             tab.click("Save and go on")
-        tab.sees("You have rated 2")
+        tab.sees("You have rated 2,")
         assert tab.was_sent("Ferries are slow")
         assert not [word for word in ("Zephyr", "Broken", "umpire", "48.1") if tab.was_sent(word)]
 

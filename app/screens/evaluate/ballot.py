@@ -24,7 +24,7 @@ def ballot(desk: Desk, answered: Answered, given: Given) -> None:
         given.append((answered, correct))
 
     # A fixed height keeps the buttons under the pointer, from one answer to the next.
-    with st.container(height=150, border=False):
+    with st.container(height=200, border=False):
         html(
             "<p>The answer: <b>{}</b><br>The solver said: <b>{}</b></p><p>{}</p>",
             " · ".join(answered.answers),

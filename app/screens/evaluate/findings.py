@@ -23,6 +23,14 @@ _RIVALS = {"new": "warn", "open": "info", "ruled out": "", "accepted": "good"}
 
 
 def draw(desk: Desk) -> None:
+    left, right = st.columns([2, 1], gap="large")
+    with left:
+        _questions(desk)
+    with right:
+        _audit(desk)
+
+
+def _questions(desk: Desk) -> None:
     here = (desk.workspace, desk.actor, desk.set.name)
     if not st.session_state.get(shown := f"findings {desk.set.name}"):
         heading("Questions to look at again")
@@ -39,7 +47,6 @@ def draw(desk: Desk) -> None:
             if found := eventually("findings", key, work, "Reading the runs…"):
                 _agreed(desk, found.agreed)
                 _unsolved(desk, found.unsolved, testing=testing)
-    _audit(desk)
 
 
 def _agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
@@ -57,8 +64,8 @@ def _agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
             one.draft.question,
             f"Yours: “{one.draft.answer}”. Theirs: “{one.answer}”, from {', '.join(one.runs)}.",
             cells=[Cell(one.status.replace("open", "rival open"), _RIVALS[one.status])],
-            actions=({"Open a rival": partial(open_rival, one)} if one.status == "new" else {})
-            | {"Question": partial(go, "verify", q=one.id)},
+            actions=({"Make it a rival": partial(open_rival, one)} if one.status == "new" else {})
+            | {"Open": partial(go, "verify", q=one.id)},
             id=f"{one.id} {one.answer}",
         )
         for one in agreed[:_MOST]
@@ -106,7 +113,7 @@ def _row(one: findings.Unsolved) -> Row:
         one.draft.question,
         f"“{one.draft.answer}”, missed {counted(one.misses, 'time')}. {said}",
         cells=[cell],
-        actions={"Question": partial(go, "verify", q=one.id)},
+        actions={"Open": partial(go, "verify", q=one.id)},
         id=one.id,
     )
 
@@ -141,4 +148,4 @@ def _audit(desk: Desk) -> None:
     elif answered := audit.next_to_audit(*here):
         with st.container(border=True):
             ballot(desk, answered, [])  # no way back: the tally gives the judge's verdict away
-        note("Stop when the interval is narrow enough. Each verdict is kept at once.")
+        note("Stop when you like. Each verdict is kept at once.")

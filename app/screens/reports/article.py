@@ -3,6 +3,8 @@
 import streamlit as st
 from markdown_it import MarkdownIt
 
+from app.widgets.text import html
+
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
 # Without entities, a report cannot spell the character that stands for a citation's button.
 _MARKDOWN.disable(["link", "image", "autolink", "reference", "entity"])
@@ -26,3 +28,7 @@ def article(text: str, height: int) -> None:
     st.html(_STYLE)
     with st.container(height=height):
         st.html(f'<div class="article">{rendered(text)}</div>')
+
+
+def prompt(text: str) -> None:
+    html('<div class="guidelines" style="max-width: none">{}</div>', text)

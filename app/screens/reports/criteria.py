@@ -129,7 +129,7 @@ def _dimension(slot: str, task: Task, name: Dimension, change: Change) -> None:
     def scale(one: Task) -> Task:
         return with_criteria(one, name, weights.scaled(one.criteria.get(name, ())))
 
-    note(f"Markers judge {MEANINGS[name]}.")
+    note(f"The criteria for {MEANINGS[name]}.")
     for place, one in enumerate(criteria):
         with st.container(border=True, gap="xsmall"):
             words, share, out = st.columns([7, 2, 1], vertical_alignment="bottom", gap="xsmall")
@@ -148,9 +148,9 @@ def _dimension(slot: str, task: Task, name: Dimension, change: Change) -> None:
                 on_click=partial(act, partial(remove, place)),
             )
             st.text_area(
-                f"What a marker looks for in criterion {place + 1}",
+                f"What the judge looks for in criterion {place + 1}",
                 key=mirror(f"explanation {slot} {place}", one.explanation),
-                placeholder="What a marker looks for",
+                placeholder="What the judge looks for",
                 label_visibility="collapsed",
                 height="content",
                 on_change=partial(typed, place, "explanation"),

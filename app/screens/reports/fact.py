@@ -15,7 +15,7 @@ from authoring.gate.keys import digest
 from authoring.reports.fact import checked_report, fact_stamp, fact_totals, saved_passages
 from authoring.reports.fact_ledger import Checked, Claim, added_up
 from authoring.reports.fact_passages import shared_words
-from authoring.reports.fact_scores import SAID, Outcome, figures
+from authoring.reports.fact_scores import SAID, Outcome, figures, tally
 from authoring.reports.models import judge_name
 from authoring.text.words import counted
 from schemas.reports import Report
@@ -91,18 +91,16 @@ def _judge(desk: Desk) -> str:
     return f"Judge: {name}." if name else "There is no judge yet: choose one in Settings."
 
 
+def _tag(outcome: Outcome, text: str) -> Markup:
+    sign, tone, _ = _LOOKS[outcome]
+    return Markup('<span class="tag {}">{} {}</span>').format(tone, sign, text)
+
+
 def _legend(desk: Desk, checked: Checked) -> None:
     counts = {one: n for one, n in added_up([checked]).counts.items() if n}
     if counts:
-        html(
-            '<span class="tag {}">{} {} {}</span> ' * len(counts) + '<span class="note">{}</span>',
-            *(
-                part
-                for one, n in counts.items()
-                for part in (_LOOKS[one][1], _LOOKS[one][0], n, SAID[one])
-            ),
-            _judge(desk),
-        )
+        tags = Markup(" ").join(_tag(one, tally(one, n)) for one, n in counts.items())
+        html('{} <span class="note">{}</span>', tags, _judge(desk))
     if checked.unread:
         problem = checked.extracted.problem if checked.extracted else ""
         said = "Only the judge can tell where this report cites its references."
@@ -138,9 +136,8 @@ def _button(checked: Checked, label: str, number: int) -> Markup:
 
 
 def _claim(desk: Desk, claim: Claim) -> None:
-    sign, tone, meaning = _LOOKS[claim.outcome]
-    html('<span class="tag {}">{} {}</span> {}', tone, sign, SAID[claim.outcome], claim.why)
-    if meaning:
+    html("{} {}", _tag(claim.outcome, SAID[claim.outcome]), claim.why)
+    if meaning := _LOOKS[claim.outcome][2]:
         note(meaning)
     heading("Statement")
     html("<div>{}</div>", claim.statement)

@@ -8,11 +8,9 @@ import streamlit as st
 from app.widgets.actions import put
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note, said
-from authoring.reports.race import MEASURES, OVERALL, Board, Entrant, points, title
+from authoring.reports.race import MEASURES, Board, Entrant, points, title
 from authoring.reports.race_files import results_file
 from authoring.text.words import counted, fold
-
-_MOST_ROWS = 200
 
 
 def draw(board: Board) -> None:
@@ -26,16 +24,15 @@ def draw(board: Board) -> None:
     table(
         "Leaderboard", [_row(one) for one in board.entrants], ["System", "", *map(title, MEASURES)]
     )
-    if any(one.scores and one.unscored for one in board.entrants):
-        note("A mean covers only the tasks that scored, so incomplete systems may not compare.")
-    _unscored(board)
+    if any(one.unscored for one in board.entrants):
+        note("A mean covers only the tasks that scored. Open a system to see why the rest did not.")
 
 
 def by_topic(board: Board) -> None:
     if not (scored := [one for one in board.entrants if one.scores]):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        heading("By topic")
+        heading("Against the reference, by topic")
         measure = st.selectbox(
             "Score by topic", MEASURES, format_func=title, label_visibility="collapsed", width=220
         )
@@ -82,36 +79,13 @@ def _row(one: Entrant) -> Row:
     if effect is not None:
         parts.append(f"{effect * 100:+.1f} when read first")
     cells = [score_cell(mean.get(name)) for name in MEASURES]
-    caveat = Cell("incomplete" * bool(states and OVERALL in mean), "warn")
+    caveat = Cell("incomplete" * bool(states), "bad" if states["failed"] else "warn")
     return Row(
         one.system,
         " · ".join(parts),
         cells=[caveat, *cells],
-        actions={"Read": partial(open_report, one.system, None)},
+        actions={"Open": partial(open_report, one.system, None)},
     )
-
-
-def _unscored(board: Board) -> None:
-    every = [(one.system, result) for one in board.entrants for result in one.unscored]
-    if not every:
-        return
-    every.sort(key=lambda pair: (pair[1].status != "failed", not pair[1].report))
-    rows = [
-        Row(
-            result.task.prompt[:120] or "No prompt yet",
-            result.reason,
-            lead=system,
-            cells=[Cell(said(result.status), "bad" if result.status == "failed" else "warn")],
-            actions={"Open": partial(open_report, system, result.task.id)} if result.report else {},
-            id=f"{system} {result.task.id}",
-        )
-        for system, result in every[:_MOST_ROWS]
-    ]
-    has_failed = every[0][1].status == "failed"
-    with st.expander(f"Not scored: {len(every):,}", expanded=has_failed, type="compact"):
-        table("Not scored", rows, height=300 * (len(rows) > 5))
-        if len(every) > _MOST_ROWS:
-            note(f"These are the first {_MOST_ROWS}. The download of a system's scores has all.")
 
 
 def open_report(system: str, task_id: int | None) -> None:

@@ -6,9 +6,9 @@ import streamlit as st
 
 from app.desk import Desk
 from app.screens.reports import fact
-from app.screens.reports.article import article
+from app.screens.reports.article import article, prompt
 from app.screens.reports.race_board import open_report, score_cell
-from app.widgets.actions import forget
+from app.widgets.actions import forget, put
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note, said
 from authoring.reports.citations import strip_citations
@@ -26,36 +26,23 @@ from authoring.reports.rating import give_up_blindness
 from schemas.race import TOP
 from schemas.reports import DIMENSIONS
 
-_LISTED = 200
-
 
 def draw(desk: Desk, board: Board) -> None:
     systems = {one.system: one for one in sorted(board.entrants, key=lambda one: one.system)}
-    answered = {r.task.id for one in board.entrants for r in one.results if r.report}
-    tasks = {r.task.id: r.task for r in board.entrants[0].results if r.task.id in answered}
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         system = st.selectbox(
             "System", list(systems), key="report system", width=260, persist_state="session"
         )
-        task_id = st.selectbox(
-            "Task",
-            list(tasks),
-            None,
-            lambda id_: f"{id_}. {' '.join(tasks[id_].prompt.split())[:110]}",
-            key="report task",
-            placeholder="All tasks",
-            persist_state="session",
-        )
-    if task_id is None:
+        written = {one.task.id: one for one in systems[system].results if one.report}
+        if result := written.get(st.session_state.get("report task", -1)):
+            back = partial(put, **{"report task": None})
+            st.button("All reports", icon=":material/arrow_back:", on_click=back)
+    if not (result and result.report):
         _list(board, systems[system])
         return
-    result = next(one for one in systems[system].results if one.task.id == task_id)
-    if not result.report:
-        st.info("This system has no report for this task. Import one, or choose another.")
-        return
-    give_up_blindness(desk.workspace, desk.actor, desk.set.name, task_id)
+    give_up_blindness(desk.workspace, desk.actor, desk.set.name, result.task.id)
     forget("rate")
-    html('<div class="guidelines" style="max-width: none">{}</div>', result.task.prompt)
+    prompt(result.task.prompt)
     part = st.segmented_control(
         "Part",
         ["Beside the reference", "Citations"],
@@ -80,20 +67,15 @@ def draw(desk: Desk, board: Board) -> None:
 
 def _list(board: Board, entrant: Entrant) -> None:
     note(f"After you open a report, you can no longer rate its task blind. {board.scale}")
-    rows = [
-        Row(
-            one.task.prompt[:160] + "…" * bool(one.task.prompt[160:]),
-            lead=str(one.task.id),
-            cells=[score_cell(scores[OVERALL]) if scores else Cell(said(one.status), "warn")],
-            actions={"Read": partial(open_report, entrant.system, one.task.id)},
-        )
-        for one in entrant.results
-        if one.report
-        for scores in [entrant.scores.get(one.task.id)]
-    ]
-    table("Reports", rows[:_LISTED], ["Task", "Overall"])
-    if rows[_LISTED:]:
-        note(f"These are the first {_LISTED}. Choose any other under Task.")
+    rows = []
+    for one in sorted(entrant.results, key=lambda one: (one.status != "failed", not one.report)):
+        text, id_ = one.task.prompt, one.task.id
+        cell = Cell(said(one.status), "bad" if one.status == "failed" else "warn")
+        cell = score_cell(entrant.scores[id_][OVERALL]) if id_ in entrant.scores else cell
+        read = partial(open_report, entrant.system, id_)
+        text = text[:160] + "…" * bool(text[160:])
+        rows.append(Row(text, one.reason, str(id_), [cell], {"Read": read} if one.report else {}))
+    table("Reports", rows, ["Task", "Overall"])
 
 
 def _totals(board: Board, result: Result) -> None:
@@ -113,11 +95,9 @@ def _totals(board: Board, result: Result) -> None:
 
 def _criteria(result: Result) -> None:
     task, marks = result.task, result.marks
-    heading(f"Each criterion, from 0 to {TOP}: the higher score is green")
-    if len(result.comparisons) == 1:
-        note("In the judge's reasons, report 1 is the system's and report 2 is the reference.")
-    else:
-        note("In the judge's reasons, report 1 is whichever it read first.")
+    heading("Each criterion")
+    first = "the system's" if len(result.comparisons) == 1 else "whichever it read first"
+    note(f"From 0 to {TOP}; the higher is green. In the judge's reasons, report 1 is {first}.")
     for dimension in DIMENSIONS:
         rows, total = [], sum(one.weight for one in task.criteria[dimension])
         for place, (name, criterion) in enumerate(criteria_of(task)):

@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from app.desk import Desk
-from app.screens.reports.article import article
+from app.screens.reports.article import article, prompt
 from app.widgets.actions import act, eventually, forget
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, html, md, note
+from app.widgets.text import heading, md, note
 from authoring.reports.agreement import Correlation, Pairs, agreement_of
 from authoring.reports.criteria import MEANINGS
 from authoring.reports.race import OVERALL, title
@@ -30,11 +30,11 @@ def draw(desk: Desk) -> None:
         return
     if pile.next:
         _form(desk, pile.next)
+        note(f"You have rated {pile.rated:,}, with {pile.left:,} to go. You can stop at any time.")
     elif pile.rated:
         st.success("You have rated every report. More will appear here when a lead imports them.")
     else:
         st.info("There is nothing to rate. Reports appear here once their task has a reference.")
-    note(f"You have rated {pile.rated:,}, and {pile.left:,} are left. You can stop at any time.")
     if pile.not_blind:
         note(
             f"Left out: {counted(pile.not_blind, 'task')} that you wrote, reviewed or saw by name."
@@ -51,16 +51,16 @@ def _form(desk: Desk, report: ToRate) -> None:
         finally:
             forget("rate")
 
-    html('<div class="guidelines" style="max-width: none">{}</div>', report.prompt)
+    prompt(report.prompt)
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(key=f"reading {report.key}"):
         heading(f"Report {report.place} of {report.of} for this task")
         article(report.text or "There is no text.", 480)
     with right:
-        heading(f"Your scores: 0 is not at all, {TOP} could not be better")
+        heading("Your scores")
         note(
-            "Names and citations are left out. Use the same standard for every report of a task. "
-            "Each question mark shows that dimension's criteria."
+            f"0 is not at all, and {TOP} could not be better. Names and citations are left out. "
+            "Use one standard for a task's reports; each question mark shows the criteria."
         )
         for name, key in keys.items():
             hints = "\n".join(f"- {md(one.criterion)}" for one in report.criteria[name])

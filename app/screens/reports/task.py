@@ -8,7 +8,7 @@ import streamlit as st
 
 from app.desk import Desk, go
 from app.screens.reports import criteria
-from app.screens.reports.article import article
+from app.screens.reports.article import article, prompt
 from app.widgets.actions import act, mirror, put, start
 from app.widgets.text import heading, html, md, note, tag
 from authoring.people.permissions import Action
@@ -23,8 +23,6 @@ from authoring.reports.tasks import (
 from authoring.text.words import counted
 from schemas.records import Vote
 from schemas.reports import Task
-
-_TEXT = '<div style="white-space: pre-wrap; overflow-wrap: anywhere" dir="auto">{}</div>'
 
 
 def draw(desk: Desk, state: TaskState, waiting: list[TaskState]) -> None:
@@ -56,7 +54,7 @@ def draw(desk: Desk, state: TaskState, waiting: list[TaskState]) -> None:
         elif may_vote and not (state.lacking or state.retired):
             _ballot(desk, state, [one for one in waiting if one.task.id != task.id])
         elif state.lacking:
-            note(f"Its author has yet to add {'; '.join(state.lacking)}.")
+            note(f"Its author has yet to add {', '.join(state.lacking)}.")
     with right:
         if edits:
             criteria.edit(desk, task, change)
@@ -80,7 +78,7 @@ def _write(desk: Desk, task: Task, change: Callable[[Callable[[Task], Task]], No
         return {"key": key, "on_change": partial(act, keep)}
 
     ask = "What an expert would ask for: the subject, its limits, and what the report is for."
-    st.text_area("Prompt", height=130, placeholder=ask, **saved("prompt"))
+    st.text_area("Prompt", height=170, placeholder=ask, **saved("prompt"))
     with st.container(horizontal=True):
         st.selectbox("Topic", dict.fromkeys((*desk.set.topics, task.topic)), **saved("topic"))
         st.text_input("Language code", width=120, **saved("language"))
@@ -99,12 +97,12 @@ def _write(desk: Desk, task: Task, change: Callable[[Callable[[Task], Task]], No
 
 def _read(task: Task) -> None:
     heading("Prompt")
-    html(_TEXT, task.prompt or "(not written yet)")
+    prompt(task.prompt or "(not written yet)")
     note(f"{task.topic or 'No topic'} · {task.language}")
     if task.reference:
         heading("Reference report")
         with st.container(key=f"reference {task.id}"):  # the next task starts at its top
-            article(task.reference, 300)
+            article(task.reference, 260)
 
 
 def _send(desk: Desk, state: TaskState) -> None:
@@ -115,7 +113,7 @@ def _send(desk: Desk, state: TaskState) -> None:
         )
         return
     if state.lacking:
-        note(f"It still needs {'; '.join(state.lacking)}.")
+        note(f"It still needs {', '.join(state.lacking)}.")
     elif state.stage == "needs_work":
         note("Make the change that was asked for, and then send it again.")
     elif state.stage != "draft" and state.needed:
