@@ -7,9 +7,9 @@ from authoring.checks.bulk import Standing
 from authoring.errors import OutsideError
 from authoring.gate.keys import digest
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise
 from authoring.reports.fact import run_fact
 from authoring.reports.race_runs import run_race
+from authoring.reports.stored import report_set
 from authoring.store.files import whole_file
 from authoring.store.tables import now
 from authoring.workspace import Workspace
@@ -24,7 +24,7 @@ def score_reports(
     citations: bool = True,
 ) -> None:
     """The run that was asked for at `since`."""
-    authorise(workspace, actor, Action.LEAD, set_name)
+    _authorise(workspace, actor, set_name)
 
     def cancelled() -> bool:
         at = _read(workspace, set_name, "stop")
@@ -56,13 +56,18 @@ def score_reports(
 
 
 def scoring_step(workspace: Workspace, actor: Actor, set_name: str) -> str:
-    authorise(workspace, actor, Action.LEAD, set_name)
+    _authorise(workspace, actor, set_name)
     return _read(workspace, set_name, "doing") or "Starting."
 
 
 def stop_scoring(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    authorise(workspace, actor, Action.LEAD, set_name)
+    _authorise(workspace, actor, set_name)
     _write(workspace, set_name, "stop", now().isoformat())
+
+
+def _authorise(workspace: Workspace, actor: Actor, set_name: str) -> None:
+    with workspace.database.transaction(writes=False) as db:
+        report_set(db, actor, set_name, Action.LEAD)
 
 
 def _read(workspace: Workspace, set_name: str, ending: str) -> str:

@@ -77,7 +77,7 @@ def desk(first_root, tmp_path, serve):
 
 
 def test_a_task_goes_from_draft_to_a_release_that_later_edits_do_not_reach(desk):
-    with pytest.raises(InputError, match="needs a prompt; a reference report; criteria"):
+    with pytest.raises(InputError, match="needs a prompt, a reference report, criteria"):
         desk.do(tasks.submit_tasks, ANN, [1])
     desk.edit(**WHOLE)
     desk.do(tasks.submit_tasks, ANN, [1])
