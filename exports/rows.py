@@ -9,6 +9,8 @@ from typing import Any
 from authoring.releases.bundle import Bundle
 
 _COLUMNS = ("id", "question", "answer", "aliases", "topic", "tier", "split", "canary")
+# JSON allows these raw, but many readers take them for the end of a line.
+_BREAKS = [(one.encode(), b"\\u%04x" % ord(one)) for one in "\x85\u2028\u2029"]
 
 
 def columns(bundle: Bundle, names: Iterable[str] = _COLUMNS) -> list[str]:
@@ -49,11 +51,11 @@ def write_csv(
         writer.writerows(table)
 
 
-def write_lines(path: Path, documents: Iterable[str]) -> None:
+def write_lines(path: Path, documents: Iterable[str | bytes]) -> None:
     """One JSON document a line."""
-    with path.open("wb") as stream:
-        for line in documents:
-            # JSON allows these raw, but many readers take them for the end of a line.
-            for separator in "\x85\u2028\u2029":
-                line = line.replace(separator, f"\\u{ord(separator):04x}")
-            stream.write(f"{line}\n".encode())
+    with path.open("wb", buffering=1 << 18) as stream:
+        for document in documents:
+            line = document.encode() if isinstance(document, str) else document
+            for raw, escaped in _BREAKS:
+                line = line.replace(raw, escaped) if raw[-1] in line else line
+            stream.write(line + b"\n")

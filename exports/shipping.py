@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from pydantic_core import to_json
+
 from authoring.errors import InputError
 from authoring.people.permissions import Actor
 from authoring.releases.bundle import Bundle, Entries, Written
@@ -68,7 +70,7 @@ def export(
                 entry = entry.but(draft=entry.draft.but(topic=OTHER_TOPIC))
             datasheet.add(entry)
             entry = entry if answers else _unanswered(entry)
-            sent = document if entry is whole else entry.model_dump_json()
+            sent = document if entry is whole else to_json(entry)
             rows.append(_row(len(rows) + 1, entry, sent, entry.id in corrected))
             yield entry, sent
 
@@ -121,12 +123,12 @@ def _unanswered(entry: Entry) -> Entry:
     )
 
 
-def _row(number: int, entry: Entry, document: str, corrected: bool) -> ManifestRow:
+def _row(number: int, entry: Entry, document: bytes, corrected: bool) -> ManifestRow:
     return ManifestRow(
         row=number,
         id=entry.id,
         revision=entry.revision,
-        sha256=hashlib.sha256(document.encode()).hexdigest(),
+        sha256=hashlib.sha256(document).hexdigest(),
         split=entry.split,
         waived=entry.waived,
         unmet=list(entry.unmet),

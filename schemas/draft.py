@@ -1,8 +1,8 @@
 """A question with its trail attached: the one document that working copies and revisions hold."""
 
-from typing import Self, TypeVar
+from typing import TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from schemas.base import Model, PartId
 from schemas.sources import Apart, Citation, Source
@@ -40,35 +40,31 @@ class Draft(Model):
     searches: tuple[str, ...] = Field(default=(), description="The author's own, for the check.")
     machine_drafted: bool = Field(default=False, description="It began as a suggestion.")
 
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
+    def model_post_init(self, _: object, /) -> None:
+        """Not a validator, which would run again for each model that a draft is put into."""
         nodes = {node.id for node in self.nodes}
         links = {link.id for link in self.links}
-        clues = {clue.id for clue in self.clues}
+        cited = links | {clue.id for clue in self.clues}
         sources = {source.id for source in self.sources}
         parts = (self.nodes, self.links, self.clues, self.sources)
-        if len(nodes | links | clues | sources) < sum(map(len, parts)):
+        if len(nodes | cited | sources) < sum(map(len, parts)):
             raise ValueError("two parts of the trail share an id")
-        needed_nodes = {
-            self.answer_node,
-            self.anchor.node if self.anchor else None,
-            *(clue.node for clue in self.clues),
-            *(end for link in self.links for end in (link.subject, link.object)),
-            *(qualifier.node for link in self.links for qualifier in link.qualifiers),
-        }
+        needed_nodes = {clue.node for clue in self.clues}
+        needed_nodes |= {self.answer_node, self.anchor.node if self.anchor else None}
+        for link in self.links:
+            needed_nodes |= {link.subject, link.object, *[one.node for one in link.qualifiers]}
         if missing := (
             needed_nodes - nodes - {None}
             or {link for clue in self.clues for link in clue.links} - links
             or {citation.source for citation in self.citations} - sources
-            or {citation.supports for citation in self.citations} - links - clues
+            or {citation.supports for citation in self.citations} - cited
         ):
             raise ValueError(f"the trail refers to {min(map(str, missing))!r}, which it lacks")
-        return self
 
     @property
     def answers(self) -> tuple[str, ...]:
         """The answer and its aliases."""
-        return tuple(text for text in (self.answer, *self.aliases) if text.strip())
+        return tuple(filter(str.strip, (self.answer, *self.aliases)))
 
     @property
     def anchor_node(self) -> Node | None:
@@ -117,7 +113,7 @@ class Draft(Model):
     @property
     def kept_citations(self) -> list[Citation]:
         """Those that a clue rests on."""
-        return self.citations_of(*(part for clue in self.clues for part in clue.needs_citing))
+        return self.citations_of(*[part for clue in self.clues for part in clue.needs_citing])
 
     def claim(self, part: str) -> str:
         """What a citation of this link or sentence has to support."""

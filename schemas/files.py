@@ -14,8 +14,8 @@ from schemas.sets import Split
 from schemas.studies import Tier
 
 
-class ExportedQuestion(Draft):
-    """One line of a `jsonl` export: a revision, where it came from, and what the gate said."""
+class Provenance(Model):
+    """Where a revision came from, and what the gate said."""
 
     format: Literal["backtrail/1"] = "backtrail/1"
     id: str
@@ -33,6 +33,10 @@ class ExportedQuestion(Draft):
     not_counted: tuple[str, ...]
     verified: bool
     canary: str
+
+
+class ExportedQuestion(Provenance, Draft):
+    """One line of a `jsonl` export: a revision, where it came from, and what the gate said."""
 
 
 class ManifestRow(Model):

@@ -37,8 +37,8 @@ def advice(draft: Draft) -> Iterator[Finding]:
         yield _warning("yes_no_answer", "Half of all guesses are right. Ask for a name or a value.")
     elif len(folded_words(draft.answer)) > limit:
         yield _warning("long_answer", "A long answer is hard to grade. Ask for a name or a value.")
-    for number, clue in enumerate(draft.clues, 1):
-        if draft.question.strip() and clue.kind != "step" and not stretch_of(draft, clue):
+    for number, clue in enumerate(draft.clues if draft.question.strip() else (), 1):
+        if clue.kind != "step" and not stretch_of(draft, clue):
             message = f"The question does not seem to say clue {number}, “{clue.text}”."
             yield _warning("clue_missing", f"{message} Add it, or tie it to its words.", clue.id)
 
@@ -71,7 +71,8 @@ def lifted(draft: Draft, source: str = "") -> list[Finding]:
 
 def _passing(draft: Draft) -> Iterator[Finding]:
     lowered = f" {draft.question}".replace("İ", "I").lower()  # that letter alone would grow
-    found = [*_PASSING.finditer(lowered), *_PASSING_UNSPACED.finditer(lowered)]
+    found = list(_PASSING.finditer(lowered))
+    found += () if lowered.isascii() else _PASSING_UNSPACED.finditer(lowered)
     for first, last in sorted((one.start(1) - 1, one.end(1) - 1) for one in found):
         if not any(start <= first < end for start, end in named_spans(draft)):
             said = draft.question[first:last]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from authoring.gate import keys
@@ -115,6 +115,11 @@ class Case:
 
     def nothing_yet(self, kind: type[Body], reason: str, *, waits: bool = False) -> Result:
         """The result of a check with no current records: stale if it has older ones."""
-        if kind in self._by_kind:
-            return Result(status="stale", reason=f"The question changed. {reason}", waits=waits)
-        return Result(status="not_run", reason=reason, waits=waits)
+        return _nothing_yet(reason, stale=kind in self._by_kind, waits=waits)
+
+
+@lru_cache(maxsize=64)
+def _nothing_yet(reason: str, *, stale: bool, waits: bool) -> Result:
+    if stale:
+        return Result(status="stale", reason=f"The question changed. {reason}", waits=waits)
+    return Result(status="not_run", reason=reason, waits=waits)

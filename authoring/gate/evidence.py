@@ -1,6 +1,6 @@
 """`evidence`: every clue is cited, by enough independent publishers and with enough variety."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from authoring.gate import keys
@@ -42,10 +42,13 @@ def check(case: Case) -> Result:
 
 def publishers_of(case: Case, part: str, unticked: Collection[str] = ()) -> int:
     """Of a link or a sentence. A sole primary source stands for as many as are needed."""
-    citations = _counting(case, part, unticked)
-    if any(one.sole and _key("sole", case.draft, one) not in unticked for one in citations):
-        return max(case.protocol.publishers, 1)
-    return voices(case.draft, [case.draft.source(one.source) for one in citations])
+    draft, citations = case.draft, _counting(case, (part,), unticked)
+    for one in citations:
+        if one.sole and _key("sole", draft, one) not in unticked:
+            return max(case.protocol.publishers, 1)
+    if len(citations) < 2:
+        return len(citations)
+    return voices(draft, [draft.source(one.source) for one in citations])
 
 
 def least_cited(case: Case, clue: Clue) -> tuple[int, str]:
@@ -104,11 +107,12 @@ def unjudged(case: Case) -> list[Citation]:
 
 def _lacking(case: Case, unticked: Collection[str]) -> str:
     needed, variety = case.protocol.publishers, case.protocol.variety
-    if numbers := [
-        str(number)
+    if numbers := {
+        str(number): None
         for number, clue in enumerate(case.draft.clues, 1)
-        if any(publishers_of(case, part, unticked) < needed for part in clue.needs_citing)
-    ]:
+        for part in clue.needs_citing
+        if publishers_of(case, part, unticked) < needed
+    }:
         by = f" from {needed} independent publishers" * (needed > 1)
         return f"Cite clue{'s' * (len(numbers) > 1)} {', '.join(numbers)}{by}."
     spread = list(diversity(case, unticked).items())[1:] if variety > 1 else []
@@ -117,14 +121,14 @@ def _lacking(case: Case, unticked: Collection[str]) -> str:
 
 
 def _doubts(case: Case) -> Iterator[Doubt]:
-    draft = case.draft
+    draft, judged = case.draft, bool(case.bodies(Support))
     for citation in draft.kept_citations:
         source, part = draft.source(citation.source), citation.supports
         if citation.described:
             yield Doubt(
                 support_key(draft, citation), f"{source.title} shows: {citation.quote}", part
             )
-        elif (support := support_of(case, citation)) and support.verdict != "supported":
+        elif judged and (support := support_of(case, citation)) and support.verdict != "supported":
             text = f"The quote from {source.title} supports it, although the judge does not say so."
             yield Doubt(support_key(draft, citation), text, part)
         if source.via == "upload" and case.protocol.publishers > 1:
@@ -140,13 +144,13 @@ def _doubts(case: Case) -> Iterator[Doubt]:
             yield Doubt(_correction_key(source), text.strip())
 
 
-def _counting(case: Case, part: str, unticked: Collection[str]) -> list[Citation]:
+def _counting(case: Case, parts: Iterable[str], unticked: Collection[str]) -> list[Citation]:
     draft = case.draft
     if not unticked:
-        return draft.citations_of(part)
+        return draft.citations_of(*parts)
     return [
         one
-        for one in draft.citations_of(part)
+        for one in draft.citations_of(*parts)
         if support_key(draft, one) not in unticked
         and _origin_key(draft.source(one.source)) not in unticked
     ]
@@ -157,10 +161,8 @@ def _origin_key(source: Source) -> str:
 
 
 def _kept_sources(case: Case, unticked: Collection[str]) -> list[Source]:
-    parts = (part for clue in case.draft.clues for part in clue.needs_citing)
-    return [
-        case.draft.source(one.source) for part in parts for one in _counting(case, part, unticked)
-    ]
+    parts = [part for clue in case.draft.clues for part in clue.needs_citing]
+    return [case.draft.source(one.source) for one in _counting(case, parts, unticked)]
 
 
 def _key(about: str, draft: Draft, citation: Citation) -> str:

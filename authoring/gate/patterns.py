@@ -61,20 +61,20 @@ def is_counted(draft: Draft, clue: Clue) -> bool:
 
 
 def is_wholly_counted(draft: Draft, clue: Clue) -> bool:
-    return clue.id in wholly_counted(draft)
+    return clue.id not in not_counted(draft)
 
 
-def wholly_counted(draft: Draft) -> set[str]:
-    """The clues with no link cut off, but those that lead from the answer to the counted node."""
-    if not (draft.answer_node and (node := counted_node(draft))):
-        return set()
-    counted = {link.id for link in counted_links(draft, draft.clues)}
-    covered = counted | {link.id for link in paths_from(draft.answer_node, draft.links)[node.id]}
-    return {
+def not_counted(draft: Draft) -> tuple[str, ...]:
+    """The clues with a link that is cut off, but for the way from answer to counted node."""
+    counted, way = set[str](), set[str]()
+    if draft.answer_node and (node := counted_node(draft)):
+        counted = {link.id for link in counted_links(draft, draft.clues)}
+        way = {link.id for link in paths_from(draft.answer_node, draft.links)[node.id]}
+    return tuple(
         clue.id
         for clue in draft.clues
-        if covered.issuperset(clue.links) and not counted.isdisjoint(clue.links)
-    }
+        if counted.isdisjoint(clue.links) or set(clue.links) - counted - way
+    )
 
 
 def pattern(draft: Draft, clues: Iterable[Clue]) -> Pattern | None:

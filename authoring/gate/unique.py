@@ -7,8 +7,8 @@ from authoring.gate.case import Case
 from authoring.gate.patterns import (
     counted_node,
     is_counted,
+    not_counted,
     pattern,
-    wholly_counted,
     without_video,
 )
 from authoring.gate.stretches import stretch_of
@@ -145,9 +145,10 @@ def _funnel(case: Case, latest: tuple[Record, Tally] | None) -> Result:
     if tally.count.number is None:
         reason = f"The count is unknown: {tally.count.problem} Run the checks again, or: {_HUNT}"
         return Result(status="inconclusive", reason=reason, waits=True)
+    whole = len(draft.clues) - len(not_counted(draft))
     summary = (
         f"{tally.count.label} match{'es' * (tally.count.number != 1)} in {tally.graph} on "
-        f"{record.at.day} {record.at:%B %Y}; {len(wholly_counted(draft))} of "
+        f"{record.at.day} {record.at:%B %Y}; {whole} of "
         f"{len(draft.clues)} clues counted."
     )
     if not tally.fits:

@@ -7,15 +7,14 @@ from sqlmodel import Session, col, select
 
 from authoring.gate.case import Case
 from authoring.gate.gate import ask_gate
-from authoring.gate.patterns import wholly_counted
+from authoring.gate.patterns import not_counted
 from authoring.questions.access import cases_by_id
+from authoring.releases.bundle import AT_ONCE
 from authoring.review.study_results import tiers
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
 from schemas.records import Assignment, Attempt, Record
 from schemas.sets import Entry, QuestionSet
-
-_AT_ONCE = 100
 
 
 def questions_in(db: Session, set_name: str) -> tuple[list[str], list[str]]:
@@ -31,25 +30,29 @@ def entries_of(
     workspace: Workspace, db: Session, question_set: QuestionSet, ids: Sequence[str]
 ) -> Iterator[Entry]:
     """People are given their pseudonyms."""
+    if not ids:
+        return
     names = dict(db.exec(select(PersonRow.name, PersonRow.pseudonym)).all())
     tier = tiers(db, question_set.name)
-    latest = select(QuestionRow.id, QuestionRow.revision)
-    for start in range(0, len(ids), _AT_ONCE):
-        batch = ids[start : start + _AT_ONCE]
-        revisions = dict(db.exec(latest.where(col(QuestionRow.id).in_(batch))).all())
-        cases = dict(cases_by_id(workspace, db, question_set, batch))
-        for id_ in batch:
-            case = _unnamed(cases[id_], names)
-            draft, counted = case.draft, wholly_counted(case.draft)
-            yield Entry(
+    latest = select(QuestionRow.id, QuestionRow.revision).filter_by(set_name=question_set.name)
+    revisions = dict(db.exec(latest).all())
+    for start in range(0, len(ids), AT_ONCE):
+        batch = ids[start : start + AT_ONCE]
+        named = dict(cases_by_id(workspace, db, question_set, batch))
+        cases = [_unnamed(named[id_], names) for id_ in batch]
+        gates = [ask_gate(case) for case in cases]
+        yield from [
+            Entry(
                 id=id_,
                 revision=revisions[id_],
-                draft=draft,
-                gate=ask_gate(case),
-                not_counted=tuple(clue.id for clue in draft.clues if clue.id not in counted),
+                draft=case.draft,
+                gate=gate,
+                not_counted=not_counted(case.draft),
                 records=case.records,
                 tier=tier.get(id_),
             )
+            for id_, case, gate in zip(batch, cases, gates, strict=True)
+        ]
 
 
 def _unnamed(case: Case, names: Mapping[str, str]) -> Case:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from pydantic_core import to_json
 from sqlmodel import Session, col, insert, select
 
 from authoring.errors import ConflictError, InputError, NotFoundError
@@ -49,7 +50,7 @@ def drafts(workspace: Workspace, actor: Actor, set_name: str) -> Bundle:
     def source() -> Iterator[Written]:
         with workspace.database.transaction(writes=False) as db:
             for entry in entries_of(workspace, db, question_set, ids):
-                yield entry, entry.model_dump_json()
+                yield entry, to_json(entry)
 
     written = len(ids) + len(retired)
     edition = Edition(set=question_set, release=None, made_at=now(), written=written, fell=fell)

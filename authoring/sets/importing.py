@@ -38,9 +38,10 @@ from schemas.sets import OTHER_TOPIC
 from schemas.trail import VideoAnchor
 from schemas.video import Cue
 
-_AT_ONCE = 500
+_AT_ONCE = 200
 _INDEXED_AT_ONCE = 10_000
 _CUE = re.compile(r"\[(\d{1,6}(?:\.\d+)?)s-(\d{1,6}(?:\.\d+)?)s\] *(.+)")  # as OpenDS writes one
+_ID = re.compile("[a-z][a-z0-9]{9}")
 _THERE = "This question is already in the set."
 
 
@@ -85,6 +86,10 @@ class _Present(NamedTuple):
 
     def holds(self, question_id: str, mark: int) -> bool:
         return mark in self.marks or question_id in self.ids
+
+
+_Wanted = tuple[int, int, Incoming]
+"""A row's number, its mark and its question."""
 
 
 class _Ready(NamedTuple):
@@ -154,8 +159,8 @@ def _wanted(
     skipped: dict[int, str],
     *,
     dry_run: bool,
-) -> Iterator[tuple[int, int, Incoming]]:
-    """The new rows, each with its number and mark. Adds to `topics` and `skipped`."""
+) -> Iterator[_Wanted]:
+    """The rows that are new. Adds to `topics` and `skipped`."""
     seen: dict[int, int] = {}
     for number, given in rows:
         if isinstance(given, str):
@@ -183,12 +188,11 @@ def _wanted(
 
 
 def _prepare(
-    workspace: Workspace, blank: Case, wanted: Iterable[tuple[int, int, Incoming]]
+    workspace: Workspace, blank: Case, wanted: Iterator[_Wanted]
 ) -> tuple[Spool[list[_Ready]], Spool[word_index.Rows]]:
     questions, words = Spool[list[_Ready]](workspace.root), Spool[word_index.Rows](workspace.root)
-    ready = (_ready(workspace, blank, *one) for one in wanted)
-    while batch := list(itertools.islice(ready, _AT_ONCE)):
-        questions.append(batch)
+    while batch := list(itertools.islice(wanted, _AT_ONCE)):
+        questions.append(_ready(workspace, blank, batch))
     kept = itertools.chain.from_iterable(questions)
     texts = ((one.created_at, word_index.words_of(*one.listed[:2])) for one in kept)
     for _ in range(0, len(questions) * _AT_ONCE, _INDEXED_AT_ONCE):
@@ -248,24 +252,28 @@ def _traits(workspace: Workspace, one: Incoming) -> tuple[bool, bool, bool]:
     return bool(checks_in(one.history)), bool(draft.addresses), lacks_files
 
 
-def _ready(workspace: Workspace, blank: Case, row: int, mark: int, one: Incoming) -> _Ready:
-    case = replace(blank, draft=one.draft)
-    draft, gate, history = case.draft, ask_gate(case), ""
-    if one.history:
-        body = History(records=one.history)
-        history = case.records[0].model_copy(update={"body": body}).model_dump_json()
-    return _Ready(
-        row,
-        one.id if re.fullmatch("[a-z][a-z0-9]{9}", one.id) else new_id(),
-        mark,
-        case.records[0].at + timedelta(microseconds=row),  # the file's order
-        [*indexed(draft), stage_of(case, gate), unmet_in(gate)],
-        draft.model_dump_json(),
-        history,
-        keys_of(draft),
-        draft.video.video.model_dump_json() if draft.video and one.video else "",
-        _traits(workspace, one),
-    )
+def _ready(workspace: Workspace, blank: Case, batch: list[_Wanted]) -> list[_Ready]:
+    """Each step takes the whole batch before the next begins, which is faster."""
+    arrival, drafts = blank.records[0], [one.draft for _, _, one in batch]
+    cases = [replace(blank, draft=draft) for draft in drafts]
+    gates = [ask_gate(case) for case in cases]
+    keys = [keys_of(draft) for draft in drafts]
+    documents = [draft.model_dump_json() for draft in drafts]
+    return [
+        _Ready(
+            row,
+            one.id if _ID.fullmatch(one.id) else new_id(),
+            mark,
+            arrival.at + timedelta(microseconds=row),  # the file's order
+            [*indexed(one.draft), stage_of(cases[n], gates[n]), unmet_in(gates[n])],
+            documents[n],
+            arrival.but(body=History(records=one.history)).model_dump_json() if one.history else "",
+            keys[n],
+            one.draft.video.video.model_dump_json() if one.draft.video and one.video else "",
+            _traits(workspace, one),
+        )
+        for n, (row, mark, one) in enumerate(batch)
+    ]
 
 
 def _count(result: Imported, history: bool, addresses: bool, lacks_files: bool) -> None:

@@ -215,4 +215,5 @@ def _place(passages: Sequence[Passage], texts: list[str], start: int, end: int) 
 
 def sentences(text: str) -> list[str]:
     """Split at full stops, but not at those of initials and titles."""
-    return [part for line in _END.sub("\\g<0>\n", text).split("\n") if (part := line.strip())]
+    marked = _END.sub(lambda end: f"{end[0]}\n", text)
+    return [part for line in marked.split("\n") if (part := line.strip())]

@@ -37,6 +37,7 @@ _VAGUE = frozenset(
     world""".split()  # noqa: SIM905
 )
 _NOTE = re.compile(r"(?<=\S)\s*[(（][^()]*[)）]$")
+_NO_PERSON = re.compile(r"[\d,:&]|['’]s\b")
 _SUFFIX = re.compile(r",? (?:[JS]r\.?|[IVX]+)$")
 _UNSPACED_KIND = re.compile(
     "(?<=..)(?:大[学學]|[学學]院|中[学學]|公司|株式会社|博物[馆館]|[图圖]書館|图书馆|[市省县縣県号號])$"
@@ -72,7 +73,7 @@ def surname(name: str, *, person: bool) -> str:
         fold(part) in PARTICLES or (part[0].isupper() and fold(part) not in _TRIMMED)
         for part in parts
     )
-    if len(parts) < 2 or re.search(r"[\d,:&]|['’]s\b", " ".join(parts)) or not (shaped or person):
+    if len(parts) < 2 or _NO_PERSON.search(" ".join(parts)) or not (shaped or person):
         return ""
     last = parts[-1]
     if fold(parts[-2]) == "the":

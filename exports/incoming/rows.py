@@ -26,6 +26,7 @@ _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|\0")  # a terminal's colours, and paddin
 _EDGES = re.compile(r"\A[\s\ufeff\u200b\x1a]+|(?<![\s\ufeff\u200b\x1a])[\s\ufeff\u200b\x1a]+\Z")
 _FORMULA_ERROR = re.compile(r"#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|NAME\?)")
 _ADDRESS = re.compile(r"https?://.+|^www\.\S+|^[\w-]+(\.[\w-]+)*\.[a-z]{2,}/\S*")
+_OF_DRAFTS = tuple(Draft.model_fields)
 _REMARK = re.compile(r"\s[(（\[–—-].*")
 
 
@@ -107,7 +108,7 @@ def exported(line: str) -> Incoming | str:
         return f"It is not a whole exported question: {explain(error, ExportedQuestion)}"
     if "answer" not in whole.model_fields_set:
         return "It was exported without its answer."
-    draft = Draft.model_construct(**{name: getattr(whole, name) for name in Draft.model_fields})
+    draft = Draft(**{name: getattr(whole, name) for name in _OF_DRAFTS})
     return Incoming(draft, whole.id, unpacked(whole.records))
 
 
