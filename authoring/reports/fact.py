@@ -13,7 +13,6 @@ from authoring.evidence.sources import from_corpus, keep, stored_reading
 from authoring.gate.keys import digest
 from authoring.outside.fetch.client import UPLOAD_IT
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise
 from authoring.reports.citations import parse
 from authoring.reports.fact_extraction import extract
 from authoring.reports.fact_ledger import EXTRACTED, JUDGED, PAGE, Checked, Claim, Ledger, added_up
@@ -143,7 +142,8 @@ def checked_report(workspace: Workspace, actor: Actor, set_name: str, article: s
 
 def saved_passages(workspace: Workspace, actor: Actor, set_name: str, cited: Claim) -> list[str]:
     """What the judge read, or would read, of the saved page. The likeliest comes first."""
-    authorise(workspace, actor, Action.LEAD, set_name)
+    with workspace.database.transaction(writes=False) as db:
+        report_set(db, actor, set_name, Action.LEAD)
     if not cited.page or not cited.page.source:
         return []
     text = text_of(stored_reading(workspace, cited.page.source))

@@ -63,7 +63,7 @@ class Checked:
     def problem(self) -> str:
         """The first reason why its figures are not final."""
         whys = [claim.why for claim in self.claims if claim.outcome in UNFINISHED]
-        return next(filter(None, [self.extracted and self.extracted.problem, *whys]), "")
+        return (self.extracted and self.extracted.problem) or next(filter(None, whys), "")
 
 
 class Ledger:
