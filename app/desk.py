@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 import streamlit as st
 
+from authoring.gate.keys import digest
 from authoring.people.permissions import Action, Actor
 from authoring.sets.members import abilities
 from authoring.workspace import Workspace, open_workspace
@@ -76,10 +77,16 @@ def recall(root: Path) -> dict[str, str]:
         except (ValueError, AttributeError):
             st.session_state.choices = {}
     choices: dict[str, str] = st.session_state.choices
-    cookie = f"{name}={quote(json.dumps(choices))}; path=/; max-age=31536000; samesite=strict"
-    with st.container(key="unseen"):
-        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
     return choices
+
+
+def remember(root: Path, actor: Actor) -> None:
+    """Have the browser keep the choices, and tell `unsent.js` whose typing it keeps."""
+    value = quote(json.dumps(st.session_state.choices))
+    cookie = f"{cookie_name(root)}={value}; path=/; max-age=31536000; samesite=strict"
+    script = f"document.cookie = '{cookie}'; window.unsentOf = '{digest(actor.name)[:12]}'"
+    with st.container(key="unseen"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def choose(page: str = "home", q: str = "", **changes: str) -> None:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from app.desk import Desk, choose, recall, workspace_at
+from app.desk import Desk, choose, recall, remember, workspace_at
 from app.grants import begin_run
 from app.login import COOKIE
 from app.screens import SCREENS, Screen, welcome
 from app.widgets.actions import finish_started
-from app.widgets.text import html, keep_unsent, md, style
+from app.widgets.text import html, md
 from authoring.errors import BacktrailError
 from authoring.people.logins import accounts_are_on, viewer_of
 from authoring.people.permissions import OWNER, Actor
@@ -21,7 +21,6 @@ from schemas.sets import QuestionSet
 
 def draw(root: Path) -> None:
     st.set_page_config(page_title="Backtrail", page_icon="🥾", layout="wide")
-    style()
     try:
         _draw(root)
     except BacktrailError as error:
@@ -49,6 +48,7 @@ def _draw(root: Path) -> None:
     people = [] if viewer else list(roster(workspace))
     picked = Actor(choices["person"]) if choices.get("person") in people else OWNER
     actor = viewer.actor if viewer else picked
+    remember(root, actor)
     sets = list_sets(workspace, actor)
     if not sets:
         first = partial(welcome.draw_signed_in, workspace, actor)
@@ -79,7 +79,6 @@ def _draw(root: Path) -> None:
             with st.popover("Guidelines", size="medium", key="guidelines"):
                 html('<div class="guidelines">{}</div>', desk.set.guidelines)
         _picker(desk, people, sets, has_both=has_both)
-    keep_unsent(actor.name)
     finish_started()
     page.run()
 

@@ -1,6 +1,7 @@
 """Starting the app: Streamlit's options, the guards, and the worker."""
 
 import errno
+import gc
 import socket
 import sys
 import threading
@@ -16,12 +17,12 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from streamlit import net_util
 
+from app import routes, shell
 from app.desk import jobs_of, workspace_at
 from app.grants import watch_streamlit_media
 from app.guard import Guard
 from app.login import login_routes
 from app.main import draw
-from app.routes import ROUTES
 from app.screens import SCREENS
 from authoring.errors import InputError
 from authoring.people.logins import accounts_are_on
@@ -32,6 +33,8 @@ _HEAD_START = 2  # seconds in which the first page has the processor to itself
 _PORTS = range(8501, 8601)
 OPTIONS = {
     "browser.gatherUsageStats": False,
+    # Nobody embeds the app. Each origin that may would also be matched many times at every click.
+    "client.allowedOrigins": [],
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",
@@ -86,7 +89,7 @@ def serve(root: Path, host: str, port: int | None) -> None:
     app = st.App(
         page,
         lifespan=lifespan,
-        routes=[*ROUTES, *login_routes(workspace)],
+        routes=[*shell.ROUTES, *routes.ROUTES, *login_routes(workspace)],
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=hosts),
             Middleware(Guard, workspace),
@@ -102,6 +105,7 @@ def _warm_up(root: Path) -> None:
     jobs_of(workspace_at(root)).start()
     for screen in SCREENS["questions"].values():
         screen.load()
+    gc.freeze()  # or a full collection would walk every module, in the middle of some click
 
 
 def _free_port(host: str, wanted: int | None) -> int:

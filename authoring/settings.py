@@ -1,6 +1,7 @@
 """backtrail.toml, and the BACKTRAIL_… variables that override it."""
 
 import difflib
+import os
 import re
 import secrets
 import tomllib
@@ -197,6 +198,9 @@ class Settings(BaseSettings):
         return self
 
 
+_loaded: dict[Path, tuple[str, Settings]] = {}
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
@@ -209,8 +213,14 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def load_settings(root: Path) -> Settings:
+    """The app asks at every click, so they are checked again only when something has changed."""
     path = root / FILE_NAME
-    return _validate(read_toml(path) if path.exists() else {}, path)
+    values = read_toml(path) if path.exists() else {}
+    overrides = [name for name in os.environ if name.upper().startswith("BACKTRAIL_")]
+    given = repr((values, [(name, os.environ[name]) for name in overrides]))
+    if (known := _loaded.get(path)) is None or known[0] != given:
+        known = _loaded[path] = (given, _validate(values, path))
+    return known[1]
 
 
 def save_settings(root: Path, changes: dict[str, Any]) -> None:

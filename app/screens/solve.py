@@ -39,7 +39,7 @@ _ENDINGS: dict[str, Outcome] = {
     "Skip: I know it already": "skipped",
 }
 _UNTOLD = "You are not told the answer, so that you can try a new wording."
-_MOST_ROWS = 50
+_MOST_ROWS = 20
 
 
 def draw(desk: Desk) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.desk import Desk, go
 from app.widgets.actions import afresh
+from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note, said
 from authoring.questions.finding import count_questions
@@ -15,6 +16,7 @@ from authoring.sets.progress import People, people
 from authoring.text.words import counted
 
 _STAGES = ("draft", "checking", "in_review", "needs_work", "ready")
+_EASIEST = 20
 _TASKS = ("writing", "verifying", "solving")
 
 
@@ -23,7 +25,7 @@ def draw(desk: Desk) -> None:
     if found := afresh("people", desk.set.name, work, "Counting votes and attempts…"):
         _people(desk, found)
         _agreement(found.agreement)
-        _rates(found, desk.set.protocol.solve_rate_below)
+        _rates(desk, found)
 
 
 def _people(desk: Desk, found: People) -> None:
@@ -71,22 +73,43 @@ def _agreement(found: Agreement) -> None:
     )
 
 
-def _rates(found: People, bar: float) -> None:
+def _rates(desk: Desk, found: People) -> None:
     heading("Solve rates")
     if not found.by_author:
         note("They appear once a blind attempt has been graded.")
         return
+    bar = desk.set.protocol.solve_rate_below
+
+    def rate(counts: Counter[str]) -> float:
+        return counts["solve"] / (counts["solve"] + counts["miss"])
+
+    def cells(counts: Counter[str]) -> list[Cell]:
+        return [
+            Cell(f"{rate(counts):.0%}", "bad" if rate(counts) >= bar else ""),
+            Cell(f"{counts['solve']:,} of {counts['solve'] + counts['miss']:,}"),
+        ]
+
+    note(f"Attempts that count, on each question’s present wording. Red is {bar:.0%} or more.")
     parts = {"author": found.by_author, "topic": found.by_topic}
     for column, (by, groups) in zip(st.columns(2, gap="large"), parts.items(), strict=True):
-        rows = []
-        for name, counts in sorted(groups.items()):
-            rate = counts["solve"] / (tries := counts["solve"] + counts["miss"])
-            cells = [
-                Cell(f"{rate:.0%}", "bad" if rate >= bar else ""),
-                Cell(f"{counts['solve']:,} of {tries:,}"),
-                Cell(f"{counts['questions']:,}"),
-            ]
-            rows.append(Row(name, cells=cells))
+        rows = [
+            Row(name, cells=[*cells(counts), Cell(f"{counts['questions']:,}")])
+            for name, counts in sorted(groups.items())
+        ]
         with column:
             table(f"Solve rate by {by}", rows, [by.capitalize(), "Rate", "Solved", "Questions"])
-    note(f"Attempts that count, on each question’s present wording. Red is {bar:.0%} or more.")
+    easiest = sorted(found.solved, key=lambda one: -rate(found.solved[one]))[:_EASIEST]
+    texts = question_texts(desk, easiest)
+    rows = [
+        Row(
+            texts[id_],
+            "",
+            "",
+            cells(found.solved[id_]),
+            {"Open": partial(go, "write", q=id_)},
+            id=id_,
+        )
+        for id_ in easiest
+        if id_ in texts
+    ]
+    table("Solve rate by question", rows, ["The questions solved most", "Rate", "Solved"])

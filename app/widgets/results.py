@@ -93,23 +93,35 @@ def draw_answers(desk: Desk, view: QuestionView) -> None:
     """Each distinct answer that a model or a person gave, and its verdict."""
     case = view.case
     replies = case.bodies(Reply, case.wordings)
-    rows = []
+    rows, asking = [], f"overturning {view.id}"
+
+    def say(candidate: str, correct: bool, reason: str = "") -> None:
+        who = (desk.workspace, desk.actor, view.id)
+        overrule(*who, candidate, reason, correct=correct, seen_revision=view.revision)
+        st.session_state.pop(asking, None)
+
+    def ask_why(candidate: str, correct: bool) -> None:
+        st.session_state[asking] = (candidate, correct)
+
     for candidate in case.candidates:
         solvers = dict.fromkeys(r.solver.label for r in replies if r.answer == candidate)
-        grade = case.grade(candidate)
-        say = partial(
-            overrule, desk.workspace, desk.actor, view.id, candidate, seen_revision=view.revision
-        )
+        grade, verdict = case.grade(candidate), case.verdict(candidate)
         actions = {
-            label: partial(say, correct=correct)
+            label: partial(say if grade == "unsure" else ask_why, candidate, correct)
             for label, correct, same in _OVERRULINGS
             if Action.GRADE in view.may and grade != same
         }
         by = ", ".join(solvers) or "a person"
+        if verdict and verdict.grader == "person":
+            by += " · graded by hand" + f": {verdict.reason}" * bool(verdict.reason)
         rows.append(Row(candidate, by, cells=[Cell(grade, _GRADES[grade])], actions={**actions}))
     if rows:
         heading("Answers given")
         table("Answers given", rows, height=260)
+    if (asked := st.session_state.get(asking)) and asked[0] in case.candidates:
+        html("<div>To mark <b>{}</b> {}:</div>", asked[0], "right" if asked[1] else "wrong")
+        fields = {"Why is the verdict mistaken?": "It stays on the record"}
+        ask(f"overturn {view.id}", "Change the verdict", fields, partial(say, *asked))
 
 
 def draw_pages(view: QuestionView) -> None:

@@ -57,6 +57,7 @@ export default function ({ data, parentElement, setStateValue }) {
   showTicks(frame, data.ticks);
   const more = frame.more ?? parentElement.appendChild(make("div", "note"));
   frame.more = more;
+  if (!data.height) return;
   requestAnimationFrame(() => {
     const hidden = frame.scrollHeight > frame.clientHeight + 4;
     more.textContent = hidden ? `${rows.length} rows: scroll for more` : "";

@@ -8,8 +8,6 @@ from pathlib import Path
 import streamlit as st
 from markupsafe import Markup
 
-from authoring.gate.keys import digest
-
 TONES = {
     "passed": "good",
     "ready": "good",
@@ -32,17 +30,6 @@ def component(name: str) -> Callable[..., object]:
     """One of our own elements, from its script and its styles."""
     css = asset("shared.css") + asset("controls.css") + asset(f"{name}.css")
     return st.components.v2.component(name, css=css, js=asset("dom.js") + asset(f"{name}.js"))
-
-
-def style() -> None:
-    st.html(f"<style>{asset('page.css')}{asset('shared.css')}</style>")
-
-
-def keep_unsent(person: str) -> None:
-    """Keep what is typed into forms, and into fields whose key starts with "kept"."""
-    script = f"window.unsentOf = '{digest(person)[:12]}';{asset('unsent.js')}"
-    with st.container(key="unseen-unsent"):
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def html(template: str, *values: object) -> None:

@@ -1,7 +1,6 @@
 // Text that was typed into a form and not yet sent outlives a reload, for this tab and person only.
+// So does text in a field whose key starts with "kept".
 (() => {
-  if (window.unsentIsKept) return;
-  window.unsentIsKept = true;
   const FIELDS = ':is([data-testid="stForm"], [class*="st-key-kept"]) :is(input[type="text"], textarea)';
   const first = new WeakMap();
   const slot = (field) => {
@@ -14,6 +13,7 @@
     setTimeout(() => field.dispatchEvent(new FocusEvent("focusout", { bubbles: true })));
   };
   const look = () => {
+    if (!window.unsentOf) return;
     for (const field of document.querySelectorAll(FIELDS)) {
       if (field.role === "combobox") continue;
       if (!first.has(field)) {
@@ -32,6 +32,6 @@
     const [over] = JSON.parse(sessionStorage.getItem(slot(target))) ?? [first.get(target)];
     sessionStorage.setItem(slot(target), JSON.stringify([over, target.value]));
   });
-  new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+  new MutationObserver(look).observe(document, { childList: true, subtree: true });
   setInterval(look, 300);
 })();

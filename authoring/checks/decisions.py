@@ -53,11 +53,15 @@ def overrule(
     actor: Actor,
     question_id: str,
     candidate: str,
+    reason: str = "",
     *,
     correct: bool,
     seen_revision: int,
 ) -> None:
-    """Grade a solver's answer by hand. Where the protocol has no other people, a lead does."""
+    """Grade a solver's answer by hand, with a reason if that overturns a verdict.
+
+    Where the protocol has no other people, a lead does.
+    """
     with open_question(workspace, actor, question_id, Action.GRADE) as question:
         question.expect(seen_revision)
         expose(question.db, actor, question_id)
@@ -65,9 +69,11 @@ def overrule(
             raise NotFoundError("No solver gave that answer to this wording.")
         if question.case.gave(actor.name, candidate):
             raise NotAllowedError("That answer is your own, so somebody else must grade it.")
-        grade = "correct" if correct else "incorrect"
-        verdict = Verdict.model_validate(
-            {"candidate": candidate, "grade": grade, "grader": "person"}
+        verdict = Verdict(
+            candidate=candidate,
+            grade="correct" if correct else "incorrect",
+            grader="person",
+            reason=reason.strip() if question.case.grade(candidate) == "unsure" else given(reason),
         )
         question.add(verdict, keys.verdict_key(question.case.draft, candidate))
 

@@ -1,6 +1,6 @@
 """Before a run over many questions: the calls that are due, and which questions have fallen."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from authoring.checks.running import checks_to_run
 from authoring.gate import anchor, evidence, models, queries, search
 from authoring.gate.case import Case
 from authoring.people.permissions import Actor
-from authoring.questions.sums import Measure, Sums, add_up
+from authoring.questions.sums import Measure, Sums, add_up, by_two, of_kind
 from authoring.settings import Settings
 from authoring.store.tables import QuestionRow
 from authoring.workspace import Workspace
@@ -25,11 +25,9 @@ class Forecast:
 def forecast(
     workspace: Workspace, actor: Actor, set_name: str, among: Collection[str] | None = None
 ) -> Forecast:
-    sums, fallen = add_up(workspace, actor, set_name, _CHECKS, among), defaultdict(list)
-    for kind, *which in sorted(sums):
-        if kind == "fell":
-            fallen[which[0]].append(which[1])
-    return Forecast(_by_service(workspace.settings, sums), dict(fallen))
+    sums = add_up(workspace, actor, set_name, _CHECKS, among)
+    fallen = {id_: sorted(solvers) for id_, solvers in by_two(sums, "fell").items()}
+    return Forecast(_by_service(workspace.settings, sums), fallen)
 
 
 def estimate(settings: Settings, cases: Iterable[Case], only: Collection[str] = ()) -> Counter[str]:
@@ -39,7 +37,7 @@ def estimate(settings: Settings, cases: Iterable[Case], only: Collection[str] = 
 
 def _by_service(settings: Settings, sums: Sums) -> Counter[str]:
     due = Counter({f"{settings.search.engine} (searches)": sums["searches",]})
-    due.update({figure[1]: n for figure, n in sums.items() if figure[0] == "model"})
+    due.update(of_kind(sums, "model"))
     due[f"{settings.judge.model} (judge)"] += sums["judge",]
     return +due
 

@@ -16,7 +16,7 @@ from authoring.gate.keys import digest
 from authoring.people.exposure import is_exposed
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, open_question, read_set
-from authoring.questions.sums import Measure, Sums, add_up, of_kind
+from authoring.questions.sums import Measure, Sums, add_up, by_two, of_kind
 from authoring.store.tables import QuestionRow
 from authoring.text.quotes import find_quote
 from authoring.workspace import Workspace
@@ -73,8 +73,7 @@ def survey(workspace: Workspace, actor: Actor, set_name: str) -> Survey:
             Health(id_, who, status, datetime.fromisoformat(at), url * is_exposed(db, actor, id_))
             for at, id_, who, status, url in changed[:_LISTED]
         ]
-    spread = {name: of_kind(sums, "uses", name) for name in of_kind(sums, "uses")}
-    return Survey(sums["cites",], spread, of_kind(sums, "status"), latest)
+    return Survey(sums["cites",], by_two(sums, "uses"), of_kind(sums, "status"), latest)
 
 
 def _share(row: QuestionRow, case: Case) -> Sums:

@@ -22,6 +22,7 @@ LINK_LASTS, LOGIN_LASTS = timedelta(days=7), timedelta(days=30)
 SHORTEST_PASSWORD = 10
 _FREE_TRIES, _LONGEST_WAIT = 5, 300
 _hasher = PasswordHasher()
+_ANY_ACCOUNT = select(AccountRow.person).limit(1)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Viewer:
 def accounts_are_on(database: Database) -> bool:
     """The first invitation turns them on, for good."""
     with database.transaction(writes=False) as db:
-        return db.exec(select(AccountRow.person).limit(1)).first() is not None
+        return db.connection().scalar(_ANY_ACCOUNT) is not None
 
 
 def viewer_of(database: Database, token: str) -> Viewer | None:

@@ -26,6 +26,7 @@ from schemas.studies import Study
 
 # Verification comes first, because a change of wording costs fresh people.
 WAITING = ("reviewers:not_run", "reviewers:stale", "reviewers:inconclusive")
+_AT_THE_GATE = (QuestionRow.stage == "in_review", col(QuestionRow.unmet).in_(WAITING))
 
 
 @dataclass(frozen=True)
@@ -98,10 +99,13 @@ def short_of_people(workspace: Workspace, actor: Actor, set_name: str) -> list[S
         people, found = people_who_may(db, Action.SOLVE, set_name), []
         exposed = defaultdict(set)
         exposures = select(ExposureRow.question_id, ExposureRow.person).join(QuestionRow)
-        for question_id, person in db.exec(exposures.where(QuestionRow.set_name == set_name)):
+        exposures = exposures.where(QuestionRow.set_name == set_name)
+        if not (studies := open_studies(db, set_name)):
+            exposures = exposures.where(*_AT_THE_GATE)
+        for question_id, person in db.connection().execute(exposures).all():
             exposed[question_id].add(person)
         tries = _attempts(db) + _open_clocks(db)
-        for study in (None, *open_studies(db, set_name)):
+        for study in (None, *studies):
             fewest = study.attempts if study else misses_to_pass(question_set.protocol)
             for one in _unfinished(db, question_set, study):
                 needs, left = fewest, people - exposed[one.id] - {one.author}
@@ -132,7 +136,7 @@ def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> 
             if isinstance(record.body, Attempt) and counts(study, record.body)
         )
     else:
-        query = query.where(QuestionRow.stage == "in_review", col(QuestionRow.unmet).in_(WAITING))
+        query = query.where(*_AT_THE_GATE)
     clocks, places, found = _open_clocks(db), (study or question_set.protocol).attempts, []
     for id_, author, unmet in db.connection().execute(query).all():
         made, running = attempts.get(id_, 0), clocks.get(id_, 0)

@@ -13,7 +13,7 @@ from authoring.gate.reviewers import outcomes
 from authoring.people.permissions import Action, Actor, people_who_may
 from authoring.questions.access import batches, cases_by_id, load, read_set
 from authoring.questions.finding import unmet_checks
-from authoring.questions.sums import Measure, Sums, add_up, of_kind
+from authoring.questions.sums import Measure, Sums, add_up, by_two, of_kind
 from authoring.review.verification import last_writer
 from authoring.review.verifying import awaited
 from authoring.sets.agreement import Agreement, agreement
@@ -41,6 +41,8 @@ class People:
     by_author: dict[str, Counter[str]]
     by_topic: dict[str, Counter[str]]
     """Each counts `solve` and `miss`, as the gate does, and the `questions` that they were on."""
+    solved: dict[str, Counter[str]]
+    """The same for each question that somebody solved, by id."""
     seconds: dict[str, Counter[str]]
     """By person: `writing`, `verifying` and `solving`."""
     votes: Counter[str]
@@ -91,18 +93,16 @@ def waiting(workspace: Workspace, actor: Actor, set_name: str) -> list[Wait]:
 def people(workspace: Workspace, actor: Actor, set_name: str) -> People:
     sums = add_up(workspace, actor, set_name, _WORK)
 
-    def grouped(kind: str) -> dict[str, Counter[str]]:
-        return {name: of_kind(sums, kind, name) for name in of_kind(sums, kind)}
-
-    seconds = defaultdict(Counter, grouped("seconds"))
+    seconds = defaultdict(Counter, by_two(sums, "seconds"))
     effort = select(EffortRow.person, EffortRow.task, func.sum(EffortRow.seconds)).join(QuestionRow)
     effort = effort.filter_by(set_name=set_name).group_by(EffortRow.person, EffortRow.task)
     with workspace.database.transaction(writes=False) as db:
         for person, task, spent in db.exec(effort):
             seconds[person][task] = round(spent)
     return People(
-        grouped("author"),
-        grouped("topic"),
+        by_two(sums, "author"),
+        by_two(sums, "topic"),
+        by_two(sums, "question"),
         dict(seconds),
         of_kind(sums, "votes"),
         of_kind(sums, "attempts"),
@@ -120,6 +120,8 @@ def _work_on(row: QuestionRow, case: Case) -> Sums:
     if graded := [outcome for outcome in first if outcome != "ungraded"]:
         for one in (*graded, "questions"):
             share.update([("author", row.author, one), ("topic", row.topic, one)])
+    if "solve" in graded:
+        share.update(("question", row.id, one) for one in (*graded, "questions"))
     # For each version of the question, whether each verifier approved it at first.
     ballots: dict[str, dict[str, str]] = defaultdict(dict)
     for record in case.records:

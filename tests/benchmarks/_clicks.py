@@ -12,8 +12,6 @@ from playwright.sync_api import expect
 from app.desk import cookie_name
 from tests.browser.driver import running
 
-WHOLE_SET = ("People", "Checks", "Sources")
-"""The parts of Set that read every question. Their work goes on, and would slow the next click."""
 EMPTY = """
 import sys
 import streamlit as st
@@ -138,6 +136,5 @@ def on_screen(page, name, rounds, address=None):
         )
         if part.is_enabled() and not is_open and part.get_attribute("aria-current") != "page":
             label = " ".join(re.sub(r"\w*_\w*", "", part.inner_text()).split())[:24]  # no icons
-            if label not in WHOLE_SET:
-                times.append((click(page, part), label or "next page"))
+            times.append((click(page, part), label or "next page"))
     return times

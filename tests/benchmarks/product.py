@@ -13,7 +13,6 @@ import traceback
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import sync_playwright
 
 from authoring.people.permissions import OWNER
@@ -31,7 +30,6 @@ SIZE = int(os.environ.get("BACKTRAIL_BENCH_SIZE", "10000"))
 REPEATS = 12 if SIZE >= 10_000 else 3
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 SCREENS = "Home Write Videos Verify Solve Questions Set Release Evaluate Settings".split()  # noqa: SIM905
-PATIENCE = 5
 theirs, empty_page, failures = {}, [], []
 
 
@@ -145,8 +143,7 @@ def lists_and_queues(browser, root, url):
         clicks.click(page, page.get_by_role("button", name="Give up").first)
 
 
-def screens(browser, workspace, url, folder):
-    empty_page.extend(clicks.on_empty_page(browser, folder, 2 * REPEATS))
+def screens(browser, workspace, url):
     floor = median(empty_page), p95(empty_page)
     waiting = find_ids(workspace, OWNER, SET, Filter(stages=("in_review",), unmet="verification"))
     for actor in (OWNER, VERIFIER):
@@ -172,26 +169,17 @@ def screens(browser, workspace, url, folder):
                     )
 
 
-def whole_set(browser, root, part):
-    with app_on(root) as url, clicks.tab(browser, url) as page:
+def first_counts(browser, url):
+    """These parts read each question once. None of the 10,000 has been read yet."""
+    with clicks.tab(browser, url) as page:
         clicks.visit(page, f"{url}/set")
-        page.get_by_role("radio", name=part, exact=True).click()
-        page.set_default_timeout(PATIENCE * 1000)
-        name, target = f"Set, {part} (1)", "at most 5× as slow"
-        try:
-            took = clicks.settled(page)
-        except PlaywrightTimeoutError:
-            row(name, f"over {PATIENCE} s", target=target, met=False)
-        else:
+        page.set_default_timeout(180_000)
+        for part in ("People", "Checks", "Sources"):
+            took = clicks.click(page, page.get_by_role("radio", name=part, exact=True))
             empty = median(empty_page)
-            row(
-                name,
-                said(took),
-                f"empty page {said(empty)}",
-                f"{took / empty:.1f}×",
-                target,
-                took <= 5 * empty,
-            )
+            other, ratio = f"empty page {said(empty)}", f"{took / empty:.0f}×"
+            name = f"Set, {part}: the first count"
+            row(name, said(took), other, ratio, "at most 5× as slow", took <= 5 * empty)
 
 
 def twenty(workspace, url):
@@ -247,12 +235,11 @@ def main(folder):
             with app_on(workspace.root) as url:
                 lists_and_queues(browser, workspace.root, url)
                 with step("Clicks"):
-                    screens(browser, workspace, url, folder)
+                    empty_page.extend(clicks.on_empty_page(browser, folder, 2 * REPEATS))
+                    first_counts(browser, url)
+                    screens(browser, workspace, url)
                 with step("Twenty people"):
                     twenty(workspace, url)
-            for part in clicks.WHOLE_SET:
-                with step(f"Set, {part}"):
-                    whole_set(browser, workspace.root, part)
         with step("Search"):
             searches(workspace)
     print(

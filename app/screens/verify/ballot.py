@@ -46,19 +46,7 @@ def draw(desk: Desk, review: Review) -> None:
     for person, one in review.votes.items():
         said = f"approved it. {one.comment}" if one.approves else objection(one, view.draft)
         html('<div class="{}"><b>{}</b> {}</div>', "" if one.approves else "problem", person, said)
-    with st.container(gap=None, key="checklist"):
-        for number, (point, text) in enumerate(CHECKLIST.items(), 1):
-            st.button(
-                text,
-                key=f"point {point}",
-                type="tertiary",
-                icon=":material/check_box:"
-                if point in ticked
-                else ":material/check_box_outline_blank:",
-                shortcut=str(number),
-                on_click=ticked.symmetric_difference_update,
-                args=[{point}],
-            )
+    _checklist(ticked)
     st.text_area(
         "Comment for the author", key=comment_key(view), height=70, persist_state="session"
     )
@@ -74,3 +62,20 @@ def draw(desk: Desk, review: Review) -> None:
     if practice and [name for name, one in view.gate.items() if not one.clears] == ["reviewers"]:
         switch = partial(choose, "solve", person=SOLVER.name, q=view.id)
         st.button("Go on as the solver", type="primary", on_click=switch)
+
+
+@st.fragment
+def _checklist(ticked: set[Point]) -> None:
+    with st.container(gap=None, key="checklist"):
+        for number, (point, text) in enumerate(CHECKLIST.items(), 1):
+            st.button(
+                text,
+                key=f"point {point}",
+                type="tertiary",
+                icon=":material/check_box:"
+                if point in ticked
+                else ":material/check_box_outline_blank:",
+                shortcut=str(number),
+                on_click=ticked.symmetric_difference_update,
+                args=[{point}],
+            )

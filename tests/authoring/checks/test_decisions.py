@@ -83,6 +83,11 @@ def test_a_person_grades_what_the_rules_cannot(team):
         team.decide(overrule, OWNER, "Never said", correct=False)
     team.decide(overrule, OWNER, candidate, correct=False)
     assert team.status("models") == "passed"
+    with pytest.raises(InputError, match="Give a reason"):
+        team.decide(overrule, OWNER, candidate, correct=True)
+    team.decide(overrule, OWNER, candidate, "It names her first", correct=True)
+    assert team.status("models") == "failed"
+    assert team.view.case.verdict(candidate).reason == "It names her first"
 
 
 def test_a_retired_question_leaves_releases_until_it_is_brought_back(team):

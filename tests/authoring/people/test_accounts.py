@@ -147,7 +147,7 @@ def test_the_audit_log_says_who_did_what_and_holds_no_answer(team):
     team.demand(approvals=1, attempts=1)
     team.write()
     team.attempts("Quillhaven's aunt")
-    team.decide(decisions.overrule, VERA, "Quillhaven's aunt", correct=False)
+    team.decide(decisions.overrule, VERA, "Quillhaven's aunt", "Not Quillhaven", correct=False)
     team.decide(decisions.waive, OWNER, "verification", f"{ANSWER} is plainly right")
     releases.drafts(team.workspace, OWNER, SET)
     add_person(team.workspace, OWNER, "lee", "lead", SET)

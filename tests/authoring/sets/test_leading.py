@@ -96,6 +96,7 @@ def test_solve_rates_count_as_the_gate_does_and_time_counts_all(team, lead):
     found = lead(progress.people)
     assert found.by_author == {"ann": {"solve": 1, "miss": 3, "questions": 2}}
     assert found.by_topic["Music"] == {"miss": 1, "questions": 1}
+    assert list(found.solved.values()) == [{"solve": 1, "miss": 2, "questions": 1}]
     assert found.seconds["solver1"]["solving"] == 2 * 8 * 60
     team.edit(question=REWORDED)
     assert "Music" not in lead(progress.people).by_topic

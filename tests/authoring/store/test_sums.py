@@ -1,0 +1,63 @@
+import random
+from collections import Counter
+from functools import partial
+
+from authoring.checks.learning import move
+from authoring.people.permissions import OWNER
+from authoring.questions import editing
+from authoring.questions.finding import Filter, find_ids, find_questions
+from authoring.questions.sums import Measure, Sums, add_up, of_kind
+from authoring.sets import assigning
+from authoring.sets.sets import create_set
+from schemas.draft import Draft
+from schemas.protocol import PRESETS
+from tests.builders import ANN, SET
+from tests.many import fill
+
+
+def test_sums_follow_every_change_and_read_only_what_changed(team):
+    fill(team, 12)
+    workspace, chance, read = team.workspace, random.Random(0), []
+    here = (workspace, OWNER, SET)
+    create_set(workspace, OWNER, "other", PRESETS["solo"])
+
+    def share(row, case):
+        read.append(row.id)
+        return Sums([("by", row.author), ("at", row.stage), ("is", case.draft.answer)])
+
+    measure = Measure("test", share)
+    changes = [
+        lambda one: assigning.hand_over(*here, [one], ANN.name),
+        lambda one: assigning.retire_many(*here, [one]),
+        lambda one: editing.revise(workspace, OWNER, one, partial(Draft.but, answer=f"😀\0 {one}")),
+        lambda one: move(workspace, OWNER, one, "other"),
+    ]
+    add_up(*here, measure)
+    for change in changes * 3:
+        read.clear()
+        change(changed := chance.choice(find_ids(*here, Filter())))
+        sums, listed = add_up(*here, measure), find_questions(*here, Filter()).questions
+        assert set(read) <= {changed}
+        assert of_kind(sums, "by") == Counter(one.author for one in listed)
+        assert of_kind(sums, "at") == Counter(one.stage for one in listed)
+        assert len(of_kind(sums, "is")) == len({one.answer for one in listed})
+    assert of_kind(add_up(workspace, OWNER, "other", measure), "by").total() == 3
+    assert of_kind(add_up(*here, measure, [listed[0].id, changed]), "by").total() == 1
+
+
+def test_a_figure_of_any_length_can_be_kept(team):
+    fill(team, 1)
+    noise = "".join(chr(random.Random(n).randrange(0x20000, 0x2A000)) for n in range(5000))
+    measure = Measure("long", lambda row, case: Sums([(noise, f"{noise}a"), (noise, f"{noise}b")]))
+    assert max(add_up(team.workspace, OWNER, SET, measure).values()) >= 2
+
+
+def test_a_question_that_changes_while_it_is_counted_is_counted_again(team):
+    fill(team, 1)
+
+    def share(row, case):
+        if row.author != ANN.name:
+            assigning.hand_over(team.workspace, OWNER, SET, [row.id], ANN.name)
+        return Sums([(row.author,)])
+
+    assert add_up(team.workspace, OWNER, SET, Measure("test", share)) == {(ANN.name,): 1}
