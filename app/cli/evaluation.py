@@ -94,7 +94,8 @@ def list_(call: Call, set_name: SetName) -> Report:
         for one in runs
     ]
     lines: list[Line] = [*table(rows)] or ["No runs yet. See 'backtrail eval run --help'."]
-    return Report({"runs": [r.model_dump(mode="json", exclude={"revisions"}) for r in runs]}, lines)
+    listed = [one.model_dump(mode="json", exclude={"revisions", "judge_spent"}) for one in runs]
+    return Report({"runs": listed}, lines)
 
 
 def _over(release: int | None) -> str:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from authoring.checks.bulk import Standing, Stopped, Stored, work_through
-from authoring.checks.calls import Calls
+from authoring.checks.calls import Calls, paying
 from authoring.errors import ConflictError, InputError, OutsideError
 from authoring.evaluation.grading import answer_key, results_of
 from authoring.evaluation.results import Results
@@ -24,7 +24,7 @@ from authoring.store.tables import JudgementRow, RunRow, SampleRow, now
 from authoring.text.marks import marks_in
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.records import Reply, Sent, Solver
+from schemas.records import Body, Reply, Sent, Solver
 from schemas.runs import Answered, Judgement, Run
 
 AT_CAP = "Stopped at the spending cap."
@@ -65,7 +65,8 @@ def carry_on(
             why = _ask_solver(workspace, actor, run, run.solver, retry=retry, tell=tell)
         if workspace.settings.judge.model:
             with _alone(workspace, f"judge {run.set}"):  # so that no two runs ask the same thing
-                why = f"{why} {_ask_judge(workspace, actor, run, tell)}".strip()
+                if (more := _ask_judge(workspace, actor, run, tell)) != why:
+                    why = f"{why} {more}".strip()
         with workspace.database.transaction() as db:
             row = db.get_one(RunRow, run.id)
             row.stopped = row.stopped or why
@@ -135,10 +136,18 @@ def _ask_judge(workspace: Workspace, actor: Actor, run: Run, tell: Tell) -> str:
     model = workspace.settings.models[workspace.settings.judge.model or ""]
     work = _Work(workspace, actor, run, "the judge")
 
-    def ask(one: Answered, _: Stored, __: Stopped) -> bool:
+    def ask(one: Answered, stored: Stored, _: Stopped) -> bool:
+        def paid(body: Body) -> None:
+            stored(body)
+            if isinstance(body, Reply) and body.cost:
+                with work.storing() as db:
+                    row, latest = find_run(db, actor, run.id)
+                    latest = latest.but(judge_spent=latest.judge_spent + body.cost)
+                    row.document = latest.model_dump_json()
+
         work.send(one.id)
         try:
-            grade = judge(model, one.question, one.answers, one.candidate)
+            grade = judge(model, one.question, one.answers, one.candidate, paying(paid))
         except OutsideError as error:
             work.count(str(error))
             return True
@@ -155,15 +164,17 @@ def _ask_judge(workspace: Workspace, actor: Actor, run: Run, tell: Tell) -> str:
             db.add(row)
         return True
 
-    if waiting := results_of(workspace, actor, run.id).waiting:
-        work_through(
-            workspace,
-            _shuffled(waiting),
-            ask,
-            None,
-            tell=lambda standing: tell("Asking the judge", standing),
-            cancelled=work.is_over,
-        )
+    standing = work_through(
+        workspace,
+        _shuffled(results_of(workspace, actor, run.id).waiting),
+        ask,
+        run.cap,
+        tell=lambda standing: tell("Asking the judge", standing),
+        cancelled=work.is_over,
+        before=Standing(spent=progress_of(workspace, actor, run.id).spent or 0),
+    )
+    if standing.stopped == "cap":
+        return AT_CAP
     return f"Some answers are ungraded. {work.problem}" if work.problem else ""
 
 

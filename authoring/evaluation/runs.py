@@ -162,6 +162,7 @@ def add_predictions(
             release=release,
             solver=None,
             samples=most[1],
+            cap=workspace.settings.spending_cap,
             settings={**(source or {}), **settings_of(workspace, None)},
             by=actor.name,
             started_at=now(),
@@ -175,7 +176,7 @@ def add_predictions(
 
 
 def progress_of(workspace: Workspace, actor: Actor, run_id: str) -> Progress:
-    """What was spent includes the replies that a retry replaced."""
+    """What was spent includes the judge's calls, and the replies that a retry replaced."""
     own = col(SampleRow.run_id) == run_id
     slots = select(SampleRow.question_id, SampleRow.number).where(own).distinct().subquery()
     with workspace.database.transaction(writes=False) as db:
@@ -184,6 +185,7 @@ def progress_of(workspace: Workspace, actor: Actor, run_id: str) -> Progress:
         spent = db.exec(select(func.sum(SampleRow.cost)).where(own)).one()
         uncounted = bool(run.solver and run.cap and done and spent is None)
         warning = "No price is known for these replies, so the cap did not count them." * uncounted
+        spent = (spent or 0) + run.judge_spent if run.judge_spent else spent
         return Progress(done, run.questions * run.samples, spent, row.stopped, warning)
 
 

@@ -1,11 +1,11 @@
 """The one grader, for models and people alike: rules first, then the judge."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 
 from authoring.errors import OutsideError
-from authoring.outside.models import ask
+from authoring.outside.models import Completion, ask
 from authoring.settings import ModelSettings
 from authoring.solving.phrases import compare_phrases, same_words, terms
 from authoring.solving.quantities import compare_quantities, in_digits, quantity, without_range
@@ -74,7 +74,13 @@ def normal_form(answer: str) -> Hashable | None:
     return None if _NO_ANSWER.fullmatch(" ".join(said)) else said
 
 
-def judge(model: ModelSettings, question: str, answers: Sequence[str], candidate: str) -> Grade:
+def judge(
+    model: ModelSettings,
+    question: str,
+    answers: Sequence[str],
+    candidate: str,
+    ask: Callable[[ModelSettings, str], Completion] = ask,
+) -> Grade:
     """Ask the judge. A verdict that cannot be read is an OutsideError, never a wrong answer."""
     prompt = _JUDGE_PROMPT.format(question=question, answers=list(answers), candidate=candidate)
     lines = [fold(line) for line in ask(model, prompt).text.splitlines()]

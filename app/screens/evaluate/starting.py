@@ -65,7 +65,7 @@ def _ask_model(desk: Desk, release: int, name: str) -> None:
         run = runs.new_run(*here, model, mode, release=release, samples=samples, cap=cap, name=name)
         desk.jobs.run(desk.actor, run.id)
 
-    note("The model's service will see every question. The cap does not count the judge's calls.")
+    note("The model's service will see every question. The cap counts the judge's calls too.")
     press("Start the run", begin, lambda: put(**{"open run": None}), type="primary")
 
 

@@ -100,6 +100,21 @@ def test_the_cap_covers_the_whole_run_and_a_higher_one_lets_it_go_on(team):
     assert len(go(team, run_id, cap=50)) == team.calls.count("model") == 4
 
 
+def test_the_judge_counts_towards_the_cap_also_when_it_gives_no_verdict(team):
+    models = team.workspace.settings.model_dump(exclude_none=True)["models"]
+    models["judge"] |= {"input_price": 0, "output_price": 1e6}  # $3 a call
+    team.configure(models=models, judge={"model": "judge"}, spending_cap=5)
+    team.judge = in_turn(chat("Hm."), *[chat("correct: no")] * 3)
+    said = [runs.Prediction(team.id, sample(name).reply) for name in ("Ines", "Nils", "Olaf")]
+    run, _ = runs.add_predictions(team.workspace, LEA, SET, "mine", said)
+    for _ in range(2):
+        assert sorted(go(team, run.id)) == ["incorrect", "ungraded", "ungraded"]
+        assert runs.progress_of(team.workspace, LEA, run.id) == runs.Progress(
+            3, 3, 6, asking.AT_CAP
+        )
+    assert go(team, run.id, cap=50) == ["incorrect"] * 3
+
+
 def test_stopping_keeps_the_call_in_flight_and_nobody_else_may_run_it_meanwhile(team):
     def model(request):
         with pytest.raises(ConflictError, match="under way"):
