@@ -1,18 +1,17 @@
 """On the Questions screen: bringing more in, and what came with them."""
 
 import itertools
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.desk import Desk, go
+from app.screens.uploads import saved
 from app.widgets.actions import act, eventually, for_good, forget, put, start, tell, watch
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, md, note
@@ -60,11 +59,8 @@ def draw(desk: Desk) -> None:
 
 @contextmanager
 def _opened(upload: UploadedFile, choices: Choices) -> Iterator[Opened]:
-    with tempfile.TemporaryDirectory() as folder:
-        name = "".join(c if c.isalnum() or c in ".-" else "_" for c in upload.name[-60:])
-        (path := Path(folder) / (name.lstrip(".") or "upload")).write_bytes(upload.getvalue())
-        with opened(path, choices) as found:
-            yield found
+    with saved([upload]) as [path], opened(path, choices) as found:
+        yield found
 
 
 def _look(desk: Desk, upload: UploadedFile) -> None:

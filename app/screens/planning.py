@@ -1,13 +1,12 @@
 """On the Set screen: what the lead asks of authors, in quotas and guidelines."""
 
-import tempfile
 from collections import Counter
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
 from app.desk import Desk
+from app.screens.uploads import saved
 from app.widgets.actions import act, ask, eventually, mirror, press, tell
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note
@@ -72,9 +71,7 @@ def _from_a_file(desk: Desk) -> None:
         return
 
     def read() -> Counter[str]:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / f"upload{Path(upload.name).suffix[:10]}"
-            path.write_bytes(upload.getvalue())
+        with saved([upload]) as [path]:
             return read_topics(path)
 
     if not (queries := eventually("topics", upload.file_id, read, "Reading…")):
