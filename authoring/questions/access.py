@@ -15,7 +15,7 @@ from authoring.gate.case import Case
 from authoring.gate.gate import ask_gate, stage_of
 from authoring.people.events import GRADED, WAIVED, log
 from authoring.people.exposure import expose, is_exposed
-from authoring.people.permissions import Action, Actor, require
+from authoring.people.permissions import SET_DOCUMENT, Action, Actor, require
 from authoring.questions import likeness, word_index
 from authoring.solving.footage import transcript_hash
 from authoring.solving.grader import by_rules
@@ -28,7 +28,6 @@ from schemas.sets import QuestionSet
 
 _BATCH = 100
 # Building a statement costs more than running it, and every click runs these.
-_SET = select(SetRow.document).filter_by(name=bindparam("name"))
 _DRAFT = select(RevisionRow.document).filter_by(question_id=bindparam("id"), number=bindparam("n"))
 _RECORDS = select(RecordRow.document).filter_by(question_id=bindparam("id")).order_by("id")
 _IDS = select(QuestionRow.id).filter_by(set_name=bindparam("name"))
@@ -162,7 +161,7 @@ def blank_case(workspace: Workspace, question_set: QuestionSet) -> Case:
 
 
 def find_set(db: Session, actor: Actor, name: str, action: Action) -> QuestionSet:
-    if not (document := db.scalar(_SET, {"name": name})):
+    if not (document := db.scalar(SET_DOCUMENT, {"name": name})):
         names = ", ".join(map(repr, db.exec(select(SetRow.name))))
         way_out = f"The sets are {names}." if names else "Make it with 'backtrail set create'."
         raise NotFoundError(f"There is no set named {name!r}. {way_out}")
@@ -259,6 +258,7 @@ def cases_by_id(
     """Many questions, only to read. With `kinds`, they lack every other kind of record."""
     blank = blank_case(workspace, question_set)
     query = select(RecordRow.question_id, RecordRow.document).order_by(col(RecordRow.id))
+    query = query.where(col(RecordRow.question_id).in_(bindparam("ids")))
     if kinds:
         # As an expression, so that SQLite looks records up by question and not by kind.
         query = query.where((col(RecordRow.kind) + "").in_(kinds))
@@ -266,12 +266,13 @@ def cases_by_id(
         select(QuestionRow.id, RevisionRow.document)
         .join(RevisionRow)
         .where(RevisionRow.number == QuestionRow.revision)
+        .where(col(QuestionRow.id).in_(bindparam("ids")))
     )
     for batch in batches(ids):
         records = defaultdict(list)
-        for one, document in db.exec(query.where(col(RecordRow.question_id).in_(batch))).all():
+        for one, document in db.exec(query, params={"ids": batch}).all():
             records[one].append(Record.model_validate_json(document))
-        for one, document in db.exec(latest.where(col(QuestionRow.id).in_(batch))).all():
+        for one, document in db.exec(latest, params={"ids": batch}).all():
             draft = Draft.model_validate_json(document)
             yield one, replace(blank, draft=draft, records=tuple(records[one]))
 

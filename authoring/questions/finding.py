@@ -1,7 +1,7 @@
 """Lists of questions, from the index. They neither show nor search what the reader may not see."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
@@ -20,7 +20,7 @@ from schemas.draft import Draft
 
 WITHHELD = "(hidden, since you may be asked to solve it)"
 PAGE = 50
-_AHEAD = 150
+_AHEAD = 100
 """How many matches a search counts beyond the page that is asked for."""
 _COLUMNS = ("id", "text", "answer", "topic", "author", "stage", "unmet")
 _EDITED = select(WorkingCopyRow.question_id).filter_by(person=bindparam("person"))
@@ -164,15 +164,15 @@ def _narrowed(
     db: Session, actor: Actor, query: Select[*tuple[Any, ...]], terms: list[str]
 ) -> Iterator[Sequence[Any]]:
     """The query's rows; if a word is rare, only those that may match."""
-    if not (word := rarest(db, terms)):
-        with db.connection().execute(query.execution_options(yield_per=100)) as rows:
+    rounds: Iterable[dict[str, object]] = [{}]
+    if word := rarest(db, terms):
+        # The index has neither ids nor working copies.
+        others = db.scalars(_UNINDEXED, {"person": actor.name, "ids": terms}).all()
+        query = query.where(col(QuestionRow.created_at).in_(bindparam("times")))
+        rounds = ({"times": times} for times in candidates(db, word, others))
+    for values in rounds:
+        with db.connection().execute(query.execution_options(yield_per=20), values) as rows:
             yield from rows
-        return
-    # The index has neither ids nor working copies.
-    others = db.scalars(_UNINDEXED, {"person": actor.name, "ids": terms}).all()
-    query = query.where(col(QuestionRow.created_at).in_(bindparam("times")))
-    for times in candidates(db, word, others):
-        yield from db.connection().execute(query, {"times": times}).all()
 
 
 class _Reader:

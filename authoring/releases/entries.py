@@ -13,7 +13,7 @@ from authoring.releases.bundle import AT_ONCE
 from authoring.review.study_results import tiers
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
-from schemas.records import Assignment, Attempt, Record
+from schemas.records import Record
 from schemas.sets import Entry, QuestionSet
 
 
@@ -58,10 +58,11 @@ def entries_of(
 def _unnamed(case: Case, names: Mapping[str, str]) -> Case:
     def record(one: Record) -> Record:
         body = one.body
-        if isinstance(body, Attempt | Assignment):
+        if body.kind == "attempt" or body.kind == "assignment":
             body = body.but(person=names.get(body.person, body.person))
         return one.model_copy(update={"by": names.get(one.by, one.by), "body": body})
 
-    apart = tuple(one.but(by=names.get(one.by, one.by)) for one in case.draft.apart)
-    draft = case.draft.model_copy(update={"apart": apart}) if apart else case.draft
+    if (draft := case.draft).apart:
+        apart = tuple(one.but(by=names.get(one.by, one.by)) for one in draft.apart)
+        draft = draft.model_copy(update={"apart": apart})
     return replace(case, draft=draft, records=tuple(map(record, case.records)))

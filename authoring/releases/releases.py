@@ -173,6 +173,8 @@ def why_held_back(
     found: dict[str, list[str]] = {id_: [] for id_ in ids}
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, Action.LEAD)
+        if not found:
+            return found
         own = set(db.exec(select(QuestionRow.id).where(QuestionRow.set_name == set_name)))
         found = {id_: reasons for id_, reasons in found.items() if id_ in own}
         for id_, case in cases_by_id(workspace, db, question_set, found):

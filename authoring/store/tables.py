@@ -144,7 +144,7 @@ class WordRow(SQLModel, table=True):
         )
     )
     batch: str = Field(primary_key=True)
-    stamps: bytes = Field(description="Their `created_at`, by which they are found, and in order.")
+    stamps: str = Field(description="Their `created_at`, by which they are found, and in order.")
 
 
 class WorkingCopyRow(SQLModel, table=True):

@@ -352,7 +352,7 @@ def upgrade() -> None:
             "word", sa.String().with_variant(sa.String(collation="C"), "postgresql"), nullable=False
         ),
         sa.Column("batch", sa.String(), nullable=False),
-        sa.Column("stamps", sa.LargeBinary(), nullable=False),
+        sa.Column("stamps", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("word", "batch"),
         sqlite_with_rowid=False,
     )
