@@ -28,8 +28,8 @@ class Case:
     """Advice changes no status, so whoever wants only the stage can do without."""
 
     @cached_property
-    def _by_kind(self) -> dict[type[Body], list[Any]]:
-        found: dict[type[Body], list[Record]] = {}
+    def _by_kind(self) -> dict[type, list[Any]]:
+        found: dict[type, list[Record]] = {}
         for record in self.records:
             found.setdefault(type(record.body), []).append(record)
         return found

@@ -15,22 +15,11 @@ from authoring.questions.access import (
     shown_question,
 )
 from authoring.questions.editing import working_copy
-from authoring.questions.finding import WITHHELD, Filter, Listed, lines, matching
+from authoring.questions.finding import Filter, Listed, lines, matching
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Gate, Stage
 from schemas.sets import QuestionSet
-
-__all__ = [
-    "WITHHELD",
-    "Listed",
-    "QuestionView",
-    "Revision",
-    "has_seen",
-    "history",
-    "list_questions",
-    "show",
-]
 
 
 @dataclass(frozen=True)

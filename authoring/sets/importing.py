@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, select
 
 from authoring.anchors.pool import stored
 from authoring.errors import InputError
@@ -24,6 +24,7 @@ from authoring.questions import word_index
 from authoring.questions.access import basis, blank_case, find_set, indexed, unmet_in
 from authoring.questions.likeness import keys_of
 from authoring.sets.history import checks_in
+from authoring.sets.present import Present, mark_of, present_in
 from authoring.solving import footage
 from authoring.store import bulk, tables
 from authoring.store.spool import Spool
@@ -78,16 +79,6 @@ class Imported:
         return [f"{text}: {count:,}." for text, count in said.items() if count]
 
 
-class _Present(NamedTuple):
-    """A set's ids, and the marks of its questions as they are and as they first were."""
-
-    ids: set[str]
-    marks: set[int]
-
-    def holds(self, question_id: str, mark: int) -> bool:
-        return mark in self.marks or question_id in self.ids
-
-
 _Wanted = tuple[int, int, Incoming]
 """A row's number, its mark and its question."""
 
@@ -117,7 +108,7 @@ def import_questions(
     """Add all the good rows or, on any error, none. A bad row comes as its reason."""
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, Action.LEAD)
-        present = _present(db, set_name)
+        present = present_in(db, set_name)
     result, topics = Imported(), {fold(topic): topic for topic in question_set.topics}
     wanted = _wanted(workspace, rows, present, topics, result.skipped, dry_run=dry_run)
     if dry_run:
@@ -134,8 +125,7 @@ def import_questions(
         return result
     with workspace.database.transaction() as db, bulk.roomy(db):
         _widen(db, actor, set_name, topics.values())
-        if _size(db, set_name) != len(present.ids):  # another import may have been quicker
-            present = _present(db, set_name)
+        present = present.refreshed(db)  # another import may have been quicker
         for batch in questions:
             late = {one.row: _THERE for one in batch if present.holds(one.id, one.mark)}
             result.skipped |= late
@@ -154,7 +144,7 @@ def lack_trails(protocol: Protocol, drafts: Iterable[Draft]) -> bool:
 def _wanted(
     workspace: Workspace,
     rows: Iterable[tuple[int, Incoming | Draft | str]],
-    present: _Present,
+    present: Present,
     topics: dict[str, str],
     skipped: dict[int, str],
     *,
@@ -167,7 +157,7 @@ def _wanted(
             skipped[number] = given
             continue
         one = given if isinstance(given, Incoming) else Incoming(given)
-        mark = _mark(one.draft.question, one.draft.answer if one is given else None)
+        mark = mark_of(one.draft.question, one.draft.answer if one is given else None)
         if present.holds(one.id, mark):
             skipped[number] = _THERE
             continue
@@ -198,29 +188,6 @@ def _prepare(
     for _ in range(0, len(questions) * _AT_ONCE, _INDEXED_AT_ONCE):
         words.append(word_index.rows_for(itertools.islice(texts, _INDEXED_AT_ONCE)))
     return questions, words
-
-
-def _mark(question: str, answer: str | None) -> int:
-    texts = (question,) if answer is None else (question, answer)
-    return hash(tuple(squeeze(text.replace("\0", "")) for text in texts))
-
-
-def _size(db: Session, set_name: str) -> int:
-    return db.exec(select(func.count()).where(QuestionRow.set_name == set_name)).one()
-
-
-def _present(db: Session, set_name: str) -> _Present:
-    here, ids, marks = QuestionRow.set_name == set_name, set(), set()
-    for id_, text, answer in db.exec(
-        select(QuestionRow.id, QuestionRow.text, QuestionRow.answer).where(here)
-    ):
-        ids.add(id_)
-        marks |= {_mark(text, None), _mark(text, answer)}
-    firsts = select(RevisionRow.document).join(QuestionRow).where(here, RevisionRow.number == 1)
-    for draft in map(Draft.model_validate_json, db.exec(firsts.where(QuestionRow.revision > 1))):
-        if draft.question:
-            marks |= {_mark(draft.question, None), _mark(draft.question, draft.answer)}
-    return _Present(ids, marks)
 
 
 def _with_video(workspace: Workspace, one: Incoming, *, dry_run: bool) -> Draft:

@@ -1,6 +1,6 @@
 """A list that lies on disk, so that work on a set of any size fits in memory."""
 
-import os
+import io
 import pickle
 import tempfile
 import weakref
@@ -19,10 +19,11 @@ class Spool(Generic[T]):
     def __init__(self, folder: Path, items: Iterable[T] = ()) -> None:
         self._folder, self._edges = folder, [0]
         try:
-            self._file = tempfile.TemporaryFile(dir=folder, buffering=1 << 16)  # noqa: SIM115
+            raw = tempfile.TemporaryFile(dir=folder, buffering=0)  # noqa: SIM115
         except OSError as error:
             raise self._refusal(error) from error
-        weakref.finalize(self, self._file.raw.close)
+        self._file = io.BufferedRandom(raw, 1 << 16)
+        weakref.finalize(self, raw.close)  # with no flush, which a full disk would refuse
         for item in items:
             self.append(item)
 
@@ -40,7 +41,7 @@ class Spool(Generic[T]):
         try:
             self._file.seek(start)
             item: T = pickle.loads(self._file.read(end - start))
-            self._file.seek(0, os.SEEK_END)
+            self._file.seek(0, io.SEEK_END)
         except OSError as error:
             raise self._refusal(error) from error
         return item

@@ -77,8 +77,12 @@ def run_exports(root, count):
         report(label, time.monotonic() - wall, time.process_time() - cpu, peak)
         return result
 
-    bundle = timed("drafts", drafts, open_workspace(root), OWNER, "s")
-    assert len(bundle.entries) == count
+    def gather():
+        bundle = drafts(open_workspace(root), OWNER, "s")
+        assert sum(1 for _ in bundle.entries) == count  # the first reading asks the gate
+        return bundle
+
+    bundle = timed("drafts", gather)
     for name, file_format in FORMATS.items():
         out = root.parent / (name + file_format.suffix)
         timed(f"export {name}", export, OWNER, bundle, file_format, out)

@@ -20,6 +20,7 @@ from authoring.errors import InputError, StorageError
 from authoring.evidence.sources import keep
 from authoring.people.permissions import OWNER
 from authoring.reading.video.probe import probe
+from authoring.releases.bundle import AT_ONCE
 from authoring.releases.releases import drafts
 from authoring.solving import footage
 from authoring.workspace import open_workspace
@@ -103,6 +104,16 @@ def test_the_published_schema_is_current_and_exports_fit_it(practice_root, tmp_p
             assert ("answer" in line, "aliases" in line) == (answers, answers)
     assert any(line["records"] and line["citations"] for line in lines)
     assert not validator.is_valid({**lines[0], "answer": 7})
+
+
+def test_jsonl_keeps_text_that_looks_like_its_keys_or_a_line_break(workspace, tmp_path):
+    odd = '"draft":{},"gate":{\\","gate":{\x85\u2028\u2029'
+    sent = [entry(f"q{n}", question=f"{odd}{n}", searches=[odd]) for n in range(AT_ONCE + 1)]
+    lines = ship(workspace, sent, "jsonl", tmp_path / "q.jsonl").read_text("utf-8").splitlines()
+    for line, one in zip(lines, sent, strict=True):
+        whole = ExportedQuestion.model_validate_json(line)
+        assert json.loads(line) == whole.model_dump(mode="json")
+        assert dict(one.draft).items() <= dict(whole).items()
 
 
 def test_csv_is_readable_and_has_no_formula(workspace, tmp_path):

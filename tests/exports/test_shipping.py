@@ -1,6 +1,7 @@
 """What goes with every format: the manifest, the datasheet, canaries, privacy and whole files."""
 
 import csv
+import errno
 import hashlib
 import io
 import json
@@ -200,6 +201,35 @@ def test_a_full_disk_or_a_kill_leaves_the_old_files_and_no_part_of_the_new(team,
         child.start(), child.join()
         assert child.exitcode == status
         assert {file.name: file.read_text() for file in out.iterdir()} == {"old": "old"}
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_the_next_folder_clears_what_a_killed_one_left_but_not_what_is_in_use(team, tmp_path):
+    def ship_folder(name):
+        export(OWNER, team.bundle, FORMATS["inspect"], out / name)
+
+    def die_in_the_copy():
+        def refuse(*_):
+            raise OSError(errno.EXDEV, "Another disk")
+
+        def stop(_, target):
+            target.mkdir()
+            os.kill(os.getpid(), signal.SIGSTOP)
+
+        os.rename, shutil.copytree = refuse, stop
+        ship_folder("killed")
+
+    out = tmp_path / "out"
+    team.workspace.database.engine.dispose()
+    (child := multiprocessing.get_context("fork").Process(target=die_in_the_copy)).start()
+    try:
+        os.waitpid(child.pid, os.WUNTRACED)
+        ship_folder("first")
+        assert len(list(out.glob(".*.part/new"))) == 1
+    finally:
+        child.kill(), child.join()
+    ship_folder("second")
+    assert sorted(path.name for path in out.iterdir()) == ["first", "second"]
 
 
 def test_a_folder_replaces_only_an_earlier_export(team, tmp_path):

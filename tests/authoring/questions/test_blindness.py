@@ -1,7 +1,8 @@
 from authoring.checks.decisions import dismiss
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change
-from authoring.questions.views import WITHHELD, has_seen, list_questions
+from authoring.questions.finding import WITHHELD
+from authoring.questions.views import has_seen, list_questions
 from authoring.releases.releases import release
 from authoring.review.verifying import to_verify
 from tests.builders import ANN, ANSWER, QUESTION, SET, SOLVERS, VERA

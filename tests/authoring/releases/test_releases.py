@@ -35,6 +35,20 @@ def test_a_release_is_frozen_and_an_unchanged_one_is_reused(team):
         release(team.workspace, OWNER, SET, 3)
 
 
+def test_drafts_are_the_same_at_every_reading(team, monkeypatch):
+    monkeypatch.setattr("authoring.releases.bundle.AT_ONCE", 2)
+    ids = [team.write() for _ in range(3)]
+    entries = drafts(team.workspace, OWNER, SET).entries
+    begun = iter(entries)
+    first = next(begun)
+    team.edit(answer="Another")
+    team.write()
+    whole = list(entries)
+    assert [entry.id for entry in whole] == ids
+    assert "Another" not in [entry.draft.answer for entry in whole]
+    assert [first, *begun] == whole == list(entries)
+
+
 def test_nothing_is_frozen_when_nothing_passes(team):
     team.write(answer="")
     assert team.freeze().edition.release is None

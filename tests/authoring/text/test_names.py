@@ -38,6 +38,17 @@ def test_a_slip_is_found_only_when_asked_for_and_never_in_a_quote(name, data):
     assert not find_phrase(text, name)
 
 
+@given(st.lists(WORDS, min_size=2, max_size=3).map(" ".join), st.data())
+def test_swapped_letters_are_forgiven_wherever_they_fall(name, data):
+    said = list(name)
+    for _ in range(1 if len(name.replace(" ", "")) < 14 else 2):
+        places = [n for n in range(len(name) - 1) if " " not in name[n : n + 2]]
+        untouched = [n for n in places if said[n : n + 2] == list(name[n : n + 2])]
+        at = data.draw(st.sampled_from(untouched))
+        said[at : at + 2] = said[at + 1], said[at]
+    assert find_names(f"See {''.join(said)} now", [name], misspelt=True)
+
+
 @given(ANYTHING, st.lists(ANYTHING, max_size=4), st.booleans())
 def test_mentions_are_in_order_and_never_overlap(text, names, misspelt):
     found = find_names(text, names, misspelt=misspelt)
