@@ -1,5 +1,5 @@
 // The markup is the server's own, in which the report's text is already escaped.
-export default function ({ data, parentElement, setStateValue }) {
+function draw({ data, parentElement, setStateValue }) {
   const frame =
     parentElement.querySelector(".frame") ?? parentElement.appendChild(make("div", "frame"));
   sender(frame, setStateValue);

@@ -1,4 +1,4 @@
-export default function ({ data, parentElement }) {
+function draw({ data, parentElement }) {
   const [text, button] = [make("code", "", data), make("button", "", "Copy")];
   button.onclick = () => {
     getSelection().selectAllChildren(text);

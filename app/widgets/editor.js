@@ -107,7 +107,7 @@ function build(parent, data) {
   return editor;
 }
 
-export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
+function draw({ data, parentElement, setStateValue, setTriggerValue }) {
   const editor = (parentElement.editor ??= build(parentElement, data));
   Object.assign(editor, { report: setStateValue, trigger: setTriggerValue });
   const echo = editor.sent.lastIndexOf(data.text);

@@ -98,7 +98,7 @@ function transcript(ui) {
   ui.find.hidden = !ui.data.lines?.length;
 }
 
-export default function ({ data, parentElement, setStateValue }) {
+function draw({ data, parentElement, setStateValue }) {
   const ui = (parentElement.ui ??= build(parentElement));
   sender(ui, setStateValue);
   ui.data = data;

@@ -18,7 +18,7 @@ function showTicks(frame, ticks) {
   frame.querySelectorAll("th input").forEach((box) => (box.checked = ticks.every(Boolean)));
 }
 
-export default function ({ data, parentElement, setStateValue }) {
+function draw({ data, parentElement, setStateValue }) {
   const frame =
     parentElement.querySelector(".frame") ?? parentElement.appendChild(make("div", "frame"));
   sender(frame, setStateValue);

@@ -1,13 +1,16 @@
 """Text on the page. Whatever came from a person, a page or a model stays text."""
 
+import json
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
+_ENTRY = "export default (given) => draw({ ...given, data: JSON.parse(given.data.json) });"
 TONES = {
     "passed": "good",
     "ready": "good",
@@ -27,9 +30,16 @@ def asset(name: str) -> str:
 
 
 def component(name: str) -> Callable[..., object]:
-    """One of our own elements, from its script and its styles."""
+    """One of our own elements, from its styles and its script, which defines `draw`."""
     css = asset("shared.css") + asset("controls.css") + asset(f"{name}.css")
-    return st.components.v2.component(name, css=css, js=asset("dom.js") + asset(f"{name}.js"))
+    script = asset("dom.js") + asset(f"{name}.js") + _ENTRY
+    mount = st.components.v2.component(name, css=css, js=script)
+
+    def draw(data: object, **options: Any) -> None:
+        # As text: Streamlit would import pandas to ask whether each list is a data frame.
+        mount(data={"json": json.dumps(data)}, **options)
+
+    return draw
 
 
 def html(template: str, *values: object) -> None:

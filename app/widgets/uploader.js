@@ -9,7 +9,7 @@ function put(url, file, show) {
   });
 }
 
-export default function ({ data, parentElement, setStateValue }) {
+function draw({ data, parentElement, setStateValue }) {
   const ui = (parentElement.ui ??= {});
   sender(ui, setStateValue);
   ui.url = data.url;

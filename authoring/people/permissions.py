@@ -45,6 +45,7 @@ Resource = QuestionRow | str | None
 """A question, the name of a set, or None for the whole workspace."""
 HeldRole = tuple[str, str | None]
 """A role, and the set in which it is held, or None for every set."""
+SET_DOCUMENT = select(SetRow.document).filter_by(name=bindparam("name"))
 _ACTIVE_ROLES = (
     select(RoleRow.role, RoleRow.set_name)
     .join(PersonRow)
@@ -93,9 +94,8 @@ def _active_roles(db: Session, name: str) -> Sequence[HeldRole]:
 
 def _stands_for(db: Session, actor: Actor, action: Action, question: QuestionRow) -> Action:
     """These are a verifier's work, unless the protocol has nobody to do it."""
-    protocol = QuestionSet.model_validate_json(
-        db.get_one(SetRow, question.set_name).document
-    ).protocol
+    document = db.scalars(SET_DOCUMENT, {"name": question.set_name}).one()
+    protocol = QuestionSet.model_validate_json(document).protocol
     if action is Action.VOUCH and not protocol.approvals and question.author == actor.name:
         return Action.WRITE
     if action is Action.GRADE and not (protocol.approvals or protocol.attempts):
@@ -107,10 +107,11 @@ def _objection(db: Session, actor: Actor, action: Action, resource: Resource) ->
     if action in (Action.VOUCH, Action.GRADE) and isinstance(resource, QuestionRow):
         action = _stands_for(db, actor, action, resource)
     set_name = resource.set_name if isinstance(resource, QuestionRow) else resource
-    roles = {role for role, place in _active_roles(db, actor.name) if place in (None, set_name)}
+    held = _active_roles(db, actor.name)
+    roles = {role for role, place in held if place in (None, set_name)}
     needed = _ROLES.get(action, ())
     if roles.isdisjoint(needed):
-        if roles_of(db, actor.name) and not is_active(db, actor.name):
+        if not held and roles_of(db, actor.name):
             return "they are deactivated, which a lead can undo in Settings"
         return f"it takes the role of {' or '.join(needed)}, which a lead can give in Settings"
     if isinstance(resource, QuestionRow):

@@ -9,14 +9,13 @@ from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 
-from sqlalchemy import func
+from sqlalchemy import bindparam, func
 from sqlmodel import Session, col, select
 
 from authoring.errors import BacktrailError
 from authoring.gate.advice import lifted
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import find_set, shown_question
-from authoring.questions.editing import working_copy
+from authoring.questions.access import find_question, find_set
 from authoring.questions.likeness import is_of_anchor, keys_of
 from authoring.store.files import Files
 from authoring.store.tables import LikenessRow, QuestionRow
@@ -37,17 +36,25 @@ _MESSAGES = {
 _CROWD = 20
 """A question is compared with so many under each key. A key that more share
 comes of stock phrases, and true repeats share other keys as well."""
+# With the set as an expression, or a planner may choose to walk it in place of the keys.
+_SHARING = (
+    select(LikenessRow.key, QuestionRow.id, QuestionRow.text)
+    .join(QuestionRow)
+    .where(col(LikenessRow.key).in_(bindparam("keys")))
+    .where(col(QuestionRow.set_name) + "" == bindparam("set"))
+)
+_SHARING_TWO = _SHARING.limit(2)
 _last: dict[tuple[Path, str], tuple[object, dict[str, list[Finding]]]] = {}
 """Each set's repeats, which hold until a question is added, revised, retired or brought back."""
 
 
-def warnings_for(workspace: Workspace, actor: Actor, question_id: str) -> list[Finding]:
-    """What `lint` cannot see in the actor's working copy, or else in the latest revision."""
-    with shown_question(workspace, actor, question_id) as question:
-        copy = working_copy(question)
-        draft = Draft.model_validate_json(copy.document) if copy else question.case.draft
-        keys = keys_of(draft)
-        buckets = _buckets(question.db, question.set.name, keys)
+def warnings_for(
+    workspace: Workspace, actor: Actor, question_id: str, draft: Draft
+) -> list[Finding]:
+    """What `lint` cannot see in this version of a question."""
+    keys = keys_of(draft)
+    with workspace.database.transaction(writes=False) as db:
+        buckets = _buckets(db, find_question(db, actor, question_id, Action.READ).set_name, keys)
     repeats = _repeats({question_id: (draft.question, keys)}, buckets)
     return [*repeats.get(question_id, ()), *_lifted_elsewhere(workspace, draft)]
 
@@ -82,13 +89,12 @@ def _in_set(db: Session, set_name: str) -> dict[str, list[Finding]]:
 
 
 def _buckets(db: Session, set_name: str, keys: set[int]) -> Buckets:
-    # The set is told apart here: in SQL, a planner may choose to walk it in place of the keys.
-    rows = select(LikenessRow.key, QuestionRow.id, QuestionRow.text, QuestionRow.set_name)
     buckets: Buckets = defaultdict(dict)
-    wanted = col(LikenessRow.key).in_(keys)
-    for key, question_id, text, its_set in db.exec(rows.join(QuestionRow).where(wanted)):
-        if its_set == set_name:
-            buckets[key][question_id] = text
+    anchors = set(filter(is_of_anchor, keys))
+    # Of those that share an anchor, any other will do.
+    for query, some in ((_SHARING, keys - anchors), *((_SHARING_TWO, {one}) for one in anchors)):
+        for key, id_, text in db.exec(query, params={"keys": list(some), "set": set_name}):
+            buckets[key][id_] = text
     return buckets
 
 

@@ -17,7 +17,8 @@ from schemas.trail import Node
 def lint_question(workspace: Workspace, actor: Actor, question_id: str) -> list[Finding]:
     """Every finding on the actor's working copy, or else on the latest revision."""
     case = show(workspace, actor, question_id, working=True).case
-    return [*case.with_dismissals(lint(case.draft)), *warnings_for(workspace, actor, question_id)]
+    warnings = warnings_for(workspace, actor, question_id, case.draft)
+    return [*case.with_dismissals(lint(case.draft)), *warnings]
 
 
 def lint_text(question: str, answer: str, hidden: Sequence[str] = ()) -> list[Finding]:

@@ -35,7 +35,8 @@ from schemas.trail import Clue
 
 
 def draw(sheet: Sheet) -> None:
-    draft, findings = sheet.draft, (*sheet.view.gate["wording"].findings, *warnings_for(*sheet.who))
+    draft = sheet.draft
+    findings = (*sheet.view.gate["wording"].findings, *warnings_for(*sheet.who, draft))
 
     def tie(words: str, clue: str) -> None:
         if clue:

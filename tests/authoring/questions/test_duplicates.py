@@ -5,6 +5,7 @@ from authoring.evidence.sources import keep
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions.duplicates import duplicates_in, warnings_for
 from authoring.questions.editing import change, new_question, save
+from authoring.questions.views import show
 from authoring.reading.read import read
 from schemas.trail import Node, SeedAnchor
 from tests.builders import SET
@@ -31,14 +32,19 @@ def write(workspace, question_id=None, *, saved=True, **fields):
     return question_id
 
 
+def warnings(workspace, question_id):
+    draft = show(workspace, OWNER, question_id, working=True).draft
+    return warnings_for(workspace, OWNER, question_id, draft)
+
+
 def codes(workspace, question_id):
-    return [finding.code for finding in warnings_for(workspace, OWNER, question_id)]
+    return [finding.code for finding in warnings(workspace, question_id)]
 
 
 def test_a_working_copy_is_warned_of_a_near_duplicate_and_told_nothing_of_it(workspace):
     first = write(workspace, question=TEXT, answer="Quillhaven")
     second = write(workspace, question=TEXT.replace("two", "three"), saved=False)
-    (finding,) = warnings_for(workspace, OWNER, second)
+    (finding,) = warnings(workspace, second)
     assert (finding.code, finding.blocking) == ("near_duplicate", False)
     assert not any(secret in finding.model_dump_json() for secret in (first, "Quillhaven", "two"))
     assert not codes(workspace, first)
