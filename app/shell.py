@@ -27,11 +27,12 @@ def _scripts(elements: str) -> list[str]:
 @cache
 def _document() -> str:
     parts = json.dumps([_scripts(_ALWAYS), _scripts(_SOON)])
-    head = (
-        f"<title>Backtrail</title><style>{asset('page.css')}{asset('shared.css')}</style>"
-        f"<script>window.elementScripts = {parts};{asset('shell.js')}{asset('unsent.js')}</script>"
-    )
-    return (_STATIC / "index.html").read_text("utf-8").replace("<title>Streamlit</title>", head)
+    script = f"window.elementScripts = {parts};{asset('shell.js')}{asset('unsent.js')}"
+    head = f"<title>Backtrail</title><script>{script}</script>"
+    # Last, so that our rules outrank those that Streamlit adds to the head.
+    end = f"<style>{asset('page.css')}{asset('shared.css')}</style></body>"
+    document = (_STATIC / "index.html").read_text("utf-8")
+    return document.replace("<title>Streamlit</title>", head).replace("</body>", end)
 
 
 async def _shell(_: Request) -> HTMLResponse:
