@@ -1,6 +1,5 @@
 """Running a solver over a release, and scoring predictions."""
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -57,7 +56,6 @@ def score(
     name: Name = "",
 ) -> Report:
     """Score predictions: rows of id, answer and confidence."""
-    gc.set_threshold(500_000)  # samples hold no cycles, and looking for some is slow
     from exports.predictions import load_predictions
 
     loaded = load_predictions(

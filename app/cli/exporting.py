@@ -1,6 +1,5 @@
 """Releases out to files, what changed between two, and whose copy has leaked."""
 
-import gc
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -43,7 +42,6 @@ def export(
     from authoring.sets.sets import valid_name
     from exports import formats, placing, shipping
 
-    gc.set_threshold(100_000)  # questions hold no cycles, and looking for some is slow
     if drafts + (release is not None) + (public is not None) > 1:
         raise InputError("Give only one of --release, --drafts and --public.")
     # A release is permanent, so whatever can be refused is refused first.

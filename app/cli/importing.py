@@ -1,6 +1,5 @@
 """Questions in from a file."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -41,7 +40,6 @@ def import_(
     from exports.incoming.reading import Choices, opened
     from exports.incoming.skipped import runs
 
-    gc.set_threshold(100_000)  # questions hold no cycles, and looking for some is slow
     given = zip(CHOSEN, (question, answer, aliases, topic, addresses), strict=True)
     choices = Choices({role: name for role, name in given if name is not None}, sheet, encoding)
     here = (call.workspace, call.actor, set_name)

@@ -1,6 +1,7 @@
 """The list of commands, and the one place where a failure becomes an exit status."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -86,6 +87,7 @@ BUG, INTERRUPTED, PIPE_CLOSED = 70, 130, 141
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # documents hold no cycles, and looking for some is slow
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -96,6 +98,7 @@ def main() -> None:
         for descriptor in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         status = PIPE_CLOSED
+    gc.freeze()  # or Python would look once more on its way out
     sys.exit(status)
 
 
