@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, select
 
 from authoring.people.permissions import Actor
 from authoring.store import bulk
 from authoring.store.tables import ExposureRow, now
 
+_SEEN = select(ExposureRow.person).filter_by(question_id=bindparam("id"), person=bindparam("name"))
+
 
 def is_exposed(db: Session, actor: Actor, question_id: str) -> bool:
-    return db.get(ExposureRow, (question_id, actor.name)) is not None
+    return db.scalar(_SEEN, {"id": question_id, "name": actor.name}) is not None
 
 
 def expose(db: Session, actor: Actor, question_id: str) -> None:

@@ -87,7 +87,7 @@ def _active_roles(db: Session, name: str) -> Sequence[HeldRole]:
     """A reader sees one moment, and so asks only once."""
     known = {} if db.info.get("writes", True) else db.info.setdefault("roles", {})
     if name not in known:
-        known[name] = db.exec(_ACTIVE_ROLES, params={"name": name}).all()
+        known[name] = db.connection().execute(_ACTIVE_ROLES, {"name": name}).all()
     roles: Sequence[HeldRole] = known[name]
     return roles
 

@@ -19,8 +19,8 @@ from authoring.workspace import Workspace
 from schemas.draft import Draft
 
 WITHHELD = "(hidden, since you may be asked to solve it)"
-PAGE = 50
-_AHEAD = 100
+PAGE = 30
+_AHEAD = 3 * PAGE
 """How many matches a search counts beyond the page that is asked for."""
 _COLUMNS = ("id", "text", "answer", "topic", "author", "stage", "unmet")
 _EDITED = select(WorkingCopyRow.question_id).filter_by(person=bindparam("person"))
@@ -99,7 +99,7 @@ def count_questions(workspace: Workspace, actor: Actor, set_name: str) -> Counte
     with read_set(workspace, actor, set_name, Action.READ) as (db, _):
         by = (col(QuestionRow.stage), col(QuestionRow.topic), col(QuestionRow.author))
         query = select(*by, func.count()).where(QuestionRow.set_name == set_name).group_by(*by)
-        return Counter({Group(*row[:3]): row[3] for row in db.exec(query)})
+        return Counter({Group(a, b, c): n for a, b, c, n in db.connection().execute(query)})
 
 
 def unmet_checks(index: str) -> dict[str, str]:
@@ -210,7 +210,7 @@ def _query(set_name: str, only: Filter, *columns: str) -> Select[*tuple[Any, ...
         (only.ids, col(QuestionRow.id).in_(only.ids)),
         (only.topic, col(QuestionRow.topic) == only.topic),
         (only.author, col(QuestionRow.author) == only.author),
-        (only.worked_on, _worked_on(only.author)),
+        (only.worked_on, _worked_on(only.author) if only.worked_on else true()),
         (only.unmet, holds_up & (col(QuestionRow.stage) != "retired")),
     )
     return query.where(*(condition for wanted, condition in conditions if wanted)).order_by(

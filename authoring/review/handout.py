@@ -6,10 +6,12 @@ The index and the record table answer for most questions. Only the doubtful ones
 import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from authoring.gate.case import Case
 from authoring.gate.reviewers import misses_to_pass, outcomes
@@ -155,6 +157,11 @@ def _attempts(db: Session) -> Counter[str]:
 
 
 def _open_clocks(db: Session) -> Counter[str]:
+    return Counter(db.connection().scalars(_open_clocks_query()).all())
+
+
+@cache
+def _open_clocks_query() -> SelectOfScalar[str]:
     """By question. A person has one clock at a time, so only their latest can be open."""
     clock, later = aliased(RecordRow), aliased(RecordRow)
     latest = select(func.max(clock.id)).where(clock.kind == "clock").group_by(clock.person)
@@ -164,8 +171,7 @@ def _open_clocks(db: Session) -> Counter[str]:
         later.kind == "attempt",
         col(later.id) > col(RecordRow.id),
     )
-    query = select(RecordRow.question_id).where(col(RecordRow.id).in_(latest), ~ended.exists())
-    return Counter(db.exec(query).all())
+    return select(RecordRow.question_id).where(col(RecordRow.id).in_(latest), ~ended.exists())
 
 
 def _tried(db: Session, actor: Actor) -> tuple[set[str], set[str]]:

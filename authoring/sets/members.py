@@ -13,6 +13,13 @@ from authoring.store.tables import PersonRow, RoleRow
 from authoring.workspace import Workspace
 from schemas.sets import Role
 
+_HOLDERS = (
+    select(RoleRow.person, RoleRow.role, RoleRow.set_name)
+    .join(PersonRow)
+    .filter_by(active=True)
+    .order_by(col(RoleRow.id))
+)
+
 
 def add_person(
     workspace: Workspace, actor: Actor, name: str, role: str, set_name: str | None = None
@@ -39,8 +46,7 @@ def roster(workspace: Workspace) -> dict[str, list[str]]:
     """Active people's roles, by name. It takes no actor, since the actor is picked from it."""
     people: dict[str, list[str]] = {}
     with workspace.database.transaction(writes=False) as db:
-        active = select(RoleRow.person, RoleRow.role, RoleRow.set_name).join(PersonRow)
-        for person, role, place in db.exec(active.filter_by(active=True).order_by(col(RoleRow.id))):
+        for person, role, place in db.connection().execute(_HOLDERS).all():
             people.setdefault(person, []).append(f"{role} in {place}" if place else role)
     return people
 

@@ -57,7 +57,7 @@ def why_held(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Cou
         query = select(QuestionRow.unmet, func.count()).where(
             QuestionRow.set_name == set_name, QuestionRow.stage != "retired"
         )
-        for unmet, number in db.exec(query.group_by(QuestionRow.unmet)):
+        for unmet, number in db.exec(query.group_by(QuestionRow.stage, QuestionRow.unmet)):
             for check, status in unmet_checks(unmet).items():
                 held[check][status] += number
     return dict(sorted(held.items(), key=lambda item: (-item[1]["failed"], -item[1].total())))

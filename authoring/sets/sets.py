@@ -15,6 +15,8 @@ from schemas.protocol import Protocol
 from schemas.reports import REPORT_TOPICS
 from schemas.sets import QuestionSet
 
+_SETS = select(SetRow.name, SetRow.document).order_by(SetRow.name)
+
 
 def create_set(
     workspace: Workspace,
@@ -59,9 +61,9 @@ def set_guidelines(workspace: Workspace, actor: Actor, name: str, text: str) -> 
 def list_sets(workspace: Workspace, actor: Actor) -> list[QuestionSet]:
     with workspace.database.transaction(writes=False) as db:
         return [
-            QuestionSet.model_validate_json(row.document)
-            for row in db.exec(select(SetRow).order_by(SetRow.name)).all()
-            if allowed(db, actor, Action.READ, row.name)
+            QuestionSet.model_validate_json(document)
+            for name, document in db.connection().execute(_SETS).all()
+            if allowed(db, actor, Action.READ, name)
         ]
 
 

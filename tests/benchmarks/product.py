@@ -233,6 +233,7 @@ def main(folder):
             with step("First start"):
                 first_start(browser, folder)
             with app_on(workspace.root) as url:
+                time.sleep(10)  # its worker starts meanwhile
                 lists_and_queues(browser, workspace.root, url)
                 with step("Clicks"):
                     empty_page.extend(clicks.on_empty_page(browser, folder, 2 * REPEATS))
