@@ -91,7 +91,7 @@ def eventually(
         wait([held[1]], _PATIENCE)
     future: Future[T] = held[1]
     if not future.done():
-        _progress(future, doing)
+        _progress(future, doing, slot)
         return None
     try:
         return future.result()
@@ -107,7 +107,8 @@ def eventually(
 def afresh(slot: str, key: Hashable, work: Callable[[], T], doing: str) -> T | None:
     """`eventually`, for what others may change: each click works it out again."""
     held = st.session_state.get(f"slow {slot}")
-    if held and held[1].done() and not st.session_state.get("waking"):
+    just_came = st.session_state.get("awaited") == slot and st.session_state.pop("awaited")
+    if held and held[1].done() and not just_came:
         forget(slot)
     return eventually(slot, key, work, doing)
 
@@ -131,7 +132,6 @@ def press(label: str, work: Callable[[], object], then: Callable[[], object], **
 
 def finish_started() -> None:
     """Call this before any screen is drawn."""
-    put(waking=st.session_state.pop("woken", False))  # by `watch`, and not by a click
     started = st.session_state.get("started", [])
     if not started:
         st.empty()  # keeps its place, so that the screen below is not built anew
@@ -154,10 +154,14 @@ def forget(slot: str) -> None:
 def watch(is_same: Callable[[], bool], doing: str | Callable[[], str]) -> None:
     """Show progress, and draw the page again when something has changed."""
     if not is_same():
-        put(woken=True)
         st.rerun()
     html('<div class="working" role="status">{}</div>', doing() if callable(doing) else doing)
 
 
-def _progress(future: Future[Any], doing: str) -> None:
-    watch(lambda: not future.done(), doing)
+def _progress(future: Future[Any], doing: str, slot: str = "") -> None:
+    def is_running() -> bool:
+        if done := future.done():
+            put(awaited=slot)
+        return not done
+
+    watch(is_running, doing)

@@ -5,13 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from sqlmodel import col, select, update
+
 from authoring.anchors.pool import open_video, settle, stored
 from authoring.errors import BacktrailError, InputError
 from authoring.outside.videos.download import download
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question, shown_question
+from authoring.questions.likeness import anchor_key
 from authoring.solving import footage
 from authoring.store.files import whole_file
+from authoring.store.tables import LikenessRow, QuestionRow
 from authoring.workspace import Workspace
 from schemas.video import Cue, Video
 
@@ -38,7 +42,7 @@ def prepare(workspace: Workspace, actor: Actor, video_id: str) -> None:
     files, sha256 = workspace.files, video.sha256
     path = files.path(sha256)
     if not footage.transcript(workspace, sha256) and (lines := tracks.subtitles(path)):
-        footage.keep_transcript(workspace, sha256, lines)
+        keep_transcript(workspace, sha256, lines)
     if not _playable(workspace, sha256):
         clips.write_clip(path, files.derived(sha256, "playable.mp4"), 0, video.seconds)
     if not files.derived(sha256, "scenes.json").exists():
@@ -50,7 +54,7 @@ def prepare(workspace: Workspace, actor: Actor, video_id: str) -> None:
     if is_due and model and speech.is_installed():
         lines = speech.transcribe(path, model)
         # Subtitles may have been uploaded meanwhile.
-        footage.keep_transcript(workspace, sha256, footage.transcript(workspace, sha256) or lines)
+        keep_transcript(workspace, sha256, footage.transcript(workspace, sha256) or lines)
 
 
 def reel(workspace: Workspace, actor: Actor, question_id: str, video: Video) -> Reel:
@@ -75,7 +79,15 @@ def use_subtitles(
 
     with open_question(workspace, actor, question_id, Action.WRITE, writes=False):
         pass
-    footage.keep_transcript(workspace, video.sha256, read_subtitles(content))
+    keep_transcript(workspace, video.sha256, read_subtitles(content))
+
+
+def keep_transcript(workspace: Workspace, sha256: str, lines: list[Cue]) -> None:
+    """Models are given it, so the index of each question on this video is now out of date."""
+    footage.write_transcript(workspace, sha256, lines)
+    on_it = select(LikenessRow.question_id).filter_by(key=anchor_key(sha256))
+    with workspace.database.transaction() as db:
+        db.exec(update(QuestionRow).where(col(QuestionRow.id).in_(on_it)).values(basis=""))
 
 
 def _playable(workspace: Workspace, sha256: str) -> Path | None:
@@ -107,5 +119,5 @@ def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | No
     if row.rejection:
         return None
     with suppress(InputError):  # there are none, or the site gave an empty track
-        footage.keep_transcript(workspace, video.sha256, read_subtitles(got.subtitles))
+        keep_transcript(workspace, video.sha256, read_subtitles(got.subtitles))
     return video

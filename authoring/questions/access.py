@@ -51,11 +51,6 @@ class OpenQuestion:
 
     def add(self, body: Body, key: str = "") -> None:
         self.enter(Record(key=key, by=self.actor.name, at=now(), body=body).mended())
-        match body:
-            case Verdict(grader="person", grade=grade):
-                log(self.db, self.actor, GRADED, f"to {grade}", self.row.set_name, self.row.id)
-            case Waiver(check=check):
-                log(self.db, self.actor, WAIVED, check, self.row.set_name, self.row.id)
 
     def enter(self, record: Record) -> None:
         """The actor answers for it, whoever made it."""
@@ -65,6 +60,15 @@ class OpenQuestion:
         )
         self.case = replace(self.case, records=(*self.case.records, record))
         self.changed = True
+        match record.body:
+            case Verdict(grader="person", grade=grade):
+                what, detail = GRADED, f"to {grade}"
+            case Waiver(check=check):
+                what, detail = WAIVED, check
+            case _:
+                return
+        detail += f", as {record.by} had elsewhere" * (record.by != self.actor.name)
+        log(self.db, self.actor, what, detail, self.row.set_name, self.row.id)
 
     def revise(self, draft: Draft) -> None:
         self.row.revision += 1

@@ -16,7 +16,11 @@ def keys_of(draft: Draft) -> set[int]:
         anchors.append(node.item or fold(node.label))
     if draft.video:
         anchors.append(draft.video.video.sha256)
-    return {*bands(draft.question), *(~int(digest(one)[:15], 16) for one in anchors if one)}
+    return {*bands(draft.question), *map(anchor_key, filter(None, anchors))}
+
+
+def anchor_key(anchor: str) -> int:
+    return ~int(digest(anchor)[:15], 16)
 
 
 def is_of_anchor(key: int) -> bool:

@@ -5,7 +5,7 @@ A question's share is kept until it next changes, so only the first count reads 
 
 import json
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, func, select
@@ -40,24 +40,25 @@ def add_up(
     among: Collection[str] | None = None,
 ) -> Sums:
     """Over all of a set's questions, or some. Retired ones count too."""
-    here = (ShareRow.set_name == set_name, ShareRow.measure == measure.name)
-    ids = select(QuestionRow.id).where(QuestionRow.set_name == set_name)
-    sums = select(ShareRow.figure, func.sum(ShareRow.amount)).group_by(ShareRow.figure)
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, _):
-        counted = select(ShareRow.question_id).where(*here, ShareRow.figure == _COUNTED)
-        missing = set(db.scalars(ids.except_(counted)))
-    for batch in batches(missing if among is None else missing.intersection(among)):
-        while batch:
-            batch = _count(workspace, actor, set_name, measure, batch)
+        missing = _missing(db, set_name, measure, among)
+    for batch in batches(missing):
+        _keep_shares(workspace, actor, set_name, measure, batch)
+    sums = select(ShareRow.figure, func.sum(ShareRow.amount)).filter_by(measure=measure.name)
+    sums, its_set = sums.group_by(ShareRow.figure), col(ShareRow.set_name)
     # As an expression, so that SQLite looks the shares up by question.
-    mine = sums.where(col(ShareRow.set_name) + "" == set_name, here[1])
-    queries = [mine.where(col(ShareRow.question_id).in_(some)) for some in batches(among or ())]
-    total = Sums()
+    some = sums.where(its_set + "" == set_name)
+    queries = [some.where(col(ShareRow.question_id).in_(ids)) for ids in batches(among or ())]
+    total: Counter[str] = Counter()
     with workspace.database.transaction(writes=False) as db:
-        for query in [sums.where(*here)] if among is None else queries:
-            total.update({tuple(json.loads(figure)): n for figure, n in db.exec(query)})
-    del total[()]
-    return total
+        for query in [sums.where(its_set == set_name)] if among is None else queries:
+            total.update(dict(db.exec(query).all()))
+        # Others may have changed some since, which dropped their shares.
+        changed = _missing(db, set_name, measure, among)
+        for share in _shares(workspace, db, actor, set_name, measure, changed).values():
+            total.update(share)
+    del total[_COUNTED]
+    return Sums({tuple(json.loads(figure)): amount for figure, amount in total.items()})
 
 
 def of_kind(sums: Sums, kind: str) -> Counter[str]:
@@ -74,29 +75,51 @@ def by_two(sums: Sums, kind: str) -> dict[str, Counter[str]]:
     return found
 
 
-def _count(
-    workspace: Workspace, actor: Actor, set_name: str, measure: Measure, ids: list[str]
-) -> list[str]:
-    """Others may write meanwhile. Gives the questions that they changed, to be counted again."""
-    with workspace.database.transaction(writes=False) as db:
-        question_set = find_set(db, actor, set_name, Action.LEAD)
-        before = _uncounted(db, set_name, measure, ids)
-        query = select(QuestionRow).where(col(QuestionRow.id).in_(before))
+def _missing(
+    db: Session, set_name: str, measure: Measure, among: Collection[str] | None
+) -> set[str]:
+    ids = select(QuestionRow.id).filter_by(set_name=set_name)
+    mark = {"set_name": set_name, "measure": measure.name, "figure": _COUNTED}
+    counted = select(ShareRow.question_id).filter_by(**mark)
+    sizes = (select(func.count()).select_from(one.subquery()) for one in (ids, counted))
+    if len({db.scalar(size) for size in sizes}) == 1:
+        return set()
+    missing = set(db.scalars(ids.except_(counted)))
+    return missing if among is None else missing.intersection(among)
+
+
+def _shares(
+    workspace: Workspace,
+    db: Session,
+    actor: Actor,
+    set_name: str,
+    measure: Measure,
+    ids: Iterable[str],
+) -> dict[str, Counter[str]]:
+    question_set, shares = find_set(db, actor, set_name, Action.LEAD), {}
+    for batch in batches(ids):
+        query = select(QuestionRow).where(col(QuestionRow.id).in_(batch))
         rows = {row.id: row for row in db.exec(query)}
-        shares = {
-            id_: _as_stored(measure.share(rows[id_], replace(case, advises=False)))
-            for id_, case in cases_by_id(workspace, db, question_set, rows, measure.kinds)
-        }
+        for id_, case in cases_by_id(workspace, db, question_set, batch, measure.kinds):
+            shares[id_] = _as_stored(measure.share(rows[id_], replace(case, advises=False)))
+    return shares
+
+
+def _keep_shares(
+    workspace: Workspace, actor: Actor, set_name: str, measure: Measure, ids: list[str]
+) -> None:
+    """Others may write meanwhile. Nothing is kept of a question that they changed."""
+    with workspace.database.transaction(writes=False) as db:
+        before = _uncounted(db, set_name, measure, ids)
+        shares = _shares(workspace, db, actor, set_name, measure, before)
     with workspace.database.transaction() as db:
-        after = _uncounted(db, set_name, measure, ids)
-        same = [id_ for id_ in after if after[id_] == before.get(id_)]
-        new = (
+        new = [
             (id_, measure.name, figure, set_name, amount)
-            for id_ in same
+            for id_, state in _uncounted(db, set_name, measure, ids).items()
+            if state == before.get(id_)
             for figure, amount in shares[id_].items()
-        )
+        ]
         bulk.insert_many(db, ShareRow, "question_id measure figure set_name amount", new)
-    return list(after.keys() - same)
 
 
 def _uncounted(db: Session, set_name: str, measure: Measure, ids: list[str]) -> dict[str, object]:

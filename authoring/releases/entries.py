@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlmodel import Session, col, select
 
+from authoring.errors import ConflictError
 from authoring.gate.case import Case
 from authoring.gate.gate import ask_gate
 from authoring.gate.patterns import not_counted
@@ -36,6 +37,8 @@ def entries_of(
     tier = tiers(db, question_set.name)
     latest = select(QuestionRow.id, QuestionRow.revision).filter_by(set_name=question_set.name)
     revisions = dict(db.exec(latest).all())
+    if not revisions.keys() >= set(ids):
+        raise ConflictError("A question was moved to another set at the same moment. Try again.")
     for start in range(0, len(ids), AT_ONCE):
         batch = ids[start : start + AT_ONCE]
         named = dict(cases_by_id(workspace, db, question_set, batch))

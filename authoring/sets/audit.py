@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import col, or_, select
+from sqlmodel import col, func, or_, select
 
 from authoring.people.events import ACCOUNT, EXPORTED, GRADED, HANDED_OVER, WAIVED
 from authoring.people.permissions import Action, Actor, allowed
@@ -36,14 +36,15 @@ def audit_log(
     """Newest first. Candidates and typed reasons are left out, as they can hold the answer."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
-        here = col(EventRow.set_name) == set_name
+        # What is about a question goes with it to another set.
+        here = func.coalesce(QuestionRow.set_name, EventRow.set_name) == set_name
         if allowed(db, actor, Action.LEAD, None):
             here = or_(here, col(EventRow.set_name).is_(None))
         only = {name: value for name, value in (("person", by), ("what", what)) if value}
-        logged = select(EventRow).where(here).filter_by(**only).order_by(col(EventRow.id).desc())
+        logged = select(EventRow).filter_by(**only).outerjoin(QuestionRow).where(here)
         events = [
             Event(row.at, row.person, row.what, row.detail, row.question_id or "")
-            for row in db.exec(logged.limit(most))
+            for row in db.exec(logged.order_by(col(EventRow.id).desc()).limit(most))
         ]
         if what in ("", SAW):
             ours = select(QuestionRow.id).filter_by(id=ExposureRow.question_id, set_name=set_name)

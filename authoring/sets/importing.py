@@ -16,12 +16,20 @@ from typing import NamedTuple
 from sqlmodel import Session, col, select
 
 from authoring.anchors.pool import stored
+from authoring.anchors.preparing import keep_transcript
 from authoring.errors import InputError
 from authoring.gate.case import Case
 from authoring.gate.gate import ask_gate, stage_of
 from authoring.people.permissions import Action, Actor
 from authoring.questions import word_index
-from authoring.questions.access import basis, blank_case, find_set, indexed, unmet_in
+from authoring.questions.access import (
+    basis,
+    blank_case,
+    find_set,
+    indexed,
+    refuse_reports,
+    unmet_in,
+)
 from authoring.questions.likeness import keys_of
 from authoring.sets.history import checks_in
 from authoring.sets.present import Present, mark_of, present_in
@@ -107,7 +115,7 @@ def import_questions(
 ) -> Imported:
     """Add all the good rows or, on any error, none. A bad row comes as its reason."""
     with workspace.database.transaction(writes=False) as db:
-        question_set = find_set(db, actor, set_name, Action.LEAD)
+        refuse_reports(question_set := find_set(db, actor, set_name, Action.LEAD))
         present = present_in(db, set_name)
     result, topics = Imported(), {fold(topic): topic for topic in question_set.topics}
     wanted = _wanted(workspace, rows, present, topics, result.skipped, dry_run=dry_run)
@@ -207,7 +215,7 @@ def _with_video(workspace: Workspace, one: Incoming, *, dry_run: bool) -> Draft:
         if "-->" in one.subtitles:
             lines = lines or read_subtitles(one.subtitles.encode())
         untimed = [Cue(start=0, end=video.seconds, what=squeeze(one.subtitles))]
-        footage.keep_transcript(workspace, video.sha256, lines or untimed)
+        keep_transcript(workspace, video.sha256, lines or untimed)
     return one.draft.but(anchor=VideoAnchor(video=video, end=video.seconds))
 
 

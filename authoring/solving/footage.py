@@ -25,7 +25,7 @@ def transcript_hash(workspace: Workspace, sha256: str) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else ""
 
 
-def keep_transcript(workspace: Workspace, sha256: str, lines: list[Cue]) -> None:
+def write_transcript(workspace: Workspace, sha256: str, lines: list[Cue]) -> None:
     with whole_file(workspace.files.derived(sha256, "transcript.json")) as stream:
         stream.write(_CUES.dump_json(lines))
 

@@ -28,7 +28,8 @@ SERVER = """
 import sys
 from pathlib import Path
 import streamlit as st
-from app import main, routes, server
+from app import routes, server
+from app.screens import home as screen
 from authoring.practice.film import CLIP
 
 def home(desk):
@@ -36,7 +37,7 @@ def home(desk):
     upload = routes.grant_upload(desk.actor.name, desk.workspace.files, lambda path, name: "id")
     st.text(f"{routes.grant_file(CLIP)} {upload}")
 
-main._SCREENS["home"] = home
+screen.draw = home
 server.serve(Path(sys.argv[1]), "127.0.0.1", int(sys.argv[-1]))
 """
 

@@ -166,7 +166,7 @@ def test_tables_without_answers_have_no_column_for_them(workspace, tmp_path):
 def test_opends_has_the_solvers_clip_and_its_subtitles(workspace, tmp_path):
     sha256 = workspace.files.put(make_video(tmp_path / "v.mp4", title="Quillhaven").read_bytes())
     said = [(0, 0.5, "Cut off"), (0.5, 1.5, "The ferry\nleaves"), (2, 3, "at noon")]
-    footage.keep_transcript(workspace, sha256, [Cue(start=a, end=b, what=c) for a, b, c in said])
+    footage.write_transcript(workspace, sha256, [Cue(start=a, end=b, what=c) for a, b, c in said])
     video = Video(sha256=sha256, seconds=3, has_sound=True, name="Quillhaven.mp4")
     anchor = VideoAnchor(video=video, start=1, end=2.5, heard=Cue(start=1, end=2, what="A note"))
     entries = [entry("film", anchor=anchor), *tricky()]

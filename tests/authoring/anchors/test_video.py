@@ -1,4 +1,5 @@
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from authoring.anchors.cues import add_page, anchor_video_on, items_in_cues, mark, too_telling, trim
 from authoring.anchors.pool import add_file, add_links, claim, give_back, list_pool, reject
 from authoring.anchors.preparing import prepare, reel, use_subtitles
+from authoring.checks.forecast import forecast
 from authoring.checks.pasting import paste_reply
 from authoring.checks.running import run_due
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
@@ -216,3 +218,12 @@ def test_a_transcript_that_names_it_warns_and_an_odd_file_is_converted(film):
     assert shown.playable not in (None, shown.original)
     with pytest.raises(NotAllowedError, match="clock"):
         puzzle_video(author.workspace, Actor("solver"), author.id)
+
+
+def test_new_subtitles_reach_the_sets_figures(film):
+    author = film()
+    checked(author, "models")
+    due = partial(forecast, author.workspace, OWNER, "practice", [author.id])
+    before = due().due.total()
+    author.do(use_subtitles, author.draft.video.video, SUBTITLES)
+    assert due().due.total() == before + 1

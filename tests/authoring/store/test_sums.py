@@ -2,6 +2,8 @@ import random
 from collections import Counter
 from functools import partial
 
+import pytest
+
 from authoring.checks.learning import move
 from authoring.people.permissions import OWNER
 from authoring.questions import editing
@@ -52,12 +54,18 @@ def test_a_figure_of_any_length_can_be_kept(team):
     assert max(add_up(team.workspace, OWNER, SET, measure).values()) >= 2
 
 
-def test_a_question_that_changes_while_it_is_counted_is_counted_again(team):
-    fill(team, 1)
+@pytest.mark.parametrize("counted_before", [False, True])
+def test_a_question_that_changes_during_a_count_is_counted_as_it_is(team, counted_before):
+    here, changing, pending = (team.workspace, OWNER, SET), team.write(), []
 
     def share(row, case):
-        if row.author != ANN.name:
-            assigning.hand_over(team.workspace, OWNER, SET, [row.id], ANN.name)
+        while pending:
+            assigning.hand_over(*here, [pending.pop()], OWNER.name)
         return Sums([(row.author,)])
 
-    assert add_up(team.workspace, OWNER, SET, Measure("test", share)) == {(ANN.name,): 1}
+    if counted_before:
+        add_up(*here, Measure("test", share))
+    team.write(question="Another?")
+    pending.append(changing)
+    for _ in range(2):
+        assert add_up(*here, Measure("test", share)) == {(ANN.name,): 1, (OWNER.name,): 1}
