@@ -81,7 +81,10 @@ class Tab:
         self.settle()
 
     def select(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        box = self.page.get_by_role("combobox", name=label)
+        box.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(150)  # the list closes on a scroll, whose event comes late
+        box.click()
         self.page.get_by_role("option", name=option).first.click()
         self.settle()
 
