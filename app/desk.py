@@ -40,6 +40,14 @@ class Desk:
     def may(self, action: Action) -> bool:
         return action in self._abilities
 
+    def follow(self, set_name: str) -> None:
+        """An address may name another set's question. Then the whole page turns to that set."""
+        if set_name != self.set.name:
+            choices = {**st.session_state.choices, "set": set_name}
+            st.session_state.clear()
+            st.session_state.choices = choices
+            st.rerun()
+
     @property
     def leads_every_set(self) -> bool:
         return Action.LEAD in abilities(self.workspace, self.actor, None)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.widgets.actions import put, start
+from app.widgets.copy import to_copy
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import md, note
 from authoring.releases.canaries import list_canaries
@@ -112,7 +113,7 @@ def _offer(made: _Prepared, contents: str) -> None:
     )
     note(f"It holds the {contents} and a manifest of hashes.")
     if made.opened_by:
-        st.code(made.opened_by, "shell", wrap_lines=True)
+        to_copy(made.opened_by)
         note("That command opens it. The program age is free, from age-encryption.org.")
 
 

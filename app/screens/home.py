@@ -11,7 +11,7 @@ from app.widgets.lists import draw_questions, draw_topics, new_question_button
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, md, note
 from authoring.doctor import diagnose
-from authoring.people.permissions import Action
+from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import SET
 from authoring.questions.finding import Filter, Group, count_questions, find_questions
 from authoring.review.blind import to_solve
@@ -32,7 +32,7 @@ _LISTS = {
 def draw(desk: Desk) -> None:
     here = (desk.workspace, desk.actor, desk.set.name)
     st.title("Home")
-    if plays_every_role(desk) and desk.set.name == SET:
+    if plays_every_role(desk) and desk.set.name == SET and desk.actor == OWNER:
         st.write(
             "Write a question and run its checks. Then play the verifier and the solver, and "
             "download it. The samples below show every stage, and how each check can fail."

@@ -35,7 +35,9 @@ _KINDS = {
 
 
 def draw(desk: Desk) -> None:
-    panel = st.expander("Import questions", type="compact", key="importing", on_change="rerun")
+    panel = st.expander(
+        "Import questions", icon=":material/upload:", key="importing", on_change="rerun"
+    )
     if not panel.open:
         _count_again()
         return

@@ -15,6 +15,7 @@ from authoring.questions.duplicates import duplicates_in
 from authoring.questions.finding import Filter, find_questions
 from authoring.releases.differences import compare
 from authoring.releases.releases import list_releases, make_release
+from authoring.sets.sets import what_is_lacking
 from authoring.text.words import counted
 from schemas.sets import Edition
 
@@ -33,7 +34,7 @@ def draw(desk: Desk) -> None:
     ready = find_questions(*here, Filter(stages=("ready",)), size=1).total
     left, right = st.columns([2, 3], border=True)
     with left:
-        _make(desk, ready, past)
+        _make(desk, ready, held.total, past)
     with right:
         downloads.draw(desk, past)
     if len(past) > 1:
@@ -77,7 +78,7 @@ def _repeats(desk: Desk) -> None:
         table("Repeats", rows, height=400)
 
 
-def _make(desk: Desk, ready: int, past: list[Edition]) -> None:
+def _make(desk: Desk, ready: int, held: int, past: list[Edition]) -> None:
     html('<div class="figure">{} ready</div>', counted(ready, "question"))
     note("A release is a frozen, numbered list of the questions that pass every check.")
     before = past[-1].public_share if past else None
@@ -100,8 +101,12 @@ def _make(desk: Desk, ready: int, past: list[Edition]) -> None:
         st.rerun()
     if past:
         note(f"The latest is release {len(past)}, of {past[-1].made_at:%d %B %Y}.")
+    elif held and not ready:
+        note("None passes yet. The list below shows which checks hold each one back.")
+        if lacking := what_is_lacking(desk.workspace, desk.actor, desk.set.name):
+            note(f"The set still needs {', '.join(lacking)}, or an easier protocol: see Settings.")
     elif not ready:
-        note("None passes yet. Write or import some under Questions, and run their checks.")
+        note("There are no questions yet. Write some, or import some under Questions.")
 
 
 def _changes(desk: Desk, latest: int) -> None:

@@ -62,7 +62,7 @@ def _between(desk: Desk) -> None:
     for offer in waiting:
         _offer(desk, offer, first=offer is waiting[0])
     if waiting:
-        note("Search engines yes, AI no. The clock runs on if you leave.")
+        note(f"{_rule(desk)} The clock runs on if you leave.")
     else:
         st.info("Nothing is waiting for you. You get only verified questions that are new to you.")
     if practice and desk.actor != SOLVER:
@@ -72,6 +72,11 @@ def _between(desk: Desk) -> None:
     draw_grading(desk)
     if desk.may(Action.LEAD):
         _shortages(desk)
+
+
+def _rule(desk: Desk) -> str:
+    invented = " No search engine knows this invented world, so guess or give up."
+    return "Search engines yes, AI no." + invented * desk.workspace.settings.practice
 
 
 def _offer(desk: Desk, offer: Offer, *, first: bool) -> None:
@@ -177,12 +182,13 @@ def _puzzle(desk: Desk, puzzle: Puzzle) -> None:
                 )
     what = "Giving up" if puzzle.study else "A wrong answer or giving up"
     early = f" {what} counts only after {limit_in_words(puzzle.least_minutes)}."
-    note(f"Search engines yes, AI no.{early * bool(puzzle.least_minutes)}")
+    note(f"{_rule(desk)}{early * bool(puzzle.least_minutes)}")
 
 
 def _fields(keys: dict[str, str]) -> None:
     box = partial(st.text_input, persist_state="session", autocomplete="off")
-    box("Your answer", key=keys["answer"])
+    with st.container(key="focus"):
+        box("Your answer", key=keys["answer"])
     left, right = st.columns([1, 3])
     left.number_input(
         "Confidence, 0 to 100",

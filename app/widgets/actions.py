@@ -17,6 +17,7 @@ _PATIENCE = 0.5  # seconds that a run waits before it shows progress instead
 
 def act(work: Callable[[], object], done: str = "", clear: tuple[str, ...] = ()) -> None:
     """Run a use case. The fields in `clear` are emptied only if it succeeds."""
+    put(acted=True)  # until the whole page is next drawn
     try:
         work()
     except BacktrailError as error:
@@ -133,10 +134,8 @@ def press(label: str, work: Callable[[], object], then: Callable[[], object], **
 def finish_started() -> None:
     """Call this before any screen is drawn."""
     started = st.session_state.get("started", [])
-    if not started:
-        st.empty()  # keeps its place, so that the screen below is not built anew
-        return
-    with st.container(key="started"):
+    # Either takes the same place, so that the screen below is not built anew.
+    with st.container(key="started") if started else st.empty():
         for entry in list(started):
             future, doing, then = entry
             if future.done():
@@ -144,6 +143,7 @@ def finish_started() -> None:
                 act(partial(lambda then, future: then(future.result()), then, future))
             else:
                 _progress(future, doing)
+    put(acted=False)
 
 
 def forget(slot: str) -> None:

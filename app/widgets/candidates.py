@@ -100,9 +100,8 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, offers: bool = False) ->
         return
     groups = found.near.groups.most_common()
     note(
-        "A near miss matches two clues or more, and the graph cannot rule it out. "
-        + "; ".join(f"{size} {unknown(lacks)}" for lacks, size in groups[:4])
-        + "." * bool(groups)
+        "A near miss fits two clues or more, and the graph cannot rule it out."
+        + "".join(f" The largest group: {size} {unknown(lacks)}." for lacks, size in groups[:1])
     )
     shown = dict.fromkeys(found.others[:_TOP], "fits every counted clue")
     wanted = None

@@ -138,5 +138,5 @@ def draw_variety(case: Case, *, whole: bool = False) -> None:
         rows.append(Row(", ".join(values), wanted, name, [cell]))
     if whole:
         table("Variety", rows)
-    else:
+    elif needed > 1:
         note(" · ".join(f"{row.lead.capitalize()}: {row.cells[0].text}" for row in rows))

@@ -8,7 +8,7 @@ _ABOUT = {
     "browsecomp": "A verifier and five blind solvers, as well as searches and models.",
     "small-team": "The same, with three blind solvers.",
     "solo": "Searches and models only: it needs no other people.",
-    "difficulty-only": "For questions written elsewhere: no trail, citations or verifier.",
+    "difficulty-only": "For questions written elsewhere: searches, models and five blind solvers.",
     "opends": "Starts from a video, with two publishers for each clue and two verifiers.",
 }
 

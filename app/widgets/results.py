@@ -28,6 +28,10 @@ def draw_gate(view: QuestionView) -> None:
         for name, result in view.gate.items()
     ]
     table("Checks", rows)
+    near = view.gate["search"].findings if "search" in view.gate else ()
+    for finding in near:
+        if finding.code in ("search_hidden_node", "search_own_source"):
+            html('<div class="problem advice">{}</div>', finding.message)
 
 
 def draw_decisions(desk: Desk, view: QuestionView) -> None:
@@ -149,9 +153,6 @@ def draw_pages(view: QuestionView) -> None:
         f"results scanned and not stored: {result.withheld}" * bool(result.withheld),
     )
     note(" · ".join(filter(None, facts)))
-    for finding in view.gate["search"].findings if "search" in view.gate else ():
-        if finding.code in ("search_hidden_node", "search_own_source"):
-            note(finding.message)
     for unread in result.unread:
         note(f"Not read in full: {unread}")
     texts = [(seen.name, seen.place) for seen in result.seen if seen.what == "answer"]

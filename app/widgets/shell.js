@@ -9,3 +9,10 @@ addEventListener("DOMContentLoaded", () => {
   always.forEach(load);
   setTimeout(() => soon.forEach(load), 700);
 });
+// The box in a container with the key "focus" takes the keyboard when it appears.
+new MutationObserver(() => {
+  const box = document.querySelector(".st-key-focus input:enabled");
+  if (!box || box.wasFocused) return;
+  box.wasFocused = true;
+  box.focus({ preventScroll: true });
+}).observe(document, { childList: true, subtree: true });

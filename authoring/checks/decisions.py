@@ -60,7 +60,7 @@ def overrule(
 ) -> None:
     """Grade a solver's answer by hand, with a reason if that overturns a verdict.
 
-    Where the protocol has no other people, a lead does.
+    Where the protocol has no other people, a lead may do so for their own question.
     """
     with open_question(workspace, actor, question_id, Action.GRADE) as question:
         question.expect(seen_revision)

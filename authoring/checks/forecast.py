@@ -57,7 +57,7 @@ def _due(case: Case, only: Collection[str] = ()) -> Sums:
     if case.judge and "evidence" in names:
         due["judge",] += len(list(evidence.unjudged(case)))
     if case.judge and (not only or {"models", "reviewers"} & set(only)):
-        due["judge",] += sum(case.grade(answer) == "unsure" for answer in case.candidates)
+        due["judge",] += len(case.ungraded)
     return due
 
 

@@ -87,6 +87,10 @@ class Case:
         attempts = [a for one in self.on_wording(Attempt) for a in (one.answer, one.other)]
         return [answer for answer in dict.fromkeys(replies + attempts) if answer]
 
+    @property
+    def ungraded(self) -> list[str]:
+        return [answer for answer in self.candidates if self.grade(answer) == "unsure"]
+
     def gave(self, person: str, candidate: str) -> bool:
         return any((one.person, one.answer) == (person, candidate) for one in self.bodies(Attempt))
 

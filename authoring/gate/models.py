@@ -27,7 +27,7 @@ def check(case: Case) -> Result:
             return Result(status="failed", reason=reason)
     for reply in answered:
         if case.grade(reply.answer) == "unsure":
-            reason = f"Somebody other than the author must grade the reply of {reply.solver.label}."
+            reason = f"A person must grade the reply of {reply.solver.label}."
             return Result(status="inconclusive", reason=reason, waits=True)
     solvers = [*case.panel, *dict.fromkeys(r.solver for r in answered if not r.solver.model)]
     if not solvers:

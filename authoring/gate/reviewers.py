@@ -28,7 +28,7 @@ def check(case: Case) -> Result:
         early = f" The rest of the {size} attempts cannot change that." * (len(first) < size)
         return Result(status="passed", reason=summary + early)
     if "ungraded" in first:
-        reason = f"{summary} Somebody other than the author must grade an answer."
+        reason = f"{summary} A verifier must grade an answer."
         return Result(status="inconclusive", reason=reason, waits=True)
     reason = f"{summary} It needs up to {counted(size - len(first), 'more attempt')}."
     if uncounted := len(case.on_wording(Attempt)) - len(first):

@@ -140,7 +140,7 @@ def _tally_under(case: Case, key: str | None) -> tuple[Record, Tally] | None:
 def _funnel(case: Case, latest: tuple[Record, Tally] | None) -> Result:
     draft, node = case.draft, counted_node(case.draft)
     if not (node and latest):
-        return case.nothing_yet(Tally, "Run the checks to count the candidates.")
+        return case.nothing_yet(Tally, "Run the checks, which put the count on record.")
     record, tally = latest
     if tally.count.number is None:
         reason = f"The count is unknown: {tally.count.problem} Run the checks again, or: {_HUNT}"

@@ -83,6 +83,12 @@ def change_clue(draft: Draft, clue_id: str, **changes: Any) -> Draft:
     return draft.but(clues=[changed if clue.id == clue_id else clue for clue in draft.clues])
 
 
+def reword_clue(draft: Draft, clue_id: str, text: str) -> Draft:
+    if not text.strip():
+        raise InputError("Write what the clue says, or remove it.")
+    return change_clue(draft, clue_id, text=squeeze(text))
+
+
 def remove_clue(draft: Draft, clue_id: str) -> Draft:
     """A fact's links stay on the trail, with their citations."""
     return draft.but(

@@ -98,7 +98,8 @@ def _stands_for(db: Session, actor: Actor, action: Action, question: QuestionRow
     protocol = QuestionSet.model_validate_json(document).protocol
     if action is Action.VOUCH and not protocol.approvals and question.author == actor.name:
         return Action.WRITE
-    if action is Action.GRADE and not (protocol.approvals or protocol.attempts):
+    alone = not (protocol.approvals or protocol.attempts)
+    if action is Action.GRADE and alone and question.author == actor.name:
         return Action.LEAD
     return Action.VERIFY
 

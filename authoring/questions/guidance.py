@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
 from schemas.gate import CheckName
 
@@ -36,6 +37,8 @@ def next_step(view: QuestionView) -> Advice:
         if view.unsaved:
             return Advice("Check", "Run the checks to save this version.", "check")
         return Advice("Check", "Nothing. It has passed every check, so releases include it.")
+    if view.case.ungraded and Action.GRADE in view.may:
+        return Advice("Check", "Mark each unsure answer right or wrong, under Answers given.")
     if view.unsaved or not view.submitted:
         returned = unmet.get("verification")
         if returned and returned.status == "failed":

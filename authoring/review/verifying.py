@@ -153,8 +153,7 @@ def _needs(question: OpenQuestion) -> bool:
             return False
         if can_vote:
             return True
-    unsure = [one for one in case.candidates if case.grade(one) == "unsure"]
-    if unsure and all(case.gave(me, one) for one in unsure):
+    if case.ungraded and all(case.gave(me, one) for one in case.ungraded):
         gate.pop("reviewers", None)
     ungraded = any(result.waits and result.status == "inconclusive" for result in gate.values())
     return ungraded or any(gate[name].waits for name in gate.keys() & {"evidence", "unique"})

@@ -31,7 +31,9 @@ def test_people_join_and_a_private_address_answers_only_its_own_person(
         owner.click("New link", owner.row("People", "Lee"))
         owner.picture("people")
 
-        lee = open_tab(owner.page.locator(".copy code").inner_text().strip()).join()
+        owner.page.context.grant_permissions(["clipboard-read"])
+        owner.click("Copy")
+        lee = open_tab(owner.page.evaluate("navigator.clipboard.readText()")).join()
         lee.go("Release")
         lee.click("Prepare the download")
         with lee.page.expect_download() as started:

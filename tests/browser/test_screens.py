@@ -9,7 +9,9 @@ from authoring.anchors.pool import add_links
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, new_question, revise
 from authoring.questions.views import history, show
+from authoring.sets.sets import create_set
 from authoring.workspace import open_workspace
+from schemas.protocol import PRESETS
 from tests.browser.driver import app_on
 from tests.servers.relay import Relay
 from tests.servers.web import free_port
@@ -151,8 +153,14 @@ def test_a_removed_clue_comes_back_and_a_lead_can_waive(blank):
     tab.fill("A clue in your own words", "kept bees", then="Enter")
     tab.click("Remove")
     tab.page.get_by_role("button", name="Undo the removal").click()
+    tab.click("Reword")
+    box = tab.page.get_by_role("textbox", name="The clue in your own words")
+    expect(box).to_have_value("kept bees")
+    box.fill("had hives")
+    tab.click("Keep these words")
+    tab.picture("reworded")
     tab.click("Run checks")
-    assert len(draft().clues) == 1
+    assert [clue.text for clue in draft().clues] == ["had hives"]
     expect(tab.row("Checks", "stand-in")).to_be_visible()
     tab.pick("Waive")
     tab.select("Check to waive", "evidence")
@@ -203,3 +211,12 @@ def test_the_person_can_be_changed_back_while_a_clock_runs(app, open_tab):
     tab.sees("Your answer")
     tab.act_as("owner")
     expect(tab.page.locator(".st-key-corner button").last).to_contain_text("owner")
+
+
+def test_another_sets_question_turns_the_page_to_that_set(app, blank):
+    tab, _, _ = blank
+    create_set(app[1], OWNER, "second", PRESETS["solo"])
+    tab.page.goto(f"{tab.url}/write?q={new_question(app[1], OWNER, 'second')}")
+    tab.sees("owner · second")
+    tab.go("Set")
+    tab.sees("Protocol: solo")

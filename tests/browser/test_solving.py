@@ -28,6 +28,7 @@ def test_a_second_solver_finds_an_empty_form_and_nothing_of_the_first(tmp_path, 
         tab.go("Solve")
         tab.picture("offers")
         tab.click("Start the clock")
+        expect(tab.field("Your answer")).to_be_focused()
         tab.sees(QUESTION)
         for label in list(TYPED)[:2]:
             tab.fill(label, TYPED[label])
@@ -45,6 +46,7 @@ def test_a_second_solver_finds_an_empty_form_and_nothing_of_the_first(tmp_path, 
         tab.received.clear()
         tab.go("Solve")
         tab.click("Start the clock")
+        expect(tab.field("Your answer")).to_be_focused()
         tab.sees(QUESTION)
         tab.page.get_by_text("Does a second answer fit").click()
         for field in (*map(tab.field, TYPED), tab.page.get_by_role("spinbutton")):

@@ -123,8 +123,6 @@ def solve(open_tab, link, guess):
             tab.go(screen)
         for screen in ("Write", "Videos", "Release", "Evaluate", "Settings"):
             expect(tab.page.get_by_role("link", name=screen, exact=True)).to_have_count(0)
-        tab.page.goto(f"{tab.url}/release")
-        tab.sees("Only a lead")
     tab.go("Solve")
     tab.click("Start the clock", exact=False)
     tab.sees(SECOND)
@@ -136,6 +134,10 @@ def solve(open_tab, link, guess):
     tab.click("Submit" if guess else "Give up")
     tab.sees("recorded")
     tab.go("Home")
+    if guess == GUESSES[0]:
+        tab.page.unroute_all()
+        tab.page.goto(f"{tab.url}/release")
+        tab.sees("Only a lead")
     for secret in {ANSWER, HIDDEN, *filter(None, GUESSES)} - {guess}:
         assert secret.split()[-1].lower().encode() not in heard()
     tab.page.goto("about:blank")

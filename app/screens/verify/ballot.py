@@ -1,5 +1,6 @@
 """The checklist, and approving, returning or rejecting."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import streamlit as st
@@ -21,7 +22,7 @@ def draw(desk: Desk, review: Review) -> None:
     view, practice = review.view, plays_every_role(desk)
     skip = partial(go_on, desk, ("", view.id))
     if "verification" not in view.gate:
-        note("This set's protocol asks for no approval. Settle what is open below.")
+        note("This set's protocol asks for no approval. Settle what is open here.")
         st.button("Next question", shortcut="n", on_click=act, args=[skip])
         return
     ticked: set[Point] = st.session_state.setdefault(f"ticked {view.id} {view.revision}", set())
@@ -37,7 +38,7 @@ def draw(desk: Desk, review: Review) -> None:
         )
         vote(desk.workspace, desk.actor, view.id, ballot, seen_revision=view.revision)
         if approves and view.id in to_verify(desk.workspace, desk.actor, view.set.name):
-            st.toast("It still needs you: see what is open below the checklist.")
+            st.toast("It still needs you: see what is open below.")
         elif not (practice and approves):
             skip()
 
@@ -46,26 +47,35 @@ def draw(desk: Desk, review: Review) -> None:
     for person, one in review.votes.items():
         said = f"approved it. {one.comment}" if one.approves else objection(one, view.draft)
         html('<div class="{}"><b>{}</b> {}</div>', "" if one.approves else "problem", person, said)
-    _checklist(ticked)
-    st.text_area(
-        "Comment for the author", key=comment_key(view), height=70, persist_state="session"
-    )
-    with st.container(horizontal=True, gap="xsmall"):
-        approve = [partial(cast, approves=True), "Approved."]
-        st.button("Approve", type="primary", shortcut="a", on_click=act, args=approve)
-        send_back = [partial(cast, approves=False), "Returned."]
-        st.button("Return", shortcut="b", on_click=act, args=send_back)
-        reject = [partial(cast, approves=False, rejects=True), "Rejected."]
-        st.button("Reject", shortcut="x", on_click=act, args=reject)
-        st.button("Skip", shortcut="n", on_click=act, args=[skip])
-    note("Return it to be mended. Reject it if it cannot be: that retires it.")
-    if practice and [name for name, one in view.gate.items() if not one.clears] == ["reviewers"]:
-        switch = partial(choose, "solve", person=SOLVER.name, q=view.id)
-        st.button("Go on as the solver", type="primary", on_click=switch)
+    mine = review.votes.get(desk.actor.name)
+    if approved := bool(mine and mine.approves and not review.settles):
+        with st.container(horizontal=True, gap="xsmall"):
+            unmet = [name for name, one in view.gate.items() if not one.clears]
+            if practice and unmet == ["reviewers"] and not view.case.ungraded:
+                switch = partial(choose, "solve", person=SOLVER.name, q=view.id)
+                st.button("Go on as the solver", type="primary", on_click=switch)
+            st.button("Next question", shortcut="n", on_click=act, args=[skip])
+    with st.expander("Change my vote", type="compact") if approved else nullcontext():
+        _checklist(ticked)
+        st.text_area(
+            "Comment for the author", key=comment_key(view), height=70, persist_state="session"
+        )
+        with st.container(horizontal=True, gap="xsmall"):
+            approve = [partial(cast, approves=True), "Approved."]
+            st.button("Approve", type="primary", shortcut="a", on_click=act, args=approve)
+            send_back = [partial(cast, approves=False), "Returned."]
+            st.button("Return", shortcut="b", on_click=act, args=send_back)
+            reject = [partial(cast, approves=False, rejects=True), "Rejected."]
+            st.button("Reject", shortcut="x", on_click=act, args=reject)
+            if not approved:
+                st.button("Skip", shortcut="n", on_click=act, args=[skip])
+        note("Return it to be mended. Reject it if it cannot be: that retires it.")
 
 
 @st.fragment
 def _checklist(ticked: set[Point]) -> None:
+    if st.session_state.get("acted"):  # a vote's key came in the same run as a tick's
+        st.rerun()
     with st.container(gap=None, key="checklist"):
         for number, (point, text) in enumerate(CHECKLIST.items(), 1):
             st.button(

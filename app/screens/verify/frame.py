@@ -17,7 +17,7 @@ from authoring.errors import BacktrailError
 from authoring.gate.unique import open_rivals
 from authoring.gate.verification import objection
 from authoring.inversion.funnel import Funnel
-from authoring.people.permissions import Action
+from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import VERIFIER
 from authoring.questions.views import QuestionView, has_seen
 from authoring.review.verifying import open_review
@@ -55,11 +55,14 @@ def _draw(desk: Desk) -> None:
     st.info("Nothing is waiting for you to verify. You never verify your own questions.")
     if plays_every_role(desk) and desk.actor != VERIFIER:
         st.button("Go on as the verifier", on_click=partial(choose, "verify", person=VERIFIER.name))
+    elif plays_every_role(desk):
+        st.button("Go on as the author", on_click=partial(choose, person=OWNER.name))
 
 
 def _question(desk: Desk, question_id: str, pass_id: str) -> None:
     review = open_review(desk.workspace, desk.actor, question_id)
     view = review.view
+    desk.follow(view.set.name)
     votes = Action.VERIFY in view.may and not pass_id and "verification" in view.gate
     left, right = st.columns([11, 9], gap="medium")
     with left, (reading := st.container(gap="xsmall")):
@@ -83,13 +86,21 @@ def _question(desk: Desk, question_id: str, pass_id: str) -> None:
             ):
                 _checks(desk, view, counts)
             return
+        if grades := bool(view.case.ungraded):
+            draw_answers(desk, view)
         if not pass_id and Action.VERIFY in view.may:
             with st.container(border=True, gap="xsmall"):
                 ballot.draw(desk, review)
-        _checks(desk, view, counts)
+        _checks(desk, view, counts, answers=not grades)
 
 
-def _checks(desk: Desk, view: QuestionView, counts: tuple[Funnel, list[Finding]] | None) -> None:
+def _checks(
+    desk: Desk,
+    view: QuestionView,
+    counts: tuple[Funnel, list[Finding]] | None,
+    *,
+    answers: bool = True,
+) -> None:
     if Action.VERIFY in view.may:
         draw_decisions(desk, view)
     draw_doubts(desk, view)
@@ -100,7 +111,8 @@ def _checks(desk: Desk, view: QuestionView, counts: tuple[Funnel, list[Finding]]
         draw_near_misses(desk, view)
     heading("Checks")
     draw_gate(view)
-    draw_answers(desk, view)
+    if answers:
+        draw_answers(desk, view)
     draw_reverse_tests(desk, view)
     draw_replies(view)
     draw_rival_form(desk, view)

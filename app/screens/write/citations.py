@@ -14,6 +14,7 @@ from authoring.evidence.expansion import is_unrelated
 from authoring.evidence.sources import tell_apart
 from authoring.gate.evidence import publishers_of, support_of
 from authoring.gate.independence import merges
+from schemas.sources import GRAPH_STATEMENT
 from schemas.trail import Node
 
 _TONES = {"supported": "good", "unsupported": "bad", "unknown": "warn"}
@@ -31,7 +32,11 @@ def draw(sheet: Sheet, _: Node | None) -> None:
             support = support_of(case, one)
             cell = Cell(support.verdict, _TONES[support.verdict]) if support else Cell("")
             source, warning = draft.source(one.source), f". {UNRELATED}" * is_unrelated(draft, one)
-            where = f"{source.publisher} · {source.title[:40]} · {one.locator}{warning}"
+            title = source.title[:60] + "…" * (len(source.title) > 60)
+            place = (
+                source.format if source.format == GRAPH_STATEMENT else f"{title} · {one.locator}"
+            )
+            where = f"{source.publisher} · {place}{warning}"
             rows.append(
                 Row(one.quote, where, str(number), [cell], {"Undo": sheet.edit(uncite, one)})
             )

@@ -8,7 +8,7 @@ import streamlit as st
 from app.desk import choose, go
 from app.screens.write.sheet import Sheet
 from app.screens.write.suggestions import draw_rewording
-from app.widgets.actions import act, start, watch
+from app.widgets.actions import act, ask, start, watch
 from app.widgets.candidates import count_cell, draw_summary, live_funnel
 from app.widgets.editor import editor
 from app.widgets.lists import new_question_button
@@ -21,7 +21,14 @@ from authoring.gate.evidence import least_cited
 from authoring.gate.keys import digest
 from authoring.gate.models import tries_left
 from authoring.gate.patterns import is_wholly_counted
-from authoring.inversion.clues import add_sentence, add_step, change_clue, far_end, remove_clue
+from authoring.inversion.clues import (
+    add_sentence,
+    add_step,
+    change_clue,
+    far_end,
+    remove_clue,
+    reword_clue,
+)
 from authoring.inversion.funnel import Funnel
 from authoring.inversion.problems import confirms
 from authoring.people.permissions import Action
@@ -32,6 +39,8 @@ from authoring.questions.guidance import next_step
 from authoring.review.verification import submit
 from schemas.draft import Draft
 from schemas.trail import Clue
+
+_NEW_WORDS = "The clue in your own words. Its citations stay."
 
 
 def draw(sheet: Sheet) -> None:
@@ -78,6 +87,8 @@ def _clues(sheet: Sheet, counts: Funnel | None) -> None:
             actions["Blur"] = partial(
                 sheet.put, step="Invert", inverting="Hide and blur", telling=end
             )
+        else:
+            actions["Reword"] = partial(_start_rewording, sheet, clue)
         cited = _cited(sheet, clue)
         if cited.tone == "warn":
             actions["Cite"] = partial(_find_evidence, sheet, clue)
@@ -100,12 +111,24 @@ def _clues(sheet: Sheet, counts: Funnel | None) -> None:
     table("Clues", rows, ["Clue", "Alone", "Left", "Without", "Cited"])
     if steps:
         note("How many fit: this clue alone, the clues down to it, and all the clues but it.")
+    if (changing := sheet.get("rewording clue")) in (clue.id for clue in draft.clues):
+
+        def reword(text: str) -> None:
+            sheet.apply(reword_clue, changing, text)
+            sheet.put(**{"rewording clue": None})
+
+        ask(sheet.key("reword"), "Keep these words", {_NEW_WORDS: ""}, reword)
     before, after = sheet.get("undo", (None, None))
     if after == draft:
         undo = sheet.edit(lambda _: before)
         st.button(
             "Undo the removal", icon=":material/undo:", size="medium", on_click=act, args=[undo]
         )
+
+
+def _start_rewording(sheet: Sheet, clue: Clue) -> None:
+    sheet.put(**{"rewording clue": clue.id})
+    st.session_state[f"{sheet.key('reword')} {_NEW_WORDS}"] = clue.text
 
 
 def _cited(sheet: Sheet, clue: Clue) -> Cell:
@@ -196,7 +219,8 @@ def _next(sheet: Sheet) -> None:
             elif view.stage == "ready" and not view.unsaved and Action.LEAD in view.may:
                 st.button("Go to Release", type="primary", on_click=go, args=["release"])
             elif view.stage == "in_review" and plays_every_role(desk):
-                verified = all(r.clears for name, r in view.gate.items() if name != "reviewers")
+                others = (one for name, one in view.gate.items() if name != "reviewers")
+                verified = all(one.clears for one in others) and not view.case.ungraded
                 person, page = (SOLVER, "solve") if verified else (VERIFIER, "verify")
                 switch = partial(choose, page, person=person.name, q=view.id)
                 st.button(f"Go on as the {person.name}", type="primary", on_click=switch)

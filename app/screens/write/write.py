@@ -42,7 +42,8 @@ def draw(desk: Desk) -> None:
     if Action.WRITE not in view.may:
         go("verify", q=question_id)
         st.rerun()
-    sheet = Sheet(Desk(desk.workspace, desk.actor, view.set), view, progress)
+    desk.follow(view.set.name)
+    sheet = Sheet(desk, view, progress)
     _header(sheet)
     left, right = st.columns([11, 10], gap="medium")
     with left, st.container(gap="xsmall"):

@@ -121,3 +121,14 @@ def test_no_screen_shows_a_verifier_the_others_votes_before_their_own(team):
     assert "after yours" in team.do(show, SOLVERS[0]).gate["verification"].reason
     team.approve(SOLVERS[0])
     assert "2 of 3" in team.do(show, SOLVERS[0]).gate["verification"].reason
+
+
+def test_a_reviewer_who_is_offered_an_answer_to_grade_may_grade_it(team):
+    reply(team, candidate := f"Either {ANSWER} or Olaf Berg")
+    team.demand(samples=1, approvals=0, attempts=0)
+    team.submit()
+    assert to_verify(team.workspace, VERA, SET) == [team.id]
+    with pytest.raises(NotAllowedError):
+        team.decide(overrule, ANN, candidate, correct=False)
+    team.decide(overrule, VERA, candidate, correct=False)
+    assert team.view.stage == "ready"
