@@ -72,7 +72,7 @@ def _searches_due(case: Case) -> int:
 
 def _share(row: QuestionRow, case: Case) -> Sums:
     share = _due(case)
-    if row.stage != "retired" and models.check(case).status == "failed":
+    if row.stage != "retired" and "models:failed" in row.unmet:
         for reply in case.bodies(Reply, case.wordings):
             if reply.answer and case.grade(reply.answer) == "correct":
                 share["fell", row.id, reply.solver.label] = 1

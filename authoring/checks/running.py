@@ -16,7 +16,7 @@ from authoring.errors import InputError, OutsideError
 from authoring.gate import unique
 from authoring.gate.anchor import unmarked
 from authoring.gate.case import Case
-from authoring.gate.gate import CHECKS, ask_gate, is_retired
+from authoring.gate.gate import CHECKS, ask_check, demanded, is_retired
 from authoring.gate.keys import digest
 from authoring.inversion.funnel import tally
 from authoring.people.permissions import Action, Actor
@@ -25,7 +25,7 @@ from authoring.solving import footage
 from authoring.workspace import Workspace
 from schemas.gate import CheckName
 from schemas.pattern import Count
-from schemas.records import Body, Tally
+from schemas.records import Body, Tally, Waiver
 
 _TURN = threading.Lock()
 """Threads queue here for the database, since SQLite makes them sleep and try again."""
@@ -39,12 +39,13 @@ def checks_to_run(case: Case, only: Collection[str] = ()) -> list[CheckName] | N
     """The checks that may call a service. None if nothing of this question is to be sent out."""
     if unknown := set(only) - set(CHECKS):
         raise InputError(f"There is no check {min(unknown)!r}. They are: {', '.join(CHECKS)}.")
-    gate = ask_gate(case)
     # A wording that must change anyway is not worth showing to outside services.
-    blocked = not gate["wording"].clears and not only
+    blocked = not only and not ask_check(case, "wording").clears
     if blocked or is_retired(case) or not (case.draft.question.strip() and case.draft.answers):
         return None
-    return [name for name in gate if name in (only or gate) and gate[name].status != "waived"]
+    waivers = {waiver.check for waiver in case.bodies(Waiver)}
+    waived = {name for name in waivers if ask_check(case, name).status == "waived"}
+    return [name for name in demanded(case.protocol) if name in set(only or CHECKS) - waived]
 
 
 def run_due(

@@ -31,12 +31,16 @@ CHECKS: dict[CheckName, tuple[Callable[[Case], Result], Callable[[Protocol], obj
 }
 
 
+def demanded(protocol: Protocol) -> list[CheckName]:
+    return [name for name, (_, demands) in CHECKS.items() if demands(protocol)]
+
+
+def ask_check(case: Case, name: CheckName) -> Result:
+    return _unless_waived(case, name, CHECKS[name][0](case))
+
+
 def ask_gate(case: Case) -> Gate:
-    return {
-        name: _unless_waived(case, name, rule(case))
-        for name, (rule, demanded) in CHECKS.items()
-        if demanded(case.protocol)
-    }
+    return {name: ask_check(case, name) for name in demanded(case.protocol)}
 
 
 def is_retired(case: Case) -> bool:

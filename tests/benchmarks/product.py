@@ -148,7 +148,8 @@ def screens(browser, workspace, url):
     waiting = find_ids(workspace, OWNER, SET, Filter(stages=("in_review",), unmet="verification"))
     for actor in (OWNER, VERIFIER):
         show(workspace, actor, waiting[0])
-    for actor, names in ((VERIFIER, SCREENS[3:5]), (OWNER, SCREENS[:3] + SCREENS[5:])):
+    others = SCREENS[:3] + SCREENS[5:]
+    for actor, names in ((VERIFIER, ["Verify"]), (SOLVER, ["Solve"]), (OWNER, others)):
         with clicks.tab(browser, url, clicks.cookie_for(workspace.root, actor.name)) as page:
             clicks.visit(page, url)
             for screen in names:
