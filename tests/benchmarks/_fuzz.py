@@ -22,8 +22,8 @@ from authoring.reading.topics import read_topics
 from authoring.reading.video.tracks import read_subtitles
 from authoring.releases.releases import drafts
 from authoring.reports import citations
+from authoring.reports.models import last_object
 from authoring.reports.race_files import summarise
-from authoring.reports.structured import last_object
 from authoring.sets.importing import import_questions
 from authoring.solving.grader import normal_form, rule_on
 from authoring.solving.solver import read_reply
