@@ -43,9 +43,7 @@ class Desk:
     def follow(self, set_name: str) -> None:
         """An address may name another set's question. Then the whole page turns to that set."""
         if set_name != self.set.name:
-            choices = {**st.session_state.choices, "set": set_name}
-            st.session_state.clear()
-            st.session_state.choices = choices
+            _start_over(set=set_name)
             st.rerun()
 
     @property
@@ -99,10 +97,14 @@ def remember(root: Path, actor: Actor) -> None:
 
 def choose(page: str = "home", q: str = "", **changes: str) -> None:
     """Change person, set or place. Nothing that the last person had on screen is kept."""
+    _start_over(**changes)
+    go(page, **({"q": q} if q else {}))
+
+
+def _start_over(**changes: str) -> None:
     choices = {**({} if "place" in changes else st.session_state.choices), **changes}
     st.session_state.clear()
     st.session_state.choices = choices
-    go(page, **({"q": q} if q else {}))
 
 
 def go(page: str, **query: str) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import get_args
 
 import streamlit as st
-from markupsafe import Markup
 
 from app.desk import Desk
 from app.screens import audit, bulk, passes, planning, progress, studies, team, upkeep
+from app.widgets.lists import draw_stages
 from app.widgets.parts import pick_part
-from app.widgets.text import html, md, note, tag
+from app.widgets.text import md, note
 from authoring.people.permissions import Action
 from authoring.questions.finding import count_questions
 from schemas.gate import Stage
@@ -32,14 +32,9 @@ def draw(desk: Desk) -> None:
     stages: Counter[str] = Counter()
     for group, number in count_questions(desk.workspace, desk.actor, desk.set.name).items():
         stages[group.stage] += number
-    figures = Markup().join(
-        Markup('<div><div class="figure">{:,}</div>{}</div>').format(stages[stage], tag(stage))
-        for stage in get_args(Stage)
-    )
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         with st.container(gap=None):
             st.title(md(desk.set.name))
             note(f"Protocol: {desk.set.protocol.name}")
-        with st.container(width="content"):
-            html('<div class="figures">{}</div>', figures)
+        draw_stages({stage: stages[stage] for stage in get_args(Stage)})
     _PARTS[pick_part(_PARTS, "show") if desk.may(Action.LEAD) else "Progress"](desk)

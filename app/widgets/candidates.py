@@ -11,7 +11,7 @@ from app.widgets.actions import act, eventually, forget
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, note
 from authoring.gate.keys import digest
-from authoring.gate.patterns import is_wholly_counted, pattern
+from authoring.gate.patterns import not_counted, pattern
 from authoring.inversion.funnel import Funnel, funnel, named
 from authoring.inversion.problems import offer, problems, take
 from authoring.questions.views import QuestionView
@@ -54,7 +54,7 @@ def _key(view: QuestionView) -> str:
 def draw_summary(view: QuestionView, found: Funnel, findings: list[Finding]) -> None:
     draft = view.draft
     if tally := found.tally:
-        whole = sum(is_wholly_counted(draft, clue) for clue in draft.clues)
+        whole = len(draft.clues) - len(not_counted(draft))
         matches = "match" if tally.count.number == 1 else "matches"
         near = counted(len(found.near.lacks), "near miss", "near misses")
         parts = [

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
 from app.desk import Desk, go
 from app.widgets.actions import act
 from app.widgets.table import Cell, Row, status, table
+from app.widgets.text import html, tag
 from authoring.questions.editing import new_question
 from authoring.questions.finding import Filter, Listed, find_questions
 from authoring.sets.quotas import TopicProgress
@@ -54,6 +56,14 @@ def _holding(one: Listed) -> str:
     """The checks that failed, or else the first that is not met."""
     failed = [name for name, result in one.unmet.items() if result == "failed"]
     return "" if one.stage == "retired" else ", ".join(failed or list(one.unmet)[:1])
+
+
+def draw_stages(counts: dict[str, int]) -> None:
+    """The row of figures beside a set's title."""
+    figure = Markup('<div><div class="figure">{:,}</div>{}</div>')
+    figures = Markup().join(figure.format(count, tag(stage)) for stage, count in counts.items())
+    with st.container(width="content"):
+        html('<div class="figures">{}</div>', figures)
 
 
 def draw_topics(name: str, topics: Sequence[TopicProgress]) -> None:

@@ -12,7 +12,7 @@ from authoring.gate.anchor import names_of
 from authoring.inversion.clues import choose_answer
 from authoring.outside.fetch.guard import web_address
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import open_question, shown_question
+from authoring.questions.access import authorise_question, open_question, shown_question
 from authoring.questions.editing import restart
 from authoring.reading.read import read
 from authoring.solving import footage
@@ -109,8 +109,7 @@ def too_telling(workspace: Workspace, actor: Actor, question_id: str, draft: Dra
 
 
 def solvers_copy(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> Path:
-    with open_question(workspace, actor, question_id, Action.WRITE, writes=False):
-        pass
+    authorise_question(workspace, actor, question_id, Action.WRITE)
     return footage.clip(workspace, _video(draft))
 
 

@@ -11,7 +11,7 @@ from authoring.anchors.pool import open_video, settle, stored
 from authoring.errors import BacktrailError, InputError
 from authoring.outside.videos.download import download
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import open_question, shown_question
+from authoring.questions.access import authorise_question, shown_question
 from authoring.questions.likeness import anchor_key
 from authoring.solving import footage
 from authoring.store.files import whole_file
@@ -77,8 +77,7 @@ def use_subtitles(
 ) -> None:
     from authoring.reading.video.tracks import read_subtitles
 
-    with open_question(workspace, actor, question_id, Action.WRITE, writes=False):
-        pass
+    authorise_question(workspace, actor, question_id, Action.WRITE)
     keep_transcript(workspace, video.sha256, read_subtitles(content))
 
 

@@ -7,15 +7,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from sqlmodel import col, select
-
 from authoring.checks.running import run_due
 from authoring.errors import BacktrailError
 from authoring.gate import keys
 from authoring.gate.case import Case
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise, cases_by_id, read_set
-from authoring.store.tables import QuestionRow, now
+from authoring.questions.access import authorise, cases_by_id, questions_in, read_set
+from authoring.store.tables import now
 from authoring.text.words import counted
 from authoring.workspace import Workspace
 from schemas.base import Model, new_id
@@ -63,10 +61,7 @@ def cases_of(
 ) -> dict[str, Case]:
     """The questions that are not retired, by id. They hold answers, so show only what follows."""
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
-        live = select(QuestionRow.id).where(
-            QuestionRow.set_name == set_name, QuestionRow.stage != "retired"
-        )
-        ids = db.exec(live.order_by(col(QuestionRow.created_at), col(QuestionRow.id))).all()
+        ids, _ = questions_in(db, set_name)
         wanted = set(ids).intersection(ids if among is None else among)
         cases = dict(cases_by_id(workspace, db, question_set, wanted))
     return {one: cases[one] for one in ids if one in cases}

@@ -12,7 +12,7 @@ from authoring.evidence.sources import read_source
 from authoring.evidence.trail import add_link, link_for, with_fact
 from authoring.outside.search.engines import search
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import open_question
+from authoring.questions.access import authorise_question, open_question
 from authoring.questions.editing import change
 from authoring.text import dates
 from authoring.text.names import find_names
@@ -45,9 +45,9 @@ class Lead:
 
 def look_up(workspace: Workspace, actor: Actor, question_id: str, query: str) -> FirstPage:
     """An author's own search for evidence. The search check never sees it."""
-    with open_question(workspace, actor, question_id, Action.WRITE, writes=False):
-        if not query.strip():
-            raise InputError("Type what to search for.")
+    authorise_question(workspace, actor, question_id, Action.WRITE)
+    if not query.strip():
+        raise InputError("Type what to search for.")
     return search(workspace.settings.search, workspace.root, query)
 
 

@@ -13,7 +13,7 @@ from authoring.outside.fetch.guard import web_address
 from authoring.outside.videos.download import download
 from authoring.outside.videos.links import Link, read_link, read_links
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise, open_question, shown_question
+from authoring.questions.access import authorise, authorise_question, shown_question
 from authoring.questions.editing import change
 from authoring.reading.limits import SIZE
 from authoring.reading.read import read
@@ -31,7 +31,7 @@ def save_page(
     workspace: Workspace, actor: Actor, question_id: str, url: str, *, render: bool = False
 ) -> Source:
     """Keep a copy of what is at an address: from the corpus if it is there, else from the web."""
-    _may_write(workspace, actor, question_id)
+    authorise_question(workspace, actor, question_id, Action.WRITE)
     return _add(workspace, actor, question_id, from_address(workspace, url, render=render))
 
 
@@ -47,7 +47,7 @@ def save_upload(
     access: Access | None = None,
 ) -> Source:
     """Keep a file, a screenshot or a saved page, with where and how the author got it."""
-    _may_write(workspace, actor, question_id)
+    authorise_question(workspace, actor, question_id, Action.WRITE)
     if steps.strip() and not url.strip():
         raise InputError("Give the address at which those steps start.")
     source = _from_file(workspace, name, content, url).but(steps=squeeze(steps))
@@ -75,7 +75,7 @@ def capture(workspace: Workspace, actor: Actor, where: str) -> tuple[Source, Rea
 
 def archive_publicly(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> str:
     """Ask the Wayback Machine for a copy, which anybody can then see. Gives its address."""
-    _may_write(workspace, actor, question_id)
+    authorise_question(workspace, actor, question_id, Action.WRITE)
     return ask_archive(workspace.settings, source.final_url)
 
 
@@ -228,11 +228,6 @@ def _add(workspace: Workspace, actor: Actor, question_id: str, source: Source) -
         return draft.but(sources=(*old, new))
 
     return next(filter(is_copy, change(workspace, actor, question_id, add).sources))
-
-
-def _may_write(workspace: Workspace, actor: Actor, question_id: str) -> None:
-    with open_question(workspace, actor, question_id, Action.WRITE, writes=False):
-        pass
 
 
 def _show(workspace: Workspace, actor: Actor, question_id: str) -> None:

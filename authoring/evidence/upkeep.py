@@ -5,8 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import col, select
-
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.evidence.obtain import Obtained, obtain
 from authoring.evidence.sources import from_corpus, stored_reading
@@ -15,7 +13,7 @@ from authoring.gate.evidence import diversity
 from authoring.gate.keys import digest
 from authoring.people.exposure import is_exposed
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import cases_by_id, open_question, read_set
+from authoring.questions.access import cases_by_id, open_question, questions_in, read_set
 from authoring.questions.sums import Measure, Sums, add_up, by_two, of_kind
 from authoring.store.tables import QuestionRow
 from authoring.text.quotes import find_quote
@@ -126,12 +124,7 @@ def _compare(workspace: Workspace, case: Case, source: Source, now: Obtained) ->
 def _cases(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Case]:
     """Without any record but the re-checks."""
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
-        live = (
-            select(QuestionRow.id)
-            .filter_by(set_name=set_name)
-            .where(QuestionRow.stage != "retired")
-        )
-        ids = db.exec(live.order_by(col(QuestionRow.created_at), col(QuestionRow.id))).all()
+        ids, _ = questions_in(db, set_name)
         cases = dict(cases_by_id(workspace, db, question_set, ids, ["recheck"]))
     return {one: cases[one] for one in ids}
 

@@ -60,10 +60,6 @@ def is_counted(draft: Draft, clue: Clue) -> bool:
     return any(link.id in clue.links for link in counted_links(draft, draft.clues))
 
 
-def is_wholly_counted(draft: Draft, clue: Clue) -> bool:
-    return clue.id not in not_counted(draft)
-
-
 def not_counted(draft: Draft) -> tuple[str, ...]:
     """The clues with a link that is cut off, but for the way from answer to counted node."""
     counted, way = set[str](), set[str]()

@@ -15,7 +15,7 @@ from authoring.evaluation.runs import find_run, reopen_run
 from authoring.gate.keys import digest
 from authoring.jobs.heartbeat import leave
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise, find_question
+from authoring.questions.access import authorise, authorise_question
 from authoring.questions.editing import save
 from authoring.store.database import plain_errors
 from authoring.store.tables import now
@@ -105,8 +105,7 @@ class Jobs:
         self._enqueue("check", question_id, actor.name, question_id)
 
     def progress(self, actor: Actor, question_id: str) -> Progress:
-        with self._workspace.database.transaction(writes=False) as db:
-            find_question(db, actor, question_id, Action.READ)
+        authorise_question(self._workspace, actor, question_id, Action.READ)
         return self._progress("check", question_id)
 
     def check_set(self, actor: Actor, set_name: str, ids: Collection[str] | None = None) -> None:

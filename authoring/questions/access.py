@@ -252,6 +252,15 @@ def read_set(
         yield db, question_set
 
 
+def questions_in(db: Session, set_name: str) -> tuple[list[str], list[str]]:
+    """The ids of those in use, and of the retired. Oldest first."""
+    query = select(QuestionRow.id, QuestionRow.stage).where(QuestionRow.set_name == set_name)
+    live, retired = list[str](), list[str]()
+    for id_, stage in db.exec(query.order_by(col(QuestionRow.created_at), col(QuestionRow.id))):
+        (retired if stage == "retired" else live).append(id_)
+    return live, retired
+
+
 def cases_by_id(
     workspace: Workspace,
     db: Session,
@@ -288,3 +297,11 @@ def authorise(workspace: Workspace, actor: Actor, action: Action, set_name: str 
             require(db, actor, action, None)
             return "en"
         return find_set(db, actor, set_name, action).language
+
+
+def authorise_question(
+    workspace: Workspace, actor: Actor, question_id: str, action: Action
+) -> None:
+    """Check permission on a question, without loading it."""
+    with workspace.database.transaction(writes=False) as db:
+        find_question(db, actor, question_id, action)

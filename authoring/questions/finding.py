@@ -210,9 +210,10 @@ def _query(set_name: str, only: Filter, *columns: str) -> Select[*tuple[Any, ...
         (only.ids, col(QuestionRow.id).in_(only.ids)),
         (only.topic, col(QuestionRow.topic) == only.topic),
         (only.author, col(QuestionRow.author) == only.author),
-        (only.worked_on, _worked_on(only.author) if only.worked_on else true()),
         (only.unmet, holds_up & (col(QuestionRow.stage) != "retired")),
     )
+    if only.worked_on:
+        query = query.where(_worked_on(only.author))
     return query.where(*(condition for wanted, condition in conditions if wanted)).order_by(
         col(QuestionRow.created_at).desc(), col(QuestionRow.id).desc()
     )

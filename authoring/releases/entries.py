@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from authoring.errors import ConflictError
 from authoring.gate.case import Case
@@ -16,15 +16,6 @@ from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
 from schemas.records import Record
 from schemas.sets import Entry, QuestionSet
-
-
-def questions_in(db: Session, set_name: str) -> tuple[list[str], list[str]]:
-    """The ids of those in use, and of the retired. Oldest first."""
-    query = select(QuestionRow.id, QuestionRow.stage).where(QuestionRow.set_name == set_name)
-    live, retired = list[str](), list[str]()
-    for id_, stage in db.exec(query.order_by(col(QuestionRow.created_at), col(QuestionRow.id))):
-        (retired if stage == "retired" else live).append(id_)
-    return live, retired
 
 
 def entries_of(

@@ -18,9 +18,9 @@ from authoring.gate.keys import digest
 from authoring.people.events import EXPORTED, log
 from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import cases_by_id, find_set
+from authoring.questions.access import cases_by_id, find_set, questions_in
 from authoring.releases.bundle import Bundle, Entries, Written
-from authoring.releases.entries import entries_of, questions_in
+from authoring.releases.entries import entries_of
 from authoring.releases.splits import choose_public
 from authoring.review.rounds import revisions_in
 from authoring.store.spool import Spool

@@ -159,8 +159,7 @@ def _ungraded(db: Session, actor: Actor, set_name: str) -> list[Ungraded]:
         Ungraded(row.id, question_id, case.draft.question, tuple(case.draft.answers), candidate)
         for row in rounds_of(db, set_name, "study")
         for question_id, case in cases(db, Study.model_validate_json(row.document)).items()
-        for candidate in case.candidates
-        if case.grade(candidate) == "unsure"
-        and not case.gave(actor.name, candidate)
+        for candidate in case.ungraded
+        if not case.gave(actor.name, candidate)
         and allowed(db, actor, Action.VERIFY, db.get_one(QuestionRow, question_id))
     ]

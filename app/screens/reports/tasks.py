@@ -11,9 +11,10 @@ from app.desk import Desk, go
 from app.screens import planning
 from app.screens.reports import allotting, importing, task
 from app.widgets.actions import act
+from app.widgets.lists import draw_stages
 from app.widgets.parts import pick_part
 from app.widgets.table import Cell, Row, status, table
-from app.widgets.text import html, note, said, tag
+from app.widgets.text import note, said
 from authoring.people.permissions import Action
 from authoring.reports.tasks import TaskState, list_tasks, new_task, submit_tasks, topic_progress
 from authoring.sets.quotas import TopicProgress
@@ -31,9 +32,8 @@ def draw(desk: Desk) -> None:
     stages = Counter(one.stage for one in states.values())
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.title("Report tasks")
-        for stage in _STAGES if states else ():
-            with st.container(width="content"):
-                html('<div class="figure">{:,}</div>{}', stages[stage], tag(stage))
+        if states:
+            draw_stages({stage: stages[stage] for stage in _STAGES})
     parts: dict[str, Callable[[Desk], None]] = {
         "Tasks": partial(_overview, states=list(states.values())),
         "Import": importing.draw,

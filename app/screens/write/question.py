@@ -20,7 +20,7 @@ from authoring.checks.progress import work_done
 from authoring.gate.evidence import least_cited
 from authoring.gate.keys import digest
 from authoring.gate.models import tries_left
-from authoring.gate.patterns import is_wholly_counted
+from authoring.gate.patterns import not_counted
 from authoring.inversion.clues import (
     add_sentence,
     add_step,
@@ -75,7 +75,7 @@ def draw(sheet: Sheet) -> None:
 def _clues(sheet: Sheet, counts: Funnel | None) -> None:
     draft, steps = sheet.draft, counts.steps if counts else {}
     scale = [step.alone for step in steps.values()]
-    rows = []
+    rows, uncounted = [], not_counted(draft)
     for number, clue in enumerate(draft.clues, 1):
         if step := steps.get(clue.id):
             cells = [count_cell(count, scale) for count in (step.alone, step.so_far, step.without)]
@@ -96,7 +96,7 @@ def _clues(sheet: Sheet, counts: Funnel | None) -> None:
         remarks = [
             "only confirms the answer" if counts and step and confirms(counts, clue.id) else "",
             "narrower than counted" * draft.is_narrower(clue),
-            "only partly counted" if step and not is_wholly_counted(draft, clue) else "",
+            "only partly counted" if step and clue.id in uncounted else "",
         ]
         rows.append(
             Row(

@@ -3,7 +3,7 @@ import pytest
 from authoring.checks.running import run_due
 from authoring.errors import InputError
 from authoring.evidence.trail import add_link
-from authoring.gate.patterns import is_counted, is_wholly_counted
+from authoring.gate.patterns import is_counted, not_counted
 from authoring.inversion.blur import blurs
 from authoring.inversion.clues import add_fact, add_sentence, add_step, change_node, choose_answer
 from authoring.people.permissions import OWNER
@@ -73,7 +73,7 @@ def test_a_clue_that_leaves_the_graph_is_only_partly_counted(author):
     mascot = author.edit(add_link, college, "mascot", "a goose").links[-1]
     draft = author.edit(add_fact, mascot.id)
     assert is_counted(draft, draft.clues[0])
-    assert not is_wholly_counted(draft, draft.clues[0])
+    assert draft.clues[0].id in not_counted(draft)
 
 
 def test_a_former_answer_is_named_again_if_nothing_describes_it(author):

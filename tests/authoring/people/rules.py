@@ -71,7 +71,9 @@ RULES = {
         "run run_progress give_answers given_progress score_reports scoring_progress",
         NOBODY: "run_worker",
     },
-    "questions.access": {MEMBERS: "open_question shown_question open_each read_set authorise"},
+    "questions.access": {
+        MEMBERS: "open_question shown_question open_each read_set authorise authorise_question"
+    },
     "questions.duplicates": {MEMBERS: "warnings_for duplicates_in"},
     "questions.editing": {
         WRITERS: "new_question",
