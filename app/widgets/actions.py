@@ -1,14 +1,15 @@
 """Doing things from the page: refusals become messages, and slow work leaves it usable."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
 from app.widgets.text import html, md, note
 from authoring.errors import BacktrailError
+from authoring.outside.background import Background, in_background, stop_if_dropped
 
 T = TypeVar("T")
 _threads = ThreadPoolExecutor(max_workers=16, thread_name_prefix="page")
@@ -76,6 +77,22 @@ def for_good(label: str, warning: str, work: Callable[[], object], key: str) -> 
         st.button(f"Yes, {label.lower()}", key=f"yes {key}", on_click=act, args=[work])
 
 
+class _Loading(Generic[T]):
+    """Work for one part of the page, which runs on a thread and may give several results."""
+
+    def __init__(self, key: Hashable, work: Callable[[], Iterator[T]]) -> None:
+        self.key = key
+        self.latest: T | None = None
+        self.background = Background()
+        self.future = _threads.submit(self._run, work)
+
+    def _run(self, work: Callable[[], Iterator[T]]) -> None:
+        with in_background(self.background):
+            stop_if_dropped()
+            for self.latest in work():
+                stop_if_dropped()
+
+
 def eventually(
     slot: str,
     key: Hashable,
@@ -84,32 +101,55 @@ def eventually(
     way_out: Callable[[], object] | None = None,
 ) -> T | None:
     """The result of `work`, which runs once for each `key`. None while it runs, or if it failed."""
-    held = st.session_state.get(f"slow {slot}")
-    if held is None or held[0] != key:
-        if held:
-            held[1].cancel()
-        held = st.session_state[f"slow {slot}"] = (key, _threads.submit(work))
-        wait([held[1]], _PATIENCE)
-    future: Future[T] = held[1]
-    if not future.done():
-        _progress(future, doing, slot)
-        return None
+    return gradually(slot, key, lambda: iter([work()]), doing, way_out)
+
+
+def gradually(
+    slot: str,
+    key: Hashable,
+    work: Callable[[], Iterator[T]],
+    doing: str,
+    way_out: Callable[[], object] | None = None,
+) -> T | None:
+    """The latest result that `work` has yielded, even if it then failed. None before the first.
+
+    The page is drawn again with each result. When `key` changes, the old work is dropped.
+    """
+    loading: _Loading[T] | None = st.session_state.get(f"slow {slot}")
+    if loading is None or loading.key != key:
+        forget(slot)
+        loading = st.session_state[f"slow {slot}"] = _Loading(key, work)
+        wait([loading.future], _PATIENCE)
+    if not loading.future.done():
+        return _watch_loading(loading, doing, slot)
     try:
-        return future.result()
+        loading.future.result()
     except BacktrailError as error:
         st.error(md(str(error)))
         with st.container(horizontal=True):
             st.button("Try again", key=f"again {slot}", on_click=partial(forget, slot))
             if way_out:
                 way_out()
-        return None
+    return loading.latest
+
+
+def _watch_loading(loading: _Loading[T], doing: str, slot: str) -> T | None:
+    shown = loading.latest
+
+    def is_same() -> bool:
+        if done := loading.future.done():
+            put(awaited=slot)
+        return not done and loading.latest is shown
+
+    watch(is_same, lambda: loading.background.waiting_for or doing)
+    return shown
 
 
 def afresh(slot: str, key: Hashable, work: Callable[[], T], doing: str) -> T | None:
     """`eventually`, for what others may change: each click works it out again."""
     held = st.session_state.get(f"slow {slot}")
     just_came = st.session_state.get("awaited") == slot and st.session_state.pop("awaited")
-    if held and held[1].done() and not just_came:
+    if held and held.future.done() and not just_came:
         forget(slot)
     return eventually(slot, key, work, doing)
 
@@ -142,12 +182,13 @@ def finish_started() -> None:
                 started.remove(entry)
                 act(partial(lambda then, future: then(future.result()), then, future))
             else:
-                _progress(future, doing)
+                watch(partial(_is_running, future), doing)
     put(acted=False)
 
 
 def forget(slot: str) -> None:
-    st.session_state.pop(f"slow {slot}", None)
+    if loading := st.session_state.pop(f"slow {slot}", None):
+        loading.background.dropped.set()
 
 
 @st.fragment(run_every=0.4)
@@ -158,10 +199,5 @@ def watch(is_same: Callable[[], bool], doing: str | Callable[[], str]) -> None:
     html('<div class="working" role="status">{}</div>', doing() if callable(doing) else doing)
 
 
-def _progress(future: Future[Any], doing: str, slot: str = "") -> None:
-    def is_running() -> bool:
-        if done := future.done():
-            put(awaited=slot)
-        return not done
-
-    watch(is_running, doing)
+def _is_running(future: Future[Any]) -> bool:
+    return not future.done()

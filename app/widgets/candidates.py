@@ -1,27 +1,33 @@
 """The funnel's numbers and the near misses, for authors and verifiers alike."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets.actions import act, eventually, forget
+from app.widgets.actions import act, eventually, forget, gradually
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, note
 from authoring.gate.keys import digest
 from authoring.gate.patterns import not_counted, pattern
-from authoring.inversion.funnel import Funnel, funnel, named
+from authoring.inversion.funnel import PENDING, Funnel, count_again, funnel_updates, named
+from authoring.inversion.gaps import unknown_counts
 from authoring.inversion.problems import offer, problems, take
 from authoring.questions.views import QuestionView
 from authoring.review.rivals import raise_rival
 from authoring.text.words import counted
+from schemas.draft import Draft
 from schemas.gate import Finding
 from schemas.pattern import Count
-from schemas.records import Rival
+from schemas.records import Rival, Tally
 
 _TOP = 5
+
+
+def count_text(count: Count) -> str:
+    return "…" if count == PENDING else count.label
 
 
 def count_cell(count: Count | None, beside: Iterable[Count | None]) -> Cell:
@@ -29,19 +35,22 @@ def count_cell(count: Count | None, beside: Iterable[Count | None]) -> Cell:
     if not count:
         return Cell("")
     most = max((other.number or 0 for other in beside if other), default=0)
-    return Cell(count.label, bar=min(math.log1p(count.number or 0) / math.log1p(most or 1), 1))
+    return Cell(
+        count_text(count), bar=min(math.log1p(count.number or 0) / math.log1p(most or 1), 1)
+    )
 
 
 def live_funnel(desk: Desk, view: QuestionView) -> tuple[Funnel, list[Finding]] | None:
-    """None until it has been counted. Call this once for each run of the page."""
+    """As far as it has been counted. Call this once for each run of the page."""
     here = (desk.workspace, desk.actor, view.set.name, view.draft)
 
-    def work() -> tuple[Funnel, list[Finding]]:
-        return (found := funnel(*here)), problems(*here, found)
+    def work() -> Iterator[tuple[Funnel, list[Finding]]]:
+        found = Funnel()
+        for found in funnel_updates(*here):
+            yield found, []
+        yield found, problems(*here, found)
 
-    st.session_state.funnel = result = eventually(
-        "funnel", _key(view), work, "Counting candidates…"
-    )
+    st.session_state.funnel = result = gradually("funnel", _key(view), work, "Counting candidates…")
     return result
 
 
@@ -51,25 +60,34 @@ def _key(view: QuestionView) -> str:
     return digest(view.id, pattern(draft, draft.clues), shape, draft.answer_node, view.case.graph)
 
 
-def draw_summary(view: QuestionView, found: Funnel, findings: list[Finding]) -> None:
-    draft = view.draft
-    if tally := found.tally:
-        whole = len(draft.clues) - len(not_counted(draft))
-        matches = "match" if tally.count.number == 1 else "matches"
-        near = counted(len(found.near.lacks), "near miss", "near misses")
-        parts = [
-            f"{tally.count.label} {matches} in {tally.graph}",
-            f"{whole} of {counted(len(draft.clues), 'clue')} counted",
-            f"{'at least ' * found.near.partial}{near}" if found.near.lacks else "",
-        ]
-        note(" · ".join(filter(None, parts)) if found.steps else "Not counted.")
-        counts = [tally.count, *(step.alone for step in found.steps.values())]
-        for problem in dict.fromkeys(count.problem for count in counts if count.problem):
-            note(problem)
-        if any(count.number is None for count in counts):
-            st.button("Count again", size="medium", on_click=forget, args=["funnel"])
+def draw_summary(desk: Desk, view: QuestionView, found: Funnel, findings: list[Finding]) -> None:
+    if found.tally and found.tally.count != PENDING:
+        note(_summary(view.draft, found, found.tally) if found.steps else "Not counted.")
+    if gaps := unknown_counts(view.draft, found):
+        for gap in gaps:
+            note(gap.message)
+
+        def again() -> None:
+            count_again(desk.workspace, desk.actor, view.set.name)
+            forget("funnel")
+
+        if any(gap.may_pass for gap in gaps):
+            st.button("Count again", size="medium", on_click=act, args=[again])
     for finding in findings:
         html('<div class="problem advice">{}</div>', finding.message)
+
+
+def _summary(draft: Draft, found: Funnel, tally: Tally) -> str:
+    whole = len(draft.clues) - len(not_counted(draft))
+    matches = "match" if tally.count.number == 1 else "matches"
+    parts = [
+        f"{tally.count.label} {matches} in {tally.graph}",
+        f"{whole} of {counted(len(draft.clues), 'clue')} counted",
+    ]
+    if found.near and found.near.lacks:
+        near = counted(len(found.near.lacks), "near miss", "near misses")
+        parts.append(f"at least {near}" if found.near.partial else near)
+    return " · ".join(parts)
 
 
 def draw_near_misses(desk: Desk, view: QuestionView, *, offers: bool = False) -> None:
@@ -77,6 +95,9 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, offers: bool = False) ->
     if not (result := st.session_state.get("funnel")):
         return
     found: Funnel = result[0]
+    if found.near is None:
+        note("The near misses are looked for once the counts have arrived.")
+        return
     here = (desk.workspace, desk.actor, view.set.name)
     number = {clue.id: str(n) for n, clue in enumerate(view.draft.clues, 1)}
 
@@ -89,7 +110,7 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, offers: bool = False) ->
         )
 
     if found.near.partial and not (found.others or found.near.lacks):
-        note("The near misses are unknown: a list of candidates was too long, or timed out.")
+        note("The near misses are unknown: the clues leave too many to list, or a query timed out.")
         return
     if not (found.others or found.near.lacks):
         note(

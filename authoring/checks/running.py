@@ -19,6 +19,7 @@ from authoring.gate.case import Case
 from authoring.gate.gate import CHECKS, ask_check, demanded, is_retired
 from authoring.gate.keys import digest
 from authoring.inversion.funnel import tally
+from authoring.outside.background import Background, in_background
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
 from authoring.solving import footage
@@ -98,10 +99,14 @@ def _count(workspace: Workspace, case: Case) -> Observed:
     if not (case.protocol.funnel and key) or (latest and _is_known(latest[1])):
         return
     try:
-        if result := tally(workspace, case.draft):
-            yield result, key
+        if latest:  # The count on record is unknown, so whoever runs the checks asks for a retry.
+            workspace.graph.forget_timeouts()
+        with in_background(Background()):
+            result = tally(workspace, case.draft)
     except OutsideError as error:
-        yield Tally(graph=workspace.graph.name, count=Count(number=None, problem=str(error))), key
+        result = Tally(graph=workspace.graph.name, count=Count(number=None, problem=str(error)))
+    if result:
+        yield result, key
 
 
 def _is_known(tally: Tally) -> bool:

@@ -100,7 +100,7 @@ def pattern(draft: Draft, clues: Iterable[Clue]) -> Pattern | None:
     )
     variables = dict.fromkeys(end for end in ends if isinstance(end, Variable))
     items = [variable for variable in variables if draft.node(variable.name).item]
-    kinds = [_of_kind(v, kind) for v in items if (kind := draft.node(v.name).kind)]
+    kinds = [of_kind(v, kind) for v in items if (kind := draft.node(v.name).kind)]
     # "When was Orvane College founded?", or "When was the college in the video founded?"
     if target.item and (not target.hidden or (draft.video and draft.video.node == target.id)):
         itself = Constant(item=target.item)
@@ -117,7 +117,7 @@ def without_video(draft: Draft) -> Pattern | None:
     return pattern(draft.but(anchor=None), draft.clues) if draft.video else None
 
 
-def _of_kind(node: Variable, kind: Kind) -> Triple:
+def of_kind(node: Variable, kind: Kind) -> Triple:
     broader = Constant(item=kind.item)
     if kind.how != "instance":
         return Triple(subject=node, property=None, object=broader, reach=kind.how)

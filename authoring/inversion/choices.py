@@ -1,13 +1,14 @@
 """The ways in which a node can be told, each counted before it is taken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from authoring.gate.patterns import HUMAN, INSTANCE_OF, counted_node, pattern
 from authoring.inversion.blur import blurs
 from authoring.inversion.clues import change_node
-from authoring.outside.graph.batch import Ask
+from authoring.inversion.funnel import PENDING
+from authoring.outside.graph.asks import Answers, Ask
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.text.names import find_names
@@ -15,7 +16,7 @@ from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item
 from schemas.pattern import Count
-from schemas.trail import Kind, Node
+from schemas.trail import Clue, Kind, Node
 
 _PLAIN: dict[str, Any] = {"hidden": False, "blur": None, "kind": None, "called": "", "told": True}
 _BROADER: dict[str, Literal["instance", "kind_of", "somewhere_in"]] = {
@@ -39,9 +40,10 @@ class Choice:
     left: Count | None
 
 
-def choices(
+def choice_updates(
     workspace: Workspace, actor: Actor, set_name: str, draft: Draft, node_id: str
-) -> list[Choice]:
+) -> Iterator[list[Choice]]:
+    """Yield the choices at once, and again whenever counts arrive."""
     language = authorise(workspace, actor, Action.READ, set_name)
     node = draft.node(node_id)
     ways = {
@@ -49,26 +51,44 @@ def choices(
     }
     through = [clue for clue in draft.clues if node in draft.nodes_of(clue)]
     trials = {label: change_node(draft, node_id, **changes) for label, changes in ways.items()}
-    asks = {
-        label: [
-            Ask(asked) if (asked := pattern(trial, some)) else None
-            for some in (through, draft.clues)
+
+    def asks(clues: Sequence[Clue]) -> dict[str, Ask]:
+        asked = {label: pattern(trial, clues) for label, trial in trials.items()}
+        return {label: Ask(one, effort="bound") for label, one in asked.items() if one}
+
+    alone, left = asks(through), asks(draft.clues)
+
+    def offered(answers: Answers) -> list[Choice]:
+        def count(ask: Ask | None) -> Count | None:
+            if ask is None:
+                return None
+            return answers[ask].count if ask in answers else PENDING
+
+        found = [
+            Choice(
+                label,
+                ways[label],
+                (trial.node(node_id), trial.links) == (node, draft.links),
+                count(alone.get(label)),
+                count(left.get(label)),
+            )
+            for label, trial in trials.items()
         ]
-        for label, trial in trials.items()
-    }
-    found = workspace.graph.ask_all([ask for pair in asks.values() for ask in pair if ask])
-    offered = [
-        Choice(
-            label,
-            ways[label],
-            (trials[label].node(node_id), trials[label].links) == (node, draft.links),
-            found[alone].count if alone else None,
-            found[left].count if left else None,
-        )
-        for label, (alone, left) in asks.items()
+        return _without_idle_widening(found)
+
+    yield offered({})
+    yield from map(offered, workspace.graph.answers(left.values(), alone.values()))
+
+
+def _without_idle_widening(found: list[Choice]) -> list[Choice]:
+    """Leave out "or anything within it" while it is pending, or known to add nothing."""
+    named = next((choice.alone for choice in found if choice.label == "named"), None)
+    may_differ = named and (named.capped or named.problem)
+    return [
+        one
+        for one in found
+        if one.current or may_differ or one.label != _WIDENED or one.alone not in (named, PENDING)
     ]
-    named = next((choice.alone for choice in offered if choice.label == "named"), None)
-    return [one for one in offered if one.current or (one.label, one.alone) != (_WIDENED, named)]
 
 
 def how_told(draft: Draft, node: Node) -> str:

@@ -1,9 +1,11 @@
-"""How many candidates the clues leave, alone and together. It costs a remote graph two requests."""
+"""How many candidates the clues leave, alone and together."""
 
 import itertools
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
+from authoring.errors import OutsideError
 from authoring.gate.patterns import (
     INSTANCE_OF,
     counted_links,
@@ -13,7 +15,7 @@ from authoring.gate.patterns import (
     without_video,
 )
 from authoring.inversion.near_misses import NearMisses, find_near_misses
-from authoring.outside.graph.batch import Ask, Found
+from authoring.outside.graph.asks import Answers, Ask, Effort
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.workspace import Workspace
@@ -23,9 +25,11 @@ from schemas.pattern import Count, Pattern, Triple, Variable
 from schemas.records import Tally
 from schemas.trail import Clue
 
-_LISTED = 200
-_NOT_ALONE = Found(Count(number=None, problem="It counts only together with another clue."))
-_SPLIT = (
+PENDING = Count(number=None)
+"""A count that has not arrived yet. One that failed has a `problem`."""
+_LISTED, _LISTED_WITHOUT = 200, 1_000
+NOT_ALONE = Count(number=None, problem="It counts only together with another clue.")
+SPLIT = (
     "Wikidata keeps scholarly works in a graph of their own, and this endpoint does not hold "
     "every item of the trail. Set sparql_url to one that holds both."
 )
@@ -55,92 +59,179 @@ class Funnel:
     pairs: dict[tuple[str, str], Count] = field(default_factory=dict)
     others: tuple[str, ...] = ()
     """Items beside the intended one that fit every clue."""
-    near: NearMisses = field(default_factory=NearMisses)
+    near: NearMisses | None = field(default_factory=NearMisses)
+    """None until they have been looked for."""
 
 
 def funnel(workspace: Workspace, actor: Actor, set_name: str, draft: Draft) -> Funnel:
+    return deque(funnel_updates(workspace, actor, set_name, draft), maxlen=1).pop()
+
+
+def funnel_updates(
+    workspace: Workspace, actor: Actor, set_name: str, draft: Draft
+) -> Iterator[Funnel]:
+    """Yield the funnel again whenever counts arrive, the total first.
+
+    If the graph fails on the way, the last funnel keeps what had arrived, and the rest is unknown.
+    """
     authorise(workspace, actor, Action.READ, set_name)
-    node, whole = counted_node(draft), pattern(draft, draft.clues)
-    if not (node and node.item and whole):
-        return Funnel()
-    clues = [clue for clue in draft.clues if is_counted(draft, clue)]
+    if not (total := _total_asks(workspace, draft)):
+        yield Funnel()
+        return
+    asks = _FunnelAsks(draft)
+    answers: Answers = {}
+    near, others = None, tuple[str, ...]()
 
-    def ask(some: Iterable[Clue], listed: int = 0) -> Ask | None:
-        return Ask(asked, listed) if (asked := pattern(draft, some)) else None
+    def assembled(missing: Count) -> Funnel:
+        tally = total.tally(answers, missing)
+        if tally.count.problem == SPLIT:
+            return Funnel(tally)
+        return Funnel(tally, *asks.counts(answers, missing, tally.count), others, near)
 
-    columns = {}
-    for n, clue in enumerate(clues):
-        rest = clues[:n] + clues[n + 1 :]
-        shorter = clue.but(links=clue.links[:-1])
-        shortened = ask([*rest, shorter]) if is_counted(draft, shorter) else None
-        columns[clue.id] = (ask([clue]), ask(clues[: n + 1]), ask(rest), shortened)
-    pairs = {(a.id, b.id): ask([a, b], _LISTED) for a, b in itertools.combinations(clues, 2)}
-    everyone = Ask(whole, _LISTED)
-    asks = [*itertools.chain(*columns.values()), *pairs.values(), everyone]
-    total = _total(workspace, draft, node.item, whole)
-    found = workspace.graph.ask_all([*filter(None, asks), *total])
-    result = _tally(workspace, [found[one] for one in total], total)
-    if result.count.problem == _SPLIT:
-        return Funnel(result)
-
-    def count(one: Ask | None) -> Count:
-        return (found[one] if one else _NOT_ALONE).count
-
-    steps = {
-        key: Step(
-            count(alone),
-            count(so_far),
-            count(rest) if rest else None,
-            count(short) if short else None,
-        )
-        for key, (alone, so_far, rest, short) in columns.items()
-    }
-    in_pairs = [found[one] for one in pairs.values() if one]
-    return Funnel(
-        result,
-        steps,
-        {pair: count(one) for pair, one in pairs.items()},
-        tuple(sorted(found[everyone].ids - {node.item})),
-        find_near_misses(workspace, draft, node.item, clues, in_pairs, found[everyone]),
-    )
+    try:
+        for answers in workspace.graph.answers(total.asks, asks.side_asks):
+            yield assembled(PENDING)
+            if near is None and all(ask in answers for ask in (*total.asks, *asks.lists)):
+                others = _others(workspace, total, answers)
+                lists = [answers[ask] for ask in asks.lists]
+                near = find_near_misses(workspace, draft, total.item, asks.clues, lists)
+                yield assembled(PENDING)
+    except OutsideError as error:
+        near = near or NearMisses(partial=True)
+        yield assembled(Count(number=None, problem=str(error)))
 
 
 def tally(workspace: Workspace, draft: Draft) -> Tally | None:
     """What all the clues leave, and whether that includes the intended item."""
-    node, whole = counted_node(draft), pattern(draft, draft.clues)
-    if not (node and node.item and whole):
-        return None
-    total = _total(workspace, draft, node.item, whole)
-    found = workspace.graph.ask_all(total)
-    return _tally(workspace, [found[one] for one in total], total)
+    total = _total_asks(workspace, draft)
+    return total.tally(workspace.graph.ask_all(total.asks), PENDING) if total else None
+
+
+def count_again(workspace: Workspace, actor: Actor, set_name: str) -> None:
+    """Let the next funnel retry the queries that timed out."""
+    authorise(workspace, actor, Action.READ, set_name)
+    workspace.graph.forget_timeouts()
 
 
 def named(workspace: Workspace, actor: Actor, set_name: str, ids: list[str]) -> dict[str, Item]:
     return workspace.graph.items(ids, language=authorise(workspace, actor, Action.READ, set_name))
 
 
-def _total(workspace: Workspace, draft: Draft, item: str, whole: Pattern) -> list[Ask]:
-    """The count; if the item fits; which subjects the endpoint holds; the count with no video."""
+@dataclass(frozen=True)
+class _TotalAsks:
+    """What is asked for a tally."""
+
+    graph: str
+    item: str
+    everyone: Ask
+    fits: Ask
+    held: Ask
+    """Which of the trail's subjects the endpoint holds."""
+    without_video: Ask | None
+
+    @property
+    def asks(self) -> list[Ask]:
+        return [self.fits, self.held, self.everyone, *filter(None, [self.without_video])]
+
+    def tally(self, answers: Answers, missing: Count) -> Tally:
+        def count(ask: Ask) -> Count:
+            return answers[ask].count if ask in answers else missing
+
+        fits, held = count(self.fits), count(self.held)
+        if fits.number is None:
+            return Tally(graph=self.graph, count=fits)
+        # An item of the other graph matches nothing, with no error.
+        if not fits.number and held.number is None:
+            return Tally(graph=self.graph, count=held)
+        if not fits.number and held.number != len(self.held.among or ()):
+            return Tally(graph=self.graph, count=Count(number=None, problem=SPLIT))
+        return Tally(
+            graph=self.graph,
+            count=count(self.everyone),
+            fits=bool(fits.number),
+            without_video=count(self.without_video) if self.without_video else None,
+        )
+
+
+def _total_asks(workspace: Workspace, draft: Draft) -> _TotalAsks | None:
+    node, whole = counted_node(draft), pattern(draft, draft.clues)
+    if not (node and node.item and whole):
+        return None
     subjects = {draft.node(link.subject).item for link in counted_links(draft, draft.clues)}
     may_be_split = workspace.settings.graph.kind == "wikidata"
     held = tuple(sorted(filter(None, subjects))) if may_be_split else ()
     unseen = without_video(draft)
-    asks = [Ask(whole), Ask(whole, among=(item,)), Ask(_HAS_A_CLASS, among=held)]
-    return [*asks, Ask(unseen)] if unseen else asks
-
-
-def _tally(workspace: Workspace, found: list[Found], asked: list[Ask]) -> Tally:
-    (everyone, intended, held, *unseen), name = found, workspace.graph.name
-    if intended.count.number is None:
-        return Tally(graph=name, count=intended.count)
-    # An item of the other graph matches nothing, with no error.
-    if not intended.ids and held.count.number is None:
-        return Tally(graph=name, count=held.count)
-    if not intended.ids and held.count.number != len(asked[2].among or ()):
-        return Tally(graph=name, count=Count(number=None, problem=_SPLIT))
-    return Tally(
-        graph=name,
-        count=everyone.count,
-        fits=bool(intended.ids),
-        without_video=unseen[0].count if unseen else None,
+    return _TotalAsks(
+        graph=workspace.graph.name,
+        item=node.item,
+        everyone=Ask(whole),
+        fits=Ask(whole, among=(node.item,)),
+        held=Ask(_HAS_A_CLASS, among=held),
+        without_video=Ask(unseen, effort="bound") if unseen else None,
     )
+
+
+def _others(workspace: Workspace, total: _TotalAsks, answers: Answers) -> tuple[str, ...]:
+    """Some other items that fit every clue. A broad total is not listed just for these."""
+    found = answers[total.everyone]
+    if not found.ids:
+        is_small = found.is_exact and (found.count.number or 0) <= _LISTED
+        ask = replace(total.everyone, listed=_LISTED, effort="exact" if is_small else "lists")
+        found = workspace.graph.ask_all([ask])[ask]
+    return tuple(sorted(found.ids - {total.item}))
+
+
+class _FunnelAsks:
+    """What is asked for the counts beside the clues."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self.clues = clues = [clue for clue in draft.clues if is_counted(draft, clue)]
+        self._whole = self._ask(clues)
+        self._columns = {clue.id: self._column(n) for n, clue in enumerate(clues)}
+        self._pairs = {
+            (one.id, other.id): self._ask([one, other], _LISTED, "lists")
+            for one, other in itertools.combinations(clues, 2)
+        }
+        withouts = (column[2] for column in self._columns.values())
+        lists = (*self._pairs.values(), *withouts) if len(clues) > 2 else ()
+        self.lists = [ask for ask in lists if ask]
+        """The asks whose items fit two clues or more, and so may be near misses."""
+        every = (*self._pairs.values(), *itertools.chain(*self._columns.values()))
+        self.side_asks = [ask for ask in every if ask and ask != self._whole]
+
+    def counts(
+        self, answers: Answers, missing: Count, total: Count
+    ) -> tuple[dict[str, Step], dict[tuple[str, str], Count]]:
+        def count(ask: Ask | None) -> Count:
+            if ask is None:
+                return NOT_ALONE
+            if ask in answers:
+                return answers[ask].count
+            return total if ask == self._whole else missing
+
+        steps = {
+            key: Step(
+                count(alone),
+                count(so_far),
+                count(rest) if rest else None,
+                count(short) if short else None,
+            )
+            for key, (alone, so_far, rest, short) in self._columns.items()
+        }
+        return steps, {pair: count(ask) for pair, ask in self._pairs.items()}
+
+    def _column(self, n: int) -> tuple[Ask | None, Ask | None, Ask | None, Ask | None]:
+        """The asks for one clue's `Step`, in the order of its fields."""
+        clue, rest = self.clues[n], self.clues[:n] + self.clues[n + 1 :]
+        shorter = clue.but(links=clue.links[:-1])
+        return (
+            self._ask([clue]),
+            self._ask(self.clues[: n + 1]),
+            self._ask(rest, _LISTED_WITHOUT if len(rest) > 1 else 0),
+            self._ask([*rest, shorter]) if is_counted(self._draft, shorter) else None,
+        )
+
+    def _ask(self, clues: Iterable[Clue], listed: int = 0, effort: Effort = "bound") -> Ask | None:
+        asked = pattern(self._draft, clues)
+        return Ask(asked, listed, effort=effort) if asked else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from authoring.gate.patterns import pattern
-from authoring.outside.graph.batch import Ask, Found
+from authoring.outside.graph.asks import Answers, Ask, Found
 from authoring.text.properties import is_single_valued
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -23,7 +23,7 @@ class NearMisses:
     lacks: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By item, nearest first: the clues that the graph does not show it to fit."""
     partial: bool = False
-    """There may be more, since a list was capped or timed out."""
+    """There may be more, since a list was too long or timed out."""
     misfits: tuple[str, ...] = ()
     """The clues that the intended item itself does not fit."""
 
@@ -44,9 +44,9 @@ class ContradictionTest:
     def asks(self) -> list[Ask]:
         return [self.fits, *self.against, *self.excuses]
 
-    def contradicted(self, found: dict[Ask, Found]) -> set[str]:
+    def contradicted(self, found: Answers) -> set[str]:
         excuses = [found[ask] for ask in (self.fits, *self.excuses)]
-        if any(one.count.number is None for one in excuses):
+        if not all(one.is_known for one in excuses):
             return set()
         against = {item for ask in self.against for item in found[ask].ids}
         return against.difference(*(one.ids for one in excuses))
@@ -57,10 +57,10 @@ def find_near_misses(
     draft: Draft,
     intended: str,
     clues: Sequence[Clue],
-    pairs: Sequence[Found],
-    everyone: Found,
+    lists: Sequence[Found],
 ) -> NearMisses:
-    often = Counter(item for pair in pairs for item in sorted(pair.ids - everyone.ids))
+    """Among `lists` of items that fit two clues or more. Those in most lists are tried first."""
+    often = Counter(item for found in lists for item in sorted(found.ids))
     items = [item for item, _ in often.most_common(_MOST) if item != intended]
     among = (intended, *sorted(items))
     tests = {
@@ -68,19 +68,21 @@ def find_near_misses(
         for clue in clues
         if (asked := pattern(draft, [clue]))
     }
-    found = workspace.graph.ask_all([ask for test in tests.values() for ask in test.asks])
+    whole = [Ask(asked, among=among) for asked in filter(None, [pattern(draft, clues)])]
+    asks = [ask for test in tests.values() for ask in test.asks]
+    found = workspace.graph.ask_all([*whole, *asks])
     gone = {item for test in tests.values() for item in test.contradicted(found)}
+    gone.update(*(found[ask].ids for ask in whole))  # These are matches, not near misses.
     fitting = {key: found[test.fits] for key, test in tests.items()}
 
     def lacks(item: str) -> tuple[str, ...]:
         return tuple(key for key, fits in fitting.items() if item not in fits.ids)
 
     left = sorted((item for item in items if item not in gone), key=lambda item: len(lacks(item)))
-    unsure = [one.count for one in (*pairs, *fitting.values())]
     return NearMisses(
         {item: lacks(item) for item in left},
-        len(often) > _MOST or any(count.capped or count.number is None for count in unsure),
-        tuple(key for key in lacks(intended) if fitting[key].count.number is not None),
+        len(often) > _MOST or not all(one.is_exact for one in (*lists, *fitting.values())),
+        tuple(key for key in lacks(intended) if fitting[key].is_known),
     )
 
 

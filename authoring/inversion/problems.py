@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from authoring.evidence.trail import follow
 from authoring.gate.patterns import counted_node, paths_from, pattern
@@ -9,7 +10,7 @@ from authoring.inversion.blur import blurs
 from authoring.inversion.clues import add_fact, change_node
 from authoring.inversion.funnel import Funnel
 from authoring.inversion.near_misses import contradiction_test
-from authoring.outside.graph.batch import Ask
+from authoring.outside.graph.asks import Ask
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.questions.editing import change
@@ -50,7 +51,8 @@ def _of_counts(draft: Draft, funnel: Funnel) -> Iterator[tuple[str, str]]:
     if not (funnel.tally and (node := counted_node(draft))):
         return
     if funnel.tally.fits is False:
-        which = ", ".join(f"clue {number[key]}" for key in funnel.near.misfits)
+        misfits = funnel.near.misfits if funnel.near else ()
+        which = ", ".join(f"clue {number[key]}" for key in misfits)
         yield "misfit", f"In the graph, {node.label} does not fit {which or 'the clues together'}."
         return
     if _is(funnel.tally.without_video, 1):
@@ -120,7 +122,7 @@ def offer(
     """The broad fact that contradicts the most near misses; the broadest of equals."""
     language, graph = authorise(workspace, actor, Action.READ, set_name), workspace.graph
     node, whole = counted_node(draft), pattern(draft, draft.clues)
-    if not (node and node.item and whole and funnel.near.lacks):
+    if not (node and node.item and whole and funnel.near and funnel.near.lacks):
         return None
     target = Variable(name=node.id)
     own = [triple for triple in whole.triples if triple.subject == target]
@@ -135,19 +137,26 @@ def offer(
                 triple = Triple(subject=target, property=fact.property.id, object=term)
                 asked = Pattern(target=target, triples=(triple, *kinds))
                 test = contradiction_test(workspace, asked, tuple(funnel.near.lacks))
-                trials.append((fact, term, Ask(asked), test))
-    found = graph.ask_all([ask for *_, alone, test in trials for ask in (alone, *test.asks)])
-    offers = [
-        Offer(
-            fact,
-            term if isinstance(term, DateRange | NumberRange) else None,
-            found[alone].count,
-            len(test.contradicted(found)),
-        )
-        for fact, term, alone, test in trials
-    ]
-    useful = [one for one in offers if one.contradicts and (one.alone.number or 0) >= BROAD]
-    return max(useful, key=lambda one: (one.contradicts, one.alone.number), default=None)
+                trials.append((fact, term, Ask(asked, effort="bound"), test))
+    tested = graph.ask_all([ask for *_, test in trials for ask in test.asks])
+    ranked = [(len(test.contradicted(tested)), fact, term, ask) for fact, term, ask, test in trials]
+    ranked.sort(key=lambda trial: -trial[0])
+    # Showing that a fact is broad may take a scan, so only the most useful are counted.
+    for contradicts, group in groupby(ranked, key=lambda trial: trial[0]):
+        equals = list(group) if contradicts else []
+        alone = graph.ask_all([ask for *_, ask in equals])
+        offers = [
+            Offer(fact, _blur_in(term), alone[ask].count, contradicts)
+            for _, fact, term, ask in equals
+            if (alone[ask].count.number or 0) >= BROAD
+        ]
+        if offers:
+            return max(offers, key=lambda one: one.alone.number or 0)
+    return None
+
+
+def _blur_in(term: Term) -> DateRange | NumberRange | None:
+    return term if isinstance(term, DateRange | NumberRange) else None
 
 
 def take(workspace: Workspace, actor: Actor, question_id: str, offered: Offer) -> None:

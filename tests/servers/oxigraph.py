@@ -16,19 +16,27 @@ from tests.servers.web import free_port
 START_SECONDS = 60
 
 
-@contextlib.contextmanager
-def oxigraph_server(store=None, *, timeout=None):
-    """Yield the SPARQL address of a server that starts empty, or with a copy of a store folder."""
+def oxigraph_program():
     folders = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     if not (program := shutil.which("oxigraph", path=folders)):
         pytest.skip("needs oxigraph: install the dev dependency group")
+    return program
+
+
+@contextlib.contextmanager
+def oxigraph_server(store=None, *, timeout=None, copy=True):
+    """Yield the SPARQL address of a server that starts empty, or with a store folder.
+
+    The server writes to its store, so it gets a copy unless nobody else reads that folder.
+    """
     host = f"127.0.0.1:{free_port()}"
-    command = [program, "serve", "--bind", host]
+    command = [oxigraph_program(), "serve", "--bind", host]
     if timeout:
         command += ["--timeout-s", str(timeout)]
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as log:
-        if store:  # The server writes to its store, which other tests may be reading.
-            command += ["--location", shutil.copytree(store, f"{scratch}/store")]
+        if store:
+            folder = shutil.copytree(store, f"{scratch}/store") if copy else store
+            command += ["--location", folder]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as server:
             try:
                 if not _comes_up(server, f"http://{host}"):

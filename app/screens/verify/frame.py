@@ -107,7 +107,7 @@ def _checks(
     if view.draft.links:
         heading("Candidates")
         if counts:
-            draw_summary(view, *counts)
+            draw_summary(desk, view, *counts)
         draw_near_misses(desk, view)
     heading("Checks")
     draw_gate(view)

@@ -7,6 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from app.desk import Desk
+from app.widgets.candidates import count_text
 from app.widgets.evidence import draw_citation, draw_variety
 from app.widgets.player import draw_anchor
 from app.widgets.text import heading, html, marked, note, pieces, tag
@@ -95,7 +96,7 @@ def draw_trail_of(desk: Desk, view: QuestionView, funnel: Funnel | None, *, comm
 def _clue(desk: Desk, view: QuestionView, number: int, clue: Clue, funnel: Funnel | None) -> None:
     step = funnel.steps.get(clue.id) if funnel else None
     remarks = (
-        f"{step.alone.label} alone, {step.so_far.label} left" if step else "",
+        f"{count_text(step.alone)} alone, {count_text(step.so_far)} left" if step else "",
         "not found in the question's words"
         * bool(view.draft.nodes and not stretch_of(view.draft, clue)),
         "the question says more than is counted" * view.draft.is_narrower(clue),

@@ -6,14 +6,14 @@ import streamlit as st
 
 from app.screens.write import suggestions
 from app.screens.write.sheet import Sheet
-from app.widgets.actions import act, ask, eventually, mirror
+from app.widgets.actions import act, ask, gradually, mirror
 from app.widgets.candidates import count_cell, draw_near_misses
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, md, note
 from authoring.gate.keys import digest
 from authoring.gate.patterns import counted_node
 from authoring.inversion.blur import between, blurs
-from authoring.inversion.choices import choices, how_told
+from authoring.inversion.choices import choice_updates, how_told
 from authoring.inversion.clues import change_clue, change_node, choose_answer
 from schemas.draft import Draft
 from schemas.trail import Node
@@ -85,9 +85,9 @@ def _choices(sheet: Sheet, node: Node) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         html("<div>How to tell <b>{}</b></div>", node.label)
         st.button("Back to the list", size="medium", on_click=partial(sheet.put, telling=None))
-    work = partial(choices, desk.workspace, desk.actor, desk.set.name, draft, node.id)
+    work = partial(choice_updates, desk.workspace, desk.actor, desk.set.name, draft, node.id)
     key = digest(node.id, draft.nodes, draft.links, draft.clues, draft.answer_node)
-    found = eventually("choices", key, work, "Counting each choice…") or []
+    found = gradually("choices", key, work, "Counting each choice…") or []
     counts = [choice.alone for choice in found]
     rows = [
         Row(

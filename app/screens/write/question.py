@@ -64,7 +64,7 @@ def draw(sheet: Sheet) -> None:
     clues, adding, summary = st.container(), st.container(), st.container()
     with summary, st.container(gap="xxsmall"):
         if counts := live_funnel(sheet.desk, sheet.view):
-            draw_summary(sheet.view, *counts)
+            draw_summary(sheet.desk, sheet.view, *counts)
     with clues:
         _clues(sheet, counts[0] if counts else None)
     with adding:

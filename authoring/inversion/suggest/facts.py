@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
+from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.base import Graph
-from authoring.outside.graph.batch import Ask
 from authoring.outside.graph.records import Claim
 from authoring.text.properties import Rule, Rules
 from schemas.pattern import Constant, Pattern, Term, Triple, Variable
@@ -15,6 +15,7 @@ from schemas.values import Date, DateRange, Precision
 ANSWER, _BETWEEN, _END = (Variable(name=name) for name in ("answer", "between", "end"))
 _MOST_NEIGHBOURS = 50  # what a Wikibase gives in one reply
 _MOST_DIRECT, _MOST_NESTED, _MOST_OF_A_PROPERTY = 24, 16, 6
+_MOST_POINTING = 200
 _MOST_TO_HIDE_AMONG = 3  # "played for a team in Italy" says little of somebody with ten teams
 _DECADES_FROM, _CENTURIES_UNTIL = 1500, 1900
 _COUNTRY, _BIRTHPLACE, _BORN, _FOUNDED = "P17", "P19", "P569", "P571"
@@ -120,10 +121,10 @@ def _is_abroad(claims: Claims, claim: Claim) -> bool:
 
 
 def facts_around(graph: Graph, item: str, claims: Claims, table: Rules) -> list[Fact]:
-    """In two requests, given the item's own claims. Those of its neighbours are added to them."""
+    """Given the item's own claims. Those of its neighbours are added to them."""
     own = list(usable(claims, item, table))
     inward = [p for p, rule in table.items() if rule.allow and rule.incoming and not rule.changes]
-    pointing = graph.members([Ask(_pointing_to(item, property_id)) for property_id in inward])
+    pointing = graph.lists([Ask(_pointing_to(item, p), _MOST_POINTING) for p in inward])
     works = [sorted(members.ids)[:_MOST_OF_A_PROPERTY] for members in pointing]
     neighbours = [claim.value for claim, _ in own if isinstance(claim.value, str)]
     claims |= read_claims(graph, [*neighbours[: _MOST_NEIGHBOURS - 12], *chain(*works)])

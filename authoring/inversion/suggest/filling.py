@@ -10,7 +10,7 @@ from authoring.errors import InputError, TooSlowError
 from authoring.inversion.suggest.adopting import in_topics
 from authoring.inversion.suggest.facts import ANSWER
 from authoring.inversion.suggest.traits import suggest
-from authoring.outside.graph.batch import Ask
+from authoring.outside.graph.asks import Ask
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
 from authoring.questions.editing import add_question
@@ -21,6 +21,7 @@ from schemas.draft import Draft
 from schemas.pattern import Pattern, Triple, Variable
 
 _TRIES_FOR_EACH = 30
+_SAMPLE = 4_000  # the most subjects taken from each property
 _PATIENCE = 6  # drafts put aside for variety before the least repetitive of them is taken
 
 
@@ -69,7 +70,8 @@ def _subjects(workspace: Workspace, seed: str) -> list[str]:
     table = {p: rule for p, rule in rules(workspace.root).items() if rule.allow}
     anything = Variable(name="value")
     triples = [Triple(subject=ANSWER, property=p, object=anything) for p in table]
-    replies = workspace.graph.members([Ask(Pattern(target=ANSWER, triples=(t,))) for t in triples])
+    asks = [Ask(Pattern(target=ANSWER, triples=(t,)), _SAMPLE, effort="bound") for t in triples]
+    replies = workspace.graph.lists(asks)
     areas: dict[str, set[str]] = {}
     for rule, members in zip(table.values(), replies, strict=True):
         areas.setdefault(rule.area, set()).update(members.ids)

@@ -6,7 +6,7 @@ from authoring.gate.patterns import pattern
 from authoring.inversion.suggest.drafts import Branch, Suggestion
 from authoring.inversion.suggest.facts import Claims, is_anachronism, read_claims, usable
 from authoring.inversion.suggest.traits import MOST_SUGGESTIONS, prepare
-from authoring.outside.graph.batch import Ask
+from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.records import Claim
 from authoring.people.permissions import Actor
 from authoring.text.properties import Rules
@@ -63,11 +63,11 @@ def suggest_paths(
                 label = named[path[-1]].property.label
                 draft = draft.but(why_one=f"The graph records only one {label} for it.")
             drafts.append((draft, Ask(asked)))
-    replies = graph.members([ask for _, ask in drafts])
+    replies = graph.lists([ask for _, ask in drafts])
     return [
         Suggestion(draft, {draft.clues[0].id: Count(number=1)})
         for (draft, _), members in zip(drafts, replies, strict=True)
-        if len(members.ids) == 1
+        if members.count == Count(number=1)
     ][:MOST_SUGGESTIONS]
 
 

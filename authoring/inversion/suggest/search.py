@@ -1,40 +1,21 @@
-"""Small sets of broad facts that leave only one item, found in memory after a few bulk queries."""
+"""Small sets of broad facts that leave only one item, found in memory."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
 from authoring.errors import TooSlowError
-from authoring.gate.patterns import HUMAN
-from authoring.inversion.suggest.facts import ANSWER, Fact
+from authoring.inversion.suggest.facts import Fact
+from authoring.inversion.suggest.options import MOST_TESTED, Option, find_options
+from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.base import Graph
-from authoring.outside.graph.batch import Ask, Found
-from schemas.pattern import Constant, Count, Pattern, Triple
+from schemas.pattern import Pattern
 
 _FEWEST_CLUES, _MOST_CLUES = 3, 5
 _MOST_SHARED = 0.7  # If this much of one clue's candidates fit another, they say the same thing.
-_MOST_KINDS = 6
 _MOST_SETS = 5_000
-_MOST_ASKED_ABOUT = 2_000  # items listed in one query
-
-
-@dataclass(frozen=True, eq=False)
-class Option:
-    """A fact, with the items known to fit it."""
-
-    fact: Fact
-    fit: frozenset[str]
-    """Of any kind: a missing or narrow class must not be what removes a rival."""
-    of_kind: frozenset[str]
-    capped: bool
-    is_base: bool = False
-    """Each capped fact was tried on all of its items."""
-
-    @property
-    def count(self) -> Count:
-        return Count(number=len(self.of_kind) - self.capped, capped=self.capped)
 
 
 @dataclass(frozen=True)
@@ -67,59 +48,15 @@ class Choice:
 def search(
     graph: Graph, item: str, kinds: Sequence[str], facts: Sequence[Fact], floor: int
 ) -> tuple[str, list[Choice]]:
-    """The broadest of the item's kinds, and the choices that obey the rules. Four requests."""
-    kinds = [HUMAN] if HUMAN in kinds else kinds[:_MOST_KINDS]
-    direct = [fact for fact in facts if len(fact.claims) == 1]
-    nested = [fact for fact in facts if len(fact.claims) > 1]
-    asks = [Ask(fact.pattern()) for fact in direct] + [Ask(_kinds_of(kind)) for kind in kinds]
-    replies = graph.members(asks, classes=True)
-    found = dict(zip(direct, replies, strict=False))
-    below = {k: set(m.ids) for k, m in zip(kinds, replies[len(direct) :], strict=True)}
-    below[HUMAN] = {HUMAN}
-    too_slow = None
-    try:
-        replies = graph.members([Ask(fact.pattern()) for fact in nested], classes=True)
-        found |= zip(nested, replies, strict=True)
-    except TooSlowError as error:
-        too_slow = error
+    """The broadest of the item's kinds, and the choices that obey the rules.
 
-    def of_kind(members: Found, kind: str) -> frozenset[str]:
-        wanted = below[kind]
-        return frozenset(i for i, its in members.classes.items() if not wanted.isdisjoint(its))
-
-    kind = max(kinds, key=lambda kind: sum(len(of_kind(m, kind)) for m in found.values()))
-    options = [Option(f, m.ids, of_kind(m, kind), m.count.capped) for f, m in found.items()]
-    options = _completed(graph, [o for o in options if len(o.of_kind) >= floor])
-    options = [option for option in options if item in option.fit]
-    choices = _without_missing_data(graph, list(_choices(item, options)))
-    if too_slow and not choices:
-        raise too_slow
-    return kind, choices
-
-
-def _kinds_of(kind: str) -> Pattern:
-    triple = Triple(subject=ANSWER, property=None, object=Constant(item=kind), reach="kind_of")
-    return Pattern(target=ANSWER, triples=(triple,))
-
-
-def _completed(graph: Graph, options: list[Option]) -> list[Option]:
-    """Try the facts that were too broad to list on the items of the narrowest ones."""
-    capped = [option for option in options if option.capped]
-    whole = sorted((o for o in options if not o.capped), key=lambda option: len(option.fit))
-    pool: frozenset[str] = frozenset()
-    for option in whole:
-        if len(pool | option.fit) <= _MOST_ASKED_ABOUT:
-            pool |= option.fit
-    if not (capped and pool):
-        return whole
-    replies = graph.members(
-        [Ask(option.fact.pattern(), among=tuple(sorted(pool))) for option in capped]
-    )
-    same_kind = frozenset[str]().union(*(option.of_kind for option in whole))
-    return [replace(option, is_base=option.fit <= pool) for option in whole] + [
-        replace(o, fit=o.fit.union(m.ids), of_kind=o.of_kind | same_kind.intersection(m.ids))
-        for o, m in zip(capped, replies, strict=True)
-    ]
+    A fact that timed out is left out. If that leaves no choice, the timeout is raised.
+    """
+    found = find_options(graph, item, kinds, facts, floor)
+    choices = _without_missing_data(graph, list(_choices(item, found.options)))
+    if found.timeout and not choices:
+        raise TooSlowError(found.timeout)
+    return found.kind, choices
 
 
 def _go_together(item: str, one: Option, other: Option) -> bool:
@@ -151,8 +88,8 @@ def _choices(item: str, options: Sequence[Option]) -> Iterator[Choice]:
             specific = sum(option.fact.is_specific for option in chosen)
             if left or specific < (2 if size == _FEWEST_CLUES else 1):
                 continue
-            # With two bases, every set of all clues but one is exact, whatever was capped.
-            if any(o.capped for o in chosen) and sum(o.is_base for o in chosen) < 2:
+            # With two bases, every set of all clues but one is exact, whatever was not listed.
+            if not all(o.is_listed for o in chosen) and sum(o.is_base for o in chosen) < 2:
                 continue
             rest = ([other.fit for other in chosen if other is not o] for o in chosen)
             choice = Choice(chosen, tuple(frozenset.intersection(*fits) - {item} for fits in rest))
@@ -167,11 +104,11 @@ def _without_missing_data(graph: Graph, choices: list[Choice]) -> list[Choice]:
     asked = []
     for choice in sorted(choices, key=lambda choice: choice.risk):
         needs = [(shapes[o], r) for o, r in zip(choice.options, choice.rivals, strict=True) if r]
-        if sum(map(len, wanted.values())) < _MOST_ASKED_ABOUT:
+        if sum(map(len, wanted.values())) < MOST_TESTED:
             asked.append((choice, needs))
             for shape, rivals in needs:
                 wanted[shape] |= rivals
-    replies = graph.members(
+    replies = graph.lists(
         [Ask(shape, among=tuple(sorted(rivals))) for shape, rivals in wanted.items()]
     )
     known = {shape: set(reply.ids) for shape, reply in zip(wanted, replies, strict=True)}

@@ -6,14 +6,18 @@ from authoring.errors import InputError, NotFoundError
 from authoring.gate.patterns import HUMAN, INSTANCE_OF
 from authoring.inversion.suggest.drafts import Branch, Drafter, Suggestion
 from authoring.inversion.suggest.facts import Fact, facts_around, read_claims
+from authoring.inversion.suggest.options import Option, kind_pattern
 from authoring.inversion.suggest.passages import Library
 from authoring.inversion.suggest.search import Choice, search
+from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.base import Graph
 from authoring.outside.graph.records import Claim
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.text.properties import rules
 from authoring.workspace import Workspace
 from schemas.graph import Item
+from schemas.pattern import Count
 from schemas.sources import Source
 from schemas.trail import Kind
 
@@ -79,11 +83,27 @@ def suggest(
             Branch([named[claim] for claim in fact.claims], fact.blur, fact.rules[-1].within)
             for fact in (option.fact for option in options)
         ]
-        if draft := drafter.draft(item, branches, kind=Kind(item=kind_id, label=label)):
-            counts = {clue.id: o.count for clue, o in zip(draft.clues, options, strict=True)}
-            found.append(Suggestion(draft, counts, best.space))
+        counts = {option: _count(graph, option, kind_id, floor) for option in options}
+        if narrow := {option for option, count in counts.items() if not _reaches(count, floor)}:
+            choices = [choice for choice in choices if narrow.isdisjoint(choice.options)]
+        elif draft := drafter.draft(item, branches, kind=Kind(item=kind_id, label=label)):
+            by_clue = {clue.id: counts[o] for clue, o in zip(draft.clues, options, strict=True)}
+            found.append(Suggestion(draft, by_clue, best.space))
             choices = [choice for choice in choices if _differs(choice, best)]
     return found
+
+
+def _count(graph: Graph, option: Option, kind: str, floor: int) -> Count:
+    """How many items of the kind a fact leaves. The graph is asked only if that is not proven."""
+    if option.is_listed or _reaches(option.count, floor):
+        return option.count
+    asked = option.fact.pattern()
+    ask = Ask(asked.but(triples=(*asked.triples, *kind_pattern(kind).triples)), effort="bound")
+    return graph.ask_all([ask])[ask].count
+
+
+def _reaches(count: Count, floor: int) -> bool:
+    return count.number is not None and count.number + (1 if count.capped else 0) >= floor
 
 
 def prepare(

@@ -30,7 +30,7 @@ class ActionApi:
             follow_redirects=True,
         )
         self._cache = ReplyCache(cache_folder, url)
-        self._service = Service(name, pace, self._cache, lambda: self._send(_TRIVIAL))
+        self._service = Service(name, url, self._http.headers["User-Agent"], pace, self._cache)
 
     def search(self, text: str, language: str, limit: int) -> list[str]:
         params = {"action": "wbsearchentities", "type": "item", "search": text}
@@ -62,7 +62,7 @@ class ActionApi:
         return {key: found[key] for key in ids if key in found}
 
     def check(self) -> None:
-        self._part(self._parse(self._service.check()), "search")
+        self._part(self._parse(self._service.check(lambda: self._send(_TRIVIAL))), "search")
 
     def _fetch(self, ids: list[str], parts: str) -> dict[str, Json]:
         while ids:

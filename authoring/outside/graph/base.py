@@ -1,15 +1,17 @@
 """The one interface to a graph."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
-from authoring.errors import NotFoundError
+from authoring.errors import NotFoundError, TooSlowError
+from authoring.outside.graph import render
 from authoring.outside.graph.articles import Article, parse_article
-from authoring.outside.graph.batch import Ask, Batcher, Found
+from authoring.outside.graph.asks import Answers, Ask, Found
+from authoring.outside.graph.counting import Counter
+from authoring.outside.graph.plans import TOO_BROAD
 from authoring.outside.graph.records import Claim, Entity, name_claims
-from authoring.outside.graph.render import render, render_incoming
 from authoring.outside.graph.vocabulary import Dialect, Rows, Vocabulary, is_item_id
 from authoring.text.words import fold
 from schemas.graph import Item, Statement
@@ -63,11 +65,10 @@ class Graph(ABC):
     def incoming(self, item_id: str, *, language: str = "en", limit: int = 50) -> list[Statement]:
         """Some facts whose value is this item, spread over their properties."""
         item_id, vocabulary = self._resolve(item_id), self._vocabulary()
-        prefix = "wdt" if vocabulary.dialect == "truthy" else "ps"
         links = defaultdict(list)
-        for row in self._ask(render_incoming(item_id, vocabulary, limit * 20)):
-            subject = vocabulary.id_in("wd", row["subject"])
-            property_id = vocabulary.id_in(prefix, row["link"])
+        for row in self._ask(render.pointing_to(item_id, vocabulary, limit=limit * 20)):
+            subject = vocabulary.id_in("wd", row.get("subject", row["holder"]))
+            property_id = vocabulary.id_in("ps" if "subject" in row else "wdt", row["link"])
             if subject and property_id and is_item_id(subject):
                 links[property_id].append((subject, property_id))
         in_turn = chain.from_iterable(zip_longest(*links.values()))
@@ -79,29 +80,43 @@ class Graph(ABC):
         ]
         return self.named(sorted(claims, key=_by_property)[:limit], language=language)
 
-    def ask_all(self, asks: Iterable[Ask]) -> dict[Ask, Found]:
-        """Counts and lists, from memory or else in one request. A timeout blanks only its own."""
-        return self._batcher().ask(asks, self._vocabulary())
+    def answers(self, *groups: Iterable[Ask]) -> Iterator[Answers]:
+        """Yield the answers so far, whenever more arrive. Earlier groups are answered first.
+
+        A timeout makes only the counts that needed that query unknown. After any other failure,
+        asking again costs only what was still missing.
+        """
+        return self._counter().answers(groups, self._vocabulary())
+
+    def ask_all(self, asks: Iterable[Ask]) -> Answers:
+        return deque(self.answers(asks), maxlen=1).pop()
+
+    def lists(self, asks: Sequence[Ask]) -> list[Found]:
+        """The answers in the asks' order, for work that cannot do without any of them.
+
+        Raises TooSlowError if one timed out. One that was too broad to list is merely unknown.
+        """
+        answers = self.ask_all(asks)
+        for found in answers.values():
+            if not found.is_known and found.count.problem != TOO_BROAD:
+                raise TooSlowError(found.count.problem)
+        return [answers[ask] for ask in asks]
+
+    def forget_timeouts(self) -> None:
+        """Let the queries that timed out be tried again."""
+        self._counter().memory.forget_timeouts()
 
     def sparql(self, pattern: Pattern) -> str:
         """A whole query for every `?answer` that fits, in plain SPARQL 1.1."""
         vocabulary = self._vocabulary()
-        return vocabulary.declare(render(pattern, vocabulary))
-
-    def members(self, asks: Sequence[Ask], *, classes: bool = False) -> list[Found]:
-        """Long lists of what fits each pattern, in one request. A timeout raises TooSlowError."""
-        return self._batcher().members(asks, self._vocabulary(), classes=classes)
+        return vocabulary.declare(render.portable_query(pattern, vocabulary))
 
     def between(self, pairs: Sequence[tuple[str, str]], limit: int = 20) -> list[str]:
         """Some items that have a statement pointing to each item of a pair."""
-        vocabulary = self._vocabulary()
-        values = " ".join(f"(wd:{a} wd:{b})" for a, b in pairs if is_item_id(a) and is_item_id(b))
-        if not values:
+        if not (pairs := [pair for pair in pairs if all(map(is_item_id, pair))]):
             return []
-        rows = self._ask(
-            f"SELECT DISTINCT ?item WHERE {{ VALUES (?a ?b) {{ {values} }} ?item ?p ?a ; ?q ?b . "
-            f'FILTER (STRSTARTS(STR(?p), "{vocabulary.iri("wdt")}")) }} LIMIT {limit:d}'
-        )
+        vocabulary = self._vocabulary()
+        rows = self._ask(render.pointing_to_both(pairs, vocabulary, limit=limit))
         return list(filter(None, (vocabulary.id_in("wd", row["item"]) for row in rows)))
 
     def named(self, claims: Sequence[Claim], *, language: str = "en") -> list[Statement]:
@@ -126,7 +141,7 @@ class Graph(ABC):
         """Try every part of the graph quickly, past any cache. Raises OutsideError."""
 
     @abstractmethod
-    def _batcher(self) -> Batcher: ...
+    def _counter(self) -> Counter: ...
 
     @abstractmethod
     def _vocabulary(self) -> Vocabulary: ...

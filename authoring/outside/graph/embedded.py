@@ -8,8 +8,9 @@ from pathlib import Path
 from authoring.errors import OutsideError
 from authoring.outside.graph.articles import Article
 from authoring.outside.graph.base import Graph
-from authoring.outside.graph.batch import Batcher
 from authoring.outside.graph.builds import FOLDER, NAMES, STORE, Build, current_build
+from authoring.outside.graph.counting import Counter
+from authoring.outside.graph.plans import Limits
 from authoring.outside.graph.query_pool import QueryPool
 from authoring.outside.graph.records import Claim, Entity
 from authoring.outside.graph.vocabulary import Rows, Vocabulary, probe_dialect
@@ -34,12 +35,12 @@ class EmbeddedGraph(Graph):
         probe_dialect(self.select)
         self.search("a", limit=1)
 
-    def _batcher(self) -> Batcher:
-        return self._open().batcher
+    def _counter(self) -> Counter:
+        return self._open().counter
 
     def _vocabulary(self) -> Vocabulary:
         build = self._build()
-        return Vocabulary(build.base, build.dialect)
+        return Vocabulary(build.base, build.dialect, "oxigraph")
 
     def _find(self, text: str, language: str, limit: int) -> list[str]:
         return self._open().names.find(text, limit)
@@ -78,7 +79,7 @@ class _Opened:
         self.build = build
         self.queries = QueryPool(folder / STORE)
         select = partial(self.queries.select, seconds=QUERY_SECONDS)
-        self.batcher = Batcher(select, cap=100_000, local=True)
+        self.counter = Counter(select, Limits(cap=100_000, is_shared=False))
         try:
             self.reader = RdfReader(folder / STORE, Vocabulary(build.base, build.dialect))
             self.names = NameIndex(folder / NAMES)

@@ -34,9 +34,7 @@ class QueryPool:
             if line and not late:
                 self._idle.append(child)
         if late:
-            raise TooSlowError(
-                f"This graph gave up on a query after {seconds:g} seconds. Add a narrower clue."
-            )
+            raise TooSlowError(f"This graph gave up on a query after {seconds:g} seconds.")
         if not line:
             raise OutsideError(
                 "The process that queries this graph stopped. Try again; if it stops again, "

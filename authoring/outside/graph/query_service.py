@@ -1,5 +1,6 @@
 """A remote SPARQL endpoint."""
 
+import contextlib
 import json
 import re
 from http.client import HTTPException, IncompleteRead
@@ -12,13 +13,24 @@ from SPARQLWrapper import GET, JSON, POST, SPARQLExceptions, SPARQLWrapper
 from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.graph.cache import ReplyCache
 from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
-from authoring.outside.graph.vocabulary import Rows
+from authoring.outside.graph.vocabulary import HINTS, IN_WRITTEN_ORDER, Engine, Rows
 from authoring.outside.manners import user_agent
 
-_TRIVIAL = "SELECT ?one WHERE { BIND (1 AS ?one) }"
+_TRIVIAL = "SELECT ?one WHERE { BIND (1 AS ?one) } LIMIT 1"
+# Each of these gives a row on one engine only.
+_ONLY_ON: dict[Engine, str] = {
+    "blazegraph": f"PREFIX hint: <{HINTS}> "
+    f"SELECT ?one WHERE {{ {IN_WRITTEN_ORDER} BIND (1 AS ?one) }} LIMIT 1",
+    "oxigraph": "SELECT ?one WHERE { LATERAL { BIND (1 AS ?one) } } LIMIT 1",
+}
 _LONGEST_GET = 2_000  # Wikidata caches only a GET, but refuses a long one.
 _MOST_REDIRECTS = 3
 _GAVE_UP = re.compile(rb"TimeoutException|timed out|timeout|cancell?ed", re.IGNORECASE)
+_OUT_OF_MEMORY = re.compile(rb"Tried to allocate|OutOfMemory")
+
+
+class _RejectedError(OutsideError):
+    pass
 
 
 class QueryService:
@@ -26,20 +38,31 @@ class QueryService:
         self._url = url
         self._agent = user_agent(contact, "SPARQLWrapper")
         self._cache = ReplyCache(cache_folder, url)
-        self._service = Service(name, pace, self._cache, lambda: self._send(_TRIVIAL, POST))
+        self._service = Service(name, url, self._agent, pace, self._cache)
 
     def select(self, query: str) -> Rows:
         rows: Rows | None = self._cache.get(query)
         if rows is None:
-            method = GET if len(quote(query)) <= _LONGEST_GET else POST
-            body = self._service.call(lambda: self._unless_it_failed(self._send(query, method)))
-            rows = self._rows(body)
+            rows = self._fetch(query)
             if rows:  # A service that is still being filled, or has lost its data, gives none.
                 self._cache.put(query, rows)
         return rows
 
     def check(self) -> None:
-        self._rows(self._service.check())
+        self._rows(self._service.check(lambda: self._send(_TRIVIAL, POST)))
+
+    def engine(self) -> Engine:
+        """Which engine answers at this address now. It is never read from the cache."""
+        for engine, query in _ONLY_ON.items():
+            with contextlib.suppress(_RejectedError):
+                if self._fetch(query):
+                    return engine
+        return "other"
+
+    def _fetch(self, query: str) -> Rows:
+        method = GET if len(quote(query)) <= _LONGEST_GET else POST
+        body = self._service.call(lambda: self._unless_it_failed(self._send(query, method)))
+        return self._rows(body)
 
     def _rows(self, body: bytes) -> Rows:
         try:
@@ -61,15 +84,17 @@ class QueryService:
         may_be_timeout = reply.status == 500 or (reply.status == 429 and from_engine)
         if reply.status == 504 or (may_be_timeout and _GAVE_UP.search(reply.body)):
             raise self._too_slow()
+        if reply.status == 500 and _OUT_OF_MEMORY.search(reply.body):
+            raise TooSlowError(f"{self._service.name} ran out of memory.")
         if reply.status == 400:
-            raise OutsideError(
+            raise _RejectedError(
                 f"{self._service.name} rejected a query. "
                 "Check that `sparql_url` in the settings is a SPARQL 1.1 endpoint."
             )
         return reply
 
     def _too_slow(self) -> TooSlowError:
-        return TooSlowError(f"{self._service.name} ran out of time. Add a narrower clue.")
+        return TooSlowError(f"{self._service.name} ran out of time.")
 
     def _send(self, query: str, method: str) -> Reply:
         url = self._url

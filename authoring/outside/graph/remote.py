@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,9 +10,11 @@ from urllib.parse import urlsplit
 
 from authoring.errors import InputError, OutsideError
 from authoring.outside.graph.articles import Article
+from authoring.outside.graph.asks import Answers, Ask
 from authoring.outside.graph.base import Graph
-from authoring.outside.graph.batch import Batcher
+from authoring.outside.graph.counting import Counter, IncompleteReplyError
 from authoring.outside.graph.json_reader import read_claims, read_entity
+from authoring.outside.graph.plans import Limits
 from authoring.outside.graph.records import Claim, Entity
 from authoring.outside.graph.service import Pace
 from authoring.outside.graph.vocabulary import (
@@ -44,7 +46,7 @@ class RemoteGraph(Graph):
         self._cache_folder = root / "cache" / "graph"
         self._lock = threading.Lock()
         self._clients: tuple[ActionApi, QueryService] | None = None
-        self._batches = Batcher(self.select, cap=1_000, local=False)
+        self._counts = Counter(self.select, Limits(cap=1_000, is_shared=True))
         self._probed: Vocabulary | None = None
         self.name = "Wikidata" if self._is_wikidata else _host(self._api_url) or "the Wikibase"
 
@@ -57,8 +59,16 @@ class RemoteGraph(Graph):
             for checked in [pool.submit(client.check) for client in self._connect()]:
                 checked.result()
 
-    def _batcher(self) -> Batcher:
-        return self._batches
+    def answers(self, *groups: Iterable[Ask]) -> Iterator[Answers]:
+        try:
+            yield from super().answers(*groups)
+        except IncompleteReplyError:
+            # Wikidata is changing engines, and Blazegraph's hints empty any other engine's reply.
+            self._probed = None
+            raise
+
+    def _counter(self) -> Counter:
+        return self._counts
 
     def _vocabulary(self) -> Vocabulary:
         if self._probed is None:
@@ -67,7 +77,7 @@ class RemoteGraph(Graph):
                     f"The query service of {self.name} knows no properties. "
                     "Check `sparql_url` in the settings, and that the service has been filled."
                 )
-            self._probed = Vocabulary(base, probe_dialect(self.select))
+            self._probed = Vocabulary(base, probe_dialect(self.select), self._queries.engine())
         return self._probed
 
     def _find(self, text: str, language: str, limit: int) -> list[str]:
@@ -118,17 +128,21 @@ class RemoteGraph(Graph):
             if self._clients is None:
                 api, sparql, folder = self._api_url, self._sparql_url, self._cache_folder
                 contact, queries = self._contact, f"The query service of {self.name}"
+                api_pace = self._pace(api, runs_queries=False)
+                query_pace = self._pace(sparql, runs_queries=True)
                 self._clients = (
-                    ActionApi(self.name, api, contact, self._pace(api, at_once=1), folder),
-                    QueryService(queries, sparql, contact, self._pace(sparql, at_once=2), folder),
+                    ActionApi(self.name, api, contact, api_pace, folder),
+                    QueryService(queries, sparql, contact, query_pace, folder),
                 )
             return self._clients
 
-    def _pace(self, url: str, at_once: int) -> Pace:
+    def _pace(self, url: str, *, runs_queries: bool) -> Pace:
         """Wikimedia allows 200 requests a minute and three at once, over all of its services."""
         host = _host(url)
         shared = self._is_wikidata or f".{host}".endswith(".wikidata.org")
-        return Pace(at_once, 200) if shared and host not in _LOOPBACK else Pace(at_once=8)
+        if not shared or host in _LOOPBACK:
+            return Pace(at_once=8)
+        return Pace(2, 200, rations_time=True) if runs_queries else Pace(1, 200)
 
 
 def _host(url: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Dialect = Literal["truthy", "statements"]
+Engine = Literal["blazegraph", "oxigraph", "other"]
 Rows = list[dict[str, str]]
 
 WIKIDATA = "http://www.wikidata.org/"
@@ -14,6 +15,8 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 ALIAS = "http://www.w3.org/2004/02/skos/core#altLabel"
 ABOUT = "http://schema.org/about"
+HINTS = "http://www.bigdata.com/queryHints#"
+IN_WRITTEN_ORDER = 'hint:Query hint:optimizer "None" .'
 
 _PATHS = {
     "wd": "entity/",
@@ -38,6 +41,7 @@ class Vocabulary:
     base: str
     """The start of every concept URI, up to `entity/`."""
     dialect: Dialect
+    engine: Engine = "other"
 
     def iri(self, prefix: str, name: str = "") -> str:
         return f"{self.base}{_PATHS[prefix]}{name}"
@@ -49,7 +53,8 @@ class Vocabulary:
 
     def declare(self, query: str) -> str:
         """The query, under the prefixes that it uses. Not every engine predefines them."""
-        known = {prefix: self.iri(prefix) for prefix in _PATHS} | {"wikibase": ONTOLOGY, "xsd": XSD}
+        known = {prefix: self.iri(prefix) for prefix in _PATHS}
+        known |= {"wikibase": ONTOLOGY, "xsd": XSD, "hint": HINTS}
         used = set(re.findall(r"\b([a-z]+):", query))
         lines = [f"PREFIX {prefix}: <{iri}>" for prefix, iri in known.items() if prefix in used]
         return "\n".join([*lines, query])

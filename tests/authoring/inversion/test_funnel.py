@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from authoring.errors import InputError
 from authoring.evidence.trail import facts_of, follow
 from authoring.inversion.blur import between, blurs
-from authoring.inversion.choices import choices
+from authoring.inversion.choices import choice_updates
 from authoring.inversion.clues import add_fact, change_node, choose_answer
 from authoring.inversion.problems import confirms, offer, problems, take
 from authoring.outside.graph.builds import FOLDER, STORE, current_build
@@ -43,6 +43,10 @@ def told(author, link, precision):
 
 def here(author):
     return author.workspace, OWNER, "practice", author.draft
+
+
+def choices(*arguments):
+    return list(choice_updates(*arguments))[-1]
 
 
 def codes(author):

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from authoring.outside.graph.batch import Ask
+from authoring.outside.graph.asks import Ask
 from schemas.pattern import Constant, Pattern, Triple, Variable
 from schemas.values import years
 

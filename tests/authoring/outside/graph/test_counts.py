@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from authoring.outside.graph import dates
-from authoring.outside.graph.batch import Batcher
+from authoring.outside.graph.counting import Counter
 from authoring.outside.graph.embedded import EmbeddedGraph
+from authoring.outside.graph.plans import Limits
 from authoring.outside.graph.query_child import rows_of
 from authoring.outside.graph.vocabulary import WIKIDATA, Vocabulary
 from schemas.pattern import Constant, Variable
@@ -38,19 +39,20 @@ class Said(NamedTuple):
 class InMemory(EmbeddedGraph):
     """The real counting, without the cost of a load and a process for each example."""
 
-    def __init__(self, text, dialect, stepwise):
+    def __init__(self, text, dialect, stepwise, is_shared=False):
         super().__init__(Path())
         self.store, self._dialect, self._stepwise = Store(), dialect, stepwise
+        self._counts = Counter(self.select, Limits(cap=99, is_shared=is_shared))
         self.store.load(turtle(text), RdfFormat.TURTLE)
 
     def select(self, query):
         return rows_of(self.store, query)
 
     def _vocabulary(self):
-        return Vocabulary(WIKIDATA, self._dialect)
+        return Vocabulary(WIKIDATA, self._dialect, "oxigraph" if self._stepwise else "other")
 
-    def _batcher(self):
-        return Batcher(self.select, cap=99, local=self._stepwise)
+    def _counter(self):
+        return self._counts
 
 
 def simple(value):

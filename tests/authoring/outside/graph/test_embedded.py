@@ -8,7 +8,7 @@ import pytest
 
 from authoring.errors import InputError, NotFoundError, OutsideError, StorageError
 from authoring.outside.graph import embedded as embedded_module
-from authoring.outside.graph.batch import Ask
+from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.connect import graph_identity
 from authoring.outside.graph.load import load_graph
 from authoring.settings import GraphSettings, Settings

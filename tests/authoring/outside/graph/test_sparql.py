@@ -3,7 +3,7 @@
 import pytest
 
 from authoring.errors import OutsideError
-from authoring.outside.graph.batch import Ask
+from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.outside.graph.load import load_graph
 from authoring.practice.world import write_world

@@ -1,0 +1,113 @@
+"""Taking a pattern apart: its independent branches, and the triples where a query can start."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+from schemas.pattern import Constant, Pattern, Triple, Variable
+from schemas.values import DateRange
+
+# Each value of these is shared by a large part of any graph: kind, gender, country, language.
+_WIDELY_SHARED = {"P31", "P21", "P17", "P27", "P495", "P1412", "P364", "P407"}
+
+
+class Breadth(IntEnum):
+    """How many statements a triple is likely to match, before anything has been measured."""
+
+    ONE_ITEM = 0  # its subject is named
+    SPECIFIC = 1  # educated at Princeton
+    WITHIN = 2  # born somewhere in Peru
+    DATES = 3  # died in the 2010s
+    OTHER_VALUES = 4  # between 100 and 200 metres high
+    WIDELY_SHARED = 5  # a citizen of Peru
+    ANY_VALUE = 6  # educated somewhere
+
+
+def breadth(triple: Triple) -> Breadth:
+    if isinstance(triple.subject, Constant) or (triple.property, triple.reach) == (None, "direct"):
+        return Breadth.ONE_ITEM
+    if isinstance(triple.object, Variable):
+        return Breadth.ANY_VALUE
+    if isinstance(triple.object, DateRange):
+        return Breadth.DATES
+    if not isinstance(triple.object, Constant):
+        return Breadth.OTHER_VALUES
+    if triple.reach != "direct":
+        return Breadth.WITHIN
+    return Breadth.WIDELY_SHARED if triple.property in _WIDELY_SHARED else Breadth.SPECIFIC
+
+
+@dataclass(frozen=True)
+class Start:
+    """A triple of a branch, as the place from which a query works its way to the answer."""
+
+    branch: Pattern
+    triple: Triple
+
+    @property
+    def breadth(self) -> Breadth:
+        return breadth(self.triple)
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether it names an item, so that an index finds its statements without a scan."""
+        return isinstance(self.triple.subject, Constant) or isinstance(self.triple.object, Constant)
+
+
+def variables_of(triple: Triple, *, qualifiers: bool = True) -> set[Variable]:
+    terms = [triple.subject, triple.object]
+    if qualifiers:
+        terms += [term for _, term in triple.qualifiers]
+    return {term for term in terms if isinstance(term, Variable)}
+
+
+@lru_cache(maxsize=1_000)
+def branches_of(pattern: Pattern) -> tuple[Pattern, ...]:
+    """The parts of a pattern that share nothing but its target.
+
+    An item fits the pattern exactly when it fits every branch. There are none if no triple
+    mentions the target.
+    """
+    groups: list[list[Triple]] = []
+
+    def hidden(triples: list[Triple]) -> set[Variable]:
+        return {one for triple in triples for one in variables_of(triple)} - {pattern.target}
+
+    def merge(variables: set[Variable], triples: list[Triple]) -> None:
+        touched = [group for group in groups if hidden(group) & variables]
+        groups[:] = [group for group in groups if group not in touched]
+        if merged := [*(triple for group in touched for triple in group), *triples]:
+            groups.append(merged)
+
+    for triple in dict.fromkeys(pattern.triples):
+        merge(hidden([triple]), [triple])
+    for pair in pattern.distinct:
+        merge(set(pair), [])
+
+    def mentions_target(group: list[Triple]) -> bool:
+        return any(pattern.target in variables_of(triple, qualifiers=False) for triple in group)
+
+    attached = [group for group in groups if mentions_target(group)]
+    if attached:  # A part that does not mention the target must still hold, so it joins another.
+        attached[0] += [t for group in groups if not mentions_target(group) for t in group]
+    return tuple(
+        Pattern(
+            target=pattern.target,
+            triples=tuple(group),
+            distinct=tuple(
+                pair for pair in pattern.distinct if set(pair) <= hidden(group) | {pattern.target}
+            ),
+        )
+        for group in attached
+    )
+
+
+def starts_of(branches: tuple[Pattern, ...]) -> list[Start]:
+    """Every place where a query on these branches can start, the likely narrowest first."""
+    starts = [
+        Start(branch, triple)
+        for branch in branches
+        for triple in branch.triples
+        if variables_of(triple, qualifiers=False)
+    ]
+    return sorted(starts, key=lambda start: start.breadth)

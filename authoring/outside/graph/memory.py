@@ -1,0 +1,139 @@
+"""What counting has learned of a graph, so that an edit pays only for what it changed."""
+
+import threading
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+from cachetools import TTLCache
+
+from authoring.outside.graph.asks import Found, counted
+from authoring.outside.graph.branches import Breadth
+from authoring.outside.graph.lookups import Join, Lookup, Test
+from schemas.pattern import Pattern
+
+_FOUND_SECONDS, _TIMEOUT_SECONDS = 3_600, 900
+
+
+def scanned_property(lookup: Lookup) -> str | None:
+    """The property whose dates this lookup scans, if it starts from a span of dates."""
+    if isinstance(lookup, Test) or lookup.start.breadth != Breadth.DATES:
+        return None
+    return lookup.start.triple.property
+
+
+@dataclass
+class _Members:
+    """What is known of the items that fit one branch."""
+
+    fitting: set[str] = field(default_factory=set)
+    tested: set[str] = field(default_factory=set)
+    is_listed: bool = False
+
+
+class Memory:
+    """What one process keeps between counts. Read and write it through `Notes`."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.found: TTLCache[Lookup, Found] = TTLCache(2_000, _FOUND_SECONDS)
+        self.members: TTLCache[Pattern, _Members] = TTLCache(500, _FOUND_SECONDS)
+        self.timeouts: TTLCache[Hashable, Found] = TTLCache(500, _TIMEOUT_SECONDS)
+
+    def forget_timeouts(self) -> None:
+        with self.lock:
+            self.timeouts.clear()
+
+
+class Notes:
+    """One run's view of the memory. What it has seen stays, even if the memory lets it go."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._found: dict[Lookup, Found] = {}
+        self._members: dict[Pattern, _Members] = {}
+        self._failed_tests: dict[Pattern, Found] = {}
+
+    def recall(self, lookups: Sequence[Lookup]) -> list[Found] | None:
+        """What these lookups found; None if any of them has yet to be sent."""
+        known = []
+        for lookup in lookups:
+            found = self._recall_test(lookup) if isinstance(lookup, Test) else self._recall(lookup)
+            if found is None:
+                return None
+            known.append(found)
+        return known
+
+    def untested(self, test: Test) -> frozenset[str]:
+        members = self._members_of(test.branch)
+        return frozenset() if members.is_listed else test.items - members.tested
+
+    def learn(self, lookup: Lookup, found: Found) -> None:
+        if not found.is_known:
+            self.give_up(lookup, found)
+        elif isinstance(lookup, Test):
+            members = self._members_of(lookup.branch)
+            members.fitting |= found.ids  # first, since another thread may be reading
+            members.tested |= lookup.items
+        else:
+            with self._memory.lock:
+                self._found[lookup] = self._memory.found[lookup] = found
+            if _lists_its_branch(lookup) and found.is_exact:
+                members = self._members_of(lookup.start.branch)
+                members.fitting, members.is_listed = set(found.ids), True
+
+    def time_out(self, lookup: Lookup, failure: Found) -> None:
+        """Do not send this lookup again for a while."""
+        self.give_up(lookup, failure)
+        with self._memory.lock:
+            self._memory.timeouts[_timeout_key(lookup)] = failure
+
+    def give_up(self, lookup: Lookup, failure: Found) -> None:
+        """Do not send this lookup again in this run."""
+        if isinstance(lookup, Test):
+            self._failed_tests[lookup.branch] = failure
+        else:
+            self._found[lookup] = failure
+
+    def _recall(self, lookup: Lookup) -> Found | None:
+        if found := self._found.get(lookup):
+            return found
+        memory = self._memory
+        with memory.lock:
+            found = memory.found.get(lookup) or memory.timeouts.get(_timeout_key(lookup))
+        if found:
+            self._found[lookup] = found
+        return found
+
+    def _recall_test(self, test: Test) -> Found | None:
+        if not (untested := self.untested(test)):
+            ids = test.items & self._members_of(test.branch).fitting
+            return counted(len(ids), len(test.items), ids)
+        with self._memory.lock:
+            timeout = self._memory.timeouts.get(_timeout_key(Test(test.branch, untested)))
+        return timeout or self._failed_tests.get(test.branch)
+
+    def _members_of(self, branch: Pattern) -> _Members:
+        if branch not in self._members:
+            with self._memory.lock:
+                self._members[branch] = self._memory.members.setdefault(branch, _Members())
+        return self._members[branch]
+
+
+def _lists_its_branch(lookup: Lookup) -> bool:
+    return (
+        isinstance(lookup, Join)
+        and lookup.lists
+        and not lookup.is_sample
+        and lookup.pattern == lookup.start.branch
+    )
+
+
+def _timeout_key(lookup: Lookup) -> Hashable:
+    """A timeout holds for its likes too, since each would cost a service another minute.
+
+    Those are the scans of the same property, whatever their span, and the tests of the same branch
+    on several items. Whether one item fits is still worth asking.
+    """
+    if isinstance(lookup, Test):
+        return lookup.branch, len(lookup.items) > 1
+    return scanned_property(lookup) or lookup

@@ -1,0 +1,130 @@
+"""How one ask is answered at a cost that does not grow with the graph. Pure.
+
+A plan is a generator. It yields the lookups that it needs next, is sent what they found, and
+returns its answer. So `counting.py` can run many plans side by side, and share their requests.
+
+1. Measure each start that names an item.
+2. If any branch is narrow, list it, and test the other branches on its items.
+3. Otherwise have the engine join the branches from the narrowest start. If that has too many rows
+   to read, read some of them, which can prove a lower bound and nothing more.
+"""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from authoring.outside.graph.asks import Ask, Found, counted, unknown
+from authoring.outside.graph.branches import Breadth, Start, branches_of, starts_of
+from authoring.outside.graph.lookups import Join, Lookup, Size, Test
+from authoring.outside.graph.vocabulary import is_item_id
+from schemas.pattern import Count, Pattern
+
+T = TypeVar("T")
+Plan = Generator[Sequence[Lookup], list[Found], T]
+
+NARROW = 1_000
+"""A branch of up to this many items is listed."""
+FEW_ROWS, MOST_ROWS = 2_000, 50_000
+"""How many rows of a start are read at the first try, and at the last."""
+_LEAST_BOUND = 20  # "Over 3" would tell an author nothing.
+
+TOO_BROAD = "The clues are each too broad to be counted together."
+_NO_WAY = "No clue that this graph can count leads to the answer. Add a fact."
+
+
+@dataclass(frozen=True)
+class Limits:
+    cap: int
+    """Counting stops past this many items."""
+    is_shared: bool
+    """Whether the graph is somebody's service. A graph of our own is always counted exactly."""
+
+
+def plan(ask: Ask, limits: Limits) -> Plan[Found]:
+    if not (branches := branches_of(ask.pattern)):
+        return unknown(_NO_WAY)
+    if ask.among is not None:
+        items = frozenset(filter(is_item_id, ask.among))
+        return (yield from _test(branches, items, limit=len(items)))
+    starts, limit = starts_of(branches), ask.listed or limits.cap
+    if lists := (yield from _list_narrow_branches(starts)):
+        items = frozenset.intersection(*lists.values())
+        return (yield from _test([one for one in branches if one not in lists], items, limit))
+    if ask.effort == "lists" and limits.is_shared:
+        return unknown(TOO_BROAD)
+    return (yield from _join(ask, starts, limit, limits))
+
+
+def _test(branches: Sequence[Pattern], items: frozenset[str], limit: int) -> Plan[Found]:
+    for found in (yield [Test(branch, items) for branch in branches]):
+        if not found.is_known:
+            return found
+        items &= found.ids
+    return counted(len(items), limit, items)
+
+
+def _list_narrow_branches(starts: Sequence[Start]) -> Plan[dict[Pattern, frozenset[str]]]:
+    sizes = yield from _measure([start for start in starts if start.is_constant], FEW_ROWS)
+    joins: dict[Pattern, Join] = {}
+    for start, rows in _whole(sizes):
+        if rows <= NARROW:
+            joins.setdefault(start.branch, Join(start.branch, start, NARROW, rows, lists=True))
+    lists = yield list(joins.values())
+    return {branch: found.ids for branch, found in zip(joins, lists, strict=True) if found.is_exact}
+
+
+def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan[Found]:
+    proven = unknown(TOO_BROAD)
+    for most in (FEW_ROWS, MOST_ROWS):
+        sizes = yield from _measure_the_promising(starts, most)
+        for start, rows in _whole(sizes)[:1]:
+            [found] = yield [Join(ask.pattern, start, limit, rows, lists=bool(ask.listed))]
+            return found if found.is_known or not proven.is_known else proven
+        if not (usable := [start for start in starts if start in sizes and sizes[start].is_known]):
+            return proven if proven.is_known else next(iter(sizes.values()))
+        if not limits.is_shared and most == FEW_ROWS:
+            continue
+        join = Join(ask.pattern, usable[0], limit, most, limits.is_shared, bool(ask.listed))
+        [found] = yield [join]
+        if not found.is_known:
+            return proven if proven.is_known else found
+        if found.count.capped or not join.is_sample:
+            return found
+        proven = _lower_bound(found)
+        if proven.is_known and ask.effort == "bound":
+            break
+    return proven
+
+
+def _measure_the_promising(starts: Sequence[Start], most: int) -> Plan[dict[Start, Found]]:
+    """The sizes of the starts that name an item, and of the others only if those will not do.
+
+    Measuring the others takes a scan, which is what a busy service times out on.
+    """
+    sizes = yield from _measure([start for start in starts if start.is_constant], most)
+    scans = [start for start in starts if not start.is_constant]
+    if _whole(sizes) or not scans:
+        return sizes
+    if most == FEW_ROWS and starts[0].breadth < Breadth.DATES:
+        return sizes
+    return sizes | (yield from _measure(scans[:1] if most == FEW_ROWS else scans, most))
+
+
+def _measure(starts: Sequence[Start], most: int) -> Plan[dict[Start, Found]]:
+    sizes = yield [Size(start, most) for start in starts]
+    return dict(zip(starts, sizes, strict=True))
+
+
+def _whole(sizes: dict[Start, Found]) -> list[tuple[Start, int]]:
+    """The starts that were measured to their end, with their rows, the smallest first."""
+    whole = [(start, size.count.number or 0) for start, size in sizes.items() if size.is_exact]
+    return sorted(whole, key=lambda pair: pair[1])
+
+
+def _lower_bound(sample: Found) -> Found:
+    """What a sample proves. It is rounded down, so that nobody takes it for the count."""
+    fewer = (sample.count.number or 0) - 1
+    if fewer < _LEAST_BOUND:
+        return Found(unknown(TOO_BROAD).count, sample.ids)
+    unit = 10 ** (len(str(fewer)) - 1)
+    return Found(Count(number=fewer // unit * unit, capped=True), sample.ids)
