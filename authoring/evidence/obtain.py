@@ -88,7 +88,7 @@ def _live(settings: Settings, url: str, render: bool, resolve: Resolver, speech:
         return got
     # Redirects drop the fragment, by which a script may choose what to show.
     fragment = "" if "#" in got.final_url else "".join(url.partition("#")[1:])
-    with browser.guarded_browser(allow_hosts, resolve) as tab:
+    with browser.guarded_browser(allow_hosts, resolve, contact=settings.contact) as tab:
         tab.open(got.final_url + fragment)
         got = _read(tab.saved(), "browser")
     if refusal := pages.refusal(got.reading, got.final_url, url):

@@ -13,11 +13,14 @@ from authoring.errors import InputError, OutsideError, TooSlowError
 from authoring.outside.fetch.client import DEADLINE, Fetched, Visit
 from authoring.outside.fetch.guard import Resolver, system_resolver, web_address
 from authoring.outside.fetch.transfer import Ask, Reply
+from authoring.outside.manners import wait_turn
 
 KEYS = ("WAYBACK_ACCESS_KEY", "WAYBACK_SECRET_KEY")
 SAVE_DEADLINE = 90.0
 """The service calls an unknown or expired job pending for ever."""
 POLL_EVERY = 3.0
+SAVES_PER_MINUTE = 6
+"""About as many as archive.org allows an account."""
 _MOST_COPIES = 3
 
 
@@ -46,6 +49,7 @@ class Wayback:
         access, secret = (os.environ.get(key, "").strip() for key in KEYS)
         if not re.fullmatch(r"[!-~]+ [!-~]+", f"{access} {secret}"):
             raise InputError(f"Archiving needs your archive.org keys. Set {' and '.join(KEYS)}.")
+        wait_turn(self.base, SAVES_PER_MINUTE)
         deadline = time.monotonic() + SAVE_DEADLINE
         headers = {"accept": "application/json", "authorization": f"LOW {access}:{secret}"}
         form = {**headers, "content-type": "application/x-www-form-urlencoded"}

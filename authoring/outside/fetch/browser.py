@@ -67,12 +67,14 @@ def guarded_browser(
     allow_hosts: Collection[str],
     resolve: Resolver = system_resolver,
     *,
+    contact: str = "",
     pictures: bool = False,
     downloads: list[File] | None = None,
 ) -> Iterator["Tab"]:
     """One tab in a fresh profile. Images, fonts and media are loaded only with `pictures`.
 
     With `downloads`, files are added to that list, and links to new tabs open in this one.
+    Requests to Wikimedia's sites carry the operator's `contact`.
     """
     try:
         from playwright import sync_api
@@ -96,7 +98,7 @@ def guarded_browser(
             context = chromium.new_context(
                 service_workers="block", accept_downloads=downloads is not None, bypass_csp=True
             )
-            tab = Tab(context.new_page(), allow_hosts, resolve, pictures, downloads)
+            tab = Tab(context.new_page(), allow_hosts, resolve, contact, pictures, downloads)
             context.route("**/*", tab.answer)
             yield tab
         except sync_api.TimeoutError as error:
@@ -115,6 +117,7 @@ class Tab:
         page: "Page",
         allow_hosts: Collection[str],
         resolve: Resolver,
+        contact: str,
         pictures: bool,
         downloads: list[File] | None = None,
     ) -> None:
@@ -122,7 +125,7 @@ class Tab:
         if downloads is not None:
             page.add_init_script(_IN_THIS_TAB)
             page.on("download", self._keep_made_file)
-        self._allow_hosts, self._resolve = allow_hosts, resolve
+        self._allow_hosts, self._resolve, self._contact = allow_hosts, resolve, contact
         self._skipped = () if pictures else ("image", "font", "media")
         self.renew()
 
@@ -202,7 +205,8 @@ class Tab:
         if not top:
             visit.deadline = min(visit.deadline, time.monotonic() + _PART_DEADLINE)
         headers = {k: v for k, v in request.all_headers().items() if k not in _NOT_PASSED_ON}
-        ask = transfer.Ask(request.method, headers, request.post_data_buffer or b"")
+        body = request.post_data_buffer or b""
+        ask = transfer.Ask(request.method, headers, body, contact=self._contact)
         url, navigation = web_address(request.url), request.is_navigation_request()
         final, reply = visit.follow(url, obey_robots=navigation, ask=ask)
         self._bytes += len(reply.content)

@@ -3,6 +3,7 @@
 import json
 import socket
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +11,7 @@ from authoring.errors import InputError, NotFoundError, OutsideError, TooSlowErr
 from authoring.evidence import pages
 from authoring.evidence.copies import credits_wikipedia
 from authoring.evidence.obtain import ask_archive, obtain
-from authoring.outside import wayback
+from authoring.outside import manners, wayback
 from authoring.reading.read import read
 from authoring.settings import Settings
 from schemas.sources import Reading
@@ -177,6 +178,7 @@ def test_saving_needs_keys_and_has_a_deadline(serve, monkeypatch):
     archive = serve(handler)
     monkeypatch.setattr(wayback, "POLL_EVERY", 0.05)
     monkeypatch.setattr(wayback, "SAVE_DEADLINE", 1)
+    monkeypatch.setattr(wayback, "SAVES_PER_MINUTE", None)
     monkeypatch.delenv(wayback.KEYS[0], raising=False)
     with pytest.raises(InputError, match="WAYBACK_ACCESS_KEY"):
         ask()
@@ -187,3 +189,15 @@ def test_saving_needs_keys_and_has_a_deadline(serve, monkeypatch):
         ask()
     with pytest.raises(TooSlowError):
         ask()
+
+
+def test_saves_are_ten_seconds_apart(serve, monkeypatch):
+    waits = []
+    monkeypatch.setattr(manners, "time", SimpleNamespace(monotonic=lambda: 0, sleep=waits.append))
+    monkeypatch.setattr(manners, "_next_turn", {})
+    for key in wayback.KEYS:
+        monkeypatch.setenv(key, "k")
+    archive = serve(lambda request: Response({"status": "success", "timestamp": "2026"}))
+    for page in "abc":
+        ask_archive(settings(archive), f"http://a.test/{page}", resolve=resolve)
+    assert waits == [0, 10, 20]

@@ -117,3 +117,19 @@ def test_robots_txt_and_the_limits_hold_in_the_browser(site, monkeypatch):
     monkeypatch.setattr(client, "DEADLINE", 1)
     with pytest.raises(TooSlowError):
         show("/endless")
+
+
+@pytest.mark.parametrize(("host", "told"), [("en.wikipedia.org", True), ("other.test", False)])
+def test_chromiums_requests_tell_only_wikimedia_the_contact(serve, host, told):
+    agents = {}
+
+    def handler(request):
+        agents[request.path] = request.headers["User-Agent"]
+        return Response("<p>The mill on the Tay was built in 1896.<script src=/part></script>")
+
+    url = serve(handler).replace("127.0.0.1", host)
+    settings = Settings(contact="ada@a.test", fetch={"allow_hosts": [host], "archive_url": ""})
+    obtain(settings, url, render=True, resolve=lambda _: ["127.0.0.1"])
+
+    assert "/part" in agents
+    assert {"(ada@a.test)" in agent for agent in agents.values()} == {told}
