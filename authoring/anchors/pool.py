@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlmodel import Session, col, select
 
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
-from authoring.outside.videos.links import read_links
+from authoring.outside.videos.links import read_link, read_links
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import authorise, find_set, refuse_reports
 from authoring.questions.editing import new_question, restart, save
@@ -52,9 +52,8 @@ def add_links(
             elif twin := _twin(db, set_name, VideoRow.key == link.key):
                 skipped.append(f"{link.url} is already in the pool: {_state(twin)}.")
             else:
-                row = VideoRow(
-                    id=new_id(), set_name=set_name, topic=topic, key=link.key, url=link.url
-                )
+                url = link.url_with_start
+                row = VideoRow(id=new_id(), set_name=set_name, topic=topic, key=link.key, url=url)
                 db.add(row)
                 added.append(row.id)
     return added, skipped
@@ -131,7 +130,7 @@ def claim(workspace: Workspace, actor: Actor, video_id: str, question_id: str | 
             raise ConflictError(f"That video is {_state(row)}. Choose another.")
         row.claimed_by = actor.name
     video = Video.model_validate_json(row.document)
-    anchor = VideoAnchor(video=video, end=video.seconds)
+    anchor = VideoAnchor(video=video, start=_clip_start(row, video), end=video.seconds)
 
     def start(old: Draft) -> Draft:
         return Draft(question=old.question, topic=row.topic, anchor=anchor, sources=old.sources)
@@ -186,6 +185,12 @@ def open_video(
             raise NotFoundError("That video is not in the pool. Reload the page.")
         require(db, actor, Action.WRITE, row.set_name)
         yield db, row
+
+
+def _clip_start(row: VideoRow, video: Video) -> float:
+    """The clip starts where the video's link does, unless that would leave less than a second."""
+    start = read_link(row.url).start if row.url else 0
+    return start if start <= video.seconds - 1 else 0
 
 
 def _twin(db: Session, set_name: str, same: object) -> VideoRow | None:

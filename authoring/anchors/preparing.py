@@ -10,6 +10,7 @@ from sqlmodel import col, select, update
 from authoring.anchors.pool import open_video, settle, stored
 from authoring.errors import BacktrailError, InputError
 from authoring.outside.videos.download import download
+from authoring.outside.videos.links import read_link
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, shown_question
 from authoring.questions.likeness import anchor_key
@@ -112,7 +113,7 @@ def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | No
             row.problem = str(error)
         return None
     page = {key: getattr(got, key) for key in ("description", "tags", "channel", "licence")}
-    video = video.but(url=row.url, title=got.title or video.title, **page)
+    video = video.but(url=read_link(row.url).url, title=got.title or video.title, **page)
     with open_video(workspace, actor, video_id) as (db, row):
         settle(db, row, video)
     if row.rejection:

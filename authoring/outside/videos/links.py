@@ -17,6 +17,9 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _MARKDOWN_LABEL = re.compile(r"\[[^\[\]]*\]\(")
+_NUMBER = r"(\d{1,9}(?:\.\d+)?)"
+_TIME_IN_UNITS = re.compile(rf"(?:{_NUMBER}h)?(?:{_NUMBER}m)?(?:{_NUMBER}s?)?")
+_TIME_ON_A_CLOCK = re.compile(rf"(?:{_NUMBER}:)?{_NUMBER}:{_NUMBER}")
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,13 @@ class Link:
     url: str
     key: str
     """The same for all the ways to write one video's address."""
+    start: float = 0
+    """The second at which the link starts the video."""
+
+    @property
+    def url_with_start(self) -> str:
+        """An address from which `read_link` reads this link again, with its start."""
+        return f"{self.url}&t={self.start:.0f}" if self.on_youtube and self.start else self.url
 
     @property
     def on_youtube(self) -> bool:
@@ -49,7 +59,8 @@ def read_link(address: str) -> Link:
     if re.fullmatch(_YOUTUBE, host_of(address)):
         return _youtube(address, split(address))
     key = clean(str(url.copy_with(fragment=None))).partition("://")[2]
-    return Link(address, key)
+    # A file's query string is its server's business. Only the fragment says where to start.
+    return Link(address, key, _start(dict(parse_qsl(url.fragment))))
 
 
 def _youtube(address: str, parts: SplitResult) -> Link:
@@ -68,4 +79,14 @@ def _youtube(address: str, parts: SplitResult) -> Link:
         raise InputError(
             f"{address} has no valid video id, which is 11 characters long. Copy the address again."
         )
-    return Link(f"https://www.youtube.com/watch?v={video}", f"youtube:{video}")
+    start = int(_start(fields | dict(parse_qsl(parts.fragment))))
+    return Link(f"https://www.youtube.com/watch?v={video}", f"youtube:{video}", start)
+
+
+def _start(fields: dict[str, str]) -> float:
+    """Read `t` or `start`, written as 90, 90s, 1m30s, 1:30 or 90,120. Anything else gives 0."""
+    text = fields.get("t", fields.get("start", "")).removeprefix("npt:").partition(",")[0]
+    if not (time := _TIME_IN_UNITS.fullmatch(text) or _TIME_ON_A_CLOCK.fullmatch(text)):
+        return 0
+    hours, minutes, seconds = (float(part or 0) for part in time.groups())
+    return 3600 * hours + 60 * minutes + seconds

@@ -98,6 +98,21 @@ def test_an_empty_subtitle_track_does_not_stop_the_work(team, tmp_path, monkeypa
     assert list(team.workspace.root.rglob("*scenes.json"))
 
 
+@pytest.mark.parametrize(("time", "start"), [("1s", 1), ("2h", 0)])
+def test_the_clip_starts_where_the_link_does(team, tmp_path, monkeypatch, time, start):
+    got = Download(make_video(tmp_path / "a.mp4"), "a.mp4")
+    monkeypatch.setattr("authoring.anchors.preparing.download", lambda *_, **__: got)
+    (video_id,), _ = add_links(team.workspace, ANN, SET, "Art", f"youtu.be/aB3_-xYz019?t={time}")
+    prepare(team.workspace, ANN, video_id)
+    team.id = claim(team.workspace, ANN, video_id)
+
+    anchor = team.view.draft.video
+    assert (anchor.start, anchor.video.url) == (
+        start,
+        "https://www.youtube.com/watch?v=aB3_-xYz019",
+    )
+
+
 @pytest.fixture
 def film(practice, serve):
     """`film(...)` anchors a question on a video. Its one model says `film.says(prompt)`."""

@@ -27,9 +27,8 @@ def test_every_form_gives_the_watch_address(entries, between):
     text = between.join(
         around.format(scheme + form.format(video)) for video, scheme, form, around in entries
     )
-    assert read_links(text) == [
-        Link(f"https://www.youtube.com/watch?v={video}", f"youtube:{video}")
-        for video, *_ in entries
+    assert [(link.url, link.key) for link in read_links(text)] == [
+        (f"https://www.youtube.com/watch?v={video}", f"youtube:{video}") for video, *_ in entries
     ]
 
 
@@ -58,5 +57,24 @@ def test_an_unusable_address_gives_its_reason(text, reason):
 def test_a_direct_address_is_kept_and_its_key_is_clean():
     first = "https://A.test/w_1,h_2/Tay_(1).mp4?utm_source=x&n=1#t=1:30,99"
     key = "a.test/w_1,h_2/Tay_(1).mp4?n=1"
-    assert read_links(f"e.g. {first},{key}") == [Link(first, key), Link(f"https://{key}", key)]
+    assert read_links(f"e.g. {first},{key}") == [Link(first, key, 90), Link(f"https://{key}", key)]
     assert not read_link(f"https://youtube.com.a.test/watch?v={ID}").on_youtube
+
+
+@pytest.mark.parametrize(
+    ("address", "start"),
+    [
+        (f"youtu.be/{ID}?t=90", 90),
+        (f"youtube.com/watch?v={ID}&t=1h2m3s", 3723),
+        (f"youtube.com/watch?v={ID}#t=1m30s", 90),
+        (f"youtube.com/embed/{ID}?start=90&end=99", 90),
+        (f"youtu.be/{ID}?t=soon", 0),
+        (f"youtu.be/{ID}?t={'9' * 400}", 0),
+        ("a.test/a.mp4#t=npt:0:01:30.5,120", 90.5),
+        ("a.test/a.mp4?t=1700000000", 0),
+    ],
+    ids=lambda value: str(value)[:50],
+)
+def test_a_links_start_time_is_kept(address, start):
+    link = read_link(address)
+    assert link.start == read_link(link.url_with_start).start == start
