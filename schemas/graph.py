@@ -13,9 +13,26 @@ class Item(Model):
     id: ItemId
     label: str = Field(description="In the language asked for, else `mul`, English, any, the id.")
     description: str = ""
-    aliases: tuple[str, ...] = Field(default=(), description="Its other names, in every language.")
-    sitelinks: int = Field(default=0, description="How many Wikipedias have an article on it.")
+    aliases: tuple[str, ...] = Field(
+        default=(),
+        description="Its other names in the language asked for, `mul` and English, without codes.",
+    )
+    sitelinks: int = Field(
+        default=0,
+        description="How many Wikipedias have an article on it. Inside a statement from a remote "
+        "graph, only those in the language asked for and in English are counted.",
+    )
     article: str | None = Field(default=None, description="The address of one such article.")
+    found_as: str = Field(
+        default="",
+        exclude=True,
+        description="The name by which a search found it, which may be foreign or a code.",
+    )
+
+    @property
+    def known_as(self) -> tuple[str, ...]:
+        """The names to compare with the text of a search. They are not all accepted answers."""
+        return tuple(filter(None, (self.label, *self.aliases, self.found_as)))
 
 
 class Property(Model):

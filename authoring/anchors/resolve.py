@@ -88,4 +88,4 @@ def _spans(sentence: str) -> list[tuple[int, int]]:
 
 
 def _is_called(item: Item, name: str) -> bool:
-    return fold(name) in map(fold, (item.label, *item.aliases))
+    return fold(name) in map(fold, item.known_as)

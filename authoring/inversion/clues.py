@@ -6,6 +6,7 @@ from authoring.errors import InputError
 from authoring.gate.patterns import paths_from
 from authoring.inversion.blur import blurs
 from authoring.inversion.phrases import phrase
+from authoring.text.codes import codes_among
 from authoring.text.words import fold, squeeze
 from schemas.draft import Draft
 from schemas.trail import Clue, Node
@@ -33,8 +34,13 @@ def choose_answer(draft: Draft, node_id: str) -> Draft:
 
 
 def other_names(node: Node) -> list[str]:
-    """Its names but the label, without those that differ only in case, accents or punctuation."""
-    names = {fold(name): name for name in reversed(node.names)}
+    """Return the node's aliases that count as right answers.
+
+    Codes, which a node stored by an earlier version may have, are left out. So are names that
+    differ from another only in case, accents or punctuation.
+    """
+    codes = codes_among(node.aliases, [node.label])
+    names = {fold(name): name for name in reversed(node.names) if name not in codes}
     return [name for name in reversed(names.values()) if name != node.label]
 
 

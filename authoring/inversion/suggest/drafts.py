@@ -56,6 +56,7 @@ class Drafter:
     workspace: Workspace
     table: Rules
     library: Library
+    set_language: str
 
     def draft(
         self, anchor: Item, branches: Sequence[Branch], *, kind: Kind | None, away: bool = False
@@ -74,7 +75,8 @@ class Drafter:
                 link = link_for(draft, statement) or draft.links[-1]
                 draft = self.library.cite(draft, link.id, statement)
                 chains[-1].append(link)
-        answer = draft.node(chains[0][0].object) if away else start
+        draft = self._with_names_in_set_language(draft)
+        answer = draft.node(chains[0][0].object if away else start.id)
         nodes = {node.id: node for node in draft.nodes}
         nodes[answer.id] = answer.but(hidden=True, kind=kind)
         for branch, links in zip(branches, chains, strict=True):
@@ -98,6 +100,21 @@ class Drafter:
             draft = draft.but(clues=(*draft.clues, Clue(kind="fact", text=text, links=ids)))
         draft = draft.but(question=question_from(draft, self.table))
         return None if any(finding.blocking for finding in lint(draft)) else draft
+
+    def _with_names_in_set_language(self, draft: Draft) -> Draft:
+        """Add each item's names in the set's language. Labels stay English, as the wording is."""
+        if self.set_language == "en":
+            return draft
+        ids = [node.item for node in draft.nodes if node.item]
+        items = self.workspace.graph.items(ids, language=self.set_language)
+
+        def with_names(node: Node) -> Node:
+            if not (item := items.get(node.item or "")):
+                return node
+            names = (item.label, *item.aliases)
+            return node.but(aliases=[name for name in names if name != node.label])
+
+        return draft.but(nodes=[with_names(node) for node in draft.nodes])
 
 
 def _far_end(node: Node, branch: Branch) -> Node:

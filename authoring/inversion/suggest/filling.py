@@ -11,6 +11,7 @@ from authoring.inversion.suggest.adopting import in_topics
 from authoring.inversion.suggest.facts import ANSWER
 from authoring.inversion.suggest.traits import suggest
 from authoring.outside.graph.batch import Ask
+from authoring.outside.graph.batch_work import batch_work
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
 from authoring.questions.editing import add_question
@@ -45,7 +46,9 @@ def fill(
     while count and (subjects or waiting):
         if subjects and len(waiting) < _PATIENCE:
             try:
-                found = suggest(workspace, actor, subjects.pop(0), set_name=set_name, floor=floor)
+                with batch_work():
+                    item = subjects.pop(0)
+                    found = suggest(workspace, actor, item, set_name=set_name, floor=floor)
             except TooSlowError:
                 continue
             if found:

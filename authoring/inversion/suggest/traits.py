@@ -95,7 +95,7 @@ def prepare(
     sources: Sequence[Source],
 ) -> tuple[Item, str, Drafter]:
     """Check the request. Gives the item, the language of labels, and what writes the drafts."""
-    authorise(workspace, actor, Action.WRITE, set_name)
+    set_language = authorise(workspace, actor, Action.WRITE, set_name)
     language = "en"  # The wording is English whatever the set's language, so the labels are too.
     if floor < 1:
         raise InputError(f"A floor of {floor} means nothing. Give 1 or more.")
@@ -104,7 +104,8 @@ def prepare(
             f"There is no item {item_id} in {workspace.graph.name}. Search by name."
         )
     table = rules(workspace.root)
-    return item, language, Drafter(workspace, table, Library(workspace, table, sources))
+    library = Library(workspace, table, sources)
+    return item, language, Drafter(workspace, table, library, set_language)
 
 
 def _nameable(choices: Sequence[Choice], kind: Claim) -> tuple[list[Choice], list[Claim]]:

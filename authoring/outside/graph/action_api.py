@@ -1,27 +1,33 @@
 """A Wikibase's Action API."""
 
 import json
-from collections.abc import Callable, Collection
+import time
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import httpx
 
 from authoring.errors import OutsideError
-from authoring.outside.graph.articles import Article
+from authoring.outside.graph.articles import Article, site_id
+from authoring.outside.graph.batch_work import is_batch_work
 from authoring.outside.graph.cache import ReplyCache
 from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
-from authoring.outside.manners import user_agent
+from authoring.outside.manners import seconds_to_wait, user_agent
 
 Json = dict[str, Any]
 _T = TypeVar("_T")
 
-_BATCH = 50
 _TRIVIAL = {"action": "wbsearchentities", "search": "a", "language": "en", "limit": "1"}
-_OLD_SITE_CODES = {"be-tarask": "be-x-old"}
+_MAXLAG_SECONDS = 5
+"""The lag at which batch work gives way, and its shortest wait. Wikimedia asks for this value."""
+_MOST_SECONDS_TO_WAIT_FOR_LAG = 120
 
 
 class ActionApi:
+    BATCH_SIZE = 50
+    """The most ids that the API takes in one request."""
+
     def __init__(self, name: str, url: str, contact: str, pace: Pace, cache_folder: Path) -> None:
         self._url = url
         self._http = httpx.Client(
@@ -32,53 +38,75 @@ class ActionApi:
         self._cache = ReplyCache(cache_folder, url)
         self._service = Service(name, pace, self._cache, lambda: self._send(_TRIVIAL))
 
-    def search(self, text: str, language: str, limit: int) -> list[str]:
+    def search(self, text: str, language: str, limit: int) -> dict[str, str]:
+        """Find items by name: each id, and the name that matched, which may be in any language."""
         params = {"action": "wbsearchentities", "type": "item", "search": text}
-        params |= {"language": language.lower(), "limit": str(min(limit, _BATCH))}
-        return self._cached(params, "search", lambda hits: [str(hit["id"]) for hit in hits])
+        params |= {"language": language.lower(), "limit": str(min(limit, self.BATCH_SIZE))}
+        return self._cached(params, "search", _matched_names)
 
     def subject_of(self, article: Article) -> str | None:
-        site = _OLD_SITE_CODES.get(article.language, article.language).replace("-", "_") + "wiki"
         params = {"action": "wbgetentities", "props": "info", "normalize": "1"}
-        params |= {"sites": site, "titles": article.title}
+        params |= {"sites": site_id(article.language), "titles": article.title}
         return self._cached(params, "entities", _first_id)
 
     def entities(
-        self, ids: Collection[str], parts: str, read: Callable[[Json], _T]
+        self, ids: Collection[str], parts: dict[str, str], read: Callable[[Json], _T]
     ) -> dict[str, _T]:
-        """The entities that exist, under the id asked for. Each is cached once it has been read."""
+        """The entities that exist, under the id asked for. Each is cached once it has been read.
+
+        `parts` holds the parameters that choose what is sent of each, such as `props`.
+        """
         found: dict[str, _T] = {}
         wanted = []
-        for key in ids:
-            if (document := self._cache.get(f"{parts} {key}")) is None:
+        for key in dict.fromkeys(ids):
+            if (document := self._cache.get(json.dumps([key, parts]))) is None:
                 wanted.append(key)
             elif "missing" not in document:
                 found[key] = read(document)
-        for start in range(0, len(wanted), _BATCH):
-            for key, document in self._fetch(wanted[start : start + _BATCH], parts).items():
+        for start in range(0, len(wanted), self.BATCH_SIZE):
+            for key, document in self._fetch(wanted[start : start + self.BATCH_SIZE], parts):
                 if "missing" not in document:
                     found[key] = read(document)
-                self._cache.put(f"{parts} {key}", document)
+                self._cache.put(json.dumps([key, parts]), document)
         return {key: found[key] for key in ids if key in found}
 
     def check(self) -> None:
         self._part(self._parse(self._service.check()), "search")
 
-    def _fetch(self, ids: list[str], parts: str) -> dict[str, Json]:
+    def _fetch(self, ids: list[str], parts: dict[str, str]) -> Iterator[tuple[str, Json]]:
+        """Yield each id with its document, asking again for those that a reply leaves out."""
         while ids:
-            reply = self._get({"action": "wbgetentities", "ids": "|".join(ids), "props": parts})
+            reply = self._get({"action": "wbgetentities", "ids": "|".join(ids), **parts})
             error = reply.get("error", {})
             if error.get("code") != "no-such-entity":
-                documents = self._part(reply, "entities")
-                if not documents:  # Even an id that does not exist gets an entry.
-                    raise self._not_an_api()
-                return {key: documents[key] for key in ids if key in documents}
+                documents = self._documents(reply, ids)
+                yield from documents.items()
+                ids = [key for key in ids if key not in documents]
             # One id that the server cannot parse fails its whole batch.
-            if error.get("id") not in ids and len(ids) > 1:
-                half = len(ids) // 2
-                return self._fetch(ids[:half], parts) | self._fetch(ids[half:], parts)
-            ids = [key for key in ids if key != error.get("id")] if len(ids) > 1 else []
-        return {}
+            elif error.get("id") in ids:
+                ids = [key for key in ids if key != error["id"]]
+            elif len(ids) > 1:
+                yield from self._fetch(ids[: len(ids) // 2], parts)
+                ids = ids[len(ids) // 2 :]
+            else:
+                return
+
+    def _documents(self, reply: Json, ids: list[str]) -> dict[str, Json]:
+        """Return the documents that a reply has for these ids, of which there must be at least one.
+
+        Even an id that does not exist gets an entry. An id with none was dropped because the reply
+        reached the server's size limit, which the server reports only in `warnings.result`.
+        """
+        was_cut_short = "result" in reply.get("warnings", {})
+        sent = (reply.get("entities") or {}) if was_cut_short else self._part(reply, "entities")
+        if documents := {key: sent[key] for key in ids if key in sent}:
+            return documents
+        if was_cut_short:
+            raise OutsideError(
+                f"{self._service.name} cannot send {ids[0]}, which is larger than its limit for "
+                "one reply. Use another item, or ask its operator to raise $wgAPIMaxResultSize."
+            )
+        raise self._not_an_api()
 
     def _cached(self, params: dict[str, str], part: str, read: Callable[[Any], _T]) -> _T:
         key = json.dumps(params)
@@ -90,7 +118,34 @@ class ActionApi:
         return result
 
     def _get(self, params: dict[str, str]) -> Json:
+        if is_batch_work():
+            return self._get_when_not_lagging(params)
         return self._parse(self._service.call(lambda: self._send(params)))
+
+    def _get_when_not_lagging(self, params: dict[str, str]) -> Json:
+        """Send `maxlag`, and wait for as long as the server says that it lags, up to a limit.
+
+        The wait is not recorded as a pause of the service, which would hold up people's requests.
+        """
+        retry_after, waited = "", 0.0
+
+        def send() -> Reply:
+            nonlocal retry_after
+            sent = self._send(params | {"maxlag": str(_MAXLAG_SECONDS)})
+            retry_after = sent.retry_after or ""
+            return sent
+
+        while True:
+            reply = self._parse(self._service.call(send))
+            if reply.get("error", {}).get("code") != "maxlag":
+                return reply
+            seconds = max(seconds_to_wait(retry_after) or 0, _MAXLAG_SECONDS)
+            if (waited := waited + seconds) > _MOST_SECONDS_TO_WAIT_FOR_LAG:
+                raise OutsideError(
+                    f"{self._service.name} is overloaded, and asks batch work to wait (maxlag). "
+                    "What was finished is kept. Run the command again later."
+                )
+            time.sleep(seconds)
 
     def _parse(self, body: bytes) -> Json:
         try:
@@ -126,6 +181,10 @@ class ActionApi:
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise ConnectionError(error) from error
         return Reply(response.status_code, response.content, response.headers.get("Retry-After"))
+
+
+def _matched_names(hits: list[Json]) -> dict[str, str]:
+    return {str(hit["id"]): str(hit.get("match", {}).get("text", "")) for hit in hits}
 
 
 def _first_id(documents: Json) -> str | None:

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 _HOST = re.compile(r"([a-z][a-z-]*)\.(?:m\.)?wikipedia\.org")
 # In place of "wiki" there may be a script variant, as in zh.wikipedia.org/zh-cn/….
 _PATH = re.compile(r"/(?:wiki|[a-z]{2,3}(?:-[a-z]+)?)/(.+)")
+_OLD_SITE_CODES = {"be-tarask": "be-x-old"}
 
 
 class Article(NamedTuple):
@@ -31,3 +32,8 @@ def parse_article(url: str) -> Article | None:
         return None
     language = "en" if host[1] == "www" else host[1]
     return Article(language, title[0].upper() + title[1:] if title[0].isascii() else title)
+
+
+def site_id(language: str) -> str:
+    """Return the id by which Wikibase knows the Wikipedia in this language, such as `enwiki`."""
+    return _OLD_SITE_CODES.get(language, language).replace("-", "_") + "wiki"

@@ -34,19 +34,20 @@ class Graph(ABC):
         text = " ".join(text.encode(errors="ignore").decode().split())
         if not text or len(text) > _LONGEST_NAME or limit < 1:
             return []
-        found = self.items(self._find(text, language, max(limit, _SHORTLIST)), language=language)
+        matched = self._find(text, language, max(limit, _SHORTLIST))
+        items = self.items(list(matched), language=language)
+        found = {item.id: item.but(found_as=matched[asked]) for asked, item in items.items()}
         key = fold(text)
 
         def rank(item: Item) -> tuple[bool, int, bool]:
-            is_label = key == fold(item.label)
-            return not (is_label or key in map(fold, item.aliases)), -item.sitelinks, not is_label
+            return key not in map(fold, item.known_as), -item.sitelinks, key != fold(item.label)
 
-        return sorted({item.id: item for item in found.values()}.values(), key=rank)[:limit]
+        return sorted(found.values(), key=rank)[:limit]
 
     def items(self, ids: Sequence[str], *, language: str = "en") -> dict[str, Item]:
         """The items that exist, under the id asked for even if it redirects to another."""
         wanted = [item_id for item_id in dict.fromkeys(ids) if is_item_id(item_id)]
-        found = self._entities(wanted)
+        found = self._entities(wanted, language)
         return {item_id: found[item_id].item(language) for item_id in wanted if item_id in found}
 
     def by_article(self, url: str, *, language: str = "en") -> Item | None:
@@ -57,7 +58,9 @@ class Graph(ABC):
 
     def statements(self, item_id: str, *, language: str = "en") -> list[Statement]:
         """An item's facts, by property. Identifiers, addresses, media and places are left out."""
-        claims = self.claims([self._resolve(item_id)])
+        claims = self.claims([item_id]) if is_item_id(item_id) else []
+        # Only an id with no claims costs a request to learn whether it is merged or missing.
+        claims = claims or self.claims([self._resolve(item_id)])
         return self.named(sorted(claims, key=_by_property), language=language)
 
     def incoming(self, item_id: str, *, language: str = "en", limit: int = 50) -> list[Statement]:
@@ -106,7 +109,8 @@ class Graph(ABC):
 
     def named(self, claims: Sequence[Claim], *, language: str = "en") -> list[Statement]:
         ids = dict.fromkeys(entity_id for claim in claims for entity_id in claim.ids())
-        return name_claims(claims, self._entities(ids), language)
+        identifier_properties = {key for claim in claims for key, _ in claim.identifiers}
+        return name_claims(claims, self._names(ids, identifier_properties, language), language)
 
     @property
     def dialect(self) -> Dialect:
@@ -132,15 +136,21 @@ class Graph(ABC):
     def _vocabulary(self) -> Vocabulary: ...
 
     @abstractmethod
-    def _find(self, text: str, language: str, limit: int) -> list[str]:
-        """The ids of items with a name like this, likeliest first."""
+    def _find(self, text: str, language: str, limit: int) -> dict[str, str]:
+        """Find items with a name like this, likeliest first: each id, and the name that matched."""
 
     @abstractmethod
     def _subject_of(self, article: Article) -> str | None: ...
 
     @abstractmethod
-    def _entities(self, ids: Collection[str]) -> dict[str, Entity]:
+    def _entities(self, ids: Collection[str], language: str) -> dict[str, Entity]:
         """Those of these items and properties that exist, under the id asked for."""
+
+    def _names(
+        self, ids: Collection[str], identifier_properties: Collection[str], language: str
+    ) -> dict[str, Entity]:
+        """Read what statements need: the names of these ids, and the properties' formatters."""
+        return self._entities([*ids, *identifier_properties], language)
 
     def _ask(self, query: str) -> Rows:
         return self.select(self._vocabulary().declare(query))

@@ -41,13 +41,13 @@ class EmbeddedGraph(Graph):
         build = self._build()
         return Vocabulary(build.base, build.dialect)
 
-    def _find(self, text: str, language: str, limit: int) -> list[str]:
+    def _find(self, text: str, language: str, limit: int) -> dict[str, str]:
         return self._open().names.find(text, limit)
 
     def _subject_of(self, article: Article) -> str | None:
         return self._open().names.subject_of(article)
 
-    def _entities(self, ids: Collection[str]) -> dict[str, Entity]:
+    def _entities(self, ids: Collection[str], language: str) -> dict[str, Entity]:
         reader = self._open().reader
         return {entity_id: entity for entity_id in ids if (entity := reader.entity(entity_id))}
 

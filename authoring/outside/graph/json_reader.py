@@ -6,7 +6,7 @@ from typing import Any
 
 from authoring.outside.graph import dates
 from authoring.outside.graph.articles import parse_article
-from authoring.outside.graph.records import NOT_EVIDENCE, Claim, ClaimValue, Entity
+from authoring.outside.graph.records import FORMATTER_URL, NOT_EVIDENCE, Claim, ClaimValue, Entity
 from authoring.outside.graph.vocabulary import is_item_id
 from schemas.values import Number, Text
 
@@ -17,18 +17,23 @@ def read_entity(document: _Json) -> Entity:
     def texts(part: str) -> dict[str, str]:
         return {language: term["value"] for language, term in _map(document, part).items()}
 
-    aliases = _map(document, "aliases").values()
+    aliases = _map(document, "aliases").items()
     urls = (link.get("url", "") for link in _map(document, "sitelinks").values())
     return Entity(
         id=document["id"],
         labels=texts("labels"),
         descriptions=texts("descriptions"),
-        aliases=tuple(term["value"] for terms in aliases for term in terms),
+        aliases=tuple((language, term["value"]) for language, terms in aliases for term in terms),
         articles={article.language: url for url in urls if (article := parse_article(url))},
+        formatters=_formatters(document),
     )
 
 
-def read_claims(document: _Json) -> Iterator[Claim]:
+def read_claims(document: _Json) -> list[Claim]:
+    return list(_claims(document))
+
+
+def _claims(document: _Json) -> Iterator[Claim]:
     for property_id, statement in _flat(document, "claims"):
         if statement["rank"] != "deprecated" and (value := _value(statement["mainsnak"])):
             qualifiers = ((key, _value(snak)) for key, snak in _flat(statement, "qualifiers"))
@@ -38,7 +43,12 @@ def read_claims(document: _Json) -> Iterator[Claim]:
                 value,
                 preferred=statement["rank"] == "preferred",
                 qualifiers=tuple((key, known) for key, known in qualifiers if known),
-                references=tuple(dict.fromkeys(_references(statement))),
+                references=tuple(
+                    url
+                    for _, url in _in_references(statement, "url")
+                    if url.startswith(("http://", "https://"))
+                ),
+                identifiers=tuple(_in_references(statement, "external-id")),
             )
 
 
@@ -61,13 +71,22 @@ def _value(snak: _Json) -> ClaimValue | None:
     return None
 
 
-def _references(statement: _Json) -> Iterator[str]:
+def _formatters(document: _Json) -> tuple[str, ...]:
+    """Return the formatter URLs of the best rank, which are those that a query service gives."""
+    statements = _map(document, "claims").get(FORMATTER_URL, ())
+    for rank in ("preferred", "normal"):
+        if snaks := [each["mainsnak"] for each in statements if each["rank"] == rank]:
+            return tuple(str(snak["datavalue"]["value"]) for snak in snaks if "datavalue" in snak)
+    return ()
+
+
+def _in_references(statement: _Json, datatype: str) -> Iterator[tuple[str, str]]:
+    """Yield each property and value of this datatype in the references that are evidence."""
     for reference in statement.get("references", ()):
         if NOT_EVIDENCE.isdisjoint(_map(reference, "snaks")):
-            for _, snak in _flat(reference, "snaks"):
-                url = snak.get("datavalue", {}).get("value")
-                if snak.get("datatype") == "url" and str(url).startswith(("http://", "https://")):
-                    yield url
+            for property_id, snak in _flat(reference, "snaks"):
+                if snak.get("datatype") == datatype and "datavalue" in snak:
+                    yield property_id, str(snak["datavalue"]["value"])
 
 
 def _map(document: _Json, part: str) -> _Json:

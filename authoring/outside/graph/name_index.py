@@ -60,20 +60,24 @@ class NameIndex:
         self._schema = index.schema
         self._searcher = index.searcher()
 
-    def find(self, text: str, limit: int) -> list[str]:
-        """Items with this name, else with all its words, else with the last word unfinished."""
+    def find(self, text: str, limit: int) -> dict[str, str]:
+        """Find items with this name, else with all its words, else with the last word unfinished.
+
+        Each id maps to the text if that is a whole name of the item, and otherwise to "".
+        """
         key = _name_key(text)
         *leading, last = key.split()
         before = [self._term("word", word) for word in leading]
-        tiers = [[self._term("name", key)], [*before, self._term("word", last)]]
+        tiers = [[*before, self._term("word", last)]]
         if last.isalnum() and len(last) <= _LONGEST_PREFIX:
             tiers.append([*before, Query.regex_query(self._schema, "word", f"{last}.*")])
-        found: dict[str, None] = {}
+        found = dict.fromkeys(self._best(self._term("name", key), limit), text)
         for terms in tiers:
             if len(found) < limit:
                 query = Query.boolean_query([(Occur.Must, term) for term in terms])
-                found |= dict.fromkeys(self._best(query, limit))
-        return list(found)[:limit]
+                for item_id in self._best(query, limit):
+                    found.setdefault(item_id, "")
+        return dict(list(found.items())[:limit])
 
     def subject_of(self, article: Article) -> str | None:
         return next(iter(self._best(self._term("article", _article_key(article)), 1)), None)

@@ -9,7 +9,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Store
 
 from authoring.outside.graph import dates
 from authoring.outside.graph.articles import parse_article
-from authoring.outside.graph.records import NOT_EVIDENCE, Claim, ClaimValue, Entity
+from authoring.outside.graph.records import FORMATTER_URL, NOT_EVIDENCE, Claim, ClaimValue, Entity
 from authoring.outside.graph.vocabulary import (
     ABOUT,
     ALIAS,
@@ -26,6 +26,7 @@ _REDIRECT = "http://www.w3.org/2002/07/owl#sameAs"
 _REFERENCE = "http://www.w3.org/ns/prov#wasDerivedFrom"
 _NUMBERS = {f"{XSD}{name}" for name in ("decimal", "integer", "double")}
 _TEXT_PROPERTIES = {"", f"{ONTOLOGY}String", f"{ONTOLOGY}Monolingualtext"}
+_IDENTIFIER_PROPERTIES = {"", f"{ONTOLOGY}ExternalId"}
 _NO_UNIT = "http://www.wikidata.org/entity/Q199"
 
 _Node = NamedNode | BlankNode | Literal
@@ -44,17 +45,20 @@ class RdfReader:
         for target in self._objects(node, _REDIRECT):
             if (target_id := self._vocabulary.id_in("wd", target.value)) and is_item_id(target_id):
                 entity_id, node = target_id, self._node(target_id)
-        labels = self._texts(node, LABEL)
+        labels = dict(self._texts(node, LABEL))
         if not labels and not self._mentions(node):
             return None
         pages = self._store.quads_for_pattern(None, NamedNode(ABOUT), node)
+        formatter = self._vocabulary.iri("wdt", FORMATTER_URL)
+        formatters = [] if is_item_id(entity_id) else self._objects(node, formatter)
         urls = (page.subject.value for page in pages if isinstance(page.subject, NamedNode))
         return Entity(
             id=entity_id,
             labels=labels,
-            descriptions=self._texts(node, _DESCRIPTION),
-            aliases=tuple(sorted(alias.value for alias in self._objects(node, ALIAS))),
+            descriptions=dict(self._texts(node, _DESCRIPTION)),
+            aliases=tuple(sorted(self._texts(node, ALIAS))),
             articles={article.language: url for url in urls if (article := parse_article(url))},
+            formatters=tuple(url.value for url in formatters),
         )
 
     def claims(self, item_id: str) -> Iterator[Claim]:
@@ -68,6 +72,11 @@ class RdfReader:
                 rank = _first(statement, f"{ONTOLOGY}rank").removeprefix(ONTOLOGY)
                 if rank == "DeprecatedRank":
                     continue
+                cited = list(self._in_references(statement))
+                urls = tuple(node.value for _, node in cited if self._is_outside(node.value))
+                identifiers = tuple(
+                    (key, node.value) for key, node in cited if self._is_identifier(key, node)
+                )
                 for property_id, value in self._values(statement, "ps"):
                     yield Claim(
                         item_id,
@@ -75,7 +84,8 @@ class RdfReader:
                         value,
                         preferred=rank == "PreferredRank",
                         qualifiers=tuple(self._values(statement, "pq")),
-                        references=tuple(dict.fromkeys(self._references(statement))),
+                        references=urls,
+                        identifiers=identifiers,
                     )
 
     def _values(self, facts: _Facts, prefix: str) -> Iterator[tuple[str, ClaimValue]]:
@@ -106,16 +116,23 @@ class RdfReader:
         if datatype in _NUMBERS:
             return _number(node.value, None)
         if node.language or datatype == f"{XSD}string":
-            kind = _first(self._facts(self._node(property_id)), f"{ONTOLOGY}propertyType")
-            return Text(text=node.value) if kind in _TEXT_PROPERTIES else None
+            return Text(text=node.value) if self._type_of(property_id) in _TEXT_PROPERTIES else None
         return None
 
-    def _references(self, statement: _Facts) -> Iterator[str]:
+    def _type_of(self, property_id: str) -> str:
+        types = self._objects(self._node(property_id), f"{ONTOLOGY}propertyType")
+        return types[0].value if types else ""
+
+    def _is_identifier(self, property_id: str, node: _Node) -> bool:
+        is_string = isinstance(node, Literal) and node.datatype.value == f"{XSD}string"
+        return is_string and self._type_of(property_id) in _IDENTIFIER_PROPERTIES
+
+    def _in_references(self, statement: _Facts) -> Iterator[tuple[str, _Node]]:
+        """Yield each property and value in the references that are evidence."""
         for reference in statement.get(_REFERENCE, ()):
             parts = dict(self._under(self._facts(reference), "pr"))
             if NOT_EVIDENCE.isdisjoint(parts):
-                urls = (node.value for nodes in parts.values() for node in nodes)
-                yield from filter(self._is_outside, urls)
+                yield from ((key, node) for key, nodes in parts.items() for node in nodes)
 
     def _is_outside(self, url: str) -> bool:
         ours = (self._vocabulary.iri("wd"), f"{self._vocabulary.base}.well-known/")
@@ -132,9 +149,10 @@ class RdfReader:
         quads = self._store.quads_for_pattern(subject, NamedNode(predicate), None)
         return [node for quad in quads if isinstance(node := quad.object, _Node)]
 
-    def _texts(self, subject: NamedNode, predicate: str) -> dict[str, str]:
+    def _texts(self, subject: NamedNode, predicate: str) -> list[tuple[str, str]]:
+        """Return pairs of a language and a text."""
         nodes = self._objects(subject, predicate)
-        return {node.language or "mul": node.value for node in nodes if isinstance(node, Literal)}
+        return [(node.language or "mul", node.value) for node in nodes if isinstance(node, Literal)]
 
     def _facts(self, subject: _Node) -> _Facts:
         facts = defaultdict(list)

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from urllib.parse import quote
 
+from authoring.outside.graph.languages import name_languages
+from authoring.text.codes import codes_among
 from schemas.graph import Item, Property, Qualifier, Statement
 from schemas.values import Date, Number, Text
 
@@ -11,6 +15,7 @@ ClaimValue = str | Date | Number | Text
 
 # A reference that uses one of these was imported from a Wikimedia site, or inferred.
 NOT_EVIDENCE = frozenset({"P143", "P4656", "P887", "P3452"})
+FORMATTER_URL = "P1630"
 
 
 @dataclass(frozen=True)
@@ -20,23 +25,37 @@ class Entity:
     id: str
     labels: Mapping[str, str] = field(default_factory=dict)
     descriptions: Mapping[str, str] = field(default_factory=dict)
-    aliases: tuple[str, ...] = ()
+    aliases: tuple[tuple[str, str], ...] = ()
+    """Pairs of a language and an alias."""
     articles: Mapping[str, str] = field(default_factory=dict)
+    formatters: tuple[str, ...] = ()
+    """For an identifier's property, web addresses in which `$1` stands for the identifier."""
 
     def label(self, language: str) -> str:
         return _choose(self.labels, language) or self.id
 
     def item(self, language: str) -> Item:
-        label = self.label(language)
-        names = dict.fromkeys((*self.aliases, *self.labels.values()))
+        """Return the item with its names in this language, `mul` and English, without codes."""
+        label, languages = self.label(language), name_languages(language)
+        labels = [label, *(self.labels[code] for code in languages if code in self.labels)]
+        aliases = [alias for code in languages for its, alias in self.aliases if its == code]
+        left_out = {label, *codes_among(aliases, labels)}
         return Item(
             id=self.id,
             label=label,
             description=_choose(self.descriptions, language) or "",
-            aliases=tuple(name for name in names if name != label),
+            aliases=tuple(name for name in dict.fromkeys(labels + aliases) if name not in left_out),
             sitelinks=len(self.articles),
             article=_choose(self.articles, language),
         )
+
+    def address_of(self, identifier: str) -> str | None:
+        """Return the web address of one of this property's identifiers, if it has a formatter."""
+        for formatter in sorted(self.formatters):
+            if formatter.startswith(("http://", "https://")) and "$1" in formatter:
+                # These are the characters that Wikibase itself leaves unescaped.
+                return formatter.replace("$1", quote(identifier, safe=";@$!*(),/~:"))
+        return None
 
 
 @dataclass(frozen=True)
@@ -49,6 +68,8 @@ class Claim:
     preferred: bool = False
     qualifiers: tuple[tuple[str, ClaimValue], ...] = ()
     references: tuple[str, ...] = ()
+    identifiers: tuple[tuple[str, str], ...] = ()
+    """Pairs of a property and an identifier, by which references point into other databases."""
 
     def ids(self) -> Iterator[str]:
         yield self.subject
@@ -68,19 +89,27 @@ def name_claims(
     def entity(entity_id: str) -> Entity:
         return entities.get(entity_id) or Entity(entity_id)
 
+    @cache
+    def item(item_id: str) -> Item:
+        return entity(item_id).item(language)
+
     def named_property(property_id: str) -> Property:
         return Property(id=property_id, label=entity(property_id).label(language))
 
     def named(value: ClaimValue) -> Item | Date | Number | Text:
         if isinstance(value, str):
-            return entity(value).item(language)
+            return item(value)
         if isinstance(value, Number) and value.unit:
             return value.but(unit_label=entity(value.unit).label(language))
         return value
 
+    def references(claim: Claim) -> tuple[str, ...]:
+        built = (entity(property_id).address_of(text) for property_id, text in claim.identifiers)
+        return tuple(dict.fromkeys((*claim.references, *filter(None, built))))
+
     return [
         Statement(
-            subject=entity(claim.subject).item(language),
+            subject=item(claim.subject),
             property=named_property(claim.property),
             value=named(claim.value),
             preferred=claim.preferred,
@@ -88,14 +117,14 @@ def name_claims(
                 Qualifier(property=named_property(property_id), value=named(value))
                 for property_id, value in claim.qualifiers
             ),
-            references=claim.references,
+            references=references(claim),
         )
         for claim in claims
     ]
 
 
 def _choose(texts: Mapping[str, str], language: str) -> str | None:
-    for code in (language.lower(), language.lower().partition("-")[0], "mul", "en"):
+    for code in name_languages(language):
         if code in texts:
             return texts[code]
     return texts[min(texts)] if texts else None

@@ -12,8 +12,10 @@ from authoring.errors import InputError, OutsideError
 from authoring.outside.graph.articles import Article
 from authoring.outside.graph.base import Graph
 from authoring.outside.graph.batch import Batcher
-from authoring.outside.graph.json_reader import read_claims, read_entity
+from authoring.outside.graph.json_reader import read_claims
+from authoring.outside.graph.name_query import query_names
 from authoring.outside.graph.records import Claim, Entity
+from authoring.outside.graph.remote_names import fetch_items, fetch_names
 from authoring.outside.graph.service import Pace
 from authoring.outside.graph.vocabulary import (
     WIKIDATA,
@@ -32,7 +34,6 @@ WIKIDATA_SPARQL = "https://query.wikidata.org/sparql"
 WIKIDATA_API = "https://www.wikidata.org/w/api.php"
 
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
-_NAMES = "labels|descriptions|aliases|sitelinks/urls"
 
 
 class RemoteGraph(Graph):
@@ -70,7 +71,7 @@ class RemoteGraph(Graph):
             self._probed = Vocabulary(base, probe_dialect(self.select))
         return self._probed
 
-    def _find(self, text: str, language: str, limit: int) -> list[str]:
+    def _find(self, text: str, language: str, limit: int) -> dict[str, str]:
         with self._reading():
             return self._api.search(text, language, limit)
 
@@ -78,13 +79,24 @@ class RemoteGraph(Graph):
         with self._reading():
             return self._api.subject_of(article)
 
-    def _entities(self, ids: Collection[str]) -> dict[str, Entity]:
+    def _entities(self, ids: Collection[str], language: str) -> dict[str, Entity]:
         with self._reading():
-            return self._api.entities(ids, _NAMES, read_entity)
+            return fetch_items(self._api, ids, language)
+
+    def _names(
+        self, ids: Collection[str], identifier_properties: Collection[str], language: str
+    ) -> dict[str, Entity]:
+        def ask_query_service() -> dict[str, Entity]:
+            base = WIKIDATA if self._is_wikidata else self._vocabulary().base
+            with self._reading():
+                return query_names(self.select, base, ids, identifier_properties, language)
+
+        with self._reading():
+            return fetch_names(self._api, ask_query_service, ids, identifier_properties, language)
 
     def claims(self, item_ids: Collection[str]) -> list[Claim]:
         with self._reading():
-            found = self._api.entities(item_ids, "claims", lambda doc: list(read_claims(doc)))
+            found = self._api.entities(item_ids, {"props": "claims"}, read_claims)
         return [claim for claims in found.values() for claim in claims]
 
     @contextlib.contextmanager

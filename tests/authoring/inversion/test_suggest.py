@@ -18,9 +18,11 @@ from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.samples import SEEDS
 from authoring.questions.access import open_question
 from authoring.questions.editing import change, new_question
+from authoring.sets.sets import create_set
 from authoring.text.properties import changes_with_time, is_single_valued, rules
 from authoring.text.quotes import find_quote
 from authoring.workspace import make_workspace
+from schemas.protocol import PRESETS
 from schemas.sources import GRAPH_STATEMENT, Passage, Reading
 from schemas.values import Date
 from tests.authoring.outside.graph.parts import count, matches
@@ -202,6 +204,35 @@ def test_a_wrong_request_is_refused(small):
         suggest(workspace, OWNER, "Q999")
     with pytest.raises(NotAllowedError):
         suggest(workspace, Actor("stranger"), "Q100")
+
+
+def test_a_suggestion_in_english_accepts_the_names_in_the_sets_language(tmp_path):
+    names = """
+    wd:Q100 <http://www.w3.org/2000/01/rdf-schema#label> "安·里德"@zh, "Anna Ried"@de ;
+      <http://www.w3.org/2004/02/skos/core#altLabel> "里德"@zh, "xq"@en .
+    wd:Q31 <http://www.w3.org/2000/01/rdf-schema#label> "利兹"@zh ."""
+    (tmp_path / "graph.ttl").write_text(turtle(world()) + names, encoding="utf-8")
+    load_graph(tmp_path, [tmp_path / "graph.ttl"])
+    workspace = workspace_with(tmp_path, '[graph]\nkind = "embedded"')
+    create_set(workspace, OWNER, "chinese", PRESETS["solo"], "zh")
+
+    [found] = suggest(workspace, OWNER, "Q100", set_name="chinese", floor=5)
+
+    assert "born in Leeds" in found.draft.question
+    assert found.draft.answers == (LABELS["Q100"], "安·里德", "里德")
+
+
+def test_maxlag_is_sent_when_filling_a_set_and_not_for_one_suggestion(remote):
+    def maxlags(work):
+        workspace, requests = remote(world())
+        create_set(workspace, OWNER, work.__name__, PRESETS["solo"])
+        assert work(workspace)
+        return {each.params.get("maxlag") for each in requests if each.path == "/api"}
+
+    def drafts(workspace):
+        return list(fill(workspace, OWNER, "drafts", 1, floor=5))
+
+    assert (maxlags(drafts), maxlags(questions)) == ({"5"}, {None})
 
 
 def test_a_remote_graph_gets_few_requests_even_with_capped_and_nested_clues(remote):

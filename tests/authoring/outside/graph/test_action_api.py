@@ -109,7 +109,7 @@ def test_a_label_falls_back_to_mul_then_to_any(remote, serve, recorded):
     found = graph.items(["Q16", "Q2", "Q3"])
 
     assert [item.label for item in found.values()] == ["Canada", "Erde", "Q3"]
-    assert {"True North", "Kanada"} <= set(found["Q16"].aliases)
+    assert set(found["Q16"].aliases) == {"True North", "Dominion of Canada", "ᑲᓇᑕ"}
     assert graph.items(["Q16"], language="de-LU")["Q16"].label == "Kanada"
 
 
