@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from authoring.gate.code_aliases import code_warnings
 from authoring.gate.stretches import stretch_of
 from authoring.text.likeness import shared_runs
 from authoring.text.names import find_names
@@ -30,6 +31,7 @@ _DATED = re.compile(
 
 def advice(draft: Draft) -> Iterator[Finding]:
     yield from lifted(draft)
+    yield from code_warnings(draft)
     if (passing := list(_passing(draft))) and not _DATED.search(draft.question):
         yield from passing
     limit = _LONG_UNSPACED_ANSWER if is_unspaced(draft.answer) else _LONG_ANSWER

@@ -13,6 +13,7 @@ from app.widgets.lists import draw_questions, new_question_button
 from app.widgets.table import Row, table
 from app.widgets.text import html, note, tag
 from authoring.checks.decisions import retire
+from authoring.gate.code_aliases import codes_in, without_codes
 from authoring.people.permissions import Action
 from authoring.questions.editing import discard, save
 from authoring.questions.finding import Filter, find_questions
@@ -114,6 +115,14 @@ def _header(sheet: Sheet) -> None:
                 _history(sheet)
         with st.container(width=90):
             html('<div style="padding-bottom: .5rem; text-align: right">{}</div>', tag(view.stage))
+    if codes_in(draft):
+        st.button(
+            "Remove the codes",
+            on_click=act,
+            args=[sheet.edit(without_codes)],
+            help="Removes the codes that the warning below lists. As after any change to the "
+            "answers, a question that was verified must be verified again.",
+        )
     if view.conflict:
         st.warning("Somebody saved this question while you were editing. Your work is kept.")
         with st.container(horizontal=True):
