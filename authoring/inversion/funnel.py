@@ -2,8 +2,8 @@
 
 import itertools
 from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from authoring.errors import OutsideError
 from authoring.gate.patterns import (
@@ -23,11 +23,10 @@ from schemas.draft import Draft
 from schemas.graph import Item
 from schemas.pattern import Count, Pattern, Triple, Variable
 from schemas.records import Tally
-from schemas.trail import Clue
+from schemas.trail import Clue, Link
 
 PENDING = Count(number=None)
 """A count that has not arrived yet. One that failed has a `problem`."""
-_LISTED, _LISTED_WITHOUT = 200, 1_000
 NOT_ALONE = Count(number=None, problem="It counts only together with another clue.")
 SPLIT = (
     "Wikidata keeps scholarly works in a graph of their own, and this endpoint does not hold "
@@ -78,21 +77,22 @@ def funnel_updates(
     if not (total := _total_asks(workspace, draft)):
         yield Funnel()
         return
-    asks = _FunnelAsks(draft)
+    asks = _FunnelAsks(draft, workspace.graph.cap)
     answers: Answers = {}
-    near, others = None, tuple[str, ...]()
+    near = None
 
     def assembled(missing: Count) -> Funnel:
         tally = total.tally(answers, missing)
         if tally.count.problem == SPLIT:
             return Funnel(tally)
+        everyone = answers[total.everyone].ids if total.everyone in answers else frozenset()
+        others = tuple(sorted(everyone - {total.item}))
         return Funnel(tally, *asks.counts(answers, missing, tally.count), others, near)
 
     try:
         for answers in workspace.graph.answers(total.asks, asks.side_asks):
             yield assembled(PENDING)
             if near is None and all(ask in answers for ask in (*total.asks, *asks.lists)):
-                others = _others(workspace, total, answers)
                 lists = [answers[ask] for ask in asks.lists]
                 near = find_near_misses(workspace, draft, total.item, asks.clues, lists)
                 yield assembled(PENDING)
@@ -164,33 +164,31 @@ def _total_asks(workspace: Workspace, draft: Draft) -> _TotalAsks | None:
     return _TotalAsks(
         graph=workspace.graph.name,
         item=node.item,
-        everyone=Ask(whole),
+        everyone=Ask(whole, _listed(counted_links(draft, draft.clues), workspace.graph.cap)),
         fits=Ask(whole, among=(node.item,)),
         held=Ask(_HAS_A_CLASS, among=held),
         without_video=Ask(unseen, effort="bound") if unseen else None,
     )
 
 
-def _others(workspace: Workspace, total: _TotalAsks, answers: Answers) -> tuple[str, ...]:
-    """Some other items that fit every clue. A broad total is not listed just for these."""
-    found = answers[total.everyone]
-    if not found.ids:
-        is_small = found.is_exact and (found.count.number or 0) <= _LISTED
-        ask = replace(total.everyone, listed=_LISTED, effort="exact" if is_small else "lists")
-        found = workspace.graph.ask_all([ask])[ask]
-    return tuple(sorted(found.ids - {total.item}))
+def _listed(links: Sequence[Link], cap: int) -> int:
+    """How many items to list with a count. One link alone may be a decade or a country, so none.
+
+    The lists give the near misses, and once they are short, later counts are tested on them.
+    """
+    return cap if len(links) > 1 else 0
 
 
 class _FunnelAsks:
     """What is asked for the counts beside the clues."""
 
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(self, draft: Draft, cap: int) -> None:
+        self._draft, self._cap = draft, cap
         self.clues = clues = [clue for clue in draft.clues if is_counted(draft, clue)]
         self._whole = self._ask(clues)
         self._columns = {clue.id: self._column(n) for n, clue in enumerate(clues)}
         self._pairs = {
-            (one.id, other.id): self._ask([one, other], _LISTED, "lists")
+            (one.id, other.id): self._ask([one, other], "lists")
             for one, other in itertools.combinations(clues, 2)
         }
         withouts = (column[2] for column in self._columns.values())
@@ -228,10 +226,11 @@ class _FunnelAsks:
         return (
             self._ask([clue]),
             self._ask(self.clues[: n + 1]),
-            self._ask(rest, _LISTED_WITHOUT if len(rest) > 1 else 0),
+            self._ask(rest),
             self._ask([*rest, shorter]) if is_counted(self._draft, shorter) else None,
         )
 
-    def _ask(self, clues: Iterable[Clue], listed: int = 0, effort: Effort = "bound") -> Ask | None:
+    def _ask(self, clues: Sequence[Clue], effort: Effort = "bound") -> Ask | None:
         asked = pattern(self._draft, clues)
+        listed = _listed(counted_links(self._draft, clues), self._cap)
         return Ask(asked, listed, effort=effort) if asked else None

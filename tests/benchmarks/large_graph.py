@@ -2,7 +2,7 @@
 
 The questions are Boyle's and those of 30 other real people of the slice. Each is written one clue
 at a time, in a new workspace, so nothing is remembered from another question. The first run builds
-two stores in the cache folder, which takes 5 GB and about a quarter of an hour.
+two stores in the cache folder, which takes 5 GB and about ten minutes.
 """
 
 import statistics
@@ -72,7 +72,8 @@ def _drafts(workspace, person, clues, *, blurs_places):
             draft = change_node(draft, link.object, blur=fact.value.within("decade"))
         return draft
 
-    node = node_for(workspace.graph.items([person])[person]).but(kind=Kind(item="Q5", label="person"))
+    item = workspace.graph.items([person])[person]
+    node = node_for(item).but(kind=Kind(item="Q5", label="person"))
     draft = choose_answer(Draft(nodes=(node,)), node.id)
     for fact in filter(None, (fact_of(person, *clue) for clue in clues)):
         draft = with_clue(draft, fact)

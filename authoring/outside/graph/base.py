@@ -128,6 +128,11 @@ class Graph(ABC):
         return name_claims(claims, self._names(ids, identifier_properties, language), language)
 
     @property
+    def cap(self) -> int:
+        """The number past which a count says only "over"."""
+        return self._counter().limits.cap
+
+    @property
     def dialect(self) -> Dialect:
         """Whether the graph has full statements, or only each item's best values."""
         return self._vocabulary().dialect

@@ -30,7 +30,8 @@ class Counter:
 
     def __init__(self, select: Callable[[str], Rows], limits: Limits) -> None:
         self.memory = Memory()
-        self._select, self._limits = select, limits
+        self.limits = limits
+        self._select = select
 
     def answers(self, groups: Sequence[Iterable[Ask]], vocabulary: Vocabulary) -> Iterator[Answers]:
         """Yield the answers so far: first those in memory, then more as each request returns.
@@ -38,7 +39,7 @@ class Counter:
         A group's requests are all sent before the next group's.
         """
         ordered = [list(group) for group in groups]
-        return _Run(self._select, self._limits, Notes(self.memory), vocabulary).answers(ordered)
+        return _Run(self._select, self.limits, Notes(self.memory), vocabulary).answers(ordered)
 
 
 class _Run:
@@ -57,7 +58,7 @@ class _Run:
 
     def answers(self, groups: list[list[Ask]]) -> Iterator[Answers]:
         for ask in dict.fromkeys(chain(*groups)):
-            self._advance(ask, plan(ask, self._limits), None)
+            self._advance(ask, plan(ask, self._limits, self._notes.lists_within), None)
         yield dict(self._found)
         for group in groups:
             while waiting := [ask for ask in group if ask in self._waiting]:

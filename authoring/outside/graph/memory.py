@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from cachetools import TTLCache
 
 from authoring.outside.graph.asks import Found, counted
-from authoring.outside.graph.branches import Breadth
+from authoring.outside.graph.branches import Breadth, branches_of
 from authoring.outside.graph.lookups import Join, Lookup, Test
+from authoring.outside.graph.plans import NARROW, Lists
 from schemas.pattern import Pattern
 
 _FOUND_SECONDS, _TIMEOUT_SECONDS = 3_600, 900
@@ -37,6 +38,7 @@ class Memory:
         self.lock = threading.Lock()
         self.found: TTLCache[Lookup, Found] = TTLCache(2_000, _FOUND_SECONDS)
         self.members: TTLCache[Pattern, _Members] = TTLCache(500, _FOUND_SECONDS)
+        self.lists: TTLCache[frozenset[Pattern], frozenset[str]] = TTLCache(500, _FOUND_SECONDS)
         self.timeouts: TTLCache[Hashable, Found] = TTLCache(500, _TIMEOUT_SECONDS)
 
     def forget_timeouts(self) -> None:
@@ -63,6 +65,12 @@ class Notes:
             known.append(found)
         return known
 
+    def lists_within(self, branches: frozenset[Pattern]) -> Lists:
+        """The short lists that are known for any of these branches, alone or together."""
+        with self._memory.lock:
+            lists = self._memory.lists
+            return {some: lists[some] for some in list(lists) if some <= branches and some in lists}
+
     def untested(self, test: Test) -> frozenset[str]:
         members = self._members_of(test.branch)
         return frozenset() if members.is_listed else test.items - members.tested
@@ -77,9 +85,22 @@ class Notes:
         else:
             with self._memory.lock:
                 self._found[lookup] = self._memory.found[lookup] = found
-            if _lists_its_branch(lookup) and found.is_exact:
-                members = self._members_of(lookup.start.branch)
-                members.fitting, members.is_listed = set(found.ids), True
+            if (
+                isinstance(lookup, Join)
+                and lookup.lists
+                and found.is_exact
+                and not lookup.is_sample
+            ):
+                self._learn_list(branches_of(lookup.pattern), found.ids)
+
+    def _learn_list(self, branches: Sequence[Pattern], ids: frozenset[str]) -> None:
+        if len(ids) <= NARROW:
+            with self._memory.lock:
+                self._memory.lists[frozenset(branches)] = ids
+        for members in map(self._members_of, branches):
+            members.fitting |= ids
+            members.tested |= ids
+            members.is_listed = members.is_listed or len(branches) == 1
 
     def time_out(self, lookup: Lookup, failure: Found) -> None:
         """Do not send this lookup again for a while."""
@@ -117,15 +138,6 @@ class Notes:
             with self._memory.lock:
                 self._members[branch] = self._memory.members.setdefault(branch, _Members())
         return self._members[branch]
-
-
-def _lists_its_branch(lookup: Lookup) -> bool:
-    return (
-        isinstance(lookup, Join)
-        and lookup.lists
-        and not lookup.is_sample
-        and lookup.pattern == lookup.start.branch
-    )
 
 
 def _timeout_key(lookup: Lookup) -> Hashable:

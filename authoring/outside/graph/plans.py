@@ -4,12 +4,13 @@ A plan is a generator. It yields the lookups that it needs next, is sent what th
 returns its answer. So `counting.py` can run many plans side by side, and share their requests.
 
 1. Measure each start that names an item.
-2. If any branch is narrow, list it, and test the other branches on its items.
+2. If any branch is narrow, list it, and test the other branches on its items. The items that an
+   earlier ask found for some of the branches together serve as well.
 3. Otherwise have the engine join the branches from the narrowest start. If that has too many rows
    to read, read some of them, which can prove a lower bound and nothing more.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -21,6 +22,8 @@ from schemas.pattern import Count, Pattern
 
 T = TypeVar("T")
 Plan = Generator[Sequence[Lookup], list[Found], T]
+Lists = dict[frozenset[Pattern], frozenset[str]]
+"""For some groups of branches, every item that fits them all."""
 
 NARROW = 1_000
 """A branch of up to this many items is listed."""
@@ -40,16 +43,20 @@ class Limits:
     """Whether the graph is somebody's service. A graph of our own is always counted exactly."""
 
 
-def plan(ask: Ask, limits: Limits) -> Plan[Found]:
+def plan(
+    ask: Ask, limits: Limits, remembered: Callable[[frozenset[Pattern]], Lists]
+) -> Plan[Found]:
+    """`remembered` gives the lists that are known for any of some branches."""
     if not (branches := branches_of(ask.pattern)):
         return unknown(_NO_WAY)
     if ask.among is not None:
         items = frozenset(filter(is_item_id, ask.among))
         return (yield from _test(branches, items, limit=len(items)))
     starts, limit = starts_of(branches), ask.listed or limits.cap
-    if lists := (yield from _list_narrow_branches(starts)):
-        items = frozenset.intersection(*lists.values())
-        return (yield from _test([one for one in branches if one not in lists], items, limit))
+    lists = yield from _list_narrow_branches(starts)
+    if lists := lists | remembered(frozenset(branches)):
+        items, listed = frozenset.intersection(*lists.values()), frozenset().union(*lists)
+        return (yield from _test([one for one in branches if one not in listed], items, limit))
     if ask.effort == "lists" and limits.is_shared:
         return unknown(TOO_BROAD)
     return (yield from _join(ask, starts, limit, limits))
@@ -63,18 +70,26 @@ def _test(branches: Sequence[Pattern], items: frozenset[str], limit: int) -> Pla
     return counted(len(items), limit, items)
 
 
-def _list_narrow_branches(starts: Sequence[Start]) -> Plan[dict[Pattern, frozenset[str]]]:
+def _list_narrow_branches(starts: Sequence[Start]) -> Plan[Lists]:
     sizes = yield from _measure([start for start in starts if start.is_constant], FEW_ROWS)
     joins: dict[Pattern, Join] = {}
     for start, rows in _whole(sizes):
         if rows <= NARROW:
             joins.setdefault(start.branch, Join(start.branch, start, NARROW, rows, lists=True))
     lists = yield list(joins.values())
-    return {branch: found.ids for branch, found in zip(joins, lists, strict=True) if found.is_exact}
+    return {
+        frozenset([branch]): found.ids
+        for branch, found in zip(joins, lists, strict=True)
+        if found.is_exact
+    }
 
 
 def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan[Found]:
     proven = unknown(TOO_BROAD)
+    # A small sample passes the cap only if most of it fits, as with one clue and its kind.
+    may_settle_it = limits.is_shared and (
+        ask.effort == "bound" or len(branches_of(ask.pattern)) <= 2
+    )
     for most in (FEW_ROWS, MOST_ROWS):
         sizes = yield from _measure_the_promising(starts, most)
         for start, rows in _whole(sizes)[:1]:
@@ -82,7 +97,7 @@ def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan
             return found if found.is_known or not proven.is_known else proven
         if not (usable := [start for start in starts if start in sizes and sizes[start].is_known]):
             return proven if proven.is_known else next(iter(sizes.values()))
-        if not limits.is_shared and most == FEW_ROWS:
+        if most == FEW_ROWS and not may_settle_it:
             continue
         join = Join(ask.pattern, usable[0], limit, most, limits.is_shared, bool(ask.listed))
         [found] = yield [join]

@@ -36,14 +36,14 @@ def answers_from(
     pattern: Pattern, start: Start, vocabulary: Vocabulary, *, limit: int, rows: int | None
 ) -> str:
     """Up to `limit` answers. With `rows`, only those reached from so many of the start's rows."""
-    steps = steps_for(pattern, vocabulary, start=start.triple)
+    steps = steps_for(pattern, vocabulary, start=start.triple, may_miss_some=bool(rows))
     lead = [Step(_levels(steps.lead, rows, vocabulary)[-1])] if rows else steps.lead
     return f"{_answers(lead, steps, vocabulary)} LIMIT {limit:d}"
 
 
 def rows_from(start: Start, vocabulary: Vocabulary, *, limit: int) -> list[str]:
     """Queries for `?n`: the rows at each step that fans out between a start and the answer."""
-    steps = steps_for(start.branch, vocabulary, start=start.triple)
+    steps = steps_for(start.branch, vocabulary, start=start.triple, may_miss_some=True)
     return [count_of(level) for level in _levels(steps.lead, limit, vocabulary)]
 
 

@@ -11,7 +11,12 @@ from schemas.pattern import Constant, Pattern, Reach, Term, Triple, Variable
 from schemas.values import DateRange, NumberRange, Text
 
 _ONWARD = {"kind_of": ["wdt:P279*"], "somewhere_in": ["wdt:P131*", "wdt:P17?"]}
-_IN_SI_UNITS = "P2370"
+_DOWNWARD = {
+    "kind_of": [["P279"] * depth for depth in range(1, 5)],
+    "somewhere_in": [["P17"], ["P17", "P131"], *(["P131"] * depth for depth in range(1, 5))],
+}
+"""The short chains that make up most of each path, read from its far end."""
+_INSTANCE_OF, _IN_SI_UNITS = "P31", "P2370"
 
 
 @dataclass(frozen=True)
@@ -36,9 +41,13 @@ def steps_for(
     *,
     start: Triple | None = None,
     answer_is_given: bool = False,
+    may_miss_some: bool = False,
 ) -> Steps:
-    """Begin at `start`, and then always take the triple that adds the fewest rows."""
-    writer = _Writer(pattern.target, vocabulary)
+    """Begin at `start`, and then always take the triple that adds the fewest rows.
+
+    With `may_miss_some`, a path down from a named class or place goes only a few steps deep.
+    """
+    writer = _Writer(pattern.target, vocabulary, may_miss_some)
     if answer_is_given:
         writer.bound.add(pattern.target)
     waiting, lead = list(dict.fromkeys(pattern.triples)), 0
@@ -60,13 +69,14 @@ def steps_for(
 class _Writer:
     """Collects the steps and filters of a query, one triple at a time."""
 
-    def __init__(self, target: Variable, vocabulary: Vocabulary) -> None:
+    def __init__(self, target: Variable, vocabulary: Vocabulary, may_miss_some: bool) -> None:
         self.steps: list[Step] = []
         self.filters: list[str] = []
         self.bound: set[Variable] = set()
         self._target = target
         self._full = vocabulary.dialect == "statements"
         self._takes_hints = vocabulary.engine == "blazegraph"
+        self._may_miss_some = may_miss_some
         self._numbers = count(1)
 
     def name(self, term: Term) -> str:
@@ -78,8 +88,11 @@ class _Writer:
     def cost(self, triple: Triple) -> tuple[int, int]:
         """Lowest for the triple to take next: one that adds few rows, or removes many."""
         variables = variables_of(triple, qualifiers=False)
-        unknown_ends = 0 if variables <= self.bound else 1 if variables & self.bound else 2
-        return unknown_ends, breadth(triple)
+        if not variables & self.bound:
+            return (0 if not variables else 3), breadth(triple)
+        if (triple.subject, triple.property) == (self._target, _INSTANCE_OF):
+            return 2, breadth(triple)  # The answer's kind seldom removes anything.
+        return (0 if variables <= self.bound else 1), breadth(triple)
 
     def add(self, triple: Triple) -> None:
         forwards = self._is_known(triple.subject)
@@ -116,6 +129,8 @@ class _Writer:
 
     def _path(self, near: str, reach: Reach, far: str, forwards: bool) -> list[Step]:
         """Up through classes or places from `near`, or down through them from `far`."""
+        if self._may_miss_some and not (forwards or self.steps) and far.startswith("wd:"):
+            return [self._short_chains(near, reach, far)]
         links = _ONWARD[reach]
         stops = [near, *(self._fresh("via") for _ in links[1:]), far]
         # Left alone, Blazegraph walks down from a named end, through every place in a country.
@@ -125,6 +140,15 @@ class _Writer:
             for n, link in enumerate(links)
         ]
         return steps if forwards else steps[::-1]
+
+    def _short_chains(self, near: str, reach: Reach, far: str) -> Step:
+        """Plain joins in place of a path, which Blazegraph walks to its end whatever the LIMIT."""
+        arms = [f"VALUES {near} {{ {far} }}"]
+        for chain in _DOWNWARD[reach]:
+            stops = [far, *(self._fresh("via") for _ in chain[1:]), near]
+            links = (f"{stops[n + 1]} wdt:{link} {stops[n]} ." for n, link in enumerate(chain))
+            arms.append(" ".join(links))
+        return Step(" UNION ".join(f"{{ {arm} }}" for arm in arms), fans_out=True)
 
     def _value(
         self, holder: str, prefix: str, property_id: str, term: Term, forwards: bool
