@@ -21,6 +21,7 @@ from pydantic_settings import (
 from authoring.errors import InputError, StorageError
 from schemas.base import Model
 from schemas.protocol import Mode
+from schemas.records import Thinking
 
 FILE_NAME = "backtrail.toml"
 
@@ -118,7 +119,15 @@ class SpeechSettings(Model):
 class ModelSettings(Model):
     model: str = Field(description="`provider:name`, such as `openai-chat:smol`.")
     base_url: str | None = Field(default=None, description="A server other than the provider's.")
-    max_tokens: int = Field(default=16_000, gt=0, description="The longest reply, with reasoning.")
+    thinking: Thinking = Field(
+        default="high", description="How much it is asked to reason, if it can."
+    )
+    max_tokens: int | None = Field(
+        default=None,
+        gt=0,
+        description="The longest reply, with reasoning. Default: 32,000 if reasoning is asked "
+        "for, else 16,000.",
+    )
     max_input_tokens: int = Field(
         default=100_000, gt=0, description="The longest prompt for it, when it judges reports."
     )
@@ -142,6 +151,10 @@ class ModelSettings(Model):
     @property
     def sees(self) -> bool:
         return not self.base_url if self.images is None else self.images
+
+    def token_limit(self, *, reasoning: bool) -> int:
+        """The max_tokens of a request. Some models that cannot reason refuse the larger default."""
+        return self.max_tokens or (32_000 if reasoning else 16_000)
 
 
 class PanelMember(Model):

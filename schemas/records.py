@@ -15,6 +15,7 @@ Channel = Literal["page text", "transcript", "frames"]
 ReverseKind = Literal["evidence", "second answer", "given the answer"]
 Point = Literal["evidence", "unique", "stable", "clear"]
 Grade = Literal["correct", "incorrect", "unsure"]
+Thinking = Literal["off", "low", "medium", "high"]
 
 
 class Solver(Model):
@@ -63,6 +64,21 @@ class Reply(Model):
     trace: tuple[Call, ...] = ()
     ended: Literal["by choice", "call limit", "time limit"] = "by choice"
     seconds: float | None = Field(default=None, description="Its wall time, if that is known.")
+    thinking: Thinking | None = Field(
+        default=None, description="The level of reasoning that was asked for, if any was."
+    )
+    reasoned: bool = Field(default=False, description="The response showed signs of reasoning.")
+
+    @property
+    def reasoning_label(self) -> str:
+        """The reasoning that was asked for, in words, and whether the response bore it out."""
+        if not self.solver.model or (self.problem and not self.model_version):
+            return "reasoning unknown"  # it was made elsewhere, or no response came
+        if self.thinking in (None, "off"):
+            asked = "reasoning turned off" if self.thinking else "reasoning not asked for"
+            return f"{asked}, but some seen" if self.reasoned else asked
+        asked = f"{self.thinking} reasoning"
+        return asked if self.reasoned else f"{asked} asked for, but none seen"
 
 
 class ReverseTest(Model):

@@ -50,8 +50,8 @@ def _reply(view: QuestionView, reply: Reply, key: str) -> None:
     if reply.model_version:
         cost = "price unknown" if reply.cost is None else f"${reply.cost:.4f}"
         tokens = reply.input_tokens + reply.output_tokens
-        ended = f" · stopped by the {reply.ended}" * (reply.ended != "by choice")
-        note(f"{reply.model_version} · {tokens:,} tokens · {cost}{ended}")
+        ended = "" if reply.ended == "by choice" else f" · stopped by the {reply.ended}"
+        note(f"{reply.model_version} · {reply.reasoning_label} · {tokens:,} tokens · {cost}{ended}")
 
 
 def draw_reverse_tests(desk: Desk, view: QuestionView) -> None:

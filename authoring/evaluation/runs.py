@@ -211,7 +211,10 @@ def settings_of(workspace: Workspace, solver: Solver | None) -> dict[str, JsonVa
     judge = settings.models[settings.judge.model].model if settings.judge.model else None
     found: dict[str, JsonValue] = {}
     if solver:
-        found |= settings.models[solver.name].model_dump()
+        model = settings.models[solver.name]
+        found |= model.model_dump()
+        found["max_tokens"] = model.token_limit(reasoning=False)
+        found["max_tokens_when_reasoning"] = model.token_limit(reasoning=True)
         found |= {"mode": solver.mode, "images": solver.sees, "prompt": prompt_for("QUESTION")}
     if solver and solver.mode == "agent":
         search = settings.search

@@ -13,8 +13,9 @@ from urllib.parse import urlsplit
 from authoring.errors import CutOffError, OutsideError, TooSlowError
 from authoring.outside.manners import wait_turn
 from authoring.outside.model_searches import searches_in
+from authoring.outside.reasoning import level_to_ask, shows_reasoning
 from authoring.settings import ModelSettings
-from schemas.records import Call
+from schemas.records import Call, Thinking
 
 if TYPE_CHECKING:
     from pydantic_ai.messages import ModelMessage, ModelResponse, UserPromptPart
@@ -36,6 +37,8 @@ _HOMES = {
     "google": "generativelanguage.googleapis.com",
 }
 _PAUSES = 5
+_ASKED = "backtrail_thinking"
+"""The key, in a response's metadata, of the level of reasoning that its request asked for."""
 _CREDENTIALS = ("_KEY", "_TOKEN", "_SECRET", "_URL")
 
 _lock = threading.Lock()
@@ -55,6 +58,14 @@ class Completion:
     problem: str = ""
     """Why a wrong answer in it proves nothing. A right one still stands."""
     ended: Ending = "by choice"
+    thinking: Thinking | None = None
+    """The level of reasoning that every one of its requests asked for, if there is one."""
+    reasoned: bool = False
+    """Whether any of its responses showed reasoning."""
+
+
+class _RejectedError(OutsideError):
+    """The server would not take the request as it was written, so nothing was paid for."""
 
 
 def ask(
@@ -89,20 +100,35 @@ def completion_of(
 ) -> Completion:
     """The text, with what these responses used together."""
     costs = [_cost(model, response) for response in responses]
+    levels = {_level_asked(response) for response in responses}
     return Completion(
         text=text.strip(),
         model_version=(responses[-1].model_name or model.model) if responses else "",
         input_tokens=sum(response.usage.input_tokens for response in responses),
         output_tokens=sum(response.usage.output_tokens for response in responses),
         cost=None if not costs or None in costs else sum(filter(None, costs)),
+        thinking=levels.pop() if len(levels) == 1 else None,
+        reasoned=any(map(shows_reasoning, responses)),
     )
 
 
 def converse(
-    model: ModelSettings, messages: "list[ModelMessage]", tools: "Sequence[ToolDefinition]" = ()
+    model: ModelSettings,
+    messages: "list[ModelMessage]",
+    tools: "Sequence[ToolDefinition]" = (),
+    *,
+    may_call: bool = True,
 ) -> "ModelResponse":
-    """One request. The response holds text, or calls of the tools; else it is an OutsideError."""
-    return _whole(model, _request(model, messages, tools, search=False))
+    """One request. The response holds text, or calls of the tools; else it is an OutsideError.
+
+    Without `may_call`, the model is told to call no tool. The tools are still sent, because
+    Anthropic may refuse a history of calls that comes without their definitions.
+    """
+    return _whole(model, _request(model, messages, tools, search=False, may_call=may_call))
+
+
+def _level_asked(response: "ModelResponse") -> Thinking | None:
+    return (response.metadata or {}).get(_ASKED)
 
 
 def _cost(model: ModelSettings, response: "ModelResponse") -> float | None:
@@ -125,22 +151,12 @@ def _request(
     tools: "Sequence[ToolDefinition]",
     *,
     search: bool,
+    may_call: bool = True,
 ) -> "ModelResponse":
-    from pydantic_ai.direct import model_request
+    """Ask with reasoning if the model has it, and again without if the server rejects that."""
     from pydantic_ai.models import ModelRequestParameters
     from pydantic_ai.native_tools import WebSearchTool
 
-    options: Any = {
-        "max_tokens": model.max_tokens,
-        "max_retries": 1,
-        "timeout": DEADLINE,
-        "request_timeout": DEADLINE,
-        "openai_store": False,
-        "openai_include_web_search_sources": search,
-    }
-    parameters = ModelRequestParameters(
-        function_tools=list(tools), native_tools=[WebSearchTool()] if search else []
-    )
     keys = tuple(os.environ.get(name) for name in os.environ if name.endswith(_CREDENTIALS))
     with _lock:
         loop, client = _loop(), _client(model, keys)
@@ -149,30 +165,75 @@ def _request(
             f"The model {model.model} has no web search of its own. "
             "Use a model of openai, anthropic or google, or another mode."
         )
-    wait_turn((model.model, model.base_url), model.per_minute)
-    request = model_request(
-        client,
-        messages,
-        model_settings=options,
-        model_request_parameters=parameters,
-        instrument=False,
+    parameters = ModelRequestParameters(
+        function_tools=list(tools), native_tools=[WebSearchTool()] if search else []
     )
-    future = asyncio.run_coroutine_threadsafe(request, loop)
+
+    def send(level: Thinking | None) -> "ModelResponse":
+        from pydantic_ai.direct import model_request
+
+        wait_turn((model.model, model.base_url), model.per_minute)
+        request = model_request(
+            client,
+            messages,
+            model_settings=_options(model, level, search=search, may_call=may_call),
+            model_request_parameters=parameters,
+            instrument=False,
+        )
+        future = asyncio.run_coroutine_threadsafe(request, loop)
+        try:
+            response = future.result()
+        except Exception as error:  # noqa: BLE001 - an odd reply can raise anything inside an SDK
+            # The cause is dropped: a provider may echo the key, and tracebacks end up in logs.
+            raise _explain(model, error) from None
+        finally:
+            future.cancel()  # if the caller was interrupted
+        return replace(response, metadata={**(response.metadata or {}), _ASKED: level})
+
+    level = level_to_ask(model, client.profile)
     try:
-        return future.result()
-    except Exception as error:  # noqa: BLE001 - an odd reply can raise anything inside an SDK
-        # The cause is dropped: a provider may echo the key, and tracebacks end up in logs.
-        raise _explain(model, error) from None
-    finally:
-        future.cancel()  # if the caller was interrupted
+        return send(level)
+    except _RejectedError as error:
+        if level is None or not _may_be_about_reasoning(model, error):
+            raise
+    return send(None)
+
+
+def _options(model: ModelSettings, level: Thinking | None, *, search: bool, may_call: bool) -> Any:
+    """The settings of one request, as pydantic-ai takes them."""
+    options: dict[str, object] = {
+        "max_tokens": model.token_limit(reasoning=level not in (None, "off")),
+        "max_retries": 1,
+        "timeout": DEADLINE,
+        "request_timeout": DEADLINE,
+        "openai_store": False,
+        "openai_include_web_search_sources": search,
+    }
+    if level:
+        options["thinking"] = False if level == "off" else level
+    if not may_call:
+        options["tool_choice"] = "none"
+    return options
+
+
+def _may_be_about_reasoning(model: ModelSettings, error: _RejectedError) -> bool:
+    """Whether a rejected request is worth sending again without reasoning.
+
+    A vendor names the parameter that it objects to. Another server may say anything, and may also
+    have too small a context for the longer reply.
+    """
+    is_vendor = not model.base_url and model.model.partition(":")[0] in _HOMES
+    said = str(error).replace(model.model, "")
+    return not is_vendor or bool(re.search("reasoning|thinking", said, re.IGNORECASE))
 
 
 def _whole(model: ModelSettings, response: "ModelResponse") -> "ModelResponse":
     subject = f"The model {model.model}"
     if response.finish_reason == "length":
-        raise CutOffError(
-            f"{subject} was cut off at {model.max_tokens:,} tokens. Raise its max_tokens."
-        )
+        reasoning = _level_asked(response) not in (None, "off")
+        limit = model.token_limit(reasoning=reasoning)
+        way_out = "Raise its max_tokens" + (", or lower its thinking" if reasoning else "")
+        raise CutOffError(f"{subject} was cut off at {limit:,} tokens. {way_out}.")
     if response.finish_reason == "content_filter":
         problem = "refused to answer. Reword the question, or use another model."
     elif response.finish_reason == "error" or response.state != "complete":
@@ -263,7 +324,9 @@ def _explain(model: ModelSettings, error: Exception) -> OutsideError:
         case errors.ModelNotFoundError():
             problem = "was not found. Check its name, and any base_url (most end in /v1)."
         case errors.ModelRequestRejectedError():
-            problem = f"rejected the request ({_safe(error)}). Check its settings."
+            return _RejectedError(
+                f"{subject} rejected the request ({_safe(error)}). Check its settings."
+            )
         case errors.ModelHTTPError():
             problem = f"answered with HTTP {error.status_code}. Try again later."
         case _:

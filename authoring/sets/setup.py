@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from authoring.errors import InputError
+from authoring.errors import InputError, NotFoundError
 from authoring.outside.corpus import build_corpus
 from authoring.outside.graph.load import load_graph
 from authoring.people.permissions import Action, Actor
@@ -12,6 +12,7 @@ from authoring.questions.access import authorise
 from authoring.reading.documents import documents
 from authoring.settings import save_settings
 from authoring.workspace import Workspace
+from schemas.records import Thinking
 
 
 def configure(workspace: Workspace, actor: Actor, **changes: Any) -> Workspace:
@@ -54,6 +55,18 @@ def add_model(
     members = dict.fromkeys([*((m.model, m.mode) for m in workspace.settings.panel), (name, mode)])
     panel = [{"model": one, "mode": how} for one, how in members]
     return configure(workspace, actor, models={**known.get("models", {}), name: model}, panel=panel)
+
+
+def set_thinking(
+    workspace: Workspace, actor: Actor, model_name: str, thinking: Thinking
+) -> Workspace:
+    """Choose how much a model is asked to reason. The replies that it has given stay valid."""
+    authorise(workspace, actor, Action.LEAD, None)
+    models = workspace.settings.model_dump(mode="json", exclude_defaults=True).get("models", {})
+    if model_name not in models:
+        raise NotFoundError(f"There is no model named {model_name!r}. Add it in Settings.")
+    models[model_name]["thinking"] = thinking
+    return configure(workspace, actor, models=models)
 
 
 def remove_model(workspace: Workspace, actor: Actor, name: str) -> Workspace:

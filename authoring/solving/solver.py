@@ -55,8 +55,7 @@ def solve(
                 got = ask(model, prompt, images, search=solver.mode == "web-search")
     except BacktrailError as error:
         return asked.but(problem=str(error), seconds=round(time.monotonic() - start, 3))
-    kept = ("model_version", "input_tokens", "output_tokens", "cost", "trace", "ended")
-    asked = asked.but(**{name: getattr(got, name) for name in kept})
+    asked = asked.but(**vars(got))  # each field of a completion is also a field of a reply
     # An answer is kept even from a run with a problem: if it is right, it stands.
     read = read_reply(solver, got.text)
     return asked.but(

@@ -156,6 +156,7 @@ def _facts(reply: Reply) -> str:
     facts = [
         reply.confidence is not None and f"{reply.confidence:g}% sure",
         reply.model_version,
+        reply.solver.model and reply.reasoning_label,
         tokens and counted(tokens, "token"),
         reply.cost and f"${reply.cost:.4f}",
         reply.seconds and f"{reply.seconds:,.1f} s",

@@ -49,13 +49,15 @@ def run_agent(
             last = (ended := budget()) != "by choice"
             messages = talk.messages(LAST_WORDS if last else "")
             try:
-                response = models.converse(model, messages, () if last else tools.definitions)
+                response = models.converse(model, messages, tools.definitions, may_call=not last)
             except OutsideError as error:
                 problem = str(error)
                 break
             talk.responses.append(response)
             if last or not response.tool_calls:
-                if not (text := (response.text or "").strip()):
+                text = (response.text or "").strip()
+                # Some servers ignore `tool_choice`. Words beside a call are not a final answer.
+                if response.tool_calls or not text:
                     problem = f"The model {model.model} gave no last answer. Try again."
                 break
             for asked in response.tool_calls:

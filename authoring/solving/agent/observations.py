@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from authoring.errors import InputError
 from schemas.sources import Reading
 
-WHOLE, OLD_HITS, OLD_CHARACTERS, MOST_IMAGES = 4, 2, 2000, 250
+WHOLE, OLD_HITS, OLD_CHARACTERS = 4, 2, 2000
+MOST_IMAGES = 100
+"""The most images in one request, which is all that some of Anthropic's models take."""
 MOST_CHARACTERS = 20_000
 
 

@@ -148,7 +148,8 @@ def test_only_errors_are_retried_and_mended_settings_are_recorded(team):
     change_model(team, model="openai-chat:model", max_tokens=99)
     assert go(team, run_id, retry=True) == ["correct", "incorrect"]
     settings = runs.list_runs(team.workspace, LEA, SET)[0].settings
-    assert (settings["max_tokens"], list(settings.values())[-1]) == (16_000, {"max_tokens": 99})
+    assert (settings["max_tokens"], settings["thinking"]) == (16_000, "high")
+    assert list(settings.values())[-1] == {"max_tokens": 99, "max_tokens_when_reasoning": 99}
 
 
 def test_a_service_that_is_down_ends_the_run(team, few_failures):

@@ -38,7 +38,7 @@ def failure(status, message="no", **fields):
 
 def test_a_reply_comes_with_its_version_and_tokens_and_without_its_thoughts(serve):
     model = at(serve(chat("<think>Not the Tees.</think> The Tay")))
-    assert ask(model, "Which river?") == Completion("The Tay", "scripted-1", 11, 3)
+    assert ask(model, "Which river?") == Completion("The Tay", "scripted-1", 11, 3, reasoned=True)
 
 
 def test_threads_and_running_loops_can_ask(serve):
@@ -59,11 +59,12 @@ def test_another_server_gets_no_vendors_key_and_is_told_not_to_store(serve, monk
     url = serve(lambda request: seen.append(request) or failure(400))
     with pytest.raises(OutsideError, match="rejected the request"):
         ask(at(url, provider), "Which river?")
-    (request,) = seen
-    assert KEY not in f"{request.headers} {request.params} {request.body}"
-    assert not request.json().get("tools")
-    if provider.startswith("openai"):
-        assert request.json()["store"] is False
+    assert seen
+    for request in seen:
+        assert KEY not in f"{request.headers} {request.params} {request.body}"
+        assert not request.json().get("tools")
+        if provider.startswith("openai"):
+            assert request.json()["store"] is False
 
 
 @pytest.mark.parametrize(
@@ -133,6 +134,7 @@ def test_each_provider_answers_and_searches_only_when_told_to(serve, provider):
     seen = []
     replies = [WIRES[provider]("The Tay"), WIRES[provider]("The Tay", {"river": PAGE})]
     model = at(serve(lambda request: seen.append(request.json()) or replies.pop(0)), provider)
+    model = model.but(max_tokens=100)  # too few for any reasoning
     assert ask(model, "Which river?") == Completion("The Tay", "scripted-1", 11, 3)
     found = ask(model, "Which river?", search=True)
     (call,) = found.trace
