@@ -8,6 +8,7 @@ BacktrailError
 ├── StorageError         the workspace could not be read or written (exit status 2)
 └── OutsideError         an outside service could not be asked (exit status 3)
     ├── CutOffError      a model's reply reached its max_tokens
+    ├── QueryRefusedError  a search engine works, but will not take this one search
     └── TooSlowError     it was reached, but gave up on this one request
 """
 
@@ -41,6 +42,10 @@ class OutsideError(BacktrailError):
 
 
 class CutOffError(OutsideError):
+    pass
+
+
+class QueryRefusedError(OutsideError):
     pass
 
 

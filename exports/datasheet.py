@@ -5,7 +5,7 @@ It goes out with scrambled files too, so it holds counts and never a publisher, 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from datetime import date
 
 from authoring.gate.case import Case
@@ -20,7 +20,9 @@ class Datasheet:
         self._edition = edition
         self._counts: dict[str, Counter[str]] = defaultdict(Counter)
         self._total: Counter[str] = Counter()
-        self._days: dict[str, set[date]] = defaultdict(set)
+        self._days: dict[Hashable, set[date]] = defaultdict(set)
+        self._tries: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        """The figures of each model, keyed by its name and the reasoning that it was asked for."""
         self._distinct: dict[str, set[str]] = defaultdict(set)
 
     def add(self, entry: Entry) -> None:
@@ -56,13 +58,13 @@ class Datasheet:
             elif isinstance(body, Reply) and record.key in case.wordings:
                 solver = body.solver
                 name = solver.but(name=body.model_version or solver.model or solver.name).label
-                counts["model"][name] += 1
-                counts["failed"][name] += bool(body.problem)
-                counts["solved"][name] += case.grade(body.answer) == "correct"
-                self._days[name].add(record.at.date())
+                row = (name, body.reasoning_label)
+                solved = case.grade(body.answer) == "correct"
+                self._tries[row].update(tries=1, solved=int(solved), failed=int(bool(body.problem)))
+                self._days[row].add(record.at.date())
             elif isinstance(body, ResultsPage) and body.page and record.key in case.wordings:
-                counts["engine"][body.page.engine] += 1
-                self._days[body.page.engine].add(record.at.date())
+                counts["engine"][body.page.engine_label] += 1
+                self._days[body.page.engine_label].add(record.at.date())
         if counts_for_gate := list(outcomes(case).items())[: case.protocol.attempts]:
             self._distinct["solvers"].update(person for person, _ in counts_for_gate)
             self._total.update(attempts=len(counts_for_gate))
@@ -77,8 +79,8 @@ class Datasheet:
             if name != "name"
         }
         models = [
-            (name, tries, counts["solved"][name], counts["failed"][name], self._when(name))
-            for name, tries in sorted(counts["model"].items())
+            (name, n["tries"], n["solved"], n["failed"], self._when((name, reasoning)), reasoning)
+            for (name, reasoning), n in sorted(self._tries.items())
         ]
         engines = [(name, n, self._when(name)) for name, n in sorted(counts["engine"].items())]
         out = "They passed the gate." if edition.release else "**They have not passed the gate.**"
@@ -102,7 +104,7 @@ class Datasheet:
             "## Models and search engines",
             "These were tried on the wording that went out. The set was filtered against them, so "
             "their scores on it are biased low." * bool(models),
-            _table(("model", "tries", "solved", "inconclusive", "when"), models)
+            _table(("model", "tries", "solved", "inconclusive", "when", "reasoning"), models)
             or "No model was tried.",
             _table(("engine", "searches", "when"), engines) or "No search was made.",
             "## People",
@@ -123,8 +125,8 @@ class Datasheet:
         ]
         return "\n\n".join(filter(None, parts)) + "\n"
 
-    def _when(self, name: str) -> str:
-        days = self._days[name]
+    def _when(self, row: Hashable) -> str:
+        days = self._days[row]
         return " to ".join(dict.fromkeys(map(str, (min(days), max(days)))))
 
 

@@ -108,3 +108,9 @@ class FirstPage(Model):
     region: str = ""
     rewritten: str = Field(default="", description="What it searched for, if not what was asked.")
     degraded: tuple[str, ...] = Field(default=(), description="Engines behind it that were down.")
+    backend: str = Field(default="", description="For ddgs, the engine that answered.")
+
+    @property
+    def engine_label(self) -> str:
+        """The engine's name as it is shown, such as "mojeek through ddgs"."""
+        return f"{self.backend} through {self.engine}" if self.backend else self.engine

@@ -145,7 +145,7 @@ def draw_pages(view: QuestionView) -> None:
         note(f"{time} · {result.problem}")
         return
     facts = (
-        f"{page.engine}{', pasted' * result.pasted}",
+        f"{page.engine}, pasted" if result.pasted else page.engine_label,
         page.region and f"region {page.region}",
         time,
         page.rewritten and f"searched instead for “{page.rewritten}”",

@@ -60,7 +60,9 @@ def services_shown(case: Case) -> list[str]:
             seen.append(body.solver.model or f"{body.solver.name} (by hand)")
             seen += ["the agent's search engine"] * (body.solver.mode == "agent")
         elif isinstance(body, ResultsPage):
-            seen.append(body.page.engine if body.page else "the search engine")
+            if body.page and body.page.backend:  # an engine that refused was still sent the search
+                seen += [body.page.but(backend=name).engine_label for name in body.page.degraded]
+            seen.append(body.page.engine_label if body.page else "the search engine")
         elif isinstance(body, Support) or (isinstance(body, Verdict) and body.grader == "judge"):
             seen.append("the judge")
         elif isinstance(body, Sent):

@@ -1,16 +1,18 @@
 """Running the searches that are due."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from authoring.checks.observed import Observed
 from authoring.checks.proposer import propose_searches
-from authoring.errors import InputError, OutsideError
+from authoring.errors import InputError, OutsideError, QueryRefusedError
 from authoring.evidence.obtain import obtain
 from authoring.gate import keys, queries, search
 from authoring.gate.case import Case
 from authoring.outside.corpus import Corpus
 from authoring.outside.search import engines
+from authoring.text.words import squeeze
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import ResultsPage, Sighting
@@ -33,12 +35,28 @@ def run_searches(workspace: Workspace, case: Case) -> Observed:
         if queries.refusal(draft, query, answered + empty):
             continue
         try:
-            page = engines.search(workspace.settings.search, workspace.root, query)
+            sent, page = _search(workspace, query, may_reword=query not in own)
         except OutsideError as error:
             yield ResultsPage(query=query, problem=str(error)), keys.text_key(draft)
             return
-        yield to_keep(workspace, draft, query, page), keys.text_key(draft)
-        (answered if page.hits else empty).append(query)
+        yield to_keep(workspace, draft, sent, page), keys.text_key(draft)
+        (answered if page.hits else empty).append(sent)
+
+
+def _search(workspace: Workspace, query: str, *, may_reword: bool) -> tuple[str, FirstPage]:
+    """The search that was made, and its first page.
+
+    If the engine refuses quotation marks, a search that Backtrail proposed is made without them.
+    That is a different search, so it is recorded in its own words and never replaces an author's.
+    """
+    ask = partial(engines.search, workspace.settings.search, workspace.root)
+    try:
+        return query, ask(query)
+    except QueryRefusedError:
+        plain = squeeze(re.sub('["“”„«»]', " ", query))
+        if plain == query or not may_reword:
+            raise
+        return plain, ask(plain)
 
 
 def to_keep(

@@ -73,6 +73,12 @@ class Corpus:
             found = _best(searcher, query, 1) if searcher else []
         return found[0] if found else None
 
+    def any_document(self) -> Document | None:
+        """One document to use as an example, or None if the corpus is empty."""
+        with self._searcher() as searcher:
+            found = _best(searcher, tantivy.Query.all_query(), 1) if searcher else []
+        return found[0] if found else None
+
     def search(self, query: str, limit: int = 10) -> list[Hit]:
         """The best matches for any of the words. No character of the query is an operator."""
         with self._searcher() as searcher:

@@ -1,49 +1,149 @@
-"""Keyless web search through one backend of ddgs.
+"""Keyless web search: the scrapers of the ddgs library, tried in order until one answers.
 
-The backend is called directly. `DDGS.text` would put Wikipedia first, fall back to other backends
-unasked, and report a block as "No results found".
+Each scraper is called directly. `DDGS.text` would mix several engines' results, put Wikipedia
+first, and report a block as "No results found".
 """
 
+import contextlib
+import math
 import os
 import threading
 import time
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
 
 from authoring.errors import OutsideError
+from authoring.outside.manners import wait_turn
 from schemas.sources import FirstPage, Hit
 
-BACKEND = "duckduckgo"
+Kind = Literal["text", "images", "videos"]
+
+# The library's Wikipedia and Grokipedia engines are left out, as each searches only one site.
+BACKENDS: dict[Kind, tuple[str, ...]] = {
+    "text": ("duckduckgo", "brave", "startpage", "yahoo", "mojeek"),
+    "images": ("duckduckgo", "bing"),
+    "videos": ("duckduckgo",),
+}
 REGION = "us-en"
-PAUSE = 2.0
-"""Seconds between two calls of this process. The engine blocks those who hurry."""
+CONTROL_QUERY = "weather"
+"""A search for which any working engine finds something."""
+PER_MINUTE = 30
+"""The most requests that this process sends to one engine. They block those who hurry."""
+REFUSED_SECONDS, UNREACHED_SECONDS = 600, 60
+"""How long an engine is left alone after it refuses, and after it cannot be reached."""
 
-_WAY_OUT = "Try again later, paste a first page, or choose another search engine."
-_turn = threading.Lock()
-_last_call = float("-inf")
+_TAKES_REGION = ("duckduckgo", "startpage", "mojeek")  # for the rest, ddgs passes none on
+_ADDRESS_FIELD = {"text": "href", "images": "url", "videos": "content"}
+_one_at_a_time = threading.Lock()
+"""Threads take turns, so that only the first of them meets an engine's refusal."""
 
 
-def search(query: str, region: str) -> FirstPage:
-    found = (hit for hit in results("text", query, region) if hit.href)
-    hits = tuple(Hit(url=hit.href, title=hit.title, snippet=hit.body) for hit in found)
-    return FirstPage(engine="ddgs", hits=hits, region=region)
+@dataclass(frozen=True)
+class Results:
+    """What one engine found, as the library's own result objects."""
+
+    backend: str
+    found: list[Any]
+    failed: tuple[str, ...]
+    """The engines that were sent this search first, and did not answer it."""
 
 
-def results(kind: str, query: str, region: str) -> list[Any]:
-    """The backend's own results, for text, images or videos."""
-    global _last_call
+class _EngineError(Exception):
+    """One engine gave no usable answer, and should be left alone for `seconds`."""
+
+    def __init__(self, reason: str, seconds: int) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
+
+
+def search(root: Path, query: str, region: str) -> FirstPage:
+    """The first page of the first engine that answers."""
+    answer = results(root, "text", query, region)
+    return FirstPage(
+        engine="ddgs",
+        backend=answer.backend,
+        hits=tuple(Hit(url=hit.href, title=hit.title, snippet=hit.body) for hit in answer.found),
+        region=region if answer.backend in _TAKES_REGION else "",
+        degraded=answer.failed,
+    )
+
+
+def results(root: Path, kind: Kind, query: str, region: str) -> Results:
+    """The results of the first engine that answers. If none does, this raises OutsideError."""
     from ddgs.engines import ENGINES
 
-    if BACKEND not in ENGINES[kind]:
-        raise OutsideError(f"This version of ddgs lacks {BACKEND}. Choose another search engine.")
-    with _turn:
-        time.sleep(max(0, _last_call + PAUSE - time.monotonic()))
-        try:
-            backend = ENGINES[kind][BACKEND](proxy=os.environ.get("DDGS_PROXY"), timeout=10)
-            found = backend.search(query, region=region.replace("gb-", "uk-"), safesearch="off")
-        except Exception as error:  # a scraper passes on its parser's errors as they are
-            raise OutsideError(f"No answer from the search engine {BACKEND}. {_WAY_OUT}") from error
-        finally:
-            _last_call = time.monotonic()
+    if not (backends := [name for name in BACKENDS[kind] if name in ENGINES.get(kind, ())]):
+        raise OutsideError(
+            f"This version of ddgs lacks {', '.join(BACKENDS[kind])}. Choose another search engine."
+        )
+    failed: list[str] = []
+    reasons, waits = [], []
+    with _one_at_a_time:
+        for backend in backends:
+            pause = root / "cache" / "search" / f"{kind}-{backend}"
+            if (seconds := _seconds_left(pause)) > 0:
+                reasons.append(f"{backend} failed a short while ago, and was not asked")
+                waits.append(seconds)
+                continue
+            try:
+                return Results(backend, _checked(kind, backend, query, region), tuple(failed))
+            except _EngineError as error:
+                _start_pause(pause, error.seconds)
+                failed.append(backend)
+                reasons.append(f"{backend} {error}")
+                waits.append(error.seconds)
+    raise OutsideError(
+        f"No keyless search engine answered: {'; '.join(reasons)}. Try again in "
+        f"{math.ceil(min(waits) / 60)} min, paste a first page, or choose another search engine."
+    )
+
+
+def _checked(kind: Kind, backend: str, query: str, region: str) -> list[Any]:
+    """One engine's results. A CAPTCHA also reads as no results, so an empty page is tested."""
+    found = _scrape(kind, backend, query, region)
+    if not found and not _scrape(kind, backend, CONTROL_QUERY, region):
+        raise _EngineError(
+            "finds nothing even for a common word, so it may be blocking this machine",
+            REFUSED_SECONDS,
+        )
+    return found
+
+
+def _scrape(kind: Kind, backend: str, query: str, region: str) -> list[Any]:
+    """Send one search to one engine, and keep the results that have a web address."""
+    from ddgs.engines import ENGINES
+    from ddgs.exceptions import DDGSException
+
+    wait_turn(("ddgs", backend), PER_MINUTE)
+    try:
+        engine: Any = ENGINES[kind][backend](proxy=os.environ.get("DDGS_PROXY"), timeout=10)
+        if backend == "duckduckgo":
+            region = region.replace("gb-", "uk-")
+        if (kind, backend) == ("text", "duckduckgo"):
+            # The library sends the region only as `l`, but DuckDuckGo's HTML form calls it `kl`.
+            build_payload = engine.build_payload
+            engine.build_payload = lambda **given: {**build_payload(**given), "kl": region}
+        found = engine.search(query, region=region, safesearch="off")
+    except DDGSException as error:
+        raise _EngineError("could not be reached", UNREACHED_SECONDS) from error
+    except Exception as error:  # a scraper passes on its parser's errors as they are
+        raise _EngineError("sent a page that could not be read", REFUSED_SECONDS) from error
     if found is None:  # any status but 200
-        raise OutsideError(f"The search engine {BACKEND} refused the search. {_WAY_OUT}")
-    return list(found)
+        raise _EngineError("refused the search", REFUSED_SECONDS)
+    return [hit for hit in found if str(getattr(hit, _ADDRESS_FIELD[kind])).startswith("http")]
+
+
+def _start_pause(file: Path, seconds: int) -> None:
+    """Note when the pause ends in a file, so that the workspace's other processes keep it too."""
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(str(time.time() + seconds))
+
+
+def _seconds_left(file: Path) -> float:
+    """How long a pause still lasts. A file that is missing or unreadable means no pause."""
+    try:
+        return float(file.read_text()) - time.time()
+    except (OSError, ValueError):
+        return 0

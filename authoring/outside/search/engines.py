@@ -6,11 +6,11 @@ from authoring.errors import InputError, OutsideError
 from authoring.outside.corpus import Corpus
 from authoring.outside.manners import wait_turn
 from authoring.outside.search import ddgs, paid, searxng
+from authoring.outside.search.ddgs import CONTROL_QUERY
 from authoring.settings import SearchSettings
 from schemas.sources import FirstPage
 
 FIRST_PAGE = 10
-CONTROL_QUERY = "weather"
 
 
 def search(settings: SearchSettings, root: Path, query: str) -> FirstPage:
@@ -19,8 +19,10 @@ def search(settings: SearchSettings, root: Path, query: str) -> FirstPage:
     If it could not be asked, or its silence cannot be trusted, this raises OutsideError.
     """
     page = _ask(settings, root, tidied(query))
-    # A CAPTCHA or a new layout also reads as no results. The corpus says when it is empty.
-    if not (page.hits or settings.engine == "corpus" or _ask(settings, root, CONTROL_QUERY).hits):
+    # A CAPTCHA or a new layout also reads as no results. The corpus says when it is empty,
+    # and ddgs tests each of its engines in this way itself.
+    is_proven = page.hits or settings.engine in ("corpus", "ddgs")
+    if not (is_proven or _ask(settings, root, CONTROL_QUERY).hits):
         raise OutsideError(
             f"The search engine {settings.engine} finds nothing even for a common word, so it may "
             "be down, or blocking this machine. Try again later, paste a first page, or choose "
@@ -44,7 +46,7 @@ def _ask(settings: SearchSettings, root: Path, query: str) -> FirstPage:
     region = settings.region or ddgs.REGION
     match settings.engine:
         case "ddgs":
-            return ddgs.search(query, region)
+            return ddgs.search(root, query, region)
         case "searxng":
             return searxng.search(settings.url or "", query, settings.region)
         case "brave":

@@ -1,6 +1,7 @@
 """Image and video search: through the team's SearXNG if that is the engine, else through ddgs."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from authoring.errors import InputError
@@ -22,7 +23,7 @@ class MediaHit:
     thumbnail: str = ""
 
 
-def search_media(settings: SearchSettings, kind: Kind, query: str) -> list[MediaHit]:
+def search_media(settings: SearchSettings, root: Path, kind: Kind, query: str) -> list[MediaHit]:
     """The top hits. If the engine could not be asked, this raises OutsideError."""
     if settings.engine == "corpus":
         raise InputError(f"The corpus holds no {kind}. Choose another search engine.")
@@ -30,7 +31,7 @@ def search_media(settings: SearchSettings, kind: Kind, query: str) -> list[Media
     if settings.engine == "searxng":
         take_turn(settings)
         return searxng.ask(settings.url or "", kind, query, settings.region, _parse)
-    hits = ddgs.results(kind, query, settings.region or ddgs.REGION)[:_MOST]
+    hits = ddgs.results(root, kind, query, settings.region or ddgs.REGION).found[:_MOST]
     if kind == "videos":
         return [MediaHit(hit.content, hit.title, hit.description) for hit in hits]
     return [MediaHit(hit.url, hit.title, "", hit.image, hit.thumbnail) for hit in hits]

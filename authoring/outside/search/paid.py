@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from authoring.errors import OutsideError
+from authoring.errors import OutsideError, QueryRefusedError
 from authoring.text.entities import unescape
 from schemas.sources import FirstPage, Hit
 
@@ -91,6 +91,11 @@ def _ask(name: str, header: str, parse: Callable[[Any], FirstPage], **request: A
         # The cause holds the request, and so the key.
         raise OutsideError(f"No answer from {name}. Try again later.") from None
     if (status := response.status_code) != 200:
+        if status == 400 and "query pattern not allowed" in response.text.lower():
+            raise QueryRefusedError(
+                f"{name}'s free plan does not allow this search. Write it without quotation marks "
+                "or operators, paste its first page, or use a paid plan or another engine."
+            )
         month = response.headers.get("X-RateLimit-Remaining", "").partition(",")[2].strip()
         if "not enough credits" in response.text.lower() or (status, month) == (429, "0"):
             advice = "The plan's searches may be used up. Add credit, or choose another engine."
@@ -98,6 +103,8 @@ def _ask(name: str, header: str, parse: Callable[[Any], FirstPage], **request: A
             advice = "Try again later, and set a lower per_minute under [search]."
         elif status in (401, 403, 422):
             advice = f"Check {variable}, and the region under [search]."
+        elif status == 400:
+            advice = "It rejected this search. Reword it, or check the region under [search]."
         else:
             advice = "Try again later."
         raise OutsideError(f"{name} answered with HTTP {status}. {advice}")

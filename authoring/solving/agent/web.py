@@ -100,7 +100,7 @@ class Web:
         return Observation(part(text, start), urls=(file.url,))
 
     def _media(self, kind: Kind, query: str) -> Observation:
-        found = search_media(self.workspace.settings.search, kind, query)
+        found = search_media(self.workspace.settings.search, self.workspace.root, kind, query)
         hits, images = [], []
         for rank, hit in enumerate(found):
             lines = [hit.title, hit.url, hit.image, hit.snippet[:300]]

@@ -144,3 +144,35 @@ def test_pages_are_read_from_the_corpus(team):
     team.write()
     team.check()
     assert "the text of doc" in team.view.gate["search"].reason
+
+
+@pytest.fixture
+def free_serper(team, serve, monkeypatch):
+    """Search through a Serper that refuses quotation marks. Gives the searches that it answered."""
+    answered = []
+
+    def handler(request):
+        if '"' in (query := request.json()["q"]):
+            return Response({"message": "Query pattern not allowed for free accounts"}, 400)
+        answered.append(query)
+        return Response({"organic": [{"link": "https://a.test/"}]})
+
+    monkeypatch.setenv("SERPER_API_KEY", "invented-key")
+    team.configure(search={"engine": "serper", "url": serve(handler)})
+    team.demand(searches=5)
+    return answered
+
+
+def test_a_proposed_search_that_is_refused_is_made_and_recorded_unquoted(team, free_serper):
+    team.write(question=QUESTION.replace("northern college,", '"northern college"'))
+    team.check()
+    assert free_serper[0] == QUESTION.replace(",", "")
+    assert [result.query for result in team.view.case.bodies(ResultsPage)] == free_serper
+    assert team.status("search") == "passed"
+
+
+def test_an_authors_search_that_is_refused_is_not_reworded(team, free_serper):
+    team.write(searches=['"ferry captain" lighthouses'])
+    team.check()
+    assert (team.status("search"), free_serper) == ("inconclusive", [])
+    assert "free plan does not allow this search" in team.view.gate["search"].reason

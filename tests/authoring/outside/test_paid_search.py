@@ -82,6 +82,7 @@ def test_a_search_too_long_for_brave_is_cut_on_the_record(ask):
         ("brave", Response({"type": "ErrorResponse"}), "not a list"),
         ("brave", Response("", 302, {"Location": "/elsewhere"}), "HTTP 302"),
         ("serper", Response({"message": "Not enough credits"}, 400), "used up"),
+        ("serper", Response({"message": "Missing query"}, 400), "Reword it"),
         ("serper", Response(KEY, 401), "SERPER_API_KEY"),
         ("serper", Response(KEY, 403), "SERPER_API_KEY"),
         ("serper", Response("", 429), "per_minute"),

@@ -5,12 +5,10 @@ import time
 import zipfile
 
 import pytest
-from ddgs.engines import ENGINES
 from PIL import Image
 
 from authoring.errors import OutsideError
 from authoring.outside.corpus import Document, build_corpus
-from authoring.outside.search import ddgs
 from authoring.outside.search.media import search_media
 from authoring.settings import ModelSettings, SearchSettings, Settings
 from authoring.solving.agent import run_agent
@@ -171,7 +169,7 @@ def test_the_call_limit_counts_failures_and_ends_with_an_answer(play, on_corpus)
     assert (run.text, run.ended, run.problem) == ("Ada", "call limit", "")
     assert [bool(call.failure) for call in run.trace] == [False, True, True, True, False]
     assert [t["function"]["name"] for t in requests[0]["tools"]] == ["search_text", "read_page"]
-    assert "tools" not in requests[-1]
+    assert (requests[-1]["tools"], requests[-1]["tool_choice"]) == (requests[0]["tools"], "none")
     assert requests[-1]["messages"][-1]["content"] == LAST_WORDS
     hits = [request["messages"][2]["content"].count("mill.test") for request in requests[1:]]
     assert hits == [3, 3, 2]
@@ -186,7 +184,18 @@ def test_the_time_limit_ends_with_an_answer(play, on_corpus, monkeypatch):
 
     run, requests = play(on_corpus, script(), seconds=100)
     assert (run.text, run.ended, run.problem, len(run.trace)) == ("Ada", "time limit", "", 1)
-    assert "tools" not in requests[-1]
+    assert requests[-1]["tool_choice"] == "none"
+
+
+def test_a_call_in_the_last_turn_is_no_answer(play, on_corpus):
+    def script():
+        yield one("search_text", query="mill")
+        another = one("search_text", query="tay")
+        another.body["choices"][0]["message"]["content"] = "Let me look again."
+        yield another
+
+    run, _ = play(on_corpus, script(), calls=1)
+    assert ("gave no last answer" in run.problem, len(run.trace)) == (True, 1)
 
 
 @pytest.mark.parametrize(
@@ -210,37 +219,19 @@ def test_a_fault_is_a_problem_beside_the_trace(play, serve, on_web, last, proble
 
 
 def test_old_observations_are_trimmed_and_the_oldest_images_dropped():
-    made = Observation("x" * 3000, ("a", "b", "c"), tuple(bytes([n]) for n in range(60)))
+    made = Observation("x" * 3000, ("a", "b", "c"), tuple(bytes([n]) for n in range(22)))
     kept = trimmed([made] * 6, other_images=5)
     assert kept[2:] == [made] * 4
-    assert kept[1] == Observation("x" * 2000 + "\n[trimmed]", ("a", "b"), made.images[-5:])
+    assert kept[1] == Observation("x" * 2000 + "\n[trimmed]", ("a", "b"), made.images[-7:])
     assert kept[0].images == ()
 
 
-@pytest.mark.parametrize("kind", ["images", "videos"])
-def test_media_search_through_ddgs(serve, monkeypatch, kind):
-    hit = {"title": "Mill", "url": "https://mill.test/", "content": "https://mill.test/"}
-    replies = iter([Response({"results": [hit]}), Response(status=403)])
-    backend = ENGINES[kind][ddgs.BACKEND]
-    monkeypatch.delenv("DDGS_PROXY", raising=False)
-    monkeypatch.setattr(backend, "_get_vqd", lambda *_: "token")
-    monkeypatch.setattr(ddgs, "PAUSE", 0.1)
-    seen = []
-    url = serve(lambda request: seen.append((time.monotonic(), request.params)) or next(replies))
-    monkeypatch.setattr(backend, "search_url", url)
-    (found,) = search_media(SearchSettings(engine="ddgs", region="br-pt"), kind, "mill")
-    assert (found.title, found.url) == ("Mill", "https://mill.test/")
-    with pytest.raises(OutsideError):
-        search_media(SearchSettings(engine="ddgs"), kind, "mill")
-    assert seen[1][0] - seen[0][0] >= 0.1
-    assert seen[0][1]["l"] == "br-pt"
-
-
-def test_media_search_through_searxng_keeps_to_its_settings(serve):
+def test_media_search_through_searxng_keeps_to_its_settings(serve, tmp_path):
     seen = []
     url = serve(lambda request: seen.append(request.params) or Response("Forbidden", 403))
+    settings = SearchSettings(engine="searxng", url=url, region="br-pt")
     with pytest.raises(OutsideError, match=r"search\.formats"):
-        search_media(SearchSettings(engine="searxng", url=url, region="br-pt"), "images", "!g a")
+        search_media(settings, tmp_path, "images", "!g a")
     assert (seen[0]["q"], seen[0]["language"]) == ("g a", "pt-BR")
 
 
