@@ -1,7 +1,6 @@
 """Making a workspace, filling it, testing it and opening the app on it."""
 
 import signal
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -63,23 +62,37 @@ def init(
 
 
 def doctor(call: Call) -> Report:
-    """Try each configured part, and say how to fix it."""
-    from authoring.doctor import diagnose, parts
+    """Take an example through each configured part, time each step, and say how to fix it."""
+    from authoring.doctor import Step, diagnose
 
-    found = []
-    for part in parts(call.workspace):
-        note(f"Trying {part}...")
-        found.append(diagnose(call.workspace, call.actor, part))
-    rows = table([(one.part, "ok" if one.ok else "failed", one.message) for one in found])
+    def announce(step: Step) -> None:
+        if step.status == "running":
+            note(f"Trying {step.part}: {step.name}...")
+
+    found = diagnose(call.workspace, call.actor, on_step=announce)
+    steps = [step for part in found for step in part.steps]
+    rows = table([(one.part, one.name, one.status, one.duration, one.message) for one in steps])
+    colours = {"ok": "green", "failed": "red"}
     lines: list[Line] = [
-        Coloured(row, "green" if one.ok else "red") for row, one in zip(rows, found, strict=True)
+        Coloured(row, colours.get(step.status, "yellow"))
+        for row, step in zip(rows, steps, strict=True)
     ]
-    ok = all(one.ok for one in found)
+    ok = all(part.ok for part in found)
     if not ok:
         lines.append(f"The settings are in {call.root / 'backtrail.toml'}.")
-    return Report(
-        {"ok": ok, "parts": list(map(asdict, found))}, lines, DONE if ok else INCONCLUSIVE
-    )
+    parts = [
+        {
+            "part": part.part,
+            "ok": part.ok,
+            "message": part.message,
+            "steps": [
+                {"step": s.name, "status": s.status, "seconds": s.seconds, "message": s.message}
+                for s in part.steps
+            ],
+        }
+        for part in found
+    ]
+    return Report({"ok": ok, "parts": parts}, lines, DONE if ok else INCONCLUSIVE)
 
 
 def load_graph(

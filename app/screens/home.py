@@ -10,7 +10,7 @@ from app.widgets.actions import eventually, put
 from app.widgets.lists import draw_questions, draw_topics, new_question_button
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, md, note
-from authoring.doctor import diagnose
+from authoring.doctor import reach_graph
 from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import SET
 from authoring.questions.finding import Filter, Group, count_questions, find_questions
@@ -105,7 +105,7 @@ def _readiness(desk: Desk) -> None:
             )
         )
     if workspace.settings.graph.kind != "embedded":
-        work = partial(diagnose, workspace, desk.actor, "graph")
+        work = partial(reach_graph, workspace, desk.actor)
         key = (workspace.settings.graph, workspace.settings.contact)
         found = eventually("reach", key, work, f"Reaching {workspace.graph.name}…")
         if found and not found.ok:

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from app.desk import Desk
-from app.widgets.actions import act, ask, eventually, forget, press, put
+from app.screens.doctor import draw_full_test, draw_test, start_test
+from app.widgets.actions import act, ask, mirror, press
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import md, note
-from authoring.doctor import diagnose
-from authoring.sets.setup import add_model, configure, remove_model, set_contact
+from authoring.sets.setup import add_model, configure, remove_model, set_contact, set_thinking
 
 _GRAPHS = {
     "wikidata": "Wikidata",
@@ -19,7 +19,7 @@ _GRAPHS = {
     "embedded": "The copy loaded into this workspace",
 }
 _ENGINES = {
-    "ddgs": "DuckDuckGo (needs no key)",
+    "ddgs": "DuckDuckGo, or another keyless engine if it refuses",
     "searxng": "Our own SearXNG",
     "brave": "Brave (key in BRAVE_API_KEY)",
     "serper": "Google, through Serper (key in SERPER_API_KEY)",
@@ -30,6 +30,7 @@ _MODES = {
     "web-search": "with its provider's web search",
     "agent": "with Backtrail's search and browser tools",
 }
+_THINKING = {"high": "High", "medium": "Medium", "low": "Low", "off": "Off"}
 _PROVIDERS = {
     "openai": "OpenAI (key in OPENAI_API_KEY)",
     "anthropic": "Anthropic (key in ANTHROPIC_API_KEY)",
@@ -53,7 +54,7 @@ def _models(desk: Desk) -> None:
                 Cell("judge" if name == settings.judge.model else "", "info"),
             ],
             actions={
-                "Test": partial(_start_test, f"model {name}"),
+                "Test": partial(start_test, f"model {name}"),
                 "Make judge": partial(configure, *who, judge={"model": name}),
                 "Remove": partial(remove_model, *who, name),
             },
@@ -61,7 +62,8 @@ def _models(desk: Desk) -> None:
         for name, model in settings.models.items()
     ]
     table("Models", rows)
-    _test_result(desk, *(f"model {name}" for name in settings.models))
+    draw_test(desk, *(f"model {name}" for name in settings.models))
+    _reasoning(desk)
     note(
         "No question is ready until a new member has tried it: run Set › Checks afterwards. "
         "Add a model again to give it a second mode. Keys are read from the environment."
@@ -82,6 +84,29 @@ def _models(desk: Desk) -> None:
         key="cap",
         on_change=lambda: act(partial(configure, *who, spending_cap=st.session_state.cap)),
     )
+
+
+def _reasoning(desk: Desk) -> None:
+    """Draw a choice, for each model, of how much it is asked to reason."""
+
+    def save(name: str, key: str) -> None:
+        act(
+            partial(set_thinking, desk.workspace, desk.actor, name, st.session_state[key]), "Saved."
+        )
+
+    with st.container(horizontal=True):
+        for name, model in desk.workspace.settings.models.items():
+            key = mirror(f"thinking {name}", model.thinking)
+            st.selectbox(
+                md(f"Reasoning of {name}"),
+                list(_THINKING),
+                format_func=_THINKING.__getitem__,
+                key=key,
+                on_change=save,
+                args=(name, key),
+                help="It is asked for only if the model has it. Test shows what was really asked.",
+                width=250,
+            )
 
 
 def _graph(desk: Desk) -> None:
@@ -139,20 +164,8 @@ def _pick(label: str, options: dict[str, str], current: str) -> str:
 
 
 def _save_and_test(desk: Desk, part: str, keep: Callable[[], Any]) -> None:
-    press("Save and test", keep, partial(_start_test, part), key=part)
-    _test_result(desk, part)
+    press("Save and test", keep, partial(start_test, part), key=part)
+    draw_test(desk, part)
 
 
-def _start_test(part: str) -> None:
-    forget("test")
-    put(testing=part)
-
-
-def _test_result(desk: Desk, *parts: str) -> None:
-    if (part := st.session_state.get("testing")) in parts:
-        work = partial(diagnose, desk.workspace, desk.actor, part)
-        if found := eventually("test", part, work, f"Trying the {part}…"):
-            (st.success if found.ok else st.error)(md(found.message))
-
-
-PARTS = {"Models": _models, "Search": _search, "Graph": _graph}
+PARTS = {"Models": _models, "Search": _search, "Graph": _graph, "Doctor": draw_full_test}

@@ -64,8 +64,12 @@ def test_a_loaded_graph_and_corpus_are_used(ask):
 
 def test_doctor_names_the_part_that_fails(outside, ask):
     outside.down = {"search"}
-    parts = {part["part"]: part["ok"] for part in ask("doctor", status=3)["parts"]}
-    assert (parts["storage"], parts["search"], parts["model small"]) == (True, False, True)
+    parts = {part["part"]: part for part in ask("doctor", status=3)["parts"]}
+    assert [name for name, part in parts.items() if part["ok"]] == ["storage", "model small"]
+    assert "HTTP 403" in parts["search"]["message"]
+    assert [(step["step"], step["status"]) for step in parts["page"]["steps"]] == [
+        ("save a page", "skipped")
+    ]
 
 
 def test_a_graph_that_is_down_is_inconclusive(ask, root, serve, monkeypatch):

@@ -41,7 +41,7 @@ RULES = {
     "checks.pasting": {OWN: "paste_reply paste_page"},
     "checks.progress": {MEMBERS: "work_done"},
     "checks.running": {OWN: "run_due"},
-    "doctor": {NOBODY: "diagnose"},
+    "doctor.diagnosis": {NOBODY: "diagnose reach_graph"},
     "evaluation.asking": {LEAD: "carry_on"},
     "evaluation.audit": {LEAD: "audit_of next_to_audit give_verdict"},
     "evaluation.findings": {LEAD: "findings_of searcher give_answers open_rival"},
@@ -139,5 +139,7 @@ RULES = {
         MEMBERS: "what_is_lacking require_questions",
         ANYBODY: "list_sets",
     },
-    "sets.setup": {NOBODY: "configure set_contact add_model remove_model use_graph add_to_corpus"},
+    "sets.setup": {
+        NOBODY: "configure set_contact add_model set_thinking remove_model use_graph add_to_corpus"
+    },
 }

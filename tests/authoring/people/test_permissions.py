@@ -146,6 +146,7 @@ def examples(workspace, url):
         "diagnose.part": "storage",
         "capture.where": url,
         "model_name": "stand-in",
+        "thinking": "low",
         "language": "en",
         "provider": "openai",
         "contact": "me@example.org",

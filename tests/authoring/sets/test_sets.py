@@ -1,6 +1,5 @@
 import pytest
 
-from authoring.doctor import diagnose, parts
 from authoring.errors import InputError
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, new_question
@@ -79,9 +78,3 @@ def test_an_import_that_breaks_off_adds_nothing(team):
     with pytest.raises(InputError):
         import_questions(team.workspace, OWNER, SET, rows())
     assert list_questions(team.workspace, OWNER, SET) == []
-
-
-def test_the_doctor_tries_each_part(team):
-    found = {part: diagnose(team.workspace, OWNER, part) for part in parts(team.workspace)}
-    assert [part for part, diagnosis in found.items() if not diagnosis.ok] == ["graph"]
-    assert list(dict.fromkeys(team.calls)) == ["engine", "model", "judge"]

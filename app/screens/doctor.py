@@ -1,0 +1,91 @@
+"""The doctor in Settings: its steps appear as they finish, while the page stays usable."""
+
+from functools import partial
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets.actions import eventually, forget, put
+from app.widgets.table import Cell, Row, table
+from app.widgets.text import note
+from authoring.doctor import Step, diagnose
+from authoring.text.words import counted
+
+_EVERYTHING = "everything"
+_TONES = {"running": "info", "ok": "good", "slow": "warn", "warning": "warn", "failed": "bad"}
+_Steps = dict[tuple[str, str], Step]
+"""The latest state of each step, by part and name. The test's thread writes to it."""
+
+
+def draw_full_test(desk: Desk) -> None:
+    """Draw the button that tests every part, and the steps of its latest run."""
+    note(
+        "The doctor takes an example through the graph, a search, a saved page and each model, "
+        "and times each step. It sends none of your questions, and adds nothing to your sets. "
+        "Each model is paid for a few short replies."
+    )
+    button = st.container()
+    is_running = draw_test(desk, _EVERYTHING)
+    button.button(
+        "Test everything",
+        type="primary",
+        on_click=start_test,
+        args=[_EVERYTHING],
+        disabled=is_running,
+    )
+
+
+def start_test(part: str) -> None:
+    """Have the next `draw_test` for this part start a new test."""
+    forget(f"test {part}")
+    put(**{f"steps of {part}": {}})
+
+
+def draw_test(desk: Desk, *parts: str) -> bool:
+    """Draw the tests that were started for these parts, and return whether one is running."""
+    started = [part for part in parts if f"steps of {part}" in st.session_state]
+    running = [_draw_one_test(desk, part) for part in started]
+    return any(running)
+
+
+def _draw_one_test(desk: Desk, part: str) -> bool:
+    steps: _Steps = st.session_state[f"steps of {part}"]
+
+    def remember(step: Step) -> None:
+        steps[step.part, step.name] = step
+
+    only = None if part == _EVERYTHING else part
+    work = partial(diagnose, desk.workspace, desk.actor, only, remember)
+    with st.container():
+        found = eventually(f"test {part}", part, work, f"Testing {part}…")
+        if found:
+            _summarise(list(steps.values()))
+    if found:
+        _draw_steps(part, steps)
+    else:
+        st.fragment(_draw_steps, run_every=0.5)(part, steps)
+    return found is None
+
+
+def _summarise(steps: list[Step]) -> None:
+    failed = sum(step.status == "failed" for step in steps)
+    doubtful = sum(step.status in ("slow", "warning") for step in steps)
+    if failed:
+        st.error(f"{counted(failed, 'step')} failed. The list below says what to do.")
+    elif doubtful:
+        st.warning(f"It works, but see {counted(doubtful, 'step')} below.")
+    else:
+        st.success("Every step works.")
+
+
+def _draw_steps(part: str, steps: _Steps) -> None:
+    rows = [
+        Row(
+            step.name,
+            step.message,
+            step.part,
+            [Cell(step.duration), Cell(step.status, _TONES.get(step.status, ""))],
+        )
+        for step in steps.copy().values()
+    ]
+    table(f"Test of {part}", rows)
