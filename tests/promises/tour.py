@@ -72,7 +72,9 @@ def connect(url):
     workspace = configure(
         open_workspace(Path(WORKSPACE)),
         OWNER,
-        models={"small": {"model": "openai-chat:scripted", "base_url": f"{url}/v1"}},
+        models={
+            "small": {"model": "openai-chat:scripted", "base_url": f"{url}/v1", "thinking": "low"}
+        },
         panel=[{"model": "small"}],
         judge={"model": "small"},
         fetch={"allow_hosts": [url.removeprefix("http://")], "archive_url": "off"},
