@@ -11,16 +11,16 @@ from authoring.workspace import Workspace
 from schemas.records import Ruling
 
 
-def rule_by_graph(workspace: Workspace, case: Case) -> Observed:
+def rule_by_graph(workspace: Workspace, case: Case, language: str) -> Observed:
     """Only those that solvers agreed on: one that a person raised takes a person's ruling."""
     draft, node = case.draft, counted_node(case.draft)
     if not node or node.id != draft.answer_node:
         return
     for rival in set(open_rivals(case)) & set(agreed_rivals(case)):
         try:
-            items = workspace.graph.search(rival.answer, limit=20)
+            items = workspace.graph.search(rival.answer, language=language, limit=20)
             name = fold(rival.answer)
-            among = tuple(i.id for i in items if name in map(fold, (i.label, *i.aliases)))
+            among = tuple(i.id for i in items if name in map(fold, i.known_as))
             for clue in draft.clues if among else ():
                 if asked := pattern(draft, [clue]):
                     test = contradiction_test(workspace, asked, among)

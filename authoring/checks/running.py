@@ -80,6 +80,7 @@ def run_due(
     with FileLock(workspace.root / "locks" / digest(question_id)), suppress(_StoppedError):
         with _TURN, open_question(workspace, actor, question_id, Action.WRITE) as question:
             case = latest = question.case
+            language = question.set.language
         if (names := checks_to_run(case, only)) is None:
             return True
         for name, observe in _OBSERVERS.items():
@@ -87,7 +88,7 @@ def run_due(
                 store(observe(workspace, case))
         if not only or {"models", "reviewers"} & set(only):
             store(judge_answers(workspace, latest))
-        store(rule_by_graph(workspace, latest))
+        store(rule_by_graph(workspace, latest, language))
         if case.draft.video and not unmarked(case.draft.video):
             footage.clip(workspace, case.draft.video)  # now, so that no solver's clock runs
         return True

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from authoring.doctor.steps import Outcome, StepLog
 from authoring.errors import OutsideError
+from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.base import Graph
-from authoring.outside.graph.batch import Ask
+from authoring.outside.graph.connect import open_graph
 from authoring.text.words import counted
 from authoring.workspace import Workspace
 from schemas.graph import Item, Statement
@@ -45,8 +46,8 @@ class GraphTest:
 
     def __init__(self, workspace: Workspace, scratch: Workspace) -> None:
         self._workspace = workspace
-        # A remote graph is opened in the scratch folder, so that no cached reply hides a fault.
-        self._source = workspace if workspace.settings.graph.kind == "embedded" else scratch
+        # Replies go to the scratch folder, so that no cached one hides a fault.
+        self._graph = open_graph(workspace.settings, workspace.root, replies=scratch.root)
         self._item, self._language = EXAMPLE, "en"
         self._facts: list[Statement] = []
 
@@ -65,7 +66,7 @@ class GraphTest:
                 failed = name
 
     def _resolve(self) -> Outcome:
-        graph = self._source.graph
+        graph = self._graph
         is_wikidata = self._workspace.settings.graph.kind == "wikidata"
         found = graph.search(EXAMPLE.label)
         if not (is_wikidata or any(item.id == EXAMPLE.id for item in found)):
@@ -84,7 +85,7 @@ class GraphTest:
         return Outcome(f"Found {label} ({item_id}) by name.")
 
     def _list_facts(self) -> Outcome:
-        self._facts = self._source.graph.statements(self._item.id, language=self._language)
+        self._facts = self._graph.statements(self._item.id, language=self._language)
         if not self._facts:
             raise OutsideError(
                 f"The graph gave no facts about {self._item.label}. Check that it holds "
@@ -105,7 +106,7 @@ class GraphTest:
         pattern = Pattern(target=_ANSWER, triples=tuple(map(_triple, facts)))
         words = "; ".join(f"{fact.property.label}: {_blurred(fact).label}" for fact in facts)
         everything, example = Ask(pattern), Ask(pattern, among=(self._item.id,))
-        found = self._source.graph.ask_all([everything, example])
+        found = self._graph.ask_all([everything, example])
         count = found[everything].count
         for one in (count, found[example].count):
             if one.number is None:

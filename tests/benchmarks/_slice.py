@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.people.permissions import OWNER
 from authoring.sets.sets import create_set, list_sets
 from authoring.sets.setup import add_to_corpus, use_graph
@@ -17,6 +18,11 @@ def data_folder():
     if not (folder := os.environ.get("BACKTRAIL_TEST_DATA")):
         raise SystemExit("This benchmark needs real data: set BACKTRAIL_TEST_DATA to its folder.")
     return Path(folder)
+
+
+def slice_store():
+    root = slice_workspace().root
+    return root / FOLDER / current_build(root).folder / STORE
 
 
 def slice_workspace():

@@ -20,7 +20,6 @@ from authoring.inversion.clues import add_fact, change_node, choose_answer, far_
 from authoring.inversion.funnel import funnel
 from authoring.inversion.problems import offer
 from authoring.inversion.suggest import suggest
-from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.outside.graph.query_service import QueryService
 from authoring.people.permissions import OWNER
 from authoring.sets.sets import create_set
@@ -31,7 +30,7 @@ from schemas.protocol import Protocol
 from schemas.trail import Kind
 from schemas.values import Date
 from tests.benchmarks._people import store_with
-from tests.benchmarks._slice import SET, data_folder, slice_workspace
+from tests.benchmarks._slice import SET, data_folder, slice_store, slice_workspace
 from tests.servers.documents import action_api
 from tests.servers.oxigraph import oxigraph_server
 from tests.servers.web import serving
@@ -131,9 +130,8 @@ def _kind_of(count):
 
 
 def main():
-    local = slice_workspace()
-    drafts, runs = questions(local), []
-    with serving(action_api(local.root / FOLDER / current_build(local.root).folder / STORE)) as api:
+    drafts, runs = questions(slice_workspace()), []
+    with serving(action_api(slice_store())) as api:
         for people in SIZES:
             store = store_with(data_folder() / "wikidata" / "wikidata-slice.nt.gz", people)
             with oxigraph_server(store, timeout=60, copy=False) as sparql:

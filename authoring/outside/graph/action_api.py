@@ -36,7 +36,7 @@ class ActionApi:
             follow_redirects=True,
         )
         self._cache = ReplyCache(cache_folder, url)
-        self._service = Service(name, url, self._http.headers["User-Agent"], pace, self._cache)
+        self._service = Service(name, url, self._http.headers["User-Agent"], pace)
 
     def search(self, text: str, language: str, limit: int) -> dict[str, str]:
         """Find items by name: each id, and the name that matched, which may be in any language."""

@@ -9,11 +9,14 @@ from authoring.outside.graph.remote import WIKIDATA_SPARQL, RemoteGraph
 from authoring.settings import Settings
 
 
-def open_graph(settings: Settings, root: Path) -> Graph:
-    """The graph of the workspace at `root`. It connects when it is first used."""
+def open_graph(settings: Settings, root: Path, *, replies: Path | None = None) -> Graph:
+    """The graph of the workspace at `root`. It connects when it is first used.
+
+    A remote graph caches its replies in the workspace, or else under `replies`.
+    """
     if settings.graph.kind == "embedded":
         return EmbeddedGraph(root)
-    return RemoteGraph(settings.graph, settings.contact, root)
+    return RemoteGraph(settings.graph, settings.contact, root, replies or root)
 
 
 def graph_identity(settings: Settings, root: Path) -> str:

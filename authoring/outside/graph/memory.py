@@ -143,9 +143,14 @@ class Notes:
 def _timeout_key(lookup: Lookup) -> Hashable:
     """A timeout holds for its likes too, since each would cost a service another minute.
 
-    Those are the scans of the same property, whatever their span, and the tests of the same branch
-    on several items. Whether one item fits is still worth asking.
+    Those are the scans of the same property, and the joins from the same start over the same
+    properties, whatever their spans; and the tests of the same branch on several items. Whether one
+    item fits is still worth asking.
     """
     if isinstance(lookup, Test):
         return lookup.branch, len(lookup.items) > 1
-    return scanned_property(lookup) or lookup
+    if scanned := scanned_property(lookup):
+        return scanned
+    if isinstance(lookup, Join):
+        return lookup.start, frozenset(triple.property for triple in lookup.pattern.triples)
+    return lookup

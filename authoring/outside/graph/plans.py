@@ -27,8 +27,10 @@ Lists = dict[frozenset[Pattern], frozenset[str]]
 
 NARROW = 1_000
 """A branch of up to this many items is listed."""
-FEW_ROWS, MOST_ROWS = 2_000, 50_000
-"""How many rows of a start are read at the first try, and at the last."""
+FEW_ROWS = 2_000
+"""How many rows of a start are read at the first try."""
+MOST_ROWS = {"lists": 10_000, "bound": 10_000, "exact": 50_000}
+"""How many are read at the last try, by the ask's effort."""
 _LEAST_BOUND = 20  # "Over 3" would tell an author nothing.
 
 TOO_BROAD = "The clues are each too broad to be counted together."
@@ -90,7 +92,7 @@ def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan
     may_settle_it = limits.is_shared and (
         ask.effort == "bound" or len(branches_of(ask.pattern)) <= 2
     )
-    for most in (FEW_ROWS, MOST_ROWS):
+    for most in (FEW_ROWS, MOST_ROWS[ask.effort]):
         sizes = yield from _measure_the_promising(starts, most)
         for start, rows in _whole(sizes)[:1]:
             [found] = yield [Join(ask.pattern, start, limit, rows, lists=bool(ask.listed))]

@@ -38,7 +38,7 @@ class QueryService:
         self._url = url
         self._agent = user_agent(contact, "SPARQLWrapper")
         self._cache = ReplyCache(cache_folder, url)
-        self._service = Service(name, url, self._agent, pace, self._cache)
+        self._service = Service(name, url, self._agent, pace)
 
     def select(self, query: str) -> Rows:
         rows: Rows | None = self._cache.get(query)

@@ -39,12 +39,14 @@ _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 class RemoteGraph(Graph):
-    def __init__(self, settings: GraphSettings, contact: str, root: Path) -> None:
+    def __init__(self, settings: GraphSettings, contact: str, root: Path, replies: Path) -> None:
+        """Replies are cached under `replies`. Pauses are noted under `root`, the workspace."""
         self._is_wikidata = settings.kind == "wikidata"
         self._api_url = settings.api_url or WIKIDATA_API
         self._sparql_url = settings.sparql_url or WIKIDATA_SPARQL
         self._contact = contact.strip()
-        self._cache_folder = root / "cache" / "graph"
+        self._cache_folder = replies / "cache" / "graph"
+        self._pause_folder = root / "cache" / "graph"
         self._lock = threading.Lock()
         self._clients: tuple[ActionApi, QueryService] | None = None
         self._counts = Counter(self.select, Limits(cap=1_000, is_shared=True))
@@ -153,8 +155,8 @@ class RemoteGraph(Graph):
         host = _host(url)
         shared = self._is_wikidata or f".{host}".endswith(".wikidata.org")
         if not shared or host in _LOOPBACK:
-            return Pace(at_once=8)
-        return Pace(2, 200, rations_time=True) if runs_queries else Pace(1, 200)
+            return Pace(self._pause_folder, at_once=8)
+        return Pace(self._pause_folder, 2 if runs_queries else 1, 200, rations_time=runs_queries)
 
 
 def _host(url: str) -> str:

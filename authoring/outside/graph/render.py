@@ -92,9 +92,9 @@ def _outermost(columns: str, body: str, limit: int, vocabulary: Vocabulary) -> s
 
 
 def _answers(lead: Sequence[Step], steps: Steps, vocabulary: Vocabulary) -> str:
-    filters = "".join(f"\n  FILTER {condition}" for condition in steps.filters)
-    body = _in_order([*lead, *steps.rest], vocabulary)
-    return f"SELECT DISTINCT ?answer WHERE {{\n  {body}{filters}\n}}"
+    filters = [Step(f"FILTER {condition}") for condition in steps.filters]
+    body = _in_order([*lead, *steps.rest, *filters], vocabulary)
+    return f"SELECT DISTINCT ?answer WHERE {{\n  {body}\n}}"
 
 
 def _levels(lead: Sequence[Step], limit: int, vocabulary: Vocabulary) -> list[str]:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from authoring.errors import OutsideError, TooSlowError
@@ -37,6 +38,8 @@ class Reply(NamedTuple):
 
 @dataclass(frozen=True)
 class Pace:
+    folder: Path
+    """Where pauses are noted, for every process of a workspace."""
     at_once: int
     per_minute: int | None = None
     """For all of Wikimedia's services together."""
@@ -45,11 +48,11 @@ class Pace:
 
 
 class Service:
-    def __init__(self, name: str, url: str, agent: str, pace: Pace, cache: ReplyCache) -> None:
+    def __init__(self, name: str, url: str, agent: str, pace: Pace) -> None:
         self.name = name
         self._url, self._agent, self._pace = url, agent, pace
         self._slots = threading.Semaphore(pace.at_once)
-        self._cache = cache
+        self._cache = ReplyCache(pace.folder, url)
         self._lock = threading.Lock()
         self._times: dict[str, float] = {}
         self._silent_at = 0.0

@@ -108,8 +108,13 @@ class Browsing:
 
     @cached_property
     def _tab(self) -> Tab:
-        hosts = self.web.workspace.settings.fetch.allow_hosts
-        browser = guarded_browser(hosts, pictures=True, downloads=self.downloads)
+        settings = self.web.workspace.settings
+        browser = guarded_browser(
+            settings.fetch.allow_hosts,
+            contact=settings.contact,
+            pictures=True,
+            downloads=self.downloads,
+        )
         tab = self.closing.enter_context(browser)
         tab.page.set_default_timeout(_PATIENCE)
         return tab

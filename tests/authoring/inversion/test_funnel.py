@@ -1,17 +1,14 @@
 from decimal import Decimal
 
-import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from authoring.errors import InputError
-from authoring.evidence.trail import facts_of, follow
 from authoring.inversion.blur import between, blurs
 from authoring.inversion.choices import choice_updates
-from authoring.inversion.clues import add_fact, change_node, choose_answer
+from authoring.inversion.clues import change_node, choose_answer
 from authoring.inversion.problems import confirms, offer, problems, take
-from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.people.permissions import OWNER
 from authoring.sets.sets import create_set
 from authoring.sets.setup import configure, use_graph
@@ -19,30 +16,17 @@ from authoring.workspace import make_workspace
 from schemas.protocol import Protocol
 from schemas.trail import Node
 from schemas.values import Date, Number
+from tests.authoring.inversion.boyle import boyles_question, here, told
 from tests.authoring.outside.graph.parts import turtle
 from tests.builders import Author
-from tests.servers.oxigraph import oxigraph_server
-from tests.servers.web import Response
 
 
-def workspace_on(root, graph=None, text=None):
+def workspace_on(root, text):
     workspace = make_workspace(root)
-    if graph:
-        (root / FOLDER).symlink_to(graph / FOLDER)
-    else:
-        (root / "small.ttl").write_text(turtle(text))
-        use_graph(workspace, OWNER, [root / "small.ttl"])
+    (root / "small.ttl").write_text(turtle(text))
+    use_graph(workspace, OWNER, [root / "small.ttl"])
     create_set(workspace, OWNER, "practice", Protocol())
     return configure(workspace, OWNER, graph={"kind": "embedded"})
-
-
-def told(author, link, precision):
-    node = author.draft.node(link.object)
-    author.edit(change_node, node.id, blur=node.value.within(precision))
-
-
-def here(author):
-    return author.workspace, OWNER, "practice", author.draft
 
 
 def choices(*arguments):
@@ -55,12 +39,7 @@ def codes(author):
 
 @pytest.fixture
 def boyle(slice_root, tmp_path):
-    author = Author(workspace_on(tmp_path, slice_root), "Q521400")
-    told(author, author.clue("date of death"), "decade")
-    for fact in author.do(facts_of, "Q521400"):
-        if getattr(fact.value, "id", "") in ("Q4614", "Q277751") and fact.property.id != "P166":
-            author.edit(add_fact, author.do(follow, fact).id)
-    return author
+    return boyles_question(slice_root, tmp_path)
 
 
 def test_boyles_near_misses_stay_when_a_second_date_is_added(boyle):
@@ -85,53 +64,6 @@ def test_the_offered_clue_is_broad_and_removes_what_it_promises(boyle):
     assert best.alone.number >= 20
     boyle.do(take, best)
     assert len(set(before.near.lacks) - set(boyle.funnel.near.lacks)) == best.contradicts > 0
-
-
-@pytest.fixture
-def remote_boyle(boyle, slice_root, serve):
-    """The same question, counted through a relay that notes requests and can time some out."""
-    boyle.requests, boyle.slow = [], "nothing"
-    with oxigraph_server(slice_root / FOLDER / current_build(slice_root).folder / STORE) as url:
-
-        def handler(request):
-            query = request.params["query"]
-            boyle.requests.append(query)
-            if boyle.slow in query:
-                return Response("java.util.concurrent.TimeoutException", status=500)
-            headers = {"Accept": "application/sparql-results+json"}
-            reply = httpx.post(url, data={"query": query}, headers=headers, trust_env=False)
-            return Response(reply.content, reply.status_code, {"Content-Type": headers["Accept"]})
-
-        address = serve(handler)
-        graph = {"sparql_url": address, "api_url": address}
-        boyle.workspace = configure(boyle.workspace, OWNER, graph=graph, contact="a@example.org")
-        yield boyle
-
-
-def test_a_changed_clue_costs_two_requests_and_a_timeout_blanks_only_its_counts(remote_boyle):
-    boyle = remote_boyle
-    assert boyle.funnel.tally.count.number == 1
-    death = boyle.draft.link(boyle.draft.clues[0].links[0])
-    boyle.requests.clear()
-    assert boyle.funnel.near.lacks
-    assert boyle.requests == []
-    told(boyle, death, "century")
-    assert next(iter(boyle.funnel.steps.values())).alone.capped
-    assert len(boyle.requests) == 2
-    boyle.slow = "2011-01-01"
-    told(boyle, death, "year")
-    funnel = boyle.funnel
-    assert [step.alone.number for step in funnel.steps.values()] == [None, 100, 48]
-    assert funnel.tally.count.label == "unknown"
-    assert funnel.near.partial
-    assert sum(boyle.slow in query for query in boyle.requests) <= 5
-
-
-def test_an_item_that_the_endpoint_lacks_is_not_counted_rather_than_zero(remote_boyle):
-    remote_boyle.edit(change_node, remote_boyle.draft.answer_node, item="Q99999999")
-    tally = remote_boyle.funnel.tally
-    assert (tally.count.number, tally.fits) == (None, None)
-    assert "scholarly" in tally.count.problem
 
 
 def test_what_is_wrong_is_named(author):

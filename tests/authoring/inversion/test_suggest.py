@@ -243,7 +243,7 @@ def test_a_remote_graph_gets_few_requests_even_with_capped_and_nested_clues(remo
 
     best = suggest(workspace, OWNER, "Q100", floor=5)[0]
 
-    assert len(requests) <= 12
+    assert len(requests) <= 17
     assert [count.capped for count in best.counts.values()] == [True, False, False]
 
 

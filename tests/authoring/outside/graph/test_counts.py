@@ -4,13 +4,15 @@ import re
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
-from authoring.outside.graph import dates
+from authoring.outside.graph import dates, plans
+from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.counting import Counter
 from authoring.outside.graph.embedded import EmbeddedGraph
 from authoring.outside.graph.plans import Limits
@@ -190,6 +192,54 @@ def test_counts_equal_brute_force_and_never_rise(dialect, world, first, others, 
                 expected & {*ITEMS[:2]}
             )
             before = len(expected)
+
+
+@settings(max_examples=150)
+@given(
+    worlds,
+    triples(st.just(ANSWER)),
+    st.lists(triples(nodes), max_size=2),
+    st.lists(st.integers(0, 3), min_size=3, max_size=3).map(sorted),
+    st.booleans(),
+)
+def test_a_shared_graphs_count_is_exact_or_proven_or_unknown(
+    dialect, world, first, others, sizes, stepwise
+):
+    """The limits are made tiny, so that these small graphs take every kind of plan."""
+    graph = InMemory("\n".join(written(world, dialect)), dialect, stepwise, is_shared=True)
+    narrow, few, most = sizes
+    limits = {"NARROW": narrow, "FEW_ROWS": few + 1, "_LEAST_BOUND": 1}
+    with patch.multiple(plans, MOST_ROWS=dict.fromkeys(plans.MOST_ROWS, most + 2), **limits):
+        for size in range(len(others) + 1):
+            asked = pattern(first, *others[:size])
+            expected = brute_force(world, asked, dialect)
+            asks = [Ask(asked, listed, effort=e) for listed in (0, 1, 9) for e in plans.MOST_ROWS]
+            for ask, found in graph.ask_all(asks).items():
+                assert found.ids <= expected
+                if found.is_exact:
+                    assert found.count.number == len(expected)
+                    assert found.ids == expected or not ask.listed
+                elif found.is_known:
+                    assert found.count.number < len(expected)
+                else:
+                    assert found.count.problem == plans.TOO_BROAD
+
+
+def test_an_amount_counts_in_any_unit_that_the_graph_can_convert(dialect):
+    metre, foot, second, hand = "Q11", "Q12", "Q13", "Q14"
+    sizes = {metre: ("1", metre), foot: ("0.3", metre), second: ("1", second)}
+    heights = [(2, metre), (6, foot), (2, foot), (2, second), (2, hand)]
+    world = [Said(unit, "P2370", Number(amount=n, unit=si)) for unit, (n, si) in sizes.items()]
+    world += [
+        Said(f"Q{number}", "P2048", Number(amount=amount, unit=unit))
+        for number, (amount, unit) in enumerate(heights, 1)
+    ]
+    asked = pattern(fact("P2048", NumberRange(low="1.5", high=2, unit=metre, label="")))
+    # A truthy graph has dropped the units.
+    expected = ["Q1", "Q2"] if dialect == "statements" else ["Q1", "Q3", "Q4", "Q5"]
+    for stepwise in (False, True):
+        graph = InMemory("\n".join(written(world, dialect)), dialect, stepwise)
+        assert matches(graph, asked, limit=9) == expected
 
 
 @settings(max_examples=150)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,17 +14,30 @@ from authoring.errors import InputError, OutsideError, TooSlowError
 from authoring.outside import manners
 from authoring.outside.graph import remote as remote_module
 from authoring.outside.graph import service
-from tests.authoring.outside.graph.parts import HUMANS, count
+from schemas.pattern import Variable
+from tests.authoring.outside.graph.parts import count, fact, pattern
 from tests.servers.web import Response
 from tests.servers.wikibase import document, wikibase
 
 QUERY = "SELECT ?n {}"
 ROWS = Response({"results": {"bindings": [{"n": {"type": "literal", "value": "7"}}]}})
 ADA = wikibase({"Q1": document("Q1", "Ada")})
+ANY_HEIGHT = pattern(fact("P2048", Variable(name="height")))
 BEGUN = b'{"head": {"vars": ["n"]}, "results": {"bindings": [{"n": {"value": "7"}'
 
 
+COUNTED = Response(
+    {
+        "results": {
+            "bindings": [{"part": {"value": "0"}, "n": {"value": "7"}}, {"part": {"value": "end"}}]
+        }
+    }
+)
+
+
 def healthy(request):
+    if "?part" in request.params.get("query", ""):
+        return COUNTED
     return ROWS if "query" in request.params else ADA(request)
 
 
@@ -71,6 +85,16 @@ def release(serve):
     """An event for handlers to hang on. It is set before the servers stop."""
     yield (event := threading.Event())
     event.set()
+
+
+@pytest.fixture
+def silent():
+    """The address of a host that takes no connection and refuses none: its queue is full."""
+    with (
+        socket.create_server(("127.0.0.1", 0), backlog=0) as listener,
+        socket.create_connection(listener.getsockname()),
+    ):
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
 
 
 @pytest.fixture(params=["api", "sparql"])
@@ -152,13 +176,15 @@ def test_retries_come_to_an_end(remote, scripted, clock, ask):
         Response("upstream request timeout", 504),
     ],
 )
-def test_a_timeout_is_unknown_and_is_neither_retried_nor_kept(remote, scripted, reply):
-    urls, asked = scripted(ROWS, reply)
+def test_a_timeout_is_unknown_and_is_retried_only_on_request(remote, scripted, reply):
+    urls, asked = scripted(ROWS, ROWS, reply)
     graph = remote(**urls)
-    unknown = count(graph, HUMANS)
-    assert (unknown.number, len(asked)) == (None, 2)
-    assert "ran out of time" in unknown.problem
-    assert count(graph, HUMANS).number == 7
+    for _ in range(2):
+        unknown = count(graph, ANY_HEIGHT)
+        assert (unknown.number, len(asked)) == (None, 3)
+        assert "ran out of time" in unknown.problem
+    graph.forget_timeouts()
+    assert count(graph, ANY_HEIGHT).number == 7
 
 
 def test_a_recorded_timeout_yields_none_of_its_rows(remote, scripted, data):
@@ -167,9 +193,31 @@ def test_a_recorded_timeout_yields_none_of_its_rows(remote, scripted, data):
         remote(**scripted(Response(BEGUN + tail))[0]).select(QUERY)
 
 
-def test_a_count_without_a_number_is_unknown_and_is_not_kept(remote, scripted):
-    graph = remote(**scripted(ROWS, Response({"results": {"bindings": []}}))[0])
-    assert [count(graph, HUMANS).number for _ in range(2)] == [None, 7]
+def test_a_count_whose_reply_is_incomplete_is_an_error_and_is_not_kept(remote, scripted):
+    graph = remote(**scripted(ROWS, ROWS, Response({"results": {"bindings": []}}))[0])
+    with pytest.raises(OutsideError, match="incomplete"):
+        count(graph, ANY_HEIGHT)
+    assert count(graph, ANY_HEIGHT).number == 7
+
+
+def test_queries_stay_inside_wikidatas_budget_of_time(remote, serve, clock, monkeypatch):
+    """Two at once, of a minute each, use up two minutes of query time in one."""
+    both_sent = threading.Barrier(2, action=lambda: clock.sleep(60))
+
+    def handler(request):
+        if "slow" in request.params["query"]:
+            both_sent.wait(timeout=20)
+        return ROWS
+
+    monkeypatch.setattr(remote_module, "_LOOPBACK", set())
+    url = serve(handler)
+    with ThreadPoolExecutor(2) as pool:
+        assert all(pool.map(remote(sparql=url).select, [f"{QUERY} # slow {n}" for n in (1, 2)]))
+
+    with pytest.raises(OutsideError, match=r"no query time left.*Try again in 6[01] seconds"):
+        remote(sparql=url).select(QUERY)
+    clock.sleep(61)
+    assert remote(sparql=url).select(QUERY)
 
 
 @pytest.mark.parametrize(
@@ -231,32 +279,33 @@ def test_check_looks_past_the_cache(remote, scripted):
 @pytest.mark.parametrize(("part", "name"), [("api", "^Wikidata"), ("sparql", "^The query service")])
 @pytest.mark.parametrize("fault", ["closed", "silent", "mistyped"])
 def test_check_names_the_part_that_cannot_be_reached(
-    remote, serve, release, monkeypatch, part, name, fault
+    remote, serve, silent, monkeypatch, part, name, fault
 ):
     monkeypatch.setattr(service, "QUIET_SECONDS", 0.5)
-    silent = serve(lambda request: release.wait() and ROWS)
     url = {"closed": None, "silent": silent, "mistyped": "127.0.0.1/query"}[fault]
     with pytest.raises(OutsideError, match=f"{name}.* cannot be reached"):
         remote(**{"api": serve(healthy), "sparql": serve(healthy), part: url}).check()
 
 
-def test_a_silent_service_is_given_up_on(remote, serve, release, monkeypatch, ask):
+def test_a_host_that_takes_no_connection_is_given_up_on(remote, silent, monkeypatch, ask):
     monkeypatch.setattr(service, "QUIET_SECONDS", 0.05)
-    url = serve(lambda request: release.wait() and ROWS)
     with pytest.raises(OutsideError, match="does not answer"):
+        ask(remote(api=silent, sparql=silent))
+
+
+def test_a_service_that_is_slow_at_everything_is_awaited(remote, serve, monkeypatch, ask):
+    monkeypatch.setattr(service, "QUIET_SECONDS", 1)
+    url = serve(lambda request: time.sleep(2.5) or healthy(request))
+    graph = remote(api=url, sparql=url)
+    assert ask(graph)
+    graph.check()
+
+
+def test_a_service_that_never_replies_is_given_up_on(remote, serve, release, monkeypatch, ask):
+    monkeypatch.setattr(service, "REPLY_SECONDS", 0.1)
+    url = serve(lambda request: release.wait() and ROWS)
+    with pytest.raises(TooSlowError, match="gave no reply"):
         ask(remote(api=url, sparql=url))
-
-
-def test_a_slow_query_is_awaited_while_the_service_is_alive(remote, serve, release, monkeypatch):
-    def handler(request):
-        if request.params["query"] == QUERY:
-            release.wait()
-        else:
-            threading.Timer(0.7, release.set).start()
-        return ROWS
-
-    monkeypatch.setattr(service, "QUIET_SECONDS", 0.5)
-    assert remote(sparql=serve(handler)).select(QUERY) == [{"n": "7"}]
 
 
 def test_slow_queries_queue_two_at_a_time_but_check_does_not(remote, serve, release, monkeypatch):
