@@ -23,6 +23,7 @@ _SHRUG = re.compile(
     r"|not (?:sure|found|known)|unable to|cannot be|(?:none|unknown|n a|nobody|idk|pass)$)"
 )
 _HUNT = "Somebody must hunt for a second answer, and say where."
+_OR_HUNT = "Or somebody can hunt for a second answer, and say where."
 _UNCOUNTED = Result(status="not_run", reason=f"No clue can be counted. {_HUNT}", waits=True)
 
 
@@ -50,7 +51,7 @@ def check(case: Case) -> Result:
     if draft.video and key and (not alone or alone.number is None):
         # No hunt can show that the video is needed.
         return result.but(
-            waits=False, reason=result.reason.removesuffix(_HUNT).removesuffix(", or: ")
+            waits=False, reason=result.reason.removesuffix(_OR_HUNT).removesuffix(_HUNT)
         )
     for person, hunt in case.on_review(Hunt):
         reason = f"{person} hunted for a second answer, and found none: {hunt.where}"
@@ -143,7 +144,7 @@ def _funnel(case: Case, latest: tuple[Record, Tally] | None) -> Result:
         return case.nothing_yet(Tally, "Run the checks, which put the count on record.")
     record, tally = latest
     if tally.count.number is None:
-        reason = f"The count is unknown: {tally.count.problem} Run the checks again, or: {_HUNT}"
+        reason = f"The count is unknown: {tally.count.problem} {_OR_HUNT}"
         return Result(status="inconclusive", reason=reason, waits=True)
     whole = len(draft.clues) - len(not_counted(draft))
     summary = (

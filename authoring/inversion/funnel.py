@@ -16,6 +16,7 @@ from authoring.gate.patterns import (
 )
 from authoring.inversion.near_misses import NearMisses, find_near_misses
 from authoring.outside.graph.asks import Answers, Ask, Effort
+from authoring.outside.graph.plans import TOO_BROAD
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.workspace import Workspace
@@ -28,6 +29,7 @@ from schemas.trail import Clue, Link
 PENDING = Count(number=None)
 """A count that has not arrived yet. One that failed has a `problem`."""
 NOT_ALONE = Count(number=None, problem="It counts only together with another clue.")
+NARROW_IT = "Add a clue that names something specific, such as a school or an award."
 SPLIT = (
     "Wikidata keeps scholarly works in a graph of their own, and this endpoint does not hold "
     "every item of the trail. Set sparql_url to one that holds both."
@@ -102,9 +104,19 @@ def funnel_updates(
 
 
 def tally(workspace: Workspace, draft: Draft) -> Tally | None:
-    """What all the clues leave, and whether that includes the intended item."""
-    total = _total_asks(workspace, draft)
-    return total.tally(workspace.graph.ask_all(total.asks), PENDING) if total else None
+    """What all the clues leave, and whether that includes the intended item, for the record.
+
+    The count is exact up to the graph's cap. Otherwise it is unknown, and says what to do.
+    """
+    if not (total := _total_asks(workspace, draft)):
+        return None
+    found = total.tally(workspace.graph.ask_all(total.asks), PENDING)
+    count = found.count
+    if count.problem == TOO_BROAD or (count.capped and count.number != workspace.graph.cap):
+        return found.but(count=Count(number=None, problem=f"{TOO_BROAD} {NARROW_IT}"))
+    if count.problem not in ("", SPLIT):
+        return found.but(count=count.but(problem=f"{count.problem} Run the checks again."))
+    return found
 
 
 def count_again(workspace: Workspace, actor: Actor, set_name: str) -> None:
@@ -193,7 +205,7 @@ class _FunnelAsks:
         }
         withouts = (column[2] for column in self._columns.values())
         lists = (*self._pairs.values(), *withouts) if len(clues) > 2 else ()
-        self.lists = [ask for ask in lists if ask]
+        self.lists = [ask for ask in lists if ask and ask != self._whole]
         """The asks whose items fit two clues or more, and so may be near misses."""
         every = (*self._pairs.values(), *itertools.chain(*self._columns.values()))
         self.side_asks = [ask for ask in every if ask and ask != self._whole]

@@ -3,11 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from authoring.inversion.funnel import NOT_ALONE, SPLIT, Funnel
+from authoring.inversion.funnel import NARROW_IT, NOT_ALONE, SPLIT, Funnel
 from authoring.outside.graph.plans import TOO_BROAD
 from schemas.draft import Draft
-
-_NARROW_IT = "Add a clue that names something specific, such as a school or an award."
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ def unknown_counts(draft: Draft, funnel: Funnel) -> list[Gap]:
                 clues[problem].append(str(number))
     messages = {}
     if total:
-        advice = f" {_NARROW_IT}" if total == TOO_BROAD else ""
+        advice = f" {NARROW_IT}" if total == TOO_BROAD else ""
         messages[total] = f"The total is unknown. {total}{advice}"
     for problem, numbers in sorted(clues.items()):
         which = f"clues {', '.join(numbers)}" if len(numbers) > 1 else f"clue {numbers[0]}"

@@ -102,6 +102,14 @@ def branches_of(pattern: Pattern) -> tuple[Pattern, ...]:
     )
 
 
+def points_inward(branch: Pattern) -> bool:
+    """Whether the answer is a hidden node's value, as a country is that of its citizens."""
+    return any(
+        triple.object == branch.target and isinstance(triple.subject, Variable)
+        for triple in branch.triples
+    )
+
+
 def starts_of(branches: tuple[Pattern, ...]) -> list[Start]:
     """Every place where a query on these branches can start, the likely narrowest first."""
     starts = [

@@ -64,7 +64,8 @@ class _Run:
             while waiting := [ask for ask in group if ask in self._waiting]:
                 stop_if_dropped()
                 needed = [lookup for ask in waiting for lookup in self._waiting[ask][1]]
-                self._send(self._next_request(needed))
+                if missing := self._missing(needed):  # Another run may have found them all.
+                    self._send(self._next_request(missing))
                 answered = len(self._found)
                 for ask, (its_plan, lookups) in list(self._waiting.items()):
                     if (known := self._notes.recall(lookups)) is not None:
@@ -83,9 +84,8 @@ class _Run:
             self._waiting.pop(ask, None)
             self._found[ask] = end.value
 
-    def _next_request(self, needed: Sequence[Lookup]) -> list[Lookup]:
+    def _next_request(self, missing: Sequence[Lookup]) -> list[Lookup]:
         """The cheap lookups together; when there are none left, the others one at a time."""
-        missing = self._missing(needed)
         alone = [one for one in missing if one in self._suspects or scanned_property(one)]
         request: list[Lookup] = []
         for lookup in sorted((one for one in missing if one not in alone), key=_work):

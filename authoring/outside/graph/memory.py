@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from cachetools import TTLCache
 
 from authoring.outside.graph.asks import Found, counted
-from authoring.outside.graph.branches import Breadth, branches_of
+from authoring.outside.graph.branches import Breadth, branches_of, breadth
 from authoring.outside.graph.lookups import Join, Lookup, Test
 from authoring.outside.graph.plans import NARROW, Lists
 from schemas.pattern import Pattern
@@ -144,13 +144,14 @@ def _timeout_key(lookup: Lookup) -> Hashable:
     """A timeout holds for its likes too, since each would cost a service another minute.
 
     Those are the scans of the same property, and the joins from the same start over the same
-    properties, whatever their spans; and the tests of the same branch on several items. Whether one
-    item fits is still worth asking.
+    properties, whatever their spans; and the tests of the same branch on about as many items: one,
+    a few, or many.
     """
     if isinstance(lookup, Test):
-        return lookup.branch, len(lookup.items) > 1
+        return lookup.branch, len(lookup.items) > 1, len(lookup.items) > 100
     if scanned := scanned_property(lookup):
         return scanned
     if isinstance(lookup, Join):
-        return lookup.start, frozenset(triple.property for triple in lookup.pattern.triples)
+        shape = frozenset((triple.property, breadth(triple)) for triple in lookup.pattern.triples)
+        return lookup.start, shape
     return lookup

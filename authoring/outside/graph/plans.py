@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from authoring.outside.graph.asks import Ask, Found, counted, unknown
-from authoring.outside.graph.branches import Breadth, Start, branches_of, starts_of
+from authoring.outside.graph.branches import Breadth, Start, branches_of, points_inward, starts_of
 from authoring.outside.graph.lookups import Join, Lookup, Size, Test
 from authoring.outside.graph.vocabulary import is_item_id
 from schemas.pattern import Count, Pattern
@@ -33,7 +33,7 @@ MOST_ROWS = {"lists": 10_000, "bound": 10_000, "exact": 50_000}
 """How many are read at the last try, by the ask's effort."""
 _LEAST_BOUND = 20  # "Over 3" would tell an author nothing.
 
-TOO_BROAD = "The clues are each too broad to be counted together."
+TOO_BROAD = "Counting it would mean reading too much of the graph."
 _NO_WAY = "No clue that this graph can count leads to the answer. Add a fact."
 
 
@@ -52,7 +52,9 @@ def plan(
     if not (branches := branches_of(ask.pattern)):
         return unknown(_NO_WAY)
     if ask.among is not None:
-        items = frozenset(filter(is_item_id, ask.among))
+        if items := frozenset(filter(is_item_id, ask.among)):
+            # A list answers the test, which would otherwise read all that points to each item.
+            yield from _list_narrow_branches(starts_of(tuple(filter(points_inward, branches))))
         return (yield from _test(branches, items, limit=len(items)))
     starts, limit = starts_of(branches), ask.listed or limits.cap
     lists = yield from _list_narrow_branches(starts)

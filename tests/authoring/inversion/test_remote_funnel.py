@@ -8,7 +8,7 @@ import pytest
 from authoring.checks.running import run_due
 from authoring.inversion.choices import choice_updates
 from authoring.inversion.clues import far_end
-from authoring.inversion.funnel import PENDING, count_again, funnel_updates
+from authoring.inversion.funnel import PENDING, count_again, funnel_updates, tally
 from authoring.inversion.gaps import unknown_counts
 from authoring.inversion.problems import offer
 from authoring.inversion.suggest import suggest
@@ -18,8 +18,9 @@ from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import save
 from authoring.sets.setup import configure
-from schemas.pattern import Count
+from schemas.pattern import Constant, Count, Variable
 from tests.authoring.inversion.boyle import boyles_question, here, told
+from tests.authoring.outside.graph.parts import ANSWER, fact, matches, pattern
 from tests.servers.documents import action_api
 from tests.servers.moody_graph import TIMEOUT, MoodyGraph, scans_dates
 from tests.servers.oxigraph import oxigraph_server
@@ -237,6 +238,40 @@ def test_clues_that_are_all_too_broad_give_advice_that_helps(boyle, monkeypatch)
     [gap] = unknown_counts(boyle.draft, funnel)
     assert "names something specific" in gap.message
     assert not gap.may_pass
+
+
+def test_a_total_that_is_only_a_bound_goes_on_record_as_unknown(boyle, monkeypatch):
+    monkeypatch.setattr(plans, "NARROW", 2)
+    monkeypatch.setattr(plans, "FEW_ROWS", 3)
+    monkeypatch.setattr(plans, "MOST_ROWS", dict.fromkeys(plans.MOST_ROWS, 30))
+    boyle.edit(lambda draft: draft.but(clues=draft.clues[1:2]))
+
+    assert boyle.funnel.tally.count.label == "over 20"
+    recorded = tally(boyle.workspace, boyle.draft).count
+    assert recorded.number is None
+    assert "names something specific" in recorded.problem
+
+
+def test_runs_that_share_a_graph_may_answer_for_each_other(boyle):
+    overtaken = funnel_updates(*here(boyle))
+    assert next(overtaken).tally.count == PENDING
+
+    assert boyle.funnel == list(overtaken)[-1]
+
+
+def test_near_misses_arrive_when_a_clue_adds_nothing_to_count(boyle):
+    before = boyle.funnel.near.lacks
+    boyle.edit(lambda draft: draft.but(clues=(*draft.clues, draft.clues[1].but(id="again"))))
+
+    assert set(boyle.funnel.near.lacks) >= set(before) != set()
+
+
+def test_a_path_to_a_country_is_not_tested_from_all_that_lies_in_it(boyle, graph):
+    college = Variable(name="college")
+    path = pattern(fact("P69", college, Constant(item="Q521400")), fact("P17", ANSWER, college))
+
+    assert matches(boyle.workspace.graph, path, limit=9, among=["Q30", "Q142"]) == ["Q30"]
+    assert not any("VALUES ?answer" in query for query in graph.queries)
 
 
 def test_an_item_that_the_endpoint_lacks_is_not_counted_rather_than_zero(boyle):
