@@ -68,6 +68,8 @@ def doctor(call: Call) -> Report:
     def announce(step: Step) -> None:
         if step.status == "running":
             note(f"Trying {step.part}: {step.name}...")
+        elif step.status != "skipped":
+            note(f"  {step.status}, {step.duration}")
 
     found = diagnose(call.workspace, call.actor, on_step=announce)
     steps = [step for part in found for step in part.steps]

@@ -30,6 +30,12 @@ def count_text(count: Count) -> str:
     return "…" if count == PENDING else count.label
 
 
+def explain_bounds(counts: Iterable[Count | None]) -> str:
+    """A sentence to put beneath these counts, if any of them is only a lower bound."""
+    is_needed = any(count and count.capped for count in counts)
+    return "“Over” is as far as counting went: there may be many more." if is_needed else ""
+
+
 def count_cell(count: Count | None, beside: Iterable[Count | None]) -> Cell:
     """A count, with a bar on a logarithmic scale."""
     if not count:
@@ -61,8 +67,8 @@ def _key(view: QuestionView) -> str:
 
 
 def draw_summary(desk: Desk, view: QuestionView, found: Funnel, findings: list[Finding]) -> None:
-    if found.tally and found.tally.count != PENDING:
-        note(_summary(view.draft, found, found.tally) if found.steps else "Not counted.")
+    if found.tally and found.tally.count.number is not None:
+        note(_summary(view.draft, found, found.tally))
     if gaps := unknown_counts(view.draft, found):
         for gap in gaps:
             note(gap.message)
@@ -110,7 +116,7 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, offers: bool = False) ->
         )
 
     if found.near.partial and not (found.others or found.near.lacks):
-        note("The near misses are unknown: the clues leave too many to list, or a query timed out.")
+        note("The near misses are unknown: the items that fit two clues could not be listed.")
         return
     if not (found.others or found.near.lacks):
         note(

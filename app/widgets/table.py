@@ -44,7 +44,8 @@ def on_new_clicks(key: str, handle: Callable[[Any], object]) -> Callable[[], Non
 
     def clicked() -> None:
         seen = st.session_state.setdefault("clicks seen", set())
-        for click, what in st.session_state[key].get("clicks") or []:
+        # A change of person or set, in the same run, has already cleared the element's state.
+        for click, what in st.session_state.get(key, {}).get("clicks") or []:
             if click not in seen:
                 seen.add(click)
                 handle(what)

@@ -111,9 +111,9 @@ class GraphTest:
         for one in (count, found[example].count):
             if one.number is None:
                 raise OutsideError(
-                    f"The count of “{words}” is unknown, so an author's may be too. Run this test "
-                    "again later, or use another graph or query service. The cause that was "
-                    f"given: {one.problem}"
+                    f"The count of “{words}” is unknown. {one.problem} Authors will see such "
+                    "counts as unknown too, though the checks need only the total. Run this test "
+                    "again later.",
                 )
         if not count.number or self._item.id not in found[example].ids:
             raise OutsideError(

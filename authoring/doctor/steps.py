@@ -60,7 +60,10 @@ class StepLog:
         seconds = time.monotonic() - start
         if status != "failed" and seconds > slow_after:
             status = "slow"
-            message += f" This was slow: it should take under {slow_after:g} s."
+            message += (
+                f" This was slow: it should take under {slow_after:g} s. Work can go on, with such "
+                "waits. If they last, try another service for this part."
+            )
         self._add(Step(self._part, name, status, message, round(seconds, 3)))
         return status != "failed"
 

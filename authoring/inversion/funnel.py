@@ -3,7 +3,7 @@
 import itertools
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from authoring.errors import OutsideError
 from authoring.gate.patterns import (
@@ -15,7 +15,7 @@ from authoring.gate.patterns import (
     without_video,
 )
 from authoring.inversion.near_misses import NearMisses, find_near_misses
-from authoring.outside.graph.asks import Answers, Ask, Effort
+from authoring.outside.graph.asks import Answers, Ask
 from authoring.outside.graph.plans import TOO_BROAD
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
@@ -62,6 +62,8 @@ class Funnel:
     """Items beside the intended one that fit every clue."""
     near: NearMisses | None = field(default_factory=NearMisses)
     """None until they have been looked for."""
+    interruption: str = ""
+    """Why the graph could not be asked any further, if it could not."""
 
 
 def funnel(workspace: Workspace, actor: Actor, set_name: str, draft: Draft) -> Funnel:
@@ -100,7 +102,7 @@ def funnel_updates(
                 yield assembled(PENDING)
     except OutsideError as error:
         near = near or NearMisses(partial=True)
-        yield assembled(Count(number=None, problem=str(error)))
+        yield replace(assembled(Count(number=None, problem=str(error))), interruption=str(error))
 
 
 def tally(workspace: Workspace, draft: Draft) -> Tally | None:
@@ -115,7 +117,7 @@ def tally(workspace: Workspace, draft: Draft) -> Tally | None:
     if count.problem == TOO_BROAD or (count.capped and count.number != workspace.graph.cap):
         return found.but(count=Count(number=None, problem=f"{TOO_BROAD} {NARROW_IT}"))
     if count.problem not in ("", SPLIT):
-        return found.but(count=count.but(problem=f"{count.problem} Run the checks again."))
+        return found.but(count=count.but(problem=f"{count.problem} Run the checks again later."))
     return found
 
 
@@ -200,7 +202,7 @@ class _FunnelAsks:
         self._whole = self._ask(clues)
         self._columns = {clue.id: self._column(n) for n, clue in enumerate(clues)}
         self._pairs = {
-            (one.id, other.id): self._ask([one, other], "lists")
+            (one.id, other.id): self._ask([one, other])
             for one, other in itertools.combinations(clues, 2)
         }
         withouts = (column[2] for column in self._columns.values())
@@ -242,7 +244,7 @@ class _FunnelAsks:
             self._ask([*rest, shorter]) if is_counted(self._draft, shorter) else None,
         )
 
-    def _ask(self, clues: Sequence[Clue], effort: Effort = "bound") -> Ask | None:
+    def _ask(self, clues: Sequence[Clue]) -> Ask | None:
         asked = pattern(self._draft, clues)
         listed = _listed(counted_links(self._draft, clues), self._cap)
-        return Ask(asked, listed, effort=effort) if asked else None
+        return Ask(asked, listed, effort="bound") if asked else None

@@ -28,7 +28,7 @@ def unknown_counts(draft: Draft, funnel: Funnel) -> list[Gap]:
                 clues[problem].append(str(number))
     messages = {}
     if total:
-        advice = f" {NARROW_IT}" if total == TOO_BROAD else ""
+        advice = "" if total in (SPLIT, funnel.interruption) else f" {NARROW_IT}"
         messages[total] = f"The total is unknown. {total}{advice}"
     for problem, numbers in sorted(clues.items()):
         which = f"clues {', '.join(numbers)}" if len(numbers) > 1 else f"clue {numbers[0]}"

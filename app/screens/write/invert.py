@@ -7,7 +7,7 @@ import streamlit as st
 from app.screens.write import suggestions
 from app.screens.write.sheet import Sheet
 from app.widgets.actions import act, ask, gradually, mirror
-from app.widgets.candidates import count_cell, draw_near_misses
+from app.widgets.candidates import count_cell, draw_near_misses, explain_bounds
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, md, note
 from authoring.gate.keys import digest
@@ -104,6 +104,8 @@ def _choices(sheet: Sheet, node: Node) -> None:
         for choice in found
     ]
     table("Choices", rows, ["Told as", "Alone", "Left", ""], height=330)
+    if bounds := explain_bounds([*counts, *(choice.left for choice in found)]):
+        note(bounds)
 
     def own_range(low: str, high: str) -> None:
         sheet.apply(change_node, node.id, blur=between(node, low, high), hidden=False, told=True)

@@ -9,7 +9,7 @@ from app.desk import choose, go
 from app.screens.write.sheet import Sheet
 from app.screens.write.suggestions import draw_rewording
 from app.widgets.actions import act, ask, start, watch
-from app.widgets.candidates import count_cell, draw_summary, live_funnel
+from app.widgets.candidates import count_cell, draw_summary, explain_bounds, live_funnel
 from app.widgets.editor import editor
 from app.widgets.lists import new_question_button
 from app.widgets.practice import plays_every_role
@@ -110,7 +110,9 @@ def _clues(sheet: Sheet, counts: Funnel | None) -> None:
         )
     table("Clues", rows, ["Clue", "Alone", "Left", "Without", "Cited"])
     if steps:
-        note("How many fit: this clue alone, the clues down to it, and all the clues but it.")
+        shown = (one for step in steps.values() for one in (step.alone, step.so_far, step.without))
+        columns = "How many fit: this clue alone, the clues down to it, and all the clues but it."
+        note(f"{columns} {explain_bounds(shown)}")
     if (changing := sheet.get("rewording clue")) in (clue.id for clue in draft.clues):
 
         def reword(text: str) -> None:

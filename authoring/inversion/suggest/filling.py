@@ -6,7 +6,7 @@ from random import Random
 
 from sqlmodel import Session, col, select
 
-from authoring.errors import InputError, TooSlowError
+from authoring.errors import InputError, NotFoundError, TooSlowError
 from authoring.inversion.suggest.adopting import in_topics
 from authoring.inversion.suggest.facts import ANSWER
 from authoring.inversion.suggest.traits import suggest
@@ -50,7 +50,7 @@ def fill(
                 with batch_work():
                     item = subjects.pop(0)
                     found = suggest(workspace, actor, item, set_name=set_name, floor=floor)
-            except TooSlowError:
+            except (NotFoundError, TooSlowError):  # The query service may list a deleted item.
                 continue
             if found:
                 waiting.append([in_topics(one.draft, topics) for one in found])

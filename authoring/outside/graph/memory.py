@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from cachetools import TTLCache
 
-from authoring.outside.graph.asks import Found, counted
+from authoring.outside.graph.asks import Found, counted, unknown
 from authoring.outside.graph.branches import Breadth, branches_of, breadth
 from authoring.outside.graph.lookups import Join, Lookup, Test
 from authoring.outside.graph.plans import NARROW, Lists
 from schemas.pattern import Pattern
 
-_FOUND_SECONDS, _TIMEOUT_SECONDS = 3_600, 900
+_FOUND_SECONDS, _TIMEOUT_SECONDS = 3_600, 600
 
 
 def scanned_property(lookup: Lookup) -> str | None:
@@ -54,6 +54,7 @@ class Notes:
         self._found: dict[Lookup, Found] = {}
         self._members: dict[Pattern, _Members] = {}
         self._failed_tests: dict[Pattern, Found] = {}
+        self._timeouts: dict[Hashable, Found] = {}
 
     def recall(self, lookups: Sequence[Lookup]) -> list[Found] | None:
         """What these lookups found; None if any of them has yet to be sent."""
@@ -105,8 +106,12 @@ class Notes:
     def time_out(self, lookup: Lookup, failure: Found) -> None:
         """Do not send this lookup again for a while."""
         self.give_up(lookup, failure)
+        self._timeouts[_timeout_key(lookup)] = failure
+        earlier = (
+            f"{failure.count.problem.removesuffix('.')} on a query like this a short while ago."
+        )
         with self._memory.lock:
-            self._memory.timeouts[_timeout_key(lookup)] = failure
+            self._memory.timeouts[_timeout_key(lookup)] = unknown(earlier)
 
     def give_up(self, lookup: Lookup, failure: Found) -> None:
         """Do not send this lookup again in this run."""
@@ -118,9 +123,9 @@ class Notes:
     def _recall(self, lookup: Lookup) -> Found | None:
         if found := self._found.get(lookup):
             return found
-        memory = self._memory
+        memory, key = self._memory, _timeout_key(lookup)
         with memory.lock:
-            found = memory.found.get(lookup) or memory.timeouts.get(_timeout_key(lookup))
+            found = memory.found.get(lookup) or self._timeouts.get(key) or memory.timeouts.get(key)
         if found:
             self._found[lookup] = found
         return found
@@ -131,7 +136,7 @@ class Notes:
             return counted(len(ids), len(test.items), ids)
         with self._memory.lock:
             timeout = self._memory.timeouts.get(_timeout_key(Test(test.branch, untested)))
-        return timeout or self._failed_tests.get(test.branch)
+        return self._failed_tests.get(test.branch) or timeout
 
     def _members_of(self, branch: Pattern) -> _Members:
         if branch not in self._members:

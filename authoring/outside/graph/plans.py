@@ -112,6 +112,9 @@ def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan
         proven = _lower_bound(found)
         if proven.is_known and ask.effort == "bound":
             break
+        # A start that could not be measured may be narrow, so its failure is the true cause.
+        if not proven.is_known:
+            proven = next((size for size in sizes.values() if not size.is_known), proven)
     return proven
 
 

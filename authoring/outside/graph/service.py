@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -94,7 +95,11 @@ class Service:
                 break
             cause = "has asked for a pause" if asked > owed else "has no query time left for us"
             if pause > longest:
-                raise OutsideError(f"{self.name} {cause}. Try again in {math.ceil(pause)} seconds.")
+                then = datetime.fromtimestamp(math.ceil((now + pause) / 60) * 60, UTC)
+                raise OutsideError(
+                    f"{self.name} {cause}. Try again in {math.ceil(pause)} seconds, "
+                    f"from {then:%H:%M} UTC."
+                )
             if background:
                 reason = f"{self.name} {cause}. Going on in {math.ceil(pause)} s…"
                 background.wait(min(pause, 1), reason)

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 
@@ -250,6 +251,25 @@ def test_a_total_that_is_only_a_bound_goes_on_record_as_unknown(boyle, monkeypat
     recorded = tally(boyle.workspace, boyle.draft).count
     assert recorded.number is None
     assert "names something specific" in recorded.problem
+
+
+def test_a_date_that_timed_out_is_not_called_too_broad(boyle, graph):
+    graph.fails = lambda query: (
+        TIMEOUT if re.search(r"WHERE \{\s+\?answer wdt:P570", query) else None
+    )
+    boyle.edit(lambda draft: draft.but(clues=draft.clues[:1]))
+    blur_death(boyle, "day")
+    with patch.object(plans, "MOST_ROWS", dict.fromkeys(plans.MOST_ROWS, 3_000)):
+        first, again = (unknown_counts(boyle.draft, boyle.funnel)[0] for _ in range(2))
+
+    assert first.may_pass
+    assert "ran out of time. Add a clue that names" in first.message
+    assert "a short while ago" in again.message
+
+
+def test_a_pair_of_broad_clues_is_counted_too(boyle, monkeypatch):
+    monkeypatch.setattr(plans, "NARROW", 2)
+    assert [count.number for count in boyle.funnel.pairs.values()] == [3, 1, 6]
 
 
 def test_runs_that_share_a_graph_may_answer_for_each_other(boyle):
