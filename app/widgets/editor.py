@@ -31,11 +31,11 @@ def editor(
     ]
 
     def typed() -> None:
-        if sent := st.session_state[key].get("typed"):
+        if sent := st.session_state.get(key, {}).get("typed"):
             on_text(sent["text"], sent["bases"])
 
     def tied() -> None:
-        if tie := st.session_state[key].get("tie"):
+        if tie := st.session_state.get(key, {}).get("tie"):
             on_tie(tie["words"], tie["clue"])
 
     data = {
