@@ -15,7 +15,7 @@ from authoring.gate.patterns import (
     without_video,
 )
 from authoring.inversion.near_misses import NearMisses, find_near_misses
-from authoring.outside.graph.asks import Answers, Ask
+from authoring.outside.graph.asks import Answers, Ask, Effort
 from authoring.outside.graph.plans import TOO_BROAD
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
@@ -202,7 +202,7 @@ class _FunnelAsks:
         self._whole = self._ask(clues)
         self._columns = {clue.id: self._column(n) for n, clue in enumerate(clues)}
         self._pairs = {
-            (one.id, other.id): self._ask([one, other])
+            (one.id, other.id): self._ask([one, other], "several")
             for one, other in itertools.combinations(clues, 2)
         }
         withouts = (column[2] for column in self._columns.values())
@@ -244,7 +244,7 @@ class _FunnelAsks:
             self._ask([*rest, shorter]) if is_counted(self._draft, shorter) else None,
         )
 
-    def _ask(self, clues: Sequence[Clue]) -> Ask | None:
+    def _ask(self, clues: Sequence[Clue], effort: Effort = "bound") -> Ask | None:
         asked = pattern(self._draft, clues)
         listed = _listed(counted_links(self._draft, clues), self._cap)
-        return Ask(asked, listed, effort="bound") if asked else None
+        return Ask(asked, listed, effort=effort) if asked else None

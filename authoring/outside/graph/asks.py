@@ -6,10 +6,11 @@ from typing import Literal
 
 from schemas.pattern import Count, Pattern
 
-Effort = Literal["lists", "bound", "exact"]
+Effort = Literal["lists", "several", "bound", "exact"]
 """How much work a count is worth when no part of its pattern is narrow enough to list.
 
 - `lists`: none. The count is unknown.
+- `several`: only enough to tell one item from several. The count of several may be unknown.
 - `bound`: a proven lower bound, such as "over 200", will do.
 - `exact`: the number itself, up to the graph's cap. A bound is given only where even the narrowest
   part is too large to read.

@@ -29,7 +29,7 @@ NARROW = 1_000
 """A branch of up to this many items is listed."""
 FEW_ROWS = 2_000
 """How many rows of a start are read at the first try."""
-MOST_ROWS = {"lists": 10_000, "bound": 10_000, "exact": 50_000}
+MOST_ROWS = {"lists": 10_000, "several": 10_000, "bound": 10_000, "exact": 50_000}
 """How many are read at the last try, by the ask's effort."""
 _LEAST_BOUND = 20  # "Over 3" would tell an author nothing.
 
@@ -92,7 +92,7 @@ def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan
     proven = unknown(TOO_BROAD)
     # A small sample passes the cap only if most of it fits, as with one clue and its kind.
     may_settle_it = limits.is_shared and (
-        ask.effort == "bound" or len(branches_of(ask.pattern)) <= 2
+        ask.effort != "exact" or len(branches_of(ask.pattern)) <= 2
     )
     for most in (FEW_ROWS, MOST_ROWS[ask.effort]):
         sizes = yield from _measure_the_promising(starts, most)
@@ -110,7 +110,9 @@ def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan
         if found.count.capped or not join.is_sample:
             return found
         proven = _lower_bound(found)
-        if proven.is_known and ask.effort == "bound":
+        if proven.is_known and ask.effort != "exact":
+            break
+        if ask.effort == "several" and (found.count.number or 0) > 1:
             break
         # A start that could not be measured may be narrow, so its failure is the true cause.
         if not proven.is_known:
