@@ -1,7 +1,8 @@
 """Counts and suggestions on `oxigraph serve`, as the graph grows tenfold.
 
 The questions are Boyle's and those of 30 other real people of the slice. Each is written one clue
-at a time, in a new workspace, so nothing is remembered from another question. The first run builds
+at a time, in a new workspace, so nothing is remembered from another question. The two graphs take turns, so
+that a change in the machine's speed slows both. The first run builds
 two stores in the cache folder, which takes 5 GB and about ten minutes.
 """
 
@@ -9,7 +10,7 @@ import statistics
 import tempfile
 import time
 from collections import Counter, defaultdict
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -94,9 +95,8 @@ def new_workspace(api_url, sparql_url):
         yield configure(workspace, OWNER, graph=graph, search=search, contact="bench@example.org")
 
 
-def measure(drafts_by_person, api_url, sparql_url):
-    """The seconds that each kind of work took, and how the work ended."""
-    seconds, outcomes = defaultdict(list), Counter()
+def measure(person, drafts, api_url, sparql_url, seconds, outcomes):
+    """Add the seconds that each kind of work took for one person, and how the work ended."""
 
     def timed(name, work, *arguments):
         started = time.perf_counter()
@@ -106,23 +106,21 @@ def measure(drafts_by_person, api_url, sparql_url):
 
     select = QueryService.select
     with patch.object(QueryService, "select", lambda *call: timed("query", select, *call)):
-        for person, drafts in drafts_by_person.items():
-            with new_workspace(api_url, sparql_url) as workspace:
-                here = (workspace, OWNER, SET)
-                for draft in drafts:
-                    found = timed("funnel update", funnel, *here, draft)
-                    outcomes[f"totals {_kind_of(found.tally.count)}"] += 1
-                    for step in found.steps.values():
-                        counts = filter(None, (step.alone, step.so_far, step.without))
-                        outcomes.update(f"other counts {_kind_of(count)}" for count in counts)
-                timed("clue against near misses", offer, *here, draft, found)
-                end = far_end(draft, draft.clues[0])
-                timed("blur choices", list, choice_updates(*here, draft, end.id))
-                timed("what points here", workspace.graph.incoming, end.item or "Q5")
-            with new_workspace(api_url, sparql_url) as workspace:
-                if timed("suggestion", suggest, workspace, OWNER, person):
-                    outcomes["people with a suggestion"] += 1
-    return seconds, outcomes
+        with new_workspace(api_url, sparql_url) as workspace:
+            here = (workspace, OWNER, SET)
+            for draft in drafts:
+                found = timed("funnel update", funnel, *here, draft)
+                outcomes[f"totals {_kind_of(found.tally.count)}"] += 1
+                for step in found.steps.values():
+                    counts = filter(None, (step.alone, step.so_far, step.without))
+                    outcomes.update(f"other counts {_kind_of(count)}" for count in counts)
+            timed("clue against near misses", offer, *here, draft, found)
+            end = far_end(draft, draft.clues[0])
+            timed("blur choices", list, choice_updates(*here, draft, end.id))
+            timed("what points here", workspace.graph.incoming, end.item or "Q5")
+        with new_workspace(api_url, sparql_url) as workspace:
+            if timed("suggestion", suggest, workspace, OWNER, person):
+                outcomes["people with a suggestion"] += 1
 
 
 def _kind_of(count):
@@ -130,21 +128,27 @@ def _kind_of(count):
 
 
 def main():
-    drafts, runs = questions(slice_workspace()), []
-    with serving(action_api(slice_store())) as api:
-        for people in SIZES:
-            store = store_with(data_folder() / "wikidata" / "wikidata-slice.nt.gz", people)
-            with oxigraph_server(store, timeout=60, copy=False) as sparql:
-                seconds, outcomes = measure(drafts, api, sparql)
-            runs.append(seconds)
-            print(f"{people:,} people: {dict(sorted(outcomes.items()))}")
-            for name, times in seconds.items():
-                print(
-                    f"  {name}, {len(times)} times: median {statistics.median(times):.3f} s, "
-                    f"most {max(times):.2f} s, in all {sum(times):.1f} s"
-                )
-    for name, times in runs[0].items():
-        median, in_all = (how(runs[1][name]) / how(times) for how in (statistics.median, sum))
+    slice_file = data_folder() / "wikidata" / "wikidata-slice.nt.gz"
+    stores = [store_with(slice_file, people) for people in SIZES]
+    runs = [(defaultdict(list), Counter()) for _ in SIZES]
+    with ExitStack() as servers:
+        api = servers.enter_context(serving(action_api(slice_store())))
+        urls = [
+            servers.enter_context(oxigraph_server(one, timeout=60, copy=False)) for one in stores
+        ]
+        for person, drafts in questions(slice_workspace()).items():
+            for url, run in zip(urls, runs, strict=True):
+                measure(person, drafts, api, url, *run)
+    for people, (seconds, outcomes) in zip(SIZES, runs, strict=True):
+        print(f"{people:,} people: {dict(sorted(outcomes.items()))}")
+        for name, times in seconds.items():
+            print(
+                f"  {name}, {len(times)} times: median {statistics.median(times):.3f} s, "
+                f"most {max(times):.2f} s, in all {sum(times):.1f} s"
+            )
+    (small, _), (large, _) = runs
+    for name, times in small.items():
+        median, in_all = (how(large[name]) / how(times) for how in (statistics.median, sum))
         print(f"growth of {name}: median {median:.2f} times, in all {in_all:.2f} times")
 
 

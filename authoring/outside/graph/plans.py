@@ -27,8 +27,8 @@ Lists = dict[frozenset[Pattern], frozenset[str]]
 
 NARROW = 1_000
 """A branch of up to this many items is listed."""
-FEW_ROWS = 2_000
-"""How many rows of a start are read at the first try."""
+FEW_ROWS = 1_200
+"""How many rows of a start are read at the first try: a few more than a remote graph's cap."""
 MOST_ROWS = {"lists": 10_000, "several": 10_000, "bound": 10_000, "exact": 50_000}
 """How many are read at the last try, by the ask's effort."""
 _LEAST_BOUND = 20  # "Over 3" would tell an author nothing.
