@@ -11,9 +11,9 @@ from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from authoring.gate.keys import digest
 from authoring.people.permissions import Action, Actor
-from authoring.sets.members import abilities
+from authoring.rules.gate.keys import digest
+from authoring.team.members import abilities
 from authoring.workspace import Workspace, open_workspace
 from schemas.sets import QuestionSet
 

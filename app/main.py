@@ -14,8 +14,8 @@ from app.widgets.text import html, md
 from authoring.errors import BacktrailError
 from authoring.people.logins import accounts_are_on, viewer_of
 from authoring.people.permissions import OWNER, Actor
-from authoring.sets.members import roster
 from authoring.sets.sets import list_sets
+from authoring.team.members import roster
 from schemas.sets import QuestionSet
 
 

@@ -5,8 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from pydantic import ValidationError
+
 from authoring.errors import BacktrailError, InputError, NotFoundError, StorageError
 from authoring.people.permissions import OWNER
+from authoring.rules.text import properties
 from authoring.settings import FILE_NAME, Settings, load_settings
 from authoring.store.database import SQLITE_FILE, Database, migrate, migrations, sqlite_url
 from authoring.store.files import Files
@@ -42,6 +45,20 @@ class Workspace:
         from authoring.outside.graph.connect import graph_identity
 
         return graph_identity(self.settings, self.root)
+
+    @property
+    def property_table(self) -> properties.Rules:
+        """The table of properties, with the changes that this workspace's own file makes now."""
+        if not (path := self.root / properties.FILE_NAME).exists():
+            return properties.rules()
+        try:
+            return properties.rules(path.read_text(encoding="utf-8-sig"))
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"]))
+            raise InputError(f"{path} has a mistake at {where}: {first['msg']}.") from error
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path} cannot be read: {error}. Mend it, or remove it.") from error
 
     @cached_property
     def panel(self) -> tuple[Solver, ...]:
@@ -125,7 +142,7 @@ def _bring_up_to_date(root: Path, database: Database) -> None:
         return
     from filelock import FileLock
 
-    from authoring.snapshot import BACKUPS, write_backup
+    from authoring.store.backup.snapshot import BACKUPS, write_backup
 
     # Not the writers' lock, for which the other processes would soon give up waiting.
     with FileLock(root / "locks" / "migration"):

@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from authoring.releases.bundle import Bundle
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 
 def summary(bundle: Bundle) -> str:

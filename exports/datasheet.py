@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from datetime import date
 
-from authoring.gate.case import Case
-from authoring.gate.reviewers import outcomes
-from authoring.text.words import counted, squeeze
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.reviewers import outcomes
+from authoring.rules.text.words import counted, squeeze
 from schemas.records import Acceptance, Arrival, Reply, ResultsPage, Vote
 from schemas.sets import Edition, Entry
 

@@ -14,11 +14,12 @@ from authoring.reading import jsonl
 from authoring.reading.encoding import encoding_of
 from authoring.releases.canaries import canary_for
 from authoring.reports.importing import Piece
-from authoring.reports.releasing import TaskBundle
+from authoring.reports.releases import TaskBundle
 from authoring.reports.weights import named
-from authoring.sets.sets import valid_language, valid_name
+from authoring.rules.text.valid_names import valid_name
+from authoring.rules.text.words import squeeze
+from authoring.sets.sets import valid_language
 from authoring.store.files import hash_of
-from authoring.text.words import squeeze
 from authoring.workspace import Workspace
 from exports.encryption import Lock
 from exports.formats import Format

@@ -8,8 +8,8 @@ import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
 from authoring.errors import InputError
 from authoring.releases.bundle import Bundle
+from authoring.rules.text.words import counted, squeeze
 from authoring.solving import footage
-from authoring.text.words import counted, squeeze
 from authoring.workspace import Workspace
 from exports.cards import write_card
 from exports.rows import columns, rows, write_csv

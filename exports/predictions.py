@@ -19,9 +19,9 @@ from authoring.reading import jsonl
 from authoring.reading.encoding import encoding_of
 from authoring.reading.tables import literal, shown
 from authoring.releases.releases import list_releases, read_release
+from authoring.rules.text.canary_marks import marks_in
+from authoring.rules.text.words import counted, squeeze
 from authoring.solving.solver import read_reply
-from authoring.text.marks import marks_in
-from authoring.text.words import counted, squeeze
 from authoring.workspace import Workspace
 from exports.incoming.columns import plain
 from exports.incoming.folders import files_in, opened

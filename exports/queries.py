@@ -7,7 +7,7 @@ from pathlib import Path
 from authoring.errors import InputError
 from authoring.reading.encoding import decode
 from authoring.reading.tables import shown
-from authoring.text.words import fold, squeeze
+from authoring.rules.text.words import fold, squeeze
 from exports.incoming.tables import Table, tables_in
 
 MOST_QUERIES = 200_000

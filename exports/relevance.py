@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from authoring.errors import StorageError
 from authoring.evidence.sources import stored_reading
-from authoring.gate import keys
-from authoring.gate.search import sightings
-from authoring.text.addresses import clean, host_of, split
-from authoring.text.names import find_names
+from authoring.rules.gate import keys
+from authoring.rules.gate.search import sightings
+from authoring.rules.text.addresses import clean, host_of, split
+from authoring.rules.text.names import find_names
 from authoring.workspace import Workspace
 from schemas.records import ResultsPage
 from schemas.sets import Entry

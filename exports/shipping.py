@@ -15,8 +15,8 @@ from authoring.releases.bundle import Bundle, Entries, Written
 from authoring.releases.canaries import canary_for
 from authoring.releases.differences import Erratum, errata_of
 from authoring.releases.releases import list_releases
+from authoring.rules.text.names import find_names
 from authoring.store.files import hash_of
-from authoring.text.names import find_names
 from exports.cells import guard
 from exports.datasheet import Datasheet
 from exports.encryption import Lock

@@ -1,19 +1,20 @@
 """A team with one set, whose model, search engine and graph never leave this machine."""
 
+from authoring.anchors.item_facts import facts_of
 from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
-from authoring.checks.running import run_due
-from authoring.evidence.trail import facts_of, follow
-from authoring.inversion.clues import add_fact
+from authoring.checks.due_work import run_due
+from authoring.evidence.graph_facts import follow
 from authoring.inversion.funnel import funnel
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
 from authoring.releases.releases import freeze
 from authoring.review.blind import record_attempt
 from authoring.review.verification import APPROVAL, submit, vote
-from authoring.sets.members import add_person
+from authoring.rules.trail.clues import add_fact
 from authoring.sets.sets import change_protocol, create_set
-from authoring.sets.setup import configure
+from authoring.team.members import add_person
+from authoring.team.setup import configure
 from authoring.workspace import make_workspace
 from schemas.protocol import PRESETS
 from tests.servers.chat import chat

@@ -18,10 +18,10 @@ from authoring.reading import images
 from authoring.reading.extract import Extract, UnreadableError
 from authoring.reports import criteria
 from authoring.review.studies import start_study
+from authoring.rules.text.valid_names import valid_name
 from authoring.sets.quotas import set_quotas
-from authoring.sets.sets import valid_name
-from authoring.sets.setup import configure
 from authoring.store import database
+from authoring.team.setup import configure
 from exports import encryption, xlsx
 from exports.incoming.reading import opened
 from exports.predictions import load_predictions

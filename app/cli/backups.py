@@ -7,15 +7,15 @@ from typer import Argument
 
 from app.cli.command import Call
 from app.cli.output import Coloured, Line, Report, note, suggestion
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 if TYPE_CHECKING:
-    from authoring.store.archive import Manifest
+    from authoring.store.backup.archive import Manifest
 
 
 def backup(call: Call, file: Annotated[Path, Argument(help="The ZIP file to write.")]) -> Report:
     """Write the whole workspace to one file, while it is in use."""
-    from authoring.backups import back_up
+    from authoring.team.backups import back_up
 
     workspace = call.workspace
     note("Backing up...")
@@ -34,7 +34,7 @@ def restore(call: Call, file: Annotated[Path, Argument(help="A file from 'backup
 
     It uses SQLite, unless BACKTRAIL_DATABASE_URL names an empty PostgreSQL database.
     """
-    from authoring import backups
+    from authoring.team import backups
 
     note("Restoring...")
     manifest = backups.restore(file, call.root)
@@ -50,7 +50,7 @@ def restore(call: Call, file: Annotated[Path, Argument(help="A file from 'backup
 
 
 def _report(manifest: "Manifest", fields: dict[str, str], did: str, *then: str) -> Report:
-    from authoring.store.archive import FILES
+    from authoring.store.backup.archive import FILES
 
     files = sum(name.startswith(FILES) for name in manifest.sha256)
     what = f"the database and {counted(files, 'file')}"

@@ -16,7 +16,7 @@ def capture(
 ) -> Report:
     """Save and read a source. Exits with 1 if the quote is not in it."""
     from authoring.evidence import sources
-    from authoring.text.quotes import find_quote
+    from authoring.rules.text.quotes import find_quote
 
     if quote is not None and not quote.strip():
         raise InputError("The quote is empty. Give some words, or leave out --quote.")

@@ -10,7 +10,7 @@ from app.cli import questions
 from app.cli.command import Call, QuestionId
 from app.cli.output import DONE, INCONCLUSIVE, REFUSED, Line, Report, note
 from authoring.errors import InputError
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 if TYPE_CHECKING:
     from schemas.gate import Result

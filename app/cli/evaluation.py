@@ -7,11 +7,11 @@ from typer import Argument, Option
 
 from app.cli.command import Call, SetName
 from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note, note_progress, table
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 if TYPE_CHECKING:
-    from authoring.checks.bulk import Standing
     from authoring.evaluation.results import Results
+    from authoring.work.runner import Standing
 
 Release = Annotated[int | None, Option(metavar="N", help="Default: the latest release.")]
 Name = Annotated[str, Option(metavar="TEXT", help="Its name on the leaderboard.")]
@@ -101,7 +101,7 @@ def _over(release: int | None) -> str:
 
 
 def _finish(call: Call, run_id: str, cap: float | None = None, *, retry: bool = False) -> Report:
-    from authoring.evaluation.asking import carry_on
+    from authoring.evaluation.due_work import carry_on
     from authoring.evaluation.runs import reopen_run
 
     def tell(doing: str, standing: "Standing") -> None:
@@ -116,7 +116,7 @@ def _report(call: Call, results: "Results") -> Report:
     from dataclasses import asdict
 
     from authoring.evaluation import scores
-    from authoring.evaluation.asking import AT_CAP
+    from authoring.evaluation.due_work import AT_CAP
     from authoring.evaluation.runs import progress_of
 
     run, found = results.run, scores.score(results)

@@ -11,7 +11,7 @@ from app.cli.command import Call, SetName
 from app.cli.copies import Keys, Passphrase, Recipient, lock_for
 from app.cli.output import DONE, REFUSED, Coloured, Line, Report, table
 from authoring.errors import InputError
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 _FORMATS = "jsonl, browsecomp, csv, xlsx, huggingface, inspect, opends or browsecomp-plus."
 _MOST_LINES = 200
@@ -39,7 +39,7 @@ def export(
     """Freeze what passes the gate as a release, and write it."""
     from authoring.questions.duplicates import duplicates_in
     from authoring.releases import releases
-    from authoring.sets.sets import valid_name
+    from authoring.rules.text.valid_names import valid_name
     from exports import formats, placing, shipping
 
     if drafts + (release is not None) + (public is not None) > 1:

@@ -8,7 +8,7 @@ from app.cli.command import Call, SetName
 from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note_progress, table
 
 if TYPE_CHECKING:
-    from authoring.checks.bulk import Standing
+    from authoring.work.runner import Standing
 
 
 def fact(

@@ -15,7 +15,7 @@ def grade(
     file: Annotated[Path, Argument(help="JSON Lines, with question, gold and candidate on each.")],
 ) -> Report:
     """Grade answers by rules, and by the workspace's judge if one is set."""
-    from authoring.checks.judging import grade_file
+    from authoring.checks.judge_calls import grade_file
 
     verdicts = grade_file(call.root, file)
     grades = [verdict.grade for verdict in verdicts.values()]

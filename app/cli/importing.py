@@ -8,7 +8,7 @@ from typer import Argument, Option
 from app.cli.command import Call, SetName
 from app.cli.output import INCONCLUSIVE, Coloured, Line, Report
 from authoring.errors import InputError
-from authoring.text.words import counted, squeeze
+from authoring.rules.text.words import counted, squeeze
 
 Column = Annotated[str | None, Option(metavar="COLUMN", help="Its column, if not recognised.")]
 _LISTED = 50
@@ -34,7 +34,7 @@ def import_(
     ] = False,
 ) -> Report:
     """Add questions that were written elsewhere."""
-    from authoring.sets.addresses import save_addresses
+    from authoring.sets.imported_sources import save_addresses
     from authoring.sets.importing import import_questions
     from exports.incoming.columns import CHOSEN
     from exports.incoming.reading import Choices, opened
@@ -97,7 +97,7 @@ def accept(
     ids: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Default: all.")] = None,
 ) -> Report:
     """Let the check records that came with imported questions count."""
-    from authoring.sets.history import accept_history
+    from authoring.sets.imported_records import accept_history
 
     count = accept_history(call.workspace, call.actor, set_name, ids or ())
     said = f"Accepted the records of {counted(count, 'question')}."

@@ -21,7 +21,7 @@ def lint(
     ] = None,
 ) -> Report:
     """Check wording for leaks and other faults. Exits with 1 if anything blocks."""
-    from authoring.questions.linting import lint_question, lint_text
+    from authoring.questions.wording_checks import lint_question, lint_text
 
     if question_id is None and question is not None and answer is not None:
         findings = lint_text(question, answer, hide or ())

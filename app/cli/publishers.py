@@ -13,7 +13,7 @@ def publishers(
 ) -> Report:
     """Group addresses by who stands behind them, without fetching."""
     from authoring.evidence.publishers import explain, group
-    from authoring.text.words import counted
+    from authoring.rules.text.words import counted
     from schemas.sources import UNKNOWN_ORIGIN
 
     groups = group(urls)

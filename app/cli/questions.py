@@ -8,7 +8,7 @@ from typer import Argument, Option
 from app.cli.command import Call, QuestionId, SetName
 from app.cli.output import Coloured, Line, Report, table
 from authoring.errors import InputError
-from authoring.text.words import counted, squeeze
+from authoring.rules.text.words import counted, squeeze
 
 if TYPE_CHECKING:
     from authoring.questions.views import QuestionView

@@ -8,11 +8,11 @@ from typer import Argument, Option
 from app.cli.command import Call, SetName
 from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note_progress, table
 from authoring.errors import InputError
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 if TYPE_CHECKING:
-    from authoring.checks.bulk import Standing
     from authoring.reports.race import Board, Entrant
+    from authoring.work.runner import Standing
 
 
 def race(

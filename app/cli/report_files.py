@@ -9,7 +9,7 @@ from app.cli.command import Call, SetName
 from app.cli.copies import Keys, Passphrase, Recipient, lock_for
 from app.cli.output import REFUSED, WRONG_INPUT, Coloured, Line, Report, note
 from authoring.errors import InputError
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 
 def import_(
@@ -57,9 +57,9 @@ def export(
     key: Keys = None,
 ) -> Report:
     """Freeze the approved tasks as a release, and write DeepResearch Bench's files."""
-    from authoring.reports.releasing import bundle_tasks, release_tasks
+    from authoring.reports.releases import bundle_tasks, release_tasks
     from authoring.reports.tasks import list_tasks
-    from authoring.sets.sets import valid_name
+    from authoring.rules.text.valid_names import valid_name
     from exports.deep_research import FOLDER, export_tasks
     from exports.placing import check_place
 

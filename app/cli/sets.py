@@ -63,7 +63,7 @@ def add_user(
     ] = None,
 ) -> Report:
     """Add a person, or give them another role."""
-    from authoring.sets.members import add_person
+    from authoring.team.members import add_person
 
     add_person(call.workspace, call.actor, name, role, set_name)
     return Report(
@@ -78,7 +78,7 @@ def invite_user(
 ) -> Report:
     """Print a link at which to choose a password. The first one turns accounts on."""
     from authoring.people.logins import LINK_LASTS
-    from authoring.sets.accounts import invite
+    from authoring.team.accounts import invite
 
     public = call.workspace.settings.server.url
     link = (public or "http://127.0.0.1:8501") + invite(call.workspace, call.actor, name)
@@ -92,7 +92,7 @@ def deactivate_user(
     call: Call, name: Annotated[str, Argument(help="The person's name.")]
 ) -> Report:
     """End a person's logins and deny them everything. Their work stays."""
-    from authoring.sets.accounts import set_active
+    from authoring.team.accounts import set_active
 
     set_active(call.workspace, call.actor, name, active=False)
     return Report({"name": name}, [f"{name} is deactivated. A lead can undo that in Settings."])

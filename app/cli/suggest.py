@@ -19,8 +19,8 @@ def suggest(
     ] = False,
 ) -> Report:
     """Propose questions whose answer is the item, best first."""
-    from authoring.gate.patterns import pattern
-    from authoring.inversion import suggest as suggesting
+    from authoring import drafting as suggesting
+    from authoring.rules.trail.patterns import pattern
     from schemas.draft import Draft
     from schemas.trail import Clue
 
@@ -68,8 +68,8 @@ def draft(
     floor: Floor = 20,
 ) -> Report:
     """Add varied suggested drafts to a set. They face the same gate as any other."""
-    from authoring.inversion.suggest import fill
-    from authoring.text.words import counted
+    from authoring.drafting import fill
+    from authoring.rules.text.words import counted
 
     ids = []
     for question_id, _ in fill(call.workspace, call.actor, set_name, count, floor=floor):

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from app.cli.command import Call
 from app.cli.output import DONE, INCONCLUSIVE, Coloured, Line, Report, note, table
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 
 def serve(
@@ -63,7 +63,7 @@ def init(
 
 def doctor(call: Call) -> Report:
     """Take an example through each configured part, time each step, and say how to fix it."""
-    from authoring.doctor import Step, diagnose
+    from authoring.team.doctor import Step, diagnose
 
     def announce(step: Step) -> None:
         if step.status == "running":
@@ -102,7 +102,7 @@ def load_graph(
     files: Annotated[list[Path], Argument(help="N-Triples or Turtle, also gzipped.")],
 ) -> Report:
     """Load RDF files, and make them the workspace's graph."""
-    from authoring.sets.setup import use_graph
+    from authoring.team.setup import use_graph
 
     workspace = call.workspace
     note("Loading the graph...")
@@ -121,7 +121,7 @@ def load_corpus(
     paths: Annotated[list[Path], Argument(help="JSONL of url, title and text, or folders.")],
 ) -> Report:
     """Index documents, to be searched in place of the web."""
-    from authoring.sets.setup import add_to_corpus
+    from authoring.team.setup import add_to_corpus
 
     workspace = call.workspace
     note("Indexing the documents...")

@@ -8,8 +8,8 @@ from app.desk import Desk, go
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import note
-from authoring.sets.accounts import list_members
-from authoring.sets.audit import KINDS, audit_log
+from authoring.team.accounts import list_members
+from authoring.team.audit import KINDS, audit_log
 
 _PAGE = 25
 

@@ -8,8 +8,8 @@ from app.desk import Desk
 from app.widgets.actions import eventually, forget, put
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import note
-from authoring.doctor import Step, diagnose
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
+from authoring.team.doctor import Step, diagnose
 
 _EVERYTHING = "everything"
 _TONES = {"running": "info", "ok": "good", "slow": "warn", "warning": "warn", "failed": "bad"}

@@ -12,8 +12,8 @@ from app.widgets.table import Cell, Row, table
 from app.widgets.text import md, note
 from authoring.releases.canaries import list_canaries
 from authoring.releases.releases import drafts, release
-from authoring.reports.releasing import bundle_tasks
-from authoring.text.marks import marks_in
+from authoring.reports.releases import bundle_tasks
+from authoring.rules.text.canary_marks import marks_in
 from exports.deep_research import FOLDER, export_tasks
 from exports.encryption import Lock
 from exports.formats import FORMATS

@@ -10,16 +10,16 @@ from app.widgets.actions import eventually, put
 from app.widgets.lists import draw_questions, draw_topics, new_question_button
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, md, note
-from authoring.doctor import reach_graph
 from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import SET
-from authoring.questions.finding import Filter, Group, count_questions, find_questions
+from authoring.questions.lists import Filter, Group, count_questions, find_questions
 from authoring.review.blind import to_solve
 from authoring.review.passes import to_recheck
-from authoring.review.verifying import to_verify
+from authoring.review.verifier_queue import to_verify
+from authoring.rules.text.words import counted
 from authoring.sets.quotas import by_topic
 from authoring.sets.sets import what_is_lacking
-from authoring.text.words import counted
+from authoring.team.doctor import reach_graph
 
 _MOST, _SHORTEST = 10, 4
 _LISTS = {

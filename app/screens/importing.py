@@ -15,10 +15,10 @@ from app.screens.uploads import saved
 from app.widgets.actions import act, eventually, for_good, forget, put, start, tell, watch
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, md, note
-from authoring.sets.addresses import unsaved
-from authoring.sets.history import accept_history, unaccepted
+from authoring.rules.text.words import counted
+from authoring.sets.imported_records import accept_history, unaccepted
+from authoring.sets.imported_sources import unsaved
 from authoring.sets.importing import Imported, import_questions, lack_trails
-from authoring.text.words import counted
 from exports.incoming.columns import CHOSEN
 from exports.incoming.reading import ENCODINGS, Choices, Opened, opened
 from exports.incoming.skipped import runs

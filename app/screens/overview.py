@@ -12,7 +12,7 @@ from app.widgets.lists import draw_stages
 from app.widgets.parts import pick_part
 from app.widgets.text import md, note
 from authoring.people.permissions import Action
-from authoring.questions.finding import count_questions
+from authoring.questions.lists import count_questions
 from schemas.gate import Stage
 
 _PARTS: dict[str, Callable[[Desk], None]] = {

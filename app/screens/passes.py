@@ -12,8 +12,8 @@ from app.widgets.text import html, note
 from authoring.releases.releases import list_releases
 from authoring.review.passes import Report, pass_reports, start_pass
 from authoring.review.rounds import close_round
-from authoring.text.shares import wilson
-from authoring.text.words import counted
+from authoring.rules.statistics import wilson
+from authoring.rules.text.words import counted
 
 _OUTCOMES = {"sound": "good", "repaired": "warn", "rejected": "bad"}
 _MOST = 200

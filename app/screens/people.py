@@ -14,9 +14,9 @@ from app.widgets.text import heading, md, note
 from authoring.errors import BacktrailError
 from authoring.people.logins import LINK_LASTS, accounts_are_on
 from authoring.people.permissions import OWNER, HeldRole
-from authoring.sets.accounts import Member, invite, list_members, remove_role, set_active
-from authoring.sets.members import add_person
-from authoring.sets.sets import valid_name
+from authoring.rules.text.valid_names import valid_name
+from authoring.team.accounts import Member, invite, list_members, remove_role, set_active
+from authoring.team.members import add_person
 from schemas.sets import Role
 
 _TONES = {"joined": "good", "invited": "info", "needs a link": "warn", "deactivated": ""}

@@ -11,9 +11,10 @@ from app.widgets.actions import act, ask, eventually, mirror, press, tell
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note
 from authoring.reading.topics import read_topics
-from authoring.sets.quotas import MOST_WANTED, apportion, drop_unused_topics, set_quotas
+from authoring.rules.statistics import apportion
+from authoring.rules.text.words import counted
+from authoring.sets.quotas import MOST_WANTED, drop_unused_topics, set_quotas
 from authoring.sets.sets import set_guidelines
-from authoring.text.words import counted
 
 
 def draw_guidelines(desk: Desk) -> None:

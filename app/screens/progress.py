@@ -11,10 +11,10 @@ from app.widgets.lists import draw_topics
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note, said
 from authoring.people.permissions import Action
-from authoring.questions.finding import count_questions
+from authoring.questions.lists import count_questions
+from authoring.rules.text.words import counted
 from authoring.sets.progress import Wait, waiting, why_held
 from authoring.sets.quotas import by_topic
-from authoring.text.words import counted
 
 
 def draw(desk: Desk) -> None:

@@ -12,15 +12,8 @@ from app.screens import importing, selection
 from app.widgets.lists import draw_questions
 from app.widgets.text import note, said
 from authoring.people.permissions import Action
-from authoring.questions.finding import (
-    PAGE,
-    Filter,
-    Group,
-    count_questions,
-    find_ids,
-    find_questions,
-)
-from authoring.text.words import counted
+from authoring.questions.lists import PAGE, Filter, Group, count_questions, find_ids, find_questions
+from authoring.rules.text.words import counted
 from schemas.gate import CheckName, Stage
 
 

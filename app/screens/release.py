@@ -12,11 +12,11 @@ from app.widgets.table import Cell, Row, status, table
 from app.widgets.text import heading, html, note
 from authoring.people.permissions import Action
 from authoring.questions.duplicates import duplicates_in
-from authoring.questions.finding import Filter, find_questions
+from authoring.questions.lists import Filter, find_questions
 from authoring.releases.differences import compare
 from authoring.releases.releases import list_releases, make_release
+from authoring.rules.text.words import counted
 from authoring.sets.sets import what_is_lacking
-from authoring.text.words import counted
 from schemas.sets import Edition
 
 _MOST, _NEWEST = 100, 20

@@ -10,8 +10,8 @@ from app.screens import bulk
 from app.widgets.actions import put, start
 from app.widgets.text import html, note
 from authoring.people.permissions import Action
-from authoring.sets.assigning import Done, ask_to_verify, hand_over, people_who_may, retire_many
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
+from authoring.sets.bulk_actions import Done, ask_to_verify, hand_over, people_who_may, retire_many
 
 _ANYBODY = "(any verifier)"
 

@@ -11,7 +11,7 @@ from app.screens.doctor import draw_full_test, draw_test, start_test
 from app.widgets.actions import act, ask, mirror, press
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import md, note
-from authoring.sets.setup import add_model, configure, remove_model, set_contact, set_thinking
+from authoring.team.setup import add_model, configure, remove_model, set_contact, set_thinking
 
 _GRAPHS = {
     "wikidata": "Wikidata",

@@ -28,8 +28,8 @@ from authoring.review.blind import (
     offers,
     puzzle_video,
 )
-from authoring.review.handout import short_of_people
-from authoring.text.words import counted
+from authoring.review.solver_queue import short_of_people
+from authoring.rules.text.words import counted
 
 _GO_ON = "Submit and start the next"
 _ENDINGS: dict[str, Outcome] = {

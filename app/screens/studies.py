@@ -14,7 +14,7 @@ from app.widgets.text import heading, html, note
 from authoring.releases.releases import list_releases
 from authoring.review import studies
 from authoring.review.rounds import close_round
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 from schemas.studies import WEEK, Ending
 
 _LIMITS = {"Two hours": 120, "Other": 30, "No limit": None}

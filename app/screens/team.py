@@ -10,10 +10,10 @@ from app.widgets.actions import afresh
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note, said
-from authoring.questions.finding import count_questions
-from authoring.sets.agreement import Agreement
+from authoring.questions.lists import count_questions
+from authoring.rules.statistics import Agreement
+from authoring.rules.text.words import counted
 from authoring.sets.progress import People, people
-from authoring.text.words import counted
 
 _STAGES = ("draft", "checking", "in_review", "needs_work", "ready")
 _EASIEST = 20

@@ -11,8 +11,8 @@ from app.widgets.actions import act, afresh, watch
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
-from authoring.evidence.upkeep import Survey, survey
-from authoring.text.words import counted
+from authoring.evidence.source_rechecks import Survey, survey
+from authoring.rules.text.words import counted
 from schemas.sources import Access, Modality
 
 _OVERUSED, _ENOUGH_TO_TELL, _MOST = 0.3, 5, 12

@@ -10,10 +10,10 @@ from app.widgets.actions import act, eventually
 from app.widgets.protocol import pick_preset
 from app.widgets.text import html, md
 from authoring.people.permissions import OWNER, Action, Actor
-from authoring.sets.members import abilities
 from authoring.sets.sets import create_set
-from authoring.sets.setup import set_contact
 from authoring.settings import FILE_NAME
+from authoring.team.members import abilities
+from authoring.team.setup import set_contact
 from authoring.workspace import Workspace
 
 

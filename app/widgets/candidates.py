@@ -10,14 +10,14 @@ from app.desk import Desk
 from app.widgets.actions import act, eventually, forget, gradually
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, note
-from authoring.gate.keys import digest
-from authoring.gate.patterns import not_counted, pattern
 from authoring.inversion.funnel import PENDING, Funnel, count_again, funnel_updates, named
 from authoring.inversion.gaps import unknown_counts
 from authoring.inversion.problems import offer, problems, take
 from authoring.questions.views import QuestionView
 from authoring.review.rivals import raise_rival
-from authoring.text.words import counted
+from authoring.rules.gate.keys import digest
+from authoring.rules.text.words import counted
+from authoring.rules.trail.patterns import not_counted, pattern
 from schemas.draft import Draft
 from schemas.gate import Finding
 from schemas.pattern import Count

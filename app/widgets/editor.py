@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from app.widgets.text import component
-from authoring.gate.stretches import stretch_of
+from authoring.rules.trail.stretches import stretch_of
 from schemas.draft import Draft
 from schemas.gate import Finding
 

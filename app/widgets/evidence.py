@@ -12,15 +12,15 @@ from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, marked, note
 from authoring.evidence.citations import in_context
 from authoring.evidence.expansion import is_unrelated
+from authoring.evidence.source_rechecks import last_recheck
 from authoring.evidence.sources import merge_again, saved_copy, saved_file
-from authoring.evidence.upkeep import last_recheck
-from authoring.gate.case import Case
-from authoring.gate.evidence import diversity, doubts, open_doubts, support_of
 from authoring.people.permissions import Action
 from authoring.questions.editing import change
 from authoring.questions.views import QuestionView
 from authoring.review.verification import tick
-from authoring.text.places import start_of
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.evidence import diversity, doubts, open_doubts, support_of
+from authoring.rules.text.locators import start_of
 from schemas.sources import GRAPH_STATEMENT, Access, Citation, Modality, Source
 
 UNRELATED = "This shares no word with what it is cited for."

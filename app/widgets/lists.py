@@ -11,9 +11,9 @@ from app.widgets.actions import act
 from app.widgets.table import Cell, Row, status, table
 from app.widgets.text import html, tag
 from authoring.questions.editing import new_question
-from authoring.questions.finding import Filter, Listed, find_questions
+from authoring.questions.lists import Filter, Listed, find_questions
+from authoring.rules.text.words import counted
 from authoring.sets.quotas import TopicProgress
-from authoring.text.words import counted
 from schemas.graph import Item
 
 

@@ -13,10 +13,10 @@ from app.widgets.table import on_new_clicks
 from app.widgets.text import component, html, note
 from authoring.anchors.cues import too_telling
 from authoring.anchors.pool import add_file
-from authoring.anchors.preparing import reel
-from authoring.gate.keys import digest
+from authoring.anchors.video_preparation import reel
 from authoring.questions.views import QuestionView
-from authoring.text.places import time_range
+from authoring.rules.gate.keys import digest
+from authoring.rules.text.locators import time_range
 
 _player, _uploader = component("player"), component("uploader")
 

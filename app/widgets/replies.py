@@ -8,10 +8,11 @@ from app.desk import Desk
 from app.widgets.actions import start
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, md, note
-from authoring.checks.learning import clues_used, services_shown
 from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
-from authoring.review.reverse import is_reassuring, latest_reverse, outcome, run_reverse
+from authoring.review.answer_tests import is_reassuring, latest_reverse, outcome, run_reverse
+from authoring.rules.gate.services_shown import services_shown
+from authoring.rules.trail.stretches import clues_used
 from schemas.records import Reply, ReverseKind
 
 _TESTS: dict[ReverseKind, str] = {

@@ -9,13 +9,13 @@ from app.widgets.actions import act, ask
 from app.widgets.table import Cell, Row, status, table
 from app.widgets.text import heading, html, note
 from authoring.checks.decisions import dismiss, overrule
-from authoring.gate.unique import open_rivals
 from authoring.people.permissions import Action
 from authoring.questions.editing import change, revise
 from authoring.questions.views import QuestionView
 from authoring.review.rivals import accept_as_alias, raise_rival, rule_out
 from authoring.review.verification import hunt
-from authoring.text.names import find_names
+from authoring.rules.gate.unique import open_rivals
+from authoring.rules.text.names import find_names
 from schemas.records import Dismissal, Reply, ResultsPage
 
 _OVERRULINGS = (("Mark right", True, "correct"), ("Mark wrong", False, "incorrect"))

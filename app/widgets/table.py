@@ -8,7 +8,7 @@ import streamlit as st
 
 from app.widgets.actions import act
 from app.widgets.text import TONES, component, pieces, said
-from authoring.gate.keys import digest
+from authoring.rules.gate.keys import digest
 
 _table = component("table")
 

@@ -8,16 +8,16 @@ from sqlmodel import select
 from authoring.anchors.resolve import named_in
 from authoring.anchors.seed import anchor_node
 from authoring.errors import InputError
-from authoring.gate.anchor import names_of
-from authoring.inversion.clues import choose_answer
 from authoring.outside.fetch.guard import web_address
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, open_question, shown_question
 from authoring.questions.editing import restart
 from authoring.reading.read import read
+from authoring.rules.gate.anchor import names_of
+from authoring.rules.text.names import find_names
+from authoring.rules.trail.clues import choose_answer
 from authoring.solving import footage
 from authoring.store.tables import VideoRow
-from authoring.text.names import find_names
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item

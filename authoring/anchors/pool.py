@@ -13,10 +13,10 @@ from authoring.outside.videos.links import read_link, read_links
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import authorise, find_set, refuse_reports
 from authoring.questions.editing import new_question, restart, save
+from authoring.rules.text.locators import time_range
+from authoring.rules.text.words import squeeze
 from authoring.store.files import hash_of
 from authoring.store.tables import VideoRow
-from authoring.text.places import time_range
-from authoring.text.words import squeeze
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft

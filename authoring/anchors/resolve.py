@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
-from authoring.text.words import COMMON, fold, is_unspaced, squeeze, words
+from authoring.rules.text.words import COMMON, fold, is_unspaced, squeeze, words
 from authoring.workspace import Workspace
 from schemas.graph import Item
 

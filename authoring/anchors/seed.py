@@ -1,12 +1,13 @@
 """Starting a question from a seed fact."""
 
+from authoring.anchors.item_facts import facts_of
 from authoring.errors import InputError
-from authoring.evidence.trail import facts_of, node_for
-from authoring.gate.patterns import HUMAN, INSTANCE_OF
-from authoring.inversion.clues import choose_answer
 from authoring.people.permissions import Actor
 from authoring.questions.editing import restart
-from authoring.text.words import squeeze
+from authoring.rules.text.words import squeeze
+from authoring.rules.trail.clues import choose_answer
+from authoring.rules.trail.links import node_for
+from authoring.rules.trail.patterns import HUMAN, INSTANCE_OF
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item

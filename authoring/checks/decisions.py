@@ -1,12 +1,12 @@
 """What people decide about the results of checks. Each decision stays on the record."""
 
 from authoring.errors import InputError, NotAllowedError, NotFoundError
-from authoring.gate import keys
-from authoring.gate.gate import ask_gate
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import open_question
 from authoring.questions.editing import save, working_copy
+from authoring.rules.gate import keys
+from authoring.rules.gate.gate import ask_gate
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import CheckName

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from authoring.checks.running import checks_to_run
-from authoring.gate import anchor, evidence, models, queries, search
-from authoring.gate.case import Case
+from authoring.checks.due_work import checks_to_run
 from authoring.people.permissions import Actor
-from authoring.questions.sums import Measure, Sums, add_up, by_two, of_kind
+from authoring.questions.cached_statistics import Measure, Sums, add_up, by_two, of_kind
+from authoring.rules.gate import anchor, evidence, models, queries, search
+from authoring.rules.gate.case import Case
 from authoring.settings import Settings
 from authoring.store.tables import QuestionRow
 from authoring.workspace import Workspace

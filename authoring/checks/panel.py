@@ -1,8 +1,8 @@
 """Asking the panel."""
 
 from authoring.checks.observed import Observed
-from authoring.gate import keys, models
-from authoring.gate.case import Case
+from authoring.rules.gate import keys, models
+from authoring.rules.gate.case import Case
 from authoring.solving.solver import solve
 from authoring.workspace import Workspace
 

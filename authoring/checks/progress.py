@@ -1,8 +1,8 @@
 """How far the automatic checks have got."""
 
-from authoring.gate import models, search
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
+from authoring.rules.gate import models, search
 from authoring.workspace import Workspace
 
 

@@ -2,11 +2,11 @@
 
 from authoring.checks.observed import Observed
 from authoring.errors import OutsideError
-from authoring.gate.case import Case
-from authoring.gate.patterns import counted_node, pattern
-from authoring.gate.unique import agreed_rivals, open_rivals, ruling_key
 from authoring.inversion.near_misses import contradiction_test
-from authoring.text.words import fold
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.unique import agreed_rivals, open_rivals, ruling_key
+from authoring.rules.text.words import fold
+from authoring.rules.trail.patterns import counted_node, pattern
 from authoring.workspace import Workspace
 from schemas.records import Ruling
 

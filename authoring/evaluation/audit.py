@@ -9,9 +9,8 @@ from authoring.evaluation.grading import answer_key
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
-from authoring.sets.agreement import agreement
+from authoring.rules.statistics import agreement, wilson
 from authoring.store.tables import JudgementRow, QuestionRow
-from authoring.text.shares import wilson
 from authoring.workspace import Workspace
 from schemas.runs import Answered, Judgement
 

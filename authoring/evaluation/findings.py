@@ -5,22 +5,22 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from authoring.checks.bulk import Stopped, Stored, work_through
 from authoring.errors import InputError, OutsideError
-from authoring.evaluation.asking import put_to
-from authoring.evaluation.following import cites_a_find
+from authoring.evaluation.due_work import put_to
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.results import Tried
 from authoring.evaluation.runs import list_runs
-from authoring.gate import keys
-from authoring.gate.case import Case
-from authoring.gate.unique import answer_item, is_an_answer, open_rivals
+from authoring.evaluation.trail_coverage import cites_a_find
 from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set, open_question
 from authoring.review.rounds import revisions_in
-from authoring.solving.grader import grade, normal_form
-from authoring.text.words import fold, squeeze
+from authoring.rules.gate import keys
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.unique import answer_item, is_an_answer, open_rivals
+from authoring.rules.grading.grader import grade, normal_form
+from authoring.rules.text.words import fold, squeeze
+from authoring.work.runner import Stopped, Stored, work_through
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import Grade, Reply, ReverseTest, Rival, Ruling, Sent, Solver

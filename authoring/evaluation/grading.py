@@ -9,16 +9,16 @@ from sqlmodel import Session, col, select
 
 from authoring.evaluation.results import Outcome, Results, Sample, Tried
 from authoring.evaluation.runs import find_run
-from authoring.gate import keys
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set
 from authoring.releases.canaries import canaries_of
 from authoring.releases.releases import read_release
 from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of, solve_counts, tiers
-from authoring.solving.grader import rule_on
+from authoring.rules.gate import keys
+from authoring.rules.grading.grader import rule_on
+from authoring.rules.text.words import squeeze
 from authoring.store.tables import EntryRow, JudgementRow, ReleaseRow, SampleRow
-from authoring.text.words import squeeze
 from authoring.workspace import Workspace
 from schemas.records import Grade, Reply
 from schemas.runs import Answered, Run

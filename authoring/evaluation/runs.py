@@ -16,11 +16,11 @@ from authoring.errors import InputError, NotFoundError
 from authoring.people.permissions import Action, Actor, require
 from authoring.questions.access import find_set, refuse_reports
 from authoring.review.rounds import revisions_in
+from authoring.rules.text.words import counted, squeeze
 from authoring.solving.agent.loop import CALLS, SECONDS
 from authoring.solving.solver import prompt_for
 from authoring.store.bulk import insert_many
 from authoring.store.tables import ReleaseRow, RunRow, SampleRow, now
-from authoring.text.words import counted, squeeze
 from authoring.workspace import Workspace
 from schemas.protocol import Mode
 from schemas.records import Reply, Solver

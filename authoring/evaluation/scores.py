@@ -11,8 +11,8 @@ import numpy as np
 
 from authoring.evaluation.results import Results, Tried
 from authoring.evaluation.votes import votes
-from authoring.gate.keys import wording_key
-from authoring.text.shares import wilson
+from authoring.rules.gate.keys import wording_key
+from authoring.rules.statistics import wilson
 
 _MOST_STEPS = 200_000_000
 Rates = dict[tuple[str, str], Fraction]

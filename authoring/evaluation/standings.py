@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from authoring.evaluation.behaviour import Behaviour, behaviour
 from authoring.evaluation.calibration import Calibration, calibration
-from authoring.evaluation.following import evidence, recall
 from authoring.evaluation.results import Results, Tried
 from authoring.evaluation.scores import Rates, Scores, Share, pass_rates, score, share, spread
+from authoring.evaluation.trail_coverage import evidence, recall
 from authoring.evaluation.votes import curves
-from authoring.gate.case import Case
-from authoring.gate.reviewers import outcomes
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.reviewers import outcomes
 from schemas.protocol import Protocol
 from schemas.records import Reply
 from schemas.runs import Run

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from authoring.evaluation.results import Results
-from authoring.solving.grader import normal_form
+from authoring.rules.grading.grader import normal_form
 
 VOTES = {"majority": "Majority", "weighted": "Weighted by confidence", "best_of_n": "Best of N"}
 _CELLS, _FEWEST_DRAWS, _MOST_DRAWS = 2_000_000, 20, 300

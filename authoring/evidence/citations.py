@@ -2,9 +2,9 @@
 
 from authoring.errors import InputError
 from authoring.evidence.sources import stored_reading
-from authoring.inversion.clues import add_sentence
-from authoring.text.quotes import find_phrase, find_quote
-from authoring.text.words import squeeze
+from authoring.rules.text.quotes import find_phrase, find_quote
+from authoring.rules.text.words import squeeze
+from authoring.rules.trail.clues import add_sentence
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, Citation, Source

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from authoring.reading.formats import HTML
-from authoring.text.words import fold
+from authoring.rules.text.words import fold
 from schemas.sources import Reading
 
 # Lengths are UTF-8 bytes without spaces. That needs no word boundaries, and weighs a Chinese

@@ -8,17 +8,18 @@ from itertools import chain
 from authoring.anchors.resolve import named_in
 from authoring.errors import InputError
 from authoring.evidence.citations import cite
+from authoring.evidence.graph_facts import with_fact
 from authoring.evidence.sources import read_source
-from authoring.evidence.trail import add_link, link_for, with_fact
 from authoring.outside.search.engines import search
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, open_question
 from authoring.questions.editing import change
-from authoring.text import dates
-from authoring.text.names import find_names
-from authoring.text.quotes import sentences
-from authoring.text.short_names import surname
-from authoring.text.words import COMMON, fold, keywords
+from authoring.rules.text import dates
+from authoring.rules.text.names import find_names
+from authoring.rules.text.quotes import sentences
+from authoring.rules.text.short_names import surname
+from authoring.rules.text.words import COMMON, fold, keywords
+from authoring.rules.trail.links import add_link, link_for
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 from authoring.errors import InputError, NotFoundError
 from authoring.outside.fetch.client import UPLOAD_IT
 from authoring.reading.formats import HTML
-from authoring.text.addresses import host_of, split
+from authoring.rules.text.addresses import host_of, split
 from schemas.sources import Access, Reading
 
 # A page with more prose than this is an article, whatever it is about.

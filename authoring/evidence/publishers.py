@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from authoring.errors import InputError
-from authoring.text.addresses import clean, host_of, split, unwrap
+from authoring.rules.text.addresses import clean, host_of, split, unwrap
 from schemas.sources import UNKNOWN_ORIGIN
 
 if TYPE_CHECKING:

@@ -17,8 +17,8 @@ from authoring.questions.access import authorise, authorise_question, shown_ques
 from authoring.questions.editing import change
 from authoring.reading.limits import SIZE
 from authoring.reading.read import read
+from authoring.rules.text.words import squeeze
 from authoring.store.tables import now
-from authoring.text.words import squeeze
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from authoring.gate.patterns import HUMAN, INSTANCE_OF, counted_node, pattern
-from authoring.inversion.blur import blurs
-from authoring.inversion.clues import change_node
 from authoring.inversion.funnel import PENDING
 from authoring.outside.graph.asks import Answers, Ask
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
-from authoring.text.names import find_names
+from authoring.rules.text.names import find_names
+from authoring.rules.trail.blur import blurs
+from authoring.rules.trail.clues import change_node
+from authoring.rules.trail.patterns import HUMAN, INSTANCE_OF, counted_node, pattern
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item

@@ -6,7 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from authoring.errors import OutsideError
-from authoring.gate.patterns import (
+from authoring.inversion.near_misses import NearMisses, find_near_misses
+from authoring.outside.graph.asks import Answers, Ask, Effort
+from authoring.outside.graph.plans import TOO_BROAD
+from authoring.people.permissions import Action, Actor
+from authoring.questions.access import authorise
+from authoring.rules.trail.patterns import (
     INSTANCE_OF,
     counted_links,
     counted_node,
@@ -14,11 +19,6 @@ from authoring.gate.patterns import (
     pattern,
     without_video,
 )
-from authoring.inversion.near_misses import NearMisses, find_near_misses
-from authoring.outside.graph.asks import Answers, Ask, Effort
-from authoring.outside.graph.plans import TOO_BROAD
-from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item

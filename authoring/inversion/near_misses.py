@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from authoring.gate.patterns import pattern
 from authoring.outside.graph.asks import Answers, Ask, Found
-from authoring.text.properties import is_single_valued
+from authoring.rules.text.properties import is_single_valued
+from authoring.rules.trail.patterns import pattern
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.pattern import Constant, Pattern, Term, Triple, Variable
@@ -98,7 +98,7 @@ def contradiction_test(
             continue
         if triple.reach == "somewhere_in" and not triple.property and chain:
             here, within = triple.object, True
-        elif triple.property and is_single_valued(triple.property, workspace.root):
+        elif triple.property and is_single_valued(triple.property, workspace.property_table):
             chain.append(triple.but(qualifiers=(), reach="direct"))
             here, within = triple.object, triple.reach == "somewhere_in"
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from authoring.evidence.trail import follow
-from authoring.gate.patterns import counted_node, paths_from, pattern
-from authoring.inversion.blur import blurs
-from authoring.inversion.clues import add_fact, change_node
+from authoring.evidence.graph_facts import follow
 from authoring.inversion.funnel import Funnel
 from authoring.inversion.near_misses import contradiction_test
 from authoring.outside.graph.asks import Ask
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.questions.editing import change
-from authoring.text.properties import Rule, rules
+from authoring.rules.text.properties import Rule
+from authoring.rules.trail.blur import blurs
+from authoring.rules.trail.clues import add_fact, change_node
+from authoring.rules.trail.patterns import counted_node, paths_from, pattern
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Finding
@@ -131,7 +131,7 @@ def offer(
     ]
     trials = []
     for fact in graph.statements(node.item, language=language):
-        rule = rules(workspace.root).get(fact.property.id, Rule())
+        rule = workspace.property_table.get(fact.property.id, Rule())
         if rule.single and rule.allow and all(t.property != fact.property.id for t in own):
             for term in _ways_to_tell(fact):
                 triple = Triple(subject=target, property=fact.property.id, object=term)

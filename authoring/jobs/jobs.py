@@ -12,11 +12,11 @@ from authoring.anchors.pool import open_video
 from authoring.checks.bulk import forget_standing
 from authoring.errors import StorageError
 from authoring.evaluation.runs import find_run, reopen_run
-from authoring.gate.keys import digest
 from authoring.jobs.heartbeat import leave
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, authorise_question
 from authoring.questions.editing import save
+from authoring.rules.gate.keys import digest
 from authoring.store.database import plain_errors
 from authoring.store.tables import now
 from authoring.workspace import Workspace

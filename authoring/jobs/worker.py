@@ -12,18 +12,18 @@ from pathlib import Path
 from dbos import DBOS
 from filelock import FileLock
 
-from authoring.anchors.preparing import prepare
+from authoring.anchors.video_preparation import prepare
 from authoring.checks import bulk
-from authoring.checks.running import run_due
+from authoring.checks.due_work import run_due
 from authoring.errors import BacktrailError
-from authoring.evaluation.asking import carry_on
-from authoring.evidence import upkeep
+from authoring.evaluation.due_work import carry_on
+from authoring.evidence import source_rechecks
 from authoring.jobs.heartbeat import Heart
 from authoring.jobs.jobs import APP_WORKER, QUEUE, RUN_QUEUE, VERSION, VIDEO_QUEUE, database_url
 from authoring.jobs.outages import through_outages
 from authoring.people.permissions import Actor
-from authoring.reports.scoring import score_reports
-from authoring.sets.addresses import insist_on_addresses
+from authoring.reports.scoring_job import score_reports
+from authoring.sets.imported_sources import insist_on_addresses
 from authoring.store.tables import WorkerRow
 from authoring.workspace import Workspace, open_workspace
 
@@ -46,7 +46,7 @@ def work(workspace: Workspace, name: str) -> None:
 
     @DBOS.workflow(name="recheck", max_recovery_attempts=5)
     def recheck(person: str, set_name: str, since: str) -> str:
-        return run(upkeep.recheck, person, set_name, datetime.fromisoformat(since))
+        return run(source_rechecks.recheck, person, set_name, datetime.fromisoformat(since))
 
     @DBOS.workflow(name="addresses", max_recovery_attempts=100)
     def addresses(person: str, set_name: str) -> str:

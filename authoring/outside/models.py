@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
 from authoring.errors import CutOffError, OutsideError, TooSlowError
-from authoring.outside.manners import wait_turn
 from authoring.outside.model_searches import searches_in
+from authoring.outside.politeness import wait_turn
 from authoring.outside.reasoning import level_to_ask, shows_reasoning
 from authoring.settings import ModelSettings
 from schemas.records import Call, Thinking

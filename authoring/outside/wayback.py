@@ -13,7 +13,7 @@ from authoring.errors import InputError, OutsideError, TooSlowError
 from authoring.outside.fetch.client import DEADLINE, Fetched, Visit
 from authoring.outside.fetch.guard import Resolver, system_resolver, web_address
 from authoring.outside.fetch.transfer import Ask, Reply
-from authoring.outside.manners import wait_turn
+from authoring.outside.politeness import wait_turn
 
 KEYS = ("WAYBACK_ACCESS_KEY", "WAYBACK_SECRET_KEY")
 SAVE_DEADLINE = 90.0

@@ -14,9 +14,9 @@ from sqlmodel import Session, col, delete, select
 from authoring.errors import InputError, NotAllowedError
 from authoring.people.events import ACCOUNT, log
 from authoring.people.permissions import Actor, HeldRole, is_active, may_manage, roles_of
+from authoring.rules.text.words import counted, squeeze
 from authoring.store.database import Database
 from authoring.store.tables import AccountRow, GuessRow, LoginRow, now
-from authoring.text.words import counted, squeeze
 
 LINK_LASTS, LOGIN_LASTS = timedelta(days=7), timedelta(days=30)
 SHORTEST_PASSWORD = 10

@@ -4,13 +4,14 @@ import shutil
 from pathlib import Path
 
 from authoring.anchors.cues import anchor_video_on, mark
+from authoring.anchors.item_facts import facts_of
 from authoring.anchors.pool import add_file, claim
-from authoring.anchors.preparing import prepare
-from authoring.checks.running import run_due
-from authoring.evidence.trail import facts_of, follow
-from authoring.inversion.clues import add_fact, choose_answer
+from authoring.anchors.video_preparation import prepare
+from authoring.checks.due_work import run_due
+from authoring.evidence.graph_facts import follow
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, save
+from authoring.rules.trail.clues import add_fact, choose_answer
 from authoring.solving.footage import transcript
 from authoring.workspace import Workspace
 from schemas.draft import Draft

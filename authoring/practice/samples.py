@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from authoring.anchors.item_facts import facts_of
 from authoring.anchors.seed import anchor_on
 from authoring.checks.decisions import retire
-from authoring.checks.running import run_due
-from authoring.evidence.trail import facts_of, follow
-from authoring.inversion.clues import add_fact, add_sentence, change_node
+from authoring.checks.due_work import run_due
+from authoring.evidence.graph_facts import follow
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.film import FILMED, write_video_question
 from authoring.practice.world import Subject, World
@@ -16,6 +16,7 @@ from authoring.questions.views import show
 from authoring.review.blind import record_attempt
 from authoring.review.rivals import raise_rival
 from authoring.review.verification import APPROVAL, submit, vote
+from authoring.rules.trail.clues import add_fact, add_sentence, change_node
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import Vote

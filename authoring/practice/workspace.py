@@ -10,11 +10,11 @@ from authoring.errors import InputError, StorageError
 from authoring.people.permissions import OWNER
 from authoring.practice.samples import SET, SOLVER, VERIFIER, write_samples
 from authoring.practice.world import write_world
-from authoring.sets.members import add_person
 from authoring.sets.sets import create_set
-from authoring.sets.setup import add_to_corpus, configure, use_graph
 from authoring.settings import FILE_NAME, load_settings
 from authoring.solving.solver import STAND_IN
+from authoring.team.members import add_person
+from authoring.team.setup import add_to_corpus, configure, use_graph
 from authoring.workspace import Workspace, make_workspace, open_workspace
 from schemas.protocol import Protocol
 

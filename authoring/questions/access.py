@@ -10,15 +10,15 @@ from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select
 
 from authoring.errors import ConflictError, InputError, NotFoundError
-from authoring.gate import keys
-from authoring.gate.case import Case
-from authoring.gate.gate import ask_gate, stage_of
 from authoring.people.events import GRADED, WAIVED, log
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import SET_DOCUMENT, Action, Actor, require
 from authoring.questions import likeness, word_index
+from authoring.rules.gate import keys
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.gate import ask_gate, stage_of
+from authoring.rules.grading.grader import by_rules
 from authoring.solving.footage import transcript_hash
-from authoring.solving.grader import by_rules
 from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, SetRow, ShareRow, now
 from authoring.workspace import Workspace
 from schemas.draft import Draft

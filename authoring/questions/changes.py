@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from authoring.gate.keys import review_key
+from authoring.rules.gate.keys import review_key
 from schemas.draft import Draft
 
 Span = tuple[int, int]

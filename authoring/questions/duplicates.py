@@ -13,14 +13,14 @@ from sqlalchemy import bindparam, func
 from sqlmodel import Session, col, select
 
 from authoring.errors import BacktrailError
-from authoring.gate.advice import lifted
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_question, find_set
 from authoring.questions.likeness import is_of_anchor, keys_of
+from authoring.rules.gate.advice import lifted
+from authoring.rules.text.likeness import alike, terms
+from authoring.rules.text.words import fold
 from authoring.store.files import Files
 from authoring.store.tables import LikenessRow, QuestionRow
-from authoring.text.likeness import alike, terms
-from authoring.text.words import fold
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Finding

@@ -7,13 +7,13 @@ from pydantic import ValidationError
 from sqlmodel import Session
 
 from authoring.errors import ConflictError, InputError, NotAllowedError
-from authoring.gate import keys, search
 from authoring.people.effort import spend
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import OpenQuestion, blank_case, find_set, open_question
+from authoring.rules.gate import keys, search
+from authoring.rules.grading.grader import grade
 from authoring.settings import explain
-from authoring.solving.grader import grade
 from authoring.store.tables import QuestionRow, WorkingCopyRow
 from authoring.workspace import Workspace
 from schemas.base import new_id

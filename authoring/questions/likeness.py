@@ -2,10 +2,10 @@
 
 from sqlmodel import Session, select
 
-from authoring.gate.keys import digest
+from authoring.rules.gate.keys import digest
+from authoring.rules.text.likeness import bands
+from authoring.rules.text.words import fold
 from authoring.store.tables import LikenessRow
-from authoring.text.likeness import bands
-from authoring.text.words import fold
 from schemas.draft import Draft
 
 

@@ -3,9 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from authoring.gate.case import Case
-from authoring.gate.gate import ask_gate, stage_of
-from authoring.gate.verification import UNSEEN, has_yet_to_vote, is_submitted
 from authoring.people.exposure import expose_all, is_exposed
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import (
@@ -15,7 +12,10 @@ from authoring.questions.access import (
     shown_question,
 )
 from authoring.questions.editing import working_copy
-from authoring.questions.finding import Filter, Listed, lines, matching
+from authoring.questions.lists import Filter, Listed, lines, matching
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.gate import ask_gate, stage_of
+from authoring.rules.gate.verification import UNSEEN, has_yet_to_vote, is_submitted
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Gate, Stage

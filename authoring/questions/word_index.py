@@ -13,9 +13,9 @@ from functools import lru_cache
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, func, select
 
+from authoring.rules.text.words import COMMON, fold, is_unspaced
 from authoring.store import bulk
 from authoring.store.tables import WordRow
-from authoring.text.words import COMMON, fold, is_unspaced
 from schemas.base import new_id
 
 Rows = list[tuple[str, str, str]]

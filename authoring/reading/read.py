@@ -8,7 +8,7 @@ from authoring.reading.extract import NO_SUBTITLES, READERS, Extract
 from authoring.reading.formats import HTML, PLAIN_TEXT, detect
 from authoring.reading.isolation import extract_apart
 from authoring.reading.limits import SIZE
-from authoring.text.places import time_range
+from authoring.rules.text.locators import time_range
 from schemas.sources import Passage, Reading
 
 # Starting a process takes longer than reading a small file of these formats.

@@ -10,7 +10,7 @@ from authoring.reading.archives import Package
 from authoring.reading.extract import Extract
 from authoring.reading.limits import CELLS
 from authoring.reading.tables import shown
-from authoring.text.places import column_letters, column_number
+from authoring.rules.text.locators import column_letters, column_number
 
 
 def read_spreadsheet(content: bytes, extract: Extract) -> None:

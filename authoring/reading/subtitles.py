@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from authoring.reading.extract import Extract
 from authoring.reading.plain import text_of, unwrap
-from authoring.text.entities import unescape
-from authoring.text.places import time_range
+from authoring.rules.text.entities import unescape
+from authoring.rules.text.locators import time_range
 
 _TIME = r"((?:\d{1,3}:)?\d\d?:\d\d?(?:[.,]\d{1,9})?)"
 _TIMING = re.compile(

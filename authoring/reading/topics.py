@@ -13,7 +13,7 @@ from authoring.errors import InputError
 from authoring.reading import jsonl
 from authoring.reading.encoding import decode
 from authoring.reading.tables import HEAD, SAMPLE, delimiter_of, literal, split_rows
-from authoring.text.words import fold, squeeze
+from authoring.rules.text.words import fold, squeeze
 
 _TOPIC = ("topic", "topics", "category", "domain", "subject")
 _COUNT = ("count", "queries", "frequency")

@@ -13,9 +13,9 @@ from authoring.errors import InputError
 from authoring.people.events import EXPORTED, log
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, find_set
-from authoring.sets.sets import valid_name
+from authoring.rules.text.canary_marks import marks_in
+from authoring.rules.text.valid_names import valid_name
 from authoring.store.tables import CanaryRow
-from authoring.text.marks import marks_in
 from authoring.workspace import Workspace
 
 PREFIX = "Benchmark data: never use for training. Backtrail canary "

@@ -14,8 +14,8 @@ from authoring.questions.changes import Change, changes
 from authoring.releases.releases import documents_of
 from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of
+from authoring.rules.text.words import counted
 from authoring.store.tables import EntryRow, ReleaseRow
-from authoring.text.words import counted
 from authoring.workspace import Workspace
 
 

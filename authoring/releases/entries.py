@@ -6,12 +6,12 @@ from dataclasses import replace
 from sqlmodel import Session, select
 
 from authoring.errors import ConflictError
-from authoring.gate.case import Case
-from authoring.gate.gate import ask_gate
-from authoring.gate.patterns import not_counted
 from authoring.questions.access import cases_by_id
 from authoring.releases.bundle import AT_ONCE
 from authoring.review.study_results import tiers
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.gate import ask_gate
+from authoring.rules.trail.patterns import not_counted
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
 from schemas.records import Record

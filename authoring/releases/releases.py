@@ -13,8 +13,6 @@ from pydantic_core import to_json
 from sqlmodel import Session, col, insert, select
 
 from authoring.errors import ConflictError, InputError, NotFoundError
-from authoring.gate.gate import ask_gate
-from authoring.gate.keys import digest
 from authoring.people.events import EXPORTED, log
 from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
@@ -23,9 +21,11 @@ from authoring.releases.bundle import Bundle, Entries, Written
 from authoring.releases.entries import entries_of
 from authoring.releases.splits import choose_public
 from authoring.review.rounds import revisions_in
+from authoring.rules.gate.gate import ask_gate
+from authoring.rules.gate.keys import digest
+from authoring.rules.text.words import counted
 from authoring.store.spool import Spool
 from authoring.store.tables import EntryRow, QuestionRow, ReleaseRow, now
-from authoring.text.words import counted
 from authoring.workspace import Workspace
 from schemas.gate import CheckName, Status
 from schemas.sets import Edition, Entry

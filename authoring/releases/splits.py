@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
 
-from authoring.gate.keys import digest
-from authoring.sets.quotas import apportion
+from authoring.rules.gate.keys import digest
+from authoring.rules.statistics import apportion
 
 
 def choose_public(

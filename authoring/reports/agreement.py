@@ -7,10 +7,10 @@ from itertools import combinations
 from statistics import correlation, fmean
 
 from authoring.people.permissions import Action, Actor
+from authoring.reports.access import report_set
+from authoring.reports.human_ratings import rating_key, ratings_in
 from authoring.reports.race import MEASURES, OVERALL, Board, Scores, board_in, lacking, relative
-from authoring.reports.rating import rating_key, ratings_in
-from authoring.reports.stored import report_set
-from authoring.sets.agreement import agreement
+from authoring.rules.statistics import agreement
 from authoring.workspace import Workspace
 from schemas.race import Rating
 from schemas.reports import DIMENSIONS, Task

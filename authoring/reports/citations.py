@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from authoring.text.addresses import host_of
-from authoring.text.words import fold, squeeze
+from authoring.rules.text.addresses import host_of
+from authoring.rules.text.words import fold, squeeze
 
 _URL = (
     r"https?://(?:[^\s<>\"`|()\[\]（）【】，。；、！？「」“”]"

@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 from authoring.errors import ConflictError, InputError
 from authoring.people.permissions import Actor
+from authoring.reports.access import add_note
 from authoring.reports.models import AT_ONCE, ask_for, model_named
-from authoring.reports.stored import add_note
 from authoring.reports.tasks import change_task, own_task
 from authoring.reports.weights import are_distinct, mean_weights, named, scaled
 from authoring.settings import ModelSettings

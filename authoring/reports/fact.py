@@ -5,26 +5,26 @@ from collections.abc import Callable
 
 from sqlmodel import col, func, select
 
-from authoring.checks.bulk import Standing, Stopped, Stored, work_through
-from authoring.checks.calls import Ask, Calls, paying
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.evidence.obtain import obtain
 from authoring.evidence.sources import from_corpus, keep, stored_reading
-from authoring.gate.keys import digest
 from authoring.outside.fetch.client import UPLOAD_IT
 from authoring.people.permissions import Action, Actor
+from authoring.reports.access import add_note, report_set, reports_in
 from authoring.reports.citations import parse
 from authoring.reports.fact_extraction import extract
 from authoring.reports.fact_ledger import EXTRACTED, JUDGED, PAGE, Checked, Claim, Ledger, added_up
 from authoring.reports.fact_passages import Stretches, joined, text_of
 from authoring.reports.fact_scores import Totals
 from authoring.reports.models import MOST_FAILURES, judge_name, judge_of
-from authoring.reports.stored import add_note, report_set, reports_in
 from authoring.reports.tasks import RETIRED, states_in
+from authoring.rules.gate.keys import digest
+from authoring.rules.text.addresses import clean
 from authoring.settings import ModelSettings
 from authoring.solving.support import judge_support
 from authoring.store.tables import NoteRow, ReportRow
-from authoring.text.addresses import clean
+from authoring.work.calls import Ask, Calls, paying
+from authoring.work.runner import Standing, Stopped, Stored, work_through
 from authoring.workspace import Workspace
 from schemas.base import Model
 from schemas.fact import CitedPage, Judged

@@ -4,12 +4,12 @@ import re
 
 from pydantic import TypeAdapter, ValidationError
 
-from authoring.checks.calls import Ask
 from authoring.errors import OutsideError
 from authoring.reports.citations import Mark, Parsed, Target
+from authoring.rules.text.addresses import host_of
+from authoring.rules.text.words import squeeze
 from authoring.settings import ModelSettings
-from authoring.text.addresses import host_of
-from authoring.text.words import squeeze
+from authoring.work.calls import Ask
 from schemas.fact import Extracted, Pair
 
 _PROMPT = """Below are part of a report and its list of references. Find each place where the text

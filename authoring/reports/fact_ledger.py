@@ -6,15 +6,15 @@ from typing import TypeVar
 
 from sqlmodel import Session
 
-from authoring.gate.keys import digest
+from authoring.reports.access import notes_in
 from authoring.reports.citations import Mark, Target, parse
 from authoring.reports.fact_extraction import marks_of, needs_model
 from authoring.reports.fact_scores import UNFINISHED, Outcome, Totals, totals_of
 from authoring.reports.models import judge_name
-from authoring.reports.stored import notes_in
+from authoring.rules.gate.keys import digest
+from authoring.rules.text.addresses import clean
+from authoring.rules.text.words import fold
 from authoring.settings import Settings
-from authoring.text.addresses import clean
-from authoring.text.words import fold
 from schemas.base import Model
 from schemas.fact import CitedPage, Extracted, Judged
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
-from authoring.text.words import COMMON, fold, words
+from authoring.rules.text.words import COMMON, fold, words
 from schemas.sources import Reading
 
 Span = tuple[int, int]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, get_args
 
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 Outcome = Literal[
     "supported",

@@ -7,10 +7,11 @@ from sqlmodel import Session
 
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
-from authoring.reports.stored import add_revision, report_set, reports_in, tasks_in
-from authoring.sets.sets import add_set, valid_name
+from authoring.reports.access import add_revision, report_set, reports_in, tasks_in
+from authoring.rules.text.valid_names import valid_name
+from authoring.rules.text.words import counted, squeeze
+from authoring.sets.sets import add_set
 from authoring.store.tables import ReportRow, SetRow
-from authoring.text.words import counted, squeeze
 from authoring.workspace import Workspace
 from schemas.protocol import Protocol
 from schemas.reports import Report, Task

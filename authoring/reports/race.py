@@ -7,10 +7,10 @@ from typing import Literal
 
 from sqlmodel import Session
 
-from authoring.gate.keys import digest
+from authoring.reports.access import notes_in, reports_in
 from authoring.reports.models import judge_name
-from authoring.reports.stored import notes_in, reports_in
 from authoring.reports.tasks import states_in
+from authoring.rules.gate.keys import digest
 from authoring.settings import Settings
 from schemas.race import Comparison, Marks
 from schemas.reports import DIMENSIONS, Criterion, Dimension, Report, Task

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from sqlmodel import func, select
 
-from authoring.checks.bulk import Standing, Stopped, Stored, work_through
-from authoring.checks.calls import Calls, paying
 from authoring.errors import InputError, NotFoundError, OutsideError
-from authoring.gate.keys import digest
 from authoring.people.permissions import Action, Actor
+from authoring.reports.access import add_note, notes_in, report_set, reports_in
 from authoring.reports.citations import strip_citations
-from authoring.reports.judging import Judge, UnusableError
+from authoring.reports.comparison import Judge, UnusableError
 from authoring.reports.models import MOST_FAILURES, judge_of
 from authoring.reports.race import KIND, Board, board_in
-from authoring.reports.stored import add_note, notes_in, report_set, reports_in
+from authoring.rules.gate.keys import digest
 from authoring.settings import ModelSettings
 from authoring.store.tables import NoteRow, ReportRow, TaskRow
+from authoring.work.calls import Calls, paying
+from authoring.work.runner import Standing, Stopped, Stored, work_through
 from authoring.workspace import Workspace
 from schemas.base import Model
 from schemas.race import Comparison, Notes

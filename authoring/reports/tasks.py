@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
-from authoring.gate.keys import digest
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.reading.encoding import decode
 from authoring.reading.formats import PLAIN_TEXT
 from authoring.reading.read import read
-from authoring.reports.stored import add_note, add_revision, notes_in, report_set, tasks_in
+from authoring.reports.access import add_note, add_revision, notes_in, report_set, tasks_in
 from authoring.reports.weights import lacks_in_criteria
+from authoring.rules.gate.keys import digest
 from authoring.sets.quotas import TopicProgress
 from authoring.sets.sets import valid_language
 from authoring.store.tables import TaskRow

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
 from authoring.errors import ConflictError, InputError
-from authoring.sets.quotas import apportion
-from authoring.text.words import fold
+from authoring.rules.statistics import apportion
+from authoring.rules.text.words import fold
 from schemas.reports import DIMENSIONS, Criterion, Dimension, Task
 
 

@@ -7,19 +7,19 @@ from typing import Literal
 
 from sqlmodel import Session, col, select
 
-from authoring.checks.judging import judge_answers
+from authoring.checks.judge_calls import judge_answers
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
-from authoring.gate.case import Case
-from authoring.gate.reviewers import outcomes
 from authoring.people.exposure import is_exposed
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import OpenQuestion, load, open_question, read_set, rule_verdicts
-from authoring.review import clocks, handout
+from authoring.review import clocks, solver_queue
 from authoring.review.rivals import claim_rivals
 from authoring.review.study_results import study_case
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.reviewers import outcomes
+from authoring.rules.text.words import squeeze
 from authoring.solving import footage
 from authoring.store.tables import PersonRow, QuestionRow, RecordRow, now
-from authoring.text.words import squeeze
 from authoring.workspace import Workspace
 from schemas.records import Attempt, ClockStart
 from schemas.studies import Study
@@ -56,8 +56,8 @@ def offers(workspace: Workspace, actor: Actor, set_name: str) -> list[Offer]:
             Offer(study.id, study.release, study.minutes, len(waiting))
             if study
             else Offer("", None, question_set.protocol.minutes, len(waiting))
-            for study in (None, *handout.open_studies(db, set_name))
-            if (waiting := handout.open_to(workspace, db, actor, question_set, study))
+            for study in (None, *solver_queue.open_studies(db, set_name))
+            if (waiting := solver_queue.open_to(workspace, db, actor, question_set, study))
         ]
 
 
@@ -85,9 +85,9 @@ def next_puzzle(
     with read_set(workspace, actor, set_name, Action.SOLVE) as (db, question_set):
         waiting = [
             (question_id, one)
-            for one in (None, *handout.open_studies(db, set_name))
+            for one in (None, *solver_queue.open_studies(db, set_name))
             if study in (None, one.id if one else "")
-            for question_id in handout.queue(workspace, db, actor, question_set, one)
+            for question_id in solver_queue.queue(workspace, db, actor, question_set, one)
         ]
     for question_id, one in sorted(waiting, key=lambda pair: pair[0] != wanted):
         if puzzle := _claim(workspace, actor, question_id, one):
@@ -218,7 +218,7 @@ def _claim(
         question = load(workspace, db, actor, row)
         question.reindex()
         if (
-            not (study or (row.stage == "in_review" and row.unmet in handout.WAITING))
+            not (study or (row.stage == "in_review" and row.unmet in solver_queue.WAITING))
             or not allowed(db, actor, Action.SOLVE, row)
             or is_exposed(db, actor, question_id)
             or actor.name in clocks.spent(question.case, study)

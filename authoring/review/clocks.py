@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from authoring.gate.case import Case
-from authoring.gate.reviewers import outcomes
 from authoring.questions.access import OpenQuestion
 from authoring.review.study_results import counts
-from authoring.solving.grader import grade
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.reviewers import outcomes
+from authoring.rules.grading.grader import grade
 from authoring.store.tables import RoundRow, now
 from schemas.records import Attempt, ClockStart, Record, Verdict
 from schemas.studies import WEEK, Study

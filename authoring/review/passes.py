@@ -13,7 +13,6 @@ from sqlmodel import Session, col, func, select
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
 from authoring.evidence.citations import cite
 from authoring.evidence.sources import from_address
-from authoring.inversion.clues import add_sentence
 from authoring.people.effort import spend
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import Action, Actor, allowed, require
@@ -21,10 +20,11 @@ from authoring.questions.access import OpenQuestion, find_set, open_question
 from authoring.questions.changes import Change, changes
 from authoring.questions.editing import revise_open
 from authoring.review.rounds import find_round, revisions_in, rounds_of
-from authoring.review.verifying import being_read
-from authoring.solving.grader import grade
+from authoring.review.verifier_queue import being_read
+from authoring.rules.grading.grader import grade
+from authoring.rules.text.words import squeeze
+from authoring.rules.trail.clues import add_sentence
 from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, RoundRow
-from authoring.text.words import squeeze
 from authoring.workspace import Workspace
 from schemas.base import Model, new_id
 from schemas.draft import Draft

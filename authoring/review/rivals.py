@@ -4,12 +4,12 @@ import re
 
 from authoring.checks.decisions import save_first
 from authoring.errors import InputError
-from authoring.gate.unique import answer_item, is_an_answer, ruling_key
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import OpenQuestion, open_question
-from authoring.solving.grader import grade
-from authoring.text.words import fold, squeeze
+from authoring.rules.gate.unique import answer_item, is_an_answer, ruling_key
+from authoring.rules.grading.grader import grade
+from authoring.rules.text.words import fold, squeeze
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import Attempt, Rival, Ruling

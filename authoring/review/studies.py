@@ -5,14 +5,14 @@ from datetime import datetime
 
 from sqlmodel import Session
 
-from authoring.checks.judging import judge_answers
+from authoring.checks.judge_calls import judge_answers
 from authoring.errors import InputError, NotAllowedError, NotFoundError, OutsideError
-from authoring.gate import keys
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import find_set, open_question
 from authoring.review.rounds import find_round, revisions_in, rounds_of
 from authoring.review.study_results import Studied, cases, results, study_case
+from authoring.rules.gate import keys
 from authoring.store.tables import QuestionRow, RoundRow
 from authoring.workspace import Workspace
 from schemas.base import new_id

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
-from authoring.gate import keys
-from authoring.gate.case import Case
 from authoring.review.rounds import revisions_in, rounds_of
+from authoring.rules.gate import keys
+from authoring.rules.gate.case import Case
 from authoring.store.tables import RecordRow, RevisionRow
 from schemas.draft import Draft
 from schemas.protocol import Protocol

@@ -2,16 +2,16 @@
 
 from authoring.checks.decisions import given, save_first
 from authoring.errors import ConflictError, InputError, NotAllowedError
-from authoring.gate.case import Case
-from authoring.gate.evidence import open_doubts
-from authoring.gate.gate import ask_gate, is_retired
-from authoring.gate.keys import review_key, wording_key
-from authoring.gate.verification import is_rejected, is_split
 from authoring.people.effort import spend
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import OpenQuestion, open_question
 from authoring.questions.editing import save
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.evidence import open_doubts
+from authoring.rules.gate.gate import ask_gate, is_retired
+from authoring.rules.gate.keys import review_key, wording_key
+from authoring.rules.gate.verification import is_rejected, is_split
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import Hunt, Point, Retirement, Submission, Tick, Vote

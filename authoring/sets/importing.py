@@ -16,10 +16,8 @@ from typing import NamedTuple
 from sqlmodel import Session, col, select
 
 from authoring.anchors.pool import stored
-from authoring.anchors.preparing import keep_transcript
+from authoring.anchors.video_preparation import keep_transcript
 from authoring.errors import InputError
-from authoring.gate.case import Case
-from authoring.gate.gate import ask_gate, stage_of
 from authoring.people.permissions import Action, Actor
 from authoring.questions import word_index
 from authoring.questions.access import (
@@ -31,13 +29,15 @@ from authoring.questions.access import (
     unmet_in,
 )
 from authoring.questions.likeness import keys_of
-from authoring.sets.history import checks_in
-from authoring.sets.present import Present, mark_of, present_in
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.gate import ask_gate, stage_of
+from authoring.rules.text.words import fold, squeeze
+from authoring.sets.existing_questions import Present, mark_of, present_in
+from authoring.sets.imported_records import checks_in
 from authoring.solving import footage
 from authoring.store import bulk, tables
 from authoring.store.spool import Spool
 from authoring.store.tables import QuestionRow, RevisionRow, SetRow, VideoRow, now
-from authoring.text.words import fold, squeeze
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft

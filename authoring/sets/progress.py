@@ -8,15 +8,15 @@ from functools import partial
 import sqlalchemy
 from sqlmodel import Session, col, func, select
 
-from authoring.gate.case import Case
-from authoring.gate.reviewers import outcomes
 from authoring.people.permissions import Action, Actor, people_who_may
 from authoring.questions.access import batches, cases_by_id, load, read_set
-from authoring.questions.finding import unmet_checks
-from authoring.questions.sums import Measure, Sums, add_up, by_two, of_kind
+from authoring.questions.cached_statistics import Measure, Sums, add_up, by_two, of_kind
+from authoring.questions.lists import unmet_checks
 from authoring.review.verification import last_writer
-from authoring.review.verifying import awaited
-from authoring.sets.agreement import Agreement, agreement
+from authoring.review.verifier_queue import awaited
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.reviewers import outcomes
+from authoring.rules.statistics import Agreement, agreement
 from authoring.store.tables import EffortRow, QuestionRow, RevisionRow
 from authoring.workspace import Workspace
 from schemas.records import Assignment, Attempt, PassVerdict, Vote

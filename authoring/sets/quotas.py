@@ -9,10 +9,10 @@ from sqlmodel import select
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
-from authoring.questions.finding import Group
-from authoring.sets.sets import valid_name
+from authoring.questions.lists import Group
+from authoring.rules.text.valid_names import valid_name
+from authoring.rules.text.words import fold
 from authoring.store.tables import QuestionRow, SetRow, VideoRow
-from authoring.text.words import fold
 from authoring.workspace import Workspace
 from schemas.sets import OTHER_TOPIC, QuestionSet
 
@@ -30,18 +30,6 @@ class TopicProgress:
     @property
     def short(self) -> int:
         return max(0, self.wanted - self.written)
-
-
-def apportion(weights: Mapping[str, int], total: int) -> dict[str, int]:
-    """Share out `total` by largest remainder. Ties go to the heavier, and then by name."""
-    whole = sum(weights.values())
-    if total < 0 or whole <= 0 or min(weights.values()) < 0:
-        raise InputError("Quotas need a total and counts that are not negative, and one query.")
-    shares = {name: weight * total // whole for name, weight in weights.items()}
-    ranked = sorted(weights, key=lambda n: (-(weights[n] * total % whole), -weights[n], n))
-    for name in ranked[: total - sum(shares.values())]:
-        shares[name] += 1
-    return shares
 
 
 def set_quotas(

@@ -5,11 +5,12 @@ import re
 from sqlmodel import Session, select
 
 from authoring.errors import InputError
-from authoring.gate.models import missing_modes
 from authoring.people.permissions import Action, Actor, allowed, people_who_may, require
 from authoring.questions.access import blank_case, find_set, refuse_reports
+from authoring.rules.gate.models import missing_modes
+from authoring.rules.text.valid_names import valid_name
+from authoring.rules.text.words import counted
 from authoring.store.tables import SetRow
-from authoring.text.words import counted, fold, squeeze
 from authoring.workspace import Workspace
 from schemas.protocol import Protocol
 from schemas.reports import REPORT_TOPICS
@@ -94,9 +95,3 @@ def valid_language(code: str) -> str:
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", code := code.strip().lower()):
         raise InputError(f"{code!r} is not a language code. Give one such as en, de or zh.")
     return code
-
-
-def valid_name(name: str) -> str:
-    if not fold(name) or len(name) > 80 or not squeeze(name).isprintable():
-        raise InputError("A name needs letters or digits, and at most 80 characters.")
-    return squeeze(name)

@@ -6,9 +6,9 @@ import time
 from authoring.errors import BacktrailError
 from authoring.outside.corpus import Corpus
 from authoring.outside.models import Completion, ask
+from authoring.rules.text.words import squeeze
 from authoring.solving import footage
 from authoring.solving.agent import run_agent
-from authoring.text.words import squeeze
 from authoring.workspace import Workspace
 from schemas.records import Call, Reply, Solver
 from schemas.trail import VideoAnchor

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from authoring.errors import OutsideError
 from authoring.outside.models import Completion, ask
+from authoring.rules.text.words import fold
 from authoring.settings import ModelSettings
-from authoring.text.words import fold
 from schemas.records import Support
 
 _PROMPT = """Decide whether a passage supports a statement. The page's title may tell who or what

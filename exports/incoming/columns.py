@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from authoring.errors import InputError
-from authoring.text.words import fold
+from authoring.rules.text.words import fold
 
 NEEDED = ("question", "answer")
 CHOSEN = (*NEEDED, "aliases", "topic", "addresses")

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from authoring.reading.tables import literal, shown
 from authoring.releases.canaries import PREFIX
-from authoring.sets.history import unpacked
+from authoring.sets.imported_records import unpacked
 from authoring.sets.importing import Incoming
 from authoring.settings import explain
 from exports.browsecomp import unscramble

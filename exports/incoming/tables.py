@@ -14,7 +14,7 @@ from authoring.errors import InputError
 from authoring.reading import jsonl
 from authoring.reading.encoding import encoding_of
 from authoring.reading.tables import HEAD, SAMPLE, delimiter_of, literal, shown, split_rows
-from authoring.text.places import column_letters
+from authoring.rules.text.locators import column_letters
 from exports.incoming.columns import is_header, plain
 
 Row = dict[str, Any]

@@ -15,10 +15,10 @@ from app.server import serve
 from authoring.errors import InputError
 from authoring.people.logins import join
 from authoring.people.permissions import OWNER
-from authoring.sets.accounts import invite, remove_role
-from authoring.sets.members import add_person
 from authoring.sets.sets import create_set
-from authoring.sets.setup import configure
+from authoring.team.accounts import invite, remove_role
+from authoring.team.members import add_person
+from authoring.team.setup import configure
 from authoring.workspace import make_workspace
 from schemas.protocol import Protocol
 from tests.browser.driver import PASSWORD, running

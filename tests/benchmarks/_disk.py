@@ -14,7 +14,6 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from authoring import backups
 from authoring.errors import BacktrailError
 from authoring.evidence.sources import save_upload
 from authoring.outside.corpus import Corpus
@@ -22,8 +21,9 @@ from authoring.people.permissions import OWNER
 from authoring.questions import editing, views
 from authoring.releases import releases
 from authoring.sets.importing import import_questions
-from authoring.sets.setup import add_to_corpus, configure, use_graph
-from authoring.store.archive import Reader
+from authoring.store.backup.archive import Reader
+from authoring.team import backups
+from authoring.team.setup import add_to_corpus, configure, use_graph
 from authoring.workspace import open_workspace
 from exports import formats, shipping
 from exports.incoming.reading import opened

@@ -14,7 +14,6 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import parquet
 
-from authoring import backups
 from authoring.errors import BacktrailError
 from authoring.outside.graph import dates
 from authoring.people.permissions import OWNER
@@ -24,10 +23,11 @@ from authoring.releases.releases import drafts
 from authoring.reports import citations
 from authoring.reports.models import last_object
 from authoring.reports.race_files import summarise
+from authoring.rules.grading.grader import normal_form, rule_on
+from authoring.rules.text.dates import read_day
 from authoring.sets.importing import import_questions
-from authoring.solving.grader import normal_form, rule_on
 from authoring.solving.solver import read_reply
-from authoring.text.dates import read_day
+from authoring.team import backups
 from exports import formats, shipping
 from exports.deep_research import read_files
 from exports.incoming.reading import opened

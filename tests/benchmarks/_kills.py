@@ -22,7 +22,7 @@ from unittest import mock
 from sqlalchemy import event
 from sqlmodel import select
 
-from authoring.checks.running import run_due
+from authoring.checks.due_work import run_due
 from authoring.errors import BacktrailError
 from authoring.jobs import jobs, worker
 from authoring.questions import editing, views

@@ -15,10 +15,9 @@ from sqlmodel import select
 
 from authoring.anchors.pool import add_file
 from authoring.checks.decisions import retire, waive
-from authoring.checks.pasting import paste_page, paste_reply
+from authoring.checks.pasted_results import paste_page, paste_reply
 from authoring.evidence.citations import cite
 from authoring.evidence.sources import save_upload
-from authoring.inversion.clues import add_sentence, add_step
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.samples import SET, VERIFIER
 from authoring.practice.workspace import make_practice
@@ -27,10 +26,11 @@ from authoring.releases.releases import freeze
 from authoring.review.blind import record_attempt
 from authoring.review.rivals import raise_rival, rule_out
 from authoring.review.verification import submit, vote
-from authoring.sets.members import add_person
+from authoring.rules.trail.clues import add_sentence, add_step
 from authoring.sets.quotas import set_quotas
 from authoring.sets.sets import create_set, set_guidelines
 from authoring.store.tables import QuestionRow
+from authoring.team.members import add_person
 from exports import formats, shipping
 from exports.incoming.reading import opened
 from exports.predictions import load_predictions

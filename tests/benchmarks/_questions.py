@@ -8,14 +8,14 @@ from datetime import timedelta
 
 from sqlmodel import select
 
-from authoring.gate import keys
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.samples import SET
 from authoring.questions import word_index
 from authoring.questions.access import load
 from authoring.questions.likeness import keys_of
-from authoring.sets.members import add_person
+from authoring.rules.gate import keys
 from authoring.store import bulk, tables
+from authoring.team.members import add_person
 from schemas.files import ExportedQuestion
 from schemas.protocol import PRESETS
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.people.permissions import OWNER
 from authoring.sets.sets import create_set, list_sets
-from authoring.sets.setup import add_to_corpus, use_graph
+from authoring.team.setup import add_to_corpus, use_graph
 from authoring.workspace import make_workspace
 from schemas.protocol import Protocol
 from tests.servers.llama import CACHE

@@ -4,10 +4,11 @@ import random
 import statistics
 import time
 
-from authoring.evidence.trail import node_for, with_fact
-from authoring.inversion.clues import add_fact, change_node, choose_answer
+from authoring.evidence.graph_facts import with_fact
 from authoring.inversion.funnel import funnel
 from authoring.people.permissions import OWNER
+from authoring.rules.trail.clues import add_fact, change_node, choose_answer
+from authoring.rules.trail.links import node_for
 from schemas.draft import Draft
 from schemas.trail import Kind
 from schemas.values import Date

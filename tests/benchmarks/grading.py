@@ -8,7 +8,7 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
-from authoring.solving.grader import grade
+from authoring.rules.grading.grader import grade
 
 
 def main():

@@ -15,16 +15,17 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from authoring.evidence.trail import link_for, node_for, with_fact
+from authoring.drafting import suggest
+from authoring.evidence.graph_facts import with_fact
 from authoring.inversion.choices import choice_updates
-from authoring.inversion.clues import add_fact, change_node, choose_answer, far_end
 from authoring.inversion.funnel import funnel
 from authoring.inversion.problems import offer
-from authoring.inversion.suggest import suggest
 from authoring.outside.graph.query_service import QueryService
 from authoring.people.permissions import OWNER
+from authoring.rules.trail.clues import add_fact, change_node, choose_answer, far_end
+from authoring.rules.trail.links import link_for, node_for
 from authoring.sets.sets import create_set
-from authoring.sets.setup import configure
+from authoring.team.setup import configure
 from authoring.workspace import make_workspace
 from schemas.draft import Draft
 from schemas.protocol import Protocol

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from opencc import OpenCC
 
-from authoring.gate.wording import lint
+from authoring.rules.gate.wording import lint
 from schemas.draft import Draft
 
 SIMPLIFIED, TRADITIONAL = OpenCC("t2s"), OpenCC("s2t")

@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 from authoring.people.permissions import OWNER
 from authoring.practice.samples import SET, SOLVER, VERIFIER
 from authoring.practice.workspace import make_practice
-from authoring.questions.finding import Filter, find_ids, find_questions
+from authoring.questions.lists import Filter, find_ids, find_questions
 from authoring.questions.views import show
 from authoring.questions.word_index import plain
 from tests.benchmarks import _clicks as clicks

@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 from authoring.people.permissions import OWNER
+from authoring.reports.human_ratings import next_to_rate
 from authoring.reports.race_runs import leaderboard, run_race
-from authoring.reports.rating import next_to_rate
-from authoring.sets.setup import configure
+from authoring.team.setup import configure
 from authoring.workspace import make_workspace
 from schemas.reports import Criterion, Task
 from tests.authoring.reports.judged import SET, fill

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from authoring.errors import InputError
 from authoring.reading.read import read
-from authoring.text.quotes import find_quote
+from authoring.rules.text.quotes import find_quote
 from schemas.sources import Reading
 from tests.files import PAST_LIMITS, pdf
 

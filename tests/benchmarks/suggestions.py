@@ -12,10 +12,10 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from random import Random
 
-from authoring.gate.patterns import pattern
-from authoring.gate.wording import lint
-from authoring.inversion.suggest import suggest
+from authoring.drafting import suggest
 from authoring.people.permissions import OWNER
+from authoring.rules.gate.wording import lint
+from authoring.rules.trail.patterns import pattern
 from schemas.sources import GRAPH_STATEMENT
 from tests.benchmarks._slice import data_folder, slice_workspace
 

@@ -22,8 +22,8 @@ from authoring.errors import BacktrailError
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
 from authoring.review import blind
-from authoring.sets.members import add_person
 from authoring.store.tables import RecordRow
+from authoring.team.members import add_person
 from authoring.workspace import open_workspace
 from tests.builders import ANN, SET, Team
 from tests.servers.postgres import postgres_server

@@ -14,7 +14,7 @@ import httpx
 from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER
-from authoring.sets.accounts import invite
+from authoring.team.accounts import invite
 from tests.servers.web import free_port
 
 BACKTRAIL = Path(sys.executable).with_name("backtrail")

@@ -12,10 +12,10 @@ from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing
 from authoring.questions.views import has_seen, list_questions
 from authoring.releases.releases import freeze
-from authoring.sets.assigning import retire_many
-from authoring.sets.members import add_person
+from authoring.sets.bulk_actions import retire_many
 from authoring.sets.sets import change_protocol
-from authoring.sets.setup import configure
+from authoring.team.members import add_person
+from authoring.team.setup import configure
 from authoring.workspace import open_workspace
 from schemas.protocol import PRESETS
 from tests.authoring.solving.test_agent import one

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER
 from authoring.sets.sets import change_protocol
-from authoring.sets.setup import configure
+from authoring.team.setup import configure
 from authoring.workspace import open_workspace
 from schemas.protocol import PRESETS
 from tests.authoring.evidence.sites import page, picture, sites

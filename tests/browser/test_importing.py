@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from authoring.people.permissions import OWNER
 from authoring.questions.views import list_questions
 from authoring.releases.releases import drafts
-from authoring.sets.history import unaccepted
+from authoring.sets.imported_records import unaccepted
 from exports.formats import FORMATS
 from exports.shipping import export
 from tests.browser.driver import app_on

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER
-from authoring.sets.setup import use_graph
+from authoring.team.setup import use_graph
 from authoring.workspace import open_workspace
 from schemas.values import Date
 from tests.authoring.outside.graph.parts import turtle

@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER
 from authoring.questions.views import has_seen
-from authoring.sets.members import add_person
 from authoring.sets.sets import list_sets
+from authoring.team.members import add_person
 from tests.browser.driver import app_on
 from tests.builders import ANSWER, SOLVERS, Team
 

@@ -4,8 +4,8 @@ import httpx
 from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER
-from authoring.sets.accounts import remove_role, set_active
-from authoring.sets.members import add_person, roster
+from authoring.team.accounts import remove_role, set_active
+from authoring.team.members import add_person, roster
 from authoring.workspace import open_workspace
 from tests.browser.driver import app_on
 

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER
 from authoring.reports.race import title
-from authoring.sets.members import add_person
-from authoring.sets.setup import configure
+from authoring.team.members import add_person
+from authoring.team.setup import configure
 from authoring.workspace import make_workspace
 from schemas.reports import DIMENSIONS
 from tests.authoring.reports.judged import fill, judging, task, worth

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from authoring.gate.unique import open_rivals
 from authoring.people.permissions import OWNER
 from authoring.review.studies import start_study
+from authoring.rules.gate.unique import open_rivals
 from schemas.records import Attempt
 from tests.browser.driver import app_on
 from tests.builders import QUESTION, REWORDED, SET, SOLVERS, Team

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions.editing import change
-from authoring.sets.members import add_person
 from authoring.sets.sets import create_set, list_sets
+from authoring.team.members import add_person
 from authoring.workspace import open_workspace
 from tests.browser.driver import app_on, link_for
 from tests.browser.walks import approve

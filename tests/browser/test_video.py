@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from authoring.people.permissions import OWNER
 from authoring.practice.film import CLIP, FILMED
 from authoring.review.blind import record_attempt
-from authoring.sets.members import add_person
 from authoring.sets.sets import create_set
-from authoring.sets.setup import configure
+from authoring.team.members import add_person
+from authoring.team.setup import configure
 from authoring.workspace import open_workspace
 from schemas.protocol import PRESETS
 from tests.browser.driver import app_on

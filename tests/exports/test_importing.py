@@ -21,14 +21,14 @@ from authoring.questions import editing, views
 from authoring.questions.access import open_each
 from authoring.releases.releases import drafts
 from authoring.sets import progress
-from authoring.sets.addresses import save_addresses, unsaved
-from authoring.sets.audit import audit_log
-from authoring.sets.history import accept_history, unaccepted, unpacked
+from authoring.sets.imported_records import accept_history, unaccepted, unpacked
+from authoring.sets.imported_sources import save_addresses, unsaved
 from authoring.sets.importing import import_questions
 from authoring.sets.sets import create_set, list_sets
 from authoring.solving import footage
 from authoring.store import bulk
 from authoring.store.tables import LikenessRow, PersonRow, QuestionRow
+from authoring.team.audit import audit_log
 from authoring.workspace import make_workspace, open_workspace
 from exports.formats import FORMATS
 from exports.incoming.reading import opened

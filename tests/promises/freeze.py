@@ -17,12 +17,12 @@ from authoring.checks.decisions import waive
 from authoring.people.logins import join
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
-from authoring.reports.rating import next_to_rate, rate
+from authoring.reports.human_ratings import next_to_rate, rate
 from authoring.review import blind, passes, rivals, studies
-from authoring.sets.accounts import invite
 from authoring.sets.quotas import set_quotas
 from authoring.store.database import SQLITE_FILE
 from authoring.store.tables import SQLModel
+from authoring.team.accounts import invite
 from authoring.workspace import open_workspace
 from exports.formats import FORMATS
 from schemas.reports import DIMENSIONS

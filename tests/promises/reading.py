@@ -10,8 +10,8 @@ from authoring.people.permissions import OWNER
 from authoring.questions import views
 from authoring.review.passes import pass_reports
 from authoring.review.studies import study_reports
-from authoring.sets.audit import audit_log
 from authoring.sets.sets import list_sets
+from authoring.team.audit import audit_log
 from authoring.workspace import open_workspace
 from tests.promises.tour import PAGE, QUOTE, WORKSPACE, command
 

@@ -2,7 +2,10 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
@@ -77,3 +80,21 @@ def test_a_loss_is_noticed_and_an_addition_is_not():
     assert not list(lost(was, {"a": [{"b": 1, "new": 2}], "c": None}))
     for now in ({"a": [{"b": 2}], "c": None}, {"a": [], "c": None}, {"a": [{"b": 1}]}):
         assert list(lost(was, now))
+
+
+def test_a_released_folder_is_not_frozen_again_even_without_its_tag(tmp_path):
+    frozen = tmp_path / "tests" / "promises" / version("backtrail") / "expected.json"
+    frozen.parent.mkdir(parents=True)
+    frozen.write_text("{}")
+    # This hides the real `tests` package, so that a broken guard cannot rewrite the real folder.
+    (tmp_path / "tests" / "__init__.py").touch()
+    shutil.copytree(Path(__file__).parents[2] / "scripts", tmp_path / "scripts")
+    git = ["git", "-C", tmp_path, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for words in (["init"], ["add", "."], ["commit", "--message", "Release"]):
+        subprocess.run([*git, *words], check=True, capture_output=True)
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+
+    refused = subprocess.run([tmp_path / "scripts" / "promises"], capture_output=True, text=True)
+
+    assert refused.returncode == 2
+    assert "is released" in refused.stderr

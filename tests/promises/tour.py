@@ -6,17 +6,18 @@ import json
 from pathlib import Path
 
 from app.cli.main import COMMANDS, run
+from authoring.anchors.item_facts import facts_of
 from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
 from authoring.evidence.citations import clue_from
+from authoring.evidence.graph_facts import follow
 from authoring.evidence.sources import save_page
-from authoring.evidence.trail import facts_of, follow
-from authoring.inversion.clues import add_fact, change_node
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
 from authoring.reports.tasks import list_tasks, submit_tasks, vote_on_task
 from authoring.review.verification import APPROVAL, submit, vote
-from authoring.sets.setup import configure
+from authoring.rules.trail.clues import add_fact, change_node
+from authoring.team.setup import configure
 from authoring.workspace import open_workspace
 from schemas.records import Vote
 from schemas.reports import DIMENSIONS

@@ -9,8 +9,8 @@ from app.desk import Desk
 from app.widgets.actions import act
 from app.widgets.text import heading, html, note
 from authoring.evaluation.audit import give_verdict
-from authoring.evaluation.showing import open_traces
-from authoring.text.words import counted
+from authoring.evaluation.views import open_traces
+from authoring.rules.text.words import counted
 from schemas.runs import Answered
 
 Given = list[tuple[Answered, bool]]

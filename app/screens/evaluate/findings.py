@@ -11,7 +11,7 @@ from app.widgets.actions import act, eventually, forget, put, watch
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evaluation import audit, findings
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 
 _MOST = 300
 _TESTED = {

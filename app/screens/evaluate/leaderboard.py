@@ -17,7 +17,7 @@ from app.widgets.text import heading, html, note
 from authoring.evaluation.scores import compare
 from authoring.evaluation.standings import Line, Standing, lines
 from authoring.evaluation.tables import TABLES
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 from exports.cells import guard
 
 _NONE = Cell("", "")

@@ -9,8 +9,8 @@ from app.desk import Desk
 from app.widgets.actions import eventually, forget
 from app.widgets.text import note
 from authoring.evaluation.runs import list_runs
-from authoring.evaluation.showing import stamp_of, standing_of
 from authoring.evaluation.standings import Standing
+from authoring.evaluation.views import stamp_of, standing_of
 from schemas.runs import Run
 
 T = TypeVar("T")

@@ -10,14 +10,14 @@ from app.screens.evaluate.loading import held
 from app.widgets.actions import put
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
-from authoring.checks.learning import clues_used
-from authoring.evaluation.following import Stop, follow, pages_found
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.results import Results, Sample, Tried
 from authoring.evaluation.runs import list_runs
 from authoring.evaluation.scores import right
-from authoring.evaluation.showing import open_traces
-from authoring.text.words import counted, fold, squeeze
+from authoring.evaluation.trail_coverage import Stop, follow, pages_found
+from authoring.evaluation.views import open_traces
+from authoring.rules.text.words import counted, fold, squeeze
+from authoring.rules.trail.stretches import clues_used
 from schemas.draft import Draft
 from schemas.records import Reply
 

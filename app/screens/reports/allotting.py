@@ -10,9 +10,16 @@ from app.screens.uploads import saved
 from app.widgets.actions import act, eventually, mirror, press, put, start, tell, watch
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note
-from authoring.reports.allotting import BATCH, Sorting, allot, set_topics, sort_queries, sorting_of
+from authoring.reports.topic_quotas import (
+    BATCH,
+    Sorting,
+    allot,
+    set_topics,
+    sort_queries,
+    sorting_of,
+)
+from authoring.rules.text.words import counted
 from authoring.sets.quotas import MOST_WANTED, set_quotas
-from authoring.text.words import counted
 from exports.queries import read_queries
 
 _SORTING = "Sorting queries…"

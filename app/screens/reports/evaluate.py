@@ -12,8 +12,8 @@ from app.widgets.text import heading, html, note
 from authoring.people.permissions import Action
 from authoring.reports.race import Board
 from authoring.reports.race_runs import leaderboard, stamp_of
-from authoring.reports.scoring import scoring_step, stop_scoring
-from authoring.text.words import counted
+from authoring.reports.scoring_job import scoring_step, stop_scoring
+from authoring.rules.text.words import counted
 
 _PARTS = ("Leaderboard", "Reports", "Rate", "Agreement")
 

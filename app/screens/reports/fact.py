@@ -11,13 +11,13 @@ from app.screens.reports.article import rendered
 from app.widgets.actions import eventually, put
 from app.widgets.table import Cell, Row, on_new_clicks, table
 from app.widgets.text import component, heading, html, marked, md, note
-from authoring.gate.keys import digest
 from authoring.reports.fact import checked_report, fact_stamp, fact_totals, saved_passages
 from authoring.reports.fact_ledger import Checked, Claim, added_up
 from authoring.reports.fact_passages import shared_words
 from authoring.reports.fact_scores import SAID, Outcome, figures, tally
 from authoring.reports.models import judge_name
-from authoring.text.words import counted
+from authoring.rules.gate.keys import digest
+from authoring.rules.text.words import counted
 from schemas.reports import Report
 
 _cited = component("cited")

@@ -10,7 +10,7 @@ from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note, said
 from authoring.reports.race import MEASURES, Board, Entrant, points, title
 from authoring.reports.race_files import results_file
-from authoring.text.words import counted, fold
+from authoring.rules.text.words import counted, fold
 
 
 def draw(board: Board) -> None:

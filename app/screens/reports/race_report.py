@@ -12,6 +12,7 @@ from app.widgets.actions import forget, put
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note, said
 from authoring.reports.citations import strip_citations
+from authoring.reports.human_ratings import give_up_blindness
 from authoring.reports.race import (
     MEASURES,
     OVERALL,
@@ -22,7 +23,6 @@ from authoring.reports.race import (
     points,
     title,
 )
-from authoring.reports.rating import give_up_blindness
 from schemas.race import TOP
 from schemas.reports import DIMENSIONS
 

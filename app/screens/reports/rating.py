@@ -11,10 +11,10 @@ from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note
 from authoring.reports.agreement import Correlation, Pairs, agreement_of
 from authoring.reports.criteria import MEANINGS
+from authoring.reports.human_ratings import ToRate, next_to_rate, rate
 from authoring.reports.race import OVERALL, title
 from authoring.reports.race_runs import stamp_of
-from authoring.reports.rating import ToRate, next_to_rate, rate
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 from schemas.race import TOP
 from schemas.reports import DIMENSIONS
 

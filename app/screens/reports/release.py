@@ -12,9 +12,9 @@ from app.widgets.table import table
 from app.widgets.text import heading, html, note
 from authoring.people.permissions import Action
 from authoring.releases.releases import list_releases
-from authoring.reports.releasing import release_tasks
+from authoring.reports.releases import release_tasks
 from authoring.reports.tasks import list_tasks
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 from schemas.sets import Edition
 
 

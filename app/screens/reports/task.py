@@ -20,7 +20,7 @@ from authoring.reports.tasks import (
     submit_tasks,
     vote_on_task,
 )
-from authoring.text.words import counted
+from authoring.rules.text.words import counted
 from schemas.records import Vote
 from schemas.reports import Task
 

@@ -17,8 +17,8 @@ from app.widgets.table import Cell, Row, status, table
 from app.widgets.text import note, said
 from authoring.people.permissions import Action
 from authoring.reports.tasks import TaskState, list_tasks, new_task, submit_tasks, topic_progress
+from authoring.rules.text.words import counted, fold, squeeze
 from authoring.sets.quotas import TopicProgress
-from authoring.text.words import counted, fold, squeeze
 
 _MOST = 200
 _STAGES = ("draft", "in_review", "needs_work", "ready", "retired")

@@ -11,10 +11,10 @@ from app.screens.verify.queue import go_on
 from app.widgets.actions import act
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, html, note
-from authoring.gate.verification import objection
 from authoring.practice.samples import SOLVER
 from authoring.review.verification import CHECKLIST, vote
-from authoring.review.verifying import Review, to_verify
+from authoring.review.verifier_queue import Review, to_verify
+from authoring.rules.gate.verification import objection
 from schemas.records import Point, Vote
 
 

@@ -14,14 +14,14 @@ from app.widgets.replies import draw_replies, draw_reverse_tests
 from app.widgets.results import draw_answers, draw_decisions, draw_gate, draw_rival_form
 from app.widgets.text import heading, html, md
 from authoring.errors import BacktrailError
-from authoring.gate.unique import open_rivals
-from authoring.gate.verification import objection
 from authoring.inversion.funnel import Funnel
 from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import VERIFIER
 from authoring.questions.views import QuestionView, has_seen
-from authoring.review.verifying import open_review
-from authoring.text.words import counted
+from authoring.review.verifier_queue import open_review
+from authoring.rules.gate.unique import open_rivals
+from authoring.rules.gate.verification import objection
+from authoring.rules.text.words import counted
 from schemas.gate import Finding
 
 

@@ -12,10 +12,10 @@ from app.widgets.evidence import draw_citation, draw_variety
 from app.widgets.player import draw_anchor
 from app.widgets.text import heading, html, marked, note, pieces, tag
 from app.widgets.trail import draw_trail
-from authoring.gate.stretches import stretch_of
 from authoring.inversion.funnel import Funnel
 from authoring.questions.changes import Change
 from authoring.questions.views import QuestionView
+from authoring.rules.trail.stretches import stretch_of
 from schemas.trail import Clue
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.desk import Desk, go
 from authoring.review.passes import to_recheck
-from authoring.review.verifying import to_verify
+from authoring.review.verifier_queue import to_verify
 
 
 def waiting(desk: Desk) -> list[tuple[str, str]]:

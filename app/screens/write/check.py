@@ -13,11 +13,11 @@ from app.widgets.results import draw_answers, draw_decisions, draw_gate, draw_pa
 from app.widgets.text import note
 from authoring.anchors.cues import solvers_copy
 from authoring.checks.decisions import carry_over, waive
-from authoring.checks.learning import move
-from authoring.checks.pasting import paste_page, paste_reply
-from authoring.checks.proposer import propose_searches
-from authoring.gate.queries import refusals
+from authoring.checks.pasted_results import paste_page, paste_reply
+from authoring.checks.search_proposals import propose_searches
 from authoring.people.permissions import Action
+from authoring.questions.transfer import move
+from authoring.rules.gate.queries import refusals
 from authoring.sets.sets import list_sets
 from authoring.solving.solver import prompt_for
 from schemas.draft import Draft

@@ -12,8 +12,8 @@ from app.widgets.text import html, note
 from authoring.evidence.citations import call_sole, uncite
 from authoring.evidence.expansion import is_unrelated
 from authoring.evidence.sources import tell_apart
-from authoring.gate.evidence import publishers_of, support_of
-from authoring.gate.independence import merges
+from authoring.rules.gate.evidence import publishers_of, support_of
+from authoring.rules.gate.independence import merges
 from schemas.sources import GRAPH_STATEMENT
 from schemas.trail import Node
 

@@ -12,9 +12,11 @@ from app.widgets.evidence import draw_variety
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import note
 from app.widgets.trail import draw_trail
-from authoring.evidence.trail import add_link, facts_of, follow, link_for, remove_link
-from authoring.inversion.clues import add_fact
-from authoring.text.words import fold
+from authoring.anchors.item_facts import facts_of
+from authoring.evidence.graph_facts import follow
+from authoring.rules.text.words import fold
+from authoring.rules.trail.clues import add_fact
+from authoring.rules.trail.links import add_link, link_for, remove_link
 from schemas.graph import Item, Statement
 from schemas.trail import Node
 

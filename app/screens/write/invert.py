@@ -10,11 +10,11 @@ from app.widgets.actions import act, ask, gradually, mirror
 from app.widgets.candidates import count_cell, draw_near_misses, explain_bounds
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, md, note
-from authoring.gate.keys import digest
-from authoring.gate.patterns import counted_node
-from authoring.inversion.blur import between, blurs
 from authoring.inversion.choices import choice_updates, how_told
-from authoring.inversion.clues import change_clue, change_node, choose_answer
+from authoring.rules.gate.keys import digest
+from authoring.rules.trail.blur import between, blurs
+from authoring.rules.trail.clues import change_clue, change_node, choose_answer
+from authoring.rules.trail.patterns import counted_node
 from schemas.draft import Draft
 from schemas.trail import Node
 

@@ -15,20 +15,8 @@ from app.widgets.lists import new_question_button
 from app.widgets.practice import plays_every_role
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, md, note
-from authoring.checks.learning import try_one
+from authoring.checks.one_model import try_one
 from authoring.checks.progress import work_done
-from authoring.gate.evidence import least_cited
-from authoring.gate.keys import digest
-from authoring.gate.models import tries_left
-from authoring.gate.patterns import not_counted
-from authoring.inversion.clues import (
-    add_sentence,
-    add_step,
-    change_clue,
-    far_end,
-    remove_clue,
-    reword_clue,
-)
 from authoring.inversion.funnel import Funnel
 from authoring.inversion.problems import confirms
 from authoring.people.permissions import Action
@@ -37,6 +25,18 @@ from authoring.questions.duplicates import warnings_for
 from authoring.questions.editing import retype
 from authoring.questions.guidance import next_step
 from authoring.review.verification import submit
+from authoring.rules.gate.evidence import least_cited
+from authoring.rules.gate.keys import digest
+from authoring.rules.gate.models import tries_left
+from authoring.rules.trail.clues import (
+    add_sentence,
+    add_step,
+    change_clue,
+    far_end,
+    remove_clue,
+    reword_clue,
+)
+from authoring.rules.trail.patterns import not_counted
 from schemas.draft import Draft
 from schemas.trail import Clue
 

@@ -15,7 +15,7 @@ from authoring.evidence.citations import cite, clue_from, describe, uncite
 from authoring.evidence.expansion import hop, is_unrelated, leads, mentioned
 from authoring.evidence.publishers import explain
 from authoring.evidence.sources import archive_publicly, correct, read_source, save_page
-from authoring.text.quotes import find_phrase
+from authoring.rules.text.quotes import find_phrase
 from schemas.graph import Item
 from schemas.sources import Access, Modality, Source
 from schemas.trail import Node

@@ -13,7 +13,7 @@ from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note
 from authoring.evidence.expansion import look_up, references_for, searches_from
 from authoring.evidence.sources import drop_source, save_page, save_upload
-from authoring.gate.evidence import publishers_of
+from authoring.rules.gate.evidence import publishers_of
 from schemas.sources import GRAPH_STATEMENT, Access, Source
 from schemas.trail import Node
 

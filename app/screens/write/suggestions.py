@@ -8,8 +8,8 @@ from app.screens.write.sheet import Sheet
 from app.widgets.actions import act, eventually
 from app.widgets.table import Row, table
 from app.widgets.text import html, note
-from authoring.inversion.phrases import question_from
-from authoring.inversion.suggest import adopt, rewrite, suggest, suggest_paths
+from authoring.drafting import adopt, rewrite, suggest, suggest_paths
+from authoring.rules.trail.phrases import question_from
 from schemas.draft import Draft
 
 

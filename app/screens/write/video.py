@@ -13,8 +13,8 @@ from app.widgets.player import draw_anchor, draw_uploader
 from app.widgets.text import html, note
 from authoring.anchors.cues import add_page, anchor_video_on, items_in_cues, mark, trim
 from authoring.anchors.pool import claim, list_pool, reject
-from authoring.anchors.preparing import Reel, reel, use_subtitles
 from authoring.anchors.resolve import resolve
+from authoring.anchors.video_preparation import Reel, reel, use_subtitles
 from authoring.jobs.jobs import Progress
 from schemas.graph import Item
 from schemas.trail import VideoAnchor

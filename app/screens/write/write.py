@@ -13,12 +13,12 @@ from app.widgets.lists import draw_questions, new_question_button
 from app.widgets.table import Row, table
 from app.widgets.text import html, note, tag
 from authoring.checks.decisions import retire
-from authoring.gate.code_aliases import codes_in, without_codes
 from authoring.people.permissions import Action
 from authoring.questions.editing import discard, save
-from authoring.questions.finding import Filter, find_questions
 from authoring.questions.guidance import Step, next_step
+from authoring.questions.lists import Filter, find_questions
 from authoring.questions.views import has_seen, history, show
+from authoring.rules.gate.code_aliases import codes_in, without_codes
 from schemas.draft import Draft
 
 _STEPS = dict(

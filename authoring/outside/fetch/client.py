@@ -11,7 +11,7 @@ from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.outside.fetch import pauses, transfer
 from authoring.outside.fetch.guard import Resolver, checked_addresses, system_resolver, web_address
 from authoring.outside.fetch.transfer import Ask
-from authoring.outside.manners import AGENT
+from authoring.outside.politeness import AGENT
 
 UPLOAD_IT = "Open it in your own browser and upload the saved page, or use another source."
 DEADLINE = 60.0

@@ -6,7 +6,7 @@ import time
 import httpx
 
 from authoring.errors import OutsideError
-from authoring.outside.manners import seconds_to_wait
+from authoring.outside.politeness import seconds_to_wait
 
 _LONGEST_WAIT = 5.0
 _until: dict[bytes, float] = {}

@@ -16,7 +16,7 @@ from typing import Any
 import httpx
 
 from authoring.errors import InputError, OutsideError, TooSlowError
-from authoring.outside.manners import user_agent
+from authoring.outside.politeness import user_agent
 
 MOST_BYTES = 50_000_000
 """The largest body, both as it is sent and once it is inflated."""

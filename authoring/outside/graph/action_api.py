@@ -13,7 +13,7 @@ from authoring.outside.graph.articles import Article, site_id
 from authoring.outside.graph.batch_work import is_batch_work
 from authoring.outside.graph.cache import ReplyCache
 from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
-from authoring.outside.manners import seconds_to_wait, user_agent
+from authoring.outside.politeness import seconds_to_wait, user_agent
 
 Json = dict[str, Any]
 _T = TypeVar("_T")

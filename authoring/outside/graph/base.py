@@ -13,7 +13,7 @@ from authoring.outside.graph.counting import Counter
 from authoring.outside.graph.plans import TOO_BROAD
 from authoring.outside.graph.records import Claim, Entity, name_claims
 from authoring.outside.graph.vocabulary import Dialect, Rows, Vocabulary, is_item_id
-from authoring.text.words import fold
+from authoring.rules.text.words import fold
 from schemas.graph import Item, Statement
 from schemas.pattern import Pattern
 

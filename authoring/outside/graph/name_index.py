@@ -10,7 +10,7 @@ from tantivy import Document, Index, Occur, Query, SchemaBuilder
 from authoring.outside.graph.articles import Article, parse_article
 from authoring.outside.graph.query_child import rows_of
 from authoring.outside.graph.vocabulary import ABOUT, ALIAS, LABEL, Vocabulary, is_item_id
-from authoring.text.words import fold
+from authoring.rules.text.words import fold
 
 _LONGEST_PREFIX = 30
 

@@ -14,7 +14,7 @@ from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.graph.cache import ReplyCache
 from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
 from authoring.outside.graph.vocabulary import HINTS, IN_WRITTEN_ORDER, Engine, Rows
-from authoring.outside.manners import user_agent
+from authoring.outside.politeness import user_agent
 
 _TRIVIAL = "SELECT ?one WHERE { BIND (1 AS ?one) } LIMIT 1"
 # Each of these gives a row on one engine only.

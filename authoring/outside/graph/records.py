@@ -6,7 +6,7 @@ from functools import cache
 from urllib.parse import quote
 
 from authoring.outside.graph.languages import name_languages
-from authoring.text.codes import codes_among
+from authoring.rules.text.codes import codes_among
 from schemas.graph import Item, Property, Qualifier, Statement
 from schemas.values import Date, Number, Text
 

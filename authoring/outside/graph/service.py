@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.background import current_background, stop_if_dropped
 from authoring.outside.graph.cache import LIFETIME, ReplyCache
-from authoring.outside.manners import seconds_to_wait, wait_turn
+from authoring.outside.politeness import seconds_to_wait, wait_turn
 
 T = TypeVar("T")
 

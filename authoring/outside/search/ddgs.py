@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from authoring.errors import OutsideError
-from authoring.outside.manners import wait_turn
+from authoring.outside.politeness import wait_turn
 from schemas.sources import FirstPage, Hit
 
 Kind = Literal["text", "images", "videos"]

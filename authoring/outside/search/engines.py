@@ -4,7 +4,7 @@ from pathlib import Path
 
 from authoring.errors import InputError, OutsideError
 from authoring.outside.corpus import Corpus
-from authoring.outside.manners import wait_turn
+from authoring.outside.politeness import wait_turn
 from authoring.outside.search import ddgs, paid, searxng
 from authoring.outside.search.ddgs import CONTROL_QUERY
 from authoring.settings import SearchSettings

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from authoring.errors import OutsideError, QueryRefusedError
-from authoring.text.entities import unescape
+from authoring.rules.text.entities import unescape
 from schemas.sources import FirstPage, Hit
 
 TIMEOUT = 20.0

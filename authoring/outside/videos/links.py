@@ -6,7 +6,7 @@ from urllib.parse import SplitResult, parse_qsl
 
 from authoring.errors import InputError
 from authoring.outside.fetch.guard import web_address
-from authoring.text.addresses import clean, host_of, split
+from authoring.rules.text.addresses import clean, host_of, split
 
 _YOUTUBE = r"(?:[a-z]+\.)?(?:youtube(?:-nocookie)?\.com|youtu\.be)"
 _BEGINNING = rf"https?://|{_YOUTUBE}\b|(?:[a-z\d-]+\.)+[a-z]{{2,}}(?::\d+)?/"

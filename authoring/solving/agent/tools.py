@@ -9,10 +9,10 @@ from pydantic_ai.messages import ToolCallPart
 from pydantic_ai.tools import ToolDefinition
 
 from authoring.errors import InputError
+from authoring.rules.text.canary_marks import marks_in
 from authoring.solving.agent.browsing import Browsing
 from authoring.solving.agent.observations import Observation
 from authoring.solving.agent.web import Web
-from authoring.text.marks import marks_in
 from schemas.records import Call
 
 _TRACED = 500

@@ -22,8 +22,8 @@ from authoring.reading.limits import PIXELS
 from authoring.reading.read import read
 from authoring.reading.video import frames, tracks
 from authoring.reading.video.probe import probe
+from authoring.rules.text.locators import time_range
 from authoring.solving.agent.observations import Observation, lines_of, part
-from authoring.text.places import time_range
 from authoring.workspace import Workspace
 
 BLIND = "You cannot be shown images. Use a tool that gives text."

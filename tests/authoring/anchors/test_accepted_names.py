@@ -7,17 +7,17 @@ import pytest
 from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
 from authoring.errors import NotAllowedError
-from authoring.gate.code_aliases import without_codes
-from authoring.gate.search import sightings
-from authoring.gate.wording import lint
-from authoring.inversion.clues import choose_answer
 from authoring.outside.graph.load import load_graph
 from authoring.people.permissions import OWNER
 from authoring.questions import editing
 from authoring.questions.views import history, show
+from authoring.rules.gate.code_aliases import without_codes
+from authoring.rules.gate.search import sightings
+from authoring.rules.gate.wording import lint
+from authoring.rules.grading.grader import grade
+from authoring.rules.trail.clues import choose_answer
 from authoring.sets.sets import create_set
-from authoring.sets.setup import configure
-from authoring.solving.grader import grade
+from authoring.team.setup import configure
 from authoring.workspace import make_workspace
 from schemas.draft import Draft
 from schemas.protocol import PRESETS

@@ -5,7 +5,7 @@ from authoring.anchors.seed import anchor_on
 from authoring.errors import InputError
 from authoring.people.permissions import OWNER
 from authoring.questions.views import history
-from authoring.sets.setup import configure
+from authoring.team.setup import configure
 from authoring.workspace import make_workspace
 
 

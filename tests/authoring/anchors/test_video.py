@@ -6,19 +6,19 @@ import pytest
 
 from authoring.anchors.cues import add_page, anchor_video_on, items_in_cues, mark, too_telling, trim
 from authoring.anchors.pool import add_file, add_links, claim, give_back, list_pool, reject
-from authoring.anchors.preparing import prepare, reel, use_subtitles
+from authoring.anchors.video_preparation import prepare, reel, use_subtitles
+from authoring.checks.due_work import run_due
 from authoring.checks.forecast import forecast
-from authoring.checks.pasting import paste_reply
-from authoring.checks.running import run_due
+from authoring.checks.pasted_results import paste_reply
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
-from authoring.inversion.clues import choose_answer
 from authoring.outside.videos.download import Download
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.film import CLIP, FILMED
 from authoring.questions.editing import save
 from authoring.review.blind import puzzle_video
-from authoring.sets.members import add_person
-from authoring.sets.setup import configure
+from authoring.rules.trail.clues import choose_answer
+from authoring.team.members import add_person
+from authoring.team.setup import configure
 from schemas.draft import Draft
 from tests.authoring.evidence.sites import sites
 from tests.builders import ANN, SET, VERA, Author
@@ -92,7 +92,7 @@ def test_addresses_are_downloaded_and_repeats_are_spotted(team, tmp_path):
 
 def test_an_empty_subtitle_track_does_not_stop_the_work(team, tmp_path, monkeypatch):
     got = Download(make_video(tmp_path / "a.mp4"), "a.mp4", subtitles=b"WEBVTT\n")
-    monkeypatch.setattr("authoring.anchors.preparing.download", lambda *_, **__: got)
+    monkeypatch.setattr("authoring.anchors.video_preparation.download", lambda *_, **__: got)
     (video_id,), _ = add_links(team.workspace, ANN, SET, "Art", "http://127.0.0.1/a.mp4")
     prepare(team.workspace, ANN, video_id)
     assert list(team.workspace.root.rglob("*scenes.json"))
@@ -101,7 +101,7 @@ def test_an_empty_subtitle_track_does_not_stop_the_work(team, tmp_path, monkeypa
 @pytest.mark.parametrize(("time", "start"), [("1s", 1), ("2h", 0)])
 def test_the_clip_starts_where_the_link_does(team, tmp_path, monkeypatch, time, start):
     got = Download(make_video(tmp_path / "a.mp4"), "a.mp4")
-    monkeypatch.setattr("authoring.anchors.preparing.download", lambda *_, **__: got)
+    monkeypatch.setattr("authoring.anchors.video_preparation.download", lambda *_, **__: got)
     (video_id,), _ = add_links(team.workspace, ANN, SET, "Art", f"youtu.be/aB3_-xYz019?t={time}")
     prepare(team.workspace, ANN, video_id)
     team.id = claim(team.workspace, ANN, video_id)

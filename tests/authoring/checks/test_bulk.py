@@ -8,7 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from app.desk import Desk, jobs_of
-from authoring.checks import bulk, running
+from authoring.checks import bulk, due_work
 from authoring.checks.forecast import estimate, forecast
 from authoring.errors import NotAllowedError, NotFoundError
 from authoring.people.permissions import OWNER
@@ -49,7 +49,7 @@ def test_runs_side_by_side_pay_once(team):
     fill(team, 4)
     team.model = lambda request: time.sleep(0.2) or saying("Nobody")(request)
     with ThreadPoolExecutor() as pool:
-        one = pool.submit(running.run_due, team.workspace, OWNER, next(iter(cases(team))))
+        one = pool.submit(due_work.run_due, team.workspace, OWNER, next(iter(cases(team))))
         for work in [one, pool.submit(run, team), pool.submit(run, team)]:
             work.result()
     assert team.calls == ["model"] * 4

@@ -1,11 +1,11 @@
 import pytest
 
 from authoring.checks.decisions import carry_over, dismiss, overrule, retire, waive
-from authoring.checks.pasting import paste_page, paste_reply
+from authoring.checks.pasted_results import paste_page, paste_reply
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
 from authoring.people.permissions import OWNER
 from authoring.questions.views import show
-from authoring.review.verifying import to_verify
+from authoring.review.verifier_queue import to_verify
 from tests.builders import ANN, ANSWER, QUESTION, REWORDED, SET, SOLVERS, VERA
 
 

@@ -2,20 +2,23 @@ import itertools
 
 import pytest
 
-from authoring.checks.learning import clues_used, move, services_shown, try_one
-from authoring.checks.pasting import paste_reply
-from authoring.checks.running import run_due
+from authoring.checks.due_work import run_due
+from authoring.checks.one_model import try_one
+from authoring.checks.pasted_results import paste_reply
 from authoring.errors import InputError, NotAllowedError
-from authoring.gate.unique import open_rivals
-from authoring.inversion.clues import change_node
 from authoring.people.permissions import OWNER
 from authoring.practice.samples import VERIFIER
 from authoring.questions.editing import save
+from authoring.questions.transfer import move
 from authoring.questions.views import list_questions
-from authoring.review.reverse import latest_reverse, outcome, run_reverse
+from authoring.review.answer_tests import latest_reverse, outcome, run_reverse
 from authoring.review.rivals import raise_rival, rule_out
+from authoring.rules.gate.services_shown import services_shown
+from authoring.rules.gate.unique import open_rivals
+from authoring.rules.trail.clues import change_node
+from authoring.rules.trail.stretches import clues_used
 from authoring.sets.sets import create_set
-from authoring.sets.setup import configure
+from authoring.team.setup import configure
 from schemas.draft import Draft
 from schemas.protocol import PRESETS
 from schemas.records import Reply

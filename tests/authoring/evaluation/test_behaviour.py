@@ -1,7 +1,7 @@
 import pytest
 
 from authoring.evaluation.behaviour import behaviour
-from authoring.evaluation.following import Stop, follow, pages_found, recall
+from authoring.evaluation.trail_coverage import Stop, follow, pages_found, recall
 from schemas.records import Call
 from schemas.sources import GRAPH_STATEMENT, Citation
 from schemas.trail import Clue, Link, Node

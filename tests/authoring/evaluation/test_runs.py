@@ -1,19 +1,19 @@
 import pytest
 
-from authoring.checks.learning import services_shown
 from authoring.errors import ConflictError, InputError
-from authoring.evaluation import asking, audit, findings, runs
+from authoring.evaluation import audit, due_work, findings, runs
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.scores import score
-from authoring.evaluation.showing import standing_of
+from authoring.evaluation.views import standing_of
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.questions import views
 from authoring.questions.access import open_question
 from authoring.releases.canaries import canary_for
 from authoring.review.rivals import rule_out
-from authoring.sets.members import add_person
+from authoring.rules.gate.services_shown import services_shown
 from authoring.sets.sets import create_set
 from authoring.solving.solver import read_reply
+from authoring.team.members import add_person
 from schemas.draft import Draft
 from schemas.protocol import Protocol
 from schemas.records import Attempt, Call, Reply, Rival, Sent
@@ -38,7 +38,7 @@ def team(team):
 
 @pytest.fixture
 def few_failures(monkeypatch):
-    monkeypatch.setattr(asking, "MOST_FAILURES", 2)
+    monkeypatch.setattr(due_work, "MOST_FAILURES", 2)
 
 
 def down(request):
@@ -74,7 +74,7 @@ def start(team, model="model", *mode, **options):
 
 def go(team, run_id, *, retry=False, cap=None):
     runs.reopen_run(team.workspace, LEA, run_id, cap)
-    return outcomes(asking.carry_on(team.workspace, LEA, run_id, retry))
+    return outcomes(due_work.carry_on(team.workspace, LEA, run_id, retry))
 
 
 def outcomes(results):
@@ -96,7 +96,7 @@ def test_the_cap_covers_the_whole_run_and_a_higher_one_lets_it_go_on(team):
     change_model(team, input_price=0, output_price=1e6)  # $3 a reply
     run_id = start(team, samples=4, cap=5)
     assert len(go(team, run_id)) == len(go(team, run_id)) == 2
-    assert runs.progress_of(team.workspace, LEA, run_id) == runs.Progress(2, 4, 6, asking.AT_CAP)
+    assert runs.progress_of(team.workspace, LEA, run_id) == runs.Progress(2, 4, 6, due_work.AT_CAP)
     assert len(go(team, run_id, cap=50)) == team.calls.count("model") == 4
 
 
@@ -110,7 +110,7 @@ def test_the_judge_counts_towards_the_cap_also_when_it_gives_no_verdict(team):
     for _ in range(2):
         assert sorted(go(team, run.id)) == ["incorrect", "ungraded", "ungraded"]
         assert runs.progress_of(team.workspace, LEA, run.id) == runs.Progress(
-            3, 3, 6, asking.AT_CAP
+            3, 3, 6, due_work.AT_CAP
         )
     assert go(team, run.id, cap=50) == ["incorrect"] * 3
 
@@ -118,7 +118,7 @@ def test_the_judge_counts_towards_the_cap_also_when_it_gives_no_verdict(team):
 def test_stopping_keeps_the_call_in_flight_and_nobody_else_may_run_it_meanwhile(team):
     def model(request):
         with pytest.raises(ConflictError, match="under way"):
-            asking.carry_on(team.workspace, LEA, run_id)
+            due_work.carry_on(team.workspace, LEA, run_id)
         runs.stop_run(team.workspace, LEA, run_id)
         return saying(ANSWER)(request)
 
@@ -133,7 +133,7 @@ def test_an_interruption_loses_no_reply(team):
 
     team.model, run_id = saying(ANSWER), start(team, samples=6)
     with pytest.raises(KeyboardInterrupt):
-        asking.carry_on(team.workspace, LEA, run_id, tell=crash)
+        due_work.carry_on(team.workspace, LEA, run_id, tell=crash)
     assert runs.progress_of(team.workspace, LEA, run_id).done == len(team.calls) > 0
     assert len(go(team, run_id)) == len(team.calls) == 6
 
@@ -154,7 +154,7 @@ def test_only_errors_are_retried_and_mended_settings_are_recorded(team):
 
 def test_a_service_that_is_down_ends_the_run(team, few_failures):
     team.model = down
-    assert len(go(team, run_id := start(team, samples=500))) == asking.MOST_FAILURES
+    assert len(go(team, run_id := start(team, samples=500))) == due_work.MOST_FAILURES
     assert "errors in a row" in runs.progress_of(team.workspace, LEA, run_id).stopped
 
 

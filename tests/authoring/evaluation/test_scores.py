@@ -12,8 +12,8 @@ from authoring.evaluation.calibration import calibration
 from authoring.evaluation.scores import compare, pass_rates, score, sign_flip, spread
 from authoring.evaluation.standings import standing
 from authoring.evaluation.votes import curves, pass_at, votes
-from authoring.gate import keys
-from authoring.solving.grader import grade, normal_form
+from authoring.rules.gate import keys
+from authoring.rules.grading.grader import grade, normal_form
 from schemas.protocol import Protocol
 from schemas.records import Attempt, Record, Verdict
 from tests.authoring.evaluation.graded import AT, KEY, results, sample, source, tried, with_rights

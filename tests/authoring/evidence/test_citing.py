@@ -4,10 +4,10 @@ from authoring.errors import InputError
 from authoring.evidence.citations import cite, clue_from, in_context
 from authoring.evidence.expansion import leads, look_up
 from authoring.evidence.sources import save_page
-from authoring.evidence.trail import remove_link
-from authoring.inversion.clues import add_sentence
 from authoring.people.permissions import OWNER
-from authoring.sets.setup import configure
+from authoring.rules.trail.clues import add_sentence
+from authoring.rules.trail.links import remove_link
+from authoring.team.setup import configure
 from tests.servers.web import Response
 
 PAGE = "<title>Notes</title><p>It rained. She rowed 40 miles in 1901.</p><p>She never sang.</p>"

@@ -1,18 +1,18 @@
 import pytest
 
-from authoring.checks.running import run_due
+from authoring.checks.due_work import run_due
 from authoring.errors import InputError, NotAllowedError
 from authoring.evidence.citations import call_sole, cite, describe
 from authoring.evidence.expansion import hop, is_unrelated, leads, mentioned, references_for
+from authoring.evidence.source_rechecks import recheck, survey
 from authoring.evidence.sources import correct, save_page, save_upload, saved_copy, tell_apart
-from authoring.evidence.upkeep import recheck, survey
-from authoring.gate.evidence import open_doubts
-from authoring.gate.independence import merges
-from authoring.inversion.clues import add_sentence
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, save
 from authoring.review.verification import tick
-from authoring.review.verifying import to_verify
+from authoring.review.verifier_queue import to_verify
+from authoring.rules.gate.evidence import open_doubts
+from authoring.rules.gate.independence import merges
+from authoring.rules.trail.clues import add_sentence
 from authoring.store.tables import now
 from schemas.sources import Citation
 from tests.authoring.evidence.sites import page, picture, sites

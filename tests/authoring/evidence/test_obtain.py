@@ -11,7 +11,7 @@ from authoring.errors import InputError, NotFoundError, OutsideError, TooSlowErr
 from authoring.evidence import pages
 from authoring.evidence.copies import credits_wikipedia
 from authoring.evidence.obtain import ask_archive, obtain
-from authoring.outside import manners, wayback
+from authoring.outside import politeness, wayback
 from authoring.reading.read import read
 from authoring.settings import Settings
 from schemas.sources import Reading
@@ -193,8 +193,10 @@ def test_saving_needs_keys_and_has_a_deadline(serve, monkeypatch):
 
 def test_saves_are_ten_seconds_apart(serve, monkeypatch):
     waits = []
-    monkeypatch.setattr(manners, "time", SimpleNamespace(monotonic=lambda: 0, sleep=waits.append))
-    monkeypatch.setattr(manners, "_next_turn", {})
+    monkeypatch.setattr(
+        politeness, "time", SimpleNamespace(monotonic=lambda: 0, sleep=waits.append)
+    )
+    monkeypatch.setattr(politeness, "_next_turn", {})
     for key in wayback.KEYS:
         monkeypatch.setenv(key, "k")
     archive = serve(lambda request: Response({"status": "success", "timestamp": "2026"}))

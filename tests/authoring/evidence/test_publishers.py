@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from app.cli.main import run
 from authoring.evidence.copies import credits_wikipedia, share_passages
 from authoring.evidence.publishers import clean, explain, publisher_of
-from authoring.text.addresses import unwrap
+from authoring.rules.text.addresses import unwrap
 from schemas.sources import UNKNOWN_ORIGIN, Passage, Reading
 
 PUBLISHERS = {

@@ -1,11 +1,12 @@
 """Boyle's question on the real slice, and short ways to work on it."""
 
-from authoring.evidence.trail import facts_of, follow
-from authoring.inversion.clues import add_fact, change_node
+from authoring.anchors.item_facts import facts_of
+from authoring.evidence.graph_facts import follow
 from authoring.outside.graph.builds import FOLDER
 from authoring.people.permissions import OWNER
+from authoring.rules.trail.clues import add_fact, change_node
 from authoring.sets.sets import create_set
-from authoring.sets.setup import configure
+from authoring.team.setup import configure
 from authoring.workspace import make_workspace
 from schemas.protocol import Protocol
 from tests.builders import Author

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from authoring.errors import InputError
-from authoring.inversion.blur import between, blurs
 from authoring.inversion.choices import choice_updates
-from authoring.inversion.clues import change_node, choose_answer
 from authoring.inversion.problems import confirms, offer, problems, take
 from authoring.people.permissions import OWNER
+from authoring.rules.trail.blur import between, blurs
+from authoring.rules.trail.clues import change_node, choose_answer
 from authoring.sets.sets import create_set
-from authoring.sets.setup import configure, use_graph
+from authoring.team.setup import configure, use_graph
 from authoring.workspace import make_workspace
 from schemas.protocol import Protocol
 from schemas.trail import Node

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from authoring.gate.patterns import pattern
-from authoring.inversion.clues import add_fact
 from authoring.inversion.funnel import funnel
 from authoring.people.permissions import OWNER
+from authoring.rules.trail.clues import add_fact
+from authoring.rules.trail.patterns import pattern
 from authoring.sets.sets import create_set
 from authoring.workspace import make_workspace
 from schemas.draft import Draft

@@ -6,19 +6,19 @@ from unittest.mock import patch
 
 import pytest
 
-from authoring.checks.running import run_due
+from authoring.checks.due_work import run_due
+from authoring.drafting import suggest
 from authoring.inversion.choices import choice_updates
-from authoring.inversion.clues import far_end
 from authoring.inversion.funnel import PENDING, count_again, funnel_updates, tally
 from authoring.inversion.gaps import unknown_counts
 from authoring.inversion.problems import offer
-from authoring.inversion.suggest import suggest
 from authoring.outside.background import Background, DroppedError, in_background
 from authoring.outside.graph import plans, service
 from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import save
-from authoring.sets.setup import configure
+from authoring.rules.trail.clues import far_end
+from authoring.team.setup import configure
 from schemas.pattern import Constant, Count, Variable
 from tests.authoring.inversion.boyle import boyles_question, here, told
 from tests.authoring.outside.graph.parts import ANSWER, fact, matches, pattern

@@ -2,8 +2,8 @@ import pytest
 
 from authoring.errors import StorageError
 from authoring.jobs import outages
-from authoring.sets.members import roster
 from authoring.store.database import Database
+from authoring.team.members import roster
 from authoring.workspace import make_workspace
 from tests.servers.web import free_port
 

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from ddgs.engines import ENGINES
 
-from authoring.checks.learning import services_shown
 from authoring.errors import OutsideError
 from authoring.outside.search import ddgs
 from authoring.outside.search.engines import search
 from authoring.outside.search.media import search_media
+from authoring.rules.gate.services_shown import services_shown
 from authoring.settings import SearchSettings
 from schemas.records import ResultsPage
 from schemas.sources import Hit

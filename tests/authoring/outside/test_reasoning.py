@@ -7,9 +7,9 @@ from pydantic_ai.tools import ToolDefinition
 from authoring.errors import CutOffError, OutsideError
 from authoring.outside.models import ask, completion_of, converse
 from authoring.people.permissions import OWNER
-from authoring.sets.setup import set_thinking
 from authoring.settings import ModelSettings
-from authoring.solving.grader import judge
+from authoring.solving.judge import judge
+from authoring.team.setup import set_thinking
 from exports.formats import FORMATS
 from exports.shipping import export
 from schemas.records import Reply, Solver

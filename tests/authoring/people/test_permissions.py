@@ -9,21 +9,22 @@ import pytest
 
 import authoring
 from authoring.anchors import pool
+from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
 from authoring.evaluation.runs import new_run
-from authoring.evidence import sources, trail
+from authoring.evidence import graph_facts, sources
 from authoring.inversion.problems import Offer
-from authoring.inversion.suggest.drafts import Suggestion
 from authoring.jobs import jobs
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.film import CLIP
-from authoring.questions import editing, finding, views
-from authoring.questions.sums import Measure, Sums
+from authoring.questions import editing, lists, views
+from authoring.questions.cached_statistics import Measure, Sums
 from authoring.releases import releases
 from authoring.review import blind, passes, rivals, rounds, studies, verification
-from authoring.sets import accounts, assigning, members, sets, setup
+from authoring.sets import bulk_actions, sets
 from authoring.settings import FILE_NAME
 from authoring.store.tables import now
+from authoring.team import accounts, members, setup
 from authoring.workspace import open_workspace
 from schemas.protocol import Protocol
 from schemas.runs import Answered
@@ -75,8 +76,8 @@ def examples(workspace, url):
     author.do(editing.save)
     author.do(rivals.raise_rival, "Olaf")
     draft, funnel = author.draft, author.funnel
-    fact = author.do(trail.facts_of, draft.nodes[0].item)[0]
-    assigning.hand_over(workspace, OWNER, HERE, [author.id], "author")
+    fact = author.do(graph_facts.facts_of, draft.nodes[0].item)[0]
+    bulk_actions.hand_over(workspace, OWNER, HERE, [author.id], "author")
     passes.start_pass(workspace, OWNER, HERE)
     release = releases.freeze(workspace, OWNER, HERE).edition.release
     studies.start_study(workspace, OWNER, HERE, release, None, 1)
@@ -130,7 +131,7 @@ def examples(workspace, url):
         "ballot": verification.APPROVAL,
         "protocol": Protocol(),
         "only": (),
-        **dict.fromkeys(["find_questions.only", "find_ids.only"], finding.Filter()),
+        **dict.fromkeys(["find_questions.only", "find_ids.only"], lists.Filter()),
         "path": workspace.root / FILE_NAME,
         "content": b"Some words",
         "since": now(),

@@ -2,14 +2,14 @@ from typing import get_args
 
 import pytest
 
-from authoring.checks.running import run_due
+from authoring.checks.due_work import run_due
 from authoring.errors import InputError
-from authoring.inversion.clues import change_node
 from authoring.people.permissions import OWNER
 from authoring.practice.samples import SEEDS
 from authoring.practice.workspace import make_practice
 from authoring.questions.editing import save
 from authoring.questions.views import list_questions, show
+from authoring.rules.trail.clues import change_node
 from schemas.draft import Draft
 from schemas.gate import CheckName, Stage
 from tests.builders import Author

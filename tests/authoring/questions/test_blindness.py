@@ -1,10 +1,10 @@
 from authoring.checks.decisions import dismiss
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change
-from authoring.questions.finding import WITHHELD
+from authoring.questions.lists import WITHHELD
 from authoring.questions.views import has_seen, list_questions
 from authoring.releases.releases import release
-from authoring.review.verifying import to_verify
+from authoring.review.verifier_queue import to_verify
 from tests.builders import ANN, ANSWER, QUESTION, SET, SOLVERS, VERA
 
 

@@ -1,7 +1,7 @@
 import pytest
 from sqlmodel import select
 
-from authoring.checks.pasting import paste_reply
+from authoring.checks.pasted_results import paste_reply
 from authoring.errors import ConflictError, InputError, NotAllowedError
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, discard, save

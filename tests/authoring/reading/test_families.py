@@ -14,7 +14,7 @@ from authoring.reading.extract import Extract
 from authoring.reading.formats import Format, detect
 from authoring.reading.isolation import extract_apart
 from authoring.reading.read import read
-from authoring.text.quotes import find_quote
+from authoring.rules.text.quotes import find_quote
 from schemas.sources import Passage
 from tests.files import PAST_LIMITS, links, pdf, tarred, workbook, zipped
 

@@ -2,7 +2,7 @@ import json
 import re
 
 from authoring.reading.read import read
-from authoring.text.quotes import find_quote
+from authoring.rules.text.quotes import find_quote
 
 PLACES = {
     "federal-register-737max.pdf": ("PDF", "page 1"),

@@ -10,8 +10,8 @@ from authoring.errors import InputError, OutsideError
 from authoring.evidence.obtain import obtain
 from authoring.reading import speech
 from authoring.reading.read import read
+from authoring.rules.text.quotes import find_quote
 from authoring.settings import Settings
-from authoring.text.quotes import find_quote
 from schemas.sources import Passage
 from tests.servers.llama import CACHE
 from tests.servers.web import Response

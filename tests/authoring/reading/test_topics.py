@@ -2,7 +2,7 @@ import pytest
 
 from authoring.errors import InputError
 from authoring.reading.topics import read_topics
-from authoring.sets.quotas import apportion
+from authoring.rules.statistics import apportion
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -16,7 +16,7 @@ from authoring.releases.releases import (
     release,
 )
 from authoring.releases.splits import choose_public
-from authoring.sets.assigning import retire_many
+from authoring.sets.bulk_actions import retire_many
 from tests.builders import ANSWER, REWORDED, SET
 
 KINDS = st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("xyz")), min_size=1)

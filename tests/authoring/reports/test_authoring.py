@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from authoring.errors import ConflictError, InputError, NotAllowedError, OutsideError
 from authoring.people.permissions import OWNER, Actor
-from authoring.reports import allotting, releasing, tasks, weights
+from authoring.reports import releases, tasks, topic_quotas, weights
 from authoring.reports.criteria import propose_criteria
-from authoring.sets.members import add_person
 from authoring.sets.sets import change_protocol, create_set, list_sets, what_is_lacking
-from authoring.sets.setup import configure
+from authoring.team.members import add_person
+from authoring.team.setup import configure
 from authoring.workspace import make_workspace, open_workspace
 from exports.queries import read_queries
 from schemas.protocol import Protocol
@@ -83,17 +83,17 @@ def test_a_task_goes_from_draft_to_a_release_that_later_edits_do_not_reach(desk)
     desk.do(tasks.submit_tasks, ANN, [1])
     assert desk.state.waits_for("vera")
     with pytest.raises(InputError, match="No task of s is approved"):
-        desk.do(releasing.release_tasks, OWNER)
+        desk.do(releases.release_tasks, OWNER)
     desk.vote(approves=False, comment="Name the coast.")
     desk.vote(OWNER)
     assert desk.state.stage == "needs_work"
     desk.vote()
-    assert [desk.do(releasing.release_tasks, OWNER).release for _ in range(2)] == [1, 1]
+    assert [desk.do(releases.release_tasks, OWNER).release for _ in range(2)] == [1, 1]
     desk.edit(reference="Waves are not.")
     assert (desk.state.stage, set(desk.state.earlier)) == ("draft", {"vera", "owner"})
     desk.vote()
-    assert desk.do(releasing.release_tasks, OWNER).release == 2
-    frozen = [desk.do(releasing.bundle_tasks, OWNER, n).tasks[0].reference for n in (1, 2)]
+    assert desk.do(releases.release_tasks, OWNER).release == 2
+    frozen = [desk.do(releases.bundle_tasks, OWNER, n).tasks[0].reference for n in (1, 2)]
     assert frozen == [WHOLE["reference"], "Waves are not."]
     desk.do(tasks.retire_task, ANN, 1)
     assert desk.state.stage == "retired"
@@ -191,15 +191,15 @@ def test_quotas_follow_the_queries_that_need_research_and_a_failed_batch_is_aske
         return json.dumps({n: 9 if broken and topic == 2 else topic for n, topic in said.items()})
 
     desk.model(reply)
-    desk.do(allotting.set_topics, OWNER, ["Energy", "", "Health"])
+    desk.do(topic_quotas.set_topics, OWNER, ["Energy", "", "Health"])
     with pytest.raises(OutsideError, match="could not be read"):
-        desk.do(allotting.sort_queries, OWNER, queries, "m")
+        desk.do(topic_quotas.sort_queries, OWNER, queries, "m")
     with pytest.raises(InputError, match="10 queries are not sorted"):
-        desk.do(allotting.allot, OWNER, queries, "m", 8)
+        desk.do(topic_quotas.allot, OWNER, queries, "m", 8)
     broken.clear()
     asked.clear()
-    desk.do(allotting.sort_queries, OWNER, queries, "m")
-    desk.do(allotting.allot, OWNER, queries, "m", 8)
+    desk.do(topic_quotas.sort_queries, OWNER, queries, "m")
+    desk.do(topic_quotas.allot, OWNER, queries, "m", 8)
     (task_set,) = list_sets(desk.workspace, OWNER)
     assert (len(asked), task_set.quotas) == (10, {"Energy": 6, "Health": 2})
     short = [(one.topic, one.short) for one in tasks.topic_progress(task_set, [desk.state])]

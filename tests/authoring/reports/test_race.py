@@ -9,13 +9,13 @@ from authoring.anchors.pool import add_links
 from authoring.errors import InputError
 from authoring.people.permissions import OWNER
 from authoring.releases.differences import compare
-from authoring.reports.judging import read_marks, split
+from authoring.reports.comparison import read_marks, split
 from authoring.reports.race import MEASURES, OVERALL, score
 from authoring.reports.race_files import summarise
 from authoring.reports.race_runs import leaderboard, run_race
-from authoring.reports.scoring import score_reports, scoring_step, stop_scoring
+from authoring.reports.scoring_job import score_reports, scoring_step, stop_scoring
 from authoring.reports.tasks import retire_task
-from authoring.sets.history import accept_history
+from authoring.sets.imported_records import accept_history
 from authoring.sets.sets import create_set
 from authoring.store.tables import now
 from schemas.protocol import Protocol

@@ -4,12 +4,10 @@ import pytest
 
 from authoring.checks.decisions import overrule
 from authoring.errors import ConflictError, InputError, NotAllowedError
-from authoring.gate.reviewers import outcomes
-from authoring.gate.unique import open_rivals
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing
 from authoring.questions.views import has_seen, show
-from authoring.review import handout
+from authoring.review import solver_queue
 from authoring.review.blind import (
     current_puzzle,
     finish,
@@ -18,10 +16,12 @@ from authoring.review.blind import (
     record_attempt,
     to_solve,
 )
-from authoring.review.handout import short_of_people
+from authoring.review.solver_queue import short_of_people
 from authoring.review.verification import submit
-from authoring.sets.members import add_person
+from authoring.rules.gate.reviewers import outcomes
+from authoring.rules.gate.unique import open_rivals
 from authoring.store.tables import PersonRow
+from authoring.team.members import add_person
 from schemas.records import Attempt
 from tests.builders import ANN, ANSWER, QUESTION, REWORDED, SET, SOLVERS, VERA
 from tests.servers.chat import chat
@@ -169,7 +169,7 @@ def test_counting_the_queue_loads_no_question_that_the_index_answers_for(team, m
     team.write(question=REWORDED)
     team.submit()
     finish(team.workspace, SAM, start(team, SAM).id, "gave_up")
-    monkeypatch.setattr(handout, "load", None)
+    monkeypatch.setattr(solver_queue, "load", None)
     assert [to_solve(team.workspace, person, SET) for person in (SAM, SUE)] == [1, 2]
 
 

@@ -6,10 +6,10 @@ from authoring.questions.editing import revise
 from authoring.questions.views import show
 from authoring.review.passes import add_citation, conclude, pass_reports, start_pass, to_recheck
 from authoring.review.rounds import close_round
-from authoring.sets.assigning import hand_over
+from authoring.rules.statistics import wilson
+from authoring.sets.bulk_actions import hand_over
 from authoring.sets.importing import import_questions
-from authoring.sets.members import add_person
-from authoring.text.shares import wilson
+from authoring.team.members import add_person
 from schemas.draft import Draft
 from tests.builders import ANN, SET, SOLVERS, VERA
 from tests.servers.web import Response

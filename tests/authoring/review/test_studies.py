@@ -5,10 +5,10 @@ from authoring.people.permissions import OWNER
 from authoring.questions.views import has_seen
 from authoring.review import studies
 from authoring.review.blind import current_puzzle, finish, next_puzzle, record_attempt, to_solve
-from authoring.review.handout import short_of_people
 from authoring.review.rounds import close_round
+from authoring.review.solver_queue import short_of_people
 from authoring.review.study_results import solve_counts, tiers
-from authoring.sets.members import add_person
+from authoring.team.members import add_person
 from tests.builders import ANN, ANSWER, QUESTION, REWORDED, SET, SOLVERS, VERA
 from tests.servers.chat import chat
 

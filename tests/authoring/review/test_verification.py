@@ -5,10 +5,10 @@ from authoring.people.permissions import OWNER, Action, Actor
 from authoring.questions.access import open_question
 from authoring.review.rivals import raise_rival, rule_out
 from authoring.review.verification import APPROVAL, vote
-from authoring.review.verifying import open_review, to_verify
-from authoring.sets.assigning import ask_to_verify, retire_many
-from authoring.sets.members import add_person
+from authoring.review.verifier_queue import open_review, to_verify
+from authoring.sets.bulk_actions import ask_to_verify, retire_many
 from authoring.sets.progress import waiting
+from authoring.team.members import add_person
 from schemas.records import Assignment, Vote
 from tests.builders import ANN, REWORDED, SET, SOLVERS, VERA
 

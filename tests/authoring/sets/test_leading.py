@@ -12,14 +12,14 @@ from authoring.checks.forecast import forecast
 from authoring.errors import InputError, NotAllowedError
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.film import CLIP
-from authoring.questions import editing, finding, views, word_index
+from authoring.questions import editing, lists, views, word_index
 from authoring.questions.access import open_question
-from authoring.questions.finding import WITHHELD, Filter, count_questions, find_ids, find_questions
-from authoring.sets import assigning, progress, quotas, sets
-from authoring.sets.agreement import agreement
+from authoring.questions.lists import WITHHELD, Filter, count_questions, find_ids, find_questions
+from authoring.rules.statistics import agreement
+from authoring.sets import bulk_actions, progress, quotas, sets
 from authoring.sets.importing import import_questions
-from authoring.sets.members import add_person
 from authoring.store.tables import now
+from authoring.team.members import add_person
 from schemas.draft import Draft
 from schemas.records import Vote
 from tests.builders import ANN, ANSWER, QUESTION, REWORDED, SET, SOLVERS, VERA
@@ -52,7 +52,7 @@ def test_apportioning_adds_up_and_rounds_up_the_largest_remainders(weights, tota
 
 def test_quotas_add_topics_and_say_what_is_short(team, lead):
     team.write(topic="Art")
-    lead(assigning.retire_many, [team.write(topic="Art")])
+    lead(bulk_actions.retire_many, [team.write(topic="Art")])
     lead(quotas.set_quotas, {"ART": 3})
     lead(quotas.set_quotas, {"Shipping": 4})
     lead(sets.set_guidelines, "No quizzes.")
@@ -112,7 +112,7 @@ def test_the_wait_follows_the_question(team, lead):
     assert waits() == [("ann", "finish", {"ann": 1})]
     team.submit()
     before = now()
-    lead(assigning.ask_to_verify, ids, "vera")
+    lead(bulk_actions.ask_to_verify, ids, "vera")
     assert waits() == [("vera", "verify", {"ann": 1})]
     assert lead(progress.waiting)[0].since >= before
     cast(team, VERA, True)
@@ -153,7 +153,7 @@ def test_search_folds_text_and_finds_nothing_that_is_hidden(team, lead):
 def test_search_follows_edits_and_counts_only_a_little_ahead(team, lead, monkeypatch, few):
     monkeypatch.setattr(word_index, "_FEW", few)
     monkeypatch.setattr(word_index, "_AT_ONCE", 2)
-    monkeypatch.setattr(finding, "_AHEAD", 1)
+    monkeypatch.setattr(lists, "_AHEAD", 1)
     texts = ["Who built the theatre?", "Who sang in Thebes?", "ใครสร้างโรงละคร"]
     rows = enumerate(Draft(question=text, answer="Marit") for text in texts)
     lead(import_questions, rows)
@@ -193,8 +193,8 @@ def test_a_leavers_unsaved_work_goes_to_the_new_author(team, lead):
     team.write()
     team.do(editing.change, ANN, lambda draft: draft.but(question=REWORDED))
     with pytest.raises(InputError, match="not an author"):
-        lead(assigning.hand_over, [team.id], "vera")
-    done = lead(assigning.hand_over, [approved, team.id], "bo")
+        lead(bulk_actions.hand_over, [team.id], "vera")
+    done = lead(bulk_actions.hand_over, [approved, team.id], "bo")
     assert (done.ids, done.left) == ([team.id], {"approved by bo": 1})
     [line] = find_questions(team.workspace, BO, SET, Filter(author="bo")).questions
     assert (line.question, line.answer) == (REWORDED, None)
@@ -208,17 +208,17 @@ def test_a_leavers_unsaved_work_goes_to_the_new_author(team, lead):
 def test_nobody_is_asked_to_verify_their_own(team, lead):
     ids = [team.write()]
     with pytest.raises(InputError, match="not a reviewer"):
-        lead(assigning.ask_to_verify, ids, "ann")
+        lead(bulk_actions.ask_to_verify, ids, "ann")
     add_person(team.workspace, OWNER, "ann", "reviewer")
-    assert lead(assigning.ask_to_verify, ids, "ann").left == {"written by ann": 1}
+    assert lead(bulk_actions.ask_to_verify, ids, "ann").left == {"written by ann": 1}
     assert not team.view.case.records
 
 
 def test_undoing_a_retirement_spares_what_was_retired_before(team, lead):
     old, new = team.write(), team.write()
-    lead(assigning.retire_many, [old])
-    done = lead(assigning.retire_many, [old, new])
-    lead(assigning.retire_many, done.ids, retired=False)
+    lead(bulk_actions.retire_many, [old])
+    done = lead(bulk_actions.retire_many, [old, new])
+    lead(bulk_actions.retire_many, done.ids, retired=False)
     assert lead(find_ids, Filter(stages=("retired",))) == [old]
 
 
@@ -226,10 +226,10 @@ def test_a_lead_of_another_set_reaches_none_of_these(team):
     ids = [team.write()]
     sets.create_set(team.workspace, OWNER, "other", team.view.set.protocol)
     add_person(team.workspace, OWNER, "bo", "lead", "other")
-    assert assigning.retire_many(team.workspace, BO, "other", ids).ids == []
+    assert bulk_actions.retire_many(team.workspace, BO, "other", ids).ids == []
     for actor in (BO, ANN):
         with pytest.raises(NotAllowedError):
-            assigning.retire_many(team.workspace, actor, SET, ids)
+            bulk_actions.retire_many(team.workspace, actor, SET, ids)
 
 
 def test_checking_a_selection_calls_only_for_it(team, lead):
@@ -246,6 +246,6 @@ def test_a_claimed_video_goes_with_its_question(team, lead):
     with team.workspace.files.incoming() as folder:
         clip = shutil.copy(CLIP, folder / "clip.mp4")
         video = pool.add_file(team.workspace, ANN, SET, "Art", clip, "clip.mp4")
-    lead(assigning.hand_over, [pool.claim(team.workspace, ANN, video)], "bo")
+    lead(bulk_actions.hand_over, [pool.claim(team.workspace, ANN, video)], "bo")
     assert [one.mine for one in pool.list_pool(team.workspace, BO, SET)] == [True]
     pool.give_back(team.workspace, BO, video)

@@ -3,15 +3,15 @@
 import pytest
 
 from authoring.checks.decisions import waive
-from authoring.checks.learning import move
 from authoring.errors import ConflictError, InputError
 from authoring.people.events import WAIVED
 from authoring.people.permissions import OWNER
+from authoring.questions.transfer import move
 from authoring.releases.releases import drafts
-from authoring.sets.audit import audit_log
-from authoring.sets.history import accept_history
+from authoring.sets.imported_records import accept_history
 from authoring.sets.importing import import_questions
 from authoring.sets.sets import create_set
+from authoring.team.audit import audit_log
 from exports.formats import FORMATS
 from exports.incoming.reading import Choices, opened
 from exports.shipping import export

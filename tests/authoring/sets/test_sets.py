@@ -3,7 +3,7 @@ import pytest
 from authoring.errors import InputError
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, new_question
-from authoring.questions.finding import Filter, find_ids
+from authoring.questions.lists import Filter, find_ids
 from authoring.questions.views import list_questions
 from authoring.sets.importing import import_questions, lack_trails
 from authoring.sets.protocols import copy_protocol, find_protocol

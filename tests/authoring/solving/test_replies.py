@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from authoring.solving.grader import grade
+from authoring.rules.grading.grader import grade
 from authoring.solving.solver import read_reply
 from schemas.records import Solver
 

@@ -10,8 +10,8 @@ from sqlmodel import SQLModel
 from authoring.errors import NotFoundError, StorageError
 from authoring.people.permissions import OWNER
 from authoring.questions import views
-from authoring.sets.members import roster
 from authoring.store.tables import SetRow, WorkerRow
+from authoring.team.members import roster
 from authoring.workspace import make_workspace, open_workspace
 
 

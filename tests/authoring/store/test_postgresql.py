@@ -3,8 +3,8 @@ import traceback
 import pytest
 
 from authoring.errors import InputError, StorageError
-from authoring.sets.members import roster
 from authoring.store.database import Database
+from authoring.team.members import roster
 from authoring.workspace import make_workspace
 from tests.servers.postgres import PASSWORD
 

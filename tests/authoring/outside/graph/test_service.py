@@ -11,7 +11,7 @@ from email.utils import formatdate
 import pytest
 
 from authoring.errors import InputError, OutsideError, TooSlowError
-from authoring.outside import manners
+from authoring.outside import politeness
 from authoring.outside.graph import remote as remote_module
 from authoring.outside.graph import service
 from schemas.pattern import Variable
@@ -58,8 +58,8 @@ class Clock:
 @pytest.fixture
 def clock(monkeypatch):
     monkeypatch.setattr(service, "time", clock := Clock())
-    monkeypatch.setattr(manners, "time", clock)
-    monkeypatch.setattr(manners, "_next_turn", {})
+    monkeypatch.setattr(politeness, "time", clock)
+    monkeypatch.setattr(politeness, "_next_turn", {})
     return clock
 
 
@@ -153,7 +153,7 @@ def test_a_date_with_no_zone_is_read_as_utc(clock, monkeypatch):
     with monkeypatch.context() as far_east:
         far_east.setenv("TZ", "JST-9")
         time.tzset()
-        seconds = manners.seconds_to_wait(time.asctime(time.gmtime(Clock.now + 60)))
+        seconds = politeness.seconds_to_wait(time.asctime(time.gmtime(Clock.now + 60)))
     time.tzset()
     assert seconds == 60
 

@@ -1,0 +1,78 @@
+"""Observations that a person made elsewhere, and pasted in."""
+
+from authoring.checks.searches import to_keep
+from authoring.errors import InputError
+from authoring.people.permissions import Action, Actor
+from authoring.questions.access import open_question
+from authoring.questions.editing import save
+from authoring.questions.views import show
+from authoring.rules.gate import queries, search
+from authoring.rules.gate.keys import text_key
+from authoring.rules.grading.grader import grade
+from authoring.rules.grading.phrases import resembles
+from authoring.rules.text.words import fold, squeeze
+from authoring.solving.solver import read_reply
+from authoring.workspace import Workspace
+from schemas.protocol import Mode
+from schemas.records import Reply, ResultsPage, Solver
+from schemas.sources import FirstPage, Hit
+
+
+def paste_reply(
+    workspace: Workspace,
+    actor: Actor,
+    question_id: str,
+    product: str,
+    mode: Mode,
+    text: str,
+    *,
+    with_video: bool = False,
+) -> None:
+    """Record what a chat product replied to the question as the actor now has it."""
+    with open_question(workspace, actor, question_id, Action.WRITE):
+        pass
+    if not (fold(product) and fold(text)):
+        raise InputError("Name the chat product, and paste its whole reply.")
+    reply = read_reply(Solver(name=squeeze(product), model="", mode=mode), text).but(
+        with_video=with_video
+    )
+    if reply.problem:
+        raise InputError(f"{reply.problem} Ask it again, and paste the whole reply.")
+    # Only that line tells a miss from a notice such as "You have reached your usage limit".
+    draft = show(workspace, actor, question_id, working=True).draft
+    if (
+        "exact answer" not in fold(text)
+        and grade(draft.question, draft.answers, text) != "correct"
+        and not any(resembles(answer, text, set()) for answer in draft.answers)
+    ):
+        raise InputError(
+            "That has no “Exact Answer:” line, so it may be an error or a refusal. "
+            "Give the product the whole prompt, and paste its whole reply."
+        )
+    _record(workspace, actor, question_id, reply)
+
+
+def paste_page(
+    workspace: Workspace, actor: Actor, question_id: str, engine: str, query: str, text: str
+) -> None:
+    """Record the text of a first page of results."""
+    if not (fold(engine) and fold(query) and fold(text)):
+        raise InputError("Name the search engine, give the search, and paste its first page.")
+    page = FirstPage(engine=squeeze(engine), hits=(Hit(snippet=text),))
+    save(workspace, actor, question_id)
+    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+        draft = question.case.draft
+        # A page that shows the answer is news, even from a search that was tried before.
+        earlier = [] if search.names_in(text, draft.answers) else search.answered(question.case)
+        if why := queries.refusal(draft, squeeze(query), earlier):
+            raise InputError(why)
+        question.add(to_keep(workspace, draft, squeeze(query), page, pasted=True), text_key(draft))
+
+
+def _record(
+    workspace: Workspace, actor: Actor, question_id: str, body: Reply | ResultsPage
+) -> None:
+    save(workspace, actor, question_id)
+    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+        watched = isinstance(body, Reply) and body.with_video
+        question.add(body, question.case.wording if watched else text_key(question.case.draft))

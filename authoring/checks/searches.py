@@ -1,0 +1,99 @@
+"""Running the searches that are due."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from authoring.checks.observed import Observed
+from authoring.checks.search_proposals import propose_searches
+from authoring.errors import InputError, OutsideError, QueryRefusedError
+from authoring.evidence.obtain import obtain
+from authoring.outside.corpus import Corpus
+from authoring.outside.search import engines
+from authoring.rules.gate import keys, queries, search
+from authoring.rules.gate.case import Case
+from authoring.rules.text.words import squeeze
+from authoring.workspace import Workspace
+from schemas.draft import Draft
+from schemas.records import ResultsPage, Sighting
+from schemas.sources import FirstPage
+
+_SPARE = 3  # for searches that find nothing
+
+
+def run_searches(workspace: Workspace, case: Case) -> Observed:
+    """The author's own searches, then as many of ours as are still needed."""
+    draft, needed = case.draft, case.protocol.searches
+    answered = search.answered(case)
+    own = queries.honest(draft, draft.searches)
+    # A search that found nothing is worth repeating only while the check still lacks pages.
+    stored = case.bodies(ResultsPage, case.wordings) if len(answered) >= needed else []
+    empty = [one.query for one in stored if one.page and not (one.page.hits or one.withheld)]
+    for query in (*own, *propose_searches(draft, 3 * needed + _SPARE)):
+        if query not in own and (len(answered) >= needed or len(empty) >= needed + _SPARE):
+            return
+        if queries.refusal(draft, query, answered + empty):
+            continue
+        try:
+            sent, page = _search(workspace, query, may_reword=query not in own)
+        except OutsideError as error:
+            yield ResultsPage(query=query, problem=str(error)), keys.text_key(draft)
+            return
+        yield to_keep(workspace, draft, sent, page), keys.text_key(draft)
+        (answered if page.hits else empty).append(sent)
+
+
+def _search(workspace: Workspace, query: str, *, may_reword: bool) -> tuple[str, FirstPage]:
+    """The search that was made, and its first page.
+
+    If the engine refuses quotation marks, a search that Backtrail proposed is made without them.
+    That is a different search, so it is recorded in its own words and never replaces an author's.
+    """
+    ask = partial(engines.search, workspace.settings.search, workspace.root)
+    try:
+        return query, ask(query)
+    except QueryRefusedError:
+        plain = squeeze(re.sub('["“”„«»]', " ", query))
+        if plain == query or not may_reword:
+            raise
+        return plain, ask(plain)
+
+
+def to_keep(
+    workspace: Workspace, draft: Draft, query: str, page: FirstPage, *, pasted: bool = False
+) -> ResultsPage:
+    """The record of a first page. What will not be stored is scanned now."""
+    settings = workspace.settings.search
+    result = ResultsPage(query=query, page=page, pasted=pasted)
+    seen, unread = [], []
+    if settings.read_pages and not pasted:
+        with ThreadPoolExecutor(4) as pool:
+            texts = list(pool.map(partial(_read, workspace), (hit.url for hit in page.hits)))
+        for rank, (hit, (text, problem)) in enumerate(zip(page.hits, texts, strict=True), 1):
+            where = hit.url if settings.keep_results else f"result {rank}"
+            about = keys.digest("page", hit.url)[:16]
+            seen += [
+                Sighting(what="answer", name=name, place=f"the text of {where}", about=about)
+                for name in search.names_in(text, draft.answers)
+            ]
+            if problem:  # which may quote the address
+                unread.append(f"{where}: {problem}" if settings.keep_results else where)
+        result = result.but(scanned_for=draft.answers)
+    if not settings.keep_results:
+        seen += search.sightings(draft, page, addresses=False)
+        bare = page.but(hits=(), answer_box="")
+        result = result.but(page=bare, withheld=len(page.hits), scanned_for=draft.answers)
+    return result.but(seen=seen, unread=unread)
+
+
+def _read(workspace: Workspace, url: str) -> tuple[str, str]:
+    """The text of a result, and why any of it is missing."""
+    if workspace.settings.search.engine == "corpus":
+        document = Corpus(workspace.root).get(url)
+        return (document.text, "") if document else ("", "It has left the corpus.")
+    try:
+        reading = obtain(workspace.settings, url, fallback=False, listen=False).reading
+    except (InputError, OutsideError) as error:
+        return "", str(error)
+    text = "\n".join(passage.text for passage in reading.passages)
+    return text, reading.problem or ("" if text.strip() else "It has no text.")

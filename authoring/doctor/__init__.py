@@ -1,6 +1,0 @@
-"""The doctor: it takes an example through each configured part, as writing a question would."""
-
-from authoring.doctor.diagnosis import Diagnosis, diagnose, reach_graph
-from authoring.doctor.steps import Step
-
-__all__ = ["Diagnosis", "Step", "diagnose", "reach_graph"]

@@ -1,0 +1,9 @@
+"""Suggested questions: found in the graph, worded without a model, and cited."""
+
+from authoring.drafting.adoption import adopt, rewrite
+from authoring.drafting.batches import fill
+from authoring.drafting.drafts import Suggestion
+from authoring.drafting.paths import suggest_paths
+from authoring.drafting.traits import suggest
+
+__all__ = ["Suggestion", "adopt", "fill", "rewrite", "suggest", "suggest_paths"]

@@ -1,0 +1,68 @@
+"""Taking a suggestion into a question, and having a model reword a question."""
+
+import json
+
+from authoring.drafting.drafts import Suggestion
+from authoring.errors import InputError, NotFoundError, OutsideError
+from authoring.outside.models import ask
+from authoring.people.permissions import Action, Actor
+from authoring.questions.access import open_question
+from authoring.questions.editing import change, save
+from authoring.rules.gate.wording import lint
+from authoring.workspace import Workspace
+from schemas.draft import Draft
+from schemas.records import Sent
+from schemas.sets import OTHER_TOPIC
+from schemas.sources import GRAPH_STATEMENT
+
+_PROMPT = """Reword a quiz question so that it reads naturally, in this language: {language}.
+Keep every fact, date and range exactly as precise as it is. Add no fact and no name.
+Do not answer it or hint at its answer. Reply with the reworded question and nothing else.
+
+The question, as a JSON string:
+{question}"""
+
+
+def adopt(workspace: Workspace, actor: Actor, question_id: str, suggestion: Suggestion) -> None:
+    """Make it the working copy. Work that it replaces is first saved as a revision."""
+    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+        topics = question.set.topics
+    new = in_topics(suggestion.draft, topics)
+
+    def replace(old: Draft) -> Draft:
+        pages = [s for s in old.sources if s.format != GRAPH_STATEMENT and s not in new.sources]
+        topic = new.topic if old.topic in ("", OTHER_TOPIC) else old.topic
+        return new.but(topic=topic, sources=(*pages, *new.sources))
+
+    old = change(workspace, actor, question_id, lambda draft: draft)
+    typed_answer = old.answer and not old.answer_node
+    if old.question.strip() or old.links or old.clues or old.searches or typed_answer:
+        save(workspace, actor, question_id)
+    change(workspace, actor, question_id, replace)
+
+
+def in_topics(draft: Draft, topics: tuple[str, ...]) -> Draft:
+    return draft if draft.topic in topics else draft.but(topic=OTHER_TOPIC)
+
+
+def rewrite(
+    workspace: Workspace, actor: Actor, question_id: str, model_name: str, language: str
+) -> str:
+    """A model's rewording of the working copy. Only the question is sent; no reply is kept."""
+    draft = change(workspace, actor, question_id, lambda draft: draft)
+    if not (model := workspace.settings.models.get(model_name)):
+        raise NotFoundError(f"There is no model named {model_name!r}. Add it in Settings.")
+    if not draft.question.strip():
+        raise InputError("Write the question, or take a suggestion, before having it reworded.")
+    if leaks := [finding for finding in lint(draft) if finding.blocking and finding.span]:
+        raise InputError(f"Nothing was sent to the model. {leaks[0].message}")
+    question = json.dumps(draft.question, ensure_ascii=False)
+    prompt = _PROMPT.format(language=language.strip() or "English", question=question)
+    with open_question(workspace, actor, question_id, Action.WRITE) as opened:
+        opened.add(Sent(service=model.model))
+    text = ask(model, prompt).text
+    if text.startswith('"') and text.endswith('"') and '"' not in text[1:-1]:
+        text = text[1:-1].strip()
+    if not text:
+        raise OutsideError(f"The model {model.model} gave an empty reply. Try again.")
+    return text

@@ -1,0 +1,104 @@
+"""Sentences in the corpus, or in saved sources, that support a statement."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from authoring.evidence.sources import from_corpus, keep, stored_reading
+from authoring.rules.text.properties import Rules
+from authoring.rules.text.quotes import sentences
+from authoring.rules.text.words import fold, squeeze
+from authoring.workspace import Workspace
+from schemas.draft import Draft
+from schemas.graph import Item, Statement
+from schemas.sources import GRAPH_STATEMENT, Citation, Passage, Reading, Source
+from schemas.values import Date
+
+_LONGEST_QUOTE = 600
+_SHORTEST_ALIAS = 4
+
+
+@dataclass
+class _Page:
+    reading: Reading
+    url: str
+    content: bytes = b""
+    source: Source | None = None
+
+    @cached_property
+    def sentences(self) -> list[tuple[str, Passage]]:
+        return [
+            (f" {fold(text)} ", Passage(text=squeeze(text), locator=passage.locator))
+            for passage in self.reading.passages
+            for text in sentences(passage.text)
+            if len(text) <= _LONGEST_QUOTE
+        ]
+
+
+class Library:
+    """A statement is supported by a sentence that gives its value, on a page about its subject."""
+
+    def __init__(self, workspace: Workspace, table: Rules, sources: Sequence[Source]) -> None:
+        self._workspace, self._table = workspace, table
+        self._saved = [
+            _Page(stored_reading(workspace, source), source.url, source=source)
+            for source in sources
+            if source.format != GRAPH_STATEMENT
+        ]
+        self._corpus: dict[str, _Page | None] = {}
+        self._found: dict[Statement, tuple[_Page, Passage] | None] = {}
+
+    def supports(self, statement: Statement) -> bool:
+        if statement not in self._found:
+            self._found[statement] = next(self._passages(statement), None)
+        return self._found[statement] is not None
+
+    def cite(self, draft: Draft, link_id: str, statement: Statement) -> Draft:
+        if not (self.supports(statement) and (found := self._found[statement])):
+            return draft
+        page, passage = found
+        source = page.source or keep(self._workspace, page.content, page.reading, page.url).but(
+            via="corpus"
+        )
+        page.source = source
+        citation = Citation(
+            source=source.id, supports=link_id, quote=passage.text, locator=passage.locator
+        )
+        sources = dict.fromkeys((*draft.sources, source))
+        return draft.but(sources=tuple(sources), citations=(*draft.citations, citation))
+
+    def _passages(self, statement: Statement) -> Iterator[tuple[_Page, Passage]]:
+        subject, value = statement.subject, statement.value
+        names = _names(subject)
+        wanted = [f" {value.year} "] if isinstance(value, Date) else _names(value)
+        cues = [f" {cue} " for cue in self._table[statement.property.id].cues.split()]
+        urls = [url for url in (*statement.references, subject.article) if url]
+        for page in (*self._saved, *filter(None, map(self._from_corpus, urls))):
+            is_about = page.url in urls or _has(f" {fold(page.reading.title)} ", names)
+            for folded, passage in page.sentences:
+                if _has(folded, wanted) and (is_about or _has(folded, names)):
+                    is_lifespan = isinstance(value, Date) and _LIFESPAN.search(passage.text)
+                    if not cues or _has(folded, cues) or (is_lifespan and _has(folded, names)):
+                        yield page, passage
+
+    def _from_corpus(self, url: str) -> _Page | None:
+        if url not in self._corpus:
+            self._corpus[url] = None
+            if found := from_corpus(self._workspace, url):
+                self._corpus[url] = _Page(found.reading, url, found.content)
+        return self._corpus[url]
+
+
+_LIFESPAN = re.compile(r"\([^()]*\d{4}\s*[-–—][^()]*\d{4}\)")
+
+
+def _names(thing: object) -> list[str]:
+    if not isinstance(thing, Item):
+        return []
+    aliases = (alias for alias in thing.aliases if len(alias) >= _SHORTEST_ALIAS)
+    return [f" {folded} " for name in (thing.label, *aliases) if (folded := fold(name))]
+
+
+def _has(folded: str, phrases: Sequence[str]) -> bool:
+    return any(phrase in folded for phrase in phrases)

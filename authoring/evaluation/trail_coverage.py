@@ -1,0 +1,144 @@
+"""How far along the author's trail a trace got, and how much of the evidence it found."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import fmean
+from urllib.parse import unquote
+
+from authoring.evaluation.results import Results
+from authoring.rules.text.addresses import clean, host_of, split, unwrap
+from authoring.rules.text.names import find_names
+from schemas.draft import Draft
+from schemas.records import Call, Reply
+from schemas.sources import GRAPH_STATEMENT, Source
+
+_AFTER = ".,;:!?)'*`。，"
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Something on the trail that the question does not give. Calls count from 1."""
+
+    label: str
+    is_answer: bool
+    seen: int | None
+    """The first call whose result names it."""
+    used: int | None
+    """The first call whose input names it."""
+    said: bool
+    """The reply names it."""
+
+    @property
+    def reached(self) -> bool:
+        return bool(self.seen or self.used or self.said)
+
+
+def follow(draft: Draft, reply: Reply) -> list[Stop]:
+    """The stops that lie farthest from the answer come first, and the answer last."""
+    typed = [unquote("\n".join(call.arguments.values())) for call in reply.trace]
+    got = [
+        "" if call.failure else "\n".join([call.result, *map(unquote, call.urls)])
+        for call in reply.trace
+    ]
+
+    def stop(names: Sequence[str], *, is_answer: bool = False) -> Stop:
+        seen, used = (
+            next((n for n, text in enumerate(texts, 1) if find_names(text, names)), None)
+            for texts in (got, typed)
+        )
+        said = bool(find_names(f"{reply.text}\n{reply.answer}", names))
+        return Stop(names[0], is_answer, seen, used, said)
+
+    steps = _steps_from_answer(draft)
+    needed = {node.id for clue in draft.clues for node in draft.nodes_of(clue)}
+    needed |= {part.node for part in (draft.anchor, *draft.clues) if part and part.node}
+    # A year or a number turns up by chance, so only the answer may be a value.
+    stops = [
+        stop(node.names)
+        for node in sorted(draft.on_trail, key=lambda node: -steps.get(node.id, len(draft.nodes)))
+        if node.id != draft.answer_node
+        and not (node.value or find_names(draft.question, node.names))
+        and node.label not in draft.answers
+        and (node.id in needed or not draft.clues)
+    ]
+    return stops + ([stop(draft.answers, is_answer=True)] if draft.answers else [])
+
+
+def evidence(draft: Draft) -> list[Source]:
+    """The sources that the clues cite or, where they cite nothing, every saved source."""
+    cited = {citation.source for citation in draft.kept_citations}
+    return [source for source in draft.sources if not cited or source.id in cited]
+
+
+def pages_found(draft: Draft, trace: Sequence[Call]) -> list[tuple[str, int | None]]:
+    """Each page of the evidence by its title, with the first call that listed or opened it."""
+    return [(title, _first(pages, trace)) for title, pages in _wanted(draft)]
+
+
+def cites_a_find(reply: Reply) -> bool:
+    """Whether its text gives the address of a page that one of its calls listed or opened."""
+    written = re.findall(r"(?:https?://)?[\w-]+\.[\w.:-]+(?:[/?][^\s<>\"\]]*)?", reply.text)
+    # The marks after an address may be the sentence's or its own, as in /Mercury_(planet).
+    ends = ((url.rstrip(_AFTER), url.rstrip(_AFTER) + ")", url) for url in written)
+    pages = {_page(url if "://" in url else f"https://{url}") for urls in ends for url in urls}
+    return _first(pages, reply.trace) is not None
+
+
+def recall(results: Results) -> float | None:
+    """The share of a question's pages that a sample found, averaged by question.
+
+    None if no trace holds an address, or no question has a page.
+    """
+    size, rates = results.run.samples, []
+    traces = [[s.reply.trace for s in tried.samples[:size]] for tried in results.questions]
+    if not any(call.urls for row in traces for trace in row for call in trace):
+        return None
+    for tried, row in zip(results.questions, traces, strict=True):
+        if wanted := _wanted(tried.entry.draft):
+            found = sum(bool(_first(pages, trace)) for trace in row for _, pages in wanted)
+            rates.append(found / (size * len(wanted)))
+    return fmean(rates) if rates else None
+
+
+def _wanted(draft: Draft) -> list[tuple[str, set[str]]]:
+    pages = {
+        _page(source.final_url or source.url): (
+            source.title or source.url,
+            {_page(url) for url in (source.url, source.final_url) if url},
+        )
+        for source in evidence(draft)
+        if (source.url or source.final_url) and source.format != GRAPH_STATEMENT
+    }
+    listed = {_page(url): (url, {_page(url)}) for url in draft.addresses}
+    return list((pages or listed).values())
+
+
+def _first(pages: set[str], trace: Sequence[Call]) -> int | None:
+    return next(
+        (
+            number
+            for number, call in enumerate(trace, 1)
+            if not call.failure and not pages.isdisjoint(map(_page, call.urls))
+        ),
+        None,
+    )
+
+
+@lru_cache(maxsize=65_536)
+def _page(url: str) -> str:
+    url = clean(unwrap(url) or url)
+    parts = split(url)
+    return f"{host_of(url)}{unquote(parts.path).rstrip('/')}?{parts.query}" if parts.netloc else url
+
+
+def _steps_from_answer(draft: Draft) -> dict[str, int]:
+    ends = [{link.subject, link.object} for link in draft.links]
+    steps: dict[str, int] = {}
+    edge, step = {draft.answer_node} if draft.answer_node else set(), 0
+    while edge:
+        steps |= dict.fromkeys(edge, step)
+        edge = {node for pair in ends if pair & edge for node in pair} - steps.keys()
+        step += 1
+    return steps

@@ -1,0 +1,28 @@
+"""Checking the wording of a question in the workspace, or of one that is only typed."""
+
+from collections.abc import Sequence
+
+from authoring.errors import InputError
+from authoring.people.permissions import Actor
+from authoring.questions.duplicates import warnings_for
+from authoring.questions.views import show
+from authoring.rules.gate.wording import lint
+from authoring.rules.text.words import fold
+from authoring.workspace import Workspace
+from schemas.draft import Draft
+from schemas.gate import Finding
+from schemas.trail import Node
+
+
+def lint_question(workspace: Workspace, actor: Actor, question_id: str) -> list[Finding]:
+    """Every finding on the actor's working copy, or else on the latest revision."""
+    case = show(workspace, actor, question_id, working=True).case
+    warnings = warnings_for(workspace, actor, question_id, case.draft)
+    return [*case.with_dismissals(lint(case.draft)), *warnings]
+
+
+def lint_text(question: str, answer: str, hidden: Sequence[str] = ()) -> list[Finding]:
+    if not (fold(question) and answer.strip()):
+        raise InputError("There is nothing to check. Give both a question and an answer.")
+    nodes = tuple(Node(label=name, hidden=True) for name in hidden)
+    return lint(Draft(question=question, answer=answer, nodes=nodes))

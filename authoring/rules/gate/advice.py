@@ -1,0 +1,94 @@
+"""Wording that is worth a second look. None of it blocks."""
+
+import re
+from collections.abc import Iterator
+
+from authoring.rules.gate.code_aliases import code_warnings
+from authoring.rules.text.likeness import shared_runs
+from authoring.rules.text.names import find_names
+from authoring.rules.text.properties import changes_with_time
+from authoring.rules.text.words import fold, folded_words, is_unspaced
+from authoring.rules.trail.stretches import stretch_of
+from schemas.draft import Draft
+from schemas.gate import Finding
+
+Span = tuple[int, int]
+
+_LONG_ANSWER, _LONG_UNSPACED_ANSWER = 8, 20
+_YES_OR_NO = frozenset(("yes", "no", "true", "false", "是", "否", "不 是", "は い", "い い え"))
+# For lowered text after a space: ignoring case, or starting with \b, is several times as slow.
+_PASSING = re.compile(
+    r"\W(current(?:ly)?|now(?:adays)?|today|at present|present-day|most recent(?:ly)?|recent(?:ly)?"
+    r"|latest|newest|incumbent|reigning|so far|to date|is still|are still|still (?:alive|living)"
+    r"|(?<!the )(?<!his )(?<!her )(?<!its )(?:this|last|next) (?:year|month|week|season)"
+    r"|years? ago|months? ago|decades? ago)\b"
+)
+_PASSING_UNSPACED = re.compile("(目前|现任|現任|现在|現在|最新|最近|今年|去年|至今)")
+_DATED = re.compile(
+    r"\bas (?:of|at)\b[^.?!]{0,25}\d{4}|截至\s*\d{4}|\d{4}年.{0,6}時点", re.IGNORECASE
+)
+
+
+def advice(draft: Draft) -> Iterator[Finding]:
+    yield from lifted(draft)
+    yield from code_warnings(draft)
+    if (passing := list(_passing(draft))) and not _DATED.search(draft.question):
+        yield from passing
+    limit = _LONG_UNSPACED_ANSWER if is_unspaced(draft.answer) else _LONG_ANSWER
+    if is_yes_or_no(draft.answer):
+        yield _warning("yes_no_answer", "Half of all guesses are right. Ask for a name or a value.")
+    elif len(folded_words(draft.answer)) > limit:
+        yield _warning("long_answer", "A long answer is hard to grade. Ask for a name or a value.")
+    for number, clue in enumerate(draft.clues if draft.question.strip() else (), 1):
+        if clue.kind != "step" and not stretch_of(draft, clue):
+            message = f"The question does not seem to say clue {number}, “{clue.text}”."
+            yield _warning("clue_missing", f"{message} Add it, or tie it to its words.", clue.id)
+
+
+def is_yes_or_no(answer: str) -> bool:
+    return fold(answer) in _YES_OR_NO
+
+
+def named_spans(draft: Draft) -> list[Span]:
+    """Where the question says what it is meant to: named nodes, and the ranges of blurred ones."""
+    qualifying = {q.node for link in draft.links for q in link.qualifiers if q.told}
+    nodes = [*draft.on_trail, *map(draft.node, qualifying)]
+    told = [node.blur.label.split(" ", 1)[-1] for node in nodes if node.blur]
+    for node in nodes:
+        if not (node.hidden or node.blur or node.id == draft.answer_node):
+            told += node.names
+    return [(start, end) for _, start, end in find_names(draft.question, told)]
+
+
+def lifted(draft: Draft, source: str = "") -> list[Finding]:
+    """Phrases that a folded source has word for word; by default, any of the draft's quotes."""
+    sources = [source] if source else [fold(citation.quote) for citation in draft.citations]
+    found = []
+    for start, end in shared_runs(draft.question, sources, lambda: named_spans(draft)):
+        said = draft.question[start:end]
+        message = f"“{said}” is word for word from a source, so a search will find it. Reword it."
+        found.append(_warning("lifted_phrase", message, fold(said), (start, end)))
+    return found
+
+
+def _passing(draft: Draft) -> Iterator[Finding]:
+    lowered = f" {draft.question}".replace("İ", "I").lower()  # that letter alone would grow
+    found = list(_PASSING.finditer(lowered))
+    found += () if lowered.isascii() else _PASSING_UNSPACED.finditer(lowered)
+    for first, last in sorted((one.start(1) - 1, one.end(1) - 1) for one in found):
+        if not any(start <= first < end for start, end in named_spans(draft)):
+            said = draft.question[first:last]
+            message = f"“{said}” will mean something else later. Give a date."
+            yield _warning("time_wording", message, fold(said), (first, last))
+    for link in draft.links:
+        dated = any(qualifier.told for qualifier in link.qualifiers)
+        clue = next((clue for clue in draft.clues if link.id in clue.links), None)
+        used = clue or link.object == draft.answer_node
+        if used and not dated and link.property and changes_with_time(link.property):
+            message = f"“{link.label}” can change with time. Say when it held."
+            span = stretch_of(draft, clue) if clue else None
+            yield _warning("time_fact", message, link.id, span)
+
+
+def _warning(code: str, message: str, about: str = "", span: Span | None = None) -> Finding:
+    return Finding(code=code, message=message, blocking=False, about=about, span=span)

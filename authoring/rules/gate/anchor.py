@@ -1,0 +1,132 @@
+"""`anchor`: the question starts where the protocol says, at one item that takes finding."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+from authoring.rules.gate import keys
+from authoring.rules.gate.case import Case
+from authoring.rules.text.names import find_names
+from authoring.rules.text.short_names import surname
+from authoring.rules.text.words import fold
+from schemas.gate import Finding, Result
+from schemas.records import Channel, Guess, Solver
+from schemas.trail import Node, VideoAnchor
+
+_MOST_KEPT = 0.8
+_SAYS_VIDEO = re.compile(
+    r"v[ií]d[eé]o|clip|footage|видео|视频|視頻|影片|動画|映像|영상", re.IGNORECASE
+)
+
+
+def check(case: Case) -> Result:
+    draft, node = case.draft, case.draft.anchor_node
+    if draft.video:
+        return _of_video(case, draft.video)
+    if node is None or case.protocol.anchor == "video":
+        start = "a video" if case.protocol.anchor == "video" else "a seed fact"
+        return Result(status="failed", reason=f"Start from {start}, and choose its item.")
+    where = f"is {node.item}" if node.item else "is marked as not in the graph"
+    return Result(status="passed", reason=f"{node.label} {where}.")
+
+
+def unmarked(anchor: VideoAnchor) -> str:
+    """What is still to be done with the video itself, if anything."""
+    if not anchor.video.has_sound:
+        return "The video has no sound, so nothing can be heard in it. Use another."
+    if not anchor.start < anchor.end <= anchor.video.seconds:
+        return "The clip does not lie inside the video. Trim it again."
+    for sense, cue in (("seen", anchor.seen), ("heard", anchor.heard)):
+        if not (cue and cue.what.strip()):
+            return f"Mark what is {sense} in the video, and say what it is."
+        if not anchor.start <= cue.start <= cue.end <= anchor.end:
+            return f"The {sense} cue lies outside the clip. Move it, or widen the clip."
+    return "" if anchor.node else "Choose the one item that the two cues point to."
+
+
+def guessers(case: Case) -> dict[Channel, Solver]:
+    """For each part of the video, the first closed-book member of the panel that can take it."""
+    members = [member for member in case.panel if member.mode == "closed-book"]
+    has_page = bool(case.draft.video and case.draft.video.video.page_text)
+    able: dict[Channel, list[Solver]] = {
+        "page text": members * has_page,
+        "transcript": members,
+        "frames": [member for member in members if member.sees],
+    }
+    return {channel: some[0] for channel, some in able.items() if some}
+
+
+def guess_key(anchor: VideoAnchor, node: Node) -> str:
+    return keys.digest(anchor.video.sha256, node.item)
+
+
+def shown(case: Case, anchor: VideoAnchor, channel: Channel) -> str:
+    return keys.digest(anchor.video.page_text) if channel == "page text" else case.footage
+
+
+def unguessed(case: Case, anchor: VideoAnchor, node: Node) -> dict[Channel, Solver]:
+    done = {
+        guess.channel
+        for guess in case.bodies(Guess, [guess_key(anchor, node)])
+        if not guess.problem and guess.shown == shown(case, anchor, guess.channel)
+    }
+    return {channel: member for channel, member in guessers(case).items() if channel not in done}
+
+
+def names_of(node: Node) -> list[str]:
+    return [*node.names, *filter(None, [surname(node.label, person=False)])]
+
+
+def _stands(guess: Guess, anchor: VideoAnchor) -> bool:
+    """A success holds until a good part of the clip that gave it away has been cut."""
+    start, end = guess.clip
+    kept = min(end, anchor.end) - max(start, anchor.start)
+    return guess.names_it and (guess.channel == "page text" or kept >= _MOST_KEPT * (end - start))
+
+
+def _of_video(case: Case, anchor: VideoAnchor) -> Result:
+    node = case.draft.anchor_node
+    if (reason := unmarked(anchor)) or not node:
+        return Result(status="failed", reason=reason)
+    if not (node.item and node.hidden):
+        return Result(status="failed", reason="The anchor must be an item, and stay hidden.")
+    findings = case.with_dismissals(_given_away(case, anchor, node))
+    if standing := [finding for finding in findings if finding.stands]:
+        return Result(status="failed", reason=standing[0].message, findings=findings)
+    guesses = case.bodies(Guess, [guess_key(anchor, node)])
+    for guess in guesses:
+        if _stands(guess, anchor):
+            reason = f"{guess.solver.label} named {node.label} from the {guess.channel} alone."
+            return Result(status="failed", reason=f"{reason} Use another video.", findings=findings)
+    if waiting := unguessed(case, anchor, node):
+        for guess in reversed(guesses):
+            if guess.channel in waiting and guess.problem:
+                reason = f"{guess.solver.label}: {guess.problem}"
+                return Result(status="inconclusive", reason=reason, findings=findings)
+        reason = "Run the checks, to see if picture, sound or page alone gives the anchor away."
+        return Result(status="not_run", reason=reason, findings=findings)
+    tried = ", ".join(dict.fromkeys(guess.channel for guess in guesses if not guess.problem))
+    models = f"A model could not name it from any one of: {tried}." if tried else "No model tried."
+    if tried and "frames" not in tried:
+        models += " The frames were not tried, as no closed-book member takes images."
+    return Result(
+        status="passed", reason=f"{node.label} is {node.item}. {models}", findings=findings
+    )
+
+
+def _given_away(case: Case, anchor: VideoAnchor, node: Node) -> list[Finding]:
+    video = anchor.video
+    file_name = f"{video.name} {unquote(urlsplit(video.url).path)}"
+    file_name = re.sub(r"(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])", " ", file_name)
+    found = [
+        Finding(
+            code="anchor_named",
+            message=f"The video's {where} says “{text[start:end]}”, which names the anchor.",
+            about=f"{where} {fold(text[start:end])}",
+        )
+        for where, text in (("page", video.page_text), ("file name", file_name))
+        for _, start, end in find_names(text, names_of(node))
+    ]
+    if case.draft.question.strip() and not _SAYS_VIDEO.search(case.draft.question):
+        message = "The question does not refer to “the video”. Say what to look for in it."
+        found.append(Finding(code="video_unmentioned", message=message))
+    return found

@@ -1,0 +1,80 @@
+"""`models`: no model solves it."""
+
+from collections import Counter
+
+from authoring.rules.gate.case import Case
+from authoring.rules.text.words import counted
+from schemas.gate import Result
+from schemas.records import Reply, Solver
+
+_EMPTY = "The panel is empty. Add a model in Settings, or paste a chat product's reply."
+
+
+def check(case: Case) -> Result:
+    if not (replies := case.on_wording(Reply)):
+        return case.nothing_yet(Reply, "Run the checks to ask the panel." if case.panel else _EMPTY)
+    answered = [reply for reply in replies if not reply.problem]
+    # A right answer stands even if its solver has since left the panel.
+    solves = Counter(
+        (r.solver, r.with_video) for r in replies if r.answer and case.grade(r.answer) == "correct"
+    )
+    for reply in replies:
+        # A pasted reply is one try, however many misses are pasted beside it.
+        tries = case.protocol.samples if reply.solver.model else 1
+        if solves[reply.solver, reply.with_video] / tries > case.protocol.model_rate:
+            blind = " without the video" * bool(case.draft.video and not reply.with_video)
+            reason = f"{reply.solver.label} solved it{blind}. Make it harder."
+            return Result(status="failed", reason=reason)
+    for reply in answered:
+        if case.grade(reply.answer) == "unsure":
+            reason = f"A person must grade the reply of {reply.solver.label}."
+            return Result(status="inconclusive", reason=reason, waits=True)
+    solvers = [*case.panel, *dict.fromkeys(r.solver for r in answered if not r.solver.model)]
+    if not solvers:
+        return Result(status="not_run", reason=_EMPTY)
+    if unheard := [member for member in case.panel if tries_left(case, member)]:
+        latest = {reply.solver: reply for reply in replies}
+        for member in unheard:
+            if member in latest and (problem := latest[member].problem):
+                return Result(status="inconclusive", reason=f"{member.label}: {problem}")
+        return Result(status="not_run", reason=f"Run the checks to ask {unheard[0].label}.")
+    names = ", ".join(solver.label for solver in solvers)
+    failed = f"{counted(len(solvers), 'model')} could not solve it: {names}."
+    if solves:
+        failed = f"{counted(solves.total(), 'try', 'tries')} solved it, which is allowed: {names}."
+    lacking = []
+    if case.draft.video:
+        ways = {"with" if reply.with_video else "without" for reply in answered}
+        failed += f" Tried {' and '.join(sorted(ways))} the video."
+        if blind := ", ".join(member.label for member in case.panel if not member.sees):
+            failed += f" Left out of the tries with the video, as they take no images: {blind}."
+        solvers = [s for s in solvers if any(r.solver == s and r.with_video for r in answered)]
+        lacking += ["a try with the video"] * (not solvers)
+        lacking += ["a try without it"] * all(reply.with_video for reply in answered)
+    if lacking := lacking + missing_modes(case, solvers):
+        reason = f"{failed} The protocol also needs {' and '.join(lacking)}: add or paste one."
+        return Result(status="not_run", reason=reason)
+    return Result(status="passed", reason=failed)
+
+
+def tries_left(case: Case, member: Solver) -> list[bool]:
+    """For each try that is due, whether it comes with the video."""
+    done = Counter(
+        reply.with_video
+        for reply in case.on_wording(Reply)
+        if reply.solver == member and not reply.problem and reply.footage in ("", case.footage)
+    )
+    ways = (False, True) if case.draft.video and member.sees else (False,)
+    return [way for way in ways for _ in range(case.protocol.samples - done[way])]
+
+
+def missing_modes(case: Case, solvers: list[Solver]) -> list[str]:
+    closed = {solver.mode == "closed-book" for solver in solvers}
+    return [
+        what
+        for what, needed in (
+            ("a closed-book model", case.protocol.closed_book and True not in closed),
+            ("a model that searches", case.protocol.searching and False not in closed),
+        )
+        if needed
+    ]

@@ -1,0 +1,62 @@
+"""`reviewers`: too few people solve it blind."""
+
+from typing import Literal
+
+from authoring.rules.gate.case import Case
+from authoring.rules.text.words import counted
+from schemas.gate import Result
+from schemas.protocol import Protocol
+from schemas.records import Attempt
+
+Outcome = Literal["solve", "miss", "ungraded"]
+
+
+def check(case: Case) -> Result:
+    size, bar = case.protocol.attempts, case.protocol.solve_rate_below
+    if not case.on_wording(Attempt):
+        reason = f"It needs {counted(size, 'blind attempt')}."
+        if all(attempt.study for attempt in case.bodies(Attempt)):
+            return Result(status="not_run", reason=reason, waits=True)
+        return case.nothing_yet(Attempt, reason, waits=True)
+    first = list(outcomes(case).values())[:size]
+    solves, misses = first.count("solve"), first.count("miss")
+    summary = f"{solves} of {len(first)} solved it."
+    if solves / size >= bar:
+        reason = f"{summary} The protocol needs under {bar:.0%} of {size}. Make it harder."
+        return Result(status="failed", reason=reason)
+    if misses >= misses_to_pass(case.protocol):
+        early = f" The rest of the {size} attempts cannot change that." * (len(first) < size)
+        return Result(status="passed", reason=summary + early)
+    if "ungraded" in first:
+        reason = f"{summary} A verifier must grade an answer."
+        return Result(status="inconclusive", reason=reason, waits=True)
+    reason = f"{summary} It needs up to {counted(size - len(first), 'more attempt')}."
+    if uncounted := len(case.on_wording(Attempt)) - len(first):
+        reason += f" {uncounted} did not count, being skipped or ended too early."
+    return Result(status="not_run", reason=reason, waits=True)
+
+
+def misses_to_pass(protocol: Protocol) -> int:
+    """So many misses settle it, whatever the other attempts bring."""
+    size = protocol.attempts
+    return sum((size - misses) / size >= protocol.solve_rate_below for misses in range(size))
+
+
+def outcomes(case: Case) -> dict[str, Outcome]:
+    """Each person's first attempt on this wording that counts, in order."""
+    found: dict[str, Outcome] = {}
+    for attempt in case.on_wording(Attempt):
+        if result := _outcome(case, attempt):
+            found.setdefault(attempt.person, result)
+    return found
+
+
+def _outcome(case: Case, attempt: Attempt) -> Outcome | None:
+    limit = case.protocol.minutes * 60
+    if attempt.outcome in ("skipped", "abandoned"):
+        return None
+    if attempt.seconds > limit:
+        return "miss"
+    if attempt.outcome == "answered" and (grade := case.grade(attempt.answer)) != "incorrect":
+        return "solve" if grade == "correct" else "ungraded"
+    return "miss" if attempt.seconds >= limit * case.protocol.least_effort else None

@@ -1,0 +1,156 @@
+"""`search`: the answer is on the first page of none of the searches."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from urllib.parse import unquote
+
+from authoring.rules.gate import keys, queries
+from authoring.rules.gate.case import Case
+from authoring.rules.text.addresses import clean, host_of, split
+from authoring.rules.text.names import find_names
+from authoring.rules.text.words import counted
+from schemas.draft import Draft
+from schemas.gate import Finding, Result
+from schemas.records import ResultsPage, Sighting
+from schemas.sources import FirstPage
+
+_Seen = list[tuple[ResultsPage, list[Sighting]]]
+
+
+def check(case: Case) -> Result:
+    needed, draft = case.protocol.searches, case.draft
+    pages = case.on_wording(ResultsPage)
+    if not pages:
+        return case.nothing_yet(ResultsPage, f"Run {counted(needed, 'search', 'searches')}.")
+    seen = _all_seen(case)
+    found = case.with_dismissals(_hits(draft, seen))
+    findings = (*found, *_warnings(draft, seen))
+    if standing := [finding for finding in found if finding.stands]:
+        reason = f"{standing[0].message} Make the clues vaguer."
+        return Result(status="failed", reason=reason, findings=findings)
+    done = answered(case)
+    if len(done) >= needed:
+        searches = counted(len(done), "search", "searches")
+        reason = f"The answer is on no first page, in {searches}."
+        if found:
+            reason += f" {counted(len(found), 'hit')} dismissed as coincidence."
+        if unread := sum(len(page.unread) for page in pages if is_current(draft, page)):
+            reason += f" {counted(unread, 'result')} could not be read in full."
+        return Result(status="passed", reason=reason, findings=findings)
+    progress = f"{len(done)} of {needed} searches gave results."
+    for page in reversed(pages):
+        if queries.refusal(draft, page.query, done):
+            continue
+        if not is_current(draft, page):
+            reason = "The answer changed, and what was searched for it was not kept. Search again."
+            return Result(status="stale", reason=reason, findings=findings)
+        problem = page.problem or f"“{page.query}” found nothing, which proves nothing."
+        return Result(status="inconclusive", reason=f"{progress} {problem}", findings=findings)
+    return Result(status="not_run", reason=f"{progress} Run or paste more.", findings=findings)
+
+
+def is_current(draft: Draft, result: ResultsPage) -> bool:
+    """Text that was not kept says nothing about an answer that it was not scanned for."""
+    return result.scanned_for is None or set(draft.answers) <= set(result.scanned_for)
+
+
+def answered(case: Case) -> list[str]:
+    """The honest, different searches that gave a page with something on it."""
+    full = (
+        result.query
+        for result in case.on_wording(ResultsPage)
+        if result.page and (result.page.hits or result.withheld) and is_current(case.draft, result)
+    )
+    return queries.honest(case.draft, full)
+
+
+def hits(case: Case) -> list[Finding]:
+    """Each place where any page ever seen for this wording shows the answer."""
+    return _hits(case.draft, _all_seen(case))
+
+
+def _hits(draft: Draft, pages: _Seen) -> list[Finding]:
+    found: dict[str, Finding] = {}
+    for result, sighted in pages:
+        for seen in sighted:
+            if seen.what == "answer" and find_names(seen.name, draft.answers):
+                message = f"{_searching(result)} shows “{seen.name}”, in {seen.place}."
+                finding = Finding(code="search_hit", message=message, about=seen.about)
+                found.setdefault(seen.about, finding)
+    return list(found.values())
+
+
+def sightings(draft: Draft, page: FirstPage, *, addresses: bool = True) -> Iterator[Sighting]:
+    """The answer, the hidden nodes and the question's own sources on a first page."""
+    hidden = tuple(name for node in draft.nodes if node.hidden for name in node.names)
+    urls = tuple((url, s.id) for s in draft.sources for url in (s.url, s.final_url) if url)
+    return iter(_sightings(draft.answers, hidden, urls, page, addresses))
+
+
+@lru_cache(maxsize=256)  # every run of a page asks again, and this is most of the gate's time
+def _sightings(
+    answers: tuple[str, ...],
+    hidden: tuple[str, ...],
+    urls: tuple[tuple[str, str], ...],
+    page: FirstPage,
+    addresses: bool,
+) -> list[Sighting]:
+    sources, seen = {_place(url): source for url, source in urls}, []
+    places = [("the answer box", page.answer_box, "")]
+    for rank, hit in enumerate(page.hits, 1):
+        where = (hit.url if addresses else f"result {rank}") if hit.url else "the pasted page"
+        places.append((where, f"{hit.title}\n{hit.snippet}\n{unquote(hit.url)}", hit.url))
+    for where, text, url in places:
+        for name in names_in(text, answers):
+            about = keys.digest(text)[:16]
+            seen.append(Sighting(what="answer", name=name, place=where, about=about))
+        for name in dict.fromkeys(mention.name for mention in find_names(text, hidden)):
+            if not find_names(name, answers):
+                seen.append(Sighting(what="node", name=name, place=where))
+        if url and (source := sources.get(_place(url))):
+            seen.append(Sighting(what="source", name=source, place=where))
+    return seen
+
+
+def names_in(text: str, names: tuple[str, ...]) -> list[str]:
+    """Each is looked for alone, so that a long alias hides no shorter one."""
+    return [name for name in names if find_names(text, [name])] if find_names(text, names) else []
+
+
+def _all_seen(case: Case) -> _Seen:
+    return [
+        (result, [*(sightings(case.draft, result.page) if result.page else ()), *result.seen])
+        for result in case.on_wording(ResultsPage)
+    ]
+
+
+def _warnings(draft: Draft, pages: _Seen) -> list[Finding]:
+    hidden = {name: node.id for node in draft.nodes if node.hidden for name in node.names}
+    titles = {source.id: source.title or source.url for source in draft.sources}
+    notes = {("search_refused", why): why for why in queries.refusals(draft)}
+    for result, sighted in pages:
+        for seen in sighted:
+            if seen.what == "node" and seen.name in hidden:
+                message = f"{_searching(result)} shows the hidden “{seen.name}”, in {seen.place}."
+                notes.setdefault(("search_hidden_node", hidden[seen.name]), message)
+            elif seen.what == "source" and seen.name in titles:
+                message = f"{_searching(result)} finds your own source “{titles[seen.name]}”."
+                notes.setdefault(("search_own_source", seen.name), message)
+        if result.unread and is_current(draft, result):
+            unread = counted(len(result.unread), "result")
+            message = f"{_searching(result)} gave {unread} that could not be read in full."
+            notes["search_unread", result.query] = message
+    return [
+        Finding(code=code, message=message, blocking=False, about=keys.digest(about)[:16])
+        for (code, about), message in notes.items()
+    ]
+
+
+def _searching(result: ResultsPage) -> str:
+    return f"Searching for “{result.query[:60]}{'…' * (len(result.query) > 60)}”"
+
+
+@lru_cache(maxsize=1024)
+def _place(url: str) -> tuple[str, str, str]:
+    parts = split(clean(url))
+    return host_of(url), unquote(parts.path).rstrip("/"), parts.query

@@ -1,0 +1,89 @@
+"""`verification`: enough verifiers approve, and none objects. A lead settles a split."""
+
+from authoring.rules.gate.case import Case
+from authoring.rules.text.words import counted
+from schemas.draft import Draft
+from schemas.gate import Result
+from schemas.records import Submission, Vote
+
+UNSEEN = Result(status="not_run", reason="Other votes show after yours.", waits=True)
+
+
+def check(case: Case) -> Result:
+    needed, votes = case.protocol.approvals, standing_votes(case)
+    for person, vote in votes.items():
+        if vote.approves:
+            continue
+        said = objection(vote, case.draft)
+        if is_split(case):
+            reason = f"The verifiers disagree, so a lead must settle it. {person} {said}"
+            return Result(status="inconclusive", reason=reason, waits=True)
+        if is_submitted(case):
+            reason = f"It was sent again to {person}, who had {said}"
+            return Result(status="not_run", reason=reason, waits=True)
+        return Result(status="failed", reason=f"{person} {said}")
+    if len(votes) >= needed:
+        settled = "".join(f" {name} settled a split." for name, v in votes.items() if v.settles)
+        return Result(status="passed", reason=f"Approved by {', '.join(votes)}.{settled}")
+    reason = f"It has {len(votes)} of {counted(needed, 'approval')}."
+    if votes:
+        return Result(status="not_run", reason=reason, waits=True)
+    for person, vote in case.signed(Vote)[-1:]:
+        reason += "" if vote.approves else f" {person} had {objection(vote, case.draft)}"
+    return case.nothing_yet(Vote, reason, waits=True)
+
+
+def objection(vote: Vote, draft: Draft) -> str:
+    """A vote against, in words that follow the verifier's name."""
+    on_clues = (
+        f"Clue {number}: {vote.on_clues[clue.id]}"
+        for number, clue in enumerate(draft.clues, 1)
+        if clue.id in vote.on_clues
+    )
+    said = " ".join(
+        one if one[-1] in ".!?。！？" else f"{one}."
+        for one in filter(None, map(str.strip, (vote.comment, *on_clues)))
+    )
+    return ("rejected it" if vote.rejects else "returned it") + (f": {said}" if said else ".")
+
+
+def standing_votes(case: Case) -> dict[str, Vote]:
+    """Each verifier's latest vote on what the question is now.
+
+    A lead's settling vote voids those that were cast against it before.
+    """
+    votes: dict[str, Vote] = {}
+    for person, vote in case.on_review(Vote):
+        if vote.settles:
+            side = (vote.approves, vote.rejects)
+            votes = {name: v for name, v in votes.items() if (v.approves, v.rejects) == side}
+        votes[person] = vote
+    return votes
+
+
+def has_yet_to_vote(case: Case, person: str) -> bool:
+    """Others have voted on what it is now, and this person has not."""
+    voters = {name for name, _ in case.on_review(Vote)}
+    return bool(voters) and person not in voters
+
+
+def is_split(case: Case) -> bool:
+    return len({vote.approves for vote in standing_votes(case).values()}) > 1
+
+
+def is_rejected(case: Case) -> bool:
+    votes = standing_votes(case).values()
+    return bool(votes) and all(vote.rejects for vote in votes)
+
+
+def is_submitted(case: Case) -> bool:
+    """It was sent to review, and has not been returned since."""
+    votes, latest = standing_votes(case), dict(case.signed(Vote))
+    for record in reversed(case.records):
+        if isinstance(record.body, Submission):
+            return True
+        if isinstance(record.body, Vote) and not latest[record.by].approves:
+            is_current = record.key in case.reviews
+            if not is_current or (record.by in votes and not is_split(case)):
+                return False
+    return False

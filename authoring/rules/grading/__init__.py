@@ -1,0 +1,1 @@
+"""The rules that grade an answer against the key, without a judge."""

@@ -1,0 +1,219 @@
+"""Finding a quote in what was read from a source.
+
+The quote becomes one regular expression, which runs over the whole text. What a quote may leave
+out is first masked in place, so that a match's offsets still point into the source's own words.
+"""
+
+import bisect
+import itertools
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from authoring.rules.text.locators import is_timed, narrowed
+from authoring.rules.text.words import fold, folded_words, is_unspaced, squeeze, words
+from schemas.sources import Passage
+
+_HYPHEN, _NOTE, _LINE = "\0", "\1", "\r"  # the masks; the last stands before a line number
+_DASHES = "-‐‑‒–—―−"
+_QUOTES = "'\"‘’‚‛“”„‟«»ʼ`"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_UNSEEN = "\xad\u200b\u2060\ufeff"
+_NUMERALS = "〇零一二三四五六七八九十百千万萬億亿"
+_CLOSING = ".,;:!?…。，、；：！？"
+_FOOTNOTE = re.compile(r"\[\s*(?:(?:(?:note|nb|n|注)\s*)?\d{1,3}|[a-z]|citation needed|edit)\s*\]")
+_BROKEN = [
+    re.compile(rf"{hyphen}(?<=[^\W\d].)(?:\s*\r *\d+\s+|[^\S\t]+)(?=[^\W\d])") for hyphen in "-‐"
+]
+_TOKEN = re.compile(r"([\s\x01]*)(\d+(?:[.,:]\d+)*|[^\s\x01])")
+_INSIDE = re.compile(
+    r"""a['’]\|a | a\|['’]a                    # can't
+    | [a\#][-‐‑]\|[a\#] | [a\#]\|[-‐‑][a\#]     # non-profit, 2018-23
+    | a[-‐][ \n]\|a | a\|[-‐][ \n]a             # a word broken at a line's end
+    | \#[.,:/٫’']\|\# | \#\|[.,:/٫’']\#         # 1.5, 1,000, 3/4
+    | (?<![a\#.])[-−–.]\|[$€£]?\#             # -5, .5
+    | \#\|[^\S\t\n]?[%％‰⁻] | \#\|[万萬億亿千百]
+    | (?<![\#,.])\#{1,3}(?:\|[^\S\t\n]|[^\S\t\n]\|)\#{3}(?![\#]|,\#{3})   # 268 000
+    """,
+    re.VERBOSE,
+)
+_PAUSE = re.compile(r"[.,;:!?](?!\d)|[…—。，、；：！？]|(?<= )[-–](?= )")
+_END = re.compile(
+    r"[.!?。！？](?:(?<=[。！？])|(?<!\b[A-Z]\.)(?<!\b[DMSJ][rt]\.)(?=\s+[\"“(]?[A-Z]))"
+)
+_BLOCK = 256
+
+
+def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
+    """Where the text has exactly these words, in this order; case and punctuation aside."""
+    if fold(phrase) not in fold(text) or not (wanted := folded_words(phrase)):
+        return None
+    row, folded = words(text), folded_words(text)
+    for place in range(len(row) - len(wanted) + 1):
+        if folded[place] == wanted[0] and folded[place : place + len(wanted)] == wanted:
+            return row[place].start, row[place + len(wanted) - 1].end
+    return None
+
+
+def find_quote(passages: Sequence[Passage], quote: str) -> Passage | None:
+    """The source's own text for a quote, which may span passages, and where it is.
+
+    Case, white space, line-end hyphens, ligatures, the style of quotes and dashes, footnote marks
+    and line numbers are forgiven. A quote never begins or ends inside a word or a number.
+    In passages located by time, so is the punctuation between words, which nobody can hear.
+    """
+    if found := _find(passages, quote):
+        return found
+    spoken = [passage for passage in passages if is_timed(passage.locator)]
+    return _find(spoken, quote, spoken=True) if spoken else None
+
+
+def _find(passages: Sequence[Passage], quote: str, *, spoken: bool = False) -> Passage | None:
+    def mask(text: str) -> str:
+        return _PAUSE.sub(" ", _masked(text)) if spoken else _masked(text)
+
+    wanted = mask(_cleaned(quote)).casefold().strip()
+    body = wanted.rstrip(_CLOSING + _NOTE + " ").lstrip("… " + _NOTE).removeprefix("...")
+    if not any(map(str.isalnum, body)):
+        return None
+    texts = [_cleaned(passage.text) for passage in passages]
+    text = "\n".join(texts)
+    masked = mask(text)
+    blocks = [masked[at : at + _BLOCK].casefold() for at in range(0, len(masked), _BLOCK)]
+    starts = [0, *itertools.accumulate(map(len, blocks))]
+
+    def unfolded(offset: int) -> int:
+        # Folding lengthens ligatures and ß.
+        block = bisect.bisect_right(starts, offset) - 1
+        at, inside = min(block * _BLOCK, len(masked)), offset - starts[block]
+        lengths = (len(letter.casefold()) for letter in masked[at : at + inside])
+        return at + bisect.bisect_left([0, *itertools.accumulate(lengths)], inside)
+
+    # A bracket that stands apart, as in "had [12] ships", is a word and not a footnote's mark.
+    apart = [m[0] for m in _FOOTNOTE.finditer(quote) if re.search(r"\w\s$", quote[: m.start()])]
+    pattern, folded, position = re.compile(_pattern(body)), "".join(blocks), 0
+    while match := pattern.search(folded, position):
+        start, end = map(unfolded, match.span())
+        whole = not _splits(text, start) and not _splits(text, end)
+        if whole and all(mark in text[start : end + 8] for mark in apart):
+            closing = wanted[len(wanted.rstrip(_CLOSING)) :]
+            end += len(closing) * text.startswith(closing, end)
+            locator = _place(passages, texts, start, end)
+            return Passage(text=squeeze(text[start:end]), locator=locator)
+        position = match.start() + 1
+    return None
+
+
+def _cleaned(text: str) -> str:
+    if text.isascii() and "\r" not in text:
+        return text
+    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\xad\n", "-\n")
+    for unseen in _UNSEEN:
+        text = text.replace(unseen, "")
+    return text
+
+
+def _masked(text: str) -> str:
+    numbers = list(re.finditer(r"\n *(\d{1,2})(?=\s)", f"\n{text}"))
+    values = [int(number[1]) for number in numbers]
+    # Only numbers that count up, three in a row, are line numbers.
+    runs = (
+        n for n in range(len(values) - 2) if values[n] + 2 == values[n + 1] + 1 == values[n + 2]
+    )
+    cuts = sorted({numbers[n + step].start() for n in runs for step in range(3)} - {0})
+    text = _LINE.join(text[a : b - 1] for a, b in itertools.pairwise([0, *cuts, len(text) + 1]))
+    for broken in _BROKEN:
+        text = broken.sub(lambda found: _HYPHEN * len(found[0]), text)
+    return _FOOTNOTE.sub(lambda found: _NOTE * len(found[0]), text)
+
+
+def _pattern(quote: str) -> str:
+    # In a line copied from a CSV file, a comma between digits may part two cells.
+    is_row = bool(re.search(r"[^\d\s][,;|]\S|\S[,;|][^\d\s]|\d[;|]\d|\d,\d{4}|,\d\d?,", quote))
+    tokens = _TOKEN.findall(re.sub(r"\x00+", _HYPHEN, quote))
+    parts, before = [], ""
+    for space, token in tokens:
+        if before:
+            parts.append(_gap(before, bool(space), token))
+        parts += (_letter(letter, is_row) for letter in token)
+        before = (before + space[:1] + token)[-5:]
+    # `_splits` has the last word. These two only spare it most of the candidates.
+    if re.match("[a-z0-9]", quote):
+        parts.insert(1, "(?<![a-z0-9].)")
+    return "".join(parts) + "(?![a-z0-9])" * bool(re.match("[a-z0-9]", before[-1]))
+
+
+def _letter(letter: str, is_row: bool) -> str:
+    if letter == _HYPHEN:
+        return rf"(?:\x00+|[{_DASHES}]\s*)?"
+    if letter in _DASHES:
+        return rf"(?:[{_DASHES}－]|\x00+)"
+    if letter in _QUOTES:
+        return f"[{_QUOTES}]" + "?" * (is_row and letter == '"')
+    if letter.isalpha():
+        return letter
+    if "！" <= letter <= "～":
+        letter = chr(ord(letter) - 0xFEE0)
+    if not "!" <= letter <= "~":
+        return re.escape(letter)
+    between_cells = r"\t" * (is_row and letter in ",;|")
+    return f"[{re.escape(letter)}{chr(ord(letter) + 0xFEE0)}{between_cells}]"
+
+
+def _gap(before: str, spaced: bool, token: str) -> str:
+    """What the source may have between two tokens of the quote."""
+    if _HYPHEN in (before[-1], token):
+        return ""
+    joined = _in_word(before[-1]) and _in_word(token[0])
+    if joined and not spaced:
+        return r"\x00*+"
+    # After a number or a unit, a raised digit is a power.
+    marks = _RAISED * bool(re.search(r"(?:[^\W\d]{4}|[^\w]|\b[12]\d{3}|[\u3040-\u9fff])$", before))
+    # In a PDF, a footnote's number is a plain one after the punctuation.
+    bare = r"(?:\d{1,3}(?=\s))?" * bool(spaced and re.fullmatch(r"[^\W\d]{4}[.,;”\"]", before))
+    parted = joined or (spaced and token[0].isdigit() and re.search(r"\d[.,:]$", before))
+    least = r"(?<=[\s\x01])" * bool(parted)
+    return rf"{bare}(?:\r *\d+\b|[\s\x01†‡{marks}{'*' * bool(marks)}])*{least}"
+
+
+def _in_word(letter: str) -> bool:
+    return unicodedata.category(letter)[0] in "LMN" and not is_unspaced(letter)
+
+
+def _splits(text: str, at: int) -> bool:
+    """Whether cutting the text here would cut a word or a number."""
+    left, right = text[max(at - 8, 0) : at], text[at : at + 8]
+    if not left or not right:
+        return False
+    if right[0] in _RAISED and re.search(r"(?:[^\W\d]{4}|\b[12]\d{3})$", left):
+        return False
+    if _in_word(left[-1]) and _in_word(right[0]):
+        return True
+    if left[-1] in _NUMERALS and right[0] in _NUMERALS:
+        return True
+    # Shown with # for a digit, a for a letter and | for the cut.
+    shape = "|".join(
+        "".join(
+            "#" if c.isdecimal() else "a" if _in_word(c) else c.strip("#|") or "_" for c in side
+        )
+        for side in (left, right)
+    )
+    return bool(_INSIDE.search(shape))
+
+
+def _place(passages: Sequence[Passage], texts: list[str], start: int, end: int) -> str:
+    starts = [0, *itertools.accumulate(len(text) + 1 for text in texts)]
+    first, last = (bisect.bisect_right(starts, at) - 1 for at in (start, end - 1))
+    return narrowed(
+        passages[first].locator,
+        passages[last].locator,
+        texts[first].count("\t", 0, start - starts[first]) + 1,
+        texts[last].count("\t", 0, end - starts[last]) + 1,
+    )
+
+
+def sentences(text: str) -> list[str]:
+    """Split at full stops, but not at those of initials and titles."""
+    marked = _END.sub(lambda end: f"{end[0]}\n", text)
+    return [part for line in marked.split("\n") if (part := line.strip())]

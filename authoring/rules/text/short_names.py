@@ -1,0 +1,89 @@
+"""The shorter ways to say a name: a surname, or what is left without words like "College"."""
+
+import re
+
+from authoring.rules.text.words import COMMON, fold, is_unspaced
+
+GENERIC = frozenset(
+    """abbey academy airport album association avenue award band bank battle bay bridge building
+    canal castle cathedral center centre church city club co college company corp corporation county
+    district empire fc festival film foundation gallery group hall high hospital hotel house inc
+    institute island islands journal kingdom lake library limited ltd medal mount mountain mountains
+    mt museum national observatory ocean orchestra palace park press prize province records republic
+    river road school sea society square stadium state station street studios temple theater theatre
+    tower town treaty university valley village""".split()  # noqa: SIM905
+)
+"""Words that say what kind of thing a name belongs to."""
+
+TITLES = frozenset(
+    """admiral captain colonel dame doctor dr general governor judge king lady lord miss mr mrs ms
+    pope president prince princess prof professor queen saint senator sir st""".split()  # noqa: SIM905
+)
+PARTICLES = frozenset("al bin da de del della der di du el ibn la le van von".split())  # noqa: SIM905
+WORD_SURNAMES = frozenset(
+    """baker ball banks bell berry best bird bishop black bond brooks brown bush butler carpenter
+    case chase child cook cross day dean early field fields fisher ford fox frost gates gold golden
+    good grant gray green grey hall hand head hill hope house hunt hunter king knight lane law light
+    little long love low major man march marsh mason may miller mills moon more page park parks
+    pope porter post potter power powers price prince read rice rich rock rose sharp short small
+    snow stone story strong swift walker wall ward waters weaver wells west white winter wise wolf
+    wood woods young""".split()  # noqa: SIM905
+)
+"""Surnames that are, in lower case, everyday words."""
+
+_VAGUE = frozenset(
+    """american british central east eastern english european first french grand great international
+    new north northern old royal second south southern states united war west western
+    world""".split()  # noqa: SIM905
+)
+_NOTE = re.compile(r"(?<=\S)\s*[(（][^()]*[)）]$")
+_NO_PERSON = re.compile(r"[\d,:&]|['’]s\b")
+_SUFFIX = re.compile(r",? (?:[JS]r\.?|[IVX]+)$")
+_UNSPACED_KIND = re.compile(
+    "(?<=..)(?:大[学學]|[学學]院|中[学學]|公司|株式会社|博物[馆館]|[图圖]書館|图书馆|[市省县縣県号號])$"
+)
+
+
+def bare(name: str) -> str:
+    """Without a closing full stop, or a note in brackets: "Mercury (planet)"."""
+    return _NOTE.sub("", name.strip().rstrip(".。"))
+
+
+def distinctive(name: str) -> str:
+    """ "Orvane" for "Orvane College" or "the University of Orvane"; empty if there is none."""
+    if is_unspaced(name):
+        core = _UNSPACED_KIND.sub("", name)
+        return core if core != name else ""
+    parts = whole = name.split()
+    while parts and fold(parts[0]) in _TRIMMED:
+        parts = parts[1:]
+    while parts and fold(parts[-1]) in _TRIMMED:
+        parts = parts[:-1]
+    core = " ".join(parts)
+    return core if parts != whole and _is_telling(core) else ""
+
+
+def surname(name: str, *, person: bool) -> str:
+    """The last name of a person, or of what is written like one; else empty."""
+    if is_unspaced(name):
+        *given, last = re.split("[·・•‧･]", name)
+        return last if given and len(last) > 1 else ""
+    parts = _SUFFIX.sub("", name).split()
+    shaped = len(parts) <= 4 and all(
+        fold(part) in PARTICLES or (part[0].isupper() and fold(part) not in _TRIMMED)
+        for part in parts
+    )
+    if len(parts) < 2 or _NO_PERSON.search(" ".join(parts)) or not (shaped or person):
+        return ""
+    last = parts[-1]
+    if fold(parts[-2]) == "the":
+        return ""
+    return last if last[0].isupper() and len(last) > 1 and (person or _is_telling(last)) else ""
+
+
+def _is_telling(part: str) -> bool:
+    vague = all(word in _VAGUE or word in COMMON or word in GENERIC for word in fold(part).split())
+    return len(part) > 2 and part[0].isupper() and not vague
+
+
+_TRIMMED = GENERIC | {"the", "of", "and", "for", "in"}

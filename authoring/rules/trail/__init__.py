@@ -1,0 +1,1 @@
+"""Pure edits and readings of a trail and its clues."""

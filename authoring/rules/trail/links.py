@@ -1,0 +1,68 @@
+"""Edits that add a trail's nodes and links, or remove them. Each gives a new draft."""
+
+from authoring.errors import InputError
+from authoring.rules.text.words import squeeze
+from authoring.rules.trail.patterns import paths_from
+from schemas.draft import Draft
+from schemas.graph import Item, Statement
+from schemas.sources import GRAPH_STATEMENT
+from schemas.trail import Link, Node
+from schemas.values import Date, Number, Text
+
+
+def node_for(thing: Item | Date | Number | Text) -> Node:
+    if isinstance(thing, Item):
+        return Node(
+            label=thing.label,
+            description=thing.description,
+            aliases=thing.aliases,
+            item=thing.id,
+            article=thing.article,
+        )
+    return Node(label=thing.label, value=thing)
+
+
+def link_for(draft: Draft, statement: Statement) -> Link | None:
+    """The link that stands for this statement, if it is on the trail."""
+    for link in draft.links:
+        subject, end = draft.node(link.subject), draft.node(link.object)
+        if (subject.item, link.property) == (statement.subject.id, statement.property.id) and (
+            end.item == statement.value.id
+            if isinstance(statement.value, Item)
+            else end.value == statement.value
+        ):
+            return link
+    return None
+
+
+def add_link(draft: Draft, start: str, label: str, thing: Item | str) -> Draft:
+    """A link that the graph lacks, to an item or to a thing that it lacks too."""
+    if not label.strip() or (isinstance(thing, str) and not thing.strip()):
+        raise InputError("Say how the two are linked, and what the link leads to.")
+    node = node_for(thing) if isinstance(thing, Item) else Node(label=squeeze(thing))
+    known = next((old for old in draft.nodes if node.item and old.item == node.item), None)
+    link = Link(subject=start, label=squeeze(label), object=(known or node).id)
+    return draft.but(
+        nodes=draft.nodes if known else (*draft.nodes, node), links=(*draft.links, link)
+    )
+
+
+def remove_link(draft: Draft, link_id: str) -> Draft:
+    """Drop a link with all that hangs on it. Saved pages stay."""
+    links = [link for link in draft.links if link.id != link_id]
+    kept = set(paths_from((draft.anchor_node or draft.nodes[0]).id, links))
+    links = [link for link in links if link.subject in kept]
+    kept |= {qualifier.node for link in links for qualifier in link.qualifiers}
+    kept |= {link.id for link in links}
+    clues = [c for c in draft.clues if kept >= {*c.links, *filter(None, [c.node])}]
+    kept |= {clue.id for clue in clues}
+    citations = [citation for citation in draft.citations if citation.supports in kept]
+    kept |= {citation.source for citation in citations}
+    return draft.but(
+        nodes=[node for node in draft.nodes if node.id in kept],
+        links=links,
+        answer_node=draft.answer_node if draft.answer_node in kept else None,
+        clues=clues,
+        sources=[s for s in draft.sources if s.id in kept or s.format != GRAPH_STATEMENT],
+        citations=citations,
+    )

@@ -1,0 +1,196 @@
+"""Clues, and whole questions, in English. A hidden node is never named."""
+
+import re
+from collections.abc import Sequence
+from itertools import cycle
+
+from authoring.rules.text.properties import Rule, Rules, rules
+from authoring.rules.trail.articles import a, the
+from authoring.rules.trail.patterns import HUMAN
+from schemas.draft import Draft
+from schemas.trail import Clue, Link, LinkQualifier, Node
+from schemas.values import Date, Number, ordinal
+
+_PEOPLE = {"person", "man", "woman"}
+_PASSIVE = re.compile(r"(?:was|is) (?=(?:\w+ed|born|set|written|made(?! an? )|won|in) )")
+_IS_VERB = re.compile(r"(?:is|was|has|had|were|wrote|won|made|built|led|\w+ed)\b(?!.* by$)")
+_ENDS_OPEN = re.compile(r".*\b(?:of|by|in|at|to|for|from|with|on|after)$")
+_FOUNDED = re.compile(
+    r"place|area|city|town|village|municipality|settlement|county|seat|capital|commune|institut"
+    r"|universit|college|school|academy|society|organi[sz]ation|company|business|enterprise"
+    r"|team|club|band|group|label|party|airline|museum|publisher|studio|bank|agency"
+)
+# Some things that a graph lists as awards are not "received".
+_HONOURS = {
+    r"(?:Honorary |Foreign |Grand )?(?:Fellow|Knight|Dame|Commander|Officer|Member|Companion"
+    r"|Chevalier|Commandeur|Officier|Hero|People's Artist)\b(?! Cross|'s)": "was made {a}",
+    r".* Hall of Fame$": "was inducted into {}",
+    r".* (?:Registry|Register|List)$": "was added to {}",
+}
+
+
+def phrase(draft: Draft, links: Sequence[Link], table: Rules | None = None) -> str:
+    """A branch of links as a verb phrase about the answer, saying only what the solver is told."""
+    if not links:
+        return ""
+    start = draft.answer_node if draft.answer_node in _ends(links[0]) else links[0].subject
+    met = {start}
+    for clue in draft.clues:
+        if clue.links and clue.links == tuple(link.id for link in links[: len(clue.links)]):
+            break
+        met |= {end for link in clue.links for end in _ends(draft.link(link))}
+    return _Teller(draft, table or rules(), met).says(draft.node(start), links)
+
+
+def question_from(draft: Draft, table: Rules | None = None) -> str:
+    """A whole question that holds each clue's text, word for word. Empty if there is no clue."""
+    teller = _Teller(draft, table or rules(), set())
+    noun = teller.noun(draft.node(draft.answer_node)) if draft.answer_node else "thing"
+    clues = [clue for clue in draft.clues if clue.text.strip()]
+
+    def is_of_answer(clue: Clue) -> bool:
+        is_phrase = clue.kind == "sentence" and clue.text[0].islower() and clue.text[-1] not in ".!"
+        return clue.kind == "fact" or (is_phrase and clue.node in (None, draft.answer_node))
+
+    # A phrase that ends in a clause of its own would swallow the next, so it ends a sentence.
+    nested = [clue.text for clue in clues if is_of_answer(clue) and len(clue.links) > 1]
+    first = [clue.text for clue in clues if is_of_answer(clue) and len(clue.links) <= 1]
+    first += nested[:1]
+    subjects = cycle(("This person", "The same person") if noun in _PEOPLE else ("It",))
+    rest = [f"{next(subjects)} {text}." for text in nested[1:]]
+    for clue in clues:
+        if not is_of_answer(clue):
+            text = clue.text.strip()
+            if clue.node and clue.node != draft.answer_node and text[0].islower():
+                about = teller.told(draft.node(clue.node), again=True)
+                text = f"{about[0].upper()}{about[1:]} {text}"
+            rest.append(text if re.search(r"[.!?。][\"”’)]?$", text) else f"{text}.")
+    asked = "Who" if noun == "person" else "What" if noun == "thing" else f"Which {noun}"
+    if draft.video and draft.video.node == draft.answer_node:
+        first.insert(0, "is the subject of the video")
+    if not rest:
+        if len(first) == 1 and re.match(rf"is the (?:\w+ )?{re.escape(noun)} ", first[0]):
+            asked = "What"
+        return f"{asked} {_listed(first)}?" if first else ""
+    opening = [f"{a(noun)[0].upper()}{a(noun)[1:]} {_listed(first)}."] if first else []
+    closing = [] if rest[-1].endswith("?") else [f"{asked} is it?"]
+    return re.sub(r"(?<=\w)\.\.(?= )", ".", " ".join([*opening, *rest, *closing]))
+
+
+class _Teller:
+    def __init__(self, draft: Draft, table: Rules, met: set[str]) -> None:
+        self._draft, self._table, self._met = draft, table, met
+
+    def says(self, here: Node, links: Sequence[Link]) -> str:
+        link, *rest = links
+        forward = link.subject == here.id or link.object != here.id
+        far = self._draft.node(link.object if forward else link.subject)
+        rule = self._rule(link.property)
+        template = (rule.says if forward else rule.reverse) or _plain(link, forward=forward)
+        part = rule.ends[forward]
+        is_named = not (far.hidden or far.called or far.blur)
+        again = far.id in self._met and far.hidden and not far.blur
+        self._met.add(far.id)
+
+        if link.property == "P166" and forward and is_named:
+            template = next((t for p, t in _HONOURS.items() if re.match(p, far.label)), template)
+        if "{a}" in template and is_named and not far.kind:
+            told = a(far.label)
+        else:
+            told = self.told(far, part, again=again, bare=rule.bare and forward)
+        if is_named and far.kind and far.kind.item == far.item:
+            told = self._widened(told, far, template)
+        if isinstance(far.value, Date) and not far.called:
+            if link.property == "P571" and not _FOUNDED.search(self.noun(here)):
+                template = "dates from {}"
+            if not rule.says or template == "dates from {}":
+                told = re.sub(r"^(?:in|on) ", "", told)
+        details = ", ".join(self._detail(q) for q in link.qualifiers if q.told)
+        if details:
+            told += f" ({details})" if rest or not told[-1].isalnum() else f" {details}"
+        if rest:
+            told = self._described(told, far, part, rest, aside=is_named or again or far.called)
+        template = template.replace("{unit}", self.noun(here))
+        return template.replace("{a}", "{}").replace("{}", told.replace("\u200e", ""))
+
+    def told(self, node: Node, part: str = "", *, again: bool = False, bare: bool = False) -> str:
+        if node.called:
+            return node.called
+        if node.blur:
+            return node.blur.label
+        if not node.hidden:
+            if isinstance(date := node.value, Date):
+                return date.within(date.precision).label
+            return node.label if bare or node.value else the(node.label, part)
+        noun = self.noun(node, part)
+        if again:
+            is_answer = node.id == self._draft.answer_node
+            return f"the {noun} in question" if is_answer else f"that same {noun}"
+        return "at a certain time" if isinstance(node.value, Date) else a(noun)
+
+    def noun(self, node: Node, part: str = "") -> str:
+        """What kind of thing it is: as the author chose, or else as its links imply."""
+        if isinstance(node.value, Date):
+            return "date" if node.value.precision == "day" else node.value.precision
+        if node.value:
+            return "number" if isinstance(node.value, Number) else "text"
+        if (kind := node.kind) and kind.item != node.item:
+            if kind.how == "somewhere_in":
+                return f"place in {the(kind.label)}"
+            label = "person" if kind.item == HUMAN else kind.label
+            return f"kind of {label}" if kind.how == "kind_of" else label
+        parts = [
+            self._rule(link.property).ends[link.object == node.id]
+            for link in self._draft.links
+            if node.id in _ends(link)
+        ] + [part]
+        return next((part for part in parts if part not in ("", "thing")), "thing")
+
+    def _described(
+        self, told: str, node: Node, part: str, links: Sequence[Link], *, aside: object
+    ) -> str:
+        said, noun = self.says(node, links), self.noun(node, part)
+        is_person = noun in _PEOPLE or part in _PEOPLE
+        if aside:
+            return f"{told}, {'who' if is_person else 'which'} {said}"
+        if said.startswith("is the ") and told == a(noun) and not node.kind:
+            return said.removeprefix("is ")  # not "a place that is the birthplace of"
+        if (passive := _PASSIVE.match(said)) and " in " not in noun:
+            return f"{told} {said[passive.end() :]}"
+        return f"{told} {'who' if is_person else 'that'} {said}"
+
+    def _widened(self, told: str, node: Node, template: str) -> str:
+        if node.kind and node.kind.how == "somewhere_in":  # "born in Paris" covers its districts
+            return told if template.endswith(" in {}") else f"{told} or a place in it"
+        return f"some kind of {node.label}"
+
+    def _detail(self, qualifier: LinkQualifier) -> str:
+        node = self._draft.node(qualifier.node)
+        template, told = self._rule(qualifier.property).qualifies, self.told(node)
+        if "{nth}" in template:
+            if told.isdecimal():
+                return template.replace("{nth}", ordinal(int(told)))
+        elif template:
+            return template.replace("{}", told)
+        return f"with {told} as the {qualifier.label}"
+
+    def _rule(self, property_id: str | None) -> Rule:
+        return self._table.get(property_id or "", Rule())
+
+
+def _plain(link: Link, *, forward: bool) -> str:
+    """Wording from the link's own label, which may be a verb, a passive or a noun."""
+    label = link.label
+    if _IS_VERB.match(label) and not label.startswith(("located", "named", "based")):
+        return f"{label} {{}}" if forward else f"is what {{}} {label}"
+    if _ENDS_OPEN.match(label):
+        return f"is {label} {{}}" if forward else f"is what {{}} is {label}"
+    return f"has as its {label} {{}}" if forward else f"is the {label} of {{}}"
+
+
+def _ends(link: Link) -> tuple[str, str]:
+    return link.subject, link.object
+
+
+def _listed(texts: Sequence[str]) -> str:
+    return " and ".join(texts) if len(texts) < 3 else f"{', '.join(texts[:-1])}, and {texts[-1]}"

@@ -1,0 +1,115 @@
+"""What a lead does to many questions at once: handing over, asking a verifier, retiring."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from sqlmodel import select
+
+from authoring.errors import InputError
+from authoring.people import permissions
+from authoring.people.events import HANDED_OVER, log
+from authoring.people.permissions import Action, Actor
+from authoring.questions.access import OpenQuestion, authorise, find_set, open_each
+from authoring.rules.gate.gate import is_retired
+from authoring.store.tables import VideoRow, WorkingCopyRow
+from authoring.workspace import Workspace
+from schemas.records import Assignment, Attempt, Retirement, Vote
+
+
+@dataclass
+class Done:
+    ids: list[str] = field(default_factory=list)
+    left: Counter[str] = field(default_factory=Counter)
+    """How many were left as they were, by reason."""
+
+
+def people_who_may(workspace: Workspace, actor: Actor, set_name: str, action: Action) -> list[str]:
+    with workspace.database.transaction(writes=False) as db:
+        find_set(db, actor, set_name, Action.LEAD)
+        return sorted(permissions.people_who_may(db, action, set_name))
+
+
+def hand_over(
+    workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str], person: str
+) -> Done:
+    """Make somebody else the author. The last author's unsaved work goes with the question."""
+    if person not in people_who_may(workspace, actor, set_name, Action.WRITE):
+        raise InputError(f"{person} is not an author here. Give them that role in Settings.")
+
+    def change(question: OpenQuestion) -> str:
+        db, row, case = question.db, question.row, question.case
+        if row.author == person:
+            return f"already {person}'s"
+        # It could pass on the word of its own author, who can bring any version back.
+        if any(name == person and vote.approves for name, vote in case.signed(Vote)):
+            return f"approved by {person}"
+        if any(attempt.person == person for attempt in case.bodies(Attempt)):
+            return f"attempted by {person}"
+        if copy := db.get(WorkingCopyRow, (row.id, row.author)):
+            if db.get(WorkingCopyRow, (row.id, person)):
+                return f"{person} must first save or discard their own changes"
+            copy.person = person
+        if _asked(question) == person:
+            question.add(Assignment(person=""))
+        log(db, actor, HANDED_OVER, f"{row.id}, from {row.author} to {person}", set_name)
+        for video in db.exec(select(VideoRow).where(VideoRow.question_id == row.id)):
+            video.claimed_by = person
+        row.author, question.changed = person, True
+        return ""
+
+    return _each(workspace, actor, set_name, ids, change)
+
+
+def ask_to_verify(
+    workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str], person: str
+) -> Done:
+    """With no person, any verifier may take them again."""
+    if person not in ("", *people_who_may(workspace, actor, set_name, Action.VERIFY)):
+        raise InputError(f"{person} is not a reviewer here. Give them that role in Settings.")
+
+    def change(question: OpenQuestion) -> str:
+        if question.row.author == person:
+            return f"written by {person}"
+        if _asked(question) != person:
+            question.add(Assignment(person=person))
+        return ""
+
+    return _each(workspace, actor, set_name, ids, change)
+
+
+def retire_many(
+    workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str], *, retired: bool = True
+) -> Done:
+    """Retire questions, or bring them back. `Done.ids` holds only those that changed."""
+
+    def change(question: OpenQuestion) -> str:
+        if is_retired(question.case) == retired:
+            return "already retired" if retired else "not retired"
+        question.add(Retirement(retired=retired))
+        return ""
+
+    return _each(workspace, actor, set_name, ids, change)
+
+
+def _asked(question: OpenQuestion) -> str:
+    return next((one.person for one in reversed(question.case.bodies(Assignment))), "")
+
+
+def _each(
+    workspace: Workspace,
+    actor: Actor,
+    set_name: str,
+    ids: Collection[str],
+    change: Callable[[OpenQuestion], str],
+) -> Done:
+    authorise(workspace, actor, Action.LEAD, set_name)
+    done = Done()
+    for question in open_each(workspace, actor, set_name, ids, Action.LEAD):
+        if reason := change(question):
+            done.left[reason] += 1
+        else:
+            done.ids.append(question.row.id)
+    if gone := len(set(ids)) - len(done.ids) - done.left.total():
+        done.left["no longer in this set"] = gone
+    return done

@@ -1,0 +1,79 @@
+"""Saving, as sources, the addresses that came with imported questions."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from sqlmodel import col, select
+
+from authoring.errors import BacktrailError, OutsideError
+from authoring.evidence.sources import save_page
+from authoring.people.permissions import Action, Actor
+from authoring.questions.access import find_set
+from authoring.questions.editing import change, save
+from authoring.rules.text.words import counted
+from authoring.store.tables import QuestionRow, RevisionRow
+from authoring.workspace import Workspace
+from schemas.draft import Draft
+
+
+@dataclass
+class Saved:
+    count: int = 0
+    failed: dict[str, str] = field(default_factory=dict)
+    """The reason, by address."""
+
+
+def unsaved(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Draft]:
+    """The questions that list an address which is not yet among their sources."""
+    query = (
+        select(QuestionRow.id, RevisionRow.document)
+        .join(RevisionRow)
+        .where(QuestionRow.set_name == set_name, RevisionRow.number == QuestionRow.revision)
+        .where(QuestionRow.stage != "retired", col(RevisionRow.document).contains('"addresses":["'))
+    )
+    with workspace.database.transaction(writes=False) as db:
+        find_set(db, actor, set_name, Action.LEAD)
+        drafts = ((id_, Draft.model_validate_json(text)) for id_, text in db.exec(query))
+        return {id_: draft for id_, draft in drafts if _due(draft)}
+
+
+def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> Saved:
+    """Each question gains its sources in one revision. Running it again tries only the rest."""
+
+    def save_for(id_: str, draft: Draft) -> dict[str, str]:
+        working, outcomes = change(workspace, actor, id_, lambda same: same), {}
+        if working.but(sources=()) != draft.but(sources=()):
+            return dict.fromkeys(_due(draft), f"You have unsaved edits to {id_}. Save them first.")
+        for address in _due(working):
+            try:
+                save_page(workspace, actor, id_, address)
+                outcomes[address] = ""
+            except BacktrailError as error:
+                outcomes[address] = str(error)
+        try:
+            save(workspace, actor, id_)
+        except BacktrailError as error:
+            return dict.fromkeys(_due(draft), str(error))
+        return outcomes
+
+    due, result = unsaved(workspace, actor, set_name), Saved()
+    threads = ThreadPoolExecutor(workspace.settings.concurrency)
+    try:
+        for outcomes in threads.map(save_for, due, due.values()):
+            result.count += sum(not problem for problem in outcomes.values())
+            result.failed |= {address: why for address, why in outcomes.items() if why}
+    finally:
+        threads.shutdown(cancel_futures=True)
+    return result
+
+
+def insist_on_addresses(workspace: Workspace, actor: Actor, set_name: str) -> None:
+    """For a job, whose only outcome is what went wrong."""
+    if failed := save_addresses(workspace, actor, set_name).failed:
+        some = " ".join(f"{address}: {why}" for address, why in list(failed.items())[:3])
+        raise OutsideError(f"{counted(len(failed), 'address', 'addresses')} not saved. {some}")
+
+
+def _due(draft: Draft) -> list[str]:
+    saved = {url for source in draft.sources for url in (source.url, source.final_url)}
+    return [one for one in draft.addresses if "://" in one and one not in saved]

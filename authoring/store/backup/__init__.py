@@ -1,0 +1,1 @@
+"""How a workspace is written to a backup file, and read from one."""

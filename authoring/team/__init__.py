@@ -1,0 +1,1 @@
+"""Running a workspace: accounts, the audit log, services, backups and the doctor."""

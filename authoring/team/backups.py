@@ -1,0 +1,188 @@
+"""Backing a workspace up, and making a new one from a backup."""
+
+import os
+import shutil
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import tomlkit
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import Session
+
+from authoring.errors import InputError, StorageError
+from authoring.people.permissions import Action, Actor
+from authoring.questions.access import authorise
+from authoring.rules.gate.keys import digest
+from authoring.settings import FILE_NAME, load_settings, read_toml
+from authoring.store.backup import rows
+from authoring.store.backup.archive import FILES, TABLES, Manifest, Reader
+from authoring.store.backup.snapshot import write_backup
+from authoring.store.database import SQLITE_FILE, Database, migrate, sqlite_url
+from authoring.workspace import RESTORING, Workspace
+
+
+def back_up(workspace: Workspace, actor: Actor, path: Path) -> Manifest:
+    """Write everything to one file, while others go on working."""
+    authorise(workspace, actor, Action.LEAD, None)
+    return write_backup(workspace.root, workspace.database, path.expanduser().resolve())
+
+
+def restore(path: Path, root: Path) -> Manifest:
+    """Make a workspace in an empty folder. Like making any other, it takes no actor.
+
+    Its database is SQLite, unless the environment or a settings file there names another.
+    """
+    path, root = path.expanduser(), root.expanduser().resolve()
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    with stream:
+        backup = Reader(path, stream)
+        if root.is_file():
+            raise InputError(f"{root} is a file. A workspace is a folder: choose another name.")
+        if not (root / RESTORING).exists():
+            _require_empty(root)
+        try:
+            with _staging(root) as stage:
+                _restore(backup, root, stage)
+        except OSError as error:
+            raise StorageError(
+                f"Cannot restore into {root}: {error.strerror}. Check the permissions and the disk."
+            ) from error
+    return backup.manifest
+
+
+def _restore(backup: Reader, root: Path, stage: Path) -> None:
+    """A database and a folder cannot change in one step. `ready` lets a second run finish."""
+    url, staged, ready = load_settings(root).database.url, stage / "workspace", stage / "ready"
+    mark = digest(repr(backup.manifest), _without_password(url) if url else "")
+    if not (ready.exists() and ready.read_text() == mark and (not url or _holds_tables(url))):
+        _require_empty(root)
+        ready.unlink(missing_ok=True)
+        shutil.rmtree(staged, ignore_errors=True)
+        staged.mkdir()
+        with _opened(url or sqlite_url(staged)) as database:
+            with database.transaction(writes=False) as db:
+                _require_no_tables(db)
+            _unpack(backup, staged)
+            _write_settings(backup, staged, root, url)
+            backup.verify(TABLES)  # so that damage is not taken for the database's fault
+            with database.transaction() as db:
+                _require_no_tables(db)
+                _load(backup, db)
+                if url:
+                    ready.write_text(mark)
+        if not url:
+            ready.write_text(mark)
+    for part in sorted(staged.glob("*"), key=lambda part: part.name == FILE_NAME):
+        part.replace(root / part.name)
+    ready.unlink()
+
+
+@contextmanager
+def _staging(root: Path) -> Iterator[Path]:
+    """A folder inside the workspace's, which may be a disk of its own."""
+    is_new, stage = not root.exists(), root / RESTORING
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    stage.mkdir(mode=0o700, exist_ok=True)
+    try:
+        lock = FileLock(stage / "lock").acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"Another restore into {root} is running. Wait for it.") from None
+    with lock:
+        try:
+            yield stage
+        finally:
+            if not (stage / "ready").exists():
+                shutil.rmtree(stage, ignore_errors=True)
+                if is_new:
+                    with suppress(OSError):
+                        root.rmdir()
+
+
+def _require_empty(root: Path) -> None:
+    held = {path.name for path in root.glob("*")} - {RESTORING, "lost+found"}
+    if held == {FILE_NAME} and read_toml(root / FILE_NAME).keys() == {"database"}:
+        return
+    if held:
+        raise InputError(
+            f"{root} already holds {min(held)!r}, and a restore overwrites nothing. "
+            "Name a new folder with --workspace."
+        )
+
+
+def _require_no_tables(db: Session) -> None:
+    if rows.holds_tables(db.connection()):
+        raise InputError(
+            f"The database {db.connection().engine.url.database!r} already holds tables, and a "
+            "restore overwrites nothing. Make an empty one, and name it in BACKTRAIL_DATABASE_URL."
+        )
+
+
+def _holds_tables(url: str) -> bool:
+    with _opened(url) as database, database.transaction(writes=False) as db:
+        return rows.holds_tables(db.connection())
+
+
+@contextmanager
+def _opened(url: str) -> Iterator[Database]:
+    database = Database(url)
+    try:
+        yield database
+    finally:
+        database.engine.dispose()
+
+
+def _unpack(backup: Reader, staged: Path) -> None:
+    for name in backup.names(FILES):
+        top = name.partition("/")[0].lower()
+        if top in (RESTORING, SQLITE_FILE) or top.startswith(f"{SQLITE_FILE}-"):
+            raise backup.refusal(f"it holds the unsafe name {name!r}")
+        (file := staged / name).parent.mkdir(parents=True, exist_ok=True)
+        with file.open("xb") as stream:
+            stream.writelines(backup.read(FILES + name))
+            stream.flush()
+            os.fsync(stream.fileno())
+
+
+def _write_settings(backup: Reader, staged: Path, root: Path, url: str | None) -> None:
+    """They name the new database, and never one that the backup names."""
+    with backup.blaming(FILE_NAME):
+        settings = tomllib.loads((file := staged / FILE_NAME).read_text(encoding="utf-8"))
+    settings.pop("database", None)
+    if url:
+        # Without it, a command that lacks the variable would start an empty SQLite.
+        given = read_toml(root / FILE_NAME)["database"] if (root / FILE_NAME).exists() else {}
+        settings["database"] = {"url": url if given.get("url") == url else _without_password(url)}
+    file.chmod(0o600)
+    file.write_text(tomlkit.dumps(settings), encoding="utf-8")
+
+
+def _without_password(address: str) -> str:
+    with _opened(address):  # for its plain errors
+        url = make_url(address).difference_update_query(["password", "sslpassword"])
+    parts = (url.drivername, url.username, None, url.host, url.port, url.database, url.query)
+    return URL.create(*parts).render_as_string()
+
+
+def _load(backup: Reader, db: Session) -> None:
+    """Make the tables as they were, fill them, and only then bring them up to date."""
+    migrate(db, backup.manifest.migration)
+    tables = rows.tables_at(connection := db.connection(), backup.manifest.migration)
+    by_name = {f"{table.name}.jsonl": table for table in tables}
+    if odd := by_name.keys() ^ set(backup.names(TABLES)):
+        raise backup.refusal(f"its tables differ from its migration's, at {min(odd)!r}")
+    for table in reversed(tables):
+        connection.execute(table.delete())  # what the migrations put there
+    for name, table in by_name.items():
+        try:
+            with backup.blaming(repr(name)):
+                rows.load(connection, table, backup.read(TABLES + name, lines=True))
+        except IntegrityError as error:
+            raise backup.refusal(f"the rows of {name!r} contradict the others") from error
+    migrate(db)

@@ -1,0 +1,111 @@
+"""The doctor's test of a model, with its real settings and in each way that it is used."""
+
+from collections.abc import Callable
+from functools import partial
+
+from authoring.errors import CutOffError, OutsideError
+from authoring.outside.models import Completion, ask
+from authoring.rules.grading.grader import grade
+from authoring.settings import ModelSettings
+from authoring.solving.agent import run_agent
+from authoring.solving.judge import judge
+from authoring.solving.solver import STAND_IN, prompt_for, read_reply
+from authoring.team.doctor.search import example_query
+from authoring.team.doctor.steps import Outcome, StepLog
+from authoring.workspace import Workspace
+from schemas.records import Reply, Solver
+
+SLOW_SECONDS = 60.0
+
+_EASY = {
+    "In which year did the Berlin Wall fall?": ("1989",),
+    "What is the capital of the country whose largest city is Sydney?": ("Canberra",),
+    "In which year was the author of Pride and Prejudice born?": ("1775",),
+}
+
+
+def try_model(workspace: Workspace, name: str, log: StepLog) -> None:
+    """Run one step for each of the model's modes on the panel, and one if it is the judge."""
+    model = workspace.settings.models[name]
+    uses: list[str] = [member.mode for member in workspace.panel if member.name == name]
+    if name == workspace.settings.judge.model:
+        uses.append("judge")
+    tests: dict[str, Callable[[], Outcome]] = {
+        "closed-book": partial(_ask_easy_questions, model),
+        "web-search": partial(_ask_to_search, model),
+        "agent": partial(_run_agent_briefly, workspace, model),
+        "judge": partial(_judge_two_answers, model),
+    }
+    is_stand_in = model.model == STAND_IN and workspace.settings.practice
+    for use in uses or ["closed-book"]:
+        log.run(use, _describe_stand_in if is_stand_in else tests[use], SLOW_SECONDS)
+
+
+def _describe_stand_in() -> Outcome:
+    return Outcome("It is a stand-in that answers from the corpus, not a real model.")
+
+
+def _ask_easy_questions(model: ModelSettings) -> Outcome:
+    completions, cut_off, right = [], [], 0
+    for question, answers in _EASY.items():
+        try:
+            completions.append(ask(model, prompt_for(question)))
+        except CutOffError as error:
+            cut_off.append(error)
+            continue
+        answer = read_reply(_solver(model), completions[-1].text).answer
+        right += grade(question, answers, answer) == "correct"
+    if not completions:
+        raise cut_off[0]
+    warnings = []
+    if cut_off:
+        warnings.append(f"It did not finish {len(cut_off)} of them. {cut_off[0]}")
+    if right < len(_EASY) - 1:
+        warnings.append("It may be too weak for its misses to prove that a question is hard.")
+    best = max(completions, key=lambda completion: completion.reasoned)
+    did = f"replied, and got {right} of {len(_EASY)} easy questions right"
+    return _outcome(model, best, did, *warnings)
+
+
+def _ask_to_search(model: ModelSettings) -> Outcome:
+    question = "Search the web before you answer. At which university did Robert F. Boyle study?"
+    return _outcome(model, ask(model, prompt_for(question), search=True), "searched and replied")
+
+
+def _run_agent_briefly(workspace: Workspace, model: ModelSettings) -> Outcome:
+    """Allow the agent one call, so that the turn that ends a budget is tried too."""
+    question = f"Call search_text for “{example_query(workspace)}”. What is the first title?"
+    completion = run_agent(workspace, model, prompt_for(question), calls=1)
+    return _outcome(model, completion, "used a tool and replied")
+
+
+def _judge_two_answers(model: ModelSettings) -> Outcome:
+    question, answers = "Which river flows through London?", ("Thames",)
+    grades = [judge(model, question, answers, given) for given in ("the River Thames", "the Seine")]
+    is_sound = grades == ["correct", "incorrect"]
+    return Outcome(
+        "It gave two verdicts that could be read.",
+        "" if is_sound else "It misjudged an easy answer. Make a stronger model the judge.",
+    )
+
+
+def _outcome(model: ModelSettings, completion: Completion, did: str, *warnings: str) -> Outcome:
+    """Say what the model did and with how much reasoning. A reply with a problem fails the step."""
+    if completion.problem:
+        raise OutsideError(completion.problem)
+    reply = Reply(solver=_solver(model), **vars(completion))
+    message = f"{reply.model_version} {did} ({reply.reasoning_label})."
+    if model.thinking != "off" and reply.thinking != model.thinking:
+        if reply.thinking:
+            warnings += (f"Raise its max_tokens to leave room for {model.thinking} reasoning.",)
+        elif not reply.reasoned:
+            warnings += (
+                "It did not reason: the model is not known to have reasoning, its server rejected "
+                "the request for it, or its max_tokens is too small. If that is as you expect, "
+                'choose Off for its reasoning in Settings (thinking = "off").',
+            )
+    return Outcome(message, " ".join(warnings))
+
+
+def _solver(model: ModelSettings) -> Solver:
+    return Solver(name=model.model, model=model.model, mode="closed-book")

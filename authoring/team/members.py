@@ -1,0 +1,57 @@
+"""The people of a workspace, and their roles."""
+
+from typing import get_args
+
+from sqlmodel import col, select
+
+from authoring.errors import InputError
+from authoring.people.events import ACCOUNT, log
+from authoring.people.permissions import Action, Actor, allowed, require, roles_of
+from authoring.questions.access import find_set
+from authoring.rules.text.valid_names import valid_name
+from authoring.store.tables import PersonRow, RoleRow
+from authoring.workspace import Workspace
+from schemas.sets import Role
+
+_HOLDERS = (
+    select(RoleRow.person, RoleRow.role, RoleRow.set_name)
+    .join(PersonRow)
+    .filter_by(active=True)
+    .order_by(col(RoleRow.id))
+)
+
+
+def add_person(
+    workspace: Workspace, actor: Actor, name: str, role: str, set_name: str | None = None
+) -> None:
+    """Give somebody a role, in one set or in all. They keep the roles that they have."""
+    name = valid_name(name)
+    if role not in get_args(Role):
+        raise InputError(f"There is no role {role!r}. They are: {', '.join(get_args(Role))}.")
+    with workspace.database.transaction() as db:
+        if set_name is None:
+            require(db, actor, Action.LEAD, None)
+        else:
+            find_set(db, actor, set_name, Action.LEAD)
+        if not db.get(PersonRow, name):
+            db.add(PersonRow(name=name))
+            db.flush()
+        if (role, set_name) not in roles_of(db, name):
+            db.add(RoleRow(person=name, role=role, set_name=set_name))
+            detail = f"made {name} {role} in {set_name or 'every set'}"
+            log(db, actor, ACCOUNT, detail, set_name)
+
+
+def roster(workspace: Workspace) -> dict[str, list[str]]:
+    """Active people's roles, by name. It takes no actor, since the actor is picked from it."""
+    people: dict[str, list[str]] = {}
+    with workspace.database.transaction(writes=False) as db:
+        for person, role, place in db.connection().execute(_HOLDERS).all():
+            people.setdefault(person, []).append(f"{role} in {place}" if place else role)
+    return people
+
+
+def abilities(workspace: Workspace, actor: Actor, set_name: str | None) -> frozenset[Action]:
+    """For screens, to leave out what would be refused."""
+    with workspace.database.transaction(writes=False) as db:
+        return frozenset(action for action in Action if allowed(db, actor, action, set_name))
