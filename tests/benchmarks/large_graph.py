@@ -1,9 +1,9 @@
 """Counts and suggestions on `oxigraph serve`, as the graph grows tenfold.
 
 The questions are Boyle's and those of 30 other real people of the slice. Each is written one clue
-at a time, in a new workspace, so nothing is remembered from another question. The two graphs take turns, so
-that a change in the machine's speed slows both. The first run builds
-two stores in the cache folder, which takes 5 GB and about ten minutes.
+at a time, in a new workspace, so nothing is remembered from another question. The two graphs take
+turns, so that a change in the machine's speed slows both. The first run builds two stores in the
+cache folder, which takes 5 GB and about ten minutes.
 """
 
 import statistics
