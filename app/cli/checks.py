@@ -30,6 +30,7 @@ def check(
     from authoring.checks import bulk
     from authoring.checks.forecast import estimate
     from authoring.questions.views import show
+    from authoring.work.runner import Standing
 
     if bool(ids) == (set_name is not None):
         raise InputError("Name either some questions by id, or a whole set with --set.")
@@ -43,7 +44,7 @@ def check(
     due = estimate(workspace.settings, cases.values(), names)
     note(f"Calls due: {', '.join(f'{n:,} to {name}' for name, n in due.items()) or 'none'}.")
 
-    def tell(standing: bulk.Standing) -> None:
+    def tell(standing: Standing) -> None:
         if standing.stopped or standing.done == standing.total:
             note(standing.summary)
         elif standing.done % max(1, standing.total // 50) == 0:
