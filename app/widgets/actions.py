@@ -45,6 +45,19 @@ def mirror(key: str, value: object) -> str:
     return key
 
 
+def when_changed(key: str, shown: T, work: Callable[[T], object]) -> Callable[[], None]:
+    """A widget's `on_change` that acts only on a value other than the one that it was drawn with.
+
+    After a widget has left the page, a progress timer's run can report its old value as a change.
+    """
+
+    def changed() -> None:
+        if (value := st.session_state.get(key, shown)) != shown:
+            act(partial(work, value))
+
+    return changed
+
+
 def ask(
     key: str,
     button: str,

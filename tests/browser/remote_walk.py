@@ -91,6 +91,7 @@ def _export(tab):
     expect(tab.row("Checks", "1 match in Wikidata")).to_contain_text("passed")
     tab.sees("Go to Release")
     tab.picture("checked")
+    expect(tab.row("Clues", "2010s")).not_to_contain_text("narrower than counted")
     tab.click("Go to Release")
     tab.click("Make a release")
     tab.select("Format", "jsonl")

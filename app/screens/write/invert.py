@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.screens.write import suggestions
 from app.screens.write.sheet import Sheet
-from app.widgets.actions import act, ask, gradually, mirror
+from app.widgets.actions import ask, gradually, mirror, when_changed
 from app.widgets.candidates import count_cell, draw_near_misses, explain_bounds
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, md, note
@@ -16,7 +16,7 @@ from authoring.rules.trail.blur import between, blurs
 from authoring.rules.trail.clues import change_clue, change_node, choose_answer
 from authoring.rules.trail.patterns import counted_node
 from schemas.draft import Draft
-from schemas.trail import Node
+from schemas.trail import Clue, Node
 
 
 def draw(sheet: Sheet) -> None:
@@ -53,13 +53,17 @@ def _nodes(sheet: Sheet) -> None:
         format_func=labels.__getitem__,
         key=mirror(sheet.key("answer node"), draft.answer_node),
         placeholder="Choose from the trail",
-        on_change=lambda: act(sheet.edit(choose_answer, sheet.get("answer node"))),
+        on_change=when_changed(
+            sheet.key("answer node"), draft.answer_node, partial(sheet.apply, choose_answer)
+        ),
     )
     if (counted := counted_node(draft)) and counted.id != draft.answer_node:
         st.text_input(
             md(f"The count is of {counted.label}. Why does it have only one such answer?"),
             key=mirror(sheet.key("why"), draft.why_one),
-            on_change=lambda: act(sheet.edit(Draft.but, why_one=sheet.get("why"))),
+            on_change=when_changed(
+                sheet.key("why"), draft.why_one, lambda why: sheet.apply(Draft.but, why_one=why)
+            ),
         )
     details = {
         qualifier.node: f"{qualifier.label} of {link.label}: {draft.node(link.object).label}"
@@ -87,6 +91,7 @@ def _choices(sheet: Sheet, node: Node) -> None:
         st.button("Back to the list", size="medium", on_click=partial(sheet.put, telling=None))
     work = partial(choice_updates, desk.workspace, desk.actor, desk.set.name, draft, node.id)
     key = digest(node.id, draft.nodes, draft.links, draft.clues, draft.answer_node)
+    above_progress = st.container()  # so that no row moves when the counting ends
     found = gradually("choices", key, work, "Counting each choice…") or []
     counts = [choice.alone for choice in found]
     rows = [
@@ -103,7 +108,8 @@ def _choices(sheet: Sheet, node: Node) -> None:
         )
         for choice in found
     ]
-    table("Choices", rows, ["Told as", "Alone", "Left", ""], height=330)
+    with above_progress:
+        table("Choices", rows, ["Told as", "Alone", "Left", ""], height=330)
     if bounds := explain_bounds([*counts, *(choice.left for choice in found)]):
         note(bounds)
 
@@ -119,10 +125,16 @@ def _choices(sheet: Sheet, node: Node) -> None:
         ask(sheet.key("called"), "Describe", {"Or in your own words": "a small college"}, describe)
     for number, clue in enumerate(draft.clues, 1):
         if node in draft.nodes_of(clue) and node.id != draft.answer_node:
-            st.checkbox(
-                f"The question says more than clue {number} counts",
-                key=mirror(sheet.key(f"narrower {clue.id}"), clue.narrower),
-                help="Such as “undergraduate” where the graph has only “educated at”.",
-                on_change=act,
-                args=[sheet.edit(change_clue, clue.id, narrower=not clue.narrower)],
-            )
+            _narrower_box(sheet, number, clue)
+
+
+def _narrower_box(sheet: Sheet, number: int, clue: Clue) -> None:
+    key = mirror(sheet.key(f"narrower {clue.id}"), clue.narrower)
+    st.checkbox(
+        f"The question says more than clue {number} counts",
+        key=key,
+        help="Such as “undergraduate” where the graph has only “educated at”.",
+        on_change=when_changed(
+            key, clue.narrower, lambda ticked: sheet.apply(change_clue, clue.id, narrower=ticked)
+        ),
+    )
