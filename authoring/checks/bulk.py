@@ -9,10 +9,10 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, cases_by_id, questions_in, read_set
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.store.files import whole_file
 from authoring.store.tables import now
 from authoring.work.runner import Standing, Stopped, Stored, work_through
 from authoring.workspace import Workspace
-from schemas.base import new_id
 
 
 def cases_of(
@@ -97,7 +97,5 @@ def _file(workspace: Workspace, set_name: str, ending: str) -> Path:
 
 
 def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(exist_ok=True)
-    scratch = path.with_suffix(f".{new_id()}.part")
-    scratch.write_text(text)
-    scratch.replace(path)
+    with whole_file(path) as stream:
+        stream.write(text.encode())

@@ -1,4 +1,4 @@
-"""Files kept by their hash."""
+"""This module writes files atomically, and stores a workspace's files under their hashes."""
 
 import hashlib
 import os
@@ -20,7 +20,12 @@ _DAY = 24 * 60 * 60
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
-    """Write a file that appears complete or not at all. On Linux, even a kill leaves no trace."""
+    """Write a file that appears complete or not at all.
+
+    On Linux the file has no name until it is complete, so a killed backup or export leaves no
+    hidden copy of the answers. `tempfile` cannot do that, because its unnamed files cannot be given
+    a name afterwards. Other systems write to a hidden `.part` file.
+    """
     scratch = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -45,7 +50,7 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
 
 
 def _nameless(folder: Path) -> BinaryIO | None:
-    """A file that goes when its process does, if the system and the disk can make one."""
+    """Open a file with no name in this folder, or return None if the system or the disk cannot."""
     if hasattr(os, "O_TMPFILE") and _DESCRIPTORS.is_dir():
         with suppress(OSError):
             return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
@@ -74,13 +79,13 @@ class Files:
         return sha256
 
     def take(self, file: Path, sha256: str) -> None:
-        """Move in a file from `incoming`."""
+        """Move a file from an `incoming` folder into the store, under its hash."""
         self.path(sha256).parent.mkdir(exist_ok=True)
         file.replace(self.path(sha256))
 
     @contextmanager
     def incoming(self) -> Iterator[Path]:
-        """A folder for files that are still arriving, on the same disk."""
+        """Yield a temporary folder, on the store's disk, for files that are still arriving."""
         try:
             self.folder.mkdir(exist_ok=True)
             self._sweep()
@@ -92,7 +97,7 @@ class Files:
             ) from error
 
     def _sweep(self) -> None:
-        """Remove what killed processes left, once nothing in it has changed for a day."""
+        """Remove the `incoming` folders that killed processes left, after a day with no change."""
         for folder in self.folder.glob(".incoming-*"):
             with suppress(OSError):  # its process, or another sweep, may be removing it
                 changed = max(path.lstat().st_mtime for path in (folder, *folder.rglob("*")))
@@ -100,7 +105,7 @@ class Files:
                     shutil.rmtree(folder)
 
     def derived(self, sha256: str, name: str) -> Path:
-        """The place of something that is made from a stored file."""
+        """Return the path for a file that is made from a stored file, such as its transcript."""
         (folder := self.folder / "derived" / sha256).mkdir(parents=True, exist_ok=True)
         return folder / name
 
