@@ -1,4 +1,4 @@
-"""A Wikibase's Action API."""
+"""This module is the client of a Wikibase's Action API."""
 
 import json
 import time
@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import httpx
 
 from authoring.errors import OutsideError
+from authoring.outside.cache import JsonCache
 from authoring.outside.graph.articles import Article, site_id
 from authoring.outside.graph.batch_work import is_batch_work
-from authoring.outside.graph.cache import ReplyCache
 from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
 from authoring.outside.politeness import seconds_to_wait, user_agent
 
@@ -35,7 +35,7 @@ class ActionApi:
             timeout=REPLY_SECONDS + 10,
             follow_redirects=True,
         )
-        self._cache = ReplyCache(cache_folder, url)
+        self._cache = JsonCache(cache_folder, url)
         self._service = Service(name, url, self._http.headers["User-Agent"], pace)
 
     def search(self, text: str, language: str, limit: int) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""A remote SPARQL endpoint."""
+"""This module is the client of a remote SPARQL endpoint."""
 
 import contextlib
 import json
@@ -11,7 +11,7 @@ from urllib.parse import quote, urljoin
 from SPARQLWrapper import GET, JSON, POST, SPARQLExceptions, SPARQLWrapper
 
 from authoring.errors import OutsideError, TooSlowError
-from authoring.outside.graph.cache import ReplyCache
+from authoring.outside.cache import JsonCache
 from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
 from authoring.outside.graph.vocabulary import HINTS, IN_WRITTEN_ORDER, Engine, Rows
 from authoring.outside.politeness import user_agent
@@ -37,7 +37,7 @@ class QueryService:
     def __init__(self, name: str, url: str, contact: str, pace: Pace, cache_folder: Path) -> None:
         self._url = url
         self._agent = user_agent(contact, "SPARQLWrapper")
-        self._cache = ReplyCache(cache_folder, url)
+        self._cache = JsonCache(cache_folder, url)
         self._service = Service(name, url, self._agent, pace)
 
     def select(self, query: str) -> Rows:
@@ -52,7 +52,7 @@ class QueryService:
         self._rows(self._service.check(lambda: self._send(_TRIVIAL, POST)))
 
     def engine(self) -> Engine:
-        """Which engine answers at this address now. It is never read from the cache."""
+        """Find out which engine answers at this address now, without reading the cache."""
         for engine, query in _ONLY_ON.items():
             with contextlib.suppress(_RejectedError):
                 if self._fetch(query):
@@ -109,7 +109,7 @@ class QueryService:
         raise ConnectionError("it keeps redirecting")
 
     def _send_to(self, url: str, query: str, method: str) -> tuple[Reply, str | None]:
-        """The reply, and where to send the query instead if a redirect dropped it."""
+        """Return the reply, and where to send the query instead if a redirect dropped it."""
         if not url.lower().startswith(("http://", "https://")):
             raise ConnectionError("its address is not http or https")
         client = SPARQLWrapper(url, agent=self._agent, returnFormat=JSON)  # not thread-safe

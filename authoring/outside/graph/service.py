@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.background import current_background, stop_if_dropped
-from authoring.outside.graph.cache import LIFETIME, ReplyCache
+from authoring.outside.cache import LIFETIME, JsonCache
 from authoring.outside.politeness import seconds_to_wait, wait_turn
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class Service:
         self.name = name
         self._url, self._agent, self._pace = url, agent, pace
         self._slots = threading.Semaphore(pace.at_once)
-        self._cache = ReplyCache(pace.folder, url)
+        self._cache = JsonCache(pace.folder, url)
         self._lock = threading.Lock()
         self._times: dict[str, float] = {}
         self._silent_at = 0.0

@@ -1,6 +1,5 @@
 """Manners towards a remote graph, and what happens when it fails."""
 
-import os
 import re
 import socket
 import threading
@@ -250,14 +249,18 @@ def test_a_malformed_search_reply_is_not_kept(remote, scripted):
     assert graph.search("Ada")
 
 
-def test_replies_are_kept_across_restarts_until_old_or_damaged(remote, scripted, ask, tmp_path):
+def test_replies_are_kept_across_restarts_until_old_or_damaged(
+    remote, scripted, ask, tmp_path, monkeypatch
+):
     urls, asked = scripted()
     first = ask(remote(**urls))
     assert (ask(remote(**urls)), len(asked)) == (first, 1)
-    [kept] = (tmp_path / "cache" / "graph").iterdir()
-    os.utime(kept, (0, 0))
+    tomorrow = time.time() + 24 * 60 * 60
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
     assert (ask(remote(**urls)), len(asked)) == (first, 2)
-    kept.write_text("{")
+    for kept in list((tmp_path / "cache" / "graph").iterdir()):
+        kept.unlink(missing_ok=True)  # This process may still have the file mapped into memory.
+        kept.write_text("{")
     assert (ask(remote(**urls)), len(asked)) == (first, 3)
 
     other_urls, other_asked = scripted()
