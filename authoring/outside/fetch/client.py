@@ -8,14 +8,14 @@ import httpx
 from protego import Protego
 
 from authoring.errors import InputError, NotFoundError, OutsideError
-from authoring.outside.fetch import pauses, transfer
+from authoring.outside.fetch import transfer
 from authoring.outside.fetch.guard import Resolver, checked_addresses, system_resolver, web_address
 from authoring.outside.fetch.transfer import Ask
-from authoring.outside.politeness import AGENT
+from authoring.outside.politeness import AGENT, note_site_pause, wait_for_site
 
 UPLOAD_IT = "Open it in your own browser and upload the saved page, or use another source."
 DEADLINE = 60.0
-"""Seconds for a whole fetch, with its redirects and robots.txt."""
+"""A whole fetch, with its redirects and robots.txt, may take this many seconds."""
 _MOST_REDIRECTS = 10
 _MOST_ROBOTS_BYTES = 512_000
 
@@ -25,7 +25,7 @@ class Fetched:
     content: bytes
     final_url: str
     media_type: str
-    """The whole Content-Type, with any charset."""
+    """This is the whole Content-Type header, with any charset."""
 
 
 def fetch(
@@ -35,7 +35,7 @@ def fetch(
     contact: str = "",
     resolve: Resolver = system_resolver,
 ) -> Fetched:
-    """The content at a public address, or at one whose host is allowed.
+    """Return the content at a public address, or at one whose host is allowed.
 
     InputError means that asking again will not help: the address is refused here, by robots.txt or
     by the site, or it is too large or missing (NotFoundError).
@@ -58,7 +58,7 @@ def require_success(final: httpx.URL, reply: transfer.Reply, way_out: str = UPLO
 
 @dataclass
 class Visit:
-    """Requests that share a deadline and what robots.txt said."""
+    """A visit is a series of requests that share a deadline and what robots.txt said."""
 
     allow_hosts: Collection[str]
     resolve: Resolver
@@ -84,7 +84,10 @@ class Visit:
         raise InputError(f"{start} redirects too many times. Give the address that it ends at.")
 
     def _rules(self, url: httpx.URL, contact: str) -> Protego:
-        """As in RFC 9309: a missing or forbidden file allows all, and an outage allows nothing."""
+        """Return the rules of the site's robots.txt.
+
+        As in RFC 9309, a missing or forbidden file allows everything, and an outage allows nothing.
+        """
         address = url.join("/robots.txt").copy_with(fragment=None)
         if address not in self.robots:
             try:
@@ -97,12 +100,12 @@ class Visit:
 
     def _send(self, url: httpx.URL, addresses: list[str], ask: Ask) -> transfer.Reply:
         for _ in range(2):
-            pauses.wait(url)
+            wait_for_site(url.netloc, url.host)
             reply = transfer.send(url, addresses, ask, self.deadline)
             if "X-Backtrail" in reply.headers:  # on any hop, even from an allowed host
                 raise InputError(f"{url.netloc.decode()} is Backtrail itself. Use another source.")
             if reply.status < 500 and reply.status not in (408, 429):
                 return reply
-            if not pauses.pause(url, reply.headers.get("Retry-After", "")):
+            if not note_site_pause(url.netloc, reply.headers.get("Retry-After", "")):
                 break
         raise OutsideError(f"{url} answered with HTTP {reply.status}. Try again later.")

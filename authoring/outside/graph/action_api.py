@@ -12,8 +12,8 @@ from authoring.errors import OutsideError
 from authoring.outside.cache import JsonCache
 from authoring.outside.graph.articles import Article, site_id
 from authoring.outside.graph.batch_work import is_batch_work
-from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
-from authoring.outside.politeness import seconds_to_wait, user_agent
+from authoring.outside.graph.service import REPLY_SECONDS, Reply, Service
+from authoring.outside.politeness import Pace, seconds_to_wait, user_agent
 
 Json = dict[str, Any]
 _T = TypeVar("_T")

@@ -12,9 +12,9 @@ from SPARQLWrapper import GET, JSON, POST, SPARQLExceptions, SPARQLWrapper
 
 from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.cache import JsonCache
-from authoring.outside.graph.service import REPLY_SECONDS, Pace, Reply, Service
+from authoring.outside.graph.service import REPLY_SECONDS, Reply, Service
 from authoring.outside.graph.vocabulary import HINTS, IN_WRITTEN_ORDER, Engine, Rows
-from authoring.outside.politeness import user_agent
+from authoring.outside.politeness import Pace, user_agent
 
 _TRIVIAL = "SELECT ?one WHERE { BIND (1 AS ?one) } LIMIT 1"
 # Each of these gives a row on one engine only.

@@ -18,7 +18,6 @@ from authoring.outside.graph.name_query import query_names
 from authoring.outside.graph.plans import Limits
 from authoring.outside.graph.records import Claim, Entity
 from authoring.outside.graph.remote_names import fetch_items, fetch_names
-from authoring.outside.graph.service import Pace
 from authoring.outside.graph.vocabulary import (
     WIKIDATA,
     Rows,
@@ -26,6 +25,7 @@ from authoring.outside.graph.vocabulary import (
     probe_base,
     probe_dialect,
 )
+from authoring.outside.politeness import Pace
 from authoring.settings import GraphSettings
 
 if TYPE_CHECKING:

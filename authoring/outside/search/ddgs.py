@@ -4,17 +4,16 @@ Each scraper is called directly. `DDGS.text` would mix several engines' results,
 first, and report a block as "No results found".
 """
 
-import contextlib
 import math
 import os
 import threading
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from authoring.errors import OutsideError
-from authoring.outside.politeness import wait_turn
+from authoring.outside.cache import JsonCache
+from authoring.outside.politeness import SharedPause, wait_turn
 from schemas.sources import FirstPage, Hit
 
 Kind = Literal["text", "images", "videos"]
@@ -79,17 +78,18 @@ def results(root: Path, kind: Kind, query: str, region: str) -> Results:
         )
     failed: list[str] = []
     reasons, waits = [], []
+    pauses = JsonCache(root / "cache" / "search", "ddgs")
     with _one_at_a_time:
         for backend in backends:
-            pause = root / "cache" / "search" / f"{kind}-{backend}"
-            if (seconds := _seconds_left(pause)) > 0:
+            pause = SharedPause(pauses, f"{kind}-{backend}")
+            if (seconds := pause.seconds_left()) > 0:
                 reasons.append(f"{backend} failed a short while ago, and was not asked")
                 waits.append(seconds)
                 continue
             try:
                 return Results(backend, _checked(kind, backend, query, region), tuple(failed))
             except _EngineError as error:
-                _start_pause(pause, error.seconds)
+                pause.hold_for(error.seconds)
                 failed.append(backend)
                 reasons.append(f"{backend} {error}")
                 waits.append(error.seconds)
@@ -132,18 +132,3 @@ def _scrape(kind: Kind, backend: str, query: str, region: str) -> list[Any]:
     if found is None:  # any status but 200
         raise _EngineError("refused the search", REFUSED_SECONDS)
     return [hit for hit in found if str(getattr(hit, _ADDRESS_FIELD[kind])).startswith("http")]
-
-
-def _start_pause(file: Path, seconds: int) -> None:
-    """Note when the pause ends in a file, so that the workspace's other processes keep it too."""
-    with contextlib.suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(str(time.time() + seconds))
-
-
-def _seconds_left(file: Path) -> float:
-    """How long a pause still lasts. A file that is missing or unreadable means no pause."""
-    try:
-        return float(file.read_text()) - time.time()
-    except (OSError, ValueError):
-        return 0

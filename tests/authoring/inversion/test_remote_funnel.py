@@ -12,8 +12,9 @@ from authoring.inversion.choices import choice_updates
 from authoring.inversion.funnel import PENDING, count_again, funnel_updates, tally
 from authoring.inversion.gaps import unknown_counts
 from authoring.inversion.problems import offer
+from authoring.outside import politeness
 from authoring.outside.background import Background, DroppedError, in_background
-from authoring.outside.graph import plans, service
+from authoring.outside.graph import plans
 from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import save
@@ -174,7 +175,7 @@ def test_the_checks_sit_out_a_pause_and_retry_an_unknown_count(boyle, graph, mon
         boyle.do(run_due, ["unique"])
         return boyle.view.gate["unique"].reason
 
-    monkeypatch.setattr(service, "_LONGEST_WAIT", 0)
+    monkeypatch.setattr(politeness, "_LONGEST_WAIT", 0)
     boyle.edit(lambda draft: draft.but(question="Who?"))
     boyle.do(save)
     graph.fails = lambda query: TIMEOUT if "Q4614" in query else None

@@ -10,7 +10,8 @@ from email.utils import formatdate
 import pytest
 
 from authoring.errors import InputError, OutsideError, TooSlowError
-from authoring.outside.fetch import client, pauses, transfer
+from authoring.outside import politeness
+from authoring.outside.fetch import client, transfer
 from authoring.outside.fetch.guard import checked_addresses, is_public, web_address
 from tests.servers.web import Response, free_port
 
@@ -33,7 +34,7 @@ def seen():
 @pytest.fixture
 def site(serve, seen, monkeypatch):
     """Serve a table of paths. A list gives its replies in turn."""
-    monkeypatch.setattr(pauses, "_until", {})
+    monkeypatch.setattr(politeness, "_site_paused_until", {})
 
     def start(pages):
         def handler(request):
