@@ -85,7 +85,6 @@ def test_every_way_of_saving_gives_the_same_text(saved, form):
         ("gbk", ("问题", "答案"), ("哪艘船?", '青岚号, "二世"')),
         ("gbk", ("question", "answer"), ("Where?", "北京")),
         ("cp932", ("質問", "正解"), ("この船の名前は何ですか", "表ソ")),
-        ("cp932", ("question", "answer"), ("Where?", "東京")),
         ("cp1252", ("question", "answer"), ("Who’s “first” in Tórshavn?", "Müller")),
         ("cp1252", ("question", "answer"), ("Where?", "Conceição")),
     ],
@@ -98,6 +97,11 @@ def test_an_encoding_can_be_corrected(saved):
     file = saved("question,answer\nWhere?,Łódź".encode("cp1250"))
     assert read(file, encoding="cp1250") == {2: ("Where?", "Łódź")}
     assert "not text" in read(file, encoding="utf-8")[2]
+
+
+def test_a_file_too_short_to_tell_is_read_with_the_encoding_option(saved):
+    file = saved(delimited([("question", "answer"), ("Where?", "東京")]).encode("cp932"))
+    assert read(file, encoding="cp932") == {2: ("Where?", "東京")}
 
 
 def test_a_bad_row_is_named_and_spoils_no_other(saved):
