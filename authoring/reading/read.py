@@ -1,4 +1,4 @@
-"""Any file to passages, by the reader for its format."""
+"""This module turns any file into passages, with the reader for its format."""
 
 import tempfile
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from authoring.errors import BacktrailError
 from authoring.reading.extract import NO_SUBTITLES, READERS, Extract
 from authoring.reading.formats import HTML, PLAIN_TEXT, detect
-from authoring.reading.isolation import extract_apart
+from authoring.reading.isolation import extract_in_child
 from authoring.reading.limits import SIZE
 from authoring.rules.text.locators import time_range
 from schemas.sources import Passage, Reading
@@ -17,7 +17,7 @@ _SMALL = 2_000_000
 
 
 def read(content: bytes, *, name: str = "", media_type: str = "", speech: str = "") -> Reading:
-    """What a file says. One that cannot be read has its format and a `problem`.
+    """Read a file's text. For an unreadable file, the result gives the format and a `problem`.
 
     `media_type` is a whole Content-Type, with any charset. It and `name` are only hints.
     `speech` is the model that listens to audio and video without subtitles.
@@ -30,7 +30,7 @@ def read(content: bytes, *, name: str = "", media_type: str = "", speech: str = 
         extract = Extract(media_type)
         extract.take(content, found)
     else:
-        extract = extract_apart(content, found, media_type)
+        extract = extract_in_child(content, found, media_type)
     if extract.problems == [NO_SUBTITLES]:
         _listen(content, speech, extract)
     problems = list(dict.fromkeys(extract.problems))

@@ -1,13 +1,10 @@
-"""Speech to text with faster-whisper, in a child process that gives its memory back."""
+"""This module transcribes speech with faster-whisper, in a child process that frees its memory."""
 
 import contextlib
 import faulthandler
 import importlib
 import importlib.util
-import json
 import os
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,49 +12,43 @@ from typing import Any
 import av
 from av.container import InputContainer
 
-from authoring.errors import BacktrailError, InputError, OutsideError
+from authoring.errors import InputError, OutsideError
+from authoring.reading.child_process import ChildCrashError, call_in_child
 from schemas.video import Cue
 
 RATE = 16_000
 PIECE_SECONDS = 90
-# For the model's download, and then for each piece.
+# The child may take this long for the model's download, and then again for each piece.
 _PATIENCE_SECONDS = 3600
-_CHILD = (sys.executable, "-P", "-m", "authoring.reading.speech")
+_NO_TELEMETRY = {"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1"}
 _DAMAGED = "Its sound cannot be read: the file is missing, cut off or damaged."
 _SETTING = "Set model under [speech] to a size, such as small, or to a model's folder."
 
 
 def is_installed() -> bool:
+    """Tell whether the speech extra is installed."""
     return importlib.util.find_spec("faster_whisper") is not None
 
 
 def transcribe(path: Path, model: str) -> list[Cue]:
-    """What is said in a file; nothing for silence. `model` is a size name or a folder."""
+    """Return what is said in a file, or no cues for silence. `model` is a size or a folder."""
     if not model:
         raise InputError(f"Recognition of speech is turned off. {_SETTING}")
     if not is_installed():
         raise InputError("Speech recognition needs an extra: uv tool install '.[speech]'.")
+    model = os.path.expanduser(model)  # noqa: PTH111  The model may be a name, and not a path.
     try:
-        child = subprocess.run(
-            [*_CHILD, str(path), os.path.expanduser(model)],  # noqa: PTH111  It may be no path.
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env={**os.environ, "HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1"},
-            check=True,
-        )
-        replies = [json.loads(line) for line in child.stdout.splitlines()]
-    except (subprocess.CalledProcessError, OSError, ValueError) as error:
+        cues = call_in_child(_cues_as_json, [str(path), model], environment=_NO_TELEMETRY)
+    except ChildCrashError as error:
         raise InputError(
             "Speech recognition crashed, hung or ran out of memory. "
             "Try a smaller model under [speech]."
         ) from error
-    if replies and "problem" in (last := replies[-1]):
-        raise (OutsideError if last["outside"] else InputError)(last["problem"])
-    return [Cue(**reply) for reply in replies]
+    return [Cue(**cue) for cue in cues]
 
 
 def pieces(path: Path, seconds: int = PIECE_SECONDS) -> Iterator[tuple[float, bytes]]:
-    """The sound as 16-bit mono, a piece at a time, each with the time at which it starts."""
+    """Yield the sound in pieces of 16-bit mono, each with the time at which it starts."""
     # A playlist could name other files and addresses, so no protocol is allowed.
     options = {"protocol_whitelist": "none"}
     with (
@@ -77,7 +68,7 @@ def pieces(path: Path, seconds: int = PIECE_SECONDS) -> Iterator[tuple[float, by
             for mono in resampler.resample(frame):
                 sound += memoryview(mono.planes[0])[: 2 * mono.samples]
             if len(sound) >= 2 * RATE * seconds:
-                cut = _pause(sound)
+                cut = _find_pause(sound)
                 yield start, bytes(sound[:cut])
                 start, sound = start + cut / 2 / RATE, sound[cut:]
         if sound:
@@ -92,14 +83,14 @@ def _frames(file: InputContainer) -> Iterator[av.AudioFrame]:
             yield from packet.decode()
 
 
-def _pause(sound: bytearray) -> int:
-    """The middle of the quietest quarter second near the end, so that no word is cut."""
+def _find_pause(sound: bytearray) -> int:
+    """Return the middle of the quietest quarter second near the end, so that no word is cut."""
     samples, step = memoryview(sound).cast("h"), RATE // 4
     starts = range(len(samples) * 9 // 10, len(samples) - step, step)
     return 2 * min(starts, key=lambda at: sum(map(abs, samples[at : at + step]))) + step
 
 
-def _load(model: str) -> Any:
+def _load_model(model: str) -> Any:
     whisper = importlib.import_module("faster_whisper")
     importlib.import_module("onnxruntime").disable_telemetry_events()
     folder = Path(model)
@@ -128,11 +119,11 @@ def _is_model(folder: Path) -> bool:
     return all((folder / name).is_file() for name in ("model.bin", "tokenizer.json"))
 
 
-def _heard(path: Path, model: str) -> Iterator[Cue]:
+def _recognise(path: Path, model: str) -> Iterator[Cue]:
     numpy, whisper = importlib.import_module("numpy"), None
     for start, sound in pieces(path):
         faulthandler.dump_traceback_later(_PATIENCE_SECONDS, exit=True)
-        whisper = whisper or _load(model)
+        whisper = whisper or _load_model(model)
         segments, _ = whisper.transcribe(
             numpy.frombuffer(sound, "int16").astype("float32") / 32768,
             vad_filter=True,  # Whisper invents words for silence
@@ -145,19 +136,11 @@ def _heard(path: Path, model: str) -> Iterator[Cue]:
                 yield Cue(start=begins, end=ends, what=text)
 
 
-def _serve() -> None:
+def _cues_as_json(path: str, model: str) -> Iterator[dict[str, Any]]:
+    """Yield each cue as it is recognised. This runs in the child, and ends it if it hangs."""
     faulthandler.dump_traceback_later(_PATIENCE_SECONDS, exit=True)
-    # A line for each cue, so that the broken pipe ends a child whose parent was killed.
-    with os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8") as out:
-        os.dup2(2, 1)  # what a library prints must not get into the reply
-        try:
-            for cue in _heard(Path(sys.argv[1]), sys.argv[2]):
-                out.write(cue.model_dump_json() + "\n")
-        except BacktrailError as error:
-            json.dump({"problem": str(error), "outside": isinstance(error, OutsideError)}, out)
-        except (av.FFmpegError, OSError):
-            json.dump({"problem": _DAMAGED, "outside": False}, out)
-
-
-if __name__ == "__main__":
-    _serve()
+    try:
+        for cue in _recognise(Path(path), model):
+            yield cue.model_dump(mode="json")
+    except (av.FFmpegError, OSError) as error:
+        raise InputError(_DAMAGED) from error

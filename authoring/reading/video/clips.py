@@ -1,4 +1,4 @@
-"""A stretch of a video as an MP4 that any browser plays, and that says nothing about itself."""
+"""This module cuts part of a video into an MP4 that any browser plays and that has no metadata."""
 
 import contextlib
 import heapq
@@ -12,7 +12,7 @@ import av
 from av.container import InputContainer, OutputContainer
 
 from authoring.errors import InputError, StorageError
-from authoring.reading.video.child import apart
+from authoring.reading.video.child import run_in_child
 from authoring.reading.video.decoding import (
     TICK,
     Packet,
@@ -35,7 +35,7 @@ _NEARLY = 0.05
 
 
 def write_clip(path: Path, out: Path, start: float, end: float) -> None:
-    """Write H.264 and AAC, with no tags or other tracks, whole or not at all.
+    """Write a clip atomically, as H.264 and AAC with no tags or other tracks.
 
     The whole of a file that has those codecs is copied. Anything else is encoded, at most 720p.
     """
@@ -45,7 +45,7 @@ def write_clip(path: Path, out: Path, start: float, end: float) -> None:
     try:
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=".clip-") as folder:
             draft = Path(folder, "clip.mp4").absolute()
-            apart(_write, str(path), str(draft), start, end, deadline=deadline)
+            run_in_child(_write, str(path), str(draft), start, end, deadline=deadline)
             draft.replace(out)
     except OSError as error:
         raise StorageError(

@@ -1,4 +1,4 @@
-"""Single frames, and the times at which the scene changes."""
+"""This module extracts single frames from a video, and finds where its scenes change."""
 
 import io
 import math
@@ -11,7 +11,7 @@ from av.video.reformatter import VideoReformatter
 from PIL import Image, ImageChops, ImageStat
 
 from authoring.errors import InputError
-from authoring.reading.video.child import apart
+from authoring.reading.video.child import run_in_child
 from authoring.reading.video.decoding import (
     Upright,
     decoded,
@@ -33,8 +33,9 @@ _CHANGE = 12  # the mean difference of two thumbnails, of 255
 def frame(
     path: Path, seconds: float, *, width: int | None = None, region: Region | None = None
 ) -> bytes:
-    """An upright JPEG of what is on screen then, at most `width` wide. Past the end, the last.
+    """Return the frame at a given time as an upright JPEG, at most `width` pixels wide.
 
+    A time past the end gives the last frame.
     This runs in process, so give it only a file that has passed `probe`.
     """
     if not 0 <= seconds < 1e9 or (width is not None and width < 1):
@@ -58,8 +59,8 @@ def frame(
 
 
 def scenes(path: Path, most: int = 60) -> list[float]:
-    """Zero, and the times of the greatest changes, spread over the video."""
-    return apart(_scenes, str(path), most, deadline=DEADLINE)
+    """Return the times at which scenes start: zero, and the greatest changes across the video."""
+    return run_in_child(_scenes, str(path), most, deadline=DEADLINE)
 
 
 def _scenes(path: str, most: int) -> list[float]:

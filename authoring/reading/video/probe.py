@@ -1,4 +1,4 @@
-"""What a video file is, found without reading it through."""
+"""This module finds a video's length, size and other properties without reading all of it."""
 
 import contextlib
 from array import array
@@ -10,7 +10,7 @@ from av.container import InputContainer
 from av.stream import Discard
 
 from authoring.errors import InputError
-from authoring.reading.video.child import apart
+from authoring.reading.video.child import run_in_child
 from authoring.reading.video.decoding import (
     CUT_OFF,
     Upright,
@@ -40,8 +40,8 @@ class Probe(NamedTuple):
 
 
 def probe(path: Path) -> Probe:
-    """The size is upright. `playable` means that Chromium plays the file as it is."""
-    return Probe(*apart(_probe, str(path), deadline=DEADLINE))
+    """Describe a video, with its upright size. `playable` means that Chromium plays it as it is."""
+    return Probe(*run_in_child(_probe, str(path), deadline=DEADLINE))
 
 
 def _probe(path: str) -> Probe:
@@ -58,7 +58,7 @@ def _probe(path: str) -> Probe:
 
 
 def length(file: InputContainer, picture: av.VideoStream) -> float:
-    """In seconds. A file that holds less than it says is refused."""
+    """Return the video's length in seconds. A file that holds less than it claims is refused."""
     for stream in (picture, *file.streams.audio):
         if (index := stream.index_entries) and index[-1].pos + index[-1].size > (file.size or 0):
             raise InputError(CUT_OFF.format("its data stops early"))
@@ -99,7 +99,7 @@ def is_playable(file: InputContainer, picture: av.VideoStream) -> bool:
 
 
 def _has_sound(file: InputContainer, seconds: float) -> bool:
-    """A short track is heard through, and a long one in samples."""
+    """Tell whether there is sound, by decoding all of a short track or samples of a long one."""
     if not (sound := sound_of(file)):
         return False
     sound.discard = Discard.default

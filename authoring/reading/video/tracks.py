@@ -1,4 +1,4 @@
-"""Subtitles as a transcript, from a video's own track or from a file."""
+"""This module makes a transcript from a video's subtitle track or from a subtitle file."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,7 +10,7 @@ from authoring.reading.extract import Extract
 from authoring.reading.limits import PASSAGES, SIZE, TEXT, Budget
 from authoring.reading.plain import text_of, unwrap
 from authoring.reading.subtitles import cues_in, without_markup
-from authoring.reading.video.child import apart
+from authoring.reading.video.child import run_in_child
 from authoring.reading.video.decoding import is_default, keep_only, opened, time_of
 from schemas.video import Cue
 
@@ -18,12 +18,12 @@ DEADLINE = 120
 
 
 def subtitles(path: Path) -> list[Cue]:
-    """The default text track, or else the first. Subtitles stored as pictures are not read."""
-    return _transcript(apart(_track, str(path), deadline=DEADLINE))
+    """Read the default text track, or else the first. Subtitles stored as pictures are skipped."""
+    return _transcript(run_in_child(_track, str(path), deadline=DEADLINE))
 
 
 def read_subtitles(content: bytes) -> list[Cue]:
-    """SRT, WebVTT or ASS, in any encoding."""
+    """Read the cues of an SRT, WebVTT or ASS file."""
     SIZE.check(len(content))
     if cues := _transcript(cues_in(text_of(content, Extract()))):
         return cues
@@ -49,7 +49,7 @@ def _track(path: str) -> list[tuple[str, float, float]]:
 
 
 def _transcript(found: Iterable[tuple[str, float, float]]) -> list[Cue]:
-    """Automatic captions scroll: each cue opens with the lines that the last one closed with."""
+    """Put cues in order, without the lines that scrolling captions repeat from the cue before."""
     cues: list[Cue] = []
     before: list[str] = []
     until = 0.0

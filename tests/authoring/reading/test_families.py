@@ -10,9 +10,10 @@ from PIL import Image, ImageDraw
 from pyarrow import parquet
 
 from authoring.errors import InputError
+from authoring.reading import child_process
 from authoring.reading.extract import Extract
 from authoring.reading.formats import Format, detect
-from authoring.reading.isolation import extract_apart
+from authoring.reading.isolation import extract_in_child
 from authoring.reading.read import read
 from authoring.rules.text.quotes import find_quote
 from schemas.sources import Passage
@@ -171,15 +172,16 @@ def test_xml_does_not_read_other_files(tmp_path):
         ("import time; time.sleep(60)", 0.2, "stopped after"),
         ("import os; os._exit(139)", 60, "crashed"),
         (
-            "import authoring.reading.isolation as i; i.confine(); bytes(i.MEMORY); print(0)",
+            "import authoring.reading.child_process as c; "
+            "c.limit_resources(360); bytes(c.MEMORY); print(0)",
             60,
             "memory",
         ),
     ],
 )
-def test_a_parser_that_fails_leaves_a_problem(code, seconds, problem):
-    command = (sys.executable, "-P", "-c", code)
-    extract = extract_apart(b"", Format("PDF"), "", seconds=seconds, command=command)
+def test_a_parser_that_fails_leaves_a_problem(code, seconds, problem, monkeypatch):
+    monkeypatch.setattr(child_process, "_COMMAND", (sys.executable, "-P", "-c", code))
+    extract = extract_in_child(b"", Format("PDF"), "", seconds=seconds)
     assert problem in extract.problems[0]
 
 

@@ -20,7 +20,9 @@ def _in_process(request, monkeypatch):
     """Starting a child takes longer than the work, so only tests named for it do."""
     if "child" not in request.node.name:
         for module in (clips, frames, probe, tracks):
-            monkeypatch.setattr(module, "apart", lambda function, *given, **_: function(*given))
+            monkeypatch.setattr(
+                module, "run_in_child", lambda function, *given, **_: function(*given)
+            )
 
 
 def picture(path, seconds, **options):
@@ -46,9 +48,9 @@ def test_a_video_goes_through_every_child(tmp_path):
 
 def test_a_child_that_hangs_or_crashes_is_reported():
     with pytest.raises(InputError, match="stopped after 1 seconds"):
-        child.apart(time.sleep, 30, deadline=1)
+        child.run_in_child(time.sleep, 30, deadline=1)
     with pytest.raises(InputError, match="crashed"):
-        child.apart(math.sqrt, -1, deadline=30)
+        child.run_in_child(math.sqrt, -1, deadline=30)
 
 
 @pytest.mark.parametrize("how", [{"sound": False}, {"volume": 0}])
