@@ -1,6 +1,5 @@
-"""Reading predictions: Backtrail's rows, OpenDS's predictions.csv, or BrowseComp-Plus's files."""
+"""This module loads predictions in the layouts of Backtrail, OpenDS and BrowseComp-Plus."""
 
-import contextlib
 import hashlib
 import re
 import tempfile
@@ -15,8 +14,6 @@ from authoring.errors import InputError
 from authoring.evaluation.runs import Prediction, add_predictions
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
-from authoring.reading import jsonl
-from authoring.reading.encoding import encoding_of
 from authoring.reading.tables import literal, shown
 from authoring.releases.releases import list_releases, read_release
 from authoring.rules.text.canary_marks import marks_in
@@ -25,11 +22,12 @@ from authoring.solving.solver import read_reply
 from authoring.workspace import Workspace
 from exports.incoming.columns import plain
 from exports.incoming.folders import files_in, opened
-from exports.incoming.tables import Row, Table, tables_in
+from exports.incoming.tables import Row, Table, TableShape, flatten, tables_in
 from schemas.records import Call, Reply, Solver
 from schemas.runs import Run
 
-_NAMES = {  # likeliest first: beside a prediction, `answer` is the key
+# The likeliest name comes first, because beside a prediction `answer` holds the answer key.
+_NAMES = {
     "id": "id queryid questionid qid",
     "answer": """modelanswer prediction predictedanswer pred exactanswer finalanswer response
         output answer result""",
@@ -41,6 +39,7 @@ _NAMES = {  # likeliest first: beside a prediction, `answer` is the key
     "input_tokens": "inputtokens usageinputtokens",
     "output_tokens": "outputtokens usageoutputtokens",
 }
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _FINISHED = {"", "success", "completed", "ok"}
 _BLANK = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _NO_ERROR = _BLANK | {"false", "no", "0", "[]", "{}"}
@@ -50,14 +49,14 @@ _LABELLED = re.compile(r"exact answer[*_ ]*[:：]", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|\0")
 _DOCID = re.compile(r"d[0-9a-f]{20}")
-_MOST_CALLS, _HELD_BYTES = 1000, 50_000_000
+_MOST_CALLS = 1000
 
 
 @dataclass(frozen=True)
 class Loaded:
     run: Run
     unknown: list[str]
-    """Ids that belong to none of the questions."""
+    """These ids belong to none of the questions."""
     notes: list[str]
 
 
@@ -79,7 +78,7 @@ def load_predictions(
         return {} if drafts else _addresses(workspace, actor, set_name, release)
 
     def predictions(files: list[Path]) -> Iterator[Prediction]:
-        """One at a time, since a reply takes far more memory than its stored form."""
+        """Yield predictions singly, since a reply takes far more memory than its stored form."""
         for row, cells, where in chain.from_iterable(map(_rows, files)):
             try:
                 known = addresses() if row.get("retrieved_docids") else {}
@@ -126,7 +125,7 @@ def _files(path: Path, scratch: Path) -> list[Path]:
 
 
 def _rows(file: Path) -> Iterator[tuple[Row, Row, str]]:
-    """Each row, its cells by role, and its place."""
+    """Yield each row of a file, with its cells by role and its place for use in messages."""
     for table in _tables(file):
         found = {
             role: [one for wanted in names.split() for one in table.columns if plain(one) == wanted]
@@ -146,10 +145,9 @@ def _rows(file: Path) -> Iterator[tuple[Row, Row, str]]:
 
 
 def _tables(file: Path) -> list[Table]:
-    if rows := _objects(file):
-        columns = dict.fromkeys(key for _, row in rows if isinstance(row, dict) for key in row)
-        return [Table(file.name, list(columns), lambda: iter(rows), "records")]
-    tables = [table for table in tables_in(file) if table.columns]
+    """Return the one table of predictions in a file, or none if the file is empty."""
+    shape = TableShape(is_header=_is_header, prepare_row=_prepare_row)
+    tables = [table for table in tables_in(file, shape=shape) if table.columns]
     if tables and tables[0].kind == "own":
         raise InputError(f"{file.name} is an export of questions. Give a file of predictions.")
     with_ids = [t for t in tables if set(map(plain, t.columns)) & set(_NAMES["id"].split())]
@@ -158,22 +156,21 @@ def _tables(file: Path) -> list[Table]:
     return with_ids or tables[:1]
 
 
-def _objects(file: Path) -> list[tuple[int, Row | str]]:
-    """BrowseComp-Plus's one object, whatever lists it holds; or JSON Lines, parsed only once."""
-    rows: list[tuple[int, Row | str]] = []
-    if file.suffix.lower() == ".json":
-        whole = file.read_text(encoding_of(file), errors="surrogateescape")
-        rows = [(1, jsonl.parse(whole.strip("\ufeff")))]
-    elif file.suffix.lower() == ".jsonl" and file.stat().st_size < _HELD_BYTES:
-        with contextlib.suppress(InputError):  # it is misnamed
-            rows = list(jsonl.rows(file, encoding_of(file)))
-    first = rows[0][1] if rows else ""
-    if isinstance(first, str) or "format" in first or not {"id", "query_id"} & set(first):
-        return []
-    for _, row in rows:
-        if isinstance(row, dict) and isinstance(row.get("usage"), dict):
-            row.update(row["usage"] | row)
-    return rows
+def _is_header(names: list[str]) -> bool:
+    """Tell whether some column names include an id and an answer."""
+    roles = {_ROLES.get(plain(name)) for name in names}
+    return "id" in roles and "answer" in roles
+
+
+def _prepare_row(row: Row) -> Row:
+    """Flatten a row, and lift the fields of its `usage` to the top.
+
+    An object in a column that has a role is also kept whole, so that it is reported and not lost.
+    """
+    objects = {name: cell for name, cell in row.items() if isinstance(cell, dict)}
+    with_role = {name: cell for name, cell in objects.items() if plain(name) in _ROLES}
+    usage: Row = objects.get("usage", {})
+    return usage | flatten(row) | with_role
 
 
 def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Prediction:
@@ -188,11 +185,11 @@ def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Predictio
     text = "" if said != said else shown(said)  # NaN
     if not (text + id_).isascii() and _SURROGATE.search(text + id_):
         raise ValueError("it has bytes that are not text; save the file again as UTF-8")
-    fields = _read(text).copy()
+    fields = _parse_answer(text).copy()
     for role in ("confidence", "cost", "seconds", "input_tokens", "output_tokens"):
         if role in cells and (number := _number(shown(cells[role]), role)) is not None:
             fields[role] = round(number) if role.endswith("tokens") else number
-    status, error = _said(cells.get("status")), _said(cells.get("error"))
+    status, error = _short_text(cells.get("status")), _short_text(cells.get("error"))
     if status.lower() not in _FINISHED:
         fields |= {"answer": "", "problem": f"It did not finish: {status} {error}".strip()}
     elif error.lower() not in _NO_ERROR:
@@ -208,14 +205,14 @@ def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Predictio
 
 
 @lru_cache(maxsize=1024)
-def _read(text: str) -> dict[str, Any]:
-    """Samples of one question repeat each other."""
+def _parse_answer(text: str) -> dict[str, Any]:
+    """Find the answer in a reply. Results are cached, since samples often repeat each other."""
     if _LABELLED.search(text := _UNPRINTED.sub("", text)):
         return read_reply(_SOLVER, text).model_dump(include={"text", "answer", "confidence"})
     return {"answer": squeeze(text)}
 
 
-def _said(cell: object) -> str:
+def _short_text(cell: object) -> str:
     return "" if cell is None else squeeze(shown(cell))[:300]
 
 
@@ -234,7 +231,7 @@ def _number(cell: str, role: str) -> float | None:
 
 
 def _trace(row: Row, steps: list[Row], addresses: Mapping[str, str]) -> tuple[Call, ...]:
-    """From BrowseComp-Plus's steps or, where it kept none, from its counts."""
+    """Build the tool calls from BrowseComp-Plus's steps or, if it kept none, from its counts."""
 
     def pages(text: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(addresses[d] for d in _DOCID.findall(text) if d in addresses))
@@ -254,8 +251,6 @@ def _trace(row: Row, steps: list[Row], addresses: Mapping[str, str]) -> tuple[Ca
         counts = {
             k.partition(".")[2]: v for k, v in row.items() if k.startswith("tool_call_counts.")
         }
-        if isinstance(whole := row.get("tool_call_counts"), dict):
-            counts = whole
         for tool, count in counts.items():
             calls += [Call(tool=tool)] * min(int(_number(shown(count), "count") or 0), _MOST_CALLS)
     placed = {url for call in calls for url in call.urls}
@@ -268,7 +263,7 @@ def _trace(row: Row, steps: list[Row], addresses: Mapping[str, str]) -> tuple[Ca
 def _addresses(
     workspace: Workspace, actor: Actor, set_name: str, release: int | None
 ) -> dict[str, str]:
-    """By the id that the `browsecomp-plus` export gave it, each saved source's address."""
+    """Map the id that the `browsecomp-plus` export gave each saved source to its address."""
     from exports.relevance import judge
 
     number = release or len(list_releases(workspace, actor, set_name))

@@ -10,11 +10,11 @@ from app.screens.uploads import saved
 from app.widgets.actions import act, ask, eventually, mirror, press, tell
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note
-from authoring.reading.topics import read_topics
 from authoring.rules.statistics import apportion
 from authoring.rules.text.words import counted
 from authoring.sets.quotas import MOST_WANTED, drop_unused_topics, set_quotas
 from authoring.sets.sets import set_guidelines
+from exports.incoming.topics import read_topics
 
 
 def draw_guidelines(desk: Desk) -> None:

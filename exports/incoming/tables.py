@@ -1,4 +1,4 @@
-"""Any file of rows as named columns, whatever it is called and however it was saved."""
+"""This module reads any file of rows as a table, whatever its name and however it was saved."""
 
 import itertools
 import json
@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,30 +21,67 @@ Row = dict[str, Any]
 Rows = Iterator[tuple[int, Row | str]]
 Cells = Iterator[tuple[int, list[Any] | str]]
 WHOLE = "whole line"
-"""The one column of Backtrail's own `jsonl`."""
+"""Backtrail's own `jsonl` is read as this one column, which holds each line unparsed."""
+TOO_MANY_CELLS = "it has more cells than the header; put quotes round each long cell"
 _OWN_LINE = re.compile(r'"format":\s*"backtrail/\d')
+# Text that opens like "[2020] Art" is not JSON.
+_JSON_OPENING = re.compile(r'\s*(\{|\[(?!\d+\][ \t]*\S)\s*[{\[\]"\d])')
 _KINDS = "CSV, TSV, XLSX, JSON, JSON Lines or Parquet"
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table is the named columns and numbered rows of one file or one sheet."""
+
     name: str
     columns: list[str]
     rows: Callable[[], Rows]
-    """Each row's number, with its cells or what is wrong with it."""
+    """Calling this yields each row's number, with its cells or what is wrong with it."""
     kind: str
     encoding: str = ""
-    """Empty unless it is text that is not Unicode."""
+    """The encoding is given only for text that is not Unicode."""
+    delimiter: str = ""
+    """The delimiter is given only for CSV and its relatives."""
+    row_label: str = "Row"
+    """A message calls one of the table's rows by this word."""
+
+
+def flatten(row: Row) -> Row:
+    """Give each field of an object inside a row a column of its own, such as `metadata.topic`."""
+    flat: Row = {}
+    for key, cell in row.items():
+        value = literal(cell) if plain(key) == "metadata" else cell
+        if isinstance(value, dict):
+            flat |= {f"{key}.{inner}": one for inner, one in value.items()}
+        else:
+            flat[key] = value
+    return flat
+
+
+@dataclass(frozen=True)
+class TableShape:
+    """A shape says what a caller expects of a table. The defaults describe a table of questions."""
+
+    is_header: Callable[[list[str]], bool] = is_header
+    """This tells whether some names include the columns that the caller needs."""
+    prepare_row: Callable[[Row], Row] = flatten
+    """This is applied to each row before the table's columns are listed."""
+    bare_column: str = ""
+    """If a column is named here, an item of a JSON array that is no object is that cell."""
+
+
+QUESTIONS = TableShape()
 
 
 def is_workbook(path: Path) -> bool:
+    """Tell whether a ZIP file is a spreadsheet, and not an archive of other files."""
     with zipfile.ZipFile(path) as archive:
         names = archive.namelist()
     return "mimetype" in names or any(name.startswith("xl/workbook.") for name in names)
 
 
-def tables_in(path: Path, encoding: str = "") -> list[Table]:
-    """One, or one for each sheet. The contents decide the kind, and not the name."""
+def tables_in(path: Path, encoding: str = "", shape: TableShape = QUESTIONS) -> list[Table]:
+    """Return a file's table, or one for each sheet. The contents decide the kind, not the name."""
     with path.open("rb") as file:
         start = file.read(64)
     if start.startswith((b"age-encryption.org/", b"-----BEGIN AGE ENCRYPTED")):
@@ -54,11 +91,11 @@ def tables_in(path: Path, encoding: str = "") -> list[Table]:
             "then import questions.zip."
         )
     if start.startswith(b"PAR1"):
-        return [_parquet(path)]
+        return [_read_parquet(path, shape)]
     if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        return _sheets(path)
+        return _read_sheets(path, shape)
     if start.startswith(b"\x1f\x8b"):
-        return [_lines(path, encoding or "utf-8")]
+        return [_read_json_lines(path, encoding or "utf-8", shape)]
     encoding = encoding or encoding_of(path)
     with path.open(encoding=encoding, errors="replace", newline="") as text:
         sample = text.read(SAMPLE).lstrip("\ufeff")
@@ -66,29 +103,48 @@ def tables_in(path: Path, encoding: str = "") -> list[Table]:
         return []
     if "\0" in sample[:16] or sample.startswith("%PDF"):
         raise InputError(f"{path.name} is not a table. Save it as {_KINDS}.")
-    if not re.match(r"\s*(\{|\[\s*[{\[\]\"\d])", sample):
+    if not _JSON_OPENING.match(sample):
         is_lines = path.suffix.lower() in (".jsonl", ".ndjson") and re.search(r"(?m)^\{", sample)
-        return [_lines(path, encoding) if is_lines else _delimited(path, encoding, sample)]
+        if is_lines:
+            return [_read_json_lines(path, encoding, shape)]
+        return [_read_delimited(path, encoding, sample, shape)]
+    if _is_json_lines(path, sample):
+        return [_read_json_lines(path, encoding, shape)]
+    return [_read_json_document(path, encoding, shape)]
+
+
+def _is_json_lines(path: Path, sample: str) -> bool:
+    """Tell whether a file that opens as JSON has an object on each line, and not one document."""
     first, _, rest = sample.strip().partition("\n")
-    if first.startswith("{") and first.strip() != "{" and (rest or path.suffix.lower() != ".json"):
-        return [_lines(path, encoding)]
-    return [_document(path, encoding)]
+    if not first.startswith("{") or first.strip() == "{":
+        return False
+    if path.suffix.lower() != ".json":
+        return True
+    outside_strings = re.sub(r'"(?:[^"\\]|\\.)*+"', "", first)
+    return bool(rest) and outside_strings.count("{") <= outside_strings.count("}")
 
 
-def _delimited(path: Path, encoding: str, sample: str) -> Table:
-    delimiter = delimiter_of(sample, is_header)
+def _read_delimited(path: Path, encoding: str, sample: str, shape: TableShape) -> Table:
+    delimiter = delimiter_of(sample, shape.is_header)
     # A space after the delimiter is padding, but in Backtrail's own files it is text.
     padded = not re.match(r"id,question,answer\b|problem,answer,", sample)
 
     def cells() -> Cells:
         with path.open(encoding=encoding, errors="surrogateescape", newline="") as text:
-            lines = itertools.chain([text.readline().lstrip("\ufeff")], text)
-            yield from split_rows((one for one in lines if one != "\x1a"), delimiter, padded=padded)
+            try:
+                lines = itertools.chain([text.readline().lstrip("\ufeff")], text)
+                kept = (line for line in lines if line != "\x1a")
+                yield from split_rows(kept, delimiter, padded=padded)
+            except UnicodeError as error:
+                raise InputError(
+                    f"{path.name} is not readable as text. Save it again as UTF-8."
+                ) from error
 
-    return _headed(path.name, cells, "text", encoding)
+    table = _table_from_cells(path.name, cells, "text", shape)
+    return replace(table, encoding=_unless_unicode(encoding), delimiter=delimiter)
 
 
-def _sheets(path: Path) -> list[Table]:
+def _read_sheets(path: Path, shape: TableShape) -> list[Table]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     from authoring.reading.spreadsheets import check_area
@@ -96,7 +152,7 @@ def _sheets(path: Path) -> list[Table]:
     def table(book: CalamineWorkbook, name: str) -> Table:
         sheet = book.get_sheet_by_name(name)
         rows = sheet.iter_rows if sheet.end else list
-        return _headed(name, lambda: enumerate(rows(), 1), "sheet")
+        return _table_from_cells(name, lambda: enumerate(rows(), 1), "sheet", shape)
 
     try:
         if zipfile.is_zipfile(path):
@@ -113,10 +169,11 @@ def _sheets(path: Path) -> list[Table]:
         ) from error
 
 
-def _headed(name: str, cells: Callable[[], Cells], kind: str, encoding: str = "") -> Table:
+def _table_from_cells(name: str, cells: Callable[[], Cells], kind: str, shape: TableShape) -> Table:
+    """Find the header among rows of cells, and name the cells of the rows below it."""
     filled = ((n, row) for n, row in cells() if isinstance(row, list) and not _is_empty(row))
     top = [(n, [shown(cell).strip() for cell in row]) for n, row in itertools.islice(filled, HEAD)]
-    start, names = _header(top)
+    start, names = _find_header(top, shape)
     columns: list[str] = []
     for n, given in enumerate(names, 1):
         label = given.encode(errors="replace").decode() or f"column {column_letters(n)}"
@@ -129,16 +186,16 @@ def _headed(name: str, cells: Callable[[], Cells], kind: str, encoding: str = ""
             if isinstance(row, str):
                 yield number, row
             elif not _is_empty(row[len(columns) :]):
-                yield number, "it has more cells than the header; put quotes round each long cell"
+                yield number, TOO_MANY_CELLS
             else:
-                yield number, _flat(dict(zip(columns, row, strict=False)))
+                yield number, shape.prepare_row(dict(zip(columns, row, strict=False)))
 
-    inner = _keys(itertools.islice(rows(), HEAD))
-    return Table(name, list(dict.fromkeys(columns + inner)), rows, kind, _legacy(encoding))
+    inner = _column_names(itertools.islice(rows(), HEAD))
+    return Table(name, list(dict.fromkeys(columns + inner)), rows, kind)
 
 
-def _header(top: list[tuple[int, list[str]]]) -> tuple[int, list[str]]:
-    """The first row that names a question and an answer, or else that spans the table.
+def _find_header(top: list[tuple[int, list[str]]], shape: TableShape) -> tuple[int, list[str]]:
+    """Return the first row that names the expected columns, or else that spans the table.
 
     One column may lack a name, as a column of row numbers often does.
     """
@@ -149,82 +206,89 @@ def _header(top: list[tuple[int, list[str]]]) -> tuple[int, list[str]]:
     def span(one: tuple[int, list[str]]) -> int:
         return min(sum(n in usual for n, cell in enumerate(one[1]) if cell), enough)
 
-    return next((one for one in top if is_header(one[1])), max(top, key=span, default=(0, [])))
+    widest = max(top, key=span, default=(0, []))
+    return next((one for one in top if shape.is_header(one[1])), widest)
 
 
 def _is_empty(cells: Iterable[object]) -> bool:
     return not any(str(cell).strip() for cell in cells)
 
 
-def _lines(path: Path, encoding: str) -> Table:
+def _read_json_lines(path: Path, encoding: str, shape: TableShape) -> Table:
     def whole() -> Rows:
         return ((number, {WHOLE: line}) for number, line in jsonl.filled_lines(path, encoding))
 
     def rows() -> Rows:
         for number, row in jsonl.rows(path, encoding):
-            yield number, row if isinstance(row, str) else _flat(row)
+            yield number, row if isinstance(row, str) else shape.prepare_row(row)
 
     if any(_OWN_LINE.search(line) for _, line in itertools.islice(jsonl.filled_lines(path), 1)):
-        return Table(path.name, [WHOLE], whole, "own")
-    return Table(path.name, _keys(rows()), rows, "records", _legacy(encoding))
+        return Table(path.name, [WHOLE], whole, "own", row_label="Line")
+    return Table(
+        path.name,
+        _column_names(rows()),
+        rows,
+        "records",
+        _unless_unicode(encoding),
+        row_label="Line",
+    )
 
 
-def _document(path: Path, encoding: str) -> Table:
-    """A list of objects, perhaps inside an object, or an object of them by id."""
+def _read_json_document(path: Path, encoding: str, shape: TableShape) -> Table:
+    """Read a JSON list of objects, which may be inside an object, or an object of them by id."""
     try:
         found = jsonl.DECODER.decode(path.read_text(encoding).strip("\ufeff\x1a"))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid JSON: {error}. Save it again.") from error
     if isinstance(found, dict) and _OWN_LINE.search(json.dumps({"format": found.get("format")})):
-        return _lines(path, encoding)
+        return _read_json_lines(path, encoding, shape)
     if isinstance(found, dict):
         lists = [v for v in found.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
         if all(isinstance(value, dict) for value in found.values()):
             found = list(found.values())
-        elif len(lists) > 1 and not is_header(list(found)):
+        elif len(lists) > 1 and not shape.is_header(list(found)):
             raise InputError(f"{path.name} holds several lists. Save each in a file of its own.")
         else:
-            found = lists[0] if lists and not is_header(list(found)) else [found]
+            found = lists[0] if lists and not shape.is_header(list(found)) else [found]
 
     def rows() -> Rows:
         for number, item in enumerate(found, 1):
             if isinstance(item, dict):
-                yield number, _flat({key.strip().lower(): value for key, value in item.items()})
+                row = {key.strip().lower(): value for key, value in item.items()}
+                yield number, shape.prepare_row(row)
+            elif shape.bare_column:
+                yield number, {shape.bare_column: item}
             else:
                 yield number, "it is not a JSON object"
 
-    return Table(path.name, _keys(rows()), rows, "records", _legacy(encoding))
+    return Table(
+        path.name,
+        _column_names(rows()),
+        rows,
+        "records",
+        _unless_unicode(encoding),
+        row_label="Item",
+    )
 
 
-def _parquet(path: Path) -> Table:
+def _read_parquet(path: Path, shape: TableShape) -> Table:
     from pyarrow import ArrowException, parquet  # type: ignore[import-untyped]
 
     def rows() -> Rows:
         try:
             with parquet.ParquetFile(path) as file:
                 batches = file.iter_batches(batch_size=256, use_threads=False)
-                yield from enumerate((_flat(r) for one in batches for r in one.to_pylist()), 1)
+                records = (record for batch in batches for record in batch.to_pylist())
+                yield from enumerate(map(shape.prepare_row, records), 1)
         except (ArrowException, OSError, ValueError) as error:
             raise InputError(f"{path.name} is a damaged Parquet file. Copy it again.") from error
 
-    return Table(path.name, _keys(itertools.islice(rows(), HEAD)), rows, "records")
+    return Table(path.name, _column_names(itertools.islice(rows(), HEAD)), rows, "records")
 
 
-def _flat(row: Row) -> Row:
-    """An object inside a row gives columns of its own, such as `metadata.topic`."""
-    flat: Row = {}
-    for key, cell in row.items():
-        value = literal(cell) if plain(key) == "metadata" else cell
-        if isinstance(value, dict):
-            flat |= {f"{key}.{inner}": one for inner, one in value.items()}
-        else:
-            flat[key] = value
-    return flat
-
-
-def _keys(rows: Iterable[tuple[int, Row | str]]) -> list[str]:
+def _column_names(rows: Iterable[tuple[int, Row | str]]) -> list[str]:
     return list(dict.fromkeys(key for _, row in rows if isinstance(row, dict) for key in row))
 
 
-def _legacy(encoding: str) -> str:
+def _unless_unicode(encoding: str) -> str:
     return "" if encoding.startswith("utf") else encoding

@@ -17,7 +17,6 @@ from pyarrow import parquet
 from authoring.errors import BacktrailError
 from authoring.outside.graph import dates
 from authoring.people.permissions import OWNER
-from authoring.reading.topics import read_topics
 from authoring.reading.video.tracks import read_subtitles
 from authoring.releases.releases import drafts
 from authoring.reports import citations
@@ -31,6 +30,7 @@ from authoring.team import backups
 from exports import formats, shipping
 from exports.deep_research import read_files
 from exports.incoming.reading import opened
+from exports.incoming.topics import read_topics
 from exports.predictions import load_predictions
 from exports.queries import read_queries
 from schemas.records import Solver

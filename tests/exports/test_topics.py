@@ -1,8 +1,8 @@
 import pytest
 
 from authoring.errors import InputError
-from authoring.reading.topics import read_topics
 from authoring.rules.statistics import apportion
+from exports.incoming.topics import read_topics
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -41,6 +41,19 @@ def test_every_way_of_saving_gives_the_same_counts(tmp_path, name, text, encodin
 def test_a_doubtful_file_is_refused_with_its_cause(tmp_path, text, cause):
     (tmp_path / "a.csv").write_text(text)
     with pytest.raises(InputError, match=cause):
+        read_topics(tmp_path / "a.csv")
+
+
+def test_a_list_may_open_with_a_bracket_or_have_commas_under_a_heading(tmp_path):
+    (tmp_path / "a.txt").write_text("[2020] Art\nMusic")
+    assert read_topics(tmp_path / "a.txt") == {"[2020] Art": 1, "Music": 1}
+    (tmp_path / "a.txt").write_text("Topic\nArt, old\nMusic")
+    assert read_topics(tmp_path / "a.txt") == {"Art, old": 1, "Music": 1}
+
+
+def test_text_that_is_cut_off_inside_a_character_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_bytes("topic,count\nArt,2\n".encode("utf-16")[:-1])
+    with pytest.raises(InputError, match="not readable as text"):
         read_topics(tmp_path / "a.csv")
 
 

@@ -1,19 +1,16 @@
-"""The topics of real queries, counted: from plain text, a table, JSON Lines or a JSON array."""
+"""This module counts the topics of real queries, from a table or from one topic on each line."""
 
-import io
-import itertools
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from authoring.errors import InputError
 from authoring.reading import jsonl
 from authoring.reading.encoding import decode
-from authoring.reading.tables import HEAD, SAMPLE, delimiter_of, literal, split_rows
+from authoring.reading.tables import literal
 from authoring.rules.text.words import fold, squeeze
+from exports.incoming.tables import TOO_MANY_CELLS, WHOLE, Row, Table, TableShape, tables_in
 
 _TOPIC = ("topic", "topics", "category", "domain", "subject")
 _COUNT = ("count", "queries", "frequency")
@@ -22,11 +19,11 @@ _NO_COLUMN = (
     "No column is named topic, category, domain or subject. "
     "Name one so, or give a text file with one topic on each line."
 )
-Rows = Iterator[tuple[str, dict[str, Any]]]
+PlacedRows = Iterator[tuple[str, Row]]
 
 
 def read_topics(path: Path) -> Counter[str]:
-    """How many queries each topic has, under its first spelling. Rows with none are left out.
+    """Count each topic's queries, under its first spelling. Rows with no topic are left out.
 
     A row is one query, unless it has a `count`.
     """
@@ -37,7 +34,8 @@ def read_topics(path: Path) -> Counter[str]:
         topic = next((row[name] for name in _TOPIC if name in row), None)
         if isinstance(topic, list | dict):
             raise InputError(f"{place} has several topics. Give each query one.")
-        if key := fold(topic := squeeze(_UNPRINTED.sub("", str(topic or "")))):
+        topic = squeeze(_UNPRINTED.sub("", str(topic or ""))).encode(errors="replace").decode()
+        if key := fold(topic):
             count = next((str(row[name]).strip() for name in _COUNT if name in row), "1")
             if not re.fullmatch(r"\d{1,12}(\.0)?", count):
                 raise InputError(f"{place} has the count {count!r}. Write it in digits alone.")
@@ -47,49 +45,49 @@ def read_topics(path: Path) -> Counter[str]:
     return +found
 
 
-def _rows(path: Path) -> Rows:
+def _rows(path: Path) -> PlacedRows:
+    """Yield each row with its place in the file. Text with no header has a topic on each line."""
     text = re.sub(r"\r\n?", "\n", decode(path.read_bytes())).replace("\ufeff", "").rstrip("\x1a")
-    is_lines = path.suffix.lower() in (".jsonl", ".ndjson", ".gz") or text.lstrip().startswith("{")
-    if is_lines and not text.lstrip().startswith("["):
-        for number, row in jsonl.rows(path):
-            if isinstance(row, str):
-                raise InputError(f"Line {number} cannot be read: {row}.")
-            yield f"Line {number}", row
-    elif "\0" in text:
+    suffix = path.suffix.lower()
+    is_json_lines = suffix in (".jsonl", ".ndjson", ".gz") or text.lstrip().startswith("{")
+    if "\0" in text and not is_json_lines:
         raise InputError("This is not a text file. Save it as CSV, JSON Lines or plain text.")
-    elif re.match(r"\s*\[\s*[{\"\]]", text):
-        try:
-            items = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"The file is not valid JSON: {error}. Save it again.") from error
-        for number, item in enumerate(items, 1):
-            yield f"Item {number}", _fields(item if isinstance(item, dict) else {"topic": item})
-    else:
-        yield from _table(text, is_table=path.suffix.lower() in (".csv", ".tsv"))
+    shape = TableShape(is_header=_is_header, prepare_row=dict, bare_column="topic")
+    for table in tables_in(path, shape=shape):
+        if table.kind == "text" and not _is_header(table.columns):
+            yield from _listed_topics(text, is_table=suffix in (".csv", ".tsv"))
+        else:
+            yield from _table_rows(table)
 
 
 def _is_header(cells: list[str]) -> bool:
     return len(cells) > 1 and bool({*_TOPIC, "metadata"} & set(map(fold, cells)))
 
 
-def _table(text: str, *, is_table: bool) -> Rows:
-    """The header may lie under a title. With no header, each line is a topic."""
-    delimiter = delimiter_of(text[:SAMPLE], _is_header)
-    rows = split_rows(io.StringIO(text), delimiter)
-    top = (row for _, row in itertools.islice(rows, HEAD) if isinstance(row, list))
-    if header := [fold(cell) for cell in next(filter(_is_header, top), [])]:
-        for number, row in rows:
-            if isinstance(row, str):
-                raise InputError(f"Row {number} cannot be read: {row}.")
-            if any(cell.strip() for cell in row[len(header) :]):
-                raise InputError(
-                    f"Row {number} has more cells than the header. "
-                    f"Put quotes round any cell that holds {delimiter!r}."
-                )
-            totals = any(fold(cell) in ("total", "grand total") for cell in row[:1])
-            if not totals and [fold(cell) for cell in row] != header:
-                yield f"Row {number}", dict(zip(header, row, strict=False))
-        return
+def _table_rows(table: Table) -> PlacedRows:
+    """Yield a table's rows, except totals and repeated headers. A bad row refuses the file."""
+    for number, row in table.rows():
+        place = f"{table.row_label} {number}"
+        if table.kind == "own" and isinstance(row, dict):
+            row = jsonl.parse(row[WHOLE])
+        if row == TOO_MANY_CELLS:
+            raise InputError(
+                f"{place} has more cells than the header. "
+                f"Put quotes round any cell that holds {table.delimiter!r}."
+            )
+        if isinstance(row, str):
+            raise InputError(f"{place} cannot be read: {row}.")
+        if table.kind != "text" or not _is_total_or_header(row):
+            yield place, _fields(row)
+
+
+def _is_total_or_header(row: Row) -> bool:
+    cells = [fold(cell) for cell in row.values()]
+    return cells[0] in ("total", "grand total") or cells == [fold(name) for name in row]
+
+
+def _listed_topics(text: str, *, is_table: bool) -> PlacedRows:
+    """Yield a row for each line of text, below any heading such as "Topic"."""
     lines = text.split("\n")
     filled = [(n, line.strip()) for n, line in enumerate(lines, 1) if line.strip()]
     headed = [n for n, line in filled[:5] if fold(line) in _TOPIC]
@@ -107,6 +105,7 @@ def _table(text: str, *, is_table: bool) -> Rows:
         yield f"Line {number}", {"topic": line}
 
 
-def _fields(value: object) -> dict[str, Any]:
+def _fields(value: object) -> Row:
+    """Return an object's fields under their folded names. Any other value has no fields."""
     value = literal(value)
     return {fold(str(k)): v for k, v in value.items()} if isinstance(value, dict) else {}
