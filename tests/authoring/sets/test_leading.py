@@ -15,7 +15,7 @@ from authoring.practice.film import CLIP
 from authoring.questions import editing, lists, views, word_index
 from authoring.questions.access import open_question
 from authoring.questions.lists import WITHHELD, Filter, count_questions, find_ids, find_questions
-from authoring.rules.statistics import agreement
+from authoring.rules.statistics import agreement, apportion
 from authoring.sets import bulk_actions, progress, quotas, sets
 from authoring.sets.importing import import_questions
 from authoring.store.tables import now
@@ -42,12 +42,12 @@ def cast(team, person, approves, **more):
 
 @given(st.dictionaries(st.text(max_size=3), st.integers(1, 10**6), min_size=1), st.integers(0, 999))
 def test_apportioning_adds_up_and_rounds_up_the_largest_remainders(weights, total):
-    shares = quotas.apportion(weights, total)
+    shares = apportion(weights, total)
     over = [shares[k] - Fraction(n * total, sum(weights.values())) for k, n in weights.items()]
     assert sum(shares.values()) == total
     assert all(abs(one) < 1 for one in over)
     assert max(over) - min(over) <= 1
-    assert quotas.apportion(dict(reversed(weights.items())), total) == shares
+    assert apportion(dict(reversed(weights.items())), total) == shares
 
 
 def test_quotas_add_topics_and_say_what_is_short(team, lead):
