@@ -9,17 +9,15 @@ from authoring.errors import InputError
 from authoring.people.events import log
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set, open_each, refuse_reports
+from authoring.rules.gate.record_kinds import kind_of
 from authoring.rules.text.words import counted
 from authoring.store.tables import QuestionRow, RecordRow
 from authoring.workspace import Workspace
 from schemas.records import Acceptance, Attempt, History, Record
 
-# These ran another workspace's queues and rounds, and say nothing about the question.
-_NOT_CHECKS = ("arrival", "acceptance", "assignment", "clock", "pass", "retirement", "submission")
-
 
 def unpacked(records: Iterable[Record]) -> tuple[Record, ...]:
-    """An export's records as one history, with those of any earlier import among them, once."""
+    """Flatten an export's records, and those of any earlier import, leaving out repeats."""
     found: dict[str, Record] = {}
     for record in records:
         for one in unpacked(record.body.records) if isinstance(record.body, History) else [record]:
@@ -28,16 +26,17 @@ def unpacked(records: Iterable[Record]) -> tuple[Record, ...]:
 
 
 def checks_in(records: Iterable[Record]) -> list[Record]:
+    """Select the records that count for the checks once a lead accepts them."""
     return [
         record
         for record in records
-        if record.body.kind not in _NOT_CHECKS
+        if kind_of(record.body).is_check
         and not (isinstance(record.body, Attempt) and record.body.study)
     ]
 
 
 def unaccepted(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Counter[str]]:
-    """By question, how many imported check records of each kind wait for a lead."""
+    """Count the imported check records that wait for a lead, by question and by kind."""
     accepted = select(RecordRow.question_id).where(RecordRow.kind == "acceptance")
     query = (
         select(RecordRow.question_id, RecordRow.document)
@@ -57,7 +56,7 @@ def unaccepted(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, C
 def accept_history(
     workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str] = ()
 ) -> int:
-    """Let the imported records of these questions, or of all, count. Gives how many questions."""
+    """Accept the imported records of these questions, or of all, and count the questions."""
     with workspace.database.transaction(writes=False) as db:
         refuse_reports(find_set(db, actor, set_name, Action.LEAD))
     waiting, count = unaccepted(workspace, actor, set_name), 0

@@ -15,6 +15,7 @@ from authoring.questions.lists import unmet_checks
 from authoring.review.verification import last_writer
 from authoring.review.verifier_queue import awaited
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.record_kinds import RECORD_KINDS
 from authoring.rules.gate.reviewers import outcomes
 from authoring.rules.statistics import Agreement, agreement
 from authoring.store.tables import EffortRow, QuestionRow, RevisionRow
@@ -29,9 +30,9 @@ ANY_VERIFIER, SOLVERS, A_LEAD = "any verifier", "solvers", "a lead"
 class Wait:
     on: str
     to: str
-    """What they have to do."""
+    """The action that is awaited, such as `verify`."""
     authors: Counter[str]
-    """Whose questions, and how many of each."""
+    """The number of waiting questions, by author."""
     since: datetime
     stages: tuple[str, ...]
 
@@ -40,18 +41,18 @@ class Wait:
 class People:
     by_author: dict[str, Counter[str]]
     by_topic: dict[str, Counter[str]]
-    """Each counts `solve` and `miss`, as the gate does, and the `questions` that they were on."""
+    """These two count each `solve` and `miss` as the gate does, and the `questions` tried."""
     solved: dict[str, Counter[str]]
-    """The same for each question that somebody solved, by id."""
+    """The solves and misses of each question that somebody solved, by its id."""
     seconds: dict[str, Counter[str]]
-    """By person: `writing`, `verifying` and `solving`."""
+    """The time that each person spent on `writing`, `verifying` and `solving`."""
     votes: Counter[str]
     attempts: Counter[str]
     agreement: Agreement
 
 
 def why_held(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Counter[str]]:
-    """For each check, how many questions it holds back, by status."""
+    """Count the questions that each check holds back, by status."""
     held: dict[str, Counter[str]] = defaultdict(Counter)
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, _):
         query = select(QuestionRow.unmet, func.count()).where(
@@ -64,7 +65,7 @@ def why_held(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Cou
 
 
 def waiting(workspace: Workspace, actor: Actor, set_name: str) -> list[Wait]:
-    """Who has the next move on the questions that are under way, longest wait first."""
+    """List who has the next move on the questions that are under way, longest wait first."""
     authors: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     since: dict[tuple[str, str], datetime] = {}
     stages: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -135,7 +136,10 @@ def _work_on(row: QuestionRow, case: Case) -> Sums:
     return share
 
 
-_WORK = Measure("work", _work_on, ("attempt", "verdict", "carry", "vote", "pass"))
+_KINDS_OF_WORK = tuple(
+    body.model_fields["kind"].default for body, kind in RECORD_KINDS.items() if kind.in_team_figures
+)
+_WORK = Measure("work", _work_on, _KINDS_OF_WORK)
 
 
 def _next_move(author: str, stage: str, unmet: dict[str, str], verifier: str) -> tuple[str, str]:
@@ -153,7 +157,7 @@ def _next_move(author: str, stage: str, unmet: dict[str, str], verifier: str) ->
 def _asked(
     workspace: Workspace, db: Session, actor: Actor, question_set: QuestionSet
 ) -> dict[str, tuple[str, datetime]]:
-    """The verifier for whom each question is kept, and when they were asked or objected."""
+    """Find the verifier for whom each question is kept, and when they were asked or objected."""
     kinds = ("assignment", "vote", "carry")
     query = select(QuestionRow.id, QuestionRow.author).where(
         QuestionRow.set_name == question_set.name,

@@ -14,9 +14,10 @@ from authoring.rules.gate import (
     wording,
 )
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.record_kinds import kind_of
 from schemas.gate import CheckName, Gate, Result, Stage
 from schemas.protocol import Protocol
-from schemas.records import Attempt, Reply, ResultsPage, Retirement, Tally, Vote, Waiver
+from schemas.records import Retirement, Vote, Waiver
 
 CHECKS: dict[CheckName, tuple[Callable[[Case], Result], Callable[[Protocol], object]]] = {
     # name: (its rule, whether a protocol demands it), cheapest first
@@ -56,7 +57,7 @@ def stage_of(case: Case, gate: Gate) -> Stage:
     submitted = verification.is_submitted(case)
     if submitted and all(result.waits for result in unmet):
         return "in_review"
-    tried = any(isinstance(r.body, Reply | ResultsPage | Tally | Attempt) for r in case.records)
+    tried = any(kind_of(record.body).starts_checking for record in case.records)
     reviewed = submitted or case.bodies(Vote)
     if (tried or reviewed) and any(result.status == "failed" for result in unmet):
         return "needs_work"
