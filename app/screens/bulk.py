@@ -12,6 +12,7 @@ from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.checks import bulk
 from authoring.checks.forecast import forecast
+from authoring.jobs.definitions import CHECK_SET
 from authoring.settings import Settings
 
 _LISTED = 20
@@ -19,7 +20,7 @@ _LISTED = 20
 
 def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
     here = (desk.workspace, desk.actor, desk.set.name)
-    progress = partial(desk.jobs.set_progress, desk.actor, desk.set.name)
+    progress = partial(desk.jobs.progress, CHECK_SET, desk.actor, desk.set.name)
 
     def so_far() -> str:
         standing = bulk.standing_of(*here)
@@ -42,7 +43,7 @@ def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
         disabled=not found,
         key="run what is due",
         on_click=act,
-        args=[partial(desk.jobs.check_set, desk.actor, desk.set.name, ids)],
+        args=[partial(desk.jobs.enqueue, CHECK_SET, desk.actor, desk.set.name, ids)],
     )
     if last := so_far():
         note(f"Last run: {last}")

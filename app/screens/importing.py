@@ -15,6 +15,7 @@ from app.screens.uploads import saved
 from app.widgets.actions import act, eventually, for_good, forget, put, start, tell, watch
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, md, note
+from authoring.jobs.definitions import PREPARE_VIDEO, SAVE_ADDRESSES
 from authoring.rules.text.words import counted
 from authoring.sets.imported_records import accept_history, unaccepted
 from authoring.sets.imported_sources import unsaved
@@ -83,7 +84,7 @@ def _look(desk: Desk, upload: UploadedFile) -> None:
         put(imported=(desk.set.name, result), imports=st.session_state.get("imports", 0) + 1)
         _count_again()
         for video_id in result.videos:
-            desk.jobs.prepare(desk.actor, video_id)
+            desk.jobs.enqueue(PREPARE_VIDEO, desk.actor, video_id)
 
     undo = partial(st.button, "Undo my choices", on_click=lambda: put(corrections=Choices()))
     key, way_out = (upload.file_id, repr(choices)), undo if choices != Choices() else None
@@ -197,14 +198,14 @@ def _history(desk: Desk) -> None:
 
 def _addresses(desk: Desk) -> None:
     here = (desk.workspace, desk.actor, desk.set.name)
-    progress = partial(desk.jobs.addresses_progress, *here[1:])
+    progress = partial(desk.jobs.progress, SAVE_ADDRESSES, *here[1:])
 
     def count() -> tuple[int, dict[str, Draft]]:
         drafts = unsaved(*here)
         return len(drafts), dict(itertools.islice(drafts.items(), 200))
 
     def save() -> None:
-        desk.jobs.save_addresses(*here[1:])
+        desk.jobs.enqueue(SAVE_ADDRESSES, *here[1:])
         put(saving_for=desk.set.name)
         forget("addresses")
 

@@ -12,6 +12,7 @@ from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evidence.source_rechecks import Survey, survey
+from authoring.jobs.definitions import RECHECK_SOURCES
 from authoring.rules.text.words import counted
 from schemas.sources import Access, Modality
 
@@ -57,11 +58,11 @@ def draw(desk: Desk) -> None:
 
 
 def _recheck(desk: Desk, found: Survey) -> None:
-    progress = desk.jobs.recheck_progress(desk.actor, desk.set.name)
+    progress = desk.jobs.progress(RECHECK_SOURCES, desk.actor, desk.set.name)
     counts = found.statuses
     heading("Are they still there?")
     with st.container(horizontal=True, vertical_alignment="center"):
-        run = partial(desk.jobs.recheck, desk.actor, desk.set.name)
+        run = partial(desk.jobs.enqueue, RECHECK_SOURCES, desk.actor, desk.set.name)
         st.button(
             "Re-check the sources",
             disabled=progress.running or not counts,
@@ -73,7 +74,7 @@ def _recheck(desk: Desk, found: Survey) -> None:
         )
     if progress.running:
         watch(
-            lambda: desk.jobs.recheck_progress(desk.actor, desk.set.name).running,
+            lambda: desk.jobs.progress(RECHECK_SOURCES, desk.actor, desk.set.name).running,
             "Fetching each source again. You may leave.",
         )
     elif progress.problem:

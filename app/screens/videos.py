@@ -12,6 +12,7 @@ from app.widgets.player import draw_uploader
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, md, note
 from authoring.anchors.pool import Candidate, add_links, claim, give_back, list_pool, reject
+from authoring.jobs.definitions import PREPARE_VIDEO
 from authoring.people.permissions import Action
 
 _TONES = {"free": "info", "claimed": "warn", "anchored": "good", "rejected": "bad", "failed": "bad"}
@@ -52,7 +53,7 @@ def draw_links(desk: Desk, topic: str) -> None:
         added, skipped = add_links(desk.workspace, desk.actor, desk.set.name, topic, text)
         put(skipped=skipped)
         for video_id in added:
-            desk.jobs.prepare(desk.actor, video_id)
+            desk.jobs.enqueue(PREPARE_VIDEO, desk.actor, video_id)
 
     label = "YouTube links, or addresses of files"
     ask("links", "Add to the pool", {label: "One, or a whole list"}, add, long=label)
@@ -67,7 +68,7 @@ def draw_pool(desk: Desk, pool: list[Candidate], start: Callable[[str], object])
         if one.state == "free":
             actions["Claim"] = partial(start, one.id)
         elif one.state == "failed":
-            actions["Try again"] = partial(desk.jobs.prepare, desk.actor, one.id)
+            actions["Try again"] = partial(desk.jobs.enqueue, PREPARE_VIDEO, desk.actor, one.id)
         elif one.state == "rejected":
             actions["Bring back"] = partial(give_back, desk.workspace, desk.actor, one.id)
         elif one.mine and one.question_id:

@@ -14,6 +14,7 @@ from app.widgets.text import component, html, note
 from authoring.anchors.cues import too_telling
 from authoring.anchors.pool import add_file
 from authoring.anchors.video_preparation import reel
+from authoring.jobs.definitions import PREPARE_VIDEO
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.locators import time_range
@@ -75,7 +76,7 @@ def draw_uploader(
 
     def receive(path: Path, name: str) -> str:
         video_id = add_file(workspace, actor, set_name, topic, path, name)
-        jobs.prepare(actor, video_id)
+        jobs.enqueue(PREPARE_VIDEO, actor, video_id)
         return video_id
 
     url = grant_upload(

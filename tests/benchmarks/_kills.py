@@ -25,6 +25,7 @@ from sqlmodel import select
 from authoring.checks.due_work import run_due
 from authoring.errors import BacktrailError
 from authoring.jobs import jobs, worker
+from authoring.jobs.definitions import CHECK_QUESTION
 from authoring.questions import editing, views
 from authoring.store.tables import QuestionRow
 from tests.benchmarks._findings import Row
@@ -54,7 +55,7 @@ def write_one(workspace, queue):
         log(workspace.root, "typed", id_, text := typed)
     editing.save(workspace, ANN, id_)
     log(workspace.root, "saved", id_, text)
-    queue.check(ANN, id_)
+    queue.enqueue(CHECK_QUESTION, ANN, id_)
     log(workspace.root, "queued", id_)
     return id_
 
@@ -135,7 +136,9 @@ def audit(workspace, row):
     given_up = 0
 
     def ended(id_):
-        while (progress := queue.progress(ANN, id_)).running and time.monotonic() < deadline:
+        while (
+            progress := queue.progress(CHECK_QUESTION, ANN, id_)
+        ).running and time.monotonic() < deadline:
             time.sleep(0.2)
         return progress
 
@@ -144,7 +147,7 @@ def audit(workspace, row):
         jobs_ = queue.start().list_workflows(workflow_id_prefix=f"check:{id_}:")
         if jobs_[0].status == "MAX_RECOVERY_ATTEMPTS_EXCEEDED" and progress.problem:
             given_up += 1  # a job that may itself be killing workers waits for a person
-            queue.check(ANN, id_)
+            queue.enqueue(CHECK_QUESTION, ANN, id_)
             progress = ended(id_)
         status = views.show(workspace, ANN, id_).gate["search"].status
         row.expect(status == "passed", f"a job ended with search {status}: {progress}")

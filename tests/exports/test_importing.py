@@ -15,6 +15,7 @@ from sqlmodel import select
 from app.cli.main import run
 from authoring.errors import StorageError
 from authoring.evidence.sources import read_source
+from authoring.jobs.definitions import SAVE_ADDRESSES
 from authoring.jobs.jobs import Jobs
 from authoring.people.permissions import OWNER, Action
 from authoring.questions import editing, views
@@ -234,8 +235,8 @@ def test_a_job_saves_the_addresses_and_names_those_that_failed(serve, tmp_path):
     assert (saved.count, list(saved.failed)) == (1, [f"{site}/b"])
     is_down = False
     try:
-        jobs.save_addresses(OWNER, SET)
-        while (state := jobs.addresses_progress(OWNER, SET)).running:
+        jobs.enqueue(SAVE_ADDRESSES, OWNER, SET)
+        while (state := jobs.progress(SAVE_ADDRESSES, OWNER, SET)).running:
             time.sleep(0.05)
     finally:
         jobs.stop()

@@ -11,6 +11,7 @@ from app.widgets.actions import act, eventually, forget, put, watch
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evaluation import audit, findings
+from authoring.jobs.definitions import GIVE_ANSWERS
 from authoring.rules.text.words import counted
 
 _MOST = 300
@@ -40,7 +41,7 @@ def _questions(desk: Desk) -> None:
         )
         st.button("Show them", type="primary", on_click=partial(put, **{shown: True}))
     else:
-        testing = desk.jobs.given_progress(desk.actor, desk.set.name).running
+        testing = desk.jobs.progress(GIVE_ANSWERS, desk.actor, desk.set.name).running
         key = (desk.set.name, testing)
         work = partial(findings.findings_of, *here)
         with st.container():
@@ -79,7 +80,7 @@ def _unsolved(desk: Desk, unsolved: list[findings.Unsolved], *, testing: bool) -
     if not unsolved:
         note("Every question has been solved, or still waits for a graded reply.")
         return
-    progress = partial(desk.jobs.given_progress, desk.actor, name)
+    progress = partial(desk.jobs.progress, GIVE_ANSWERS, desk.actor, name)
     solver = findings.searcher(desk.workspace, desk.actor, name)
     due = sum(one.is_due for one in unsolved)
     if testing:
@@ -88,7 +89,7 @@ def _unsolved(desk: Desk, unsolved: list[findings.Unsolved], *, testing: bool) -
         note("Where no evidence was found, check the answer.")
     elif solver:
         note(f"Hard, or wrong? {solver.label} can be told each answer, and asked for evidence.")
-        work = partial(desk.jobs.give_answers, desk.actor, name)
+        work = partial(desk.jobs.enqueue, GIVE_ANSWERS, desk.actor, name)
         st.button(f"Test {counted(due, 'question')}", on_click=_test, args=[work])
     else:
         note("To test their answers, put a model that searches on the panel in Settings.")

@@ -17,6 +17,7 @@ from authoring.evaluation import runs
 from authoring.evaluation.due_work import AT_CAP
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.results import Results
+from authoring.jobs.definitions import EVALUATE
 from authoring.rules.text.words import counted
 from schemas.runs import Run
 
@@ -25,7 +26,7 @@ def draw(desk: Desk) -> None:
     every = runs.list_runs(desk.workspace, desk.actor, desk.set.name)[::-1]
     with st.expander("Start a run", key=f"new run {len(every)}"):
         starting.draw(desk, len(every))
-    live = {run.id for run in every if desk.jobs.run_progress(desk.actor, run.id).running}
+    live = {run.id for run in every if desk.jobs.progress(EVALUATE, desk.actor, run.id).running}
     chosen = next((run for run in every if run.id == st.session_state.get("open run")), every[0])
     with st.container(border=True):
         _one(desk, chosen, running=chosen.id in live)
@@ -34,7 +35,7 @@ def draw(desk: Desk) -> None:
         table("Other runs", rows, ["Other runs", "", "Replies"])
     if behind := live - {chosen.id}:
         watch(
-            lambda: all(desk.jobs.run_progress(desk.actor, one).running for one in behind),
+            lambda: all(desk.jobs.progress(EVALUATE, desk.actor, one).running for one in behind),
             f"{counted(len(behind), 'other run')} under way. Open one to follow or stop it.",
         )
 
@@ -71,7 +72,7 @@ def _one(desk: Desk, run: Run, *, running: bool) -> None:
             return f"{now.summary} {step} You may leave."
 
         forget("run")
-        watch(lambda: desk.jobs.run_progress(desk.actor, run.id).running, doing)
+        watch(lambda: desk.jobs.progress(EVALUATE, desk.actor, run.id).running, doing)
         said = "No new calls will start. Those under way are kept."
         st.button("Stop", on_click=act, args=[partial(runs.stop_run, *here), said])
     else:
@@ -112,7 +113,7 @@ def _ended(desk: Desk, results: Results, progress: runs.Progress) -> None:
     tally += f", {outcomes['ungraded']:,} ungraded" * bool(outcomes["ungraded"])
     tally += f", {missing:,} missing" * bool(missing)
     html("<div>{} {}.</div>", progress.summary, tally)
-    for problem in (progress.stopped, desk.jobs.run_progress(desk.actor, run.id).problem):
+    for problem in (progress.stopped, desk.jobs.progress(EVALUATE, desk.actor, run.id).problem):
         if problem:
             html('<div class="problem">{}</div>', problem)
     if progress.warning:
@@ -145,7 +146,7 @@ def _go_on(desk: Desk, run: Run, progress: runs.Progress, errors: int, ungraded:
     cap = None
 
     def resume(label: str, *, retry: bool = False) -> None:
-        work = partial(desk.jobs.run, desk.actor, run.id, cap, retry=retry)
+        work = partial(desk.jobs.enqueue, EVALUATE, desk.actor, run.id, cap, retry=retry)
         press(label, work, partial(forget, "run"))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):

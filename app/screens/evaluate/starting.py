@@ -10,6 +10,7 @@ from app.screens.uploads import saved
 from app.widgets.actions import press, put, start, tell
 from app.widgets.text import note
 from authoring.evaluation import runs
+from authoring.jobs.definitions import EVALUATE
 from authoring.releases.releases import list_releases
 from exports.predictions import Loaded, load_predictions
 from schemas.protocol import Mode
@@ -63,7 +64,7 @@ def _ask_model(desk: Desk, release: int, name: str) -> None:
     def begin() -> None:
         here = (workspace, desk.actor, desk.set.name)
         run = runs.new_run(*here, model, mode, release=release, samples=samples, cap=cap, name=name)
-        desk.jobs.run(desk.actor, run.id)
+        desk.jobs.enqueue(EVALUATE, desk.actor, run.id)
 
     note("The model's service will see every question. The cap counts the judge's calls too.")
     press("Start the run", begin, lambda: put(**{"open run": None}), type="primary")
@@ -82,7 +83,7 @@ def _upload(desk: Desk, release: int, name: str, made: int) -> None:
             here = (desk.workspace, desk.actor, desk.set.name)
             loaded = load_predictions(*here, path, name, release=release)
         if desk.workspace.settings.judge.model:
-            desk.jobs.run(desk.actor, loaded.run.id)
+            desk.jobs.enqueue(EVALUATE, desk.actor, loaded.run.id)
         return loaded
 
     def done(loaded: Loaded) -> None:

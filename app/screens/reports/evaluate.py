@@ -9,6 +9,7 @@ from app.screens.reports import fact, race_board, race_report, rating
 from app.widgets.actions import act, eventually, press, watch
 from app.widgets.parts import pick_part
 from app.widgets.text import heading, html, note
+from authoring.jobs.definitions import SCORE_REPORTS
 from authoring.people.permissions import Action
 from authoring.reports.race import Board
 from authoring.reports.race_runs import leaderboard, stamp_of
@@ -46,7 +47,7 @@ def draw(desk: Desk) -> None:
 
 def _scores(desk: Desk, part: str, *, both_orders: bool) -> None:
     here = (desk.workspace, desk.actor, desk.set.name)
-    if running := desk.jobs.scoring_progress(desk.actor, desk.set.name).running:
+    if running := desk.jobs.progress(SCORE_REPORTS, desk.actor, desk.set.name).running:
         _running(desk)
     # A running job changes the stamp faster than a large board can be added up.
     key = (desk.set.name, running or stamp_of(*here), both_orders, desk.workspace.settings)
@@ -78,7 +79,7 @@ def _running(desk: Desk) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.button("Stop", on_click=act, args=[partial(stop_scoring, *here), said])
         watch(
-            lambda: desk.jobs.scoring_progress(desk.actor, desk.set.name).running,
+            lambda: desk.jobs.progress(SCORE_REPORTS, desk.actor, desk.set.name).running,
             lambda: f"{scoring_step(*here)} The figures below change when it ends. You may leave.",
         )
 
@@ -95,7 +96,7 @@ def _start(desk: Desk, board: Board) -> None:
         visits = " Each newly cited page is visited and judged." * citations
         note((sees if due else "No comparison is due.") + visits)
     with button:
-        work = partial(desk.jobs.score_reports, desk.actor, desk.set.name)
+        work = partial(desk.jobs.enqueue, SCORE_REPORTS, desk.actor, desk.set.name)
         press(
             "Score the reports",
             partial(work, both_orders=board.both_orders, citations=citations),
@@ -103,5 +104,5 @@ def _start(desk: Desk, board: Board) -> None:
             type="primary" if due else "secondary",
             disabled=not (due or citations),
         )
-    if problem := desk.jobs.scoring_progress(desk.actor, desk.set.name).problem:
+    if problem := desk.jobs.progress(SCORE_REPORTS, desk.actor, desk.set.name).problem:
         html('<div class="problem">{}</div>', problem)

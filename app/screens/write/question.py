@@ -19,6 +19,7 @@ from authoring.checks.one_model import try_one
 from authoring.checks.progress import work_done
 from authoring.inversion.funnel import Funnel
 from authoring.inversion.problems import confirms
+from authoring.jobs.definitions import CHECK_QUESTION
 from authoring.people.permissions import Action
 from authoring.practice.samples import SOLVER, VERIFIER
 from authoring.questions.duplicates import warnings_for
@@ -197,7 +198,7 @@ def _next(sheet: Sheet) -> None:
     progress = sheet.checks
 
     def run() -> None:
-        desk.jobs.check(desk.actor, view.id)
+        desk.jobs.enqueue(CHECK_QUESTION, desk.actor, view.id)
         sheet.put(step="Check")
 
     with st.container(border=True, gap="xsmall"):
@@ -236,7 +237,7 @@ def _next(sheet: Sheet) -> None:
         if progress.running:
             doing = partial(work_done, *sheet.who)
             watch(
-                lambda: desk.jobs.progress(desk.actor, view.id).running,
+                lambda: desk.jobs.progress(CHECK_QUESTION, desk.actor, view.id).running,
                 lambda: f"Checking: {doing()}",
             )
         elif progress.problem:

@@ -15,6 +15,7 @@ from authoring.anchors.cues import add_page, anchor_video_on, items_in_cues, mar
 from authoring.anchors.pool import claim, list_pool, reject
 from authoring.anchors.resolve import resolve
 from authoring.anchors.video_preparation import Reel, reel, use_subtitles
+from authoring.jobs.definitions import PREPARE_VIDEO
 from authoring.jobs.jobs import Progress
 from schemas.graph import Item
 from schemas.trail import VideoAnchor
@@ -43,7 +44,7 @@ def draw(sheet: Sheet, anchor: VideoAnchor) -> None:
     video_id = next((one.id for one in pool if one.question_id == sheet.view.id), None)
 
     def progress() -> Progress:
-        return desk.jobs.video_progress(desk.actor, video_id) if video_id else Progress()
+        return desk.jobs.progress(PREPARE_VIDEO, desk.actor, video_id) if video_id else Progress()
 
     # Both are read before anything is drawn, so that no change can slip in unseen.
     now = partial(reel, *sheet.who, anchor.video)

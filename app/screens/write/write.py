@@ -13,6 +13,7 @@ from app.widgets.lists import draw_questions, new_question_button
 from app.widgets.table import Row, table
 from app.widgets.text import html, note, tag
 from authoring.checks.decisions import retire
+from authoring.jobs.definitions import CHECK_QUESTION
 from authoring.people.permissions import Action
 from authoring.questions.editing import discard, save
 from authoring.questions.guidance import Step, next_step
@@ -38,7 +39,7 @@ def draw(desk: Desk) -> None:
             st.button("Back to Questions", on_click=go, args=["questions"])
         return
     # Asked first: a job that ended just after the question was read would leave the page stale.
-    progress = desk.jobs.progress(desk.actor, question_id)
+    progress = desk.jobs.progress(CHECK_QUESTION, desk.actor, question_id)
     view = show(desk.workspace, desk.actor, question_id, working=True)
     if Action.WRITE not in view.may:
         go("verify", q=question_id)

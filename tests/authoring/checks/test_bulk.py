@@ -11,6 +11,7 @@ from app.desk import Desk, jobs_of
 from authoring.checks import bulk, due_work
 from authoring.checks.forecast import estimate, forecast
 from authoring.errors import NotAllowedError, NotFoundError
+from authoring.jobs.definitions import CHECK_SET
 from authoring.people.permissions import OWNER
 from authoring.releases.releases import release
 from authoring.store.tables import now
@@ -117,7 +118,7 @@ def test_a_new_model_fells_questions_on_the_screen_but_not_in_past_releases(team
         screen.run().button[0].click().run()
         assert screen.button[0].label == "Cancel"
         deadline = time.monotonic() + 120
-        while jobs.set_progress(OWNER, SET).running and time.monotonic() < deadline:
+        while jobs.progress(CHECK_SET, OWNER, SET).running and time.monotonic() < deadline:
             time.sleep(0.1)
         assert not screen.run().exception
     finally:

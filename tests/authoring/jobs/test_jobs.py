@@ -1,6 +1,7 @@
 import threading
 import time
 
+from authoring.jobs.definitions import CHECK_QUESTION
 from authoring.jobs.jobs import Jobs
 from tests.builders import ANN, saying
 
@@ -18,13 +19,15 @@ def test_a_killed_workers_job_resumes_and_repeats_only_the_call_in_flight(team):
     team.model = stalling
     jobs = Jobs(team.workspace)
     try:
-        jobs.check(ANN, question_id)
-        jobs.check(ANN, question_id)
+        jobs.enqueue(CHECK_QUESTION, ANN, question_id)
+        jobs.enqueue(CHECK_QUESTION, ANN, question_id)
         assert asked.wait(120)
         jobs.stop()
         killed.set()
         deadline = time.monotonic() + 120
-        while jobs.progress(ANN, question_id).running and time.monotonic() < deadline:
+        while (
+            jobs.progress(CHECK_QUESTION, ANN, question_id).running and time.monotonic() < deadline
+        ):
             time.sleep(0.1)
     finally:
         jobs.stop()

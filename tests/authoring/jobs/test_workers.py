@@ -6,6 +6,7 @@ from pathlib import Path
 
 from authoring.jobs import heartbeat
 from authoring.jobs import jobs as queue
+from authoring.jobs.definitions import CHECK_QUESTION
 from authoring.jobs.heartbeat import MISSES, Heart
 from authoring.workspace import make_workspace
 from tests.builders import ANN, saying
@@ -36,12 +37,14 @@ def test_two_workers_share_a_queue_and_a_killed_ones_jobs_finish(team, monkeypat
     jobs, other = queue.Jobs(team.workspace), queue.start_worker(team.workspace, "other")
     try:
         for one in ids:
-            jobs.check(ANN, one)
+            jobs.enqueue(CHECK_QUESTION, ANN, one)
         wait_until(lambda: len(team.calls) == 8)  # a worker runs four at a time
         other.kill()
         other.wait()
         killed.set()
-        wait_until(lambda: all(jobs.progress(ANN, one) == queue.Progress() for one in ids))
+        wait_until(
+            lambda: all(jobs.progress(CHECK_QUESTION, ANN, one) == queue.Progress() for one in ids)
+        )
     finally:
         killed.set()
         other.kill()

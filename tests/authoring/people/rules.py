@@ -65,13 +65,17 @@ RULES = {
     "drafting.batches": {WRITERS: "fill"},
     "drafting.paths": {WRITERS: "suggest_paths"},
     "drafting.traits": {WRITERS: "suggest prepare"},
-    "jobs.jobs": {
+    "jobs.jobs": {NOBODY: "run_worker"},
+    # These two are tried with each job, which is given here by its name.
+    "jobs.jobs.enqueue": {
         OWN: "check",
-        MEMBERS: "progress",
-        WRITERS: "prepare video_progress",
-        LEAD: "check_set set_progress recheck recheck_progress save_addresses addresses_progress "
-        "run run_progress give_answers given_progress score_reports scoring_progress",
-        NOBODY: "run_worker",
+        WRITERS: "video",
+        LEAD: "set recheck addresses run given reports",
+    },
+    "jobs.jobs.progress": {
+        MEMBERS: "check",
+        WRITERS: "video",
+        LEAD: "set recheck addresses run given reports",
     },
     "questions.access": {
         MEMBERS: "open_question shown_question open_each read_set authorise authorise_question"

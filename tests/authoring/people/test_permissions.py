@@ -8,13 +8,14 @@ from collections.abc import Iterator
 import pytest
 
 import authoring
-from authoring.anchors import pool
+from authoring.anchors import item_facts, pool
 from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
 from authoring.evaluation.runs import new_run
-from authoring.evidence import graph_facts, sources
+from authoring.evidence import sources
 from authoring.inversion.problems import Offer
 from authoring.jobs import jobs
+from authoring.jobs.definitions import JOBS
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.film import CLIP
 from authoring.questions import editing, lists, views
@@ -61,7 +62,20 @@ def discover():
                     and "db" not in takes
                 ):
                     found[f"{info.name.removeprefix('authoring.')}.{name}"] = function
+    for name in ("jobs.jobs.enqueue", "jobs.jobs.progress"):
+        method = found.pop(name)
+        found |= {f"{name}.{job.name}": for_job(method, job) for job in JOBS}
     return found
+
+
+def for_job(method, job):
+    """Make a use case of a method of Jobs and one job, with the job's own name for its subject."""
+
+    def use_case(workspace, actor, **subject):
+        return method(jobs.Jobs(workspace), job, actor, *subject.values())
+
+    use_case.__signature__ = inspect.signature(job.subject_key)
+    return use_case
 
 
 USE_CASES = discover()
@@ -76,7 +90,7 @@ def examples(workspace, url):
     author.do(editing.save)
     author.do(rivals.raise_rival, "Olaf")
     draft, funnel = author.draft, author.funnel
-    fact = author.do(graph_facts.facts_of, draft.nodes[0].item)[0]
+    fact = author.do(item_facts.facts_of, draft.nodes[0].item)[0]
     bulk_actions.hand_over(workspace, OWNER, HERE, [author.id], "author")
     passes.start_pass(workspace, OWNER, HERE)
     release = releases.freeze(workspace, OWNER, HERE).edition.release
@@ -88,7 +102,6 @@ def examples(workspace, url):
     video = pool.stored(workspace, shutil.copy(CLIP, workspace.root / "clip.mp4"), "clip.mp4")
     words = "reason text comment seed query label quote where finding doubt engine product claim"
     return dict.fromkeys(words.split(), "Some words") | {
-        "self": jobs.Jobs(workspace),
         "workspace": workspace,
         "set_name": HERE,
         "question_id": author.id,

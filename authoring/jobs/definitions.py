@@ -1,0 +1,262 @@
+"""Every job that a worker can run.
+
+DBOS stores a job's name, its workflow id and its arguments, and resumes it after an upgrade. So
+none of the three may change once it is released.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Concatenate, Generic, ParamSpec
+
+from authoring.anchors.pool import open_video
+from authoring.anchors.video_preparation import prepare
+from authoring.checks import bulk
+from authoring.checks.due_work import run_due
+from authoring.evaluation.due_work import carry_on
+from authoring.evaluation.runs import find_run, reopen_run
+from authoring.evidence.source_rechecks import recheck
+from authoring.people.permissions import Action, Actor
+from authoring.questions.access import authorise, authorise_question
+from authoring.questions.editing import save
+from authoring.reports.scoring_job import score_reports
+from authoring.rules.gate.keys import digest
+from authoring.sets.imported_sources import insist_on_addresses
+from authoring.store.tables import now
+from authoring.workspace import Workspace
+
+Options = ParamSpec("Options")
+StoredArguments = tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Queue:
+    """A DBOS queue. Each poll costs a few queries, all day long."""
+
+    name: str
+    jobs_per_worker: int
+    seconds_between_polls: float
+
+
+# The queues are separate so that neither a long download nor a run of days holds up a check.
+_CHECKS = Queue("checks", jobs_per_worker=4, seconds_between_polls=0.2)
+_VIDEOS = Queue("videos", jobs_per_worker=2, seconds_between_polls=0.5)
+_RUNS = Queue("runs", jobs_per_worker=4, seconds_between_polls=0.5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job(Generic[Options]):
+    """A kind of background work. Its subject is the id of a question, set, run or video."""
+
+    name: str
+    """The name of the job's DBOS workflow."""
+    queue: Queue
+    most_recoveries: int
+    """The number of times that the job is resumed. A long job outlives many restarts."""
+    request: Callable[Concatenate[Workspace, Actor, str, Options], StoredArguments]
+    """This function checks that the actor may start the job, and does whatever cannot wait for
+    the worker. It returns the arguments that `work` gets after the subject."""
+    work: Callable[..., object]
+    """The worker calls this function with the workspace, the actor, the subject and the stored
+    arguments. It may be called twice, so it must do only what is still due."""
+    subject_key: Callable[[Workspace, Actor, str], str]
+    """This function checks that the actor may see the job's progress. It returns the subject as
+    it appears in the workflow id."""
+
+
+def _question_key(workspace: Workspace, actor: Actor, question_id: str) -> str:
+    authorise_question(workspace, actor, question_id, Action.READ)
+    return question_id
+
+
+def _set_key(workspace: Workspace, actor: Actor, set_name: str) -> str:
+    authorise(workspace, actor, Action.LEAD, set_name)
+    return digest(set_name)
+
+
+def _run_key(workspace: Workspace, actor: Actor, run_id: str) -> str:
+    with workspace.database.transaction(writes=False) as db:
+        find_run(db, actor, run_id)
+    return run_id
+
+
+def _video_key(workspace: Workspace, actor: Actor, video_id: str) -> str:
+    with open_video(workspace, actor, video_id, writes=False):
+        return video_id
+
+
+def _request_as_lead(workspace: Workspace, actor: Actor, set_name: str) -> StoredArguments:
+    authorise(workspace, actor, Action.LEAD, set_name)
+    return ()
+
+
+def _request_check(workspace: Workspace, actor: Actor, question_id: str) -> StoredArguments:
+    save(workspace, actor, question_id)
+    return ()
+
+
+CHECK_QUESTION = Job(
+    name="check",
+    queue=_CHECKS,
+    most_recoveries=5,
+    request=_request_check,
+    work=run_due,
+    subject_key=_question_key,
+)
+"""This job saves a question, and runs the checks that are due for it."""
+
+
+def _request_set_check(
+    workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str] | None = None
+) -> StoredArguments:
+    bulk.forget_standing(workspace, actor, set_name)
+    return now().isoformat(), None if ids is None else list(ids)
+
+
+def _check_set(
+    workspace: Workspace, actor: Actor, set_name: str, since: str, among: list[str] | None
+) -> None:
+    bulk.check_set(workspace, actor, set_name, datetime.fromisoformat(since), among)
+
+
+CHECK_SET = Job(
+    name="set",
+    queue=_CHECKS,
+    most_recoveries=100,
+    request=_request_set_check,
+    work=_check_set,
+    subject_key=_set_key,
+)
+"""This job runs the checks that are due for some questions of a set, or for all."""
+
+
+def _request_recheck(workspace: Workspace, actor: Actor, set_name: str) -> StoredArguments:
+    authorise(workspace, actor, Action.LEAD, set_name)
+    return (now().isoformat(),)
+
+
+def _recheck(workspace: Workspace, actor: Actor, set_name: str, since: str) -> None:
+    recheck(workspace, actor, set_name, datetime.fromisoformat(since))
+
+
+RECHECK_SOURCES = Job(
+    name="recheck",
+    queue=_CHECKS,
+    most_recoveries=5,
+    request=_request_recheck,
+    work=_recheck,
+    subject_key=_set_key,
+)
+"""This job fetches every source of a set again."""
+
+SAVE_ADDRESSES = Job(
+    name="addresses",
+    queue=_CHECKS,
+    most_recoveries=100,
+    request=_request_as_lead,
+    work=insist_on_addresses,
+    subject_key=_set_key,
+)
+"""This job saves the addresses that came with a set's questions as sources."""
+
+
+def _request_run(
+    workspace: Workspace,
+    actor: Actor,
+    run_id: str,
+    cap: float | None = None,
+    *,
+    retry: bool = False,
+) -> StoredArguments:
+    reopen_run(workspace, actor, run_id, cap)
+    return (retry,)
+
+
+EVALUATE = Job(
+    name="run",
+    queue=_RUNS,
+    most_recoveries=100,
+    request=_request_run,
+    work=carry_on,
+    subject_key=_run_key,
+)
+"""This job starts or resumes a solver's run."""
+
+
+def _give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
+    from authoring.evaluation.findings import give_answers  # It loads NumPy, which is slow.
+
+    give_answers(workspace, actor, set_name)
+
+
+GIVE_ANSWERS = Job(
+    name="given",
+    queue=_RUNS,
+    most_recoveries=5,
+    request=_request_as_lead,
+    work=_give_answers,
+    subject_key=_set_key,
+)
+"""This job runs the given-the-answer test for the questions that nobody solved."""
+
+
+def _request_scoring(
+    workspace: Workspace,
+    actor: Actor,
+    set_name: str,
+    *,
+    both_orders: bool = False,
+    citations: bool = True,
+) -> StoredArguments:
+    authorise(workspace, actor, Action.LEAD, set_name)
+    return now().isoformat(), both_orders, citations
+
+
+def _score_reports(
+    workspace: Workspace,
+    actor: Actor,
+    set_name: str,
+    since: str,
+    both_orders: bool,
+    citations: bool,
+) -> None:
+    score_reports(workspace, actor, set_name, datetime.fromisoformat(since), both_orders, citations)
+
+
+SCORE_REPORTS = Job(
+    name="reports",
+    queue=_RUNS,
+    most_recoveries=100,
+    request=_request_scoring,
+    work=_score_reports,
+    subject_key=_set_key,
+)
+"""This job compares a set's reports with their references, and checks their citations."""
+
+
+def _request_video(workspace: Workspace, actor: Actor, video_id: str) -> StoredArguments:
+    with open_video(workspace, actor, video_id) as (_, row):
+        row.problem = ""
+    return ()
+
+
+PREPARE_VIDEO = Job(
+    name="video",
+    queue=_VIDEOS,
+    most_recoveries=5,
+    request=_request_video,
+    work=prepare,
+    subject_key=_video_key,
+)
+"""This job downloads a video of the pool, transcribes it and makes it playable."""
+
+JOBS: tuple[Job[...], ...] = (
+    CHECK_QUESTION,
+    CHECK_SET,
+    RECHECK_SOURCES,
+    SAVE_ADDRESSES,
+    EVALUATE,
+    GIVE_ANSWERS,
+    SCORE_REPORTS,
+    PREPARE_VIDEO,
+)
