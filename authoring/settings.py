@@ -6,6 +6,7 @@ import re
 import secrets
 import tomllib
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
@@ -58,10 +59,58 @@ class GraphSettings(Model):
         return self
 
 
+@dataclass(frozen=True, kw_only=True)
+class SearchEngine:
+    """What the settings, their screen and the search check need to know about an engine."""
+
+    module: str
+    """The engine's client in `outside/search/`, which has `first_page(settings, root, query)`."""
+    title: str
+    """The engine's name in a sentence."""
+    label: str
+    """The words for the engine on the settings screen."""
+    address: Literal["required", "optional", "none"]
+    """Whether the engine takes the `url` setting."""
+    is_local: bool = False
+    """A local engine has neither a region nor a rate to set."""
+    proves_empty_pages: bool = False
+    """The client itself tells an empty page from a refusal, so no control search is needed."""
+
+
+EngineName = Literal["ddgs", "searxng", "brave", "serper", "corpus"]
+SEARCH_ENGINES: dict[EngineName, SearchEngine] = {
+    "ddgs": SearchEngine(
+        module="keyless",
+        title="ddgs",
+        label="DuckDuckGo, or another keyless engine if it refuses",
+        address="none",
+        proves_empty_pages=True,
+    ),
+    "searxng": SearchEngine(
+        module="searxng", title="SearXNG", label="Our own SearXNG", address="required"
+    ),
+    "brave": SearchEngine(
+        module="brave", title="Brave", label="Brave (key in BRAVE_API_KEY)", address="optional"
+    ),
+    "serper": SearchEngine(
+        module="serper",
+        title="Serper",
+        label="Google, through Serper (key in SERPER_API_KEY)",
+        address="optional",
+    ),
+    "corpus": SearchEngine(
+        module="local_corpus",
+        title="corpus",
+        label="The documents loaded into this workspace",
+        address="none",
+        is_local=True,
+        proves_empty_pages=True,
+    ),
+}
+
+
 class SearchSettings(Model):
-    engine: Literal["ddgs", "searxng", "brave", "serper", "corpus"] = Field(
-        default="ddgs", description="What answers searches."
-    )
+    engine: EngineName = Field(default="ddgs", description="What answers searches.")
     url: str | None = Field(default=None, description="The engine's base address, if it has one.")
     region: str = Field(default="", description="Country and language, such as `us-en`.")
     per_minute: float | None = Field(
@@ -74,14 +123,15 @@ class SearchSettings(Model):
     @classmethod
     def _is_region(cls, region: str) -> str:
         parts = region.strip().lower().split("-")
-        if region.strip() and [len(p) * (p.isascii() and p.isalpha()) for p in parts] != [2, 2]:
+        if region.strip() and not re.fullmatch("[a-z]{2}-[a-z]{2}", "-".join(parts)):
             raise ValueError('give a country and a language, such as "us-en" or "br-pt"')
         return "-".join(parts)
 
     @model_validator(mode="after")
     def _has_address(self) -> Self:
-        if self.engine == "searxng" and not self.url:
-            raise ValueError('engine = "searxng" needs the url of your SearXNG')
+        engine = SEARCH_ENGINES[self.engine]
+        if engine.address == "required" and not self.url:
+            raise ValueError(f'engine = "{self.engine}" needs the url of your {engine.title}')
         return self
 
 

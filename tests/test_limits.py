@@ -12,7 +12,7 @@ from app import routes
 from authoring.anchors.cues import trim
 from authoring.errors import InputError, OutsideError, StorageError
 from authoring.evaluation import runs
-from authoring.outside.search import paid, searxng
+from authoring.outside.search import brave, paid, searxng
 from authoring.people.permissions import OWNER
 from authoring.reading import images
 from authoring.reading.extract import Extract, UnreadableError
@@ -20,6 +20,7 @@ from authoring.reports import criteria
 from authoring.review.studies import start_study
 from authoring.rules.text.valid_names import valid_name
 from authoring.sets.quotas import set_quotas
+from authoring.settings import SearchSettings
 from authoring.store import database
 from authoring.team.setup import configure
 from exports import encryption, xlsx
@@ -131,12 +132,12 @@ def test_proposed_criteria():
         criteria._read_criteria({"criteria": found})
 
 
-def test_the_wait_for_a_search_engine(monkeypatch):
+def test_the_wait_for_a_search_engine(monkeypatch, tmp_path):
     monkeypatch.setenv("BRAVE_API_KEY", "made-up")
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        for module, search in ((searxng, searxng.search), (paid, paid.brave)):
+        for module, search in ((searxng, searxng.first_page), (paid, brave.first_page)):
             monkeypatch.setattr(module, "TIMEOUT", 0.05)
             with pytest.raises(OutsideError) as raised:
-                search(url, "ferries", "us-en")
+                search(SearchSettings(url=url, region="us-en"), tmp_path, "ferries")
             assert isinstance(raised.value.__context__, httpx.TimeoutException)

@@ -11,19 +11,13 @@ from app.screens.doctor import draw_full_test, draw_test, start_test
 from app.widgets.actions import act, ask, mirror, press
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import md, note
+from authoring.settings import SEARCH_ENGINES
 from authoring.team.setup import add_model, configure, remove_model, set_contact, set_thinking
 
 _GRAPHS = {
     "wikidata": "Wikidata",
     "wikibase": "Our own Wikibase",
     "embedded": "The copy loaded into this workspace",
-}
-_ENGINES = {
-    "ddgs": "DuckDuckGo, or another keyless engine if it refuses",
-    "searxng": "Our own SearXNG",
-    "brave": "Brave (key in BRAVE_API_KEY)",
-    "serper": "Google, through Serper (key in SERPER_API_KEY)",
-    "corpus": "The documents loaded into this workspace",
 }
 _MODES = {
     "closed-book": "closed-book",
@@ -132,13 +126,21 @@ def _graph(desk: Desk) -> None:
 
 def _search(desk: Desk) -> None:
     settings = desk.workspace.settings.search
-    engine = _pick("Searches go to", _ENGINES, settings.engine)
-    search: dict[str, Any] = {"engine": engine}
-    if engine in ("searxng", "brave", "serper"):
-        label = "Its address" if engine == "searxng" else f"Another address for {engine}, if any"
+    name = st.radio(
+        "Searches go to",
+        list(SEARCH_ENGINES),
+        list(SEARCH_ENGINES).index(settings.engine),
+        format_func=lambda one: SEARCH_ENGINES[one].label,
+    )
+    engine = SEARCH_ENGINES[name]
+    search: dict[str, Any] = {"engine": name}
+    if engine.address != "none":
+        required = engine.address == "required"
+        label = "Its address" if required else f"Another address for {name}, if any"
         # One engine's key must not go to another's address.
-        search["url"] = st.text_input(label, (engine == settings.engine and settings.url) or "")
-    if engine != "corpus":
+        address = settings.url if name == settings.engine else None
+        search["url"] = st.text_input(label, address or "")
+    if not engine.is_local:
         left, right = st.columns(2)
         search["region"] = left.text_input("Country-language", settings.region, placeholder="us-en")
         search["per_minute"] = right.number_input(

@@ -1,27 +1,25 @@
 """The first page of results, from the engine that the workspace chose."""
 
+from importlib import import_module
 from pathlib import Path
 
 from authoring.errors import InputError, OutsideError
-from authoring.outside.corpus import Corpus
 from authoring.outside.politeness import wait_turn
-from authoring.outside.search import ddgs, paid, searxng
 from authoring.outside.search.ddgs import CONTROL_QUERY
-from authoring.settings import SearchSettings
+from authoring.settings import SEARCH_ENGINES, SearchSettings
 from schemas.sources import FirstPage
 
 FIRST_PAGE = 10
 
 
 def search(settings: SearchSettings, root: Path, query: str) -> FirstPage:
-    """The top hits. No hits means that the engine answered with nothing.
+    """Return the top hits. No hits means that the engine answered with nothing.
 
-    If it could not be asked, or its silence cannot be trusted, this raises OutsideError.
+    If the engine could not be asked, or its silence cannot be trusted, this raises OutsideError.
     """
     page = _ask(settings, root, tidied(query))
-    # A CAPTCHA or a new layout also reads as no results. The corpus says when it is empty,
-    # and ddgs tests each of its engines in this way itself.
-    is_proven = page.hits or settings.engine in ("corpus", "ddgs")
+    # A CAPTCHA or a new layout also reads as no results.
+    is_proven = page.hits or SEARCH_ENGINES[settings.engine].proves_empty_pages
     if not (is_proven or _ask(settings, root, CONTROL_QUERY).hits):
         raise OutsideError(
             f"The search engine {settings.engine} finds nothing even for a common word, so it may "
@@ -43,15 +41,6 @@ def take_turn(settings: SearchSettings) -> None:
 
 def _ask(settings: SearchSettings, root: Path, query: str) -> FirstPage:
     take_turn(settings)
-    region = settings.region or ddgs.REGION
-    match settings.engine:
-        case "ddgs":
-            return ddgs.search(root, query, region)
-        case "searxng":
-            return searxng.search(settings.url or "", query, settings.region)
-        case "brave":
-            return paid.brave(settings.url, query, region)
-        case "serper":
-            return paid.serper(settings.url, query, region)
-        case "corpus":
-            return FirstPage(engine="corpus", hits=tuple(Corpus(root).search(query, FIRST_PAGE)))
+    client = import_module(f"authoring.outside.search.{SEARCH_ENGINES[settings.engine].module}")
+    page: FirstPage = client.first_page(settings, root, query)
+    return page

@@ -1,4 +1,4 @@
-"""Brave and Serper. Their keys are read for each call, and go nowhere but into its header."""
+"""What the clients of paid engines share: the request, its errors, and reading the reply."""
 
 import os
 import re
@@ -14,66 +14,11 @@ _SHOWN = """title description long_desc question answer snippet list table attri
 results""".split()  # noqa: SIM905
 
 
-def brave(url: str | None, query: str, region: str) -> FirstPage:
-    country, language = region.split("-")
-    language = {"ja": "jp", "zh": "zh-hans", "pt": "pt-br" if country == "br" else "pt-pt"}.get(
-        language, language
-    )
-    sent = " ".join(query.split()[:50])[:400]  # a longer one is refused
+def ask(name: str, header: str, parse: Callable[[Any], FirstPage], **request: Any) -> FirstPage:
+    """Send a request to a paid engine, and parse its reply.
 
-    def parse(reply: dict[str, Any]) -> FirstPage:
-        boxes = [reply.get(box) for box in ("infobox", "faq", "news", "videos", "discussions")]
-        return FirstPage(
-            engine="brave",
-            rewritten=reply["query"].get("altered") or (sent if sent != query else ""),
-            hits=_hits((reply.get("web") or {"results": []})["results"], "url", "description"),
-            answer_box="\n".join(_shown(boxes)),
-            region=region,
-        )
-
-    return _ask(
-        "Brave",
-        "X-Subscription-Token",
-        parse,
-        method="GET",
-        url=(url or "https://api.search.brave.com").rstrip("/") + "/res/v1/web/search",
-        params={
-            "q": sent,
-            "count": 10,
-            "country": country.upper(),
-            "search_lang": language,
-            "safesearch": "off",
-            "text_decorations": False,
-        },
-    )
-
-
-def serper(url: str | None, query: str, region: str) -> FirstPage:
-    country, language = region.split("-")
-
-    def parse(reply: dict[str, Any]) -> FirstPage:
-        boxes = ("answerBox", "knowledgeGraph", "peopleAlsoAsk", "topStories")
-        used = (reply.get("searchInformation") or {}).get("showingResultsFor")
-        used = used or (reply.get("searchParameters") or {}).get("q") or query
-        return FirstPage(
-            engine="serper",
-            rewritten=used if used != query else "",
-            hits=_hits(reply["organic"], "link", "snippet"),
-            answer_box="\n".join(_shown([reply.get(box) for box in boxes])),
-            region=region,
-        )
-
-    return _ask(
-        "Serper",
-        "X-API-KEY",
-        parse,
-        method="POST",
-        url=(url or "https://google.serper.dev").rstrip("/") + "/search",
-        json={"q": query, "gl": country, "hl": language, "num": 10},
-    )
-
-
-def _ask(name: str, header: str, parse: Callable[[Any], FirstPage], **request: Any) -> FirstPage:
+    The key is read from NAME_API_KEY for each call, and goes nowhere but into this header.
+    """
     import httpx
 
     variable = f"{name.upper()}_API_KEY"
@@ -114,7 +59,7 @@ def _ask(name: str, header: str, parse: Callable[[Any], FirstPage], **request: A
         raise OutsideError(f"{name}'s reply is not a list of results. Try again later.") from None
 
 
-def _hits(results: list[dict[str, Any]], url: str, snippet: str) -> tuple[Hit, ...]:
+def read_hits(results: list[dict[str, Any]], url: str, snippet: str) -> tuple[Hit, ...]:
     return tuple(
         Hit(url=hit[url], title=_plain(hit.get("title")), snippet=_plain(hit.get(snippet)))
         for hit in results
@@ -125,16 +70,16 @@ def _plain(text: object) -> str:
     return unescape(re.sub(r"</?[a-z][^<>]*>", "", "" if text is None else str(text)))
 
 
-def _shown(part: Any) -> Iterator[str]:
-    """The text of boxes and panels, without the fields that nobody sees."""
+def visible_text(part: Any) -> Iterator[str]:
+    """Yield the text of boxes and panels, without the fields that nobody sees."""
     if isinstance(part, list):
         for item in part:
-            yield from _shown(item)
+            yield from visible_text(item)
     elif isinstance(part, dict):
         for key in _SHOWN:
             value = part.get(key)
             if key == "attributes" and isinstance(value, dict):
                 value = [list(pair) for pair in value.items()]
-            yield from _shown(value)
+            yield from visible_text(value)
     elif text := _plain(part):
         yield text

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, TypeVar
 
 from authoring.errors import InputError, OutsideError
+from authoring.settings import SearchSettings
 from schemas.sources import FirstPage, Hit
 
 T = TypeVar("T")
@@ -17,9 +19,10 @@ _ADVICE = {
 }
 
 
-def search(url: str, query: str, region: str) -> FirstPage:
-    page, words = ask(url, "general", query, region, _parse), _without_commands(query)
-    return page.but(region=region, rewritten=words if words != query else "")
+def first_page(settings: SearchSettings, root: Path, query: str) -> FirstPage:
+    page = ask(settings.url or "", "general", query, settings.region, _parse)
+    words = _without_commands(query)
+    return page.but(region=settings.region, rewritten=words if words != query else "")
 
 
 def ask(url: str, category: str, query: str, region: str, parse: Callable[[Any], T]) -> T:
@@ -56,7 +59,7 @@ def ask(url: str, category: str, query: str, region: str, parse: Callable[[Any],
 
 
 def _without_commands(query: str) -> str:
-    """A word that starts with one of these is a command: it picks an engine, or redirects."""
+    """Remove the signs that make a word a SearXNG command, which picks an engine or redirects."""
     return re.sub(r"(?<!\S)[!:<]+", "", query).strip()
 
 
@@ -82,7 +85,7 @@ def _parse(reply: dict[str, Any]) -> FirstPage:
 
 
 def _shown(part: Any) -> Iterator[str]:
-    """The text of answers and infoboxes, without the fields that nobody sees."""
+    """Yield the text of answers and infoboxes, without the fields that nobody sees."""
     if isinstance(part, list):
         for item in part:
             yield from _shown(item)
