@@ -9,6 +9,7 @@ from schemas.base import Model
 CheckName = Literal[
     "wording", "anchor", "evidence", "unique", "search", "models", "verification", "reviewers"
 ]
+"""The checks, cheapest first. Each is declared in its module of `authoring/rules/gate/`."""
 Status = Literal["passed", "failed", "inconclusive", "not_run", "stale", "waived"]
 Stage = Literal["draft", "checking", "in_review", "needs_work", "ready", "retired"]
 

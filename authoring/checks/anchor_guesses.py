@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from authoring.errors import BacktrailError
 from authoring.outside.models import ask
+from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate.anchor import guess_key, names_of, shown, unguessed, unmarked
 from authoring.rules.gate.case import Case
 from authoring.rules.text.names import find_names
@@ -13,7 +14,15 @@ from authoring.workspace import Workspace
 from schemas.records import Guess
 
 
-def guess_anchor(workspace: Workspace, case: Case) -> Iterator[tuple[Guess, str]]:
+def calls_due(case: Case) -> Sums:
+    anchor, node = case.draft.video, case.draft.anchor_node
+    if not (anchor and node) or unmarked(anchor):
+        return Sums()
+    return Sums(("model", member.label) for member in unguessed(case, anchor, node).values())
+
+
+def make_calls(workspace: Workspace, case: Case) -> Iterator[tuple[Guess, str]]:
+    """Ask a model to name the anchor from each part of the video that has not been tried."""
     anchor, node = case.draft.video, case.draft.anchor_node
     if not (anchor and node) or unmarked(anchor):
         return

@@ -6,7 +6,7 @@ from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import open_question
 from authoring.questions.editing import save, working_copy
 from authoring.rules.gate import keys
-from authoring.rules.gate.gate import ask_gate
+from authoring.rules.gate.gate import CHECKS, ask_gate
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import CheckName
@@ -31,7 +31,7 @@ def waive(
         if not (case.draft.question.strip() and case.draft.answer.strip()):
             raise InputError("Nothing can be waived until there is a question and an answer.")
         waiver = Waiver(check=check, status=result.status, reason=given(reason))
-        question.add(waiver, keys.check_key(check, case.wording, case.draft))
+        question.add(waiver, CHECKS[check].waiver_key(case.wording, case.draft))
 
 
 def dismiss(

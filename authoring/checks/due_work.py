@@ -6,18 +6,12 @@ from contextlib import suppress
 
 from filelock import FileLock
 
-from authoring.checks.anchor_guesses import guess_anchor
-from authoring.checks.judge_calls import judge_answers, judge_citations
-from authoring.checks.observed import Observed
-from authoring.checks.panel import ask_panel
+from authoring.checks.judge_calls import judge_answers
+from authoring.checks.observed import Observed, calls_modules
 from authoring.checks.rulings import rule_by_graph
-from authoring.checks.searches import run_searches
-from authoring.errors import InputError, OutsideError
-from authoring.inversion.funnel import tally
-from authoring.outside.background import Background, in_background
+from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
-from authoring.rules.gate import unique
 from authoring.rules.gate.anchor import unmarked
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import CHECKS, ask_check, demanded, is_retired
@@ -25,8 +19,7 @@ from authoring.rules.gate.keys import digest
 from authoring.solving import footage
 from authoring.workspace import Workspace
 from schemas.gate import CheckName
-from schemas.pattern import Count
-from schemas.records import Body, Tally, Waiver
+from schemas.records import Body, Waiver
 
 _TURN = threading.Lock()
 """Threads queue here for the database, since SQLite makes them sleep and try again."""
@@ -37,7 +30,7 @@ class _StoppedError(Exception):
 
 
 def checks_to_run(case: Case, only: Collection[str] = ()) -> list[CheckName] | None:
-    """The checks that may call a service. None if nothing of this question is to be sent out."""
+    """List the checks that may call a service, or return None if nothing is to be sent out."""
     if unknown := set(only) - set(CHECKS):
         raise InputError(f"There is no check {min(unknown)!r}. They are: {', '.join(CHECKS)}.")
     # A wording that must change anyway is not worth showing to outside services.
@@ -47,6 +40,11 @@ def checks_to_run(case: Case, only: Collection[str] = ()) -> list[CheckName] | N
     waivers = {waiver.check for waiver in case.bodies(Waiver)}
     waived = {name for name in waivers if ask_check(case, name).status == "waived"}
     return [name for name in demanded(case.protocol) if name in set(only or CHECKS) - waived]
+
+
+def grades_answers(only: Collection[str]) -> bool:
+    """Say whether a run of the named checks, or of all, has the judge grade solvers' answers."""
+    return any(check.grades_answers for name, check in CHECKS.items() if not only or name in only)
 
 
 def run_due(
@@ -59,7 +57,7 @@ def run_due(
 ) -> bool:
     """Run the automatic checks on the latest revision: all that are due, or only those named.
 
-    `stopped` is asked between outside calls. Gives whether it got to the end.
+    `stopped` is asked between outside calls. The result says whether the run got to the end.
     """
     latest: Case
 
@@ -83,41 +81,12 @@ def run_due(
             language = question.set.language
         if (names := checks_to_run(case, only)) is None:
             return True
-        for name, observe in _OBSERVERS.items():
-            if name in names:
-                store(observe(workspace, case))
-        if not only or {"models", "reviewers"} & set(only):
+        for module in calls_modules(names):
+            store(module.make_calls(workspace, case))
+        if grades_answers(only):
             store(judge_answers(workspace, latest))
         store(rule_by_graph(workspace, latest, language))
         if case.draft.video and not unmarked(case.draft.video):
             footage.clip(workspace, case.draft.video)  # now, so that no solver's clock runs
         return True
     return False
-
-
-def _count(workspace: Workspace, case: Case) -> Observed:
-    key, latest = unique.tally_key(case), unique.latest_tally(case)
-    if not (case.protocol.funnel and key) or (latest and _is_known(latest[1])):
-        return
-    try:
-        if latest:  # The count on record is unknown, so whoever runs the checks asks for a retry.
-            workspace.graph.forget_timeouts()
-        with in_background(Background()):
-            result = tally(workspace, case.draft)
-    except OutsideError as error:
-        result = Tally(graph=workspace.graph.name, count=Count(number=None, problem=str(error)))
-    if result:
-        yield result, key
-
-
-def _is_known(tally: Tally) -> bool:
-    return all(count.number is not None for count in (tally.count, tally.without_video) if count)
-
-
-_OBSERVERS: dict[CheckName, Callable[[Workspace, Case], Observed]] = {
-    "anchor": guess_anchor,
-    "evidence": judge_citations,
-    "unique": _count,
-    "search": run_searches,
-    "models": ask_panel,
-}

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from authoring.checks.due_work import checks_to_run
+from authoring.checks.due_work import checks_to_run, grades_answers
+from authoring.checks.observed import calls_modules
 from authoring.people.permissions import Actor
 from authoring.questions.cached_statistics import Measure, Sums, add_up, by_two, of_kind
-from authoring.rules.gate import anchor, evidence, models, queries, search
 from authoring.rules.gate.case import Case
 from authoring.settings import Settings
 from authoring.store.tables import QuestionRow
@@ -31,7 +31,7 @@ def forecast(
 
 
 def estimate(settings: Settings, cases: Iterable[Case], only: Collection[str] = ()) -> Counter[str]:
-    """The calls that are due, by service. Replies yet to come may add some for the judge."""
+    """Count the calls that are due, by service. Replies yet to come may add some for the judge."""
     return _by_service(settings, sum((_due(case, only) for case in cases), Sums()))
 
 
@@ -46,28 +46,11 @@ def _due(case: Case, only: Collection[str] = ()) -> Sums:
     due = Sums()
     if (names := checks_to_run(case, only)) is None:
         return due
-    video, node = case.draft.video, case.draft.anchor_node
-    if "search" in names:
-        due["searches",] += _searches_due(case)
-    if "models" in names:
-        for member in case.panel:
-            due["model", member.label] += len(models.tries_left(case, member))
-    if "anchor" in names and video and node and not anchor.unmarked(video):
-        due.update(("model", one.label) for one in anchor.unguessed(case, video, node).values())
-    if case.judge and "evidence" in names:
-        due["judge",] += len(list(evidence.unjudged(case)))
-    if case.judge and (not only or {"models", "reviewers"} & set(only)):
+    for module in calls_modules(names):
+        due.update(module.calls_due(case))
+    if case.judge and grades_answers(only):
         due["judge",] += len(case.ungraded)
     return due
-
-
-def _searches_due(case: Case) -> int:
-    draft, answered = case.draft, search.answered(case)
-    own = sum(
-        not queries.refusal(draft, query, answered)
-        for query in queries.honest(draft, draft.searches)
-    )
-    return max(own, case.protocol.searches - len(answered))
 
 
 def _share(row: QuestionRow, case: Case) -> Sums:

@@ -1,4 +1,4 @@
-"""Asking the judge about answers and quotes."""
+"""Asking the judge about answers."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,12 +7,11 @@ from pathlib import Path
 from authoring.checks.observed import Observed
 from authoring.errors import InputError, OutsideError
 from authoring.reading.jsonl import rows
-from authoring.rules.gate import evidence, keys
+from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.grading.grader import by_rules
 from authoring.settings import FILE_NAME, ModelSettings, load_settings
 from authoring.solving.judge import judge
-from authoring.solving.support import judge_support
 from authoring.workspace import Workspace
 from schemas.records import Verdict
 
@@ -27,18 +26,8 @@ def judge_answers(workspace: Workspace, case: Case) -> Observed:
             yield verdict, keys.verdict_key(draft, candidate)
 
 
-def judge_citations(workspace: Workspace, case: Case) -> Observed:
-    if not (name := workspace.settings.judge.model):
-        return
-    draft, model = case.draft, workspace.settings.models[name]
-    for citation in evidence.unjudged(case):
-        title = draft.source(citation.source).title
-        support = judge_support(model, draft.claim(citation.supports), citation.quote, title)
-        yield support, evidence.support_key(draft, citation)
-
-
 def grade_file(root: Path, file: Path) -> dict[int, Verdict]:
-    """A verdict for each line of a file. With no workspace at `root`, rules alone decide."""
+    """Grade each line of a file. With no workspace at `root`, rules alone decide."""
     items = {}
     for number, row in rows(file):
         if isinstance(row, str):
@@ -67,7 +56,7 @@ def grade_file(root: Path, file: Path) -> dict[int, Verdict]:
 
 
 def _ask(model: ModelSettings, question: str, answers: Sequence[str], candidate: str) -> Verdict:
-    """The judge's verdict; `unsure`, with the reason, if it gave none."""
+    """Return the judge's verdict, which is `unsure`, with the reason, if it gave none."""
     verdict = Verdict(candidate=candidate, grade="unsure", grader="judge")
     try:
         return verdict.but(grade=judge(model, question, answers, candidate))

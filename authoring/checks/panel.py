@@ -1,13 +1,22 @@
-"""Asking the panel."""
+"""The calls of the `models` check, which put the question to the panel."""
 
 from authoring.checks.observed import Observed
+from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate import keys, models
 from authoring.rules.gate.case import Case
 from authoring.solving.solver import solve
 from authoring.workspace import Workspace
 
 
-def ask_panel(workspace: Workspace, case: Case) -> Observed:
+def calls_due(case: Case) -> Sums:
+    due = Sums()
+    for member in case.panel:
+        due["model", member.label] += len(models.tries_left(case, member))
+    return due
+
+
+def make_calls(workspace: Workspace, case: Case) -> Observed:
+    """Give each member of the panel the tries that it has left."""
     for member in case.panel:
         for with_video in models.tries_left(case, member):
             video = case.draft.video if with_video else None

@@ -10,6 +10,7 @@ from authoring.errors import InputError, OutsideError, QueryRefusedError
 from authoring.evidence.obtain import obtain
 from authoring.outside.corpus import Corpus
 from authoring.outside.search import engines
+from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate import keys, queries, search
 from authoring.rules.gate.case import Case
 from authoring.rules.text.words import squeeze
@@ -21,8 +22,17 @@ from schemas.sources import FirstPage
 _SPARE = 3  # for searches that find nothing
 
 
-def run_searches(workspace: Workspace, case: Case) -> Observed:
-    """The author's own searches, then as many of ours as are still needed."""
+def calls_due(case: Case) -> Sums:
+    draft, answered = case.draft, search.answered(case)
+    own = sum(
+        not queries.refusal(draft, query, answered)
+        for query in queries.honest(draft, draft.searches)
+    )
+    return Sums({("searches",): max(own, case.protocol.searches - len(answered))})
+
+
+def make_calls(workspace: Workspace, case: Case) -> Observed:
+    """Run the author's own searches, then as many of ours as are still needed."""
     draft, needed = case.draft, case.protocol.searches
     answered = search.answered(case)
     own = queries.honest(draft, draft.searches)
@@ -44,7 +54,7 @@ def run_searches(workspace: Workspace, case: Case) -> Observed:
 
 
 def _search(workspace: Workspace, query: str, *, may_reword: bool) -> tuple[str, FirstPage]:
-    """The search that was made, and its first page.
+    """Return the search that was made, and its first page.
 
     If the engine refuses quotation marks, a search that Backtrail proposed is made without them.
     That is a different search, so it is recorded in its own words and never replaces an author's.
@@ -62,7 +72,7 @@ def _search(workspace: Workspace, query: str, *, may_reword: bool) -> tuple[str,
 def to_keep(
     workspace: Workspace, draft: Draft, query: str, page: FirstPage, *, pasted: bool = False
 ) -> ResultsPage:
-    """The record of a first page. What will not be stored is scanned now."""
+    """Make the record of a first page. What will not be stored is scanned now."""
     settings = workspace.settings.search
     result = ResultsPage(query=query, page=page, pasted=pasted)
     seen, unread = [], []
@@ -87,7 +97,7 @@ def to_keep(
 
 
 def _read(workspace: Workspace, url: str) -> tuple[str, str]:
-    """The text of a result, and why any of it is missing."""
+    """Return the text of a result, and why any of it is missing."""
     if workspace.settings.search.engine == "corpus":
         document = Corpus(workspace.root).get(url)
         return (document.text, "") if document else ("", "It has left the corpus.")

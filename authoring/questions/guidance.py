@@ -4,10 +4,9 @@ from typing import Literal, NamedTuple
 
 from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
-from schemas.gate import CheckName
+from authoring.rules.gate.gate import CHECKS
 
 Step = Literal["Anchor", "Evidence", "Invert", "Check"]
-_MENDED_UNDER: dict[CheckName, Step] = {"anchor": "Anchor", "evidence": "Evidence"}
 
 
 class Advice(NamedTuple):
@@ -29,7 +28,7 @@ def next_step(view: QuestionView) -> Advice:
         if result.status == "failed" and name != "verification":
             if any(finding.stands and finding.dismissed_by for finding in result.findings):
                 return Advice("Check", "A verifier must agree that it is a coincidence.")
-            return Advice(_MENDED_UNDER.get(name, "Check"), result.reason)
+            return Advice(CHECKS[name].mended_under, result.reason)
     for name, result in unmet.items():
         if not result.waits and name != "verification":
             return Advice("Check", result.reason, "check")

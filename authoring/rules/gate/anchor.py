@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.declaration import Check
 from authoring.rules.text.names import find_names
 from authoring.rules.text.short_names import surname
 from authoring.rules.text.words import fold
@@ -130,3 +131,13 @@ def _given_away(case: Case, anchor: VideoAnchor, node: Node) -> list[Finding]:
         message = "The question does not refer to “the video”. Say what to look for in it."
         found.append(Finding(code="video_unmentioned", message=message))
     return found
+
+
+CHECK = Check(
+    rule=check,
+    is_demanded=lambda protocol: protocol.anchor != "none",
+    waiver_key=keys.review_key,
+    calls_module="anchor_guesses",
+    grades_answers=False,
+    mended_under="Anchor",
+)

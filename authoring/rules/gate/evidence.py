@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.independence import voices
 from authoring.rules.text.words import counted
 from schemas.draft import Draft
@@ -172,3 +173,13 @@ def _key(about: str, draft: Draft, citation: Citation) -> str:
 
 def _correction_key(source: Source) -> str:
     return keys.digest(source.sha256, source.correction)
+
+
+CHECK = Check(
+    rule=check,
+    is_demanded=lambda protocol: protocol.publishers > 0,
+    waiver_key=keys.review_key,
+    calls_module="quote_support",
+    grades_answers=False,
+    mended_under="Evidence",
+)

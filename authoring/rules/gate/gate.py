@@ -1,43 +1,28 @@
 """All the checks together, and the stage that they add up to."""
 
-from collections.abc import Callable
+from importlib import import_module
+from typing import get_args
 
-from authoring.rules.gate import (
-    anchor,
-    evidence,
-    keys,
-    models,
-    reviewers,
-    search,
-    unique,
-    verification,
-    wording,
-)
+from authoring.rules.gate import verification
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.record_kinds import kind_of
 from schemas.gate import CheckName, Gate, Result, Stage
 from schemas.protocol import Protocol
 from schemas.records import Retirement, Vote, Waiver
 
-CHECKS: dict[CheckName, tuple[Callable[[Case], Result], Callable[[Protocol], object]]] = {
-    # name: (its rule, whether a protocol demands it), cheapest first
-    "wording": (wording.check, lambda protocol: True),
-    "anchor": (anchor.check, lambda protocol: protocol.anchor != "none"),
-    "evidence": (evidence.check, lambda protocol: protocol.publishers),
-    "unique": (unique.check, lambda protocol: True),
-    "search": (search.check, lambda protocol: protocol.searches),
-    "models": (models.check, lambda protocol: protocol.samples),
-    "verification": (verification.check, lambda protocol: protocol.approvals),
-    "reviewers": (reviewers.check, lambda protocol: protocol.attempts),
+CHECKS: dict[CheckName, Check] = {
+    name: import_module(f"authoring.rules.gate.{name}").CHECK for name in get_args(CheckName)
 }
+"""Each check is declared in the module that has its name. The cheapest comes first."""
 
 
 def demanded(protocol: Protocol) -> list[CheckName]:
-    return [name for name, (_, demands) in CHECKS.items() if demands(protocol)]
+    return [name for name, check in CHECKS.items() if check.is_demanded(protocol)]
 
 
 def ask_check(case: Case, name: CheckName) -> Result:
-    return _unless_waived(case, name, CHECKS[name][0](case))
+    return _unless_waived(case, name, CHECKS[name].rule(case))
 
 
 def ask_gate(case: Case) -> Gate:
@@ -67,7 +52,7 @@ def stage_of(case: Case, gate: Gate) -> Stage:
 def _unless_waived(case: Case, name: CheckName, result: Result) -> Result:
     if result.clears or not case.bodies(Waiver):
         return result
-    current = {keys.check_key(name, wording, case.draft) for wording in case.wordings}
+    current = {CHECKS[name].waiver_key(wording, case.draft) for wording in case.wordings}
     for lead, waiver in reversed(case.signed(Waiver, current)):
         # Waiving a check that could not run does not excuse a failure that comes to light later.
         if waiver.check == name and (result.status != "failed" or waiver.status == "failed"):

@@ -9,7 +9,6 @@ import json
 
 from authoring.rules.text.words import squeeze
 from schemas.draft import Draft
-from schemas.gate import CheckName
 
 _JSON = json.JSONEncoder(
     sort_keys=True,
@@ -23,14 +22,14 @@ def digest(*parts: object) -> str:
 
 
 def wording_key(draft: Draft) -> str:
-    """What a solver is given: the text and the clip."""
+    """Digest what a solver is given: the text and the clip."""
     anchor = draft.video
     clip = (anchor.video.sha256, anchor.start, anchor.end) if anchor else ""
     return digest(squeeze(draft.question), clip)
 
 
 def text_key(draft: Draft) -> str:
-    """For what was found from the words alone, which no change to a clip can undo."""
+    """Digest the question's words alone, for records that no change to a clip can undo."""
     return digest("text", squeeze(draft.question)) if draft.video else wording_key(draft)
 
 
@@ -39,7 +38,7 @@ def verdict_key(draft: Draft, candidate: str) -> str:
 
 
 def review_key(wording: str, draft: Draft) -> str:
-    """What a verifier reads: text, answer, aliases, trail and citations."""
+    """Digest what a verifier reads: text, answer, aliases, trail and citations."""
     cited = {citation.source for citation in draft.citations}
     sources = tuple(source for source in draft.sources if source.id in cited)
     apart = tuple(one.but(by="") for one in draft.apart)  # an export changes people's names
@@ -47,11 +46,12 @@ def review_key(wording: str, draft: Draft) -> str:
     return digest(wording, draft.model_copy(update=read))
 
 
-def check_key(check: CheckName, wording: str, draft: Draft) -> str:
-    """What a waiver of this check is about."""
-    if check in ("search", "models", "reviewers"):
-        return digest(wording, sorted(draft.answers))
-    if check == "wording":
-        hidden = sorted(name for node in draft.nodes if node.hidden for name in node.names)
-        return digest(wording, sorted(draft.answers), hidden)
-    return review_key(wording, draft)
+def wording_and_answers_key(wording: str, draft: Draft) -> str:
+    """Digest the wording together with the accepted answers."""
+    return digest(wording, sorted(draft.answers))
+
+
+def wording_and_names_key(wording: str, draft: Draft) -> str:
+    """Digest the wording together with the names that it must not give away."""
+    hidden = sorted(name for node in draft.nodes if node.hidden for name in node.names)
+    return digest(wording, sorted(draft.answers), hidden)

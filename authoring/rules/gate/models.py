@@ -2,7 +2,9 @@
 
 from collections import Counter
 
+from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.declaration import Check
 from authoring.rules.text.words import counted
 from schemas.gate import Result
 from schemas.records import Reply, Solver
@@ -78,3 +80,13 @@ def missing_modes(case: Case, solvers: list[Solver]) -> list[str]:
         )
         if needed
     ]
+
+
+CHECK = Check(
+    rule=check,
+    is_demanded=lambda protocol: protocol.samples > 0,
+    waiver_key=keys.wording_and_answers_key,
+    calls_module="panel",
+    grades_answers=True,
+    mended_under="Check",
+)

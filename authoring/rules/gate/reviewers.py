@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.declaration import Check
 from authoring.rules.text.words import counted
 from schemas.gate import Result
 from schemas.protocol import Protocol
@@ -60,3 +62,13 @@ def _outcome(case: Case, attempt: Attempt) -> Outcome | None:
     if attempt.outcome == "answered" and (grade := case.grade(attempt.answer)) != "incorrect":
         return "solve" if grade == "correct" else "ungraded"
     return "miss" if attempt.seconds >= limit * case.protocol.least_effort else None
+
+
+CHECK = Check(
+    rule=check,
+    is_demanded=lambda protocol: protocol.attempts > 0,
+    waiver_key=keys.wording_and_answers_key,
+    calls_module=None,
+    grades_answers=True,
+    mended_under="Check",
+)

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from authoring.rules.gate import keys, queries
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.declaration import Check
 from authoring.rules.text.addresses import clean, host_of, split
 from authoring.rules.text.names import find_names
 from authoring.rules.text.words import counted
@@ -154,3 +155,13 @@ def _searching(result: ResultsPage) -> str:
 def _place(url: str) -> tuple[str, str, str]:
     parts = split(clean(url))
     return host_of(url), unquote(parts.path).rstrip("/"), parts.query
+
+
+CHECK = Check(
+    rule=check,
+    is_demanded=lambda protocol: protocol.searches > 0,
+    waiver_key=keys.wording_and_answers_key,
+    calls_module="searches",
+    grades_answers=False,
+    mended_under="Check",
+)

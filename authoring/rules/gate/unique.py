@@ -4,6 +4,7 @@ import re
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.declaration import Check
 from authoring.rules.text.words import fold
 from authoring.rules.trail.patterns import (
     counted_node,
@@ -170,3 +171,13 @@ def _funnel(case: Case, latest: tuple[Record, Tally] | None) -> Result:
             reason = f"Clue {number} is counted, but not found in the question. Select its words."
             return Result(status="failed", reason=reason)
     return Result(status="passed", reason=summary)
+
+
+CHECK = Check(
+    rule=check,
+    is_demanded=lambda protocol: True,
+    waiver_key=keys.review_key,
+    calls_module="tallies",
+    grades_answers=False,
+    mended_under="Check",
+)

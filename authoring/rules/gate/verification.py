@@ -1,6 +1,8 @@
 """`verification`: enough verifiers approve, and none objects. A lead settles a split."""
 
+from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.declaration import Check
 from authoring.rules.text.words import counted
 from schemas.draft import Draft
 from schemas.gate import Result
@@ -87,3 +89,13 @@ def is_submitted(case: Case) -> bool:
             if not is_current or (record.by in votes and not is_split(case)):
                 return False
     return False
+
+
+CHECK = Check(
+    rule=check,
+    is_demanded=lambda protocol: protocol.approvals > 0,
+    waiver_key=keys.review_key,
+    calls_module=None,
+    grades_answers=False,
+    mended_under="Check",
+)

@@ -1,8 +1,10 @@
 """`wording`: the question gives away neither its answer nor a hidden name, and fits its answer."""
 
+from authoring.rules.gate import keys
 from authoring.rules.gate.advice import advice
 from authoring.rules.gate.answer_kind import wrong_kind
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.leaks import leaks
 from authoring.rules.text.words import fold
 from schemas.draft import Draft
@@ -31,3 +33,13 @@ def lint(draft: Draft) -> list[Finding]:
 
 def _faults(draft: Draft) -> tuple[Finding, ...]:
     return (*leaks(draft), *wrong_kind(draft))
+
+
+CHECK = Check(
+    rule=check,
+    is_demanded=lambda protocol: True,
+    waiver_key=keys.wording_and_names_key,
+    calls_module=None,
+    grades_answers=False,
+    mended_under="Check",
+)

@@ -1,0 +1,28 @@
+"""What each check declares about itself, as `CHECK` in the module that has its name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from authoring.rules.gate.case import Case
+from schemas.draft import Draft
+from schemas.gate import Result
+from schemas.protocol import Protocol
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """The decisions that every check needs. None has a default, so none is overlooked."""
+
+    rule: Callable[[Case], Result]
+    is_demanded: Callable[[Protocol], bool]
+    waiver_key: Callable[[str, Draft], str]
+    """This function digests what a waiver is about, given the wording's key and the draft.
+    An edit that changes the digest ends the waiver."""
+    calls_module: str | None
+    """The module in `checks/` that gathers the check's records, if outside services supply them.
+    It has `make_calls(workspace, case)` and `calls_due(case)`."""
+    grades_answers: bool
+    """Whether the rule needs the judge's verdicts on the answers that solvers gave."""
+    mended_under: Literal["Anchor", "Evidence", "Check"]
+    """The step of the editor to which an author is sent when the check fails."""
