@@ -34,4 +34,5 @@
   });
   new MutationObserver(look).observe(document, { childList: true, subtree: true });
   setInterval(look, 300);
+  addEventListener("pagehide", look); // A reload may come before the next look.
 })();
