@@ -5,8 +5,12 @@ BacktrailError
 │   ├── NotFoundError
 │   ├── NotAllowedError
 │   └── ConflictError    somebody else changed it first
+├── CallNotMadeError     a model or an engine was not asked, so nothing is recorded (exit status 2)
+│   ├── ForbiddenServiceError  the set does not let that service see this text
+│   └── StoppedError     the run was cancelled, has reached its cap or has given up
 ├── StorageError         the workspace could not be read or written (exit status 2)
 └── OutsideError         an outside service could not be asked (exit status 3)
+    ├── BusyError        a model's server had a passing fault, so a retry may work
     ├── CutOffError      a model's reply reached its max_tokens
     ├── QueryRefusedError  a search engine works, but will not take this one search
     └── TooSlowError     it was reached, but gave up on this one request
@@ -33,12 +37,31 @@ class ConflictError(InputError):
     pass
 
 
+class CallNotMadeError(BacktrailError):
+    pass
+
+
+class ForbiddenServiceError(CallNotMadeError):
+    pass
+
+
+class StoppedError(CallNotMadeError):
+    pass
+
+
 class StorageError(BacktrailError):
     pass
 
 
 class OutsideError(BacktrailError):
     pass
+
+
+class BusyError(OutsideError):
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+        """The seconds that the server asked us to wait, if it said."""
 
 
 class CutOffError(OutsideError):

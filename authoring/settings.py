@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
+from urllib.parse import urlsplit
 
 import tomlkit
 from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
@@ -166,6 +167,16 @@ class SpeechSettings(Model):
         return "" if model == "off" else model
 
 
+VENDOR_HOSTS = {
+    "openai": "api.openai.com",
+    "openai-chat": "api.openai.com",
+    "openai-responses": "api.openai.com",
+    "anthropic": "api.anthropic.com",
+    "google": "generativelanguage.googleapis.com",
+}
+"""The server that each vendor's provider uses, unless a model has a `base_url`."""
+
+
 class ModelSettings(Model):
     model: str = Field(description="`provider:name`, such as `openai-chat:smol`.")
     base_url: str | None = Field(default=None, description="A server other than the provider's.")
@@ -191,6 +202,9 @@ class ModelSettings(Model):
         default=None, ge=0, allow_inf_nan=False, description="US dollars a million tokens written."
     )
     per_minute: int | None = Field(default=None, gt=0, description="The most calls in a minute.")
+    max_searches: int = Field(
+        default=50, gt=0, description="The most searches that OpenAI or Anthropic runs for one try."
+    )
 
     @model_validator(mode="after")
     def _has_both_prices(self) -> Self:
@@ -201,6 +215,18 @@ class ModelSettings(Model):
     @property
     def sees(self) -> bool:
         return not self.base_url if self.images is None else self.images
+
+    @property
+    def service(self) -> str:
+        """The name of whoever receives the model's prompts: its provider, or its own server."""
+        provider = self.model.partition(":")[0]
+        if self.base_url:
+            server = urlsplit(self.base_url).netloc.rpartition("@")[2].lower()
+            host = server.removesuffix(":443")
+            provider = next((name for name, home in VENDOR_HOSTS.items() if home == host), "")
+            if not provider:
+                return server or self.base_url
+        return provider.partition("-")[0]  # `openai-chat` and `openai` are one vendor.
 
     def token_limit(self, *, reasoning: bool) -> int:
         """The max_tokens of a request. Some models that cannot reason refuse the larger default."""
@@ -252,6 +278,10 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
+
+    @property
+    def judge_model(self) -> ModelSettings | None:
+        return self.models[self.judge.model] if self.judge.model else None
 
     @model_validator(mode="after")
     def _models_exist(self) -> Self:

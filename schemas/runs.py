@@ -16,7 +16,6 @@ class Run(Model):
     solver: Solver | None = Field(description="None: its predictions came in a file.")
     samples: int = Field(ge=1, description="For each question.")
     cap: float | None = Field(default=None, description="In US dollars.")
-    judge_spent: float = Field(default=0, description="In US dollars; it counts towards the cap.")
     settings: dict[str, JsonValue] = Field(default={}, description="All that it ran with; no key.")
     by: str
     started_at: datetime

@@ -14,6 +14,8 @@ from schemas.studies import Tier
 
 Role = Literal["lead", "author", "reviewer"]
 Split = Literal["public", "private"]
+ServiceLimit = Literal["questions", "nothing"]
+"""All that a set lets an outside service see: questions without answers or trails, or nothing."""
 OTHER_TOPIC = "Other"
 TOPICS = (
     "Film and TV",
@@ -37,6 +39,9 @@ class QuestionSet(Model):
     topics: tuple[str, ...] = TOPICS
     quotas: dict[str, int] = Field(default={}, description="How many are wanted, by topic.")
     guidelines: str = ""
+    service_limits: dict[str, ServiceLimit] = Field(
+        default={}, description="What each named service may see. Any other may see everything."
+    )
 
 
 class Entry(Model):

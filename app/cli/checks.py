@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from app.cli import questions
 from app.cli.command import Call, QuestionId
-from app.cli.output import DONE, INCONCLUSIVE, REFUSED, Line, Report, note
+from app.cli.output import DONE, INCONCLUSIVE, REFUSED, Line, Report, note, progress_notes
 from authoring.errors import InputError
 from authoring.rules.text.words import counted
 
@@ -30,7 +30,6 @@ def check(
     from authoring.checks import bulk
     from authoring.checks.forecast import estimate
     from authoring.questions.views import show
-    from authoring.work.runner import Standing
 
     if bool(ids) == (set_name is not None):
         raise InputError("Name either some questions by id, or a whole set with --set.")
@@ -44,14 +43,17 @@ def check(
     due = estimate(workspace.settings, cases.values(), names)
     note(f"Calls due: {', '.join(f'{n:,} to {name}' for name, n in due.items()) or 'none'}.")
 
-    def tell(standing: Standing) -> None:
-        if standing.stopped or standing.done == standing.total:
-            note(standing.summary)
-        elif standing.done % max(1, standing.total // 50) == 0:
-            note(f"Checking ({standing.done:,} of {standing.total:,} done)...")
-
     view_of = cache(partial(show, workspace, actor))  # most are read while others are asked
-    stopped = bulk.check_many(workspace, actor, cases, names, tell=tell, then=view_of).stopped
+    progress = bulk.check_many(
+        workspace,
+        actor,
+        cases,
+        names,
+        set_name=set_name,
+        on_progress=progress_notes(),
+        after_question=view_of,
+    )
+    note(bulk.summary_of(progress))
     views = [view_of(question_id) for question_id in cases]
 
     results = [r for view in views for name, r in view.gate.items() if name in (names or view.gate)]
@@ -59,9 +61,10 @@ def check(
     lines: list[Line] = [line for view in views for line in (*questions.question_lines(view), "")]
     tally = "".join(f", {number} {stage}" for stage, number in stages.items())
     lines.append(f"{counted(len(views), 'question')}{tally}.")
-    if stopped:
+    if progress.stopped:
         status = INCONCLUSIVE
-        lines.append("Stopped at the spending cap. Check again to go on, or raise spending_cap.")
+        way_on = ", or raise spending_cap" if progress.stopped == "cap" else ""
+        lines.append(progress.stop_notice(f"Check again to go on{way_on}."))
     elif status == REFUSED:
         lines.append("Next: do what the unmet checks say, and check again.")
     elif status == INCONCLUSIVE:

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from app.cli.command import Call, SetName
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note, note_progress, table
+from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note, progress_notes, table
 from authoring.rules.text.words import counted
 
 if TYPE_CHECKING:
     from authoring.evaluation.results import Results
-    from authoring.work.runner import Standing
 
 Release = Annotated[int | None, Option(metavar="N", help="Default: the latest release.")]
 Name = Annotated[str, Option(metavar="TEXT", help="Its name on the leaderboard.")]
@@ -92,7 +91,7 @@ def list_(call: Call, set_name: SetName) -> Report:
         for one in runs
     ]
     lines: list[Line] = [*table(rows)] or ["No runs yet. See 'backtrail eval run --help'."]
-    listed = [one.model_dump(mode="json", exclude={"revisions", "judge_spent"}) for one in runs]
+    listed = [one.model_dump(mode="json", exclude={"revisions"}) for one in runs]
     return Report({"runs": listed}, lines)
 
 
@@ -104,20 +103,16 @@ def _finish(call: Call, run_id: str, cap: float | None = None, *, retry: bool = 
     from authoring.evaluation.due_work import carry_on
     from authoring.evaluation.runs import reopen_run
 
-    def tell(doing: str, standing: "Standing") -> None:
-        if not standing.stopped:
-            note_progress(doing, standing.done, standing.total)
-
     reopen_run(call.workspace, call.actor, run_id, cap)
-    return _report(call, carry_on(call.workspace, call.actor, run_id, retry, tell))
+    return _report(call, carry_on(call.workspace, call.actor, run_id, retry, progress_notes()))
 
 
 def _report(call: Call, results: "Results") -> Report:
     from dataclasses import asdict
 
     from authoring.evaluation import scores
-    from authoring.evaluation.due_work import AT_CAP
     from authoring.evaluation.runs import progress_of
+    from authoring.work.progress import AT_CAP
 
     run, found = results.run, scores.score(results)
     progress = progress_of(call.workspace, call.actor, run.id)

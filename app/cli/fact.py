@@ -1,14 +1,11 @@
 """Checking the citations of reports."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from app.cli.command import Call, SetName
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note_progress, table
-
-if TYPE_CHECKING:
-    from authoring.work.runner import Standing
+from app.cli.output import DONE, INCONCLUSIVE, Line, Report, progress_notes, table
 
 
 def fact(
@@ -26,11 +23,10 @@ def fact(
     from authoring.reports.fact_scores import figures
     from authoring.reports.models import judge_name
 
-    def tell(standing: "Standing") -> None:
-        note_progress("Checking addresses", standing.done, standing.total)
-
     workspace = call.workspace
-    totals = run_fact(workspace, call.actor, set_name, system, retry=retry, tell=tell)
+    totals = run_fact(
+        workspace, call.actor, set_name, system, retry=retry, on_progress=progress_notes()
+    )
     judge = judge_name(workspace.settings)
     lines: list[Line] = [f"Citations in {set_name}, judged by {judge}."]
     for name, one in totals.items():

@@ -45,6 +45,7 @@ COMMANDS: dict[str, Command] = {
     "capture": capture.capture,
     "publishers": publishers.publishers,
     "set create": sets.create,
+    "set services": sets.services,
     "user add": sets.add_user,
     "user invite": sets.invite_user,
     "user deactivate": sets.deactivate_user,
@@ -143,7 +144,7 @@ def _program() -> typer.Typer:
     groups = {name: typer.Typer(help=about) for name, about in GROUPS.items()}
     for words, command in COMMANDS.items():
         group, _, name = words.rpartition(" ")
-        checked = command if group in ("report", "user") else sets.for_questions(command)
+        checked = command if group in ("report", "user", "set") else sets.for_questions(command)
         add_command(groups[group] if group else program, name, checked)
     for name, commands in groups.items():
         program.add_typer(commands, name=name)

@@ -4,9 +4,13 @@ import json
 import re
 import shlex
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import typer
+
+if TYPE_CHECKING:
+    from authoring.work.progress import WorkProgress
+    from authoring.work.runner import OnProgress
 
 DONE, REFUSED, WRONG_INPUT, INCONCLUSIVE = range(4)
 
@@ -45,10 +49,23 @@ def note(text: str) -> None:
     typer.echo(_plain(text), err=True)
 
 
-def note_progress(doing: str, done: int, total: int) -> None:
-    """About twenty times in all."""
-    if total and done % max(1, total // 20) == 0:
-        note(f"{doing} ({done:,} of {total:,} done)...")
+def progress_notes() -> "OnProgress":
+    """Return a function that reports a run's progress: each pause, and each twentieth of a step."""
+    last_note = ""
+
+    def report(progress: "WorkProgress") -> None:
+        nonlocal last_note
+        done, total = progress.done, progress.total
+        if progress.pause_notice:
+            text = progress.pause_notice
+        elif total and not progress.stopped and done % max(1, total // 20) == 0:
+            text = f"{progress.step} ({done:,} of {total:,} done)..."
+        else:
+            return
+        if text != last_note:
+            note(last_note := text)
+
+    return report
 
 
 def table(rows: list[tuple[str, ...]]) -> list[str]:

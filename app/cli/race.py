@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from app.cli.command import Call, SetName
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note_progress, table
+from app.cli.output import DONE, INCONCLUSIVE, Line, Report, progress_notes, table
 from authoring.errors import InputError
 from authoring.rules.text.words import counted
 
 if TYPE_CHECKING:
     from authoring.reports.race import Board, Entrant
-    from authoring.work.runner import Standing
 
 
 def race(
@@ -31,15 +30,12 @@ def race(
     from authoring.reports.race_runs import leaderboard, run_race
     from authoring.store.files import whole_file
 
-    def tell(standing: "Standing") -> None:
-        note_progress("Asking the judge", standing.done, standing.total)
-
     here = (call.workspace, call.actor, set_name, system)
     if out and len(leaderboard(*here).entrants) > 1:
         raise InputError("--out holds one system's scores. Name the system with --system.")
     if out and (out.is_dir() or out.resolve().parent == call.workspace.root):
         raise InputError(f"{out} is a folder, or belongs to the workspace. Name another file.")
-    ran = run_race(*here, both_orders=both_orders, tell=tell)
+    ran = run_race(*here, both_orders=both_orders, on_progress=progress_notes())
     board = ran.board
     if out:
         with whole_file(out) as stream:

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from app.cli.command import Call, Command
-from app.cli.output import Coloured, Line, Report
+from app.cli.command import Call, Command, SetName
+from app.cli.output import Coloured, Line, Report, table
+from authoring.errors import InputError
 
 
 def for_questions(command: Command) -> Command:
@@ -52,6 +53,46 @@ def create(
     lines.append(f"Next: write in the app, or {call.hint(*command, 'FILE', '--set', made.name)}")
     fields = {"set": made.name, "language": made.language, "protocol": made.protocol.model_dump()}
     return Report({**fields, "kind": kind, "lacking": lacking}, lines)
+
+
+def services(
+    call: Call,
+    set_name: SetName,
+    forbid: Annotated[
+        list[str] | None, Option(metavar="SERVICE", help="It may see nothing of the set.")
+    ] = None,
+    questions_only: Annotated[
+        list[str] | None,
+        Option(metavar="SERVICE", help="It may see questions, but no answers or trails."),
+    ] = None,
+    allow: Annotated[
+        list[str] | None, Option(metavar="SERVICE", help="It may see everything.")
+    ] = None,
+) -> Report:
+    """Show or limit what models and search engines may see of a set."""
+    from authoring.sets.privacy import MAY_SEE, limit_services, list_services
+    from schemas.sets import ServiceLimit
+
+    wanted: dict[ServiceLimit | None, list[str]] = {
+        "nothing": forbid or [],
+        "questions": questions_only or [],
+        None: allow or [],
+    }
+    changes: dict[str, ServiceLimit | None] = {}
+    for limit, names in wanted.items():
+        for name in names:
+            if changes.setdefault(name, limit) != limit:
+                raise InputError(f"{name} was given two different limits. Give it one.")
+    limit_services(call.workspace, call.actor, set_name, changes)
+    listed = list_services(call.workspace, call.actor, set_name)
+    rows = [(use.service, MAY_SEE[use.limit], ", ".join(use.uses)) for use in listed]
+    lines: list[Line] = [*table([("Service", "May see", "Used for"), *rows])]
+    fields = [
+        {"service": use.service, "sees": use.limit or "everything", "uses": use.uses}
+        for use in listed
+    ]
+    nothing = ["No model or outside search engine is set up, so there is nothing to limit."]
+    return Report({"set": set_name, "services": fields}, lines if listed else [*nothing])
 
 
 def add_user(

@@ -23,8 +23,7 @@ def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
     progress = partial(desk.jobs.progress, CHECK_SET, desk.actor, desk.set.name)
 
     def so_far() -> str:
-        standing = bulk.standing_of(*here)
-        return standing.summary if standing else ""
+        return bulk.summary_of(bulk.progress_of_check(*here))
 
     settings = desk.workspace.settings
     heading("Check the whole set" if ids is None else f"Check {len(ids):,} selected")

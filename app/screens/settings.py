@@ -5,7 +5,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from app.desk import Desk, choose
-from app.screens import people, services
+from app.screens import people, privacy, services
 from app.widgets.actions import act, ask
 from app.widgets.parts import pick_part
 from app.widgets.protocol import pick_preset
@@ -23,7 +23,7 @@ def draw(desk: Desk) -> None:
         return
     if lacking := what_is_lacking(desk.workspace, desk.actor, desk.set.name):
         st.info(md(f"To release anything, {desk.set.name} still needs {', '.join(lacking)}."))
-    parts = {"People": people.draw, "Protocol": _protocol}
+    parts = {"People": people.draw, "Protocol": _protocol, "Privacy": privacy.draw}
     if desk.leads_every_set:
         parts = {**services.PARTS, **parts, "New set": _new_set}
     part = pick_part(parts, "part")

@@ -1,24 +1,25 @@
 """Checking many questions at once: doing it, up to a cap, and how far it has got."""
 
 from collections.abc import Callable, Collection
-from datetime import datetime
-from pathlib import Path
 
-from authoring.checks.due_work import run_due
+from authoring.checks.due_work import check_question
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise, cases_by_id, questions_in, read_set
-from authoring.rules.gate import keys
+from authoring.questions.access import cases_by_id, find_set, questions_in, read_set
 from authoring.rules.gate.case import Case
-from authoring.store.files import whole_file
-from authoring.store.tables import now
-from authoring.work.runner import Standing, Stopped, Stored, work_through
+from authoring.rules.gate.keys import digest
+from authoring.rules.text.words import counted
+from authoring.work.progress import Work, WorkProgress, read_progress, request_run, request_stop
+from authoring.work.runner import OnProgress, Runner, ignore_progress, resumed, started
 from authoring.workspace import Workspace
 
 
 def cases_of(
     workspace: Workspace, actor: Actor, set_name: str, among: Collection[str] | None = None
 ) -> dict[str, Case]:
-    """The questions that are not retired, by id. They hold answers, so show only what follows."""
+    """Return the set's questions that are not retired, by id.
+
+    No exposure is recorded, so the caller must show nobody their answers or trails.
+    """
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
         ids, _ = questions_in(db, set_name)
         wanted = set(ids).intersection(ids if among is None else among)
@@ -32,70 +33,70 @@ def check_many(
     ids: Collection[str],
     only: Collection[str] = (),
     *,
-    tell: Callable[[Standing], object] = lambda standing: None,
-    then: Callable[[str], object] = lambda question_id: None,
-    cancelled: Callable[[], bool] = lambda: False,
-    before: Standing | None = None,
-) -> Standing:
-    """Run what is due for these questions."""
+    set_name: str | None = None,
+    on_progress: OnProgress = ignore_progress,
+    after_question: Callable[[str], object] = lambda question_id: None,
+) -> WorkProgress:
+    """Run what is due for these questions now. `set_name` says that they are that whole set."""
+    work = _work_on(set_name) if set_name else Work("checks of questions", digest(sorted(ids)))
+    with started(workspace, actor, work, on_progress) as runner:
+        return _check_each(runner, ids, only, after_question)
 
-    def check(question_id: str, stored: Stored, stopped: Stopped) -> bool:
-        return run_due(workspace, actor, question_id, only, stored, stopped)
 
-    cap = workspace.settings.spending_cap
-    return work_through(
-        workspace, ids, check, cap, tell=tell, then=then, cancelled=cancelled, before=before
-    )
+def request_check(workspace: Workspace, actor: Actor, set_name: str) -> None:
+    """Record that a lead asked for the set to be checked. A worker then calls `check_set`."""
+    with workspace.database.transaction() as db:
+        find_set(db, actor, set_name, Action.LEAD)
+        request_run(db, _work_on(set_name))
 
 
 def check_set(
-    workspace: Workspace,
-    actor: Actor,
-    set_name: str,
-    since: datetime,
-    among: Collection[str] | None = None,
+    workspace: Workspace, actor: Actor, set_name: str, among: Collection[str] | None = None
 ) -> None:
-    """The run that was asked for at `since`. After a crash, what it had spent still counts."""
-    cases, before = cases_of(workspace, actor, set_name, among), Standing()
-    for case in cases.values():
-        for record in case.records:
-            if record.at >= since and record.by == actor.name:
-                before = before.paying(record.body)
-    mark = _file(workspace, set_name, "cancelled")
-    check_many(
-        workspace,
-        actor,
-        cases,
-        tell=lambda new: _write(_file(workspace, set_name, "json"), new.model_dump_json()),
-        cancelled=lambda: mark.exists() and datetime.fromisoformat(mark.read_text()) >= since,
-        before=before,
-    )
+    """Run what is due for the set's questions, or for those `among` them, as last requested."""
+    ids = cases_of(workspace, actor, set_name, among)
+    with resumed(workspace, actor, _work_on(set_name), workspace.settings.spending_cap) as runner:
+        _check_each(runner, ids)
 
 
 def cancel(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    """Have the set's jobs so far start no more calls."""
-    authorise(workspace, actor, Action.LEAD, set_name)
-    _write(_file(workspace, set_name, "cancelled"), now().isoformat())
+    """Have the run over this set start no more calls."""
+    with workspace.database.transaction() as db:
+        find_set(db, actor, set_name, Action.LEAD)
+        request_stop(db, _work_on(set_name))
 
 
-def standing_of(workspace: Workspace, actor: Actor, set_name: str) -> Standing | None:
-    """How far the set's latest job has got."""
-    authorise(workspace, actor, Action.LEAD, set_name)
-    try:
-        return Standing.model_validate_json(_file(workspace, set_name, "json").read_bytes())
-    except (OSError, ValueError):
-        return None
+def progress_of_check(workspace: Workspace, actor: Actor, set_name: str) -> WorkProgress:
+    """Return how far the latest run over this set has got."""
+    with workspace.database.transaction(writes=False) as db:
+        find_set(db, actor, set_name, Action.LEAD)
+        return read_progress(db, _work_on(set_name))
 
 
-def forget_standing(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    authorise(workspace, actor, Action.LEAD, set_name)
-    _file(workspace, set_name, "json").unlink(missing_ok=True)
+def summary_of(progress: WorkProgress) -> str:
+    """Describe a run of checks in a few sentences. The result is empty if none has begun."""
+    if not progress.step:
+        return ""
+    sentences = (
+        f"Checked {progress.done:,} of {counted(progress.total, 'question')}.",
+        f"Spent ${progress.spent:,.2f}." if progress.spent else "",
+        progress.price_notice,
+        progress.stop_notice("Check again to go on.") or progress.pause_notice,
+    )
+    return " ".join(filter(None, sentences))
 
 
-def _file(workspace: Workspace, set_name: str, ending: str) -> Path:
-    return workspace.root / "runs" / f"{keys.digest(set_name)}.{ending}"
+def _work_on(set_name: str) -> Work:
+    return Work("checks of a set", set_name)
 
 
-def _write(path: Path, text: str) -> None:
-    with whole_file(path) as stream:
-        stream.write(text.encode())
+def _check_each(
+    runner: Runner,
+    ids: Collection[str],
+    only: Collection[str] = (),
+    after_question: Callable[[str], object] = lambda question_id: None,
+) -> WorkProgress:
+    def check(question_id: str) -> None:
+        check_question(runner, question_id, only)
+
+    return runner.work_through("Checking", ids, check, after_item=after_question)

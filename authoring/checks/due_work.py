@@ -1,8 +1,8 @@
 """Do what is due for a question. Running it again repeats nothing that was answered."""
 
 import threading
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Collection
+from dataclasses import replace
 
 from filelock import FileLock
 
@@ -11,22 +11,22 @@ from authoring.checks.observed import Observed, calls_modules
 from authoring.checks.rulings import rule_by_graph
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import open_question
+from authoring.questions.access import authorise_question, open_question
 from authoring.rules.gate.anchor import unmarked
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import CHECKS, ask_check, demanded, is_retired
 from authoring.rules.gate.keys import digest
 from authoring.solving import footage
+from authoring.work.disclosure import Material
+from authoring.work.model_calls import ModelCalls
+from authoring.work.progress import Work
+from authoring.work.runner import Runner, resumed, started
 from authoring.workspace import Workspace
 from schemas.gate import CheckName
-from schemas.records import Body, Waiver
+from schemas.records import Solver, Waiver
 
 _TURN = threading.Lock()
 """Threads queue here for the database, since SQLite makes them sleep and try again."""
-
-
-class _StoppedError(Exception):
-    pass
 
 
 def checks_to_run(case: Case, only: Collection[str] = ()) -> list[CheckName] | None:
@@ -47,46 +47,62 @@ def grades_answers(only: Collection[str]) -> bool:
     return any(check.grades_answers for name, check in CHECKS.items() if not only or name in only)
 
 
+def work_on(question_id: str) -> Work:
+    return Work("checks of a question", question_id)
+
+
 def run_due(
     workspace: Workspace,
     actor: Actor,
     question_id: str,
     only: Collection[str] = (),
-    stored: Callable[[Body], object] = lambda body: None,
-    stopped: Callable[[], object] = lambda: False,
-) -> bool:
+    member: Solver | None = None,
+) -> None:
+    """Run one question's automatic checks now. The arguments are those of `check_question`."""
+    authorise_question(workspace, actor, question_id, Action.WRITE)
+    with started(workspace, actor, work_on(question_id)) as runner:
+        check_question(runner, question_id, only, member)
+
+
+def resume_due(workspace: Workspace, actor: Actor, question_id: str) -> None:
+    """Run one question's automatic checks, as the job that somebody asked for earlier."""
+    authorise_question(workspace, actor, question_id, Action.WRITE)
+    cap = workspace.settings.spending_cap
+    with resumed(workspace, actor, work_on(question_id), cap) as runner:
+        check_question(runner, question_id)
+
+
+def check_question(
+    runner: Runner, question_id: str, only: Collection[str] = (), member: Solver | None = None
+) -> None:
     """Run the automatic checks on the latest revision: all that are due, or only those named.
 
-    `stopped` is asked between outside calls. The result says whether the run got to the end.
+    With a `member`, the rest of the panel is not asked. If the run must stop, this raises
+    StoppedError before the next outside call.
     """
+    workspace, actor = runner.workspace, runner.actor
     latest: Case
 
     def store(observed: Observed) -> None:
         nonlocal latest
-        if stopped():
-            raise _StoppedError
         for body, key in observed:
             with _TURN, open_question(workspace, actor, question_id, Action.WRITE) as question:
                 question.add(body, key)
             latest = question.case
-            stored(body)
-            if stopped():
-                raise _StoppedError
 
     # What is due is read under the lock, so whoever comes second pays for nothing twice.
-    # The system frees it when its holder dies.
-    with FileLock(workspace.root / "locks" / digest(question_id)), suppress(_StoppedError):
-        with _TURN, open_question(workspace, actor, question_id, Action.WRITE) as question:
-            case = latest = question.case
-            language = question.set.language
+    # The system frees the lock when its holder dies.
+    with FileLock(workspace.root / "locks" / digest(question_id)):
+        with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
+            latest = question.case
+        case = replace(latest, panel=(member,)) if member else latest
         if (names := checks_to_run(case, only)) is None:
-            return True
+            return
+        calls = ModelCalls(runner, Material(question.set.name, question_id))
         for module in calls_modules(names):
-            store(module.make_calls(workspace, case))
+            store(module.make_calls(calls, case))
         if grades_answers(only):
-            store(judge_answers(workspace, latest))
-        store(rule_by_graph(workspace, latest, language))
+            store(judge_answers(calls, latest))
+        store(rule_by_graph(workspace, latest, question.set.language))
         if case.draft.video and not unmarked(case.draft.video):
-            footage.clip(workspace, case.draft.video)  # now, so that no solver's clock runs
-        return True
-    return False
+            footage.clip(workspace, case.draft.video)  # Cut it now, while no solver's clock runs.

@@ -48,7 +48,7 @@ def _due(case: Case, only: Collection[str] = ()) -> Sums:
         return due
     for module in calls_modules(names):
         due.update(module.calls_due(case))
-    if case.judge and grades_answers(only):
+    if case.judge and grades_answers(only) and not case.services.judge_refusal():
         due["judge",] += len(case.ungraded)
     return due
 

@@ -1,33 +1,67 @@
-"""Asking the judge about answers."""
+"""Having the judge grade a question's answers, or the answers in a file."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from authoring.checks.observed import Observed
-from authoring.errors import InputError, OutsideError
+from authoring.errors import InputError
+from authoring.people.permissions import OWNER
 from authoring.reading.jsonl import rows
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.grading.grader import by_rules
-from authoring.settings import FILE_NAME, ModelSettings, load_settings
-from authoring.solving.judge import judge
-from authoring.workspace import Workspace
+from authoring.rules.grading.precedence import needs_judge
+from authoring.settings import FILE_NAME, load_settings
+from authoring.solving.judge import grade_answer
+from authoring.work.model_calls import ModelCalls
+from authoring.work.progress import Work
+from authoring.work.runner import started
+from authoring.workspace import open_workspace
 from schemas.records import Verdict
 
+_Item = tuple[str, tuple[str, ...], str]
+"""A question, its accepted answers and the candidate to grade."""
 
-def judge_answers(workspace: Workspace, case: Case) -> Observed:
-    if not (name := workspace.settings.judge.model):
+
+def judge_answers(calls: ModelCalls, case: Case) -> Observed:
+    """Ask the judge about each answer that waits for a verdict, if the set allows that."""
+    if not case.judge or case.services.judge_refusal():
         return
-    draft, model = case.draft, workspace.settings.models[name]
-    for candidate in case.candidates:
-        if case.grade(candidate) == "unsure":
-            verdict = _ask(model, draft.question, draft.answers, candidate)
-            yield verdict, keys.verdict_key(draft, candidate)
+    draft = case.draft
+    for candidate in case.ungraded:
+        verdict = grade_answer(calls, draft.question, draft.answers, candidate)
+        yield verdict, keys.verdict_key(draft, candidate)
 
 
 def grade_file(root: Path, file: Path) -> dict[int, Verdict]:
-    """Grade each line of a file. With no workspace at `root`, rules alone decide."""
+    """Grade each line of a file, by its number. Without a judge at `root`, rules alone decide."""
+    items = _read_items(file)
+    root = root.expanduser()
+    if not ((root / FILE_NAME).is_file() and load_settings(root).judge.model):
+        grade_by_rules = cache(by_rules)
+        return {number: grade_by_rules(*item) for number, item in items.items()}
+    verdicts: dict[_Item, Verdict] = {}
+    with started(open_workspace(root), OWNER, Work("grading", str(file.resolve()))) as runner:
+
+        def grade(item: _Item) -> None:
+            verdicts[item] = grade_answer(ModelCalls(runner, None), *item)
+
+        progress = runner.work_through("Grading", dict.fromkeys(items.values()), grade)
+    reason = progress.stop_notice("Grade the remaining lines in another run.")
+    return {
+        number: verdicts.get(item) or _without_judge(item, reason) for number, item in items.items()
+    }
+
+
+def _without_judge(item: _Item, reason: str) -> Verdict:
+    """Grade an item that a stopped run did not reach, as far as the rules can."""
+    verdict = by_rules(*item)
+    if needs_judge(verdict.grade, is_final=verdict.final):
+        return verdict.but(grade="unsure", reason=reason)
+    return verdict
+
+
+def _read_items(file: Path) -> dict[int, _Item]:
     items = {}
     for number, row in rows(file):
         if isinstance(row, str):
@@ -42,23 +76,4 @@ def grade_file(root: Path, file: Path) -> dict[int, Verdict]:
         items[number] = (str(question), tuple(gold), str(candidate))
     if not items:
         raise InputError(f"{file} is empty. It needs a question, gold and candidate on each line.")
-    root = root.expanduser()
-    settings = load_settings(root) if (root / FILE_NAME).is_file() else None
-
-    @cache
-    def decide(question: str, answers: tuple[str, ...], candidate: str) -> Verdict:
-        verdict = by_rules(question, answers, candidate)
-        if verdict.grade == "correct" or verdict.final or not (settings and settings.judge.model):
-            return verdict
-        return _ask(settings.models[settings.judge.model], question, answers, candidate)
-
-    return {number: decide(*item) for number, item in items.items()}
-
-
-def _ask(model: ModelSettings, question: str, answers: Sequence[str], candidate: str) -> Verdict:
-    """Return the judge's verdict, which is `unsure`, with the reason, if it gave none."""
-    verdict = Verdict(candidate=candidate, grade="unsure", grader="judge")
-    try:
-        return verdict.but(grade=judge(model, question, answers, candidate))
-    except OutsideError as error:
-        return verdict.but(reason=str(error))
+    return items

@@ -7,7 +7,7 @@ from typing import Protocol, cast
 from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import CHECKS
-from authoring.workspace import Workspace
+from authoring.work.model_calls import ModelCalls
 from schemas.gate import CheckName
 from schemas.records import Body
 
@@ -18,8 +18,8 @@ Observed = Iterator[tuple[Body, str]]
 class CallsModule(Protocol):
     """The module that a check names as its `calls_module`."""
 
-    def make_calls(self, workspace: Workspace, case: Case) -> Observed:
-        """Make the calls that are due, and yield a record of each."""
+    def make_calls(self, calls: ModelCalls, case: Case) -> Observed:
+        """Make the calls that are due and that the set allows, and yield a record of each."""
 
     def calls_due(self, case: Case) -> Sums:
         """Count the calls that are due, under ("searches",), ("judge",) and ("model", label)."""

@@ -1,4 +1,4 @@
-"""Running the searches that are due."""
+"""The calls of the `search` check, which run the searches that are due."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -14,15 +14,19 @@ from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate import keys, queries, search
 from authoring.rules.gate.case import Case
 from authoring.rules.text.words import squeeze
+from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import ResultsPage, Sighting
 from schemas.sources import FirstPage
 
-_SPARE = 3  # for searches that find nothing
+_SPARE = 3
+"""So many searches may find nothing before the check stops trying others."""
 
 
 def calls_due(case: Case) -> Sums:
+    if search.refusal(case):
+        return Sums()
     draft, answered = case.draft, search.answered(case)
     own = sum(
         not queries.refusal(draft, query, answered)
@@ -31,9 +35,11 @@ def calls_due(case: Case) -> Sums:
     return Sums({("searches",): max(own, case.protocol.searches - len(answered))})
 
 
-def make_calls(workspace: Workspace, case: Case) -> Observed:
+def make_calls(calls: ModelCalls, case: Case) -> Observed:
     """Run the author's own searches, then as many of ours as are still needed."""
-    draft, needed = case.draft, case.protocol.searches
+    if search.refusal(case):
+        return
+    workspace, draft, needed = calls.workspace, case.draft, case.protocol.searches
     answered = search.answered(case)
     own = queries.honest(draft, draft.searches)
     # A search that found nothing is worth repeating only while the check still lacks pages.
@@ -44,6 +50,9 @@ def make_calls(workspace: Workspace, case: Case) -> Observed:
             return
         if queries.refusal(draft, query, answered + empty):
             continue
+        calls.runner.checkpoint()
+        allowed = calls.showing(search.content_of(draft, query))
+        allowed.require_allowed(workspace.settings.search.engine)
         try:
             sent, page = _search(workspace, query, may_reword=query not in own)
         except OutsideError as error:

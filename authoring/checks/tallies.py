@@ -7,7 +7,7 @@ from authoring.outside.background import Background, in_background
 from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate import unique
 from authoring.rules.gate.case import Case
-from authoring.workspace import Workspace
+from authoring.work.model_calls import ModelCalls
 from schemas.pattern import Count
 from schemas.records import Tally
 
@@ -17,8 +17,9 @@ def calls_due(case: Case) -> Sums:
     return Sums()
 
 
-def make_calls(workspace: Workspace, case: Case) -> Observed:
+def make_calls(calls: ModelCalls, case: Case) -> Observed:
     """Count the items that fit all the clues, unless that count is on record."""
+    workspace = calls.workspace
     key, latest = unique.tally_key(case), unique.latest_tally(case)
     if not (case.protocol.funnel and key) or (latest and _is_known(latest[1])):
         return

@@ -4,14 +4,16 @@ import json
 
 from authoring.drafting.drafts import Suggestion
 from authoring.errors import InputError, NotFoundError, OutsideError
-from authoring.outside.models import ask
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
 from authoring.questions.editing import change, save
 from authoring.rules.gate.wording import lint
+from authoring.work.disclosure import Material
+from authoring.work.model_calls import ModelCalls
+from authoring.work.progress import Work
+from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.records import Sent
 from schemas.sets import OTHER_TOPIC
 from schemas.sources import GRAPH_STATEMENT
 
@@ -58,9 +60,10 @@ def rewrite(
         raise InputError(f"Nothing was sent to the model. {leaks[0].message}")
     question = json.dumps(draft.question, ensure_ascii=False)
     prompt = _PROMPT.format(language=language.strip() or "English", question=question)
-    with open_question(workspace, actor, question_id, Action.WRITE) as opened:
-        opened.add(Sent(service=model.model))
-    text = ask(model, prompt).text
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as opened:
+        material = Material(opened.set.name, question_id, content="questions")
+    with started(workspace, actor, Work("rewording", question_id)) as runner:
+        text = ModelCalls(runner, material).ask(model, prompt).text
     if text.startswith('"') and text.endswith('"') and '"' not in text[1:-1]:
         text = text[1:-1].strip()
     if not text:

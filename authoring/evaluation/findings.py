@@ -20,10 +20,13 @@ from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import answer_item, is_an_answer, open_rivals
 from authoring.rules.grading.grader import grade, normal_form
 from authoring.rules.text.words import fold, squeeze
-from authoring.work.runner import Stopped, Stored, work_through
+from authoring.work.disclosure import Material
+from authoring.work.model_calls import ModelCalls
+from authoring.work.progress import Work, WorkProgress, read_progress, request_run
+from authoring.work.runner import resumed
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.records import Grade, Reply, ReverseTest, Rival, Ruling, Sent, Solver
+from schemas.records import Grade, Reply, ReverseTest, Rival, Ruling, Solver
 from schemas.runs import Run
 
 RivalStatus = Literal["new", "open", "ruled out", "accepted"]
@@ -75,25 +78,39 @@ def searcher(workspace: Workspace, actor: Actor, set_name: str) -> Solver | None
     return next((one for one in able if one.mode != "closed-book"), None)
 
 
+def request_giving_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
+    """Record that a lead asked for the test. A worker then calls `give_answers`."""
+    with workspace.database.transaction() as db:
+        find_set(db, actor, set_name, Action.LEAD)
+        request_run(db, _work_on(set_name))
+
+
+def progress_of_giving_answers(workspace: Workspace, actor: Actor, set_name: str) -> WorkProgress:
+    with workspace.database.transaction(writes=False) as db:
+        find_set(db, actor, set_name, Action.LEAD)
+        return read_progress(db, _work_on(set_name))
+
+
 def give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
     """For each unsolved question, tell a searching model the answer and ask for evidence."""
     if not (solver := searcher(workspace, actor, set_name)):
         raise InputError("This test needs a model that searches. Add one in Settings.")
-    problems = []
+    problems: list[str] = []
 
-    def test(one: Unsolved, stored: Stored, _: Stopped) -> bool:
-        reply = put_to(workspace, solver, one.draft, _given(one.draft))
-        result = ReverseTest(test="given the answer", reply=reply, grade=_outcome(one.draft, reply))
-        with open_question(workspace, actor, one.id, Action.LEAD) as question:
-            question.add(Sent(service=f"{solver.model}, with the answer"))
-            question.add(result, _key(one.draft))
-        problems.extend([reply.problem] * bool(reply.problem))
-        stored(reply)
-        return True
+    def test(unsolved: Unsolved) -> None:
+        draft, calls = unsolved.draft, ModelCalls(runner, Material(set_name, unsolved.id))
+        reply = put_to(calls, solver, draft, _given(draft))
+        result = ReverseTest(test="given the answer", reply=reply, grade=_outcome(draft, reply))
+        with open_question(workspace, actor, unsolved.id, Action.LEAD) as question:
+            question.add(result, _key(draft))
+        if reply.problem:
+            problems.append(reply.problem)
 
     due = [one for one in _find(workspace, actor, set_name).unsolved if one.is_due]
-    if work_through(workspace, due, test, workspace.settings.spending_cap).stopped:
-        raise InputError("Stopped at the spending cap. Run the test again to go on.")
+    with resumed(workspace, actor, _work_on(set_name), workspace.settings.spending_cap) as runner:
+        progress = runner.work_through("Looking for evidence", due, test)
+    if progress.stopped:
+        raise InputError(progress.stop_notice("Run the test again to go on."))
     if problems:
         raise OutsideError(f"{len(problems):,} of {len(due):,} tests failed. {problems[-1]}")
 
@@ -106,6 +123,10 @@ def open_rival(workspace: Workspace, actor: Actor, question_id: str, answer: str
         if _status(question.case, answer) == "new":
             rival = Rival(answer=squeeze(answer), note="Runs agreed on this answer.")
             question.add(rival, answer_item(question.case.draft))
+
+
+def _work_on(set_name: str) -> Work:
+    return Work("given the answer", set_name)
 
 
 def _find(workspace: Workspace, actor: Actor, set_name: str) -> Findings:

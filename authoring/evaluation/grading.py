@@ -17,6 +17,7 @@ from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of, solve_counts, tiers
 from authoring.rules.gate import keys
 from authoring.rules.grading.grader import rule_on
+from authoring.rules.grading.precedence import grade_until_judged, needs_judge
 from authoring.rules.text.words import squeeze
 from authoring.store.tables import EntryRow, JudgementRow, ReleaseRow, SampleRow
 from authoring.workspace import Workspace
@@ -46,9 +47,12 @@ def results_of(workspace: Workspace, actor: Actor, run_id: str) -> Results:
             reply = Reply.model_validate_json(document)
             if (answer := reply.answer) and answer not in grades:
                 grade, final = _by_rules(question, answers, answer)
-                if not final and (said or has_judge or grade == "unsure"):
+                may_change = said or has_judge or grade == "unsure"
+                if may_change and needs_judge(grade, is_final=final):
                     key = answer_key(question, answers, answer)
-                    grade = said.get(key, "unsure" if has_judge else grade)
+                    grade = said.get(key) or grade_until_judged(
+                        grade, is_final=final, has_judge=has_judge
+                    )
                     if grade == "unsure" and key not in waiting:
                         waiting[key] = Answered(
                             id=entry.id, question=question, answers=answers, candidate=answer
@@ -67,9 +71,8 @@ def answer_key(question: str, answers: tuple[str, ...], candidate: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _by_rules(question: str, answers: tuple[str, ...], candidate: str) -> tuple[Grade, bool]:
-    """The grade, and whether it is beyond a judge."""
-    grade, final = rule_on(question, answers, candidate)
-    return grade, final or grade == "correct"
+    """Return `rule_on`'s result, which is cached because a run's screens ask for it often."""
+    return rule_on(question, answers, candidate)
 
 
 def _outcome(reply: Reply, grade: Grade | None) -> Outcome:

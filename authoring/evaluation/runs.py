@@ -12,15 +12,16 @@ from pydantic import JsonValue
 from sqlalchemy import func
 from sqlmodel import Session, col, select
 
-from authoring.errors import InputError, NotFoundError
+from authoring.errors import ForbiddenServiceError, InputError, NotFoundError
 from authoring.people.permissions import Action, Actor, require
-from authoring.questions.access import find_set, refuse_reports
+from authoring.questions.access import blank_case, find_set, refuse_reports
 from authoring.review.rounds import revisions_in
 from authoring.rules.text.words import counted, squeeze
 from authoring.solving.agent.loop import CALLS, SECONDS
 from authoring.solving.solver import prompt_for
 from authoring.store.bulk import insert_many
 from authoring.store.tables import ReleaseRow, RunRow, SampleRow, now
+from authoring.work.progress import Work, read_progress, request_run, request_stop
 from authoring.workspace import Workspace
 from schemas.protocol import Mode
 from schemas.records import Reply, Solver
@@ -45,11 +46,17 @@ class Progress:
     """None if no reply has a price."""
     stopped: str
     warning: str = ""
+    pause_notice: str = ""
 
     @property
     def summary(self) -> str:
         spent = "" if self.spent is None else f" Spent ${self.spent:,.2f}."
-        return f"{self.done:,} of {counted(self.total, 'reply', 'replies')}.{spent}"
+        replies = counted(self.total, "reply", "replies")
+        return f"{self.done:,} of {replies}.{spent} {self.pause_notice}".strip()
+
+
+def work_on(run_id: str) -> Work:
+    return Work("evaluation", run_id)
 
 
 def list_runs(workspace: Workspace, actor: Actor, set_name: str) -> list[Run]:
@@ -80,7 +87,7 @@ def new_run(
 ) -> Run:
     """Of the latest release, under the workspace's cap, unless told otherwise. It asks nothing."""
     with workspace.database.transaction() as db:
-        refuse_reports(find_set(db, actor, set_name, Action.LEAD))
+        services = blank_case(workspace, find_set(db, actor, set_name, Action.LEAD)).services
         if not (known := workspace.settings.models.get(model)):
             names = ", ".join(map(repr, workspace.settings.models))
             way_out = f"The models are {names}." if names else "Add one in Settings."
@@ -88,6 +95,8 @@ def new_run(
         if not 1 <= samples <= MOST_SAMPLES:
             raise InputError(f"Ask for 1 to {MOST_SAMPLES:,} samples of each question.")
         solver = Solver(name=model, model=known.model, mode=mode, sees=known.sees)
+        if refusal := services.member_refusal(solver):
+            raise ForbiddenServiceError(f"The run cannot start. {refusal}")
         release = _release(db, set_name, release)
         run = Run(
             name=_free_name(db, set_name, name or solver.label),
@@ -176,23 +185,34 @@ def add_predictions(
 
 
 def progress_of(workspace: Workspace, actor: Actor, run_id: str) -> Progress:
-    """What was spent includes the judge's calls, and the replies that a retry replaced."""
+    """Return a run's progress. Its spending includes the judge, retries and cut-off replies."""
     own = col(SampleRow.run_id) == run_id
     slots = select(SampleRow.question_id, SampleRow.number).where(own).distinct().subquery()
     with workspace.database.transaction(writes=False) as db:
         row, run = find_run(db, actor, run_id)
         done = db.exec(select(func.count()).select_from(slots)).one()
-        spent = db.exec(select(func.sum(SampleRow.cost)).where(own)).one()
-        uncounted = bool(run.solver and run.cap and done and spent is None)
-        warning = "No price is known for these replies, so the cap did not count them." * uncounted
-        spent = (spent or 0) + run.judge_spent if run.judge_spent else spent
-        return Progress(done, run.questions * run.samples, spent, row.stopped, warning)
+        replies_cost = db.exec(select(func.sum(SampleRow.cost)).where(own)).one()
+        work = read_progress(db, work_on(run_id))
+    # The replies in a file of predictions were paid for elsewhere, and so are outside the cap.
+    spent = work.spent if run.solver else work.spent + (replies_cost or 0)
+    warning = ""
+    if run.solver and run.cap and done and replies_cost is None:
+        warning = "No price is known for these replies, so the cap did not count them."
+    return Progress(
+        done,
+        run.questions * run.samples,
+        spent if spent or replies_cost is not None else None,
+        row.stopped,
+        warning,
+        work.pause_notice,
+    )
 
 
 def stop_run(workspace: Workspace, actor: Actor, run_id: str) -> None:
-    """No new call starts. Those under way are kept."""
+    """Have a run start no more calls. The replies to those under way are kept."""
     with workspace.database.transaction() as db:
         find_run(db, actor, run_id)[0].stopped = STOPPED
+        request_stop(db, work_on(run_id))
 
 
 def reopen_run(workspace: Workspace, actor: Actor, run_id: str, cap: float | None = None) -> None:
@@ -200,6 +220,7 @@ def reopen_run(workspace: Workspace, actor: Actor, run_id: str, cap: float | Non
     with workspace.database.transaction() as db:
         row, run = find_run(db, actor, run_id)
         row.stopped, row.document = "", run.but(cap=_valid(cap) or run.cap).model_dump_json()
+        request_run(db, work_on(run_id), keep_count=True)
 
 
 def usual_mode(workspace: Workspace, model: str) -> Mode:

@@ -12,7 +12,7 @@ from authoring.evidence.graph_facts import with_fact
 from authoring.evidence.sources import read_source
 from authoring.outside.search.engines import search
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise_question, open_question
+from authoring.questions.access import find_question, open_question
 from authoring.questions.editing import change
 from authoring.rules.text import dates
 from authoring.rules.text.names import find_names
@@ -20,6 +20,7 @@ from authoring.rules.text.quotes import sentences
 from authoring.rules.text.short_names import surname
 from authoring.rules.text.words import COMMON, fold, keywords
 from authoring.rules.trail.links import add_link, link_for
+from authoring.work.disclosure import Material, require_allowed
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item
@@ -46,7 +47,9 @@ class Lead:
 
 def look_up(workspace: Workspace, actor: Actor, question_id: str, query: str) -> FirstPage:
     """An author's own search for evidence. The search check never sees it."""
-    authorise_question(workspace, actor, question_id, Action.WRITE)
+    with workspace.database.transaction(writes=False) as db:
+        set_name = find_question(db, actor, question_id, Action.WRITE).set_name
+        require_allowed(db, Material(set_name, question_id), workspace.settings.search.engine)
     if not query.strip():
         raise InputError("Type what to search for.")
     return search(workspace.settings.search, workspace.root, query)

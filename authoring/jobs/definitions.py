@@ -1,7 +1,8 @@
 """Every job that a worker can run.
 
 DBOS stores a job's name, its workflow id and its arguments, and resumes it after an upgrade. So
-none of the three may change once it is released.
+none of the three may change once it is released. That is why some jobs still store the time of
+their request, which they do not use.
 """
 
 from collections.abc import Callable, Collection
@@ -12,17 +13,18 @@ from typing import Concatenate, Generic, ParamSpec
 from authoring.anchors.pool import open_video
 from authoring.anchors.video_preparation import prepare
 from authoring.checks import bulk
-from authoring.checks.due_work import run_due
+from authoring.checks.due_work import resume_due, work_on
 from authoring.evaluation.due_work import carry_on
 from authoring.evaluation.runs import find_run, reopen_run
 from authoring.evidence.source_rechecks import recheck
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, authorise_question
 from authoring.questions.editing import save
-from authoring.reports.scoring_job import score_reports
+from authoring.reports.scoring_job import request_scoring, score_reports
 from authoring.rules.gate.keys import digest
 from authoring.sets.imported_sources import insist_on_addresses
 from authoring.store.tables import now
+from authoring.work.progress import request_run
 from authoring.workspace import Workspace
 
 Options = ParamSpec("Options")
@@ -92,6 +94,8 @@ def _request_as_lead(workspace: Workspace, actor: Actor, set_name: str) -> Store
 
 def _request_check(workspace: Workspace, actor: Actor, question_id: str) -> StoredArguments:
     save(workspace, actor, question_id)
+    with workspace.database.transaction() as db:
+        request_run(db, work_on(question_id))
     return ()
 
 
@@ -100,7 +104,7 @@ CHECK_QUESTION = Job(
     queue=_CHECKS,
     most_recoveries=5,
     request=_request_check,
-    work=run_due,
+    work=resume_due,
     subject_key=_question_key,
 )
 """This job saves a question, and runs the checks that are due for it."""
@@ -109,14 +113,14 @@ CHECK_QUESTION = Job(
 def _request_set_check(
     workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str] | None = None
 ) -> StoredArguments:
-    bulk.forget_standing(workspace, actor, set_name)
+    bulk.request_check(workspace, actor, set_name)
     return now().isoformat(), None if ids is None else list(ids)
 
 
 def _check_set(
     workspace: Workspace, actor: Actor, set_name: str, since: str, among: list[str] | None
 ) -> None:
-    bulk.check_set(workspace, actor, set_name, datetime.fromisoformat(since), among)
+    bulk.check_set(workspace, actor, set_name, among)
 
 
 CHECK_SET = Job(
@@ -183,6 +187,13 @@ EVALUATE = Job(
 """This job starts or resumes a solver's run."""
 
 
+def _request_giving_answers(workspace: Workspace, actor: Actor, set_name: str) -> StoredArguments:
+    from authoring.evaluation.findings import request_giving_answers  # It loads NumPy: slow.
+
+    request_giving_answers(workspace, actor, set_name)
+    return ()
+
+
 def _give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
     from authoring.evaluation.findings import give_answers  # It loads NumPy, which is slow.
 
@@ -193,7 +204,7 @@ GIVE_ANSWERS = Job(
     name="given",
     queue=_RUNS,
     most_recoveries=5,
-    request=_request_as_lead,
+    request=_request_giving_answers,
     work=_give_answers,
     subject_key=_set_key,
 )
@@ -208,7 +219,7 @@ def _request_scoring(
     both_orders: bool = False,
     citations: bool = True,
 ) -> StoredArguments:
-    authorise(workspace, actor, Action.LEAD, set_name)
+    request_scoring(workspace, actor, set_name)
     return now().isoformat(), both_orders, citations
 
 
@@ -220,7 +231,7 @@ def _score_reports(
     both_orders: bool,
     citations: bool,
 ) -> None:
-    score_reports(workspace, actor, set_name, datetime.fromisoformat(since), both_orders, citations)
+    score_reports(workspace, actor, set_name, both_orders, citations)
 
 
 SCORE_REPORTS = Job(

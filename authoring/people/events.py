@@ -7,6 +7,7 @@ from authoring.store.tables import EventRow
 
 EXPORTED, ACCOUNT, HANDED_OVER = "exported", "changed an account", "handed over a question"
 GRADED, WAIVED = "changed a verdict", "waived a check"
+LIMITED = "changed what a service may see"
 
 
 def log(

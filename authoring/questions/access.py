@@ -18,6 +18,7 @@ from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate, stage_of
 from authoring.rules.grading.grader import by_rules
+from authoring.rules.service_limits import CheckServices
 from authoring.solving.footage import transcript_hash
 from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, SetRow, ShareRow, now
 from authoring.workspace import Workspace
@@ -139,7 +140,8 @@ def rule_verdicts(case: Case, actor: Actor) -> Iterator[Record]:
 
 def basis(case: Case) -> str:
     """What a stage depends on, beside the question's own revision and records."""
-    return keys.digest(case.protocol, case.panel, case.graph, case.judge)
+    services = [repr(case.services)] if case.services.limits else []
+    return keys.digest(case.protocol, case.panel, case.graph, case.judge, *services)
 
 
 def refuse_reports(question_set: QuestionSet) -> None:
@@ -161,6 +163,12 @@ def blank_case(workspace: Workspace, question_set: QuestionSet) -> Case:
         workspace.graph_identity,
         judge,
         partial(transcript_hash, workspace),
+        services=CheckServices(
+            limits=question_set.service_limits,
+            of_model={name: model.service for name, model in workspace.settings.models.items()},
+            judge=workspace.settings.judge.model,
+            engine=workspace.settings.search.engine,
+        ),
     )
 
 

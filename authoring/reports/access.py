@@ -8,6 +8,7 @@ from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
 from authoring.store.tables import NoteRow, ReportRow, TaskRow
+from authoring.work.progress import Work
 from schemas.base import Model
 from schemas.reports import Report, Task
 from schemas.sets import QuestionSet
@@ -23,6 +24,11 @@ def report_set(db: Session, actor: Actor, name: str, action: Action) -> Question
             "or make one with 'backtrail set create NAME --kind reports'."
         )
     return found
+
+
+def scoring_of(set_name: str) -> Work:
+    """Return the work of scoring a set's reports. RACE and FACT share its cap and its progress."""
+    return Work("scoring of reports", set_name)
 
 
 def tasks_in(db: Session, set_name: str) -> dict[int, Task]:

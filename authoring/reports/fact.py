@@ -1,7 +1,6 @@
 """FACT: saving the pages that reports cite, and judging whether they support what is said."""
 
 from collections import defaultdict
-from collections.abc import Callable
 
 from sqlmodel import col, func, select
 
@@ -10,7 +9,8 @@ from authoring.evidence.obtain import obtain
 from authoring.evidence.sources import from_corpus, keep, stored_reading
 from authoring.outside.fetch.client import UPLOAD_IT
 from authoring.people.permissions import Action, Actor
-from authoring.reports.access import add_note, report_set, reports_in
+from authoring.questions.access import authorise
+from authoring.reports.access import add_note, report_set, reports_in, scoring_of
 from authoring.reports.citations import parse
 from authoring.reports.fact_extraction import extract
 from authoring.reports.fact_ledger import EXTRACTED, JUDGED, PAGE, Checked, Claim, Ledger, added_up
@@ -23,8 +23,9 @@ from authoring.rules.text.addresses import clean
 from authoring.settings import ModelSettings
 from authoring.solving.support import judge_support
 from authoring.store.tables import NoteRow, ReportRow
-from authoring.work.calls import Ask, Calls, paying
-from authoring.work.runner import Standing, Stopped, Stored, work_through
+from authoring.work.disclosure import Material
+from authoring.work.model_calls import ModelCalls
+from authoring.work.runner import OnProgress, Runner, ignore_progress, started
 from authoring.workspace import Workspace
 from schemas.base import Model
 from schemas.fact import CitedPage, Judged
@@ -39,48 +40,51 @@ def run_fact(
     system: str | None = None,
     *,
     retry: bool = False,
-    tell: Callable[[Standing], object] = lambda standing: None,
-    cancelled: Callable[[], bool] = lambda: False,
-    spent: float = 0,
+    on_progress: OnProgress = ignore_progress,
 ) -> dict[str, Totals]:
-    """Do what is due. `retry` also asks dead and refused addresses. `tell` counts addresses."""
+    """Check now the citations that are due. `retry` also asks dead and refused addresses again."""
+    authorise(workspace, actor, Action.LEAD, set_name)
+    with started(workspace, actor, scoring_of(set_name), on_progress) as runner:
+        check_citations(runner, set_name, system, retry=retry)
+    return fact_totals(workspace, actor, set_name, system)
+
+
+def check_citations(
+    runner: Runner, set_name: str, system: str | None = None, *, retry: bool = False
+) -> None:
+    """Do the work of `run_fact` within a run. If that stops early, OutsideError says why."""
+    workspace, actor = runner.workspace, runner.actor
     reports, ledger = _read(workspace, actor, set_name, system)
     settings = workspace.settings
     if not reports:
         whose = f" by {system!r}" if system else ""
         raise NotFoundError(f"{set_name} has no reports{whose}. Check the name, or import some.")
-    model, calls = judge_of(settings), Calls(workspace, MOST_FAILURES)
-
-    def ended() -> bool:
-        return bool(calls.given_up) or cancelled()
+    model, calls = judge_of(settings), ModelCalls(runner, Material(set_name))
+    calls.require_allowed(model.service)
 
     def note(kind: str, key: str, body: Model) -> None:
-        with calls.storing() as db:
+        with workspace.database.transaction() as db:
             add_note(db, actor, set_name, kind, key, body)
 
-    def find(article: str, stored: Stored, stopped: Stopped) -> bool:
+    def find(article: str) -> None:
         key = ledger.extraction_key(article)
-        ledger.extractions[key] = extract(model, parse(article), paying(stored))
+        ledger.extractions[key] = extract(calls, model, parse(article))
         note(EXTRACTED, key, ledger.extractions[key])
-        calls.count(ledger.extractions[key].problem)
-        return True
+        runner.note_outcome(ledger.extractions[key].problem)
 
-    def check(group: tuple[bool, str], stored: Stored, stopped: Stopped) -> bool:
+    def check(group: tuple[bool, str]) -> None:
         page, url = due[group][0].page, group[1]
         if not page or is_due(page):
             note(PAGE, digest(url), page := _save(workspace, url))
         if not page.source:
-            return True
+            return
         stretches = Stretches(text_of(stored_reading(workspace, page.source)))
         for statement in dict.fromkeys(claim.statement for claim in due[group]):
-            if stopped():
-                return False
             known = ledger.verdicts.get(key := ledger.verdict_key(page, statement))
             if not known or known.support.problem:
-                judged = _judge(model, statement, stretches, page.source.title, paying(stored))
+                judged = _judge(calls, model, statement, stretches, page.source.title)
                 note(JUDGED, key, judged)
-                calls.count(judged.support.problem)
-        return True
+                runner.note_outcome(judged.support.problem)
 
     def is_due(page: CitedPage) -> bool:
         if page.outcome == "refused" and page.allow_hosts != settings.fetch.allow_hosts:
@@ -89,10 +93,8 @@ def run_fact(
 
     articles = dict.fromkeys(report.article for report in reports)
     unread = [one for one in articles if ledger.check(one).unread]
-    cap, standing = settings.spending_cap, Standing(spent=spent)
-    found = work_through(workspace, unread, find, cap, cancelled=ended, before=standing)
-    standing = Standing(spent=found.spent)
-    calls.count()  # the other reports' citations need not wait for these
+    # If this step gives up, the other reports' citations are still checked.
+    found = runner.work_through("Finding citations", unread, find, failure_limit=MOST_FAILURES)
     due: dict[tuple[bool, str], list[Claim]] = defaultdict(list)
     for article in articles:
         for claim in ledger.check(article).claims:
@@ -101,16 +103,17 @@ def run_fact(
             ):
                 due[claim.outcome == "judge_failed", claim.url].append(claim)
     groups = sorted(due, key=lambda group: group[0])  # what always fails must not hold up the rest
-    standing = work_through(
-        workspace, groups, check, cap, tell=tell, cancelled=ended, before=standing
+    checked = runner.work_through(
+        "Checking the cited pages", groups, check, failure_limit=MOST_FAILURES
     )
-    if "cap" in (found.stopped, standing.stopped):
+    if "cap" in (found.stopped, checked.stopped):
         raise OutsideError("Checking citations stopped at the spending cap. Run it again to go on.")
-    if calls.given_up:
+    if failure := runner.repeated_failure:
         raise OutsideError(
-            f"{calls.given_up} What is done is kept. Go on when the judge works, or choose another."
+            f"{failure} What is done is kept. Go on when the judge works, or choose another."
         )
-    return fact_totals(workspace, actor, set_name, system)
+    if checked.stopped:
+        raise OutsideError(checked.stop_notice("Score again to go on."))
 
 
 def fact_totals(
@@ -191,11 +194,11 @@ def _save(workspace: Workspace, url: str) -> CitedPage:
 
 
 def _judge(
-    model: ModelSettings, statement: str, stretches: Stretches, title: str, ask: Ask
+    calls: ModelCalls, model: ModelSettings, statement: str, stretches: Stretches, title: str
 ) -> Judged:
     if not stretches.text.strip():
         empty = Support(verdict="unknown", reason="No text could be read from the saved copy.")
         return Judged(support=empty, shown=())
     spans = stretches.about(statement)
-    support = judge_support(model, statement, joined(stretches.text, spans), title, ask)
+    support = judge_support(calls, model, statement, joined(stretches.text, spans), title)
     return Judged(support=support, shown=tuple(spans))

@@ -1,22 +1,22 @@
-"""The models that work on reports, and asking one for a JSON object."""
+"""The models that work on reports, and asking one for structured output."""
 
-import contextlib
-import json
+import asyncio
 from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import TypeVar
 
 from authoring.errors import InputError, NotFoundError, OutsideError
-from authoring.outside.models import ask
+from authoring.outside.models.replies import request_for, require_whole
 from authoring.settings import ModelSettings, Settings
+from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
 
-T = TypeVar("T")
-AT_ONCE, MOST_FAILURES = 4, 10
-_TRIES = 2
+Shape = TypeVar("Shape")
+MOST_FAILURES = 10
 
 
-class UnreadableError(OutsideError):
-    pass
+class UnreadableReplyError(OutsideError):
+    """A model replied, but not in the form that it was asked for."""
 
 
 def model_named(workspace: Workspace, name: str) -> ModelSettings:
@@ -35,29 +35,50 @@ def judge_of(settings: Settings) -> ModelSettings:
 
 
 def judge_name(settings: Settings) -> str:
-    """As `provider:name`. Empty if there is no judge."""
+    """Return the judge as `provider:name`, or an empty text if there is none."""
     return judge_of(settings).model if settings.judge.model else ""
 
 
-def ask_for(model: ModelSettings, prompt: str, what: str, read: Callable[[Any], T]) -> T:
-    """`read` is given the reply's last object, and raises ValueError if it will not do."""
-    for _ in range(_TRIES):
-        reply = ask(model, prompt).text
-        with contextlib.suppress(ValueError):
-            return read(last_object(reply))
-    raise UnreadableError(
-        f"The model {model.model} twice gave a reply that could not be read as {what}. "
-        "Try again, or choose another model."
-    )
+def ask_for(
+    calls: ModelCalls,
+    model: ModelSettings,
+    prompt: str,
+    what: str,
+    shape: type[Shape],
+    check: Callable[[Shape], object] = lambda found: None,
+) -> Shape:
+    """Ask for a JSON object of this shape. A reply that is wrong is sent back once to be mended.
 
+    `check` raises ValueError for an object that has the shape, but still will not do. `what` names
+    the object in the message for the user.
+    """
+    from pydantic_ai import Agent, ModelRetry, PromptedOutput, UnexpectedModelBehavior
+    from pydantic_ai.messages import ModelMessage, ModelResponse
+    from pydantic_ai.models.function import AgentInfo, FunctionModel
 
-def last_object(reply: str) -> object:
-    text, found, start = reply.rpartition("</think>")[2], None, 0
-    while (start := text.find("{", start)) >= 0:
+    def respond(messages: list[ModelMessage], info: AgentInfo) -> ModelResponse:
+        # Not every server takes a system message, so the form is described after the prompt.
+        first = request_for(f"{prompt}\n\n{info.instructions}")
+        later = [replace(m, instructions=None) if m.kind == "request" else m for m in messages[1:]]
+        response = calls.call(model, [first, *later])
+        require_whole(model, response)
+        return response
+
+    # The form is asked for in the prompt, because not every server has tools or JSON schemas.
+    agent = Agent(FunctionModel(respond), output_type=PromptedOutput(shape), retries=1)
+
+    @agent.output_validator
+    def checked(found: Shape) -> Shape:
         try:
-            found, start = json.JSONDecoder(strict=False).raw_decode(text, start)
-        except (ValueError, RecursionError):
-            start += 1
-    if found is None:
-        raise ValueError("no JSON object")
-    return found
+            check(found)
+        except ValueError as error:
+            raise ModelRetry(str(error)) from error
+        return found
+
+    try:
+        return asyncio.run(agent.run(prompt)).output
+    except UnexpectedModelBehavior as error:
+        raise UnreadableReplyError(
+            f"The model {model.model} twice gave a reply that could not be read as {what}. "
+            "Try again, or choose another model."
+        ) from error

@@ -9,7 +9,8 @@ from sqlmodel import func, select
 
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.people.permissions import Action, Actor
-from authoring.reports.access import add_note, notes_in, report_set, reports_in
+from authoring.questions.access import authorise
+from authoring.reports.access import add_note, notes_in, report_set, reports_in, scoring_of
 from authoring.reports.citations import strip_citations
 from authoring.reports.comparison import Judge, UnusableError
 from authoring.reports.models import MOST_FAILURES, judge_of
@@ -17,8 +18,9 @@ from authoring.reports.race import KIND, Board, board_in
 from authoring.rules.gate.keys import digest
 from authoring.settings import ModelSettings
 from authoring.store.tables import NoteRow, ReportRow, TaskRow
-from authoring.work.calls import Calls, paying
-from authoring.work.runner import Standing, Stopped, Stored, work_through
+from authoring.work.disclosure import Material
+from authoring.work.model_calls import ModelCalls
+from authoring.work.runner import OnProgress, Runner, ignore_progress, started
 from authoring.workspace import Workspace
 from schemas.base import Model
 from schemas.race import Comparison, Notes
@@ -34,7 +36,6 @@ class Ran:
     stopped: str
     """Why it stopped early."""
     warning: str
-    spent: float
 
 
 class Stamp(NamedTuple):
@@ -85,10 +86,19 @@ def run_race(
     system: str | None = None,
     *,
     both_orders: bool = False,
-    tell: Callable[[Standing], object] = lambda standing: None,
-    cancelled: Callable[[], bool] = lambda: False,
+    on_progress: OnProgress = ignore_progress,
 ) -> Ran:
-    """Judge what has no score yet, failures included. Each result is stored as it comes."""
+    """Judge now the reports that have no score yet, including those that failed before."""
+    authorise(workspace, actor, Action.LEAD, set_name)
+    with started(workspace, actor, scoring_of(set_name), on_progress) as runner:
+        return compare_reports(runner, set_name, system, both_orders=both_orders)
+
+
+def compare_reports(
+    runner: Runner, set_name: str, system: str | None = None, *, both_orders: bool
+) -> Ran:
+    """Do the work of `run_race` within a run. Each result is stored as it comes."""
+    workspace, actor = runner.workspace, runner.actor
     board = leaderboard(workspace, actor, set_name, system, both_orders=both_orders)
     if not board.entrants:
         raise InputError(f"{set_name} has no reports to score. Import a system's reports first.")
@@ -102,46 +112,39 @@ def run_race(
         for key, swapped in result.due
     ]
     due.sort(key=lambda one: one.failed)  # what always fails must not hold up the rest
-    work = _Work(workspace, actor, set_name, model)
-    standing = work_through(
-        workspace,
-        due,
-        work.compare,
-        workspace.settings.spending_cap,
-        tell=tell,
-        cancelled=lambda: bool(work.given_up) or cancelled(),
+    comparer = _Comparer(runner, set_name, model)
+    progress = runner.work_through(
+        "Comparing with the references", due, comparer.compare, failure_limit=MOST_FAILURES
     )
-    stopped, warning = work.given_up, ""
-    if standing.stopped and not stopped:
-        where = " at the spending cap" * (standing.stopped == "cap")
-        stopped = f"Stopped{where}. Score again to go on."
-    if standing.unpriced and workspace.settings.spending_cap:
+    stopped = runner.repeated_failure or progress.stop_notice("Score again to go on.")
+    warning = ""
+    if progress.unpriced and workspace.settings.spending_cap:
         warning = f"No price is known for {model.model}, so the spending cap did not count it."
     if due:
         board = leaderboard(workspace, actor, set_name, system, both_orders=both_orders)
-    return Ran(board, standing.done, stopped, warning, standing.spent)
+    return Ran(board, progress.done, stopped, warning)
 
 
-class _Work(Calls):
-    def __init__(
-        self, workspace: Workspace, actor: Actor, set_name: str, model: ModelSettings
-    ) -> None:
-        super().__init__(workspace, MOST_FAILURES)
-        self.actor, self.set_name, self.model = actor, set_name, model
+class _Comparer:
+    """Has the judge compare reports with their references, and stores the results."""
+
+    def __init__(self, runner: Runner, set_name: str, model: ModelSettings) -> None:
+        self.runner, self.set_name, self.model = runner, set_name, model
         self._turns: dict[str, threading.Lock] = {}
-        with workspace.database.transaction(writes=False) as db:
+        with runner.workspace.database.transaction(writes=False) as db:
             taken = notes_in(db, set_name, _NOTES, Notes)
         self._notes = {key: made[0][1].text for key, made in taken.items()}
 
-    def compare(self, due: _Due, stored: Stored, _: Stopped) -> bool:
+    def compare(self, due: _Due) -> None:
+        calls = ModelCalls(self.runner, Material(self.set_name, task_id=due.task.id))
         made = Comparison(
             system=due.report.system, task=due.task.id, judge=self.model.model, swapped=due.swapped
         )
 
         def asking(prompt: str) -> str:
             nonlocal made
-            reply = paying(stored)(self.model, prompt)
-            self.count()
+            reply = calls.ask(self.model, prompt)
+            self.runner.note_outcome()
             made = made.but(version=reply.model_version)
             return reply.text
 
@@ -154,15 +157,16 @@ class _Work(Calls):
         except UnusableError as error:
             made = made.but(problem=str(error))
         except OutsideError as error:
-            self.count(str(error))
-            too_long = " If the reports are too long for it, lower its max_input_tokens."
-            made = made.but(problem=f"{error}{too_long * ('rejected' in str(error))}")
+            self.runner.note_outcome(str(error))
+            problem = str(error)
+            if "rejected" in problem:
+                problem += " If the reports are too long for it, lower its max_input_tokens."
+            made = made.but(problem=problem)
         else:
             if due.swapped:
                 marks = [one.but(report=one.reference, reference=one.report) for one in marks]
             made = made.but(marks=marks, in_parts=in_parts)
         self._store(KIND, due.key, made)
-        return True
 
     def _once(self, prompt: str, asking: Callable[[str], str]) -> str:
         """Every system, in both orders, then meets the same notes on the reference."""
@@ -174,8 +178,8 @@ class _Work(Calls):
             return self._notes[key]
 
     def _store(self, kind: str, key: str, body: Model) -> None:
-        with self.storing() as db:
-            add_note(db, self.actor, self.set_name, kind, key, body)
+        with self.runner.workspace.database.transaction() as db:
+            add_note(db, self.runner.actor, self.set_name, kind, key, body)
 
 
 def _bare(article: str, what: str) -> str:

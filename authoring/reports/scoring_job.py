@@ -1,81 +1,48 @@
 """The job that scores a set's reports: RACE, and then FACT."""
 
-from contextlib import suppress
-from datetime import datetime
-
 from authoring.errors import OutsideError
 from authoring.people.permissions import Action, Actor
-from authoring.reports.access import report_set
-from authoring.reports.fact import run_fact
-from authoring.reports.race_runs import run_race
-from authoring.rules.gate.keys import digest
-from authoring.store.files import whole_file
-from authoring.store.tables import now
-from authoring.work.runner import Standing
+from authoring.reports.access import report_set, scoring_of
+from authoring.reports.fact import check_citations
+from authoring.reports.race_runs import compare_reports
+from authoring.work.progress import read_progress, request_run, request_stop
+from authoring.work.runner import resumed
 from authoring.workspace import Workspace
+
+
+def request_scoring(workspace: Workspace, actor: Actor, set_name: str) -> None:
+    """Record that a lead asked for the scoring. A worker then calls `score_reports`."""
+    with workspace.database.transaction() as db:
+        report_set(db, actor, set_name, Action.LEAD)
+        request_run(db, scoring_of(set_name))
 
 
 def score_reports(
     workspace: Workspace,
     actor: Actor,
     set_name: str,
-    since: datetime,
     both_orders: bool = False,
     citations: bool = True,
 ) -> None:
-    """The run that was asked for at `since`."""
-    _authorise(workspace, actor, set_name)
-
-    def cancelled() -> bool:
-        at = _read(workspace, set_name, "stop")
-        return bool(at) and datetime.fromisoformat(at) >= since
-
-    def tell(doing: str, standing: Standing) -> None:
-        _write(workspace, set_name, "doing", f"{doing}: {standing.done:,} of {standing.total:,}.")
-
-    try:
-        ran = run_race(
-            *(workspace, actor, set_name),
-            both_orders=both_orders,
-            tell=lambda standing: tell("Comparing with the references", standing),
-            cancelled=cancelled,
-        )
+    """Score what is due, as last requested. If that stops early, OutsideError says why."""
+    with workspace.database.transaction(writes=False) as db:
+        report_set(db, actor, set_name, Action.LEAD)
+    with resumed(workspace, actor, scoring_of(set_name), workspace.settings.spending_cap) as runner:
+        ran = compare_reports(runner, set_name, both_orders=both_orders)
         if citations and not ran.stopped:
-            run_fact(
-                *(workspace, actor, set_name),
-                tell=lambda standing: tell("Checking the cited pages", standing),
-                cancelled=cancelled,
-                spent=ran.spent,
-            )
-            if cancelled():
-                raise OutsideError("Stopped. Score again to go on.")
-        if remark := ran.stopped or ran.warning:
-            raise OutsideError(remark)
-    finally:
-        _write(workspace, set_name, "doing", "")
+            check_citations(runner, set_name)
+    if remark := ran.stopped or ran.warning:
+        raise OutsideError(remark)
 
 
 def scoring_step(workspace: Workspace, actor: Actor, set_name: str) -> str:
-    _authorise(workspace, actor, set_name)
-    return _read(workspace, set_name, "doing") or "Starting."
+    """Say in a sentence what the scoring is doing now."""
+    with workspace.database.transaction(writes=False) as db:
+        report_set(db, actor, set_name, Action.LEAD)
+        return read_progress(db, scoring_of(set_name)).summary
 
 
 def stop_scoring(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    _authorise(workspace, actor, set_name)
-    _write(workspace, set_name, "stop", now().isoformat())
-
-
-def _authorise(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    with workspace.database.transaction(writes=False) as db:
+    with workspace.database.transaction() as db:
         report_set(db, actor, set_name, Action.LEAD)
-
-
-def _read(workspace: Workspace, set_name: str, ending: str) -> str:
-    with suppress(FileNotFoundError):
-        return (workspace.root / "runs" / f"{digest(set_name)}.{ending}").read_text()
-    return ""
-
-
-def _write(workspace: Workspace, set_name: str, ending: str, text: str) -> None:
-    with whole_file(workspace.root / "runs" / f"{digest(set_name)}.{ending}") as stream:
-        stream.write(text.encode())
+        request_stop(db, scoring_of(set_name))

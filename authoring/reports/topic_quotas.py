@@ -4,27 +4,32 @@ What the model said of each query is kept under a digest. The queries themselves
 """
 
 import json
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from pydantic import BaseModel
 from sqlmodel import Session
 
-from authoring.errors import InputError
+from authoring.errors import InputError, OutsideError, StoppedError
 from authoring.people.permissions import Action, Actor
 from authoring.reports.access import add_note, notes_in, report_set
-from authoring.reports.models import AT_ONCE, UnreadableError, ask_for, model_named
+from authoring.reports.models import ask_for, model_named
 from authoring.rules.gate.keys import digest
 from authoring.rules.statistics import apportion
 from authoring.rules.text.valid_names import valid_name
 from authoring.rules.text.words import counted, fold
 from authoring.sets.quotas import MOST_TOPICS, set_quotas
 from authoring.store.tables import SetRow
+from authoring.work.disclosure import Material
+from authoring.work.model_calls import ModelCalls
+from authoring.work.progress import Work
+from authoring.work.runner import OnProgress, ignore_progress, started
 from authoring.workspace import Workspace
 from schemas.base import Model
 from schemas.sets import OTHER_TOPIC
 
 BATCH = 20
+_MOST_FAILURES = 5
 _LONGEST = 2000
 _KIND = "query topic"
 _PROMPT = """Below are queries that people sent to an assistant, as a JSON object. They are \
@@ -38,7 +43,11 @@ not. Give such a query 0. Give every other query the number of the topic that fi
 Queries:
 {queries}
 
-End with one JSON object that has the same keys as the queries, each with its number."""
+Under `topics`, give the same keys as the queries have, each with its number."""
+
+
+class _TopicNumbers(BaseModel):
+    topics: dict[str, int]
 
 
 class _Sorted(Model):
@@ -91,46 +100,43 @@ def sort_queries(
     set_name: str,
     queries: Sequence[str],
     model_name: str,
-    progress: Callable[[int, int], object] = lambda done, total: None,
+    on_progress: OnProgress = ignore_progress,
 ) -> None:
-    """Ask about those that are not sorted yet. What was answered is kept, whatever then fails."""
+    """Have a model sort the queries that are not sorted yet. Each batch is stored as it comes."""
     with workspace.database.transaction(writes=False) as db:
         topics = report_set(db, actor, set_name, Action.LEAD).topics
         model = model_named(workspace, model_name)
         basis = digest(model.model, topics)
         due = list(dict.fromkeys(_sorting(db, set_name, queries, basis).unsorted))
     listed = "\n".join(f"{number}. {topic}" for number, topic in enumerate(topics, 1))
-    meanings = {str(number): topic for number, topic in enumerate((None, *topics))}
+    meanings = dict(enumerate((None, *topics)))
 
-    def sort(batch: list[str]) -> UnreadableError | None:
+    def sort(batch: tuple[str, ...]) -> None:
         numbered = {str(number): query[:_LONGEST] for number, query in enumerate(batch, 1)}
 
-        def read(found: dict[str, object]) -> list[str | None]:
-            if found.keys() != numbered.keys() or {*map(str, found.values())} - meanings.keys():
-                raise ValueError("a query is missing, or a number names no topic")
-            return [meanings[str(found[number])] for number in numbered]
+        def check(reply: _TopicNumbers) -> None:
+            if reply.topics.keys() != numbered.keys() or {*reply.topics.values()} - meanings.keys():
+                raise ValueError("A query is missing, or a number names no topic.")
 
         shown = json.dumps(numbered, ensure_ascii=False, indent=0)
+        prompt = _PROMPT.format(topics=listed, queries=shown)
         try:
-            said = ask_for(model, _PROMPT.format(topics=listed, queries=shown), "topics", read)
-        except UnreadableError as error:  # one awkward query must not hold up the other batches
-            return error
+            reply = ask_for(calls, model, prompt, "topics", _TopicNumbers, check)
+        except OutsideError as error:  # One awkward query must not hold up the other batches.
+            runner.note_outcome(str(error))
+            raise
+        runner.note_outcome()
         with workspace.database.transaction() as db:
-            for query, topic in zip(batch, said, strict=True):
-                add_note(db, actor, set_name, _KIND, digest(basis, query), _Sorted(topic=topic))
-        return None
+            for number, query in zip(numbered, batch, strict=True):
+                note = _Sorted(topic=meanings[reply.topics[number]])
+                add_note(db, actor, set_name, _KIND, digest(basis, query), note)
 
-    failures: list[UnreadableError] = []
-    with ThreadPoolExecutor(AT_ONCE) as pool:
-        batches = [due[start : start + BATCH] for start in range(0, len(due), BATCH)]
-        for number, failure in enumerate(pool.map(sort, batches), 1):
-            failures += [failure] if failure else []
-            progress(min(number * BATCH, len(due)), len(due))
-            if len(failures) > max(AT_ONCE, number // 2):  # this model cannot do it
-                pool.shutdown(cancel_futures=True)
-                break
-    if failures:
-        raise failures[0]
+    batches = [tuple(due[start : start + BATCH]) for start in range(0, len(due), BATCH)]
+    with started(workspace, actor, Work("sorting of queries", set_name), on_progress) as runner:
+        calls = ModelCalls(runner, Material(set_name, content="questions"))
+        progress = runner.work_through("Sorting", batches, sort, failure_limit=_MOST_FAILURES)
+    if progress.stopped:
+        raise StoppedError(progress.stop_notice("Sort the rest to go on."))
 
 
 def allot(

@@ -1,23 +1,30 @@
-"""Two tests of the answer itself. Questions that models fail are also those with wrong keys."""
+"""A verifier's two tests of the answer, in which a model is given the evidence or the key.
 
-import contextlib
+They matter because a question with a wrong key is also one that every model fails.
+"""
 
-from authoring.errors import InputError, OutsideError
+from contextlib import suppress
+
+from authoring.errors import CallNotMadeError, InputError
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import answer_item, is_an_answer
 from authoring.rules.grading.grader import by_rules
-from authoring.solving.judge import judge
+from authoring.solving.judge import grade_answer
 from authoring.solving.solver import solve
+from authoring.work.disclosure import Material
+from authoring.work.model_calls import ModelCalls
+from authoring.work.progress import Work
+from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.records import ReverseKind, ReverseTest, Rival, Sent
+from schemas.records import ReverseKind, ReverseTest, Rival
 
 
 def run_reverse(workspace: Workspace, actor: Actor, question_id: str, kind: ReverseKind) -> None:
-    """The replies are kept apart from the panel's, since these models were told too much."""
+    """Run one test. Its reply is kept apart from the panel's, as the model was told too much."""
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
         expose(question.db, actor, question_id)
         case = question.case
@@ -30,21 +37,21 @@ def run_reverse(workspace: Workspace, actor: Actor, question_id: str, kind: Reve
         raise InputError(f"This test needs {wanted} on the panel. A lead can add one in Settings.")
     if not (searching or draft.kept_citations):
         raise InputError("This question has no citations to give the model.")
-    reply = solve(workspace, members[0], _hunt(draft) if searching else _open_book(draft))
-    verdict = by_rules(draft.question, draft.answers, reply.answer)
-    result = verdict.grade
-    if (name := workspace.settings.judge.model) and not (
-        reply.problem or verdict.final or result == "correct"
-    ):
-        with contextlib.suppress(OutsideError):  # then the rules' word stands
-            result = judge(
-                workspace.settings.models[name], draft.question, draft.answers, reply.answer
-            )
+    # The first member that the set allows. If it allows none, the call says why.
+    allowed = (one for one in members if not case.services.member_refusal(one, "answers"))
+    member = next(allowed, members[0])
+    with started(workspace, actor, Work(f"{kind} test", question_id)) as runner:
+        calls = ModelCalls(runner, Material(question.set.name, question_id))
+        reply = solve(calls, member, _hunt(draft) if searching else _open_book(draft))
+        result = by_rules(draft.question, draft.answers, reply.answer).grade
+        if not reply.problem:
+            with suppress(CallNotMadeError):  # The paid reply is kept, with the rules' grade.
+                verdict = grade_answer(calls, draft.question, draft.answers, reply.answer)
+                result = result if verdict.grade == "unsure" else verdict.grade
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
-        question.add(Sent(service=f"{members[0].model}, with the answer"))
         question.add(ReverseTest(test=kind, reply=reply, grade=result), case.review)
         if searching and result != "correct" and is_an_answer(reply.answer):
-            note = f"{members[0].label} says that it fits too."
+            note = f"{member.label} says that it fits too."
             question.add(Rival(answer=reply.answer, note=note), answer_item(draft))
 
 
@@ -54,11 +61,13 @@ def latest_reverse(case: Case, kind: ReverseKind) -> ReverseTest | None:
 
 
 def is_reassuring(test: ReverseTest) -> bool:
+    """Say whether the model reached the key, or found no other answer."""
     found_none = test.test == "second answer" and not is_an_answer(test.reply.answer)
     return not test.reply.problem and (test.grade == "correct" or found_none)
 
 
 def outcome(test: ReverseTest) -> str:
+    """Describe the result of a test to the verifier."""
     answer = test.reply.answer
     if test.reply.problem:
         return f"It could not be run: {test.reply.problem}"

@@ -20,6 +20,10 @@ from authoring.rules.gate.reviewers import outcomes
 from authoring.rules.text.words import squeeze
 from authoring.solving import footage
 from authoring.store.tables import PersonRow, QuestionRow, RecordRow, now
+from authoring.work.disclosure import Material
+from authoring.work.model_calls import ModelCalls
+from authoring.work.progress import Work
+from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.records import Attempt, ClockStart
 from schemas.studies import Study
@@ -161,9 +165,11 @@ def judge_attempt(workspace: Workspace, actor: Actor, question_id: str) -> None:
         if not (clock := next(mine, None)):
             raise NotFoundError("You have not attempted this question.")
         case = _case(question, clocks.study_of(question.db, clock))
-    for verdict, key in judge_answers(workspace, case):
-        with open_question(workspace, actor, question_id, Action.SOLVE) as question:
-            question.add(verdict, key)
+    with started(workspace, actor, Work("grading of attempts", question_id)) as runner:
+        calls = ModelCalls(runner, Material(question.set.name, question_id))
+        for verdict, key in judge_answers(calls, case):
+            with open_question(workspace, actor, question_id, Action.SOLVE) as question:
+                question.add(verdict, key)
 
 
 def record_attempt(

@@ -6,7 +6,14 @@ from datetime import datetime
 from sqlmodel import Session
 
 from authoring.checks.judge_calls import judge_answers
-from authoring.errors import InputError, NotAllowedError, NotFoundError, OutsideError
+from authoring.errors import (
+    ForbiddenServiceError,
+    InputError,
+    NotAllowedError,
+    NotFoundError,
+    OutsideError,
+    StoppedError,
+)
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import find_set, open_question
@@ -14,6 +21,10 @@ from authoring.review.rounds import find_round, revisions_in, rounds_of
 from authoring.review.study_results import Studied, cases, results, study_case
 from authoring.rules.gate import keys
 from authoring.store.tables import QuestionRow, RoundRow
+from authoring.work.disclosure import Material
+from authoring.work.model_calls import ModelCalls
+from authoring.work.progress import Work
+from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.records import Verdict
@@ -95,14 +106,26 @@ def judge_study(workspace: Workspace, actor: Actor, study_id: str) -> None:
     """Put to the judge whatever is still ungraded, as after an outage."""
     with workspace.database.transaction(writes=False) as db:
         waiting = cases(db, _find(db, actor, study_id, Action.LEAD))
+        set_name = find_round(db, actor, study_id, Action.LEAD).set_name
     if not workspace.settings.judge.model:
         raise InputError("No judge is set. Choose one in Settings, or let a reviewer grade.")
-    for question_id, case in waiting.items():
-        for verdict, key in judge_answers(workspace, case):
+
+    def judge(question_id: str) -> None:
+        case = waiting[question_id]
+        if case.grading_refusal:
+            raise ForbiddenServiceError(case.grading_refusal)
+        calls = ModelCalls(runner, Material(set_name, question_id))
+        for verdict, key in judge_answers(calls, case):
             if isinstance(verdict, Verdict) and verdict.grade == "unsure":
+                runner.give_up(verdict.reason)
                 raise OutsideError(verdict.reason)
             with open_question(workspace, actor, question_id, Action.LEAD) as question:
                 question.add(verdict, key)
+
+    with started(workspace, actor, Work("grading of a study", study_id)) as runner:
+        progress = runner.work_through("Asking the judge", waiting, judge)
+    if progress.stopped:
+        raise StoppedError(progress.stop_notice("Ask the judge again to go on."))
 
 
 def to_grade(workspace: Workspace, actor: Actor, set_name: str) -> int:

@@ -1,12 +1,14 @@
-"""Asking the judge model about an answer that the rules could not grade."""
+"""Grading an answer by the rules, and then by the judge model if they leave a doubt."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from authoring.errors import OutsideError
-from authoring.outside.models import Completion, ask
+from authoring.rules.grading.grader import by_rules
+from authoring.rules.grading.precedence import needs_judge
 from authoring.rules.text.words import fold
 from authoring.settings import ModelSettings
-from schemas.records import Grade
+from authoring.work.model_calls import ModelCalls
+from schemas.records import Grade, Verdict
 
 _JUDGE_PROMPT = """Decide whether a candidate answer means the same as the reference answer.
 Spelling, language and extra detail do not matter. A different thing, or a hedge between several
@@ -20,16 +22,30 @@ Candidate: {candidate!r}
 Give one sentence of reasoning. Then end with a line that reads "correct: yes" or "correct: no"."""
 
 
-def judge(
-    model: ModelSettings,
-    question: str,
-    answers: Sequence[str],
-    candidate: str,
-    ask: Callable[[ModelSettings, str], Completion] = ask,
+def grade_answer(
+    calls: ModelCalls, question: str, answers: Sequence[str], candidate: str
+) -> Verdict:
+    """Return the rules' verdict, or the judge's if the rules leave a doubt and there is a judge.
+
+    If the judge could not be asked or read, its verdict is `unsure`, and `reason` says why.
+    """
+    verdict = by_rules(question, answers, candidate)
+    model = calls.workspace.settings.judge_model
+    if model is None or not needs_judge(verdict.grade, is_final=verdict.final):
+        return verdict
+    try:
+        grade = ask_judge(calls, model, question, answers, candidate)
+    except OutsideError as error:
+        return Verdict(candidate=candidate, grade="unsure", grader="judge", reason=str(error))
+    return Verdict(candidate=candidate, grade=grade, grader="judge")
+
+
+def ask_judge(
+    calls: ModelCalls, model: ModelSettings, question: str, answers: Sequence[str], candidate: str
 ) -> Grade:
-    """Ask the judge. A verdict that cannot be read is an OutsideError, never a wrong answer."""
+    """Ask a model for its grade. One that cannot be read is an OutsideError, never `incorrect`."""
     prompt = _JUDGE_PROMPT.format(question=question, answers=list(answers), candidate=candidate)
-    lines = [fold(line) for line in ask(model, prompt).text.splitlines()]
+    lines = [fold(line) for line in calls.showing("answers").ask(model, prompt).text.splitlines()]
     verdicts = {line for line in lines if line in ("correct yes", "correct no")}
     if len(verdicts) != 1:
         raise OutsideError("The judge gave no verdict that could be read. Try another model.")

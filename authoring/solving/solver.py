@@ -2,13 +2,16 @@
 
 import re
 import time
+from dataclasses import replace
 
-from authoring.errors import BacktrailError
+from authoring.errors import InputError, OutsideError
 from authoring.outside.corpus import Corpus
-from authoring.outside.models import Completion, ask
+from authoring.outside.models.replies import Completion, completion_of, whole_completion
 from authoring.rules.text.words import squeeze
+from authoring.settings import ModelSettings
 from authoring.solving import footage
 from authoring.solving.agent import run_agent
+from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
 from schemas.records import Call, Reply, Solver
 from schemas.trail import VideoAnchor
@@ -32,9 +35,10 @@ def prompt_for(question: str) -> str:
 
 
 def solve(
-    workspace: Workspace, solver: Solver, question: str, video: VideoAnchor | None = None
+    calls: ModelCalls, solver: Solver, question: str, video: VideoAnchor | None = None
 ) -> Reply:
-    """Never raises for a service's fault: the reply then carries the problem."""
+    """Put a question to a solver. A service's fault is not raised, but becomes the `problem`."""
+    workspace = calls.workspace
     if video:
         said = footage.spoken(workspace, video)
         question = (
@@ -50,12 +54,14 @@ def solve(
         else:
             images = footage.stills(workspace, video) if video else []
             if solver.mode == "agent":
-                got = run_agent(workspace, model, prompt, images)
+                got = run_agent(calls, model, prompt, images)
             else:
-                got = ask(model, prompt, images, search=solver.mode == "web-search")
-    except BacktrailError as error:
+                got = _ask(calls, model, prompt, images, search=solver.mode == "web-search")
+    except (InputError, OutsideError) as error:
         return asked.but(problem=str(error), seconds=round(time.monotonic() - start, 3))
     asked = asked.but(**vars(got))  # each field of a completion is also a field of a reply
+    if got.problem and not got.text:
+        return asked.but(seconds=round(time.monotonic() - start, 3))
     # An answer is kept even from a run with a problem: if it is right, it stands.
     read = read_reply(solver, got.text)
     return asked.but(
@@ -65,6 +71,17 @@ def solve(
         problem=got.problem or read.problem,
         seconds=round(time.monotonic() - start, 3),
     )
+
+
+def _ask(
+    calls: ModelCalls, model: ModelSettings, prompt: str, images: list[bytes], *, search: bool
+) -> Completion:
+    """Ask once. A reply that was cut off or refused has no text, but keeps what it cost."""
+    responses = calls.responses_to(model, prompt, images, search=search)
+    try:
+        return whole_completion(model, responses, search=search)
+    except OutsideError as error:
+        return replace(completion_of(model, responses, ""), problem=str(error))
 
 
 def read_reply(solver: Solver, text: str) -> Reply:

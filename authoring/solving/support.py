@@ -1,11 +1,9 @@
 """Whether a passage supports a statement: the one judgement, for citations and reports alike."""
 
-from collections.abc import Callable
-
 from authoring.errors import OutsideError
-from authoring.outside.models import Completion, ask
 from authoring.rules.text.words import fold
 from authoring.settings import ModelSettings
+from authoring.work.model_calls import ModelCalls
 from schemas.records import Support
 
 _PROMPT = """Decide whether a passage supports a statement. The page's title may tell who or what
@@ -23,15 +21,12 @@ Choose unknown only if the passage has no real content."""
 
 
 def judge_support(
-    model: ModelSettings,
-    statement: str,
-    passage: str,
-    title: str = "",
-    ask: Callable[[ModelSettings, str], Completion] = ask,
+    calls: ModelCalls, model: ModelSettings, statement: str, passage: str, title: str = ""
 ) -> Support:
-    """An outage, or a verdict that cannot be read, is `unknown` with its problem."""
+    """Ask the judge. After an outage or an unreadable reply, the verdict is `unknown`."""
+    prompt = _PROMPT.format(statement=statement, title=title, passage=passage)
     try:
-        reply = ask(model, _PROMPT.format(statement=statement, title=title, passage=passage)).text
+        reply = calls.showing("answers").ask(model, prompt).text
     except OutsideError as error:
         return Support(verdict="unknown", problem=str(error))
     lines = {fold(line) for line in reply.splitlines()}

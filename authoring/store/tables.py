@@ -215,6 +215,18 @@ class WorkerRow(SQLModel, table=True):
     seen_at: datetime = Field(default_factory=now)
 
 
+class WorkRow(SQLModel, table=True):
+    """The state of one piece of long work, which outlasts the process that runs it."""
+
+    __tablename__ = "work"
+    kind: str = Field(primary_key=True)
+    subject: str = Field(primary_key=True)
+    spent: float = Field(default=0, description="The US dollars that count towards its cap.")
+    stop_requested: bool = False
+    has_ended: bool = Field(default=False, description="False while it runs, or if it was killed.")
+    document: str = Field(default="{}", description="Its `WorkProgress`.")
+
+
 class VideoRow(SQLModel, table=True):
     """A candidate in a set's pool."""
 

@@ -5,14 +5,14 @@ from datetime import datetime
 
 from sqlmodel import col, func, or_, select
 
-from authoring.people.events import ACCOUNT, EXPORTED, GRADED, HANDED_OVER, WAIVED
+from authoring.people.events import ACCOUNT, EXPORTED, GRADED, HANDED_OVER, LIMITED, WAIVED
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import find_set
 from authoring.store.tables import EventRow, ExposureRow, QuestionRow
 from authoring.workspace import Workspace
 
 SAW = "saw an answer"
-KINDS = (SAW, GRADED, WAIVED, EXPORTED, HANDED_OVER, ACCOUNT)
+KINDS = (SAW, GRADED, WAIVED, EXPORTED, HANDED_OVER, ACCOUNT, LIMITED)
 
 
 @dataclass(frozen=True)

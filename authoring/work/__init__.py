@@ -1,1 +1,1 @@
-"""The runner for long or paid work, with progress, a stop and a spending cap."""
+"""Long or paid work: the one runner, and the one function that calls a model."""

@@ -1,106 +1,226 @@
-"""The runner: it works through many items side by side, until a stop or the spending cap."""
+"""The runner: it works through items side by side, until it is stopped or reaches its cap."""
 
 import threading
-from collections.abc import Callable, Collection
+import time
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import Literal, TypeVar
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TypeVar
 
-from authoring.errors import BacktrailError
-from authoring.rules.text.words import counted
+from authoring.errors import BacktrailError, StoppedError, StorageError
+from authoring.people.permissions import Actor
+from authoring.store.tables import WorkRow
+from authoring.work.progress import StopReason, Work, WorkProgress, request_run, row_of
 from authoring.workspace import Workspace
-from schemas.base import Model
-from schemas.records import Body, Reply
 
-T = TypeVar("T")
-Stored = Callable[[Body], None]
-Stopped = Callable[[], object]
+Item = TypeVar("Item")
+OnProgress = Callable[[WorkProgress], object]
+
+_SECONDS_BETWEEN_SAVES = 0.25
+_SECONDS_BETWEEN_LOOKS = 0.25
+"""A paused run looks this often for a request to stop."""
 
 
-class Standing(Model):
-    """How far one run has got."""
+def ignore_progress(progress: WorkProgress) -> None:
+    """The `on_progress` of a caller that shows none."""
 
-    done: int = 0
-    total: int = 0
-    spent: float = 0
-    unpriced: tuple[str, ...] = ()
-    stopped: Literal["", "cancelled", "cap"] = ""
 
-    def paying(self, body: Body) -> "Standing":
-        if not isinstance(body, Reply) or not body.solver.model:
-            return self
-        if body.cost is not None:
-            return self.but(spent=self.spent + body.cost)
-        if body.problem or body.solver.name in self.unpriced:
-            return self
-        return self.but(unpriced=(*self.unpriced, body.solver.name))
+class Runner:
+    """One run of a piece of work. It stores the run's progress, and knows when the run must stop.
+
+    Get one from `started` or `resumed`. Its methods may be called from any thread.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        actor: Actor,
+        work: Work,
+        cap: float | None,
+        on_progress: OnProgress,
+    ) -> None:
+        self.workspace = workspace
+        self.actor = actor
+        self.progress = WorkProgress()
+        self.last_problem = ""
+        """The latest problem that the current step reported to `note_outcome`."""
+        self.can_pause = False
+        """True inside `work_through`. Elsewhere somebody is waiting for a single result."""
+        self._work = work
+        self._cap = cap
+        self._on_progress = on_progress
+        self._lock = threading.Lock()
+        self._saved_at = 0.0
+        self._is_interrupted = False
+        self._fault = ""
+        self._failure_limit: int | None = None
+        self._failures_in_a_row = 0
+
+    def work_through(
+        self,
+        step: str,
+        items: Collection[Item],
+        do_item: Callable[[Item], object],
+        *,
+        after_item: Callable[[Item], object] = lambda item: None,
+        failure_limit: int | None = None,
+    ) -> WorkProgress:
+        """Do several items at a time, and return how far that got.
+
+        `do_item` must store its own result. `after_item` is given each finished item, in this
+        thread. One item's error holds up no other, and is raised at the end. The step stops after
+        `failure_limit` problems in a row, because the service is then down or wrongly set up.
+        """
+        self._failure_limit, self._failures_in_a_row, self.last_problem = failure_limit, 0, ""
+        self._report(step=step, done=0, total=len(items), stopped="", fault="")
+        errors = []
+        self.can_pause = True
+        with ThreadPoolExecutor(self.workspace.settings.concurrency, "work") as pool:
+            try:
+                futures = {pool.submit(self._do, do_item, item): item for item in items}
+                for future in as_completed(futures):
+                    try:
+                        future.result()
+                    except StoppedError:
+                        continue
+                    except BacktrailError as error:
+                        errors.append(error)
+                        continue
+                    self._report(done=self.progress.done + 1, is_urgent=False)
+                    after_item(futures[future])
+            except BaseException:
+                # Leaving the pool waits for the calls in flight, so that they are stored.
+                self._is_interrupted = True
+                raise
+        self.can_pause = False
+        if self.progress.done < self.progress.total and (reason := self._reason_to_stop()):
+            self._report(stopped=reason, fault=self._fault or self.repeated_failure)
+        self._save()
+        if errors:
+            raise errors[0]
+        return self.progress
+
+    def checkpoint(self) -> None:
+        """Wait while the run is paused, and raise StoppedError if it must start nothing more."""
+        while not (reason := self._reason_to_stop()):
+            if not self.progress.pause_notice:
+                return
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        stopped = self.progress.but(stopped=reason, fault=self._fault or self.repeated_failure)
+        raise StoppedError(stopped.stop_notice("Start it again to go on."))
+
+    def add_cost(self, model: str, dollars: float | None) -> None:
+        """Count one paid response, and store the new total at once. None: the price is unknown."""
+        if dollars:
+            with self.workspace.database.transaction() as db:
+                row = row_of(db, self._work)
+                row.spent += dollars
+                self._change(spent=row.spent)
+        elif dollars is None:
+            with self._lock:
+                unpriced = tuple(dict.fromkeys((*self.progress.unpriced, model)))
+                self.progress = self.progress.but(unpriced=unpriced)
+
+    def note_outcome(self, problem: str = "") -> None:
+        """Count a problem towards the step's `failure_limit`. An empty one ends the series."""
+        with self._lock:
+            self._failures_in_a_row = self._failures_in_a_row + 1 if problem else 0
+            self.last_problem = problem or self.last_problem
 
     @property
-    def summary(self) -> str:
-        text = f"Checked {self.done:,} of {counted(self.total, 'question')}."
-        if self.spent:
-            text += f" Spent ${self.spent:,.2f}."
-        if self.unpriced:
-            names = ", ".join(self.unpriced)
-            text += f" No price is known for {names}, so no spending cap counts those calls."
-        if self.stopped:
-            why = "Stopped at the spending cap" if self.stopped == "cap" else "Cancelled"
-            text += f" {why}: check again to go on."
-        return text
+    def repeated_failure(self) -> str:
+        """The reason to give up, once the step has reached its `failure_limit`; or nothing."""
+        if self._failure_limit is None or self._failures_in_a_row < self._failure_limit:
+            return ""
+        return f"Stopped after {self._failure_limit} errors in a row. {self.last_problem}"
 
+    def pause(self, model: str, until: datetime) -> None:
+        """Hold every item at its next checkpoint, because a model asked for a pause."""
+        with self._lock:
+            known = self.progress.paused_until
+            if known and (until - known).total_seconds() < 1:
+                return
+            self.progress = self.progress.but(paused_by=model, paused_until=until)
+        self._report()
 
-def work_through(
-    workspace: Workspace,
-    items: Collection[T],
-    work: Callable[[T, Stored, Stopped], bool],
-    cap: float | None,
-    *,
-    tell: Callable[[Standing], object] = lambda standing: None,
-    then: Callable[[T], object] = lambda item: None,
-    cancelled: Callable[[], bool] = lambda: False,
-    before: Standing | None = None,
-) -> Standing:
-    """Do several items at a time, up to the cap. One item's error holds up no other.
+    def give_up(self, fault: str) -> None:
+        """Start nothing more in this run, for this reason."""
+        self._fault = fault
 
-    `work` reports what it stores, and says whether it finished. `tell` and `then`, which is given
-    each finished item, are called in this thread.
-    """
-    standing = (before or Standing()).but(total=len(items))
-    counting, interrupted = threading.Lock(), False
-
-    def stored(body: Body) -> None:
-        nonlocal standing
-        with counting:
-            standing = standing.paying(body)
-
-    def stopped() -> Literal["", "cancelled", "cap"]:
-        if interrupted or cancelled():
-            return "cancelled"
-        return "cap" if cap is not None and standing.spent >= cap else ""
-
-    def do(item: T) -> bool:
-        return not stopped() and work(item, stored, stopped)
-
-    errors = []
-    tell(standing)
-    with ThreadPoolExecutor(workspace.settings.concurrency, "check") as pool:
+    def _do(self, do_item: Callable[[Item], object], item: Item) -> None:
         try:
-            futures = {pool.submit(do, one): one for one in items}
-            for future in as_completed(futures):
-                try:
-                    finished = future.result()
-                except BacktrailError as error:
-                    errors.append(error)
-                    continue
-                if finished:
-                    with counting:
-                        standing = standing.but(done=standing.done + 1)
-                    tell(standing)
-                    then(futures[future])
-        except BaseException:
-            interrupted = True  # leaving the pool waits for the calls in flight, and stores them
+            self.checkpoint()
+            do_item(item)
+        except StorageError as error:
+            self.give_up(str(error))  # Pay for nothing more that cannot be kept.
             raise
-    if standing.done < standing.total and (reason := stopped()):
-        tell(standing := standing.but(stopped=reason))
-    if errors:
-        raise errors[0]
-    return standing
+
+    def _reason_to_stop(self) -> StopReason:
+        if self._is_interrupted:
+            return "cancelled"
+        if self._fault or self.repeated_failure:
+            return "fault"
+        # Another process may have asked for a stop, or may be spending under the same cap.
+        with self.workspace.database.transaction(writes=False) as db:
+            row = db.get_one(WorkRow, (self._work.kind, self._work.subject))
+        if row.stop_requested:
+            return "cancelled"
+        return "cap" if self._cap is not None and row.spent >= self._cap else ""
+
+    def _change(self, **changes: object) -> None:
+        with self._lock:
+            self.progress = self.progress.but(**changes)
+
+    def _report(self, *, is_urgent: bool = True, **changes: object) -> None:
+        self._change(**changes)
+        if is_urgent or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+            self._save()
+        self._on_progress(self.progress)
+
+    def _save(self) -> None:
+        with self.workspace.database.transaction() as db:
+            row = row_of(db, self._work)
+            self._change(spent=row.spent)
+            row.document = self.progress.model_dump_json()
+        self._saved_at = time.monotonic()
+
+
+@contextmanager
+def started(
+    workspace: Workspace, actor: Actor, work: Work, on_progress: OnProgress = ignore_progress
+) -> Iterator[Runner]:
+    """Run work that a person has just asked for, under the workspace's spending cap."""
+    with workspace.database.transaction() as db:
+        request_run(db, work)
+    with resumed(workspace, actor, work, workspace.settings.spending_cap, on_progress) as runner:
+        yield runner
+
+
+@contextmanager
+def resumed(
+    workspace: Workspace,
+    actor: Actor,
+    work: Work,
+    cap: float | None,
+    on_progress: OnProgress = ignore_progress,
+) -> Iterator[Runner]:
+    """Run work that was asked for earlier, with the count of spending that it already has.
+
+    Jobs use this, because a worker may run a job more than once.
+    """
+    with workspace.database.transaction() as db:
+        row_of(db, work).has_ended = False
+    try:
+        yield Runner(workspace, actor, work, cap, on_progress)
+    except BacktrailError as error:
+        # A run that lost its database has not ended, any more than one that was interrupted.
+        if not isinstance(error, StorageError):
+            _mark_ended(workspace, work)
+        raise
+    _mark_ended(workspace, work)
+
+
+def _mark_ended(workspace: Workspace, work: Work) -> None:
+    with workspace.database.transaction() as db:
+        row_of(db, work).has_ended = True

@@ -1,6 +1,5 @@
 """Seeded mutations of good input, for the parsers that we wrote. Only our own errors may come."""
 
-import contextlib
 import gzip
 import io
 import json
@@ -20,7 +19,6 @@ from authoring.people.permissions import OWNER
 from authoring.reading.video.tracks import read_subtitles
 from authoring.releases.releases import drafts
 from authoring.reports import citations
-from authoring.reports.models import last_object
 from authoring.reports.race_files import summarise
 from authoring.rules.grading.grader import normal_form, rule_on
 from authoring.rules.text.dates import read_day
@@ -210,8 +208,6 @@ def _amounts(text):
 
 def _reply(text):
     read_reply(Solver(name="m", model="", mode="closed-book"), text)
-    with contextlib.suppress(ValueError):  # its caller then asks the model again
-        last_object(text)
 
 
 def _stored_dates(text):

@@ -2,14 +2,19 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
 from app.cli.main import COMMANDS
+from authoring.evaluation.runs import progress_of
+from authoring.people.permissions import OWNER
+from authoring.workspace import open_workspace
 from tests.promises.reading import imported, lost, questions_of, read_back
 from tests.promises.surface import HERE, promised, surface
 from tests.promises.tour import WORKSPACE, command, toured
@@ -50,6 +55,18 @@ def test_what_was_stored_opens_whole(frozen, kept_as):
         shutil.unpack_archive(folder / "workspace.zip", WORKSPACE)
     assert list(lost(expected["workspace"], read_back())) == []
     assert command("trace", folder / "exports" / "csv.zip")["copies"]
+
+
+def test_what_a_run_had_spent_still_counts_after_the_migration(frozen):
+    shutil.unpack_archive(frozen[0] / "workspace.zip", WORKSPACE)
+    with closing(sqlite3.connect(Path(WORKSPACE, "backtrail.db"))) as db, db:
+        db.execute("UPDATE run_sample SET cost = 2")
+        db.execute("UPDATE run SET document = json_set(document, '$.judge_spent', 0.5)")
+        replies = dict(db.execute("SELECT run_id, COUNT(*) FROM run_sample GROUP BY run_id"))
+    workspace = open_workspace(Path(WORKSPACE))
+    spent = {run: progress_of(workspace, OWNER, run).spent for run in replies}
+    assert len(spent) > 1
+    assert spent == {run: 2 * count + 0.5 for run, count in replies.items()}
 
 
 def test_what_was_exported_imports(frozen):

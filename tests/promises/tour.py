@@ -205,6 +205,7 @@ def _score_reports(do):
     reports = jsonl("agent.jsonl", _TASK | {"article": article})
     do(f"report import {reports} --set deep --system", "Our agent")
     do("report import --set deep", jsonl("bad.jsonl", _TASK, {"id": "x"}), expect=[2])
+    do("set services --set deep --forbid anthropic --questions-only google --allow openai")
     do("report race --set deep --both-orders --out scores.jsonl")
     do("report summary scores.jsonl")
     do("report fact --set deep")

@@ -84,7 +84,8 @@ def _unsolved(desk: Desk, unsolved: list[findings.Unsolved], *, testing: bool) -
     solver = findings.searcher(desk.workspace, desk.actor, name)
     due = sum(one.is_due for one in unsolved)
     if testing:
-        watch(lambda: progress().running, "Looking for evidence. You may leave.")
+        so_far = partial(findings.progress_of_giving_answers, desk.workspace, desk.actor, name)
+        watch(lambda: progress().running, lambda: f"{so_far().summary} You may leave.")
     elif not due:
         note("Where no evidence was found, check the answer.")
     elif solver:

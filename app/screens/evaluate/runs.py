@@ -14,11 +14,11 @@ from app.widgets.actions import act, eventually, forget, press, put, watch
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, md, note
 from authoring.evaluation import runs
-from authoring.evaluation.due_work import AT_CAP
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.results import Results
 from authoring.jobs.definitions import EVALUATE
 from authoring.rules.text.words import counted
+from authoring.work.progress import AT_CAP
 from schemas.runs import Run
 
 

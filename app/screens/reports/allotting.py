@@ -91,7 +91,7 @@ def _from_queries(desk: Desk) -> None:
 
         def begin() -> None:
             put(**{"queries sorted": steps})
-            work = partial(sort_queries, *asked, lambda n, of: steps.append(f"{n:,} of {of:,}"))
+            work = partial(sort_queries, *asked, lambda progress: steps.append(progress.summary))
             start(_SORTING, work, lambda _: None)
 
         label = f"Sort {counted(len(sorting.unsorted), 'query', 'queries')}"

@@ -23,6 +23,11 @@ class MediaHit:
     thumbnail: str = ""
 
 
+def media_engine(settings: SearchSettings) -> str:
+    """Name the engine that is sent the searches for images and videos."""
+    return settings.engine if settings.engine in ("corpus", "searxng") else "ddgs"
+
+
 def search_media(settings: SearchSettings, root: Path, kind: Kind, query: str) -> list[MediaHit]:
     """The top hits. If the engine could not be asked, this raises OutsideError."""
     if settings.engine == "corpus":

@@ -133,11 +133,19 @@ def _given_away(case: Case, anchor: VideoAnchor, node: Node) -> list[Finding]:
     return found
 
 
+def _refusal(case: Case) -> str:
+    anchor, node = case.draft.video, case.draft.anchor_node
+    members = unguessed(case, anchor, node).values() if anchor and node else ()
+    reasons = (case.services.member_refusal(member, "answers") for member in members)
+    return next(filter(None, reasons), "")
+
+
 CHECK = Check(
     rule=check,
     is_demanded=lambda protocol: protocol.anchor != "none",
     waiver_key=keys.review_key,
     calls_module="anchor_guesses",
+    refusal=_refusal,
     grades_answers=False,
     mended_under="Anchor",
 )

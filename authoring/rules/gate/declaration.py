@@ -21,7 +21,9 @@ class Check:
     An edit that changes the digest ends the waiver."""
     calls_module: str | None
     """The module in `checks/` that gathers the check's records, if outside services supply them.
-    It has `make_calls(workspace, case)` and `calls_due(case)`."""
+    It has `make_calls(calls, case)` and `calls_due(case)`."""
+    refusal: Callable[[Case], str]
+    """This function says why the set forbids a call that the check still needs, if it does."""
     grades_answers: bool
     """Whether the rule needs the judge's verdicts on the answers that solvers gave."""
     mended_under: Literal["Anchor", "Evidence", "Check"]

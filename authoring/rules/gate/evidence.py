@@ -180,6 +180,7 @@ CHECK = Check(
     is_demanded=lambda protocol: protocol.publishers > 0,
     waiver_key=keys.review_key,
     calls_module="quote_support",
+    refusal=lambda case: case.services.judge_refusal() if unjudged(case) else "",
     grades_answers=False,
     mended_under="Evidence",
 )

@@ -22,7 +22,8 @@ def demanded(protocol: Protocol) -> list[CheckName]:
 
 
 def ask_check(case: Case, name: CheckName) -> Result:
-    return _unless_waived(case, name, CHECKS[name].rule(case))
+    result = CHECKS[name].rule(case)
+    return _unless_waived(case, name, _with_refusal(case, name, result))
 
 
 def ask_gate(case: Case) -> Gate:
@@ -47,6 +48,17 @@ def stage_of(case: Case, gate: Gate) -> Stage:
     if (tried or reviewed) and any(result.status == "failed" for result in unmet):
         return "needs_work"
     return "checking" if tried else "draft"
+
+
+def _with_refusal(case: Case, name: CheckName, result: Result) -> Result:
+    """Have an undecided check say so if it needs a service that the set forbids."""
+    if not case.services.limits or result.clears or result.status == "failed":
+        return result
+    if not (refusal := CHECKS[name].refusal(case)):
+        return result
+    if result.waits:  # A person can do what the service may not.
+        return result.but(reason=f"{result.reason} {refusal}")
+    return result.but(status="inconclusive", reason=refusal)
 
 
 def _unless_waived(case: Case, name: CheckName, result: Result) -> Result:

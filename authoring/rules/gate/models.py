@@ -1,4 +1,4 @@
-"""`models`: no model solves it."""
+"""The `models` check, which passes if no model solves the question."""
 
 from collections import Counter
 
@@ -24,7 +24,7 @@ def check(case: Case) -> Result:
         # A pasted reply is one try, however many misses are pasted beside it.
         tries = case.protocol.samples if reply.solver.model else 1
         if solves[reply.solver, reply.with_video] / tries > case.protocol.model_rate:
-            blind = " without the video" * bool(case.draft.video and not reply.with_video)
+            blind = " without the video" if case.draft.video and not reply.with_video else ""
             reason = f"{reply.solver.label} solved it{blind}. Make it harder."
             return Result(status="failed", reason=reason)
     for reply in answered:
@@ -51,8 +51,10 @@ def check(case: Case) -> Result:
         if blind := ", ".join(member.label for member in case.panel if not member.sees):
             failed += f" Left out of the tries with the video, as they take no images: {blind}."
         solvers = [s for s in solvers if any(r.solver == s and r.with_video for r in answered)]
-        lacking += ["a try with the video"] * (not solvers)
-        lacking += ["a try without it"] * all(reply.with_video for reply in answered)
+        if not solvers:
+            lacking.append("a try with the video")
+        if all(reply.with_video for reply in answered):
+            lacking.append("a try without it")
     if lacking := lacking + missing_modes(case, solvers):
         reason = f"{failed} The protocol also needs {' and '.join(lacking)}: add or paste one."
         return Result(status="not_run", reason=reason)
@@ -60,7 +62,7 @@ def check(case: Case) -> Result:
 
 
 def tries_left(case: Case, member: Solver) -> list[bool]:
-    """For each try that is due, whether it comes with the video."""
+    """List a member's tries that are due. Each item says whether that try has the video."""
     done = Counter(
         reply.with_video
         for reply in case.on_wording(Reply)
@@ -71,6 +73,7 @@ def tries_left(case: Case, member: Solver) -> list[bool]:
 
 
 def missing_modes(case: Case, solvers: list[Solver]) -> list[str]:
+    """Name each kind of model that the protocol demands, and that these solvers lack."""
     closed = {solver.mode == "closed-book" for solver in solvers}
     return [
         what
@@ -82,11 +85,17 @@ def missing_modes(case: Case, solvers: list[Solver]) -> list[str]:
     ]
 
 
+def _refusal(case: Case) -> str:
+    waiting = (member for member in case.panel if tries_left(case, member))
+    return next(filter(None, map(case.services.member_refusal, waiting)), case.grading_refusal)
+
+
 CHECK = Check(
     rule=check,
     is_demanded=lambda protocol: protocol.samples > 0,
     waiver_key=keys.wording_and_answers_key,
     calls_module="panel",
+    refusal=_refusal,
     grades_answers=True,
     mended_under="Check",
 )

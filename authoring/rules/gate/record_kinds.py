@@ -6,6 +6,9 @@ from typing import Any
 
 from schemas import records
 
+THE_JUDGE = "the judge"
+AGENTS_ENGINE = "the agent's search engine"
+
 
 @dataclass(frozen=True, kw_only=True)
 class RecordKind:
@@ -33,7 +36,7 @@ def _nobody(body: records.Body) -> list[str]:
 def _solver(body: records.Reply | records.Guess) -> list[str]:
     services = [body.solver.model or f"{body.solver.name} (by hand)"]
     if body.solver.mode == "agent":
-        services.append("the agent's search engine")
+        services.append(AGENTS_ENGINE)
     return services
 
 
@@ -47,11 +50,11 @@ def _engines(body: records.ResultsPage) -> list[str]:
 
 
 def _judge(body: records.Support) -> list[str]:
-    return ["the judge"]
+    return [THE_JUDGE]
 
 
 def _grader(body: records.Verdict) -> list[str]:
-    return ["the judge"] if body.grader == "judge" else []
+    return [THE_JUDGE] if body.grader == "judge" else []
 
 
 def _named(body: records.Sent) -> list[str]:

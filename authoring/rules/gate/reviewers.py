@@ -69,6 +69,7 @@ CHECK = Check(
     is_demanded=lambda protocol: protocol.attempts > 0,
     waiver_key=keys.wording_and_answers_key,
     calls_module=None,
+    refusal=lambda case: case.grading_refusal,
     grades_answers=True,
     mended_under="Check",
 )

@@ -7,9 +7,10 @@ from urllib.parse import unquote
 from authoring.rules.gate import keys, queries
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
+from authoring.rules.service_limits import Content
 from authoring.rules.text.addresses import clean, host_of, split
 from authoring.rules.text.names import find_names
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import counted, fold
 from schemas.draft import Draft
 from schemas.gate import Finding, Result
 from schemas.records import ResultsPage, Sighting
@@ -157,11 +158,30 @@ def _place(url: str) -> tuple[str, str, str]:
     return host_of(url), unquote(parts.path).rstrip("/"), parts.query
 
 
+def content_of(draft: Draft, query: str) -> Content:
+    """Say what a search shows the engine. An author's own may use names from the trail."""
+    is_own = query in draft.searches
+    adds_words = not set(fold(query).split()) <= set(fold(draft.question).split())
+    return "answers" if is_own and adds_words else "questions"
+
+
+def refusal(case: Case) -> str:
+    """Say why the set does not let the engine see the searches that are due, if it does not."""
+    if reason := case.services.search_refusal("questions"):
+        return f"{reason} Or paste first pages."
+    for query in queries.honest(case.draft, case.draft.searches):
+        reason = case.services.search_refusal(content_of(case.draft, query))
+        if reason and not queries.refusal(case.draft, query, answered(case)):
+            return f"{reason} Or remove the search “{query}”, whose words go beyond the question."
+    return ""
+
+
 CHECK = Check(
     rule=check,
     is_demanded=lambda protocol: protocol.searches > 0,
     waiver_key=keys.wording_and_answers_key,
     calls_module="searches",
+    refusal=refusal,
     grades_answers=False,
     mended_under="Check",
 )

@@ -178,6 +178,7 @@ CHECK = Check(
     is_demanded=lambda protocol: True,
     waiver_key=keys.review_key,
     calls_module="tallies",
+    refusal=lambda case: "",
     grades_answers=False,
     mended_under="Check",
 )

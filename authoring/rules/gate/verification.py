@@ -96,6 +96,7 @@ CHECK = Check(
     is_demanded=lambda protocol: protocol.approvals > 0,
     waiver_key=keys.review_key,
     calls_module=None,
+    refusal=lambda case: "",
     grades_answers=False,
     mended_under="Check",
 )

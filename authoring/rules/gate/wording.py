@@ -40,6 +40,7 @@ CHECK = Check(
     is_demanded=lambda protocol: True,
     waiver_key=keys.wording_and_names_key,
     calls_module=None,
+    refusal=lambda case: "",
     grades_answers=False,
     mended_under="Check",
 )

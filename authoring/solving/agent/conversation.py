@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pydantic_ai.messages import (
+    CachePoint,
     ModelMessage,
     ModelRequest,
     ModelResponse,
@@ -11,8 +12,8 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 
-from authoring.outside.models import user_part
-from authoring.solving.agent.observations import Observation, trimmed
+from authoring.outside.models.replies import user_part
+from authoring.solving.agent.observations import WHOLE, Observation, trimmed
 
 
 @dataclass
@@ -24,8 +25,10 @@ class Conversation:
     """One for each call that was run. Only the last calls can have none."""
 
     def messages(self, last_words: str = "") -> list[ModelMessage]:
+        """Return the messages of the next request, with `last_words` as a closing instruction."""
         seen = iter(trimmed(self.observations, len(self.images)))
         request = ModelRequest(parts=[user_part(self.prompt, self.images)])
+        settled, calls_so_far = request, 0
         messages: list[ModelMessage] = [request]
         for response in self.responses:
             returns, pictures = [], []
@@ -38,6 +41,11 @@ class Conversation:
                     )
             request = ModelRequest(parts=[*returns, *pictures])
             messages += [response, request]
+            calls_so_far += len(returns)
+            if calls_so_far <= len(self.observations) - WHOLE:
+                settled = request
+        # What follows will be trimmed in later requests, so caching it would be paid for in vain.
+        settled.parts = [*settled.parts, UserPromptPart([CachePoint()])]
         if last_words:
             request.parts = [*request.parts, UserPromptPart(last_words)]
         return messages

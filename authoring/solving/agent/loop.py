@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from authoring.errors import OutsideError
-from authoring.outside import models
+from authoring.outside.models import replies
 from authoring.settings import ModelSettings
-from authoring.workspace import Workspace
+from authoring.work.model_calls import ModelCalls
 from schemas.records import Call
 
 CALLS, SECONDS = 100, 3600
@@ -19,41 +19,46 @@ _LOOKING = ("search_", "read_page", "go_to", "read_frames", "read_subtitles")
 
 
 def run_agent(
-    workspace: Workspace,
+    calls: ModelCalls,
     model: ModelSettings,
     prompt: str,
     images: Sequence[bytes] = (),
     *,
-    calls: int = CALLS,
+    tool_calls: int = CALLS,
     seconds: float = SECONDS,
-) -> models.Completion:
-    """A service's fault never raises. It is the run's `problem`, beside the trace so far."""
+) -> replies.Completion:
+    """Let a model use tools until it answers, or has used up its calls or its seconds.
+
+    A service's fault is not raised. It becomes the `problem`, beside the trace so far.
+    """
     # These are slow to load.
     from authoring.solving.agent.conversation import Conversation
     from authoring.solving.agent.tools import Toolbox
     from authoring.solving.agent.web import Web
 
+    calls.require_allowed(calls.workspace.settings.search.engine)
     deadline = time.monotonic() + seconds
     talk = Conversation(prompt, images if model.sees else ())
     trace: list[Call] = []
     text = problem = ""
 
-    def budget() -> models.Ending:
-        if len(trace) >= calls:
+    def budget() -> replies.Ending:
+        if len(trace) >= tool_calls:
             return "call limit"
         return "time limit" if time.monotonic() >= deadline else "by choice"
 
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as closing:
-        tools = Toolbox(Web(workspace, model.sees, deadline, Path(scratch)), closing)
+        tools = Toolbox(Web(calls, model.sees, deadline, Path(scratch)), closing)
         while True:
             last = (ended := budget()) != "by choice"
             messages = talk.messages(LAST_WORDS if last else "")
             try:
-                response = models.converse(model, messages, tools.definitions, may_call=not last)
+                response = calls.call(model, messages, tools.definitions, may_call_tools=not last)
+                talk.responses.append(response)
+                replies.require_whole(model, response)
             except OutsideError as error:
                 problem = str(error)
                 break
-            talk.responses.append(response)
             if last or not response.tool_calls:
                 text = (response.text or "").strip()
                 # Some servers ignore `tool_choice`. Words beside a call are not a final answer.
@@ -65,7 +70,7 @@ def run_agent(
                     seen, call = tools.call(asked)
                     talk.observations.append(seen)
                     trace.append(call)
-    whole = models.completion_of(model, talk.responses, text)
+    whole = replies.completion_of(model, talk.responses, text)
     return replace(whole, trace=tuple(trace), ended=ended, problem=problem or _never_looked(trace))
 
 

@@ -15,15 +15,17 @@ from authoring.outside.fetch.browser import File
 from authoring.outside.fetch.guard import system_resolver, web_address
 from authoring.outside.fetch.transfer import Ask
 from authoring.outside.search.engines import search
-from authoring.outside.search.media import Kind, search_media
+from authoring.outside.search.media import Kind, media_engine, search_media
 from authoring.outside.videos.download import Download, download
 from authoring.reading.images import on_white
 from authoring.reading.limits import PIXELS
 from authoring.reading.read import read
 from authoring.reading.video import frames, tracks
 from authoring.reading.video.probe import probe
+from authoring.rules.gate.record_kinds import AGENTS_ENGINE
 from authoring.rules.text.locators import time_range
 from authoring.solving.agent.observations import Observation, lines_of, part
+from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
 
 BLIND = "You cannot be shown images. Use a tool that gives text."
@@ -32,11 +34,15 @@ _THUMBNAILS, _MOST_FRAMES, _WIDTH = 5, 16, 1024
 
 @dataclass
 class Web:
-    workspace: Workspace
+    calls: ModelCalls
     sees: bool
     deadline: float
     scratch: Path
     _videos: dict[str, Download] = field(default_factory=dict)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.calls.workspace
 
     @property
     def corpus_only(self) -> bool:
@@ -44,6 +50,7 @@ class Web:
 
     def search_text(self, query: str) -> Observation:
         """Search for pages."""
+        self._disclose_to(self.workspace.settings.search.engine)
         page = search(self.workspace.settings.search, self.workspace.root, query)
         hits = tuple(f"{hit.title}\n{hit.url}\n{hit.snippet}" for hit in page.hits)
         return Observation(part(page.answer_box), hits, urls=tuple(hit.url for hit in page.hits))
@@ -99,7 +106,13 @@ class Web:
         text = "\n".join([reading.title, *lines_of(reading)]).strip()
         return Observation(part(text, start), urls=(file.url,))
 
+    def _disclose_to(self, engine: str) -> None:
+        """The model's searches may hold anything from its prompt, so they count as the prompt."""
+        self.calls.require_allowed(engine)
+        self.calls.record_disclosure(AGENTS_ENGINE)
+
     def _media(self, kind: Kind, query: str) -> Observation:
+        self._disclose_to(media_engine(self.workspace.settings.search))
         found = search_media(self.workspace.settings.search, self.workspace.root, kind, query)
         hits, images = [], []
         for rank, hit in enumerate(found):

@@ -4,14 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from authoring.errors import CutOffError, OutsideError
-from authoring.outside.models import Completion, ask
+from authoring.outside.models.replies import Completion
+from authoring.people.permissions import OWNER
 from authoring.rules.grading.grader import grade
 from authoring.settings import ModelSettings
 from authoring.solving.agent import run_agent
-from authoring.solving.judge import judge
+from authoring.solving.judge import ask_judge
 from authoring.solving.solver import STAND_IN, prompt_for, read_reply
 from authoring.team.doctor.search import example_query
 from authoring.team.doctor.steps import Outcome, StepLog
+from authoring.work.model_calls import ModelCalls
+from authoring.work.progress import Work
+from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.records import Reply, Solver
 
@@ -30,26 +34,31 @@ def try_model(workspace: Workspace, name: str, log: StepLog) -> None:
     uses: list[str] = [member.mode for member in workspace.panel if member.name == name]
     if name == workspace.settings.judge.model:
         uses.append("judge")
-    tests: dict[str, Callable[[], Outcome]] = {
-        "closed-book": partial(_ask_easy_questions, model),
-        "web-search": partial(_ask_to_search, model),
-        "agent": partial(_run_agent_briefly, workspace, model),
-        "judge": partial(_judge_two_answers, model),
+    tests: dict[str, Callable[[ModelCalls, ModelSettings], Outcome]] = {
+        "closed-book": _ask_easy_questions,
+        "web-search": _ask_to_search,
+        "agent": _run_agent_briefly,
+        "judge": _judge_two_answers,
     }
     is_stand_in = model.model == STAND_IN and workspace.settings.practice
+
+    def test(use: str) -> Outcome:
+        with started(workspace, OWNER, Work("test of a model", name)) as runner:
+            return tests[use](ModelCalls(runner, None), model)
+
     for use in uses or ["closed-book"]:
-        log.run(use, _describe_stand_in if is_stand_in else tests[use], SLOW_SECONDS)
+        log.run(use, _describe_stand_in if is_stand_in else partial(test, use), SLOW_SECONDS)
 
 
 def _describe_stand_in() -> Outcome:
     return Outcome("It is a stand-in that answers from the corpus, not a real model.")
 
 
-def _ask_easy_questions(model: ModelSettings) -> Outcome:
+def _ask_easy_questions(calls: ModelCalls, model: ModelSettings) -> Outcome:
     completions, cut_off, right = [], [], 0
     for question, answers in _EASY.items():
         try:
-            completions.append(ask(model, prompt_for(question)))
+            completions.append(calls.ask(model, prompt_for(question)))
         except CutOffError as error:
             cut_off.append(error)
             continue
@@ -67,21 +76,26 @@ def _ask_easy_questions(model: ModelSettings) -> Outcome:
     return _outcome(model, best, did, *warnings)
 
 
-def _ask_to_search(model: ModelSettings) -> Outcome:
+def _ask_to_search(calls: ModelCalls, model: ModelSettings) -> Outcome:
     question = "Search the web before you answer. At which university did Robert F. Boyle study?"
-    return _outcome(model, ask(model, prompt_for(question), search=True), "searched and replied")
+    completion = calls.ask(model, prompt_for(question), search=True)
+    return _outcome(model, completion, "searched and replied")
 
 
-def _run_agent_briefly(workspace: Workspace, model: ModelSettings) -> Outcome:
+def _run_agent_briefly(calls: ModelCalls, model: ModelSettings) -> Outcome:
     """Allow the agent one call, so that the turn that ends a budget is tried too."""
-    question = f"Call search_text for “{example_query(workspace)}”. What is the first title?"
-    completion = run_agent(workspace, model, prompt_for(question), calls=1)
+    query = example_query(calls.workspace)
+    question = f"Call search_text for “{query}”. What is the first title?"
+    completion = run_agent(calls, model, prompt_for(question), tool_calls=1)
     return _outcome(model, completion, "used a tool and replied")
 
 
-def _judge_two_answers(model: ModelSettings) -> Outcome:
+def _judge_two_answers(calls: ModelCalls, model: ModelSettings) -> Outcome:
     question, answers = "Which river flows through London?", ("Thames",)
-    grades = [judge(model, question, answers, given) for given in ("the River Thames", "the Seine")]
+    grades = [
+        ask_judge(calls, model, question, answers, given)
+        for given in ("the River Thames", "the Seine")
+    ]
     is_sound = grades == ["correct", "incorrect"]
     return Outcome(
         "It gave two verdicts that could be read.",

@@ -14,7 +14,6 @@ from authoring.errors import NotAllowedError, NotFoundError
 from authoring.jobs.definitions import CHECK_SET
 from authoring.people.permissions import OWNER
 from authoring.releases.releases import release
-from authoring.store.tables import now
 from schemas.records import Reply
 from tests.builders import ANN, ANSWER, SET, saying
 from tests.many import check_command, fill
@@ -30,9 +29,14 @@ def due(team, *only):
     return found
 
 
-def run(team, since=None):
-    bulk.check_set(team.workspace, OWNER, SET, since or now())
-    return bulk.standing_of(team.workspace, OWNER, SET)
+def run(team):
+    bulk.request_check(team.workspace, OWNER, SET)
+    return run_job(team)
+
+
+def run_job(team):
+    bulk.check_set(team.workspace, OWNER, SET)
+    return bulk.progress_of_check(team.workspace, OWNER, SET)
 
 
 def test_the_estimate_is_what_is_then_called(team):
@@ -41,7 +45,7 @@ def test_the_estimate_is_what_is_then_called(team):
     team.write(question="")
     assert due(team) == {"searxng (searches)": 5, "model (closed-book)": 2}
     assert due(team, "models") == {"model (closed-book)": 2}
-    assert "No price is known for model" in run(team).summary
+    assert "No price is known for openai-chat:model" in bulk.summary_of(run(team))
     assert team.calls.count("model") == 2
     assert not due(team)
 
@@ -73,9 +77,9 @@ def test_the_cap_stops_a_run_and_outlasts_a_restart(team):
     priced = team.workspace.settings.models["model"].model_dump(exclude_none=True)
     priced |= {"input_price": 0, "output_price": 100_000}  # $0.30 for a reply of three tokens
     team.configure(concurrency=1, spending_cap=0.5, models={"model": priced})
-    since = now()
+    bulk.request_check(team.workspace, OWNER, SET)
     for _ in range(2):
-        standing = run(team, since)
+        standing = run_job(team)
         assert (standing.stopped, standing.spent) == ("cap", pytest.approx(0.6))
         assert len(team.calls) == 2
     run(team)
@@ -89,7 +93,7 @@ def test_one_questions_error_holds_up_no_other(team):
     assert not due(team)
 
 
-@pytest.mark.parametrize("use_case", [bulk.cases_of, bulk.cancel, bulk.standing_of])
+@pytest.mark.parametrize("use_case", [bulk.cases_of, bulk.cancel, bulk.progress_of_check])
 def test_only_a_lead_handles_a_whole_set(team, use_case):
     with pytest.raises(NotAllowedError):
         use_case(team.workspace, ANN, SET)

@@ -14,6 +14,7 @@ from authoring.rules.gate.services_shown import services_shown
 from authoring.sets.sets import create_set
 from authoring.solving.solver import read_reply
 from authoring.team.members import add_person
+from authoring.work.progress import AT_CAP
 from schemas.draft import Draft
 from schemas.protocol import Protocol
 from schemas.records import Attempt, Call, Reply, Rival, Sent
@@ -96,7 +97,7 @@ def test_the_cap_covers_the_whole_run_and_a_higher_one_lets_it_go_on(team):
     change_model(team, input_price=0, output_price=1e6)  # $3 a reply
     run_id = start(team, samples=4, cap=5)
     assert len(go(team, run_id)) == len(go(team, run_id)) == 2
-    assert runs.progress_of(team.workspace, LEA, run_id) == runs.Progress(2, 4, 6, due_work.AT_CAP)
+    assert runs.progress_of(team.workspace, LEA, run_id) == runs.Progress(2, 4, 6, AT_CAP)
     assert len(go(team, run_id, cap=50)) == team.calls.count("model") == 4
 
 
@@ -109,9 +110,7 @@ def test_the_judge_counts_towards_the_cap_also_when_it_gives_no_verdict(team):
     run, _ = runs.add_predictions(team.workspace, LEA, SET, "mine", said)
     for _ in range(2):
         assert sorted(go(team, run.id)) == ["incorrect", "ungraded", "ungraded"]
-        assert runs.progress_of(team.workspace, LEA, run.id) == runs.Progress(
-            3, 3, 6, due_work.AT_CAP
-        )
+        assert runs.progress_of(team.workspace, LEA, run.id) == runs.Progress(3, 3, 6, AT_CAP)
     assert go(team, run.id, cap=50) == ["incorrect"] * 3
 
 
@@ -127,13 +126,13 @@ def test_stopping_keeps_the_call_in_flight_and_nobody_else_may_run_it_meanwhile(
 
 
 def test_an_interruption_loses_no_reply(team):
-    def crash(doing, standing):
-        if standing.done:
+    def crash(progress):
+        if progress.done:
             raise KeyboardInterrupt
 
     team.model, run_id = saying(ANSWER), start(team, samples=6)
     with pytest.raises(KeyboardInterrupt):
-        due_work.carry_on(team.workspace, LEA, run_id, tell=crash)
+        due_work.carry_on(team.workspace, LEA, run_id, on_progress=crash)
     assert runs.progress_of(team.workspace, LEA, run_id).done == len(team.calls) > 0
     assert len(go(team, run_id)) == len(team.calls) == 6
 
@@ -181,7 +180,7 @@ def test_each_distinct_answer_is_judged_once_and_a_failure_is_ungraded(team):
     assert go(team, run_id) == ["incorrect", "incorrect", "correct", "correct"]
     assert go(team, start(team)) == ["incorrect"]
     assert team.calls.count("judge") == 3
-    assert "the judge" in services_shown(team.view.case)
+    assert "openai-chat:judge, with its answer or evidence" in services_shown(team.view.case)
 
     assert not team.do(views.has_seen, LEA)
     while answered := audit.next_to_audit(team.workspace, LEA, SET):

@@ -10,9 +10,10 @@ from pydantic_ai.messages import ModelRequest, ToolReturnPart
 from pydantic_ai.tools import ToolDefinition
 
 from authoring.errors import OutsideError, TooSlowError
-from authoring.outside import models
-from authoring.outside.models import Completion, ask, converse
+from authoring.outside.models import client as models
+from authoring.outside.models.replies import Completion
 from authoring.settings import ModelSettings
+from tests.calling import ask, converse
 from tests.servers.chat import anthropic, chat, completion, google, openai
 from tests.servers.web import Response, free_port
 

@@ -5,14 +5,15 @@ from pydantic_ai.messages import ModelRequest
 from pydantic_ai.tools import ToolDefinition
 
 from authoring.errors import CutOffError, OutsideError
-from authoring.outside.models import ask, completion_of, converse
+from authoring.outside.models.replies import completion_of
 from authoring.people.permissions import OWNER
 from authoring.settings import ModelSettings
-from authoring.solving.judge import judge
+from authoring.solving.judge import ask_judge
 from authoring.team.setup import set_thinking
 from exports.formats import FORMATS
 from exports.shipping import export
 from schemas.records import Reply, Solver
+from tests.calling import ask, calls_in, converse
 from tests.servers.chat import anthropic, completion, google, openai
 from tests.servers.web import Response
 
@@ -74,7 +75,7 @@ def rejection(message, status=400):
 )
 def test_solvers_and_judges_are_asked_to_reason_and_given_room(model_at, sent, name, asked):
     assert ask(model_at(name), "Which river?").thinking == "high"
-    assert judge(model_at(name), "Which river?", ["Tay"], "the Tay") == "correct"
+    assert ask_judge(calls_in(), model_at(name), "Which river?", ["Tay"], "the Tay") == "correct"
     assert list(map(reasoning_in, sent)) == [(asked, 32_000)] * 2
 
 

@@ -24,9 +24,10 @@ RULES = {
     "anchors.video_preparation": {WRITERS: "prepare", MEMBERS: "reel", OWN: "use_subtitles"},
     "anchors.resolve": {WRITERS: "resolve"},
     "anchors.seed": {OWN: "anchor_on anchor_node"},
+    "sets.privacy": {LEAD: "list_services limit_services"},
     "team.backups": {NOBODY: "back_up"},
     "checks.bulk": {
-        LEAD: "cases_of check_set cancel standing_of forget_standing",
+        LEAD: "cases_of request_check check_set cancel progress_of_check",
         OWN: "check_many",
     },
     "checks.decisions": {
@@ -41,11 +42,14 @@ RULES = {
     "questions.transfer": {OWN: "move"},
     "checks.pasted_results": {OWN: "paste_reply paste_page"},
     "checks.progress": {MEMBERS: "work_done"},
-    "checks.due_work": {OWN: "run_due"},
+    "checks.due_work": {OWN: "run_due resume_due"},
     "team.doctor.diagnosis": {NOBODY: "diagnose reach_graph"},
     "evaluation.due_work": {LEAD: "carry_on"},
     "evaluation.audit": {LEAD: "audit_of next_to_audit give_verdict"},
-    "evaluation.findings": {LEAD: "findings_of searcher give_answers open_rival"},
+    "evaluation.findings": {
+        LEAD: "findings_of searcher request_giving_answers progress_of_giving_answers "
+        "give_answers open_rival"
+    },
     "evaluation.grading": {LEAD: "results_of"},
     "evaluation.runs": {LEAD: "list_runs new_run add_predictions progress_of stop_run reopen_run"},
     "evaluation.views": {LEAD: "stamp_of standing_of open_traces"},
@@ -107,7 +111,7 @@ RULES = {
     "reports.importing": {LEAD: "import_pieces"},
     "reports.race_runs": {LEAD: "leaderboard run_race", MEMBERS: "stamp_of"},
     "reports.human_ratings": {VERIFIERS: "next_to_rate rate", LEAD: "give_up_blindness"},
-    "reports.scoring_job": {LEAD: "score_reports scoring_step stop_scoring"},
+    "reports.scoring_job": {LEAD: "request_scoring score_reports scoring_step stop_scoring"},
     "review.blind": {
         MEMBERS: "offers to_solve next_puzzle",
         ANYBODY: "current_puzzle",

@@ -111,6 +111,7 @@ def examples(workspace, url):
         "run_id": new_run(workspace, OWNER, HERE, "stand-in").id,
         "model": "stand-in",
         "predictions": (),
+        "limit_services.changes": {},
         "answered": Answered(id=author.id, question="Who?", answers=(ANSWER,), candidate="Olaf"),
         "round_id": pass_id,
         "pass_id": pass_id,

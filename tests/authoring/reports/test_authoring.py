@@ -18,7 +18,7 @@ from exports.queries import read_queries
 from schemas.protocol import Protocol
 from schemas.records import Vote
 from schemas.reports import DIMENSIONS, Criterion
-from tests.servers.chat import chat
+from tests.servers.chat import completion
 
 ANN, BOB, VERA = map(Actor, ("ann", "bob", "vera"))
 WHOLE = {
@@ -44,7 +44,9 @@ class Desk:
         return function(self.workspace, actor, "s", *arguments, **options)
 
     def model(self, reply):
-        model = {"model": "openai-chat:scripted", "base_url": self.serve(chat(reply)) + "/v1"}
+        """`reply` is given the first prompt, also when it is told to mend what it said."""
+        url = self.serve(lambda r: completion(reply(r.json()["messages"][0]["content"])))
+        model = {"model": "openai-chat:scripted", "base_url": f"{url}/v1"}
         self.workspace = configure(self.workspace, OWNER, models={"m": model})
 
     def edit(self, actor=ANN, **fields):
@@ -185,10 +187,11 @@ def test_quotas_follow_the_queries_that_need_research_and_a_failed_batch_is_aske
     asked, broken = [], {"flu"}
 
     def reply(prompt):
-        batch = json.loads(prompt.partition("Queries:")[2].rpartition("\n\n")[0])
+        batch = json.loads(prompt.partition("Queries:")[2].partition("\n\n")[0])
         asked.extend(batch.values())
         said = {n: ["hi", "tides", "flu"].index(text.split()[0]) for n, text in batch.items()}
-        return json.dumps({n: 9 if broken and topic == 2 else topic for n, topic in said.items()})
+        numbers = {n: 9 if broken and topic == 2 else topic for n, topic in said.items()}
+        return json.dumps({"topics": numbers})
 
     desk.model(reply)
     desk.do(topic_quotas.set_topics, OWNER, ["Energy", "", "Health"])

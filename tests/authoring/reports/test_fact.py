@@ -6,9 +6,12 @@ from app.cli.main import run
 from authoring.errors import InputError, NotFoundError, OutsideError, StorageError
 from authoring.people.permissions import OWNER
 from authoring.reports import fact
+from authoring.reports.access import scoring_of
 from authoring.reports.fact_scores import figures, totals_of
+from authoring.reports.scoring_job import stop_scoring
 from authoring.reports.tasks import retire_task
 from authoring.sets.sets import create_set
+from authoring.work.progress import row_of
 from schemas.protocol import Protocol
 from schemas.reports import Report, Task
 from tests.authoring.reports.judged import put_in
@@ -120,7 +123,8 @@ def test_a_model_finds_what_parsing_cannot_but_can_make_nothing_up(reports):
     reports.add("It sailed in 1961 (Li 2020).\n\n## References\nLi (2020). Ferries. SITE/page")
     assert reports.run().unread_reports == 1  # the judge's reply is no list
     true = {"quote": "It sailed in 1961", "url": f"{reports.url}/page"}
-    found = json.dumps([true, true | {"quote": "It flew"}, true | {"url": f"{reports.url}/x"}])
+    listed = [true, true | {"quote": "It flew"}, true | {"url": f"{reports.url}/x"}]
+    found = json.dumps({"citations": listed})
     reports.team.judge = chat(
         lambda text: f"```\n{found}\n```" if "JSON" in text else verdict(text)
     )
@@ -153,9 +157,11 @@ def test_a_run_stops_at_the_spending_cap(reports):
     judge = reports.team.workspace.settings.models["judge"].model_dump(exclude_defaults=True)
     priced = judge | {"input_price": 100_000, "output_price": 0}  # $1.10 a call
     reports.team.configure(models={"judge": priced}, panel=[], spending_cap=3)
+    with reports.team.workspace.database.transaction() as db:  # as if RACE had spent it
+        row_of(db, scoring_of("r")).spent = 1
     reports.add("".join(f"It sailed in [1961](SITE/page) on day {n}.\n" for n in range(4)))
     with pytest.raises(OutsideError, match="spending cap"):
-        reports.run(spent=1)
+        reports.run()
     assert len(reports.team.calls) == 2
     assert reports.run().counts["supported"] == 4
 
@@ -176,7 +182,10 @@ def test_nothing_more_is_paid_for_once_a_verdict_cannot_be_stored(reports, monke
 
 def test_a_stop_is_heard_between_the_statements_of_one_page(reports):
     reports.add("It sailed in [1961](SITE/page).\nIt [flew](SITE/page).")
-    assert reports.run(cancelled=lambda: bool(reports.team.calls)).unfinished == 1
+    reports.team.judge = lambda request: reports.do(stop_scoring) or chat(verdict)(request)
+    with pytest.raises(OutsideError, match="Stopped"):
+        reports.run()
+    assert reports.do(fact.fact_totals)["s"].unfinished == 1
 
 
 def test_the_command_says_what_is_missing_or_unfinished(reports, capsys):

@@ -13,11 +13,10 @@ from authoring.reports.comparison import read_marks, split
 from authoring.reports.race import MEASURES, OVERALL, score
 from authoring.reports.race_files import summarise
 from authoring.reports.race_runs import leaderboard, run_race
-from authoring.reports.scoring_job import score_reports, scoring_step, stop_scoring
+from authoring.reports.scoring_job import request_scoring, score_reports, scoring_step, stop_scoring
 from authoring.reports.tasks import retire_task
 from authoring.sets.imported_records import accept_history
 from authoring.sets.sets import create_set
-from authoring.store.tables import now
 from schemas.protocol import Protocol
 from schemas.race import Marks
 from tests.authoring.reports.judged import SET, WEIGHTS, add, fill, judging, put_in, task, worth
@@ -140,10 +139,11 @@ def test_an_outage_a_cap_or_a_stop_ends_the_run_and_the_next_goes_on(team, promp
     assert [one.status for one in ran.board.entrants[0].results] == ["failed"] * 10 + [
         "not_run"
     ] * 2
-    team.judge, since = working, now()
+    team.judge = working
+    request_scoring(team.workspace, OWNER, SET)
     stop_scoring(team.workspace, OWNER, SET)
     with pytest.raises(match="Score again"):
-        score_reports(team.workspace, OWNER, SET, since)
+        score_reports(team.workspace, OWNER, SET)
     assert not prompts
     change_judge(team, input_price=100_000, output_price=0)  # $1.10 a call
     ran = run_race(team.workspace, OWNER, SET)

@@ -16,6 +16,7 @@ from authoring.solving.agent.loop import LAST_WORDS
 from authoring.solving.agent.observations import Observation, trimmed
 from authoring.workspace import Workspace
 from tests.authoring.evidence.sites import page, picture
+from tests.calling import calls_in, scratch_workspace
 from tests.servers.chat import completion
 from tests.servers.llama import llama_server
 from tests.servers.web import Response
@@ -53,7 +54,7 @@ def play(serve):
 
         url = serve(handler) + "/v1"
         model = ModelSettings(model="openai-chat:scripted", base_url=url, images=sees)
-        return run_agent(workspace, model, "Which?", **budgets), requests
+        return run_agent(calls_in(workspace), model, "Which?", **budgets), requests
 
     return run
 
@@ -63,7 +64,9 @@ def on_web(tmp_path):
     def workspace(site):
         search = {"engine": "searxng", "url": site}
         fetch = {"allow_hosts": ["127.0.0.1"], "archive_url": ""}
-        return Workspace(tmp_path, Settings(search=search, fetch=fetch), None)
+        return Workspace(
+            tmp_path, Settings(search=search, fetch=fetch), scratch_workspace().database
+        )
 
     return workspace
 
@@ -72,7 +75,7 @@ def on_web(tmp_path):
 def on_corpus(tmp_path):
     mills = [Document(f"https://mill.test/{n}", "Mill", "Ada built the mill.") for n in range(3)]
     build_corpus(tmp_path, mills)
-    return Workspace(tmp_path, Settings(search={"engine": "corpus"}), None)
+    return Workspace(tmp_path, Settings(search={"engine": "corpus"}), scratch_workspace().database)
 
 
 def test_solves_through_a_form_a_zip_and_a_frame_with_all_16_tools(play, serve, on_web, tmp_path):
@@ -165,7 +168,7 @@ def test_the_call_limit_counts_failures_and_ends_with_an_answer(play, on_corpus)
         yield use(*[("read_page", {"url": f"https://mill.test/{n}"}) for n in (9, 0, 1)])
         yield completion("Ada")
 
-    run, requests = play(on_corpus, script(), calls=5)
+    run, requests = play(on_corpus, script(), tool_calls=5)
     assert (run.text, run.ended, run.problem) == ("Ada", "call limit", "")
     assert [bool(call.failure) for call in run.trace] == [False, True, True, True, False]
     assert [t["function"]["name"] for t in requests[0]["tools"]] == ["search_text", "read_page"]
@@ -194,7 +197,7 @@ def test_a_call_in_the_last_turn_is_no_answer(play, on_corpus):
         another.body["choices"][0]["message"]["content"] = "Let me look again."
         yield another
 
-    run, _ = play(on_corpus, script(), calls=1)
+    run, _ = play(on_corpus, script(), tool_calls=1)
     assert ("gave no last answer" in run.problem, len(run.trace)) == (True, 1)
 
 
@@ -238,6 +241,8 @@ def test_media_search_through_searxng_keeps_to_its_settings(serve, tmp_path):
 def test_a_real_small_model_runs_through(on_corpus):
     with llama_server() as url:
         model = ModelSettings(model="openai-chat:smol", base_url=url, max_tokens=150)
-        run = run_agent(on_corpus, model, "Who built the mill? Answer in one word.", calls=1)
+        run = run_agent(
+            calls_in(on_corpus), model, "Who built the mill? Answer in one word.", tool_calls=1
+        )
     assert run.output_tokens, run.problem
     assert run.text or run.problem

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 # The smallest max_tokens for each level, highest first. Each holds the largest budget that
 # pydantic-ai sends for the level (24,576, 10,000 and 2,048 tokens), and an answer after it.
 _TOKENS_NEEDED: dict[Thinking, int] = {"high": 28_000, "medium": 12_000, "low": 4_000}
+LEVEL_ASKED = "backtrail_thinking"
+"""The key, in a response's metadata, of the level of reasoning that its request asked for."""
 
 
 def level_to_ask(model: ModelSettings, profile: "ModelProfile") -> Thinking | None:
@@ -26,6 +28,11 @@ def level_to_ask(model: ModelSettings, profile: "ModelProfile") -> Thinking | No
         return "off" if always or profile.get("thinking_enabled_by_default") else None
     room = min(model.token_limit(reasoning=True), _TOKENS_NEEDED[model.thinking])
     return next((level for level, needed in _TOKENS_NEEDED.items() if needed <= room), None)
+
+
+def level_asked(response: "ModelResponse") -> Thinking | None:
+    """Return the level of reasoning that the response's request asked for, if any."""
+    return (response.metadata or {}).get(LEVEL_ASKED)
 
 
 def shows_reasoning(response: "ModelResponse") -> bool:

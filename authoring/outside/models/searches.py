@@ -10,7 +10,10 @@ if TYPE_CHECKING:
 
 
 def searches_in(responses: "Sequence[ModelResponse]") -> tuple[Call, ...]:
-    """A failed search comes inside a successful response, in each provider's own shape."""
+    """List the searches, with their results or failures.
+
+    A failed search comes inside a successful response, in each provider's own shape.
+    """
     parts = [part for response in responses for part in response.parts]
     results = {p.tool_call_id: p.content for p in parts if p.part_kind == "builtin-tool-return"}
     calls = []

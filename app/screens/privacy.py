@@ -1,0 +1,47 @@
+"""Settings, Privacy: what this set lets each outside service see."""
+
+from functools import partial
+
+import streamlit as st
+
+from app.desk import Desk
+from app.widgets.actions import act, mirror
+from app.widgets.text import html, md, note
+from authoring.sets.privacy import MAY_SEE, limit_services, list_services
+
+_CHOICES = {words.capitalize(): limit for limit, words in MAY_SEE.items()}
+
+
+def draw(desk: Desk) -> None:
+    note(
+        f"Choose what each service may see of {desk.set.name}. “Questions only” keeps answers, "
+        "trails and evidence from it, so it cannot judge. A check that needs a service which it "
+        "may not ask says so, and does not pass. What a service has already seen is not recalled."
+    )
+    services = list_services(desk.workspace, desk.actor, desk.set.name)
+    if not services:
+        st.info("No model or outside search engine is set up, so there is nothing to limit.")
+    for use in services:
+        about, choice = st.columns([2, 3], vertical_alignment="center")
+        with about:
+            used_for = f"Used for {', '.join(use.uses)}" if use.uses else "Not in use now"
+            html('<b>{}</b><div class="note">{}</div>', use.service, used_for)
+        key = mirror(f"limit {desk.set.name} {use.service}", MAY_SEE[use.limit].capitalize())
+        choice.radio(
+            md(f"What {use.service} may see"),
+            list(_CHOICES),
+            key=key,
+            horizontal=True,
+            label_visibility="collapsed",
+            on_change=_save,
+            args=(desk, use.service, key),
+        )
+    note(
+        "These limits cover models and search engines. A remote graph is still sent the names and "
+        "items that authors look up, and web sites and the archive are sent sources' addresses."
+    )
+
+
+def _save(desk: Desk, service: str, key: str) -> None:
+    changes = {service: _CHOICES[st.session_state[key]]}
+    act(partial(limit_services, desk.workspace, desk.actor, desk.set.name, changes), "Saved.")

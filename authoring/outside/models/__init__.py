@@ -1,0 +1,1 @@
+"""Language models, through pydantic-ai. Call them only through `work/model_calls.py`."""

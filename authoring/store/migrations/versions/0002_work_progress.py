@@ -1,0 +1,49 @@
+"""Add the table of long work, and move into it what each evaluation run has spent."""
+
+import json
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    work = op.create_table(
+        "work",
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("spent", sa.Float(), nullable=False),
+        sa.Column("stop_requested", sa.Boolean(), nullable=False),
+        sa.Column("has_ended", sa.Boolean(), nullable=False),
+        sa.Column("document", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("kind", "subject"),
+    )
+    _move_spending_of_runs(work)
+
+
+def _move_spending_of_runs(work: sa.Table) -> None:
+    connection = op.get_bind()
+    replies = sa.text("SELECT run_id, SUM(cost) AS cost FROM run_sample GROUP BY run_id")
+    cost_of_replies = {row.run_id: row.cost for row in connection.execute(replies)}
+    runs = connection.execute(sa.text("SELECT id, stopped, document FROM run")).all()
+    for run_id, stopped, document in runs:
+        run = json.loads(document)
+        spent = run.pop("judge_spent", 0)
+        if run["solver"]:  # The replies in a file of predictions were paid for elsewhere.
+            spent += cost_of_replies.get(run_id) or 0
+        connection.execute(
+            work.insert().values(
+                kind="evaluation",
+                subject=run_id,
+                spent=spent,
+                stop_requested=bool(stopped),
+                has_ended=True,
+                document="{}",
+            )
+        )
+        connection.execute(
+            sa.text("UPDATE run SET document = :document WHERE id = :id"),
+            {"document": json.dumps(run), "id": run_id},
+        )
