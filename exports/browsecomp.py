@@ -5,25 +5,32 @@ The key to each row is in that row, so the scrambling only deters crawlers.
 
 import base64
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from authoring.releases.bundle import Bundle
 from exports.cells import guard
-from exports.rows import columns, write_csv
+from exports.formats import AddEntry, ExportInfo
+from exports.rows import columns, open_csv
+from schemas.sets import Entry
 
 
-def write(bundle: Bundle, path: Path) -> None:
-    canary = bundle.canary
-    table = (
-        {
-            "problem": scramble(entry.draft.question, canary),
-            "answer": scramble(entry.draft.answer, canary),
-            "problem_topic": guard(entry.draft.topic),
-            "canary": canary,
-        }
-        for entry in bundle.entries
-    )
-    write_csv(path, columns(bundle, ("problem", "answer", "problem_topic", "canary")), table)
+@contextmanager
+def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
+    """Write a CSV row for each entry, with its question and answer scrambled."""
+    names = columns(info, ("problem", "answer", "problem_topic", "canary"))
+    with open_csv(path, names) as write_row:
+
+        def add(entry: Entry, _json: bytes) -> None:
+            row = {
+                "problem": scramble(entry.draft.question, info.canary),
+                "answer": scramble(entry.draft.answer, info.canary),
+                "problem_topic": guard(entry.draft.topic),
+                "canary": info.canary,
+            }
+            write_row(row)
+
+        yield add
 
 
 def scramble(text: str, canary: str) -> str:

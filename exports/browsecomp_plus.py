@@ -6,36 +6,67 @@ Upstream's corpus is plain. Ours is small enough to give the answers away, so it
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from authoring.errors import StorageError
-from authoring.releases.bundle import Bundle
 from exports.browsecomp import scramble
-from exports.cards import add_script, lost_videos, write_card
+from exports.cards import add_script, missing_videos_warning, write_card
+from exports.formats import AddEntry, ExportInfo
 from exports.relevance import Document, judge
-from exports.rows import write_lines
+from exports.rows import open_json_lines
+from schemas.sets import Entry
 
 
-def write(bundle: Bundle, path: Path) -> None:
+@contextmanager
+def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
+    """Write each entry's query and qrels into a folder, and then the corpus, script and README."""
+    with_video = 0
     lacking: Counter[str] = Counter()
-    # The corpus is gathered on disk. In order of id, a document's place says nothing about it.
-    with bundle.workspace.files.incoming() as scratch:
-        try:
-            with closing(sqlite3.connect(scratch / "corpus.db")) as corpus:
-                corpus.execute("CREATE TABLE documents (docid TEXT PRIMARY KEY, line TEXT)")
-                write_lines(path / "queries.jsonl", _queries(bundle, path, corpus, lacking))
-                lines = corpus.execute("SELECT line FROM documents ORDER BY docid")
-                write_lines(path / "corpus.jsonl", (line for (line,) in lines))
-        except sqlite3.OperationalError as error:
-            raise StorageError(f"Cannot gather the corpus: {error}. Check the disk.") from error
+    (qrels := path / "topics-qrels").mkdir()
+    with (
+        _open_corpus(info, path / "corpus.jsonl") as add_to_corpus,
+        open_json_lines(path / "queries.jsonl") as write_query,
+        (qrels / "qrel_evidence.txt").open("wb") as evidence_qrels,
+        (qrels / "qrel_golds.txt").open("wb") as gold_qrels,
+    ):
+
+        def add(entry: Entry, _json: bytes) -> None:
+            nonlocal with_video
+            with_video += bool(entry.draft.video)
+            relevance = judge(info.workspace, entry)
+            scrambled = {
+                document: _scrambled_fields(document, info.canary)
+                for document in (*relevance.saved, *relevance.negatives)
+            }
+            for document, fields in scrambled.items():
+                add_to_corpus(document.docid, fields)
+            evidence_qrels.writelines(_qrels(entry, relevance.evidence))
+            gold_qrels.writelines(_qrels(entry, relevance.gold))
+            query: dict[str, Any] = {
+                "query_id": entry.id,
+                "query": scramble(entry.draft.question, info.canary),
+            }
+            if info.answers:
+                query["answer"] = scramble(entry.draft.answer, info.canary)
+            for kind, documents in (
+                ("evidence", relevance.evidence),
+                ("gold", relevance.gold),
+                ("negative", relevance.negatives),
+            ):
+                query[f"{kind}_docs"] = [scrambled[document] for document in documents]
+                if not documents:
+                    lacking[kind] += 1
+            write_query(json.dumps(query))
+
+        yield add
     add_script(path, "unscramble.py")
     write_card(
-        bundle,
+        info,
         path,
-        lost_videos(bundle),
+        missing_videos_warning(with_video),
         "The questions and the corpus are scrambled with the canary above, which only deters "
         "crawlers. This writes queries.jsonl, queries.tsv and corpus.jsonl into `plain`:",
         "    python unscramble.py",
@@ -44,42 +75,40 @@ def write(bundle: Bundle, path: Path) -> None:
         "so mix the corpus into a larger one before comparing retrievers. Questions with no "
         f"evidence: {lacking['evidence']:,}; no gold: {lacking['gold']:,}; no negative: "
         f"{lacking['negative']:,}."
-        if bundle.answers
+        if info.answers
         else "The corpus and the qrels are empty, since they would give the answers away.",
     )
 
 
-def _queries(
-    bundle: Bundle, folder: Path, corpus: sqlite3.Connection, lacking: Counter[str]
-) -> Iterator[str]:
-    """As a side effect, fills the corpus and writes the qrels."""
-    canary = bundle.canary
+@contextmanager
+def _open_corpus(info: ExportInfo, path: Path) -> Iterator[Callable[[str, dict[str, str]], None]]:
+    """Yield a function that adds a document by id. At the end, write each to `path` once.
 
-    def hidden(document: Document) -> dict[str, str]:
-        fields = {"docid": document.docid, "text": document.text, "url": document.url}
-        return {name: scramble(text, canary) for name, text in fields.items()}
+    The documents are gathered on disk. They are written in order of id, so that a document's
+    position says nothing about it.
+    """
+    with info.workspace.files.incoming() as scratch:
+        try:
+            with closing(sqlite3.connect(scratch / "corpus.db")) as corpus:
+                corpus.execute("CREATE TABLE documents (docid TEXT PRIMARY KEY, line TEXT)")
 
-    (qrels := folder / "topics-qrels").mkdir()
-    with (
-        (qrels / "qrel_evidence.txt").open("wb") as evidence,
-        (qrels / "qrel_golds.txt").open("wb") as gold,
-    ):
-        for entry in bundle.entries:
-            judged = judge(bundle.workspace, entry)
-            documents = {one: hidden(one) for one in (*judged.saved, *judged.negatives)}
-            for document, fields in documents.items():
-                line = json.dumps({**fields, "docid": (docid := document.docid)})
-                corpus.execute("INSERT OR IGNORE INTO documents VALUES (?, ?)", (docid, line))
-            for stream, relevant in ((evidence, judged.evidence), (gold, judged.gold)):
-                stream.writelines(f"{entry.id} Q0 {one.docid} 1\n".encode() for one in relevant)
-            row: dict[str, Any] = {
-                "query_id": entry.id,
-                "query": scramble(entry.draft.question, canary),
-            }
-            if bundle.answers:
-                row["answer"] = scramble(entry.draft.answer, canary)
-            kinds = {"evidence": judged.evidence, "gold": judged.gold, "negative": judged.negatives}
-            for kind, some in kinds.items():
-                row[f"{kind}_docs"] = [documents[one] for one in some]
-                lacking[kind] += not some
-            yield json.dumps(row)
+                def add(docid: str, fields: dict[str, str]) -> None:
+                    line = json.dumps({**fields, "docid": docid})
+                    corpus.execute("INSERT OR IGNORE INTO documents VALUES (?, ?)", (docid, line))
+
+                yield add
+                with open_json_lines(path) as write_line:
+                    for (line,) in corpus.execute("SELECT line FROM documents ORDER BY docid"):
+                        write_line(line)
+        except sqlite3.OperationalError as error:
+            raise StorageError(f"Cannot gather the corpus: {error}. Check the disk.") from error
+
+
+def _scrambled_fields(document: Document, canary: str) -> dict[str, str]:
+    fields = {"docid": document.docid, "text": document.text, "url": document.url}
+    return {name: scramble(text, canary) for name, text in fields.items()}
+
+
+def _qrels(entry: Entry, documents: list[Document]) -> list[bytes]:
+    """Return the lines, in TREC's format, that mark these documents as relevant to an entry."""
+    return [f"{entry.id} Q0 {document.docid} 1\n".encode() for document in documents]

@@ -3,33 +3,34 @@
 from importlib.resources import files
 from pathlib import Path
 
-from authoring.releases.bundle import Bundle
 from authoring.rules.text.words import counted
+from exports.formats import ExportInfo
 
 
-def summary(bundle: Bundle) -> str:
+def summary(info: ExportInfo) -> str:
     return (
-        f"{counted(len(bundle.entries), 'question')}, {'with' if bundle.answers else 'without'} "
-        f"answers, as of {bundle.edition.made_at:%Y-%m-%d}."
-        + ("" if bundle.edition.release else " They are drafts, and have not passed the gate.")
+        f"{counted(info.count, 'question')}, {'with' if info.answers else 'without'} "
+        f"answers, as of {info.edition.made_at:%Y-%m-%d}."
+        + ("" if info.edition.release else " They are drafts, and have not passed the gate.")
     )
 
 
-def lost_videos(bundle: Bundle) -> str:
-    """The warning of a format that has no room for videos, if it needs one."""
-    count = sum(bool(entry.draft.video) for entry in bundle.entries)
+def missing_videos_warning(count: int) -> str:
+    """Warn that `count` questions need a video that the format cannot carry. Zero gives ""."""
+    if not count:
+        return ""
     return (
         f"**This format carries no videos, and one is needed for {counted(count, 'question')}.** "
         "Ask for the `opends` format."
-    ) * bool(count)
+    )
 
 
-def write_card(bundle: Bundle, folder: Path, *parts: str, header: str = "") -> None:
+def write_card(info: ExportInfo, folder: Path, *parts: str, header: str = "") -> None:
     text = (
         header,
-        f"# {bundle.edition.title.capitalize()}",
-        bundle.canary,
-        f"{summary(bundle)} DATASHEET.md says how they were made. Please do not publish them as "
+        f"# {info.edition.title.capitalize()}",
+        info.canary,
+        f"{summary(info)} DATASHEET.md says how they were made. Please do not publish them as "
         "plain text: a question that a search can find is spoilt.",
         *parts,
     )

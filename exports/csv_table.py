@@ -1,13 +1,23 @@
 """`csv`: a table for people, which a spreadsheet opens without running any cell."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from authoring.releases.bundle import Bundle
 from exports.cells import guard
-from exports.rows import as_text, columns, rows, write_csv
+from exports.formats import AddEntry, ExportInfo
+from exports.rows import as_text, columns, flat_row, open_csv
+from schemas.sets import Entry
 
 
-def write(bundle: Bundle, path: Path) -> None:
-    table = ({name: guard(as_text(value)) for name, value in row.items()} for row in rows(bundle))
+@contextmanager
+def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
+    """Write a CSV row for each entry, with any cell that looks like a formula escaped."""
     # Without the byte-order mark, Excel guesses another encoding.
-    write_csv(path, columns(bundle), table, "utf-8-sig")
+    with open_csv(path, columns(info), "utf-8-sig") as write_row:
+
+        def add(entry: Entry, _json: bytes) -> None:
+            row = flat_row(info, entry)
+            write_row({name: guard(as_text(value)) for name, value in row.items()})
+
+        yield add

@@ -1,23 +1,55 @@
-"""The formats by name. Each is a module with `write(bundle, path)`."""
+"""The export formats by name, and what each format's module must provide.
 
+A format is a module with a context manager, `writer(info, path)`. The writer opens its files, and
+yields a function that is called once for each entry. When the block ends, the writer finishes its
+files.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
 from authoring.errors import InputError
-from authoring.releases.bundle import Bundle
+from authoring.workspace import Workspace
+from schemas.sets import Edition, Entry
+
+AddEntry = Callable[[Entry, bytes], None]
+"""A function that writes one entry. It also gets the entry's JSON, so it need not make it again."""
+
+
+@dataclass(frozen=True)
+class ExportInfo:
+    """What a format is told about an export before it is given the entries."""
+
+    workspace: Workspace
+    edition: Edition
+    count: int
+    """The number of entries that the format will be given."""
+    canary: str
+    answers: bool
+    """False if each entry has only what a solver is given, and its topic, tier and split."""
 
 
 @dataclass(frozen=True)
 class Format:
-    module: str
-    suffix: str
-    """Empty for a folder, which exists and is empty when it is to be written."""
-    about: str
-    scrambled: bool = False
+    """One format in which a set can be exported."""
 
-    def write(self, bundle: Bundle, path: Path) -> None:
-        import_module(f"exports.{self.module}").write(bundle, path)
+    module: str
+    """The name of the module in `exports` that writes the format."""
+    suffix: str
+    """The file's extension. It is empty for a folder, which its writer finds made and empty."""
+    about: str
+    """A description for the person who chooses a format."""
+    scrambled: bool = False
+    """Whether the questions and answers are scrambled with the canary, to deter crawlers."""
+
+    def writer(self, info: ExportInfo, path: Path) -> AbstractContextManager[AddEntry]:
+        """Import the format's module, and return its writer for the file or folder at `path`."""
+        module = import_module(f"exports.{self.module}")
+        writer: AbstractContextManager[AddEntry] = module.writer(info, path)
+        return writer
 
 
 _NO_VIDEO = " It carries no videos."

@@ -1,8 +1,8 @@
 """`huggingface`: Parquet, a dataset card and Croissant. Loaders guess types in CSV and JSON."""
 
-import contextlib
-import itertools
 import json
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,13 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.parquet as pq  # type: ignore[import-untyped]
 import yaml
 
-from authoring.releases.bundle import Bundle
 from authoring.store.files import hash_of
-from exports.cards import lost_videos, summary, write_card
-from exports.rows import columns, rows
+from exports.cards import missing_videos_warning, summary, write_card
+from exports.formats import AddEntry, ExportInfo
+from exports.rows import columns, flat_row
+from schemas.sets import Entry
 
-_AT_ONCE = 2_000
+_ROWS_PER_WRITE = 2_000
 _CROISSANT_TERMS = (
     "citeAs column extract field fileObject fileProperty fileSet format includes isLiveDataset "
     "jsonPath key md5 parentField path recordSet references regex repeated replace separator "
@@ -36,9 +37,21 @@ _CONTEXT = {
 }
 
 
-def write(bundle: Bundle, path: Path) -> None:
-    edition = bundle.edition
-    files = _write_splits(bundle, path)
+@contextmanager
+def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
+    """Write a Parquet file for each split into a folder, and then the card and Croissant file."""
+    edition, with_video = info.edition, 0
+    with ExitStack() as stack:
+        splits = _SplitFiles(path, columns(info), stack)
+
+        def add(entry: Entry, _json: bytes) -> None:
+            nonlocal with_video
+            with_video += bool(entry.draft.video)
+            splits.add(flat_row(info, entry))
+
+        yield add
+        splits.flush()
+    files = dict(sorted(splits.paths.items()))
     data_files = [{"split": split, "path": file} for split, file in files.items()]
     header = {
         "pretty_name": f"{edition.set.name}: {edition.title}",
@@ -47,49 +60,60 @@ def write(bundle: Bundle, path: Path) -> None:
         "configs": [{"config_name": "default", "data_files": data_files}],
     }
     write_card(
-        bundle,
+        info,
         path,
-        lost_videos(bundle),
+        missing_videos_warning(with_video),
         '    datasets.load_dataset("PATH/OF/THIS/FOLDER")',
-        f"Splits: {', '.join(files)}. Columns: {', '.join(columns(bundle))}.",
+        f"Splits: {', '.join(files)}. Columns: {', '.join(columns(info))}.",
         "The data is plain text, and a card protects nothing: make the repository private or "
         "gated before you upload it. Add a licence here and in croissant.json.",
         header=f"---\n{yaml.safe_dump(header, sort_keys=False)}---",
     )
-    croissant = json.dumps(_croissant(bundle, path, files), indent=2)
+    croissant = json.dumps(_croissant(info, path, files), indent=2)
     (path / "croissant.json").write_bytes(croissant.encode())
 
 
-def _write_splits(bundle: Bundle, folder: Path) -> dict[str, str]:
-    """Gives each split's file. An empty split has none, since that would not load."""
-    schema = pa.schema(
-        (name, pa.list_(pa.string()) if name == "aliases" else pa.string())
-        for name in columns(bundle)
-    )
-    (folder / "data").mkdir()
-    table, files, writers = rows(bundle), {}, {}
-    with contextlib.ExitStack() as stack:
-        while batch := list(itertools.islice(table, _AT_ONCE)):
-            for split in sorted({row["split"] for row in batch}):
-                if (name := split or "test") not in files:
-                    files[name] = f"data/{name}.parquet"
-                    stream = stack.enter_context((folder / files[name]).open("wb"))
-                    # Uncompressed, so that a search of a leaked file finds the canary.
-                    writer = pq.ParquetWriter(stream, schema, compression="none")
-                    writers[name] = stack.enter_context(writer)
-                part = [row for row in batch if row["split"] == split]
-                writers[name].write_table(pa.Table.from_pylist(part, schema))
-    return dict(sorted(files.items()))
+class _SplitFiles:
+    """Writes rows to the Parquet file of their split. `stack` closes the files."""
+
+    def __init__(self, folder: Path, names: list[str], stack: ExitStack) -> None:
+        self.paths: dict[str, str] = {}
+        """The file of each split. An empty split has none, because an empty file would not load."""
+        self._folder, self._stack = folder, stack
+        self._schema = pa.schema(
+            (name, pa.list_(pa.string()) if name == "aliases" else pa.string()) for name in names
+        )
+        self._writers: dict[str, Any] = {}
+        self._pending: list[dict[str, Any]] = []
+        (folder / "data").mkdir()
+
+    def add(self, row: dict[str, Any]) -> None:
+        self._pending.append(row)
+        if len(self._pending) == _ROWS_PER_WRITE:
+            self.flush()
+
+    def flush(self) -> None:
+        """Write the rows that are still in memory. Rows with no split go to one named `test`."""
+        for split in sorted({row["split"] for row in self._pending}):
+            if (name := split or "test") not in self.paths:
+                self.paths[name] = f"data/{name}.parquet"
+                stream = self._stack.enter_context((self._folder / self.paths[name]).open("wb"))
+                # The file is uncompressed, so that a search of a leaked copy finds the canary.
+                parquet = pq.ParquetWriter(stream, self._schema, compression="none")
+                self._writers[name] = self._stack.enter_context(parquet)
+            rows = [row for row in self._pending if row["split"] == split]
+            self._writers[name].write_table(pa.Table.from_pylist(rows, self._schema))
+        self._pending.clear()
 
 
-def _croissant(bundle: Bundle, folder: Path, files: dict[str, str]) -> dict[str, Any]:
-    edition = bundle.edition
+def _croissant(info: ExportInfo, folder: Path, files: dict[str, str]) -> dict[str, Any]:
+    edition = info.edition
     return {
         "@context": _CONTEXT,
         "@type": "sc:Dataset",
         "conformsTo": "http://mlcommons.org/croissant/1.0",
         "name": edition.set.name,
-        "description": f"{summary(bundle)} {bundle.canary}",
+        "description": f"{summary(info)} {info.canary}",
         "inLanguage": edition.set.language,
         "version": f"{edition.release or 0}.0.0",
         "datePublished": f"{edition.made_at:%Y-%m-%d}",
@@ -109,7 +133,7 @@ def _croissant(bundle: Bundle, folder: Path, files: dict[str, str]) -> dict[str,
                 "@type": "cr:RecordSet",
                 "@id": split,
                 "name": split,
-                "field": [_field(split, file, name) for name in columns(bundle)],
+                "field": [_field(split, file, name) for name in columns(info)],
             }
             for split, file in files.items()
         ],

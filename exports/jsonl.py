@@ -1,22 +1,27 @@
 """`jsonl`: Backtrail's own format, which loses nothing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic_core import to_json
 
-from authoring.releases.bundle import Bundle
-from exports.rows import write_lines
+from exports.formats import AddEntry, ExportInfo
+from exports.rows import open_json_lines
 from schemas.files import Provenance
 from schemas.sets import Entry
 
 
-def write(bundle: Bundle, path: Path) -> None:
-    write_lines(path, (_line(bundle, *one) for one in bundle.entries.written()))
+@contextmanager
+def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
+    """Write one `ExportedQuestion` on each line."""
+    with open_json_lines(path) as write_line:
+        yield lambda entry, document: write_line(_line(info, entry, document))
 
 
-def _line(bundle: Bundle, entry: Entry, document: bytes) -> bytes:
+def _line(info: ExportInfo, entry: Entry, document: bytes) -> bytes:
     """An `ExportedQuestion`: the draft's fields and then those of its provenance."""
-    edition = bundle.edition
+    edition = info.edition
     provenance = Provenance(
         id=entry.id,
         revision=entry.revision,
@@ -32,9 +37,9 @@ def _line(bundle: Bundle, entry: Entry, document: bytes) -> bytes:
         waived=entry.waived,
         not_counted=entry.not_counted,
         verified=entry.verified,
-        canary=bundle.canary,
+        canary=info.canary,
     )
-    if bundle.answers:
+    if info.answers:
         # The draft is JSON already. No text can pass for a key, since its quotes are escaped.
         draft = document[document.index(b'"draft":{') + 8 : document.index(b',"gate":{')]
     else:

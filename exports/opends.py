@@ -1,51 +1,63 @@
 """`opends`: the table, videos and subtitles that the OpenDS-World harness reads."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
 from authoring.errors import InputError
-from authoring.releases.bundle import Bundle
 from authoring.rules.text.words import counted, squeeze
 from authoring.solving import footage
 from authoring.workspace import Workspace
 from exports.cards import write_card
-from exports.rows import columns, rows, write_csv
+from exports.formats import AddEntry, ExportInfo
+from exports.rows import columns, flat_row, open_csv
+from schemas.sets import Entry
 from schemas.trail import VideoAnchor
 
 _SUBTITLES = pa.schema([("id", pa.string()), ("subtitle", pa.string())])
 
 
-def write(bundle: Bundle, path: Path) -> None:
-    workspace, bare = bundle.workspace, 0
-    # A harness reads it, so no cell is guarded: that would change an answer such as -40.
-    names = columns(bundle, ("id", "question", "answer", "canary"))
-    write_csv(path / "questions.csv", names, rows(bundle))
+@contextmanager
+def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
+    """Write each entry's row, clip and subtitles into a folder, and then a README."""
+    workspace, without_video = info.workspace, 0
+    # A harness reads the table, so no cell is escaped: that would change an answer such as -40.
+    names = columns(info, ("id", "question", "answer", "canary"))
     (path / "videos").mkdir()
     with (
+        open_csv(path / "questions.csv", names) as write_row,
         (path / "subtitles.parquet").open("wb") as stream,
         pq.ParquetWriter(stream, _SUBTITLES) as subtitles,
     ):
-        for entry in bundle.entries:
+
+        def add(entry: Entry, _json: bytes) -> None:
+            nonlocal without_video
+            write_row(flat_row(info, entry))
             if not (anchor := entry.draft.video):
-                bare += 1
-                continue
+                without_video += 1
+                return
             clip = _clip(workspace, entry.id, anchor)
             shutil.copyfile(clip, path / "videos" / f"{entry.id}{clip.suffix}")
             subtitles.write_table(
                 pa.table([[entry.id], [_said(workspace, anchor)]], _SUBTITLES.names)
             )
+
+        yield add
     write_card(
-        bundle,
+        info,
         path,
         "For the OpenDS-World harness: `BENCHMARK_DATASET_CSV` is questions.csv, "
         "`BENCHMARK_VIDEO_DIR` is videos, and `input_video_subtitles` is subtitles.parquet. In its "
-        f"configuration, set `expected_count` to {len(bundle.entries)}, and remove any "
+        f"configuration, set `expected_count` to {info.count}, and remove any "
         "`input_video_id_width`.",
-        f"**There is no video for {counted(bare, 'question')}.** The harness wants one for every "
-        "row, unless `input_video` is false." * bool(bare),
+        f"**There is no video for {counted(without_video, 'question')}.** The harness wants one "
+        "for every row, unless `input_video` is false."
+        if without_video
+        else "",
         "questions.csv is for programs. A spreadsheet may take its cells for formulas.",
     )
 

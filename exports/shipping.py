@@ -4,14 +4,13 @@ import csv
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from pydantic_core import to_json
 
 from authoring.errors import InputError
 from authoring.people.permissions import Actor
-from authoring.releases.bundle import Bundle, Entries, Written
+from authoring.releases.bundle import Bundle, Entries
 from authoring.releases.canaries import canary_for
 from authoring.releases.differences import Erratum, errata_of
 from authoring.releases.releases import list_releases
@@ -20,7 +19,7 @@ from authoring.store.files import hash_of
 from exports.cells import guard
 from exports.datasheet import Datasheet
 from exports.encryption import Lock
-from exports.formats import Format
+from exports.formats import ExportInfo, Format
 from exports.placing import MANIFEST, check_place, is_archive, place
 from schemas.draft import Draft
 from schemas.files import Manifest, ManifestRow
@@ -57,31 +56,26 @@ def export(
         edition = list_releases(workspace, actor, edition.set.name)[number - 1]
         with workspace.database.transaction(writes=False) as db:
             errata = errata_of(db, edition.set.name, number)
-    datasheet, corrected = Datasheet(edition), {erratum.id for erratum in errata}
-    rows: list[ManifestRow] = []
-    telling = _with_telling_topics(bundle.entries) if file_format.scrambled or not answers else ()
-
-    def outgoing(source: Entries) -> Iterator[Written]:
-        for whole, document in source.written():
-            if split and whole.split != split:
-                continue
-            entry = whole
-            if entry.id in telling:
-                entry = entry.but(draft=entry.draft.but(topic=OTHER_TOPIC))
-            datasheet.add(entry)
-            entry = entry if answers else _unanswered(entry)
-            sent = document if entry is whole else to_json(entry)
-            rows.append(_row(len(rows) + 1, entry, sent, entry.id in corrected))
-            yield entry, sent
-
-    # The format's first reading of them fills the datasheet and the manifest's rows.
-    entries = Entries.on_demand(workspace.root, count, outgoing(bundle.entries))
+    corrected = {erratum.id for erratum in errata}
+    hides_answers = file_format.scrambled or not answers
+    hide_topic = _with_telling_topics(bundle.entries) if hides_answers else set()
     canary = canary_for(workspace, actor, edition.set.name, edition.release, recipient, split)
-    bundle = replace(bundle, edition=edition, entries=entries, canary=canary, answers=answers)
+    info = ExportInfo(workspace, edition, count, canary, answers)
+    datasheet = Datasheet(edition)
+    rows: list[ManifestRow] = []
     with workspace.files.incoming() as scratch:
         (folder := scratch / "bundle").mkdir()
         name = "questions" + file_format.suffix if is_archive(path, lock) else path.name
-        file_format.write(bundle, folder / name if file_format.suffix else folder)
+        # The entries are read once, for the datasheet, the manifest and the format together.
+        with file_format.writer(info, folder / name if file_format.suffix else folder) as write:
+            for batch in _selected_batches(bundle.entries, split, hide_topic):
+                for entry, _ in batch:
+                    datasheet.add(entry)
+                outgoing = batch if answers else _without_answers(batch)
+                for entry, document in outgoing:
+                    rows.append(_row(len(rows) + 1, entry, document, entry.id in corrected))
+                for entry, document in outgoing:
+                    write(entry, document)
 
         def beside(part: str) -> Path:
             return folder / (f"{name}.{part.lower()}" if file_format.suffix else part)
@@ -91,8 +85,33 @@ def export(
         sent = {row.id for row in rows if row.corrected}
         if sent and answers and not file_format.scrambled:
             _write_errata([one for one in errata if one.id in sent], canary, beside("errata.csv"))
-        beside(MANIFEST).write_bytes(_manifest(bundle, rows, folder).model_dump_json().encode())
+        beside(MANIFEST).write_bytes(_manifest(info, rows, folder).model_dump_json().encode())
         return place(folder, file_format, path, lock)
+
+
+def _selected_batches(
+    entries: Entries, split: Split | None, hide_topic: set[str]
+) -> Iterator[list[tuple[Entry, bytes]]]:
+    """Yield the entries of `split`, or all entries, in batches and paired with their JSON.
+
+    An entry whose id is in `hide_topic` gets the topic "Other".
+    """
+    for batch in entries.batches():
+        yield [
+            _with_json(entry.but(draft=entry.draft.but(topic=OTHER_TOPIC)))
+            if entry.id in hide_topic
+            else (entry, document)
+            for entry, document in batch
+            if not split or entry.split == split
+        ]
+
+
+def _without_answers(batch: list[tuple[Entry, bytes]]) -> list[tuple[Entry, bytes]]:
+    return [_with_json(_unanswered(entry)) for entry, _ in batch]
+
+
+def _with_json(entry: Entry) -> tuple[Entry, bytes]:
+    return entry, to_json(entry)
 
 
 def _with_telling_topics(entries: Entries) -> set[str]:
@@ -138,16 +157,16 @@ def _row(number: int, entry: Entry, document: bytes, corrected: bool) -> Manifes
     )
 
 
-def _manifest(bundle: Bundle, rows: list[ManifestRow], folder: Path) -> Manifest:
-    edition = bundle.edition
+def _manifest(info: ExportInfo, rows: list[ManifestRow], folder: Path) -> Manifest:
+    edition = info.edition
     files = sorted(filter(Path.is_file, folder.rglob("*")))
     return Manifest(
         set=edition.set.name,
         release=edition.release,
         unchecked=edition.release is None,
         made_at=edition.made_at,
-        canary=bundle.canary,
-        answers=bundle.answers,
+        canary=info.canary,
+        answers=info.answers,
         protocol=edition.set.protocol,
         files={file.relative_to(folder).as_posix(): hash_of(file) for file in files},
         rows=rows,

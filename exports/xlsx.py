@@ -1,6 +1,9 @@
 """`xlsx`: a workbook for people. Every cell is a string, so none is ever a formula."""
 
+import itertools
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +12,9 @@ from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped
 from xlsxwriter.worksheet import Worksheet  # type: ignore[import-untyped]
 
 from authoring.errors import InputError
-from authoring.releases.bundle import Bundle
-from exports.rows import as_text, columns, rows
+from exports.formats import AddEntry, ExportInfo
+from exports.rows import as_text, columns, flat_row
+from schemas.sets import Entry
 
 _MOST_CHARACTERS, _MOST_ROWS = 32_767, 1_048_575
 _WIDTHS = {"question": 80, "answer": 28, "aliases": 28, "topic": 22, "canary": 95}
@@ -24,29 +28,35 @@ class _Sheet(Worksheet):  # type: ignore[misc]
         return _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", data)
 
 
-def write(bundle: Bundle, path: Path) -> None:
-    if len(bundle.entries) > _MOST_ROWS:
+@contextmanager
+def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
+    """Write a workbook with one sheet, and a row for each entry."""
+    if info.count > _MOST_ROWS:
         raise InputError(f"A sheet holds at most {_MOST_ROWS:,} questions. Choose csv.")
-    with bundle.workspace.files.incoming() as scratch:
+    with info.workspace.files.incoming() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         try:
             with Workbook(path, options) as book:
-                book.set_properties({"created": bundle.edition.made_at, "comments": bundle.canary})
-                _fill(book, bundle)
+                book.set_properties({"created": info.edition.made_at, "comments": info.canary})
+                yield _start_sheet(book, info)
         except FileCreateError as error:
             raise error.args[0] from None
 
 
-def _fill(book: Any, bundle: Bundle) -> None:
-    names, sheet = columns(bundle), book.add_worksheet("Questions", _Sheet)
+def _start_sheet(book: Any, info: ExportInfo) -> AddEntry:
+    """Add the sheet with its header, and return a function that fills the next row."""
+    names, sheet = columns(info), book.add_worksheet("Questions", _Sheet)
     # "@" keeps a cell as text when somebody edits it.
     text = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
     for place, name in enumerate(names):
         sheet.set_column(place, place, _WIDTHS.get(name, 14), text)
     sheet.write_row(0, 0, names, book.add_format({"bold": True, "bottom": 1}))
     sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(bundle.entries), len(names) - 1)
-    for number, row in enumerate(rows(bundle), 1):
+    sheet.autofilter(0, 0, info.count, len(names) - 1)
+    row_numbers = itertools.count(1)
+
+    def add(entry: Entry, _json: bytes) -> None:
+        number, row = next(row_numbers), flat_row(info, entry)
         for place, (name, value) in enumerate(row.items()):
             if len((cell := as_text(value)).encode("utf-16-le")) > 2 * _MOST_CHARACTERS:
                 raise InputError(
@@ -55,3 +65,5 @@ def _fill(book: Any, bundle: Bundle) -> None:
                 )
             if cell:
                 sheet.write_string(number, place, cell, text)
+
+    return add

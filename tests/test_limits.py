@@ -31,7 +31,7 @@ from schemas.draft import Draft
 from schemas.trail import VideoAnchor
 from schemas.video import Video
 from tests.builders import SET, Team
-from tests.exports.bundles import bundle_of, entry
+from tests.exports.bundles import entry, ship, workspace_in
 
 
 @pytest.fixture(scope="module")
@@ -77,10 +77,11 @@ def test_files_in_a_folder(tmp_path):
         pass
 
 
-def test_rows_of_a_workbook(team, tmp_path, monkeypatch):
+def test_rows_of_a_workbook(tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "_MOST_ROWS", 1)
+    workspace = workspace_in(tmp_path / "workspace")
     with pytest.raises(InputError, match="Choose csv"):
-        xlsx.write(bundle_of(team.workspace, [entry("a"), entry("b")]), tmp_path / "q.xlsx")
+        ship(workspace, [entry("a"), entry("b")], "xlsx", tmp_path / "q.xlsx")
 
 
 def test_a_bundle_under_a_passphrase(tmp_path):

@@ -7,7 +7,7 @@ from sqlmodel import Session, select
 
 from authoring.errors import ConflictError
 from authoring.questions.access import cases_by_id
-from authoring.releases.bundle import AT_ONCE
+from authoring.releases.bundle import BATCH_SIZE
 from authoring.review.study_results import tiers
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate
@@ -30,8 +30,8 @@ def entries_of(
     revisions = dict(db.exec(latest).all())
     if not revisions.keys() >= set(ids):
         raise ConflictError("A question was moved to another set at the same moment. Try again.")
-    for start in range(0, len(ids), AT_ONCE):
-        batch = ids[start : start + AT_ONCE]
+    for start in range(0, len(ids), BATCH_SIZE):
+        batch = ids[start : start + BATCH_SIZE]
         named = dict(cases_by_id(workspace, db, question_set, batch))
         cases = [_unnamed(named[id_], names) for id_ in batch]
         gates = [ask_gate(case) for case in cases]

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from pydantic_core import to_json
 from sqlmodel import Session, col, insert, select
 
 from authoring.errors import ConflictError, InputError, NotFoundError
@@ -17,7 +16,7 @@ from authoring.people.events import EXPORTED, log
 from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set, questions_in
-from authoring.releases.bundle import Bundle, Entries, Written
+from authoring.releases.bundle import Bundle, Entries
 from authoring.releases.entries import entries_of
 from authoring.releases.splits import choose_public
 from authoring.review.rounds import revisions_in
@@ -47,14 +46,13 @@ def drafts(workspace: Workspace, actor: Actor, set_name: str) -> Bundle:
         ids, retired = questions_in(db, set_name)
         fell = _fell(entry.unmet for entry in entries_of(workspace, db, question_set, retired))
 
-    def source() -> Iterator[Written]:
+    def source() -> Iterator[Entry]:
         with workspace.database.transaction(writes=False) as db:
-            for entry in entries_of(workspace, db, question_set, ids):
-                yield entry, to_json(entry)
+            yield from entries_of(workspace, db, question_set, ids)
 
     written = len(ids) + len(retired)
     edition = Edition(set=question_set, release=None, made_at=now(), written=written, fell=fell)
-    entries = Entries.on_demand(workspace.root, len(ids), source())
+    entries = Entries.lazy(workspace.root, len(ids), source())
     return _handed_over(actor, Bundle(workspace, edition, entries), ids)
 
 

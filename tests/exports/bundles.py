@@ -41,7 +41,7 @@ def tricky():
 
 def bundle_of(workspace, entries):
     documents = Entries(workspace.root, (one.model_dump_json() for one in entries))
-    return Bundle(workspace, Edition(set=SET, release=None, made_at=MADE_AT), documents, "a canary")
+    return Bundle(workspace, Edition(set=SET, release=None, made_at=MADE_AT), documents)
 
 
 def ship(workspace, entries, name, path, **options):

@@ -20,7 +20,7 @@ from authoring.errors import InputError, StorageError
 from authoring.evidence.sources import keep
 from authoring.people.permissions import OWNER
 from authoring.reading.video.probe import probe
-from authoring.releases.bundle import AT_ONCE
+from authoring.releases.bundle import BATCH_SIZE
 from authoring.releases.releases import drafts
 from authoring.solving import footage
 from authoring.workspace import open_workspace
@@ -35,7 +35,7 @@ from schemas.records import Record, ResultsPage, Sighting
 from schemas.sources import Citation, FirstPage, Hit, Passage, Reading
 from schemas.trail import Clue, VideoAnchor
 from schemas.video import Cue, Video
-from tests.exports.bundles import ANSWERS, MADE_AT, bundle_of, entry, ship, tricky, workspace_in
+from tests.exports.bundles import ANSWERS, MADE_AT, entry, ship, tricky, workspace_in
 from tests.videos import make_video
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -108,7 +108,7 @@ def test_the_published_schema_is_current_and_exports_fit_it(practice_root, tmp_p
 
 def test_jsonl_keeps_text_that_looks_like_its_keys_or_a_line_break(workspace, tmp_path):
     odd = '"draft":{},"gate":{\\","gate":{\x85\u2028\u2029'
-    sent = [entry(f"q{n}", question=f"{odd}{n}", searches=[odd]) for n in range(AT_ONCE + 1)]
+    sent = [entry(f"q{n}", question=f"{odd}{n}", searches=[odd]) for n in range(BATCH_SIZE + 1)]
     lines = ship(workspace, sent, "jsonl", tmp_path / "q.jsonl").read_text("utf-8").splitlines()
     for line, one in zip(lines, sent, strict=True):
         whole = ExportedQuestion.model_validate_json(line)
@@ -136,7 +136,7 @@ def test_a_guarded_cell_is_no_formula_and_comes_back(text):
 def test_xlsx_gives_every_text_back_as_a_string(workspace, texts):
     file = workspace.root / "q.xlsx"
     entries = [entry(f"q{n}", question=text, answer=text) for n, text in enumerate(texts)]
-    FORMATS["xlsx"].write(bundle_of(workspace, entries), file)
+    ship(workspace, entries, "xlsx", file)
     head, *rows = sheet_in(file)
     assert (head, [row[1:3] for row in rows]) == (COLUMNS, [[text, text] for text in texts])
     with zipfile.ZipFile(file) as book:

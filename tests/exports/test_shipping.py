@@ -14,6 +14,7 @@ import shutil
 import signal
 import subprocess
 import zipfile
+from contextlib import contextmanager
 
 import pyrage
 import pytest
@@ -172,13 +173,15 @@ def test_a_weak_lock_is_refused(given, refusal):
 def test_a_full_disk_or_a_kill_leaves_the_old_files_and_no_part_of_the_new(team, tmp_path):
     def fill_the_disk(name, path):
         """The limit comes at the last step, when the files are moved into place."""
-        write = Format.write
+        writer = Format.writer
 
+        @contextmanager
         def then_fill(*arguments):
-            write(*arguments)
+            with writer(*arguments) as add:
+                yield add
             resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 
-        Format.write = then_fill
+        Format.writer = then_fill
         with pytest.raises(StorageError, match="Cannot write"):
             export(OWNER, team.bundle, FORMATS[name], path)
 

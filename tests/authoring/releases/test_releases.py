@@ -36,7 +36,7 @@ def test_a_release_is_frozen_and_an_unchanged_one_is_reused(team):
 
 
 def test_drafts_are_the_same_at_every_reading(team, monkeypatch):
-    monkeypatch.setattr("authoring.releases.bundle.AT_ONCE", 2)
+    monkeypatch.setattr("authoring.releases.bundle.BATCH_SIZE", 2)
     ids = [team.write() for _ in range(3)]
     entries = drafts(team.workspace, OWNER, SET).entries
     begun = iter(entries)
