@@ -1,4 +1,4 @@
-"""A question with its trail attached: the one document that working copies and revisions hold."""
+"""A question with its trail of evidence, as stored in working copies and revisions."""
 
 from typing import TypeVar
 
@@ -19,29 +19,50 @@ def _find(parts: tuple[P, ...], part_id: str) -> P:
 
 
 class Draft(Model):
-    """It may be incomplete, but it never refers to a part that it lacks."""
+    """A question with its answer, trail, clues and sources.
+
+    A draft may be incomplete, but it never refers to a node, link, clue or source that it lacks.
+    """
 
     question: str = ""
     answer: str = ""
     aliases: tuple[str, ...] = Field(default=(), description="Other answers that count as right.")
     topic: str = ""
-    anchor: Anchor | None = None
+    anchor: Anchor | None = Field(
+        default=None, description="Where the author started: a seed fact or a video."
+    )
     nodes: tuple[Node, ...] = ()
     links: tuple[Link, ...] = ()
-    answer_node: PartId | None = None
+    answer_node: PartId | None = Field(
+        default=None, description="The id of the node that is the answer."
+    )
     why_one: str = Field(
-        default="", description="Where the answer is not an item: why its item has only one such."
+        default="",
+        description="If the answer is not an item of the graph, the author's reason why the "
+        "nearest item has only one such thing, such as only one ship in a novel.",
     )
     clues: tuple[Clue, ...] = ()
     sources: tuple[Source, ...] = ()
     citations: tuple[Citation, ...] = ()
-    addresses: tuple[str, ...] = Field(default=(), description="Sources that an import listed.")
-    apart: tuple[Apart, ...] = ()
-    searches: tuple[str, ...] = Field(default=(), description="The author's own, for the check.")
-    machine_drafted: bool = Field(default=False, description="It began as a suggestion.")
+    addresses: tuple[str, ...] = Field(
+        default=(), description="The addresses of sources that an imported file listed."
+    )
+    apart: tuple[Apart, ...] = Field(
+        default=(), description="Pairs of sources that a person declared to be independent."
+    )
+    searches: tuple[str, ...] = Field(
+        default=(), description="Queries that the author wrote for the search check."
+    )
+    machine_drafted: bool = Field(
+        default=False, description="Whether the question began as a machine's suggestion."
+    )
 
     def model_post_init(self, _: object, /) -> None:
-        """Not a validator, which would run again for each model that a draft is put into."""
+        """Refuse a draft whose parts share an id, or that refers to a part that it lacks.
+
+        This is not a validator, because one would run again for each model that a draft is put
+        into.
+        """
         nodes = {node.id for node in self.nodes}
         links = {link.id for link in self.links}
         cited = links | {clue.id for clue in self.clues}
@@ -52,7 +73,11 @@ class Draft(Model):
         needed_nodes = {clue.node for clue in self.clues}
         needed_nodes |= {self.answer_node, self.anchor.node if self.anchor else None}
         for link in self.links:
-            needed_nodes |= {link.subject, link.object, *[one.node for one in link.qualifiers]}
+            needed_nodes |= {
+                link.subject,
+                link.object,
+                *[qualifier.node for qualifier in link.qualifiers],
+            }
         if missing := (
             needed_nodes - nodes - {None}
             or {link for clue in self.clues for link in clue.links} - links
@@ -63,25 +88,30 @@ class Draft(Model):
 
     @property
     def answers(self) -> tuple[str, ...]:
-        """The answer and its aliases."""
+        """Every accepted answer: the answer and its aliases, leaving out blank ones."""
         return tuple(filter(str.strip, (self.answer, *self.aliases)))
 
     @property
     def anchor_node(self) -> Node | None:
+        """The node that the anchor was resolved to, or None if there is none yet."""
         return self.node(self.anchor.node) if self.anchor and self.anchor.node else None
 
     @property
     def video(self) -> VideoAnchor | None:
+        """The anchor if it is a video, and otherwise None."""
         return self.anchor if isinstance(self.anchor, VideoAnchor) else None
 
     @property
     def on_trail(self) -> list[Node]:
-        """The nodes, but for those that only qualify a link."""
+        """The first node and every node at either end of a link.
+
+        This leaves out nodes that only qualify a link, such as the year of an award.
+        """
         ends = {end for link in self.links for end in (link.subject, link.object)}
         return [node for n, node in enumerate(self.nodes) if node.id in ends or not n]
 
     def nodes_of(self, clue: Clue) -> list[Node]:
-        """Those that a fact passes through, or that qualify its links."""
+        """Return the nodes that a fact clue passes through, and those that qualify its links."""
         return [
             self.node(node_id)
             for link in map(self.link, clue.links)
@@ -89,7 +119,11 @@ class Draft(Model):
         ]
 
     def is_narrower(self, clue: Clue) -> bool:
-        """It says more than is counted: the author said so, or it describes a node in words."""
+        """Tell whether a clue says more than the query that counts its candidates.
+
+        That is so if the author marked it, or if it describes in free words a node other than a
+        video's anchor.
+        """
         return clue.narrower or any(
             node.called and not (self.video and node == self.anchor_node)
             for node in self.nodes_of(clue)
@@ -108,20 +142,21 @@ class Draft(Model):
         return _find(self.sources, source_id)
 
     def citations_of(self, *supported: str) -> list[Citation]:
+        """Return the citations that support any of the links or clues with these ids."""
         return [citation for citation in self.citations if citation.supports in supported]
 
     @property
     def kept_citations(self) -> list[Citation]:
-        """Those that a clue rests on."""
+        """The citations that some clue depends on, leaving out those of unused links."""
         return self.citations_of(*[part for clue in self.clues for part in clue.needs_citing])
 
     def claim(self, part: str) -> str:
-        """What a citation of this link or sentence has to support."""
+        """Return, in words, what a citation of the link or sentence clue with this id must show."""
         if link := next((link for link in self.links if link.id == part), None):
             return self.says(link)
         clue = self.clue(part)
         return f"{self.node(clue.node).label}: {clue.text}" if clue.node else clue.text
 
     def says(self, link: Link) -> str:
-        """A link in words, with nothing hidden."""
+        """Return a link as "subject · label · object", naming hidden nodes too."""
         return f"{self.node(link.subject).label} · {link.label} · {self.node(link.object).label}"

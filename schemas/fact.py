@@ -1,4 +1,4 @@
-"""What is kept when a report's citations are checked."""
+"""What is stored by FACT, the check of whether cited pages support a report's statements."""
 
 from typing import Literal
 
@@ -10,33 +10,40 @@ from schemas.sources import Source
 
 
 class CitedPage(Model):
-    """What a cited address gave."""
+    """The result of fetching an address that a report cites: a saved source, or a problem."""
 
     outcome: Literal["saved", "dead", "refused", "unreachable"]
     source: Source | None = None
     problem: str = ""
-    allow_hosts: tuple[str, ...] = Field(default=(), description="As it was set at the time.")
+    allow_hosts: tuple[str, ...] = Field(
+        default=(), description="The `allow_hosts` setting at the time of the fetch."
+    )
 
 
 class Judged(Model):
-    """The judge's word on one statement and one saved page."""
+    """The judge's verdict on whether one saved page supports one statement of a report."""
 
     support: Support
     shown: tuple[tuple[int, int], ...] = Field(
-        description="The stretches of the page's text that the judge read, the likeliest first."
+        description="The start and end of each part of the page's text that the judge read, most "
+        "relevant first."
     )
 
 
 class Pair(Model):
+    """A quotation from a report, and the address that the report cites for it."""
+
     quote: str
     url: str
 
 
 class Extracted(Model):
-    """The citations that a model found in a report whose marks cannot be parsed."""
+    """The citations that a model found in a report whose citation marks cannot be parsed."""
 
     pairs: tuple[Pair, ...] = ()
     left_out: int = Field(
-        default=0, description="Pairs with words or an address not in the report."
+        default=0,
+        description="How many pairs were dropped because their words or address are not in the "
+        "report.",
     )
     problem: str = ""

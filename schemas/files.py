@@ -1,4 +1,4 @@
-"""Backtrail's own file formats."""
+"""Backtrail's own file formats: a line of a `jsonl` export, and an export's manifest."""
 
 from datetime import datetime
 from typing import Literal
@@ -15,7 +15,7 @@ from schemas.studies import Tier
 
 
 class Provenance(Model):
-    """Where a revision came from, and what the gate said."""
+    """The set and release that an exported revision came from, and the results of its checks."""
 
     format: Literal["backtrail/1"] = "backtrail/1"
     id: str
@@ -23,37 +23,49 @@ class Provenance(Model):
     set: str
     language: str
     release: int | None
-    unchecked: bool = Field(description="It was exported as a draft, past the gate.")
+    unchecked: bool = Field(
+        description="Whether it was exported as a draft, without having to pass the gate."
+    )
     protocol: Protocol
     tier: Tier | None
     split: Split | None
     checks: Gate
     records: tuple[Record, ...]
-    waived: list[str]
-    not_counted: tuple[str, ...]
+    waived: list[str] = Field(description="The names of the checks that a lead waived.")
+    not_counted: tuple[str, ...] = Field(
+        description="The clues whose candidates the graph could not count."
+    )
     verified: bool
     canary: str
 
 
 class ExportedQuestion(Provenance, Draft):
-    """One line of a `jsonl` export: a revision, where it came from, and what the gate said."""
+    """One line of a `jsonl` export: a revision, where it came from, and its check results."""
 
 
 class ManifestRow(Model):
+    """The manifest's description of one exported question."""
+
     row: int
     id: str
     revision: int
-    sha256: str = Field(description="Of all that went out for it; the same in every format.")
+    sha256: str = Field(
+        description="The hash of everything that was exported for the question. It is the same in"
+        " every format."
+    )
     split: Split | None
     waived: list[str]
     unmet: list[str]
     clues_not_counted: int
     verified: bool
-    corrected: bool = Field(description="An earlier release had another answer.")
+    corrected: bool = Field(description="Whether an earlier release had a different answer.")
 
 
 class Manifest(Model):
-    """What goes with every export. It holds no question or answer."""
+    """The list of files and questions that goes with every export.
+
+    It holds no question text or answer.
+    """
 
     format: Literal["backtrail-manifest/1"] = "backtrail-manifest/1"
     set: str
@@ -65,4 +77,6 @@ class Manifest(Model):
     protocol: Protocol
     files: dict[str, str] = Field(description="The SHA-256 of each other file, by its path.")
     rows: list[ManifestRow]
-    held_back: dict[str, list[str]] = Field(description="By id, the checks that were not met.")
+    held_back: dict[str, list[str]] = Field(
+        description="For each question left out, by id, the checks that it did not meet."
+    )

@@ -1,4 +1,4 @@
-"""What checks say."""
+"""The names and results of checks. The gate is all the checks that a set's protocol demands."""
 
 from typing import Literal
 
@@ -11,18 +11,29 @@ CheckName = Literal[
 ]
 """The checks, cheapest first. Each is declared in its module of `authoring/rules/gate/`."""
 Status = Literal["passed", "failed", "inconclusive", "not_run", "stale", "waived"]
+"""The outcome of one check. `stale` means that its records are all for an earlier revision."""
 Stage = Literal["draft", "checking", "in_review", "needs_work", "ready", "retired"]
+"""How far a question has got on its way to release. It is derived from the question's records."""
 
 
 class Finding(Model):
-    """One thing that is wrong, or worth a look."""
+    """One problem that a check found in a question. If it is not `blocking`, it is only advice."""
 
     code: str
     message: str
     blocking: bool = True
-    about: str = Field(default="", description="Tells it from other findings with this code.")
-    span: tuple[int, int] | None = Field(default=None, description="Where, in the question.")
-    dismissed_by: tuple[str, ...] = ()
+    about: str = Field(
+        default="",
+        description="What the finding concerns, which distinguishes it from others with the same "
+        "code.",
+    )
+    span: tuple[int, int] | None = Field(
+        default=None,
+        description="The start and end of the words concerned, in the question's text.",
+    )
+    dismissed_by: tuple[str, ...] = Field(
+        default=(), description="The people who said that the finding is a coincidence."
+    )
 
     @property
     def id(self) -> str:
@@ -30,18 +41,24 @@ class Finding(Model):
 
     @property
     def stands(self) -> bool:
-        """It blocks, and has not been dismissed by two people."""
+        """Whether the finding is blocking, and has not been dismissed by two people."""
         return self.blocking and len(self.dismissed_by) < 2
 
 
 class Result(Model):
+    """The outcome of one check on one question, with the reason for it."""
+
     status: Status
     reason: str
-    waits: bool = Field(default=False, description="Only other people can move it on.")
+    waits: bool = Field(
+        default=False,
+        description="Whether the check is waiting for other people, such as verifiers.",
+    )
     findings: tuple[Finding, ...] = ()
 
     @property
     def clears(self) -> bool:
+        """Whether the result allows the question to be released."""
         return self.status in ("passed", "waived")
 
 

@@ -1,4 +1,4 @@
-"""What a graph says: items, and statements about them."""
+"""The items and statements that are read from a knowledge graph, such as Wikidata."""
 
 from typing import Literal
 
@@ -9,9 +9,14 @@ from schemas.values import Date, Number, Text
 
 
 class Item(Model):
+    """A thing in the graph, such as a person or a place, with its names."""
+
     kind: Literal["item"] = "item"
     id: ItemId
-    label: str = Field(description="In the language asked for, else `mul`, English, any, the id.")
+    label: str = Field(
+        description="Its name in the language asked for, or else in `mul` (Wikidata's default for"
+        " all languages), in English or in any language, or else its id."
+    )
     description: str = ""
     aliases: tuple[str, ...] = Field(
         default=(),
@@ -31,22 +36,29 @@ class Item(Model):
 
     @property
     def known_as(self) -> tuple[str, ...]:
-        """The names to compare with the text of a search. They are not all accepted answers."""
+        """The names to compare with the text of a search. Not all of them are accepted answers."""
         return tuple(filter(None, (self.label, *self.aliases, self.found_as)))
 
 
 class Property(Model):
+    """A kind of relation in the graph, such as "educated at"."""
+
     id: PropertyId
     label: str
 
 
 class Qualifier(Model):
+    """A detail of a statement, such as the year in which an award was given."""
+
     property: Property
     value: Item | Date | Number | Text = Field(discriminator="kind")
 
 
 class Statement(Model):
-    """One fact. Deprecated statements, and those with an unknown value or none, are left out."""
+    """One fact in the graph: a subject, a property and a value.
+
+    Deprecated statements, and those with an unknown value or no value, are never loaded.
+    """
 
     subject: Item
     property: Property

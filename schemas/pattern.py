@@ -1,4 +1,4 @@
-"""What is asked of a graph, with no labels and in no dialect."""
+"""Queries of a graph, in a form that has no labels and is independent of any SPARQL dialect."""
 
 from typing import Annotated, Literal
 
@@ -8,18 +8,18 @@ from schemas.base import ItemId, Model, PartId, PropertyId
 from schemas.values import DateRange, NumberRange, Text
 
 Reach = Literal["direct", "kind_of", "somewhere_in"]
-"""How a link may arrive at its object: itself, through subclasses, or through places inside it."""
+"""How a triple may match its object: directly, through subclasses, or through places inside it."""
 
 
 class Variable(Model):
-    """A hidden node."""
+    """An unknown in a query, which stands for a node that the question hides."""
 
     kind: Literal["variable"] = "variable"
     name: PartId
 
 
 class Constant(Model):
-    """A named item."""
+    """A fixed item in a query, which stands for a node that the question names."""
 
     kind: Literal["constant"] = "constant"
     item: ItemId
@@ -29,15 +29,20 @@ Term = Annotated[Variable | Constant | DateRange | NumberRange | Text, Field(dis
 
 
 class Triple(Model):
+    """One condition of a query: the subject has this property, and its value fits `object`."""
+
     subject: Variable | Constant = Field(discriminator="kind")
-    property: PropertyId | None = Field(description="None: the subject itself, by its `reach`.")
+    property: PropertyId | None = Field(
+        description="If None, the subject itself must match the object, in the way that `reach` "
+        "says."
+    )
     object: Term
     reach: Reach = "direct"
     qualifiers: tuple[tuple[PropertyId, Term], ...] = ()
 
 
 class Pattern(Model):
-    """The items that `target` can stand for when every triple holds."""
+    """A query for the items that `target` can stand for when every triple holds."""
 
     target: Variable
     triples: tuple[Triple, ...] = Field(min_length=1)
@@ -47,10 +52,13 @@ class Pattern(Model):
 
 
 class Count(Model):
-    """How many items fit a pattern. A count that could not be made is unknown, never zero."""
+    """The number of items that fit a pattern. A count that failed is None, never zero."""
 
     number: int | None
-    capped: bool = Field(default=False, description="There are more than `number`.")
+    capped: bool = Field(
+        default=False,
+        description="Whether counting stopped early, so that there are more than `number`.",
+    )
     problem: str = Field(default="", description="Why `number` is unknown.")
 
     @property

@@ -1,4 +1,4 @@
-"""What a set demands of a question before release."""
+"""Protocols, which say what a set demands of a question before release, and their presets."""
 
 from typing import Literal
 
@@ -7,10 +7,11 @@ from pydantic import Field
 from schemas.base import Model
 
 Mode = Literal["closed-book", "web-search", "agent"]
+"""How a model tries a question: with no tools, its provider's search, or Backtrail's tools."""
 
 
 class Protocol(Model):
-    """The defaults are the `browsecomp` preset."""
+    """The requirements that a question must meet. The defaults are the `browsecomp` preset."""
 
     name: str = Field(default="browsecomp", min_length=1)
     anchor: Literal["seed", "video", "none"] = Field(

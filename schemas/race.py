@@ -1,4 +1,4 @@
-"""What judges and people say about reports."""
+"""What is stored by RACE, which scores a report against a reference, and by people's ratings."""
 
 from typing import Annotated
 
@@ -8,11 +8,12 @@ from schemas.base import Model
 from schemas.reports import Dimension
 
 TOP = 10
+"""The highest score that a judge or a person can give."""
 Points = Annotated[float, Field(ge=0, le=TOP, allow_inf_nan=False)]
 
 
 class Marks(Model):
-    """One criterion's scores."""
+    """The scores that the judge gave to a report and to its reference on one criterion."""
 
     report: Points
     reference: Points
@@ -20,15 +21,22 @@ class Marks(Model):
 
 
 class Comparison(Model):
-    """A judge's reading of one report and its reference, in one order."""
+    """A judge's scores for one report against its reference, read in one of the two orders."""
 
     system: str
     task: int
     judge: str
-    swapped: bool = Field(default=False, description="The judge was given the reference first.")
+    swapped: bool = Field(
+        default=False, description="Whether the judge was given the reference first."
+    )
     version: str = Field(default="", description="What the judge's service called the model.")
-    marks: tuple[Marks, ...] = Field(default=(), description="For every criterion, or for none.")
-    in_parts: bool = Field(default=False, description="It scored its notes, not the whole texts.")
+    marks: tuple[Marks, ...] = Field(
+        default=(), description="One for each of the task's criteria, or empty."
+    )
+    in_parts: bool = Field(
+        default=False,
+        description="Whether the texts were too long, so that the judge scored its notes on them.",
+    )
     problem: str = ""
 
 
@@ -45,6 +53,6 @@ class Rating(Model):
 
 
 class Shown(Model):
-    """Somebody saw who wrote a report for this task, so can no longer rate the task blind."""
+    """A record that a person saw which system wrote a task's report, so cannot rate it blind."""
 
     task: int

@@ -1,4 +1,7 @@
-"""What happened to a question. Records are only ever added, and everything else is derived."""
+"""The kinds of record, each of which says one thing that happened to a question.
+
+Records are only ever added. The results of checks, and a question's stage, are derived from them.
+"""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -12,19 +15,23 @@ from schemas.protocol import Mode
 from schemas.sources import FirstPage
 
 Channel = Literal["page text", "transcript", "frames"]
+"""A part of a video that a model can be shown on its own."""
 ReverseKind = Literal["evidence", "second answer", "given the answer"]
+"""What a reverse test asks of a model: see `ReverseTest`."""
 Point = Literal["evidence", "unique", "stable", "clear"]
+"""An item on the checklist that a verifier ticks before approving."""
 Grade = Literal["correct", "incorrect", "unsure"]
 Thinking = Literal["off", "low", "medium", "high"]
+"""How much reasoning a model is asked to do."""
 
 
 class Solver(Model):
-    """A member of the panel, or a chat product whose reply was pasted in."""
+    """A model that tries questions: one on the panel, or a chat product whose reply was pasted."""
 
     name: str
     model: str = Field(description="`provider:name`; empty for a pasted reply.")
     mode: Mode
-    sees: bool = Field(default=False, description="It takes images.")
+    sees: bool = Field(default=False, description="Whether the model accepts images.")
 
     @property
     def label(self) -> str:
@@ -32,7 +39,7 @@ class Solver(Model):
 
 
 class Call(Model):
-    """One use of a tool by a model: ours, or its provider's search."""
+    """One use of a tool by a model. The tool is one of Backtrail's, or its provider's search."""
 
     tool: str
     arguments: dict[str, str] = Field(default_factory=dict)
@@ -41,12 +48,15 @@ class Call(Model):
     urls: tuple[str, ...] = Field(default=(), description="The pages that it found or opened.")
     failure: str = ""
     marks: tuple[str, ...] = Field(
-        default=(), description="Whatever in the whole result has the form of a canary."
+        default=(), description="The strings in the whole result that have the form of a canary."
     )
 
 
 class Reply(Model):
-    """A model's attempt. With a `problem` it is inconclusive, and never a miss."""
+    """A model's attempt at a question.
+
+    If it has a `problem`, it is inconclusive and never a miss.
+    """
 
     kind: Literal["reply"] = "reply"
     solver: Solver
@@ -71,7 +81,7 @@ class Reply(Model):
 
     @property
     def reasoning_label(self) -> str:
-        """The reasoning that was asked for, in words, and whether the response bore it out."""
+        """A phrase for the reasoning that was asked for, and whether the response showed any."""
         if not self.solver.model or (self.problem and not self.model_version):
             return "reasoning unknown"  # it was made elsewhere, or no response came
         if self.thinking in (None, "off"):
@@ -82,7 +92,12 @@ class Reply(Model):
 
 
 class ReverseTest(Model):
-    """A model's reply when it was given the evidence, or the key itself."""
+    """A model's reply when it was given help, which tests the answer and not the difficulty.
+
+    In the `evidence` test it gets the cited quotes, and should reach the answer. In `second answer`
+    it is told the answer, and looks for another. In `given the answer` it is told the answer, and
+    looks for evidence.
+    """
 
     kind: Literal["reverse"] = "reverse"
     test: ReverseKind
@@ -91,36 +106,39 @@ class ReverseTest(Model):
 
 
 class Sent(Model):
-    """The question went to an outside service, in a way that leaves no other record."""
+    """A record that the question was sent to an outside service, where no other record says so."""
 
     kind: Literal["sent"] = "sent"
     service: str
 
 
 class Guess(Model):
-    """A model's try at naming a video's anchor from one part of it."""
+    """A model's attempt to name a video's anchor from only its page text, transcript or frames."""
 
     kind: Literal["guess"] = "guess"
     solver: Solver
     channel: Channel
     clip: tuple[float, float]
-    shown: str = Field(description="A digest of what it was given.")
+    shown: str = Field(description="A digest of what the model was given.")
     text: str = ""
-    names_it: bool = False
+    names_it: bool = Field(default=False, description="Whether the model's reply names the anchor.")
     problem: str = ""
 
 
 class Sighting(Model):
-    """Something of the question's that a search brought up."""
+    """The answer, a node or a source of the question, as it appeared in search results."""
 
     what: Literal["answer", "node", "source"]
-    name: str = Field(description="As the question has it; for a source, its id.")
+    name: str = Field(description="The name as the draft has it, or a source's id.")
     place: str
-    about: str = Field(default="", description="A digest of the place, for a dismissal to name.")
+    about: str = Field(
+        default="",
+        description="A digest of the place, by which a dismissal refers to this sighting.",
+    )
 
 
 class ResultsPage(Model):
-    """The first page for one search, or the `problem` that kept it away."""
+    """The first page of results for one search, or the `problem` that prevented the search."""
 
     kind: Literal["results"] = "results"
     query: str
@@ -131,19 +149,23 @@ class ResultsPage(Model):
     scanned_for: tuple[str, ...] | None = Field(
         default=None, description="The answers looked for in text that was not stored, if any was."
     )
-    seen: tuple[Sighting, ...] = Field(default=(), description="What that text showed.")
+    seen: tuple[Sighting, ...] = Field(
+        default=(), description="What was found in the text that was not stored."
+    )
     unread: tuple[str, ...] = Field(default=(), description="Results that could not be read.")
 
 
 class ClockStart(Model):
-    """A person was handed the question to solve."""
+    """A record that a person was handed the question to solve, which starts their clock."""
 
     kind: Literal["clock"] = "clock"
-    study: str = Field(default="", description="Its id; empty for an attempt at the gate.")
+    study: str = Field(
+        default="", description="The study's id, or empty for an attempt that counts for the gate."
+    )
 
 
 class Attempt(Model):
-    """A person's attempt."""
+    """A person's attempt to solve the question without having seen its answer."""
 
     kind: Literal["attempt"] = "attempt"
     person: str
@@ -152,48 +174,60 @@ class Attempt(Model):
     seconds: float = Field(ge=0, allow_inf_nan=False)
     confidence: int | None = Field(default=None, ge=0, le=100)
     source: str = Field(default="", description="Where the solver found the answer.")
-    other: str = Field(default="", description="A second answer that they say fits as well.")
-    study: str = Field(default="", description="Its id, which is then also the record's key.")
+    other: str = Field(default="", description="A second answer that the solver says fits as well.")
+    study: str = Field(
+        default="", description="The id of the study, if any. It is then also the record's key."
+    )
 
 
 class Tally(Model):
-    """What all the counted clues leave together."""
+    """The number of items in the graph that fit all of the question's countable clues together."""
 
     kind: Literal["tally"] = "tally"
     graph: str
     count: Count
     fits: bool | None = Field(default=None, description="Whether the intended item is among them.")
-    without_video: Count | None = Field(default=None, description="If the anchor were unknown.")
+    without_video: Count | None = Field(
+        default=None, description="The count for somebody who does not know the video's anchor."
+    )
 
 
 class Verdict(Model):
-    """Whether a solver's answer is the answer. A person outranks the judge, and it the rules."""
+    """A decision on whether a solver's answer, the `candidate`, is correct.
+
+    A person's verdict overrides the judge model's, which overrides that of the rules.
+    """
 
     kind: Literal["verdict"] = "verdict"
     candidate: str
     grade: Grade
     grader: Literal["rules", "judge", "person"]
-    final: bool = Field(default=False, description="A rule's `incorrect` that needs no judge.")
+    final: bool = Field(
+        default=False,
+        description="Whether the rules are sure of an `incorrect`, so that no judge is needed.",
+    )
     reason: str = ""
 
 
 class Support(Model):
-    """The judge's word on whether a quote supports what it is cited for."""
+    """The judge model's verdict on whether a quote supports the claim that it is cited for."""
 
     kind: Literal["support"] = "support"
     verdict: Literal["supported", "unsupported", "unknown"]
     reason: str = ""
-    problem: str = Field(default="", description="Why the judge could not be asked, or read.")
+    problem: str = Field(
+        default="", description="Why the judge could not be asked, or its reply could not be read."
+    )
 
 
 class Tick(Model):
-    """A verifier accepts one claim about a source."""
+    """A verifier's acceptance of one claim about a source. The record's key says which claim."""
 
     kind: Literal["tick"] = "tick"
 
 
 class Recheck(Model):
-    """What became of a source's address."""
+    """The result of fetching a source again, to see whether it still holds its quotes."""
 
     kind: Literal["recheck"] = "recheck"
     status: Literal["unchanged", "changed but still quoted", "quote gone", "dead", "could not ask"]
@@ -201,24 +235,39 @@ class Recheck(Model):
 
 
 class Submission(Model):
-    """The author sent the question to review."""
+    """A record that the author sent the question to review."""
 
     kind: Literal["submission"] = "submission"
 
 
 class Vote(Model):
+    """A verifier's decision to approve a question, return it to its author, or reject it."""
+
     kind: Literal["vote"] = "vote"
     approves: bool
     comment: str = ""
-    rejects: bool = Field(default=False, description="It is past mending, not merely returned.")
-    on_clues: dict[PartId, str] = Field(default_factory=dict)
-    ticked: tuple[Point, ...] = Field(default=(), description="Of the checklist.")
+    rejects: bool = Field(
+        default=False,
+        description="Whether the question is rejected for good, and not returned for repair.",
+    )
+    on_clues: dict[PartId, str] = Field(
+        default_factory=dict, description="Comments on single clues, by the clue's id."
+    )
+    ticked: tuple[Point, ...] = Field(
+        default=(), description="The items of the checklist that the verifier ticked."
+    )
     revision: int = 0
-    settles: bool = Field(default=False, description="A lead's last word on a split.")
+    settles: bool = Field(
+        default=False,
+        description="Whether this is a lead's deciding vote, after verifiers disagreed.",
+    )
 
 
 class PassVerdict(Model):
-    """What a verification pass made of the question. Its key is the pass's id."""
+    """A reviewer's verdict in a verification pass, a second look at finished questions.
+
+    The record's key is the id of the pass.
+    """
 
     kind: Literal["pass"] = "pass"
     outcome: Literal["sound", "repaired", "rejected"]
@@ -226,21 +275,21 @@ class PassVerdict(Model):
 
 
 class Assignment(Model):
-    """A lead asks one person to verify the question. With no person, anybody may again."""
+    """A lead's request that one person verify the question. An empty name opens it to anybody."""
 
     kind: Literal["assignment"] = "assignment"
     person: str
 
 
 class Hunt(Model):
-    """Somebody looked for a second answer, and found none."""
+    """A record that a verifier looked for a second answer, in `where`, and found none."""
 
     kind: Literal["hunt"] = "hunt"
     where: str
 
 
 class Dismissal(Model):
-    """One person's word that a finding is a coincidence. It takes two."""
+    """One person's statement that a finding is a coincidence. Two people's dismissals clear it."""
 
     kind: Literal["dismissal"] = "dismissal"
     finding: str
@@ -248,6 +297,8 @@ class Dismissal(Model):
 
 
 class Waiver(Model):
+    """A lead's decision to let the question be released without meeting one check."""
+
     kind: Literal["waiver"] = "waiver"
     check: CheckName
     status: Status = Field(description="What the check said when the lead waived it.")
@@ -255,14 +306,25 @@ class Waiver(Model):
 
 
 class Rival(Model):
+    """Another answer that may fit the question.
+
+    It blocks release until it is ruled out or accepted.
+    """
+
     kind: Literal["rival"] = "rival"
     answer: str
     note: str = ""
-    blind: bool = Field(default=False, description="A solver's, who could not know the key.")
+    blind: bool = Field(
+        default=False,
+        description="Whether it came from a solver who had not seen the intended answer.",
+    )
 
 
 class Ruling(Model):
-    """A rival does not fit this clue. (Accepting it instead makes it an alias in the draft.)"""
+    """A decision that a rival answer does not fit one of the clues, which rules the rival out.
+
+    Accepting a rival makes no such record: the rival becomes an alias in the draft.
+    """
 
     kind: Literal["ruling"] = "ruling"
     answer: str
@@ -271,33 +333,38 @@ class Ruling(Model):
 
 
 class Carry(Model):
-    """A lead's word that the records of an earlier wording hold for this one."""
+    """A lead's decision that the records of an earlier wording also count for the current one."""
 
     kind: Literal["carry"] = "carry"
-    wording: str
+    wording: str = Field(description="The key of the earlier wording.")
     reason: str
 
 
 class Arrival(Model):
-    """The question was written elsewhere. Its author here only imported it."""
+    """A record that the question was written elsewhere, and its author here only imported it."""
 
     kind: Literal["arrival"] = "arrival"
 
 
 class History(Model):
-    """Records that came with an imported question. They count for nothing while they are here."""
+    """The records that came with an imported question.
+
+    No check counts them until a lead accepts.
+    """
 
     kind: Literal["history"] = "history"
     records: tuple["Record", ...]
 
 
 class Acceptance(Model):
-    """A lead vouches for the history. Its records follow, as the question's own."""
+    """A lead's acceptance of an imported `History`, whose records are then added one by one."""
 
     kind: Literal["acceptance"] = "acceptance"
 
 
 class Retirement(Model):
+    """A record that the question was withdrawn from queues and releases, or was brought back."""
+
     kind: Literal["retirement"] = "retirement"
     retired: bool
 
@@ -330,10 +397,17 @@ Body = (
     | Acceptance
     | Retirement
 )
+"""The contents of a record, which is one of the kinds above."""
 
 
 class Record(Model):
-    key: str = Field(description="A digest of what the record is about; empty for any revision.")
+    """One thing that happened to a question, with who did it and when."""
+
+    key: str = Field(
+        description="A digest of what the record depends on, such as the wording. The record "
+        "counts while the revision gives the same key. An empty key fits every "
+        "revision."
+    )
     by: str
     at: datetime
     body: Annotated[Body, Field(discriminator="kind")]

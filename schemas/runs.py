@@ -1,4 +1,4 @@
-"""Runs of a solver over a release."""
+"""Evaluation runs, in which a solver answers a release's questions, and what their graders see."""
 
 from datetime import datetime
 
@@ -9,28 +9,37 @@ from schemas.records import Solver
 
 
 class Run(Model):
+    """One evaluation of a solver on a release, or of a file of predictions, with its settings."""
+
     id: str = Field(default_factory=new_id)
-    name: str = Field(description="As the leaderboard shows it.")
+    name: str = Field(description="The name that the leaderboard shows.")
     set: str
-    release: int | None = Field(description="None: predictions for unchecked drafts.")
-    solver: Solver | None = Field(description="None: its predictions came in a file.")
-    samples: int = Field(ge=1, description="For each question.")
+    release: int | None = Field(
+        description="None if the run holds predictions for unchecked drafts."
+    )
+    solver: Solver | None = Field(description="None if the run's predictions came from a file.")
+    samples: int = Field(ge=1, description="How many times each question is tried.")
     cap: float | None = Field(default=None, description="In US dollars.")
     settings: dict[str, JsonValue] = Field(default={}, description="All that it ran with; no key.")
     by: str
     started_at: datetime
     questions: int = 0
-    revisions: dict[str, int] = Field(default={}, description="By id; only for unchecked drafts.")
+    revisions: dict[str, int] = Field(
+        default={},
+        description="The revision of each question, by id. It is kept only for unchecked drafts.",
+    )
 
 
 class Answered(Model):
-    """All that a grader is shown."""
+    """A solver's answer with its question and the accepted answers: all that a grader is shown."""
 
-    id: str = Field(description="The question's.")
+    id: str = Field(description="The question's id.")
     question: str
     answers: tuple[str, ...]
     candidate: str
 
 
 class Judgement(Answered):
+    """What a verdict in a run was given on, and which judge model, if any, gave it."""
+
     judge: str = Field(default="", description="`provider:name`; empty for a person's verdict.")

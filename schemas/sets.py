@@ -1,4 +1,4 @@
-"""Sets, their people and their releases."""
+"""Sets of questions, the roles that people have in them, and their releases."""
 
 from datetime import datetime
 from typing import Literal
@@ -14,6 +14,7 @@ from schemas.studies import Tier
 
 Role = Literal["lead", "author", "reviewer"]
 Split = Literal["public", "private"]
+"""The part of a release that a question is in: the one to publish, or the one to keep back."""
 ServiceLimit = Literal["questions", "nothing"]
 """All that a set lets an outside service see: questions without answers or trails, or nothing."""
 OTHER_TOPIC = "Other"
@@ -32,6 +33,8 @@ TOPICS = (
 
 
 class QuestionSet(Model):
+    """A named group of questions or report tasks that share a protocol, language and topics."""
+
     name: str
     protocol: Protocol
     kind: Literal["questions", "reports"] = "questions"
@@ -45,7 +48,7 @@ class QuestionSet(Model):
 
 
 class Entry(Model):
-    """One revision, with what the gate said of it."""
+    """One question as it goes into a release or an export: a revision, and its check results."""
 
     id: str
     revision: int
@@ -53,37 +56,54 @@ class Entry(Model):
     gate: Gate
     not_counted: tuple[str, ...] = Field(description="The clues that no graph could count.")
     records: tuple[Record, ...] = Field(default=(), description="People are pseudonymous here.")
-    tier: Tier | None = Field(default=None, description="From a study of an earlier release.")
+    tier: Tier | None = Field(
+        default=None,
+        description="The question's difficulty, from a human study of an earlier release.",
+    )
     split: Split | None = None
 
     @property
     def unmet(self) -> dict[CheckName, Status]:
+        """The status of each check that is neither passed nor waived."""
         return {name: result.status for name, result in self.gate.items() if not result.clears}
 
     @property
     def waived(self) -> list[str]:
+        """The names of the checks that a lead waived."""
         return [name for name, result in self.gate.items() if result.status == "waived"]
 
     @property
     def verified(self) -> bool:
+        """Whether the verification check passed, as opposed to being waived or not demanded."""
         return "verification" in self.gate and self.gate["verification"].status == "passed"
 
 
 class Edition(Model):
-    """A release without its entries; with no number, a set's unchecked drafts. It has no answer."""
+    """The description of a release, without its questions or answers.
+
+    If `release` is None, it describes a set's unchecked drafts instead.
+    """
 
     set: QuestionSet
     release: int | None
     made_at: datetime
     held_back: dict[str, dict[CheckName, Status]] = Field(
-        default={}, description="By id, the checks that were not met."
+        default={},
+        description="For each question left out, by id, the checks that it did not meet.",
     )
     written: int = Field(default=0, description="How many questions the set had, retired ones too.")
     fell: dict[CheckName, int] = Field(
-        default={}, description="Of those left out, how many failed each check first."
+        default={},
+        description="For each check, how many of the questions left out had it as their first "
+        "failure.",
     )
-    public_share: float | None = Field(default=None, description="None: it has no splits.")
-    digest: str = Field(default="", description="The same for releases with the same contents.")
+    public_share: float | None = Field(
+        default=None,
+        description="The share of the questions that is public, or None if there are no splits.",
+    )
+    digest: str = Field(
+        default="", description="A digest that is the same for releases with the same contents."
+    )
 
     @property
     def title(self) -> str:

@@ -18,21 +18,27 @@ Access = Literal[
     "interactive view",
     "media playback",
 ]
+"""What a person has to do to reach a source's content."""
 Via = Literal["fetch", "browser", "archive", "upload", "corpus"]
+"""How the saved copy of a source was obtained."""
 UNKNOWN_ORIGIN = "origin unknown"
+"""The publisher of a source for which none can be identified."""
 GRAPH_STATEMENT = "graph statement"
 """The format of a source that is a saved statement of the graph."""
 
 
 class Correction(Model):
-    """What the author says that a source is. It counts once a verifier ticks it."""
+    """The author's correction of a source's modality and kind of access.
+
+    The correction counts only once a verifier has ticked it.
+    """
 
     modality: Modality
     access: Access
 
 
 class Source(Model):
-    """A page or file, as it was when it was saved."""
+    """A saved copy of a page or file, with its address, publisher and time of saving."""
 
     id: PartId
     sha256: Sha256
@@ -54,20 +60,25 @@ class Source(Model):
 
 
 class Citation(Model):
-    """A place in a source that supports one link, or one sentence clue."""
+    """A quote from a source that supports one link, or one sentence clue."""
 
     source: PartId
-    supports: PartId
+    supports: PartId = Field(description="The id of the link or clue.")
     quote: str
     locator: str = Field(default="", description='Where it is: "page 3", "Sheet1!B4", "1:05".')
     described: bool = Field(
-        default=False, description="`quote` is the author's description, for a verifier to tick."
+        default=False,
+        description="Whether `quote` is the author's description, which a verifier must tick, and"
+        " not the source's own words.",
     )
-    sole: str = Field(default="", description="Why this primary source needs no second.")
+    sole: str = Field(
+        default="",
+        description="The author's reason why this primary source needs no second publisher.",
+    )
 
 
 class Apart(Model):
-    """A person's word that two sources, which the rules took for one, are independent."""
+    """A person's statement that two sources, which the rules counted as one, are independent."""
 
     sources: tuple[PartId, PartId]
     by: str
@@ -75,14 +86,14 @@ class Apart(Model):
 
 
 class Passage(Model):
-    """A paragraph, row or cue of a source, and where it is."""
+    """A paragraph, table row or subtitle of a source, with its position in that source."""
 
     text: str
     locator: str
 
 
 class Reading(Model):
-    """What could be read from a file."""
+    """The text that was extracted from a file, as passages, with the file's format and title."""
 
     format: str
     modality: Modality = "text"
@@ -100,14 +111,22 @@ class Hit(Model):
 
 
 class FirstPage(Model):
-    """The top results of one engine for one search. No hits means that it answered with nothing."""
+    """The top results of one engine for one search.
+
+    If there are no hits, the engine answered and found nothing; it did not fail.
+    """
 
     engine: str
     hits: tuple[Hit, ...]
     answer_box: str = Field(default="", description="Answers and infoboxes shown beside the hits.")
     region: str = ""
-    rewritten: str = Field(default="", description="What it searched for, if not what was asked.")
-    degraded: tuple[str, ...] = Field(default=(), description="Engines behind it that were down.")
+    rewritten: str = Field(
+        default="",
+        description="What the engine searched for, if that was not the query it was given.",
+    )
+    degraded: tuple[str, ...] = Field(
+        default=(), description="The engines behind a metasearch engine that were down."
+    )
     backend: str = Field(default="", description="For ddgs, the engine that answered.")
 
     @property

@@ -10,7 +10,10 @@ from schemas.video import Cue, Seconds, Video
 
 
 class Kind(Model):
-    """What a question calls a node by: "a college", "a kind of artist", "somewhere in Peru"."""
+    """A class or place by which a question refers to a hidden node.
+
+    Examples are "a college", "a kind of artist" and "somewhere in Peru".
+    """
 
     item: ItemId
     label: str
@@ -18,7 +21,10 @@ class Kind(Model):
 
 
 class Node(Model):
-    """An item, a value, or (with neither) a thing that the graph lacks."""
+    """One thing on the trail: an item of the graph, a value, or something that the graph lacks.
+
+    A node that the graph lacks has neither `item` nor `value`.
+    """
 
     id: PartId = Field(default_factory=new_id)
     label: str
@@ -27,7 +33,7 @@ class Node(Model):
     item: ItemId | None = None
     article: str | None = None
     value: Value | None = None
-    hidden: bool = False
+    hidden: bool = Field(default=False, description="Whether the question must not name it.")
     kind: Kind | None = None
     called: str = Field(default="", description="A description to give in place of its name.")
     blur: Range | None = Field(default=None, description="The range shown in place of `value`.")
@@ -38,16 +44,19 @@ class Node(Model):
 
 
 class LinkQualifier(Model):
-    """A detail of a link, such as the year of an award. It counts only when it is `told`."""
+    """A detail of a link, such as the year of an award."""
 
     property: PropertyId
     label: str
     node: PartId
-    told: bool = False
+    told: bool = Field(
+        default=False,
+        description="Whether the question states it. Only then is it used to count candidates.",
+    )
 
 
 class Link(Model):
-    """One fact between two nodes. It is on the graph when it has a property."""
+    """One fact that joins two nodes. A link is "on the graph" when it has a `property`."""
 
     id: PartId = Field(default_factory=new_id)
     subject: PartId
@@ -55,19 +64,33 @@ class Link(Model):
     object: PartId
     property: PropertyId | None = None
     qualifiers: tuple[LinkQualifier, ...] = ()
-    references: tuple[str, ...] = Field(default=(), description="The graph's own, as addresses.")
+    references: tuple[str, ...] = Field(
+        default=(), description="The addresses of the evidence that the graph gives for it."
+    )
 
 
 class Clue(Model):
-    """One thing that the question tells the solver."""
+    """One thing that the question tells the solver.
+
+    A `fact` is a branch of the trail's links. A `sentence` is said of one node, and comes from
+    prose. A `step` is a piece of working, such as "in his fourth year", which needs no citation.
+    """
 
     id: PartId = Field(default_factory=new_id)
     kind: Literal["fact", "sentence", "step"]
     text: str
-    stretch: str = Field(default="", description="The question's words for it, if not `text`.")
-    links: tuple[PartId, ...] = Field(default=(), description="A fact's branch of the trail.")
-    node: PartId | None = Field(default=None, description="What a sentence is said of.")
-    narrower: bool = Field(default=False, description="It says more than what is counted.")
+    stretch: str = Field(
+        default="",
+        description="The words of the question that state the clue, if they differ from `text`.",
+    )
+    links: tuple[PartId, ...] = Field(default=(), description="For a fact, the ids of its links.")
+    node: PartId | None = Field(
+        default=None, description="For a sentence, the id of the node that it is about."
+    )
+    narrower: bool = Field(
+        default=False,
+        description="Whether the clue says more than the query that counts its candidates.",
+    )
 
     @property
     def needs_citing(self) -> tuple[str, ...]:
@@ -76,12 +99,19 @@ class Clue(Model):
 
 
 class SeedAnchor(Model):
+    """The fact that an author started a question from, and the node that it was resolved to."""
+
     kind: Literal["seed"] = "seed"
     seed: str
     node: PartId
 
 
 class VideoAnchor(Model):
+    """The video clip that a question starts from.
+
+    Its two cues, one `seen` and one `heard`, together identify the anchor's `node`.
+    """
+
     kind: Literal["video"] = "video"
     video: Video
     start: Seconds = 0

@@ -1,4 +1,4 @@
-"""Dates, numbers and texts, and the ranges that blur them."""
+"""Dates, numbers and texts, and the ranges that a question gives in place of an exact value."""
 
 import calendar
 from decimal import Decimal
@@ -10,23 +10,27 @@ from schemas.base import ItemId, Model
 
 Precision = Literal["day", "month", "year", "decade", "century", "millennium"]
 Day = tuple[int, int, int]
+"""A year, a month and a day of the month."""
 
 
 def year_label(year: int) -> str:
+    """Write a year as people read it. Year 0 is "1 BCE", and year -1 is "2 BCE"."""
     return str(year) if year > 0 else f"{1 - year} BCE"
 
 
 def ordinal(number: int) -> str:
+    """Write a number as an English ordinal, such as "21st"."""
     suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"
 
 
 def number_label(amount: Decimal, unit: str = "") -> str:
+    """Write an amount with thousands separators and no trailing zeros, followed by its unit."""
     return f"{amount.normalize():,f} {unit}".strip()
 
 
 class DateRange(Model):
-    """The days from `start` up to, but not including, `end`."""
+    """A span of days, from `start` up to but not including `end`."""
 
     kind: Literal["date_range"] = "date_range"
     start: Day
@@ -41,7 +45,7 @@ class DateRange(Model):
 
 
 class NumberRange(Model):
-    """The amounts from `low` to `high`, both included."""
+    """A range of amounts from `low` to `high`, both included."""
 
     kind: Literal["number_range"] = "number_range"
     low: Decimal
@@ -57,7 +61,10 @@ class NumberRange(Model):
 
 
 class Date(Model):
-    """A Gregorian date; as in RDF, year 0 is 1 BCE. Digits past `precision` mean nothing."""
+    """A Gregorian date.
+
+    As in RDF, year 0 is 1 BCE, and any part finer than `precision` means nothing.
+    """
 
     kind: Literal["date"] = "date"
     year: int
@@ -67,10 +74,11 @@ class Date(Model):
 
     @property
     def label(self) -> str:
+        """The date in words at its own precision, such as "3 May 1761" or "1760s"."""
         return self.within(self.precision).label.split(" ", 1)[1].removeprefix("the ")
 
     def within(self, precision: Precision) -> DateRange:
-        """The day, month, year, decade, century or millennium that this date lies in."""
+        """Return the day, month, year, decade, century or millennium that this date lies in."""
         year, month, day = self.year, self.month, self.day
         in_month = f"{calendar.month_name[month]} {year_label(year)}"
         next_month = (year + month // 12, month % 12 + 1, 1)
@@ -96,13 +104,17 @@ class Date(Model):
 
 
 def years(first: int, last: int, label: str = "") -> DateRange:
-    """Whole years from `first` to `last`, both included."""
+    """Return the span of whole years from `first` to `last`, both included."""
     label = label or f"between {year_label(first)} and {year_label(last)}"
     return DateRange(start=(first, 1, 1), end=(last + 1, 1, 1), label=label)
 
 
 class Number(Model):
-    """An amount. A truthy graph drops units, so `unit` may be unknown."""
+    """An amount with its unit.
+
+    The unit may be unknown, since a graph of truthy statements (Wikidata's simplified form) has
+    none.
+    """
 
     kind: Literal["number"] = "number"
     amount: Decimal
@@ -115,6 +127,8 @@ class Number(Model):
 
 
 class Text(Model):
+    """A value that is a piece of text."""
+
     kind: Literal["text"] = "text"
     text: str
 

@@ -12,7 +12,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Video(Model):
-    """A stored file, with what its page said of it."""
+    """A stored video file, with the title and other details from the page that it came from."""
 
     sha256: Sha256
     seconds: Seconds
@@ -27,11 +27,12 @@ class Video(Model):
 
     @property
     def page_text(self) -> str:
+        """The video's title, description, tags and channel, one on each line."""
         return "\n".join(filter(None, (self.title, self.description, *self.tags, self.channel)))
 
 
 class Region(Model):
-    """A part of the upright picture, in shares of its width and height."""
+    """A rectangle in the upright picture. Its edges are fractions of the width and height."""
 
     left: Share
     top: Share
@@ -46,7 +47,7 @@ class Region(Model):
 
 
 class Cue(Model):
-    """Something seen or heard: a marked cue, or a line of a transcript."""
+    """Something seen or heard in a span of a video: an author's mark, or a transcript's line."""
 
     start: Seconds
     end: Seconds
