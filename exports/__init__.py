@@ -1,1 +1,1 @@
-"""File formats, in and out: one module each."""
+"""Writing and reading the file formats that Backtrail exports and imports, one module for each."""

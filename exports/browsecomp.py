@@ -1,6 +1,6 @@
-"""`browsecomp`: the CSV that BrowseComp's harness reads.
+"""The `browsecomp` export format: the CSV that BrowseComp's harness reads.
 
-The key to each row is in that row, so the scrambling only deters crawlers.
+The key that unscrambles a row is in that row, so the scrambling only deters crawlers.
 """
 
 import base64
@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from exports.cells import guard
 from exports.formats import AddEntry, ExportInfo
+from exports.formula_escaping import escape_formula
 from exports.rows import columns, open_csv
 from schemas.sets import Entry
 
@@ -25,7 +25,7 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
             row = {
                 "problem": scramble(entry.draft.question, info.canary),
                 "answer": scramble(entry.draft.answer, info.canary),
-                "problem_topic": guard(entry.draft.topic),
+                "problem_topic": escape_formula(entry.draft.topic),
                 "canary": info.canary,
             }
             write_row(row)
@@ -34,15 +34,16 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
 
 
 def scramble(text: str, canary: str) -> str:
-    return base64.b64encode(_mixed(text.encode(), canary)).decode()
+    """Scramble a text as BrowseComp does: XOR it with the canary's hash, then use base64."""
+    return base64.b64encode(_xor_with_key(text.encode(), canary)).decode()
 
 
 def unscramble(text: str, canary: str) -> str:
-    """Raises ValueError if it was not scrambled with this canary."""
-    return _mixed(base64.b64decode(text, validate=True), canary).decode()
+    """Undo `scramble`. Raises ValueError if the text was not scrambled with this canary."""
+    return _xor_with_key(base64.b64decode(text, validate=True), canary).decode()
 
 
-def _mixed(content: bytes, canary: str) -> bytes:
+def _xor_with_key(content: bytes, canary: str) -> bytes:
     size, key = len(content), hashlib.sha256(canary.encode()).digest()
     key = (key * (size // len(key) + 1))[:size]
     return (int.from_bytes(content) ^ int.from_bytes(key)).to_bytes(size)

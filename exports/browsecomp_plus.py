@@ -1,6 +1,7 @@
-"""`browsecomp-plus`: questions with a frozen corpus and qrels, for testing retrievers.
+"""The `browsecomp-plus` export format: questions with a frozen corpus, for testing retrievers.
 
-Upstream's corpus is plain. Ours is small enough to give the answers away, so it is scrambled too.
+The qrels files say which documents are relevant to each question. The original BrowseComp-Plus
+corpus is plain text. Ours is small enough to give the answers away, so it is scrambled too.
 """
 
 import json
@@ -15,7 +16,7 @@ from authoring.errors import StorageError
 from exports.browsecomp import scramble
 from exports.cards import add_script, missing_videos_warning, write_card
 from exports.formats import AddEntry, ExportInfo
-from exports.relevance import Document, judge
+from exports.relevance import CorpusDocument, sort_by_relevance
 from exports.rows import open_json_lines
 from schemas.sets import Entry
 
@@ -36,7 +37,7 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
         def add(entry: Entry, _json: bytes) -> None:
             nonlocal with_video
             with_video += bool(entry.draft.video)
-            relevance = judge(info.workspace, entry)
+            relevance = sort_by_relevance(info.workspace, entry)
             scrambled = {
                 document: _scrambled_fields(document, info.canary)
                 for document in (*relevance.saved, *relevance.negatives)
@@ -104,11 +105,11 @@ def _open_corpus(info: ExportInfo, path: Path) -> Iterator[Callable[[str, dict[s
             raise StorageError(f"Cannot gather the corpus: {error}. Check the disk.") from error
 
 
-def _scrambled_fields(document: Document, canary: str) -> dict[str, str]:
+def _scrambled_fields(document: CorpusDocument, canary: str) -> dict[str, str]:
     fields = {"docid": document.docid, "text": document.text, "url": document.url}
     return {name: scramble(text, canary) for name, text in fields.items()}
 
 
-def _qrels(entry: Entry, documents: list[Document]) -> list[bytes]:
+def _qrels(entry: Entry, documents: list[CorpusDocument]) -> list[bytes]:
     """Return the lines, in TREC's format, that mark these documents as relevant to an entry."""
     return [f"{entry.id} Q0 {document.docid} 1\n".encode() for document in documents]

@@ -1,4 +1,4 @@
-"""What goes into a folder beside its data. None of it holds a question or an answer."""
+"""The README and scripts that go into an exported folder. They hold no question or answer."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -8,6 +8,7 @@ from exports.formats import ExportInfo
 
 
 def summary(info: ExportInfo) -> str:
+    """Say how many questions an export has, whether with answers, and as of what date."""
     return (
         f"{counted(info.count, 'question')}, {'with' if info.answers else 'without'} "
         f"answers, as of {info.edition.made_at:%Y-%m-%d}."
@@ -26,6 +27,10 @@ def missing_videos_warning(count: int) -> str:
 
 
 def write_card(info: ExportInfo, folder: Path, *parts: str, header: str = "") -> None:
+    """Write a folder's README: `header`, a title, the canary, a summary, and then `parts`.
+
+    Each part is a paragraph, and empty ones are left out.
+    """
     text = (
         header,
         f"# {info.edition.title.capitalize()}",
@@ -38,4 +43,5 @@ def write_card(info: ExportInfo, folder: Path, *parts: str, header: str = "") ->
 
 
 def add_script(folder: Path, name: str) -> None:
+    """Copy a script from `exports/scripts` into an exported folder."""
     (folder / name).write_bytes((files("exports") / "scripts" / name).read_bytes())

@@ -1,11 +1,11 @@
-"""`csv`: a table for people, which a spreadsheet opens without running any cell."""
+"""The `csv` export format: a table for people, which a spreadsheet opens without running a cell."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from exports.cells import guard
 from exports.formats import AddEntry, ExportInfo
+from exports.formula_escaping import escape_formula
 from exports.rows import as_text, columns, flat_row, open_csv
 from schemas.sets import Entry
 
@@ -18,6 +18,6 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
 
         def add(entry: Entry, _json: bytes) -> None:
             row = flat_row(info, entry)
-            write_row({name: guard(as_text(value)) for name, value in row.items()})
+            write_row({name: escape_formula(as_text(value)) for name, value in row.items()})
 
         yield add

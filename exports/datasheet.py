@@ -1,4 +1,4 @@
-"""The datasheet: how a release was made, from its records.
+"""The datasheet of an export, which says from the records how its questions were made.
 
 It goes out with scrambled files too, so it holds counts and never a publisher, reason or name.
 """
@@ -16,6 +16,8 @@ from schemas.sets import Edition, Entry
 
 
 class Datasheet:
+    """Collects counts from the entries of an export, and writes them up as Markdown."""
+
     def __init__(self, edition: Edition) -> None:
         self._edition = edition
         self._counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -26,6 +28,7 @@ class Datasheet:
         self._distinct: dict[str, set[str]] = defaultdict(set)
 
     def add(self, entry: Entry) -> None:
+        """Count one entry's topic, checks, sources and attempts."""
         draft, counts, total = entry.draft, self._counts, self._total
         case = Case(self._edition.set.protocol, draft, entry.records)
         counts["topic"][draft.topic] += 1
@@ -42,7 +45,7 @@ class Datasheet:
         total["verified"] += entry.verified
         total["clues"] += len(draft.clues)
         total["uncounted"] += len(entry.not_counted)
-        for source in map(draft.source, {one.source for one in draft.kept_citations}):
+        for source in map(draft.source, {citation.source for citation in draft.kept_citations}):
             total["sources"] += 1
             self._distinct["publishers"].add(source.publisher)
             for kind in ("modality", "format", "access"):
@@ -50,6 +53,7 @@ class Datasheet:
         self._add_tries(case)
 
     def _add_tries(self, case: Case) -> None:
+        """Count a question's model replies, searches, verifiers and blind attempts."""
         counts = self._counts
         for record in case.records:
             body = record.body
@@ -71,6 +75,10 @@ class Datasheet:
             self._total.update(solves=sum(result == "solve" for _, result in counts_for_gate))
 
     def markdown(self, canary: str, corrected: int) -> str:
+        """Return the datasheet.
+
+        `corrected` is how many answers changed since an earlier release.
+        """
         edition, counts, total = self._edition, self._counts, self._total
         protocol, distinct = edition.set.protocol, self._distinct
         numbers = {
@@ -79,31 +87,48 @@ class Datasheet:
             if name != "name"
         }
         models = [
-            (name, n["tries"], n["solved"], n["failed"], self._when((name, reasoning)), reasoning)
+            (
+                name,
+                n["tries"],
+                n["solved"],
+                n["failed"],
+                self._date_range((name, reasoning)),
+                reasoning,
+            )
             for (name, reasoning), n in sorted(self._tries.items())
         ]
-        engines = [(name, n, self._when(name)) for name, n in sorted(counts["engine"].items())]
-        out = "They passed the gate." if edition.release else "**They have not passed the gate.**"
+        engines = [
+            (name, n, self._date_range(name)) for name, n in sorted(counts["engine"].items())
+        ]
+        gate_note = (
+            "They passed the gate." if edition.release else "**They have not passed the gate.**"
+        )
         parts = [
-            f"# {_plain(edition.set.name)}: {edition.title}",
+            f"# {_escape_markdown(edition.set.name)}: {edition.title}",
             canary,
-            f"{counted(total['questions'], 'question')}, as of {edition.made_at:%Y-%m-%d}. {out} "
-            f"Language: {_plain(edition.set.language)}. Began as a machine's suggestion: "
-            f"{total['machine']:,}. Written elsewhere and imported: {total['imported']:,}. "
+            f"{counted(total['questions'], 'question')}, as of {edition.made_at:%Y-%m-%d}. "
+            f"{gate_note} Language: {_escape_markdown(edition.set.language)}. "
+            f"Began as a machine's suggestion: {total['machine']:,}. "
+            f"Written elsewhere and imported: {total['imported']:,}. "
             f"With checks that were made elsewhere and accepted by a lead: {total['accepted']:,}. "
             f"Answers corrected since an earlier release: {corrected:,}.",
-            f"## Protocol: {_plain(protocol.name)}",
+            f"## Protocol: {_escape_markdown(protocol.name)}",
             _table(("demand", "value"), numbers.items()),
             "## Questions",
-            *(_counts(kind, "questions", counts[kind]) for kind in ("topic", "tier", "split")),
+            *(_count_table(kind, "questions", counts[kind]) for kind in ("topic", "tier", "split")),
             "## Sources",
             f"The questions cite {counted(total['sources'], 'source')} from "
             f"{counted(len(distinct['publishers']), 'publisher')}. Of "
             f"{counted(total['clues'], 'clue')}, the graph could not count {total['uncounted']:,}.",
-            *(_counts(kind, "sources", counts[kind]) for kind in ("modality", "format", "access")),
+            *(
+                _count_table(kind, "sources", counts[kind])
+                for kind in ("modality", "format", "access")
+            ),
             "## Models and search engines",
             "These were tried on the wording that went out. The set was filtered against them, so "
-            "their scores on it are biased low." * bool(models),
+            "their scores on it are biased low."
+            if models
+            else "",
             _table(("model", "tries", "solved", "inconclusive", "when", "reasoning"), models)
             or "No model was tried.",
             _table(("engine", "searches", "when"), engines) or "No search was made.",
@@ -113,19 +138,21 @@ class Datasheet:
             f"gate: {total['solves']:,} of {total['attempts']:,} solved it, by "
             f"{counted(len(distinct['solvers']), 'person', 'people')}.",
             "Questions that too many solved were left out, so that rate is biased low."
-            * bool(total["attempts"]),
+            if total["attempts"]
+            else "",
             "## Waivers",
-            _counts("check", "questions waived", counts["waived"]) or "No check was waived.",
-            _counts("check", "questions that do not meet it", counts["unmet"]),
+            _count_table("check", "questions waived", counts["waived"]) or "No check was waived.",
+            _count_table("check", "questions that do not meet it", counts["unmet"]),
             "## What was left out",
             f"The set had {counted(edition.written, 'question')}. Held back: "
             f"{len(edition.held_back):,}. Each that was held back or retired is counted under "
             "the first check that it failed, if it failed any.",
-            _counts("check", "drafts that fell", {str(k): n for k, n in edition.fell.items()}),
+            _count_table("check", "drafts that fell", {str(k): n for k, n in edition.fell.items()}),
         ]
         return "\n\n".join(filter(None, parts)) + "\n"
 
-    def _when(self, row: Hashable) -> str:
+    def _date_range(self, row: Hashable) -> str:
+        """Return the first and last day on which a model or a search engine was tried."""
         days = self._days[row]
         return " to ".join(dict.fromkeys(map(str, (min(days), max(days)))))
 
@@ -136,14 +163,20 @@ def _in_words(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _counts(what: str, of: str, counts: Mapping[str, int]) -> str:
-    return _table((what, of), sorted(counts.items(), key=lambda row: (-row[1], row[0])))
+def _count_table(name_heading: str, count_heading: str, counts: Mapping[str, int]) -> str:
+    """Return a table of counts, largest first, under the two given headings."""
+    return _table(
+        (name_heading, count_heading), sorted(counts.items(), key=lambda row: (-row[1], row[0]))
+    )
 
 
 def _table(heads: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:
-    lines = ["| " + " | ".join(_plain(str(cell)) for cell in row) + " |" for row in rows]
-    return "\n".join([f"| {' | '.join(heads)} |", "|---" * len(heads) + "|", *lines] * bool(lines))
+    """Return a Markdown table, or an empty string if there are no rows."""
+    lines = ["| " + " | ".join(_escape_markdown(str(cell)) for cell in row) + " |" for row in rows]
+    if not lines:
+        return ""
+    return "\n".join([f"| {' | '.join(heads)} |", "|---" * len(heads) + "|", *lines])
 
 
-def _plain(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|$&~#!])", r"\\\1", squeeze(text))

@@ -1,4 +1,4 @@
-"""DeepResearch Bench's files, in and out: queries, criteria and articles."""
+"""Importing and exporting DeepResearch Bench's files of queries, criteria and articles."""
 
 import json
 import re
@@ -21,25 +21,29 @@ from authoring.rules.text.words import squeeze
 from authoring.sets.sets import valid_language
 from authoring.store.files import hash_of
 from authoring.workspace import Workspace
+from exports.destination import MANIFEST, check_destination, move_into_place
 from exports.encryption import Lock
-from exports.formats import Format
-from exports.placing import MANIFEST, check_place, place
+from exports.formats import ExportFormat
 from schemas.reports import DIMENSIONS, Criterion, Report, Task
 
-FOLDER = Format(
+FOLDER = ExportFormat(
     "deep_research", "", "Prompts, criteria and references, in DeepResearch Bench's files."
 )
-_KNOWN = ("criterion", "explanation", "weight")
-_THEIR_NAMES = {"weights": "dimension_weight", "criteria": "criterions", "task": "id"}
+"""The format of an export of report tasks. `export_tasks` writes it; it has no `writer`."""
+_CRITERION_KEYS = ("criterion", "explanation", "weight")
+_FILE_KEYS = {"weights": "dimension_weight", "criteria": "criterions", "task": "id"}
+"""The key in DeepResearch Bench's files for each of our fields that is named differently."""
 Row = dict[str, Any]
 
 
 def read_files(
     paths: Sequence[Path], system: str | None = None, *, reference: bool = False
 ) -> tuple[list[Piece], list[str]]:
-    """The good rows, and what is wrong with each other. A file's keys say what it holds.
+    """Read the files, and return their valid rows and a message for each invalid row.
 
-    Articles are the references, or those of `system`, or else of a system named as their file is.
+    A file's keys say whether it holds queries, criteria or articles. Articles are the references if
+    `reference` is set. Otherwise they belong to `system`, or to a system named after their file; a
+    file named `reference` holds the references.
     """
     if reference and system is not None:
         raise InputError("Articles are either the references or a system's. Choose one.")
@@ -55,13 +59,13 @@ def read_files(
         for number, row in rows:
             where = f"{path.name}, line {number}"
             try:
-                piece = Piece(where, _content(kind, writer, row), _text(row, "prompt"))
+                piece = Piece(where, _parse_row(kind, writer, row), _text(row, "prompt"))
                 first = pieces.setdefault((kind, writer, piece.id), piece)
                 if first.content != piece.content:
                     bad.append(f"{where}: {first.where} has the same id, with other contents")
             except ValidationError as error:
                 first_error = error.errors()[0]
-                key = ".".join(_THEIR_NAMES.get(str(k), str(k)) for k in first_error["loc"])
+                key = ".".join(_FILE_KEYS.get(str(k), str(k)) for k in first_error["loc"])
                 bad.append(f"{where}: {key}: {first_error['msg'].lower()}")
             except (ValueError, InputError) as error:
                 bad.append(f"{where}: {error}")
@@ -69,12 +73,13 @@ def read_files(
 
 
 def _rows(path: Path) -> Iterator[tuple[int, Row | str]]:
+    """Yield each line's number, with its JSON object or the reason why it cannot be read."""
     plain = path.is_file() and path.suffix != ".gz"
     for number, line in jsonl.filled_lines(path, encoding_of(path) if plain else "utf-8"):
         if isinstance(problem := jsonl.parse(line), str):
             yield number, problem
             continue
-        try:  # again, so that the numbers under stray keys stay numbers
+        try:  # The line is parsed again, so that numbers under unknown keys stay numbers.
             row = json.loads(line, strict=False, parse_constant=lambda _: None)
             yield number, {key.strip().lower(): value for key, value in row.items()}
         except ValueError:
@@ -82,6 +87,7 @@ def _rows(path: Path) -> Iterator[tuple[int, Row | str]]:
 
 
 def _kind_of(path: Path, rows: list[Row | str]) -> str:
+    """Tell from its keys whether a file's rows are of the kind "criteria", "article" or "query"."""
     keys = {key for row in rows if isinstance(row, dict) for key in row}
     if keys & {"criterions", "dimension_weight"}:
         return "criteria"
@@ -97,13 +103,17 @@ def _kind_of(path: Path, rows: list[Row | str]) -> str:
     )
 
 
-def _content(kind: str, writer: str | None, row: Row | str) -> Task | Report:
+def _parse_row(kind: str, writer: str | None, row: Row | str) -> Task | Report:
+    """Return the part of a task, or the report, that a row holds. Raises ValueError if it is bad.
+
+    `writer` is the system that wrote an article, or None if the article is a reference.
+    """
     if isinstance(row, str):
         raise ValueError(row)
     if (id_ := row.get("id")) is None or isinstance(id_, bool):
         raise ValueError("it has no id, which must be a whole number")
     if kind == "criteria":
-        return _criteria(id_, row)
+        return _parse_criteria(id_, row)
     if not (text := _text(row, key := "article" if kind == "article" else "prompt")).strip():
         raise ValueError(f"its {key} is missing or empty")
     if kind == "article":
@@ -124,31 +134,36 @@ def _text(row: Row | str, key: str) -> str:
     return value or ""
 
 
-def _criteria(id_: object, row: Row) -> Task:
+def _parse_criteria(id_: object, row: Row) -> Task:
+    """Return a task with only the weights and criteria of a row. Every dimension needs both."""
     lists = row.get("criterions")
     if isinstance(lists, dict):
         lists = {
-            name: list(map(_with_strays_apart, some)) if isinstance(some, list) else some
-            for name, some in lists.items()
+            name: list(map(_move_unknown_keys_to_extra, items))
+            if isinstance(items, list)
+            else items
+            for name, items in lists.items()
         }
     fields = {"id": id_, "weights": row.get("dimension_weight"), "criteria": lists}
     task = Task.model_validate(fields | {"machine_drafted": row.get("machine_drafted") or False})
     for name in DIMENSIONS:
         criteria = task.criteria.get(name, ())
-        if name not in task.weights or not any(one.weight for one in criteria):
+        if name not in task.weights or not any(criterion.weight for criterion in criteria):
             raise ValueError(f"it lacks the weight of {named(name)}, or weighted criteria for it")
-        if not all(one.criterion.strip() for one in criteria):
+        if not all(criterion.criterion.strip() for criterion in criteria):
             raise ValueError(f"a criterion of {named(name)} has no name")
     if not any(task.weights.values()):
         raise ValueError("every dimension has the weight 0")
     return task
 
 
-def _with_strays_apart(one: object) -> object:
-    if not isinstance(one, dict):
-        return one
-    extra = {key: value for key, value in one.items() if key not in _KNOWN}
-    return {key: one[key] for key in _KNOWN if one.get(key) is not None} | {"extra": extra}
+def _move_unknown_keys_to_extra(criterion: object) -> object:
+    if not isinstance(criterion, dict):
+        return criterion
+    extra = {key: value for key, value in criterion.items() if key not in _CRITERION_KEYS}
+    return {key: criterion[key] for key in _CRITERION_KEYS if criterion.get(key) is not None} | {
+        "extra": extra
+    }
 
 
 def export_tasks(
@@ -159,15 +174,15 @@ def export_tasks(
     recipient: str = "",
     lock: Lock | None = None,
 ) -> list[str]:
-    """Write a folder or an archive, whole or not at all. Gives the names of the files in it."""
-    check_place(workspace, FOLDER, path, lock)
+    """Write tasks to a folder or an archive, whole or not at all, and return the files' names."""
+    check_destination(workspace, FOLDER, path, lock)
     edition = bundle.edition
     canary = canary_for(workspace, actor, edition.set.name, edition.release, recipient)
     # A lead's own copy of the drafts stays equal to the files that were imported.
     mark = {"canary": canary} if edition.release or recipient.strip() else {}
     with workspace.files.incoming() as scratch:
         folder, hashes = scratch / "bundle", {}
-        for name, rows in _files(bundle):
+        for name, rows in _files_to_write(bundle):
             if text := "".join(json.dumps(row | mark, ensure_ascii=False) + "\n" for row in rows):
                 (file := folder / name).parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(text.encode())
@@ -183,11 +198,12 @@ def export_tasks(
             "files": hashes,
         }
         (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=1).encode())
-        place(folder, FOLDER, path, lock)
+        move_into_place(folder, FOLDER, path, lock)
     return [*hashes, MANIFEST]
 
 
-def _files(bundle: TaskBundle) -> Iterator[tuple[str, Iterable[Row]]]:
+def _files_to_write(bundle: TaskBundle) -> Iterator[tuple[str, Iterable[Row]]]:
+    """Yield the name and the rows of each file of an export."""
     tasks, keys = bundle.tasks, ("id", "topic", "language", "prompt")
     prompts = {task.id: task.prompt for task in tasks}
 
@@ -203,14 +219,18 @@ def _files(bundle: TaskBundle) -> Iterator[tuple[str, Iterable[Row]]]:
         while stem.casefold() in taken:
             stem += "_"
         taken.add(stem.casefold())
-        own = [article(one.task, one.article) for one in bundle.reports if one.system == system]
+        own = [
+            article(report.task, report.article)
+            for report in bundle.reports
+            if report.system == system
+        ]
         yield f"reports/{stem}.jsonl", own
 
 
 def _criteria_row(task: Task) -> Row:
-    def flat(one: Criterion) -> Row:
-        return {key: getattr(one, key) for key in _KNOWN} | one.extra
+    def flat(criterion: Criterion) -> Row:
+        return {key: getattr(criterion, key) for key in _CRITERION_KEYS} | criterion.extra
 
-    lists = {name: list(map(flat, some)) for name, some in task.criteria.items()}
+    lists = {name: list(map(flat, criteria)) for name, criteria in task.criteria.items()}
     row = {"id": task.id, "prompt": task.prompt, "dimension_weight": task.weights}
     return row | {"criterions": lists} | ({"machine_drafted": True} if task.machine_drafted else {})

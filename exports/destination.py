@@ -1,4 +1,4 @@
-"""Moving a finished export to its place: as files, as a folder, zipped or encrypted."""
+"""Moving a finished export to its destination: as files, as a folder, zipped or encrypted."""
 
 import contextlib
 import errno
@@ -14,18 +14,21 @@ from authoring.errors import InputError, StorageError
 from authoring.store.files import whole_file
 from authoring.workspace import Workspace
 from exports.encryption import Lock
-from exports.formats import Format
+from exports.formats import ExportFormat
 
 MANIFEST = "manifest.json"
 _SCRATCH = ".backtrail-export-"
 
 
 def is_archive(path: Path, lock: Lock | None) -> bool:
+    """Tell whether the export goes into one ZIP file, as an encrypted one always does."""
     return bool(lock) or path.suffix.lower() == ".zip"
 
 
-def check_place(workspace: Workspace, file_format: Format, path: Path, lock: Lock | None) -> None:
-    """Refuse a place that cannot be written, or where something else would be lost."""
+def check_destination(
+    workspace: Workspace, file_format: ExportFormat, path: Path, lock: Lock | None
+) -> None:
+    """Refuse a destination that cannot be written, or where something else would be overwritten."""
     try:
         if path.suffix.lower() == ".age" and not lock:
             raise InputError(f"{path.name} would not be encrypted. Give a passphrase or a key.")
@@ -44,8 +47,14 @@ def check_place(workspace: Workspace, file_format: Format, path: Path, lock: Loc
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
 
 
-def place(folder: Path, file_format: Format, path: Path, lock: Lock | None) -> list[Path]:
-    """`folder` is scratch, and so is the folder around it."""
+def move_into_place(
+    folder: Path, file_format: ExportFormat, path: Path, lock: Lock | None
+) -> list[Path]:
+    """Move the finished files in `folder` to `path`, and return the paths that were written.
+
+    Both `folder` and its parent must be temporary, since this may move the one and write in the
+    other.
+    """
     if lock:
         with (plain := folder.with_suffix(".zip")).open("wb") as scratch:
             _zip(folder, scratch)
@@ -62,7 +71,7 @@ def place(folder: Path, file_format: Format, path: Path, lock: Lock | None) -> l
 
 
 def _zip(folder: Path, stream: BinaryIO) -> None:
-    """With no dates, so that the same files make the same archive."""
+    """Zip a folder without any dates, so that the same files always make the same archive."""
     with zipfile.ZipFile(stream, "w") as archive:
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):
             member = zipfile.ZipInfo(file.relative_to(folder).as_posix())
@@ -73,7 +82,10 @@ def _zip(folder: Path, stream: BinaryIO) -> None:
 
 
 def _place_files(folder: Path, path: Path) -> list[Path]:
-    """All are written before any appears, and the main file appears last."""
+    """Copy a folder's files next to `path`.
+
+    All are written before any appears, and the main file appears last.
+    """
     written = sorted(path.with_name(file.name) for file in folder.iterdir())
     with contextlib.ExitStack() as stack:
         for target in written:
@@ -86,6 +98,7 @@ def _place_files(folder: Path, path: Path) -> list[Path]:
 
 
 def _place_folder(folder: Path, path: Path) -> None:
+    """Put a folder at `path` by renaming, in place of any earlier export there."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with _scratch_in(path.parent) as scratch:
@@ -105,14 +118,17 @@ def _place_folder(folder: Path, path: Path) -> None:
 
 @contextlib.contextmanager
 def _scratch_in(parent: Path) -> Iterator[Path]:
-    """A hidden folder, locked while in use. Those that killed exports left there are removed."""
+    """Yield a hidden temporary folder in `parent`, which is locked while it is in use.
+
+    Such folders that were left behind by killed exports are removed first.
+    """
     from filelock import FileLock
 
-    for left in parent.glob(f"{_SCRATCH}*.part"):
+    for leftover in parent.glob(f"{_SCRATCH}*.part"):
         with contextlib.suppress(OSError):  # it is in use, or somebody else's
-            with FileLock(left / "lock", timeout=0):
+            with FileLock(leftover / "lock", timeout=0):
                 pass
-            shutil.rmtree(left)
+            shutil.rmtree(leftover)
     with (
         tempfile.TemporaryDirectory(dir=parent, prefix=_SCRATCH, suffix=".part") as scratch,
         FileLock(Path(scratch, "lock")),
@@ -121,6 +137,7 @@ def _scratch_in(parent: Path) -> Iterator[Path]:
 
 
 def _holds_only_an_export(path: Path) -> bool:
+    """Tell whether `path` is a folder with no file but those of an earlier export."""
     if not path.is_dir():
         return False
     listed: set[str] = set()

@@ -33,7 +33,7 @@ class ExportInfo:
 
 
 @dataclass(frozen=True)
-class Format:
+class ExportFormat:
     """One format in which a set can be exported."""
 
     module: str
@@ -54,36 +54,38 @@ class Format:
 
 _NO_VIDEO = " It carries no videos."
 FORMATS = {
-    "jsonl": Format(
+    "jsonl": ExportFormat(
         "jsonl",
         ".jsonl",
         "Everything, as plain text: answers, trails, citations and checks." + _NO_VIDEO,
     ),
-    "browsecomp": Format(
+    "browsecomp": ExportFormat(
         "browsecomp",
         ".csv",
         "For BrowseComp's harness. Its scrambling deters crawlers, but anybody can undo it."
         + _NO_VIDEO,
         scrambled=True,
     ),
-    "csv": Format(
+    "csv": ExportFormat(
         "csv_table",
         ".csv",
         "A plain table. Excel may show 007 as 7, so for Excel choose xlsx." + _NO_VIDEO,
     ),
-    "xlsx": Format("xlsx", ".xlsx", "A workbook to read in Excel or LibreOffice." + _NO_VIDEO),
-    "huggingface": Format(
+    "xlsx": ExportFormat(
+        "xlsx", ".xlsx", "A workbook to read in Excel or LibreOffice." + _NO_VIDEO
+    ),
+    "huggingface": ExportFormat(
         "huggingface",
         "",
         "A Hugging Face dataset, as plain text: Parquet, a card and Croissant." + _NO_VIDEO,
     ),
-    "inspect": Format(
+    "inspect": ExportFormat(
         "inspect_task", "", "A task that Inspect AI runs, as plain text." + _NO_VIDEO
     ),
-    "opends": Format(
+    "opends": ExportFormat(
         "opends", "", "For the OpenDS-World harness: a plain table, the videos and their subtitles."
     ),
-    "browsecomp-plus": Format(
+    "browsecomp-plus": ExportFormat(
         "browsecomp_plus",
         "",
         "For testing retrievers: the questions, a corpus of the saved sources, and which of them "
@@ -93,7 +95,7 @@ FORMATS = {
 }
 
 
-def find_format(name: str) -> Format:
+def find_format(name: str) -> ExportFormat:
     if name not in FORMATS:
         raise InputError(f"There is no format {name!r}. They are: {', '.join(FORMATS)}.")
     return FORMATS[name]

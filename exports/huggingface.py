@@ -1,4 +1,7 @@
-"""`huggingface`: Parquet, a dataset card and Croissant. Loaders guess types in CSV and JSON."""
+"""The `huggingface` export format: Parquet files, a dataset card and Croissant metadata.
+
+The data is Parquet because loaders guess the types of values in CSV and JSON.
+"""
 
 import json
 from collections.abc import Iterator
@@ -107,6 +110,7 @@ class _SplitFiles:
 
 
 def _croissant(info: ExportInfo, folder: Path, files: dict[str, str]) -> dict[str, Any]:
+    """Describe the dataset in Croissant, the MLCommons metadata format. `files` is by split."""
     edition = info.edition
     return {
         "@context": _CONTEXT,
@@ -141,6 +145,7 @@ def _croissant(info: ExportInfo, folder: Path, files: dict[str, str]) -> dict[st
 
 
 def _field(split: str, file: str, name: str) -> dict[str, Any]:
+    """Describe one column of one split in Croissant."""
     return {
         "@type": "cr:Field",
         "@id": f"{split}/{name}",

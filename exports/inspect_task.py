@@ -1,4 +1,4 @@
-"""`inspect`: the samples and a task for Inspect AI."""
+"""The `inspect` export format: the samples and a task for the Inspect AI evaluation framework."""
 
 import json
 from collections.abc import Iterator
@@ -38,6 +38,7 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
 
 
 def _sample(row: dict[str, Any]) -> dict[str, Any]:
+    """Turn a flat row into an Inspect sample. The columns left over become its metadata."""
     sample = {"id": row.pop("id"), "input": row.pop("question")}
     if "answer" in row:
         sample["target"] = [row.pop("answer"), *row.pop("aliases")]

@@ -1,4 +1,4 @@
-"""`jsonl`: Backtrail's own format, which loses nothing."""
+"""The `jsonl` export format, which is Backtrail's own and loses nothing."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
 
 
 def _line(info: ExportInfo, entry: Entry, document: bytes) -> bytes:
-    """An `ExportedQuestion`: the draft's fields and then those of its provenance."""
+    """Return an entry as the JSON of an `ExportedQuestion`: its draft, and then its provenance."""
     edition = info.edition
     provenance = Provenance(
         id=entry.id,
@@ -40,7 +40,8 @@ def _line(info: ExportInfo, entry: Entry, document: bytes) -> bytes:
         canary=info.canary,
     )
     if info.answers:
-        # The draft is JSON already. No text can pass for a key, since its quotes are escaped.
+        # The draft is cut out of the entry's JSON, which is faster than serialising it again.
+        # No text can be mistaken for these keys, since the quotes in a text are escaped.
         draft = document[document.index(b'"draft":{') + 8 : document.index(b',"gate":{')]
     else:
         draft = to_json(entry.draft, exclude={"answer", "aliases"})

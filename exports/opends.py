@@ -1,4 +1,4 @@
-"""`opends`: the table, videos and subtitles that the OpenDS-World harness reads."""
+"""The `opends` export format: the table, videos and subtitles for the OpenDS-World harness."""
 
 import shutil
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
             clip = _clip(workspace, entry.id, anchor)
             shutil.copyfile(clip, path / "videos" / f"{entry.id}{clip.suffix}")
             subtitles.write_table(
-                pa.table([[entry.id], [_said(workspace, anchor)]], _SUBTITLES.names)
+                pa.table([[entry.id], [_subtitles(workspace, anchor)]], _SUBTITLES.names)
             )
 
         yield add
@@ -63,6 +63,7 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
 
 
 def _clip(workspace: Workspace, question_id: str, anchor: VideoAnchor) -> Path:
+    """Return the file of a question's clip, cutting it from the stored video if need be."""
     if not (file := workspace.files.path(anchor.video.sha256)).exists():
         raise InputError(
             f"The video of question {question_id} is missing: {file}. Restore it from a backup, "
@@ -74,8 +75,8 @@ def _clip(workspace: Workspace, question_id: str, anchor: VideoAnchor) -> Path:
         raise InputError(f"The video of question {question_id} cannot be cut. {error}") from error
 
 
-def _said(workspace: Workspace, anchor: VideoAnchor) -> str:
-    """The clip's transcript, in the harness's notation. The author's cues stay private."""
+def _subtitles(workspace: Workspace, anchor: VideoAnchor) -> str:
+    """Return the clip's transcript in the harness's notation. The author's cues stay private."""
     start, end = anchor.start, anchor.end
     return "\n".join(
         f"[{max(cue.start - start, 0):.3f}s-{min(cue.end, end) - start:.3f}s] {squeeze(cue.what)}"

@@ -20,8 +20,8 @@ from authoring.rules.text.canary_marks import marks_in
 from authoring.rules.text.words import counted, squeeze
 from authoring.solving.solver import read_reply
 from authoring.workspace import Workspace
-from exports.incoming.columns import plain
-from exports.incoming.folders import files_in, opened
+from exports.incoming.columns import normalise_name
+from exports.incoming.folders import files_in, unzipped
 from exports.incoming.tables import Row, Table, TableShape, flatten, tables_in
 from schemas.records import Call, Reply, Solver
 from schemas.runs import Run
@@ -49,11 +49,13 @@ _LABELLED = re.compile(r"exact answer[*_ ]*[:：]", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|\0")
 _DOCID = re.compile(r"d[0-9a-f]{20}")
-_MOST_CALLS = 1000
+_MAX_CALLS = 1000
 
 
 @dataclass(frozen=True)
 class Loaded:
+    """The run that a file of predictions was stored as, with notes for the person who loaded it."""
+
     run: Run
     unknown: list[str]
     """These ids belong to none of the questions."""
@@ -75,7 +77,7 @@ def load_predictions(
 
     @lru_cache(maxsize=1)
     def addresses() -> dict[str, str]:
-        return {} if drafts else _addresses(workspace, actor, set_name, release)
+        return {} if drafts else _addresses_by_docid(workspace, actor, set_name, release)
 
     def predictions(files: list[Path]) -> Iterator[Prediction]:
         """Yield predictions singly, since a reply takes far more memory than its stored form."""
@@ -95,7 +97,7 @@ def load_predictions(
     confidences: set[float] = set()
     contents = hashlib.sha256()
     with tempfile.TemporaryDirectory() as scratch:
-        files = _files(path, Path(scratch))
+        files = _prediction_files(path, Path(scratch))
         for file in files:
             with file.open("rb") as stream:
                 while piece := stream.read(1 << 20):
@@ -107,28 +109,34 @@ def load_predictions(
         )
     notes = []
     if unknown:
-        some = ", ".join(repr(one[:40]) for one in unknown[:5])
-        notes.append(f"Left out {counted(len(unknown), 'id')} that no question has: {some}.")
+        examples = ", ".join(repr(id_[:40]) for id_ in unknown[:5])
+        notes.append(f"Left out {counted(len(unknown), 'id')} that no question has: {examples}.")
     if 0 < max(confidences) <= 1:
         notes.append("No confidence is above 1. They are read as per cent, from 0 to 100.")
     return Loaded(run, unknown, notes)
 
 
-def _files(path: Path, scratch: Path) -> list[Path]:
+def _prediction_files(path: Path, scratch: Path) -> list[Path]:
+    """List the files to read. In a folder or a ZIP, any named `predictions` are preferred."""
     if not path.exists():
         raise InputError(f"There is no file {path}. Check the path.")
-    if not (path := opened(path, scratch)).is_dir():
+    if not (path := unzipped(path, scratch)).is_dir():
         return [path]
     files = files_in(path)
-    own = [one for one in files if one.stem == "predictions"]
-    return own or [one for one in files if one.suffix.lower() in (".json", ".jsonl", ".csv")]
+    own = [file for file in files if file.stem == "predictions"]
+    return own or [file for file in files if file.suffix.lower() in (".json", ".jsonl", ".csv")]
 
 
 def _rows(file: Path) -> Iterator[tuple[Row, Row, str]]:
     """Yield each row of a file, with its cells by role and its place for use in messages."""
     for table in _tables(file):
         found = {
-            role: [one for wanted in names.split() for one in table.columns if plain(one) == wanted]
+            role: [
+                column
+                for wanted in names.split()
+                for column in table.columns
+                if normalise_name(column) == wanted
+            ]
             for role, names in _NAMES.items()
         }
         if lacking := [role for role in ("id", "answer") if not found[role]]:
@@ -150,7 +158,9 @@ def _tables(file: Path) -> list[Table]:
     tables = [table for table in tables_in(file, shape=shape) if table.columns]
     if tables and tables[0].kind == "own":
         raise InputError(f"{file.name} is an export of questions. Give a file of predictions.")
-    with_ids = [t for t in tables if set(map(plain, t.columns)) & set(_NAMES["id"].split())]
+    with_ids = [
+        t for t in tables if set(map(normalise_name, t.columns)) & set(_NAMES["id"].split())
+    ]
     if len(with_ids) > 1:
         raise InputError(f"{file.name} has predictions on several sheets. Save each on its own.")
     return with_ids or tables[:1]
@@ -158,7 +168,7 @@ def _tables(file: Path) -> list[Table]:
 
 def _is_header(names: list[str]) -> bool:
     """Tell whether some column names include an id and an answer."""
-    roles = {_ROLES.get(plain(name)) for name in names}
+    roles = {_ROLES.get(normalise_name(name)) for name in names}
     return "id" in roles and "answer" in roles
 
 
@@ -168,26 +178,27 @@ def _prepare_row(row: Row) -> Row:
     An object in a column that has a role is also kept whole, so that it is reported and not lost.
     """
     objects = {name: cell for name, cell in row.items() if isinstance(cell, dict)}
-    with_role = {name: cell for name, cell in objects.items() if plain(name) in _ROLES}
+    with_role = {name: cell for name, cell in objects.items() if normalise_name(name) in _ROLES}
     usage: Row = objects.get("usage", {})
     return usage | flatten(row) | with_role
 
 
 def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Prediction:
+    """Build a prediction from a row and its cells by role. Raises ValueError if the row is bad."""
     if not (id_ := shown(cells["id"]).strip(" \t\r\n\xa0\ufeff\u200b")):
         raise ValueError("it has no id")
-    said, steps = cells["answer"], []
-    if isinstance(said, list) and all(isinstance(step, dict) for step in said):
-        steps, texts = said, [s.get("output") for s in said if s.get("type") == "output_text"]
-        said = texts[-1] if texts else ""
-    if isinstance(said, (list, dict)):
+    answer, steps = cells["answer"], []
+    if isinstance(answer, list) and all(isinstance(step, dict) for step in answer):
+        steps, texts = answer, [s.get("output") for s in answer if s.get("type") == "output_text"]
+        answer = texts[-1] if texts else ""
+    if isinstance(answer, (list, dict)):
         raise ValueError("its answer is a list or an object; give each sample a row of its own")
-    text = "" if said != said else shown(said)  # NaN
+    text = "" if answer != answer else shown(answer)  # NaN
     if not (text + id_).isascii() and _SURROGATE.search(text + id_):
         raise ValueError("it has bytes that are not text; save the file again as UTF-8")
     fields = _parse_answer(text).copy()
     for role in ("confidence", "cost", "seconds", "input_tokens", "output_tokens"):
-        if role in cells and (number := _number(shown(cells[role]), role)) is not None:
+        if role in cells and (number := _parse_number(shown(cells[role]), role)) is not None:
             fields[role] = round(number) if role.endswith("tokens") else number
     status, error = _short_text(cells.get("status")), _short_text(cells.get("error"))
     if status.lower() not in _FINISHED:
@@ -217,14 +228,18 @@ def _short_text(cell: object) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _number(cell: str, role: str) -> float | None:
+def _parse_number(cell: str, role: str) -> float | None:
+    """Read a number of 0 or more from a cell, or None if it is blank.
+
+    Raises ValueError otherwise.
+    """
     text = cell.strip().strip("%％$").strip()
     if text.lower() in _BLANK:
         return None
     if role.endswith("tokens"):
         text = re.sub(r"[, ](?=\d{3}\b)", "", text)
-    most = 100 if role == "confidence" else 1e15
-    if not _NUMBER.fullmatch(text) or (number := float(text.replace(",", "."))) > most:
+    maximum = 100 if role == "confidence" else 1e15
+    if not _NUMBER.fullmatch(text) or (number := float(text.replace(",", "."))) > maximum:
         wanted = "from 0 to 100" if role == "confidence" else "of 0 or more"
         raise ValueError(f"its {role} is {text[:40]!r}, and should be a number {wanted}")
     return number
@@ -252,7 +267,9 @@ def _trace(row: Row, steps: list[Row], addresses: Mapping[str, str]) -> tuple[Ca
             k.partition(".")[2]: v for k, v in row.items() if k.startswith("tool_call_counts.")
         }
         for tool, count in counts.items():
-            calls += [Call(tool=tool)] * min(int(_number(shown(count), "count") or 0), _MOST_CALLS)
+            calls += [Call(tool=tool)] * min(
+                int(_parse_number(shown(count), "count") or 0), _MAX_CALLS
+            )
     placed = {url for call in calls for url in call.urls}
     if rest := [url for url in pages(str(row.get("retrieved_docids"))) if url not in placed]:
         last = calls.pop() if calls else Call(tool="search")
@@ -260,15 +277,19 @@ def _trace(row: Row, steps: list[Row], addresses: Mapping[str, str]) -> tuple[Ca
     return tuple(calls)
 
 
-def _addresses(
+def _addresses_by_docid(
     workspace: Workspace, actor: Actor, set_name: str, release: int | None
 ) -> dict[str, str]:
     """Map the id that the `browsecomp-plus` export gave each saved source to its address."""
-    from exports.relevance import judge
+    from exports.relevance import sort_by_relevance
 
     number = release or len(list_releases(workspace, actor, set_name))
     if not number:
         return {}
     with workspace.database.transaction(writes=False) as db:
         entries = read_release(workspace, db, set_name, number).entries
-    return {one.docid: one.url for entry in entries for one in judge(workspace, entry).saved}
+    return {
+        document.docid: document.url
+        for entry in entries
+        for document in sort_by_relevance(workspace, entry).saved
+    }

@@ -1,4 +1,4 @@
-"""Real queries, from which report tasks are allotted: a text file, or a column of a table."""
+"""Reading real users' queries from a text file or a table, to set the quotas of report tasks."""
 
 import re
 from collections.abc import Iterator
@@ -10,18 +10,30 @@ from authoring.reading.tables import shown
 from authoring.rules.text.words import fold, squeeze
 from exports.incoming.tables import Table, tables_in
 
-MOST_QUERIES = 200_000
-_NAMES = ("query", "prompt", "question", "queries", "user query", "search query", "text", "message")
-_COUNTS = ("count", "frequency")
+MAX_QUERIES = 200_000
+_QUERY_COLUMNS = (
+    "query",
+    "prompt",
+    "question",
+    "queries",
+    "user query",
+    "search query",
+    "text",
+    "message",
+)
+_COUNT_COLUMNS = ("count", "frequency")
 
 
 def read_queries(path: Path) -> list[str]:
-    """Each as often as it was asked: a row is one query, unless it has a `count`."""
+    """Return a file's queries, each repeated as often as it was asked.
+
+    A row is one query, unless it has a `count`.
+    """
     found: list[str] = []
     try:
-        for query, count in _counted(path):
-            if len(found) + count > MOST_QUERIES:
-                raise InputError(f"That is over {MOST_QUERIES:,} queries. Give a random sample.")
+        for query, count in _queries_with_counts(path):
+            if len(found) + count > MAX_QUERIES:
+                raise InputError(f"That is over {MAX_QUERIES:,} queries. Give a random sample.")
             if query := squeeze(query.encode(errors="replace").decode()):
                 found += [query] * count
     except UnicodeError as error:
@@ -31,23 +43,26 @@ def read_queries(path: Path) -> list[str]:
     return found
 
 
-def _counted(path: Path) -> Iterator[tuple[str, int]]:
+def _queries_with_counts(path: Path) -> Iterator[tuple[str, int]]:
     if path.suffix.lower() == ".txt":
         if "\0" in (text := decode(path.read_bytes())):
             raise InputError("This is not a text file. Save it as plain text, CSV or JSON Lines.")
         if "\t" not in text.strip().partition("\n")[0] and not text.lstrip().startswith('{"'):
             lines = [line for line in re.split(r"[\r\n\ufeff\x1a]", text) if line.strip()]
-            headed = bool(lines) and fold(lines[0]) in _NAMES
-            yield from ((line, 1) for line in lines[headed:])
+            if lines and fold(lines[0]) in _QUERY_COLUMNS:
+                del lines[0]  # it is a heading
+            yield from ((line, 1) for line in lines)
             return
-    tables = [(one, name) for one in tables_in(path) if (name := _column(one, _NAMES))]
+    tables = [
+        (table, name) for table in tables_in(path) if (name := _column(table, _QUERY_COLUMNS))
+    ]
     if not tables:
         raise InputError(
             "No column is named query, prompt or question. "
             "Name one so, or give a .txt file with one query on each line."
         )
     for table, column in tables:
-        counts = _column(table, _COUNTS)
+        counts = _column(table, _COUNT_COLUMNS)
         for number, row in table.rows():
             if isinstance(row, str):
                 raise InputError(f"Row {number} cannot be read: {row}.")
@@ -62,5 +77,6 @@ def _counted(path: Path) -> Iterator[tuple[str, int]]:
 
 
 def _column(table: Table, names: tuple[str, ...]) -> str:
+    """Return the table's column that has the earliest of these names, or "" if none does."""
     columns = {fold(column.replace("_", " ")): column for column in reversed(table.columns)}
     return next((columns[name] for name in names if name in columns), "")

@@ -1,4 +1,4 @@
-"""A info as a flat table, for the formats that have no room for a trail."""
+"""Entries as the rows of a flat table, and the writers of CSV and JSON Lines that formats share."""
 
 import csv
 import json
@@ -12,10 +12,11 @@ from schemas.sets import Entry
 
 _COLUMNS = ("id", "question", "answer", "aliases", "topic", "tier", "split", "canary")
 # JSON allows these raw, but many readers take them for the end of a line.
-_BREAKS = [(one.encode(), b"\\u%04x" % ord(one)) for one in "\x85\u2028\u2029"]
+_BREAKS = [(char.encode(), b"\\u%04x" % ord(char)) for char in "\x85\u2028\u2029"]
 
 
 def columns(info: ExportInfo, names: Iterable[str] = _COLUMNS) -> list[str]:
+    """Return the column names, without those of answers if the export has no answers."""
     return [name for name in names if info.answers or name not in ("answer", "aliases")]
 
 
@@ -36,6 +37,7 @@ def flat_row(info: ExportInfo, entry: Entry) -> dict[str, Any]:
 
 
 def as_text(value: str | list[str]) -> str:
+    """Return a cell as one string. A list becomes JSON, or nothing if it is empty."""
     if isinstance(value, str):
         return value
     return json.dumps(value, ensure_ascii=False) if value else ""

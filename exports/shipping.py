@@ -1,4 +1,4 @@
-"""From a bundle to its files: the format's own, a manifest, a datasheet and any errata."""
+"""Exporting a bundle: writing the format's files, a manifest, a datasheet and any errata."""
 
 import csv
 import hashlib
@@ -16,11 +16,11 @@ from authoring.releases.differences import Erratum, errata_of
 from authoring.releases.releases import list_releases
 from authoring.rules.text.names import find_names
 from authoring.store.files import hash_of
-from exports.cells import guard
 from exports.datasheet import Datasheet
+from exports.destination import MANIFEST, check_destination, is_archive, move_into_place
 from exports.encryption import Lock
-from exports.formats import ExportInfo, Format
-from exports.placing import MANIFEST, check_place, is_archive, place
+from exports.formats import ExportFormat, ExportInfo
+from exports.formula_escaping import escape_formula
 from schemas.draft import Draft
 from schemas.files import Manifest, ManifestRow
 from schemas.gate import Result
@@ -32,7 +32,7 @@ from schemas.video import Video
 def export(
     actor: Actor,
     bundle: Bundle,
-    file_format: Format,
+    file_format: ExportFormat,
     path: Path,
     *,
     recipient: str = "",
@@ -40,9 +40,13 @@ def export(
     answers: bool = True,
     lock: Lock | None = None,
 ) -> list[Path]:
-    """Write it whole or not at all. Gives `path`, and then whatever lies beside it."""
+    """Write a bundle to `path` in one format, whole or not at all.
+
+    Returns `path`, followed by any files that were written beside it. A `recipient` gets a canary
+    of their own, `split` limits the export to that part, and `lock` encrypts it.
+    """
     workspace, edition = bundle.workspace, bundle.edition
-    check_place(workspace, file_format, path, lock)
+    check_destination(workspace, file_format, path, lock)
     if not bundle.entries:
         raise InputError(f"{edition.set.name} has no questions yet. Write or import some first.")
     if not (count := bundle.entries.count(split)):
@@ -52,13 +56,14 @@ def export(
         )
     errata = []
     if number := edition.release:
-        # As it was frozen: one that is used again comes with what is held back today.
+        # Use the stored description. When `make_release` returns an unchanged release, it lists
+        # the questions that are held back today, and not those at the time.
         edition = list_releases(workspace, actor, edition.set.name)[number - 1]
         with workspace.database.transaction(writes=False) as db:
             errata = errata_of(db, edition.set.name, number)
     corrected = {erratum.id for erratum in errata}
     hides_answers = file_format.scrambled or not answers
-    hide_topic = _with_telling_topics(bundle.entries) if hides_answers else set()
+    hide_topic = _ids_with_revealing_topics(bundle.entries) if hides_answers else set()
     canary = canary_for(workspace, actor, edition.set.name, edition.release, recipient, split)
     info = ExportInfo(workspace, edition, count, canary, answers)
     datasheet = Datasheet(edition)
@@ -73,7 +78,9 @@ def export(
                     datasheet.add(entry)
                 outgoing = batch if answers else _without_answers(batch)
                 for entry, document in outgoing:
-                    rows.append(_row(len(rows) + 1, entry, document, entry.id in corrected))
+                    rows.append(
+                        _manifest_row(len(rows) + 1, entry, document, entry.id in corrected)
+                    )
                 for entry, document in outgoing:
                     write(entry, document)
 
@@ -82,11 +89,15 @@ def export(
 
         sheet = datasheet.markdown(canary, sum(row.corrected for row in rows))
         beside("DATASHEET.md").write_bytes(sheet.encode())
-        sent = {row.id for row in rows if row.corrected}
-        if sent and answers and not file_format.scrambled:
-            _write_errata([one for one in errata if one.id in sent], canary, beside("errata.csv"))
+        corrected_ids = {row.id for row in rows if row.corrected}
+        if corrected_ids and answers and not file_format.scrambled:
+            _write_errata(
+                [erratum for erratum in errata if erratum.id in corrected_ids],
+                canary,
+                beside("errata.csv"),
+            )
         beside(MANIFEST).write_bytes(_manifest(info, rows, folder).model_dump_json().encode())
-        return place(folder, file_format, path, lock)
+        return move_into_place(folder, file_format, path, lock)
 
 
 def _selected_batches(
@@ -107,25 +118,31 @@ def _selected_batches(
 
 
 def _without_answers(batch: list[tuple[Entry, bytes]]) -> list[tuple[Entry, bytes]]:
-    return [_with_json(_unanswered(entry)) for entry, _ in batch]
+    return [_with_json(_without_answer(entry)) for entry, _ in batch]
 
 
 def _with_json(entry: Entry) -> tuple[Entry, bytes]:
     return entry, to_json(entry)
 
 
-def _with_telling_topics(entries: Entries) -> set[str]:
-    """Topics go out as plain text. A set's own that names an answer does so in all its rows."""
-    ids, telling = defaultdict[str, list[str]](list), dict[str, str]()
+def _ids_with_revealing_topics(entries: Entries) -> set[str]:
+    """Return the ids of the questions whose topic, which is never scrambled, names an answer.
+
+    If that topic is a set's own and not a standard one, every question under it is included.
+    """
+    ids, revealing = defaultdict[str, list[str]](list), dict[str, str]()
     for entry in entries:
         ids[topic := entry.draft.topic].append(entry.id)
         if find_names(topic, entry.draft.answers):
-            telling[entry.id] = topic
-    return set(telling).union(*(ids[topic] for topic in set(telling.values()) - set(TOPICS)))
+            revealing[entry.id] = topic
+    return set(revealing).union(*(ids[topic] for topic in set(revealing.values()) - set(TOPICS)))
 
 
-def _unanswered(entry: Entry) -> Entry:
-    """Built up from what a solver is given, so that no new field can carry an answer out."""
+def _without_answer(entry: Entry) -> Entry:
+    """Return an entry with only what a solver is given, and the statuses of its checks.
+
+    The entry is built up from nothing, so that a field added later cannot carry an answer out.
+    """
     draft = Draft(question=entry.draft.question, topic=entry.draft.topic)
     if anchor := entry.draft.video:
         file = anchor.video
@@ -135,14 +152,14 @@ def _unanswered(entry: Entry) -> Entry:
         id=entry.id,
         revision=entry.revision,
         draft=draft,
-        gate={name: Result(status=one.status, reason="") for name, one in entry.gate.items()},
+        gate={name: Result(status=result.status, reason="") for name, result in entry.gate.items()},
         not_counted=entry.not_counted,
         tier=entry.tier,
         split=entry.split,
     )
 
 
-def _row(number: int, entry: Entry, document: bytes, corrected: bool) -> ManifestRow:
+def _manifest_row(number: int, entry: Entry, document: bytes, corrected: bool) -> ManifestRow:
     return ManifestRow(
         row=number,
         id=entry.id,
@@ -178,6 +195,8 @@ def _write_errata(errata: list[Erratum], canary: str, path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
         table = csv.writer(stream)
         table.writerow(["id", "wrong_until_release", "was", "is", "canary"])
-        for one in errata:
-            was, now = (guard(" | ".join(answers)) for answers in (one.before, one.after))
-            table.writerow([one.id, one.release, was, now, canary])
+        for erratum in errata:
+            was, now = (
+                escape_formula(" | ".join(answers)) for answers in (erratum.before, erratum.after)
+            )
+            table.writerow([erratum.id, erratum.release, was, now, canary])

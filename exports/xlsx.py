@@ -1,4 +1,4 @@
-"""`xlsx`: a workbook for people. Every cell is a string, so none is ever a formula."""
+"""The `xlsx` export format: a workbook for people. Every cell is a string, and never a formula."""
 
 import itertools
 import re
@@ -16,7 +16,7 @@ from exports.formats import AddEntry, ExportInfo
 from exports.rows import as_text, columns, flat_row
 from schemas.sets import Entry
 
-_MOST_CHARACTERS, _MOST_ROWS = 32_767, 1_048_575
+_MAX_CHARACTERS, _MAX_ROWS = 32_767, 1_048_575
 _WIDTHS = {"question": 80, "answer": 28, "aliases": 28, "topic": 22, "canary": 95}
 _ESCAPED = re.compile(r"_(?=x[0-9a-fA-F]{4})|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
@@ -24,15 +24,18 @@ _ESCAPED = re.compile(r"_(?=x[0-9a-fA-F]{4})|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 class _Sheet(Worksheet):  # type: ignore[misc]
     @staticmethod
     def _escape_control_characters(data: str) -> str:
-        """XlsxWriter's own lets through escapes that share an underscore: _x0041_x0042_."""
+        """Escape text for a cell, in place of XlsxWriter's method of this name.
+
+        That one misses escapes that share an underscore, such as _x0041_x0042_.
+        """
         return _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", data)
 
 
 @contextmanager
 def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
     """Write a workbook with one sheet, and a row for each entry."""
-    if info.count > _MOST_ROWS:
-        raise InputError(f"A sheet holds at most {_MOST_ROWS:,} questions. Choose csv.")
+    if info.count > _MAX_ROWS:
+        raise InputError(f"A sheet holds at most {_MAX_ROWS:,} questions. Choose csv.")
     with info.workspace.files.incoming() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         try:
@@ -58,9 +61,9 @@ def _start_sheet(book: Any, info: ExportInfo) -> AddEntry:
     def add(entry: Entry, _json: bytes) -> None:
         number, row = next(row_numbers), flat_row(info, entry)
         for place, (name, value) in enumerate(row.items()):
-            if len((cell := as_text(value)).encode("utf-16-le")) > 2 * _MOST_CHARACTERS:
+            if len((cell := as_text(value)).encode("utf-16-le")) > 2 * _MAX_CHARACTERS:
                 raise InputError(
-                    f"Question {row['id']} has more in its {name} than the {_MOST_CHARACTERS:,} "
+                    f"Question {row['id']} has more in its {name} than the {_MAX_CHARACTERS:,} "
                     "characters that a cell holds. Shorten it, or choose another format."
                 )
             if cell:

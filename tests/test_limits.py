@@ -24,7 +24,7 @@ from authoring.settings import SearchSettings
 from authoring.store import database
 from authoring.team.setup import configure
 from exports import encryption, xlsx
-from exports.incoming.reading import opened
+from exports.incoming.import_reader import open_import
 from exports.predictions import load_predictions
 from exports.queries import read_queries
 from schemas.draft import Draft
@@ -73,12 +73,12 @@ def test_queries(tmp_path):
 def test_files_in_a_folder(tmp_path):
     for n in range(51):
         (tmp_path / f"{n}.csv").write_text("question,answer\nWho?,Marit\n")
-    with pytest.raises(InputError, match="51 files"), opened(tmp_path):
+    with pytest.raises(InputError, match="51 files"), open_import(tmp_path):
         pass
 
 
 def test_rows_of_a_workbook(tmp_path, monkeypatch):
-    monkeypatch.setattr(xlsx, "_MOST_ROWS", 1)
+    monkeypatch.setattr(xlsx, "_MAX_ROWS", 1)
     workspace = workspace_in(tmp_path / "workspace")
     with pytest.raises(InputError, match="Choose csv"):
         ship(workspace, [entry("a"), entry("b")], "xlsx", tmp_path / "q.xlsx")

@@ -1,4 +1,4 @@
-"""A whole workspace to one file, and back."""
+"""The `backup` and `restore` commands, which save a workspace to one file and read it back."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -49,13 +49,20 @@ def restore(call: Call, file: Annotated[Path, Argument(help="A file from 'backup
     )
 
 
-def _report(manifest: "Manifest", fields: dict[str, str], did: str, *then: str) -> Report:
+def _report(manifest: "Manifest", fields: dict[str, str], headline: str, *advice: str) -> Report:
+    """Report on a backup or a restore.
+
+    The "{}" in `headline` is replaced with what the backup holds, and the lines of `advice` come
+    last.
+    """
     from authoring.store.backup.archive import FILES
 
     files = sum(name.startswith(FILES) for name in manifest.sha256)
     what = f"the database and {counted(files, 'file')}"
-    lines: list[Line] = [f"{did.replace('{}', what, 1)}, with every hash verified."]
+    lines: list[Line] = [f"{headline.replace('{}', what, 1)}, with every hash verified."]
     left_out = [{"name": name, "reason": reason} for name, reason in manifest.left_out.items()]
-    lines += [Coloured("Left out {name}: {reason}.".format(**one), "yellow") for one in left_out]
+    lines += [Coloured("Left out {name}: {reason}.".format(**file), "yellow") for file in left_out]
     about = manifest.model_dump(mode="json", include={"made_at", "migration"})
-    return Report({**fields, **about, "stored_files": files, "left_out": left_out}, [*lines, *then])
+    return Report(
+        {**fields, **about, "stored_files": files, "left_out": left_out}, [*lines, *advice]
+    )

@@ -1,4 +1,4 @@
-"""Saving and reading one source."""
+"""The `capture` command, which saves and reads one source."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Running the automatic checks, and recording people's attempts."""
+"""The `check` and `attempt` commands: running automatic checks, and recording people's attempts."""
 
 from collections import Counter
 from functools import cache, partial
@@ -37,7 +37,7 @@ def check(
     names = {name.strip() for given in only or () for name in given.split(",")}
     if set_name is None:
         # A mistyped id is found before anything is sent out.
-        cases = {one: show(workspace, actor, one).case for one in dict.fromkeys(ids or ())}
+        cases = {id_: show(workspace, actor, id_).case for id_ in dict.fromkeys(ids or ())}
     else:
         cases = bulk.cases_of(workspace, actor, set_name)
     due = estimate(workspace.settings, cases.values(), names)
@@ -94,6 +94,10 @@ def attempt(
 
 
 def _status(results: "list[Result]") -> int:
+    """Return the exit status for these results.
+
+    A check that waits for other people is no failure.
+    """
     if any(
         r.status == "failed" or (r.status in ("not_run", "stale") and not r.waits) for r in results
     ):

@@ -1,7 +1,8 @@
-"""What every command shares: --workspace, --json, the actor and the report.
+"""What every command shares: the --workspace and --json options, and how its result is printed.
 
-A command is a function from a `Call` and its own parameters to a `Report`. It imports its use
-cases in its body, so that `backtrail --help` loads none of them.
+A command is a function that takes the context of its invocation, and then its own parameters, and
+returns its result. It imports its use cases in its body, so that `backtrail --help` loads none of
+them. Its docstring is its help.
 """
 
 import contextlib
@@ -31,6 +32,8 @@ DEFAULT_WORKSPACE = "backtrail-workspace"
 
 @dataclass(frozen=True)
 class Call:
+    """The context in which a command runs: its workspace, opened on first use, and its actor."""
+
     root: Path
 
     @cached_property
@@ -41,12 +44,13 @@ class Call:
 
     @property
     def actor(self) -> "Actor":
+        """The owner account, as which every command acts."""
         from authoring.people.permissions import OWNER
 
         return OWNER
 
     def hint(self, *words: str) -> str:
-        """A command line that works on this workspace."""
+        """Return a `backtrail` command line to suggest, naming the workspace if need be."""
         elsewhere = self.root != Path(DEFAULT_WORKSPACE)
         return suggestion(*words, *(("--workspace", str(self.root)) if elsewhere else ()))
 
@@ -58,10 +62,12 @@ def _shared_options(
     ] = DEFAULT_WORKSPACE,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Its parameters are added to those of every command."""
+    """Declare the options that every command takes. Only this function's signature is used."""
 
 
 def add_command(group: typer.Typer, name: str, command: Command) -> None:
+    """Register a command with Typer, adding the shared options and the printing of its result."""
+
     def run(workspace: str, as_json: bool, **arguments: Any) -> int:
         if not workspace:
             raise InputError("--workspace is empty. Name a folder, or leave the option out.")

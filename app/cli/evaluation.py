@@ -1,4 +1,4 @@
-"""Running a solver over a release, and scoring predictions."""
+"""The `eval` commands, which run a solver over a release and score predictions."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -83,23 +83,24 @@ def list_(call: Call, set_name: SetName) -> Report:
     runs = list_runs(call.workspace, call.actor, set_name)
     rows: list[tuple[str, ...]] = [
         (
-            one.id,
-            one.name,
-            _over(one.release),
-            progress_of(call.workspace, call.actor, one.id).summary,
+            run.id,
+            run.name,
+            _release_title(run.release),
+            progress_of(call.workspace, call.actor, run.id).summary,
         )
-        for one in runs
+        for run in runs
     ]
     lines: list[Line] = [*table(rows)] or ["No runs yet. See 'backtrail eval run --help'."]
-    listed = [one.model_dump(mode="json", exclude={"revisions"}) for one in runs]
+    listed = [run.model_dump(mode="json", exclude={"revisions"}) for run in runs]
     return Report({"runs": listed}, lines)
 
 
-def _over(release: int | None) -> str:
+def _release_title(release: int | None) -> str:
     return f"release {release}" if release else "unchecked drafts"
 
 
 def _finish(call: Call, run_id: str, cap: float | None = None, *, retry: bool = False) -> Report:
+    """Do whatever is left of a run, showing progress, and report its scores."""
     from authoring.evaluation.due_work import carry_on
     from authoring.evaluation.runs import reopen_run
 
@@ -108,6 +109,7 @@ def _finish(call: Call, run_id: str, cap: float | None = None, *, retry: bool = 
 
 
 def _report(call: Call, results: "Results") -> Report:
+    """Report a run's scores, what they leave out, and how to resume the run if it is unfinished."""
     from dataclasses import asdict
 
     from authoring.evaluation import scores
@@ -118,25 +120,27 @@ def _report(call: Call, results: "Results") -> Report:
     progress = progress_of(call.workspace, call.actor, run.id)
     low, high = found.interval
     lines: list[Line] = [
-        f"{run.name} on {_over(run.release)} of {run.set}: {progress.summary}",
+        f"{run.name} on {_release_title(run.release)} of {run.set}: {progress.summary}",
         f"Accuracy {found.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}).",
     ]
     if run.samples > 1:
-        said = "Votes: majority {majority:.1%}, weighted {weighted:.1%}, best of N {best_of_n:.1%}."
-        lines.append(said.format(**found.votes))
+        template = (
+            "Votes: majority {majority:.1%}, weighted {weighted:.1%}, best of N {best_of_n:.1%}."
+        )
+        lines.append(template.format(**found.votes))
     if results.key_release != run.release:
         lines.append(f"Graded against the corrected answers of release {results.key_release}.")
     if found.missing:
-        some = ", ".join(found.missing[:20]) + ", ..." * (len(found.missing) > 20)
+        first_ids = ", ".join(found.missing[:20]) + ", ..." * (len(found.missing) > 20)
         lacking = counted(len(found.missing), "question")
-        lines.append(f"Missing samples count as wrong, in {lacking}: {some}")
+        lines.append(f"Missing samples count as wrong, in {lacking}: {first_ids}")
     if found.contaminated:
         clean = "none" if found.clean_accuracy is None else f"{found.clean_accuracy:.1%}"
         seen = counted(found.contaminated, "sample")
         lines.append(f"{seen} saw the canary. Accuracy without them: {clean}.")
     if found.errors:
         replies = (
-            s.reply for one in results.questions for s in one.samples if s.outcome == "error"
+            s.reply for tried in results.questions for s in tried.samples if s.outcome == "error"
         )
         first = next(reply.problem for reply in replies)
         lines.append(f"{counted(found.errors, 'error')}, not counted as right. The first: {first}")

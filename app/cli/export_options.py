@@ -1,4 +1,4 @@
-"""The options of both exports that say whose copy it is, and how it is encrypted."""
+"""The options that both export commands share, for naming a recipient and for encrypting."""
 
 import getpass
 import sys
@@ -21,6 +21,7 @@ Keys = Annotated[
 
 
 def lock_for(passphrase: bool, keys: list[str] | None) -> "Lock | None":
+    """Return the encryption that the options ask for, or None. A passphrase is read here."""
     from exports.encryption import Lock
 
     if not (passphrase or keys):

@@ -1,4 +1,4 @@
-"""Releases out to files, what changed between two, and whose copy has leaked."""
+"""The `export`, `diff` and `trace` commands: writing and comparing releases, and tracing leaks."""
 
 from collections import Counter
 from dataclasses import asdict
@@ -8,19 +8,19 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from app.cli.command import Call, SetName
-from app.cli.copies import Keys, Passphrase, Recipient, lock_for
+from app.cli.export_options import Keys, Passphrase, Recipient, lock_for
 from app.cli.output import DONE, REFUSED, Coloured, Line, Report, table
 from authoring.errors import InputError
 from authoring.rules.text.words import counted
 
-_FORMATS = "jsonl, browsecomp, csv, xlsx, huggingface, inspect, opends or browsecomp-plus."
-_MOST_LINES = 200
+_FORMAT_HELP = "jsonl, browsecomp, csv, xlsx, huggingface, inspect, opends or browsecomp-plus."
+_MAX_LINES = 200
 
 
 def export(
     call: Call,
     set_name: SetName,
-    format_name: Annotated[str, Option("--format", metavar="F", help=_FORMATS)],
+    format_name: Annotated[str, Option("--format", metavar="F", help=_FORMAT_HELP)],
     out: Annotated[Path, Option(help="The file or folder to write; a .zip holds everything.")],
     release: Annotated[int | None, Option(help="Write this earlier release again.")] = None,
     drafts: Annotated[
@@ -40,33 +40,33 @@ def export(
     from authoring.questions.duplicates import duplicates_in
     from authoring.releases import releases
     from authoring.rules.text.valid_names import valid_name
-    from exports import formats, placing, shipping
+    from exports import destination, formats, shipping
 
-    if drafts + (release is not None) + (public is not None) > 1:
+    if [drafts, release is not None, public is not None].count(True) > 1:
         raise InputError("Give only one of --release, --drafts and --public.")
     # A release is permanent, so whatever can be refused is refused first.
     file_format, out = formats.find_format(format_name), out.expanduser().resolve()
     lock = lock_for(passphrase, key)
     recipient = recipient and valid_name(recipient)
-    placing.check_place(call.workspace, file_format, out, lock)
+    destination.check_destination(call.workspace, file_format, out, lock)
     if out.suffix.lower() == ".xlsx" and (lock or file_format.suffix != ".xlsx"):
         raise InputError(
             f"{out.name} would not be a workbook, so Excel could not open it. End the name in "
             f"{'.age' if lock else file_format.suffix or '.zip'}."
         )
-    here = (call.workspace, call.actor, set_name)
+    scope = (call.workspace, call.actor, set_name)
     if split and public is None and release is None and not drafts:
-        past = releases.list_releases(*here)
+        past = releases.list_releases(*scope)
         if not past or past[-1].public_share is None:
             raise InputError(f"{set_name} has not been split. Add --public 20, or another share.")
     if release is not None:
-        bundle = releases.release(*here, release)
+        bundle = releases.release(*scope, release)
         unmet = bundle.edition.held_back.items()
         held = {id_: [f"{name}: {status}" for name, status in why.items()] for id_, why in unmet}
     else:
         share = None if public is None else public / 100
-        bundle = releases.drafts(*here) if drafts else releases.freeze(*here, share)
-        held = releases.why_held_back(*here, bundle.edition.held_back)
+        bundle = releases.drafts(*scope) if drafts else releases.freeze(*scope, share)
+        held = releases.why_held_back(*scope, bundle.edition.held_back)
     written, count = [], bundle.entries.count(split)
     if bundle.entries:
         written = shipping.export(
@@ -80,14 +80,14 @@ def export(
             lock=lock,
         )
     # The index describes the latest revisions, which an earlier release may not hold.
-    repeats = duplicates_in(*here) if release is None else {}
-    warnings = [(id_, one) for id_, found in repeats.items() for one in found]
+    repeats = duplicates_in(*scope) if release is None else {}
+    warnings = [(id_, finding) for id_, found in repeats.items() for finding in found]
     notes: list[tuple[str, ...]]
     notes = [(f"Held back {id_}", why) for id_, reasons in held.items() for why in reasons]
-    notes += [(f"Warning {id_}", one.message) for id_, one in warnings]
-    lines: list[Line] = [Coloured(row, "yellow") for row in table(notes[:_MOST_LINES])]
-    if notes[_MOST_LINES:]:
-        lines.append(f"…and {len(notes) - _MOST_LINES:,} more, which --json lists.")
+    notes += [(f"Warning {id_}", finding.message) for id_, finding in warnings]
+    lines: list[Line] = [Coloured(row, "yellow") for row in table(notes[:_MAX_LINES])]
+    if notes[_MAX_LINES:]:
+        lines.append(f"…and {len(notes) - _MAX_LINES:,} more, which --json lists.")
     if written:
         lines.append(f"Wrote {counted(count, 'question')} ({bundle.edition.title}) to {out}.")
         if written[1:]:
@@ -106,7 +106,9 @@ def export(
         "release": bundle.edition.release,
         "files": list(map(str, written)),
         "held_back": [{"id": id_, "reasons": reasons} for id_, reasons in held.items()],
-        "warnings": [{"id": k, "code": one.code, "message": one.message} for k, one in warnings],
+        "warnings": [
+            {"id": k, "code": finding.code, "message": finding.message} for k, finding in warnings
+        ],
     }
     return Report(fields, lines, DONE if written else REFUSED)
 
@@ -121,8 +123,10 @@ def diff(
     from authoring.questions.changes import Change
     from authoring.releases.differences import compare
 
-    def said(change: Change) -> str:
-        before, after = (repr(one) if one else "nothing" for one in (change.before, change.after))
+    def describe(change: Change) -> str:
+        before, after = (
+            repr(value) if value else "nothing" for value in (change.before, change.after)
+        )
         return f"{change.what}: {before} → {after}"
 
     found = compare(call.workspace, call.actor, set_name, old, new)
@@ -130,8 +134,8 @@ def diff(
     rows: list[tuple[str, ...]] = [(f"Added {id_}", "") for id_ in found.added]
     rows += [(f"Removed {id_}", "") for id_ in found.removed]
     moves = Counter(c for _, c in changed if c.what in ("Split", "Tier"))
-    rows += [(f"Changed {id_}", said(c)) for id_, c in changed if c not in moves]
-    rows += [(f"Moved {counted(count, 'question')}", said(c)) for c, count in moves.items()]
+    rows += [(f"Changed {id_}", describe(c)) for id_, c in changed if c not in moves]
+    rows += [(f"Moved {counted(count, 'question')}", describe(c)) for c, count in moves.items()]
     fields = {
         "added": found.added,
         "removed": found.removed,
@@ -150,6 +154,6 @@ def trace(
 
     found = canaries.trace(call.workspace, call.actor, canaries.texts_in(file))
     copies = [{"set": c.set_name, "release": c.release, "recipient": c.recipient} for c in found]
-    lines: list[Line] = [canaries.whose(one) for one in found]
+    lines: list[Line] = [canaries.whose(canary) for canary in found]
     nothing = "It holds no canary of this workspace. If it is encrypted, open it first."
     return Report({"copies": copies}, lines or [nothing], DONE if found else REFUSED)

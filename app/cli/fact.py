@@ -1,4 +1,4 @@
-"""Checking the citations of reports."""
+"""The `report fact` command, which checks the citations of reports."""
 
 from typing import Annotated
 
@@ -29,9 +29,13 @@ def fact(
     )
     judge = judge_name(workspace.settings)
     lines: list[Line] = [f"Citations in {set_name}, judged by {judge}."]
-    for name, one in totals.items():
-        lines += ["", f"{name}: {one.summary}.", *table([("", *p) for p in figures(one).items()])]
-    if unfinished := any(one.unfinished for one in totals.values()):
+    for name, total in totals.items():
+        lines += [
+            "",
+            f"{name}: {total.summary}.",
+            *table([("", *p) for p in figures(total).items()]),
+        ]
+    if unfinished := any(total.unfinished for total in totals.values()):
         checked = checked_reports(workspace, call.actor, set_name, system).values()
         problems = (report.problem for reports in checked for report in reports)
         hint = call.hint(
@@ -43,7 +47,7 @@ def fact(
             f"Go on with: {hint}",
         ]
     systems = [
-        {"system": name, **asdict(one), "unfinished": one.unfinished}
-        for name, one in totals.items()
+        {"system": name, **asdict(total), "unfinished": total.unfinished}
+        for name, total in totals.items()
     ]
     return Report({"judge": judge, "systems": systems}, lines, INCONCLUSIVE if unfinished else DONE)

@@ -1,4 +1,4 @@
-"""Grading answers that were collected elsewhere."""
+"""The `grade` command, which grades answers that were collected elsewhere."""
 
 from collections import Counter
 from pathlib import Path

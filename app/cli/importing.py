@@ -1,4 +1,4 @@
-"""Questions in from a file."""
+"""The `import` and `accept` commands, which add questions and their records from a file."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,7 @@ from authoring.errors import InputError
 from authoring.rules.text.words import counted, squeeze
 
 Column = Annotated[str | None, Option(metavar="COLUMN", help="Its column, if not recognised.")]
-_LISTED = 50
+_MAX_SKIPPED_LINES = 50
 
 
 def import_(
@@ -36,18 +36,20 @@ def import_(
     """Add questions that were written elsewhere."""
     from authoring.sets.imported_sources import save_addresses
     from authoring.sets.importing import import_questions
-    from exports.incoming.columns import CHOSEN
-    from exports.incoming.reading import Choices, opened
-    from exports.incoming.skipped import runs
+    from exports.incoming.columns import CHOOSABLE_ROLES
+    from exports.incoming.import_reader import ImportChoices, open_import
+    from exports.incoming.skipped import group_skipped_rows
 
-    given = zip(CHOSEN, (question, answer, aliases, topic, addresses), strict=True)
-    choices = Choices({role: name for role, name in given if name is not None}, sheet, encoding)
-    here = (call.workspace, call.actor, set_name)
-    with opened(file, choices) as found:
+    given = zip(CHOOSABLE_ROLES, (question, answer, aliases, topic, addresses), strict=True)
+    choices = ImportChoices(
+        {role: name for role, name in given if name is not None}, sheet, encoding
+    )
+    scope = (call.workspace, call.actor, set_name)
+    with open_import(file, choices) as found:
         if found.problem:
             options = "--question COLUMN and --answer COLUMN" if found.layout else "--sheet NAME"
             raise InputError(f"{found.problem} Choose with {options}.")
-        result = import_questions(*here, found.questions(), dry_run=dry_run)
+        result = import_questions(*scope, found.questions(), dry_run=dry_run)
         preview = found.preview() if dry_run else []
     skipped = sorted(result.skipped.items())
     if not (result.count or skipped):
@@ -55,10 +57,12 @@ def import_(
     columns = found.columns
     lines: list[Line] = [f"The {role}: column {name!r}" for role, name in columns.items()]
     lines += found.notes
-    lines += [f"Row {row}: {_short(d.question)} → {_short(d.answer)}" for row, d in preview]
-    left_out = runs(result.skipped)
-    lines += [Coloured(f"Skipped {rows}: {why}", "yellow") for rows, why in left_out[:_LISTED]]
-    if len(left_out) > _LISTED:
+    lines += [f"Row {row}: {_shorten(d.question)} → {_shorten(d.answer)}" for row, d in preview]
+    left_out = group_skipped_rows(result.skipped)
+    lines += [
+        Coloured(f"Skipped {rows}: {why}", "yellow") for rows, why in left_out[:_MAX_SKIPPED_LINES]
+    ]
+    if len(left_out) > _MAX_SKIPPED_LINES:
         lines.append(f"In all, {len(skipped):,} were skipped. --json lists them.")
     verb = "Would import" if dry_run else "Imported"
     lines += [f"{verb} {counted(result.count, 'question')} into {set_name}.", *result.warnings]
@@ -72,7 +76,7 @@ def import_(
     }
     failed = {}
     if save_sources and not dry_run:
-        failed = (saved := save_addresses(*here)).failed
+        failed = (saved := save_addresses(*scope)).failed
         lines += [Coloured(f"Not saved: {url}: {why}", "yellow") for url, why in failed.items()]
         lines.append(f"Saved {counted(saved.count, 'source')}.")
         data["saved"] = saved.count
@@ -82,12 +86,14 @@ def import_(
     if result.with_history and not dry_run:
         lines.append(f"To let their check records count: {call.hint('accept', '--set', set_name)}")
     if result.count:
-        then = "the same without --dry-run" if dry_run else call.hint("check", "--set", set_name)
-        lines.append(f"Next: {then}")
+        next_step = (
+            "the same without --dry-run" if dry_run else call.hint("check", "--set", set_name)
+        )
+        lines.append(f"Next: {next_step}")
     return Report(data, lines, INCONCLUSIVE if failed else 0)
 
 
-def _short(text: str) -> str:
+def _shorten(text: str) -> str:
     return text if len(text := squeeze(text)) <= 80 else f"{text[:79]}…"
 
 
@@ -100,5 +106,5 @@ def accept(
     from authoring.sets.imported_records import accept_history
 
     count = accept_history(call.workspace, call.actor, set_name, ids or ())
-    said = f"Accepted the records of {counted(count, 'question')}."
-    return Report({"accepted": count}, [said if count else "No records wait to be accepted."])
+    message = f"Accepted the records of {counted(count, 'question')}."
+    return Report({"accepted": count}, [message if count else "No records wait to be accepted."])

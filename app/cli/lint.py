@@ -1,4 +1,4 @@
-"""Checking a question's wording."""
+"""The `lint` command, which checks a question's wording."""
 
 from typing import Annotated
 
@@ -30,14 +30,21 @@ def lint(
     else:
         raise InputError("Give either an id, or --question and --answer with any --hide.")
     lines: list[Line] = [
-        Coloured(f"Blocks: {one.message}", "red")
-        if one.stands
-        else Coloured(f"{'Dismissed' if one.blocking else 'Warning'}: {one.message}", "yellow")
-        for one in findings
+        Coloured(f"Blocks: {finding.message}", "red")
+        if finding.stands
+        else Coloured(
+            f"{'Dismissed' if finding.blocking else 'Warning'}: {finding.message}", "yellow"
+        )
+        for finding in findings
     ]
     rows = [
-        {"code": one.code, "blocking": one.stands, "message": one.message, "span": one.span}
-        for one in findings
+        {
+            "code": finding.code,
+            "blocking": finding.stands,
+            "message": finding.message,
+            "span": finding.span,
+        }
+        for finding in findings
     ]
-    status = REFUSED if any(one.stands for one in findings) else DONE
+    status = REFUSED if any(finding.stands for finding in findings) else DONE
     return Report({"findings": rows}, list(dict.fromkeys(lines)) or ["Nothing to reword."], status)

@@ -88,23 +88,24 @@ BUG, INTERRUPTED, PIPE_CLOSED = 70, 130, 141
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # documents hold no cycles, and looking for some is slow
+    """Run the command line that the process was started with, and exit with its status."""
+    gc.set_threshold(100_000)  # collect rarely: it is slow, and documents hold no cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         status = run(sys.argv[1:])
     except BrokenPipeError:
-        # Python flushes both streams on its way out, and would complain.
+        # Python flushes both streams at exit, and would print an error about the closed pipe.
         for descriptor in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         status = PIPE_CLOSED
-    gc.freeze()  # or Python would look once more on its way out
+    gc.freeze()  # this spares a last garbage collection at exit
     sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
-    """Run one command line, and give its exit status."""
+    """Run one command line, and return its exit status."""
     try:
         return _dispatch(arguments)
     except typer.Exit as stop:
@@ -114,7 +115,7 @@ def run(arguments: list[str]) -> int:
     except (Exception, KeyboardInterrupt) as error:
         if os.environ.get("BACKTRAIL_DEBUG"):
             raise
-        status, message = _explain(error)
+        status, message = _status_and_message(error)
     note(message)
     # Standard output may be the very thing that failed.
     with contextlib.suppress(OSError):
@@ -123,6 +124,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    """Parse the arguments and run their command, which is `serve` if none is named."""
     for argument in arguments:
         if any("\ud800" <= character <= "\udfff" for character in argument):
             raise InputError(f"{os.fsencode(argument)!r} is not UTF-8 text. Type it again.")
@@ -135,6 +137,7 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _program() -> typer.Typer:
+    """Build the Typer application, with every command in its group."""
     program = typer.Typer(
         help=ABOUT,
         add_completion=False,
@@ -151,7 +154,8 @@ def _program() -> typer.Typer:
     return program
 
 
-def _explain(error: BaseException) -> tuple[int, str]:
+def _status_and_message(error: BaseException) -> tuple[int, str]:
+    """Return the exit status for an error, and the message to show for it."""
     match error:
         case KeyboardInterrupt():
             return INTERRUPTED, "Stopped. What had finished is kept."

@@ -1,4 +1,4 @@
-"""Grouping addresses by who stands behind them."""
+"""The `publishers` command, which groups web addresses by who publishes them."""
 
 from typing import Annotated
 

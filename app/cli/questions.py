@@ -1,4 +1,4 @@
-"""Finding items, and listing, showing and editing questions."""
+"""The `resolve`, `list`, `show` and `edit` commands, for finding items and working on questions."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
@@ -41,7 +41,7 @@ def list_(
 
     found = list_questions(call.workspace, call.actor, set_name, search, reveal=True)
     lines: list[Line] = [
-        *table([(one.id, one.stage, f"{one.question} → {one.answer}") for one in found])
+        *table([(row.id, row.stage, f"{row.question} → {row.answer}") for row in found])
     ]
     if found:
         lines.append(f"{counted(len(found), 'question')}. See one: {call.hint('show', 'ID')}")
@@ -87,10 +87,12 @@ def edit(
 
 
 def export_hint(call: Call, set_name: str) -> str:
+    """Return the command line that exports a set, to suggest as a next step."""
     return call.hint("export", "--set", set_name, "--format", "jsonl", "--out", "FILE")
 
 
 def question_fields(view: "QuestionView") -> dict[str, Any]:
+    """Return a question and its check results as the fields that --json prints."""
     return {
         "id": view.id,
         **view.draft.model_dump(include={"question", "answer", "aliases", "topic"}),
@@ -105,6 +107,7 @@ def question_fields(view: "QuestionView") -> dict[str, Any]:
 
 
 def question_lines(view: "QuestionView") -> list[Line]:
+    """Return a question and its check results as lines for a person to read."""
     draft = view.draft
     aliases = f" (also: {', '.join(draft.aliases)})" if draft.aliases else ""
     checks = table([(name, result.status, result.reason) for name, result in view.gate.items()])

@@ -1,4 +1,4 @@
-"""Scoring reports against their references, and totalling such scores."""
+"""The `report race` and `report summary` commands, which score reports against references."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -40,17 +40,17 @@ def race(
     if out:
         with whole_file(out) as stream:
             stream.write(results_file(board, board.entrants[0]).encode())
-    systems = [_fields(one) for one in board.entrants]
+    systems = [_fields(entrant) for entrant in board.entrants]
     fields = {"judge": board.judge, "both_orders": both_orders, "judged": ran.judged}
     fields |= {"unapproved": board.unapproved, "stopped": ran.stopped, "systems": systems}
     lines = [*_lines(board), *filter(None, [ran.stopped, ran.warning])]
-    if not (ran.judged or ran.stopped or any(one.scores for one in board.entrants)):
+    if not (ran.judged or ran.stopped or any(entrant.scores for entrant in board.entrants)):
         raise InputError(
             "No report could be scored. "
             f"{next(r.reason for e in board.entrants for r in e.results if r.report)} "
             "Add that in the app, or with 'backtrail report import'."
         )
-    is_open = any(one.due for entrant in board.entrants for one in entrant.results)
+    is_open = any(result.due for entrant in board.entrants for result in entrant.results)
     status = INCONCLUSIVE if is_open else DONE
     return Report(fields, lines, status)
 
@@ -68,44 +68,47 @@ def summary(
     lines: list[Line] = [
         *table([(title(name), f"{value:.4f}") for name, value in found.mean.items()]),
         f"Mean of {counted(found.tasks, 'task')} · {judge} · 0.5 = the reference",
-        *(f"Not in the mean: line {one['row']}: {one['reason']}" for one in found.unscored),
+        *(f"Not in the mean: line {line['row']}: {line['reason']}" for line in found.unscored),
     ]
     fields = {"tasks": found.tasks, **found.mean, "judge": found.judge, "unscored": found.unscored}
     return Report(fields, lines)
 
 
-def _fields(one: "Entrant") -> dict[str, Any]:
+def _fields(entrant: "Entrant") -> dict[str, Any]:
+    """Return one system's scores as the fields that --json prints."""
     from authoring.reports.race import MEASURES
 
     return {
-        "system": one.system,
-        "tasks": len(one.scores),
+        "system": entrant.system,
+        "tasks": len(entrant.scores),
         **dict.fromkeys(MEASURES),
-        **one.mean,
-        "with_zeros": one.with_zeros,
-        "order_effect": one.order_effect,
-        "topics": one.topics,
+        **entrant.mean,
+        "with_zeros": entrant.with_zeros,
+        "order_effect": entrant.order_effect,
+        "topics": entrant.topics,
         "unscored": [
-            {"id": r.task.id, "status": r.status, "reason": r.reason} for r in one.unscored
+            {"id": r.task.id, "status": r.status, "reason": r.reason} for r in entrant.unscored
         ],
     }
 
 
 def _tasks(ids: list[str]) -> str:
+    """Name up to ten tasks by id, and say how many more there are."""
     more = f" and {len(ids) - 10:,} more, listed by --json" * (len(ids) > 10)
     return f"task{'s' * (len(ids) > 1)} {', '.join(ids[:10])}{more}"
 
 
 def _lines(board: "Board") -> list[Line]:
+    """Return the leaderboard as lines of text, followed by why any reports were not scored."""
     from authoring.reports.race import MEASURES, points, title
 
     rows = [("System", *map(title, MEASURES), "Scored")]
     unscored: dict[tuple[str, str, str], list[str]] = {}
-    for one in board.entrants:
-        mean, scored = one.mean, f"{len(one.scores):,} of {len(one.results):,}"
-        rows.append((one.system, *(points(mean.get(name)) for name in MEASURES), scored))
-        for result in one.unscored:
-            why = one.system, result.status.replace("_", " "), result.reason
+    for entrant in board.entrants:
+        mean, scored = entrant.mean, f"{len(entrant.scores):,} of {len(entrant.results):,}"
+        rows.append((entrant.system, *(points(mean.get(name)) for name in MEASURES), scored))
+        for result in entrant.unscored:
+            why = entrant.system, result.status.replace("_", " "), result.reason
             unscored.setdefault(why, []).append(str(result.task.id))
     return [
         *table(rows),

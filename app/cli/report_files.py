@@ -1,4 +1,4 @@
-"""Report tasks in and out, as DeepResearch Bench's files."""
+"""The `report import` and `report export` commands, for DeepResearch Bench's files."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from app.cli.command import Call, SetName
-from app.cli.copies import Keys, Passphrase, Recipient, lock_for
+from app.cli.export_options import Keys, Passphrase, Recipient, lock_for
 from app.cli.output import REFUSED, WRONG_INPUT, Coloured, Line, Report, note
 from authoring.errors import InputError
 from authoring.rules.text.words import counted
@@ -61,28 +61,30 @@ def export(
     from authoring.reports.tasks import list_tasks
     from authoring.rules.text.valid_names import valid_name
     from exports.deep_research import FOLDER, export_tasks
-    from exports.placing import check_place
+    from exports.destination import check_destination
 
     if drafts and release is not None:
         raise InputError("Give only one of --release and --drafts.")
     # A release is permanent, so whatever can be refused is refused first.
     out, recipient = out.expanduser().resolve(), recipient and valid_name(recipient)
     lock = lock_for(passphrase, key)
-    check_place(call.workspace, FOLDER, out, lock)
-    here, held = (call.workspace, call.actor, set_name), []
+    check_destination(call.workspace, FOLDER, out, lock)
+    scope, held = (call.workspace, call.actor, set_name), []
     lines: list[Line] = []
     if release is None and not drafts:
-        states = list_tasks(*here).values()
-        if held := [{"id": one.task.id, "reasons": one.needs} for one in states if one.needs]:
+        states = list_tasks(*scope).values()
+        if held := [
+            {"id": state.task.id, "reasons": state.needs} for state in states if state.needs
+        ]:
             lines.append(
                 Coloured(f"Held back, not approved: {counted(len(held), 'task')}.", "yellow")
             )
-        if not any(one.stage == "ready" for one in states):
+        if not any(state.stage == "ready" for state in states):
             lines.append("No file was written. Approve tasks in the app, or export with --drafts.")
             nothing = {"exported": 0, "release": None, "files": [], "held_back": held}
             return Report(nothing, lines, REFUSED)
-        release = release_tasks(*here).release
-    bundle = bundle_tasks(*here, release)
+        release = release_tasks(*scope).release
+    bundle = bundle_tasks(*scope, release)
     names = export_tasks(call.workspace, call.actor, bundle, out, recipient, lock)
     count = len(bundle.tasks)
     lines.append(f"Wrote {counted(count, 'task')} ({bundle.edition.title}) to {out}.")

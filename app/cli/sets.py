@@ -1,4 +1,4 @@
-"""Sets and their people."""
+"""The `set` and `user` commands, which make sets and manage the people who work on them."""
 
 from functools import wraps
 from typing import Annotated, Any, Literal
@@ -11,7 +11,7 @@ from authoring.errors import InputError
 
 
 def for_questions(command: Command) -> Command:
-    """The command, which first refuses a --set of report tasks."""
+    """Wrap a command so that it refuses a --set that holds report tasks and not questions."""
 
     @wraps(command)
     def checked(call: Call, **arguments: Any) -> Report:

@@ -1,4 +1,4 @@
-"""Suggested questions."""
+"""The `suggest` and `draft` commands, which find candidate questions in the graph."""
 
 from typing import Annotated, Any
 
@@ -25,8 +25,8 @@ def suggest(
     from schemas.trail import Clue
 
     def sparql(draft: Draft, *clues: Clue) -> str:
-        asked = pattern(draft, clues)
-        return call.workspace.graph.sparql(asked) if asked else ""
+        query = pattern(draft, clues)
+        return call.workspace.graph.sparql(query) if query else ""
 
     find = suggesting.suggest_paths if paths else suggesting.suggest
     rows: list[dict[str, Any]] = []
@@ -34,8 +34,8 @@ def suggest(
     for item in dict.fromkeys(item.strip().upper() for item in items):
         found = find(call.workspace, call.actor, item, floor=floor)
         if not found:
-            way_out = "another item" if paths else "a lower --floor, --paths, or another item"
-            lines += [Coloured(f"No good suggestion for {item}. Try {way_out}.", "yellow"), ""]
+            advice = "another item" if paths else "a lower --floor, --paths, or another item"
+            lines += [Coloured(f"No good suggestion for {item}. Try {advice}.", "yellow"), ""]
         for suggestion in found:
             draft, counts = suggestion.draft, suggestion.counts
             clues = [
@@ -56,8 +56,8 @@ def suggest(
                     "clues": clues,
                 }
             )
-            counted = table([("", counts[clue.id].label, clue.text) for clue in draft.clues])
-            lines += [draft.question, Coloured(f"  {draft.answer}", "green"), *counted, ""]
+            clue_lines = table([("", counts[clue.id].label, clue.text) for clue in draft.clues])
+            lines += [draft.question, Coloured(f"  {draft.answer}", "green"), *clue_lines, ""]
     return Report({"suggestions": rows}, lines[:-1])
 
 

@@ -1,4 +1,4 @@
-"""Making a workspace, filling it, testing it and opening the app on it."""
+"""The commands that make a workspace, load data into it, test it and serve the app on it."""
 
 import signal
 from pathlib import Path
@@ -52,12 +52,16 @@ def init(
         from authoring.practice.workspace import make_practice
 
         note("Inventing the practice world...")
-        root, then = make_practice(call.root).root, call.hint("list", "--set", "practice")
+        root, next_step = make_practice(call.root).root, call.hint("list", "--set", "practice")
     else:
-        root, then = make_workspace(call.root).root, call.hint("set", "create", "NAME")
+        root, next_step = make_workspace(call.root).root, call.hint("set", "create", "NAME")
     return Report(
         {"workspace": str(root)},
-        [f"The workspace is in {root}.", f"Open the app: {call.hint()}", f"Or go on here: {then}"],
+        [
+            f"The workspace is in {root}.",
+            f"Open the app: {call.hint()}",
+            f"Or go on here: {next_step}",
+        ],
     )
 
 
@@ -73,7 +77,9 @@ def doctor(call: Call) -> Report:
 
     found = diagnose(call.workspace, call.actor, on_step=announce)
     steps = [step for part in found for step in part.steps]
-    rows = table([(one.part, one.name, one.status, one.duration, one.message) for one in steps])
+    rows = table(
+        [(step.part, step.name, step.status, step.duration, step.message) for step in steps]
+    )
     colours = {"ok": "green", "failed": "red"}
     lines: list[Line] = [
         Coloured(row, colours.get(step.status, "yellow"))

@@ -1,4 +1,4 @@
-"""The screens, and whom each is for. One is imported when it is first needed."""
+"""The list of the app's screens, and who may use each. A screen is imported on first use."""
 
 import threading
 from collections.abc import Callable
@@ -12,12 +12,18 @@ _importing = threading.Lock()
 
 
 class Screen(NamedTuple):
+    """One screen of the app: its title in the menu, and the module that draws it."""
+
     title: str
     module: str
     needs: Action
-    """Others get no link to it. If they have its address, it says whom it is for."""
+    """The permission that a person needs to see a link to the screen.
+
+    Somebody without it who opens the screen's address is told whom the screen is for.
+    """
 
     def load(self) -> Callable[[Desk], None]:
+        """Import the screen's module, and return its `draw` function."""
         with _importing:
             draw: Callable[[Desk], None] = import_module(f"{__name__}.{self.module}").draw
         return draw
@@ -31,7 +37,7 @@ SCREENS = {
         "verify": Screen("Verify", "verify.frame", Action.VERIFY),
         "solve": Screen("Solve", "solve", Action.SOLVE),
         "questions": Screen("Questions", "questions", Action.READ),
-        "set": Screen("Set", "overview", Action.READ),
+        "set": Screen("Set", "set_overview", Action.READ),
         "release": Screen("Release", "release", Action.LEAD),
         "evaluate": Screen("Evaluate", "evaluate.frame", Action.LEAD),
         "settings": Screen("Settings", "settings", Action.LEAD),
@@ -43,4 +49,4 @@ SCREENS = {
         "settings": Screen("Settings", "settings", Action.LEAD),
     },
 }
-"""By the kind of set, and then by address."""
+"""The screens for each kind of set, by their path in the app's address."""

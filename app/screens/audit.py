@@ -1,4 +1,4 @@
-"""The audit log of a set. It shows no answer."""
+"""The Audit log tab of the Set screen, which lists who did what. It shows no answer."""
 
 from functools import partial
 
@@ -11,22 +11,22 @@ from app.widgets.text import note
 from authoring.team.accounts import list_members
 from authoring.team.audit import KINDS, audit_log
 
-_PAGE = 25
+_PAGE_SIZE = 25
 
 
 def draw(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
+    scope = (desk.workspace, desk.actor, desk.set.name)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        people = [member.name for member in list_members(*here)]
+        people = [member.name for member in list_members(*scope)]
         by = st.selectbox("Who", people, None, placeholder="Anybody") or ""
         what = st.selectbox("Did what", KINDS, None, placeholder="Anything") or ""
     page = st.session_state.get(key := f"audit page {by} {what}", 1)
-    events = audit_log(*here, by=by, what=what, most=page * _PAGE + 1)
+    events = audit_log(*scope, by=by, what=what, most=page * _PAGE_SIZE + 1)
     if not events:
         nothing = "Nothing yet. Whoever sees an answer, waives a check or exports is listed here."
         note("Nothing matches. Clear a filter." if by or what else nothing)
         return
-    shown = events[(page - 1) * _PAGE : page * _PAGE]
+    shown = events[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
     texts = question_texts(desk, (event.question_id for event in shown))
     rows = [
         Row(
@@ -41,5 +41,5 @@ def draw(desk: Desk) -> None:
         for event in shown
     ]
     table("Audit log", rows, ["What happened", "Question", "When (UTC)"])
-    if len(events) > _PAGE:
-        st.pagination((len(events) - 1) // _PAGE + 1, key=key)
+    if len(events) > _PAGE_SIZE:
+        st.pagination((len(events) - 1) // _PAGE_SIZE + 1, key=key)

@@ -1,4 +1,4 @@
-"""Checking a whole set or a selection: the calls that are due, and what a model solved."""
+"""The panel that runs the automatic checks on a whole set, or on selected questions."""
 
 from collections import Counter
 from functools import partial
@@ -15,10 +15,14 @@ from authoring.checks.forecast import forecast
 from authoring.jobs.definitions import CHECK_SET
 from authoring.settings import Settings
 
-_LISTED = 20
+_MAX_ROWS = 20
 
 
 def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
+    """Draw the calls that are due and a button to run them, or the progress of a running job.
+
+    `ids` limits the job to those questions. None means the whole set.
+    """
     here = (desk.workspace, desk.actor, desk.set.name)
     progress = partial(desk.jobs.progress, CHECK_SET, desk.actor, desk.set.name)
 
@@ -28,14 +32,14 @@ def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
     settings = desk.workspace.settings
     heading("Check the whole set" if ids is None else f"Check {len(ids):,} selected")
     if (latest := progress()).running:
-        said = "No new calls will start. Those under way are kept."
-        st.button("Cancel", on_click=act, args=[partial(bulk.cancel, *here), said])
+        message = "No new calls will start. Those under way are kept."
+        st.button("Cancel", on_click=act, args=[partial(bulk.cancel, *here), message])
         watch(lambda: progress().running, lambda: f"{so_far() or 'Starting.'} You may leave.")
         return
     with st.container():
         work = partial(forecast, *here, ids)
         if found := afresh("due", (ids, desk.set.name), work, "Counting the calls that are due…"):
-            _calls(found.due, settings)
+            _draw_calls_due(found.due, settings)
     st.button(
         "Run what is due",
         type="secondary" if found and not found.due else "primary",
@@ -51,10 +55,10 @@ def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
     if latest.problem:
         html('<div class="problem">{}</div>', latest.problem)
     if found and found.fallen:
-        _fallen(desk, found.fallen)
+        _draw_solved_by_models(desk, found.fallen)
 
 
-def _calls(due: Counter[str], settings: Settings) -> None:
+def _draw_calls_due(due: Counter[str], settings: Settings) -> None:
     if not due:
         note("No search or model call is due.")
         return
@@ -67,19 +71,20 @@ def _calls(due: Counter[str], settings: Settings) -> None:
     )
 
 
-def _fallen(desk: Desk, fallen: dict[str, list[str]]) -> None:
+def _draw_solved_by_models(desk: Desk, fallen: dict[str, list[str]]) -> None:
+    """List the questions that a model solved. `fallen` gives the models' names by question id."""
     heading(f"Solved by a model: {len(fallen):,}")
     note("They stay out of the next release. Past releases do not change.")
-    texts = question_texts(desk, list(fallen)[:_LISTED])
+    texts = question_texts(desk, list(fallen)[:_MAX_ROWS])
     rows = [
         Row(
             text,
-            f"Fell to {', '.join(fallen[one])}",
-            actions={"Open the question": partial(go, "verify", q=one)},
-            id=one,
+            f"Fell to {', '.join(fallen[id_])}",
+            actions={"Open the question": partial(go, "verify", q=id_)},
+            id=id_,
         )
-        for one, text in texts.items()
+        for id_, text in texts.items()
     ]
     table("Questions that fell", rows, height=400)
-    if len(fallen) > _LISTED:
+    if len(fallen) > _MAX_ROWS:
         st.button("List the rest", on_click=partial(go, "questions", unmet="models"))

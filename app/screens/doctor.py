@@ -1,4 +1,4 @@
-"""The doctor in Settings: its steps appear as they finish, while the page stays usable."""
+"""The Doctor tab of Settings, which tests the services and shows each step as it finishes."""
 
 from functools import partial
 

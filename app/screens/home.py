@@ -1,4 +1,4 @@
-"""Home: what waits for me, what came back, my drafts, and the topics that are short."""
+"""The Home screen: the work that waits for a person, their own questions, and topics to fill."""
 
 from collections import Counter
 from functools import partial
@@ -21,8 +21,8 @@ from authoring.sets.quotas import by_topic
 from authoring.sets.sets import what_is_lacking
 from authoring.team.doctor import reach_graph
 
-_MOST, _SHORTEST = 10, 4
-_LISTS = {
+_MAX_QUESTIONS, _MAX_TOPICS = 10, 4
+_STAGES_BY_HEADING = {
     "Came back": ("needs_work",),
     "My drafts": ("draft", "checking"),
     "On their way": ("in_review", "ready"),
@@ -30,7 +30,7 @@ _LISTS = {
 
 
 def draw(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
+    scope = (desk.workspace, desk.actor, desk.set.name)
     st.title("Home")
     if plays_every_role(desk) and desk.set.name == SET and desk.actor == OWNER:
         st.write(
@@ -42,29 +42,31 @@ def draw(desk: Desk) -> None:
             new_question_button(desk)
     with st.container():
         if desk.may(Action.LEAD):
-            _readiness(desk)
-    counts = count_questions(*here)
+            _draw_setup_warnings(desk)
+    counts = count_questions(*scope)
     if not counts and desk.may(Action.LEAD):
         buttons.button("Import a spreadsheet", on_click=_go_import)
     topics = by_topic(desk.set, counts)
-    if desk.may(Action.WRITE) and (short := [one for one in topics if one.short]):
+    if desk.may(Action.WRITE) and (short := [progress for progress in topics if progress.short]):
         with st.columns(2)[0]:
             heading("Topics that are short")
-            draw_topics("Topics that are short", short[:_SHORTEST])
-            if len(short) > _SHORTEST:
-                note(f"And {len(short) - _SHORTEST:,} more, under Set.")
-    _mine(desk, counts)
+            draw_topics("Topics that are short", short[:_MAX_TOPICS])
+            if len(short) > _MAX_TOPICS:
+                note(f"And {len(short) - _MAX_TOPICS:,} more, under Set.")
+    _draw_own_questions(desk, counts)
     if not desk.may(Action.WRITE):
         note("Questions to verify or solve appear here when they are sent to review.")
     elif all(group.author != desk.actor.name for group in counts):
         note("You have no questions yet. Start one from any fact that interests you.")
     elif not desk.set.quotas:
-        fewest = [one.topic for one in sorted(topics, key=lambda one: one.written)[:3]]
+        fewest = [
+            progress.topic for progress in sorted(topics, key=lambda progress: progress.written)[:3]
+        ]
         note(f"The topics with the fewest questions: {', '.join(fewest)}.")
-    # Last, because the queues take longest to count.
+    # These buttons are drawn last, because the queues take longest to count.
     with buttons:
-        to_read = len(to_verify(*here)) + len(to_recheck(*here))
-        for page, waiting in (("verify", to_read), ("solve", to_solve(*here))):
+        to_read = len(to_verify(*scope)) + len(to_recheck(*scope))
+        for page, waiting in (("verify", to_read), ("solve", to_solve(*scope))):
             if waiting:
                 st.button(f"{counted(waiting, 'question')} to {page}", on_click=go, args=[page])
 
@@ -74,20 +76,23 @@ def _go_import() -> None:
     go("questions")
 
 
-def _mine(desk: Desk, counts: Counter[Group]) -> None:
+def _draw_own_questions(desk: Desk, counts: Counter[Group]) -> None:
+    """List the person's own questions by stage. Those that they only imported are just counted."""
     name, imported = desk.actor.name, 0
-    for title, stages in _LISTS.items():
-        own = sum(n for one, n in counts.items() if one.author == name and one.stage in stages)
+    for title, stages in _STAGES_BY_HEADING.items():
+        own = sum(
+            n for group, n in counts.items() if group.author == name and group.stage in stages
+        )
         if not own:
             continue
         only = Filter(stages=stages, author=name, worked_on=True)
-        found = find_questions(desk.workspace, desk.actor, desk.set.name, only, size=_MOST)
+        found = find_questions(desk.workspace, desk.actor, desk.set.name, only, size=_MAX_QUESTIONS)
         imported += own - found.total
         if found.total:
             heading(title)
             draw_questions(title, found.questions, authors=False)
-            if found.total > _MOST:
-                note(f"And {found.total - _MOST:,} more, under Questions.")
+            if found.total > _MAX_QUESTIONS:
+                note(f"And {found.total - _MAX_QUESTIONS:,} more, under Questions.")
     if imported > 0:
         heading("Imported")
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -95,7 +100,8 @@ def _mine(desk: Desk, counts: Counter[Group]) -> None:
             note(f"{counted(imported, 'question')} that you imported and have not edited.")
 
 
-def _readiness(desk: Desk) -> None:
+def _draw_setup_warnings(desk: Desk) -> None:
+    """Tell a lead what the set's protocol still lacks, and whether the graph cannot be reached."""
     workspace = desk.workspace
     if lacking := what_is_lacking(workspace, desk.actor, desk.set.name):
         st.info(

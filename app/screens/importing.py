@@ -1,4 +1,8 @@
-"""On the Questions screen: bringing more in, and what came with them."""
+"""The import panel of the Questions screen.
+
+It previews and imports a file, and then offers to accept the records and save the source addresses
+that came with the questions.
+"""
 
 import itertools
 from collections import Counter
@@ -20,13 +24,13 @@ from authoring.rules.text.words import counted
 from authoring.sets.imported_records import accept_history, unaccepted
 from authoring.sets.imported_sources import unsaved
 from authoring.sets.importing import Imported, import_questions, lack_trails
-from exports.incoming.columns import CHOSEN
-from exports.incoming.reading import ENCODINGS, Choices, Opened, opened
-from exports.incoming.skipped import runs
+from exports.incoming.columns import CHOOSABLE_ROLES
+from exports.incoming.import_reader import ENCODINGS, ImportChoices, OpenedImport, open_import
+from exports.incoming.skipped import group_skipped_rows
 from schemas.draft import Draft
 
 _LABELS = {"addresses": "Source addresses"}
-_KINDS = {
+_RECORD_LABELS = {
     "reply": "model replies",
     "results": "searches",
     "attempt": "attempts by people",
@@ -40,58 +44,62 @@ def draw(desk: Desk) -> None:
         "Import questions", icon=":material/upload:", key="importing", on_change="rerun"
     )
     if not panel.open:
-        _count_again()
+        _forget_counts()
         return
     with panel:
         upload = st.file_uploader(
             "A spreadsheet, CSV, JSON or Parquet file with a question and an answer in each row. "
             "For a folder, such as one with videos, choose a ZIP of it.",
             key=f"upload {desk.set.name} {st.session_state.get('imports', 0)}",
-            on_change=lambda: put(corrections=Choices(), imported=None),
+            on_change=lambda: put(corrections=ImportChoices(), imported=None),
         )
         if upload:
-            _look(desk, upload)
+            _draw_preview(desk, upload)
         elif (last := st.session_state.get("imported")) and last[0] == desk.set.name:
             st.success(f"Imported {counted(last[1].count, 'question')}.")
             st.button("Go on to their checks", on_click=partial(go, "set", show="Checks"))
-            _remarks(last[1])
+            _draw_remarks(last[1])
         if not upload:
-            _history(desk)
-            _addresses(desk)
+            _draw_unaccepted_records(desk)
+            _draw_unsaved_addresses(desk)
 
 
 @contextmanager
-def _opened(upload: UploadedFile, choices: Choices) -> Iterator[Opened]:
-    with saved([upload]) as [path], opened(path, choices) as found:
+def _opened(upload: UploadedFile, choices: ImportChoices) -> Iterator[OpenedImport]:
+    with saved([upload]) as [path], open_import(path, choices) as found:
         yield found
 
 
-def _look(desk: Desk, upload: UploadedFile) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    choices: Choices = st.session_state.get("corrections", Choices())
+def _draw_preview(desk: Desk, upload: UploadedFile) -> None:
+    """Show what importing the upload would do, and draw the button that imports it."""
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    choices: ImportChoices = st.session_state.get("corrections", ImportChoices())
 
-    def rehearse() -> tuple[Opened, list[tuple[int, Draft]], Imported]:
+    def dry_run() -> tuple[OpenedImport, list[tuple[int, Draft]], Imported]:
         with _opened(upload, choices) as found:
             if found.problem:
                 return found, [], Imported()
-            return found, found.preview(), import_questions(*here, found.questions(), dry_run=True)
+            return found, found.preview(), import_questions(*scope, found.questions(), dry_run=True)
 
     def run() -> Imported:
         with _opened(upload, choices) as found:
-            return import_questions(*here, found.questions())
+            return import_questions(*scope, found.questions())
 
     def done(result: Imported) -> None:
         put(imported=(desk.set.name, result), imports=st.session_state.get("imports", 0) + 1)
-        _count_again()
+        _forget_counts()
         for video_id in result.videos:
             desk.jobs.enqueue(PREPARE_VIDEO, desk.actor, video_id)
 
-    undo = partial(st.button, "Undo my choices", on_click=lambda: put(corrections=Choices()))
-    key, way_out = (upload.file_id, repr(choices)), undo if choices != Choices() else None
-    if not (looked := eventually("import", key, rehearse, "Reading the file…", way_out)):
+    undo = partial(st.button, "Undo my choices", on_click=lambda: put(corrections=ImportChoices()))
+    key, on_error_button = (
+        (upload.file_id, repr(choices)),
+        undo if choices != ImportChoices() else None,
+    )
+    if not (outcome := eventually("import", key, dry_run, "Reading the file…", on_error_button)):
         return
-    found, preview, plan = looked
-    _choose(found, choices, upload.file_id)
+    found, preview, plan = outcome
+    _draw_choices(found, choices, upload.file_id)
     if found.problem:
         st.warning(md(f"Choose above. {found.problem}"))
         return
@@ -107,7 +115,7 @@ def _look(desk: Desk, upload: UploadedFile) -> None:
     table("Preview", rows, ["The first questions", "Answer", "Topic"])
     for line in found.notes:
         note(line)
-    _remarks(plan)
+    _draw_remarks(plan)
     if lack_trails(desk.set.protocol, (draft for _, draft in preview)):
         st.warning(
             "This set demands a trail of evidence, so these questions will need work one by one. "
@@ -123,13 +131,15 @@ def _look(desk: Desk, upload: UploadedFile) -> None:
     )
 
 
-def _choose(found: Opened, choices: Choices, file_id: str) -> None:
+def _draw_choices(found: OpenedImport, choices: ImportChoices, file_id: str) -> None:
+    """Draw the boxes in which a person corrects the sheet, the columns and the encoding."""
+
     def box(label: str, options: dict[str, str], shown: str, role: str) -> None:
         key = f"import {role} {file_id} {choices!r}"
 
         def changed() -> None:
             value = st.session_state[key] or ""
-            if role in CHOSEN:
+            if role in CHOOSABLE_ROLES:
                 put(corrections=replace(choices, columns={**choices.columns, role: value}))
             else:
                 put(corrections=replace(choices, columns={}, **{role: value}))
@@ -149,7 +159,7 @@ def _choose(found: Opened, choices: Choices, file_id: str) -> None:
         if len(found.sheets) > 1:
             sheet = "" if found.problem and not found.layout else found.table.name
             box("Sheet", {name: name for name in found.sheets}, sheet, "sheet")
-        for role in CHOSEN if found.layout else ():
+        for role in CHOOSABLE_ROLES if found.layout else ():
             columns = {"": "(none)"} | {name: name[:60] for name in found.table.columns}
             label = f"{_LABELS.get(role, role.title())} from"
             box(label, columns, found.columns.get(role, ""), role)
@@ -157,11 +167,12 @@ def _choose(found: Opened, choices: Choices, file_id: str) -> None:
             box("Text encoding", {encoding: encoding} | ENCODINGS, encoding, "encoding")
 
 
-def _remarks(result: Imported) -> None:
+def _draw_remarks(result: Imported) -> None:
+    """Draw an import's warnings, and the rows that it left out."""
     for line in result.warnings:
         note(line)
-    if skipped := runs(result.skipped):
-        more = " Only the first are listed." * (len(skipped) > 200)
+    if skipped := group_skipped_rows(result.skipped):
+        more = " Only the first are listed." if len(skipped) > 200 else ""
         note(
             f"{counted(len(result.skipped), 'row')} left out.{more} "
             "You can mend the file and import it again: no question is added twice."
@@ -170,17 +181,18 @@ def _remarks(result: Imported) -> None:
         table("Skipped", rows, height=200 if len(rows) > 5 else 0)
 
 
-def _count_again() -> None:
+def _forget_counts() -> None:
     forget("history")
     forget("addresses")
 
 
-def _history(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    if not (waiting := eventually("history", here[1:], partial(unaccepted, *here), "Counting…")):
+def _draw_unaccepted_records(desk: Desk) -> None:
+    """Offer to accept the check records that came with imported questions, if any are waiting."""
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    if not (waiting := eventually("history", scope[1:], partial(unaccepted, *scope), "Counting…")):
         return
     kinds = sum(waiting.values(), Counter[str]())
-    parts = ", ".join(f"{name}: {kinds[kind]:,}" for kind, name in _KINDS.items())
+    parts = ", ".join(f"{name}: {kinds[kind]:,}" for kind, name in _RECORD_LABELS.items())
     heading(f"Check records came with {counted(len(waiting), 'question')}")
     note(f"They were made elsewhere, and count only once you accept them. Among them, {parts}.")
 
@@ -191,21 +203,22 @@ def _history(desk: Desk) -> None:
     for_good(
         "Accept the records",
         "Anybody can edit such a file, so accept only what you trust. This cannot be undone.",
-        partial(start, "Accepting…", partial(accept_history, *here), accepted),
+        partial(start, "Accepting…", partial(accept_history, *scope), accepted),
         "accept history",
     )
 
 
-def _addresses(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    progress = partial(desk.jobs.progress, SAVE_ADDRESSES, *here[1:])
+def _draw_unsaved_addresses(desk: Desk) -> None:
+    """Offer to save imported addresses as sources, or show the progress of the job that does."""
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    progress = partial(desk.jobs.progress, SAVE_ADDRESSES, *scope[1:])
 
     def count() -> tuple[int, dict[str, Draft]]:
-        drafts = unsaved(*here)
+        drafts = unsaved(*scope)
         return len(drafts), dict(itertools.islice(drafts.items(), 200))
 
     def save() -> None:
-        desk.jobs.enqueue(SAVE_ADDRESSES, *here[1:])
+        desk.jobs.enqueue(SAVE_ADDRESSES, *scope[1:])
         put(saving_for=desk.set.name)
         forget("addresses")
 
@@ -214,7 +227,7 @@ def _addresses(desk: Desk) -> None:
         heading("Source addresses")
         watch(lambda: progress().running, "Saving the pages. You may leave.")
         return
-    if not (found := eventually("addresses", here[1:], count, "Counting…")):
+    if not (found := eventually("addresses", scope[1:], count, "Counting…")):
         return
     due, first = found
     if not due:

@@ -1,4 +1,7 @@
-"""Starting verification passes, and their reports."""
+"""The Verification passes tab of the Set screen, which starts passes and shows their results.
+
+A pass is a second look by reviewers at questions that are finished or imported.
+"""
 
 from functools import partial
 
@@ -15,42 +18,45 @@ from authoring.review.rounds import close_round
 from authoring.rules.statistics import wilson
 from authoring.rules.text.words import counted
 
-_OUTCOMES = {"sound": "good", "repaired": "warn", "rejected": "bad"}
-_MOST = 200
+_TONES = {"sound": "good", "repaired": "warn", "rejected": "bad"}
+_MAX_ROWS = 200
 _WITHHELD = "Any reason shows here once you have seen the answer."
 
 
 def draw(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    reports = pass_reports(*here)
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    reports = pass_reports(*scope)
     with st.expander("Start a pass", expanded=not reports, key=f"new pass {len(reports)}"):
-        _new(desk)
-    texts = question_texts(desk, (one.question_id for report in reports for one in report.faults))
+        _draw_start_form(desk)
+    texts = question_texts(
+        desk, (fault.question_id for report in reports for fault in report.faults)
+    )
     for report in reports:
         with st.container(border=True, gap="xsmall"):
-            _report(desk, report, texts)
+            _draw_report(desk, report, texts)
 
 
-def _new(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
+def _draw_start_form(desk: Desk) -> None:
+    scope = (desk.workspace, desk.actor, desk.set.name)
     note(
         "A pass is a second look at finished or imported questions. Reviewers find them under "
         "Verify, and keep, repair or reject each."
     )
     editions = {0: "The set as it is"} | {
-        one.release: one.title.capitalize() for one in reversed(list_releases(*here))
+        edition.release: edition.title.capitalize() for edition in reversed(list_releases(*scope))
     }
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         release = st.selectbox("Over", editions, format_func=editions.__getitem__, width=220)
         sample = st.number_input("Random sample of", 1, value=None, placeholder="All", width=220)
-        begin = partial(start_pass, *here, release or None, sample)
+        begin = partial(start_pass, *scope, release or None, sample)
         press("Start the pass", begin, partial(tell, "It has started."), type="primary")
 
 
-def _report(desk: Desk, report: Report, texts: dict[str, str]) -> None:
+def _draw_report(desk: Desk, report: Report, texts: dict[str, str]) -> None:
+    """Draw one pass's progress, outcomes and faults. `texts` holds the questions' texts by id."""
     done = report.counts.total()
     over = f"release {report.release}" if report.release else "the set"
-    sample = f", drawn at random from {report.out_of:,}" * (report.size < report.out_of)
+    sample = f", drawn at random from {report.out_of:,}" if report.size < report.out_of else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         html(
             '<b>A pass over {}</b> <span class="tag {}">{}</span><div class="note">'
@@ -75,7 +81,7 @@ def _report(desk: Desk, report: Report, texts: dict[str, str]) -> None:
         )
         return
     with st.container(horizontal=True, gap="large"):
-        for outcome, tone in _OUTCOMES.items():
+        for outcome, tone in _TONES.items():
             with st.container(width="content"):
                 number = report.counts[outcome]
                 figure = '<div class="figure">{:,}</div><span class="tag {}">{}</span> {:.0%}'
@@ -90,12 +96,12 @@ def _report(desk: Desk, report: Report, texts: dict[str, str]) -> None:
         Row(
             texts.get(fault.question_id, ""),
             f"{fault.by}: {fault.comment}" if fault.comment else f"By {fault.by}. {_WITHHELD}",
-            cells=[Cell(fault.outcome, _OUTCOMES[fault.outcome])],
+            cells=[Cell(fault.outcome, _TONES[fault.outcome])],
             actions={"Open": partial(go, "write", q=fault.question_id)},
             id=fault.question_id,
         )
-        for fault in report.faults[:_MOST]
+        for fault in report.faults[:_MAX_ROWS]
     ]
     table(f"Faults {report.id}", rows, height=420)
-    if len(report.faults) > _MOST:
-        note(f"These are the first {_MOST} of {len(report.faults):,}.")
+    if len(report.faults) > _MAX_ROWS:
+        note(f"These are the first {_MAX_ROWS} of {len(report.faults):,}.")

@@ -1,4 +1,4 @@
-"""Settings' People: roles, and accounts."""
+"""The People tab of Settings, where a lead gives roles and manages accounts."""
 
 from functools import partial
 from typing import get_args
@@ -51,7 +51,7 @@ def draw(desk: Desk) -> None:
     table("People", rows, height=420)  # it scrolls, so that a new link stays in sight
     for member in members:
         if member.name == st.session_state.get("managed"):
-            _manage(desk, member, accounts=accounts, leads_all=leads_all)
+            _manage_dialog(desk, member, accounts=accounts, leads_all=leads_all)
     if leads_all and not accounts:
         heading("Accounts")
         if st.session_state.choices.get("place") == "practice":
@@ -67,10 +67,11 @@ def draw(desk: Desk) -> None:
 
 
 def _invite(desk: Desk, name: str) -> None:
+    """Make a link at which a person chooses a password, and keep it for the page to show."""
     put(link=(name, invite(desk.workspace, desk.actor, name)))
 
 
-def _said(role: HeldRole) -> str:
+def _role_in_words(role: HeldRole) -> str:
     return f"{role[0]} in {role[1] or 'every set'}"
 
 
@@ -81,22 +82,26 @@ def _row(desk: Desk, member: Member, *, accounts: bool) -> Row:
         actions["New link"] = partial(_invite, desk, member.name)
     return Row(
         member.name,
-        ", ".join(map(_said, member.roles)) or "no role",
+        ", ".join(map(_role_in_words, member.roles)) or "no role",
         cells=[Cell(member.state, _TONES[member.state]) if shows_state else Cell("")],
         actions={**actions, "Manage": partial(put, managed=member.name)},
     )
 
 
-def _close() -> None:
+def _close_dialog() -> None:
     put(managed=None)
 
 
-@st.dialog("Roles and account", on_dismiss=_close)
-def _manage(desk: Desk, member: Member, *, accounts: bool, leads_all: bool) -> None:
+@st.dialog("Roles and account", on_dismiss=_close_dialog)
+def _manage_dialog(desk: Desk, member: Member, *, accounts: bool, leads_all: bool) -> None:
+    """Draw the dialog that removes a member's roles, resets their password or deactivates them.
+
+    `accounts` says whether accounts are on, and `leads_all` whether the actor leads every set.
+    """
     who = (desk.workspace, desk.actor, member.name)
     heading(member.name)
     choices = {
-        f"Remove the role of {_said(role)}": partial(remove_role, *who, *role)
+        f"Remove the role of {_role_in_words(role)}": partial(remove_role, *who, *role)
         for role in member.roles
         if (leads_all or role[1]) and (member.name, role) != (OWNER.name, ("lead", None))
     }
@@ -121,5 +126,5 @@ def _manage(desk: Desk, member: Member, *, accounts: bool, leads_all: bool) -> N
             except BacktrailError as error:
                 st.error(md(str(error)))
             else:
-                _close()
+                _close_dialog()
                 st.rerun()

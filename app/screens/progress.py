@@ -1,4 +1,4 @@
-"""On the Set screen: topics against their quotas, why questions are held, and who has the move."""
+"""The Progress tab of the Set screen: quotas, why questions are held back, and who acts next."""
 
 from collections import Counter
 from datetime import UTC, datetime
@@ -18,61 +18,65 @@ from authoring.sets.quotas import by_topic
 
 
 def draw(desk: Desk) -> None:
-    here, leads = (desk.workspace, desk.actor, desk.set.name), desk.may(Action.LEAD)
-    if not (counts := count_questions(*here)):
+    scope, is_lead = (desk.workspace, desk.actor, desk.set.name), desk.may(Action.LEAD)
+    if not (counts := count_questions(*scope)):
         st.info("No questions yet. Start one under Write, or import some under Questions.")
     left, right = st.columns([5, 6], gap="large")
     with left:
         heading("Topics")
         topics = by_topic(desk.set, counts)
-        if wanted := sum(one.wanted for one in topics):
-            ready = sum(min(one.ready, one.wanted) for one in topics)
-            short = sum(one.short for one in topics)
+        if wanted := sum(topic.wanted for topic in topics):
+            ready = sum(min(topic.ready, topic.wanted) for topic in topics)
+            short = sum(topic.short for topic in topics)
             note(f"{ready:,} of the {wanted:,} wanted are ready. {short:,} are still to write.")
-        elif leads:
+        elif is_lead:
             note("Say how many you want of each under Quotas.")
         draw_topics("Topics", topics)
-    if leads and counts:
+    if is_lead and counts:
         with right:
-            _held(why_held(*here))
-            _waiting(waiting(*here))
+            _draw_unmet_checks(why_held(*scope))
+            _draw_waits(waiting(*scope))
 
 
-def _held(held: dict[str, Counter[str]]) -> None:
+def _draw_unmet_checks(held: dict[str, Counter[str]]) -> None:
+    """Draw a table of the checks that hold questions back. `held` counts each check's statuses."""
     heading("Why questions are held back")
     if not held:
         note("No check holds a question back.")
         return
-    most = max(max(statuses.values()) for statuses in held.values())
+    largest = max(max(statuses.values()) for statuses in held.values())
     shown = ("failed", "inconclusive", "stale", "not_run")
     rows = [
         Row(
             check,
-            cells=[Cell(f"{n:,}" * bool(n), bar=n / most) for n in (statuses[s] for s in shown)],
+            cells=[
+                Cell(f"{n:,}" if n else "", bar=n / largest) for n in (statuses[s] for s in shown)
+            ],
             actions={"List": partial(go, "questions", unmet=check)},
         )
         for check, statuses in held.items()
     ]
-    table("Checks not yet met", rows, ["Check", *(said(one).capitalize() for one in shown)])
+    table("Checks not yet met", rows, ["Check", *(said(status).capitalize() for status in shown)])
 
 
-def _waiting(waits: list[Wait]) -> None:
+def _draw_waits(waits: list[Wait]) -> None:
     heading("Who is waiting on whom")
     if not waits:
         note("Nobody is waiting.")
         return
     rows = []
     for wait in waits:
-        whose = ", ".join(f"{name} ({n:,})" for name, n in wait.authors.most_common(4))
-        whose += f" and {len(wait.authors) - 4} more" * (len(wait.authors) > 4)
-        own = wait.stages != ("in_review",)
-        view = {"author": wait.on} if own else {}
+        authors = ", ".join(f"{name} ({n:,})" for name, n in wait.authors.most_common(4))
+        if len(wait.authors) > 4:
+            authors += f" and {len(wait.authors) - 4} more"
+        waits_on_author = wait.stages != ("in_review",)
+        view = {"author": wait.on} if waits_on_author else {}
         if len(wait.stages) == 1:
             view["stage"] = said(wait.stages[0])
         rows.append(
             Row(
                 f"{wait.on}, to {wait.to}",
-                "" if own else f"For {whose}",
+                "" if waits_on_author else f"For {authors}",
                 cells=[Cell(f"{wait.authors.total():,}"), Cell(_since(wait.since))],
                 actions={"List": partial(go, "questions", **view)},
             )
@@ -81,6 +85,7 @@ def _waiting(waits: list[Wait]) -> None:
 
 
 def _since(moment: datetime) -> str:
+    """Say in words how long ago a moment was."""
     hours = int((datetime.now(UTC) - moment).total_seconds() // 3600)
     if hours >= 24:
         return f"{counted(hours // 24, 'day')}, since {moment.day} {moment:%b}"

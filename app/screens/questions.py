@@ -1,4 +1,4 @@
-"""Questions: the whole set in a table, whose filters are kept in the address."""
+"""The Questions screen: the whole set in a table, with filters that are kept in the address."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,36 +18,40 @@ from schemas.gate import CheckName, Stage
 
 
 def draw(desk: Desk) -> None:
-    here, leads = (desk.workspace, desk.actor, desk.set.name), desk.may(Action.LEAD)
+    scope, is_lead = (desk.workspace, desk.actor, desk.set.name), desk.may(Action.LEAD)
     st.title("Questions")
-    if leads:
+    if is_lead:
         with st.container():
             importing.draw(desk)
-    if not (groups := count_questions(*here)):
-        st.info(f"None yet. Start one under Write{', or import some above' * leads}.")
+    if not (groups := count_questions(*scope)):
+        or_import = ", or import some above" if is_lead else ""
+        st.info(f"None yet. Start one under Write{or_import}.")
         return
-    only = _filters(desk, groups)
-    # A selection never outlives its view, so that no action reaches questions out of sight.
-    if st.session_state.get("listed", only) != only:
+    filters = _draw_filters(desk, groups)
+    # A change of filter clears the selection, so that no action reaches questions out of sight.
+    if st.session_state.get("listed", filters) != filters:
         st.session_state.update(chosen=set(), page=1)
-    st.session_state.listed = only
+    st.session_state.listed = filters
     chosen: set[str] = st.session_state.setdefault("chosen", set())
-    found = find_questions(*here, only, st.session_state.get("page", 1))
-    if leads:
+    found = find_questions(*scope, filters, st.session_state.get("page", 1))
+    if is_lead:
         with st.container():
             total = None if found.more else found.total
-            selection.draw(desk, chosen, total, partial(find_ids, *here, only))
+            selection.draw(desk, chosen, total, partial(find_ids, *scope, filters))
     if not found.total:
         note("No question matches.")
         return
-    draw_questions("Questions", found.questions, chosen if leads else None)
+    draw_questions("Questions", found.questions, chosen if is_lead else None)
     if (pages := (found.total - 1) // PAGE + 1) > 1:
         st.pagination(pages, key="page")
-    count = "More than " * found.more + counted(found.total, "question")
+    count = counted(found.total, "question")
+    if found.more:
+        count = f"More than {count}"
     note(f"{count}. Answers that you have not seen stay hidden.")
 
 
-def _filters(desk: Desk, groups: Counter[Group]) -> Filter:
+def _draw_filters(desk: Desk, groups: Counter[Group]) -> Filter:
+    """Draw the search box and the filters, and return what they are set to."""
     topics = sorted({*desk.set.topics, *(group.topic for group in groups)})
     authors = sorted({desk.actor.name, *(group.author for group in groups)})
     with st.container(horizontal=True, gap="xsmall"):
@@ -59,22 +63,25 @@ def _filters(desk: Desk, groups: Counter[Group]) -> Filter:
             key="search",
             bind="query-params",
         )
-        stage = _choice("Stage", "stage", get_args(Stage), said)
+        stage = _filter_box("Stage", "stage", get_args(Stage), said)
         return Filter(
             search,
             (stage,) if stage else (),
-            _choice("Topic", "topic", topics),
-            _choice("Author", "author", authors),
-            _choice("Check not met", "unmet", get_args(CheckName)),
+            _filter_box("Topic", "topic", topics),
+            _filter_box("Author", "author", authors),
+            _filter_box("Check not met", "unmet", get_args(CheckName)),
         )
 
 
-def _choice(label: str, key: str, options: Sequence[str], say: Callable[[str], str] = str) -> str:
+def _filter_box(
+    label: str, key: str, options: Sequence[str], format_option: Callable[[str], str] = str
+) -> str:
+    """Draw one filter, kept in the address under `key`, and return its choice or ""."""
     chosen = st.selectbox(
         label,
         options,
         index=None,
-        format_func=say,
+        format_func=format_option,
         placeholder=label,
         label_visibility="collapsed",
         width=190,

@@ -1,4 +1,4 @@
-"""On the Set screen: what the lead asks of authors, in quotas and guidelines."""
+"""The Quotas and Guidelines tabs, in which a lead says what is wanted of authors."""
 
 from collections import Counter
 from functools import partial
@@ -34,38 +34,39 @@ def draw_guidelines(desk: Desk) -> None:
 def draw_quotas(desk: Desk) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
-        _typed(desk)
+        _draw_quota_fields(desk)
     with right:
-        _from_a_file(desk)
+        _draw_quotas_from_file(desk)
 
 
-def _typed(desk: Desk) -> None:
-    here, quotas = (desk.workspace, desk.actor, desk.set.name), desk.set.quotas
+def _draw_quota_fields(desk: Desk) -> None:
+    scope, quotas = (desk.workspace, desk.actor, desk.set.name), desk.set.quotas
 
-    def keep(topic: str) -> None:
-        act(lambda: set_quotas(*here, {topic: st.session_state[f"quota {topic}"]}))
+    def save(topic: str) -> None:
+        act(lambda: set_quotas(*scope, {topic: st.session_state[f"quota {topic}"]}))
 
     heading(f"Questions wanted: {sum(quotas.values()):,}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for topic in desk.set.topics:
             key = mirror(f"quota {topic}", quotas.get(topic, 0))
             st.number_input(
-                md(topic), 0, MOST_WANTED, key=key, on_change=keep, args=[topic], width=150
+                md(topic), 0, MOST_WANTED, key=key, on_change=save, args=[topic], width=150
             )
     ask(
         "new topic",
         "Add the topic",
         {"Another topic": "Its name"},
-        lambda topic: set_quotas(*here, {} if topic in desk.set.topics else {topic: 0}),
+        lambda topic: set_quotas(*scope, {} if topic in desk.set.topics else {topic: 0}),
     )
     st.button(
         "Remove topics with no quota and no question",
         on_click=act,
-        args=[partial(drop_unused_topics, *here)],
+        args=[partial(drop_unused_topics, *scope)],
     )
 
 
-def _from_a_file(desk: Desk) -> None:
+def _draw_quotas_from_file(desk: Desk) -> None:
+    """Offer quotas in proportion to the topics of an uploaded file of real queries."""
     heading("Or follow real queries")
     upload = st.file_uploader("Text with a topic on each line, or CSV or JSONL with a topic column")
     if not upload:

@@ -1,4 +1,4 @@
-"""Release: what goes out, what is held back and why, the downloads and what changed."""
+"""The Release screen: making and downloading releases, what is held back, and what changed."""
 
 from functools import partial
 
@@ -19,9 +19,9 @@ from authoring.rules.text.words import counted
 from authoring.sets.sets import what_is_lacking
 from schemas.sets import Edition
 
-_MOST, _NEWEST = 100, 20
+_MAX_ROWS, _MAX_HELD_BACK = 100, 20
 _TONES = {"erratum": "warn", "removed": "bad", "added": "good"}
-_HELD = Filter(stages=("draft", "checking", "in_review", "needs_work"))
+_HELD_BACK = Filter(stages=("draft", "checking", "in_review", "needs_work"))
 
 
 def draw(desk: Desk) -> None:
@@ -29,36 +29,39 @@ def draw(desk: Desk) -> None:
     if not desk.may(Action.LEAD):
         st.info("Only a lead makes and downloads releases.")
         return
-    here = (desk.workspace, desk.actor, desk.set.name)
-    held, past = find_questions(*here, _HELD, size=_NEWEST), list_releases(*here)
-    ready = find_questions(*here, Filter(stages=("ready",)), size=1).total
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    held, past = find_questions(*scope, _HELD_BACK, size=_MAX_HELD_BACK), list_releases(*scope)
+    ready = find_questions(*scope, Filter(stages=("ready",)), size=1).total
     left, right = st.columns([2, 3], border=True)
     with left:
-        _make(desk, ready, held.total, past)
+        _draw_release_form(desk, ready, held.total, past)
     with right:
         downloads.draw(desk, past)
     if len(past) > 1:
-        _changes(desk, len(past))
+        _draw_changes(desk, len(past))
     downloads.draw_copies(desk)
     if ready or held.total:
-        _repeats(desk)
+        _draw_duplicates(desk)
     if held.total:
         heading(f"Held back: {held.total:,}")
         rows = [
             Row(
-                one.question or "(not written yet)",
-                cells=[Cell(", ".join(one.unmet)), status(one.stage)],
-                actions={"See why": partial(go, "write", q=one.id)},
-                id=one.id,
+                question.question or "(not written yet)",
+                cells=[Cell(", ".join(question.unmet)), status(question.stage)],
+                actions={"See why": partial(go, "write", q=question.id)},
+                id=question.id,
             )
-            for one in held.questions
+            for question in held.questions
         ]
         table("Held back", rows, ["Question", "Checks not met", "Stage"])
-        if held.total > _NEWEST:
-            note(f"The newest {_NEWEST} are listed. Under Questions, filter by the check not met.")
+        if held.total > _MAX_HELD_BACK:
+            note(
+                f"The newest {_MAX_HELD_BACK} are listed. "
+                "Under Questions, filter by the check not met."
+            )
 
 
-def _repeats(desk: Desk) -> None:
+def _draw_duplicates(desk: Desk) -> None:
     with (part := st.expander("Look for repeated questions", on_change="rerun")):
         if not part.open:
             return
@@ -73,12 +76,13 @@ def _repeats(desk: Desk) -> None:
                 actions={"Open": partial(go, "write", q=key)},
                 id=key,
             )
-            for key, text in question_texts(desk, list(found)[:_MOST]).items()
+            for key, text in question_texts(desk, list(found)[:_MAX_ROWS]).items()
         ]
         table("Repeats", rows, height=400)
 
 
-def _make(desk: Desk, ready: int, held: int, past: list[Edition]) -> None:
+def _draw_release_form(desk: Desk, ready: int, held: int, past: list[Edition]) -> None:
+    """Draw the button that makes a release. `ready` and `held` are numbers of questions."""
     html('<div class="figure">{} ready</div>', counted(ready, "question"))
     note("A release is a frozen, numbered list of the questions that pass every check.")
     before = past[-1].public_share if past else None
@@ -109,7 +113,8 @@ def _make(desk: Desk, ready: int, held: int, past: list[Edition]) -> None:
         note("There are no questions yet. Write some, or import some under Questions.")
 
 
-def _changes(desk: Desk, latest: int) -> None:
+def _draw_changes(desk: Desk, latest: int) -> None:
+    """Let a lead compare two releases. `latest` is the number of the newest."""
     with st.expander("What changed between releases"):
         numbers = range(1, latest + 1)
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -130,17 +135,17 @@ def _changes(desk: Desk, latest: int) -> None:
             Row(
                 found.questions[id_],
                 " · ".join(
-                    f"{one.what}: {one.before or 'nothing'} → {one.after or 'nothing'}"
-                    for one in found.changed.get(id_, ())
+                    f"{change.what}: {change.before or 'nothing'} → {change.after or 'nothing'}"
+                    for change in found.changed.get(id_, ())
                 ),
                 cells=[Cell(kind, _TONES.get(kind, "info"))],
                 actions={"Open": partial(go, "write", q=id_)},
                 id=id_,
             )
             for kind, ids in kinds.items()
-            for id_ in ids[:_MOST]
+            for id_ in ids[:_MAX_ROWS]
         ]
         if len(rows) < sum(map(len, kinds.values())):
-            note(f"The first {_MOST} of each kind are listed.")
+            note(f"The first {_MAX_ROWS} of each kind are listed.")
         if rows:
             table("Changes", rows, height=400)

@@ -1,4 +1,4 @@
-"""On the Questions screen: what a lead can do to the questions that are ticked."""
+"""The actions on the Questions screen that a lead can apply to the selected questions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,21 +16,27 @@ from authoring.sets.bulk_actions import Done, ask_to_verify, hand_over, people_w
 _ANYBODY = "(any verifier)"
 
 
-def draw(desk: Desk, chosen: set[str], total: int | None, every: Callable[[], list[str]]) -> None:
-    """`total` is None where a search has not counted all that match."""
-    here, ids = (desk.workspace, desk.actor, desk.set.name), frozenset(chosen)
+def draw(
+    desk: Desk, chosen: set[str], total: int | None, matching_ids: Callable[[], list[str]]
+) -> None:
+    """Draw the actions for the questions in `chosen`, and the buttons that select all or none.
 
-    def run(did: str, work: Callable[[], Done], *, undoable: bool = False) -> None:
-        def tell(done: Done) -> None:
-            left = "".join(f" Left {n:,}: {reason}." for reason, n in done.left.items())
+    `total` is the number of questions that match the filters, or None if a search has not counted
+    them all. `matching_ids` lists those questions.
+    """
+    scope, ids = (desk.workspace, desk.actor, desk.set.name), frozenset(chosen)
+
+    def run(past_tense: str, work: Callable[[], Done], *, undoable: bool = False) -> None:
+        def show_outcome(done: Done) -> None:
+            skipped = "".join(f" Left {n:,}: {reason}." for reason, n in done.left.items())
             chosen.clear()
-            text = f"{did}: {counted(len(done.ids), 'question')}.{left}"
+            text = f"{past_tense}: {counted(len(done.ids), 'question')}.{skipped}"
             put(outcome=(text, done.ids if undoable else []), doing=None)
 
-        start("Working through them…", work, tell)
+        start("Working through them…", work, show_outcome)
 
-    def bring_back(which: frozenset[str]) -> None:
-        run("Brought back", partial(retire_many, *here, which, retired=False))
+    def bring_back(retired_ids: frozenset[str]) -> None:
+        run("Brought back", partial(retire_many, *scope, retired_ids, retired=False))
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         doing = st.segmented_control(
@@ -42,7 +48,7 @@ def draw(desk: Desk, chosen: set[str], total: int | None, every: Callable[[], li
         )
         if total is None or len(ids) < total:
             label = "Select all that match" if total is None else f"Select all {total:,}"
-            st.button(label, on_click=lambda: chosen.update(every()))
+            st.button(label, on_click=lambda: chosen.update(matching_ids()))
         if ids:
             st.button("Select none", on_click=chosen.clear)
             st.session_state.pop("outcome", None)
@@ -57,25 +63,26 @@ def draw(desk: Desk, chosen: set[str], total: int | None, every: Callable[[], li
         if doing == "Check":
             bulk.draw(desk, ids)
         elif doing == "Assign":
-            _assign(desk, ids, run)
+            _draw_assign_form(desk, ids, run)
         else:
             note("Retired questions leave every queue and later release. Nothing is deleted.")
             with st.container(horizontal=True, gap="xsmall"):
-                retire = partial(run, "Retired", partial(retire_many, *here, ids), undoable=True)
+                retire = partial(run, "Retired", partial(retire_many, *scope, ids), undoable=True)
                 st.button(f"Retire {len(ids):,}", type="primary", on_click=retire)
                 st.button("Bring back", on_click=bring_back, args=[ids])
 
 
-def _assign(
+def _draw_assign_form(
     desk: Desk, ids: frozenset[str], run: Callable[[str, Callable[[], Done]], None]
 ) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
+    """Draw the fields that give questions to another author, or ask a person to verify them."""
+    scope = (desk.workspace, desk.actor, desk.set.name)
     left, right = st.columns(2, gap="large")
     with left, st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        author = st.selectbox("New author", people_who_may(*here, Action.WRITE), index=None)
-        work = partial(hand_over, *here, ids, author or "")
+        author = st.selectbox("New author", people_who_may(*scope, Action.WRITE), index=None)
+        work = partial(hand_over, *scope, ids, author or "")
         st.button("Hand over", disabled=not author, on_click=run, args=[f"Now {author}’s", work])
     with right, st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        name = st.selectbox("Verifier", [*people_who_may(*here, Action.VERIFY), _ANYBODY], None)
-        work = partial(ask_to_verify, *here, ids, "" if name == _ANYBODY else name or "")
+        name = st.selectbox("Verifier", [*people_who_may(*scope, Action.VERIFY), _ANYBODY], None)
+        work = partial(ask_to_verify, *scope, ids, "" if name == _ANYBODY else name or "")
         st.button("Ask to verify", disabled=not name, on_click=run, args=[f"Asked {name}", work])

@@ -1,4 +1,4 @@
-"""Settings for the outside services, each with a button that really tries it."""
+"""The tabs of Settings for models, search and the graph, each with a button that tests it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -34,6 +34,7 @@ _PROVIDERS = {
 
 
 def _models(desk: Desk) -> None:
+    """Draw the Models tab: the configured models, a form that adds one, and the spending cap."""
     who, settings = (desk.workspace, desk.actor), desk.workspace.settings
     panel = {
         name: ", ".join(member.mode for member in settings.panel if member.model == name)
@@ -104,6 +105,7 @@ def _reasoning(desk: Desk) -> None:
 
 
 def _graph(desk: Desk) -> None:
+    """Draw the Graph tab, which chooses where items and facts come from."""
     settings = desk.workspace.settings
     kind = _pick("Items and facts come from", _GRAPHS, settings.graph.kind)
     graph = {"kind": kind}
@@ -125,6 +127,7 @@ def _graph(desk: Desk) -> None:
 
 
 def _search(desk: Desk) -> None:
+    """Draw the Search tab, which chooses the search engine and its options."""
     settings = desk.workspace.settings.search
     name = st.radio(
         "Searches go to",
@@ -161,11 +164,13 @@ def _search(desk: Desk) -> None:
 
 
 def _pick(label: str, options: dict[str, str], current: str) -> str:
+    """Draw radio buttons for `options`, which maps values to labels, and return the choice."""
     names = list(options)
     return st.radio(label, names, names.index(current), format_func=options.__getitem__)
 
 
 def _save_and_test(desk: Desk, part: str, keep: Callable[[], Any]) -> None:
+    """Draw a button that saves with `keep` and then tests this part, and the test's steps."""
     press("Save and test", keep, partial(start_test, part), key=part)
     draw_test(desk, part)
 

@@ -1,4 +1,4 @@
-"""Set: how far it has got and, for leads, the parts that they steer it with."""
+"""The Set screen, which shows a set's progress and gives leads the tabs for managing it."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -7,7 +7,16 @@ from typing import get_args
 import streamlit as st
 
 from app.desk import Desk
-from app.screens import audit, bulk, passes, planning, progress, studies, team, upkeep
+from app.screens import (
+    audit,
+    bulk,
+    passes,
+    progress,
+    quotas_and_guidelines,
+    sources,
+    studies,
+    team_statistics,
+)
 from app.widgets.lists import draw_stages
 from app.widgets.parts import pick_part
 from app.widgets.text import md, note
@@ -17,11 +26,11 @@ from schemas.gate import Stage
 
 _PARTS: dict[str, Callable[[Desk], None]] = {
     "Progress": progress.draw,
-    "People": team.draw,
-    "Quotas": planning.draw_quotas,
-    "Guidelines": planning.draw_guidelines,
+    "People": team_statistics.draw,
+    "Quotas": quotas_and_guidelines.draw_quotas,
+    "Guidelines": quotas_and_guidelines.draw_guidelines,
     "Checks": bulk.draw,
-    "Sources": upkeep.draw,
+    "Sources": sources.draw,
     "Verification passes": passes.draw,
     "Studies": studies.draw,
     "Audit log": audit.draw,

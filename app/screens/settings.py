@@ -1,4 +1,4 @@
-"""Settings: the set's protocol and people, and the workspace's services."""
+"""The Settings screen: the set's protocol and people, and the workspace's services."""
 
 from typing import Any, get_args
 
@@ -32,6 +32,7 @@ def draw(desk: Desk) -> None:
 
 
 def _protocol(desk: Desk) -> None:
+    """Draw the Protocol tab, with a field for each requirement that applies to this kind of set."""
     protocol = desk.set.protocol
     fields = {name: field for name, field in Protocol.model_fields.items() if field.title}
     if desk.set.kind == "reports":
@@ -63,6 +64,7 @@ def _protocol(desk: Desk) -> None:
 
 
 def _new_set(desk: Desk) -> None:
+    """Draw the form that makes another set and switches to it."""
     kinds = {"questions": "Questions", "reports": "Report tasks"}
     about = ["Each has one short answer.", "Each asks for a research report."]
     kind = st.radio(

@@ -1,4 +1,7 @@
-"""Solve: the question, the clock and one answer box. Nothing here knows the answer."""
+"""The Solve screen, where a person attempts a question against the clock.
+
+Nothing in this module is given the question's answer.
+"""
 
 import threading
 from contextlib import suppress
@@ -31,38 +34,39 @@ from authoring.review.blind import (
 from authoring.review.solver_queue import short_of_people
 from authoring.rules.text.words import counted
 
-_GO_ON = "Submit and start the next"
+_SUBMIT_AND_NEXT = "Submit and start the next"
 _ENDINGS: dict[str, Outcome] = {
     "Submit": "answered",
-    _GO_ON: "answered",
+    _SUBMIT_AND_NEXT: "answered",
     "Give up": "gave_up",
     "Skip: I know it already": "skipped",
 }
-_UNTOLD = "You are not told the answer, so that you can try a new wording."
-_MOST_ROWS = 20
+_ANSWER_NOT_SHOWN = "You are not told the answer, so that you can try a new wording."
+_MAX_ROWS = 20
 
 
 def draw(desk: Desk) -> None:
     st.title("Solve")
     with st.container(width=820):
         if puzzle := current_puzzle(desk.workspace, desk.actor):
-            _puzzle(desk, puzzle)
+            _draw_attempt(desk, puzzle)
         else:
-            _between(desk)
+            _draw_between_attempts(desk)
 
 
-def _between(desk: Desk) -> None:
+def _draw_between_attempts(desk: Desk) -> None:
+    """Draw the screen while no clock is running: how the last attempt ended, and what waits."""
     practice, ended = plays_every_role(desk), st.session_state.get("ended")
     if ended:
-        st.success(f"{ended} {_UNTOLD}")
+        st.success(f"{ended} {_ANSWER_NOT_SHOWN}")
     elif "last study" in st.session_state:
         st.warning("That attempt is over: it was left too long, reworded, or ended in another tab.")
     waiting = offers(desk.workspace, desk.actor, desk.set.name)
     waiting.sort(key=lambda offer: offer.study != st.session_state.get("last study"))
     for offer in waiting:
-        _offer(desk, offer, first=offer is waiting[0])
+        _draw_offer(desk, offer, first=offer is waiting[0])
     if waiting:
-        note(f"{_rule(desk)} The clock runs on if you leave.")
+        note(f"{_rules_text(desk)} The clock runs on if you leave.")
     else:
         st.info("Nothing is waiting for you. You get only verified questions that are new to you.")
     if practice and desk.actor != SOLVER:
@@ -71,15 +75,18 @@ def _between(desk: Desk) -> None:
         st.button("Go on to the release", on_click=partial(choose, "release", person=OWNER.name))
     draw_grading(desk)
     if desk.may(Action.LEAD):
-        _shortages(desk)
+        _draw_shortages(desk)
 
 
-def _rule(desk: Desk) -> str:
-    invented = " No search engine knows this invented world, so guess or give up."
-    return "Search engines yes, AI no." + invented * desk.workspace.settings.practice
+def _rules_text(desk: Desk) -> str:
+    text = "Search engines yes, AI no."
+    if desk.workspace.settings.practice:
+        text += " No search engine knows this invented world, so guess or give up."
+    return text
 
 
-def _offer(desk: Desk, offer: Offer, *, first: bool) -> None:
+def _draw_offer(desk: Desk, offer: Offer, *, first: bool) -> None:
+    """Draw one queue of waiting questions, the set's own or a study's, with a button to start."""
     wanted = st.query_params.get("q")
 
     def start() -> None:
@@ -92,7 +99,7 @@ def _offer(desk: Desk, offer: Offer, *, first: bool) -> None:
             "<b>{}</b><br>{}, with {}.",
             f"A study of release {offer.release}" if offer.study else "Waiting for you",
             counted(offer.waiting, "question"),
-            limit_in_words(offer.minutes) + " for each" * bool(offer.minutes),
+            limit_in_words(offer.minutes) + (" for each" if offer.minutes else ""),
         )
         st.button(
             "Next question" if goes_on else "Start the clock",
@@ -104,47 +111,50 @@ def _offer(desk: Desk, offer: Offer, *, first: bool) -> None:
         )
 
 
-def _shortages(desk: Desk) -> None:
+def _draw_shortages(desk: Desk) -> None:
+    """List the questions that need more blind attempts than there are people left to make them."""
     if not (short := short_of_people(desk.workspace, desk.actor, desk.set.name)):
         return
     heading(f"Too few people left for {counted(len(short), 'question')}")
     note("The others have seen the answer or had their try. Add people in Settings.")
     rows = [
         Row(
-            f"By {one.author}",
-            f"In the study of release {one.release}" if one.release else "",
-            one.id,
-            [Cell(f"needs {one.needs} more"), Cell(f"{one.left} left", "warn")],
-            {"Open": partial(go, "write", q=one.id)},
-            id=str(number) + one.id,
+            f"By {shortage.author}",
+            f"In the study of release {shortage.release}" if shortage.release else "",
+            shortage.id,
+            [Cell(f"needs {shortage.needs} more"), Cell(f"{shortage.left} left", "warn")],
+            {"Open": partial(go, "write", q=shortage.id)},
+            id=str(number) + shortage.id,
         )
-        for number, one in enumerate(short[:_MOST_ROWS])
+        for number, shortage in enumerate(short[:_MAX_ROWS])
     ]
     table("Short of people", rows, height=320)
 
 
-def _judge(desk: Desk, question_id: str) -> None:
+def _grade_attempt(desk: Desk, question_id: str) -> None:
     # Whatever fails stays ungraded, where a verifier or the next run of the checks finds it.
     with suppress(BacktrailError):
         judge_attempt(desk.workspace, desk.actor, question_id)
 
 
-def _puzzle(desk: Desk, puzzle: Puzzle) -> None:
+def _draw_attempt(desk: Desk, puzzle: Puzzle) -> None:
+    """Draw the question that is being attempted, with its clock and the form for the answer."""
     st.session_state.update({"ended": "", "last study": puzzle.study})
     keys = {
         name: f"{name} {desk.actor.name} {puzzle.id} {puzzle.started_at.timestamp()}"
         for name in ("answer", "confidence", "source", "other")
     }
 
-    def end(outcome: Outcome, said: str, *, go_on: bool = False) -> None:
+    def end(outcome: Outcome, message: str, *, go_on: bool = False) -> None:
         typed = {name: st.session_state[key] for name, key in keys.items() if outcome == "answered"}
         finish(desk.workspace, desk.actor, puzzle.id, outcome, **typed)
-        st.session_state.ended = said
+        st.session_state.ended = message
         if typed and desk.workspace.settings.judge.model:
-            # Unseen, since a wait would tell the solver that the rules did not accept it.
-            threading.Thread(target=_judge, args=(desk, puzzle.id), daemon=True).start()
+            # This runs in the background, since a wait would tell the solver that the rules did
+            # not accept the answer.
+            threading.Thread(target=_grade_attempt, args=(desk, puzzle.id), daemon=True).start()
         if go_on and next_puzzle(desk.workspace, desk.actor, desk.set.name, study=puzzle.study):
-            tell(said)
+            tell(message)
 
     @st.fragment(run_every=1)
     def clock() -> None:
@@ -169,7 +179,7 @@ def _puzzle(desk: Desk, puzzle: Puzzle) -> None:
             draw_plain(puzzle.id, path)
     clock()
     with st.form("attempt", border=False):
-        _fields(keys)
+        _draw_answer_fields(keys)
         with st.container(horizontal=True, gap="xsmall"):
             for label, outcome in _ENDINGS.items():
                 st.form_submit_button(
@@ -177,15 +187,22 @@ def _puzzle(desk: Desk, puzzle: Puzzle) -> None:
                     type="primary" if label == "Submit" else "secondary",
                     on_click=act,
                     args=[
-                        partial(end, outcome, "Your attempt is recorded.", go_on=label == _GO_ON)
+                        partial(
+                            end,
+                            outcome,
+                            "Your attempt is recorded.",
+                            go_on=label == _SUBMIT_AND_NEXT,
+                        )
                     ],
                 )
-    what = "Giving up" if puzzle.study else "A wrong answer or giving up"
-    early = f" {what} counts only after {limit_in_words(puzzle.least_minutes)}."
-    note(f"{_rule(desk)}{early * bool(puzzle.least_minutes)}")
+    rules = _rules_text(desk)
+    if puzzle.least_minutes:
+        what = "Giving up" if puzzle.study else "A wrong answer or giving up"
+        rules += f" {what} counts only after {limit_in_words(puzzle.least_minutes)}."
+    note(rules)
 
 
-def _fields(keys: dict[str, str]) -> None:
+def _draw_answer_fields(keys: dict[str, str]) -> None:
     box = partial(st.text_input, persist_state="session", autocomplete="off")
     with st.container(key="focus"):
         box("Your answer", key=keys["answer"])

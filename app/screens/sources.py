@@ -1,4 +1,4 @@
-"""On the Set screen: the spread of its sources, and whether they are still there."""
+"""The Sources tab of the Set screen: how varied its sources are, and whether they still exist."""
 
 from collections import Counter
 from functools import partial
@@ -16,7 +16,11 @@ from authoring.jobs.definitions import RECHECK_SOURCES
 from authoring.rules.text.words import counted
 from schemas.sources import Access, Modality
 
-_OVERUSED, _ENOUGH_TO_TELL, _MOST = 0.3, 5, 12
+# A publisher is over-used if more than this share of the citing questions use it.
+_OVERUSED_SHARE = 0.3
+# With fewer citing questions than this, no publisher is marked as over-used.
+_MIN_CITING = 5
+_MAX_ROWS = 12
 _KINDS = {
     "publishers": (),
     "modalities": get_args(Modality),
@@ -32,8 +36,8 @@ _TONES = {
 
 
 def draw(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    found = afresh("sources", desk.set.name, partial(survey, *here), "Counting the sources…")
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    found = afresh("sources", desk.set.name, partial(survey, *scope), "Counting the sources…")
     if not found:
         return
     if not found.citing:
@@ -42,22 +46,23 @@ def draw(desk: Desk) -> None:
     note(f"How many of the {counted(found.citing, 'question')} with citations use each.")
     for column, (name, known) in zip(st.columns(4, gap="medium"), _KINDS.items(), strict=True):
         counts = Counter(dict.fromkeys(known, 0) | found.spread[name])
-        watched = name == "publishers" and found.citing >= _ENOUGH_TO_TELL
+        marks_overuse = name == "publishers" and found.citing >= _MIN_CITING
         rows = [
             Row(
                 value,
-                "over-used" * (watched and n > _OVERUSED * found.citing),
+                "over-used" if marks_overuse and n > _OVERUSED_SHARE * found.citing else "",
                 cells=[Cell(f"{n:,}", bar=n / found.citing)],
             )
-            for value, n in counts.most_common(_MOST)
+            for value, n in counts.most_common(_MAX_ROWS)
         ]
         with column:
             heading(name)
             table(name.capitalize(), rows)
-    _recheck(desk, found)
+    _draw_recheck(desk, found)
 
 
-def _recheck(desk: Desk, found: Survey) -> None:
+def _draw_recheck(desk: Desk, found: Survey) -> None:
+    """Draw the button that fetches every source again, and list the sources that have changed."""
     progress = desk.jobs.progress(RECHECK_SOURCES, desk.actor, desk.set.name)
     counts = found.statuses
     heading("Are they still there?")
@@ -79,15 +84,15 @@ def _recheck(desk: Desk, found: Survey) -> None:
         )
     elif progress.problem:
         html('<div class="problem">{}</div>', progress.problem)
-    texts = question_texts(desk, (one.question_id for one in found.changed))
+    texts = question_texts(desk, (change.question_id for change in found.changed))
     rows = [
         Row(
-            one.url or one.publisher,
-            f"{one.at:%d %b %Y} · {texts[one.question_id]}",
-            cells=[Cell(one.status, _TONES.get(one.status, "warn"))],
-            actions={"Open the question": partial(go, "verify", q=one.question_id)},
-            id=f"{n} {one.question_id}",
+            change.url or change.publisher,
+            f"{change.at:%d %b %Y} · {texts[change.question_id]}",
+            cells=[Cell(change.status, _TONES.get(change.status, "warn"))],
+            actions={"Open the question": partial(go, "verify", q=change.question_id)},
+            id=f"{n} {change.question_id}",
         )
-        for n, one in enumerate(found.changed)
+        for n, change in enumerate(found.changed)
     ]
     table("Sources that changed", rows, height=300)

@@ -1,4 +1,7 @@
-"""Human studies: a lead starts them and reads their reports; reviewers grade what is left."""
+"""The Studies tab of the Set screen, and the form in which reviewers grade studies' answers.
+
+A study measures how people do on a release.
+"""
 
 import statistics
 from collections import Counter
@@ -23,34 +26,38 @@ _COLOURS = ["#16934a", "#e0352b", "#7b8494", "#c77700", "#2f6fe4"]
 
 
 def limit_in_words(minutes: float | None) -> str:
+    """Write a time limit in words, such as "2 hours" or "no time limit"."""
     if minutes is None:
         return "no time limit"
     number, unit = (minutes, "minute") if minutes % 60 else (minutes / 60, "hour")
-    return f"{number:g} {unit}{'s' * (number != 1)}"
+    return f"{number:g} {unit}{'' if number == 1 else 's'}"
 
 
 def draw(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    if not (releases := list(range(len(list_releases(*here)), 0, -1))):
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    if not (releases := list(range(len(list_releases(*scope)), 0, -1))):
         st.info("A study measures how people do on a release. Make one under Release first.")
         return
-    reports = studies.study_reports(*here)
+    reports = studies.study_reports(*scope)
     with st.expander("Start a study", expanded=not reports, key=f"new study {len(reports)}"):
-        _new(desk, releases)
+        _draw_start_form(desk, releases)
     draw_grading(desk)
     for report in reports:
         with st.container(border=True):
-            _report(desk, report)
+            _draw_report(desk, report)
 
 
 def draw_grading(desk: Desk) -> None:
-    """A key is shown only after a click, and then only one."""
-    here = (desk.workspace, desk.actor, desk.set.name)
-    if not (waiting := studies.to_grade(*here)):
+    """Offer the answers from studies that need a person's verdict, if there are any.
+
+    The correct answer is shown only after a click, and for one question at a time.
+    """
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    if not (waiting := studies.to_grade(*scope)):
         return
 
     def show() -> None:
-        put(grading=studies.next_to_grade(*here))
+        put(grading=studies.next_to_grade(*scope))
 
     def grade(shown: studies.Ungraded, *, correct: bool) -> None:
         answer = (shown.question_id, shown.study, shown.candidate)
@@ -70,7 +77,7 @@ def draw_grading(desk: Desk) -> None:
                 st.button(label, on_click=act, args=[partial(grade, shown, correct=correct)])
 
 
-def _new(desk: Desk, releases: list[int]) -> None:
+def _draw_start_form(desk: Desk, releases: list[int]) -> None:
     note("People who have neither seen nor tried a question are offered it under Solve.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         release = st.selectbox("Release", releases, width=110)
@@ -81,12 +88,13 @@ def _new(desk: Desk, releases: list[int]) -> None:
         if limit == "Other":
             minutes = st.number_input("Minutes", 1, WEEK, minutes, width=140)
         attempts = st.number_input("Attempts for each question", 1, 1000, 5, width=190)
-        here = (desk.workspace, desk.actor, desk.set.name)
-        work = partial(studies.start_study, *here, release, minutes, attempts)
+        scope = (desk.workspace, desk.actor, desk.set.name)
+        work = partial(studies.start_study, *scope, release, minutes, attempts)
         press("Start the study", work, partial(tell, "It has started."), type="primary")
 
 
-def _report(desk: Desk, report: studies.Report) -> None:
+def _draw_report(desk: Desk, report: studies.Report) -> None:
+    """Draw one study's progress, solve rate, times and tiers."""
     study, count, who = report.study, report.count, (desk.workspace, desk.actor, report.study.id)
     with st.container(horizontal=True, vertical_alignment="center"):
         html(
@@ -128,12 +136,13 @@ def _report(desk: Desk, report: studies.Report) -> None:
         )
     left, right = st.columns([3, 2], gap="large")
     with left:
-        _times(report)
+        _draw_times(report)
     with right:
-        _tiers(report)
+        _draw_tiers(report)
 
 
-def _times(report: studies.Report) -> None:
+def _draw_times(report: studies.Report) -> None:
+    """Draw a histogram of the minutes that attempts took, coloured by how they ended."""
     heading("Minutes taken")
     times, endings = report.minutes(), list(get_args(Ending))
     step = next((n for n in (1, 2, 5, 10, 30, 60, 240) if times[-1] < n * 16), 720)
@@ -158,10 +167,10 @@ def _times(report: studies.Report) -> None:
     note(f"Median {statistics.median(times):.1f}, from {times[0]:.1f} to {times[-1]:.1f}.")
 
 
-def _tiers(report: studies.Report) -> None:
+def _draw_tiers(report: studies.Report) -> None:
     heading("Questions by tier")
     size = len(report.study.revisions)
-    found = Counter(str(one.tier) for one in report.questions.values() if one.tier)
+    found = Counter(str(question.tier) for question in report.questions.values() if question.tier)
     found["none yet"] = size - found.total()
     rows = [
         Row(tier, meaning, cells=[Cell(f"{found[tier]:,}", bar=found[tier] / size)])

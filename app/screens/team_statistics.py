@@ -1,4 +1,4 @@
-"""On the Set screen: what each person has done, solve rates, and agreement between verifiers."""
+"""The People tab of the Set screen: each person's work, verifiers' agreement, and solve rates."""
 
 from collections import Counter, defaultdict
 from functools import partial
@@ -16,26 +16,30 @@ from authoring.rules.text.words import counted
 from authoring.sets.progress import People, people
 
 _STAGES = ("draft", "checking", "in_review", "needs_work", "ready")
-_EASIEST = 20
+_MAX_EASIEST = 20
 _TASKS = ("writing", "verifying", "solving")
 
 
 def draw(desk: Desk) -> None:
     work = partial(people, desk.workspace, desk.actor, desk.set.name)
     if found := afresh("people", desk.set.name, work, "Counting votes and attempts…"):
-        _people(desk, found)
-        _agreement(found.agreement)
-        _rates(desk, found)
+        _draw_work_table(desk, found)
+        _draw_agreement(found.agreement)
+        _draw_solve_rates(desk, found)
 
 
-def _people(desk: Desk, found: People) -> None:
+def _draw_work_table(desk: Desk, found: People) -> None:
     stages: dict[str, Counter[str]] = defaultdict(Counter)
     for group, number in count_questions(desk.workspace, desk.actor, desk.set.name).items():
         stages[group.author][group.stage] += number
     rows = []
     for name in sorted({*stages, *found.seconds, *found.votes}):
-        numbers = (*(stages[name][one] for one in _STAGES), found.votes[name], found.attempts[name])
-        times = (_time(found.seconds.get(name, Counter())[task]) for task in _TASKS)
+        numbers = (
+            *(stages[name][stage] for stage in _STAGES),
+            found.votes[name],
+            found.attempts[name],
+        )
+        times = (_format_duration(found.seconds.get(name, Counter())[task]) for task in _TASKS)
         rows.append(
             Row(
                 name,
@@ -46,17 +50,17 @@ def _people(desk: Desk, found: People) -> None:
     heading("Work and time")
     columns = ("person", *_STAGES, "votes", "attempts", *_TASKS)
     with st.container(width=960):
-        table("People", rows, [said(one).capitalize() for one in columns], height=420)
+        table("People", rows, [said(column).capitalize() for column in columns], height=420)
     note("Time leaves out pauses of over ten minutes." if rows else "Nobody has started yet.")
 
 
-def _time(seconds: int) -> str:
+def _format_duration(seconds: int) -> str:
     if seconds >= 3600:
         return f"{seconds / 3600:,.1f} h"
     return f"{max(1, round(seconds / 60))} min" if seconds else "–"
 
 
-def _agreement(found: Agreement) -> None:
+def _draw_agreement(found: Agreement) -> None:
     heading("Agreement between verifiers")
     if not found.pairs:
         note("It appears once two people have voted on the same version of a question.")
@@ -73,23 +77,24 @@ def _agreement(found: Agreement) -> None:
     )
 
 
-def _rates(desk: Desk, found: People) -> None:
+def _draw_solve_rates(desk: Desk, found: People) -> None:
+    """Draw the rate at which people solved questions, by author, by topic and for the easiest."""
     heading("Solve rates")
     if not found.by_author:
         note("They appear once a blind attempt has been graded.")
         return
-    bar = desk.set.protocol.solve_rate_below
+    limit = desk.set.protocol.solve_rate_below
 
     def rate(counts: Counter[str]) -> float:
         return counts["solve"] / (counts["solve"] + counts["miss"])
 
     def cells(counts: Counter[str]) -> list[Cell]:
         return [
-            Cell(f"{rate(counts):.0%}", "bad" if rate(counts) >= bar else ""),
+            Cell(f"{rate(counts):.0%}", "bad" if rate(counts) >= limit else ""),
             Cell(f"{counts['solve']:,} of {counts['solve'] + counts['miss']:,}"),
         ]
 
-    note(f"Attempts that count, on each question’s present wording. Red is {bar:.0%} or more.")
+    note(f"Attempts that count, on each question’s present wording. Red is {limit:.0%} or more.")
     parts = {"author": found.by_author, "topic": found.by_topic}
     for column, (by, groups) in zip(st.columns(2, gap="large"), parts.items(), strict=True):
         rows = [
@@ -98,7 +103,7 @@ def _rates(desk: Desk, found: People) -> None:
         ]
         with column:
             table(f"Solve rate by {by}", rows, [by.capitalize(), "Rate", "Solved", "Questions"])
-    easiest = sorted(found.solved, key=lambda one: -rate(found.solved[one]))[:_EASIEST]
+    easiest = sorted(found.solved, key=lambda id_: -rate(found.solved[id_]))[:_MAX_EASIEST]
     texts = question_texts(desk, easiest)
     rows = [
         Row(

@@ -1,4 +1,4 @@
-"""Uploads as files, for readers that take a path."""
+"""Saving uploads as temporary files, for the readers that need a path."""
 
 import re
 import tempfile
@@ -13,7 +13,11 @@ from authoring.errors import InputError
 
 @contextmanager
 def saved(uploads: Sequence[UploadedFile]) -> Iterator[list[Path]]:
-    """As files under their own names, for a while."""
+    """Write uploads to temporary files under their own names, and yield the paths.
+
+    The files are deleted when the block ends. The temporary folder is removed from the message of
+    any `InputError`, so that it names the file as the user knows it.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         paths = []
         for number, upload in enumerate(uploads):

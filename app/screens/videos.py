@@ -1,4 +1,4 @@
-"""Videos: the set's pool of candidates."""
+"""The Videos screen, which holds the pool of videos that a set's questions can start from."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from authoring.jobs.definitions import PREPARE_VIDEO
 from authoring.people.permissions import Action
 
 _TONES = {"free": "info", "claimed": "warn", "anchored": "good", "rejected": "bad", "failed": "bad"}
-_MOST = 200
+_MAX_ROWS = 200
 
 
 def draw(desk: Desk) -> None:
@@ -35,9 +35,11 @@ def draw(desk: Desk) -> None:
             note("No videos yet. Add some, then claim one to start a question from it.")
             return
         note(
-            " · ".join(f"{n:,} {state}" for state, n in Counter(one.state for one in pool).items())
+            " · ".join(
+                f"{n:,} {state}" for state, n in Counter(video.state for video in pool).items()
+            )
         )
-        topics = sorted({one.topic for one in pool})
+        topics = sorted({video.topic for video in pool})
         shown = None
         if len(topics) > 1:
             shown = st.pills("Topic", topics, format_func=md, label_visibility="collapsed")
@@ -45,10 +47,12 @@ def draw(desk: Desk) -> None:
         def start(video_id: str) -> None:
             go("write", q=claim(desk.workspace, desk.actor, video_id))
 
-        draw_pool(desk, [one for one in pool if shown in (None, one.topic)], start)
+        draw_pool(desk, [video for video in pool if shown in (None, video.topic)], start)
 
 
 def draw_links(desk: Desk, topic: str) -> None:
+    """Draw the form that adds videos to the pool by their addresses, under `topic`."""
+
     def add(text: str) -> None:
         added, skipped = add_links(desk.workspace, desk.actor, desk.set.name, topic, text)
         put(skipped=skipped)
@@ -62,34 +66,38 @@ def draw_links(desk: Desk, topic: str) -> None:
 
 
 def draw_pool(desk: Desk, pool: list[Candidate], start: Callable[[str], object]) -> None:
-    rows, leads = [], desk.may(Action.LEAD)
-    for one in pool[:_MOST]:
+    """Draw a table of videos with their actions. `start` is called with the id of one to claim."""
+    rows, is_lead = [], desk.may(Action.LEAD)
+    for video in pool[:_MAX_ROWS]:
         actions: dict[str, Callable[[], object]] = {}
-        if one.state == "free":
-            actions["Claim"] = partial(start, one.id)
-        elif one.state == "failed":
-            actions["Try again"] = partial(desk.jobs.enqueue, PREPARE_VIDEO, desk.actor, one.id)
-        elif one.state == "rejected":
-            actions["Bring back"] = partial(give_back, desk.workspace, desk.actor, one.id)
-        elif one.mine and one.question_id:
-            actions["Open"] = partial(go, "write", q=one.question_id)
-        if one.state in ("claimed", "anchored") and (one.mine or leads):
-            actions["Give back"] = partial(give_back, desk.workspace, desk.actor, one.id)
-        if one.state in ("free", "failed") or "Give back" in actions:
-            actions["Reject"] = partial(put, rejecting=one.id)
-        cells = [Cell(one.topic), Cell(one.state, _TONES.get(one.state, ""))]
-        rows.append(Row(one.title, one.detail, cells=cells, actions=actions, id=one.id))
-    for one in pool:
-        if one.id == st.session_state.get("rejecting") and one.state != "rejected":
-            html("<div>Reject <b>{}</b></div>", one.title)
-            work = partial(reject, desk.workspace, desk.actor, one.id)
+        if video.state == "free":
+            actions["Claim"] = partial(start, video.id)
+        elif video.state == "failed":
+            actions["Try again"] = partial(desk.jobs.enqueue, PREPARE_VIDEO, desk.actor, video.id)
+        elif video.state == "rejected":
+            actions["Bring back"] = partial(give_back, desk.workspace, desk.actor, video.id)
+        elif video.mine and video.question_id:
+            actions["Open"] = partial(go, "write", q=video.question_id)
+        if video.state in ("claimed", "anchored") and (video.mine or is_lead):
+            actions["Give back"] = partial(give_back, desk.workspace, desk.actor, video.id)
+        if video.state in ("free", "failed") or "Give back" in actions:
+            actions["Reject"] = partial(put, rejecting=video.id)
+        cells = [Cell(video.topic), Cell(video.state, _TONES.get(video.state, ""))]
+        rows.append(Row(video.title, video.detail, cells=cells, actions=actions, id=video.id))
+    for video in pool:
+        if video.id == st.session_state.get("rejecting") and video.state != "rejected":
+            html("<div>Reject <b>{}</b></div>", video.title)
+            work = partial(reject, desk.workspace, desk.actor, video.id)
             ask("reject", "Reject it", {"Why will it not do?": "Its title names the subject"}, work)
     table("Videos", rows, height=520)
-    if len(pool) > _MOST:
-        note(f"The newest {_MOST}. Choose a topic to see more.")
-    if coming := {one.id for one in pool if one.state == "downloading"}:
-        here = (desk.workspace, desk.actor, desk.set.name)
+    if len(pool) > _MAX_ROWS:
+        note(f"The newest {_MAX_ROWS}. Choose a topic to see more.")
+    if downloading := {video.id for video in pool if video.state == "downloading"}:
+        scope = (desk.workspace, desk.actor, desk.set.name)
         watch(
-            lambda: coming <= {one.id for one in list_pool(*here) if one.state == "downloading"},
-            f"Downloading {len(coming)}…",
+            lambda: (
+                downloading
+                <= {video.id for video in list_pool(*scope) if video.state == "downloading"}
+            ),
+            f"Downloading {len(downloading)}…",
         )

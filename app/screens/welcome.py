@@ -1,4 +1,4 @@
-"""The first screen: practise, or start for real."""
+"""The welcome screen of a workspace with no set, which offers practice or making a first set."""
 
 from functools import partial
 from pathlib import Path
@@ -27,7 +27,7 @@ def draw(workspace: Workspace) -> None:
             "follow a trail of evidence, and read it backwards into a question."
         )
         if st.session_state.choices.get("place") == "real":
-            _set_up(workspace, OWNER)
+            _draw_first_set_form(workspace, OWNER)
             st.button("Back", on_click=partial(choose, place=""))
             return
         for column, place, title, text in zip(
@@ -49,13 +49,13 @@ def draw(workspace: Workspace) -> None:
 
 
 def draw_signed_in(workspace: Workspace, actor: Actor) -> None:
-    """For somebody who has an account, and no set."""
+    """Draw the welcome for somebody who has an account but belongs to no set."""
     _, middle, _ = st.columns([1, 4, 1])
     with middle:
         st.space("medium")
         st.title("Backtrail")
         if Action.LEAD in abilities(workspace, actor, None):
-            _set_up(workspace, actor)
+            _draw_first_set_form(workspace, actor)
         else:
             st.info(md(f"You are signed in as {actor.name}, but in no set. Ask a lead to add you."))
             st.button("Look again", type="primary")
@@ -67,6 +67,7 @@ def sign_out_button() -> None:
 
 
 def practice_is_ready(root: Path) -> bool:
+    """Tell whether the practice workspace exists. If not, start making it and show progress."""
     if (root / FILE_NAME).exists():
         return True
     from authoring.practice.workspace import make_practice
@@ -77,7 +78,7 @@ def practice_is_ready(root: Path) -> bool:
     return bool(eventually("practice", root, work, "Inventing a small world, once…", back))
 
 
-def _set_up(workspace: Workspace, actor: Actor) -> None:
+def _draw_first_set_form(workspace: Workspace, actor: Actor) -> None:
     settings = workspace.settings
     needs_contact = settings.graph.kind == "wikidata" and not settings.contact
     with st.container(border=True):

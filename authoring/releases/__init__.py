@@ -1,1 +1,1 @@
-"""Frozen lists of revisions that passed the gate."""
+"""Releases, which are frozen and numbered lists of the revisions that passed the gate."""

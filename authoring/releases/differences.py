@@ -1,4 +1,4 @@
-"""What changed between releases."""
+"""Comparing two releases of a set, and finding the answers that a release corrects."""
 
 import json
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ from authoring.workspace import Workspace
 
 @dataclass(frozen=True)
 class Erratum:
+    """A correction to a question's accepted answers since an earlier release."""
+
     id: str
     release: int
     """The last release that had the earlier answers."""
@@ -30,12 +32,14 @@ class Erratum:
 
 @dataclass(frozen=True)
 class Difference:
+    """The questions that were added, removed or changed between two releases, by id."""
+
     added: list[str]
     removed: list[str]
     changed: dict[str, list[Change]]
     errata: list[Erratum]
     questions: dict[str, str]
-    """The text of each that was added, removed or changed."""
+    """The text of each question that was added, removed or changed, by id."""
 
     @property
     def summary(self) -> str:
@@ -46,17 +50,21 @@ class Difference:
 
     @property
     def by_kind(self) -> dict[str, list[str]]:
-        """The ids, gravest kind first. One that only changed its split or tier has moved."""
+        """The ids of the questions, grouped by kind of change, with the most serious kind first.
+
+        A question counts as "moved" if only its split or its tier changed.
+        """
         corrected = {erratum.id for erratum in self.errata}
         kinds: dict[str, list[str]] = {"erratum": [], "changed": []}
         kinds |= {"removed": self.removed, "added": self.added, "moved": []}
-        for id_, found in self.changed.items():
-            moved = all(one.what in ("Split", "Tier") for one in found)
+        for id_, its_changes in self.changed.items():
+            moved = all(change.what in ("Split", "Tier") for change in its_changes)
             kinds["erratum" if id_ in corrected else "moved" if moved else "changed"].append(id_)
         return kinds
 
 
 def compare(workspace: Workspace, actor: Actor, set_name: str, old: int, new: int) -> Difference:
+    """Compare two releases by number, and record that the actor saw the answers that differ."""
     if old > new:
         raise InputError(f"Give the earlier release first: {new}, and then {old}.")
     changed, corrected = {}, []
@@ -64,15 +72,19 @@ def compare(workspace: Workspace, actor: Actor, set_name: str, old: int, new: in
         refuse_reports(find_set(db, actor, set_name, Action.LEAD))
         before, after = revisions_in(db, set_name, old), revisions_in(db, set_name, new)
         for id_ in (id_ for id_ in after if before.get(id_, after[id_]) != after[id_]):
-            was, is_ = draft_of(db, id_, before[id_]), draft_of(db, id_, after[id_])
-            moved = [Change("Topic", was.topic, is_.topic)] if was.topic != is_.topic else []
-            if found := changes(was, is_) + moved:
+            old_draft, new_draft = draft_of(db, id_, before[id_]), draft_of(db, id_, after[id_])
+            topic_change = (
+                [Change("Topic", old_draft.topic, new_draft.topic)]
+                if old_draft.topic != new_draft.topic
+                else []
+            )
+            if found := changes(old_draft, new_draft) + topic_change:
                 changed[id_] = found
-            if was.answers != is_.answers:
-                corrected.append(Erratum(id_, old, was.answers, is_.answers))
-        was_placed = _places(db, set_name, old)
-        for id_, place in _places(db, set_name, new).items():
-            for change in map(Change, ("Split", "Tier"), was_placed.get(id_, place), place):
+            if old_draft.answers != new_draft.answers:
+                corrected.append(Erratum(id_, old, old_draft.answers, new_draft.answers))
+        old_places = _splits_and_tiers(db, set_name, old)
+        for id_, place in _splits_and_tiers(db, set_name, new).items():
+            for change in map(Change, ("Split", "Tier"), old_places.get(id_, place), place):
                 if change.before != change.after:
                     changed.setdefault(id_, []).append(change)
         added = [id_ for id_ in after if id_ not in before]
@@ -83,14 +95,14 @@ def compare(workspace: Workspace, actor: Actor, set_name: str, old: int, new: in
     return Difference(added, removed, changed, corrected, texts)
 
 
-def _places(db: Session, set_name: str, release: int) -> dict[str, tuple[str, str]]:
-    """By id, its split and its tier, which belong to the release and not to a revision."""
+def _splits_and_tiers(db: Session, set_name: str, release: int) -> dict[str, tuple[str, str]]:
+    """Return each question's split and tier by id. Both belong to a release, not a revision."""
     entries = map(json.loads, documents_of(db, set_name, release))
-    return {one["id"]: (one["split"] or "", one["tier"] or "") for one in entries}
+    return {entry["id"]: (entry["split"] or "", entry["tier"] or "") for entry in entries}
 
 
 def errata_of(db: Session, set_name: str, release: int) -> list[Erratum]:
-    """The answers of earlier releases that this one corrects. The caller has checked permission."""
+    """Return the answers that a release corrects. The caller has checked permission."""
     revisions, found = revisions_in(db, set_name, release), {}
     last = func.max(ReleaseRow.number)
     earlier = (
@@ -101,7 +113,9 @@ def errata_of(db: Session, set_name: str, release: int) -> list[Erratum]:
     )
     for id_, revision, number in db.exec(earlier.order_by(last, col(EntryRow.question_id))).all():
         if revisions.get(id_, revision) != revision:
-            before, after = (draft_of(db, id_, one).answers for one in (revision, revisions[id_]))
+            before, after = (
+                draft_of(db, id_, version).answers for version in (revision, revisions[id_])
+            )
             if before != after:
                 found[id_, before] = Erratum(id_, number, before, after)
     return list(found.values())

@@ -1,4 +1,4 @@
-"""A set's questions as they would be released, with the gate asked afresh."""
+"""Building the entries of a release from a set's current questions, by running the gate on each."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -21,10 +21,10 @@ from schemas.sets import Entry, QuestionSet
 def entries_of(
     workspace: Workspace, db: Session, question_set: QuestionSet, ids: Sequence[str]
 ) -> Iterator[Entry]:
-    """People are given their pseudonyms."""
+    """Yield an entry for each question's latest revision, with people's names pseudonymised."""
     if not ids:
         return
-    names = dict(db.exec(select(PersonRow.name, PersonRow.pseudonym)).all())
+    pseudonyms = dict(db.exec(select(PersonRow.name, PersonRow.pseudonym)).all())
     tier = tiers(db, question_set.name)
     latest = select(QuestionRow.id, QuestionRow.revision).filter_by(set_name=question_set.name)
     revisions = dict(db.exec(latest).all())
@@ -33,7 +33,7 @@ def entries_of(
     for start in range(0, len(ids), BATCH_SIZE):
         batch = ids[start : start + BATCH_SIZE]
         named = dict(cases_by_id(workspace, db, question_set, batch))
-        cases = [_unnamed(named[id_], names) for id_ in batch]
+        cases = [_with_pseudonyms(named[id_], pseudonyms) for id_ in batch]
         gates = [ask_gate(case) for case in cases]
         yield from [
             Entry(
@@ -49,14 +49,16 @@ def entries_of(
         ]
 
 
-def _unnamed(case: Case, names: Mapping[str, str]) -> Case:
-    def record(one: Record) -> Record:
-        body = one.body
+def _with_pseudonyms(case: Case, names: Mapping[str, str]) -> Case:
+    """Return a copy of a case in which each person's name is replaced as `names` says."""
+
+    def renamed(record: Record) -> Record:
+        body = record.body
         if body.kind == "attempt" or body.kind == "assignment":
             body = body.but(person=names.get(body.person, body.person))
-        return one.model_copy(update={"by": names.get(one.by, one.by), "body": body})
+        return record.model_copy(update={"by": names.get(record.by, record.by), "body": body})
 
     if (draft := case.draft).apart:
-        apart = tuple(one.but(by=names.get(one.by, one.by)) for one in draft.apart)
+        apart = tuple(pair.but(by=names.get(pair.by, pair.by)) for pair in draft.apart)
         draft = draft.model_copy(update={"apart": apart})
-    return replace(case, draft=draft, records=tuple(map(record, case.records)))
+    return replace(case, draft=draft, records=tuple(map(renamed, case.records)))

@@ -1,6 +1,7 @@
-"""Freezing what passes the gate, and reading it back.
+"""Making a release from the questions that pass the gate, and reading releases back.
 
-Questions are read from one moment of the database, so that nobody waits while the gate is asked.
+The questions are read from one snapshot of the database, so that no writer waits while the gate is
+run on them.
 """
 
 import itertools
@@ -30,21 +31,23 @@ from schemas.gate import CheckName, Status
 from schemas.sets import Edition, Entry
 
 
-class _Chosen(NamedTuple):
+class _PassedQuestion(NamedTuple):
     revision: int
     topic: str
     tier: str
 
 
 def drafts(workspace: Workspace, actor: Actor, set_name: str) -> Bundle:
-    """Every question that has not been retired, whatever the gate says. Nothing is frozen.
+    """Return every question that is not retired, whatever its checks say, without making a release.
 
-    Which they are is settled now. They are given as they stand when the first one is read.
+    The list of questions is fixed now. Their contents are loaded when the first entry is read.
     """
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, Action.LEAD)
         ids, retired = questions_in(db, set_name)
-        fell = _fell(entry.unmet for entry in entries_of(workspace, db, question_set, retired))
+        fell = _count_first_failures(
+            entry.unmet for entry in entries_of(workspace, db, question_set, retired)
+        )
 
     def source() -> Iterator[Entry]:
         with workspace.database.transaction(writes=False) as db:
@@ -53,20 +56,22 @@ def drafts(workspace: Workspace, actor: Actor, set_name: str) -> Bundle:
     written = len(ids) + len(retired)
     edition = Edition(set=question_set, release=None, made_at=now(), written=written, fell=fell)
     entries = Entries.lazy(workspace.root, len(ids), source())
-    return _handed_over(actor, Bundle(workspace, edition, entries), ids)
+    return _record_handover(actor, Bundle(workspace, edition, entries), ids)
 
 
 def make_release(
     workspace: Workspace, actor: Actor, set_name: str, public_share: float | None = None
 ) -> Edition:
-    """Release what passes the gate, unless that equals the last release, or nothing passes.
+    """Freeze the questions that pass the gate as the next release, and return its description.
 
-    Without a `public_share`, it is split as the last release was. Nobody is shown an answer.
+    No release is made if nothing passes, and the result then has no number. If the contents equal
+    those of the last release, that one is returned. Without a `public_share`, the last release's
+    share is used. Nobody is shown an answer.
     """
     if public_share is not None and not 0 <= public_share <= 1:
         raise InputError("The public part must be between 0 and 100 per cent.")
     past = list_releases(workspace, actor, set_name)
-    edition, chosen, documents = _gather(workspace, actor, set_name)
+    edition, chosen, documents = _gather_passing(workspace, actor, set_name)
     if not chosen:
         return edition
     share = past[-1].public_share if public_share is None and past else public_share
@@ -122,7 +127,10 @@ def make_release(
 def freeze(
     workspace: Workspace, actor: Actor, set_name: str, public_share: float | None = None
 ) -> Bundle:
-    """`make_release`, and then its entries. If nothing passes, it has none and no number."""
+    """Make a release, and return it with its entries.
+
+    If nothing passes, it has no entries and no number.
+    """
     edition = make_release(workspace, actor, set_name, public_share)
     if not edition.release:
         return Bundle(workspace, edition, Entries(workspace.root))
@@ -130,15 +138,19 @@ def freeze(
 
 
 def release(workspace: Workspace, actor: Actor, set_name: str, number: int) -> Bundle:
+    """Return a numbered release with its entries, and record that the actor saw its answers."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
         bundle = read_release(workspace, db, set_name, number)
         ids = revisions_in(db, set_name, number)
-    return _handed_over(actor, bundle, ids)
+    return _record_handover(actor, bundle, ids)
 
 
 def read_release(workspace: Workspace, db: Session, set_name: str, number: int) -> Bundle:
-    """The caller has checked permission, and records what it shows of the answers."""
+    """Load a numbered release with its entries.
+
+    The caller must have checked permission, and must record any answers that it shows.
+    """
     past = _editions(db, set_name)
     if not 1 <= number <= len(past):
         latest = f"The latest is {len(past)}." if past else "It has none yet."
@@ -148,6 +160,7 @@ def read_release(workspace: Workspace, db: Session, set_name: str, number: int) 
 
 
 def documents_of(db: Session, set_name: str, number: int) -> Iterable[str]:
+    """Return the stored JSON of a release's entries, in order, loading a few at a time."""
     return db.exec(
         select(EntryRow.document)
         .join(ReleaseRow)
@@ -158,7 +171,7 @@ def documents_of(db: Session, set_name: str, number: int) -> Iterable[str]:
 
 
 def list_releases(workspace: Workspace, actor: Actor, set_name: str) -> list[Edition]:
-    """Oldest first."""
+    """Return the descriptions of a set's releases, oldest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
         return _editions(db, set_name)
@@ -167,7 +180,10 @@ def list_releases(workspace: Workspace, actor: Actor, set_name: str) -> list[Edi
 def why_held_back(
     workspace: Workspace, actor: Actor, set_name: str, ids: Iterable[str]
 ) -> dict[str, list[str]]:
-    """By id, what each unmet check says now. A reason may give the answer away."""
+    """Return, for each question by id, the current reason of each check that it does not meet.
+
+    A reason may give the answer away, so the actor is recorded as having seen these answers.
+    """
     found: dict[str, list[str]] = {id_: [] for id_ in ids}
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, Action.LEAD)
@@ -183,11 +199,15 @@ def why_held_back(
     return found
 
 
-def _gather(
+def _gather_passing(
     workspace: Workspace, actor: Actor, set_name: str
-) -> tuple[Edition, dict[str, _Chosen], Spool[str]]:
-    """What passes, and its entries. The gate is asked afresh: the stage is only an index."""
-    chosen: dict[str, _Chosen] = {}
+) -> tuple[Edition, dict[str, _PassedQuestion], Spool[str]]:
+    """Run the gate on every question, since the stored stage is only an index.
+
+    Returns the description of a release that has no number yet, the questions that pass by id, and
+    the JSON of their entries in the same order.
+    """
+    chosen: dict[str, _PassedQuestion] = {}
     held: dict[str, dict[CheckName, Status]] = {}
     waived: dict[str, list[str]] = {}
     documents = Spool[str](workspace.root)
@@ -198,7 +218,7 @@ def _gather(
             if unmet := entry.unmet:
                 held[entry.id] = unmet
                 continue
-            chosen[entry.id] = _Chosen(entry.revision, entry.draft.topic, entry.tier or "")
+            chosen[entry.id] = _PassedQuestion(entry.revision, entry.draft.topic, entry.tier or "")
             waived.update({entry.id: entry.waived} if entry.waived else {})
             documents.append(entry.model_dump_json())
         dropped = [entry.unmet for entry in entries_of(workspace, db, question_set, retired)]
@@ -208,19 +228,20 @@ def _gather(
         made_at=now(),
         held_back=held,
         written=len(ids) + len(retired),
-        fell=_fell([*held.values(), *dropped]),
+        fell=_count_first_failures([*held.values(), *dropped]),
         digest=digest(question_set.protocol, chosen, waived),
     )
     return edition, chosen, documents
 
 
-def _fell(left_out: Iterable[dict[CheckName, Status]]) -> Counter[CheckName]:
-    """How many failed each check first."""
+def _count_first_failures(left_out: Iterable[dict[CheckName, Status]]) -> Counter[CheckName]:
+    """Count, for each check, the questions that had it as their first failure."""
     failed = ([name for name in unmet if unmet[name] == "failed"] for unmet in left_out)
     return Counter(names[0] for names in failed if names)
 
 
-def _handed_over(actor: Actor, bundle: Bundle, ids: Iterable[str]) -> Bundle:
+def _record_handover(actor: Actor, bundle: Bundle, ids: Iterable[str]) -> Bundle:
+    """Record that the actor saw the answers and exported the bundle, and return the bundle."""
     if bundle.entries:
         detail = f"{bundle.edition.title}, {counted(len(bundle.entries), 'question')}"
         with bundle.workspace.database.transaction() as db:

@@ -13,23 +13,25 @@ def choose_public(
     known: Set[str],
     private: Set[str] = frozenset(),
 ) -> set[str]:
-    """`strata` gives each id's topic and tier. What is `known` to the public stays public.
+    """Return the ids of the questions to publish, which make up `share` of the release.
 
-    The share is apportioned to topics, and then within each topic to its tiers. Publishing cannot
-    be undone, so balance never adds to a share that is full, and what was `private` goes last.
+    `strata` gives each question's topic and tier. The share is apportioned to topics, and then
+    within each topic to its tiers. The ids in `known` were published before, and stay public.
+    Publishing cannot be undone, so once the share is full nothing is added for balance, and the ids
+    that were `private` before are chosen last.
     """
     topics: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for id_, (topic, tier) in strata.items():
         topics[topic][tier].append(id_)
     public, total = {id_ for id_ in strata if id_ in known}, round(share * len(strata))
-    sizes, wanting = Counter(topic for topic, _ in strata.values()), []
+    sizes, candidates = Counter(topic for topic, _ in strata.values()), []
     for topic, wanted in apportion(sizes, total).items():
         tiers = topics[topic]
         for tier, count in apportion({t: len(ids) for t, ids in tiers.items()}, wanted).items():
             ranked = sorted(tiers[tier], key=lambda i: (i not in known, i in private, digest(i)))
-            wanting += [
+            candidates += [
                 (id_ in private, place / count, id_)  # the emptiest stratum first
                 for place, id_ in enumerate(ranked[:count])
                 if id_ not in known
             ]
-    return public | {id_ for *_, id_ in sorted(wanting)[: max(total - len(public), 0)]}
+    return public | {id_ for *_, id_ in sorted(candidates)[: max(total - len(public), 0)]}

@@ -1,1 +1,1 @@
-"""Questions out of the files that people bring."""
+"""Reading questions from the files that people import."""

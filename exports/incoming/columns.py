@@ -1,4 +1,7 @@
-"""Which column holds what."""
+"""Recognising from their names which columns of a table hold the question, answer and so on.
+
+What a column holds is called its role.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,10 +10,11 @@ from functools import lru_cache
 from authoring.errors import InputError
 from authoring.rules.text.words import fold
 
-NEEDED = ("question", "answer")
-CHOSEN = (*NEEDED, "aliases", "topic", "addresses")
-"""What a person may correct."""
-_NAMES = {  # likeliest first
+REQUIRED_ROLES = ("question", "answer")
+"""The roles that every table of questions must have a column for."""
+CHOOSABLE_ROLES = (*REQUIRED_ROLES, "aliases", "topic", "addresses")
+"""The roles whose column a person may choose, in place of the one that was recognised."""
+_NAMES_BY_ROLE = {  # each role's likeliest name comes first
     "question": """question questions problem prompt input query questiontext q
         问题 問題 题目 題目 提问 问题内容 質問 質問文 問題文 設問 問い frage pregunta""",
     "answer": """answer answers target goldanswer trueanswer correctanswer referenceanswer
@@ -30,40 +34,48 @@ LISTS_OF_ANSWERS = ("target", "answers", "goldenanswers", "ideal")
 
 
 @lru_cache(maxsize=1024)
-def plain(column: str) -> str:
-    """A name without case, spaces, punctuation or a remark in brackets."""
+def normalise_name(column: str) -> str:
+    """Normalise a column's name: drop case, spaces, punctuation and any remark in brackets."""
     return fold(re.sub(r"(?<=\w)\s*[(（\[].*", "", column[:200])).replace(" ", "")
 
 
-_KNOWN = {role: [plain(name) for name in names.split()] for role, names in _NAMES.items()}
+_NORMALISED_NAMES = {
+    role: [normalise_name(name) for name in names.split()] for role, names in _NAMES_BY_ROLE.items()
+}
 
 
 def candidates(role: str, columns: Sequence[str]) -> list[str]:
-    found = [column for column in columns if plain(column) in _KNOWN[role]]
-    found.sort(key=lambda column: _KNOWN[role].index(plain(column)))
+    """Return the columns whose names suggest this role, likeliest first."""
+    found = [column for column in columns if normalise_name(column) in _NORMALISED_NAMES[role]]
+    found.sort(key=lambda column: _NORMALISED_NAMES[role].index(normalise_name(column)))
     # A lone letter is also how the choices of a quiz are headed.
-    return [column for column in found if len(plain(column)) > 1] or found
+    return [column for column in found if len(normalise_name(column)) > 1] or found
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    return all(candidates(role, cells) for role in NEEDED)
+    """Tell whether a row of cells names both a question column and an answer column."""
+    return all(candidates(role, cells) for role in REQUIRED_ROLES)
 
 
 def recognise(columns: Sequence[str], chosen: Mapping[str, str]) -> tuple[dict[str, str], str]:
-    """The column for each role, and what stands in the way. An empty choice means none."""
-    mapping = {role: _named(name, columns) for role, name in chosen.items() if name}
+    """Return the column for each role, and a problem that a person must resolve, or "".
+
+    `chosen` holds a person's own choices by role. An empty choice means that the role has no
+    column.
+    """
+    mapping = {role: _find_column(name, columns) for role, name in chosen.items() if name}
     problems = []
-    for role in _NAMES:
-        found = [one for one in candidates(role, columns) if one not in mapping.values()]
-        if role == "question" and found and plain(found[0]) == "question":
-            found = [one for one in found if plain(one) == "question"]
-        if role in NEEDED and role not in chosen and len(found) > 1:
+    for role in _NAMES_BY_ROLE:
+        found = [column for column in candidates(role, columns) if column not in mapping.values()]
+        if role == "question" and found and normalise_name(found[0]) == "question":
+            found = [column for column in found if normalise_name(column) == "question"]
+        if role in REQUIRED_ROLES and role not in chosen and len(found) > 1:
             problems.append(f"The {role} could be in {' or '.join(map(repr, found))}.")
         elif found and role not in chosen:
             mapping[role] = found[0]
-        elif role in NEEDED and role not in mapping:
+        elif role in REQUIRED_ROLES and role not in mapping:
             problems.append(
-                f"No column is named as the {role}. The columns are: {_listed(columns)}. "
+                f"No column is named as the {role}. The columns are: {_list_for_message(columns)}. "
                 "If those are not names, make the names the file's first row."
             )
     if not problems and mapping["question"] == mapping["answer"]:
@@ -71,12 +83,16 @@ def recognise(columns: Sequence[str], chosen: Mapping[str, str]) -> tuple[dict[s
     return mapping, problems[0] if problems else ""
 
 
-def _named(name: str, columns: Sequence[str]) -> str:
-    found = [one for one in columns if one == name] or [c for c in columns if fold(c) == fold(name)]
+def _find_column(name: str, columns: Sequence[str]) -> str:
+    found = [column for column in columns if column == name] or [
+        c for c in columns if fold(c) == fold(name)
+    ]
     if not found:
-        raise InputError(f"There is no column {name!r}. The columns are: {_listed(columns)}.")
+        raise InputError(
+            f"There is no column {name!r}. The columns are: {_list_for_message(columns)}."
+        )
     return found[0]
 
 
-def _listed(columns: Sequence[str]) -> str:
+def _list_for_message(columns: Sequence[str]) -> str:
     return ", ".join(repr(column[:40]) for column in columns[:30])

@@ -1,4 +1,4 @@
-"""Folders and ZIP files: where the questions are, and what lies beside them."""
+"""Finding the tables of questions in a file, folder or ZIP, and the videos that go with them."""
 
 import contextlib
 import itertools
@@ -14,57 +14,91 @@ from authoring.errors import InputError
 from authoring.reading.tables import shown
 from exports.incoming.tables import Rows, Table, is_workbook, tables_in
 
-_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet")
-_VIDEOS = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".flv", ".ogv", ".mpg", ".ts", ".wmv")
-_BESIDE = re.compile(
+_TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".parquet",
+)
+_VIDEO_SUFFIXES = (
+    ".mp4",
+    ".m4v",
+    ".mov",
+    ".mkv",
+    ".webm",
+    ".avi",
+    ".flv",
+    ".ogv",
+    ".mpg",
+    ".ts",
+    ".wmv",
+)
+_COMPANION_FILE = re.compile(
     r"(.*\.)?(manifest\.json|errata\.csv|schema\.json)|croissant.*|subtitle.*|~\$.*"
 )
-_MOST_FILES = 50
+_MAX_FILES = 50
 
 
 @dataclass(frozen=True)
-class Package:
+class ImportContents:
+    """The tables in an imported file or folder, with any videos and subtitles by question id."""
+
     tables: list[Table]
     canary: str = ""
-    """From the manifest of an export of Backtrail's."""
+    """The canary in the manifest, if the files are an export from Backtrail."""
     videos: dict[str, Path] = field(default_factory=dict)
     subtitles: dict[str, str] = field(default_factory=dict)
 
 
-def unpack(path: Path, scratch: Path, encoding: str) -> Package:
-    path = opened(path, scratch)
+def unpack(path: Path, scratch: Path, encoding: str) -> ImportContents:
+    """Find the tables, videos and canary in a file, folder or ZIP.
+
+    A ZIP is unpacked into `scratch`.
+    """
+    path = unzipped(path, scratch)
     if not path.is_dir():
         tables = tables_in(path, encoding)
         manifests = [path.with_name(f"{path.name}.manifest.json"), path.with_name("manifest.json")]
         is_opends = any(table.columns[:3] == ["id", "question", "answer"] for table in tables)
-        beside = [*path.parent.glob("video*/*"), *path.parent.glob("subtitle*")] * is_opends
-        return Package(tables, _canary(manifests, path.name), *_footage(beside))
+        beside = (
+            [*path.parent.glob("video*/*"), *path.parent.glob("subtitle*")] if is_opends else []
+        )
+        return ImportContents(
+            tables, _canary_in_manifest(manifests, path.name), *_videos_and_subtitles(beside)
+        )
     files = files_in(path)
-    data = [f for f in files if f.suffix.lower() in _TABLES and not _BESIDE.fullmatch(f.name)]
-    canary = _canary([file for file in files if file.name.endswith("manifest.json")])
+    data = [
+        f
+        for f in files
+        if f.suffix.lower() in _TABLE_SUFFIXES and not _COMPANION_FILE.fullmatch(f.name)
+    ]
+    canary = _canary_in_manifest([file for file in files if file.name.endswith("manifest.json")])
     shards = [file for file in data if (file.parent.name, file.suffix) == ("data", ".parquet")]
     main = [file for file in data if file.stem in ("questions", "queries")]
     if canary and main:
         data = sorted(main, key=lambda file: file.suffix == ".tsv")[:1]
     elif shards:
-        return Package([_joined([tables_in(file)[0] for file in shards])], canary)
-    if not 0 < len(data) <= _MOST_FILES:
+        return ImportContents([_concatenate([tables_in(file)[0] for file in shards])], canary)
+    if not 0 < len(data) <= _MAX_FILES:
         raise InputError(
             f"It holds {len(data):,} files of rows (CSV, TSV, XLSX, JSON, JSON Lines or Parquet). "
             "Import the one with the questions."
         )
-    tables = [
-        replace(
-            table, name=f"{file.relative_to(path)} {table.name * (table.kind == 'sheet')}".strip()
-        )
-        for file in data
-        for table in tables_in(file, encoding)
-    ]
-    return Package(tables, canary, *_footage(files))
+    tables = []
+    for file in data:
+        for table in tables_in(file, encoding):
+            sheet = table.name if table.kind == "sheet" else ""
+            tables.append(replace(table, name=f"{file.relative_to(path)} {sheet}".strip()))
+    return ImportContents(tables, canary, *_videos_and_subtitles(files))
 
 
 def files_in(folder: Path) -> list[Path]:
-    """At any depth, without what editors and systems hide there."""
+    """List a folder's files at any depth, except the hidden ones that editors and systems leave."""
     return sorted(
         file
         for file in folder.rglob("*")
@@ -73,14 +107,17 @@ def files_in(folder: Path) -> list[Path]:
     )
 
 
-def opened(path: Path, scratch: Path) -> Path:
-    """A ZIP file as a folder, which is `scratch`. Anything else as it is."""
+def unzipped(path: Path, scratch: Path) -> Path:
+    """Unpack a ZIP file into `scratch` and return that folder.
+
+    Any other path is returned unchanged.
+    """
     if not (path.is_file() and zipfile.is_zipfile(path)) or is_workbook(path):
         return path
     try:
         with zipfile.ZipFile(path) as archive:
             if (
-                sum(one.file_size for one in archive.infolist())
+                sum(member.file_size for member in archive.infolist())
                 > shutil.disk_usage(scratch).free / 2
             ):
                 raise InputError(f"There is no room to unpack {path.name}. Free some disk space.")
@@ -92,7 +129,9 @@ def opened(path: Path, scratch: Path) -> Path:
     return scratch
 
 
-def _joined(tables: list[Table]) -> Table:
+def _concatenate(tables: list[Table]) -> Table:
+    """Join the shards of a dataset into one table, numbering the rows throughout."""
+
     def rows() -> Rows:
         every = itertools.chain.from_iterable(table.rows() for table in tables)
         return enumerate((row for _, row in every), 1)
@@ -101,7 +140,12 @@ def _joined(tables: list[Table]) -> Table:
     return Table("data", columns, rows, "records")
 
 
-def _canary(manifests: list[Path], name: str = "") -> str:
+def _canary_in_manifest(manifests: list[Path], name: str = "") -> str:
+    """Return the canary of the first of these files that is Backtrail's manifest, or "".
+
+    If `name` is given, the manifest must list that file. A backup, or an export without answers, is
+    refused.
+    """
     for path in manifests:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
             # Its list of rows is as long as the set, and is dropped while it is read.
@@ -121,13 +165,15 @@ def _canary(manifests: list[Path], name: str = "") -> str:
 
 
 def video_key(name: str) -> str:
-    """OpenDS pads the names of its files with zeros."""
+    """Normalise an id for matching with a video's name, which OpenDS pads with leading zeros."""
     return name.lstrip("0") or "0" if name.isdigit() else name
 
 
-def _footage(files: list[Path]) -> tuple[dict[str, Path], dict[str, str]]:
-    """The videos and the subtitles, by the id of their question."""
-    videos = {video_key(file.stem): file for file in files if file.suffix.lower() in _VIDEOS}
+def _videos_and_subtitles(files: list[Path]) -> tuple[dict[str, Path], dict[str, str]]:
+    """Return the video files and the subtitles, each by the id of their question."""
+    videos = {
+        video_key(file.stem): file for file in files if file.suffix.lower() in _VIDEO_SUFFIXES
+    }
     subtitles = {
         video_key(shown(row.get("id"))): shown(row.get("subtitle"))
         for file in files

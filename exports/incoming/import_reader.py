@@ -1,4 +1,4 @@
-"""Opening what somebody brought: what it holds, how it is understood, and its questions."""
+"""Opening a file to import: choosing its table, recognising its columns, and reading questions."""
 
 import itertools
 import tempfile
@@ -13,10 +13,10 @@ from authoring.errors import InputError
 from authoring.reading.tables import HEAD, shown
 from authoring.releases.canaries import PREFIX
 from authoring.sets.importing import Incoming
-from exports.incoming.columns import CHOSEN, is_header, recognise
-from exports.incoming.folders import Package, unpack
-from exports.incoming.rows import Layout, exported, looks_scrambled
-from exports.incoming.tables import WHOLE, Table
+from exports.incoming.columns import CHOOSABLE_ROLES, is_header, recognise
+from exports.incoming.folders import ImportContents, unpack
+from exports.incoming.rows import RowLayout, looks_scrambled, parse_exported_line
+from exports.incoming.tables import WHOLE_LINE, Table
 from schemas.draft import Draft
 
 ENCODINGS = {
@@ -32,8 +32,8 @@ ENCODINGS = {
 
 
 @dataclass(frozen=True)
-class Choices:
-    """A person's corrections to what was recognised."""
+class ImportChoices:
+    """A person's corrections to the columns, sheet and encoding that were recognised."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
     sheet: str = ""
@@ -41,55 +41,72 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedImport:
+    """A file that is open for import: the table that was chosen, and how its rows will be read."""
+
     sheets: list[str]
     table: Table
-    layout: Layout | None = None
-    """None for Backtrail's own `jsonl`, which needs none."""
+    layout: RowLayout | None = None
+    """How to read the rows. It is None for Backtrail's own `jsonl`, or until a sheet is chosen."""
     problem: str = ""
     """What a person has to choose before the rows can be read."""
     notes: tuple[str, ...] = ()
 
     @property
     def columns(self) -> dict[str, str]:
-        """By role, those that a person may correct."""
+        """The column that was recognised for each role that a person may correct."""
         mapping = self.layout.mapping if self.layout else {}
-        return {role: mapping[role] for role in CHOSEN if role in mapping}
+        return {role: mapping[role] for role in CHOOSABLE_ROLES if role in mapping}
 
     def preview(self) -> list[tuple[int, Draft]]:
+        """Return up to five questions from the top of the table, each with its row's number."""
         rows = itertools.islice(self.questions(), HEAD)
-        good = [(number, one) for number, one in rows if not isinstance(one, str)][:5]
-        return [(number, one if isinstance(one, Draft) else one.draft) for number, one in good]
+        good = [(number, question) for number, question in rows if not isinstance(question, str)][
+            :5
+        ]
+        return [
+            (number, question if isinstance(question, Draft) else question.draft)
+            for number, question in good
+        ]
 
     def questions(self) -> Iterator[tuple[int, Incoming | Draft | str]]:
-        """Each row's number, with its question or the reason why it has none."""
+        """Yield each row's number, with its question or the reason why it has none."""
         if self.problem:
             raise InputError(self.problem)
-        with _plainly(self.table.name):
+        with _explaining_read_errors(self.table.name):
             for number, row in self.table.rows():
                 if isinstance(row, str):
                     yield number, f"{row[0].upper()}{row[1:]}."
                 else:
-                    yield number, self.layout.read(row) if self.layout else exported(row[WHOLE])
+                    yield (
+                        number,
+                        self.layout.read(row)
+                        if self.layout
+                        else parse_exported_line(row[WHOLE_LINE]),
+                    )
 
 
 @contextmanager
-def opened(path: Path, choices: Choices | None = None) -> Iterator[Opened]:
-    """A file, a folder or a ZIP of either."""
-    choices = choices or Choices()
+def open_import(path: Path, choices: ImportChoices | None = None) -> Iterator[OpenedImport]:
+    """Open a file, a folder or a ZIP of either for import.
+
+    Its rows can be read inside the block.
+    """
+    choices = choices or ImportChoices()
     try:
         "".encode(choices.encoding or "utf-8")
     except LookupError as error:
         known = ", ".join(ENCODINGS)
         raise InputError(f"There is no encoding {choices.encoding!r}. Try {known}.") from error
     with tempfile.TemporaryDirectory() as scratch:
-        with _plainly(path.name):
-            found = _understood(path, unpack(path, Path(scratch), choices.encoding), choices)
+        with _explaining_read_errors(path.name):
+            found = _interpret(path, unpack(path, Path(scratch), choices.encoding), choices)
         yield found
 
 
 @contextmanager
-def _plainly(name: str) -> Iterator[None]:
+def _explaining_read_errors(name: str) -> Iterator[None]:
+    """Turn a failure to read the named file into an `InputError` that says what to do."""
     try:
         yield
     except OSError as error:
@@ -100,28 +117,33 @@ def _plainly(name: str) -> Iterator[None]:
         raise InputError(f"{name} is damaged or cut off. Copy it again.") from error
 
 
-def _sheet(tables: list[Table], name: str) -> list[Table]:
-    exact = [one for one in tables if one.name == name]
-    return exact or [one for one in tables if one.name.strip().lower() == name.strip().lower()]
+def _tables_named(tables: list[Table], name: str) -> list[Table]:
+    exact = [table for table in tables if table.name == name]
+    return exact or [
+        table for table in tables if table.name.strip().lower() == name.strip().lower()
+    ]
 
 
-def _understood(path: Path, package: Package, choices: Choices) -> Opened:
+def _interpret(path: Path, package: ImportContents, choices: ImportChoices) -> OpenedImport:
+    """Choose the table of questions, recognise its columns, and tell whether it is scrambled."""
     if not (tables := [table for table in package.tables if table.columns]):
         bad = next((row for table in package.tables for row in table.rows()), None)
         cause = f"has no row that can be read: in row {bad[0]}, {bad[1]}" if bad else "is empty"
         raise InputError(f"{path.name} {cause}. It needs a question and an answer in each row.")
     sheets = [table.name for table in tables]
     likely = [table for table in tables if table.kind == "own" or is_header(table.columns)]
-    if choices.sheet and not (likely := _sheet(tables, choices.sheet)):
+    if choices.sheet and not (likely := _tables_named(tables, choices.sheet)):
         raise InputError(f"There is no sheet {choices.sheet!r}. They are: {', '.join(sheets)}.")
-    table, *rivals = likely or [one for one in tables if len(one.columns) > 1] or tables
-    if rivals:
-        names = " or ".join(repr(one.name) for one in (table, *rivals))
-        return Opened(
+    table, *alternatives = likely or [other for other in tables if len(other.columns) > 1] or tables
+    if alternatives:
+        names = " or ".join(repr(other.name) for other in (table, *alternatives))
+        return OpenedImport(
             sheets, table, None, f"The questions could be in {names}. Take one at a time."
         )
     if table.kind == "own":
-        return Opened(sheets, table, notes=("It is Backtrail's own format, with whole trails.",))
+        return OpenedImport(
+            sheets, table, notes=("It is Backtrail's own format, with whole trails.",)
+        )
     mapping, problem = recognise(table.columns, choices.columns)
     sample = [row for _, row in itertools.islice(table.rows(), HEAD) if isinstance(row, dict)]
     canaries = (shown(row.get(mapping.get("canary", ""))) for row in sample)
@@ -143,17 +165,19 @@ def _understood(path: Path, package: Package, choices: Choices) -> Opened:
         for number, row in sheet
         if isinstance(row, dict) and not isinstance(row.get(mapping["answer"], ""), str)
     ]
-    some = ", ".join(unformatted[:20]) + f" and {len(unformatted) - 20:,} more" * (
-        len(unformatted) > 20
-    )
+    rows_to_check = ", ".join(unformatted[:20])
+    if len(unformatted) > 20:
+        rows_to_check += f" and {len(unformatted) - 20:,} more"
     notes = {
         f"Its text was read as {ENCODINGS.get(table.encoding, table.encoding)}.": table.encoding,
         "It was unscrambled with its canary.": scrambled,
         f"Videos found: {len(package.videos):,}.": package.videos,
         "Some answers are number or date cells, and are read without their formatting: "
-        f"0.5 for 50%, 7 for 007. Rows to check: {some}.": unformatted,
+        f"0.5 for 50%, 7 for 007. Rows to check: {rows_to_check}.": unformatted,
     }
-    # OpenDS's table, which has no topics, is for a harness and is not guarded.
+    # OpenDS's table, which has no topics, is for a harness, so its formulas are not escaped.
     guarded = table.kind == "text" and bool({"topic", "problem_topic"} & set(table.columns))
-    layout = Layout(package, mapping, canary, scrambled, guarded)
-    return Opened(sheets, table, layout, problem, tuple(note for note, on in notes.items() if on))
+    layout = RowLayout(package, mapping, canary, scrambled, guarded)
+    return OpenedImport(
+        sheets, table, layout, problem, tuple(note for note, on in notes.items() if on)
+    )

@@ -1,4 +1,4 @@
-"""From one row's cells to a question."""
+"""Turning one row of an imported table into a question."""
 
 import contextlib
 import re
@@ -13,9 +13,9 @@ from authoring.sets.imported_records import unpacked
 from authoring.sets.importing import Incoming
 from authoring.settings import explain
 from exports.browsecomp import unscramble
-from exports.cells import unguard
-from exports.incoming.columns import LISTS_OF_ANSWERS, NEEDED, plain
-from exports.incoming.folders import Package, video_key
+from exports.formula_escaping import unescape_formula
+from exports.incoming.columns import LISTS_OF_ANSWERS, REQUIRED_ROLES, normalise_name
+from exports.incoming.folders import ImportContents, video_key
 from exports.incoming.tables import Row
 from schemas.draft import Draft
 from schemas.files import ExportedQuestion
@@ -26,7 +26,7 @@ _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|\0")  # a terminal's colours, and paddin
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b\x1a"
 _FORMULA_ERROR = re.compile(r"#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|NAME\?)")
 _ADDRESS = re.compile(r"https?://.+|^www\.\S+|^[\w-]+(\.[\w-]+)*\.[a-z]{2,}/\S*")
-_OF_DRAFTS = tuple(Draft.model_fields)
+_DRAFT_FIELDS = tuple(Draft.model_fields)
 _REMARK = re.compile(r"\s[(（\[–—-].*")
 
 
@@ -35,84 +35,98 @@ class _BadRowError(ValueError):
 
 
 @dataclass(frozen=True)
-class Layout:
-    """How to read the rows of one table."""
+class RowLayout:
+    """How to read the rows of one table: which column has each role, and what must be decoded."""
 
-    package: Package
+    package: ImportContents
     mapping: Mapping[str, str]
     canary: str
-    """For a row that has none of its own."""
+    """The canary that unscrambles a row that has none of its own."""
     scrambled: bool
     guarded: bool
-    """Where Backtrail wrote the row, a cell like a formula has a quote before it."""
+    """Whether rows that Backtrail wrote have an apostrophe before any cell like a formula."""
 
     def read(self, row: Row) -> Incoming | Draft | str:
+        """Return a row's question, or the reason why it has none.
+
+        The question is an `Incoming` if it has a video or was exported by Backtrail, and otherwise
+        a bare `Draft`.
+        """
         try:
             return self._read({role: row.get(column) for role, column in self.mapping.items()})
         except _BadRowError as error:
             return str(error)
 
     def _read(self, cells: Row) -> Incoming | Draft:
-        marked = shown(cells.get("canary"))
-        own = (marked or self.package.canary).startswith(PREFIX)
-        if self.guarded and marked.startswith(PREFIX):
-            cells = {role: unguard(shown(cell)) for role, cell in cells.items()}
+        row_canary = shown(cells.get("canary"))
+        from_backtrail = (row_canary or self.package.canary).startswith(PREFIX)
+        if self.guarded and row_canary.startswith(PREFIX):
+            cells = {role: unescape_formula(shown(cell)) for role, cell in cells.items()}
         others: list[object] = []
         if isinstance(answers := cells["answer"], list):
-            if len(answers) > 1 and plain(self.mapping["answer"]) not in LISTS_OF_ANSWERS:
+            if len(answers) > 1 and normalise_name(self.mapping["answer"]) not in LISTS_OF_ANSWERS:
                 raise _BadRowError(
                     'Its answer is a list. Give one, and put other spellings under "aliases".'
                 )
             cells["answer"], *others = answers or [None]
-        texts = {role: _text(cells.get(role), role) for role in (*NEEDED, "topic")}
-        aliases = [_text(one, "aliases") for one in (*others, *_listed(cells.get("aliases")))]
+        texts = {role: _cell_text(cells.get(role), role) for role in (*REQUIRED_ROLES, "topic")}
+        aliases = [
+            _cell_text(alias, "aliases")
+            for alias in (*others, *_split_aliases(cells.get("aliases")))
+        ]
         if self.scrambled:
-            aliases = self._unscramble(texts, aliases, marked or self.canary)
-        if not own:
+            aliases = self._unscramble(texts, aliases, row_canary or self.canary)
+        if not from_backtrail:
             texts = {role: _tidy(text) for role, text in texts.items()}
             aliases = list(filter(None, map(_tidy, aliases)))
-        for role in NEEDED:
+        for role in REQUIRED_ROLES:
             if not texts[role].strip():
                 raise _BadRowError(f'It has no text under "{self.mapping[role]}".')
-            if not own and _FORMULA_ERROR.fullmatch(texts[role]):
+            if not from_backtrail and _FORMULA_ERROR.fullmatch(texts[role]):
                 raise _BadRowError(f"Its {role} is {texts[role]}, a spreadsheet's error.")
         draft = Draft(**texts, aliases=tuple(aliases), addresses=_addresses(cells.get("addresses")))
         id_ = shown(cells.get("id")).strip()
         videos, key = self.package.videos, video_key(id_)
-        if not (video := videos.get(key)) and videos and id_ and not own:
+        if not (video := videos.get(key)) and videos and id_ and not from_backtrail:
             raise _BadRowError(f"No video is named {id_}. Add it, and import again.")
-        if not (own or video):
+        if not (from_backtrail or video):
             return draft
-        return Incoming(draft, id_ if own else "", (), video, self.package.subtitles.get(key, ""))
+        return Incoming(
+            draft, id_ if from_backtrail else "", (), video, self.package.subtitles.get(key, "")
+        )
 
     def _unscramble(self, texts: dict[str, str], aliases: list[str], canary: str) -> list[str]:
-        if self.mapping.get("topic") != "problem_topic":  # BrowseComp's is plain, and ZH's is not
+        """Unscramble `texts` in place, and return the unscrambled aliases."""
+        # BrowseComp leaves its topic plain, and BrowseComp-ZH scrambles it.
+        if self.mapping.get("topic") != "problem_topic":
             with contextlib.suppress(ValueError):
                 texts["topic"] = unscramble(texts["topic"], canary)
         try:
-            texts |= {role: unscramble(texts[role].strip(), canary) for role in NEEDED}
+            texts |= {role: unscramble(texts[role].strip(), canary) for role in REQUIRED_ROLES}
             return [unscramble(alias, canary) for alias in aliases]
         except ValueError as error:
             raise _BadRowError("It cannot be unscrambled with its canary.") from error
 
 
 def looks_scrambled(text: object) -> bool:
+    """Tell whether a cell looks like base64, as a scrambled question does."""
     return isinstance(text, str) and len(text) >= 8 and bool(_BASE64.fullmatch(text.strip()))
 
 
-def exported(line: str) -> Incoming | str:
-    """A line of Backtrail's own `jsonl`."""
+def parse_exported_line(line: str) -> Incoming | str:
+    """Parse a line of Backtrail's own `jsonl` into a question, or say why it is not one."""
     try:
         whole = ExportedQuestion.model_validate_json(line)
     except ValidationError as error:
         return f"It is not a whole exported question: {explain(error, ExportedQuestion)}"
     if "answer" not in whole.model_fields_set:
         return "It was exported without its answer."
-    draft = Draft(**{name: getattr(whole, name) for name in _OF_DRAFTS})
+    draft = Draft(**{name: getattr(whole, name) for name in _DRAFT_FIELDS})
     return Incoming(draft, whole.id, unpacked(whole.records))
 
 
-def _text(cell: object, role: str) -> str:
+def _cell_text(cell: object, role: str) -> str:
+    """Return a cell as text. A cell that cannot be text makes its row a bad one."""
     if isinstance(cell, list) and len(cell) == 1:  # such as a conversation of one message
         cell = cell[0].get("content", cell[0]) if isinstance(cell[0], dict) else cell[0]
     if isinstance(cell, list | dict):
@@ -125,23 +139,29 @@ def _text(cell: object, role: str) -> str:
 
 
 def _tidy(text: str) -> str:
+    """Remove terminal colour codes and surrounding blanks, and normalise line endings."""
     text = _UNPRINTED.sub("", text)
     return text.replace("\r\n", "\n").replace("\r", "\n").strip(_BLANK)
 
 
-def _listed(cell: object) -> list[object]:
+def _split_aliases(cell: object) -> list[object]:
     if isinstance(value := literal(cell), list):
         return value
-    return [one for one in re.split(r"[|;；\n]", _text(cell, "aliases")) if one]
+    return [alias for alias in re.split(r"[|;；\n]", _cell_text(cell, "aliases")) if alias]
 
 
 def _addresses(cell: object) -> tuple[str, ...]:
-    """Published sets repeat addresses, run several into one entry, and add remarks."""
+    """Return the distinct web addresses in a cell.
+
+    Published sets repeat addresses, run several into one entry, and add remarks.
+    """
     if not cell:
         return ()
     entries = value if isinstance(value := literal(cell), list) else [cell]
-    texts = (one for one in entries if isinstance(one, str) and not _SURROGATE.search(one))
-    parts = (one for text in texts for one in re.split(r"[\s,;|]+(?=https?://)|\n", text))
-    bare = (re.sub(r"""^["'<](.*)["'>]$""", r"\1", one.strip()) for one in parts)
+    texts = (entry for entry in entries if isinstance(entry, str) and not _SURROGATE.search(entry))
+    parts = (part for text in texts for part in re.split(r"[\s,;|]+(?=https?://)|\n", text))
+    bare = (re.sub(r"""^["'<](.*)["'>]$""", r"\1", part.strip()) for part in parts)
     found = (_REMARK.sub("", match[0]).strip() for match in map(_ADDRESS.search, bare) if match)
-    return tuple(dict.fromkeys(one if "://" in one else f"https://{one}" for one in found))
+    return tuple(
+        dict.fromkeys(address if "://" in address else f"https://{address}" for address in found)
+    )

@@ -1,11 +1,14 @@
-"""The rows that an import left out, for people to read."""
+"""Summarising the rows that an import left out."""
 
 import itertools
 from collections.abc import Mapping
 
 
-def runs(skipped: Mapping[int, str]) -> list[tuple[str, str]]:
-    """Neighbours that share a reason are named together, as in `rows 2–500`."""
+def group_skipped_rows(skipped: Mapping[int, str]) -> list[tuple[str, str]]:
+    """Group consecutive rows that were skipped for the same reason.
+
+    Returns a label for each group, such as "rows 2–500", with its reason.
+    """
     found = []
     rows = enumerate(sorted(skipped))
     for (_, why), run in itertools.groupby(rows, lambda at: (at[1] - at[0], skipped[at[1]])):

@@ -15,12 +15,12 @@ from authoring.reading import jsonl
 from authoring.reading.encoding import encoding_of
 from authoring.reading.tables import HEAD, SAMPLE, delimiter_of, literal, shown, split_rows
 from authoring.rules.text.locators import column_letters
-from exports.incoming.columns import is_header, plain
+from exports.incoming.columns import is_header, normalise_name
 
 Row = dict[str, Any]
 Rows = Iterator[tuple[int, Row | str]]
 Cells = Iterator[tuple[int, list[Any] | str]]
-WHOLE = "whole line"
+WHOLE_LINE = "whole line"
 """Backtrail's own `jsonl` is read as this one column, which holds each line unparsed."""
 TOO_MANY_CELLS = "it has more cells than the header; put quotes round each long cell"
 _OWN_LINE = re.compile(r'"format":\s*"backtrail/\d')
@@ -38,6 +38,7 @@ class Table:
     rows: Callable[[], Rows]
     """Calling this yields each row's number, with its cells or what is wrong with it."""
     kind: str
+    """This is "text" for CSV, "sheet", "records" for JSON or Parquet, or "own" for our `jsonl`."""
     encoding: str = ""
     """The encoding is given only for text that is not Unicode."""
     delimiter: str = ""
@@ -50,9 +51,9 @@ def flatten(row: Row) -> Row:
     """Give each field of an object inside a row a column of its own, such as `metadata.topic`."""
     flat: Row = {}
     for key, cell in row.items():
-        value = literal(cell) if plain(key) == "metadata" else cell
+        value = literal(cell) if normalise_name(key) == "metadata" else cell
         if isinstance(value, dict):
-            flat |= {f"{key}.{inner}": one for inner, one in value.items()}
+            flat |= {f"{key}.{inner}": inner_value for inner, inner_value in value.items()}
         else:
             flat[key] = value
     return flat
@@ -160,8 +161,12 @@ def _read_sheets(path: Path, shape: TableShape) -> list[Table]:
                 check_area(archive)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-        seen = (one for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible)
-        return [table(book, one.name) for one in seen]
+        visible = (
+            metadata
+            for metadata in book.sheets_metadata
+            if metadata.visible == SheetVisibleEnum.Visible
+        )
+        return [table(book, metadata.name) for metadata in visible]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path.name} cannot be read as a workbook ({error}). "
@@ -203,11 +208,11 @@ def _find_header(top: list[tuple[int, list[str]]], shape: TableShape) -> tuple[i
     usual = {n for n, count in counts.items() if count * 2 >= len(top)}
     enough = max(len(usual) - 1, 2)
 
-    def span(one: tuple[int, list[str]]) -> int:
-        return min(sum(n in usual for n, cell in enumerate(one[1]) if cell), enough)
+    def span(numbered_row: tuple[int, list[str]]) -> int:
+        return min(sum(n in usual for n, cell in enumerate(numbered_row[1]) if cell), enough)
 
     widest = max(top, key=span, default=(0, []))
-    return next((one for one in top if shape.is_header(one[1])), widest)
+    return next((numbered_row for numbered_row in top if shape.is_header(numbered_row[1])), widest)
 
 
 def _is_empty(cells: Iterable[object]) -> bool:
@@ -216,14 +221,14 @@ def _is_empty(cells: Iterable[object]) -> bool:
 
 def _read_json_lines(path: Path, encoding: str, shape: TableShape) -> Table:
     def whole() -> Rows:
-        return ((number, {WHOLE: line}) for number, line in jsonl.filled_lines(path, encoding))
+        return ((number, {WHOLE_LINE: line}) for number, line in jsonl.filled_lines(path, encoding))
 
     def rows() -> Rows:
         for number, row in jsonl.rows(path, encoding):
             yield number, row if isinstance(row, str) else shape.prepare_row(row)
 
     if any(_OWN_LINE.search(line) for _, line in itertools.islice(jsonl.filled_lines(path), 1)):
-        return Table(path.name, [WHOLE], whole, "own", row_label="Line")
+        return Table(path.name, [WHOLE_LINE], whole, "own", row_label="Line")
     return Table(
         path.name,
         _column_names(rows()),

@@ -10,7 +10,7 @@ from authoring.reading import jsonl
 from authoring.reading.encoding import decode
 from authoring.reading.tables import literal
 from authoring.rules.text.words import fold, squeeze
-from exports.incoming.tables import TOO_MANY_CELLS, WHOLE, Row, Table, TableShape, tables_in
+from exports.incoming.tables import TOO_MANY_CELLS, WHOLE_LINE, Row, Table, TableShape, tables_in
 
 _TOPIC = ("topic", "topics", "category", "domain", "subject")
 _COUNT = ("count", "queries", "frequency")
@@ -69,7 +69,7 @@ def _table_rows(table: Table) -> PlacedRows:
     for number, row in table.rows():
         place = f"{table.row_label} {number}"
         if table.kind == "own" and isinstance(row, dict):
-            row = jsonl.parse(row[WHOLE])
+            row = jsonl.parse(row[WHOLE_LINE])
         if row == TOO_MANY_CELLS:
             raise InputError(
                 f"{place} has more cells than the header. "

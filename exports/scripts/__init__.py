@@ -1,1 +1,1 @@
-"""Copied into exports, to run on the recipient's machine. They import nothing of ours."""
+"""Scripts that are copied into exports for the recipient to run. They import nothing of ours."""

@@ -26,7 +26,7 @@ from authoring.team import backups
 from authoring.team.setup import add_to_corpus, configure, use_graph
 from authoring.workspace import open_workspace
 from exports import formats, shipping
-from exports.incoming.reading import opened
+from exports.incoming.import_reader import open_import
 from tests.benchmarks._findings import Row
 from tests.benchmarks._kills import unsound
 from tests.builders import SET, Team
@@ -93,7 +93,7 @@ def trials(root):
         return lambda: views.show(*one, working=working).draft
 
     def take_in():
-        with opened(root / "in.jsonl") as found:
+        with open_import(root / "in.jsonl") as found:
             import_questions(*here, found.questions())
 
     def export(name):

@@ -27,7 +27,7 @@ from authoring.solving.solver import read_reply
 from authoring.team import backups
 from exports import formats, shipping
 from exports.deep_research import read_files
-from exports.incoming.reading import opened
+from exports.incoming.import_reader import open_import
 from exports.incoming.topics import read_topics
 from exports.predictions import load_predictions
 from exports.queries import read_queries
@@ -156,7 +156,7 @@ def file_parsers(root):
     backups.back_up(team.workspace, OWNER, root / "backup.zip")
 
     def questions(path):
-        with opened(path) as found:
+        with open_import(path) as found:
             found.preview()
             import_questions(*here, found.questions())
 

@@ -32,7 +32,7 @@ from authoring.sets.sets import create_set, set_guidelines
 from authoring.store.tables import QuestionRow
 from authoring.team.members import add_person
 from exports import formats, shipping
-from exports.incoming.reading import opened
+from exports.incoming.import_reader import open_import
 from exports.predictions import load_predictions
 from schemas.draft import Draft
 from schemas.protocol import PRESETS
@@ -130,7 +130,7 @@ def exports(root, bundle, draft):
     row = Row("odd text in exports", seen="each read back by the importer")
     for name, kind in formats.FORMATS.items():
         shipping.export(OWNER, bundle, kind, path := root / f"{name}.zip")
-        with opened(path) as found:
+        with open_import(path) as found:
             read = [getattr(one, "draft", one) for _, one in found.questions()]
         row.trials += 1
         pairs = [(one.question, one.answer) for one in read if isinstance(one, Draft)]

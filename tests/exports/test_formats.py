@@ -25,8 +25,8 @@ from authoring.releases.releases import drafts
 from authoring.solving import footage
 from authoring.workspace import open_workspace
 from exports import browsecomp
-from exports.cells import guard, unguard
 from exports.formats import FORMATS
+from exports.formula_escaping import escape_formula, unescape_formula
 from exports.shipping import export
 from schemas.files import ExportedQuestion
 from schemas.gate import CheckName, Status
@@ -127,8 +127,8 @@ def test_csv_is_readable_and_has_no_formula(workspace, tmp_path):
 
 @given(TEXTS)
 def test_a_guarded_cell_is_no_formula_and_comes_back(text):
-    assert not guard(text).lstrip().startswith(tuple("=+-@"))
-    assert unguard(guard(text)) == text
+    assert not escape_formula(text).lstrip().startswith(tuple("=+-@"))
+    assert unescape_formula(escape_formula(text)) == text
 
 
 @given(st.lists(TEXTS, min_size=1, max_size=8))

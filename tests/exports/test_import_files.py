@@ -14,8 +14,8 @@ from pyarrow import parquet
 
 from authoring.errors import InputError
 from exports.browsecomp import scramble
-from exports.incoming.reading import Choices, opened
-from exports.incoming.skipped import runs
+from exports.incoming.import_reader import ImportChoices, open_import
+from exports.incoming.skipped import group_skipped_rows
 
 ROWS = [
     ("Which ship,\nor boat?", "007"),
@@ -27,7 +27,7 @@ ROWS = [
 
 
 def read(path, **choices):
-    with opened(path, Choices(**choices)) as found:
+    with open_import(path, ImportChoices(**choices)) as found:
         drafts = {n: getattr(one, "draft", one) for n, one in found.questions()}
     return {n: d if isinstance(d, str) else (d.question, *d.answers) for n, d in drafts.items()}
 
@@ -162,19 +162,21 @@ def test_a_header_of_unknown_names_is_found(tmp_path, top):
 
 def test_a_number_cell_is_pointed_out_however_far_down(tmp_path):
     rows = [["Question", "Answer"], *[("Q?", "A")] * 500, ["Share?", 0.5]]
-    with opened(workbook(tmp_path / "a.xlsx", Set=rows)) as found:
+    with open_import(workbook(tmp_path / "a.xlsx", Set=rows)) as found:
         assert found.notes[0].endswith("Rows to check: 504.")
 
 
 def test_addresses_are_told_from_the_words_around_them(saved):
     cell = "Smith et al. 2019\nsee http://a.test/x_(y) (table 2), http://b.test\n'c.test/page'"
-    with opened(saved(delimited([("question", "answer", "source"), ("Q?", "A", cell)]))) as found:
+    with open_import(
+        saved(delimited([("question", "answer", "source"), ("Q?", "A", cell)]))
+    ) as found:
         ((_, draft),) = found.preview()
     assert draft.addresses == ("http://a.test/x_(y)", "http://b.test", "https://c.test/page")
 
 
 def test_neighbouring_rows_with_one_reason_are_named_together():
-    assert runs({2: "a", 3: "a", 4: "a", 5: "b", 7: "b"}) == [
+    assert group_skipped_rows({2: "a", 3: "a", 4: "a", 5: "b", 7: "b"}) == [
         ("rows 2–4", "a"),
         ("row 5", "b"),
         ("row 7", "b"),
@@ -190,7 +192,7 @@ def test_browsecomp_and_browsecomp_zh_are_unscrambled(saved, tmp_path):
     }
     hidden = [scramble(one, "c") for one in ("历史", "哪艘船?", "青岚号")]
     rows = [["Topic", "Question", "Answer", "canary"], [*hidden, "c"], hidden]
-    with opened(workbook(tmp_path / "zh.xlsx", Sheet1=rows)) as found:
+    with open_import(workbook(tmp_path / "zh.xlsx", Sheet1=rows)) as found:
         drafts = [(d.topic, d.question, d.answer) for _, d in found.questions()]
     assert drafts == [("历史", "哪艘船?", "青岚号")] * 2
 

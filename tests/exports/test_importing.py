@@ -32,7 +32,7 @@ from authoring.store.tables import LikenessRow, PersonRow, QuestionRow
 from authoring.team.audit import audit_log
 from authoring.workspace import make_workspace, open_workspace
 from exports.formats import FORMATS
-from exports.incoming.reading import opened
+from exports.incoming.import_reader import open_import
 from exports.shipping import export
 from schemas.draft import Draft
 from schemas.protocol import PRESETS
@@ -53,7 +53,7 @@ def sender(tmp_path_factory):
 
 
 def bring(workspace, path, set_name=SET):
-    with opened(path) as found:
+    with open_import(path) as found:
         return import_questions(workspace, OWNER, set_name, found.questions())
 
 
@@ -76,7 +76,7 @@ def test_published_sets_import_whole_with_no_options(data, workspace, capsys, na
         assert run(command) == 0
         said = json.loads(capsys.readouterr().out)
         assert (said["imported"], len(said["skipped"])) == (imported, count - imported)
-    with opened(file) as found:
+    with open_import(file) as found:
         _, draft = found.preview()[0]
     assert (draft.answer, draft.topic, len(draft.addresses)) == first
 
@@ -98,7 +98,7 @@ def test_every_format_gives_back_the_question_and_the_answer(sender, name, pairs
     entries = [entry(f"q{n}", question=q, answer=a, aliases=[q]) for n, (q, a) in enumerate(pairs)]
     suffix = ".zip" if zipped else FORMATS[name].suffix
     path = ship(sender, entries, name, sender.root / "out" / f"{next(_places)}{suffix}")
-    with opened(path) as found:
+    with open_import(path) as found:
         back = [one.draft for _, one in found.questions()]
     assert [(draft.question, draft.answer) for draft in back] == pairs
     if name in ("jsonl", "csv", "xlsx", "huggingface", "inspect"):

@@ -28,7 +28,7 @@ from authoring.questions.editing import change
 from authoring.releases.canaries import texts_in, trace
 from authoring.releases.releases import freeze, release
 from exports.encryption import Lock
-from exports.formats import FORMATS, Format
+from exports.formats import FORMATS, ExportFormat
 from exports.shipping import export
 from schemas.trail import Clue
 from tests.builders import SET, SOLVERS, Team
@@ -173,7 +173,7 @@ def test_a_weak_lock_is_refused(given, refusal):
 def test_a_full_disk_or_a_kill_leaves_the_old_files_and_no_part_of_the_new(team, tmp_path):
     def fill_the_disk(name, path):
         """The limit comes at the last step, when the files are moved into place."""
-        writer = Format.writer
+        writer = ExportFormat.writer
 
         @contextmanager
         def then_fill(*arguments):
@@ -181,7 +181,7 @@ def test_a_full_disk_or_a_kill_leaves_the_old_files_and_no_part_of_the_new(team,
                 yield add
             resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 
-        Format.writer = then_fill
+        ExportFormat.writer = then_fill
         with pytest.raises(StorageError, match="Cannot write"):
             export(OWNER, team.bundle, FORMATS[name], path)
 

@@ -1,4 +1,4 @@
-"""Evaluate: run solvers over a release, and understand the result."""
+"""The Evaluate screen, where a lead runs solvers over a release and studies the results."""
 
 from app.screens.evaluate.frame import draw
 

@@ -1,4 +1,4 @@
-"""Behaviour: what each run spent, how its samples ended, and how it used its tools."""
+"""The Behaviour tab of Evaluate: what each run spent, how its samples ended, and its tool use."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,14 @@ import streamlit as st
 
 from app.desk import Desk
 from app.screens.evaluate.loading import load_standings
-from app.screens.evaluate.plots import number, percent, plot, run_colours, share, tips
+from app.screens.evaluate.plots import (
+    number_axis,
+    percent,
+    percent_axis,
+    plot,
+    run_colours,
+    tooltips,
+)
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note
 from authoring.evaluation import tables
@@ -27,28 +34,31 @@ def draw(desk: Desk) -> None:
     heading("For each sample, on average")
     titles = [title for title, _ in _EFFORTS.values()]
     columns = ["Solver", "Accuracy", *titles, "Failed calls", "Tool time lost"]
-    table("Effort", list(map(_effort, standings)), columns)
+    table("Effort", list(map(_effort_row, standings)), columns)
     left, right = st.columns(2, gap="large")
     with left:
-        _against_accuracy(standings)
+        _draw_accuracy_against_effort(standings)
     with right:
         heading("One run")
-        runs = {one.run.name: one.behaviour for one in standings}
+        runs = {standing.run.name: standing.behaviour for standing in standings}
         order = sorted(runs, key=lambda name: not runs[name].tools)
-        _details(runs[st.selectbox("Behaviour of", order, label_visibility="collapsed")])
+        _draw_run_details(runs[st.selectbox("Behaviour of", order, label_visibility="collapsed")])
 
 
-def _effort(one: Standing) -> Row:
-    found = one.behaviour
+def _effort_row(standing: Standing) -> Row:
+    behaviour = standing.behaviour
     spent = [
-        "–" if (mean := found.effort[name]) is None else form.format(mean)
+        "–" if (mean := behaviour.effort[name]) is None else form.format(mean)
         for name, (_, form) in _EFFORTS.items()
     ]
-    shares = percent(found.failed_calls), percent(found.failed_time)
-    return Row(one.run.name, cells=list(map(Cell, (percent(one.scores.accuracy), *spent, *shares))))
+    shares = percent(behaviour.failed_calls), percent(behaviour.failed_time)
+    return Row(
+        standing.run.name,
+        cells=list(map(Cell, (percent(standing.scores.accuracy), *spent, *shares))),
+    )
 
 
-def _against_accuracy(standings: Sequence[Standing]) -> None:
+def _draw_accuracy_against_effort(standings: Sequence[Standing]) -> None:
     heading("Accuracy against effort")
     name = st.segmented_control(
         "Effort",
@@ -63,25 +73,28 @@ def _against_accuracy(standings: Sequence[Standing]) -> None:
         return
     unit = {"cost": "US dollars", "seconds": "Seconds"}.get(name, _EFFORTS[name][0])
     encoding = {
-        "x": number(name, f"{unit} for each sample"),
-        "y": share("accuracy", "Accuracy"),
+        "x": number_axis(name, f"{unit} for each sample"),
+        "y": percent_axis("accuracy", "Accuracy"),
         "color": run_colours(standings),
-        "tooltip": tips("run", shares=["accuracy"]),
+        "tooltip": tooltips("run", shares=["accuracy"]),
     }
     plot(rows, {"mark": {"type": "circle", "size": 160, "opacity": 1}, "encoding": encoding}, 420)
-    if absent := [one.run.name for one in standings if one.behaviour.effort[name] is None]:
+    if absent := [
+        standing.run.name for standing in standings if standing.behaviour.effort[name] is None
+    ]:
         note(f"Not recorded for {', '.join(absent)}.")
 
 
-def _details(found: Behaviour) -> None:
-    if not found.endings:
+def _draw_run_details(behaviour: Behaviour) -> None:
+    """Draw how one run's samples ended, which tools it used, and what it did after a failure."""
+    if not behaviour.endings:
         note("It has no replies yet. See how far it has got under Runs.")
         return
-    _counts("How samples ended", found.endings)
-    if not found.tools:
+    _draw_counts("How samples ended", behaviour.endings)
+    if not behaviour.tools:
         note("No tool call was recorded.")
         return
-    _counts("Tool calls in a sample", found.by_calls)
+    _draw_counts("Tool calls in a sample", behaviour.by_calls)
     rows = [
         Row(
             kind,
@@ -92,18 +105,19 @@ def _details(found: Behaviour) -> None:
                 Cell(f"{use.longest:,}"),
             ],
         )
-        for kind, use in found.tools.items()
+        for kind, use in behaviour.tools.items()
     ]
     table("Tools", rows, ["Kind of tool", "Calls", "Failed", "In a row, on average", "At most"])
-    total = sum(found.after_failure.values())
+    total = sum(behaviour.after_failure.values())
     rows = [
         Row(move, cells=[Cell(f"{times:,}", bar=times / total)])
-        for move, times in found.after_failure.items()
+        for move, times in behaviour.after_failure.items()
     ]
     table("After a failure", rows, ["After a failed call, it", "Times"])
 
 
-def _counts(title: str, counts: dict[str, Count]) -> None:
+def _draw_counts(title: str, counts: dict[str, Count]) -> None:
+    """Draw a table of groups of samples, with the size and the accuracy of each."""
     total = sum(count.samples for count in counts.values())
     rows = [
         Row(name, cells=[Cell(f"{size:,}", bar=size / total), Cell(percent(right / size))])

@@ -1,4 +1,4 @@
-"""What the runs say about the questions, and about the judge."""
+"""The Findings tab of Evaluate: questions that runs cast doubt on, and an audit of the judge."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app.desk import Desk, go
-from app.screens.evaluate.ballot import ballot
+from app.screens.evaluate.verdict_form import draw_verdict_form
 from app.widgets.actions import act, eventually, forget, put, watch
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
@@ -14,25 +14,25 @@ from authoring.evaluation import audit, findings
 from authoring.jobs.definitions import GIVE_ANSWERS
 from authoring.rules.text.words import counted
 
-_MOST = 300
-_TESTED = {
+_MAX_ROWS = 300
+_TEST_CELLS = {
     "correct": Cell("evidence found", "good"),
     "unsure": Cell("no page cited", "warn"),
     "incorrect": Cell("not confirmed", "bad"),
 }
-_RIVALS = {"new": "warn", "open": "info", "ruled out": "", "accepted": "good"}
+_RIVAL_TONES = {"new": "warn", "open": "info", "ruled out": "", "accepted": "good"}
 
 
 def draw(desk: Desk) -> None:
     left, right = st.columns([2, 1], gap="large")
     with left:
-        _questions(desk)
+        _draw_doubtful_questions(desk)
     with right:
-        _audit(desk)
+        _draw_audit(desk)
 
 
-def _questions(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
+def _draw_doubtful_questions(desk: Desk) -> None:
+    scope = (desk.workspace, desk.actor, desk.set.name)
     if not st.session_state.get(shown := f"findings {desk.set.name}"):
         heading("Questions to look at again")
         note(
@@ -43,17 +43,21 @@ def _questions(desk: Desk) -> None:
     else:
         testing = desk.jobs.progress(GIVE_ANSWERS, desk.actor, desk.set.name).running
         key = (desk.set.name, testing)
-        work = partial(findings.findings_of, *here)
+        work = partial(findings.findings_of, *scope)
         with st.container():
             if found := eventually("findings", key, work, "Reading the runs…"):
-                _agreed(desk, found.agreed)
-                _unsolved(desk, found.unsolved, testing=testing)
+                _draw_agreed(desk, found.agreed)
+                _draw_unsolved(desk, found.unsolved, testing=testing)
 
 
-def _agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
-    def open_rival(one: findings.Agreed) -> None:
-        findings.open_rival(desk.workspace, desk.actor, one.id, one.answer)
-        agreed[agreed.index(one)] = replace(one, status="open")  # the list keeps its place
+def _draw_agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
+    """List the questions on which several runs gave the same wrong answer, which may be a rival."""
+
+    def open_rival(agreement: findings.Agreed) -> None:
+        findings.open_rival(desk.workspace, desk.actor, agreement.id, agreement.answer)
+        agreed[agreed.index(agreement)] = replace(
+            agreement, status="open"
+        )  # the list keeps its place
 
     heading(f"Runs agree on another answer: {len(agreed):,}")
     if not agreed:
@@ -62,19 +66,30 @@ def _agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
     note("A rival keeps its question out of the next release, until it is ruled out or accepted.")
     rows = [
         Row(
-            one.draft.question,
-            f"Yours: “{one.draft.answer}”. Theirs: “{one.answer}”, from {', '.join(one.runs)}.",
-            cells=[Cell(one.status.replace("open", "rival open"), _RIVALS[one.status])],
-            actions=({"Make it a rival": partial(open_rival, one)} if one.status == "new" else {})
-            | {"Open": partial(go, "verify", q=one.id)},
-            id=f"{one.id} {one.answer}",
+            agreement.draft.question,
+            f"Yours: “{agreement.draft.answer}”. "
+            f"Theirs: “{agreement.answer}”, from {', '.join(agreement.runs)}.",
+            cells=[
+                Cell(agreement.status.replace("open", "rival open"), _RIVAL_TONES[agreement.status])
+            ],
+            actions=(
+                {"Make it a rival": partial(open_rival, agreement)}
+                if agreement.status == "new"
+                else {}
+            )
+            | {"Open": partial(go, "verify", q=agreement.id)},
+            id=f"{agreement.id} {agreement.answer}",
         )
-        for one in agreed[:_MOST]
+        for agreement in agreed[:_MAX_ROWS]
     ]
     table("Agreed answers", rows, height=360)
 
 
-def _unsolved(desk: Desk, unsolved: list[findings.Unsolved], *, testing: bool) -> None:
+def _draw_unsolved(desk: Desk, unsolved: list[findings.Unsolved], *, testing: bool) -> None:
+    """List the questions that no run solved, and offer to have a model test their answers.
+
+    `testing` is true while the job that tests them is running.
+    """
     name = desk.set.name
     heading(f"Nobody solved: {len(unsolved):,}")
     if not unsolved:
@@ -82,7 +97,7 @@ def _unsolved(desk: Desk, unsolved: list[findings.Unsolved], *, testing: bool) -
         return
     progress = partial(desk.jobs.progress, GIVE_ANSWERS, desk.actor, name)
     solver = findings.searcher(desk.workspace, desk.actor, name)
-    due = sum(one.is_due for one in unsolved)
+    due = sum(question.is_due for question in unsolved)
     if testing:
         so_far = partial(findings.progress_of_giving_answers, desk.workspace, desk.actor, name)
         watch(lambda: progress().running, lambda: f"{so_far().summary} You may leave.")
@@ -91,39 +106,42 @@ def _unsolved(desk: Desk, unsolved: list[findings.Unsolved], *, testing: bool) -
     elif solver:
         note(f"Hard, or wrong? {solver.label} can be told each answer, and asked for evidence.")
         work = partial(desk.jobs.enqueue, GIVE_ANSWERS, desk.actor, name)
-        st.button(f"Test {counted(due, 'question')}", on_click=_test, args=[work])
+        st.button(f"Test {counted(due, 'question')}", on_click=_start_answer_tests, args=[work])
     else:
         note("To test their answers, put a model that searches on the panel in Settings.")
     if due and (problem := progress().problem):
         html('<div class="problem">{}</div>', problem)
-    unsolved = sorted(unsolved, key=lambda one: bool(one.test and one.test.grade == "correct"))
-    table("Unsolved questions", list(map(_row, unsolved[:_MOST])), height=420)
+    unsolved = sorted(
+        unsolved, key=lambda question: bool(question.test and question.test.grade == "correct")
+    )
+    table("Unsolved questions", list(map(_unsolved_row, unsolved[:_MAX_ROWS])), height=420)
 
 
-def _test(work: partial[None]) -> None:
+def _start_answer_tests(work: partial[None]) -> None:
     act(work)
     forget("findings")
 
 
-def _row(one: findings.Unsolved) -> Row:
-    cell, said = Cell("not tested", ""), ""
-    if one.test:
-        reply = one.test.reply
-        cell = Cell("could not ask", "warn") if reply.problem else _TESTED[one.test.grade]
-        said = (reply.problem or reply.text)[:600]
+def _unsolved_row(question: findings.Unsolved) -> Row:
+    cell, excerpt = Cell("not tested", ""), ""
+    if question.test:
+        reply = question.test.reply
+        cell = Cell("could not ask", "warn") if reply.problem else _TEST_CELLS[question.test.grade]
+        excerpt = (reply.problem or reply.text)[:600]
     return Row(
-        one.draft.question,
-        f"“{one.draft.answer}”, missed {counted(one.misses, 'time')}. {said}",
+        question.draft.question,
+        f"“{question.draft.answer}”, missed {counted(question.misses, 'time')}. {excerpt}",
         cells=[cell],
-        actions={"Open": partial(go, "verify", q=one.id)},
-        id=one.id,
+        actions={"Open": partial(go, "verify", q=question.id)},
+        id=question.id,
     )
 
 
-def _audit(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
+def _draw_audit(desk: Desk) -> None:
+    """Draw how often people agree with the judge, and offer the next of its verdicts to audit."""
+    scope = (desk.workspace, desk.actor, desk.set.name)
     heading("Audit the judge")
-    if not (report := audit.audit_of(*here)).judged:
+    if not (report := audit.audit_of(*scope)).judged:
         note("The judge has given no verdict in these runs, so there is nothing to audit.")
         return
     if report.audited:
@@ -147,7 +165,8 @@ def _audit(desk: Desk) -> None:
             "without seeing its own, and yours then counts. This shows you the answers."
         )
         st.button("Audit a sample", on_click=partial(put, **{auditing: True}))
-    elif answered := audit.next_to_audit(*here):
+    elif answered := audit.next_to_audit(*scope):
         with st.container(border=True):
-            ballot(desk, answered, [])  # no way back: the tally gives the judge's verdict away
+            # This verdict cannot be changed, since the tally gives the judge's verdict away.
+            draw_verdict_form(desk, answered, [])
         note("Stop when you like. Each verdict is kept at once.")

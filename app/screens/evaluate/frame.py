@@ -1,4 +1,4 @@
-"""The parts of Evaluate. Only the open one is drawn."""
+"""The Evaluate screen's title and tabs. Only the tab that is open is drawn."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from app.desk import Desk
 from app.screens.evaluate.behaviour import draw as draw_behaviour
 from app.screens.evaluate.findings import draw as draw_findings
 from app.screens.evaluate.leaderboard import draw as draw_leaderboard
-from app.screens.evaluate.loading import look_again
+from app.screens.evaluate.loading import draw_refresh_button
 from app.screens.evaluate.runs import draw as draw_runs
 from app.screens.evaluate.starting import draw_first
 from app.screens.evaluate.traces import draw as draw_traces
@@ -31,9 +31,9 @@ def draw(desk: Desk) -> None:
         st.info("Only a lead can run solvers and see their results. Your own work is under Home.")
         return
     if not list_runs(desk.workspace, desk.actor, desk.set.name):
-        st.session_state.view = "Runs"  # where the first one is followed
+        st.session_state.view = "Runs"  # the tab that will show the first run's progress
         draw_first(desk)
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        look_again(part := pick_part(_PARTS, "view"))
+        draw_refresh_button(part := pick_part(_PARTS, "view"))
     _PARTS[part](desk)

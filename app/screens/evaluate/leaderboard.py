@@ -1,4 +1,4 @@
-"""Leaderboard: accuracy, by group and against each other, votes, calibration and downloads."""
+"""The Leaderboard tab of Evaluate: accuracy, comparisons between runs, votes and calibration."""
 
 import csv
 import io
@@ -11,38 +11,43 @@ import streamlit as st
 from app.desk import Desk
 from app.screens.evaluate.loading import load_standings, release_title
 from app.screens.evaluate.plots import percent
-from app.screens.evaluate.score_plots import calibration, groups, spread, votes
+from app.screens.evaluate.score_plots import (
+    draw_accuracy,
+    draw_calibration,
+    draw_pass_rates,
+    draw_votes,
+)
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evaluation.scores import compare
 from authoring.evaluation.standings import Line, Standing, lines
 from authoring.evaluation.tables import TABLES
 from authoring.rules.text.words import counted
-from exports.cells import guard
+from exports.formula_escaping import escape_formula
 
-_NONE = Cell("", "")
+_EMPTY_CELL = Cell("", "")
 
 
 def draw(desk: Desk) -> None:
     if not (standings := load_standings(desk)):
         return
-    _board(standings)
+    _draw_board(standings)
     left, right = st.columns(2, gap="large")
     with left:
-        groups(standings)
-        _comparison(standings)
+        draw_accuracy(standings)
+        _draw_comparison(standings)
     with right:
-        calibration(standings)
-    if sampled := [one for one in standings if one.run.samples > 1]:
+        draw_calibration(standings)
+    if sampled := [standing for standing in standings if standing.run.samples > 1]:
         left, right = st.columns(2, gap="large")
         with left:
-            chosen = votes(sampled)
+            chosen = draw_votes(sampled)
         with right:
-            spread(chosen)
+            draw_pass_rates(chosen)
 
 
-def zipped(standings: Sequence[Standing]) -> bytes:
-    """A CSV for each table that has rows."""
+def _tables_as_zip(standings: Sequence[Standing]) -> bytes:
+    """Return a ZIP file with a CSV for each table of results that has rows."""
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for make in TABLES:
             if rows := list(make(standings)):
@@ -50,7 +55,7 @@ def zipped(standings: Sequence[Standing]) -> bytes:
                 writer.writeheader()
                 writer.writerows(
                     {
-                        name: guard(cell) if isinstance(cell, str) else cell
+                        name: escape_formula(cell) if isinstance(cell, str) else cell
                         for name, cell in row.items()
                     }
                     for row in rows
@@ -59,42 +64,45 @@ def zipped(standings: Sequence[Standing]) -> bytes:
     return content.getvalue()
 
 
-def _board(standings: Sequence[Standing]) -> None:
-    release, every = standings[0].run.release, lines(standings)
+def _draw_board(standings: Sequence[Standing]) -> None:
+    release, all_lines = standings[0].run.release, lines(standings)
     with st.container(horizontal=True, vertical_alignment="center"):
         heading(release_title(release))
         st.download_button(
             "Download the tables",
-            partial(zipped, standings),
+            partial(_tables_as_zip, standings),
             f"leaderboard-{release or 'drafts'}.zip",
             "application/zip",
             icon=":material/download:",
             on_click="ignore",
             help="CSV files. They hold no question and no answer.",
         )
-    rows = [_row(one.line, _detail(one), _caveat(one), one.recall) for one in standings]
-    rows += [
-        _row(line, counted(line.accuracy.questions, "question")) for line in every[len(rows) :]
+    rows = [
+        _row(standing.line, _detail(standing), _caveat(standing), standing.recall)
+        for standing in standings
     ]
-    has_recall = any(one.recall is not None for one in standings)
-    columns = ["Solver", "", "", "Accuracy", "95% interval", "Evidence found" * has_recall]
+    rows += [
+        _row(line, counted(line.accuracy.questions, "question")) for line in all_lines[len(rows) :]
+    ]
+    has_recall = any(standing.recall is not None for standing in standings)
+    columns = ["Solver", "", "", "Accuracy", "95% interval", "Evidence found" if has_recall else ""]
     table("Leaderboard", rows, columns)
-    if any(line.filtered for line in every):
+    if any(line.filtered for line in all_lines):
         note(
             "Biased low: questions that this model or these people solved were kept out of the set."
         )
-    if any(one.unscored for one in standings):
+    if any(standing.unscored for standing in standings):
         note(
             "Unscored samples are missing, failed or ungraded, and count as wrong. "
             "Finish, retry or grade them under Runs."
         )
 
 
-def _row(line: Line, detail: str, caveat: Cell = _NONE, recall: float | None = None) -> Row:
+def _row(line: Line, detail: str, caveat: Cell = _EMPTY_CELL, recall: float | None = None) -> Row:
     found = line.accuracy
     cells = [
         caveat,
-        Cell("biased low" * bool(line.filtered), "warn"),
+        Cell("biased low" if line.filtered else "", "warn"),
         Cell(percent(found.value), bar=found.value),
         Cell(f"{percent(found.low)} to {percent(found.high)}"),
         Cell("" if recall is None else percent(recall)),
@@ -102,33 +110,40 @@ def _row(line: Line, detail: str, caveat: Cell = _NONE, recall: float | None = N
     return Row(line.name, detail, cells=cells)
 
 
-def _caveat(one: Standing) -> Cell:
-    if one.scores.contaminated:
+def _caveat(standing: Standing) -> Cell:
+    """Return a warning cell if a run saw the canary or has unscored samples."""
+    if standing.scores.contaminated:
         return Cell("saw the canary", "bad")
-    return Cell(f"{percent(one.unscored)} unscored", "warn") if one.unscored else _NONE
+    return (
+        Cell(f"{percent(standing.unscored)} unscored", "warn") if standing.unscored else _EMPTY_CELL
+    )
 
 
-def _detail(one: Standing) -> str:
-    scores, run = one.scores, one.run
-    size = f"{counted(one.line.accuracy.questions, 'question')} × {counted(run.samples, 'sample')}"
+def _detail(standing: Standing) -> str:
+    """Describe a run's size, and whatever qualifies its score."""
+    scores, run = standing.scores, standing.run
+    questions = counted(standing.line.accuracy.questions, "question")
+    size = f"{questions} × {counted(run.samples, 'sample')}"
     parts = {
         size: True,
-        f"on the panel for {one.line.filtered:,}": one.line.filtered,
-        f"{one.missing:,} missing": scores.missing,
+        f"on the panel for {standing.line.filtered:,}": standing.line.filtered,
+        f"{standing.missing:,} missing": scores.missing,
         counted(scores.errors, "error"): scores.errors,
         f"{scores.ungraded:,} ungraded": scores.ungraded,
         f"{percent(scores.clean_accuracy)} without "
         f"{counted(scores.contaminated, 'contaminated sample')}": scores.contaminated,
-        f"graded by the answers of release {one.key_release}": one.key_release != run.release,
+        f"graded by the answers of release {standing.key_release}": standing.key_release
+        != run.release,
     }
     return " · ".join(text for text, applies in parts.items() if applies)
 
 
-def _comparison(standings: Sequence[Standing]) -> None:
+def _draw_comparison(standings: Sequence[Standing]) -> None:
+    """Let the user choose two runs, and say whether the gap between them could be chance."""
     if len(standings) < 2:
         return
     heading("Is the difference real?")
-    runs = {one.run.name: one for one in standings}
+    runs = {standing.run.name: standing for standing in standings}
     with st.container(horizontal=True):
         first = runs[st.selectbox("Compare", list(runs))]
         second = runs[st.selectbox("With", [name for name in runs if name != first.run.name])]
@@ -141,9 +156,9 @@ def _comparison(standings: Sequence[Standing]) -> None:
     verdict = (
         "Chance alone is unlikely to give that." if found.p < 0.05 else "That could be chance."
     )
-    if (left := second.unscored) and left >= found.difference:
+    if (unscored := second.unscored) and unscored >= found.difference:
         verdict = (
-            f"Too early to say: {percent(left)} of the other's samples are "
+            f"Too early to say: {percent(unscored)} of the other's samples are "
             "unscored, which could close the gap."
         )
     lead = f"{first.run.name} leads by {found.difference * 100:.1f} points."

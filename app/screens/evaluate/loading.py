@@ -1,4 +1,4 @@
-"""Reading runs for a screen without holding it up."""
+"""Loading the results of runs in the background, so that the Evaluate screen stays usable."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -16,9 +16,9 @@ from schemas.runs import Run
 T = TypeVar("T")
 
 
-def look_again(part: str) -> None:
-    """Drop what was read, on a new visit to a part or when asked to."""
-    # Streamlit drops a button's key when it leaves the page, so each visit looks afresh.
+def draw_refresh_button(part: str) -> None:
+    """Draw "Look again". Loaded results are dropped when it is pressed, or a tab is opened."""
+    # Streamlit drops a button's key when it leaves the page, so each visit reloads.
     if st.session_state.get(key := f"look again {part}", True):
         st.session_state["looked at"] = {}
         for slot in ("findings", "run"):
@@ -26,13 +26,19 @@ def look_again(part: str) -> None:
     st.button("Look again", key=key, type="tertiary", icon=":material/refresh:")
 
 
-def held(desk: Desk, slot: str, runs: Sequence[Run], work: Callable[[], T]) -> T | None:
-    """It stays for the whole visit, so that a run under way does not redraw it at every click."""
+def load_once_per_visit(
+    desk: Desk, slot: str, runs: Sequence[Run], work: Callable[[], T]
+) -> T | None:
+    """Return the result of `work`, or None while it is still loading.
+
+    The result is kept until the user leaves the tab or asks to look again, so that a run under way
+    does not change the page at every click. A note says when the runs have newer results.
+    """
     ids = tuple(run.id for run in runs)
-    now = tuple(stamp_of(desk.workspace, desk.actor, run_id) for run_id in ids)
-    then = st.session_state["looked at"].setdefault((slot, ids), now)
-    found = eventually(slot, then, work, "Scoring…")
-    if found is not None and then != now:
+    current_stamps = tuple(stamp_of(desk.workspace, desk.actor, run_id) for run_id in ids)
+    loaded_stamps = st.session_state["looked at"].setdefault((slot, ids), current_stamps)
+    found = eventually(slot, loaded_stamps, work, "Scoring…")
+    if found is not None and loaded_stamps != current_stamps:
         note("More replies or verdicts have come in. Choose Look again to count them.")
     return found
 
@@ -42,7 +48,10 @@ def release_title(release: int | None) -> str:
 
 
 def load_standings(desk: Desk) -> list[Standing] | None:
-    """Those of the chosen release, best first."""
+    """Let the user choose a release, and return its runs' scores, best first.
+
+    The result is None while the scores are still loading.
+    """
     runs = list_runs(desk.workspace, desk.actor, desk.set.name)
     releases = sorted({run.release or 0 for run in runs}, reverse=True)
     release = releases[0]
@@ -59,6 +68,6 @@ def load_standings(desk: Desk) -> list[Standing] | None:
 
     def work() -> list[Standing]:
         found = [standing_of(desk.workspace, desk.actor, run.id) for run in runs]
-        return sorted(found, key=lambda one: -one.scores.accuracy)
+        return sorted(found, key=lambda standing: -standing.scores.accuracy)
 
-    return held(desk, "standings", runs, work)
+    return load_once_per_visit(desk, "standings", runs, work)

@@ -1,4 +1,4 @@
-"""The leaderboard's plots."""
+"""The plots on the Leaderboard tab of Evaluate."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,13 @@ import streamlit as st
 from app.screens.evaluate.plots import (
     GREY,
     colours,
-    names,
-    number,
+    name_axis,
+    number_axis,
     percent,
+    percent_axis,
     plot,
     run_colours,
-    share,
-    tips,
+    tooltips,
 )
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note
@@ -22,10 +22,11 @@ from authoring.evaluation.standings import FACETS, Standing, lines
 from authoring.evaluation.votes import VOTES
 
 
-def groups(standings: Sequence[Standing]) -> None:
+def draw_accuracy(standings: Sequence[Standing]) -> None:
+    """Plot each run's accuracy with its 95% interval, overall or by a grouping such as topic."""
     heading("Accuracy, with 95% intervals")
-    every = lines(standings)
-    facets = [facet for facet in FACETS if any(line.groups[facet] for line in every)]
+    all_lines = lines(standings)
+    facets = [facet for facet in FACETS if any(line.groups[facet] for line in all_lines)]
     facet = st.segmented_control(
         "By",
         ["overall", *facets],
@@ -36,20 +37,20 @@ def groups(standings: Sequence[Standing]) -> None:
         key="accuracy by",
         persist_state="session",
     )
-    order = [line.name for line in every]
+    order = [line.name for line in all_lines]
     if overall := facet == "overall":
-        rows, place = list(tables.leaderboard(standings)), {"y": names("run", order)}
+        rows, position = list(tables.leaderboard(standings)), {"y": name_axis("run", order)}
     else:
         rows = [row for row in tables.groups(standings) if row["by"] == facet]
         tiers = ["low", "medium", "high"] if facet == "tier" else None
-        place = {"y": names("group", tiers), "yOffset": {"field": "run", "sort": order}}
+        position = {"y": name_axis("group", tiers), "yOffset": {"field": "run", "sort": order}}
     encoding = {
-        **place,
+        **position,
         "color": run_colours(standings, *order[len(standings) :], legend=not overall),
-        "tooltip": tips("run", "questions", shares=["accuracy", "low", "high"]),
+        "tooltip": tooltips("run", "questions", shares=["accuracy", "low", "high"]),
     }
-    whiskers = {"x": share("low", "Accuracy", whole=True), "x2": {"field": "high"}}
-    dots = {"x": share("accuracy", "Accuracy", whole=True)}
+    whiskers = {"x": percent_axis("low", "Accuracy", whole=True), "x2": {"field": "high"}}
+    dots = {"x": percent_axis("accuracy", "Accuracy", whole=True)}
     layers = [
         {"mark": {"type": "rule", "strokeWidth": 2}, "encoding": whiskers},
         {"mark": {"type": "circle", "size": 90, "opacity": 1}, "encoding": dots},
@@ -60,22 +61,28 @@ def groups(standings: Sequence[Standing]) -> None:
     plot(rows, {"encoding": encoding, "layer": layers}, height)
 
 
-def calibration(standings: Sequence[Standing]) -> None:
+def draw_calibration(standings: Sequence[Standing]) -> None:
+    """Plot each run's accuracy against the confidence that it stated, and list the errors."""
     heading("Calibration")
-    fits = {one.run.name: one.calibration for one in standings if one.calibration}
+    fits = {
+        standing.run.name: standing.calibration for standing in standings if standing.calibration
+    }
     if not fits:
         note("No graded answer states a confidence.")
         return
     diagonal = {
         "data": {"values": [{"at": 0}, {"at": 1}]},
         "mark": {"type": "line", "strokeDash": [4, 4], "color": GREY, "strokeWidth": 1},
-        "encoding": {"x": share("at", "Stated confidence"), "y": share("at", "Accuracy")},
+        "encoding": {
+            "x": percent_axis("at", "Stated confidence"),
+            "y": percent_axis("at", "Accuracy"),
+        },
     }
     encoding = {
-        "x": share("confidence", "Stated confidence", whole=True),
-        "y": share("accuracy", "Accuracy", whole=True),
+        "x": percent_axis("confidence", "Stated confidence", whole=True),
+        "y": percent_axis("accuracy", "Accuracy", whole=True),
         "color": run_colours(standings),
-        "tooltip": tips("run", "answers", shares=["confidence", "accuracy"]),
+        "tooltip": tooltips("run", "answers", shares=["confidence", "accuracy"]),
     }
     curve = {"mark": {"type": "line", "strokeWidth": 1.5}, "encoding": encoding}
     size = {
@@ -94,10 +101,13 @@ def calibration(standings: Sequence[Standing]) -> None:
     note("Ten bins of confidence: a larger dot has more answers. Below the line is too sure.")
 
 
-def votes(standings: Sequence[Standing]) -> Standing:
-    """Gives the run that was chosen."""
+def draw_votes(standings: Sequence[Standing]) -> Standing:
+    """Plot how voting over more samples changes one run's accuracy.
+
+    Returns the run that was chosen.
+    """
     heading("More samples, and a vote")
-    runs = {one.run.name: one for one in standings}
+    runs = {standing.run.name: standing for standing in standings}
     chosen = runs[st.selectbox("Votes of", list(runs), label_visibility="collapsed")]
     ways = VOTES if chosen.calibration else {"majority": VOTES["majority"]}
     ways = {**ways, "pass_at_k": "Any is right (pass@k)"}
@@ -108,11 +118,11 @@ def votes(standings: Sequence[Standing]) -> Standing:
     ]
     scale = {"type": "log", "base": 2, "nice": False}
     encoding = {
-        "x": {**number("samples", "Samples", values=list(chosen.curves)), "scale": scale},
-        "y": {**share("accuracy", "Accuracy"), "scale": {"zero": False}},
+        "x": {**number_axis("samples", "Samples", values=list(chosen.curves)), "scale": scale},
+        "y": {**percent_axis("accuracy", "Accuracy"), "scale": {"zero": False}},
         "color": colours(list(ways.values()), "vote"),
         "strokeDash": {"field": "vote", "legend": None},  # two votes often share a path
-        "tooltip": tips("vote", "samples", shares=["accuracy"]),
+        "tooltip": tooltips("vote", "samples", shares=["accuracy"]),
     }
     plot(rows, {"mark": {"type": "line", "point": True}, "encoding": encoding}, 400)
     last = chosen.curves[chosen.run.samples]
@@ -120,18 +130,21 @@ def votes(standings: Sequence[Standing]) -> Standing:
     return chosen
 
 
-def spread(one: Standing) -> None:
+def draw_pass_rates(standing: Standing) -> None:
+    """Plot how many questions a run got right in none, one, two and so on of its samples."""
     heading("Pass rates over questions")
-    size = one.run.samples
+    size = standing.run.samples
     note(
-        f"{one.run.name} never solved {one.spread[0]:,} of {sum(one.spread):,}, "
-        f"and always solved {one.spread[-1]:,}."
+        f"{standing.run.name} never solved {standing.spread[0]:,} of {sum(standing.spread):,}, "
+        f"and always solved {standing.spread[-1]:,}."
     )
     axis = {"labelAngle": 0, "labelOverlap": True}
     encoding = {
         "x": {"field": "right", "type": "ordinal", "title": f"Right, of {size}", "axis": axis},
-        "y": number("questions", "Questions", tickMinStep=1, format="d"),
-        "tooltip": tips("right", "questions"),
+        "y": number_axis("questions", "Questions", tickMinStep=1, format="d"),
+        "tooltip": tooltips("right", "questions"),
     }
-    rows: list[tables.Fields] = [{"right": n, "questions": q} for n, q in enumerate(one.spread)]
+    rows: list[tables.Fields] = [
+        {"right": n, "questions": q} for n, q in enumerate(standing.spread)
+    ]
     plot(rows, {"mark": {"type": "bar", "color": GREY}, "encoding": encoding}, 360)

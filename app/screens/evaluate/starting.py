@@ -1,4 +1,4 @@
-"""Starting a run, of a model or from a file of predictions."""
+"""The form that starts a run, either of a model or from a file of predictions."""
 
 from functools import partial
 
@@ -23,13 +23,17 @@ _MODES: dict[Mode, str] = {
 
 
 def draw_first(desk: Desk) -> None:
+    """Draw the form with an introduction, for a set that has no run yet."""
     note("Put a release's questions to a model or your own agent, and compare the results here.")
     with st.container(border=True):
         draw(desk, 0)
 
 
 def draw(desk: Desk, made: int) -> None:
-    """The form is emptied when the number of runs `made` changes."""
+    """Draw the form.
+
+    `made` is the number of runs so far, and the form is emptied when it changes.
+    """
     if not (release := len(list_releases(desk.workspace, desk.actor, desk.set.name))):
         note("There is no release yet.")
         st.button("Go to Release", type="primary", on_click=partial(go, "release"))
@@ -48,6 +52,7 @@ def draw(desk: Desk, made: int) -> None:
 
 
 def _ask_model(desk: Desk, release: int, name: str) -> None:
+    """Draw the fields and the button that start a run of a configured model."""
     workspace = desk.workspace
     if not workspace.settings.models:
         note("Add a model in Settings first. Your own agent is a model at its own address.")
@@ -58,8 +63,10 @@ def _ask_model(desk: Desk, release: int, name: str) -> None:
         modes = {label: mode for mode, label in _MODES.items()}
         mode = modes[st.selectbox("Tools", list(modes), list(modes).index(_MODES[usual]))]
         samples = st.number_input("Samples of each question", 1, runs.MOST_SAMPLES, 1)
-        most = workspace.settings.spending_cap
-        cap = st.number_input("Spending cap, in dollars", 0.0, value=most, placeholder="None")
+        default_cap = workspace.settings.spending_cap
+        cap = st.number_input(
+            "Spending cap, in dollars", 0.0, value=default_cap, placeholder="None"
+        )
 
     def begin() -> None:
         here = (workspace, desk.actor, desk.set.name)
@@ -71,6 +78,7 @@ def _ask_model(desk: Desk, release: int, name: str) -> None:
 
 
 def _upload(desk: Desk, release: int, name: str, made: int) -> None:
+    """Draw the upload of a file of predictions, and the button that stores it as a run."""
     upload = st.file_uploader(
         "A table of id, answer and confidence, with the ids of the release's download",
         help="Rows that share an id are samples. OpenDS's predictions.csv and a ZIP of a "

@@ -1,4 +1,4 @@
-"""Traces: one sample's calls, beside the trail that the author took."""
+"""The Traces tab of Evaluate: one sample's tool calls, beside the trail that the author took."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app.desk import Desk
-from app.screens.evaluate.loading import held
+from app.screens.evaluate.loading import load_once_per_visit
 from app.widgets.actions import put
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
@@ -21,7 +21,7 @@ from authoring.rules.trail.stretches import clues_used
 from schemas.draft import Draft
 from schemas.records import Reply
 
-_LISTED = 100
+_PAGE_SIZE = 100
 _TONES = {"correct": "good", "incorrect": "bad", "ungraded": "warn", "error": "warn"}
 _FILTERS: dict[str, Callable[[Sample], bool]] = {
     "All": lambda sample: True,
@@ -38,29 +38,34 @@ def draw(desk: Desk) -> None:
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     run = runs[bar.selectbox("Run", list(runs), key="traced", persist_state="session", width=320)]
     work = partial(results_of, desk.workspace, desk.actor, run.id)
-    if not (results := held(desk, "traces", [run], work)):
+    if not (results := load_once_per_visit(desk, "traces", [run], work)):
         return
     opened = st.session_state.get("trace")
-    if not (tried := next((one for one in results.questions if one.entry.id == opened), None)):
+    if not (
+        tried := next(
+            (question for question in results.questions if question.entry.id == opened), None
+        )
+    ):
         with bar:
-            only, listed = _filtered(results)
-        _list(listed, run.samples, only)
+            only, listed = _draw_filters(results)
+        _draw_question_list(listed, run.samples, only)
         return
     open_traces(desk.workspace, desk.actor, run.id, tried.entry.id)
     with bar:
-        labels = [f"{n}: {one.outcome}" for n, one in enumerate(tried.samples, 1)]
+        labels = [f"{n}: {sample.outcome}" for n, sample in enumerate(tried.samples, 1)]
         sought = _FILTERS[st.session_state.get("trace of", "All")]
-        first = next((n for n, one in enumerate(tried.samples) if sought(one)), 0)
+        first = next((n for n, sample in enumerate(tried.samples) if sought(sample)), 0)
         label = st.selectbox("Sample", labels, first, width=180) if labels else None
         st.button("All questions", icon=":material/arrow_back:", on_click=partial(put, trace=None))
     html('<div class="question">{}</div>', tried.entry.draft.question)
     if label:
-        _sample(tried.entry.draft, tried.samples[labels.index(label)])
+        _draw_sample(tried.entry.draft, tried.samples[labels.index(label)])
     else:
         note("This run has no reply to it. See how far the run has got under Runs.")
 
 
-def _filtered(results: Results) -> tuple[str, list[Tried]]:
+def _draw_filters(results: Results) -> tuple[str, list[Tried]]:
+    """Draw the filters, and return the name of the chosen one with the questions that match."""
     words = fold(
         st.text_input("Words in the question", key="traced words", persist_state="session")
     )
@@ -73,22 +78,27 @@ def _filtered(results: Results) -> tuple[str, list[Tried]]:
         key="only",
         persist_state="session",
     )
-    holds = all if only in ("All", "Never solved") else any
-    kept = (one for one in results.questions if holds(map(_FILTERS[only], one.samples)))
+    quantifier = all if only in ("All", "Never solved") else any
+    kept = (
+        question
+        for question in results.questions
+        if quantifier(map(_FILTERS[only], question.samples))
+    )
     return only, [tried for tried in kept if not words or words in fold(tried.entry.draft.question)]
 
 
-def _list(questions: list[Tried], size: int, only: str) -> None:
+def _draw_question_list(questions: list[Tried], size: int, only: str) -> None:
+    """Draw one page of questions. `size` is the samples for each, and `only` the filter's name."""
     if not questions:
         note("No question matches. Clear the words, or choose All.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         start, total = 0, len(questions)
-        if total > _LISTED:
+        if total > _PAGE_SIZE:
             start = st.selectbox(
                 "Page",
-                range(0, total, _LISTED),
-                format_func=lambda n: f"{n + 1:,} to {min(n + _LISTED, total):,}",
+                range(0, total, _PAGE_SIZE),
+                format_func=lambda n: f"{n + 1:,} to {min(n + _PAGE_SIZE, total):,}",
                 label_visibility="collapsed",
                 key=f"traces page of {total}",
                 persist_state="session",
@@ -106,18 +116,19 @@ def _list(questions: list[Tried], size: int, only: str) -> None:
             actions={"Open": partial(put, trace=tried.entry.id, **{"trace of": only})},
             id=tried.entry.id,
         )
-        for tried in questions[start : start + _LISTED]
+        for tried in questions[start : start + _PAGE_SIZE]
     ]
     table("Traces", rows, ["Question", "Right"])
 
 
-def _sample(draft: Draft, sample: Sample) -> None:
+def _draw_sample(draft: Draft, sample: Sample) -> None:
+    """Draw how much of the trail one sample reached, beside its reply and its tool calls."""
     reply, stops = sample.reply, follow(draft, sample.reply)
     left, right_side = st.columns([2, 3], gap="large")
     with left:
         reached = f"Reached {sum(stop.reached for stop in stops)} of {len(stops)} on the trail"
         heading(reached if len(stops) > 1 else "The answer")
-        table("Trail", list(map(_stop, stops)))
+        table("Trail", list(map(_trail_row, stops)))
         if reply.trace and (pages := pages_found(draft, reply.trace)):
             found = sum(bool(call) for _, call in pages)
             heading(f"Found {found} of {counted(len(pages), 'page')} of the evidence")
@@ -129,29 +140,32 @@ def _sample(draft: Draft, sample: Sample) -> None:
     with right_side:
         heading("Its reply")
         tags = [Cell(sample.outcome, _TONES[sample.outcome])]
-        tags += [Cell("saw the canary", "bad")] * sample.contaminated
-        table("Reply", [Row(reply.answer[:300] or "No answer", _facts(reply), cells=tags)])
+        if sample.contaminated:
+            tags.append(Cell("saw the canary", "bad"))
+        table("Reply", [Row(reply.answer[:300] or "No answer", _describe_reply(reply), cells=tags)])
         if reply.problem:
             html('<div class="problem">{}</div>', reply.problem)
         if reply.text:
             with st.expander("All that it wrote", type="compact", expanded=not reply.trace):
                 html('<div class="guidelines">{}</div>', reply.text)
         heading(counted(len(reply.trace), "tool call"))
-        _calls(draft, reply, stops)
+        _draw_calls(draft, reply, stops)
 
 
-def _stop(stop: Stop) -> Row:
+def _trail_row(stop: Stop) -> Row:
+    """Return the row that says whether, and how, a solver reached one node of the trail."""
     ways = {
         f"came up in call {stop.seen}": stop.seen,
         f"asked about in call {stop.used}": stop.used,
         "named in the reply": stop.said,
     }
-    detail = ["the answer"] * stop.is_answer + [way for way, holds in ways.items() if holds]
+    detail = ["the answer"] if stop.is_answer else []
+    detail += [way for way, holds in ways.items() if holds]
     tag = Cell("reached", "good") if stop.reached else Cell("not reached", "")
     return Row(stop.label, " · ".join(detail), cells=[tag])
 
 
-def _facts(reply: Reply) -> str:
+def _describe_reply(reply: Reply) -> str:
     tokens = reply.input_tokens + reply.output_tokens
     facts = [
         reply.confidence is not None and f"{reply.confidence:g}% sure",
@@ -165,12 +179,12 @@ def _facts(reply: Reply) -> str:
     return " · ".join(str(fact) for fact in facts if fact)
 
 
-def _start_of(result: str) -> str:
+def _excerpt(result: str) -> str:
     text = squeeze(result)
-    return text[:240] + "…" * (len(text) > 240)
+    return f"{text[:240]}…" if len(text) > 240 else text
 
 
-def _calls(draft: Draft, reply: Reply, stops: list[Stop]) -> None:
+def _draw_calls(draft: Draft, reply: Reply, stops: list[Stop]) -> None:
     rows = []
     for number, call in enumerate(reply.trace, 1):
         clues = ", ".join(f"clue {n}" for n in clues_used(draft, call))
@@ -178,7 +192,7 @@ def _calls(draft: Draft, reply: Reply, stops: list[Stop]) -> None:
         rows.append(
             Row(
                 " · ".join(call.arguments.values()),
-                call.failure or _start_of(call.result) or ", ".join(call.urls[:3]),
+                call.failure or _excerpt(call.result) or ", ".join(call.urls[:3]),
                 f"{number}. {call.tool.replace('_', ' ')}",
                 [
                     Cell(clues, "info"),

@@ -1,4 +1,4 @@
-"""A person's verdicts on answers, one at a time."""
+"""The form in which a person grades solvers' answers, one at a time."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,10 +13,11 @@ from authoring.evaluation.views import open_traces
 from authoring.rules.text.words import counted
 from schemas.runs import Answered
 
-Given = list[tuple[Answered, bool]]
+Verdicts = list[tuple[Answered, bool]]
+"""The answers that a person has just graded, in order, each with whether it was correct."""
 
 
-def ballot(desk: Desk, answered: Answered, given: Given) -> None:
+def draw_verdict_form(desk: Desk, answered: Answered, given: Verdicts) -> None:
     """Ask whether one answer is right, and add the verdict to `given`."""
 
     def give(*, correct: bool) -> None:
@@ -34,12 +35,12 @@ def ballot(desk: Desk, answered: Answered, given: Given) -> None:
     with st.container(horizontal=True):
         for label, correct in (("It is the same", True), ("It is different", False)):
             # A double click must not grade the next answer unseen.
-            own = f"{label} {hash(answered)}"
-            st.button(label, key=own, on_click=act, args=[partial(give, correct=correct)])
+            key = f"{label} {hash(answered)}"
+            st.button(label, key=key, on_click=act, args=[partial(give, correct=correct)])
 
 
-def _last_verdict(desk: Desk, given: Given) -> None:
-    """A way back from a slip of the hand."""
+def _draw_change_last(desk: Desk, given: Verdicts) -> None:
+    """Draw a button that reverses the last verdict, in case it was a slip."""
     if not given:
         return
     answered, correct = given[-1]
@@ -54,13 +55,18 @@ def _last_verdict(desk: Desk, given: Given) -> None:
         note(f"You said that “{answered.candidate[:80]}” is {verdict} “{answered.answers[0]}”.")
 
 
-def by_hand(desk: Desk, run_id: str, waiting: Sequence[Answered], given: Given) -> None:
-    """Go through a run's ungraded answers, without grading the run again after each."""
+def draw_manual_grading(
+    desk: Desk, run_id: str, waiting: Sequence[Answered], given: Verdicts
+) -> None:
+    """Ask for a verdict on the next of a run's ungraded answers.
+
+    Verdicts are remembered in `given`, so that the run need not be graded again after each.
+    """
     done = {answered for answered, _ in given}
-    if left := [one for one in waiting if one not in done]:
-        heading(f"{counted(len(left), 'distinct answer')} left to grade")
-        open_traces(desk.workspace, desk.actor, run_id, left[0].id)
-        ballot(desk, left[0], given)
+    if remaining := [answered for answered in waiting if answered not in done]:
+        heading(f"{counted(len(remaining), 'distinct answer')} left to grade")
+        open_traces(desk.workspace, desk.actor, run_id, remaining[0].id)
+        draw_verdict_form(desk, remaining[0], given)
     else:
         heading("Nothing is left to grade")
-    _last_verdict(desk, given)
+    _draw_change_last(desk, given)

@@ -1,4 +1,4 @@
-"""A report with its headings, lists and tables. Its HTML, links and images stay text."""
+"""Drawing a report's Markdown safely. Its HTML, links and images are shown as plain text."""
 
 import streamlit as st
 from markdown_it import MarkdownIt
@@ -20,15 +20,16 @@ _STYLE = """<style>
 </style>"""
 
 
-def rendered(text: str) -> str:
+def markdown_to_html(text: str) -> str:
     return str(_MARKDOWN.render(text))
 
 
-def article(text: str, height: int) -> None:
+def draw_article(text: str, height: int) -> None:
+    """Draw a report in a scrolling box that is `height` pixels high."""
     st.html(_STYLE)
     with st.container(height=height):
-        st.html(f'<div class="article">{rendered(text)}</div>')
+        st.html(f'<div class="article">{markdown_to_html(text)}</div>')
 
 
-def prompt(text: str) -> None:
+def draw_prompt(text: str) -> None:
     html('<div class="guidelines" style="max-width: none">{}</div>', text)

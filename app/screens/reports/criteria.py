@@ -1,4 +1,4 @@
-"""A task's weights and criteria: proposed by a model, edited by the author, read by a reviewer."""
+"""Showing and editing a report task's weights and criteria, and having a model propose them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,55 +15,67 @@ from authoring.reports.weights import adds_up, named, with_criteria, with_criter
 from schemas.reports import DIMENSIONS, Criterion, Dimension, Task
 
 Change = Callable[[Callable[[Task], Task]], None]
-_MODEL = "report model"
+"""A function that applies an edit to the stored task, and saves the result."""
+_MODEL_KEY = "report model"
 
 
 def show(task: Task) -> None:
-    _drafted(task)
+    """Draw a task's weights and criteria for reading."""
+    _draw_machine_drafted_tag(task)
     for name in DIMENSIONS:
         if criteria := task.criteria.get(name):
             heading(f"{named(name).capitalize()}: {task.weights.get(name, 0) * 100:g}%")
             rows = [
-                Row(one.criterion, one.explanation, cells=[Cell(f"{one.weight * 100:g}%")])
-                for one in criteria
+                Row(
+                    criterion.criterion,
+                    criterion.explanation,
+                    cells=[Cell(f"{criterion.weight * 100:g}%")],
+                )
+                for criterion in criteria
             ]
             table(f"Criteria of {named(name)}", rows)
 
 
 def pick_model(desk: Desk) -> str | None:
+    """Draw a choice of the configured models, starting on the judge, and return the chosen name."""
     models, judge = list(desk.workspace.settings.models), desk.workspace.settings.judge.model
-    return st.selectbox("Model", models, models.index(judge) if judge else 0, key=_MODEL, width=220)
+    return st.selectbox(
+        "Model", models, models.index(judge) if judge else 0, key=_MODEL_KEY, width=220
+    )
 
 
 def edit(desk: Desk, task: Task, change: Change) -> None:
+    """Draw a task's weights and criteria as fields, each of which is saved through `change`."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _propose(desk, task)
-        _drafted(task)
+        _draw_propose_button(desk, task)
+        _draw_machine_drafted_tag(task)
     slot = f"{desk.set.name} {task.id}"
     for column, name in zip(st.columns(4), DIMENSIONS, strict=True):
         with column:
-            _percent(
+            _percent_input(
                 f"{named(name).capitalize()} %",
                 f"weight {slot} {name}",
                 task.weights.get(name, 0),
                 partial(lambda n, w: change(lambda t: weights.with_weight(t, n, w)), name),
             )
-    _total(list(task.weights.values()), "dimensions", partial(change, weights.with_weights_scaled))
+    _draw_total_warning(
+        list(task.weights.values()), "dimensions", partial(change, weights.with_weights_scaled)
+    )
     labels = [named(name).capitalize() for name in DIMENSIONS]
     with st.container(key="task-criteria"):
         tabs = st.tabs(labels, key=f"dimension {slot}", on_change="rerun")
     for tab, name in zip(tabs, DIMENSIONS, strict=True):
         if tab.open:
             with tab:
-                _dimension(f"{slot} {name}", task, name, change)
+                _edit_dimension(f"{slot} {name}", task, name, change)
 
 
-def _drafted(task: Task) -> None:
+def _draw_machine_drafted_tag(task: Task) -> None:
     if task.machine_drafted:
         html('<span class="tag warn">Criteria machine-drafted</span>')
 
 
-def _propose(desk: Desk, task: Task) -> None:
+def _draw_propose_button(desk: Desk, task: Task) -> None:
     if not desk.workspace.settings.models:
         note(
             "Write the criteria below. With a model, which a lead adds in Settings, it drafts them."
@@ -72,11 +84,11 @@ def _propose(desk: Desk, task: Task) -> None:
     pick_model(desk)
     propose = partial(propose_criteria, desk.workspace, desk.actor, desk.set.name, task.id)
     doing = f"Asking for the weights and criteria of task {task.id}…"
-    busy = any(one[1] == doing for one in st.session_state.get("started", ()))
+    busy = any(started[1] == doing for started in st.session_state.get("started", ()))
 
     def begin() -> None:
         put(proposals=st.session_state.get("proposals", 0) + 1)  # closes the popover
-        work = partial(propose, st.session_state[_MODEL])
+        work = partial(propose, st.session_state[_MODEL_KEY])
         start(doing, work, lambda _: tell("Drafted. Read each criterion, and mend it."))
 
     about = f"Sends the prompt to the model. The weights are the mean of {SAMPLES} replies."
@@ -90,7 +102,8 @@ def _propose(desk: Desk, task: Task) -> None:
         st.button("Yes, replace them", on_click=begin)
 
 
-def _percent(label: str, key: str, weight: float, keep: Callable[[float], object]) -> None:
+def _percent_input(label: str, key: str, weight: float, save: Callable[[float], object]) -> None:
+    """Draw a weight as a percentage field. `save` is called with a new value, as a fraction."""
     shown = round(float(weight) * 100, 4)
     st.number_input(
         label,
@@ -99,49 +112,53 @@ def _percent(label: str, key: str, weight: float, keep: Callable[[float], object
         step=1.0,
         format="%g",
         key=mirror(key, shown),
-        on_change=partial(act, lambda: keep(round(st.session_state[key] / 100, 6))),
+        on_change=partial(act, lambda: save(round(st.session_state[key] / 100, 6))),
     )
 
 
-def _total(shares: list[float], what: str, scale: Callable[[], object]) -> None:
+def _draw_total_warning(shares: list[float], what: str, scale: Callable[[], object]) -> None:
+    """If some weights do not add up to 100%, say so, and offer a button that calls `scale`."""
     with st.container(key=f"total-{what}", horizontal=True, vertical_alignment="center"):
         if any(shares) and not adds_up(shares):
             note(f"The weights of the {what} add up to {sum(shares) * 100:g}%.")
             st.button("Scale them to 100%", key=f"scale {what}", on_click=partial(act, scale))
 
 
-def _dimension(slot: str, task: Task, name: Dimension, change: Change) -> None:
+def _edit_dimension(slot: str, task: Task, name: Dimension, change: Change) -> None:
+    """Draw the fields for the criteria of one dimension. `slot` makes their keys unique."""
     criteria = task.criteria.get(name, ())
 
-    def keep(place: int, field: str, value: object) -> None:
-        change(lambda one: with_criterion(one, name, place, len(criteria), {field: value}))
+    def save(place: int, field: str, value: object) -> None:
+        change(lambda current: with_criterion(current, name, place, len(criteria), {field: value}))
 
-    def typed(place: int, field: str) -> None:
-        act(lambda: keep(place, field, st.session_state[f"{field} {slot} {place}"]))
+    def save_typed(place: int, field: str) -> None:
+        act(lambda: save(place, field, st.session_state[f"{field} {slot} {place}"]))
 
     def remove(place: int) -> None:
-        change(lambda one: with_criterion(one, name, place, len(criteria), None))
+        change(lambda current: with_criterion(current, name, place, len(criteria), None))
 
-    def add(one: Task) -> Task:
-        old = one.criteria.get(name, ())
-        return with_criteria(one, name, (*old, Criterion(criterion="", weight=0.1 if old else 1)))
+    def add(current: Task) -> Task:
+        old = current.criteria.get(name, ())
+        return with_criteria(
+            current, name, (*old, Criterion(criterion="", weight=0.1 if old else 1))
+        )
 
-    def scale(one: Task) -> Task:
-        return with_criteria(one, name, weights.scaled(one.criteria.get(name, ())))
+    def scale(current: Task) -> Task:
+        return with_criteria(current, name, weights.scaled(current.criteria.get(name, ())))
 
     note(f"The criteria for {MEANINGS[name]}.")
-    for place, one in enumerate(criteria):
+    for place, criterion in enumerate(criteria):
         with st.container(border=True, gap="xsmall"):
-            words, share, out = st.columns([7, 2, 1], vertical_alignment="bottom", gap="xsmall")
+            words, share, delete = st.columns([7, 2, 1], vertical_alignment="bottom", gap="xsmall")
             words.text_input(
                 f"Criterion {place + 1}",
-                key=mirror(f"criterion {slot} {place}", one.criterion),
-                on_change=partial(typed, place, "criterion"),
+                key=mirror(f"criterion {slot} {place}", criterion.criterion),
+                on_change=partial(save_typed, place, "criterion"),
             )
             with share:
                 key = f"weight {slot} {place}"
-                _percent("Weight %", key, one.weight, partial(keep, place, "weight"))
-            out.button(
+                _percent_input("Weight %", key, criterion.weight, partial(save, place, "weight"))
+            delete.button(
                 ":material/delete:",
                 key=f"remove {slot} {place}",
                 help="Remove this criterion",
@@ -149,11 +166,13 @@ def _dimension(slot: str, task: Task, name: Dimension, change: Change) -> None:
             )
             st.text_area(
                 f"What the judge looks for in criterion {place + 1}",
-                key=mirror(f"explanation {slot} {place}", one.explanation),
+                key=mirror(f"explanation {slot} {place}", criterion.explanation),
                 placeholder="What the judge looks for",
                 label_visibility="collapsed",
                 height="content",
-                on_change=partial(typed, place, "explanation"),
+                on_change=partial(save_typed, place, "explanation"),
             )
-    _total([one.weight for one in criteria], "criteria", partial(change, scale))
+    _draw_total_warning(
+        [criterion.weight for criterion in criteria], "criteria", partial(change, scale)
+    )
     st.button("Add a criterion", icon=":material/add:", on_click=partial(act, partial(change, add)))

@@ -1,4 +1,4 @@
-"""Evaluate, for a set of report tasks. Only the open part is drawn."""
+"""The Evaluate screen for a set of report tasks. Only the tab that is open is drawn."""
 
 from functools import partial
 
@@ -46,6 +46,7 @@ def draw(desk: Desk) -> None:
 
 
 def _scores(desk: Desk, part: str, *, both_orders: bool) -> None:
+    """Draw the Leaderboard or the Reports tab, both of which need the systems' scores."""
     here = (desk.workspace, desk.actor, desk.set.name)
     if running := desk.jobs.progress(SCORE_REPORTS, desk.actor, desk.set.name).running:
         _running(desk)
@@ -74,10 +75,11 @@ def _scores(desk: Desk, part: str, *, both_orders: bool) -> None:
 
 
 def _running(desk: Desk) -> None:
+    """Draw the progress of the scoring job, and a button that stops it."""
     here = (desk.workspace, desk.actor, desk.set.name)
-    said = "No new reports will be started. What is done is kept."
+    message = "No new reports will be started. What is done is kept."
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.button("Stop", on_click=act, args=[partial(stop_scoring, *here), said])
+        st.button("Stop", on_click=act, args=[partial(stop_scoring, *here), message])
         watch(
             lambda: desk.jobs.progress(SCORE_REPORTS, desk.actor, desk.set.name).running,
             lambda: f"{scoring_step(*here)} The figures below change when it ends. You may leave.",
@@ -85,10 +87,11 @@ def _running(desk: Desk) -> None:
 
 
 def _start(desk: Desk, board: Board) -> None:
+    """Say how much scoring is due, and draw the button that starts it."""
     if not board.judge:
         st.info("Scoring needs a judge. Add a model in Settings, and make it the judge.")
         return
-    due = sum(len(result.due) for one in board.entrants for result in one.results)
+    due = sum(len(result.due) for entrant in board.entrants for result in entrant.results)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         button = st.container(width="content")
         citations = st.checkbox("Check the citations too", value=True)

@@ -1,4 +1,4 @@
-"""Citations: each system's figures, and one report with a verdict on every mark."""
+"""Showing the results of FACT, the check of reports' citations: by system, and in one report."""
 
 import re
 from functools import partial
@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from app.desk import Desk
-from app.screens.reports.article import rendered
+from app.screens.reports.article import markdown_to_html
 from app.widgets.actions import eventually, put
 from app.widgets.table import Cell, Row, on_new_clicks, table
 from app.widgets.text import component, heading, html, marked, md, note
@@ -21,7 +21,7 @@ from authoring.rules.text.words import counted
 from schemas.reports import Report
 
 _cited = component("cited")
-_AGAIN = "To go on, press Score the reports, under Leaderboard."
+_HOW_TO_RESUME = "To go on, press Score the reports, under Leaderboard."
 # For each outcome: its sign, its tone, and what it means for the figures.
 _LOOKS: dict[Outcome, tuple[str, str, str]] = {
     "supported": ("✓", "good", ""),
@@ -29,51 +29,54 @@ _LOOKS: dict[Outcome, tuple[str, str, str]] = {
     "unknown": ("?", "warn", "It does not count towards accuracy."),
     "dead": ("†", "bad", "The published accuracy leaves it out. The other counts it as wrong."),
     "refused": ("⊘", "warn", "The page was not read, so this does not count towards accuracy."),
-    "unreachable": ("↻", "info", f"This does not make it a dead link. {_AGAIN}"),
-    "judge_failed": ("!", "info", f"The page is saved. {_AGAIN}"),
+    "unreachable": ("↻", "info", f"This does not make it a dead link. {_HOW_TO_RESUME}"),
+    "judge_failed": ("!", "info", f"The page is saved. {_HOW_TO_RESUME}"),
     "no_address": ("∅", "", "The report gives no address for this mark, so it is not counted."),
-    "unchecked": ("○", "", _AGAIN),
+    "unchecked": ("○", "", _HOW_TO_RESUME),
 }
-_PLACE = "\ue000"
-_MARK = rf"{_PLACE}(\d+){_PLACE}"
+_PLACEHOLDER = "\ue000"
+"""A private-use character, which holds a citation's place while Markdown is rendered."""
+_MARK = rf"{_PLACEHOLDER}(\d+){_PLACEHOLDER}"
 
 
 def draw_totals(desk: Desk) -> None:
-    where = desk.workspace, desk.actor, desk.set.name
-    work = partial(fact_totals, *where)
-    totals = eventually("fact totals", fact_stamp(*where), work, "Counting citations…")
+    """Draw a table of each system's citation accuracy and number of effective citations."""
+    scope = desk.workspace, desk.actor, desk.set.name
+    work = partial(fact_totals, *scope)
+    totals = eventually("fact totals", fact_stamp(*scope), work, "Counting citations…")
     if not totals:
         return
     ranked = sorted(totals.items(), key=lambda pair: -(pair[1].effective_citations or 0))
     rows = [
         Row(
             name,
-            f"{counted(one.reports, 'report')}: {one.summary}",
+            f"{counted(system_totals.reports, 'report')}: {system_totals.summary}",
             cells=[
-                *map(Cell, figures(one).values()),
-                Cell("not final" if one.unfinished else "", "warn"),
+                *map(Cell, figures(system_totals).values()),
+                Cell("not final" if system_totals.unfinished else "", "warn"),
             ],
         )
-        for name, one in ranked
+        for name, system_totals in ranked
     ]
     table("Citations", rows, ["System", *figures(ranked[0][1]), ""])
     note(
-        f"{_judge(desk)} Accuracy is the share of judged citations that are supported. Effective "
-        "citations are the supported ones for each report that cites. As published, both leave "
-        "dead links out."
+        f"{_judge_note(desk)} Accuracy is the share of judged citations that are supported. "
+        "Effective citations are the supported ones for each report that cites. As published, "
+        "both leave dead links out."
     )
-    if any(one.unfinished for one in totals.values()):
-        note(f"Some citations have no verdict yet. {_AGAIN}")
+    if any(system_totals.unfinished for system_totals in totals.values()):
+        note(f"Some citations have no verdict yet. {_HOW_TO_RESUME}")
 
 
 def draw_report(desk: Desk, report: Report) -> None:
-    where = desk.workspace, desk.actor, desk.set.name
+    """Draw a report with a button for each citation, beside the chosen citation's verdict."""
+    scope = desk.workspace, desk.actor, desk.set.name
     key = f"cited-{digest(report)[:12]}"
-    work = partial(checked_report, *where, report.article)
-    checked = eventually("fact report", (key, fact_stamp(*where)), work, "Finding citations…")
+    work = partial(checked_report, *scope, report.article)
+    checked = eventually("fact report", (key, fact_stamp(*scope)), work, "Finding citations…")
     if checked is None:
         return
-    _legend(desk, checked)
+    _draw_legend(desk, checked)
     chosen = st.session_state.get(f"{key} chosen", -1)
     text, side = st.columns([3, 2])
     with text:
@@ -81,12 +84,12 @@ def draw_report(desk: Desk, report: Report) -> None:
         _cited(key=key, data={"html": _markup(checked), "chosen": chosen}, on_clicks_change=clicked)
     with side:
         if chosen in range(len(checked.claims)):
-            _claim(desk, checked.claims[chosen])
+            _draw_claim(desk, checked.claims[chosen])
         elif checked.claims:
             note("Press a citation in the report to see its verdict and its saved passage.")
 
 
-def _judge(desk: Desk) -> str:
+def _judge_note(desk: Desk) -> str:
     name = judge_name(desk.workspace.settings)
     return f"Judge: {name}." if name else "There is no judge yet: choose one in Settings."
 
@@ -96,46 +99,48 @@ def _tag(outcome: Outcome, text: str) -> Markup:
     return Markup('<span class="tag {}">{} {}</span>').format(tone, sign, text)
 
 
-def _legend(desk: Desk, checked: Checked) -> None:
-    counts = {one: n for one, n in added_up([checked]).counts.items() if n}
+def _draw_legend(desk: Desk, checked: Checked) -> None:
+    counts = {outcome: n for outcome, n in added_up([checked]).counts.items() if n}
     if counts:
-        tags = Markup(" ").join(_tag(one, tally(one, n)) for one, n in counts.items())
-        html('{} <span class="note">{}</span>', tags, _judge(desk))
+        tags = Markup(" ").join(_tag(outcome, tally(outcome, n)) for outcome, n in counts.items())
+        html('{} <span class="note">{}</span>', tags, _judge_note(desk))
     if checked.unread:
         problem = checked.extracted.problem if checked.extracted else ""
-        said = "Only the judge can tell where this report cites its references."
-        st.info(md(f"{said} {problem} {_AGAIN}"))
+        explanation = "Only the judge can tell where this report cites its references."
+        st.info(md(f"{explanation} {problem} {_HOW_TO_RESUME}"))
     elif checked.extracted:
-        left = counted(checked.extracted.left_out, "citation")
-        note(f"The judge found where this report cites. It named {left} that the report lacks.")
+        left_out = counted(checked.extracted.left_out, "citation")
+        note(f"The judge found where this report cites. It named {left_out} that the report lacks.")
     elif not counts:
         note("This report cites nothing, so it is left out of the citation figures.")
 
 
 def _markup(checked: Checked) -> str:
-    """The report as HTML, with a button for each citation."""
-    body, text, done = checked.body.replace(_PLACE, " "), "", 0
+    """Return the report as HTML, with a button for each citation."""
+    body, text, done = checked.body.replace(_PLACEHOLDER, " "), "", 0
     for n, (mark, _) in enumerate(checked.marks):
-        text += f"{body[done : mark.start]}{mark.words.replace(_PLACE, ' ')} {_PLACE}{n}{_PLACE}"
+        words = mark.words.replace(_PLACEHOLDER, " ")
+        text += f"{body[done : mark.start]}{words} {_PLACEHOLDER}{n}{_PLACEHOLDER}"
         done = mark.end
     # A mark after a row's last bar would be one cell too many, which tables drop.
     text = re.sub(rf"(?m)\|((?: +{_MARK})+) *$", r"\1 |", text + body[done:])
 
     def buttons(found: re.Match[str]) -> str:
-        return "".join(_button(checked, *one) for one in checked.marks[int(found[1])][1])
+        return "".join(_button(checked, *citation) for citation in checked.marks[int(found[1])][1])
 
-    return re.sub(_MARK, buttons, rendered(text))
+    return re.sub(_MARK, buttons, markdown_to_html(text))
 
 
 def _button(checked: Checked, label: str, number: int) -> Markup:
     outcome = checked.claims[number].outcome
     sign, tone, _ = _LOOKS[outcome]
     button = '<button class="tag {0}" value="{1}" title="{2}" aria-label="{2}">{3} {4}</button>'
-    says = f"Citation {label}: {SAID[outcome]}"
-    return Markup(button).format(tone, number, says, sign, label[:30])
+    description = f"Citation {label}: {SAID[outcome]}"
+    return Markup(button).format(tone, number, description, sign, label[:30])
 
 
-def _claim(desk: Desk, claim: Claim) -> None:
+def _draw_claim(desk: Desk, claim: Claim) -> None:
+    """Draw one citation's verdict, its statement, and the saved passages that bear on it."""
     html("{} {}", _tag(claim.outcome, SAID[claim.outcome]), claim.why)
     if meaning := _LOOKS[claim.outcome][2]:
         note(meaning)

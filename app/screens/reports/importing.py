@@ -1,4 +1,4 @@
-"""For a lead: bringing in DeepResearch Bench's files."""
+"""The Import tab for report tasks, where a lead uploads DeepResearch Bench's files."""
 
 import streamlit as st
 
@@ -14,7 +14,7 @@ from exports.deep_research import read_files
 
 def draw(desk: Desk) -> None:
     with st.container(width=820):
-        _form(desk)
+        _draw_form(desk)
         match st.session_state.get("report import"):
             case Imported() as done:
                 st.success(md(f"{done.summary} See Tasks, or score reports under Evaluate."))
@@ -27,13 +27,13 @@ def draw(desk: Desk) -> None:
                 st.error(md(str(error)))
 
 
-def _form(desk: Desk) -> None:
+def _draw_form(desk: Desk) -> None:
     note("Bring in tasks, or a system's reports to score. Nothing is added twice.")
-    turn = st.session_state.get("report imports", 0)
+    imports_done = st.session_state.get("report imports", 0)
     uploads = st.file_uploader(
         "Queries, criteria or reports, as DeepResearch Bench's .jsonl files, in any order",
         accept_multiple_files=True,
-        key=f"report files {turn}",
+        key=f"report files {imports_done}",
         on_change=lambda: put(**{"report import": None}),
     )
     if not uploads:
@@ -52,7 +52,9 @@ def _form(desk: Desk) -> None:
             return error
 
     def ended(result: Imported | InputError) -> None:
-        put(**{"report import": result, "report imports": turn + isinstance(result, Imported)})
+        # The count is in the uploader's key, so raising it empties the uploader.
+        count = imports_done + 1 if isinstance(result, Imported) else imports_done
+        put(**{"report import": result, "report imports": count})
 
     if st.button("Import these files", type="primary"):
         start("Importing…", run, ended)

@@ -1,4 +1,4 @@
-"""For a lead: the topics, and how many tasks each should have."""
+"""The Quotas tab for report tasks, where a lead sets the topics and how many tasks each needs."""
 
 from functools import partial
 
@@ -28,36 +28,37 @@ _SORTING = "Sorting queries…"
 def draw(desk: Desk) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
-        _topics(desk)
+        _draw_topics(desk)
     with right:
-        _from_queries(desk)
+        _draw_quotas_from_queries(desk)
 
 
-def _topics(desk: Desk) -> None:
-    here, quotas = (desk.workspace, desk.actor, desk.set.name), desk.set.quotas
+def _draw_topics(desk: Desk) -> None:
+    scope, quotas = (desk.workspace, desk.actor, desk.set.name), desk.set.quotas
     heading("Topics")
     st.text_area(
         "One on each line",
         key=mirror("task topics", "\n".join(desk.set.topics)),
         height=270,
         on_change=partial(
-            act, lambda: set_topics(*here, st.session_state["task topics"].split("\n"))
+            act, lambda: set_topics(*scope, st.session_state["task topics"].split("\n"))
         ),
     )
 
-    def keep(topic: str) -> None:
-        act(lambda: set_quotas(*here, {topic: st.session_state[f"quota {topic}"]}))
+    def save(topic: str) -> None:
+        act(lambda: set_quotas(*scope, {topic: st.session_state[f"quota {topic}"]}))
 
     note(f"Tasks wanted: {sum(quotas.values()):,}")
     with st.expander("Set quotas by hand"), st.container(horizontal=True):
         for topic in desk.set.topics:
             key = mirror(f"quota {topic}", quotas.get(topic, 0))
             st.number_input(
-                md(topic), 0, MOST_WANTED, key=key, on_change=keep, args=[topic], width=180
+                md(topic), 0, MOST_WANTED, key=key, on_change=save, args=[topic], width=180
             )
 
 
-def _from_queries(desk: Desk) -> None:
+def _draw_quotas_from_queries(desk: Desk) -> None:
+    """Have a model sort uploaded queries into the topics, and offer quotas in proportion."""
     heading("Quotas from real queries")
     if not desk.workspace.settings.models:
         st.info("A model sorts the queries. Add one in Settings, or set the quotas by hand.")
@@ -81,7 +82,9 @@ def _from_queries(desk: Desk) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
         asked = (desk.workspace, desk.actor, desk.set.name, queries, pick_model(desk) or "")
-    if busy := [one[0] for one in st.session_state.get("started", ()) if one[1] == _SORTING]:
+    if busy := [
+        started[0] for started in st.session_state.get("started", ()) if started[1] == _SORTING
+    ]:
         done = st.session_state["queries sorted"]
         watch(lambda: not busy[0].done(), lambda: done[-1])
         return
@@ -105,24 +108,24 @@ def _from_queries(desk: Desk) -> None:
             total = st.number_input("Tasks in all", 1, MOST_WANTED, wanted, width=150)
             use = partial(allot, *asked, total)
             press("Use these quotas", use, partial(tell, "Quotas set."), type="primary")
-        _shares(sorting, total)
+        _draw_proposed_quotas(sorting, total)
     else:
         st.info("The model found no query that needs research. Try another file or model.")
     if sorting.dropped:
         with st.expander(f"Dropped as needing no research: {len(sorting.dropped):,}"):
-            some = list(dict.fromkeys(sorting.dropped))[:100]
-            table("Dropped", [Row(query[:200], id=query) for query in some], height=300)
+            examples = list(dict.fromkeys(sorting.dropped))[:100]
+            table("Dropped", [Row(query[:200], id=query) for query in examples], height=300)
 
 
-def _shares(sorting: Sorting, total: int) -> None:
+def _draw_proposed_quotas(sorting: Sorting, total: int) -> None:
     quotas = sorting.quotas(total)
     rows = [
         Row(
             topic,
-            f"Such as: {some[0][:110]}",
-            cells=[Cell(f"{len(some):,}"), Cell(f"{quotas[topic]:,}")],
+            f"Such as: {queries[0][:110]}",
+            cells=[Cell(f"{len(queries):,}"), Cell(f"{quotas[topic]:,}")],
         )
-        for topic, some in sorted(sorting.by_topic.items(), key=lambda pair: -len(pair[1]))
+        for topic, queries in sorted(sorting.by_topic.items(), key=lambda pair: -len(pair[1]))
     ]
     note("The topics are model-labelled. These quotas replace the present ones.")
     table("Apportioned", rows, ["Topic", "Queries", "Quota"], height=340)

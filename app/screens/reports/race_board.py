@@ -1,4 +1,4 @@
-"""The systems' RACE scores, by dimension and by topic, and what did not score."""
+"""The leaderboard of RACE scores, which compare each system's reports with the references."""
 
 from collections import Counter
 from functools import partial
@@ -14,22 +14,28 @@ from authoring.rules.text.words import counted, fold
 
 
 def draw(board: Board) -> None:
+    """Draw each system's mean scores, overall and by dimension, with how many tasks were scored."""
     with st.container(horizontal=True, vertical_alignment="center"):
         heading("Against the reference (RACE)")
-        if scored := [one for one in board.entrants if one.scores]:
+        if scored := [entrant for entrant in board.entrants if entrant.scores]:
             with st.popover("Download the scores", icon=":material/download:"):
-                _downloads(board, scored)
-    unapproved = f" · {counted(board.unapproved, 'task')} not approved by a reviewer"
-    note(f"{board.scale} · green is ahead of the reference" + unapproved * bool(board.unapproved))
+                _draw_download(board, scored)
+    legend = f"{board.scale} · green is ahead of the reference"
+    if board.unapproved:
+        legend += f" · {counted(board.unapproved, 'task')} not approved by a reviewer"
+    note(legend)
     table(
-        "Leaderboard", [_row(one) for one in board.entrants], ["System", "", *map(title, MEASURES)]
+        "Leaderboard",
+        [_row(entrant) for entrant in board.entrants],
+        ["System", "", *map(title, MEASURES)],
     )
-    if any(one.unscored for one in board.entrants):
+    if any(entrant.unscored for entrant in board.entrants):
         note("A mean covers only the tasks that scored. Open a system to see why the rest did not.")
 
 
 def by_topic(board: Board) -> None:
-    if not (scored := [one for one in board.entrants if one.scores]):
+    """Draw each system's mean score in each topic, for a dimension that the user chooses."""
+    if not (scored := [entrant for entrant in board.entrants if entrant.scores]):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         heading("Against the reference, by topic")
@@ -38,8 +44,10 @@ def by_topic(board: Board) -> None:
         )
     note(board.scale)
     sizes = Counter(result.task.topic for result in scored[0].results)
-    means = [one.topics for one in scored]
-    counts = [Counter(r.task.topic for r in one.results if r.status == "scored") for one in scored]
+    means = [entrant.topics for entrant in scored]
+    counts = [
+        Counter(r.task.topic for r in entrant.results if r.status == "scored") for entrant in scored
+    ]
     rows = []
     for topic, size in sizes.most_common():
         if not any(topic in mean for mean in means):
@@ -47,14 +55,14 @@ def by_topic(board: Board) -> None:
         cells = []
         for mean, count in zip(means, counts, strict=True):
             share = mean.get(topic, {}).get(measure)
-            partly = f" ({count[topic]} of {size})" * (0 < count[topic] < size)
+            partly = f" ({count[topic]} of {size})" if 0 < count[topic] < size else ""
             cells.append(score_cell(share, partly))
         rows.append(Row(topic or "No topic", counted(size, "task"), cells=cells))
-    table("By topic", rows, ["Topic", *(one.system for one in scored)])
+    table("By topic", rows, ["Topic", *(entrant.system for entrant in scored)])
 
 
-def _downloads(board: Board, scored: list[Entrant]) -> None:
-    systems = {one.system: one for one in scored}
+def _draw_download(board: Board, scored: list[Entrant]) -> None:
+    systems = {entrant.system: entrant for entrant in scored}
     chosen = systems[st.selectbox("Scores of", list(systems))]
     note("A row for each task, with its prompt. Scores in the file run from 0 to 1.")
     name = f"race-{fold(chosen.system).replace(' ', '-')}.jsonl"
@@ -64,29 +72,34 @@ def _downloads(board: Board, scored: list[Entrant]) -> None:
 
 
 def score_cell(share: float | None, more: str = "") -> Cell:
+    """Return a cell with a score out of 100, followed by `more`.
+
+    It is green above the reference's 50.
+    """
     if share is None:
         return Cell(points(share))
     return Cell(points(share) + more, "good" if float(points(share)) > 50 else None)
 
 
-def _row(one: Entrant) -> Row:
-    mean, effect = one.mean, one.order_effect
-    states = Counter(said(result.status) for result in one.unscored)
-    parts = [f"{len(one.scores):,} of {counted(len(one.results), 'task')} scored"]
+def _row(entrant: Entrant) -> Row:
+    mean, effect = entrant.mean, entrant.order_effect
+    states = Counter(said(result.status) for result in entrant.unscored)
+    parts = [f"{len(entrant.scores):,} of {counted(len(entrant.results), 'task')} scored"]
     parts += [f"{count:,} {state}" for state, count in states.items()]
-    if one.scores and states:
-        parts.append(f"{points(one.with_zeros)} if those count as 0")
+    if entrant.scores and states:
+        parts.append(f"{points(entrant.with_zeros)} if those count as 0")
     if effect is not None:
         parts.append(f"{effect * 100:+.1f} when read first")
     cells = [score_cell(mean.get(name)) for name in MEASURES]
-    caveat = Cell("incomplete" * bool(states), "bad" if states["failed"] else "warn")
+    caveat = Cell("incomplete" if states else "", "bad" if states["failed"] else "warn")
     return Row(
-        one.system,
+        entrant.system,
         " · ".join(parts),
         cells=[caveat, *cells],
-        actions={"Open": partial(open_report, one.system, None)},
+        actions={"Open": partial(open_report, entrant.system, None)},
     )
 
 
 def open_report(system: str, task_id: int | None) -> None:
+    """Switch to the Reports tab, at a system's report for a task, or else at its list."""
     put(**{"view": "Reports", "report system": system, "report task": task_id})

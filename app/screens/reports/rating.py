@@ -1,11 +1,11 @@
-"""Rating reports blind, and how far the ratings agree with the judge."""
+"""The Rate and Agreement tabs: people score reports blind, and are compared with the judge."""
 
 from functools import partial
 
 import streamlit as st
 
 from app.desk import Desk
-from app.screens.reports.article import article, prompt
+from app.screens.reports.article import draw_article, draw_prompt
 from app.widgets.actions import act, eventually, forget
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note
@@ -18,30 +18,33 @@ from authoring.rules.text.words import counted
 from schemas.race import TOP
 from schemas.reports import DIMENSIONS
 
-_FEW = 30
+_ENOUGH_REPORTS = 30
 
 
 def draw(desk: Desk) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    # Not keyed by others' work, which would take the page away in the middle of a report.
-    stamp = stamp_of(*here)
+    """Draw the next report for this person to rate, without saying which system wrote it."""
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    # The key leaves out other people's ratings, which would reload the page in mid-report.
+    stamp = stamp_of(*scope)
     key = (desk.set.name, stamp.tasks, stamp.reports)
-    if not (pile := eventually("rate", key, partial(next_to_rate, *here), "Finding a report…")):
+    if not (queue := eventually("rate", key, partial(next_to_rate, *scope), "Finding a report…")):
         return
-    if pile.next:
-        _form(desk, pile.next)
-        note(f"You have rated {pile.rated:,}, with {pile.left:,} to go. You can stop at any time.")
-    elif pile.rated:
+    if queue.next:
+        _draw_form(desk, queue.next)
+        note(
+            f"You have rated {queue.rated:,}, with {queue.left:,} to go. You can stop at any time."
+        )
+    elif queue.rated:
         st.success("You have rated every report. More will appear here when a lead imports them.")
     else:
         st.info("There is nothing to rate. Reports appear here once their task has a reference.")
-    if pile.not_blind:
+    if queue.not_blind:
         note(
-            f"Left out: {counted(pile.not_blind, 'task')} that you wrote, reviewed or saw by name."
+            f"Left out: {counted(queue.not_blind, 'task')} that you wrote, reviewed or saw by name."
         )
 
 
-def _form(desk: Desk, report: ToRate) -> None:
+def _draw_form(desk: Desk, report: ToRate) -> None:
     keys = {name: f"rating {report.key} {name}" for name in DIMENSIONS}
 
     def save() -> None:
@@ -51,11 +54,11 @@ def _form(desk: Desk, report: ToRate) -> None:
         finally:
             forget("rate")
 
-    prompt(report.prompt)
+    draw_prompt(report.prompt)
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(key=f"reading {report.key}"):
         heading(f"Report {report.place} of {report.of} for this task")
-        article(report.text or "There is no text.", 480)
+        draw_article(report.text or "There is no text.", 480)
     with right:
         heading("Your scores")
         note(
@@ -63,7 +66,7 @@ def _form(desk: Desk, report: ToRate) -> None:
             "Use one standard for a task's reports; each question mark shows the criteria."
         )
         for name, key in keys.items():
-            hints = "\n".join(f"- {md(one.criterion)}" for one in report.criteria[name])
+            hints = "\n".join(f"- {md(criterion.criterion)}" for criterion in report.criteria[name])
             st.segmented_control(
                 title(name),
                 range(TOP + 1),
@@ -75,9 +78,10 @@ def _form(desk: Desk, report: ToRate) -> None:
 
 
 def draw_agreement(desk: Desk, *, both_orders: bool) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    key = (desk.set.name, stamp_of(*here), both_orders, desk.workspace.settings)
-    work = partial(agreement_of, *here, both_orders=both_orders)
+    """Draw how well people's ratings agree with the judge's scores, and with each other."""
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    key = (desk.set.name, stamp_of(*scope), both_orders, desk.workspace.settings)
+    work = partial(agreement_of, *scope, both_orders=both_orders)
     if not (study := eventually("agreement", key, work, "Comparing…")):
         return
     if not study.ratings:
@@ -92,12 +96,12 @@ def draw_agreement(desk: Desk, *, both_orders: bool) -> None:
         Row(
             title(measure),
             cells=[
-                *map(_share, (one.with_judge, one.among_people)),
-                *_correlation(one.by_report),
-                *_correlation(one.by_system),
+                *map(_agreement_cell, (figures.with_judge, figures.among_people)),
+                *_correlation_cells(figures.by_report),
+                *_correlation_cells(figures.by_system),
             ],
         )
-        for measure, one in study.figures.items()
+        for measure, figures in study.figures.items()
     ]
     columns = ["", "Judge with people", "Among people", "Pearson", "Spearman"]
     table("Agreement", rows, [*columns, "Pearson, systems", "Spearman, systems"])
@@ -117,15 +121,18 @@ def draw_agreement(desk: Desk, *, both_orders: bool) -> None:
             f"The judge has no score for {counted(study.unjudged, 'rated report')}. "
             "Score them under Leaderboard."
         )
-    if overall.by_report.points < _FEW:
-        st.warning(f"With under {_FEW} reports these figures are rough. Have more of them rated.")
+    if overall.by_report.points < _ENOUGH_REPORTS:
+        st.warning(
+            f"With under {_ENOUGH_REPORTS} reports these figures are rough. "
+            "Have more of them rated."
+        )
 
 
-def _share(pairs: Pairs) -> Cell:
+def _agreement_cell(pairs: Pairs) -> Cell:
     if pairs.share is None:
         return Cell("–")
     return Cell(f"{pairs.share:.0%} of {counted(pairs.total, 'pair')}", bar=pairs.share)
 
 
-def _correlation(found: Correlation) -> list[Cell]:
+def _correlation_cells(found: Correlation) -> list[Cell]:
     return [Cell("–" if r is None else f"{r:.2f}") for r in (found.pearson, found.spearman)]

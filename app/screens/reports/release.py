@@ -1,4 +1,4 @@
-"""Release, for a set of report tasks: freezing what is approved, and downloading it."""
+"""The Release screen for a set of report tasks: freezing the approved tasks, and downloading."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.desk import Desk
 from app.screens import downloads
-from app.screens.reports.tasks import row
+from app.screens.reports.tasks import task_row
 from app.widgets.actions import put, start, tell
 from app.widgets.table import table
 from app.widgets.text import heading, html, note
@@ -23,9 +23,9 @@ def draw(desk: Desk) -> None:
     if not desk.may(Action.LEAD):
         st.info("Only a lead makes and downloads releases.")
         return
-    here = (desk.workspace, desk.actor, desk.set.name)
-    states, past = list_tasks(*here).values(), list_releases(*here)
-    ready = sum(one.stage == "ready" for one in states)
+    scope = (desk.workspace, desk.actor, desk.set.name)
+    states, past = list_tasks(*scope).values(), list_releases(*scope)
+    ready = sum(state.stage == "ready" for state in states)
 
     def made(edition: Edition) -> None:
         put(edition=edition.release)
@@ -39,7 +39,7 @@ def draw(desk: Desk) -> None:
         html('<div class="figure">{} ready</div>', counted(ready, "task"))
         note("A release is a frozen, numbered list of the approved tasks.")
         if st.button("Make a release", type="primary", disabled=not ready):
-            start("Freezing…", partial(release_tasks, *here), made)
+            start("Freezing…", partial(release_tasks, *scope), made)
             st.rerun()
         if past:
             note(f"The latest is release {len(past)}, of {past[-1].made_at:%d %B %Y}.")
@@ -48,7 +48,7 @@ def draw(desk: Desk) -> None:
     with right:
         downloads.draw(desk, past)
     downloads.draw_copies(desk)
-    if held := [one for one in states if one.needs]:
+    if held := [state for state in states if state.needs]:
         heading(f"Held back: {len(held):,}")
-        rows = [row(one) for one in held[:100]]
+        rows = [task_row(state) for state in held[:100]]
         table("Held back", rows, ["Task", "Stage"])

@@ -1,4 +1,4 @@
-"""One report task: its author writes it here, and a reviewer reads it and votes."""
+"""The page of one report task, where its author edits it and a reviewer reads it and votes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +8,7 @@ import streamlit as st
 
 from app.desk import Desk, go
 from app.screens.reports import criteria
-from app.screens.reports.article import article, prompt
+from app.screens.reports.article import draw_article, draw_prompt
 from app.widgets.actions import act, mirror, put, start
 from app.widgets.text import heading, html, md, note, tag
 from authoring.people.permissions import Action
@@ -26,6 +26,10 @@ from schemas.reports import Task
 
 
 def draw(desk: Desk, state: TaskState, waiting: list[TaskState]) -> None:
+    """Draw a task for editing or for review.
+
+    `waiting` holds the tasks that await this person's vote.
+    """
     task, me = state.task, desk.actor.name
     may_edit = desk.may(Action.WRITE if state.writers[0] == me else Action.LEAD)
     may_vote = desk.may(Action.VERIFY) and me not in state.writers
@@ -33,36 +37,37 @@ def draw(desk: Desk, state: TaskState, waiting: list[TaskState]) -> None:
         st.button("All tasks", icon=":material/arrow_back:", on_click=partial(go, "home"))
         html("<b>Task {}</b> by {} {}", task.id, state.writers[0], tag(state.stage))
         # Whoever edits a task can no longer approve it, so a lead must choose to.
-        edits = may_edit and (not may_vote or st.toggle("Edit, and let somebody else review it"))
-    edits = edits and not state.retired
+        editing = may_edit and (not may_vote or st.toggle("Edit, and let somebody else review it"))
+    editing = editing and not state.retired
     with st.container(key="task-votes"):
         blind = may_vote and state.waits_for(me)
         if blind and state.votes:
             note("Other votes show after yours.")
         for old, votes in ((False, {} if blind else state.votes), (True, state.earlier)):
             for person, vote in votes.items():
-                _said(person, vote, old=old)
+                _draw_vote(person, vote, old=old)
     change = partial(change_task, desk.workspace, desk.actor, desk.set.name, task.id)
-    left, right = st.columns([2, 3] if edits else 2, gap="large")
+    left, right = st.columns([2, 3] if editing else 2, gap="large")
     with left:
-        if edits:
-            _write(desk, task, change)
+        if editing:
+            _draw_editor(desk, task, change)
         else:
-            _read(task)
-        if may_edit and (edits or state.retired):
-            _send(desk, state)
+            _draw_read_only(task)
+        if may_edit and (editing or state.retired):
+            _draw_author_buttons(desk, state)
         elif may_vote and not (state.lacking or state.retired):
-            _ballot(desk, state, [one for one in waiting if one.task.id != task.id])
+            _draw_vote_form(desk, state, [other for other in waiting if other.task.id != task.id])
         elif state.lacking:
             note(f"Its author has yet to add {', '.join(state.lacking)}.")
     with right:
-        if edits:
+        if editing:
             criteria.edit(desk, task, change)
         else:
             criteria.show(task)
 
 
-def _said(person: str, vote: Vote, *, old: bool) -> None:
+def _draw_vote(person: str, vote: Vote, *, old: bool) -> None:
+    """Draw one person's vote. `old` means that it was cast on an earlier version of the task."""
     did = f"{person} {'approved' if vote.approves else 'returned'} "
     words = did + ("an earlier version" if old else "it") + (": " if vote.comment else ".")
     if old:
@@ -71,45 +76,54 @@ def _said(person: str, vote: Vote, *, old: bool) -> None:
         (st.success if vote.approves else st.warning)(md(words + vote.comment))
 
 
-def _write(desk: Desk, task: Task, change: Callable[[Callable[[Task], Task]], None]) -> None:
-    def saved(field: str) -> dict[str, Any]:
+def _draw_editor(desk: Desk, task: Task, change: Callable[[Callable[[Task], Task]], None]) -> None:
+    def autosave(field: str) -> dict[str, Any]:
         key = mirror(f"kept {desk.set.name} {task.id} {field}", getattr(task, field))
-        keep = partial(change, lambda one: one.but(**{field: st.session_state[key]}))
-        return {"key": key, "on_change": partial(act, keep)}
+        save = partial(change, lambda current: current.but(**{field: st.session_state[key]}))
+        return {"key": key, "on_change": partial(act, save)}
 
-    ask = "What an expert would ask for: the subject, its limits, and what the report is for."
-    st.text_area("Prompt", height=170, placeholder=ask, **saved("prompt"))
+    prompt_hint = (
+        "What an expert would ask for: the subject, its limits, and what the report is for."
+    )
+    st.text_area("Prompt", height=170, placeholder=prompt_hint, **autosave("prompt"))
     with st.container(horizontal=True):
-        st.selectbox("Topic", dict.fromkeys((*desk.set.topics, task.topic)), **saved("topic"))
-        st.text_input("Language code", width=120, **saved("language"))
-    paste = "A good report on this prompt. It scores 50, and others are measured against it."
-    st.text_area("Reference report", height=150, placeholder=paste, **saved("reference"))
+        st.selectbox("Topic", dict.fromkeys((*desk.set.topics, task.topic)), **autosave("topic"))
+        st.text_input("Language code", width=120, **autosave("language"))
+    reference_hint = (
+        "A good report on this prompt. It scores 50, and others are measured against it."
+    )
+    st.text_area(
+        "Reference report", height=150, placeholder=reference_hint, **autosave("reference")
+    )
     slot = f"reference file {task.id} {st.session_state.get('references', 0)}"
 
     def attach() -> None:
         if upload := st.session_state[slot]:
             put(references=st.session_state.get("references", 0) + 1)
             read = partial(reference_from, upload.name, upload.getvalue())
-            start("Reading…", read, lambda text: change(lambda one: one.but(reference=text)))
+            start(
+                "Reading…", read, lambda text: change(lambda current: current.but(reference=text))
+            )
 
     st.file_uploader("Or attach it: Markdown, text, Word, HTML or PDF", key=slot, on_change=attach)
 
 
-def _read(task: Task) -> None:
+def _draw_read_only(task: Task) -> None:
     heading("Prompt")
-    prompt(task.prompt or "(not written yet)")
+    draw_prompt(task.prompt or "(not written yet)")
     note(f"{task.topic or 'No topic'} · {task.language}")
     if task.reference:
         heading("Reference report")
         with st.container(key=f"reference {task.id}"):  # the next task starts at its top
-            article(task.reference, 260)
+            draw_article(task.reference, 260)
 
 
-def _send(desk: Desk, state: TaskState) -> None:
-    here, id_ = (desk.workspace, desk.actor, desk.set.name), state.task.id
+def _draw_author_buttons(desk: Desk, state: TaskState) -> None:
+    """Draw what a task still needs, and the buttons to send, retire or restore it."""
+    scope, id_ = (desk.workspace, desk.actor, desk.set.name), state.task.id
     if state.retired:
         st.button(
-            "Bring it back", on_click=partial(act, partial(retire_task, *here, id_, retired=False))
+            "Bring it back", on_click=partial(act, partial(retire_task, *scope, id_, retired=False))
         )
         return
     if state.lacking:
@@ -125,13 +139,14 @@ def _send(desk: Desk, state: TaskState) -> None:
             "Send to review" if state.needed else "Mark as ready",
             type="primary",
             disabled=state.stage in ("in_review", "ready"),
-            on_click=partial(act, partial(submit_tasks, *here, [id_]), done),
+            on_click=partial(act, partial(submit_tasks, *scope, [id_]), done),
         )
-        st.button("Retire", on_click=partial(act, partial(retire_task, *here, id_)))
+        st.button("Retire", on_click=partial(act, partial(retire_task, *scope, id_)))
         note("Each field is saved as you leave it.")
 
 
-def _ballot(desk: Desk, state: TaskState, others: list[TaskState]) -> None:
+def _draw_vote_form(desk: Desk, state: TaskState, others: list[TaskState]) -> None:
+    """Draw the form that approves or returns a task. A vote then opens the first of `others`."""
     key = f"task comment {desk.set.name} {state.task.id}"
 
     def cast(*, approves: bool) -> None:

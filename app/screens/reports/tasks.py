@@ -1,4 +1,4 @@
-"""Tasks: what a set of report tasks holds, what waits for whom, and where a new one starts."""
+"""The Tasks screen, which lists a set's report tasks and starts or opens one."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -8,8 +8,8 @@ from typing import Literal
 import streamlit as st
 
 from app.desk import Desk, go
-from app.screens import planning
-from app.screens.reports import allotting, importing, task
+from app.screens import quotas_and_guidelines
+from app.screens.reports import importing, quotas, task
 from app.widgets.actions import act
 from app.widgets.lists import draw_stages
 from app.widgets.parts import pick_part
@@ -20,38 +20,42 @@ from authoring.reports.tasks import TaskState, list_tasks, new_task, submit_task
 from authoring.rules.text.words import counted, fold, squeeze
 from authoring.sets.quotas import TopicProgress
 
-_MOST = 200
+_MAX_ROWS = 200
 _STAGES = ("draft", "in_review", "needs_work", "ready", "retired")
 
 
 def draw(desk: Desk) -> None:
     states = list_tasks(desk.workspace, desk.actor, desk.set.name)
-    if state := {str(id_): one for id_, one in states.items()}.get(st.query_params.get("q", "")):
-        task.draw(desk, state, [one for one in states.values() if one.waits_for(desk.actor.name)])
+    if state := {str(id_): other for id_, other in states.items()}.get(
+        st.query_params.get("q", "")
+    ):
+        task.draw(
+            desk, state, [other for other in states.values() if other.waits_for(desk.actor.name)]
+        )
         return
-    stages = Counter(one.stage for one in states.values())
+    stages = Counter(other.stage for other in states.values())
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.title("Report tasks")
         if states:
             draw_stages({stage: stages[stage] for stage in _STAGES})
     parts: dict[str, Callable[[Desk], None]] = {
-        "Tasks": partial(_overview, states=list(states.values())),
+        "Tasks": partial(_draw_overview, states=list(states.values())),
         "Import": importing.draw,
-        "Quotas": allotting.draw,
-        "Guidelines": planning.draw_guidelines,
+        "Quotas": quotas.draw,
+        "Guidelines": quotas_and_guidelines.draw_guidelines,
     }
     parts[pick_part(parts, "show") if desk.may(Action.LEAD) else "Tasks"](desk)
 
 
-def _overview(desk: Desk, states: list[TaskState]) -> None:
+def _draw_overview(desk: Desk, states: list[TaskState]) -> None:
     topics = topic_progress(desk.set, states)
-    _next_steps(desk, states, topics[0].topic if topics else "")
+    _draw_next_steps(desk, states, topics[0].topic if topics else "")
     left, right = st.columns([5, 2], gap="large")
     with right:
-        _topics(topics)
+        _draw_topics(topics)
     with left:
         if states:
-            _list(desk, states)
+            _draw_task_list(desk, states)
         elif desk.may(Action.LEAD):
             st.info("There are no tasks yet. Write the first, or bring some in under Import.")
         elif desk.may(Action.WRITE):
@@ -60,13 +64,14 @@ def _overview(desk: Desk, states: list[TaskState]) -> None:
             st.info("There are no tasks yet. They appear here as authors write them.")
 
 
-def _next_steps(desk: Desk, states: list[TaskState], topic: str) -> None:
-    here, me = (desk.workspace, desk.actor, desk.set.name), desk.actor.name
-    waiting = [one for one in states if one.waits_for(me)] if desk.may(Action.VERIFY) else []
-    drafts = [one for one in states if one.writers[0] == me and one.stage == "draft"]
+def _draw_next_steps(desk: Desk, states: list[TaskState], topic: str) -> None:
+    """Draw the buttons to review, start and send tasks. A new task starts under `topic`."""
+    scope, me = (desk.workspace, desk.actor, desk.set.name), desk.actor.name
+    waiting = [state for state in states if state.waits_for(me)] if desk.may(Action.VERIFY) else []
+    drafts = [state for state in states if state.writers[0] == me and state.stage == "draft"]
 
     def begin() -> None:
-        go("home", q=str(new_task(*here, topic or desk.set.topics[0])))
+        go("home", q=str(new_task(*scope, topic or desk.set.topics[0])))
 
     with st.container(horizontal=True, gap="xsmall"):
         if waiting:
@@ -75,55 +80,64 @@ def _next_steps(desk: Desk, states: list[TaskState], topic: str) -> None:
         if desk.may(Action.WRITE):
             kind: Literal["primary", "secondary"] = "secondary" if waiting else "primary"
             st.button("New task", type=kind, icon=":material/add:", on_click=act, args=[begin])
-        if whole := [one.task.id for one in drafts if not one.lacking]:
-            label = f"Send my {counted(len(whole), 'complete draft')} to review"
-            st.button(label, on_click=act, args=[partial(submit_tasks, *here, whole), "Sent."])
+        if complete := [state.task.id for state in drafts if not state.lacking]:
+            label = f"Send my {counted(len(complete), 'complete draft')} to review"
+            st.button(label, on_click=act, args=[partial(submit_tasks, *scope, complete), "Sent."])
 
 
-def _topics(topics: list[TopicProgress]) -> None:
+def _draw_topics(topics: list[TopicProgress]) -> None:
     rows = [
         Row(
-            one.topic or "No topic",
+            progress.topic or "No topic",
             cells=[
-                Cell(f"{one.written:,} of {one.wanted:,}", bar=min(1, one.written / one.wanted))
-                if one.wanted
-                else Cell(f"{one.written:,}"),
-                Cell(f"{one.ready:,}"),
+                Cell(
+                    f"{progress.written:,} of {progress.wanted:,}",
+                    bar=min(1, progress.written / progress.wanted),
+                )
+                if progress.wanted
+                else Cell(f"{progress.written:,}"),
+                Cell(f"{progress.ready:,}"),
             ],
         )
-        for one in topics
+        for progress in topics
     ]
     table("Topics", rows, ["Topic", "Written", "Ready"])
 
 
-def _list(desk: Desk, states: list[TaskState]) -> None:
+def _draw_task_list(desk: Desk, states: list[TaskState]) -> None:
+    """Draw the tasks that match the search, with the person's own unfinished ones first."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         words = fold(st.text_input("Search", placeholder="Words of a prompt, a topic or an author"))
         stage = st.selectbox("Stage", ["any", *_STAGES], format_func=said, width=160)
     found = [
-        one
-        for one in states
-        if stage in ("any", one.stage)
-        and (not words or words in fold(f"{one.task.prompt} {one.task.topic} {one.writers[0]}"))
+        state
+        for state in states
+        if stage in ("any", state.stage)
+        and (
+            not words or words in fold(f"{state.task.prompt} {state.task.topic} {state.writers[0]}")
+        )
     ]
-    mine = [one for one in states if one.writers[0] == desk.actor.name]
-    to_do = {one.task.id for one in mine if one.stage in ("needs_work", "draft")}
-    found.sort(key=lambda one: one.task.id not in to_do)
+    own_tasks = [state for state in states if state.writers[0] == desk.actor.name]
+    to_do = {state.task.id for state in own_tasks if state.stage in ("needs_work", "draft")}
+    found.sort(key=lambda state: state.task.id not in to_do)
     if not found:
         st.info("No task matches. Search for other words, or choose another stage.")
         return
-    table("Tasks", list(map(row, found[:_MOST])), ["Task", "Stage"])
-    if found[_MOST:]:
-        note(f"These are the first {_MOST} of {len(found):,}. Search to find the others.")
+    table("Tasks", list(map(task_row, found[:_MAX_ROWS])), ["Task", "Stage"])
+    if found[_MAX_ROWS:]:
+        note(f"These are the first {_MAX_ROWS} of {len(found):,}. Search to find the others.")
 
 
-def row(state: TaskState) -> Row:
-    one, prompt = state.task, squeeze(state.task.prompt)
+def task_row(state: TaskState) -> Row:
+    """Return a task's row for a table, with its stage and a button that opens it."""
+    prompt = squeeze(state.task.prompt)
+    if len(prompt) > 160:
+        prompt = f"{prompt[:160]}…"
     needs = f"needs {state.needs[0]}" if state.needs else ""
     return Row(
-        prompt[:160] + "…" * bool(prompt[160:]) or "(not written yet)",
-        " · ".join(filter(None, (one.topic, state.writers[0], needs))),
-        lead=str(one.id),
+        prompt or "(not written yet)",
+        " · ".join(filter(None, (state.task.topic, state.writers[0], needs))),
+        lead=str(state.task.id),
         cells=[status(state.stage)],
-        actions={"Open": partial(go, "home", q=str(one.id))},
+        actions={"Open": partial(go, "home", q=str(state.task.id))},
     )

@@ -13,7 +13,7 @@ from authoring.releases.canaries import canary_for
 from authoring.releases.releases import freeze
 from authoring.sets.importing import import_questions
 from authoring.workspace import open_workspace
-from exports.relevance import judge
+from exports.relevance import sort_by_relevance
 from schemas.draft import Draft
 from tests.builders import SET, Team, saying
 from tests.servers.web import Response
@@ -101,7 +101,7 @@ def test_opends_predictions_are_not_graded_by_their_own_gold(team, scored):
 
 
 def test_browsecomp_plus_runs_keep_their_calls_and_pages(team, scored, root):
-    [page] = judge(team.workspace, team.entries["Marit"]).saved
+    [page] = sort_by_relevance(team.workspace, team.entries["Marit"]).saved
     Path("run").mkdir()
     for id_, status, answer in ((team.a, "completed", "Marit"), (team.b, "incomplete", "007")):
         said = f"Explanation: So.\nExact Answer: {answer}\nConfidence: 80%"

@@ -13,7 +13,7 @@ from authoring.sets.importing import import_questions
 from authoring.sets.sets import create_set
 from authoring.team.audit import audit_log
 from exports.formats import FORMATS
-from exports.incoming.reading import Choices, opened
+from exports.incoming.import_reader import ImportChoices, open_import
 from exports.shipping import export
 from tests.builders import SET
 
@@ -38,7 +38,7 @@ def test_a_waiver_is_logged_in_the_set_where_it_counts(team, workspace):
 
 def test_an_imported_waiver_is_logged_once_it_is_accepted(workspace, tmp_path):
     export(OWNER, drafts(workspace, OWNER, SET), FORMATS["jsonl"], file := tmp_path / "a.jsonl")
-    with opened(file, Choices()) as found:
+    with open_import(file, ImportChoices()) as found:
         import_questions(workspace, OWNER, "other", found.questions())
     assert not waivers(workspace, "other")
     accept_history(workspace, OWNER, "other")
