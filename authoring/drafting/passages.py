@@ -1,11 +1,12 @@
 """Sentences in the corpus, or in saved sources, that support a statement."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from authoring.evidence.sources import from_corpus, keep, stored_reading
+from authoring.rules.text.passages import PassageIndex, search_terms
 from authoring.rules.text.properties import Rules
 from authoring.rules.text.quotes import sentences
 from authoring.rules.text.words import fold, squeeze
@@ -17,6 +18,7 @@ from schemas.values import Date
 
 _LONGEST_QUOTE = 600
 _SHORTEST_ALIAS = 4
+_LIFESPAN = re.compile(r"\([^()]*\d{4}\s*[-–—][^()]*\d{4}\)")
 
 
 @dataclass
@@ -35,6 +37,10 @@ class _Page:
             if len(text) <= _LONGEST_QUOTE
         ]
 
+    @cached_property
+    def index(self) -> PassageIndex:
+        return PassageIndex(passage.text for _, passage in self.sentences)
+
 
 class Library:
     """A statement is supported by a sentence that gives its value, on a page about its subject."""
@@ -51,7 +57,7 @@ class Library:
 
     def supports(self, statement: Statement) -> bool:
         if statement not in self._found:
-            self._found[statement] = next(self._passages(statement), None)
+            self._found[statement] = self._best_sentence(statement)
         return self._found[statement] is not None
 
     def cite(self, draft: Draft, link_id: str, statement: Statement) -> Draft:
@@ -68,19 +74,32 @@ class Library:
         sources = dict.fromkeys((*draft.sources, source))
         return draft.but(sources=tuple(sources), citations=(*draft.citations, citation))
 
-    def _passages(self, statement: Statement) -> Iterator[tuple[_Page, Passage]]:
+    def _best_sentence(self, statement: Statement) -> tuple[_Page, Passage] | None:
+        """Return the first page that supports the statement, and its best supporting sentence."""
         subject, value = statement.subject, statement.value
         names = _names(subject)
         wanted = [f" {value.year} "] if isinstance(value, Date) else _names(value)
         cues = [f" {cue} " for cue in self._table[statement.property.id].cues.split()]
         urls = [url for url in (*statement.references, subject.article) if url]
+
+        def is_support(folded: str, passage: Passage, page_is_about_subject: bool) -> bool:
+            if not (_has(folded, wanted) and (page_is_about_subject or _has(folded, names))):
+                return False
+            is_lifespan = isinstance(value, Date) and bool(_LIFESPAN.search(passage.text))
+            return not cues or _has(folded, cues) or (is_lifespan and _has(folded, names))
+
         for page in (*self._saved, *filter(None, map(self._from_corpus, urls))):
             is_about = page.url in urls or _has(f" {fold(page.reading.title)} ", names)
-            for folded, passage in page.sentences:
-                if _has(folded, wanted) and (is_about or _has(folded, names)):
-                    is_lifespan = isinstance(value, Date) and _LIFESPAN.search(passage.text)
-                    if not cues or _has(folded, cues) or (is_lifespan and _has(folded, names)):
-                        yield page, passage
+            supporting = {
+                position: passage
+                for position, (folded, passage) in enumerate(page.sentences)
+                if is_support(folded, passage, is_about)
+            }
+            if supporting:
+                terms = search_terms(subject.label, statement.property.label, value.label)
+                best = next(n for n in page.index.ranked(terms) if n in supporting)
+                return page, supporting[best]
+        return None
 
     def _from_corpus(self, url: str) -> _Page | None:
         if url not in self._corpus:
@@ -88,9 +107,6 @@ class Library:
             if found := from_corpus(self._workspace, url):
                 self._corpus[url] = _Page(found.reading, url, found.content)
         return self._corpus[url]
-
-
-_LIFESPAN = re.compile(r"\([^()]*\d{4}\s*[-–—][^()]*\d{4}\)")
 
 
 def _names(thing: object) -> list[str]:

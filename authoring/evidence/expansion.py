@@ -16,9 +16,10 @@ from authoring.questions.access import find_question, open_question
 from authoring.questions.editing import change
 from authoring.rules.text import dates
 from authoring.rules.text.names import find_names
+from authoring.rules.text.passages import PassageIndex, search_terms
 from authoring.rules.text.quotes import sentences
 from authoring.rules.text.short_names import surname
-from authoring.rules.text.words import COMMON, fold, keywords
+from authoring.rules.text.words import keywords
 from authoring.rules.trail.links import add_link, link_for
 from authoring.work.disclosure import Material, require_allowed
 from authoring.workspace import Workspace
@@ -101,12 +102,11 @@ def leads(
     ]
     ends = [_names(node) for node in _ends(draft, part)] if part and not typed else []
     wanted = keywords(typed or (draft.claim(part) if part else ""))
-    stems = _stems(*chain(wanted, *ends))
-    shared = [stems & _stems(one.text) for one in passages]
-    weight = {stem: 1 / (1 + sum(stem in have for have in shared)) for stem in stems}
-    order = sorted(range(len(passages)), key=lambda n: -sum(weight[stem] for stem in shared[n]))
+    terms = search_terms(*chain(wanted, *ends))
+    index = PassageIndex(passage.text for passage in passages)
+    order = index.ranked(terms)
     if typed:
-        order = [n for n in order if shared[n]]
+        order = [n for n in order if index.contains_any(n, terms)]
     # A page about one end need not name it again.
     in_title = [bool(find_names(source.title, names)) for names in ends]
     ranked = []
@@ -176,17 +176,8 @@ def hop(
 def is_unrelated(draft: Draft, citation: Citation) -> bool:
     """The quote shares no telling word with what it is cited for."""
     names = (name for node in _ends(draft, citation.supports) for name in _names(node))
-    wanted = _stems(*names, *keywords(draft.claim(citation.supports)))
-    return wanted.isdisjoint(_stems(citation.quote))
-
-
-def _stems(*texts: str) -> set[str]:
-    found = (word for text in texts for word in fold(text).split())
-    return {
-        re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)$", "", word)
-        for word in found
-        if word not in COMMON and not re.fullmatch("[a-z]", word)
-    }
+    wanted = search_terms(*names, *keywords(draft.claim(citation.supports)))
+    return wanted.isdisjoint(search_terms(citation.quote))
 
 
 def _ends(draft: Draft, part: str) -> Sequence[Node]:

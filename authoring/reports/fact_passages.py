@@ -1,11 +1,10 @@
 """The stretches of a long page that bear on a statement."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
+from authoring.rules.text.passages import PassageIndex, search_terms
 from authoring.rules.text.words import COMMON, fold, words
 from schemas.sources import Reading
 
@@ -24,19 +23,14 @@ def text_of(reading: Reading) -> str:
 class Stretches:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._terms = {found.span(): _terms(found[0]) for found in _STRETCH.finditer(text)}
-        self._counts = Counter(term for terms in self._terms.values() for term in terms)
+        self._spans = [found.span() for found in _STRETCH.finditer(text)]
+        self._index = PassageIndex(text[start:end] for start, end in self._spans)
 
     def about(self, statement: str) -> list[Span]:
         """As many as the judge reads, first those that share the rarest words with it."""
-        wanted, size = _terms(statement), len(self._terms)
-
-        def score(span: Span) -> float:
-            shared = wanted & self._terms[span]
-            return math.fsum(math.log(1 + size / self._counts[term]) for term in shared)
-
         chosen, room = [], MOST
-        for start, end in sorted(self._terms, key=score, reverse=True):
+        for position in self._index.ranked(search_terms(statement)):
+            start, end = self._spans[position]
             if (room := room - (end - start)) < 0:
                 break
             chosen.append((start, end))
@@ -61,9 +55,3 @@ def shared_words(passage: str, statement: str) -> list[Span]:
             start = spans.pop()[0] if spans and spans[-1][1] > one.start else one.start
             spans.append((start, other.end))
     return spans
-
-
-def _terms(text: str) -> set[str]:
-    """Words, and pairs of them, since one Chinese character says little."""
-    row = [word for word in fold(text).split() if word not in COMMON]
-    return {*row, *map(" ".join, pairwise(row))}
