@@ -5,7 +5,7 @@ from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
 from authoring.checks.due_work import run_due
 from authoring.evidence.graph_facts import follow
-from authoring.inversion.funnel import funnel
+from authoring.inversion.funnel import funnel_updates
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
 from authoring.releases.releases import freeze
@@ -26,6 +26,12 @@ REWORDED = "Which ferry captain went to a college, and later painted?"
 ANSWER = "Marit Quillhaven"
 ANN, VERA = Actor("ann"), Actor("vera")
 SOLVERS = [Actor(f"solver{number}") for number in range(1, 7)]
+
+
+def funnel(workspace, actor, set_name, draft):
+    """Return the funnel once all of its counts have arrived."""
+    *_, last = funnel_updates(workspace, actor, set_name, draft)
+    return last
 
 
 def saying(answer):

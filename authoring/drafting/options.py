@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from authoring.drafting.facts import ANSWER, Fact
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import Ask, Cause
 from authoring.outside.graph.base import Graph
-from authoring.outside.graph.plans import TOO_BROAD
 from authoring.rules.trail.patterns import HUMAN, of_kind
 from schemas.pattern import Count, Pattern
 from schemas.trail import Kind
@@ -77,8 +76,12 @@ def find_options(
         for fact, test in tests.items()
         if item in (ids := tested[test].ids)
     ]
-    problems = {found.count.problem for found in (*answers.values(), *tested.values())}
-    return Options(kind, options, min(problems - {"", TOO_BROAD}, default=""))
+    failures = [
+        found.count.problem
+        for found in (*answers.values(), *tested.values())
+        if found.cause not in (None, Cause.TOO_BROAD)
+    ]
+    return Options(kind, options, min(failures, default=""))
 
 
 def kind_pattern(kind: str) -> Pattern:

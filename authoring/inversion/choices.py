@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from authoring.inversion.funnel import PENDING
+from authoring.inversion.funnel import NO_ANSWER_YET, PENDING
 from authoring.outside.graph.asks import Answers, Ask
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
@@ -60,9 +60,7 @@ def choice_updates(
 
     def offered(answers: Answers) -> list[Choice]:
         def count(ask: Ask | None) -> Count | None:
-            if ask is None:
-                return None
-            return answers[ask].count if ask in answers else PENDING
+            return answers.get(ask, NO_ANSWER_YET).count if ask else None
 
         found = [
             Choice(

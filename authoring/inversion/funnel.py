@@ -1,13 +1,12 @@
 """How many candidates the clues leave, alone and together."""
 
 import itertools
-from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from authoring.errors import OutsideError
 from authoring.inversion.near_misses import NearMisses, find_near_misses
-from authoring.outside.graph.asks import Answers, Ask, Effort
+from authoring.outside.graph.asks import Answers, Ask, Cause, Effort, Found, unknown
 from authoring.outside.graph.plans import TOO_BROAD
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
@@ -28,11 +27,13 @@ from schemas.trail import Clue, Link
 
 PENDING = Count(number=None)
 """A count that has not arrived yet. One that failed has a `problem`."""
-NOT_ALONE = Count(number=None, problem="It counts only together with another clue.")
+NO_ANSWER_YET = Found(PENDING)
 NARROW_IT = "Add a clue that names something specific, such as a school or an award."
-SPLIT = (
+_NOT_ALONE = unknown(Cause.NOT_ALONE, "It counts only together with another clue.")
+_SPLIT_GRAPH = unknown(
+    Cause.SPLIT_GRAPH,
     "Wikidata keeps scholarly works in a graph of their own, and this endpoint does not hold "
-    "every item of the trail. Set sparql_url to one that holds both."
+    "every item of the trail. Set sparql_url to one that holds both.",
 )
 _HAS_A_CLASS = Pattern(
     target=Variable(name="item"),
@@ -40,6 +41,8 @@ _HAS_A_CLASS = Pattern(
         Triple(subject=Variable(name="item"), property=INSTANCE_OF, object=Variable(name="c")),
     ),
 )
+_AnswerTo = Callable[[Ask | None], Found]
+"""Gives the answer to an ask. None stands for clues that make no pattern by themselves."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +65,10 @@ class Funnel:
     """Items beside the intended one that fit every clue."""
     near: NearMisses | None = field(default_factory=NearMisses)
     """None until they have been looked for."""
-    interruption: str = ""
-    """Why the graph could not be asked any further, if it could not."""
-
-
-def funnel(workspace: Workspace, actor: Actor, set_name: str, draft: Draft) -> Funnel:
-    return deque(funnel_updates(workspace, actor, set_name, draft), maxlen=1).pop()
+    total_cause: Cause | None = None
+    """Why the tally's count is unknown, if it is."""
+    failures: dict[str, list[Found]] = field(default_factory=dict)
+    """By clue id, the answers that say why its `alone`, `so_far` or `without` is unknown."""
 
 
 def funnel_updates(
@@ -85,24 +86,33 @@ def funnel_updates(
     answers: Answers = {}
     near = None
 
-    def assembled(missing: Count) -> Funnel:
-        tally = total.tally(answers, missing)
-        if tally.count.problem == SPLIT:
-            return Funnel(tally)
-        everyone = answers[total.everyone].ids if total.everyone in answers else frozenset()
-        others = tuple(sorted(everyone - {total.item}))
-        return Funnel(tally, *asks.counts(answers, missing, tally.count), others, near)
+    def assembled(missing: Found) -> Funnel:
+        """Build the funnel from the answers so far, with `missing` in place of each other one."""
+        tally, cause = total.tally(answers, missing)
+        if cause is Cause.SPLIT_GRAPH:
+            return Funnel(tally, total_cause=cause)
+        answer_to = asks.reader(answers, missing, Found(tally.count, cause=cause))
+        everyone = answers.get(total.everyone, missing).ids
+        return Funnel(
+            tally=tally,
+            steps=asks.steps(answer_to),
+            pairs=asks.pairs(answer_to),
+            others=tuple(sorted(everyone - {total.item})),
+            near=near,
+            total_cause=cause,
+            failures=asks.failures(answer_to),
+        )
 
     try:
         for answers in workspace.graph.answers(total.asks, asks.side_asks):
-            yield assembled(PENDING)
+            yield assembled(NO_ANSWER_YET)
             if near is None and all(ask in answers for ask in (*total.asks, *asks.lists)):
                 lists = [answers[ask] for ask in asks.lists]
                 near = find_near_misses(workspace, draft, total.item, asks.clues, lists)
-                yield assembled(PENDING)
+                yield assembled(NO_ANSWER_YET)
     except OutsideError as error:
         near = near or NearMisses(partial=True)
-        yield replace(assembled(Count(number=None, problem=str(error))), interruption=str(error))
+        yield assembled(unknown(Cause.INTERRUPTED, str(error)))
 
 
 def tally(workspace: Workspace, draft: Draft) -> Tally | None:
@@ -112,13 +122,15 @@ def tally(workspace: Workspace, draft: Draft) -> Tally | None:
     """
     if not (total := _total_asks(workspace, draft)):
         return None
-    found = total.tally(workspace.graph.ask_all(total.asks), PENDING)
-    count = found.count
-    if count.problem == TOO_BROAD or (count.capped and count.number != workspace.graph.cap):
-        return found.but(count=Count(number=None, problem=f"{TOO_BROAD} {NARROW_IT}"))
-    if count.problem not in ("", SPLIT):
-        return found.but(count=count.but(problem=f"{count.problem} Run the checks again later."))
-    return found
+    result, cause = total.tally(workspace.graph.ask_all(total.asks), NO_ANSWER_YET)
+    count = result.count
+    is_only_a_bound = count.capped and count.number != workspace.graph.cap
+    if cause is Cause.TOO_BROAD or is_only_a_bound:
+        problem = f"{TOO_BROAD.count.problem} {NARROW_IT}"
+        return result.but(count=Count(number=None, problem=problem))
+    if cause not in (None, Cause.SPLIT_GRAPH):
+        return result.but(count=count.but(problem=f"{count.problem} Run the checks again later."))
+    return result
 
 
 def count_again(workspace: Workspace, actor: Actor, set_name: str) -> None:
@@ -147,24 +159,31 @@ class _TotalAsks:
     def asks(self) -> list[Ask]:
         return [self.fits, self.held, self.everyone, *filter(None, [self.without_video])]
 
-    def tally(self, answers: Answers, missing: Count) -> Tally:
-        def count(ask: Ask) -> Count:
-            return answers[ask].count if ask in answers else missing
+    def tally(self, answers: Answers, missing: Found) -> tuple[Tally, Cause | None]:
+        """Return the tally, and why its count is unknown if it is.
 
-        fits, held = count(self.fits), count(self.held)
-        if fits.number is None:
-            return Tally(graph=self.graph, count=fits)
+        `missing` stands in for each answer that has not arrived.
+        """
+        fits, held = answers.get(self.fits, missing), answers.get(self.held, missing)
+        if not fits.is_known:
+            return self._unknown_tally(fits)
         # An item of the other graph matches nothing, with no error.
-        if not fits.number and held.number is None:
-            return Tally(graph=self.graph, count=held)
-        if not fits.number and held.number != len(self.held.among or ()):
-            return Tally(graph=self.graph, count=Count(number=None, problem=SPLIT))
-        return Tally(
+        if not fits.count.number and not held.is_known:
+            return self._unknown_tally(held)
+        if not fits.count.number and held.count.number != len(self.held.among or ()):
+            return self._unknown_tally(_SPLIT_GRAPH)
+        everyone = answers.get(self.everyone, missing)
+        unseen = answers.get(self.without_video, missing).count if self.without_video else None
+        result = Tally(
             graph=self.graph,
-            count=count(self.everyone),
-            fits=bool(fits.number),
-            without_video=count(self.without_video) if self.without_video else None,
+            count=everyone.count,
+            fits=bool(fits.count.number),
+            without_video=unseen,
         )
+        return result, everyone.cause
+
+    def _unknown_tally(self, failure: Found) -> tuple[Tally, Cause | None]:
+        return Tally(graph=self.graph, count=failure.count), failure.cause
 
 
 def _total_asks(workspace: Workspace, draft: Draft) -> _TotalAsks | None:
@@ -212,26 +231,42 @@ class _FunnelAsks:
         every = (*self._pairs.values(), *itertools.chain(*self._columns.values()))
         self.side_asks = [ask for ask in every if ask and ask != self._whole]
 
-    def counts(
-        self, answers: Answers, missing: Count, total: Count
-    ) -> tuple[dict[str, Step], dict[tuple[str, str], Count]]:
-        def count(ask: Ask | None) -> Count:
-            if ask is None:
-                return NOT_ALONE
-            if ask in answers:
-                return answers[ask].count
-            return total if ask == self._whole else missing
+    def reader(self, answers: Answers, missing: Found, total: Found) -> _AnswerTo:
+        """Return a function that gives each ask's answer, or `missing` if it has not arrived.
 
-        steps = {
-            key: Step(
-                count(alone),
-                count(so_far),
-                count(rest) if rest else None,
-                count(short) if short else None,
+        The ask for all the clues together is not among `side_asks`, and gets `total` instead.
+        """
+
+        def answer_to(ask: Ask | None) -> Found:
+            if ask is None:
+                return _NOT_ALONE
+            return answers.get(ask) or (total if ask == self._whole else missing)
+
+        return answer_to
+
+    def steps(self, answer_to: _AnswerTo) -> dict[str, Step]:
+        """Return the counts beside each clue, by the clue's id."""
+        return {
+            clue_id: Step(
+                alone=answer_to(alone).count,
+                so_far=answer_to(so_far).count,
+                without=answer_to(without).count if without else None,
+                shortened=answer_to(shortened).count if shortened else None,
             )
-            for key, (alone, so_far, rest, short) in self._columns.items()
+            for clue_id, (alone, so_far, without, shortened) in self._columns.items()
         }
-        return steps, {pair: count(ask) for pair, ask in self._pairs.items()}
+
+    def pairs(self, answer_to: _AnswerTo) -> dict[tuple[str, str], Count]:
+        """Return how many candidates each two clues leave, by the ids of the two."""
+        return {pair: answer_to(ask).count for pair, ask in self._pairs.items()}
+
+    def failures(self, answer_to: _AnswerTo) -> dict[str, list[Found]]:
+        """Return, by clue id, the failed answers among the counts that the author is shown."""
+        failures = {}
+        for clue_id, (alone, so_far, without, _) in self._columns.items():
+            shown = [alone, so_far, without] if without else [alone, so_far]
+            failures[clue_id] = [found for found in map(answer_to, shown) if found.cause]
+        return failures
 
     def _column(self, n: int) -> tuple[Ask | None, Ask | None, Ask | None, Ask | None]:
         """The asks for one clue's `Step`, in the order of its fields."""

@@ -3,9 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from authoring.inversion.funnel import NARROW_IT, NOT_ALONE, SPLIT, Funnel
-from authoring.outside.graph.plans import TOO_BROAD
+from authoring.inversion.funnel import NARROW_IT, Funnel
+from authoring.outside.graph.asks import Cause
 from schemas.draft import Draft
+
+_LASTING = (Cause.TOO_BROAD, Cause.SPLIT_GRAPH, Cause.NOT_ALONE)
+"""The causes that counting again does not remove."""
 
 
 @dataclass(frozen=True)
@@ -19,19 +22,20 @@ def unknown_counts(draft: Draft, funnel: Funnel) -> list[Gap]:
     """One gap for each cause: the total's first, then those of the counts beside the clues."""
     if not funnel.tally:
         return []
-    total = funnel.tally.count.problem
-    clues: dict[str, list[str]] = defaultdict(list)
+    gaps = []
+    if total_problem := funnel.tally.count.problem:
+        message = f"The total is unknown. {total_problem}"
+        if funnel.total_cause not in (Cause.SPLIT_GRAPH, Cause.INTERRUPTED):
+            message += f" {NARROW_IT}"
+        gaps.append(Gap(message, may_pass=funnel.total_cause not in _LASTING))
+    clue_numbers: dict[tuple[str, bool], list[str]] = defaultdict(list)
     for number, clue in enumerate(draft.clues, 1):
-        if step := funnel.steps.get(clue.id):
-            counts = filter(None, (step.alone, step.so_far, step.without))
-            for problem in {count.problem for count in counts} - {"", total}:
-                clues[problem].append(str(number))
-    messages = {}
-    if total:
-        advice = "" if total in (SPLIT, funnel.interruption) else f" {NARROW_IT}"
-        messages[total] = f"The total is unknown. {total}{advice}"
-    for problem, numbers in sorted(clues.items()):
-        which = f"clues {', '.join(numbers)}" if len(numbers) > 1 else f"clue {numbers[0]}"
-        messages[problem] = f"A count beside {which} is unknown, which blocks nothing. {problem}"
-    lasting = (TOO_BROAD, SPLIT, NOT_ALONE.problem)
-    return [Gap(message, problem not in lasting) for problem, message in messages.items()]
+        failures = funnel.failures.get(clue.id, ())
+        for reason in {(found.count.problem, found.cause not in _LASTING) for found in failures}:
+            clue_numbers[reason].append(str(number))
+    for (problem, may_pass), numbers in sorted(clue_numbers.items()):
+        if problem != total_problem:  # The total's message has given that reason already.
+            which = f"clues {', '.join(numbers)}" if len(numbers) > 1 else f"clue {numbers[0]}"
+            message = f"A count beside {which} is unknown, which blocks nothing. {problem}"
+            gaps.append(Gap(message, may_pass))
+    return gaps

@@ -5,7 +5,6 @@ import statistics
 import time
 
 from authoring.evidence.graph_facts import with_fact
-from authoring.inversion.funnel import funnel
 from authoring.people.permissions import OWNER
 from authoring.rules.trail.clues import add_fact, change_node, choose_answer
 from authoring.rules.trail.links import node_for
@@ -13,6 +12,7 @@ from schemas.draft import Draft
 from schemas.trail import Kind
 from schemas.values import Date
 from tests.benchmarks._slice import SET, slice_workspace
+from tests.builders import funnel
 
 PROPERTIES = ("P570", "P69", "P166", "P106", "P19")
 PEOPLE = """PREFIX wdt: <http://www.wikidata.org/prop/direct/>

@@ -18,7 +18,6 @@ from unittest.mock import patch
 from authoring.drafting import suggest
 from authoring.evidence.graph_facts import with_fact
 from authoring.inversion.choices import choice_updates
-from authoring.inversion.funnel import funnel
 from authoring.inversion.problems import offer
 from authoring.outside.graph.query_service import QueryService
 from authoring.people.permissions import OWNER
@@ -33,6 +32,7 @@ from schemas.trail import Kind
 from schemas.values import Date
 from tests.benchmarks._people import store_with
 from tests.benchmarks._slice import SET, data_folder, slice_store, slice_workspace
+from tests.builders import funnel
 from tests.servers.documents import action_api
 from tests.servers.oxigraph import oxigraph_server
 from tests.servers.web import serving

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Literal
 
 from schemas.pattern import Count, Pattern
@@ -29,12 +30,31 @@ class Ask:
     effort: Effort = "exact"
 
 
+class Cause(Enum):
+    """Why a count is unknown. The count's `problem` says the same in words, for people."""
+
+    TOO_BROAD = auto()
+    """Counting would mean reading too much of the graph."""
+    QUERY_FAILED = auto()
+    """A query that the count needed timed out, or its reply held no number."""
+    NO_PATH = auto()
+    """No triple of the pattern mentions the item that is to be counted."""
+    INTERRUPTED = auto()
+    """The graph failed before the count was made, and could not be asked any further."""
+    SPLIT_GRAPH = auto()
+    """The endpoint holds only a part of Wikidata, which lacks an item of the trail."""
+    NOT_ALONE = auto()
+    """The clue can be counted only together with another clue."""
+
+
 @dataclass(frozen=True)
 class Found:
     """The answer to an ask. Every id fits; they are all that fit only if the count is exact."""
 
     count: Count
     ids: frozenset[str] = frozenset()
+    cause: Cause | None = None
+    """Why the count is unknown, if it is."""
 
     @property
     def is_known(self) -> bool:
@@ -48,8 +68,8 @@ class Found:
 Answers = Mapping[Ask, Found]
 
 
-def unknown(problem: str) -> Found:
-    return Found(Count(number=None, problem=problem))
+def unknown(cause: Cause, problem: str) -> Found:
+    return Found(Count(number=None, problem=problem), cause=cause)
 
 
 def counted(number: int, limit: int, ids: frozenset[str] = frozenset()) -> Found:

@@ -8,9 +8,8 @@ from itertools import chain, zip_longest
 from authoring.errors import NotFoundError, TooSlowError
 from authoring.outside.graph import render
 from authoring.outside.graph.articles import Article, parse_article
-from authoring.outside.graph.asks import Answers, Ask, Found
+from authoring.outside.graph.asks import Answers, Ask, Cause, Found
 from authoring.outside.graph.counting import Counter
-from authoring.outside.graph.plans import TOO_BROAD
 from authoring.outside.graph.records import Claim, Entity, name_claims
 from authoring.outside.graph.vocabulary import Dialect, Rows, Vocabulary, is_item_id
 from authoring.rules.text.words import fold
@@ -101,7 +100,7 @@ class Graph(ABC):
         """
         answers = self.ask_all(asks)
         for found in answers.values():
-            if not found.is_known and found.count.problem != TOO_BROAD:
+            if not found.is_known and found.cause is not Cause.TOO_BROAD:
                 raise TooSlowError(found.count.problem)
         return [answers[ask] for ask in asks]
 

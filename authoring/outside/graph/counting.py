@@ -7,7 +7,7 @@ from itertools import chain
 from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.background import stop_if_dropped
 from authoring.outside.graph import render
-from authoring.outside.graph.asks import Answers, Ask, Found, unknown
+from authoring.outside.graph.asks import Answers, Ask, Cause, Found, unknown
 from authoring.outside.graph.lookups import Join, Lookup, Size, Test
 from authoring.outside.graph.memory import Memory, Notes, scanned_property
 from authoring.outside.graph.plans import Limits, Plan, plan
@@ -112,7 +112,7 @@ class _Run:
     def _send(self, request: Sequence[Lookup]) -> None:
         if len(self._timeouts) >= _MOST_TIMEOUTS:
             for lookup in request:
-                self._notes.give_up(lookup, unknown(str(self._timeouts[-1])))
+                self._notes.give_up(lookup, unknown(Cause.QUERY_FAILED, str(self._timeouts[-1])))
             return
         try:
             rows = self._rows_by_part(request)
@@ -121,7 +121,7 @@ class _Run:
             if len(request) > 1:
                 self._suspects.update(request)
             else:
-                self._notes.time_out(request[0], unknown(str(error)))
+                self._notes.time_out(request[0], unknown(Cause.QUERY_FAILED, str(error)))
             return
         self._timeouts.clear()
         for number, lookup in enumerate(request):

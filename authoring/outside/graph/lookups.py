@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from authoring.outside.graph import render
-from authoring.outside.graph.asks import Found, counted, unknown
+from authoring.outside.graph.asks import Cause, Found, counted, unknown
 from authoring.outside.graph.branches import Start
 from authoring.outside.graph.vocabulary import Rows, Vocabulary
 from schemas.pattern import Pattern
 
-_NO_NUMBER = unknown("No number came back.")
+_NO_NUMBER = unknown(Cause.QUERY_FAILED, "No number came back.")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from cachetools import TTLCache
 
-from authoring.outside.graph.asks import Found, counted, unknown
+from authoring.outside.graph.asks import Cause, Found, counted, unknown
 from authoring.outside.graph.branches import Breadth, branches_of, breadth
 from authoring.outside.graph.lookups import Join, Lookup, Test
 from authoring.outside.graph.plans import NARROW, Lists
@@ -111,7 +111,7 @@ class Notes:
             f"{failure.count.problem.removesuffix('.')} on a query like this a short while ago."
         )
         with self._memory.lock:
-            self._memory.timeouts[_timeout_key(lookup)] = unknown(earlier)
+            self._memory.timeouts[_timeout_key(lookup)] = unknown(Cause.QUERY_FAILED, earlier)
 
     def give_up(self, lookup: Lookup, failure: Found) -> None:
         """Do not send this lookup again in this run."""

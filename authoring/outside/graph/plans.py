@@ -11,10 +11,10 @@ returns its answer. So `counting.py` can run many plans side by side, and share 
 """
 
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from authoring.outside.graph.asks import Ask, Found, counted, unknown
+from authoring.outside.graph.asks import Ask, Cause, Found, counted, unknown
 from authoring.outside.graph.branches import Breadth, Start, branches_of, points_inward, starts_of
 from authoring.outside.graph.lookups import Join, Lookup, Size, Test
 from authoring.outside.graph.vocabulary import is_item_id
@@ -33,8 +33,10 @@ MOST_ROWS = {"lists": 10_000, "several": 10_000, "bound": 10_000, "exact": 50_00
 """How many are read at the last try, by the ask's effort."""
 _LEAST_BOUND = 20  # "Over 3" would tell an author nothing.
 
-TOO_BROAD = "Counting it would mean reading too much of the graph."
-_NO_WAY = "No clue that this graph can count leads to the answer. Add a fact."
+TOO_BROAD = unknown(Cause.TOO_BROAD, "Counting it would mean reading too much of the graph.")
+_NO_PATH = unknown(
+    Cause.NO_PATH, "No clue that this graph can count leads to the answer. Add a fact."
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def plan(
 ) -> Plan[Found]:
     """`remembered` gives the lists that are known for any of some branches."""
     if not (branches := branches_of(ask.pattern)):
-        return unknown(_NO_WAY)
+        return _NO_PATH
     if ask.among is not None:
         if items := frozenset(filter(is_item_id, ask.among)):
             # A list answers the test, which would otherwise read all that points to each item.
@@ -62,7 +64,7 @@ def plan(
         items, listed = frozenset.intersection(*lists.values()), frozenset().union(*lists)
         return (yield from _test([one for one in branches if one not in listed], items, limit))
     if ask.effort == "lists" and limits.is_shared:
-        return unknown(TOO_BROAD)
+        return TOO_BROAD
     return (yield from _join(ask, starts, limit, limits))
 
 
@@ -89,35 +91,49 @@ def _list_narrow_branches(starts: Sequence[Start]) -> Plan[Lists]:
 
 
 def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan[Found]:
-    proven = unknown(TOO_BROAD)
-    # A small sample passes the cap only if most of it fits, as with one clue and its kind.
-    may_settle_it = limits.is_shared and (
-        ask.effort != "exact" or len(branches_of(ask.pattern)) <= 2
-    )
-    for most in (FEW_ROWS, MOST_ROWS[ask.effort]):
-        sizes = yield from _measure_the_promising(starts, most)
-        for start, rows in _whole(sizes)[:1]:
-            [found] = yield [Join(ask.pattern, start, limit, rows, lists=bool(ask.listed))]
-            return found if found.is_known or not proven.is_known else proven
-        if not (usable := [start for start in starts if start in sizes and sizes[start].is_known]):
-            return proven if proven.is_known else next(iter(sizes.values()))
-        if most == FEW_ROWS and not may_settle_it:
-            continue
-        join = Join(ask.pattern, usable[0], limit, most, limits.is_shared, bool(ask.listed))
-        [found] = yield [join]
-        if not found.is_known:
-            return proven if proven.is_known else found
-        if found.count.capped or not join.is_sample:
-            return found
-        proven = _lower_bound(found)
-        if proven.is_known and ask.effort != "exact":
+    """Have the engine join the branches, reading first a few rows of a start and then many.
+
+    If the second try fails, a lower bound that the first one proved is still returned.
+    """
+    found = proven = TOO_BROAD
+    for row_limit in (FEW_ROWS, MOST_ROWS[ask.effort]):
+        sizes = yield from _measure_the_promising(starts, row_limit)
+        if not (
+            measured := [start for start in starts if start in sizes and sizes[start].is_known]
+        ):
+            found = next(iter(sizes.values()))
             break
-        if ask.effort == "several" and (found.count.number or 0) > 1:
+        if fully_measured := _whole(sizes):
+            start, rows = fully_measured[0]
+            join = Join(ask.pattern, start, limit, rows, lists=bool(ask.listed))
+        elif row_limit != FEW_ROWS or _small_sample_may_suffice(ask, limits):
+            join = Join(
+                ask.pattern, measured[0], limit, row_limit, limits.is_shared, bool(ask.listed)
+            )
+        else:
+            continue
+        [found] = yield [join]
+        if not (join.is_sample and found.is_exact):
+            break  # The join failed, read all of the start's rows, or passed the limit.
+        shows_several = (found.count.number or 0) > 1
+        found = proven = _lower_bound(found)
+        if (proven.is_known and ask.effort != "exact") or (
+            ask.effort == "several" and shows_several
+        ):
             break
         # A start that could not be measured may be narrow, so its failure is the true cause.
-        if not proven.is_known:
-            proven = next((size for size in sizes.values() if not size.is_known), proven)
-    return proven
+        if not found.is_known:
+            found = next((size for size in sizes.values() if not size.is_known), found)
+    return proven if proven.is_known and not found.is_known else found
+
+
+def _small_sample_may_suffice(ask: Ask, limits: Limits) -> bool:
+    """Return whether a join over only `FEW_ROWS` of a larger start is worth a request.
+
+    An exact count gains from one only if the sample passes the cap. That needs most of its rows to
+    fit, which is likely for one clue and the answer's kind, but not for more branches.
+    """
+    return limits.is_shared and (ask.effort != "exact" or len(branches_of(ask.pattern)) <= 2)
 
 
 def _measure_the_promising(starts: Sequence[Start], most: int) -> Plan[dict[Start, Found]]:
@@ -149,6 +165,6 @@ def _lower_bound(sample: Found) -> Found:
     """What a sample proves. It is rounded down, so that nobody takes it for the count."""
     fewer = (sample.count.number or 0) - 1
     if fewer < _LEAST_BOUND:
-        return Found(unknown(TOO_BROAD).count, sample.ids)
+        return replace(TOO_BROAD, ids=sample.ids)
     unit = 10 ** (len(str(fewer)) - 1)
     return Found(Count(number=fewer // unit * unit, capped=True), sample.ids)

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from authoring.inversion.funnel import funnel
 from authoring.people.permissions import OWNER
 from authoring.rules.trail.clues import add_fact
 from authoring.rules.trail.patterns import pattern
@@ -16,6 +15,7 @@ from schemas.draft import Draft
 from schemas.protocol import Protocol
 from schemas.trail import Link, Node
 from tests.authoring.outside.graph.test_counts import InMemory, Said, written
+from tests.builders import funnel
 
 ITEMS = [f"Q{n}" for n in range(1, 7)]
 items, properties = st.sampled_from(ITEMS), st.sampled_from(["P69", "P166"])

@@ -63,7 +63,7 @@ RULES = {
     "anchors.item_facts": {OWN: "facts_of"},
     "evidence.source_rechecks": {LEAD: "recheck survey"},
     "inversion.choices": {MEMBERS: "choice_updates"},
-    "inversion.funnel": {MEMBERS: "funnel funnel_updates count_again named"},
+    "inversion.funnel": {MEMBERS: "funnel_updates count_again named"},
     "inversion.problems": {MEMBERS: "problems offer", OWN: "take"},
     "drafting.adoption": {OWN: "adopt rewrite"},
     "drafting.batches": {WRITERS: "fill"},

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from authoring.outside.graph import dates, plans
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import Ask, Cause
 from authoring.outside.graph.counting import Counter
 from authoring.outside.graph.embedded import EmbeddedGraph
 from authoring.outside.graph.plans import Limits
@@ -222,7 +222,8 @@ def test_a_shared_graphs_count_is_exact_or_proven_or_unknown(
                 elif found.is_known:
                     assert found.count.number < len(expected)
                 else:
-                    assert found.count.problem == plans.TOO_BROAD
+                    assert found.count == plans.TOO_BROAD.count
+                    assert found.cause is Cause.TOO_BROAD
 
 
 def test_an_amount_counts_in_any_unit_that_the_graph_can_convert(dialect):
