@@ -1,4 +1,4 @@
-"""Work that runs in the background, which can therefore sit out a pause, and can be dropped."""
+"""Marks work as running in the background, where it can wait out a pause or be cancelled."""
 
 import threading
 from collections.abc import Iterator
@@ -8,16 +8,20 @@ from dataclasses import dataclass, field
 
 
 class DroppedError(Exception):
-    """Ends work whose result nobody wants any more. No user ever sees it."""
+    """Raised to end background work whose result is no longer wanted. No user ever sees it."""
 
 
 @dataclass
 class Background:
+    """One piece of background work: whether it was cancelled, and what it is waiting for."""
+
     dropped: threading.Event = field(default_factory=threading.Event)
+    """This event is set to cancel the work, which then stops before its next request."""
     waiting_for: str = ""
-    """While the work is paused, a sentence that says why."""
+    """A sentence that says why the work is paused. It is empty while the work is running."""
 
     def wait(self, seconds: float, reason: str) -> None:
+        """Pause the work, showing `reason` meanwhile. Raises DroppedError if it is cancelled."""
         self.waiting_for = reason
         self.dropped.wait(seconds)
         self.waiting_for = ""
@@ -38,10 +42,11 @@ def in_background(work: Background) -> Iterator[None]:
 
 
 def current_background() -> Background | None:
+    """Return the background work that this thread is doing, or None if it is doing none."""
     return _current.get()
 
 
 def stop_if_dropped() -> None:
-    """Call this before each request."""
+    """Raise DroppedError if this thread's work was cancelled. Call this before each request."""
     if (work := _current.get()) and work.dropped.is_set():
         raise DroppedError

@@ -1,1 +1,1 @@
-"""Where items and facts come from: Wikidata, any Wikibase, or an embedded copy."""
+"""Clients of the graph, which supplies items and facts: Wikidata, a Wikibase or a local copy."""

@@ -1,4 +1,4 @@
-"""This module is the client of a Wikibase's Action API."""
+"""The client of a Wikibase's Action API (`api.php`), which serves names and statements."""
 
 import json
 import time
@@ -18,15 +18,20 @@ from authoring.outside.politeness import Pace, seconds_to_wait, user_agent
 Json = dict[str, Any]
 _T = TypeVar("_T")
 
-_TRIVIAL = {"action": "wbsearchentities", "search": "a", "language": "en", "limit": "1"}
+_TRIVIAL_SEARCH = {"action": "wbsearchentities", "search": "a", "language": "en", "limit": "1"}
 _MAXLAG_SECONDS = 5
-"""The lag at which batch work gives way, and its shortest wait. Wikimedia asks for this value."""
-_MOST_SECONDS_TO_WAIT_FOR_LAG = 120
+"""Batch work waits while the server's database replicas lag by more than this many seconds.
+
+Each wait also lasts at least this long. Wikimedia asks for this value.
+"""
+_MAX_SECONDS_TO_WAIT_FOR_LAG = 120
 
 
 class ActionApi:
+    """Searches and reads the entities of one Wikibase, and caches the replies on disk."""
+
     BATCH_SIZE = 50
-    """The most ids that the API takes in one request."""
+    """The API accepts at most this many ids in one request."""
 
     def __init__(self, name: str, url: str, contact: str, pace: Pace, cache_folder: Path) -> None:
         self._url = url
@@ -39,12 +44,13 @@ class ActionApi:
         self._service = Service(name, url, self._http.headers["User-Agent"], pace)
 
     def search(self, text: str, language: str, limit: int) -> dict[str, str]:
-        """Find items by name: each id, and the name that matched, which may be in any language."""
+        """Find items by name. Each id maps to the name that matched, in whatever language."""
         params = {"action": "wbsearchentities", "type": "item", "search": text}
         params |= {"language": language.lower(), "limit": str(min(limit, self.BATCH_SIZE))}
         return self._cached(params, "search", _matched_names)
 
     def subject_of(self, article: Article) -> str | None:
+        """Return the id of the item that a Wikipedia article is about, or None if it has none."""
         params = {"action": "wbgetentities", "props": "info", "normalize": "1"}
         params |= {"sites": site_id(article.language), "titles": article.title}
         return self._cached(params, "entities", _first_id)
@@ -52,9 +58,10 @@ class ActionApi:
     def entities(
         self, ids: Collection[str], parts: dict[str, str], read: Callable[[Json], _T]
     ) -> dict[str, _T]:
-        """The entities that exist, under the id asked for. Each is cached once it has been read.
+        """Fetch those of these entities that exist, and return them under the id asked for.
 
-        `parts` holds the parameters that choose what is sent of each, such as `props`.
+        `parts` holds the parameters that choose what is sent of each, such as `props`. `read`
+        parses one entity's JSON document, and the document is cached only once that has succeeded.
         """
         found: dict[str, _T] = {}
         wanted = []
@@ -71,7 +78,8 @@ class ActionApi:
         return {key: found[key] for key in ids if key in found}
 
     def check(self) -> None:
-        self._part(self._parse(self._service.check(lambda: self._send(_TRIVIAL))), "search")
+        """Send one trivial search, bypassing the cache. Raises OutsideError if it fails."""
+        self._part(self._parse(self._service.check(lambda: self._send(_TRIVIAL_SEARCH))), "search")
 
     def _fetch(self, ids: list[str], parts: dict[str, str]) -> Iterator[tuple[str, Json]]:
         """Yield each id with its document, asking again for those that a reply leaves out."""
@@ -106,9 +114,10 @@ class ActionApi:
                 f"{self._service.name} cannot send {ids[0]}, which is larger than its limit for "
                 "one reply. Use another item, or ask its operator to raise $wgAPIMaxResultSize."
             )
-        raise self._not_an_api()
+        raise self._not_an_api_error()
 
     def _cached(self, params: dict[str, str], part: str, read: Callable[[Any], _T]) -> _T:
+        """Return one part of a request's reply, parsed by `read`, from the cache if possible."""
         key = json.dumps(params)
         if (value := self._cache.get(key)) is not None:
             return read(value)
@@ -140,7 +149,7 @@ class ActionApi:
             if reply.get("error", {}).get("code") != "maxlag":
                 return reply
             seconds = max(seconds_to_wait(retry_after) or 0, _MAXLAG_SECONDS)
-            if (waited := waited + seconds) > _MOST_SECONDS_TO_WAIT_FOR_LAG:
+            if (waited := waited + seconds) > _MAX_SECONDS_TO_WAIT_FOR_LAG:
                 raise OutsideError(
                     f"{self._service.name} is overloaded, and asks batch work to wait (maxlag). "
                     "What was finished is kept. Run the command again later."
@@ -151,12 +160,13 @@ class ActionApi:
         try:
             reply = json.loads(body)
         except ValueError as error:
-            raise self._not_an_api() from error
+            raise self._not_an_api_error() from error
         if not isinstance(reply, dict) or not isinstance(reply.get("error", {}), dict):
-            raise self._not_an_api()
+            raise self._not_an_api_error()
         return reply
 
     def _part(self, reply: Json, part: str) -> Any:
+        """Return one top-level field of a reply. Raises OutsideError if the API sent an error."""
         # The API's own errors arrive with status 200.
         if error := reply.get("error"):
             busy = error.get("code") in ("maxlag", "ratelimited", "readonly")
@@ -166,10 +176,10 @@ class ActionApi:
                 + ("Try again later." if busy else "Check the language, and `api_url`.")
             )
         if part not in reply:
-            raise self._not_an_api()
+            raise self._not_an_api_error()
         return reply[part]
 
-    def _not_an_api(self) -> OutsideError:
+    def _not_an_api_error(self) -> OutsideError:
         return OutsideError(
             f"{self._service.name} did not answer as a Wikibase does. "
             "Check that `api_url` in the settings ends in api.php."
@@ -188,4 +198,6 @@ def _matched_names(hits: list[Json]) -> dict[str, str]:
 
 
 def _first_id(documents: Json) -> str | None:
-    return next((str(each["id"]) for each in documents.values() if "missing" not in each), None)
+    return next(
+        (str(document["id"]) for document in documents.values() if "missing" not in document), None
+    )

@@ -1,4 +1,4 @@
-"""Wikipedia addresses, however they were copied."""
+"""Parses the address of a Wikipedia article, in any of the forms in which people copy one."""
 
 import re
 from typing import NamedTuple
@@ -11,12 +11,14 @@ _OLD_SITE_CODES = {"be-tarask": "be-x-old"}
 
 
 class Article(NamedTuple):
+    """A Wikipedia article, identified by its Wikipedia's language code and its title."""
+
     language: str
     title: str
 
 
 def parse_article(url: str) -> Article | None:
-    """The article at this address, or None if it is not a Wikipedia article's."""
+    """Return the Wikipedia article at this address, or None if the address is not an article's."""
     url = url.strip()
     try:
         parts = urlsplit(url if "//" in url[:8] else f"//{url}")
@@ -27,7 +29,7 @@ def parse_article(url: str) -> Article | None:
     path = _PATH.fullmatch(parts.path)
     title = unquote(path[1]) if path else parse_qs(parts.query).get("title", [""])[0]
     title = " ".join(title.replace("_", " ").split())
-    # No title holds a bar, and the Action API would read one as a list.
+    # No title contains "|", and the Action API would read it as separating several titles.
     if not title or "|" in title:
         return None
     language = "en" if host[1] == "www" else host[1]

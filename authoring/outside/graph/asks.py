@@ -1,4 +1,4 @@
-"""What callers ask of a graph's counting, and what they get back."""
+"""The types in which callers ask a graph to count items, and in which they get the answer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,13 +20,13 @@ Effort = Literal["lists", "several", "bound", "exact"]
 
 @dataclass(frozen=True)
 class Ask:
-    """A question about the items that fit a pattern. By default, it asks how many there are."""
+    """A request to count, list or test the items that fit a pattern. By default it counts them."""
 
     pattern: Pattern
     listed: int = 0
-    """Ask for their ids too, and stop counting past this many."""
+    """If this is not 0, the items' ids are wanted too, and counting stops past this many."""
     among: tuple[str, ...] | None = None
-    """Ask only which of these items fit."""
+    """If this is given, the ask is only which of these items fit the pattern."""
     effort: Effort = "exact"
 
 
@@ -49,7 +49,11 @@ class Cause(Enum):
 
 @dataclass(frozen=True)
 class Found:
-    """The answer to an ask. Every id fits; they are all that fit only if the count is exact."""
+    """The answer to an ask: a count, and the ids of any items that were found on the way.
+
+    Every item in `ids` fits the pattern. Other items may fit too, unless the ask was for a list and
+    the count is exact.
+    """
 
     count: Count
     ids: frozenset[str] = frozenset()
@@ -58,10 +62,12 @@ class Found:
 
     @property
     def is_known(self) -> bool:
+        """Whether the count has a number, which may be exact or only a lower bound."""
         return self.count.number is not None
 
     @property
     def is_exact(self) -> bool:
+        """Whether the count is the true number of items, and not unknown or a lower bound."""
         return self.is_known and not self.count.capped
 
 
@@ -69,9 +75,10 @@ Answers = Mapping[Ask, Found]
 
 
 def unknown(cause: Cause, problem: str) -> Found:
+    """Return the answer for a count that could not be made. `problem` is shown to people."""
     return Found(Count(number=None, problem=problem), cause=cause)
 
 
 def counted(number: int, limit: int, ids: frozenset[str] = frozenset()) -> Found:
-    """A count that says "over `limit`" for any larger number."""
+    """Return the answer for `number` items. It says "over `limit`" if the number is larger."""
     return Found(Count(number=min(number, limit), capped=number > limit), ids)

@@ -1,4 +1,4 @@
-"""The one interface to a graph."""
+"""`Graph`, the interface that the embedded graph and the remote graphs both implement."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict, deque
@@ -16,26 +16,27 @@ from authoring.rules.text.words import fold
 from schemas.graph import Item, Statement
 from schemas.pattern import Pattern
 
-_LONGEST_NAME = 250  # Wikibase's own limit
-_SHORTLIST = 20  # A graph ranks by rules of its own, so the best may lie beyond a small limit.
+_MAX_NAME_LENGTH = 250  # Wikibase's own limit
+_MIN_SEARCH_RESULTS = 20
+"""A search fetches at least this many items, because the graph's ranking differs from ours."""
 
 
 class Graph(ABC):
-    """Items, facts and counts. Threads may share one.
+    """A source of items, their facts, and counts of the items that fit a pattern.
 
-    Any method raises OutsideError if the graph could not be asked: an empty result always means
-    that it answered with nothing.
+    Threads may share one. Any method raises OutsideError if the graph could not be asked, so an
+    empty result always means that the graph answered with nothing.
     """
 
     name: str
-    """What people call it, in the middle of a sentence."""
+    """The graph's name as messages use it in mid-sentence, such as "Wikidata" or "this graph"."""
 
     def search(self, text: str, *, language: str = "en", limit: int = 10) -> list[Item]:
-        """Items by label or alias: those with exactly this name first, then the better known."""
+        """Find items by label or alias. Exact matches come first, then the better known items."""
         text = " ".join(text.encode(errors="ignore").decode().split())
-        if not text or len(text) > _LONGEST_NAME or limit < 1:
+        if not text or len(text) > _MAX_NAME_LENGTH or limit < 1:
             return []
-        matched = self._find(text, language, max(limit, _SHORTLIST))
+        matched = self._find(text, language, max(limit, _MIN_SEARCH_RESULTS))
         items = self.items(list(matched), language=language)
         found = {item.id: item.but(found_as=matched[asked]) for asked, item in items.items()}
         key = fold(text)
@@ -46,29 +47,34 @@ class Graph(ABC):
         return sorted(found.values(), key=rank)[:limit]
 
     def items(self, ids: Sequence[str], *, language: str = "en") -> dict[str, Item]:
-        """The items that exist, under the id asked for even if it redirects to another."""
+        """Return those of these items that exist, under the id asked for even if it redirects."""
         wanted = [item_id for item_id in dict.fromkeys(ids) if is_item_id(item_id)]
         found = self._entities(wanted, language)
         return {item_id: found[item_id].item(language) for item_id in wanted if item_id in found}
 
     def by_article(self, url: str, *, language: str = "en") -> Item | None:
-        """The item that the Wikipedia article at this address is about."""
+        """Return the item that the Wikipedia article at this address is about, if there is one."""
         article = parse_article(url)
         item_id = self._subject_of(article) if article else None
         return self.items([item_id], language=language).get(item_id) if item_id else None
 
     def statements(self, item_id: str, *, language: str = "en") -> list[Statement]:
-        """An item's facts, by property. Identifiers, addresses, media and places are left out."""
+        """Return an item's facts, sorted by property.
+
+        Facts whose value is an identifier, a web address, a media file or coordinates are left out.
+        """
         claims = self.claims([item_id]) if is_item_id(item_id) else []
         # Only an id with no claims costs a request to learn whether it is merged or missing.
         claims = claims or self.claims([self._resolve(item_id)])
-        return self.named(sorted(claims, key=_by_property), language=language)
+        return self.named(sorted(claims, key=_property_number), language=language)
 
     def incoming(self, item_id: str, *, language: str = "en", limit: int = 50) -> list[Statement]:
-        """Some facts whose value is this item, spread over their properties."""
+        """Return up to `limit` facts whose value is this item, taking each property in turn."""
         item_id, vocabulary = self._resolve(item_id), self._vocabulary()
         links = defaultdict(list)
-        for row in self._ask(render.pointing_to(item_id, vocabulary, limit=limit * 20)):
+        for row in self._select_with_prefixes(
+            render.pointing_to(item_id, vocabulary, limit=limit * 20)
+        ):
             subject = vocabulary.id_in("wd", row.get("subject", row["holder"]))
             property_id = vocabulary.id_in("ps" if "subject" in row else "wdt", row["link"])
             if subject and property_id and is_item_id(subject):
@@ -80,10 +86,12 @@ class Graph(ABC):
             for claim in self.claims(sorted({subject for subject, _ in chosen}))
             if (claim.subject, claim.property) in chosen and claim.value == item_id
         ]
-        return self.named(sorted(claims, key=_by_property)[:limit], language=language)
+        return self.named(sorted(claims, key=_property_number)[:limit], language=language)
 
     def answers(self, *groups: Iterable[Ask]) -> Iterator[Answers]:
-        """Yield the answers so far, whenever more arrive. Earlier groups are answered first.
+        """Answer groups of asks, yielding all the answers so far whenever more arrive.
+
+        Earlier groups are answered first.
 
         A timeout makes only the counts that needed that query unknown. After any other failure,
         asking again costs only what was still missing.
@@ -91,12 +99,14 @@ class Graph(ABC):
         return self._counter().answers(groups, self._vocabulary())
 
     def ask_all(self, asks: Iterable[Ask]) -> Answers:
+        """Wait for the answers to all of these asks. A count that timed out is unknown."""
         return deque(self.answers(asks), maxlen=1).pop()
 
     def lists(self, asks: Sequence[Ask]) -> list[Found]:
-        """The answers in the asks' order, for work that cannot do without any of them.
+        """Return the answers in the asks' order, for work that cannot do without any of them.
 
-        Raises TooSlowError if one timed out. One that was too broad to list is merely unknown.
+        Raises TooSlowError if one timed out. An ask that was too broad to list raises nothing, and
+        its count is unknown.
         """
         answers = self.ask_all(asks)
         for found in answers.values():
@@ -109,26 +119,27 @@ class Graph(ABC):
         self._counter().memory.forget_timeouts()
 
     def sparql(self, pattern: Pattern) -> str:
-        """A whole query for every `?answer` that fits, in plain SPARQL 1.1."""
+        """Return a complete query, in plain SPARQL 1.1, for every `?answer` that fits a pattern."""
         vocabulary = self._vocabulary()
         return vocabulary.declare(render.portable_query(pattern, vocabulary))
 
     def between(self, pairs: Sequence[tuple[str, str]], limit: int = 20) -> list[str]:
-        """Some items that have a statement pointing to each item of a pair."""
+        """Return the ids of up to `limit` items whose facts point to both items of some pair."""
         if not (pairs := [pair for pair in pairs if all(map(is_item_id, pair))]):
             return []
         vocabulary = self._vocabulary()
-        rows = self._ask(render.pointing_to_both(pairs, vocabulary, limit=limit))
+        rows = self._select_with_prefixes(render.pointing_to_both(pairs, vocabulary, limit=limit))
         return list(filter(None, (vocabulary.id_in("wd", row["item"]) for row in rows)))
 
     def named(self, claims: Sequence[Claim], *, language: str = "en") -> list[Statement]:
+        """Turn claims, which hold only ids, into statements with names in this language."""
         ids = dict.fromkeys(entity_id for claim in claims for entity_id in claim.ids())
         identifier_properties = {key for claim in claims for key, _ in claim.identifiers}
         return name_claims(claims, self._names(ids, identifier_properties, language), language)
 
     @property
     def cap(self) -> int:
-        """The number past which a count says only "over"."""
+        """The number of items at which counting stops. A larger count is given as "over" it."""
         return self._counter().limits.cap
 
     @property
@@ -138,47 +149,51 @@ class Graph(ABC):
 
     @abstractmethod
     def claims(self, item_ids: Collection[str]) -> list[Claim]:
-        """The facts of many items, without the cost of naming them."""
+        """Return the facts of many items with ids only, which saves the cost of fetching names."""
 
     @abstractmethod
     def select(self, query: str) -> Rows:
-        """The rows of a SELECT query, as text. Unbound variables are absent."""
+        """Run a SELECT query and return its rows as text. Unbound variables are left out."""
 
     @abstractmethod
     def check(self) -> None:
-        """Try every part of the graph quickly, past any cache. Raises OutsideError."""
+        """Quickly test each of the graph's services, bypassing caches. Raises OutsideError."""
 
     @abstractmethod
-    def _counter(self) -> Counter: ...
+    def _counter(self) -> Counter:
+        """Return the object that answers this graph's asks and remembers the results."""
 
     @abstractmethod
-    def _vocabulary(self) -> Vocabulary: ...
+    def _vocabulary(self) -> Vocabulary:
+        """Return the URI prefixes, dialect and engine for which queries must be written."""
 
     @abstractmethod
     def _find(self, text: str, language: str, limit: int) -> dict[str, str]:
-        """Find items with a name like this, likeliest first: each id, and the name that matched."""
+        """Search by name, likeliest item first. Each id maps to the name that matched."""
 
     @abstractmethod
-    def _subject_of(self, article: Article) -> str | None: ...
+    def _subject_of(self, article: Article) -> str | None:
+        """Return the id of the item that a Wikipedia article is about, or None if it has none."""
 
     @abstractmethod
     def _entities(self, ids: Collection[str], language: str) -> dict[str, Entity]:
-        """Those of these items and properties that exist, under the id asked for."""
+        """Return those of these items and properties that exist, under the id asked for."""
 
     def _names(
         self, ids: Collection[str], identifier_properties: Collection[str], language: str
     ) -> dict[str, Entity]:
-        """Read what statements need: the names of these ids, and the properties' formatters."""
+        """Fetch the names of these ids, and the URL formatters of the identifier properties."""
         return self._entities([*ids, *identifier_properties], language)
 
-    def _ask(self, query: str) -> Rows:
+    def _select_with_prefixes(self, query: str) -> Rows:
         return self.select(self._vocabulary().declare(query))
 
     def _resolve(self, item_id: str) -> str:
+        """Return an item's id after following any redirect. Raises NotFoundError if it is missing."""
         if not (item := self.items([item_id]).get(item_id)):
             raise NotFoundError(f"There is no item {item_id} in {self.name}. Search by name.")
         return item.id
 
 
-def _by_property(claim: Claim) -> int:
+def _property_number(claim: Claim) -> int:
     return int(claim.property[1:])

@@ -18,4 +18,5 @@ def batch_work() -> Iterator[None]:
 
 
 def is_batch_work() -> bool:
+    """Return whether this thread is inside a `batch_work` block."""
     return _is_batch_work.get()

@@ -1,4 +1,4 @@
-"""Taking a pattern apart: its independent branches, and the triples where a query can start."""
+"""Splits a pattern into independent branches, and finds the triples where a query can start."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -24,6 +24,7 @@ class Breadth(IntEnum):
 
 
 def breadth(triple: Triple) -> Breadth:
+    """Estimate how many statements a triple matches, judging only by its shape and property."""
     if isinstance(triple.subject, Constant) or (triple.property, triple.reach) == (None, "direct"):
         return Breadth.ONE_ITEM
     if isinstance(triple.object, Variable):
@@ -39,7 +40,7 @@ def breadth(triple: Triple) -> Breadth:
 
 @dataclass(frozen=True)
 class Start:
-    """A triple of a branch, as the place from which a query works its way to the answer."""
+    """A triple from which a query begins, with the branch that leads from it to the answer."""
 
     branch: Pattern
     triple: Triple
@@ -50,11 +51,12 @@ class Start:
 
     @property
     def is_constant(self) -> bool:
-        """Whether it names an item, so that an index finds its statements without a scan."""
+        """Whether the triple names an item, so that an index finds its statements with no scan."""
         return isinstance(self.triple.subject, Constant) or isinstance(self.triple.object, Constant)
 
 
 def variables_of(triple: Triple, *, qualifiers: bool = True) -> set[Variable]:
+    """Return the variables in a triple, including those in its qualifiers unless told not to."""
     terms = [triple.subject, triple.object]
     if qualifiers:
         terms += [term for _, term in triple.qualifiers]
@@ -63,24 +65,27 @@ def variables_of(triple: Triple, *, qualifiers: bool = True) -> set[Variable]:
 
 @lru_cache(maxsize=1_000)
 def branches_of(pattern: Pattern) -> tuple[Pattern, ...]:
-    """The parts of a pattern that share nothing but its target.
+    """Split a pattern into branches: sub-patterns that share no variable except the target.
 
     An item fits the pattern exactly when it fits every branch. There are none if no triple
     mentions the target.
     """
     groups: list[list[Triple]] = []
 
-    def hidden(triples: list[Triple]) -> set[Variable]:
-        return {one for triple in triples for one in variables_of(triple)} - {pattern.target}
+    def hidden_variables(triples: list[Triple]) -> set[Variable]:
+        return {variable for triple in triples for variable in variables_of(triple)} - {
+            pattern.target
+        }
 
     def merge(variables: set[Variable], triples: list[Triple]) -> None:
-        touched = [group for group in groups if hidden(group) & variables]
+        """Combine these triples, and every group that uses one of the variables, into one group."""
+        touched = [group for group in groups if hidden_variables(group) & variables]
         groups[:] = [group for group in groups if group not in touched]
         if merged := [*(triple for group in touched for triple in group), *triples]:
             groups.append(merged)
 
     for triple in dict.fromkeys(pattern.triples):
-        merge(hidden([triple]), [triple])
+        merge(hidden_variables([triple]), [triple])
     for pair in pattern.distinct:
         merge(set(pair), [])
 
@@ -89,13 +94,17 @@ def branches_of(pattern: Pattern) -> tuple[Pattern, ...]:
 
     attached = [group for group in groups if mentions_target(group)]
     if attached:  # A part that does not mention the target must still hold, so it joins another.
-        attached[0] += [t for group in groups if not mentions_target(group) for t in group]
+        attached[0] += [
+            triple for group in groups if not mentions_target(group) for triple in group
+        ]
     return tuple(
         Pattern(
             target=pattern.target,
             triples=tuple(group),
             distinct=tuple(
-                pair for pair in pattern.distinct if set(pair) <= hidden(group) | {pattern.target}
+                pair
+                for pair in pattern.distinct
+                if set(pair) <= hidden_variables(group) | {pattern.target}
             ),
         )
         for group in attached
@@ -103,7 +112,10 @@ def branches_of(pattern: Pattern) -> tuple[Pattern, ...]:
 
 
 def points_inward(branch: Pattern) -> bool:
-    """Whether the answer is a hidden node's value, as a country is that of its citizens."""
+    """Return whether the answer is the value of a hidden node's statement.
+
+    An example is a country that is described through one of its citizens.
+    """
     return any(
         triple.object == branch.target and isinstance(triple.subject, Variable)
         for triple in branch.triples
@@ -111,7 +123,7 @@ def points_inward(branch: Pattern) -> bool:
 
 
 def starts_of(branches: tuple[Pattern, ...]) -> list[Start]:
-    """Every place where a query on these branches can start, the likely narrowest first."""
+    """Return every triple where a query on these branches can start, likely narrowest first."""
     starts = [
         Start(branch, triple)
         for branch in branches

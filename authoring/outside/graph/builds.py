@@ -1,4 +1,4 @@
-"""Where an embedded graph lives.
+"""Keeps track of the folders that hold an embedded graph.
 
 Each load makes a new folder under `graph/`, which is only read from then on. `graph/current.json`
 names the one in use.
@@ -18,6 +18,8 @@ _POINTER = "current.json"
 
 
 class Build(Model):
+    """The result of one load: its folder, a hash of its content, and its RDF vocabulary."""
+
     folder: str = Field(pattern=r"^build-\w+$")
     content: str = Field(description="A hash of the files that were loaded.")
     base: str
@@ -25,7 +27,7 @@ class Build(Model):
 
 
 def current_build(root: Path) -> Build | None:
-    """None if there is no usable one, which loading the files again always mends."""
+    """Return the build in use, or None if there is no usable one. Loading again repairs that."""
     try:
         return Build.model_validate_json((root / FOLDER / _POINTER).read_bytes())
     except (OSError, ValidationError):

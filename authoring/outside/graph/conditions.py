@@ -1,4 +1,4 @@
-"""The SPARQL conditions that a statement's rank and value must meet. Pure."""
+"""Writes the SPARQL filter expressions that test a statement's rank and value."""
 
 import re
 from itertools import groupby
@@ -10,21 +10,27 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\
 
 
 def in_force(statement: str) -> str:
+    """Return a filter that accepts the statement unless its rank is deprecated."""
     return f"NOT EXISTS {{ {statement} wikibase:rank wikibase:DeprecatedRank }}"
 
 
 def equals_or_within(value: str, term: NumberRange | Text) -> str:
+    """Return a filter that accepts a number inside a range, or a literal equal to a text."""
     if isinstance(term, NumberRange):
         return f"{value} >= {term.low:f} && {value} <= {term.high:f}"
     return f"isLiteral({value}) && STR({value}) = {_string(term.text)}"
 
 
 def between(value: str, start: Day, end: Day) -> str:
+    """Return a filter that accepts a date from `start` up to, but not including, `end`."""
     return f"{value} >= {dates.literal(start)} && {value} < {dates.literal(end)}"
 
 
 def lies_inside(value: str, precision: str, span: DateRange) -> str:
-    """Whether the whole day, year or century that a value stands for is inside the span."""
+    """Return a filter that accepts a date only if its whole day, year or century is in the span.
+
+    `value` and `precision` are the SPARQL variables that hold the date and its precision code.
+    """
     cases = []
     for bounds, group in groupby(dates.PRECISIONS, lambda code: dates.stored_bounds(span, code)):
         if bounds:
@@ -35,13 +41,17 @@ def lies_inside(value: str, precision: str, span: DateRange) -> str:
 
 
 def may_lie_inside(value: str, span: DateRange) -> str:
-    """One plain range around all that `lies_inside` accepts, which an engine's index can serve."""
-    every = (dates.stored_bounds(span, code) for code in dates.PRECISIONS)
-    starts, ends = zip(*filter(None, every), strict=True)
+    """Return a coarse filter that accepts every date that `lies_inside` does, and some others.
+
+    The filter is one plain range, which an engine can serve from its index.
+    """
+    bounds = (dates.stored_bounds(span, code) for code in dates.PRECISIONS)
+    starts, ends = zip(*filter(None, bounds), strict=True)
     return between(value, min(starts), max(ends))
 
 
 def _string(text: str) -> str:
+    """Return a SPARQL expression for this text, safely escaped."""
     # Some engines expand \u0022 before they parse, even after another backslash. So a backslash
     # and a "u" never meet in one literal.
     pieces = re.split(r"(?<=\\)(?=[uU])", text.encode(errors="replace").decode())

@@ -1,4 +1,4 @@
-"""From settings to a graph. Nothing here touches the network or opens a store."""
+"""Creates the graph that the settings choose, without using the network or opening a store."""
 
 from pathlib import Path
 
@@ -10,9 +10,9 @@ from authoring.settings import Settings
 
 
 def open_graph(settings: Settings, root: Path, *, replies: Path | None = None) -> Graph:
-    """The graph of the workspace at `root`. It connects when it is first used.
+    """Return the graph of the workspace at `root`. The graph connects when it is first used.
 
-    A remote graph caches its replies in the workspace, or else under `replies`.
+    A remote graph caches its replies under `replies` if that is given, and else in the workspace.
     """
     if settings.graph.kind == "embedded":
         return EmbeddedGraph(root)
@@ -20,7 +20,10 @@ def open_graph(settings: Settings, root: Path, *, replies: Path | None = None) -
 
 
 def graph_identity(settings: Settings, root: Path) -> str:
-    """What counts are keyed by: the SPARQL address, or the content of the loaded files."""
+    """Return the text that identifies this graph in the keys of recorded counts.
+
+    That is the SPARQL address of a remote graph, or the hash of an embedded graph's files.
+    """
     if settings.graph.kind == "embedded":
         build = current_build(root)
         return f"embedded:{build.content if build else 'empty'}"

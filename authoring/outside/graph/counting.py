@@ -1,4 +1,4 @@
-"""Running the plans of many asks side by side, in few requests."""
+"""Runs the plans of many asks side by side, so that their lookups share a few requests."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,19 +14,19 @@ from authoring.outside.graph.plans import Limits, Plan, plan
 from authoring.outside.graph.vocabulary import Rows, Vocabulary
 from schemas.pattern import Pattern
 
-_MOST_WORK = 6_000
+_MAX_WORK_PER_REQUEST = 6_000
 """Lookups share a request up to about this many rows, which takes an engine under a second."""
-_MOST_TESTED = 2_000
-_MOST_TIMEOUTS = 3
-"""After so many in a row, the service is left alone and the other counts are unknown."""
+_MAX_ITEMS_PER_TEST = 2_000
+_MAX_TIMEOUTS_IN_A_ROW = 3
+"""After this many timeouts in a row a run sends nothing more, and its other counts are unknown."""
 
 
 class IncompleteReplyError(OutsideError):
-    pass
+    """Raised when the reply to a batch of lookups lacks the row that marks its end."""
 
 
 class Counter:
-    """Answers asks on one graph, and remembers what it learns. Threads may share one."""
+    """Answers asks on one graph, and caches what it learns. Threads may share one."""
 
     def __init__(self, select: Callable[[str], Rows], limits: Limits) -> None:
         self.memory = Memory()
@@ -43,12 +43,16 @@ class Counter:
 
 
 class _Run:
-    """One call of `Counter.answers`."""
+    """The state of one call of `Counter.answers`: the finished asks, and the waiting plans."""
 
     def __init__(
-        self, select: Callable[[str], Rows], limits: Limits, notes: Notes, vocabulary: Vocabulary
+        self,
+        select: Callable[[str], Rows],
+        limits: Limits,
+        run_memory: Notes,
+        vocabulary: Vocabulary,
     ) -> None:
-        self._select, self._limits, self._notes = select, limits, notes
+        self._select, self._limits, self._run_memory = select, limits, run_memory
         self._vocabulary = vocabulary
         self._found: dict[Ask, Found] = {}
         self._waiting: dict[Ask, tuple[Plan[Found], Sequence[Lookup]]] = {}
@@ -58,7 +62,7 @@ class _Run:
 
     def answers(self, groups: list[list[Ask]]) -> Iterator[Answers]:
         for ask in dict.fromkeys(chain(*groups)):
-            self._advance(ask, plan(ask, self._limits, self._notes.lists_within), None)
+            self._advance(ask, plan(ask, self._limits, self._run_memory.lists_within), None)
         yield dict(self._found)
         for group in groups:
             while waiting := [ask for ask in group if ask in self._waiting]:
@@ -67,52 +71,64 @@ class _Run:
                 if missing := self._missing(needed):  # Another run may have found them all.
                     self._send(self._next_request(missing))
                 answered = len(self._found)
-                for ask, (its_plan, lookups) in list(self._waiting.items()):
-                    if (known := self._notes.recall(lookups)) is not None:
-                        self._advance(ask, its_plan, known)
+                for ask, (ask_plan, lookups) in list(self._waiting.items()):
+                    if (known := self._run_memory.recall(lookups)) is not None:
+                        self._advance(ask, ask_plan, known)
                 if len(self._found) > answered:
                     yield dict(self._found)
 
-    def _advance(self, ask: Ask, its_plan: Plan[Found], known: list[Found] | None) -> None:
-        """Run a plan until it ends, or needs something that is not known yet."""
+    def _advance(self, ask: Ask, ask_plan: Plan[Found], known: list[Found] | None) -> None:
+        """Run an ask's plan until it ends, or until it needs a lookup that has not been made.
+
+        `known` holds the results that the plan was waiting for, or None if the plan is to be
+        started.
+        """
         try:
-            lookups = next(its_plan) if known is None else its_plan.send(known)
-            while (known := self._notes.recall(lookups)) is not None:
-                lookups = its_plan.send(known)
-            self._waiting[ask] = (its_plan, lookups)
+            lookups = next(ask_plan) if known is None else ask_plan.send(known)
+            while (known := self._run_memory.recall(lookups)) is not None:
+                lookups = ask_plan.send(known)
+            self._waiting[ask] = (ask_plan, lookups)
         except StopIteration as end:
             self._waiting.pop(ask, None)
             self._found[ask] = end.value
 
     def _next_request(self, missing: Sequence[Lookup]) -> list[Lookup]:
-        """The cheap lookups together; when there are none left, the others one at a time."""
-        alone = [one for one in missing if one in self._suspects or scanned_property(one)]
+        """Choose the lookups to send next: as many of the cheap ones as fit into one request.
+
+        When none of those are left, suspects and then date scans are sent, one to a request.
+        """
+        alone = [
+            lookup for lookup in missing if lookup in self._suspects or scanned_property(lookup)
+        ]
         request: list[Lookup] = []
-        for lookup in sorted((one for one in missing if one not in alone), key=_work):
-            if request and sum(map(_work, request)) + lookup.work > _MOST_WORK:
+        for lookup in sorted((lookup for lookup in missing if lookup not in alone), key=_work):
+            if request and sum(map(_work, request)) + lookup.work > _MAX_WORK_PER_REQUEST:
                 break
             request.append(lookup)
-        return request or [min(alone, key=lambda one: bool(scanned_property(one)))]
+        return request or [min(alone, key=lambda lookup: bool(scanned_property(lookup)))]
 
     def _missing(self, needed: Sequence[Lookup]) -> list[Lookup]:
-        """What is not known yet, with each branch's untested items gathered into one test."""
+        """Return the lookups that still have to be sent, with one merged test for each branch."""
         missing: list[Lookup] = []
         untested: dict[Pattern, set[str]] = defaultdict(set)
         for lookup in dict.fromkeys(needed):
-            if self._notes.recall([lookup]) is not None:
+            if self._run_memory.recall([lookup]) is not None:
                 continue
             if isinstance(lookup, Test):
-                untested[lookup.branch] |= self._notes.untested(lookup)
+                untested[lookup.branch] |= self._run_memory.untested(lookup)
             else:
                 missing.append(lookup)
         for branch, items in untested.items():
-            missing.append(Test(branch, frozenset(sorted(items)[:_MOST_TESTED])))
+            missing.append(Test(branch, frozenset(sorted(items)[:_MAX_ITEMS_PER_TEST])))
         return missing
 
     def _send(self, request: Sequence[Lookup]) -> None:
-        if len(self._timeouts) >= _MOST_TIMEOUTS:
+        """Send these lookups as one query, and store their results or the fact that they failed."""
+        if len(self._timeouts) >= _MAX_TIMEOUTS_IN_A_ROW:
             for lookup in request:
-                self._notes.give_up(lookup, unknown(Cause.QUERY_FAILED, str(self._timeouts[-1])))
+                self._run_memory.give_up(
+                    lookup, unknown(Cause.QUERY_FAILED, str(self._timeouts[-1]))
+                )
             return
         try:
             rows = self._rows_by_part(request)
@@ -121,19 +137,22 @@ class _Run:
             if len(request) > 1:
                 self._suspects.update(request)
             else:
-                self._notes.time_out(request[0], unknown(Cause.QUERY_FAILED, str(error)))
+                self._run_memory.time_out(request[0], unknown(Cause.QUERY_FAILED, str(error)))
             return
         self._timeouts.clear()
         for number, lookup in enumerate(request):
-            self._notes.learn(lookup, lookup.read(rows[str(number)], self._vocabulary))
+            self._run_memory.learn(lookup, lookup.read(rows[str(number)], self._vocabulary))
 
     def _rows_by_part(self, request: Sequence[Lookup]) -> dict[str, Rows]:
+        """Run the lookups as one query, and group its rows by each lookup's position, as text."""
         vocabulary = self._vocabulary
-        parts = [(n, query) for n, one in enumerate(request) for query in one.queries(vocabulary)]
-        most_rows = len(parts) + sum(map(_most_ids, request))
+        parts = [
+            (n, query) for n, lookup in enumerate(request) for query in lookup.queries(vocabulary)
+        ]
+        max_rows = len(parts) + sum(map(_max_ids_returned, request))
         rows: dict[str, Rows] = defaultdict(list)
-        whole = render.batch(parts, vocabulary, most_rows=most_rows)
-        for row in self._select(vocabulary.declare(whole)):
+        batch = render.batch(parts, vocabulary, max_rows=max_rows)
+        for row in self._select(vocabulary.declare(batch)):
             rows[row.get("part", "")].append(row)
         if render.LAST_PART not in rows:
             raise IncompleteReplyError("The graph's reply to a count was incomplete. Try again.")
@@ -144,7 +163,8 @@ def _work(lookup: Lookup) -> int:
     return lookup.work
 
 
-def _most_ids(lookup: Lookup) -> int:
+def _max_ids_returned(lookup: Lookup) -> int:
+    """Return the largest number of item ids that a lookup's reply can hold."""
     match lookup:
         case Test():
             return len(lookup.items)

@@ -1,4 +1,4 @@
-"""The graph that was loaded into the workspace."""
+"""The embedded graph: a read-only copy that was loaded into the workspace from RDF files."""
 
 import threading
 from collections.abc import Collection
@@ -19,14 +19,17 @@ QUERY_SECONDS = 10.0
 
 
 class EmbeddedGraph(Graph):
-    """Every call uses the newest build, so a load takes effect without a restart."""
+    """A graph that is stored in the workspace.
+
+    Every call uses the newest build, so a load takes effect without a restart.
+    """
 
     name = "this graph"
 
     def __init__(self, root: Path) -> None:
         self._root = root.absolute()
         self._lock = threading.Lock()
-        self._opened: _Opened | None = None
+        self._opened: _OpenBuild | None = None
 
     def select(self, query: str) -> Rows:
         return self._open().queries.select(query, QUERY_SECONDS)
@@ -63,15 +66,18 @@ class EmbeddedGraph(Graph):
             )
         return build
 
-    def _open(self) -> "_Opened":
+    def _open(self) -> "_OpenBuild":
+        """Return the current build, opening it first if it is not the one that is open."""
         with self._lock:
             build = self._build()
             if self._opened is None or self._opened.build != build:
-                self._opened = _Opened(self._root / FOLDER / build.folder, build)
+                self._opened = _OpenBuild(self._root / FOLDER / build.folder, build)
             return self._opened
 
 
-class _Opened:
+class _OpenBuild:
+    """The query processes, counter, reader and name index that are open on one build."""
+
     def __init__(self, folder: Path, build: Build) -> None:
         from authoring.outside.graph.name_index import NameIndex
         from authoring.outside.graph.rdf_reader import RdfReader

@@ -1,4 +1,4 @@
-"""Entities and claims, read from Wikibase's JSON documents. Pure."""
+"""Parses entities and claims from Wikibase's JSON documents."""
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
@@ -14,11 +14,13 @@ _Json = Mapping[str, Any]
 
 
 def read_entity(document: _Json) -> Entity:
-    def texts(part: str) -> dict[str, str]:
-        return {language: term["value"] for language, term in _map(document, part).items()}
+    """Return the names, Wikipedia articles and URL formatters in an entity's document."""
 
-    aliases = _map(document, "aliases").items()
-    urls = (link.get("url", "") for link in _map(document, "sitelinks").values())
+    def texts(part: str) -> dict[str, str]:
+        return {language: term["value"] for language, term in _mapping(document, part).items()}
+
+    aliases = _mapping(document, "aliases").items()
+    urls = (link.get("url", "") for link in _mapping(document, "sitelinks").values())
     return Entity(
         id=document["id"],
         labels=texts("labels"),
@@ -30,13 +32,14 @@ def read_entity(document: _Json) -> Entity:
 
 
 def read_claims(document: _Json) -> list[Claim]:
+    """Return an entity's claims, except deprecated ones and those with no usable value."""
     return list(_claims(document))
 
 
 def _claims(document: _Json) -> Iterator[Claim]:
-    for property_id, statement in _flat(document, "claims"):
+    for property_id, statement in _flattened(document, "claims"):
         if statement["rank"] != "deprecated" and (value := _value(statement["mainsnak"])):
-            qualifiers = ((key, _value(snak)) for key, snak in _flat(statement, "qualifiers"))
+            qualifiers = ((key, _value(snak)) for key, snak in _flattened(statement, "qualifiers"))
             yield Claim(
                 document["id"],
                 property_id,
@@ -53,6 +56,7 @@ def _claims(document: _Json) -> Iterator[Claim]:
 
 
 def _value(snak: _Json) -> ClaimValue | None:
+    """Return the value of a snak (one property with one value), or None if we cannot use it."""
     if "datavalue" not in snak:  # an unknown value, or none
         return None
     value = snak["datavalue"]["value"]
@@ -73,9 +77,11 @@ def _value(snak: _Json) -> ClaimValue | None:
 
 def _formatters(document: _Json) -> tuple[str, ...]:
     """Return the formatter URLs of the best rank, which are those that a query service gives."""
-    statements = _map(document, "claims").get(FORMATTER_URL, ())
+    statements = _mapping(document, "claims").get(FORMATTER_URL, ())
     for rank in ("preferred", "normal"):
-        if snaks := [each["mainsnak"] for each in statements if each["rank"] == rank]:
+        if snaks := [
+            statement["mainsnak"] for statement in statements if statement["rank"] == rank
+        ]:
             return tuple(str(snak["datavalue"]["value"]) for snak in snaks if "datavalue" in snak)
     return ()
 
@@ -83,15 +89,16 @@ def _formatters(document: _Json) -> tuple[str, ...]:
 def _in_references(statement: _Json, datatype: str) -> Iterator[tuple[str, str]]:
     """Yield each property and value of this datatype in the references that are evidence."""
     for reference in statement.get("references", ()):
-        if NOT_EVIDENCE.isdisjoint(_map(reference, "snaks")):
-            for property_id, snak in _flat(reference, "snaks"):
+        if NOT_EVIDENCE.isdisjoint(_mapping(reference, "snaks")):
+            for property_id, snak in _flattened(reference, "snaks"):
                 if snak.get("datatype") == datatype and "datavalue" in snak:
                     yield property_id, str(snak["datavalue"]["value"])
 
 
-def _map(document: _Json, part: str) -> _Json:
+def _mapping(document: _Json, part: str) -> _Json:
     return document.get(part) or {}  # An empty map may be written as [].
 
 
-def _flat(document: _Json, part: str) -> Iterator[tuple[str, _Json]]:
-    return ((key, entry) for key, entries in _map(document, part).items() for entry in entries)
+def _flattened(document: _Json, part: str) -> Iterator[tuple[str, _Json]]:
+    """Yield each key and entry of a part that maps keys to lists, such as `claims`."""
+    return ((key, entry) for key, entries in _mapping(document, part).items() for entry in entries)

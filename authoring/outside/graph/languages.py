@@ -1,4 +1,4 @@
-"""The languages in which an item's names are read."""
+"""Chooses the languages in which an item's names and Wikipedia articles are looked up."""
 
 # Wikibase files names under these regional and script variants too.
 _VARIANTS = {

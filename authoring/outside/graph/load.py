@@ -1,4 +1,4 @@
-"""Build a workspace's embedded graph from RDF files."""
+"""Builds a workspace's embedded graph from RDF files."""
 
 import codecs
 import gzip
@@ -63,6 +63,7 @@ def _format_of(file: Path) -> RdfFormat:
 
 
 def _build(folder: Path, files: Sequence[tuple[Path, RdfFormat]]) -> tuple[Build, int]:
+    """Write a store and a name index into `folder`. Return the build and its number of triples."""
     store = Store(folder / STORE)
     content = hashlib.sha256()
     for file, rdf_format in files:
@@ -81,7 +82,7 @@ def _build(folder: Path, files: Sequence[tuple[Path, RdfFormat]]) -> tuple[Build
             ) from error
         plain.unlink()
     store.optimize()
-    vocabulary = _vocabulary(store)
+    vocabulary = _detect_vocabulary(store)
     build_name_index(folder / NAMES, store, vocabulary)
     build = Build(
         folder=folder.name,
@@ -93,14 +94,14 @@ def _build(folder: Path, files: Sequence[tuple[Path, RdfFormat]]) -> tuple[Build
 
 
 def _chunks(file: Path) -> Iterator[bytes]:
-    """The file's text, unpacked and in UTF-8."""
+    """Yield a file's content in pieces, decompressed and converted to UTF-8."""
     try:
         # The name is no guide: browsers unpack a download and keep its ".gz".
         with file.open("rb") as raw:
             stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
-            is_wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            is_utf16 = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             chunks = iter(lambda: stream.read(1 << 20), b"")
-            if is_wide:  # as Windows PowerShell redirects output
+            if is_utf16:  # as Windows PowerShell redirects output
                 yield from (text.encode() for text in codecs.iterdecode(chunks, "utf-16"))
             else:
                 yield next(chunks, b"").removeprefix(codecs.BOM_UTF8)
@@ -113,7 +114,9 @@ def _chunks(file: Path) -> Iterator[bytes]:
         raise InputError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
 
 
-def _vocabulary(store: Store) -> Vocabulary:
+def _detect_vocabulary(store: Store) -> Vocabulary:
+    """Detect the store's base URI and dialect. Raises InputError if its facts cannot be used."""
+
     def select(query: str) -> Rows:
         return rows_of(store, query)
 
@@ -124,7 +127,9 @@ def _vocabulary(store: Store) -> Vocabulary:
             "<http://www.wikidata.org/prop/direct/P31>. Load an RDF dump of a Wikibase."
         )
     vocabulary = Vocabulary(base, probe_dialect(select))
-    if vocabulary.dialect == "statements" and (item := _truthy_only(store, vocabulary)):
+    if vocabulary.dialect == "statements" and (
+        item := _item_without_full_statements(store, vocabulary)
+    ):
         raise InputError(
             f"These files have full statements for some items, but {item} has only truthy facts, "
             "which would never be shown or counted. Load dumps of one kind, full or truthy."
@@ -132,8 +137,8 @@ def _vocabulary(store: Store) -> Vocabulary:
     return vocabulary
 
 
-def _truthy_only(store: Store, vocabulary: Vocabulary) -> str | None:
-    """An item that has a kind (P31), but no full statement of it."""
+def _item_without_full_statements(store: Store, vocabulary: Vocabulary) -> str | None:
+    """Return the id of an item that has an "instance of" (P31) fact only in truthy form, if any."""
     direct, full = (NamedNode(vocabulary.iri(prefix, "P31")) for prefix in ("wdt", "p"))
     for quad in store.quads_for_pattern(None, direct, None):
         if not any(store.quads_for_pattern(quad.subject, full, None)):

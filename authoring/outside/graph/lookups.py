@@ -1,4 +1,8 @@
-"""The three kinds of small query that every count is made from."""
+"""The three kinds of small query, called lookups, from which every count is made.
+
+Each kind has `work`, its rough cost in rows; `queries`, which writes its SPARQL; and `read`, which
+turns the reply's rows into an answer.
+"""
 
 from dataclasses import dataclass
 
@@ -13,9 +17,10 @@ _NO_NUMBER = unknown(Cause.QUERY_FAILED, "No number came back.")
 
 @dataclass(frozen=True)
 class Size:
-    """How many rows a query would read if it began at this start, up to `limit`.
+    """A lookup of how many rows a query would read if it began at `start`, up to `limit`.
 
-    It includes deprecated statements and repeats, so it only chooses plans and is never shown.
+    The number includes deprecated statements and repeats, so it is used only to choose a plan, and
+    is never shown.
     """
 
     start: Start
@@ -23,7 +28,7 @@ class Size:
 
     @property
     def work(self) -> int:
-        """Roughly how many rows it joins. A size mostly reads an index, which is far cheaper."""
+        """The rough cost in joined rows. A size mostly reads an index, which is far cheaper."""
         return self.limit // 10
 
     def queries(self, vocabulary: Vocabulary) -> list[str]:
@@ -35,16 +40,17 @@ class Size:
 
 @dataclass(frozen=True)
 class Join:
-    """The items that fit a pattern, up to `limit`, found by the engine from one start."""
+    """A lookup of up to `limit` items that fit a pattern, which the engine joins from `start`."""
 
     pattern: Pattern
     start: Start
     limit: int
     work: int
-    """How many of the start's rows it reads at most."""
+    """The largest number of the start's rows that the join reads."""
     is_sample: bool = False
-    """The start has more rows than that, so more items may fit than are found."""
+    """Whether the start has more rows than `work`, so that more items may fit than are found."""
     lists: bool = False
+    """Whether the items' ids are wanted, and not only their number."""
 
     def queries(self, vocabulary: Vocabulary) -> list[str]:
         rows = self.work if self.is_sample else None
@@ -56,13 +62,13 @@ class Join:
     def read(self, rows: Rows, vocabulary: Vocabulary) -> Found:
         if not self.lists:
             return _largest_number(rows, self.limit)
-        ids = _answers(rows, vocabulary)
+        ids = _answer_ids(rows, vocabulary)
         return counted(len(rows), self.limit, ids)
 
 
 @dataclass(frozen=True)
 class Test:
-    """Which of these items fit a branch."""
+    """A lookup of which of the given items fit a branch."""
 
     branch: Pattern
     items: frozenset[str]
@@ -75,18 +81,19 @@ class Test:
         return [render.answers_among(self.branch, sorted(self.items), vocabulary)]
 
     def read(self, rows: Rows, vocabulary: Vocabulary) -> Found:
-        ids = _answers(rows, vocabulary)
+        ids = _answer_ids(rows, vocabulary)
         return counted(len(ids), len(self.items), ids)
 
 
 Lookup = Size | Join | Test
 
 
-def _answers(rows: Rows, vocabulary: Vocabulary) -> frozenset[str]:
+def _answer_ids(rows: Rows, vocabulary: Vocabulary) -> frozenset[str]:
     return frozenset(filter(None, (vocabulary.id_in("wd", row.get("answer", "")) for row in rows)))
 
 
 def _largest_number(rows: Rows, limit: int) -> Found:
+    """Return the largest `?n` in the rows as a count, which is unknown if any row has no number."""
     numbers = [row.get("n", "") for row in rows]
     if not (numbers and all(map(str.isdecimal, numbers))):
         return _NO_NUMBER

@@ -1,4 +1,4 @@
-"""What counting has learned of a graph, so that an edit pays only for what it changed."""
+"""Caches the results of lookups, so that after an edit only the changed clues are counted again."""
 
 import threading
 from collections.abc import Hashable, Sequence
@@ -16,7 +16,7 @@ _FOUND_SECONDS, _TIMEOUT_SECONDS = 3_600, 600
 
 
 def scanned_property(lookup: Lookup) -> str | None:
-    """The property whose dates this lookup scans, if it starts from a span of dates."""
+    """Return the property whose dates a lookup must scan, or None if it starts from no date range."""
     if isinstance(lookup, Test) or lookup.start.breadth != Breadth.DATES:
         return None
     return lookup.start.triple.property
@@ -24,15 +24,16 @@ def scanned_property(lookup: Lookup) -> str | None:
 
 @dataclass
 class _Members:
-    """What is known of the items that fit one branch."""
+    """Records which items were tested against one branch, and which of them fit it."""
 
     fitting: set[str] = field(default_factory=set)
     tested: set[str] = field(default_factory=set)
     is_listed: bool = False
+    """Whether `fitting` holds every item of the graph that fits, so that no test is needed."""
 
 
 class Memory:
-    """What one process keeps between counts. Read and write it through `Notes`."""
+    """The cache of lookup results that a process keeps for one graph. Use it through `Notes`."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
@@ -47,7 +48,10 @@ class Memory:
 
 
 class Notes:
-    """One run's view of the memory. What it has seen stays, even if the memory lets it go."""
+    """One counting run's access to the shared `Memory`.
+
+    A result that the run has seen stays available to it, even if the shared cache drops it.
+    """
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
@@ -57,7 +61,7 @@ class Notes:
         self._timeouts: dict[Hashable, Found] = {}
 
     def recall(self, lookups: Sequence[Lookup]) -> list[Found] | None:
-        """What these lookups found; None if any of them has yet to be sent."""
+        """Return the results of these lookups, or None if any of them has yet to be sent."""
         known = []
         for lookup in lookups:
             found = self._recall_test(lookup) if isinstance(lookup, Test) else self._recall(lookup)
@@ -67,16 +71,20 @@ class Notes:
         return known
 
     def lists_within(self, branches: frozenset[Pattern]) -> Lists:
-        """The short lists that are known for any of these branches, alone or together."""
+        """Return the cached lists of items that fit one of these branches, or several together."""
         with self._memory.lock:
             lists = self._memory.lists
-            return {some: lists[some] for some in list(lists) if some <= branches and some in lists}
+            return {
+                group: lists[group] for group in list(lists) if group <= branches and group in lists
+            }
 
     def untested(self, test: Test) -> frozenset[str]:
+        """Return those of a test's items for which it is not yet known whether they fit."""
         members = self._members_of(test.branch)
         return frozenset() if members.is_listed else test.items - members.tested
 
     def learn(self, lookup: Lookup, found: Found) -> None:
+        """Store a lookup's result, and what it shows about which items fit each branch."""
         if not found.is_known:
             self.give_up(lookup, found)
         elif isinstance(lookup, Test):
@@ -95,6 +103,7 @@ class Notes:
                 self._learn_list(branches_of(lookup.pattern), found.ids)
 
     def _learn_list(self, branches: Sequence[Pattern], ids: frozenset[str]) -> None:
+        """Store that `ids` are all of the items that fit these branches together."""
         if len(ids) <= NARROW:
             with self._memory.lock:
                 self._memory.lists[frozenset(branches)] = ids
@@ -104,7 +113,7 @@ class Notes:
             members.is_listed = members.is_listed or len(branches) == 1
 
     def time_out(self, lookup: Lookup, failure: Found) -> None:
-        """Do not send this lookup again for a while."""
+        """Record a timeout, so that no run sends this lookup or a similar one for a while."""
         self.give_up(lookup, failure)
         self._timeouts[_timeout_key(lookup)] = failure
         earlier = (
@@ -114,7 +123,7 @@ class Notes:
             self._memory.timeouts[_timeout_key(lookup)] = unknown(Cause.QUERY_FAILED, earlier)
 
     def give_up(self, lookup: Lookup, failure: Found) -> None:
-        """Do not send this lookup again in this run."""
+        """Record `failure` as the lookup's result, so that this run does not send it again."""
         if isinstance(lookup, Test):
             self._failed_tests[lookup.branch] = failure
         else:
@@ -146,11 +155,11 @@ class Notes:
 
 
 def _timeout_key(lookup: Lookup) -> Hashable:
-    """A timeout holds for its likes too, since each would cost a service another minute.
+    """Return a key that similar lookups share, so that the timeout of one holds back the others.
 
-    Those are the scans of the same property, and the joins from the same start over the same
-    properties, whatever their spans; and the tests of the same branch on about as many items: one,
-    a few, or many.
+    Each of them would cost the service another minute. Scans are similar if they read the same
+    property. Joins are similar if they have the same start and properties, whatever their ranges.
+    Tests are similar if they have the same branch and about as many items: one, a few, or many.
     """
     if isinstance(lookup, Test):
         return lookup.branch, len(lookup.items) > 1, len(lookup.items) > 100

@@ -16,7 +16,10 @@ _LONGEST_PREFIX = 30
 
 
 def build_name_index(folder: Path, store: Store, vocabulary: Vocabulary) -> None:
+    """Write to `folder` a search index of every item's names and Wikipedia articles."""
+
     def pairs(pattern: str) -> Iterator[tuple[str, str]]:
+        """Yield the item id and the text of each match of a pattern over `?item` and `?text`."""
         for row in rows_of(store, f"SELECT ?item ?text WHERE {{ {pattern} }}"):
             if is_item_id(item_id := row["item"].removeprefix(entity)):
                 yield item_id, row["text"]
@@ -55,15 +58,19 @@ def build_name_index(folder: Path, store: Store, vocabulary: Vocabulary) -> None
 
 
 class NameIndex:
+    """Searches the index that `build_name_index` wrote. Better known items come first."""
+
     def __init__(self, folder: Path) -> None:
         index = Index.open(str(folder))
         self._schema = index.schema
         self._searcher = index.searcher()
 
     def find(self, text: str, limit: int) -> dict[str, str]:
-        """Find items with this name, else with all its words, else with the last word unfinished.
+        """Find up to `limit` items by name.
 
-        Each id maps to the text if that is a whole name of the item, and otherwise to "".
+        Items with exactly this name come first, then those with all of its words, and then those
+        that match if the last word is taken as a prefix. Each id maps to the text if that is a
+        whole name of the item, and otherwise to "".
         """
         key = _name_key(text)
         *leading, last = key.split()
@@ -71,21 +78,24 @@ class NameIndex:
         tiers = [[*before, self._term("word", last)]]
         if last.isalnum() and len(last) <= _LONGEST_PREFIX:
             tiers.append([*before, Query.regex_query(self._schema, "word", f"{last}.*")])
-        found = dict.fromkeys(self._best(self._term("name", key), limit), text)
+        found = dict.fromkeys(self._best_known_ids(self._term("name", key), limit), text)
         for terms in tiers:
             if len(found) < limit:
                 query = Query.boolean_query([(Occur.Must, term) for term in terms])
-                for item_id in self._best(query, limit):
+                for item_id in self._best_known_ids(query, limit):
                     found.setdefault(item_id, "")
         return dict(list(found.items())[:limit])
 
     def subject_of(self, article: Article) -> str | None:
-        return next(iter(self._best(self._term("article", _article_key(article)), 1)), None)
+        """Return the id of the item that a Wikipedia article is about, or None if it has none."""
+        return next(
+            iter(self._best_known_ids(self._term("article", _article_key(article)), 1)), None
+        )
 
     def _term(self, field: str, text: str) -> Query:
         return Query.term_query(self._schema, field, text, index_option="basic")
 
-    def _best(self, query: Query, limit: int) -> list[str]:
+    def _best_known_ids(self, query: Query, limit: int) -> list[str]:
         hits = self._searcher.search(query, limit, count=False, order_by_field="fame").hits
         return [self._searcher.doc(address)["id"][0] for _, address in hits]
 

@@ -1,4 +1,4 @@
-"""One SPARQL query that names many entities, and the reading of its rows."""
+"""Fetches the names of many entities with one SPARQL query."""
 
 import json
 from collections import defaultdict
@@ -25,15 +25,15 @@ def query_names(
     `base` is the start of the graph's concept URIs. A reply that reaches the query's limit may lack
     some names of any entity, so it is not used at all.
     """
-    everything = sorted({*ids, *identifier_properties})
-    limit = _ROWS_FOR_EACH_ENTITY * len(everything)
-    rows = select(_query(base, everything, sorted(identifier_properties), language, limit))
+    all_ids = sorted({*ids, *identifier_properties})
+    limit = _ROWS_FOR_EACH_ENTITY * len(all_ids)
+    rows = select(_query(base, all_ids, sorted(identifier_properties), language, limit))
     if len(rows) >= limit:
         return {}
     by_entity: dict[str, Rows] = defaultdict(list)
     for row in rows:
         by_entity[row["entity"].rpartition("/")[2]].append(row)
-    entities = (_entity(entity_id, its_rows) for entity_id, its_rows in by_entity.items())
+    entities = (_entity(entity_id, entity_rows) for entity_id, entity_rows in by_entity.items())
     return {entity.id: entity for entity in entities if entity.labels}
 
 
@@ -70,8 +70,9 @@ def _query(
 
 def _entity(entity_id: str, rows: Rows) -> Entity:
     def texts(variable: str) -> list[tuple[str, str]]:
-        found = (row for row in rows if variable in row)
-        return sorted((row.get("language", "").lower(), row[variable]) for row in found)
+        """Return the language and the text from each row that binds this variable."""
+        matching = (row for row in rows if variable in row)
+        return sorted((row.get("language", "").lower(), row[variable]) for row in matching)
 
     return Entity(
         id=entity_id,

@@ -1,4 +1,4 @@
-"""How one ask is answered at a cost that does not grow with the graph. Pure.
+"""Plans the lookups that answer one ask, at a cost that does not grow with the graph.
 
 A plan is a generator. It yields the lookups that it needs next, is sent what they found, and
 returns its answer. So `counting.py` can run many plans side by side, and share their requests.
@@ -23,14 +23,14 @@ from schemas.pattern import Count, Pattern
 T = TypeVar("T")
 Plan = Generator[Sequence[Lookup], list[Found], T]
 Lists = dict[frozenset[Pattern], frozenset[str]]
-"""For some groups of branches, every item that fits them all."""
+"""Maps a set of branches to the ids of all the items that fit every branch in the set."""
 
 NARROW = 1_000
-"""A branch of up to this many items is listed."""
+"""A branch that has at most this many items is called narrow, and its items are listed in full."""
 FEW_ROWS = 1_200
 """How many rows of a start are read at the first try: a few more than a remote graph's cap."""
 MOST_ROWS = {"lists": 10_000, "several": 10_000, "bound": 10_000, "exact": 50_000}
-"""How many are read at the last try, by the ask's effort."""
+"""How many rows of a start are read at the second and last try, for each level of effort."""
 _LEAST_BOUND = 20  # "Over 3" would tell an author nothing.
 
 TOO_BROAD = unknown(Cause.TOO_BROAD, "Counting it would mean reading too much of the graph.")
@@ -41,16 +41,21 @@ _NO_PATH = unknown(
 
 @dataclass(frozen=True)
 class Limits:
+    """The limits on counting that differ from one graph to another."""
+
     cap: int
     """Counting stops past this many items."""
     is_shared: bool
-    """Whether the graph is somebody's service. A graph of our own is always counted exactly."""
+    """Whether the graph is a remote service that others use. Our own is always counted exactly."""
 
 
 def plan(
     ask: Ask, limits: Limits, remembered: Callable[[frozenset[Pattern]], Lists]
 ) -> Plan[Found]:
-    """`remembered` gives the lists that are known for any of some branches."""
+    """Return the plan that answers an ask, by the steps in this module's docstring.
+
+    Given a set of branches, `remembered` returns the cached lists for any of its subsets.
+    """
     if not (branches := branches_of(ask.pattern)):
         return _NO_PATH
     if ask.among is not None:
@@ -62,13 +67,16 @@ def plan(
     lists = yield from _list_narrow_branches(starts)
     if lists := lists | remembered(frozenset(branches)):
         items, listed = frozenset.intersection(*lists.values()), frozenset().union(*lists)
-        return (yield from _test([one for one in branches if one not in listed], items, limit))
+        return (
+            yield from _test([branch for branch in branches if branch not in listed], items, limit)
+        )
     if ask.effort == "lists" and limits.is_shared:
         return TOO_BROAD
     return (yield from _join(ask, starts, limit, limits))
 
 
 def _test(branches: Sequence[Pattern], items: frozenset[str], limit: int) -> Plan[Found]:
+    """Find which of these items fit every branch."""
     for found in (yield [Test(branch, items) for branch in branches]):
         if not found.is_known:
             return found
@@ -77,9 +85,10 @@ def _test(branches: Sequence[Pattern], items: frozenset[str], limit: int) -> Pla
 
 
 def _list_narrow_branches(starts: Sequence[Start]) -> Plan[Lists]:
+    """Measure the starts that name an item, and list the items of each branch that proves narrow."""
     sizes = yield from _measure([start for start in starts if start.is_constant], FEW_ROWS)
     joins: dict[Pattern, Join] = {}
-    for start, rows in _whole(sizes):
+    for start, rows in _exact_sizes(sizes):
         if rows <= NARROW:
             joins.setdefault(start.branch, Join(start.branch, start, NARROW, rows, lists=True))
     lists = yield list(joins.values())
@@ -97,13 +106,13 @@ def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan
     """
     found = proven = TOO_BROAD
     for row_limit in (FEW_ROWS, MOST_ROWS[ask.effort]):
-        sizes = yield from _measure_the_promising(starts, row_limit)
+        sizes = yield from _measure_promising_starts(starts, row_limit)
         if not (
             measured := [start for start in starts if start in sizes and sizes[start].is_known]
         ):
             found = next(iter(sizes.values()))
             break
-        if fully_measured := _whole(sizes):
+        if fully_measured := _exact_sizes(sizes):
             start, rows = fully_measured[0]
             join = Join(ask.pattern, start, limit, rows, lists=bool(ask.listed))
         elif row_limit != FEW_ROWS or _small_sample_may_suffice(ask, limits):
@@ -136,35 +145,39 @@ def _small_sample_may_suffice(ask: Ask, limits: Limits) -> bool:
     return limits.is_shared and (ask.effort != "exact" or len(branches_of(ask.pattern)) <= 2)
 
 
-def _measure_the_promising(starts: Sequence[Start], most: int) -> Plan[dict[Start, Found]]:
-    """The sizes of the starts that name an item, and of the others only if those will not do.
+def _measure_promising_starts(starts: Sequence[Start], row_limit: int) -> Plan[dict[Start, Found]]:
+    """Measure the starts that name an item, and the others only if none of those is small enough.
 
     Measuring the others takes a scan, which is what a busy service times out on.
     """
-    sizes = yield from _measure([start for start in starts if start.is_constant], most)
+    sizes = yield from _measure([start for start in starts if start.is_constant], row_limit)
     scans = [start for start in starts if not start.is_constant]
-    if _whole(sizes) or not scans:
+    if _exact_sizes(sizes) or not scans:
         return sizes
-    if most == FEW_ROWS and starts[0].breadth < Breadth.DATES:
+    if row_limit == FEW_ROWS and starts[0].breadth < Breadth.DATES:
         return sizes
-    return sizes | (yield from _measure(scans[:1] if most == FEW_ROWS else scans, most))
+    return sizes | (yield from _measure(scans[:1] if row_limit == FEW_ROWS else scans, row_limit))
 
 
-def _measure(starts: Sequence[Start], most: int) -> Plan[dict[Start, Found]]:
-    sizes = yield [Size(start, most) for start in starts]
+def _measure(starts: Sequence[Start], row_limit: int) -> Plan[dict[Start, Found]]:
+    """Count the rows of each start, up to `row_limit`."""
+    sizes = yield [Size(start, row_limit) for start in starts]
     return dict(zip(starts, sizes, strict=True))
 
 
-def _whole(sizes: dict[Start, Found]) -> list[tuple[Start, int]]:
-    """The starts that were measured to their end, with their rows, the smallest first."""
-    whole = [(start, size.count.number or 0) for start, size in sizes.items() if size.is_exact]
-    return sorted(whole, key=lambda pair: pair[1])
+def _exact_sizes(sizes: dict[Start, Found]) -> list[tuple[Start, int]]:
+    """Return each start whose size is exact, with its number of rows, the smallest first."""
+    exact = [(start, size.count.number or 0) for start, size in sizes.items() if size.is_exact]
+    return sorted(exact, key=lambda pair: pair[1])
 
 
 def _lower_bound(sample: Found) -> Found:
-    """What a sample proves. It is rounded down, so that nobody takes it for the count."""
-    fewer = (sample.count.number or 0) - 1
-    if fewer < _LEAST_BOUND:
+    """Return the lower bound that a sample proves, or `TOO_BROAD` if it is too small to be useful.
+
+    The bound is rounded down, so that nobody takes it for the count.
+    """
+    exceeded = (sample.count.number or 0) - 1
+    if exceeded < _LEAST_BOUND:
         return replace(TOO_BROAD, ids=sample.ids)
-    unit = 10 ** (len(str(fewer)) - 1)
-    return Found(Count(number=fewer // unit * unit, capped=True), sample.ids)
+    unit = 10 ** (len(str(exceeded)) - 1)
+    return Found(Count(number=exceeded // unit * unit, capped=True), sample.ids)

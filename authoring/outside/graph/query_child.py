@@ -1,6 +1,7 @@
-"""The process that runs an embedded graph's queries: one line of JSON in, one out.
+"""The child process that runs an embedded graph's queries.
 
-It is run as a script, and imports nothing of Backtrail so that it starts quickly.
+It reads each query, and writes each reply, as one line of JSON. It is run as a script, and imports
+nothing of Backtrail so that it starts quickly.
 """
 
 import json
@@ -14,6 +15,7 @@ from pyoxigraph import QuerySolutions, Store, Triple
 
 
 def rows_of(store: Store, query: str) -> list[dict[str, str]]:
+    """Run a SELECT query and return its rows as text. Unbound variables are left out."""
     solutions = store.query(query)
     if not isinstance(solutions, QuerySolutions):
         raise SyntaxError("it is not a SELECT query")
@@ -29,6 +31,7 @@ def rows_of(store: Store, query: str) -> list[dict[str, str]]:
 
 
 def _listen(queries: SimpleQueue[str]) -> None:
+    """Put each query from standard input on the queue, and end the process when the input closes."""
     for line in sys.stdin.buffer:
         queries.put(json.loads(line))
     # The pipe closes when the parent ends, however it ends. Do not finish the query first.

@@ -1,4 +1,4 @@
-"""Queries on an embedded graph, run in child processes because Oxigraph cannot be interrupted."""
+"""Runs an embedded graph's queries in child processes, because Oxigraph cannot be interrupted."""
 
 import contextlib
 import json
@@ -13,19 +13,20 @@ from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.graph.vocabulary import Rows
 
 _SCRIPT = Path(__file__).with_name("query_child.py")
-_MOST_CHILDREN = 4
+_MAX_CHILDREN = 4
 
 
 class QueryPool:
-    """Children start when needed, serve query after query, and end with the pool."""
+    """A pool of child processes that start when needed, are reused, and end with the pool."""
 
     def __init__(self, store: Path) -> None:
         self._store = store
-        self._slots = threading.Semaphore(_MOST_CHILDREN)
+        self._slots = threading.Semaphore(_MAX_CHILDREN)
         self._idle: list[_Child] = []
         self._lock = threading.Lock()
 
     def select(self, query: str, seconds: float) -> Rows:
+        """Run a SELECT query in a child. Raises TooSlowError if it takes longer than `seconds`."""
         with self._slots:
             child = self._take()
             started = time.monotonic()
@@ -47,6 +48,7 @@ class QueryPool:
         return rows
 
     def _take(self) -> "_Child":
+        """Return an idle child that is still alive, or else start a new one."""
         with self._lock:
             while self._idle:
                 if (child := self._idle.pop()).is_alive():
@@ -55,6 +57,8 @@ class QueryPool:
 
 
 class _Child:
+    """One process that runs `query_child.py`. It is killed when this object is discarded."""
+
     def __init__(self, store: Path) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", str(_SCRIPT), str(store)],
@@ -62,13 +66,13 @@ class _Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        self._end = weakref.finalize(self, _end, self._process)
+        self._kill = weakref.finalize(self, _kill, self._process)
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
     def ask(self, query: str, seconds: float) -> bytes:
-        """The child's reply. Empty if it died, or was killed for taking too long."""
+        """Send a query and return the reply's line, which is empty if the child died or timed out."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None
         assert replies is not None
@@ -85,11 +89,11 @@ class _Child:
             deadline.cancel()
             if not line.endswith(b"\n"):
                 line = b""
-                self._end()
+                self._kill()
         return line
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _kill(process: "subprocess.Popen[bytes]") -> None:
     process.kill()
     with contextlib.suppress(OSError), process:
         pass  # Leaving the block closes the pipes and waits.

@@ -1,4 +1,4 @@
-"""This module is the client of a remote SPARQL endpoint."""
+"""The client of a remote SPARQL endpoint."""
 
 import contextlib
 import json
@@ -16,24 +16,26 @@ from authoring.outside.graph.service import REPLY_SECONDS, Reply, Service
 from authoring.outside.graph.vocabulary import HINTS, IN_WRITTEN_ORDER, Engine, Rows
 from authoring.outside.politeness import Pace, user_agent
 
-_TRIVIAL = "SELECT ?one WHERE { BIND (1 AS ?one) } LIMIT 1"
+_TRIVIAL_QUERY = "SELECT ?one WHERE { BIND (1 AS ?one) } LIMIT 1"
 # Each of these gives a row on one engine only.
-_ONLY_ON: dict[Engine, str] = {
+_ENGINE_PROBES: dict[Engine, str] = {
     "blazegraph": f"PREFIX hint: <{HINTS}> "
     f"SELECT ?one WHERE {{ {IN_WRITTEN_ORDER} BIND (1 AS ?one) }} LIMIT 1",
     "oxigraph": "SELECT ?one WHERE { LATERAL { BIND (1 AS ?one) } } LIMIT 1",
 }
 _LONGEST_GET = 2_000  # Wikidata caches only a GET, but refuses a long one.
-_MOST_REDIRECTS = 3
-_GAVE_UP = re.compile(rb"TimeoutException|timed out|timeout|cancell?ed", re.IGNORECASE)
+_MAX_REDIRECTS = 3
+_TIMED_OUT = re.compile(rb"TimeoutException|timed out|timeout|cancell?ed", re.IGNORECASE)
 _OUT_OF_MEMORY = re.compile(rb"Tried to allocate|OutOfMemory")
 
 
 class _RejectedError(OutsideError):
-    pass
+    """Raised when the endpoint refuses a query as invalid (status 400)."""
 
 
 class QueryService:
+    """Runs SELECT queries on one SPARQL endpoint, and caches their rows on disk."""
+
     def __init__(self, name: str, url: str, contact: str, pace: Pace, cache_folder: Path) -> None:
         self._url = url
         self._agent = user_agent(contact, "SPARQLWrapper")
@@ -41,6 +43,7 @@ class QueryService:
         self._service = Service(name, url, self._agent, pace)
 
     def select(self, query: str) -> Rows:
+        """Return a query's rows, from the cache if they are there. An empty result is not cached."""
         rows: Rows | None = self._cache.get(query)
         if rows is None:
             rows = self._fetch(query)
@@ -49,11 +52,12 @@ class QueryService:
         return rows
 
     def check(self) -> None:
-        self._rows(self._service.check(lambda: self._send(_TRIVIAL, POST)))
+        """Send one trivial query, bypassing the cache. Raises OutsideError if it fails."""
+        self._rows(self._service.check(lambda: self._send(_TRIVIAL_QUERY, POST)))
 
     def engine(self) -> Engine:
         """Find out which engine answers at this address now, without reading the cache."""
-        for engine, query in _ONLY_ON.items():
+        for engine, query in _ENGINE_PROBES.items():
             with contextlib.suppress(_RejectedError):
                 if self._fetch(query):
                     return engine
@@ -61,7 +65,7 @@ class QueryService:
 
     def _fetch(self, query: str) -> Rows:
         method = GET if len(quote(query)) <= _LONGEST_GET else POST
-        body = self._service.call(lambda: self._unless_it_failed(self._send(query, method)))
+        body = self._service.call(lambda: self._raise_if_query_failed(self._send(query, method)))
         return self._rows(body)
 
     def _rows(self, body: bytes) -> Rows:
@@ -71,19 +75,22 @@ class QueryService:
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             # An engine that runs out of time in mid-reply has already said 200, and just stops.
             if isinstance(error, ValueError) and body.lstrip().startswith(b"{"):
-                raise self._too_slow() from error
+                raise self._timeout_error() from error
             raise OutsideError(
                 f"{self._service.name} did not answer with SPARQL results. "
                 "Check `sparql_url` in the settings."
             ) from error
 
-    def _unless_it_failed(self, reply: Reply) -> Reply:
-        """Tell the failure of this one query from trouble with the service."""
+    def _raise_if_query_failed(self, reply: Reply) -> Reply:
+        """Return the reply, but raise if it says that this query timed out or was rejected.
+
+        Trouble with the service as a whole is left to `Service`, which may send the request again.
+        """
         # QLever's timeout is a 429, and asking again would only spend the time again.
         from_engine = not reply.retry_after and reply.body.lstrip().startswith(b"{")
         may_be_timeout = reply.status == 500 or (reply.status == 429 and from_engine)
-        if reply.status == 504 or (may_be_timeout and _GAVE_UP.search(reply.body)):
-            raise self._too_slow()
+        if reply.status == 504 or (may_be_timeout and _TIMED_OUT.search(reply.body)):
+            raise self._timeout_error()
         if reply.status == 500 and _OUT_OF_MEMORY.search(reply.body):
             raise TooSlowError(f"{self._service.name} ran out of memory.")
         if reply.status == 400:
@@ -93,12 +100,12 @@ class QueryService:
             )
         return reply
 
-    def _too_slow(self) -> TooSlowError:
+    def _timeout_error(self) -> TooSlowError:
         return TooSlowError(f"{self._service.name} ran out of time.")
 
     def _send(self, query: str, method: str) -> Reply:
         url = self._url
-        for _ in range(_MOST_REDIRECTS + 1):
+        for _ in range(_MAX_REDIRECTS + 1):
             try:
                 reply, moved_to = self._send_to(url, query, method)
             except (HTTPException, ValueError) as error:
@@ -131,7 +138,7 @@ class QueryService:
             moved = error.code in (307, 308) and error.headers.get("Location")
             reached = urljoin(error.url, moved) if moved else error.url
         except SPARQLExceptions.SPARQLWrapperException as error:
-            # It has read the body into its message, and left the rest on the error that it caught.
+            # SPARQLWrapper puts the body in its message. The status is on the error that it caught.
             cause = error.__context__
             if not isinstance(cause, HTTPError):
                 raise

@@ -1,4 +1,4 @@
-"""Entities and claims, read from an Oxigraph store by direct look-ups."""
+"""Reads entities and claims from an Oxigraph store by direct look-ups, without SPARQL."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -31,22 +31,24 @@ _NO_UNIT = "http://www.wikidata.org/entity/Q199"
 
 _Node = NamedNode | BlankNode | Literal
 _Facts = Mapping[str, Sequence[_Node]]
-"""The objects of one subject, by predicate."""
+"""The triples of one subject: each predicate maps to its objects."""
 
 
 class RdfReader:
+    """Reads the names and the claims of single entities from an embedded graph's store."""
+
     def __init__(self, store: Path, vocabulary: Vocabulary) -> None:
         self._store = Store.read_only(str(store))
         self._vocabulary = vocabulary
 
     def entity(self, entity_id: str) -> Entity | None:
-        """None if the graph neither says anything of this id nor points to it."""
+        """Return an entity's names, following a redirect, or None if no triple mentions its id."""
         node = self._node(entity_id)
         for target in self._objects(node, _REDIRECT):
             if (target_id := self._vocabulary.id_in("wd", target.value)) and is_item_id(target_id):
                 entity_id, node = target_id, self._node(target_id)
         labels = dict(self._texts(node, LABEL))
-        if not labels and not self._mentions(node):
+        if not labels and not self._is_in_any_triple(node):
             return None
         pages = self._store.quads_for_pattern(None, NamedNode(ABOUT), node)
         formatter = self._vocabulary.iri("wdt", FORMATTER_URL)
@@ -62,18 +64,19 @@ class RdfReader:
         )
 
     def claims(self, item_id: str) -> Iterator[Claim]:
+        """Yield an item's claims, except deprecated ones and those with no usable value."""
         facts = self._facts(self._node(item_id))
         if self._vocabulary.dialect == "truthy":
             for property_id, value in self._values(facts, "wdt"):
                 yield Claim(item_id, property_id, value)
             return
-        for _, statements in self._under(facts, "p"):
+        for _, statements in self._with_prefix(facts, "p"):
             for statement in map(self._facts, statements):
-                rank = _first(statement, f"{ONTOLOGY}rank").removeprefix(ONTOLOGY)
+                rank = _first_value(statement, f"{ONTOLOGY}rank").removeprefix(ONTOLOGY)
                 if rank == "DeprecatedRank":
                     continue
                 cited = list(self._in_references(statement))
-                urls = tuple(node.value for _, node in cited if self._is_outside(node.value))
+                urls = tuple(node.value for _, node in cited if self._is_external_url(node.value))
                 identifiers = tuple(
                     (key, node.value) for key, node in cited if self._is_identifier(key, node)
                 )
@@ -89,9 +92,10 @@ class RdfReader:
                     )
 
     def _values(self, facts: _Facts, prefix: str) -> Iterator[tuple[str, ClaimValue]]:
+        """Yield each property id and value under this prefix: `wdt`, `ps` or `pq`."""
         # Only a date's or a number's full node has its precision or unit.
-        full = {} if prefix == "wdt" else dict(self._under(facts, f"{prefix}v"))
-        for property_id, nodes in self._under(facts, prefix):
+        full = {} if prefix == "wdt" else dict(self._with_prefix(facts, f"{prefix}v"))
+        for property_id, nodes in self._with_prefix(facts, prefix):
             if property_id in full:
                 values = [self._full_value(self._facts(node)) for node in full[property_id]]
             else:
@@ -99,14 +103,16 @@ class RdfReader:
             yield from ((property_id, value) for value in values if value is not None)
 
     def _full_value(self, facts: _Facts) -> ClaimValue | None:
-        if time := _first(facts, f"{ONTOLOGY}timeValue"):
-            precision = _first(facts, f"{ONTOLOGY}timePrecision")
+        """Read a date with its precision, or a number with its unit, from its value node."""
+        if time := _first_value(facts, f"{ONTOLOGY}timeValue"):
+            precision = _first_value(facts, f"{ONTOLOGY}timePrecision")
             return dates.from_rdf(time, int(precision) if precision.isdecimal() else None)
-        unit = _first(facts, f"{ONTOLOGY}quantityUnit")
+        unit = _first_value(facts, f"{ONTOLOGY}quantityUnit")
         unit_id = None if unit == _NO_UNIT else self._vocabulary.id_in("wd", unit)
-        return _number(_first(facts, f"{ONTOLOGY}quantityAmount"), unit_id)
+        return _number(_first_value(facts, f"{ONTOLOGY}quantityAmount"), unit_id)
 
     def _simple_value(self, property_id: str, node: _Node) -> ClaimValue | None:
+        """Read an item id, date, number or text from one RDF term. Any other value gives None."""
         if not isinstance(node, Literal):
             entity_id = self._vocabulary.id_in("wd", node.value)
             return entity_id if entity_id and is_item_id(entity_id) else None
@@ -130,18 +136,19 @@ class RdfReader:
     def _in_references(self, statement: _Facts) -> Iterator[tuple[str, _Node]]:
         """Yield each property and value in the references that are evidence."""
         for reference in statement.get(_REFERENCE, ()):
-            parts = dict(self._under(self._facts(reference), "pr"))
+            parts = dict(self._with_prefix(self._facts(reference), "pr"))
             if NOT_EVIDENCE.isdisjoint(parts):
                 yield from ((key, node) for key, nodes in parts.items() for node in nodes)
 
-    def _is_outside(self, url: str) -> bool:
+    def _is_external_url(self, url: str) -> bool:
+        """Return whether a reference's value is a web address other than one of the graph's URIs."""
         ours = (self._vocabulary.iri("wd"), f"{self._vocabulary.base}.well-known/")
         return url.startswith(("http://", "https://")) and not url.startswith(ours)
 
     def _node(self, entity_id: str) -> NamedNode:
         return NamedNode(self._vocabulary.iri("wd", entity_id))
 
-    def _mentions(self, node: NamedNode) -> bool:
+    def _is_in_any_triple(self, node: NamedNode) -> bool:
         quads = self._store.quads_for_pattern
         return any(quads(node, None, None)) or any(quads(None, None, node))
 
@@ -150,7 +157,7 @@ class RdfReader:
         return [node for quad in quads if isinstance(node := quad.object, _Node)]
 
     def _texts(self, subject: NamedNode, predicate: str) -> list[tuple[str, str]]:
-        """Return pairs of a language and a text."""
+        """Return the language and the text of each literal that the subject has for a predicate."""
         nodes = self._objects(subject, predicate)
         return [(node.language or "mul", node.value) for node in nodes if isinstance(node, Literal)]
 
@@ -162,13 +169,14 @@ class RdfReader:
                     facts[quad.predicate.value].append(node)
         return facts
 
-    def _under(self, facts: _Facts, prefix: str) -> Iterator[tuple[str, Sequence[_Node]]]:
+    def _with_prefix(self, facts: _Facts, prefix: str) -> Iterator[tuple[str, Sequence[_Node]]]:
+        """Yield the property id and the objects of each predicate that has this prefix."""
         for predicate, nodes in sorted(facts.items()):
             if property_id := self._vocabulary.id_in(prefix, predicate):
                 yield property_id, sorted(nodes, key=str)
 
 
-def _first(facts: _Facts, predicate: str) -> str:
+def _first_value(facts: _Facts, predicate: str) -> str:
     return next((node.value for node in facts.get(predicate, ())), "")
 
 

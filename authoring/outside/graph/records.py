@@ -1,4 +1,8 @@
-"""What a graph holds before a language is chosen, and how that becomes items and statements."""
+"""Entities and claims as a graph stores them, and their conversion to items and statements.
+
+An entity has names in many languages and a claim has only ids, whereas an item or a statement is
+named in one language.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,7 +15,7 @@ from schemas.graph import Item, Property, Qualifier, Statement
 from schemas.values import Date, Number, Text
 
 ClaimValue = str | Date | Number | Text
-"""A plain string is an item's id."""
+"""The value of a claim or a qualifier. A plain string is an item's id."""
 
 # A reference that uses one of these was imported from a Wikimedia site, or inferred.
 NOT_EVIDENCE = frozenset({"P143", "P4656", "P887", "P3452"})
@@ -29,24 +33,30 @@ class Entity:
     """Pairs of a language and an alias."""
     articles: Mapping[str, str] = field(default_factory=dict)
     formatters: tuple[str, ...] = ()
-    """For an identifier's property, web addresses in which `$1` stands for the identifier."""
+    """For an identifier property, the URL templates in which `$1` stands for the identifier."""
 
     def label(self, language: str) -> str:
-        return _choose(self.labels, language) or self.id
+        """Return the label in this language, or else in another, or else the entity's id."""
+        return _in_best_language(self.labels, language) or self.id
 
     def item(self, language: str) -> Item:
-        """Return the item with its names in this language, `mul` and English, without codes."""
+        """Return the entity as an item, with its names in this language, `mul` and English.
+
+        Aliases that are only codes are left out.
+        """
         label, languages = self.label(language), name_languages(language)
         labels = [label, *(self.labels[code] for code in languages if code in self.labels)]
-        aliases = [alias for code in languages for its, alias in self.aliases if its == code]
+        aliases = [
+            alias for code in languages for alias_code, alias in self.aliases if alias_code == code
+        ]
         left_out = {label, *codes_among(aliases, labels)}
         return Item(
             id=self.id,
             label=label,
-            description=_choose(self.descriptions, language) or "",
+            description=_in_best_language(self.descriptions, language) or "",
             aliases=tuple(name for name in dict.fromkeys(labels + aliases) if name not in left_out),
             sitelinks=len(self.articles),
-            article=_choose(self.articles, language),
+            article=_in_best_language(self.articles, language),
         )
 
     def address_of(self, identifier: str) -> str | None:
@@ -60,7 +70,7 @@ class Entity:
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement that has ids in place of names."""
+    """A statement as the graph stores it, with ids in place of names."""
 
     subject: str
     property: str
@@ -72,6 +82,7 @@ class Claim:
     """Pairs of a property and an identifier, by which references point into other databases."""
 
     def ids(self) -> Iterator[str]:
+        """Yield the id of each item, property and unit whose name is needed to show the claim."""
         yield self.subject
         for property_id, value in ((self.property, self.value), *self.qualifiers):
             yield property_id
@@ -84,7 +95,7 @@ class Claim:
 def name_claims(
     claims: Iterable[Claim], entities: Mapping[str, Entity], language: str
 ) -> list[Statement]:
-    """The claims as statements. An id that is not among `entities` is its own label."""
+    """Turn claims into statements. An id that is not among `entities` serves as its own label."""
 
     def entity(entity_id: str) -> Entity:
         return entities.get(entity_id) or Entity(entity_id)
@@ -123,7 +134,8 @@ def name_claims(
     ]
 
 
-def _choose(texts: Mapping[str, str], language: str) -> str | None:
+def _in_best_language(texts: Mapping[str, str], language: str) -> str | None:
+    """Return the text in the most preferred language that has one, or else in any language."""
     for code in name_languages(language):
         if code in texts:
             return texts[code]

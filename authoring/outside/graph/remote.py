@@ -1,4 +1,4 @@
-"""Wikidata, or any other Wikibase: names and statements from its API, counts from its SPARQL."""
+"""The client of Wikidata, or of any other Wikibase on the network."""
 
 import contextlib
 import threading
@@ -39,8 +39,14 @@ _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 class RemoteGraph(Graph):
+    """A Wikibase whose API supplies names and statements, and whose SPARQL supplies counts."""
+
     def __init__(self, settings: GraphSettings, contact: str, root: Path, replies: Path) -> None:
-        """Replies are cached under `replies`. Pauses are noted under `root`, the workspace."""
+        """Prepare the client, without connecting yet.
+
+        Replies are cached under `replies`. The pauses that a service asks for are recorded under
+        `root`, which is the workspace's folder.
+        """
         self._is_wikidata = settings.kind == "wikidata"
         self._api_url = settings.api_url or WIKIDATA_API
         self._sparql_url = settings.sparql_url or WIKIDATA_SPARQL
@@ -50,14 +56,14 @@ class RemoteGraph(Graph):
         self._lock = threading.Lock()
         self._clients: tuple[ActionApi, QueryService] | None = None
         self._counts = Counter(self.select, Limits(cap=1_000, is_shared=True))
-        self._probed: Vocabulary | None = None
+        self._probed_vocabulary: Vocabulary | None = None
         self.name = "Wikidata" if self._is_wikidata else _host(self._api_url) or "the Wikibase"
 
     def select(self, query: str) -> Rows:
-        return self._queries.select(query)
+        return self._query_service.select(query)
 
     def check(self) -> None:
-        # Side by side, so that a slow half does not put off the news of a dead one.
+        # The two services are checked at once, so that a slow one does not delay the other's check.
         with ThreadPoolExecutor(2) as pool:
             for checked in [pool.submit(client.check) for client in self._connect()]:
                 checked.result()
@@ -67,32 +73,34 @@ class RemoteGraph(Graph):
             yield from super().answers(*groups)
         except IncompleteReplyError:
             # Wikidata is changing engines, and Blazegraph's hints empty any other engine's reply.
-            self._probed = None
+            self._probed_vocabulary = None
             raise
 
     def _counter(self) -> Counter:
         return self._counts
 
     def _vocabulary(self) -> Vocabulary:
-        if self._probed is None:
+        if self._probed_vocabulary is None:
             if not (base := WIKIDATA if self._is_wikidata else probe_base(self.select)):
                 raise OutsideError(
                     f"The query service of {self.name} knows no properties. "
                     "Check `sparql_url` in the settings, and that the service has been filled."
                 )
-            self._probed = Vocabulary(base, probe_dialect(self.select), self._queries.engine())
-        return self._probed
+            self._probed_vocabulary = Vocabulary(
+                base, probe_dialect(self.select), self._query_service.engine()
+            )
+        return self._probed_vocabulary
 
     def _find(self, text: str, language: str, limit: int) -> dict[str, str]:
-        with self._reading():
+        with self._parsing_reply():
             return self._api.search(text, language, limit)
 
     def _subject_of(self, article: Article) -> str | None:
-        with self._reading():
+        with self._parsing_reply():
             return self._api.subject_of(article)
 
     def _entities(self, ids: Collection[str], language: str) -> dict[str, Entity]:
-        with self._reading():
+        with self._parsing_reply():
             return fetch_items(self._api, ids, language)
 
     def _names(
@@ -100,19 +108,20 @@ class RemoteGraph(Graph):
     ) -> dict[str, Entity]:
         def ask_query_service() -> dict[str, Entity]:
             base = WIKIDATA if self._is_wikidata else self._vocabulary().base
-            with self._reading():
+            with self._parsing_reply():
                 return query_names(self.select, base, ids, identifier_properties, language)
 
-        with self._reading():
+        with self._parsing_reply():
             return fetch_names(self._api, ask_query_service, ids, identifier_properties, language)
 
     def claims(self, item_ids: Collection[str]) -> list[Claim]:
-        with self._reading():
+        with self._parsing_reply():
             found = self._api.entities(item_ids, {"props": "claims"}, read_claims)
         return [claim for claims in found.values() for claim in claims]
 
     @contextlib.contextmanager
-    def _reading(self) -> Iterator[None]:
+    def _parsing_reply(self) -> Iterator[None]:
+        """Turn the errors that come from parsing a malformed reply into an OutsideError."""
         try:
             yield
         except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError) as error:
@@ -126,10 +135,11 @@ class RemoteGraph(Graph):
         return self._connect()[0]
 
     @property
-    def _queries(self) -> "QueryService":
+    def _query_service(self) -> "QueryService":
         return self._connect()[1]
 
     def _connect(self) -> "tuple[ActionApi, QueryService]":
+        """Return the clients of the API and the query service, creating them on first use."""
         from authoring.outside.graph.action_api import ActionApi
         from authoring.outside.graph.query_service import QueryService
 
@@ -151,7 +161,10 @@ class RemoteGraph(Graph):
             return self._clients
 
     def _pace(self, url: str, *, runs_queries: bool) -> Pace:
-        """Wikimedia allows 200 requests a minute and three at once, over all of its services."""
+        """Return the limits on the rate and concurrency of requests to this address.
+
+        Wikimedia allows 200 requests a minute and three at once, over all of its services.
+        """
         host = _host(url)
         shared = self._is_wikidata or f".{host}".endswith(".wikidata.org")
         if not shared or host in _LOOPBACK:

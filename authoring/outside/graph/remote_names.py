@@ -53,6 +53,7 @@ def fetch_names(
 
 
 def _only_names_in(language: str) -> dict[str, str]:
+    """Return the API parameter that limits names to this language and its fallbacks."""
     return {"languages": "|".join(name_languages(language))}
 
 

@@ -1,4 +1,4 @@
-"""Whole SPARQL queries, still without their prefixes. Pure.
+"""Writes whole SPARQL queries, except for their PREFIX lines, which `Vocabulary.declare` adds.
 
 Each is written in the order in which it should run, and the engine is held to that order where it
 has a way: Oxigraph keeps no statistics, and Blazegraph's ignore listed items and ranges, so left
@@ -14,58 +14,68 @@ from authoring.outside.graph.vocabulary import IN_WRITTEN_ORDER, Vocabulary
 from schemas.pattern import Pattern
 
 LAST_PART = "end"
-"""The name of a batch's closing row. A reply that lacks it is not whole."""
-_MOST_READ = 5_000
+"""The value of `?part` in the row that ends a batch. A reply without that row is incomplete."""
+_MAX_INCOMING_TRIPLES = 5_000
 """How many of the triples that point to one item are looked at, since there may be millions."""
 
 
 def portable_query(pattern: Pattern, vocabulary: Vocabulary) -> str:
-    """For people to read and run: every `?answer` that fits, on any engine."""
+    """Return a query for every `?answer` that fits, for people to read and run on any engine."""
     vocabulary = replace(vocabulary, engine="other")
     steps = steps_for(pattern, vocabulary)
-    return _answers(steps.lead, steps, vocabulary)
+    return _select_answers(steps.lead, steps, vocabulary)
 
 
 def answers_among(pattern: Pattern, items: Sequence[str], vocabulary: Vocabulary) -> str:
+    """Return a query for those of these items that fit the pattern."""
     steps = steps_for(pattern, vocabulary, answer_is_given=True)
     given = Step(f"VALUES ?answer {{ {' '.join(f'wd:{item}' for item in items)} }}")
-    return f"{_answers([given], steps, vocabulary)} LIMIT {len(items):d}"
+    return f"{_select_answers([given], steps, vocabulary)} LIMIT {len(items):d}"
 
 
 def answers_from(
     pattern: Pattern, start: Start, vocabulary: Vocabulary, *, limit: int, rows: int | None
 ) -> str:
-    """Up to `limit` answers. With `rows`, only those reached from so many of the start's rows."""
+    """Return a query that begins at `start` and finds up to `limit` items that fit the pattern.
+
+    If `rows` is given, the query reads only that many of the start's rows, and so may miss items.
+    """
     steps = steps_for(pattern, vocabulary, start=start.triple, may_miss_some=bool(rows))
-    lead = [Step(_levels(steps.lead, rows, vocabulary)[-1])] if rows else steps.lead
-    return f"{_answers(lead, steps, vocabulary)} LIMIT {limit:d}"
+    lead = [Step(_limited_subqueries(steps.lead, rows, vocabulary)[-1])] if rows else steps.lead
+    return f"{_select_answers(lead, steps, vocabulary)} LIMIT {limit:d}"
 
 
 def rows_from(start: Start, vocabulary: Vocabulary, *, limit: int) -> list[str]:
-    """Queries for `?n`: the rows at each step that fans out between a start and the answer."""
+    """Return queries that measure how many rows lie between a start and the answer.
+
+    There is one query for each step that fans out. Each gives its count as `?n`, up to `limit`.
+    """
     steps = steps_for(start.branch, vocabulary, start=start.triple, may_miss_some=True)
-    return [count_of(level) for level in _levels(steps.lead, limit, vocabulary)]
+    return [count_of(level) for level in _limited_subqueries(steps.lead, limit, vocabulary)]
 
 
 def count_of(subquery: str) -> str:
+    """Return a query that gives the number of a subquery's rows as `?n`."""
     return f"SELECT (COUNT(*) AS ?n) WHERE {{ {{ {subquery} }} }}"
 
 
-def batch(parts: Iterable[tuple[int, str]], vocabulary: Vocabulary, *, most_rows: int) -> str:
-    """Several queries as one, whose rows carry their query's number in `?part`."""
+def batch(parts: Iterable[tuple[int, str]], vocabulary: Vocabulary, *, max_rows: int) -> str:
+    """Combine numbered queries into one, whose rows carry their query's number in `?part`."""
     groups = [f"{{ {{ {query} }} BIND ({number:d} AS ?part) }}" for number, query in parts]
     groups.append(f'{{ BIND ("{LAST_PART}" AS ?part) }}')
-    return _outermost("?part ?n ?answer", "\nUNION ".join(groups), most_rows + 1, vocabulary)
+    return _outermost("?part ?n ?answer", "\nUNION ".join(groups), max_rows + 1, vocabulary)
 
 
 def pointing_to(item: str, vocabulary: Vocabulary, *, limit: int) -> str:
-    """Rows of `?link` and `?holder` for triples whose value is this item.
+    """Return a query for the triples whose value is this item, as `?holder` and `?link`.
 
     Where the holder is a statement, `?subject` is the item that it belongs to.
     """
     links = (f'STRSTARTS(STR(?link), "{vocabulary.iri(prefix)}P")' for prefix in ("wdt", "ps"))
-    some = f"SELECT ?holder ?link WHERE {{ ?holder ?link wd:{item} }} LIMIT {_MOST_READ:d}"
-    steps = [Step(f"{{ {some} }} FILTER ({' || '.join(links)})")]
+    incoming = (
+        f"SELECT ?holder ?link WHERE {{ ?holder ?link wd:{item} }} LIMIT {_MAX_INCOMING_TRIPLES:d}"
+    )
+    steps = [Step(f"{{ {incoming} }} FILTER ({' || '.join(links)})")]
     if vocabulary.dialect == "statements":
         owner = "?holder wikibase:rank ?rank . ?subject ?claim ?holder ."
         steps.append(Step(owner, is_optional=True))
@@ -75,30 +85,39 @@ def pointing_to(item: str, vocabulary: Vocabulary, *, limit: int) -> str:
 def pointing_to_both(
     pairs: Iterable[tuple[str, str]], vocabulary: Vocabulary, *, limit: int
 ) -> str:
-    """Rows of `?item` with a fact about each item of a pair, looked for from both ends."""
+    """Return a query for each `?item` whose facts point to both items of some pair.
+
+    The search runs from both ends of a pair, since only some of the links to each end are read.
+    """
     groups = []
-    for one, other in (ends for pair in pairs for ends in (pair, pair[::-1])):
-        some = f"SELECT ?item ?link WHERE {{ ?item ?link wd:{one} }} LIMIT {_MOST_READ:d}"
+    for near, far in (ends for pair in pairs for ends in (pair, pair[::-1])):
+        incoming = (
+            f"SELECT ?item ?link WHERE {{ ?item ?link wd:{near} }} LIMIT {_MAX_INCOMING_TRIPLES:d}"
+        )
         is_fact = f'STRSTARTS(STR(?link), "{vocabulary.iri("wdt")}P")'
-        steps = [Step(f"{{ {some} }} FILTER ({is_fact})"), Step(f"?item ?second wd:{other} .")]
+        steps = [Step(f"{{ {incoming} }} FILTER ({is_fact})"), Step(f"?item ?second wd:{far} .")]
         groups.append(f"{{ {_in_order(steps, vocabulary)} }}")
     return _outermost("DISTINCT ?item", "\nUNION ".join(groups), limit, vocabulary)
 
 
 def _outermost(columns: str, body: str, limit: int, vocabulary: Vocabulary) -> str:
+    """Wrap a body in the top-level SELECT, with the hint that holds Blazegraph to its order."""
     # Blazegraph streams NOT EXISTS, and so can stop early, only under an outermost LIMIT.
     hint = IN_WRITTEN_ORDER if vocabulary.engine == "blazegraph" else ""
     return f"SELECT {columns} WHERE {{ {hint}\n{body}\n}} LIMIT {limit:d}"
 
 
-def _answers(lead: Sequence[Step], steps: Steps, vocabulary: Vocabulary) -> str:
+def _select_answers(lead: Sequence[Step], steps: Steps, vocabulary: Vocabulary) -> str:
     filters = [Step(f"FILTER {condition}") for condition in steps.filters]
     body = _in_order([*lead, *steps.rest, *filters], vocabulary)
     return f"SELECT DISTINCT ?answer WHERE {{\n  {body}\n}}"
 
 
-def _levels(lead: Sequence[Step], limit: int, vocabulary: Vocabulary) -> list[str]:
-    """The lead up to each step that fans out, as nested subqueries that each stop at `limit`."""
+def _limited_subqueries(lead: Sequence[Step], limit: int, vocabulary: Vocabulary) -> list[str]:
+    """Return a subquery for the leading steps up to each step that fans out, and up to the last.
+
+    Each subquery contains the one before it, and stops at `limit` rows.
+    """
     levels: list[str] = []
     steps: list[Step] = []
     for number, step in enumerate(lead, 1):
@@ -111,7 +130,10 @@ def _levels(lead: Sequence[Step], limit: int, vocabulary: Vocabulary) -> list[st
 
 
 def _in_order(steps: Sequence[Step], vocabulary: Vocabulary) -> str:
-    first, *rest = (f"OPTIONAL {{ {one.text} }}" if one.is_optional else one.text for one in steps)
+    """Join steps into a query's body. On Oxigraph, LATERAL makes them run in this order."""
+    first, *rest = (
+        f"OPTIONAL {{ {step.text} }}" if step.is_optional else step.text for step in steps
+    )
     if vocabulary.engine == "oxigraph":
         rest = [f"LATERAL {{ {text} }}" for text in rest]
     return "\n  ".join([first, *rest])

@@ -1,4 +1,4 @@
-"""This module sends requests to one service of a remote graph, with timeouts and retries."""
+"""Sends requests to one service of a remote graph, with pacing, timeouts and retries."""
 
 import contextlib
 import math
@@ -16,32 +16,40 @@ T = TypeVar("T")
 REPLY_SECONDS = 65.0
 """This is the longest wait for a service that is alive. Wikidata itself gives up after 60."""
 QUIET_SECONDS = 2.0
-"""After so long with no reply, a second connection tells a slow service from a dead host."""
+"""After this long with no reply, a second connection tests whether the host is slow or dead."""
 _TRIES = 3
 
 
 class Reply(NamedTuple):
+    """An HTTP response, reduced to its status, its body and its Retry-After header."""
+
     status: int
     body: bytes
     retry_after: str | None = None
 
 
 class Service:
+    """One HTTP endpoint of a remote graph, whose requests share a queue and a rate limit."""
+
     def __init__(self, name: str, url: str, agent: str, pace: Pace) -> None:
         self.name = name
         self._url, self._agent = url, agent
         self._slots = threading.Semaphore(pace.at_once)
         self._pacer = GraphPacer(name, url, pace)
-        self._silent_at = 0.0
+        self._found_dead_at = 0.0
         self._reached_at = -math.inf
 
     def call(self, send: Callable[[], Reply]) -> bytes:
-        """Return a successful reply's body. `send` raises OSError if it cannot reach the host."""
+        """Send a request when its turn comes, and return the body of the successful reply.
+
+        The request is sent again if the service asks for a pause. `send` makes the request, and
+        raises OSError if it cannot reach the host.
+        """
         asked_at = time.monotonic()
         with self._slots:
-            # Those who queued behind a request to a dead host need not each find that out.
-            if self._silent_at > asked_at:
-                raise self._unreachable("it does not answer")
+            # If the host was found dead while this request was queued, fail without trying again.
+            if self._found_dead_at > asked_at:
+                raise self._unreachable_error("it does not answer")
             for _ in range(_TRIES):
                 self._pacer.wait()
                 reply = self._await_reply(send)
@@ -62,12 +70,13 @@ class Service:
         return reply.body
 
     def _await_reply(self, send: Callable[[], Reply]) -> Reply:
+        """Send a request and wait for its reply, giving up early if the host takes no connections."""
         sent_at, reply = time.time(), _on_a_thread(send)
         try:
             if not wait([reply], QUIET_SECONDS).done:
                 if not (self._takes_connections() or reply.done()):
-                    self._silent_at = time.monotonic()
-                    raise self._unreachable("it does not answer")
+                    self._found_dead_at = time.monotonic()
+                    raise self._unreachable_error("it does not answer")
                 if not wait([reply], REPLY_SECONDS).done:
                     raise TooSlowError(f"{self.name} gave no reply in over a minute.")
             return self._result(reply)
@@ -75,7 +84,7 @@ class Service:
             self._pacer.note_time_used(time.time() - sent_at)
 
     def _takes_connections(self) -> bool:
-        """Return whether the host is there, however slow it is. A yes holds for a minute."""
+        """Return whether the host accepts a connection. A success is remembered for a minute."""
         if time.monotonic() - self._reached_at < 60:
             return True
         connection = _on_a_thread(self._try_connecting)
@@ -85,7 +94,7 @@ class Service:
         return True
 
     def _try_connecting(self) -> None:
-        """Connect, and leave without waiting for a reply. This raises if no connection is made."""
+        """Open a connection without waiting for a reply. Raises if no connection can be made."""
         import httpx
 
         timeout = httpx.Timeout(REPLY_SECONDS, read=0.01)
@@ -96,9 +105,9 @@ class Service:
         try:
             return reply.result()
         except OSError as error:
-            raise self._unreachable(str(getattr(error, "reason", error))) from error
+            raise self._unreachable_error(str(getattr(error, "reason", error))) from error
 
-    def _unreachable(self, cause: str) -> OutsideError:
+    def _unreachable_error(self, cause: str) -> OutsideError:
         return OutsideError(
             f"{self.name} cannot be reached: {cause}. "
             "Check the connection, and the graph's address in the settings."
@@ -106,7 +115,8 @@ class Service:
 
 
 def _on_a_thread(send: Callable[[], T]) -> Future[T]:
-    # No timeout covers a name look-up, so the caller waits on a thread that it can walk away from.
+    """Run `send` on a new thread, and return a future for its result."""
+    # No timeout covers a DNS look-up, so the caller waits on a thread that it can abandon.
     future: Future[T] = Future()
 
     def run() -> None:

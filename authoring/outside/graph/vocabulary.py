@@ -1,4 +1,4 @@
-"""How one graph spells its entities and statements in RDF."""
+"""The URIs with which a graph writes its entities and statements in RDF, and their detection."""
 
 import re
 from collections.abc import Callable
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 Dialect = Literal["truthy", "statements"]
+"""A truthy graph has only each item's best values. The other has full statements, with ranks."""
 Engine = Literal["blazegraph", "oxigraph", "other"]
 Rows = list[dict[str, str]]
+"""The result of a SELECT query. Each row maps a variable's name to its value as text."""
 
 WIKIDATA = "http://www.wikidata.org/"
 ONTOLOGY = "http://wikiba.se/ontology#"
@@ -38,21 +40,24 @@ def is_item_id(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """What must be known about a graph to write SPARQL for it: its URIs, dialect and engine."""
+
     base: str
     """The start of every concept URI, up to `entity/`."""
     dialect: Dialect
     engine: Engine = "other"
 
     def iri(self, prefix: str, name: str = "") -> str:
+        """Return the full IRI of a prefixed name, such as `wd:Q5`."""
         return f"{self.base}{_PATHS[prefix]}{name}"
 
     def id_in(self, prefix: str, iri: str) -> str | None:
-        """The id of the item or property that `iri` names under this prefix, if it names one."""
+        """Return the item or property id in an IRI that has this prefix, or None for any other."""
         name = iri.removeprefix(self.base + _PATHS[prefix])
         return name if _ID.fullmatch(name) else None
 
     def declare(self, query: str) -> str:
-        """The query, under the prefixes that it uses. Not every engine predefines them."""
+        """Return the query with a PREFIX line for each prefix in it, as some engines require."""
         known = {prefix: self.iri(prefix) for prefix in _PATHS}
         known |= {"wikibase": ONTOLOGY, "xsd": XSD, "hint": HINTS}
         used = set(re.findall(r"\b([a-z]+):", query))
@@ -61,16 +66,18 @@ class Vocabulary:
 
 
 def base_of(predicate: str) -> str | None:
-    """The base of a graph that has this predicate, if it is a claim."""
+    """Return the base URI in a claim's predicate (`wdt:` or `p:`), or None for any other."""
     match = _CLAIM.fullmatch(predicate)
     return match[1] if match else None
 
 
 def probe_base(select: Callable[[str], Rows]) -> str | None:
+    """Query a graph for its base URI. Returns None if the graph describes no property."""
     rows = select(f"SELECT ?claim WHERE {{ ?property <{ONTOLOGY}directClaim> ?claim }} LIMIT 1")
     return base_of(rows[0].get("claim", "")) if rows else None
 
 
 def probe_dialect(select: Callable[[str], Rows]) -> Dialect:
+    """Query a graph to learn whether it has full statements or only truthy facts."""
     rows = select(f"SELECT ?rank WHERE {{ ?statement <{ONTOLOGY}rank> ?rank }} LIMIT 1")
     return "statements" if rows else "truthy"
