@@ -1,1 +1,1 @@
-"""From a seed to exactly one item."""
+"""Chooses a question's anchor: the one item to which a seed fact or a video points."""

@@ -1,4 +1,4 @@
-"""From what is seen and heard in a video to exactly one item."""
+"""Edits a video anchor's cues and clip, and finds the item to which the cues point."""
 
 from pathlib import Path
 from typing import Any, Literal
@@ -26,27 +26,34 @@ from schemas.video import Cue
 
 
 def mark(draft: Draft, sense: Literal["seen", "heard"], **changes: Any) -> Draft:
-    """Make or change a cue. Its times are kept in order, and inside the video."""
-    anchor = _video(draft)
+    """Return the draft with its seen or heard cue added or changed.
+
+    The cue's times are kept in order and inside the video. A seen cue is a single moment.
+    """
+    anchor = _video_anchor(draft)
     cue = getattr(anchor, sense) or Cue(start=0, end=0, what="")
     if "start" not in changes and changes.get("end", cue.end) < cue.start:
         raise InputError("That is before the cue starts. Mark its start first.")
-    start, end = _ordered(anchor, changes, cue.start, cue.end)
+    start, end = _changed_times(anchor, changes, cue.start, cue.end)
     cue = cue.but(**{**changes, "start": start, "end": start if sense == "seen" else end})
     return draft.but(anchor=anchor.but(**{sense: cue}))
 
 
 def trim(draft: Draft, **changes: float) -> Draft:
-    anchor = _video(draft)
-    start, end = _ordered(anchor, changes, anchor.start, anchor.end)
+    """Return the draft with a new `start` or `end` for the clip that solvers are shown."""
+    anchor = _video_anchor(draft)
+    start, end = _changed_times(anchor, changes, anchor.start, anchor.end)
     if end - start < 1:
         raise InputError("A clip lasts at least a second, and starts before it ends.")
     return draft.but(anchor=anchor.but(start=start, end=end))
 
 
 def add_page(draft: Draft, url: str, text: str, licence: str) -> Draft:
-    """Say what the page of an uploaded video said. Its text can only be added to."""
-    anchor = _video(draft)
+    """Return the draft with the address, text and licence of an uploaded video's web page.
+
+    The text is appended to what is there, and an address that is already set stays.
+    """
+    anchor = _video_anchor(draft)
     video = anchor.video.but(
         url=anchor.video.url or (str(web_address(url)) if url.strip() else ""),
         description=f"{anchor.video.description}\n{text}".strip(),
@@ -56,27 +63,31 @@ def add_page(draft: Draft, url: str, text: str, licence: str) -> Draft:
 
 
 def items_in_cues(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> list[Item]:
-    """The items that the cues name, and those that the graph links to a name in each."""
+    """Return possible anchors: items that link to something named in each cue, then those named."""
     with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
         language = question.set.language
-    anchor = _video(draft)
+    anchor = _video_anchor(draft)
     named = [
         [item for _, item in named_in(workspace, [cue.what], language)]
         for cue in (anchor.seen, anchor.heard)
         if cue
     ]
-    pairs = [(a.id, b.id) for a in named[0][:3] for b in named[1][:3]] if len(named) == 2 else []
-    ids = workspace.graph.between([(a, b) for a, b in pairs if a != b])
+    pairs = (
+        [(seen.id, heard.id) for seen in named[0][:3] for heard in named[1][:3]]
+        if len(named) == 2
+        else []
+    )
+    ids = workspace.graph.between([(seen, heard) for seen, heard in pairs if seen != heard])
     shared = workspace.graph.items(ids, language=language).values()
-    return list({item.id: item for some in (shared, *named) for item in some}.values())
+    return list({item.id: item for items in (shared, *named) for item in items}.values())
 
 
 def anchor_video_on(workspace: Workspace, actor: Actor, question_id: str, item: Item) -> None:
-    """Start the trail at the item. It is the answer until the author chooses another node."""
+    """Restart a video question's trail at an item, which is the answer until another is chosen."""
     node = anchor_node(workspace, actor, question_id, item)
 
     def start(old: Draft) -> Draft:
-        anchor = _video(old).but(node=node.id)
+        anchor = _video_anchor(old).but(node=node.id)
         fresh = Draft(question=old.question, topic=old.topic, sources=old.sources)
         return choose_answer(fresh.but(anchor=anchor, nodes=[node]), node.id)
 
@@ -87,12 +98,15 @@ def anchor_video_on(workspace: Workspace, actor: Actor, question_id: str, item: 
 
 
 def too_telling(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> list[str]:
-    """Warnings that one sense alone names the anchor. Text on the frame needs the `ocr` extra."""
+    """Return a warning for the transcript or the seen cue's frame, if it alone names the anchor.
+
+    Text on the frame is read only if the `ocr` extra is installed.
+    """
     from authoring.reading.video.frames import frame
 
     with shown_question(workspace, actor, question_id):
         pass
-    anchor, node = _video(draft), draft.anchor_node
+    anchor, node = _video_anchor(draft), draft.anchor_node
     if not node:
         return []
     texts = {"The transcript": footage.spoken(workspace, anchor)}
@@ -109,22 +123,26 @@ def too_telling(workspace: Workspace, actor: Actor, question_id: str, draft: Dra
 
 
 def solvers_copy(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> Path:
+    """Return the path of the clip exactly as solvers are given it."""
     authorise_question(workspace, actor, question_id, Action.WRITE)
-    return footage.clip(workspace, _video(draft))
+    return footage.clip(workspace, _video_anchor(draft))
 
 
-def _video(draft: Draft) -> VideoAnchor:
+def _video_anchor(draft: Draft) -> VideoAnchor:
     if not draft.video:
         raise InputError("This question no longer starts from a video. Reload the page.")
     return draft.video
 
 
-def _ordered(
+def _changed_times(
     anchor: VideoAnchor, changes: dict[str, Any], start: float, end: float
 ) -> tuple[float, float]:
-    """Where one end is moved past the other, the other goes with it."""
+    """Apply changes to a start and an end, and return both, kept inside the video.
+
+    If one is moved past the other, the other moves with it.
+    """
     start, end = (
-        min(max(round(changes.get(name, now), 3), 0), anchor.video.seconds)
-        for name, now in (("start", start), ("end", end))
+        min(max(round(changes.get(name, current), 3), 0), anchor.video.seconds)
+        for name, current in (("start", start), ("end", end))
     )
     return (start, max(start, end)) if "start" in changes else (min(start, end), end)

@@ -1,4 +1,4 @@
-"""A set's candidate videos. Each is claimed by one author, and ends anchored or rejected."""
+"""A set's pool of candidate videos. One author claims each, and anchors or rejects it."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -28,19 +28,28 @@ _DUPLICATE = "The same file is already in the pool."
 
 @dataclass(frozen=True)
 class Candidate:
+    """One video of the pool, as the list shows it to one author."""
+
     id: str
     title: str
     topic: str
     state: str
+    """One of downloading, failed, free, claimed, anchored and rejected."""
     detail: str
+    """Why the video was rejected or failed, or else its length and who claimed it."""
     question_id: str | None
     mine: bool
+    """Whether the author who is viewing the list has claimed this video."""
 
 
 def add_links(
     workspace: Workspace, actor: Actor, set_name: str, topic: str, text: str
 ) -> tuple[list[str], list[str]]:
-    """The ids of the videos that are now to be downloaded, and why each other line was not."""
+    """Add the video links in a pasted text to a set's pool.
+
+    Returns the ids of the new videos, which are still to be downloaded, and a message for each link
+    or line that was skipped.
+    """
     added, skipped = [], []
     with workspace.database.transaction() as db:
         refuse_reports(find_set(db, actor, set_name, Action.WRITE))
@@ -49,8 +58,8 @@ def add_links(
         for link in links:
             if isinstance(link, str):
                 skipped.append(link)
-            elif twin := _twin(db, set_name, VideoRow.key == link.key):
-                skipped.append(f"{link.url} is already in the pool: {_state(twin)}.")
+            elif existing := _first_matching(db, set_name, VideoRow.key == link.key):
+                skipped.append(f"{link.url} is already in the pool: {_state(existing)}.")
             else:
                 url = link.url_with_start
                 row = VideoRow(id=new_id(), set_name=set_name, topic=topic, key=link.key, url=url)
@@ -62,47 +71,57 @@ def add_links(
 def add_file(
     workspace: Workspace, actor: Actor, set_name: str, topic: str, path: Path, name: str
 ) -> str:
-    """Take over a file that has arrived. One that is in the pool and free is not added again."""
+    """Move an uploaded video into a set's pool, and return its id there.
+
+    If the pool already has the same file and it is free, that entry's id is returned instead.
+    """
     authorise(workspace, actor, Action.WRITE, set_name)
     video = stored(workspace, path, name)
     with workspace.database.transaction() as db:
-        if twin := _twin(db, set_name, VideoRow.sha256 == video.sha256):
-            if _state(twin) != "free":
-                raise InputError(f"It is already in the pool: {_state(twin)}. {twin.rejection}")
-            return twin.id
+        if existing := _first_matching(db, set_name, VideoRow.sha256 == video.sha256):
+            if _state(existing) != "free":
+                raise InputError(
+                    f"It is already in the pool: {_state(existing)}. {existing.rejection}"
+                )
+            return existing.id
         row = VideoRow(id=new_id(), set_name=set_name, topic=topic, key=video.sha256)
-        settle(db, row, video)
+        attach_video(db, row, video)
         return row.id
 
 
 def stored(workspace: Workspace, path: Path, name: str) -> Video:
+    """Move a video file into the workspace's store, and return its description."""
     from authoring.reading.video.probe import probe
 
-    with ThreadPoolExecutor(1) as meanwhile:
-        hashed = meanwhile.submit(hash_of, path)
-        found = probe(path)
+    with ThreadPoolExecutor(1) as executor:
+        hashed = executor.submit(hash_of, path)
+        details = probe(path)
     workspace.files.take(path, sha256 := hashed.result())
-    if found.playable:
+    if details.playable:
         workspace.files.derived(sha256, "plays").touch()
     return Video(
         sha256=sha256,
-        seconds=found.seconds,
-        has_sound=found.has_sound,
+        seconds=details.seconds,
+        has_sound=details.has_sound,
         name=name,
-        title=found.title,
+        title=details.title,
     )
 
 
-def settle(db: Session, row: VideoRow, video: Video) -> None:
-    """Give a row its file. Two addresses may turn out to hold the same one."""
-    if _twin(db, row.set_name, VideoRow.sha256 == video.sha256):
+def attach_video(db: Session, row: VideoRow, video: Video) -> None:
+    """Record a pool entry's file, and reject the entry if the pool already has the same file."""
+    if _first_matching(db, row.set_name, VideoRow.sha256 == video.sha256):
         row.rejection = _DUPLICATE
     row.sha256, row.document, row.problem = video.sha256, video.model_dump_json(), ""
     db.add(row)
 
 
 def list_pool(workspace: Workspace, actor: Actor, set_name: str) -> list[Candidate]:
-    """Newest first. Another author's title is withheld, since it leads to their anchor."""
+    """Return the videos in a set's pool, newest first.
+
+    The title of a video that another author has claimed is withheld, since it leads to their
+    anchor.
+    """
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.WRITE)
         query = select(VideoRow).where(VideoRow.set_name == set_name)
@@ -111,20 +130,23 @@ def list_pool(workspace: Workspace, actor: Actor, set_name: str) -> list[Candida
     for row in rows:
         video = Video.model_validate_json(row.document) if row.document else None
         title = (video and (video.title or video.name)) or row.url
-        mine, taken = row.claimed_by == actor.name, _state(row) in ("claimed", "anchored")
-        about = (
-            time_range(0, video.seconds)[5:] + ", no sound" * (not video.has_sound) if video else ""
-        )
-        detail = row.rejection or row.problem or about + f", by {row.claimed_by}" * taken
-        title = "(somebody else's)" if taken and not mine else title
+        is_own, is_taken = row.claimed_by == actor.name, _state(row) in ("claimed", "anchored")
+        about = _length_and_sound(video) if video else ""
+        if is_taken:
+            about += f", by {row.claimed_by}"
+        detail = row.rejection or row.problem or about
+        title = "(somebody else's)" if is_taken and not is_own else title
         listed.append(
-            Candidate(row.id, title, row.topic, _state(row), detail, row.question_id, mine)
+            Candidate(row.id, title, row.topic, _state(row), detail, row.question_id, is_own)
         )
     return listed
 
 
 def claim(workspace: Workspace, actor: Actor, video_id: str, question_id: str | None = None) -> str:
-    """Start a question from a video: a new one, unless one is named. Gives its id."""
+    """Claim a video for the actor, start a question from it, and return the question's id.
+
+    A new question is made unless `question_id` names one to restart.
+    """
     with open_video(workspace, actor, video_id) as (_, row):
         if _state(row) != "free":
             raise ConflictError(f"That video is {_state(row)}. Choose another.")
@@ -150,14 +172,17 @@ def claim(workspace: Workspace, actor: Actor, video_id: str, question_id: str | 
 
 
 def reject(workspace: Workspace, actor: Actor, video_id: str, reason: str) -> None:
-    """Take a video out of the pool. It stays on the list, so that nobody adds it again."""
+    """Mark a video as unsuitable. It stays on the pool's list, so that nobody adds it again."""
     if not reason.strip():
         raise InputError("Say why this video will not do.")
     give_back(workspace, actor, video_id, squeeze(reason))
 
 
 def give_back(workspace: Workspace, actor: Actor, video_id: str, rejection: str = "") -> None:
-    """End a claim. Its question loses the video and the trail, which its history keeps."""
+    """End the claim on a video, and reject the video too if `rejection` gives a reason.
+
+    The video's question loses the video and its trail, which stay in the question's history.
+    """
     with open_video(workspace, actor, video_id) as (db, row):
         is_lead = allowed(db, actor, Action.LEAD, row.set_name)
         if row.claimed_by not in (None, actor.name) and not is_lead:
@@ -166,11 +191,11 @@ def give_back(workspace: Workspace, actor: Actor, video_id: str, rejection: str 
         if not rejection and row.rejection == _DUPLICATE:
             raise InputError(f"{_DUPLICATE} Use that one.")
 
-    def without(old: Draft) -> Draft:
+    def without_video(old: Draft) -> Draft:
         return Draft(question=old.question, topic=old.topic) if old.video else old
 
     if row.question_id:
-        restart(workspace, actor, row.question_id, without)
+        restart(workspace, actor, row.question_id, without_video)
         save(workspace, actor, row.question_id, overwrite=True)
     with open_video(workspace, actor, video_id) as (_, row):
         row.claimed_by, row.question_id, row.anchored, row.rejection = None, None, False, rejection
@@ -180,6 +205,7 @@ def give_back(workspace: Workspace, actor: Actor, video_id: str, rejection: str 
 def open_video(
     workspace: Workspace, actor: Actor, video_id: str, *, writes: bool = True
 ) -> Iterator[tuple[Session, VideoRow]]:
+    """Open a transaction, check that the actor may write in the video's set, and yield its row."""
     with workspace.database.transaction(writes=writes) as db:
         if not (row := db.get(VideoRow, video_id)):
             raise NotFoundError("That video is not in the pool. Reload the page.")
@@ -187,14 +213,20 @@ def open_video(
         yield db, row
 
 
+def _length_and_sound(video: Video) -> str:
+    length = time_range(0, video.seconds).partition("–")[2]
+    return length if video.has_sound else f"{length}, no sound"
+
+
 def _clip_start(row: VideoRow, video: Video) -> float:
-    """The clip starts where the video's link does, unless that would leave less than a second."""
+    """Return the start time in the video's link, or 0 if that would leave less than a second."""
     start = read_link(row.url).start if row.url else 0
     return start if start <= video.seconds - 1 else 0
 
 
-def _twin(db: Session, set_name: str, same: object) -> VideoRow | None:
-    query = select(VideoRow).where(VideoRow.set_name == set_name, same)  # type: ignore[arg-type]
+def _first_matching(db: Session, set_name: str, condition: object) -> VideoRow | None:
+    """Return the earliest video in a set's pool that meets an SQL condition, if there is one."""
+    query = select(VideoRow).where(VideoRow.set_name == set_name, condition)  # type: ignore[arg-type]
     return db.exec(query.order_by(col(VideoRow.added_at))).first()
 
 
@@ -203,4 +235,6 @@ def _state(row: VideoRow) -> str:
         return "rejected"
     if not row.document:
         return "failed" if row.problem else "downloading"
-    return "anchored" if row.anchored else "claimed" if row.claimed_by else "free"
+    if row.anchored:
+        return "anchored"
+    return "claimed" if row.claimed_by else "free"

@@ -1,4 +1,4 @@
-"""From a name, a sentence, an id or an address to candidate items."""
+"""Finds the items that a typed name, sentence, item id or address may refer to."""
 
 import re
 from collections.abc import Sequence
@@ -13,13 +13,13 @@ from schemas.graph import Item
 
 _ITEM_ID = re.compile(r"(?:wd:|.*/(?:Item:)?)?(Q[1-9][0-9]*)(?:\.\w+)?", re.IGNORECASE)
 _ADDRESS = re.compile(r"(https?://\S+)|([\w.-]+\.org/\S+)", re.IGNORECASE)
-_LONGEST_NAME = 7
+_MAX_WORDS_IN_NAME = 7
 
 
 def resolve(
     workspace: Workspace, actor: Actor, text: str, set_name: str | None = None
 ) -> list[Item]:
-    """The items that this text may mean, likeliest first."""
+    """Return the items that a name, sentence, id or address may refer to, the likeliest first."""
     language = authorise(workspace, actor, Action.WRITE, set_name)
     text, graph = squeeze(text), workspace.graph
     if not fold(text):
@@ -44,47 +44,56 @@ def resolve(
 
 
 def named_in(workspace: Workspace, texts: Sequence[str], language: str) -> list[tuple[int, Item]]:
-    """The items whose names these texts say, in order, each with the first text that does."""
+    """Return the items that these texts mention by name, in order of appearance.
+
+    Each result is the index of the first text that mentions the item, and the item.
+    """
     # Each look-up is a request to a public service, unless the graph is our own copy.
     budget = 400 if workspace.settings.graph.kind == "embedded" else 12
-    asked: dict[str, list[Item]] = {}
+    items_by_name: dict[str, list[Item]] = {}
     found: dict[str, tuple[int, Item]] = {}
-    for place, text in enumerate(texts):
-        taken: dict[tuple[int, int], list[Item]] = {}
-        for start, end in _spans(text):
-            if any(start < other_end and other_start < end for other_start, other_end in taken):
+    for text_index, text in enumerate(texts):
+        items_by_span: dict[tuple[int, int], list[Item]] = {}
+        for start, end in _possible_names(text):
+            if any(
+                start < other_end and other_start < end for other_start, other_end in items_by_span
+            ):
                 continue
             name = text[start:end]
-            if name not in asked and len(asked) < budget:
+            if name not in items_by_name and len(items_by_name) < budget:
                 items = workspace.graph.search(name, language=language, limit=5)
-                asked[name] = [item for item in items if _is_called(item, name)][:3]
-            if asked.get(name):
-                taken[start, end] = asked[name]
-        for item in (item for span in sorted(taken) for item in taken[span]):
-            found.setdefault(item.id, (place, item))
+                items_by_name[name] = [item for item in items if _is_called(item, name)][:3]
+            if items_by_name.get(name):
+                items_by_span[start, end] = items_by_name[name]
+        for item in (item for span in sorted(items_by_span) for item in items_by_span[span]):
+            found.setdefault(item.id, (text_index, item))
     return list(found.values())
 
 
-def _spans(sentence: str) -> list[tuple[int, int]]:
-    """The stretches that could be names, longest first. Where there are capitals, they tell."""
-    row = words(sentence)[:100]
-    has_capitals = any(sentence[word.start].isupper() for word in row[1:])
+def _possible_names(sentence: str) -> list[tuple[int, int]]:
+    """Return the character spans of a sentence that could be names, those with most words first.
 
-    def is_name(place: int) -> bool:
-        text = sentence[row[place].start : row[place].end]
+    If the sentence has capitals after its first word, a name begins and ends with a capitalised
+    word.
+    """
+    sentence_words = words(sentence)[:100]
+    has_capitals = any(sentence[word.start].isupper() for word in sentence_words[1:])
+
+    def is_name(position: int) -> bool:
+        text = sentence[sentence_words[position].start : sentence_words[position].end]
         return text[0].isupper() or is_unspaced(text) or not has_capitals
 
-    ends = [n for n, word in enumerate(row) if is_name(n) and word.folded not in COMMON]
+    ends = [n for n, word in enumerate(sentence_words) if is_name(n) and word.folded not in COMMON]
     spans = [
         (first, last)
         for first in ends
         for last in ends
-        if 0 <= last - first < _LONGEST_NAME
-        and row[last].end - row[first].start > 1
-        and all(is_name(n) or len(row[n].folded) <= 3 for n in range(first, last))
+        if 0 <= last - first < _MAX_WORDS_IN_NAME
+        and sentence_words[last].end - sentence_words[first].start > 1
+        and all(is_name(n) or len(sentence_words[n].folded) <= 3 for n in range(first, last))
     ]
     spans.sort(key=lambda span: span[0] - span[1])
-    return [(row[first].start, row[last].end) for first, last in spans]
+    return [(sentence_words[first].start, sentence_words[last].end) for first, last in spans]
 
 
 def _is_called(item: Item, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Starting a question from a seed fact."""
+"""Starts a question from a seed fact."""
 
 from authoring.anchors.item_facts import facts_of
 from authoring.errors import InputError
@@ -17,7 +17,7 @@ from schemas.trail import Kind, Node, SeedAnchor
 def anchor_on(
     workspace: Workspace, actor: Actor, question_id: str, seed: str, choice: Item | str
 ) -> None:
-    """Start the trail afresh at an item, or at a thing of this name that the graph lacks.
+    """Restart a question's trail at an item, or at a thing of this name that the graph lacks.
 
     The anchor starts out as the answer, unless the author has typed one.
     """
@@ -29,7 +29,9 @@ def anchor_on(
         raise InputError("Give the name of the thing that the graph lacks.")
 
     def start(old: Draft) -> Draft:
-        answer_is_ours = not old.answer or any(old.answer in known.names for known in old.nodes)
+        answer_was_not_typed = not old.answer or any(
+            old.answer in known.names for known in old.nodes
+        )
         fresh = Draft(
             question=old.question,
             answer=old.answer,
@@ -40,7 +42,7 @@ def anchor_on(
             sources=old.sources,
             searches=old.searches,
         )
-        if answer_is_ours or old.answer.strip() in node.names:
+        if answer_was_not_typed or old.answer.strip() in node.names:
             return choose_answer(fresh, node.id)
         return fresh
 
@@ -48,6 +50,7 @@ def anchor_on(
 
 
 def anchor_node(workspace: Workspace, actor: Actor, question_id: str, item: Item) -> Node:
+    """Return a hidden node for an item. If the item is a human, its kind is "person"."""
     is_person = any(
         fact.property.id == INSTANCE_OF and getattr(fact.value, "id", None) == HUMAN
         for fact in facts_of(workspace, actor, question_id, item.id)

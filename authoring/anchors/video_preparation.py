@@ -1,4 +1,4 @@
-"""The slow work on a video: download, transcript, a copy that plays, and scenes."""
+"""Does the slow work on a video: downloading, transcribing, converting and finding scenes."""
 
 import json
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlmodel import col, select, update
 
-from authoring.anchors.pool import open_video, settle, stored
+from authoring.anchors.pool import attach_video, open_video, stored
 from authoring.errors import BacktrailError, InputError
 from authoring.outside.videos.download import download
 from authoring.outside.videos.links import read_link
@@ -20,21 +20,23 @@ from authoring.store.tables import LikenessRow, QuestionRow
 from authoring.workspace import Workspace
 from schemas.video import Cue, Video
 
-_STAND_IN_SCENES = 12
+_EVENLY_SPACED_SCENES = 12
 
 
 @dataclass(frozen=True)
 class Reel:
-    """What there is to show of a video so far."""
+    """The parts of a video that are ready to be shown to its author."""
 
     original: Path
     playable: Path | None
+    """A file that browsers can play, or None while the video is still to be converted."""
     scenes: list[float]
+    """The second at which each scene starts, or evenly spaced times if no scenes are known."""
     transcript: list[Cue]
 
 
 def prepare(workspace: Workspace, actor: Actor, video_id: str) -> None:
-    """Do what is still due for a video of the pool, quickest first."""
+    """Do whichever steps are still missing for a video of the pool, the quickest first."""
     from authoring.reading import speech
     from authoring.reading.video import clips, frames, tracks
 
@@ -59,12 +61,13 @@ def prepare(workspace: Workspace, actor: Actor, video_id: str) -> None:
 
 
 def reel(workspace: Workspace, actor: Actor, question_id: str, video: Video) -> Reel:
+    """Return what has been prepared of a question's video so far, and record the exposure."""
     with shown_question(workspace, actor, question_id):
         pass
-    found = workspace.files.derived(video.sha256, "scenes.json")
-    scenes: list[float] = json.loads(found.read_text()) if found.exists() else []
+    scenes_file = workspace.files.derived(video.sha256, "scenes.json")
+    scenes: list[float] = json.loads(scenes_file.read_text()) if scenes_file.exists() else []
     if len(scenes) < 2:
-        scenes = [video.seconds * n / _STAND_IN_SCENES for n in range(_STAND_IN_SCENES)]
+        scenes = [video.seconds * n / _EVENLY_SPACED_SCENES for n in range(_EVENLY_SPACED_SCENES)]
     return Reel(
         workspace.files.path(video.sha256),
         _playable(workspace, video.sha256),
@@ -76,6 +79,7 @@ def reel(workspace: Workspace, actor: Actor, question_id: str, video: Video) -> 
 def use_subtitles(
     workspace: Workspace, actor: Actor, question_id: str, video: Video, content: bytes
 ) -> None:
+    """Replace a video's transcript with the content of an uploaded subtitle file."""
     from authoring.reading.video.tracks import read_subtitles
 
     authorise_question(workspace, actor, question_id, Action.WRITE)
@@ -83,14 +87,18 @@ def use_subtitles(
 
 
 def keep_transcript(workspace: Workspace, sha256: str, lines: list[Cue]) -> None:
-    """Models are given it, so the index of each question on this video is now out of date."""
+    """Store a video's transcript, and mark the index of each question on the video as outdated.
+
+    Models are given the transcript, so a new one can change the results of a question's checks.
+    """
     footage.write_transcript(workspace, sha256, lines)
-    on_it = select(LikenessRow.question_id).filter_by(key=anchor_key(sha256))
+    question_ids = select(LikenessRow.question_id).filter_by(key=anchor_key(sha256))
     with workspace.database.transaction() as db:
-        db.exec(update(QuestionRow).where(col(QuestionRow.id).in_(on_it)).values(basis=""))
+        db.exec(update(QuestionRow).where(col(QuestionRow.id).in_(question_ids)).values(basis=""))
 
 
 def _playable(workspace: Workspace, sha256: str) -> Path | None:
+    """Return the original if browsers can play it, or else the converted copy, or else None."""
     if workspace.files.derived(sha256, "plays").exists():
         return workspace.files.path(sha256)
     converted = workspace.files.derived(sha256, "playable.mp4")
@@ -98,6 +106,7 @@ def _playable(workspace: Workspace, sha256: str) -> Path | None:
 
 
 def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | None:
+    """Return a pool entry's video, downloading it if needed. None if it failed or is rejected."""
     from authoring.reading.video.tracks import read_subtitles
 
     with open_video(workspace, actor, video_id) as (_, row):
@@ -106,18 +115,24 @@ def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | No
         row.problem = ""
     try:
         with workspace.files.incoming() as folder:
-            got = download(row.url, folder, allow_hosts=workspace.settings.fetch.allow_hosts)
-            video = stored(workspace, got.path, got.name)
+            download_result = download(
+                row.url, folder, allow_hosts=workspace.settings.fetch.allow_hosts
+            )
+            video = stored(workspace, download_result.path, download_result.name)
     except BacktrailError as error:
         with open_video(workspace, actor, video_id) as (_, row):
             row.problem = str(error)
         return None
-    page = {key: getattr(got, key) for key in ("description", "tags", "channel", "licence")}
-    video = video.but(url=read_link(row.url).url, title=got.title or video.title, **page)
+    page = {
+        key: getattr(download_result, key) for key in ("description", "tags", "channel", "licence")
+    }
+    video = video.but(
+        url=read_link(row.url).url, title=download_result.title or video.title, **page
+    )
     with open_video(workspace, actor, video_id) as (db, row):
-        settle(db, row, video)
+        attach_video(db, row, video)
     if row.rejection:
         return None
     with suppress(InputError):  # there are none, or the site gave an empty track
-        keep_transcript(workspace, video.sha256, read_subtitles(got.subtitles))
+        keep_transcript(workspace, video.sha256, read_subtitles(download_result.subtitles))
     return video

@@ -1,4 +1,4 @@
-"""Suggested questions: found in the graph, worded without a model, and cited."""
+"""Suggests questions: finds clues in the graph, words them without a model, and cites them."""
 
 from authoring.drafting.adoption import adopt, rewrite
 from authoring.drafting.batches import fill

@@ -1,4 +1,4 @@
-"""Taking a suggestion into a question, and having a model reword a question."""
+"""Takes a suggestion into a question, and has a model reword a question."""
 
 import json
 
@@ -26,13 +26,20 @@ The question, as a JSON string:
 
 
 def adopt(workspace: Workspace, actor: Actor, question_id: str, suggestion: Suggestion) -> None:
-    """Make it the working copy. Work that it replaces is first saved as a revision."""
+    """Make a suggestion the question's working copy, keeping the pages that were already saved.
+
+    Any work that the suggestion replaces is first saved as a revision.
+    """
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         topics = question.set.topics
     new = in_topics(suggestion.draft, topics)
 
     def replace(old: Draft) -> Draft:
-        pages = [s for s in old.sources if s.format != GRAPH_STATEMENT and s not in new.sources]
+        pages = [
+            source
+            for source in old.sources
+            if source.format != GRAPH_STATEMENT and source not in new.sources
+        ]
         topic = new.topic if old.topic in ("", OTHER_TOPIC) else old.topic
         return new.but(topic=topic, sources=(*pages, *new.sources))
 
@@ -44,13 +51,17 @@ def adopt(workspace: Workspace, actor: Actor, question_id: str, suggestion: Sugg
 
 
 def in_topics(draft: Draft, topics: tuple[str, ...]) -> Draft:
+    """Return the draft, with its topic changed to the catch-all one if it is not among `topics`."""
     return draft if draft.topic in topics else draft.but(topic=OTHER_TOPIC)
 
 
 def rewrite(
     workspace: Workspace, actor: Actor, question_id: str, model_name: str, language: str
 ) -> str:
-    """A model's rewording of the working copy. Only the question is sent; no reply is kept."""
+    """Ask a model to reword the working copy's question, and return the new wording.
+
+    Only the question's text is sent, and the reply is not stored.
+    """
     draft = change(workspace, actor, question_id, lambda draft: draft)
     if not (model := workspace.settings.models.get(model_name)):
         raise NotFoundError(f"There is no model named {model_name!r}. Add it in Settings.")

@@ -1,4 +1,4 @@
-"""Filling a set with varied suggestions."""
+"""Fills a set with suggested questions that vary in topic, kind of subject and shape of clues."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -20,40 +20,50 @@ from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.pattern import Pattern, Triple, Variable
 
-_TRIES_FOR_EACH = 30
-_SAMPLE = 4_000  # the most subjects taken from each property
-_PATIENCE = 6  # drafts put aside for variety before the least repetitive of them is taken
+_ITEMS_TRIED_PER_DRAFT = 30
+_MAX_SUBJECTS_PER_PROPERTY = 4_000
+_MAX_ITEMS_PUT_ASIDE = 6
+"""Items whose drafts all repeat something in the set are put aside, in the hope of better ones.
+
+Once this many are waiting, the least repetitive of their drafts is taken.
+"""
 
 
 def fill(
     workspace: Workspace, actor: Actor, set_name: str, count: int, *, floor: int = 20
 ) -> Iterator[tuple[str, Draft]]:
-    """Add up to `count` drafts, giving each with its id as soon as it is stored."""
+    """Add up to `count` suggested questions to a set, yielding each id and draft once it is stored.
+
+    Each clue must leave at least `floor` candidates by itself.
+    """
     with workspace.database.transaction(writes=False) as db:
         topics = find_set(db, actor, set_name, Action.WRITE).topics
         existing = _drafts_in(db, set_name)
     if count < 1:
         raise InputError(f"Cannot add {count} drafts. Give 1 or more.")
     used = Counter(trait for draft in existing for trait in _traits(draft))
-    taken = set(map(_anchor, existing))
+    taken = set(map(_anchor_item, existing))
     subjects = _subjects(workspace, f"{set_name} {len(existing)}")
-    subjects = [item for item in subjects if item not in taken][: _TRIES_FOR_EACH * (count + 1)]
+    subjects = [item for item in subjects if item not in taken][
+        : _ITEMS_TRIED_PER_DRAFT * (count + 1)
+    ]
     waiting: list[list[Draft]] = []
 
     def repeats(draft: Draft) -> int:
+        """Return how often the set already has this draft's topic, kind and shape of clues."""
         return sum(used[trait] for trait in _traits(draft))
 
     while count and (subjects or waiting):
-        if subjects and len(waiting) < _PATIENCE:
+        if subjects and len(waiting) < _MAX_ITEMS_PUT_ASIDE:
             try:
                 with batch_work():
                     item = subjects.pop(0)
-                    found = suggest(workspace, actor, item, set_name=set_name, floor=floor)
+                    suggestions = suggest(workspace, actor, item, set_name=set_name, floor=floor)
             except (NotFoundError, TooSlowError):  # The query service may list a deleted item.
                 continue
-            if found:
-                waiting.append([in_topics(one.draft, topics) for one in found])
-            if not found or min(map(repeats, waiting[-1])):
+            if suggestions:
+                waiting.append([in_topics(suggestion.draft, topics) for suggestion in suggestions])
+            if not suggestions or min(map(repeats, waiting[-1])):
                 continue
         draft = min((draft for drafts in waiting for draft in drafts), key=repeats)
         waiting = [drafts for drafts in waiting if draft not in drafts]
@@ -68,29 +78,39 @@ def fill(
 
 
 def _subjects(workspace: Workspace, seed: str) -> list[str]:
-    """Items that have many allowed properties, taken from each area in turn."""
-    table = {p: rule for p, rule in workspace.property_table.items() if rule.allow}
+    """Return the ids of items to write about, alternating between the property table's areas.
+
+    Within an area, items that have facts in more areas come first. `seed` fixes the order of ties.
+    """
+    table = {
+        property_id: rule for property_id, rule in workspace.property_table.items() if rule.allow
+    }
     anything = Variable(name="value")
-    triples = [Triple(subject=ANSWER, property=p, object=anything) for p in table]
-    asks = [Ask(Pattern(target=ANSWER, triples=(t,)), _SAMPLE, effort="bound") for t in triples]
+    triples = [
+        Triple(subject=ANSWER, property=property_id, object=anything) for property_id in table
+    ]
+    asks = [
+        Ask(Pattern(target=ANSWER, triples=(triple,)), _MAX_SUBJECTS_PER_PROPERTY, effort="bound")
+        for triple in triples
+    ]
     replies = workspace.graph.lists(asks)
     areas: dict[str, set[str]] = {}
     for rule, members in zip(table.values(), replies, strict=True):
         areas.setdefault(rule.area, set()).update(members.ids)
-    richness = Counter(item for items in areas.values() for item in items)
-    chance = Random(seed)
-    places = [
-        (place, chance.random(), item)
+    area_counts = Counter(item for items in areas.values() for item in items)
+    generator = Random(seed)
+    ranked = [
+        (rank, generator.random(), item)
         for items in areas.values()
-        for place, item in enumerate(
-            sorted(sorted(items), key=lambda item: (-min(richness[item], 4), chance.random()))
+        for rank, item in enumerate(
+            sorted(sorted(items), key=lambda item: (-min(area_counts[item], 4), generator.random()))
         )
     ]
-    return list(dict.fromkeys(item for *_, item in sorted(places)))
+    return list(dict.fromkeys(item for *_, item in sorted(ranked)))
 
 
 def _drafts_in(db: Session, set_name: str) -> list[Draft]:
-    """The latest revisions, and what people are still working on."""
+    """Return the latest revision of each question in a set, and everybody's working copies."""
     in_set = QuestionRow.set_name == set_name
     latest = col(RevisionRow.number) == QuestionRow.revision
     revisions = db.exec(select(RevisionRow.document).join(QuestionRow).where(in_set, latest)).all()
@@ -98,11 +118,11 @@ def _drafts_in(db: Session, set_name: str) -> list[Draft]:
     return [Draft.model_validate_json(document) for document in (*revisions, *copies)]
 
 
-def _anchor(draft: Draft) -> str | None:
+def _anchor_item(draft: Draft) -> str | None:
     return draft.anchor_node.item if draft.anchor_node else None
 
 
 def _traits(draft: Draft) -> list[object]:
-    """What should vary across a set: topic, kind of subject and the shape of the clues."""
+    """Return what should vary across a set: a draft's topic, kind of subject and properties."""
     kind = draft.node(draft.answer_node).kind if draft.answer_node else None
     return [draft.topic, kind and kind.item, frozenset(link.property for link in draft.links)]

@@ -1,4 +1,4 @@
-"""Small sets of broad facts that leave only one item, found in memory."""
+"""Searches, in memory, for small sets of broad facts that together leave only one item."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,109 +7,143 @@ from functools import cached_property
 from itertools import combinations
 
 from authoring.drafting.facts import Fact
-from authoring.drafting.options import MOST_TESTED, Option, find_options
+from authoring.drafting.options import MAX_ITEMS_TESTED, Option, find_options
 from authoring.errors import TooSlowError
 from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.base import Graph
 from schemas.pattern import Pattern
 
-_FEWEST_CLUES, _MOST_CLUES = 3, 5
-_MOST_SHARED = 0.7  # If this much of one clue's candidates fit another, they say the same thing.
-_MOST_SETS = 5_000
+_MIN_CLUES, _MAX_CLUES = 3, 5
+_MAX_OVERLAP = 0.7
+"""Two clues say the same thing if more than this share of one's candidates fit the other."""
+_MAX_SETS_EXTENDED = 5_000
 
 
 @dataclass(frozen=True)
-class Choice:
-    """Facts that together leave only the item."""
+class ClueSet:
+    """A set of facts that together leave only the intended item."""
 
     options: tuple[Option, ...]
     rivals: tuple[frozenset[str], ...]
-    """For each fact, the other items that fit all the rest."""
+    """For each fact, the other items that fit all the rest, so that only this fact removes them."""
 
     @property
-    def rests_on_a_gap(self) -> bool:
-        """A rival lacks nothing but an entry in a list that may be incomplete."""
+    def relies_on_missing_data(self) -> bool:
+        """Whether some rival is removed only by its absence from a list that may be incomplete."""
         pairs = zip(self.options, self.rivals, strict=True)
         return any(rivals and not option.fact.can_contradict for option, rivals in pairs)
 
     @cached_property
     def risk(self) -> int:
-        """How many other items would fit, if each had two more entries in such lists."""
-        lists = [option for option in self.options if not option.fact.can_contradict]
-        rests = ([o.fit for o in self.options if o not in two] for two in combinations(lists, 2))
-        return sum(len(frozenset.intersection(*fits)) - 1 for fits in rests)
+        """How many other items would fit, if each had two more entries in incomplete lists."""
+        open_lists = [option for option in self.options if not option.fact.can_contradict]
+        without_two = (
+            [option.fit for option in self.options if option not in pair]
+            for pair in combinations(open_lists, 2)
+        )
+        return sum(len(frozenset.intersection(*fits)) - 1 for fits in without_two)
 
     @cached_property
     def space(self) -> int:
-        """How many items the two strongest clues leave."""
-        return min(len(one.of_kind & other.of_kind) for one, other in combinations(self.options, 2))
+        """How many candidates the two strongest clues leave together."""
+        return min(
+            len(first.of_kind & second.of_kind) for first, second in combinations(self.options, 2)
+        )
 
 
-def search(
+def find_clue_sets(
     graph: Graph, item: str, kinds: Sequence[str], facts: Sequence[Fact], floor: int
-) -> tuple[str, list[Choice]]:
-    """The broadest of the item's kinds, and the choices that obey the rules.
+) -> tuple[str, list[ClueSet]]:
+    """Return the id of the item's broadest kind, and the sets of facts that identify the item.
 
-    A fact that timed out is left out. If that leaves no choice, the timeout is raised.
+    A fact whose query timed out is left out. If no set is then found, TooSlowError is raised.
     """
     found = find_options(graph, item, kinds, facts, floor)
-    choices = _without_missing_data(graph, list(_choices(item, found.options)))
-    if found.timeout and not choices:
+    clue_sets = _without_missing_data(graph, list(_clue_sets(item, found.options)))
+    if found.timeout and not clue_sets:
         raise TooSlowError(found.timeout)
-    return found.kind, choices
+    return found.kind, clue_sets
 
 
-def _go_together(item: str, one: Option, other: Option) -> bool:
-    shared = len(one.of_kind & other.of_kind)
+def _are_compatible(item: str, first: Option, second: Option) -> bool:
+    """Return whether two facts may be clues of the same question.
+
+    Together they must leave several candidates, but clearly fewer than either does alone. They must
+    also differ in area and properties, and mention no item in common except the intended one.
+    """
+    shared = len(first.of_kind & second.of_kind)
     return (
-        1 < shared <= _MOST_SHARED * min(len(one.of_kind), len(other.of_kind))
-        and one.fact.rules[0].area != other.fact.rules[0].area
-        and set(one.fact.properties).isdisjoint(other.fact.properties)
-        and one.fact.items & other.fact.items == {item}
+        1 < shared <= _MAX_OVERLAP * min(len(first.of_kind), len(second.of_kind))
+        and first.fact.rules[0].area != second.fact.rules[0].area
+        and set(first.fact.properties).isdisjoint(second.fact.properties)
+        and first.fact.items & second.fact.items == {item}
     )
 
 
-def _choices(item: str, options: Sequence[Option]) -> Iterator[Choice]:
-    """Smallest first."""
-    later = {
-        one: {other for other in options[n + 1 :] if _go_together(item, one, other)}
-        for n, one in enumerate(options)
+def _clue_sets(item: str, options: Sequence[Option]) -> Iterator[ClueSet]:
+    """Yield the sets of three to five compatible facts that leave only the item, smallest first."""
+    compatible_later = {
+        option: {other for other in options[n + 1 :] if _are_compatible(item, option, other)}
+        for n, option in enumerate(options)
     }
+    # Each entry holds the chosen facts, the other items that fit them, and the facts that may join.
     level: list[tuple[tuple[Option, ...], frozenset[str], set[Option]]]
-    level = [((option,), option.fit - {item}, later[option]) for option in options]
-    for size in range(2, _MOST_CLUES + 1):
+    level = [((option,), option.fit - {item}, compatible_later[option]) for option in options]
+    for size in range(2, _MAX_CLUES + 1):
         level = [
-            ((*chosen, option), left & option.fit, free & later[option])
-            for chosen, left, free in level[:_MOST_SETS]
+            ((*chosen, option), rivals & option.fit, addable & compatible_later[option])
+            for chosen, rivals, addable in level[:_MAX_SETS_EXTENDED]
             for option in options
-            if option in free
+            if option in addable
         ]
-        for chosen, left, _ in level if size >= _FEWEST_CLUES else ():
+        if size < _MIN_CLUES:
+            continue
+        for chosen, rivals, _ in level:
             specific = sum(option.fact.is_specific for option in chosen)
-            if left or specific < (2 if size == _FEWEST_CLUES else 1):
+            if rivals or specific < (2 if size == _MIN_CLUES else 1):
                 continue
-            # With two bases, every set of all clues but one is exact, whatever was not listed.
-            if not all(o.is_listed for o in chosen) and sum(o.is_base for o in chosen) < 2:
+            # A fact that was not listed was tested only on the items of the base facts. With two
+            # of those, the result stays exact when any one clue is left out.
+            if (
+                not all(option.is_listed for option in chosen)
+                and sum(option.is_base for option in chosen) < 2
+            ):
                 continue
-            rest = ([other.fit for other in chosen if other is not o] for o in chosen)
-            choice = Choice(chosen, tuple(frozenset.intersection(*fits) - {item} for fits in rest))
-            if not choice.rests_on_a_gap:
-                yield choice
+            without_each = (
+                [other.fit for other in chosen if other is not option] for option in chosen
+            )
+            clue_set = ClueSet(
+                chosen, tuple(frozenset.intersection(*fits) - {item} for fits in without_each)
+            )
+            if not clue_set.relies_on_missing_data:
+                yield clue_set
 
 
-def _without_missing_data(graph: Graph, choices: list[Choice]) -> list[Choice]:
-    """Those where no rival is removed only because the graph says nothing about it."""
-    shapes = {o: o.fact.pattern(any_value=True) for o in {o for c in choices for o in c.options}}
+def _without_missing_data(graph: Graph, clue_sets: list[ClueSet]) -> list[ClueSet]:
+    """Drop each set that removes some rival only because the graph has no value for it.
+
+    The least risky sets are checked first, and those beyond the limit on tested items are dropped.
+    """
+    options = {option for clue_set in clue_sets for option in clue_set.options}
+    shapes = {option: option.fact.pattern(any_value=True) for option in options}
     wanted: dict[Pattern, set[str]] = defaultdict(set)
     asked = []
-    for choice in sorted(choices, key=lambda choice: choice.risk):
-        needs = [(shapes[o], r) for o, r in zip(choice.options, choice.rivals, strict=True) if r]
-        if sum(map(len, wanted.values())) < MOST_TESTED:
-            asked.append((choice, needs))
+    for clue_set in sorted(clue_sets, key=lambda clue_set: clue_set.risk):
+        needs = [
+            (shapes[option], rivals)
+            for option, rivals in zip(clue_set.options, clue_set.rivals, strict=True)
+            if rivals
+        ]
+        if sum(map(len, wanted.values())) < MAX_ITEMS_TESTED:
+            asked.append((clue_set, needs))
             for shape, rivals in needs:
                 wanted[shape] |= rivals
     replies = graph.lists(
         [Ask(shape, among=tuple(sorted(rivals))) for shape, rivals in wanted.items()]
     )
-    known = {shape: set(reply.ids) for shape, reply in zip(wanted, replies, strict=True)}
-    return [choice for choice, needs in asked if all(r <= known[shape] for shape, r in needs)]
+    have_a_value = {shape: set(reply.ids) for shape, reply in zip(wanted, replies, strict=True)}
+    return [
+        clue_set
+        for clue_set, needs in asked
+        if all(rivals <= have_a_value[shape] for shape, rivals in needs)
+    ]

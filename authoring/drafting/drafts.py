@@ -1,10 +1,10 @@
-"""From statements to a whole draft, worded and cited."""
+"""Builds a whole draft, with its wording and citations, from statements of the graph."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from authoring.drafting.passages import Library
+from authoring.drafting.supporting_sentences import SupportFinder
 from authoring.evidence.graph_facts import with_fact
 from authoring.outside.graph.vocabulary import is_item_id
 from authoring.rules.gate.wording import lint
@@ -36,35 +36,43 @@ _TOPICS = {
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A suggested question, with figures that show how broad its clues are."""
+
     draft: Draft
     counts: dict[str, Count]
-    """By clue id: how many candidates that clue leaves alone."""
+    """How many candidates each clue leaves by itself, by the clue's id."""
     space: int = 1
-    """How many its two strongest clues leave."""
+    """How many candidates the two strongest clues leave together."""
 
 
 @dataclass(frozen=True)
 class Branch:
-    """One clue's statements, read outward from the answer, and how its far end is given."""
+    """The statements of one clue, in order from the answer, and how the last value is presented."""
 
     statements: Sequence[Statement]
     blur: DateRange | None = None
+    """The range that is given in place of the last value, if that is a date."""
     within: bool = False
+    """Whether the last value is a place, and anywhere inside it counts too."""
 
 
 @dataclass(frozen=True)
 class Drafter:
+    """Turns chosen statements into drafts for one set."""
+
     workspace: Workspace
     table: Rules
-    library: Library
+    support: SupportFinder
     set_language: str
 
     def draft(
-        self, anchor: Item, branches: Sequence[Branch], *, kind: Kind | None, away: bool = False
+        self, anchor: Item, branches: Sequence[Branch], *, kind: Kind | None, as_path: bool = False
     ) -> Draft | None:
-        """The answer is the anchor or, if `away`, the value that the one branch starts from.
+        """Build a draft with one clue for each branch.
 
-        None if the wording would give something away, or name an item that has no label.
+        The answer is the anchor. With `as_path`, it is instead the value of the only branch's first
+        statement. Returns None if the wording would give something away, or if an item has no
+        label.
         """
         start = node_for(anchor)
         draft = Draft(anchor=SeedAnchor(seed=anchor.label, node=start.id), nodes=(start,))
@@ -74,18 +82,18 @@ class Drafter:
             for statement in branch.statements:
                 draft = with_fact(self.workspace, draft, statement)
                 link = link_for(draft, statement) or draft.links[-1]
-                draft = self.library.cite(draft, link.id, statement)
+                draft = self.support.cite(draft, link.id, statement)
                 chains[-1].append(link)
         draft = self._with_names_in_set_language(draft)
-        answer = draft.node(chains[0][0].object if away else start.id)
+        answer = draft.node(chains[0][0].object if as_path else start.id)
         nodes = {node.id: node for node in draft.nodes}
         nodes[answer.id] = answer.but(hidden=True, kind=kind)
         for branch, links in zip(branches, chains, strict=True):
-            here = answer.id
+            node_id = answer.id
             for link in links:
-                here = link.object if link.subject == here else link.subject
-                nodes[here] = nodes[here].but(hidden=link is not links[-1])
-            nodes[here] = _far_end(nodes[here], branch)
+                node_id = link.object if link.subject == node_id else link.subject
+                nodes[node_id] = nodes[node_id].but(hidden=link is not links[-1])
+            nodes[node_id] = _presented(nodes[node_id], branch)
         if any(is_item_id(node.label) for node in nodes.values()):
             return None
         draft = draft.but(
@@ -93,7 +101,7 @@ class Drafter:
             answer_node=answer.id,
             answer=answer.label,
             aliases=other_names(answer),
-            topic=_topic((anchor.description, kind.label if kind else "")),
+            topic=_guess_topic((anchor.description, kind.label if kind else "")),
             machine_drafted=True,
         )
         for links in chains:
@@ -118,14 +126,18 @@ class Drafter:
         return draft.but(nodes=[with_names(node) for node in draft.nodes])
 
 
-def _far_end(node: Node, branch: Branch) -> Node:
+def _presented(node: Node, branch: Branch) -> Node:
+    """Return a branch's last node as the clue gives it: widened to an area, blurred or plain."""
     if branch.within and node.item:
         return node.but(kind=Kind(item=node.item, label=node.label, how="somewhere_in"))
     return node.but(blur=branch.blur)
 
 
-def _topic(texts: Iterable[str]) -> str:
-    """The topic of the first telling word: "American singer and actor" is about music."""
+def _guess_topic(texts: Iterable[str]) -> str:
+    """Return the topic whose keyword comes first in the texts.
+
+    For example, "American singer and actor" is about music.
+    """
     text = " ".join(texts).lower()
     found = [
         (match.start(), topic)

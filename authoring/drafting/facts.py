@@ -1,4 +1,4 @@
-"""The facts around an item that the table of properties allows as clues."""
+"""Collects the facts around an item that the table of properties allows as clues."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,33 +7,36 @@ from itertools import chain, zip_longest
 
 from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.base import Graph
-from authoring.outside.graph.records import Claim
+from authoring.outside.graph.entities import GraphClaim
 from authoring.rules.text.properties import Rule, Rules
 from schemas.pattern import Constant, Pattern, Term, Triple, Variable
 from schemas.values import Date, DateRange, Precision
 
 ANSWER, _BETWEEN, _END = (Variable(name=name) for name in ("answer", "between", "end"))
-_MOST_NEIGHBOURS = 50  # what a Wikibase gives in one reply
-_MOST_DIRECT, _MOST_NESTED, _MOST_OF_A_PROPERTY = 24, 16, 6
-_MOST_POINTING = 200
-_MOST_TO_HIDE_AMONG = 3  # "played for a team in Italy" says little of somebody with ten teams
+_MAX_NEIGHBOURS = 50  # what a Wikibase gives in one reply
+_MAX_DIRECT_FACTS, _MAX_NESTED_FACTS, _MAX_PER_PROPERTY = 24, 16, 6
+_MAX_INCOMING_ITEMS = 200
+# "Played for a team in Italy" says little of somebody with ten teams.
+_MAX_VALUES_TO_HIDE_AMONG = 3
 _DECADES_FROM, _CENTURIES_UNTIL = 1500, 1900
 _COUNTRY, _BIRTHPLACE, _BORN, _FOUNDED = "P17", "P19", "P569", "P571"
 _CIRCA = "P1480"  # also "presumably" and "disputed"
-_HOMES = ("P495", _COUNTRY)
+_HOME_COUNTRY_PROPERTIES = ("P495", _COUNTRY)
 _LAST_DATES = ("P570", "P576", "P577", "P585")
 
-Claims = dict[str, dict[str, list[Claim]]]
-"""By item, then by property."""
+Claims = dict[str, dict[str, list[GraphClaim]]]
+"""Claims grouped by the id of their subject, and then by the id of their property."""
 
 
 @dataclass(frozen=True)
 class Fact:
-    """One possible clue: a claim about the item, perhaps with another about its hidden far end."""
+    """One possible clue: a claim that involves the item, or two that pass through a hidden node."""
 
-    claims: tuple[Claim, ...]
+    claims: tuple[GraphClaim, ...]
     rules: tuple[Rule, ...]
+    """The row of the table of properties for each claim."""
     incoming: bool = False
+    """Whether the item is the value of the first claim, and not its subject."""
     blur: DateRange | None = None
 
     @property
@@ -47,26 +50,30 @@ class Fact:
 
     @property
     def names_a_neighbour(self) -> bool:
+        """Whether the clue would name an item, other than a country, that is one link away."""
         return len(self.claims) == 1 and not self.blur and self.properties != (_COUNTRY,)
 
     @property
     def is_specific(self) -> bool:
-        """It gives the solver something to look up, which a date or a country does not."""
+        """Whether the clue gives the solver something to look up, unlike a date or a country."""
         return not self.blur and self.properties[-1] != _COUNTRY
 
     @property
     def can_contradict(self) -> bool:
-        """Whether an item with another value is known not to fit."""
+        """Whether an item that has another value recorded is thereby known not to fit."""
         return not self.incoming and all(rule.single or rule.closed for rule in self.rules)
 
     def pattern(self, *, any_value: bool = False) -> Pattern:
-        """What fits it; or, with `any_value`, what has anything recorded in its place."""
+        """Return the pattern of the items that fit this fact.
+
+        With `any_value`, the pattern instead matches items that have any value at all in its place.
+        """
         end: Term = _END if any_value else self.blur or Constant(item=str(self.claims[-1].value))
         first, *second = self.properties
         triples = []
         if second:
-            one, other = (_BETWEEN, ANSWER) if self.incoming else (ANSWER, _BETWEEN)
-            triples.append(Triple(subject=one, property=first, object=other))
+            subject, value = (_BETWEEN, ANSWER) if self.incoming else (ANSWER, _BETWEEN)
+            triples.append(Triple(subject=subject, property=first, object=value))
         last = Triple(
             subject=_BETWEEN if second else ANSWER,
             property=self.properties[-1],
@@ -77,19 +84,32 @@ class Fact:
 
 
 def read_claims(graph: Graph, items: Sequence[str]) -> Claims:
+    """Fetch the claims of as many of these items as fit into one request."""
     found: Claims = defaultdict(lambda: defaultdict(list))
-    for claim in graph.claims(list(dict.fromkeys(items))[:_MOST_NEIGHBOURS]):
-        # Naming a qualifier's item would cost requests, and no suggestion tells one.
-        plain = tuple(q for q in claim.qualifiers if q[0] == _CIRCA or not isinstance(q[1], str))
+    for claim in graph.claims(list(dict.fromkeys(items))[:_MAX_NEIGHBOURS]):
+        # Naming a qualifier's item would cost requests, and no suggestion mentions one.
+        plain = tuple(
+            qualifier
+            for qualifier in claim.qualifiers
+            if qualifier[0] == _CIRCA or not isinstance(qualifier[1], str)
+        )
         found[claim.subject][claim.property].append(replace(claim, qualifiers=plain))
     return found
 
 
-def usable(claims: Claims, item: str, table: Rules) -> Iterator[tuple[Claim, Rule]]:
-    """Claims that are allowed, stable and sure, and neither in conflict nor one of many."""
+def usable_claims(claims: Claims, item: str, table: Rules) -> Iterator[tuple[GraphClaim, Rule]]:
+    """Yield each of an item's claims that can be a clue, with its row of the table of properties.
+
+    Its property must be allowed and must not change with time. The value must not be marked as
+    uncertain, conflict with another value, or be one of too many.
+    """
     for property_id, group in claims[item].items():
         rule = table.get(property_id, Rule())
-        if not rule.allow or rule.changes or any(_CIRCA in dict(c.qualifiers) for c in group):
+        if (
+            not rule.allow
+            or rule.changes
+            or any(_CIRCA in dict(claim.qualifiers) for claim in group)
+        ):
             continue
         if all(isinstance(claim.value, Date) for claim in group):
             if len({getattr(claim.value, "year", None) for claim in group}) == 1:
@@ -97,37 +117,60 @@ def usable(claims: Claims, item: str, table: Rules) -> Iterator[tuple[Claim, Rul
             continue
         distinct = {claim.value: claim for claim in group}
         if len(distinct) <= (1 if rule.single else rule.most or len(distinct)):
-            for claim in list(distinct.values())[:_MOST_OF_A_PROPERTY]:
+            for claim in list(distinct.values())[:_MAX_PER_PROPERTY]:
                 if isinstance(claim.value, str) and claim.value != item:
                     yield claim, rule
 
 
-def is_anachronism(claims: Claims, claim: Claim) -> bool:
-    """Its value came into being after its subject's time: a Roman born in modern Italy."""
+def is_anachronism(claims: Claims, claim: GraphClaim) -> bool:
+    """Return whether a claim's value came into being only after its subject's time.
+
+    An example is an ancient Roman whose place of birth is given as modern Italy.
+    """
 
     def years(item: object, properties: Sequence[str]) -> list[int]:
-        values = (c.value for p in properties for c in claims[str(item)].get(p, ()))
+        values = (
+            dated.value
+            for property_id in properties
+            for dated in claims[str(item)].get(property_id, ())
+        )
         return [value.year for value in values if isinstance(value, Date)]
 
-    then = years(claim.subject, [_BORN] if claim.property == _BIRTHPLACE else _LAST_DATES)
+    subject_years = years(claim.subject, [_BORN] if claim.property == _BIRTHPLACE else _LAST_DATES)
     founded = years(claim.value, [_FOUNDED, _BORN])
-    return bool(then and founded) and min(founded) > max(then)
+    return bool(subject_years and founded) and min(founded) > max(subject_years)
 
 
-def _is_abroad(claims: Claims, claim: Claim) -> bool:
-    """Not known to be in its subject's own country, like a Hollywood film's Hungarian agent."""
-    home = {other.value for p in _HOMES for other in claims[claim.subject].get(p, ())}
+def _is_abroad(claims: Claims, claim: GraphClaim) -> bool:
+    """Return whether a claim's value is not known to be in its subject's own country.
+
+    An example is the Hungarian distributor of a Hollywood film.
+    """
+    home = {
+        other.value
+        for property_id in _HOME_COUNTRY_PROPERTIES
+        for other in claims[claim.subject].get(property_id, ())
+    }
     return home.isdisjoint(other.value for other in claims[str(claim.value)].get(_COUNTRY, ()))
 
 
 def facts_around(graph: Graph, item: str, claims: Claims, table: Rules) -> list[Fact]:
-    """Given the item's own claims. Those of its neighbours are added to them."""
-    own = list(usable(claims, item, table))
-    inward = [p for p, rule in table.items() if rule.allow and rule.incoming and not rule.changes]
-    pointing = graph.lists([Ask(_pointing_to(item, p), _MOST_POINTING) for p in inward])
-    works = [sorted(members.ids)[:_MOST_OF_A_PROPERTY] for members in pointing]
+    """Return a varied selection of possible clues about an item, each of one or two links.
+
+    `claims` must hold the item's own claims. Those of its neighbours are fetched and added to it.
+    """
+    own = list(usable_claims(claims, item, table))
+    inward = [
+        property_id
+        for property_id, rule in table.items()
+        if rule.allow and rule.incoming and not rule.changes
+    ]
+    pointing = graph.lists(
+        [Ask(_pointing_to(item, property_id), _MAX_INCOMING_ITEMS) for property_id in inward]
+    )
+    works = [sorted(members.ids)[:_MAX_PER_PROPERTY] for members in pointing]
     neighbours = [claim.value for claim, _ in own if isinstance(claim.value, str)]
-    claims |= read_claims(graph, [*neighbours[: _MOST_NEIGHBOURS - 12], *chain(*works)])
+    claims |= read_claims(graph, [*neighbours[: _MAX_NEIGHBOURS - 12], *chain(*works)])
 
     own = [
         (claim, rule)
@@ -140,7 +183,7 @@ def facts_around(graph: Graph, item: str, claims: Claims, table: Rules) -> list[
     hops = [
         (claim, rule, str(claim.value))
         for claim, rule in own
-        if rule.hide and len(claims[item][claim.property]) <= _MOST_TO_HIDE_AMONG
+        if rule.hide and len(claims[item][claim.property]) <= _MAX_VALUES_TO_HIDE_AMONG
     ] + [
         (claim, table[property_id], work)
         for property_id, group in zip(inward, works, strict=True)
@@ -149,20 +192,28 @@ def facts_around(graph: Graph, item: str, claims: Claims, table: Rules) -> list[
         if claim.value == item
     ]
     nested = [
-        Fact((claim, onward), (rule, its_rule), incoming=claim.subject != item, blur=blur)
+        Fact((claim, onward), (rule, onward_rule), incoming=claim.subject != item, blur=blur)
         for claim, rule, between in hops
-        for onward, its_rule in usable(claims, between, table)
-        if its_rule.describes and onward.value != item and not is_anachronism(claims, onward)
+        for onward, onward_rule in usable_claims(claims, between, table)
+        if onward_rule.describes and onward.value != item and not is_anachronism(claims, onward)
         for blur in _blurs(onward, 1)
-        if claim.subject == item or rule.closed or _is_telling(claims, onward, its_rule)
+        if claim.subject == item or rule.closed or _is_distinctive(claims, onward, onward_rule)
     ]
-    return _spread(direct, _MOST_DIRECT) + _spread(nested, _MOST_NESTED)
+    return _varied_selection(direct, _MAX_DIRECT_FACTS) + _varied_selection(
+        nested, _MAX_NESTED_FACTS
+    )
 
 
-def _is_telling(claims: Claims, claim: Claim, rule: Rule) -> bool:
-    """Any actor appeared in a film of the 1990s, one set in London, or one with twenty awards."""
+def _is_distinctive(claims: Claims, claim: GraphClaim, rule: Rule) -> bool:
+    """Return whether a claim describes a hidden work closely enough to make a clue.
+
+    A date, a place or one of many values does not: any actor has appeared in a film of the 1990s,
+    in one set in London, or in one that has twenty awards.
+    """
     alike = claims[claim.subject][claim.property]
-    return isinstance(claim.value, str) and not rule.within and len(alike) <= _MOST_TO_HIDE_AMONG
+    return (
+        isinstance(claim.value, str) and not rule.within and len(alike) <= _MAX_VALUES_TO_HIDE_AMONG
+    )
 
 
 def _pointing_to(item: str, property_id: str) -> Pattern:
@@ -170,8 +221,12 @@ def _pointing_to(item: str, property_id: str) -> Pattern:
     return Pattern(target=ANSWER, triples=(triple,))
 
 
-def _blurs(claim: Claim, most: int) -> Sequence[DateRange | None]:
-    """The ways to give its value: an item by name, a date no finer than it is known."""
+def _blurs(claim: GraphClaim, limit: int) -> Sequence[DateRange | None]:
+    """Return up to `limit` ways to give a claim's value in a clue.
+
+    A date gives ranges that are no finer than its precision. An item gives only None, meaning that
+    it is named.
+    """
     if not isinstance(date := claim.value, Date):
         return [None]
     # Where precision is lost, "the 20th century" reads as the year 1900 or 2000.
@@ -182,12 +237,12 @@ def _blurs(claim: Claim, most: int) -> Sequence[DateRange | None]:
         ways += ["decade"] if date.precision == "decade" else ["decade", "year"]
     if date.year < _CENTURIES_UNTIL:
         ways.append("century")
-    return [date.within(way) for way in ways[:most]]
+    return [date.within(way) for way in ways[:limit]]
 
 
-def _spread(facts: Sequence[Fact], most: int) -> list[Fact]:
-    """No two that say the same, and every property's first before any property's second."""
+def _varied_selection(facts: Sequence[Fact], limit: int) -> list[Fact]:
+    """Return up to `limit` distinct facts, taking one from each property in turn."""
     groups = defaultdict(list)
     for fact in {fact.pattern(): fact for fact in facts}.values():
         groups[fact.properties[0]].append(fact)
-    return [fact for fact in chain(*zip_longest(*groups.values())) if fact][:most]
+    return [fact for fact in chain(*zip_longest(*groups.values())) if fact][:limit]

@@ -1,4 +1,4 @@
-"""The facts that a suggestion may use, each with the items that are known to fit it.
+"""Finds which items fit each of the facts that a suggestion may use.
 
 Only narrow facts are listed. A broad one, such as a decade or a country, is tested on the items of
 the narrowest.
@@ -14,28 +14,29 @@ from authoring.rules.trail.patterns import HUMAN, of_kind
 from schemas.pattern import Count, Pattern
 from schemas.trail import Kind
 
-MOST_TESTED = 2_000
-"""How many items each broad fact is tested on."""
-_MOST_LISTED = 4_000
-_MOST_KINDS, _TRIED_FOR_KIND = 6, 500
+MAX_ITEMS_TESTED = 2_000
+"""A broad fact is tested on at most this many items."""
+_MAX_LISTED = 4_000
+_MAX_KINDS, _KIND_SAMPLE_SIZE = 6, 500
 
 
 @dataclass(frozen=True, eq=False)
 class Option:
-    """A fact, with the items known to fit it."""
+    """A fact that could be a clue, with the items that are known to fit it."""
 
     fact: Fact
     fit: frozenset[str]
-    """Of any kind: a missing or narrow class must not be what removes a rival."""
+    """The items of any kind that fit, so that a missing or narrow class never removes a rival."""
     of_kind: frozenset[str]
+    """The items in `fit` that are of the answer's kind."""
     is_listed: bool
-    """`fit` holds every item that fits, and not only those that were tested."""
+    """Whether `fit` holds every item that fits, and not only those that were tested."""
     is_base: bool = False
-    """Each fact that is not listed was tested on all of its items."""
+    """Whether every fact that is not listed was tested on all of the items that fit this one."""
 
     @property
     def count(self) -> Count:
-        """How many items of the kind it leaves: exactly, or as far as the tests prove."""
+        """How many items of the answer's kind fit. It is a lower bound if they are not listed."""
         if self.is_listed:
             return Count(number=len(self.of_kind))
         return Count(number=len(self.of_kind) - 1, capped=True)
@@ -43,18 +44,23 @@ class Option:
 
 @dataclass(frozen=True)
 class Options:
+    """The facts that could be clues about one item, and the kind within which they were counted."""
+
     kind: str
-    """The broadest of the item's kinds."""
+    """The id of the broadest of the item's kinds."""
     options: list[Option]
     timeout: str
-    """Why some facts are missing, if any are."""
+    """The message of a failed query that left some facts out, or "" if none failed."""
 
 
 def find_options(
     graph: Graph, item: str, kinds: Sequence[str], facts: Sequence[Fact], floor: int
 ) -> Options:
-    """The facts that the item fits. A listed one leaves at least `floor` items of its kind."""
-    asks = {fact: Ask(fact.pattern(), _MOST_LISTED, effort="lists") for fact in facts}
+    """Find the items that fit each fact, and keep the facts that the intended item fits.
+
+    A fact that is narrow enough to list is kept only if at least `floor` items of the kind fit it.
+    """
+    asks = {fact: Ask(fact.pattern(), _MAX_LISTED, effort="lists") for fact in facts}
     answers = graph.ask_all(asks.values())
     lists = {fact: answers[ask].ids for fact, ask in asks.items() if answers[ask].is_exact}
     broad = [fact for fact in facts if fact not in lists]
@@ -85,23 +91,29 @@ def find_options(
 
 
 def kind_pattern(kind: str) -> Pattern:
+    """Return the pattern of the items that belong to the class with this id."""
     return Pattern(target=ANSWER, triples=(of_kind(ANSWER, Kind(item=kind, label="")),))
 
 
 def _broadest_kind(graph: Graph, kinds: Sequence[str], items: frozenset[str]) -> str:
-    """The kind that most of these items have, judged on an even sample of them."""
+    """Return the kind that most of these items have, judged on an evenly spaced sample."""
     if HUMAN in kinds:
         return HUMAN
-    sample = tuple(sorted(items)[:: len(items) // _TRIED_FOR_KIND + 1])
-    kinds = kinds[:_MOST_KINDS]
+    sample = tuple(sorted(items)[:: len(items) // _KIND_SAMPLE_SIZE + 1])
+    kinds = kinds[:_MAX_KINDS]
     found = graph.lists([Ask(kind_pattern(kind), among=sample) for kind in kinds])
     return max(zip(kinds, found, strict=True), key=lambda pair: len(pair[1].ids))[0]
 
 
 def _narrowest_items(lists: Sequence[frozenset[str]]) -> frozenset[str]:
-    """The items of as many whole lists as can be tested. Fewer than two prove nothing."""
+    """Return the items on which broad facts are tested: as many of the shortest lists as fit.
+
+    With fewer than two lists the tests would prove nothing, so the result is empty.
+    """
     pool: frozenset[str] = frozenset()
-    for ids in sorted(lists, key=len) if len(lists) > 1 else ():
-        if len(pool | ids) <= MOST_TESTED:
+    if len(lists) < 2:
+        return pool
+    for ids in sorted(lists, key=len):
+        if len(pool | ids) <= MAX_ITEMS_TESTED:
             pool |= ids
     return pool

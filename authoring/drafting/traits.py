@@ -1,16 +1,16 @@
-"""Questions whose answer is a given item, described by several broad facts."""
+"""Suggests questions whose answer is a given item, which several broad facts describe."""
 
 from collections.abc import Sequence
 
-from authoring.drafting.clue_sets import Choice, search
+from authoring.drafting.clue_sets import ClueSet, find_clue_sets
 from authoring.drafting.drafts import Branch, Drafter, Suggestion
 from authoring.drafting.facts import Fact, facts_around, read_claims
 from authoring.drafting.options import Option, kind_pattern
-from authoring.drafting.passages import Library
+from authoring.drafting.supporting_sentences import SupportFinder
 from authoring.errors import InputError, NotFoundError
 from authoring.outside.graph.asks import Ask
 from authoring.outside.graph.base import Graph
-from authoring.outside.graph.records import Claim
+from authoring.outside.graph.entities import GraphClaim
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.rules.trail.patterns import HUMAN, INSTANCE_OF
@@ -20,10 +20,10 @@ from schemas.pattern import Count
 from schemas.sources import Source
 from schemas.trail import Kind
 
-MOST_SUGGESTIONS = 3
-_MOST_TRIED = 12
-_ORDER = {"birth": -2, "date": -2, "education": -1, "honours": 1, "death": 2, "end": 2}
-_MOST_NAMES = 100  # two replies from a Wikibase
+MAX_SUGGESTIONS = 3
+_MAX_SETS_TRIED = 12
+_ORDER_OF_AREAS = {"birth": -2, "date": -2, "education": -1, "honours": 1, "death": 2, "end": 2}
+_MAX_NAMES_FETCHED = 100  # two replies from a Wikibase
 # A small copy of a graph has few sitelinks, so there the number of statements shows fame.
 _FAMOUS_SITELINKS, _FAMOUS_STATEMENTS = 40, 60
 
@@ -37,11 +37,17 @@ def suggest(
     floor: int = 20,
     sources: Sequence[Source] = (),
 ) -> list[Suggestion]:
-    """Best first; none if no set of clues obeys the rules. Each clue leaves at least `floor`."""
+    """Suggest up to three questions whose answer is this item, the best first.
+
+    Each clue leaves at least `floor` candidates by itself. The list is empty if no set of clues
+    obeys the rules. `sources` are saved pages in which to look for supporting sentences.
+    """
     item, language, drafter = prepare(workspace, actor, item_id, set_name, floor, sources)
     graph = workspace.graph
     claims = read_claims(graph, [item.id])
-    classes = {c.value: c for c in claims[item.id][INSTANCE_OF] if isinstance(c.value, str)}
+    classes = {
+        claim.value: claim for claim in claims[item.id][INSTANCE_OF] if isinstance(claim.value, str)
+    }
     if not classes:
         return []
     facts = facts_around(graph, item.id, claims, drafter.table)
@@ -52,31 +58,32 @@ def suggest(
         facts = [fact for fact in facts if not fact.names_a_neighbour]
     if len({fact.rules[0].area for fact in facts}) < 3:
         return []
-    kind_id, choices = search(graph, item.id, list(classes), facts, floor)
-    if not choices:
+    kind_id, clue_sets = find_clue_sets(graph, item.id, list(classes), facts, floor)
+    if not clue_sets:
         return []
 
-    choices.sort(key=lambda choice: (choice.risk, -choice.space, len(choice.options)))
-    choices, wanted = _nameable(choices, classes[kind_id])
+    clue_sets.sort(key=lambda clue_set: (clue_set.risk, -clue_set.space, len(clue_set.options)))
+    clue_sets, wanted = _within_name_limit(clue_sets, classes[kind_id])
     named = dict(zip(wanted, graph.named(wanted, language=language), strict=True))
     label = "person" if kind_id == HUMAN else named[classes[kind_id]].value.label
 
     def is_cited(fact: Fact) -> bool:
-        return all(drafter.library.supports(named[claim]) for claim in fact.claims)
+        return all(drafter.support.supports(named[claim]) for claim in fact.claims)
 
-    cited = {o for o in {o for c in choices for o in c.options} if is_cited(o.fact)}
+    used = {option for clue_set in clue_sets for option in clue_set.options}
+    cited = {option for option in used if is_cited(option.fact)}
 
-    def rank(choice: Choice) -> tuple[int, float]:
-        # A clue with no passage costs as much as halving the space; any further clue, half that.
-        cost = sum(0.5 + (option not in cited) for option in choice.options)
-        return choice.risk.bit_length(), cost - choice.space.bit_length()
+    def rank(clue_set: ClueSet) -> tuple[int, float]:
+        # Having no passage for a clue costs as much as halving `space`. Each clue costs half that.
+        cost = sum(0.5 if option in cited else 1.5 for option in clue_set.options)
+        return clue_set.risk.bit_length(), cost - clue_set.space.bit_length()
 
-    choices.sort(key=rank)
-    found: list[Suggestion] = []
-    for _ in range(_MOST_TRIED):
-        if not choices or len(found) == MOST_SUGGESTIONS:
+    clue_sets.sort(key=rank)
+    suggestions: list[Suggestion] = []
+    for _ in range(_MAX_SETS_TRIED):
+        if not clue_sets or len(suggestions) == MAX_SUGGESTIONS:
             break
-        best = choices.pop(0)
+        best = clue_sets.pop(0)
         options = sorted(best.options, key=lambda option: _place_in_question(option.fact))
         branches = [
             Branch([named[claim] for claim in fact.claims], fact.blur, fact.rules[-1].within)
@@ -84,16 +91,21 @@ def suggest(
         ]
         counts = {option: _count(graph, option, kind_id, floor) for option in options}
         if narrow := {option for option, count in counts.items() if not _reaches(count, floor)}:
-            choices = [choice for choice in choices if narrow.isdisjoint(choice.options)]
+            clue_sets = [clue_set for clue_set in clue_sets if narrow.isdisjoint(clue_set.options)]
         elif draft := drafter.draft(item, branches, kind=Kind(item=kind_id, label=label)):
-            by_clue = {clue.id: counts[o] for clue, o in zip(draft.clues, options, strict=True)}
-            found.append(Suggestion(draft, by_clue, best.space))
-            choices = [choice for choice in choices if _differs(choice, best)]
-    return found
+            by_clue = {
+                clue.id: counts[option] for clue, option in zip(draft.clues, options, strict=True)
+            }
+            suggestions.append(Suggestion(draft, by_clue, best.space))
+            clue_sets = [clue_set for clue_set in clue_sets if _differs(clue_set, best)]
+    return suggestions
 
 
 def _count(graph: Graph, option: Option, kind: str, floor: int) -> Count:
-    """How many items of the kind a fact leaves. The graph is asked only if that is not proven."""
+    """Return how many items of the kind fit a fact, asking the graph only if that is needed.
+
+    The graph is not asked if the items were listed, or are already known to reach `floor`.
+    """
     if option.is_listed or _reaches(option.count, floor):
         return option.count
     asked = option.fact.pattern()
@@ -102,6 +114,7 @@ def _count(graph: Graph, option: Option, kind: str, floor: int) -> Count:
 
 
 def _reaches(count: Count, floor: int) -> bool:
+    """Return whether a count proves that there are at least `floor` items."""
     return count.number is not None and count.number + (1 if count.capped else 0) >= floor
 
 
@@ -113,7 +126,7 @@ def prepare(
     floor: int,
     sources: Sequence[Source],
 ) -> tuple[Item, str, Drafter]:
-    """Check the request. Gives the item, the language of labels, and what writes the drafts."""
+    """Check a request for suggestions, and return the item, its labels' language and a drafter."""
     set_language = authorise(workspace, actor, Action.WRITE, set_name)
     language = "en"  # The wording is English whatever the set's language, so the labels are too.
     if floor < 1:
@@ -123,28 +136,38 @@ def prepare(
             f"There is no item {item_id} in {workspace.graph.name}. Search by name."
         )
     table = workspace.property_table
-    library = Library(workspace, table, sources)
-    return item, language, Drafter(workspace, table, library, set_language)
+    support = SupportFinder(workspace, table, sources)
+    return item, language, Drafter(workspace, table, support, set_language)
 
 
-def _nameable(choices: Sequence[Choice], kind: Claim) -> tuple[list[Choice], list[Claim]]:
-    """As many of the best choices as can be named in two requests, and their claims."""
+def _within_name_limit(
+    clue_sets: Sequence[ClueSet], kind: GraphClaim
+) -> tuple[list[ClueSet], list[GraphClaim]]:
+    """Keep as many of the best clue sets as can have their names fetched in two requests.
+
+    Returns those sets and their claims, which include the claim `kind`.
+    """
     claims, ids, kept = {kind: None}, set(kind.ids()), []
-    for choice in choices[:500]:
-        new = [c for option in choice.options for c in option.fact.claims if c not in claims]
-        if len(more := ids.union(*(claim.ids() for claim in new))) <= _MOST_NAMES:
+    for clue_set in clue_sets[:500]:
+        new = [
+            claim
+            for option in clue_set.options
+            for claim in option.fact.claims
+            if claim not in claims
+        ]
+        if len(more := ids.union(*(claim.ids() for claim in new))) <= _MAX_NAMES_FETCHED:
             claims |= dict.fromkeys(new)
             ids = more
-            kept.append(choice)
+            kept.append(clue_set)
     return kept, list(claims)
 
 
 def _place_in_question(fact: Fact) -> tuple[int, int]:
-    """Plain clues before nested ones, and a life in its order."""
-    return len(fact.claims), _ORDER.get(fact.rules[0].area, 0)
+    """Return a sort key that puts plain clues before nested ones, and a life's events in order."""
+    return len(fact.claims), _ORDER_OF_AREAS.get(fact.rules[0].area, 0)
 
 
-def _differs(one: Choice, other: Choice) -> bool:
-    """At least two of its clues rest on other statements."""
+def _differs(clue_set: ClueSet, other: ClueSet) -> bool:
+    """Return whether at least two of a set's clues use statements that the other set does not."""
     taken = {option.fact.claims for option in other.options}
-    return sum(option.fact.claims not in taken for option in one.options) >= 2
+    return sum(option.fact.claims not in taken for option in clue_set.options) >= 2

@@ -1,1 +1,1 @@
-"""Growing a trail, and saving and citing its sources."""
+"""Extends a question's trail, and saves and cites the sources that support it."""

@@ -1,4 +1,4 @@
-"""Citing what a saved source really says."""
+"""Adds and removes a draft's citations, checking each quote against the saved source."""
 
 from authoring.errors import InputError
 from authoring.evidence.sources import stored_reading
@@ -9,20 +9,21 @@ from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, Citation, Source
 
-_CONTEXT = 160
+_CONTEXT_CHARACTERS = 160
 
 
 def cite(
     draft: Draft, workspace: Workspace, source_id: str, supports: str, quote: str, near: str = ""
 ) -> Draft:
-    """Cite a link or a sentence clue. The quote must be in the saved copy.
+    """Return the draft with a quote cited for the link or sentence clue whose id is `supports`.
 
-    Where the words stand in several places, `near` is the locator of the one that is meant.
+    The quote must occur in the saved copy of the source. If it occurs in several places, `near` is
+    the locator of the one that is meant.
     """
     source = _citable(draft, source_id)
     passages = stored_reading(workspace, source).passages
-    there = [passage for passage in passages if passage.locator == near]
-    if not (found := find_quote(there, quote) or find_quote(passages, quote)):
+    at_locator = [passage for passage in passages if passage.locator == near]
+    if not (found := find_quote(at_locator, quote) or find_quote(passages, quote)):
         raise InputError(
             f"Those words are not in the saved copy of {source.title}. Copy them exactly."
         )
@@ -33,7 +34,11 @@ def cite(
 
 
 def describe(draft: Draft, source_id: str, supports: str, shows: str, where: str) -> Draft:
-    """Cite what cannot be quoted. It counts once a verifier ticks it."""
+    """Return the draft with a citation that describes what cannot be quoted, such as a picture.
+
+    `shows` says what the source shows, and `where` says where in it. The citation counts only once
+    a verifier has ticked it.
+    """
     if not shows.strip():
         raise InputError("Say what the source shows.")
     citation = Citation(
@@ -47,15 +52,19 @@ def describe(draft: Draft, source_id: str, supports: str, shows: str, where: str
 
 
 def call_sole(draft: Draft, citation: Citation, reason: str) -> Draft:
-    """Claim that a primary source needs no second. It counts once a verifier ticks it."""
+    """Return the draft with a citation marked as a primary source that needs no second source.
+
+    The mark counts only once a verifier has ticked it.
+    """
     if not reason.strip():
         raise InputError("Say why no second source can exist.")
     _citable(draft, citation.source)
     sole = citation.but(sole=squeeze(reason))
-    return draft.but(citations=[sole if one == citation else one for one in draft.citations])
+    return draft.but(citations=[sole if other == citation else other for other in draft.citations])
 
 
 def _citable(draft: Draft, source_id: str) -> Source:
+    """Return a source of the draft. Raises InputError if it is a saved statement of the graph."""
     if (source := draft.source(source_id)).format == GRAPH_STATEMENT:
         raise InputError("A statement of the graph cites only its own link. Save a page instead.")
     return source
@@ -64,7 +73,7 @@ def _citable(draft: Draft, source_id: str) -> Source:
 def clue_from(
     draft: Draft, workspace: Workspace, source_id: str, quote: str, node: str | None
 ) -> Draft:
-    """Make a sentence clue about a node from a passage, which also cites it."""
+    """Return the draft with a quote added as a sentence clue about a node, and cited for it."""
     draft = add_sentence(draft, quote, node)
     return cite(draft, workspace, source_id, draft.clues[-1].id, quote)
 
@@ -76,12 +85,13 @@ def uncite(draft: Draft, citation: Citation) -> Draft:
 def in_context(
     workspace: Workspace, source: Source, citation: Citation
 ) -> tuple[str, tuple[int, int]]:
-    """A quote among its neighbouring words in the saved copy, and where it is in those."""
+    """Return a quote with the text around it in the saved copy, and its span in that text."""
     passages = () if citation.described else stored_reading(workspace, source).passages
-    for passage in [one for one in passages if one.locator == citation.locator][:50]:
+    for passage in [passage for passage in passages if passage.locator == citation.locator][:50]:
         if span := find_phrase(passage.text, citation.quote):
-            start, end = max(span[0] - _CONTEXT, 0), span[1] + _CONTEXT
-            before, after = "… " * bool(start), " …" * (end < len(passage.text))
+            start, end = max(span[0] - _CONTEXT_CHARACTERS, 0), span[1] + _CONTEXT_CHARACTERS
+            before = "… " if start else ""
+            after = " …" if end < len(passage.text) else ""
             shift = len(before) - start
             return before + passage.text[start:end] + after, (span[0] + shift, span[1] + shift)
     return citation.quote, (0, len(citation.quote))

@@ -1,9 +1,13 @@
-"""From a node to pages that may support its links, and from a page to the next node."""
+"""Helps an author to find pages and passages that support a link, and further nodes in them.
+
+In this module, `part` is the id of the link or sentence clue that the author is working on.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from operator import itemgetter
 
 from authoring.anchors.resolve import named_in
 from authoring.errors import InputError
@@ -29,7 +33,7 @@ from schemas.sources import Citation, FirstPage, Passage, Source
 from schemas.trail import Node
 from schemas.values import Date, Number
 
-_MOST_PASSAGES = 40
+_MAX_LEADS = 40
 _LONGEST_PASSAGE = 700
 _PIECE = re.compile(
     rf"\S.{{0,{_LONGEST_PASSAGE}}}(?<=[^\s\d-])(?=\s|$)|\S.{{0,{_LONGEST_PASSAGE}}}"
@@ -39,15 +43,17 @@ _PASSAGES_FOR_ITEMS = 12
 
 @dataclass(frozen=True)
 class Lead:
-    """A passage that may be worth citing."""
+    """A passage of a source that may be worth citing."""
 
     passage: Passage
     marks: tuple[tuple[int, int], ...]
+    """The character spans to highlight, where the passage has a name or a word that was sought."""
     both_ends: bool
+    """Whether the passage, together with the page's title, names both nodes of the link."""
 
 
 def look_up(workspace: Workspace, actor: Actor, question_id: str, query: str) -> FirstPage:
-    """An author's own search for evidence. The search check never sees it."""
+    """Run an author's own search for evidence. The search check never sees its results."""
     with workspace.database.transaction(writes=False) as db:
         set_name = find_question(db, actor, question_id, Action.WRITE).set_name
         require_allowed(db, Material(set_name, question_id), workspace.settings.search.engine)
@@ -57,26 +63,32 @@ def look_up(workspace: Workspace, actor: Actor, question_id: str, query: str) ->
 
 
 def searches_from(draft: Draft, node: Node | None, part: str | None) -> list[str]:
-    """For the link or sentence in hand, then for the node, then for other kinds of source."""
+    """Suggest search queries: for the link or clue `part`, for the node, and for other media."""
     queries = []
     if part:
-        ends = " ".join(end.label for end in _ends(draft, part))
-        own = next((" ".join(keywords(c.text)[:8]) for c in draft.clues if c.id == part), "")
-        queries.append(f"{ends} {own}".strip())
+        ends = " ".join(end.label for end in _nodes_of_part(draft, part))
+        clue_keywords = next(
+            (" ".join(keywords(clue.text)[:8]) for clue in draft.clues if clue.id == part), ""
+        )
+        queries.append(f"{ends} {clue_keywords}".strip())
     if node:
-        queries += [f"{node.label} {more}".strip() for more in ("", "archive", "pdf", "video")]
+        queries += [f"{node.label} {suffix}".strip() for suffix in ("", "archive", "pdf", "video")]
     return list(dict.fromkeys(queries))
 
 
 def references_for(draft: Draft, node: Node | None, part: str | None) -> dict[str, str]:
-    """By address, what the graph itself points to: for the link in hand first."""
+    """Return the unsaved addresses that the graph cites, each with what it is a source for.
+
+    The references of the link `part` come first, then those of the node's links, then Wikipedia
+    articles.
+    """
     links = [link for link in draft.links if node and node.id in (link.subject, link.object)]
     links = [link for link in draft.links if link.id == part] + links
     found: dict[str, str] = {}
     for link in links:
         for url in link.references:
             found.setdefault(url, draft.says(link))
-    for about in (*(_ends(draft, part) if part else ()), node):
+    for about in (*(_nodes_of_part(draft, part) if part else ()), node):
         if about and about.article:
             found.setdefault(about.article, f"The article on {about.label}")
     saved = {source.url for source in draft.sources}
@@ -92,7 +104,11 @@ def leads(
     part: str | None,
     typed: str = "",
 ) -> list[Lead]:
-    """A source's sentences: those that name both ends of the link first, then by rare words."""
+    """Return the sentences of a source that are most likely to support the link or clue `part`.
+
+    Sentences that name both ends of the link come first, and otherwise those that share the rarest
+    words with it. If the author `typed` words to look for, only sentences with those are returned.
+    """
     passages = [
         Passage(text=piece, locator=passage.locator)
         for passage in read_source(workspace, actor, question_id, source).passages
@@ -100,7 +116,7 @@ def leads(
         for piece in ([text] if len(text) <= _LONGEST_PASSAGE else _PIECE.findall(text))
         if not re.fullmatch(r"\W*\d{0,2}\W*", piece)  # a line's number
     ]
-    ends = [_names(node) for node in _ends(draft, part)] if part and not typed else []
+    ends = [_spellings(node) for node in _nodes_of_part(draft, part)] if part and not typed else []
     wanted = keywords(typed or (draft.claim(part) if part else ""))
     terms = search_terms(*chain(wanted, *ends))
     index = PassageIndex(passage.text for passage in passages)
@@ -110,29 +126,33 @@ def leads(
     # A page about one end need not name it again.
     in_title = [bool(find_names(source.title, names)) for names in ends]
     ranked = []
-    for n in order[: _MOST_PASSAGES * 10]:
+    for n in order[: _MAX_LEADS * 10]:
         named = [find_names(passages[n].text, names) for names in ends]
         both = len(ends) == 2 and any(named) and all(map(any, zip(named, in_title, strict=True)))
         mentions = chain(*named, find_names(passages[n].text, wanted))
         marks = sorted({found[1:] for found in mentions}, key=lambda span: (span[0], -span[1]))
-        ranked.append((both, both and all(named), Lead(passages[n], tuple(marks), both)))
-    ranked.sort(key=lambda one: (not one[0], not one[1]))
-    return [lead for *_, lead in ranked[:_MOST_PASSAGES]]
+        priority = (both, both and all(named))
+        ranked.append((priority, Lead(passages[n], tuple(marks), both)))
+    ranked.sort(key=itemgetter(0), reverse=True)
+    return [lead for _, lead in ranked[:_MAX_LEADS]]
 
 
 def mentioned(
     workspace: Workspace, actor: Actor, question_id: str, draft: Draft, source: Source, node: Node
 ) -> list[tuple[Item, Passage]]:
-    """Items that the source names, and that are not on the trail: nearest the node first."""
+    """Return the items that a source names and the trail lacks, each with a passage that names it.
+
+    Items from passages that mention the node come first.
+    """
     with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
         language = question.set.language
     about = leads(workspace, actor, question_id, draft, source, None, node.label)
     rest = leads(workspace, actor, question_id, draft, source, None)
     passages = list(dict.fromkeys(lead.passage for lead in (*about, *rest)))[:_PASSAGES_FOR_ITEMS]
-    known = {one.item for one in draft.nodes}
+    known = {on_trail.item for on_trail in draft.nodes}
     return [
-        (item, passages[place])
-        for place, item in named_in(workspace, [one.text for one in passages], language)
+        (item, passages[position])
+        for position, item in named_in(workspace, [passage.text for passage in passages], language)
         if item.id not in known
     ]
 
@@ -147,9 +167,10 @@ def hop(
     source: Source,
     quote: str,
 ) -> str:
-    """Link a node to an item that a passage names, and cite it. Gives the item's node.
+    """Link the node `start` to an item that a quote names, cite it, and return the item's node id.
 
-    Where the graph has a statement between the two, the link is that statement.
+    If the graph has a statement between the two, the link is that statement. Otherwise it is a link
+    off the graph, with this `label`.
     """
     with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
         language = question.set.language
@@ -174,20 +195,22 @@ def hop(
 
 
 def is_unrelated(draft: Draft, citation: Citation) -> bool:
-    """The quote shares no telling word with what it is cited for."""
-    names = (name for node in _ends(draft, citation.supports) for name in _names(node))
+    """Return whether a quote shares no significant word with the link or clue that it supports."""
+    names = (name for node in _nodes_of_part(draft, citation.supports) for name in _spellings(node))
     wanted = search_terms(*names, *keywords(draft.claim(citation.supports)))
     return wanted.isdisjoint(search_terms(citation.quote))
 
 
-def _ends(draft: Draft, part: str) -> Sequence[Node]:
+def _nodes_of_part(draft: Draft, part: str) -> Sequence[Node]:
+    """Return a link's two nodes, or the node that a sentence clue is about, if it has one."""
     for link in draft.links:
         if link.id == part:
             return [draft.node(link.subject), draft.node(link.object)]
     return [draft.node(about)] if (about := draft.clue(part).node) else []
 
 
-def _names(node: Node) -> list[str]:
+def _spellings(node: Node) -> list[str]:
+    """Return the ways in which a page might write a node's name, date or number."""
     if isinstance(node.value, Date):
         return [*dates.spellings(node.value), str(node.value.year)]
     if isinstance(node.value, Number):

@@ -1,4 +1,4 @@
-"""Putting a graph's statement on the trail, with a saved copy that cites it."""
+"""Adds a statement of the graph to a trail, with a saved copy of the statement as its source."""
 
 from authoring.evidence.publishers import publisher_of
 from authoring.evidence.sources import keep
@@ -14,18 +14,25 @@ from schemas.values import Date, Number, Text
 
 
 def follow(workspace: Workspace, actor: Actor, question_id: str, statement: Statement) -> Link:
-    """Put a statement on the trail. A copy of it is saved, and cites its own link."""
+    """Add a statement to the trail of a question's working copy, and return its link."""
     draft = change(workspace, actor, question_id, lambda old: with_fact(workspace, old, statement))
     return link_for(draft, statement) or draft.links[-1]
 
 
 def with_fact(workspace: Workspace, draft: Draft, statement: Statement) -> Draft:
+    """Return the draft with a statement added as a link, unless it is there already.
+
+    A copy of the statement is stored as a source, and is cited for the link.
+    """
     if link_for(draft, statement):
         return draft
     nodes = list(draft.nodes)
 
-    def place(thing: Item | Date | Number | Text) -> str:
-        """An item that is on the trail already is used again, which is how cycles close."""
+    def node_id_for(thing: Item | Date | Number | Text) -> str:
+        """Return the id of the node for an item or value, adding the node if necessary.
+
+        An item that is already on the trail keeps its node, which is how a trail can form a cycle.
+        """
         for node in nodes:
             if isinstance(thing, Item) and node.item == thing.id:
                 return node.id
@@ -33,29 +40,33 @@ def with_fact(workspace: Workspace, draft: Draft, statement: Statement) -> Draft
         return nodes[-1].id
 
     link = Link(
-        subject=place(statement.subject),
+        subject=node_id_for(statement.subject),
         label=statement.property.label,
-        object=place(statement.value),
+        object=node_id_for(statement.value),
         property=statement.property.id,
         references=statement.references,
         qualifiers=tuple(
-            LinkQualifier(property=q.property.id, label=q.property.label, node=place(q.value))
-            for q in statement.qualifiers
+            LinkQualifier(
+                property=qualifier.property.id,
+                label=qualifier.property.label,
+                node=node_id_for(qualifier.value),
+            )
+            for qualifier in statement.qualifiers
         ),
     )
-    said = f"{statement.subject.label} · {link.label} · {statement.value.label}"
+    text = f"{statement.subject.label} · {link.label} · {statement.value.label}"
     settings = workspace.settings
     site = "practice.example" if settings.practice else "www.wikidata.org"
     if settings.graph.kind == "wikibase":
         site = publisher_of(settings.graph.api_url or "")
-    passage = Passage(text=said, locator=statement.property.id)
+    passage = Passage(text=text, locator=statement.property.id)
     source = keep(
         workspace,
         statement.model_dump_json().encode(),
-        Reading(format=GRAPH_STATEMENT, title=said, passages=(passage,)),
+        Reading(format=GRAPH_STATEMENT, title=text, passages=(passage,)),
         f"https://{site}/entity/{statement.subject.id}#{statement.property.id}",
     )
-    citation = Citation(source=source.id, supports=link.id, quote=said, locator=passage.locator)
+    citation = Citation(source=source.id, supports=link.id, quote=text, locator=passage.locator)
     return draft.but(
         nodes=nodes,
         links=(*draft.links, link),

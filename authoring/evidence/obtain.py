@@ -1,4 +1,4 @@
-"""From an address to content that can be evidence: fetched, rendered, or taken from the archive."""
+"""Gets the content at a web address, by fetching it, rendering it or asking the web archive."""
 
 import contextlib
 from dataclasses import dataclass
@@ -6,19 +6,22 @@ from urllib.parse import unquote, urlsplit
 
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.evidence import pages
-from authoring.evidence.publishers import clean, has_public_name
+from authoring.evidence.publishers import has_public_name
 from authoring.outside.fetch import browser, guard
 from authoring.outside.fetch.client import UPLOAD_IT, Fetched, fetch
 from authoring.outside.fetch.guard import Resolver, system_resolver
 from authoring.outside.wayback import Wayback
 from authoring.reading.formats import HTML
 from authoring.reading.read import read
+from authoring.rules.text.addresses import clean
 from authoring.settings import Settings
 from schemas.sources import Access, Reading, Via
 
 
 @dataclass(frozen=True)
 class Obtained:
+    """The content found at an address, its extracted text, and how it was got."""
+
     content: bytes
     final_url: str
     reading: Reading
@@ -35,36 +38,38 @@ def obtain(
     listen: bool = True,
     resolve: Resolver = system_resolver,
 ) -> Obtained:
-    """The content at an address. With `fallback`, a dead page is taken from the archive.
+    """Get and read the content at an address.
 
-    With `listen`, speech is transcribed where there are no subtitles.
+    With `render`, a web page is opened in a browser even if it seems not to need one. With
+    `fallback`, a dead page is taken from the archive. With `listen`, speech is transcribed if there
+    are no subtitles.
 
-    NotFoundError means that it is dead, any other InputError that it was refused, and OutsideError
-    that the site or the archive could not be asked.
+    Raises NotFoundError if the page is dead, another InputError if it was refused, and OutsideError
+    if the site or the archive could not be asked.
     """
     url = url.strip()
     speech = settings.speech.model if listen else ""
     try:
-        return _live(settings, url, render, resolve, speech)
+        return _from_site(settings, url, render, resolve, speech)
     except NotFoundError as dead:
         archive = Wayback(settings.fetch.archive_url, resolve)
         if not fallback or not archive.base or (archive.is_public and _is_private(settings, url)):
             raise
         try:
             for copy in archive.copies(clean(url)):
-                got = _read(copy, "archive", speech)
+                obtained = _read(copy, "archive", speech)
                 original = copy.final_url.partition("id_/")[2]
-                if not pages.refusal(got.reading, original, url) and not pages.needs_javascript(
-                    got.content, got.reading
-                ):
-                    return got
+                if not pages.refusal(
+                    obtained.reading, original, url
+                ) and not pages.needs_javascript(obtained.content, obtained.reading):
+                    return obtained
         except OutsideError as error:
             raise OutsideError(f"{dead} The archive could not be asked: {error}") from error
         raise NotFoundError(f"{dead} The archive has no usable copy.") from dead
 
 
 def ask_archive(settings: Settings, url: str, *, resolve: Resolver = system_resolver) -> str:
-    """Have the archive save a page, for anybody to see. Gives the address of its copy."""
+    """Have the web archive save a page for anybody to see, and return the address of the copy."""
     archive = Wayback(settings.fetch.archive_url, resolve)
     if not archive.base:
         raise InputError("The archive is turned off. Set archive_url under [fetch].")
@@ -75,27 +80,30 @@ def ask_archive(settings: Settings, url: str, *, resolve: Resolver = system_reso
     return archive.save(clean(str(guard.web_address(url))))
 
 
-def _live(settings: Settings, url: str, render: bool, resolve: Resolver, speech: str) -> Obtained:
+def _from_site(
+    settings: Settings, url: str, render: bool, resolve: Resolver, speech: str
+) -> Obtained:
+    """Fetch a page from its own site, and render it in a browser if that is asked for or needed."""
     allow_hosts = settings.fetch.allow_hosts
     fetched = fetch(url, allow_hosts=allow_hosts, contact=settings.contact, resolve=resolve)
-    got = _read(fetched, "fetch", speech)
-    # This comes before rendering, since a block page is the site's no, and is not worked around.
-    if refusal := pages.refusal(got.reading, got.final_url, url):
+    obtained = _read(fetched, "fetch", speech)
+    # This comes before rendering: a block page is the site's refusal, which is not worked around.
+    if refusal := pages.refusal(obtained.reading, obtained.final_url, url):
         raise refusal
-    if got.reading.format != HTML or not (
-        render or pages.needs_javascript(got.content, got.reading)
+    if obtained.reading.format != HTML or not (
+        render or pages.needs_javascript(obtained.content, obtained.reading)
     ):
-        return got
+        return obtained
     # Redirects drop the fragment, by which a script may choose what to show.
-    fragment = "" if "#" in got.final_url else "".join(url.partition("#")[1:])
+    fragment = "" if "#" in obtained.final_url else "".join(url.partition("#")[1:])
     with browser.guarded_browser(allow_hosts, resolve, contact=settings.contact) as tab:
-        tab.open(got.final_url + fragment)
-        got = _read(tab.saved(), "browser")
-    if refusal := pages.refusal(got.reading, got.final_url, url):
+        tab.open(obtained.final_url + fragment)
+        obtained = _read(tab.saved(), "browser")
+    if refusal := pages.refusal(obtained.reading, obtained.final_url, url):
         raise refusal
-    if not got.reading.passages:
+    if not obtained.reading.passages:
         raise InputError(f"{url} shows no text, even in a browser. {UPLOAD_IT}")
-    return got
+    return obtained
 
 
 def _read(fetched: Fetched, via: Via, speech: str = "") -> Obtained:
@@ -106,6 +114,7 @@ def _read(fetched: Fetched, via: Via, speech: str = "") -> Obtained:
 
 
 def _is_private(settings: Settings, url: str) -> bool:
+    """Return whether an address is internal, and so must not be sent to the public archive."""
     address = guard.web_address(url)
     if guard.is_allowed(address, settings.fetch.allow_hosts):
         return True

@@ -1,4 +1,4 @@
-"""What kind of page an address gave: a wall, a soft 404, an empty shell, or content."""
+"""Classifies a fetched page: real content, a block or login page, missing, or needing scripts."""
 
 import re
 from urllib.parse import parse_qsl
@@ -10,8 +10,8 @@ from authoring.rules.text.addresses import host_of, split
 from schemas.sources import Access, Reading
 
 # A page with more prose than this is an article, whatever it is about.
-_MOST_PROSE = 700
-_PARAGRAPH = 120
+_MAX_PROSE_OF_A_NOTICE = 700
+_MIN_PARAGRAPH_BYTES = 120
 # For each kind: a whole title or first heading, and the start of a sentence said to the visitor.
 _SIGNS = {
     "block page": (
@@ -52,10 +52,10 @@ _SIGNS = {
 _POLITE = r"(?:(?:oops|sorry|we're sorry|please|but)\W+)*"
 _LOGIN = re.compile(r"/(?:wp-|service)?(?:log|sign)[-_]?(?:in|on)(?:\.\w+)?(?:/|$)|/authwall", re.I)
 _HOME = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:index|home|default)(?:\.\w+)?)?/?", re.I)
-_SHELL = re.compile(
+_EMPTY_APP_ROOT = re.compile(
     rb"""id=["']?(?:root|app|__next|__nuxt)["']?[^<>]{0,200}>\s{0,200}</|<app-root""", re.I
 )
-_WAITING = re.compile(
+_WAITING_FOR_SCRIPTS = re.compile(
     r"^loading\b.{0,30}$|(?:enable|requires?|turn on|activate|needs) javascript"
     r"|javascript (?:is (?:required|disabled)|must be enabled|enabled)",
     re.I | re.M,
@@ -63,8 +63,11 @@ _WAITING = re.compile(
 
 
 def refusal(reading: Reading, final_url: str, asked: str = "") -> InputError | None:
-    """Why a page is not evidence, if it is not. `asked` is the address before any redirects."""
-    kind = _by_words(reading) or (_by_redirect(asked, final_url) if asked else "")
+    """Return the error that says why a page cannot be evidence, or None if it can.
+
+    `asked` is the address that was requested, before any redirects.
+    """
+    kind = _kind_by_wording(reading) or (_kind_by_redirect(asked, final_url) if asked else "")
     page = asked or final_url or "This page"
     if kind in ("missing page", "home page"):
         how = "says that it is missing" if kind == "missing page" else "now leads to the home page"
@@ -73,16 +76,17 @@ def refusal(reading: Reading, final_url: str, asked: str = "") -> InputError | N
 
 
 def needs_javascript(content: bytes, reading: Reading) -> bool:
+    """Return whether a web page is nearly empty and seems to fill itself in by running scripts."""
     if reading.format != HTML or not re.search(rb"<script", content, re.I):
         return False
     text = "\n".join(passage.text for passage in reading.passages)
-    if len(text) > 400 or _prose(reading) > 200:
+    if len(text) > 400 or _prose_bytes(reading) > 200:
         return False
-    return not text or bool(_SHELL.search(content) or _WAITING.search(text))
+    return not text or bool(_EMPTY_APP_ROOT.search(content) or _WAITING_FOR_SCRIPTS.search(text))
 
 
 def access_of(url: str, reading: Reading) -> Access:
-    """How a visitor gets to the content, as far as its address and format show."""
+    """Guess from its address and format how a visitor reaches the content, such as by a search."""
     if reading.modality in ("audio", "video"):
         return "media playback"
     if reading.format != HTML:
@@ -107,31 +111,34 @@ def access_of(url: str, reading: Reading) -> Access:
     return "plain page"
 
 
-def _prose(reading: Reading) -> int:
+def _prose_bytes(reading: Reading) -> int:
+    """Return the size in bytes of the passages that are long enough to be paragraphs."""
     sizes = (len(passage.text.encode()) for passage in reading.passages)
-    return sum(size for size in sizes if size >= _PARAGRAPH)
+    return sum(size for size in sizes if size >= _MIN_PARAGRAPH_BYTES)
 
 
-def _by_words(reading: Reading) -> str:
-    if reading.format != HTML or _prose(reading) > _MOST_PROSE:
+def _kind_by_wording(reading: Reading) -> str:
+    """Return the key of `_SIGNS` that a short page's title or sentences match, or else ""."""
+    if reading.format != HTML or _prose_bytes(reading) > _MAX_PROSE_OF_A_NOTICE:
         return ""
     texts = [passage.text[:300].lower().replace("’", "'") for passage in reading.passages]
     titles = [*re.split(r" [-–—·:]+ |\||_", reading.title[:300].lower()), *texts[:1]]
     for kind, (title, sentence) in _SIGNS.items():
         # A menu may well begin with "Log in", or a comment box ask for it under a short notice.
-        login = kind == "login wall"
-        heads = titles[:-1] if login and texts else titles
-        if any(re.fullmatch(rf"\W*{_POLITE}(?:{title})\W*", head) for head in heads) and (
-            _prose(reading) < _MOST_PROSE / 2 or kind == "missing page"
+        is_login = kind == "login wall"
+        headings = titles[:-1] if is_login and texts else titles
+        if any(re.fullmatch(rf"\W*{_POLITE}(?:{title})\W*", head) for head in headings) and (
+            _prose_bytes(reading) < _MAX_PROSE_OF_A_NOTICE / 2 or kind == "missing page"
         ):
             return kind
-        said = re.compile(rf"{_POLITE}(?:{sentence})")
-        if len(texts) < 100 and any(said.match(text) for text in texts):
+        sentence_pattern = re.compile(rf"{_POLITE}(?:{sentence})")
+        if len(texts) < 100 and any(sentence_pattern.match(text) for text in texts):
             return kind
     return ""
 
 
-def _by_redirect(asked: str, final_url: str) -> str:
+def _kind_by_redirect(asked: str, final_url: str) -> str:
+    """Return "login wall" or "home page" if the request was redirected to one, or else ""."""
     before, after = split(asked), split(final_url)
     if _LOGIN.search(after.path) and not _LOGIN.search(before.path):
         return "login wall"

@@ -1,4 +1,4 @@
-"""Who stands behind an address. Nothing is fetched."""
+"""Works out who publishes a page from its address alone, without fetching anything."""
 
 import contextlib
 import re
@@ -10,28 +10,27 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from authoring.errors import InputError
-from authoring.rules.text.addresses import clean, host_of, split, unwrap
+from authoring.rules.text.addresses import host_of, split, unwrap
 from schemas.sources import UNKNOWN_ORIGIN
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
-__all__ = ["clean", "explain", "group", "has_public_name", "publisher_of"]
-
 _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
 def publisher_of(url: str) -> str:
-    return _judge(url)[0]
+    """Return the name of an address's publisher, which is usually its registered domain."""
+    return _publisher_and_reason(url)[0]
 
 
 def explain(url: str) -> str:
-    """One sentence on why the address has its publisher."""
-    return _judge(url)[1]
+    """Return one sentence that says why an address is assigned to its publisher."""
+    return _publisher_and_reason(url)[1]
 
 
 def group(urls: Iterable[str]) -> dict[str, list[str]]:
-    """The addresses of each publisher, in the order given."""
+    """Group web addresses by their publisher, keeping the order in which they were given."""
     groups: dict[str, list[str]] = {}
     for url in urls:
         if split(url).scheme not in ("http", "https") or not re.fullmatch(
@@ -43,13 +42,14 @@ def group(urls: Iterable[str]) -> dict[str, list[str]]:
 
 
 def has_public_name(url: str) -> bool:
-    """False for an IP address, and for names such as `wiki` and `wiki.internal`."""
+    """Return whether a URL has a public domain name, unlike an IP address or `wiki.internal`."""
     host = host_of(url)
-    domain = _suffixes()(host).top_domain_under_public_suffix
+    domain = _domain_splitter()(host).top_domain_under_public_suffix
     return bool(domain) and not host.endswith((".arpa", ".onion"))
 
 
-def _judge(url: str) -> tuple[str, str]:
+def _publisher_and_reason(url: str) -> tuple[str, str]:
+    """Return a URL's publisher and a sentence that explains it, looking past any wrapper."""
     if not host_of(url):
         return "own files", "It has no web address, so it counts among your own files."
     if (inner := unwrap(url)) is None:
@@ -59,24 +59,26 @@ def _judge(url: str) -> tuple[str, str]:
         )
     host = host_of(inner)
     name, why = _owner(host, unquote(split(inner).path).lower())
-    wrapper = f"{host_of(url)} only passes on a page of {host}, and " * (host != host_of(url))
-    return name, f"{wrapper}{why}."
+    if host != host_of(url):
+        return name, f"{host_of(url)} only passes on a page of {host}, and {why}."
+    return name, f"{why}."
 
 
 def _owner(host: str, path: str) -> tuple[str, str]:
+    """Return the publisher of a host and path, and a clause that explains it."""
     with contextlib.suppress(UnicodeError):
         host = host.encode("idna").decode("idna")  # one spelling for international names
-    if _under(host, _LISTS["wikimedia"].split()):
+    if _matching_domain(host, _LISTS["wikimedia"].split()):
         return "Wikimedia", f"{host} belongs to Wikimedia, whose projects count as one publisher"
-    if _under(host, _LISTS["mirrors"].split()):
+    if _matching_domain(host, _LISTS["mirrors"].split()):
         return "Wikimedia", f"{host} draws on Wikipedia or Wikidata, so it counts as Wikimedia"
-    site = _LISTS["aliases"].get(_under(host, _LISTS["aliases"]), host)
+    site = _LISTS["aliases"].get(_matching_domain(host, _LISTS["aliases"]), host)
     site = re.sub(r"\.blogspot\.(?:com?\.)?[a-z]{2}$", ".blogspot.com", site)
     site = re.sub(r"\.files\.wordpress\.com$", ".wordpress.com", site)
-    parts = _suffixes()(site)
-    # Addresses, localhost and reserved names have no public suffix, and are not all one publisher.
+    parts = _domain_splitter()(site)
+    # IP addresses, localhost and reserved names have no public suffix. Each is its own publisher.
     name = parts.top_domain_under_public_suffix or site
-    shared, author = _under(site, _LISTS["paths"]), ""
+    shared, author = _matching_domain(site, _LISTS["paths"]), ""
     if site == "open.substack.com" and (found := re.match("/pub/([^/]+)", path)):
         name = f"{found[1]}.substack.com"
     elif parts.domain and parts.suffix in ("github.io", "gitlab.io", "medium.com"):
@@ -90,17 +92,22 @@ def _owner(host: str, path: str) -> tuple[str, str]:
             author = found[1]
     if author:
         name = f"{shared}/{author}"
-    if author or parts.is_private or _under(name, _LISTS["subdomains"].split()) not in ("", name):
+    if (
+        author
+        or parts.is_private
+        or _matching_domain(name, _LISTS["subdomains"].split()) not in ("", name)
+    ):
         return name, f"{name} is one author on a shared host, where each author counts apart"
     return name, f"all pages of {name} count as one publisher"
 
 
-def _under(host: str, names: Iterable[str]) -> str:
+def _matching_domain(host: str, names: Iterable[str]) -> str:
+    """Return the first of these domains that is the host or a parent of it, or else ""."""
     return next((name for name in names if f".{host}".endswith(f".{name}")), "")
 
 
 @cache
-def _suffixes() -> "TLDExtract":
+def _domain_splitter() -> "TLDExtract":
     from tldextract import TLDExtract
 
     # With no addresses and no cache it uses its bundled list, and downloads nothing.

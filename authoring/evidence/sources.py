@@ -1,13 +1,13 @@
-"""Saving and reading sources."""
+"""Saves pages and files as sources of a question, and reads the saved copies."""
 
 import re
 from pathlib import Path
 
 from authoring.errors import InputError
-from authoring.evidence.copies import credits_wikipedia, share_passages
+from authoring.evidence.copied_text import credits_wikipedia, share_passages
 from authoring.evidence.obtain import Obtained, ask_archive, obtain
 from authoring.evidence.pages import refusal
-from authoring.evidence.publishers import clean, publisher_of
+from authoring.evidence.publishers import publisher_of
 from authoring.outside.corpus import Corpus
 from authoring.outside.fetch.guard import web_address
 from authoring.outside.videos.download import download
@@ -17,6 +17,7 @@ from authoring.questions.access import authorise, authorise_question, shown_ques
 from authoring.questions.editing import change
 from authoring.reading.limits import SIZE
 from authoring.reading.read import read
+from authoring.rules.text.addresses import clean
 from authoring.rules.text.words import squeeze
 from authoring.store.tables import now
 from authoring.workspace import Workspace
@@ -30,7 +31,7 @@ OWN_FILES = "own files"
 def save_page(
     workspace: Workspace, actor: Actor, question_id: str, url: str, *, render: bool = False
 ) -> Source:
-    """Keep a copy of what is at an address: from the corpus if it is there, else from the web."""
+    """Save the page at an address as a question's source, from the corpus or else from the web."""
     authorise_question(workspace, actor, question_id, Action.WRITE)
     return _add(workspace, actor, question_id, from_address(workspace, url, render=render))
 
@@ -46,7 +47,10 @@ def save_upload(
     steps: str = "",
     access: Access | None = None,
 ) -> Source:
-    """Keep a file, a screenshot or a saved page, with where and how the author got it."""
+    """Save an uploaded file, screenshot or page as a question's source.
+
+    `url` is where the author got it, and `steps` is what they did there to reach it.
+    """
     authorise_question(workspace, actor, question_id, Action.WRITE)
     if steps.strip() and not url.strip():
         raise InputError("Give the address at which those steps start.")
@@ -56,7 +60,7 @@ def save_upload(
 
 
 def capture(workspace: Workspace, actor: Actor, where: str) -> tuple[Source, Reading]:
-    """Save and read an address or a file, for no question in particular."""
+    """Save and read the page or file at `where`, without adding it to any question."""
     authorise(workspace, actor, Action.LEAD, None)
     if "://" in where:
         source = from_address(workspace, where)
@@ -74,13 +78,16 @@ def capture(workspace: Workspace, actor: Actor, where: str) -> tuple[Source, Rea
 
 
 def archive_publicly(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> str:
-    """Ask the Wayback Machine for a copy, which anybody can then see. Gives its address."""
+    """Have the Wayback Machine make a public copy of a source, and return the copy's address."""
     authorise_question(workspace, actor, question_id, Action.WRITE)
     return ask_archive(workspace.settings, source.final_url)
 
 
 def keep(workspace: Workspace, content: bytes, reading: Reading, url: str) -> Source:
-    """Store the bytes, and the text too, so that a better reader never moves an old citation."""
+    """Store a file's bytes and its extracted text, and return a new source that refers to both.
+
+    The text is stored too, so that a later improvement in reading files never moves a citation.
+    """
     return Source(
         id=new_id(),
         sha256=workspace.files.put(content),
@@ -99,6 +106,7 @@ def keep(workspace: Workspace, content: bytes, reading: Reading, url: str) -> So
 
 
 def from_corpus(workspace: Workspace, url: str) -> Obtained | None:
+    """Return the corpus's document with this address, or None if the corpus has none."""
     if not (document := Corpus(workspace.root).get(url)):
         return None
     content = document.text.encode()
@@ -107,33 +115,41 @@ def from_corpus(workspace: Workspace, url: str) -> Obtained | None:
 
 
 def read_source(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> Reading:
-    _show(workspace, actor, question_id)
+    """Return the text of a saved source, and record the actor's exposure to the question."""
+    _record_exposure(workspace, actor, question_id)
     return stored_reading(workspace, source)
 
 
 def saved_copy(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> bytes:
-    """The original bytes. They are only ever offered as a download, never as a live page."""
-    _show(workspace, actor, question_id)
+    """Return a source's original bytes. Offer them only as a download, never as a live page."""
+    _record_exposure(workspace, actor, question_id)
     return workspace.files.get(source.sha256)
 
 
 def saved_file(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> Path:
-    """For a player to stream."""
-    _show(workspace, actor, question_id)
+    """Return the path of a source's original file, from which a media player can stream."""
+    _record_exposure(workspace, actor, question_id)
     return workspace.files.path(source.sha256)
 
 
 def stored_reading(workspace: Workspace, source: Source) -> Reading:
+    """Return the text that was extracted from a source when it was saved."""
     return Reading.model_validate_json(workspace.files.get(source.reading))
 
 
 def correct(draft: Draft, source_id: str, modality: Modality, access: Access) -> Draft:
+    """Return the draft with the author's correction of a source's modality and kind of access."""
     changed = _corrected(draft.source(source_id), modality, access)
-    return draft.but(sources=[changed if s.id == source_id else s for s in draft.sources])
+    return draft.but(
+        sources=[changed if source.id == source_id else source for source in draft.sources]
+    )
 
 
 def tell_apart(draft: Draft, actor: Actor, one: str, other: str, reason: str) -> Draft:
-    """Overrule a merge. The verifier sees who did, and why."""
+    """Return the draft with a ruling that two sources, which the rules merged, are independent.
+
+    The verifier sees who made the ruling, and why.
+    """
     if not reason.strip():
         raise InputError("Say why the two are independent.")
     ruling = Apart(sources=(one, other), by=actor.name, reason=squeeze(reason))
@@ -141,10 +157,12 @@ def tell_apart(draft: Draft, actor: Actor, one: str, other: str, reason: str) ->
 
 
 def merge_again(draft: Draft, ruling: Apart) -> Draft:
+    """Return the draft without a ruling that `tell_apart` added."""
     return draft.but(apart=[other for other in draft.apart if other != ruling])
 
 
 def drop_source(draft: Draft, source_id: str) -> Draft:
+    """Return the draft without a source, its citations, or any rulings about it."""
     return draft.but(
         sources=[source for source in draft.sources if source.id != source_id],
         citations=[citation for citation in draft.citations if citation.source != source_id],
@@ -158,28 +176,31 @@ def _corrected(source: Source, modality: Modality, access: Access) -> Source:
 
 
 def from_address(workspace: Workspace, url: str, *, render: bool = False) -> Source:
+    """Get and store the page or YouTube video at an address, and return it as a source."""
     url = url.strip()
     if any(isinstance(link, Link) and link.on_youtube for link in read_links(url)):
         return _from_youtube(workspace, url)
-    got = from_corpus(workspace, url) or obtain(workspace.settings, url, render=render)
-    source = keep(workspace, got.content, got.reading, clean(got.final_url))
-    if got.via == "archive":  # which may be the team's own, with an address that names no origin
+    obtained = from_corpus(workspace, url) or obtain(workspace.settings, url, render=render)
+    source = keep(workspace, obtained.content, obtained.reading, clean(obtained.final_url))
+    if (
+        obtained.via == "archive"
+    ):  # which may be the team's own, with an address that names no origin
         source = source.but(publisher=publisher_of(url))
-    return source.but(url=url, via=got.via, access=got.access)
+    return source.but(url=url, via=obtained.via, access=obtained.access)
 
 
 def _from_youtube(workspace: Workspace, url: str) -> Source:
-    """The video itself, not its page. Its channel is its publisher."""
+    """Save a YouTube video itself, and not its web page. Its channel counts as its publisher."""
     link = read_link(url)
     with workspace.files.incoming() as folder:
-        got = download(link.url, folder, allow_hosts=workspace.settings.fetch.allow_hosts)
-        SIZE.check(got.path.stat().st_size)
-        content = got.path.read_bytes()
-    reading = read(content, speech="" if got.subtitles else workspace.settings.speech.model)
-    if got.subtitles:
-        reading = reading.but(passages=read(got.subtitles).passages, problem="")
-    source = keep(workspace, content, reading.but(title=got.title), link.url)
-    publisher = f"{source.publisher}/{got.channel}".rstrip("/")
+        obtained = download(link.url, folder, allow_hosts=workspace.settings.fetch.allow_hosts)
+        SIZE.check(obtained.path.stat().st_size)
+        content = obtained.path.read_bytes()
+    reading = read(content, speech="" if obtained.subtitles else workspace.settings.speech.model)
+    if obtained.subtitles:
+        reading = reading.but(passages=read(obtained.subtitles).passages, problem="")
+    source = keep(workspace, content, reading.but(title=obtained.title), link.url)
+    publisher = f"{source.publisher}/{obtained.channel}".rstrip("/")
     return source.but(url=url, publisher=publisher, access="media playback")
 
 
@@ -197,7 +218,11 @@ def _from_file(workspace: Workspace, name: str, content: bytes, url: str) -> Sou
 
 
 def _add(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> Source:
-    """Put a source on the question once, noting whose words it repeats."""
+    """Add a source to a question, noting which other publishers' words it repeats.
+
+    If the question already has the same copy, that one is returned, with any new steps or
+    correction.
+    """
 
     def is_copy(other: Source) -> bool:
         return (other.sha256, other.final_url) == (source.sha256, source.final_url)
@@ -215,21 +240,28 @@ def _add(workspace: Workspace, actor: Actor, question_id: str, source: Source) -
 
     def add(draft: Draft) -> Draft:
         if any(map(is_copy, draft.sources)):
-            told = (
+            updates = (
                 {"steps": new.steps, "correction": new.correction}
                 if new.steps or new.correction
                 else {}
             )
-            return draft.but(sources=[s.but(**told) if is_copy(s) else s for s in draft.sources])
+            return draft.but(
+                sources=[
+                    saved.but(**updates) if is_copy(saved) else saved for saved in draft.sources
+                ]
+            )
         old = [
-            one.but(repeats=sorted({*one.repeats, new.publisher})) if one.id in echoes else one
-            for one in draft.sources
+            saved.but(repeats=sorted({*saved.repeats, new.publisher}))
+            if saved.id in echoes
+            else saved
+            for saved in draft.sources
         ]
         return draft.but(sources=(*old, new))
 
     return next(filter(is_copy, change(workspace, actor, question_id, add).sources))
 
 
-def _show(workspace: Workspace, actor: Actor, question_id: str) -> None:
+def _record_exposure(workspace: Workspace, actor: Actor, question_id: str) -> None:
+    """Check that the actor may see the question's trail, and record the exposure."""
     with shown_question(workspace, actor, question_id):
         pass

@@ -1,1 +1,1 @@
-"""Turning a trail into clues, and counting what they leave."""
+"""Counts the candidates that a draft's clues leave, and advises on how to improve the clues."""

@@ -1,4 +1,4 @@
-"""The ways in which a node can be told, each counted before it is taken."""
+"""The ways in which a question can present a node, with the candidates that each would leave."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,52 +18,67 @@ from schemas.graph import Item
 from schemas.pattern import Count
 from schemas.trail import Clue, Kind, Node
 
-_PLAIN: dict[str, Any] = {"hidden": False, "blur": None, "kind": None, "called": "", "told": True}
-_BROADER: dict[str, Literal["instance", "kind_of", "somewhere_in"]] = {
+_PLAINLY_NAMED: dict[str, Any] = {
+    "hidden": False,
+    "blur": None,
+    "kind": None,
+    "called": "",
+    "told": True,
+}
+_BROADER_BY_PROPERTY: dict[str, Literal["instance", "kind_of", "somewhere_in"]] = {
     INSTANCE_OF: "instance",
     "P279": "kind_of",
     "P131": "somewhere_in",
     "P17": "somewhere_in",
 }
 _WIDENED = "named, or anything within it"
-_SAID = {"instance": "some {}", "kind_of": "a kind of {}", "somewhere_in": "somewhere in {}"}
+_KIND_LABELS = {"instance": "some {}", "kind_of": "a kind of {}", "somewhere_in": "somewhere in {}"}
 
 
 @dataclass(frozen=True)
-class Choice:
+class NodeChoice:
+    """One way to present a node in the question, such as named, hidden or blurred to a decade."""
+
     label: str
     changes: dict[str, Any]
-    """For `change_node`."""
+    """The keyword arguments with which `change_node` applies this choice."""
     current: bool
+    """Whether the draft already presents the node in this way."""
     alone: Count | None
-    """What the clues that pass through the node would leave by themselves."""
+    """How many candidates the clues that pass through the node would leave by themselves."""
     left: Count | None
+    """How many candidates all the clues together would leave."""
 
 
 def choice_updates(
     workspace: Workspace, actor: Actor, set_name: str, draft: Draft, node_id: str
-) -> Iterator[list[Choice]]:
-    """Yield the choices at once, and again whenever counts arrive."""
+) -> Iterator[list[NodeChoice]]:
+    """Yield the ways to present a node: at once with pending counts, and again as counts arrive."""
     language = authorise(workspace, actor, Action.READ, set_name)
     node = draft.node(node_id)
     ways = {
-        label: {**_PLAIN, **changes} for label, changes in _ways(workspace, draft, node, language)
+        label: {**_PLAINLY_NAMED, **changes}
+        for label, changes in _presentations(workspace, draft, node, language)
     }
-    through = [clue for clue in draft.clues if node in draft.nodes_of(clue)]
+    clues_through_node = [clue for clue in draft.clues if node in draft.nodes_of(clue)]
     trials = {label: change_node(draft, node_id, **changes) for label, changes in ways.items()}
 
     def asks(clues: Sequence[Clue]) -> dict[str, Ask]:
-        asked = {label: pattern(trial, clues) for label, trial in trials.items()}
-        return {label: Ask(one, effort="bound") for label, one in asked.items() if one}
+        patterns = {label: pattern(trial, clues) for label, trial in trials.items()}
+        return {
+            label: Ask(trial_pattern, effort="bound")
+            for label, trial_pattern in patterns.items()
+            if trial_pattern
+        }
 
-    alone, left = asks(through), asks(draft.clues)
+    alone, left = asks(clues_through_node), asks(draft.clues)
 
-    def offered(answers: Answers) -> list[Choice]:
+    def choices_with(answers: Answers) -> list[NodeChoice]:
         def count(ask: Ask | None) -> Count | None:
             return answers.get(ask, NO_ANSWER_YET).count if ask else None
 
-        found = [
-            Choice(
+        choices = [
+            NodeChoice(
                 label,
                 ways[label],
                 (trial.node(node_id), trial.links) == (node, draft.links),
@@ -72,24 +87,31 @@ def choice_updates(
             )
             for label, trial in trials.items()
         ]
-        return _without_idle_widening(found)
+        return _without_useless_widening(choices)
 
-    yield offered({})
-    yield from map(offered, workspace.graph.answers(left.values(), alone.values()))
+    yield choices_with({})
+    yield from map(choices_with, workspace.graph.answers(left.values(), alone.values()))
 
 
-def _without_idle_widening(found: list[Choice]) -> list[Choice]:
-    """Leave out "or anything within it" while it is pending, or known to add nothing."""
-    named = next((choice.alone for choice in found if choice.label == "named"), None)
+def _without_useless_widening(choices: list[NodeChoice]) -> list[NodeChoice]:
+    """Drop the choice "or anything within it" if its count is pending, or equals that of "named".
+
+    The choice stays if it is the current one, or if the count of "named" failed or is only a bound.
+    """
+    named = next((choice.alone for choice in choices if choice.label == "named"), None)
     may_differ = named and (named.capped or named.problem)
     return [
-        one
-        for one in found
-        if one.current or may_differ or one.label != _WIDENED or one.alone not in (named, PENDING)
+        choice
+        for choice in choices
+        if choice.current
+        or may_differ
+        or choice.label != _WIDENED
+        or choice.alone not in (named, PENDING)
     ]
 
 
 def how_told(draft: Draft, node: Node) -> str:
+    """Return a short label for how the question presents a node, such as "hidden" or "named"."""
     if node not in draft.on_trail and not any(
         qualifier.told and qualifier.node == node.id
         for link in draft.links
@@ -103,15 +125,19 @@ def how_told(draft: Draft, node: Node) -> str:
     if node.kind and node.kind.item == node.item:
         return _WIDENED
     if node.kind:
-        return _SAID[node.kind.how].format(node.kind.label)
-    return "hidden" if node.hidden else "exact" if node.value else "named"
+        return _KIND_LABELS[node.kind.how].format(node.kind.label)
+    if node.hidden:
+        return "hidden"
+    return "exact" if node.value else "named"
 
 
-def _ways(
+def _presentations(
     workspace: Workspace, draft: Draft, node: Node, language: str
 ) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield each way to present a node, as its label and the changes that it makes to the node."""
+
     def way(**changes: Any) -> tuple[str, dict[str, Any]]:
-        trial = change_node(draft, node.id, **{**_PLAIN, **changes})
+        trial = change_node(draft, node.id, **{**_PLAINLY_NAMED, **changes})
         return how_told(trial, trial.node(node.id)), changes
 
     is_answer = node.id == draft.answer_node
@@ -120,10 +146,10 @@ def _ways(
     if not is_answer:
         yield way()
         yield from (way(blur=blur) for blur in (*blurs(node), node.blur) if blur)
-    kinds = list(_broader(workspace, node.item, language)) if node.item else []
-    if not is_answer and node.item and node != counted_node(draft):
-        for how in [kind.how for kind in kinds if kind.how != "instance"][:1]:
-            yield way(kind=Kind(item=node.item, label=node.label, how=how))
+    kinds = list(_broader_kinds(workspace, node.item, language)) if node.item else []
+    how = next((kind.how for kind in kinds if kind.how != "instance"), None)
+    if how and not is_answer and node.item and node != counted_node(draft):
+        yield way(kind=Kind(item=node.item, label=node.label, how=how))
     for text in dict.fromkeys((node.called, node.description)):
         if text and not is_answer and not find_names(text, node.names):
             yield way(
@@ -134,24 +160,29 @@ def _ways(
         yield way(hidden=True)
 
 
-def _broader(workspace: Workspace, item: str, language: str) -> Iterator[Kind]:
-    """Its classes and the places that hold it, and one step above the first class."""
+def _broader_kinds(workspace: Workspace, item: str, language: str) -> Iterator[Kind]:
+    """Yield the kinds by which a hidden item can be described: "some museum", "somewhere in Peru".
 
-    def above(item: str) -> list[Kind]:
+    These are up to three each of its classes, its superclasses and the places that contain it. The
+    first class and the first superclass are each followed by a superclass of their own. A human is
+    only ever a "person".
+    """
+
+    def kinds_above(item: str) -> list[Kind]:
         return [
             Kind(item=fact.value.id, label=fact.value.label, how=how)
             for fact in workspace.graph.statements(item, language=language)
-            if (how := _BROADER.get(fact.property.id)) and isinstance(fact.value, Item)
+            if (how := _BROADER_BY_PROPERTY.get(fact.property.id)) and isinstance(fact.value, Item)
         ]
 
-    kinds = above(item)
+    kinds = kinds_above(item)
     if any(kind.item == HUMAN for kind in kinds):
         yield Kind(item=HUMAN, label="person")
         return
-    for how in dict.fromkeys(_BROADER.values()):
-        mine = [kind for kind in kinds if kind.how == how and kind.item != item][:3]
-        yield from mine
-        for first in mine[: how != "somewhere_in"]:
-            yield from [kind.but(how=how) for kind in above(first.item) if kind.how == "kind_of"][
-                :1
-            ]
+    for how in dict.fromkeys(_BROADER_BY_PROPERTY.values()):
+        direct = [kind for kind in kinds if kind.how == how and kind.item != item][:3]
+        yield from direct
+        if direct and how != "somewhere_in":
+            superclasses = [kind for kind in kinds_above(direct[0].item) if kind.how == "kind_of"]
+            if superclasses:
+                yield superclasses[0].but(how=how)

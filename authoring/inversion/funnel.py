@@ -1,4 +1,4 @@
-"""How many candidates the clues leave, alone and together."""
+"""Computes the funnel: how many candidates a draft's clues leave, alone and together."""
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
@@ -26,9 +26,9 @@ from schemas.records import Tally
 from schemas.trail import Clue, Link
 
 PENDING = Count(number=None)
-"""A count that has not arrived yet. One that failed has a `problem`."""
+"""The placeholder for a count that has not arrived yet. A failed count has a `problem` instead."""
 NO_ANSWER_YET = Found(PENDING)
-NARROW_IT = "Add a clue that names something specific, such as a school or an award."
+NARROWING_ADVICE = "Add a clue that names something specific, such as a school or an award."
 _NOT_ALONE = unknown(Cause.NOT_ALONE, "It counts only together with another clue.")
 _SPLIT_GRAPH = unknown(
     Cause.SPLIT_GRAPH,
@@ -42,29 +42,37 @@ _HAS_A_CLASS = Pattern(
     ),
 )
 _AnswerTo = Callable[[Ask | None], Found]
-"""Gives the answer to an ask. None stands for clues that make no pattern by themselves."""
+"""A function that returns an ask's answer. None stands for clues that make no pattern alone."""
 
 
 @dataclass(frozen=True)
-class Step:
+class ClueCounts:
+    """The numbers of candidates that are shown beside one clue."""
+
     alone: Count
+    """How many candidates this clue leaves by itself."""
     so_far: Count
+    """How many candidates this clue and those before it leave."""
     without: Count | None
-    """None for the only clue."""
+    """How many candidates the other clues leave, or None if they cannot be counted without it."""
     shortened: Count | None
-    """What all the clues leave without this one's last hop, if it has several."""
+    """How many candidates are left if this clue loses its last hop. None if it has only one."""
 
 
 @dataclass(frozen=True)
 class Funnel:
+    """All the counts for one draft, some of which may still be pending."""
+
     tally: Tally | None = None
-    steps: dict[str, Step] = field(default_factory=dict)
-    """By the id of each clue that can be counted."""
+    """What all the clues leave together, or None if nothing can be counted."""
+    steps: dict[str, ClueCounts] = field(default_factory=dict)
+    """The counts beside each clue that can be counted, by the clue's id."""
     pairs: dict[tuple[str, str], Count] = field(default_factory=dict)
+    """How many candidates each two clues leave, by the ids of the two."""
     others: tuple[str, ...] = ()
-    """Items beside the intended one that fit every clue."""
+    """The ids of the items, other than the intended one, that fit every clue."""
     near: NearMisses | None = field(default_factory=NearMisses)
-    """None until they have been looked for."""
+    """The near misses, or None until they have been looked for."""
     total_cause: Cause | None = None
     """Why the tally's count is unknown, if it is."""
     failures: dict[str, list[Found]] = field(default_factory=dict)
@@ -74,7 +82,7 @@ class Funnel:
 def funnel_updates(
     workspace: Workspace, actor: Actor, set_name: str, draft: Draft
 ) -> Iterator[Funnel]:
-    """Yield the funnel again whenever counts arrive, the total first.
+    """Yield a draft's funnel again whenever more counts arrive. The total is counted first.
 
     If the graph fails on the way, the last funnel keeps what had arrived, and the rest is unknown.
     """
@@ -82,7 +90,7 @@ def funnel_updates(
     if not (total := _total_asks(workspace, draft)):
         yield Funnel()
         return
-    asks = _FunnelAsks(draft, workspace.graph.cap)
+    asks = _ClueAsks(draft, workspace.graph.cap)
     answers: Answers = {}
     near = None
 
@@ -116,9 +124,10 @@ def funnel_updates(
 
 
 def tally(workspace: Workspace, draft: Draft) -> Tally | None:
-    """What all the clues leave, and whether that includes the intended item, for the record.
+    """Count the items that fit all the clues, and test the intended item, for the `unique` check.
 
-    The count is exact up to the graph's cap. Otherwise it is unknown, and says what to do.
+    The count is exact up to the graph's cap, or else it is unknown and its `problem` says what to
+    do. Returns None if the draft has nothing that can be counted.
     """
     if not (total := _total_asks(workspace, draft)):
         return None
@@ -126,7 +135,7 @@ def tally(workspace: Workspace, draft: Draft) -> Tally | None:
     count = result.count
     is_only_a_bound = count.capped and count.number != workspace.graph.cap
     if cause is Cause.TOO_BROAD or is_only_a_bound:
-        problem = f"{TOO_BROAD.count.problem} {NARROW_IT}"
+        problem = f"{TOO_BROAD.count.problem} {NARROWING_ADVICE}"
         return result.but(count=Count(number=None, problem=problem))
     if cause not in (None, Cause.SPLIT_GRAPH):
         return result.but(count=count.but(problem=f"{count.problem} Run the checks again later."))
@@ -140,20 +149,25 @@ def count_again(workspace: Workspace, actor: Actor, set_name: str) -> None:
 
 
 def named(workspace: Workspace, actor: Actor, set_name: str, ids: list[str]) -> dict[str, Item]:
+    """Look up these items in the set's language, and return those that exist by their id."""
     return workspace.graph.items(ids, language=authorise(workspace, actor, Action.READ, set_name))
 
 
 @dataclass(frozen=True)
 class _TotalAsks:
-    """What is asked for a tally."""
+    """The asks whose answers make up a draft's tally."""
 
     graph: str
     item: str
+    """The id of the intended item, which is that of the counted node."""
     everyone: Ask
+    """Asks for all the items that fit every clue."""
     fits: Ask
+    """Asks whether the intended item fits every clue."""
     held: Ask
-    """Which of the trail's subjects the endpoint holds."""
+    """Asks which of the trail's subjects the endpoint holds, since Wikidata is split in two."""
     without_video: Ask | None
+    """Asks how many items would fit for a solver who had not seen the video."""
 
     @property
     def asks(self) -> list[Ask]:
@@ -167,7 +181,7 @@ class _TotalAsks:
         fits, held = answers.get(self.fits, missing), answers.get(self.held, missing)
         if not fits.is_known:
             return self._unknown_tally(fits)
-        # An item of the other graph matches nothing, with no error.
+        # An item in the other half of Wikidata matches nothing, and causes no error.
         if not fits.count.number and not held.is_known:
             return self._unknown_tally(held)
         if not fits.count.number and held.count.number != len(self.held.among or ()):
@@ -187,6 +201,7 @@ class _TotalAsks:
 
 
 def _total_asks(workspace: Workspace, draft: Draft) -> _TotalAsks | None:
+    """Return the asks for a draft's tally, or None if the draft has nothing that can be counted."""
     node, whole = counted_node(draft), pattern(draft, draft.clues)
     if not (node and node.item and whole):
         return None
@@ -197,39 +212,40 @@ def _total_asks(workspace: Workspace, draft: Draft) -> _TotalAsks | None:
     return _TotalAsks(
         graph=workspace.graph.name,
         item=node.item,
-        everyone=Ask(whole, _listed(counted_links(draft, draft.clues), workspace.graph.cap)),
+        everyone=Ask(whole, _ids_to_list(counted_links(draft, draft.clues), workspace.graph.cap)),
         fits=Ask(whole, among=(node.item,)),
         held=Ask(_HAS_A_CLASS, among=held),
         without_video=Ask(unseen, effort="bound") if unseen else None,
     )
 
 
-def _listed(links: Sequence[Link], cap: int) -> int:
-    """How many items to list with a count. One link alone may be a decade or a country, so none.
+def _ids_to_list(links: Sequence[Link], cap: int) -> int:
+    """Return how many ids to fetch along with the count for these links.
 
-    The lists give the near misses, and once they are short, later counts are tested on them.
+    A single link may match a whole decade or country, so it gets none. Otherwise the ids supply the
+    near misses, and once a list is short, later counts are made by testing its items.
     """
     return cap if len(links) > 1 else 0
 
 
-class _FunnelAsks:
-    """What is asked for the counts beside the clues."""
+class _ClueAsks:
+    """The asks for the counts that are shown beside each clue, and for each pair of clues."""
 
     def __init__(self, draft: Draft, cap: int) -> None:
         self._draft, self._cap = draft, cap
         self.clues = clues = [clue for clue in draft.clues if is_counted(draft, clue)]
         self._whole = self._ask(clues)
-        self._columns = {clue.id: self._column(n) for n, clue in enumerate(clues)}
+        self._by_clue = {clue.id: self._asks_for_clue(n) for n, clue in enumerate(clues)}
         self._pairs = {
-            (one.id, other.id): self._ask([one, other], "several")
-            for one, other in itertools.combinations(clues, 2)
+            (first.id, second.id): self._ask([first, second], "several")
+            for first, second in itertools.combinations(clues, 2)
         }
-        withouts = (column[2] for column in self._columns.values())
-        lists = (*self._pairs.values(), *withouts) if len(clues) > 2 else ()
+        without_each_clue = (without for _, _, without, _ in self._by_clue.values())
+        lists = (*self._pairs.values(), *without_each_clue) if len(clues) > 2 else ()
         self.lists = [ask for ask in lists if ask and ask != self._whole]
         """The asks whose items fit two clues or more, and so may be near misses."""
-        every = (*self._pairs.values(), *itertools.chain(*self._columns.values()))
-        self.side_asks = [ask for ask in every if ask and ask != self._whole]
+        all_asks = (*self._pairs.values(), *itertools.chain(*self._by_clue.values()))
+        self.side_asks = [ask for ask in all_asks if ask and ask != self._whole]
 
     def reader(self, answers: Answers, missing: Found, total: Found) -> _AnswerTo:
         """Return a function that gives each ask's answer, or `missing` if it has not arrived.
@@ -244,16 +260,16 @@ class _FunnelAsks:
 
         return answer_to
 
-    def steps(self, answer_to: _AnswerTo) -> dict[str, Step]:
+    def steps(self, answer_to: _AnswerTo) -> dict[str, ClueCounts]:
         """Return the counts beside each clue, by the clue's id."""
         return {
-            clue_id: Step(
+            clue_id: ClueCounts(
                 alone=answer_to(alone).count,
                 so_far=answer_to(so_far).count,
                 without=answer_to(without).count if without else None,
                 shortened=answer_to(shortened).count if shortened else None,
             )
-            for clue_id, (alone, so_far, without, shortened) in self._columns.items()
+            for clue_id, (alone, so_far, without, shortened) in self._by_clue.items()
         }
 
     def pairs(self, answer_to: _AnswerTo) -> dict[tuple[str, str], Count]:
@@ -263,13 +279,13 @@ class _FunnelAsks:
     def failures(self, answer_to: _AnswerTo) -> dict[str, list[Found]]:
         """Return, by clue id, the failed answers among the counts that the author is shown."""
         failures = {}
-        for clue_id, (alone, so_far, without, _) in self._columns.items():
+        for clue_id, (alone, so_far, without, _) in self._by_clue.items():
             shown = [alone, so_far, without] if without else [alone, so_far]
             failures[clue_id] = [found for found in map(answer_to, shown) if found.cause]
         return failures
 
-    def _column(self, n: int) -> tuple[Ask | None, Ask | None, Ask | None, Ask | None]:
-        """The asks for one clue's `Step`, in the order of its fields."""
+    def _asks_for_clue(self, n: int) -> tuple[Ask | None, Ask | None, Ask | None, Ask | None]:
+        """Return the asks for the nth clue's `ClueCounts`, in the order of its fields."""
         clue, rest = self.clues[n], self.clues[:n] + self.clues[n + 1 :]
         shorter = clue.but(links=clue.links[:-1])
         return (
@@ -281,5 +297,5 @@ class _FunnelAsks:
 
     def _ask(self, clues: Sequence[Clue], effort: Effort = "bound") -> Ask | None:
         asked = pattern(self._draft, clues)
-        listed = _listed(counted_links(self._draft, clues), self._cap)
+        listed = _ids_to_list(counted_links(self._draft, clues), self._cap)
         return Ask(asked, listed, effort=effort) if asked else None

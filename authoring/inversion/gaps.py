@@ -1,9 +1,9 @@
-"""Why some of a funnel's counts are unknown, and what the author can do about it."""
+"""Explains why some of a funnel's counts are unknown, and what the author can do about it."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 
-from authoring.inversion.funnel import NARROW_IT, Funnel
+from authoring.inversion.funnel import NARROWING_ADVICE, Funnel
 from authoring.outside.graph.asks import Cause
 from schemas.draft import Draft
 
@@ -13,20 +13,22 @@ _LASTING = (Cause.TOO_BROAD, Cause.SPLIT_GRAPH, Cause.NOT_ALONE)
 
 @dataclass(frozen=True)
 class Gap:
+    """A message to the author about counts that are unknown for the same reason."""
+
     message: str
     may_pass: bool
     """Whether counting again could help."""
 
 
 def unknown_counts(draft: Draft, funnel: Funnel) -> list[Gap]:
-    """One gap for each cause: the total's first, then those of the counts beside the clues."""
+    """Return one gap for each reason why counts are unknown, with the total's reason first."""
     if not funnel.tally:
         return []
     gaps = []
     if total_problem := funnel.tally.count.problem:
         message = f"The total is unknown. {total_problem}"
         if funnel.total_cause not in (Cause.SPLIT_GRAPH, Cause.INTERRUPTED):
-            message += f" {NARROW_IT}"
+            message += f" {NARROWING_ADVICE}"
         gaps.append(Gap(message, may_pass=funnel.total_cause not in _LASTING))
     clue_numbers: dict[tuple[str, bool], list[str]] = defaultdict(list)
     for number, clue in enumerate(draft.clues, 1):

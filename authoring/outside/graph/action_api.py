@@ -12,7 +12,7 @@ from authoring.errors import OutsideError
 from authoring.outside.cache import JsonCache
 from authoring.outside.graph.articles import Article, site_id
 from authoring.outside.graph.batch_work import is_batch_work
-from authoring.outside.graph.service import REPLY_SECONDS, Reply, Service
+from authoring.outside.graph.service import REPLY_SECONDS, Service, ServiceReply
 from authoring.outside.politeness import Pace, seconds_to_wait, user_agent
 
 Json = dict[str, Any]
@@ -138,7 +138,7 @@ class ActionApi:
         """
         retry_after, waited = "", 0.0
 
-        def send() -> Reply:
+        def send() -> ServiceReply:
             nonlocal retry_after
             sent = self._send(params | {"maxlag": str(_MAXLAG_SECONDS)})
             retry_after = sent.retry_after or ""
@@ -185,12 +185,14 @@ class ActionApi:
             "Check that `api_url` in the settings ends in api.php."
         )
 
-    def _send(self, params: dict[str, str]) -> Reply:
+    def _send(self, params: dict[str, str]) -> ServiceReply:
         try:
             response = self._http.get(self._url, params={**params, "format": "json"})
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise ConnectionError(error) from error
-        return Reply(response.status_code, response.content, response.headers.get("Retry-After"))
+        return ServiceReply(
+            response.status_code, response.content, response.headers.get("Retry-After")
+        )
 
 
 def _matched_names(hits: list[Json]) -> dict[str, str]:

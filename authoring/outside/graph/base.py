@@ -9,8 +9,8 @@ from authoring.errors import NotFoundError, TooSlowError
 from authoring.outside.graph import render
 from authoring.outside.graph.articles import Article, parse_article
 from authoring.outside.graph.asks import Answers, Ask, Cause, Found
-from authoring.outside.graph.counting import Counter
-from authoring.outside.graph.records import Claim, Entity, name_claims
+from authoring.outside.graph.counting import GraphCounter
+from authoring.outside.graph.entities import Entity, GraphClaim, name_claims
 from authoring.outside.graph.vocabulary import Dialect, Rows, Vocabulary, is_item_id
 from authoring.rules.text.words import fold
 from schemas.graph import Item, Statement
@@ -131,7 +131,7 @@ class Graph(ABC):
         rows = self._select_with_prefixes(render.pointing_to_both(pairs, vocabulary, limit=limit))
         return list(filter(None, (vocabulary.id_in("wd", row["item"]) for row in rows)))
 
-    def named(self, claims: Sequence[Claim], *, language: str = "en") -> list[Statement]:
+    def named(self, claims: Sequence[GraphClaim], *, language: str = "en") -> list[Statement]:
         """Turn claims, which hold only ids, into statements with names in this language."""
         ids = dict.fromkeys(entity_id for claim in claims for entity_id in claim.ids())
         identifier_properties = {key for claim in claims for key, _ in claim.identifiers}
@@ -148,7 +148,7 @@ class Graph(ABC):
         return self._vocabulary().dialect
 
     @abstractmethod
-    def claims(self, item_ids: Collection[str]) -> list[Claim]:
+    def claims(self, item_ids: Collection[str]) -> list[GraphClaim]:
         """Return the facts of many items with ids only, which saves the cost of fetching names."""
 
     @abstractmethod
@@ -160,7 +160,7 @@ class Graph(ABC):
         """Quickly test each of the graph's services, bypassing caches. Raises OutsideError."""
 
     @abstractmethod
-    def _counter(self) -> Counter:
+    def _counter(self) -> GraphCounter:
         """Return the object that answers this graph's asks and remembers the results."""
 
     @abstractmethod
@@ -189,11 +189,11 @@ class Graph(ABC):
         return self.select(self._vocabulary().declare(query))
 
     def _resolve(self, item_id: str) -> str:
-        """Return an item's id after following any redirect. Raises NotFoundError if it is missing."""
+        """Return an item's id after any redirect. Raises NotFoundError if it is missing."""
         if not (item := self.items([item_id]).get(item_id)):
             raise NotFoundError(f"There is no item {item_id} in {self.name}. Search by name.")
         return item.id
 
 
-def _property_number(claim: Claim) -> int:
+def _property_number(claim: GraphClaim) -> int:
     return int(claim.property[1:])

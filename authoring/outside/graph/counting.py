@@ -8,8 +8,8 @@ from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.background import stop_if_dropped
 from authoring.outside.graph import render
 from authoring.outside.graph.asks import Answers, Ask, Cause, Found, unknown
-from authoring.outside.graph.lookups import Join, Lookup, Size, Test
-from authoring.outside.graph.memory import Memory, Notes, scanned_property
+from authoring.outside.graph.lookups import FitTest, JoinLookup, Lookup, SizeLookup
+from authoring.outside.graph.memory import Memory, RunMemory, scanned_property
 from authoring.outside.graph.plans import Limits, Plan, plan
 from authoring.outside.graph.vocabulary import Rows, Vocabulary
 from schemas.pattern import Pattern
@@ -25,7 +25,7 @@ class IncompleteReplyError(OutsideError):
     """Raised when the reply to a batch of lookups lacks the row that marks its end."""
 
 
-class Counter:
+class GraphCounter:
     """Answers asks on one graph, and caches what it learns. Threads may share one."""
 
     def __init__(self, select: Callable[[str], Rows], limits: Limits) -> None:
@@ -39,17 +39,17 @@ class Counter:
         A group's requests are all sent before the next group's.
         """
         ordered = [list(group) for group in groups]
-        return _Run(self._select, self.limits, Notes(self.memory), vocabulary).answers(ordered)
+        return _Run(self._select, self.limits, RunMemory(self.memory), vocabulary).answers(ordered)
 
 
 class _Run:
-    """The state of one call of `Counter.answers`: the finished asks, and the waiting plans."""
+    """The state of one call of `GraphCounter.answers`: the finished asks, and the waiting plans."""
 
     def __init__(
         self,
         select: Callable[[str], Rows],
         limits: Limits,
-        run_memory: Notes,
+        run_memory: RunMemory,
         vocabulary: Vocabulary,
     ) -> None:
         self._select, self._limits, self._run_memory = select, limits, run_memory
@@ -114,12 +114,12 @@ class _Run:
         for lookup in dict.fromkeys(needed):
             if self._run_memory.recall([lookup]) is not None:
                 continue
-            if isinstance(lookup, Test):
+            if isinstance(lookup, FitTest):
                 untested[lookup.branch] |= self._run_memory.untested(lookup)
             else:
                 missing.append(lookup)
         for branch, items in untested.items():
-            missing.append(Test(branch, frozenset(sorted(items)[:_MAX_ITEMS_PER_TEST])))
+            missing.append(FitTest(branch, frozenset(sorted(items)[:_MAX_ITEMS_PER_TEST])))
         return missing
 
     def _send(self, request: Sequence[Lookup]) -> None:
@@ -166,9 +166,9 @@ def _work(lookup: Lookup) -> int:
 def _max_ids_returned(lookup: Lookup) -> int:
     """Return the largest number of item ids that a lookup's reply can hold."""
     match lookup:
-        case Test():
+        case FitTest():
             return len(lookup.items)
-        case Join(lists=True):
+        case JoinLookup(lists=True):
             return lookup.limit + 1
-        case Join() | Size():
+        case JoinLookup() | SizeLookup():
             return 0

@@ -9,10 +9,10 @@ from authoring.errors import OutsideError
 from authoring.outside.graph.articles import Article
 from authoring.outside.graph.base import Graph
 from authoring.outside.graph.builds import FOLDER, NAMES, STORE, Build, current_build
-from authoring.outside.graph.counting import Counter
+from authoring.outside.graph.counting import GraphCounter
+from authoring.outside.graph.entities import Entity, GraphClaim
 from authoring.outside.graph.plans import Limits
 from authoring.outside.graph.query_pool import QueryPool
-from authoring.outside.graph.records import Claim, Entity
 from authoring.outside.graph.vocabulary import Rows, Vocabulary, probe_dialect
 
 QUERY_SECONDS = 10.0
@@ -38,7 +38,7 @@ class EmbeddedGraph(Graph):
         probe_dialect(self.select)
         self.search("a", limit=1)
 
-    def _counter(self) -> Counter:
+    def _counter(self) -> GraphCounter:
         return self._open().counter
 
     def _vocabulary(self) -> Vocabulary:
@@ -55,7 +55,7 @@ class EmbeddedGraph(Graph):
         reader = self._open().reader
         return {entity_id: entity for entity_id in ids if (entity := reader.entity(entity_id))}
 
-    def claims(self, item_ids: Collection[str]) -> list[Claim]:
+    def claims(self, item_ids: Collection[str]) -> list[GraphClaim]:
         reader = self._open().reader
         return [claim for item_id in item_ids for claim in reader.claims(item_id)]
 
@@ -85,7 +85,7 @@ class _OpenBuild:
         self.build = build
         self.queries = QueryPool(folder / STORE)
         select = partial(self.queries.select, seconds=QUERY_SECONDS)
-        self.counter = Counter(select, Limits(cap=100_000, is_shared=False))
+        self.counter = GraphCounter(select, Limits(cap=100_000, is_shared=False))
         try:
             self.reader = RdfReader(folder / STORE, Vocabulary(build.base, build.dialect))
             self.names = NameIndex(folder / NAMES)

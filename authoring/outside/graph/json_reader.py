@@ -6,7 +6,13 @@ from typing import Any
 
 from authoring.outside.graph import dates
 from authoring.outside.graph.articles import parse_article
-from authoring.outside.graph.records import FORMATTER_URL, NOT_EVIDENCE, Claim, ClaimValue, Entity
+from authoring.outside.graph.entities import (
+    FORMATTER_URL,
+    NOT_EVIDENCE,
+    ClaimValue,
+    Entity,
+    GraphClaim,
+)
 from authoring.outside.graph.vocabulary import is_item_id
 from schemas.values import Number, Text
 
@@ -31,16 +37,16 @@ def read_entity(document: _Json) -> Entity:
     )
 
 
-def read_claims(document: _Json) -> list[Claim]:
+def read_claims(document: _Json) -> list[GraphClaim]:
     """Return an entity's claims, except deprecated ones and those with no usable value."""
     return list(_claims(document))
 
 
-def _claims(document: _Json) -> Iterator[Claim]:
+def _claims(document: _Json) -> Iterator[GraphClaim]:
     for property_id, statement in _flattened(document, "claims"):
         if statement["rank"] != "deprecated" and (value := _value(statement["mainsnak"])):
             qualifiers = ((key, _value(snak)) for key, snak in _flattened(statement, "qualifiers"))
-            yield Claim(
+            yield GraphClaim(
                 document["id"],
                 property_id,
                 value,

@@ -16,7 +16,7 @@ _NO_NUMBER = unknown(Cause.QUERY_FAILED, "No number came back.")
 
 
 @dataclass(frozen=True)
-class Size:
+class SizeLookup:
     """A lookup of how many rows a query would read if it began at `start`, up to `limit`.
 
     The number includes deprecated statements and repeats, so it is used only to choose a plan, and
@@ -39,7 +39,7 @@ class Size:
 
 
 @dataclass(frozen=True)
-class Join:
+class JoinLookup:
     """A lookup of up to `limit` items that fit a pattern, which the engine joins from `start`."""
 
     pattern: Pattern
@@ -67,7 +67,7 @@ class Join:
 
 
 @dataclass(frozen=True)
-class Test:
+class FitTest:
     """A lookup of which of the given items fit a branch."""
 
     branch: Pattern
@@ -85,7 +85,7 @@ class Test:
         return counted(len(ids), len(self.items), ids)
 
 
-Lookup = Size | Join | Test
+Lookup = SizeLookup | JoinLookup | FitTest
 
 
 def _answer_ids(rows: Rows, vocabulary: Vocabulary) -> frozenset[str]:

@@ -8,7 +8,7 @@ from cachetools import TTLCache
 
 from authoring.outside.graph.asks import Cause, Found, counted, unknown
 from authoring.outside.graph.branches import Breadth, branches_of, breadth
-from authoring.outside.graph.lookups import Join, Lookup, Test
+from authoring.outside.graph.lookups import FitTest, JoinLookup, Lookup
 from authoring.outside.graph.plans import NARROW, Lists
 from schemas.pattern import Pattern
 
@@ -16,8 +16,8 @@ _FOUND_SECONDS, _TIMEOUT_SECONDS = 3_600, 600
 
 
 def scanned_property(lookup: Lookup) -> str | None:
-    """Return the property whose dates a lookup must scan, or None if it starts from no date range."""
-    if isinstance(lookup, Test) or lookup.start.breadth != Breadth.DATES:
+    """Return the property whose dates a lookup scans, or None if its start is no date range."""
+    if isinstance(lookup, FitTest) or lookup.start.breadth != Breadth.DATES:
         return None
     return lookup.start.triple.property
 
@@ -33,7 +33,7 @@ class _Members:
 
 
 class Memory:
-    """The cache of lookup results that a process keeps for one graph. Use it through `Notes`."""
+    """The cache of one graph's lookup results in this process. Use it through `RunMemory`."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
@@ -47,7 +47,7 @@ class Memory:
             self.timeouts.clear()
 
 
-class Notes:
+class RunMemory:
     """One counting run's access to the shared `Memory`.
 
     A result that the run has seen stays available to it, even if the shared cache drops it.
@@ -64,7 +64,9 @@ class Notes:
         """Return the results of these lookups, or None if any of them has yet to be sent."""
         known = []
         for lookup in lookups:
-            found = self._recall_test(lookup) if isinstance(lookup, Test) else self._recall(lookup)
+            found = (
+                self._recall_test(lookup) if isinstance(lookup, FitTest) else self._recall(lookup)
+            )
             if found is None:
                 return None
             known.append(found)
@@ -78,7 +80,7 @@ class Notes:
                 group: lists[group] for group in list(lists) if group <= branches and group in lists
             }
 
-    def untested(self, test: Test) -> frozenset[str]:
+    def untested(self, test: FitTest) -> frozenset[str]:
         """Return those of a test's items for which it is not yet known whether they fit."""
         members = self._members_of(test.branch)
         return frozenset() if members.is_listed else test.items - members.tested
@@ -87,7 +89,7 @@ class Notes:
         """Store a lookup's result, and what it shows about which items fit each branch."""
         if not found.is_known:
             self.give_up(lookup, found)
-        elif isinstance(lookup, Test):
+        elif isinstance(lookup, FitTest):
             members = self._members_of(lookup.branch)
             members.fitting |= found.ids  # first, since another thread may be reading
             members.tested |= lookup.items
@@ -95,7 +97,7 @@ class Notes:
             with self._memory.lock:
                 self._found[lookup] = self._memory.found[lookup] = found
             if (
-                isinstance(lookup, Join)
+                isinstance(lookup, JoinLookup)
                 and lookup.lists
                 and found.is_exact
                 and not lookup.is_sample
@@ -124,7 +126,7 @@ class Notes:
 
     def give_up(self, lookup: Lookup, failure: Found) -> None:
         """Record `failure` as the lookup's result, so that this run does not send it again."""
-        if isinstance(lookup, Test):
+        if isinstance(lookup, FitTest):
             self._failed_tests[lookup.branch] = failure
         else:
             self._found[lookup] = failure
@@ -139,12 +141,12 @@ class Notes:
             self._found[lookup] = found
         return found
 
-    def _recall_test(self, test: Test) -> Found | None:
+    def _recall_test(self, test: FitTest) -> Found | None:
         if not (untested := self.untested(test)):
             ids = test.items & self._members_of(test.branch).fitting
             return counted(len(ids), len(test.items), ids)
         with self._memory.lock:
-            timeout = self._memory.timeouts.get(_timeout_key(Test(test.branch, untested)))
+            timeout = self._memory.timeouts.get(_timeout_key(FitTest(test.branch, untested)))
         return self._failed_tests.get(test.branch) or timeout
 
     def _members_of(self, branch: Pattern) -> _Members:
@@ -161,11 +163,11 @@ def _timeout_key(lookup: Lookup) -> Hashable:
     property. Joins are similar if they have the same start and properties, whatever their ranges.
     Tests are similar if they have the same branch and about as many items: one, a few, or many.
     """
-    if isinstance(lookup, Test):
+    if isinstance(lookup, FitTest):
         return lookup.branch, len(lookup.items) > 1, len(lookup.items) > 100
     if scanned := scanned_property(lookup):
         return scanned
-    if isinstance(lookup, Join):
+    if isinstance(lookup, JoinLookup):
         shape = frozenset((triple.property, breadth(triple)) for triple in lookup.pattern.triples)
         return lookup.start, shape
     return lookup

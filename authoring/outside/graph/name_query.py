@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 
 from authoring.outside.graph.articles import parse_article
+from authoring.outside.graph.entities import FORMATTER_URL, Entity
 from authoring.outside.graph.languages import article_languages, name_languages
-from authoring.outside.graph.records import FORMATTER_URL, Entity
 from authoring.outside.graph.vocabulary import ABOUT, ALIAS, LABEL, Rows
 
 _DESCRIPTION = "http://schema.org/description"

@@ -16,7 +16,7 @@ from typing import TypeVar
 
 from authoring.outside.graph.asks import Ask, Cause, Found, counted, unknown
 from authoring.outside.graph.branches import Breadth, Start, branches_of, points_inward, starts_of
-from authoring.outside.graph.lookups import Join, Lookup, Size, Test
+from authoring.outside.graph.lookups import FitTest, JoinLookup, Lookup, SizeLookup
 from authoring.outside.graph.vocabulary import is_item_id
 from schemas.pattern import Count, Pattern
 
@@ -29,7 +29,7 @@ NARROW = 1_000
 """A branch that has at most this many items is called narrow, and its items are listed in full."""
 FEW_ROWS = 1_200
 """How many rows of a start are read at the first try: a few more than a remote graph's cap."""
-MOST_ROWS = {"lists": 10_000, "several": 10_000, "bound": 10_000, "exact": 50_000}
+MAX_ROWS = {"lists": 10_000, "several": 10_000, "bound": 10_000, "exact": 50_000}
 """How many rows of a start are read at the second and last try, for each level of effort."""
 _LEAST_BOUND = 20  # "Over 3" would tell an author nothing.
 
@@ -77,7 +77,7 @@ def plan(
 
 def _test(branches: Sequence[Pattern], items: frozenset[str], limit: int) -> Plan[Found]:
     """Find which of these items fit every branch."""
-    for found in (yield [Test(branch, items) for branch in branches]):
+    for found in (yield [FitTest(branch, items) for branch in branches]):
         if not found.is_known:
             return found
         items &= found.ids
@@ -85,12 +85,14 @@ def _test(branches: Sequence[Pattern], items: frozenset[str], limit: int) -> Pla
 
 
 def _list_narrow_branches(starts: Sequence[Start]) -> Plan[Lists]:
-    """Measure the starts that name an item, and list the items of each branch that proves narrow."""
+    """Measure the starts that name an item, and list the items of each narrow branch."""
     sizes = yield from _measure([start for start in starts if start.is_constant], FEW_ROWS)
-    joins: dict[Pattern, Join] = {}
+    joins: dict[Pattern, JoinLookup] = {}
     for start, rows in _exact_sizes(sizes):
         if rows <= NARROW:
-            joins.setdefault(start.branch, Join(start.branch, start, NARROW, rows, lists=True))
+            joins.setdefault(
+                start.branch, JoinLookup(start.branch, start, NARROW, rows, lists=True)
+            )
     lists = yield list(joins.values())
     return {
         frozenset([branch]): found.ids
@@ -105,7 +107,7 @@ def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan
     If the second try fails, a lower bound that the first one proved is still returned.
     """
     found = proven = TOO_BROAD
-    for row_limit in (FEW_ROWS, MOST_ROWS[ask.effort]):
+    for row_limit in (FEW_ROWS, MAX_ROWS[ask.effort]):
         sizes = yield from _measure_promising_starts(starts, row_limit)
         if not (
             measured := [start for start in starts if start in sizes and sizes[start].is_known]
@@ -114,9 +116,9 @@ def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan
             break
         if fully_measured := _exact_sizes(sizes):
             start, rows = fully_measured[0]
-            join = Join(ask.pattern, start, limit, rows, lists=bool(ask.listed))
+            join = JoinLookup(ask.pattern, start, limit, rows, lists=bool(ask.listed))
         elif row_limit != FEW_ROWS or _small_sample_may_suffice(ask, limits):
-            join = Join(
+            join = JoinLookup(
                 ask.pattern, measured[0], limit, row_limit, limits.is_shared, bool(ask.listed)
             )
         else:
@@ -161,7 +163,7 @@ def _measure_promising_starts(starts: Sequence[Start], row_limit: int) -> Plan[d
 
 def _measure(starts: Sequence[Start], row_limit: int) -> Plan[dict[Start, Found]]:
     """Count the rows of each start, up to `row_limit`."""
-    sizes = yield [Size(start, row_limit) for start in starts]
+    sizes = yield [SizeLookup(start, row_limit) for start in starts]
     return dict(zip(starts, sizes, strict=True))
 
 

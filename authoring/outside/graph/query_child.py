@@ -31,7 +31,7 @@ def rows_of(store: Store, query: str) -> list[dict[str, str]]:
 
 
 def _listen(queries: SimpleQueue[str]) -> None:
-    """Put each query from standard input on the queue, and end the process when the input closes."""
+    """Queue each query from standard input, and end the process when the input closes."""
     for line in sys.stdin.buffer:
         queries.put(json.loads(line))
     # The pipe closes when the parent ends, however it ends. Do not finish the query first.

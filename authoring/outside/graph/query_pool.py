@@ -72,7 +72,7 @@ class _Child:
         return self._process.poll() is None
 
     def ask(self, query: str, seconds: float) -> bytes:
-        """Send a query and return the reply's line, which is empty if the child died or timed out."""
+        """Send a query and return the reply, which is empty if the child died or timed out."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None
         assert replies is not None

@@ -12,7 +12,7 @@ from SPARQLWrapper import GET, JSON, POST, SPARQLExceptions, SPARQLWrapper
 
 from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.cache import JsonCache
-from authoring.outside.graph.service import REPLY_SECONDS, Reply, Service
+from authoring.outside.graph.service import REPLY_SECONDS, Service, ServiceReply
 from authoring.outside.graph.vocabulary import HINTS, IN_WRITTEN_ORDER, Engine, Rows
 from authoring.outside.politeness import Pace, user_agent
 
@@ -43,7 +43,7 @@ class QueryService:
         self._service = Service(name, url, self._agent, pace)
 
     def select(self, query: str) -> Rows:
-        """Return a query's rows, from the cache if they are there. An empty result is not cached."""
+        """Return a query's rows, from the cache if possible. An empty result is not cached."""
         rows: Rows | None = self._cache.get(query)
         if rows is None:
             rows = self._fetch(query)
@@ -81,7 +81,7 @@ class QueryService:
                 "Check `sparql_url` in the settings."
             ) from error
 
-    def _raise_if_query_failed(self, reply: Reply) -> Reply:
+    def _raise_if_query_failed(self, reply: ServiceReply) -> ServiceReply:
         """Return the reply, but raise if it says that this query timed out or was rejected.
 
         Trouble with the service as a whole is left to `Service`, which may send the request again.
@@ -103,7 +103,7 @@ class QueryService:
     def _timeout_error(self) -> TooSlowError:
         return TooSlowError(f"{self._service.name} ran out of time.")
 
-    def _send(self, query: str, method: str) -> Reply:
+    def _send(self, query: str, method: str) -> ServiceReply:
         url = self._url
         for _ in range(_MAX_REDIRECTS + 1):
             try:
@@ -115,7 +115,7 @@ class QueryService:
             url = moved_to
         raise ConnectionError("it keeps redirecting")
 
-    def _send_to(self, url: str, query: str, method: str) -> tuple[Reply, str | None]:
+    def _send_to(self, url: str, query: str, method: str) -> tuple[ServiceReply, str | None]:
         """Return the reply, and where to send the query instead if a redirect dropped it."""
         if not url.lower().startswith(("http://", "https://")):
             raise ConnectionError("its address is not http or https")
@@ -131,10 +131,10 @@ class QueryService:
                     body = response.read()
                 except IncompleteRead as error:
                     body = error.partial or b"{"
-            reply, reached = Reply(200, body), response.url
+            reply, reached = ServiceReply(200, body), response.url
         except HTTPError as error:
             with error:
-                reply = Reply(error.code, error.read(), error.headers.get("Retry-After"))
+                reply = ServiceReply(error.code, error.read(), error.headers.get("Retry-After"))
             moved = error.code in (307, 308) and error.headers.get("Location")
             reached = urljoin(error.url, moved) if moved else error.url
         except SPARQLExceptions.SPARQLWrapperException as error:
@@ -142,6 +142,6 @@ class QueryService:
             cause = error.__context__
             if not isinstance(cause, HTTPError):
                 raise
-            reply, reached = Reply(cause.code, str(error).encode()), cause.url
+            reply, reached = ServiceReply(cause.code, str(error).encode()), cause.url
         # urllib follows a redirected POST with an empty GET, or not at all.
         return reply, reached if method == POST and reached != url else None

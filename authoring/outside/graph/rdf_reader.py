@@ -9,7 +9,13 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Store
 
 from authoring.outside.graph import dates
 from authoring.outside.graph.articles import parse_article
-from authoring.outside.graph.records import FORMATTER_URL, NOT_EVIDENCE, Claim, ClaimValue, Entity
+from authoring.outside.graph.entities import (
+    FORMATTER_URL,
+    NOT_EVIDENCE,
+    ClaimValue,
+    Entity,
+    GraphClaim,
+)
 from authoring.outside.graph.vocabulary import (
     ABOUT,
     ALIAS,
@@ -63,12 +69,12 @@ class RdfReader:
             formatters=tuple(url.value for url in formatters),
         )
 
-    def claims(self, item_id: str) -> Iterator[Claim]:
+    def claims(self, item_id: str) -> Iterator[GraphClaim]:
         """Yield an item's claims, except deprecated ones and those with no usable value."""
         facts = self._facts(self._node(item_id))
         if self._vocabulary.dialect == "truthy":
             for property_id, value in self._values(facts, "wdt"):
-                yield Claim(item_id, property_id, value)
+                yield GraphClaim(item_id, property_id, value)
             return
         for _, statements in self._with_prefix(facts, "p"):
             for statement in map(self._facts, statements):
@@ -81,7 +87,7 @@ class RdfReader:
                     (key, node.value) for key, node in cited if self._is_identifier(key, node)
                 )
                 for property_id, value in self._values(statement, "ps"):
-                    yield Claim(
+                    yield GraphClaim(
                         item_id,
                         property_id,
                         value,
@@ -141,7 +147,7 @@ class RdfReader:
                 yield from ((key, node) for key, nodes in parts.items() for node in nodes)
 
     def _is_external_url(self, url: str) -> bool:
-        """Return whether a reference's value is a web address other than one of the graph's URIs."""
+        """Return whether a reference's value is a web address outside the graph's own URIs."""
         ours = (self._vocabulary.iri("wd"), f"{self._vocabulary.base}.well-known/")
         return url.startswith(("http://", "https://")) and not url.startswith(ours)
 

@@ -12,11 +12,11 @@ from authoring.errors import InputError, OutsideError
 from authoring.outside.graph.articles import Article
 from authoring.outside.graph.asks import Answers, Ask
 from authoring.outside.graph.base import Graph
-from authoring.outside.graph.counting import Counter, IncompleteReplyError
+from authoring.outside.graph.counting import GraphCounter, IncompleteReplyError
+from authoring.outside.graph.entities import Entity, GraphClaim
 from authoring.outside.graph.json_reader import read_claims
 from authoring.outside.graph.name_query import query_names
 from authoring.outside.graph.plans import Limits
-from authoring.outside.graph.records import Claim, Entity
 from authoring.outside.graph.remote_names import fetch_items, fetch_names
 from authoring.outside.graph.vocabulary import (
     WIKIDATA,
@@ -55,7 +55,7 @@ class RemoteGraph(Graph):
         self._pause_folder = root / "cache" / "graph"
         self._lock = threading.Lock()
         self._clients: tuple[ActionApi, QueryService] | None = None
-        self._counts = Counter(self.select, Limits(cap=1_000, is_shared=True))
+        self._counts = GraphCounter(self.select, Limits(cap=1_000, is_shared=True))
         self._probed_vocabulary: Vocabulary | None = None
         self.name = "Wikidata" if self._is_wikidata else _host(self._api_url) or "the Wikibase"
 
@@ -76,7 +76,7 @@ class RemoteGraph(Graph):
             self._probed_vocabulary = None
             raise
 
-    def _counter(self) -> Counter:
+    def _counter(self) -> GraphCounter:
         return self._counts
 
     def _vocabulary(self) -> Vocabulary:
@@ -114,7 +114,7 @@ class RemoteGraph(Graph):
         with self._parsing_reply():
             return fetch_names(self._api, ask_query_service, ids, identifier_properties, language)
 
-    def claims(self, item_ids: Collection[str]) -> list[Claim]:
+    def claims(self, item_ids: Collection[str]) -> list[GraphClaim]:
         with self._parsing_reply():
             found = self._api.entities(item_ids, {"props": "claims"}, read_claims)
         return [claim for claims in found.values() for claim in claims]

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from authoring.errors import OutsideError
 from authoring.outside.graph.articles import site_id
+from authoring.outside.graph.entities import Entity
 from authoring.outside.graph.json_reader import read_entity
 from authoring.outside.graph.languages import article_languages, name_languages
-from authoring.outside.graph.records import Entity
 
 if TYPE_CHECKING:
     from authoring.outside.graph.action_api import ActionApi

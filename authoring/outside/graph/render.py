@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from authoring.outside.graph.branches import Start
-from authoring.outside.graph.steps import Step, Steps, steps_for
+from authoring.outside.graph.steps import QueryStep, QuerySteps, steps_for
 from authoring.outside.graph.vocabulary import IN_WRITTEN_ORDER, Vocabulary
 from schemas.pattern import Pattern
 
@@ -29,7 +29,7 @@ def portable_query(pattern: Pattern, vocabulary: Vocabulary) -> str:
 def answers_among(pattern: Pattern, items: Sequence[str], vocabulary: Vocabulary) -> str:
     """Return a query for those of these items that fit the pattern."""
     steps = steps_for(pattern, vocabulary, answer_is_given=True)
-    given = Step(f"VALUES ?answer {{ {' '.join(f'wd:{item}' for item in items)} }}")
+    given = QueryStep(f"VALUES ?answer {{ {' '.join(f'wd:{item}' for item in items)} }}")
     return f"{_select_answers([given], steps, vocabulary)} LIMIT {len(items):d}"
 
 
@@ -41,7 +41,9 @@ def answers_from(
     If `rows` is given, the query reads only that many of the start's rows, and so may miss items.
     """
     steps = steps_for(pattern, vocabulary, start=start.triple, may_miss_some=bool(rows))
-    lead = [Step(_limited_subqueries(steps.lead, rows, vocabulary)[-1])] if rows else steps.lead
+    lead = (
+        [QueryStep(_limited_subqueries(steps.lead, rows, vocabulary)[-1])] if rows else steps.lead
+    )
     return f"{_select_answers(lead, steps, vocabulary)} LIMIT {limit:d}"
 
 
@@ -75,10 +77,10 @@ def pointing_to(item: str, vocabulary: Vocabulary, *, limit: int) -> str:
     incoming = (
         f"SELECT ?holder ?link WHERE {{ ?holder ?link wd:{item} }} LIMIT {_MAX_INCOMING_TRIPLES:d}"
     )
-    steps = [Step(f"{{ {incoming} }} FILTER ({' || '.join(links)})")]
+    steps = [QueryStep(f"{{ {incoming} }} FILTER ({' || '.join(links)})")]
     if vocabulary.dialect == "statements":
         owner = "?holder wikibase:rank ?rank . ?subject ?claim ?holder ."
-        steps.append(Step(owner, is_optional=True))
+        steps.append(QueryStep(owner, is_optional=True))
     return _outermost("?holder ?link ?subject", _in_order(steps, vocabulary), limit, vocabulary)
 
 
@@ -95,7 +97,10 @@ def pointing_to_both(
             f"SELECT ?item ?link WHERE {{ ?item ?link wd:{near} }} LIMIT {_MAX_INCOMING_TRIPLES:d}"
         )
         is_fact = f'STRSTARTS(STR(?link), "{vocabulary.iri("wdt")}P")'
-        steps = [Step(f"{{ {incoming} }} FILTER ({is_fact})"), Step(f"?item ?second wd:{far} .")]
+        steps = [
+            QueryStep(f"{{ {incoming} }} FILTER ({is_fact})"),
+            QueryStep(f"?item ?second wd:{far} ."),
+        ]
         groups.append(f"{{ {_in_order(steps, vocabulary)} }}")
     return _outermost("DISTINCT ?item", "\nUNION ".join(groups), limit, vocabulary)
 
@@ -107,29 +112,29 @@ def _outermost(columns: str, body: str, limit: int, vocabulary: Vocabulary) -> s
     return f"SELECT {columns} WHERE {{ {hint}\n{body}\n}} LIMIT {limit:d}"
 
 
-def _select_answers(lead: Sequence[Step], steps: Steps, vocabulary: Vocabulary) -> str:
-    filters = [Step(f"FILTER {condition}") for condition in steps.filters]
+def _select_answers(lead: Sequence[QueryStep], steps: QuerySteps, vocabulary: Vocabulary) -> str:
+    filters = [QueryStep(f"FILTER {condition}") for condition in steps.filters]
     body = _in_order([*lead, *steps.rest, *filters], vocabulary)
     return f"SELECT DISTINCT ?answer WHERE {{\n  {body}\n}}"
 
 
-def _limited_subqueries(lead: Sequence[Step], limit: int, vocabulary: Vocabulary) -> list[str]:
+def _limited_subqueries(lead: Sequence[QueryStep], limit: int, vocabulary: Vocabulary) -> list[str]:
     """Return a subquery for the leading steps up to each step that fans out, and up to the last.
 
     Each subquery contains the one before it, and stops at `limit` rows.
     """
     levels: list[str] = []
-    steps: list[Step] = []
+    steps: list[QueryStep] = []
     for number, step in enumerate(lead, 1):
         steps.append(step)
         if step.fans_out or number == len(lead):
             body = _in_order(steps, vocabulary)
             levels.append(f"{{ SELECT * WHERE {{ {body} }} LIMIT {limit:d} }}")
-            steps = [Step(levels[-1])]
+            steps = [QueryStep(levels[-1])]
     return levels
 
 
-def _in_order(steps: Sequence[Step], vocabulary: Vocabulary) -> str:
+def _in_order(steps: Sequence[QueryStep], vocabulary: Vocabulary) -> str:
     """Join steps into a query's body. On Oxigraph, LATERAL makes them run in this order."""
     first, *rest = (
         f"OPTIONAL {{ {step.text} }}" if step.is_optional else step.text for step in steps

@@ -20,7 +20,7 @@ QUIET_SECONDS = 2.0
 _TRIES = 3
 
 
-class Reply(NamedTuple):
+class ServiceReply(NamedTuple):
     """An HTTP response, reduced to its status, its body and its Retry-After header."""
 
     status: int
@@ -39,7 +39,7 @@ class Service:
         self._found_dead_at = 0.0
         self._reached_at = -math.inf
 
-    def call(self, send: Callable[[], Reply]) -> bytes:
+    def call(self, send: Callable[[], ServiceReply]) -> bytes:
         """Send a request when its turn comes, and return the body of the successful reply.
 
         The request is sent again if the service asks for a pause. `send` makes the request, and
@@ -57,20 +57,20 @@ class Service:
                     break
         return self._body(reply)
 
-    def check(self, send: Callable[[], Reply]) -> bytes:
+    def check(self, send: Callable[[], ServiceReply]) -> bytes:
         """Send a trivial request once, without queueing behind slow ones, and return its body."""
         self._pacer.wait()
         reply = self._await_reply(send)
         self._pacer.note_pause(reply.status, reply.retry_after)
         return self._body(reply)
 
-    def _body(self, reply: Reply) -> bytes:
+    def _body(self, reply: ServiceReply) -> bytes:
         if reply.status != 200:
             raise OutsideError(f"{self.name} answered {reply.status}. {_advice(reply.status)}")
         return reply.body
 
-    def _await_reply(self, send: Callable[[], Reply]) -> Reply:
-        """Send a request and wait for its reply, giving up early if the host takes no connections."""
+    def _await_reply(self, send: Callable[[], ServiceReply]) -> ServiceReply:
+        """Send a request and wait for its reply. Give up early if the host is not there."""
         sent_at, reply = time.time(), _on_a_thread(send)
         try:
             if not wait([reply], QUIET_SECONDS).done:
@@ -101,7 +101,7 @@ class Service:
         with contextlib.suppress(httpx.ReadTimeout):
             httpx.head(self._url, headers={"User-Agent": self._agent}, timeout=timeout)
 
-    def _result(self, reply: Future[Reply]) -> Reply:
+    def _result(self, reply: Future[ServiceReply]) -> ServiceReply:
         try:
             return reply.result()
         except OSError as error:

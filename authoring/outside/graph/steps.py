@@ -23,7 +23,7 @@ _INSTANCE_OF, _IN_SI_UNITS = "P31", "P2370"
 
 
 @dataclass(frozen=True)
-class Step:
+class QueryStep:
     """One fragment of a SPARQL query's body, usually a single triple pattern."""
 
     text: str
@@ -33,12 +33,12 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Steps:
+class QuerySteps:
     """The body of one query: its leading steps, the remaining steps, and then its filters."""
 
-    lead: tuple[Step, ...]
+    lead: tuple[QueryStep, ...]
     """The steps from the start up to the last one that fans out on the way to the answer."""
-    rest: tuple[Step, ...]
+    rest: tuple[QueryStep, ...]
     filters: tuple[str, ...]
 
 
@@ -49,7 +49,7 @@ def steps_for(
     start: Triple | None = None,
     answer_is_given: bool = False,
     may_miss_some: bool = False,
-) -> Steps:
+) -> QuerySteps:
     """Write a pattern's steps, beginning at `start` and then always adding the fewest rows.
 
     With `answer_is_given`, the caller binds `?answer` before these steps. With `may_miss_some`, a
@@ -73,7 +73,7 @@ def steps_for(
             writer.filters.append(f"(!sameTerm({writer.name(first)}, {writer.name(second)}))")
     # This leaves out unknown values, whether they are blank nodes or generated addresses.
     writer.filters.append(f'(isIRI(?answer) && STRSTARTS(STR(?answer), "{vocabulary.iri("wd")}Q"))')
-    return Steps(
+    return QuerySteps(
         tuple(writer.steps[:lead_length]), tuple(writer.steps[lead_length:]), tuple(writer.filters)
     )
 
@@ -82,7 +82,7 @@ class _StepWriter:
     """Collects the steps and filters of a query, one triple at a time."""
 
     def __init__(self, target: Variable, vocabulary: Vocabulary, may_miss_some: bool) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[QueryStep] = []
         self.filters: list[str] = []
         self.bound: set[Variable] = set()
         self._target = target
@@ -121,7 +121,7 @@ class _StepWriter:
         elif forwards:
             self.filters.append(f"(sameTerm({subject}, {self.name(triple.object)}))")
         else:
-            self.steps.append(Step(f"VALUES {subject} {{ {self.name(triple.object)} }}"))
+            self.steps.append(QueryStep(f"VALUES {subject} {{ {self.name(triple.object)} }}"))
         self.bound |= variables_of(triple, qualifiers=self._has_statements)
 
     def _statement(self, triple: Triple, property_id: str, forwards: bool) -> None:
@@ -132,7 +132,7 @@ class _StepWriter:
         )
         if triple.reach != "direct" and isinstance(triple.object, Variable | Constant):
             via = self._new_variable("via")
-            link = Step(f"{holder} {prefix}:{property_id} {via} .", fans_out=not forwards)
+            link = QueryStep(f"{holder} {prefix}:{property_id} {via} .", fans_out=not forwards)
             link_first = forwards or not self._is_bound(triple.object)
             path = self._path(via, triple.reach, self.name(triple.object), link_first)
             value = [link, *path] if link_first else [*path, link]
@@ -141,13 +141,13 @@ class _StepWriter:
         if not self._has_statements:
             self.steps += value
             return
-        owner = Step(f"{subject} p:{property_id} {holder} .")
+        owner = QueryStep(f"{subject} p:{property_id} {holder} .")
         self.steps += [owner, *value] if forwards else [*value, owner]
         self.filters.append(conditions.in_force(holder))
         for qualifier, term in triple.qualifiers:
             self.steps += self._value(holder, "pq", qualifier, term, forwards=True)
 
-    def _path(self, near: str, reach: Reach, far: str, forwards: bool) -> list[Step]:
+    def _path(self, near: str, reach: Reach, far: str, forwards: bool) -> list[QueryStep]:
         """Return the steps that link `near` to a class or place `far` that contains it.
 
         The steps go up from `near` if `forwards` is true, and otherwise down from `far`.
@@ -159,12 +159,12 @@ class _StepWriter:
         # Left alone, Blazegraph walks down from a named end, through every place in a country.
         hint = self._hint(f'gearing "{"forward" if forwards else "reverse"}"')
         steps = [
-            Step(f"{stops[n]} {link} {stops[n + 1]} .{hint}", fans_out=not forwards)
+            QueryStep(f"{stops[n]} {link} {stops[n + 1]} .{hint}", fans_out=not forwards)
             for n, link in enumerate(links)
         ]
         return steps if forwards else steps[::-1]
 
-    def _short_chains(self, near: str, reach: Reach, far: str) -> Step:
+    def _short_chains(self, near: str, reach: Reach, far: str) -> QueryStep:
         """Return one step that goes a few levels down from `far`, using plain joins.
 
         The step replaces a property path, which Blazegraph would walk to its end whatever the
@@ -175,18 +175,18 @@ class _StepWriter:
             stops = [far, *(self._new_variable("via") for _ in chain[1:]), near]
             links = (f"{stops[n + 1]} wdt:{link} {stops[n]} ." for n, link in enumerate(chain))
             arms.append(" ".join(links))
-        return Step(" UNION ".join(f"{{ {arm} }}" for arm in arms), fans_out=True)
+        return QueryStep(" UNION ".join(f"{{ {arm} }}" for arm in arms), fans_out=True)
 
     def _value(
         self, holder: str, prefix: str, property_id: str, term: Term, forwards: bool
-    ) -> Iterator[Step]:
+    ) -> Iterator[QueryStep]:
         """Yield the steps between a statement (in a truthy graph, its subject) and its value."""
         link = f"{holder} {prefix}:{property_id}"
         if isinstance(term, Variable | Constant):
-            yield Step(f"{link} {self.name(term)} .", fans_out=not forwards)
+            yield QueryStep(f"{link} {self.name(term)} .", fans_out=not forwards)
         elif self._has_statements and not isinstance(term, Text):
             node = self._new_variable("full")
-            to_node = Step(f"{holder} {prefix}v:{property_id} {node} .", fans_out=not forwards)
+            to_node = QueryStep(f"{holder} {prefix}v:{property_id} {node} .", fans_out=not forwards)
             if isinstance(term, NumberRange):
                 yield from (to_node, *self._amount(node, term))
             elif forwards:
@@ -199,40 +199,40 @@ class _StepWriter:
             value = self._new_variable("value")
             hint = "" if forwards else self._hint("rangeSafe true")
             fits = conditions.between(value, term.start, term.end)
-            yield Step(f"{link} {value} .{hint} FILTER ({fits})", fans_out=not forwards)
+            yield QueryStep(f"{link} {value} .{hint} FILTER ({fits})", fans_out=not forwards)
         else:
             value = self._new_variable("value")
-            yield Step(f"{link} {value} .", fans_out=not forwards)
+            yield QueryStep(f"{link} {value} .", fans_out=not forwards)
             self.filters.append(f"({conditions.equals_or_within(value, term)})")
 
-    def _date(self, node: str, span: DateRange, *, scans: bool) -> Iterator[Step]:
+    def _date(self, node: str, span: DateRange, *, scans: bool) -> Iterator[QueryStep]:
         """Yield the steps that keep a date's value node only if it lies wholly inside the span."""
         value, precision = self._new_variable("value"), self._new_variable("precision")
         hint = self._hint("rangeSafe true") if scans else ""
         roughly = conditions.may_lie_inside(value, span)
-        yield Step(f"{node} wikibase:timeValue {value} .{hint} FILTER ({roughly})")
+        yield QueryStep(f"{node} wikibase:timeValue {value} .{hint} FILTER ({roughly})")
         exactly = conditions.lies_inside(value, precision, span)
-        yield Step(f"{node} wikibase:timePrecision {precision} . FILTER ({exactly})")
+        yield QueryStep(f"{node} wikibase:timePrecision {precision} . FILTER ({exactly})")
 
-    def _amount(self, node: str, span: NumberRange) -> Iterator[Step]:
+    def _amount(self, node: str, span: NumberRange) -> Iterator[QueryStep]:
         """Yield the steps that read a quantity, and add the filter that it lies inside the span.
 
         An amount in another unit is converted, if the graph gives both units' sizes in one SI unit.
         """
         value = self._new_variable("value")
-        yield Step(f"{node} wikibase:quantityAmount {value} .")
+        yield QueryStep(f"{node} wikibase:quantityAmount {value} .")
         if not span.unit:
             self.filters.append(f"({conditions.equals_or_within(value, span)})")
             return
         unit, unit_size, span_unit_size, si = map(
             self._new_variable, ("unit", "size", "size", "unit")
         )
-        yield Step(f"{node} wikibase:quantityUnit {unit} .")
+        yield QueryStep(f"{node} wikibase:quantityUnit {unit} .")
         sizes = (
             self._unit_in_si(unit, unit_size, si),
             self._unit_in_si(f"wd:{span.unit}", span_unit_size, si),
         )
-        yield Step(" ".join(sizes), is_optional=True)
+        yield QueryStep(" ".join(sizes), is_optional=True)
         as_given = conditions.equals_or_within(value, span)
         converted = conditions.equals_or_within(f"({value} * {unit_size} / {span_unit_size})", span)
         self.filters.append(f"(IF(sameTerm({unit}, wd:{span.unit}), {as_given}, {converted}))")

@@ -8,11 +8,11 @@ import pytest
 
 from app.cli.main import run
 from authoring.drafting import adopt, fill, rewrite, suggest, suggest_paths
-from authoring.drafting.facts import read_claims, usable
+from authoring.drafting.facts import read_claims, usable_claims
 from authoring.errors import InputError, NotAllowedError, NotFoundError, OutsideError, TooSlowError
 from authoring.evidence.sources import keep, stored_reading
+from authoring.outside.graph.entities import GraphClaim
 from authoring.outside.graph.load import load_graph
-from authoring.outside.graph.records import Claim
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.samples import SEEDS
 from authoring.questions.access import open_question
@@ -157,13 +157,13 @@ def test_a_set_that_breaks_a_rule_is_not_suggested(small, triples):
 
 
 def test_a_fact_marked_circa_is_no_clue():
-    born = Claim("Q1", "P569", Date(year=1503, precision="year"))
+    born = GraphClaim("Q1", "P569", Date(year=1503, precision="year"))
     graph = SimpleNamespace(
         claims=lambda _: [born, replace(born, subject="Q2", qualifiers=(("P1480", "Q5727902"),))]
     )
     claims = read_claims(graph, ["Q1", "Q2"])
 
-    assert [len(list(usable(claims, item, rules()))) for item in ("Q1", "Q2")] == [1, 0]
+    assert [len(list(usable_claims(claims, item, rules()))) for item in ("Q1", "Q2")] == [1, 0]
 
 
 def test_a_workspace_can_change_the_table(small, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 
 from authoring.errors import InputError, NotFoundError, OutsideError, TooSlowError
 from authoring.evidence import pages
-from authoring.evidence.copies import credits_wikipedia
+from authoring.evidence.copied_text import credits_wikipedia
 from authoring.evidence.obtain import ask_archive, obtain
 from authoring.outside import politeness, wayback
 from authoring.reading.read import read

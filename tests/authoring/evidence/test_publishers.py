@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.cli.main import run
-from authoring.evidence.copies import credits_wikipedia, share_passages
-from authoring.evidence.publishers import clean, explain, publisher_of
-from authoring.rules.text.addresses import unwrap
+from authoring.evidence.copied_text import credits_wikipedia, share_passages
+from authoring.evidence.publishers import explain, publisher_of
+from authoring.rules.text.addresses import clean, unwrap
 from schemas.sources import UNKNOWN_ORIGIN, Passage, Reading
 
 PUBLISHERS = {

@@ -231,7 +231,7 @@ def test_clues_that_are_all_broad_are_joined_from_a_constant(boyle, graph, monke
 def test_clues_that_are_all_too_broad_give_advice_that_helps(boyle, monkeypatch):
     monkeypatch.setattr(plans, "NARROW", 2)
     monkeypatch.setattr(plans, "FEW_ROWS", 3)
-    monkeypatch.setattr(plans, "MOST_ROWS", dict.fromkeys(plans.MOST_ROWS, 30))
+    monkeypatch.setattr(plans, "MAX_ROWS", dict.fromkeys(plans.MAX_ROWS, 30))
 
     funnel = boyle.funnel
 
@@ -245,7 +245,7 @@ def test_clues_that_are_all_too_broad_give_advice_that_helps(boyle, monkeypatch)
 def test_a_total_that_is_only_a_bound_goes_on_record_as_unknown(boyle, monkeypatch):
     monkeypatch.setattr(plans, "NARROW", 2)
     monkeypatch.setattr(plans, "FEW_ROWS", 3)
-    monkeypatch.setattr(plans, "MOST_ROWS", dict.fromkeys(plans.MOST_ROWS, 30))
+    monkeypatch.setattr(plans, "MAX_ROWS", dict.fromkeys(plans.MAX_ROWS, 30))
     boyle.edit(lambda draft: draft.but(clues=draft.clues[1:2]))
 
     assert boyle.funnel.tally.count.label == "over 20"
@@ -260,7 +260,7 @@ def test_a_date_that_timed_out_is_not_called_too_broad(boyle, graph):
     )
     boyle.edit(lambda draft: draft.but(clues=draft.clues[:1]))
     blur_death(boyle, "day")
-    with patch.object(plans, "MOST_ROWS", dict.fromkeys(plans.MOST_ROWS, 3_000)):
+    with patch.object(plans, "MAX_ROWS", dict.fromkeys(plans.MAX_ROWS, 3_000)):
         first, again = (unknown_counts(boyle.draft, boyle.funnel)[0] for _ in range(2))
 
     assert first.may_pass

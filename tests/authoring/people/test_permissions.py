@@ -13,7 +13,7 @@ from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
 from authoring.evaluation.runs import new_run
 from authoring.evidence import sources
-from authoring.inversion.problems import Offer
+from authoring.inversion.problems import ClueOffer
 from authoring.jobs import jobs
 from authoring.jobs.definitions import JOBS
 from authoring.people.permissions import OWNER, Action, Actor
@@ -129,7 +129,7 @@ def examples(workspace, url):
         "choice": fact.subject,
         "item_id": fact.subject.id,
         "facts_of.item": fact.subject.id,
-        "offered": Offer(fact, None, None, 0),
+        "offered": ClueOffer(fact, None, None, 0),
         "suggestion": Suggestion(draft, {}),
         "member": workspace.panel[0],
         "name": HERE,

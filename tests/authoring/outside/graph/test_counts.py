@@ -13,7 +13,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from authoring.outside.graph import dates, plans
 from authoring.outside.graph.asks import Ask, Cause
-from authoring.outside.graph.counting import Counter
+from authoring.outside.graph.counting import GraphCounter
 from authoring.outside.graph.embedded import EmbeddedGraph
 from authoring.outside.graph.plans import Limits
 from authoring.outside.graph.query_child import rows_of
@@ -44,7 +44,7 @@ class InMemory(EmbeddedGraph):
     def __init__(self, text, dialect, stepwise, is_shared=False):
         super().__init__(Path())
         self.store, self._dialect, self._stepwise = Store(), dialect, stepwise
-        self._counts = Counter(self.select, Limits(cap=99, is_shared=is_shared))
+        self._counts = GraphCounter(self.select, Limits(cap=99, is_shared=is_shared))
         self.store.load(turtle(text), RdfFormat.TURTLE)
 
     def select(self, query):
@@ -209,11 +209,11 @@ def test_a_shared_graphs_count_is_exact_or_proven_or_unknown(
     graph = InMemory("\n".join(written(world, dialect)), dialect, stepwise, is_shared=True)
     narrow, few, most = sizes
     limits = {"NARROW": narrow, "FEW_ROWS": few + 1, "_LEAST_BOUND": 1}
-    with patch.multiple(plans, MOST_ROWS=dict.fromkeys(plans.MOST_ROWS, most + 2), **limits):
+    with patch.multiple(plans, MAX_ROWS=dict.fromkeys(plans.MAX_ROWS, most + 2), **limits):
         for size in range(len(others) + 1):
             asked = pattern(first, *others[:size])
             expected = brute_force(world, asked, dialect)
-            asks = [Ask(asked, listed, effort=e) for listed in (0, 1, 9) for e in plans.MOST_ROWS]
+            asks = [Ask(asked, listed, effort=e) for listed in (0, 1, 9) for e in plans.MAX_ROWS]
             for ask, found in graph.ask_all(asks).items():
                 assert found.ids <= expected
                 if found.is_exact:

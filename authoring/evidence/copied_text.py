@@ -1,4 +1,4 @@
-"""Whether one source repeats another's words, and so is no second witness."""
+"""Detects that one source repeats another's words, so that it is not an independent source."""
 
 import re
 from itertools import groupby
@@ -11,8 +11,8 @@ from schemas.sources import Reading
 # character as three letters.
 _BLOCK = 32
 _SHORTEST_RUN = 3 * _BLOCK
-_LONG = 700  # about 150 English words
-_LONG_IN_A_SHORT_TEXT = 280
+_MIN_SHARED = 700  # about 150 English words
+_MIN_SHARED_IN_A_SHORT_TEXT = 280
 _LONGEST_NOTICE = 1500
 _FOOTNOTE = re.compile(r"\[[^\[\]]{1,20}\]")
 _NOTICE = re.compile(
@@ -39,22 +39,25 @@ _CREDIT = re.compile(
 
 
 def share_passages(a: Reading, b: Reading) -> bool:
-    """True if they share about 150 words in long runs, or 60 that are most of the shorter one."""
+    """Return whether two texts share so much wording that one must be copied from the other.
+
+    They must share about 150 words in long runs, or about 60 that make up most of the shorter text.
+    """
     shorter, longer = sorted((_prose(a), _prose(b)), key=lambda text: (len(text), text))
     blocks = dict.fromkeys(shorter[at : at + _BLOCK] for at in range(0, len(shorter), _BLOCK))
     found = blocks.keys() & (longer[at : at + _BLOCK] for at in range(len(longer) - _BLOCK + 1))
     runs = (_BLOCK * len(list(run)) for hit, run in groupby(blocks, found.__contains__) if hit)
     shared = sum(run for run in runs if run >= _SHORTEST_RUN)
-    return shared >= min(_LONG, max(_LONG_IN_A_SHORT_TEXT, 0.6 * len(shorter)))
+    return shared >= min(_MIN_SHARED, max(_MIN_SHARED_IN_A_SHORT_TEXT, 0.6 * len(shorter)))
 
 
 def credits_wikipedia(reading: Reading) -> bool:
-    """True if it says that its text came from Wikipedia. A mention is not enough."""
+    """Return whether a page says that its text came from Wikipedia, beyond just mentioning it."""
     return any(_CREDIT.search(passage.text) for passage in reading.passages)
 
 
 def _prose(reading: Reading) -> bytes:
-    """The letters of the text, without menus, notices and repeated passages."""
+    """Return a page's letters and digits as UTF-8, without menus, notices or repeated passages."""
     texts = dict.fromkeys(passage.text for passage in reading.passages)
     letters = (
         fold(_FOOTNOTE.sub("", text)).replace(" ", "").encode()

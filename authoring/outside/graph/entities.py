@@ -69,7 +69,7 @@ class Entity:
 
 
 @dataclass(frozen=True)
-class Claim:
+class GraphClaim:
     """A statement as the graph stores it, with ids in place of names."""
 
     subject: str
@@ -93,7 +93,7 @@ class Claim:
 
 
 def name_claims(
-    claims: Iterable[Claim], entities: Mapping[str, Entity], language: str
+    claims: Iterable[GraphClaim], entities: Mapping[str, Entity], language: str
 ) -> list[Statement]:
     """Turn claims into statements. An id that is not among `entities` serves as its own label."""
 
@@ -114,7 +114,7 @@ def name_claims(
             return value.but(unit_label=entity(value.unit).label(language))
         return value
 
-    def references(claim: Claim) -> tuple[str, ...]:
+    def references(claim: GraphClaim) -> tuple[str, ...]:
         built = (entity(property_id).address_of(text) for property_id, text in claim.identifiers)
         return tuple(dict.fromkeys((*claim.references, *filter(None, built))))
 

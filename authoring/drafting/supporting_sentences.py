@@ -1,4 +1,4 @@
-"""Sentences in the corpus, or in saved sources, that support a statement."""
+"""Finds and cites sentences that support a statement, in saved sources or in the corpus."""
 
 import re
 from collections.abc import Sequence
@@ -23,6 +23,8 @@ _LIFESPAN = re.compile(r"\([^()]*\d{4}\s*[-–—][^()]*\d{4}\)")
 
 @dataclass
 class _Page:
+    """A page that may support statements. One from the corpus has no `source` until it is cited."""
+
     reading: Reading
     url: str
     content: bytes = b""
@@ -30,6 +32,7 @@ class _Page:
 
     @cached_property
     def sentences(self) -> list[tuple[str, Passage]]:
+        """Each sentence short enough to quote, as space-padded folded text and as a passage."""
         return [
             (f" {fold(text)} ", Passage(text=squeeze(text), locator=passage.locator))
             for passage in self.reading.passages
@@ -42,8 +45,12 @@ class _Page:
         return PassageIndex(passage.text for _, passage in self.sentences)
 
 
-class Library:
-    """A statement is supported by a sentence that gives its value, on a page about its subject."""
+class SupportFinder:
+    """Finds a sentence that supports a statement, and remembers the result.
+
+    The sentence must give the statement's value, and either name its subject or be on a page about
+    the subject. If the table of properties has cue words for the property, the sentence needs one.
+    """
 
     def __init__(self, workspace: Workspace, table: Rules, sources: Sequence[Source]) -> None:
         self._workspace, self._table = workspace, table
@@ -56,11 +63,13 @@ class Library:
         self._found: dict[Statement, tuple[_Page, Passage] | None] = {}
 
     def supports(self, statement: Statement) -> bool:
+        """Return whether a saved source or the corpus has a sentence supporting the statement."""
         if statement not in self._found:
             self._found[statement] = self._best_sentence(statement)
         return self._found[statement] is not None
 
     def cite(self, draft: Draft, link_id: str, statement: Statement) -> Draft:
+        """Return the draft with a supporting sentence cited for the link, if one is found."""
         if not (self.supports(statement) and (found := self._found[statement])):
             return draft
         page, passage = found
@@ -77,19 +86,28 @@ class Library:
     def _best_sentence(self, statement: Statement) -> tuple[_Page, Passage] | None:
         """Return the first page that supports the statement, and its best supporting sentence."""
         subject, value = statement.subject, statement.value
-        names = _names(subject)
-        wanted = [f" {value.year} "] if isinstance(value, Date) else _names(value)
+        subject_names = _folded_names(subject)
+        value_names = [f" {value.year} "] if isinstance(value, Date) else _folded_names(value)
         cues = [f" {cue} " for cue in self._table[statement.property.id].cues.split()]
         urls = [url for url in (*statement.references, subject.article) if url]
 
         def is_support(folded: str, passage: Passage, page_is_about_subject: bool) -> bool:
-            if not (_has(folded, wanted) and (page_is_about_subject or _has(folded, names))):
+            if not (
+                _contains_any(folded, value_names)
+                and (page_is_about_subject or _contains_any(folded, subject_names))
+            ):
                 return False
             is_lifespan = isinstance(value, Date) and bool(_LIFESPAN.search(passage.text))
-            return not cues or _has(folded, cues) or (is_lifespan and _has(folded, names))
+            return (
+                not cues
+                or _contains_any(folded, cues)
+                or (is_lifespan and _contains_any(folded, subject_names))
+            )
 
         for page in (*self._saved, *filter(None, map(self._from_corpus, urls))):
-            is_about = page.url in urls or _has(f" {fold(page.reading.title)} ", names)
+            is_about = page.url in urls or _contains_any(
+                f" {fold(page.reading.title)} ", subject_names
+            )
             supporting = {
                 position: passage
                 for position, (folded, passage) in enumerate(page.sentences)
@@ -109,12 +127,13 @@ class Library:
         return self._corpus[url]
 
 
-def _names(thing: object) -> list[str]:
+def _folded_names(thing: object) -> list[str]:
+    """Return an item's label and longer aliases, folded and between spaces to match whole words."""
     if not isinstance(thing, Item):
         return []
     aliases = (alias for alias in thing.aliases if len(alias) >= _SHORTEST_ALIAS)
     return [f" {folded} " for name in (thing.label, *aliases) if (folded := fold(name))]
 
 
-def _has(folded: str, phrases: Sequence[str]) -> bool:
+def _contains_any(folded: str, phrases: Sequence[str]) -> bool:
     return any(phrase in folded for phrase in phrases)
