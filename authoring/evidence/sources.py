@@ -157,7 +157,7 @@ def tell_apart(draft: Draft, actor: Actor, one: str, other: str, reason: str) ->
 
 
 def merge_again(draft: Draft, ruling: Apart) -> Draft:
-    """Return the draft without a ruling that `tell_apart` added."""
+    """Return the draft without a ruling that two of its sources are independent."""
     return draft.but(apart=[other for other in draft.apart if other != ruling])
 
 

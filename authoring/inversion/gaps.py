@@ -29,15 +29,15 @@ def unknown_counts(draft: Draft, funnel: Funnel) -> list[Gap]:
         message = f"The total is unknown. {total_problem}"
         if funnel.total_cause not in (Cause.SPLIT_GRAPH, Cause.INTERRUPTED):
             message += f" {NARROWING_ADVICE}"
-        gaps.append(Gap(message, may_pass=funnel.total_cause not in _LASTING))
+        gaps.append(Gap(message, funnel.total_cause not in _LASTING))
     clue_numbers: dict[tuple[str, bool], list[str]] = defaultdict(list)
     for number, clue in enumerate(draft.clues, 1):
         failures = funnel.failures.get(clue.id, ())
         for reason in {(found.count.problem, found.cause not in _LASTING) for found in failures}:
             clue_numbers[reason].append(str(number))
-    for (problem, may_pass), numbers in sorted(clue_numbers.items()):
+    for (problem, is_temporary), numbers in sorted(clue_numbers.items()):
         if problem != total_problem:  # The total's message has given that reason already.
             which = f"clues {', '.join(numbers)}" if len(numbers) > 1 else f"clue {numbers[0]}"
             message = f"A count beside {which} is unknown, which blocks nothing. {problem}"
-            gaps.append(Gap(message, may_pass))
+            gaps.append(Gap(message, is_temporary))
     return gaps
