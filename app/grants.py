@@ -1,61 +1,52 @@
-"""Which private addresses each person's pages have shown them.
+"""This module records which private addresses, such as a video's, each person has been shown.
 
 A page shows an address only after its use case has checked permission. With accounts, the address
 then answers that person alone, and only while they keep every role that they had.
 """
 
-from typing import Any
-
 import streamlit as st
-from streamlit.runtime.media_file_manager import MediaFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from app.streamlit_internals import MEDIA_PREFIX, UPLOAD_PREFIX, current_session_id
 from authoring.people.logins import Viewer
 
-SESSION = "/_stcore/upload_file/"
-_PRIVATE = ("/media/", "/video/", "/upload/", SESSION)
-_granted: dict[tuple[str, str], Viewer] = {}
+# Streamlit's media addresses are never granted. A screen that used one would be refused, not leak.
+_PRIVATE_PREFIXES = ("/file/", "/video/", "/upload/", UPLOAD_PREFIX, MEDIA_PREFIX)
+_grants: dict[tuple[str, str], Viewer] = {}
+"""For each person's name and address, that person with the roles that they had when shown it."""
 
 
-def begin_run(viewer: Viewer | None) -> None:
-    """Say whom this run of the page is for. Its session, and so its uploads, are theirs."""
+def set_viewer(viewer: Viewer | None) -> None:
+    """Record who is signed in for this run of the page, and grant them its session's uploads.
+
+    `viewer` is None in a workspace without accounts.
+    """
     st.session_state.viewer = viewer
-    if context := get_script_run_ctx():
-        grant(SESSION + context.session_id)
+    if session_id := current_session_id():
+        grant(UPLOAD_PREFIX + session_id)
 
 
 def grant(address: str) -> str:
+    """Allow the person who is viewing the page to use `address`, and return the address."""
     if viewer := st.session_state.get("viewer"):
-        _granted[viewer.actor.name, address] = viewer
+        _grants[viewer.actor.name, address] = viewer
     return address
 
 
 def is_private(path: str) -> bool:
-    return path.startswith(_PRIVATE)
+    """Return whether a signed-in person needs a grant to use this path."""
+    return path.startswith(_PRIVATE_PREFIXES)
 
 
 def is_granted(viewer: Viewer, path: str) -> bool:
-    """A grant covers what lies just beneath it: a video's frames, a session's uploads."""
-    grants = (_granted.get((viewer.actor.name, one)) for one in (path, path.rpartition("/")[0]))
-    return any(then and then.roles <= viewer.roles for then in grants)
+    """Return whether this person was granted the path, and has lost no role since.
+
+    A grant also covers the paths one level beneath it: a video's frames, or a session's uploads.
+    """
+    parent = path.rpartition("/")[0]
+    grantees = (_grants.get((viewer.actor.name, address)) for address in (path, parent))
+    return any(grantee and grantee.roles <= viewer.roles for grantee in grantees)
 
 
-def watch_streamlit_media() -> None:
-    """Grant its pictures and downloads too. It has no hook; what this misses is refused."""
-    manager: Any = MediaFileManager
-    add, defer, execute = manager.add, manager.add_deferred, manager.execute_deferred
-
-    def add_deferred(self: Any, *arguments: Any, **options: Any) -> Any:
-        file_id = defer(self, *arguments, **options)
-        self._deferred_callables[file_id]["viewer"] = st.session_state.get("viewer")
-        return file_id
-
-    def execute_deferred(self: Any, file_id: str) -> Any:
-        viewer = self._deferred_callables.get(file_id, {}).get("viewer")
-        address = execute(self, file_id)
-        if viewer:
-            _granted[viewer.actor.name, address] = viewer
-        return address
-
-    manager.add = lambda *arguments, **options: grant(add(*arguments, **options))
-    manager.add_deferred, manager.execute_deferred = add_deferred, execute_deferred
+def owns_session(viewer: Viewer, session_id: str) -> bool:
+    """Return whether this Streamlit session was run for this person, who has lost no role since."""
+    return is_granted(viewer, UPLOAD_PREFIX + session_id)

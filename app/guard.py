@@ -7,16 +7,16 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from app.grants import SESSION, is_granted, is_private
+from app import streamlit_internals
+from app.grants import is_granted, is_private, owns_session
 from app.login import COOKIE
 from authoring.errors import StorageError
 from authoring.people.logins import Viewer, accounts_are_on, viewer_of
 from authoring.workspace import Workspace
 
-_OPEN = ("/login", "/logout", "/_stcore/health", "/_stcore/host-config", "/favicon.png")
-_OPEN_BENEATH = ("/join/", "/static/")
+_OPEN = ("/login", "/logout", *streamlit_internals.PATHS_BEFORE_LOGIN)
+_OPEN_BENEATH = ("/join/", streamlit_internals.STATIC_PREFIX)
 
 
 class Guard:
@@ -88,13 +88,13 @@ class Guard:
         admitted, viewer = await run_in_threadpool(self._admit, socket)
         if not admitted:
             await receive()
-            await send({"type": "websocket.accept", "subprotocol": "streamlit"})
+            await send({"type": "websocket.accept", "subprotocol": streamlit_internals.SUBPROTOCOL})
             await _send_to_login(send)
             return
         # A tab that reconnects names its last session, which may have been somebody else's.
-        offer = ",".join(socket.headers.getlist("sec-websocket-protocol")).split(",")
-        if viewer and offer[2:] and not is_granted(viewer, SESSION + offer[2].strip()):
-            MutableHeaders(scope=socket.scope)["sec-websocket-protocol"] = ",".join(offer[:2])
+        session_id = streamlit_internals.session_to_resume(socket)
+        if viewer and session_id is not None and not owns_session(viewer, session_id):
+            streamlit_internals.refuse_to_resume(socket)
 
         async def checked() -> Message:
             """A click's callback runs before the page does, so the page cannot be the check."""
@@ -110,7 +110,5 @@ class Guard:
 
 
 async def _send_to_login(send: Send) -> None:
-    message = ForwardMsg()
-    message.auth_redirect.url = "/login"
-    await send({"type": "websocket.send", "bytes": message.SerializeToString()})
+    await send({"type": "websocket.send", "bytes": streamlit_internals.redirect_message("/login")})
     await send({"type": "websocket.close"})

@@ -6,8 +6,9 @@ from pathlib import Path
 import streamlit as st
 
 from app.desk import Desk, choose, recall, remember, workspace_at
-from app.grants import begin_run
+from app.grants import set_viewer
 from app.login import COOKIE
+from app.routes import expire_old_content
 from app.screens import SCREENS, Screen, welcome
 from app.widgets.actions import finish_started
 from app.widgets.text import html, md
@@ -38,7 +39,8 @@ def _draw(root: Path) -> None:
         if not viewer:
             _leave_for("/login")
             return
-    begin_run(viewer)
+    set_viewer(viewer)
+    expire_old_content()
     # In practice anybody can be the owner, who can read this machine's files and call other hosts.
     has_both = not (workspace.settings.practice or viewer)
     if has_both and choices.get("place") == "practice":

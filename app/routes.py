@@ -1,4 +1,6 @@
-"""Our own routes for video, which Streamlit would hold in memory.
+"""This module holds the routes that serve downloads, pictures and videos, and receive videos.
+
+Streamlit's own media route cannot tell who is asking, and would hold a whole video in memory.
 
 A screen that has checked permission grants one file, or one upload, under a token that cannot be
 guessed and that ends with this process. With accounts, the guard also asks whose it is.
@@ -10,12 +12,17 @@ import re
 import secrets
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from urllib.parse import quote
+from weakref import WeakValueDictionary
 
+import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from app.grants import grant
@@ -30,6 +37,46 @@ _HEADERS = {"Cache-Control": "private, max-age=3600", "X-Content-Type-Options": 
 _decoder = ThreadPoolExecutor(1, "frames")
 _files: dict[str, Path] = {}
 _uploads: dict[str, tuple[Files, Callable[[Path, str], str]]] = {}
+
+FileContent = bytes | str | Path
+"""What a download or picture holds: its bytes, its text, or the path of a file to stream."""
+
+
+@dataclass(frozen=True)
+class _GrantedContent:
+    file_name: str
+    media_type: str
+    make: Callable[[], FileContent]
+
+
+# Only the session that shows a download keeps it alive, so its memory is freed with that session.
+_contents = WeakValueDictionary[str, _GrantedContent]()
+
+
+def grant_content(
+    key: str,
+    file_name: str,
+    make_content: Callable[[], FileContent],
+    media_type: str = "application/octet-stream",
+) -> str:
+    """Return a private address for a download or picture, which is made when first requested.
+
+    Within a browser session, the same `key` always gives the same address. The address stops
+    working once the page no longer shows it: see `expire_old_content`.
+    """
+    salt = st.session_state.setdefault("content salt", secrets.token_hex())
+    token = _token(f"{salt} {key}")
+    _contents[token] = content = _GrantedContent(file_name, media_type, cache(make_content))
+    st.session_state.setdefault("content of this run", []).append(content)
+    return grant(f"/file/{token}")
+
+
+def expire_old_content() -> None:
+    """Drop this session's downloads and pictures, except those that the last run of the page drew.
+
+    Call this as each run begins. The browser shows the last run's until the new run has ended.
+    """
+    st.session_state["content of the last run"] = st.session_state.pop("content of this run", [])
 
 
 def grant_file(path: Path) -> str:
@@ -46,6 +93,26 @@ def grant_upload(purpose: str, files: Files, receive: Callable[[Path, str], str]
 
 def _token(text: str) -> str:
     return hmac.new(_SECRET, text.encode(), "sha256").hexdigest()
+
+
+def _send_content(request: Request) -> Response:
+    """Send a download or picture. A POST only makes it, so that a button can report a failure."""
+    if not (granted := _contents.get(request.path_params["token"])):
+        return Response(status_code=404)
+    try:
+        content = granted.make()
+    except BacktrailError as error:
+        return PlainTextResponse(str(error), 400)
+    if request.method == "POST":
+        return Response(status_code=204)
+    headers = {
+        # As an attachment, a saved web page can never run on the app's own origin.
+        "Content-Disposition": f"attachment; filename*=utf-8''{quote(granted.file_name, safe='')}",
+        "X-Content-Type-Options": "nosniff",
+    }
+    if isinstance(content, Path):
+        return FileResponse(content, headers=headers, media_type=granted.media_type)
+    return Response(content, headers=headers, media_type=granted.media_type)
 
 
 def _play(request: Request) -> Response:
@@ -90,6 +157,7 @@ async def _upload(request: Request) -> Response:
 
 
 ROUTES = [
+    Route("/file/{token}", _send_content, methods=["GET", "POST"]),
     Route("/video/{token}", _play),
     Route("/video/{token}/frame", _frame),
     Route("/upload/{token}", _upload, methods=["PUT"]),

@@ -15,15 +15,14 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from streamlit import net_util
 
 from app import routes, shell
 from app.desk import jobs_of, workspace_at
-from app.grants import watch_streamlit_media
 from app.guard import Guard
 from app.login import login_routes
 from app.main import draw
 from app.screens import SCREENS
+from app.streamlit_internals import HIDDEN_OPTIONS, disable_ip_lookups
 from authoring.errors import InputError
 from authoring.people.logins import accounts_are_on
 from authoring.workspace import make_workspace
@@ -32,19 +31,14 @@ _LOOPBACK = ["127.0.0.1", "localhost"]
 _HEAD_START = 2  # seconds in which the first page has the processor to itself
 _PORTS = range(8501, 8601)
 OPTIONS = {
+    **HIDDEN_OPTIONS,
     "browser.gatherUsageStats": False,
-    # Nobody embeds the app. Each origin that may would also be matched many times at every click.
-    "client.allowedOrigins": [],
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",
-    "global.developmentMode": False,
-    "logger.hideWelcomeMessage": True,
     "logger.level": "error",
     # Edits are applied in the order in which they were made, one run at a time.
     "runner.fastReruns": False,
-    # Collecting after every run makes each click several times slower.
-    "runner.postScriptGC": False,
     "server.enableAgentApi": False,
     "server.fileWatcherType": "none",
     "server.headless": True,
@@ -67,9 +61,7 @@ def serve(root: Path, host: str, port: int | None) -> None:
         )
     port = _free_port(host, port)
     url = public or f"http://{host}:{port}"
-    watch_streamlit_media()
-    # Streamlit would ask a third party for this machine's address on meeting an unknown origin.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    disable_ip_lookups()
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:

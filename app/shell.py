@@ -1,42 +1,55 @@
-"""The document that the browser loads: Streamlit's own, with our title, styles and script."""
+"""This module serves the HTML document that starts the app, with our title, styles and scripts.
+
+They are in the document itself, so that they apply before Streamlit has drawn anything.
+"""
 
 import json
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
 from app.screens import SCREENS
+from app.streamlit_internals import element_script_urls, index_html
 from app.widgets.text import asset
 
-_STATIC = Path(str(files("streamlit") / "static"))
-# Streamlit fetches each kind of element when it first meets one, which holds up that click.
-_ALWAYS = "Html Button BidiComponent"
-_SOON = """TextInput Selectbox ButtonGroup Pagination Multiselect TextArea Checkbox Radio
-NumberInput FormSubmitContent DownloadButton FileUploader Toast"""
-
-
-def _scripts(elements: str) -> list[str]:
-    found = (path for name in elements.split() for path in _STATIC.glob(f"static/js/{name}.*.js"))
-    return [f"/static/js/{path.name}" for path in found]
+# Streamlit fetches an element's script when it first draws that kind of element, which delays the
+# click. So `shell.js` fetches these ahead of time: the first group at once, the second soon after.
+PRELOADED_AT_ONCE = ("Html", "Button", "BidiComponent")
+PRELOADED_SOON = (
+    "TextInput",
+    "Selectbox",
+    "ButtonGroup",
+    "Pagination",
+    "Multiselect",
+    "TextArea",
+    "Checkbox",
+    "Radio",
+    "NumberInput",
+    "FormSubmitContent",
+    "FileUploader",
+    "Toast",
+)
 
 
 @cache
 def _document() -> str:
-    parts = json.dumps([_scripts(_ALWAYS), _scripts(_SOON)])
-    script = f"window.elementScripts = {parts};{asset('shell.js')}{asset('unsent.js')}"
-    head = f"<title>Backtrail</title><script>{script}</script>"
-    # Last, so that our rules outrank those that Streamlit adds to the head.
-    end = f"<style>{asset('page.css')}{asset('shared.css')}</style></body>"
-    document = (_STATIC / "index.html").read_text("utf-8")
-    return document.replace("<title>Streamlit</title>", head).replace("</body>", end)
+    preloaded = [
+        [url for element in group for url in element_script_urls(element)]
+        for group in (PRELOADED_AT_ONCE, PRELOADED_SOON)
+    ]
+    script = f"window.elementScripts = {json.dumps(preloaded)};"
+    script += asset("shell.js") + asset("unsent.js")
+    return index_html(
+        in_place_of_title=f"<title>Backtrail</title><script>{script}</script>",
+        # The styles come last, so that they outrank those that Streamlit adds to the head.
+        at_end_of_body=f"<style>{asset('page.css')}{asset('shared.css')}</style>",
+    )
 
 
-async def _shell(_: Request) -> HTMLResponse:
+async def _serve_document(_: Request) -> HTMLResponse:
     return HTMLResponse(_document(), headers={"Cache-Control": "no-cache"})
 
 
-ROUTES = [Route(f"/{path}", _shell) for path in ("", *SCREENS["questions"])]
+ROUTES = [Route(f"/{path}", _serve_document) for path in ("", *SCREENS["questions"])]

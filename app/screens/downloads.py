@@ -8,8 +8,9 @@ import streamlit as st
 from app.desk import Desk
 from app.widgets.actions import put, start
 from app.widgets.copy import to_copy
+from app.widgets.download import download_button
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import md, note
+from app.widgets.text import note
 from authoring.releases.canaries import list_canaries
 from authoring.releases.releases import drafts, release
 from authoring.reports.releases import bundle_tasks
@@ -103,13 +104,8 @@ def draw(desk: Desk, past: list[Edition]) -> None:
 
 
 def _offer(made: _Prepared, contents: str) -> None:
-    st.download_button(
-        md(f"Download {made.name}"),
-        made.content,
-        made.name,
-        type="primary",
-        icon=":material/download:",
-        on_click="ignore",
+    download_button(
+        f"Download {made.name}", made.name, lambda: made.content, kind="primary", has_icon=True
     )
     note(f"It holds the {contents} and a manifest of hashes.")
     if made.opened_by:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from app.desk import Desk, go
 from app.screens.uploads import saved

@@ -1,12 +1,18 @@
 """Citations, their sources and their variety, for authors and verifiers alike."""
 
+import io
+from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
 from typing import get_args
+from urllib.parse import urljoin
 
 import streamlit as st
+from PIL import Image
 
 from app.desk import Desk
+from app.routes import grant_content
+from app.widgets.download import download_button
 from app.widgets.player import draw_plain
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, marked, note
@@ -25,6 +31,7 @@ from schemas.sources import GRAPH_STATEMENT, Access, Citation, Modality, Source
 
 UNRELATED = "This shares no word with what it is cited for."
 _PICTURES = ("PNG", "JPEG", "GIF", "WebP")
+_PICTURE_WIDTH = 360
 _INERT = """pdf png jpg jpeg gif webp tif tiff mp3 mp4 m4a wav flac ogg webm mkv mov zip gz csv tsv
     json parquet docx xlsx xls pptx odt ods odp epub srt vtt""".split()  # noqa: SIM905
 _VIA = {"browser": "through a browser", "archive": "from the archive", "upload": "by upload"}
@@ -68,24 +75,31 @@ def draw_copy(
         time = start_of(locator)
         draw_plain(source.id + place, path, {} if time is None else {f"Go to {locator}": time})
     if source.format in _PICTURES:
-        try:
-            st.image(content(), width=360)
-        except (OSError, ValueError):
-            note("This picture is damaged, and cannot be shown.")
+        _draw_picture(source, content)
     # A saved page must never run, here or once it is downloaded.
     ending = PurePosixPath(source.title if source.via == "upload" else source.final_url).suffix
     ending = ending.lower() if ending.lower()[1:] in _INERT else ".txt"
-    st.download_button(
+    download_button(
         "Saved copy",
-        content,
         f"source-{source.sha256[:12]}{ending}",
-        "application/octet-stream",
-        key=f"copy {source.id} {place}",
-        on_click="ignore",
-        icon=":material/download:",
-        type="tertiary",
-        size="small",
+        content,
+        key=f"{source.id} {place}",
+        kind="tertiary",
+        has_icon=True,
     )
+
+
+def _draw_picture(source: Source, read_content: Callable[[], bytes]) -> None:
+    try:
+        with Image.open(io.BytesIO(read_content())) as picture:
+            picture.thumbnail((_PICTURE_WIDTH, _PICTURE_WIDTH))  # decodes it, to find any damage
+    except (OSError, ValueError, Image.DecompressionBombError):
+        note("This picture is damaged, and cannot be shown.")
+        return
+    kind = source.format.lower()
+    address = grant_content(source.sha256, f"picture.{kind}", read_content, f"image/{kind}")
+    # Streamlit leaves only a whole URL alone. It would take a bare path for a file on this machine.
+    st.image(urljoin(st.context.url or "", address), width=_PICTURE_WIDTH)
 
 
 def draw_doubts(desk: Desk, view: QuestionView) -> None:

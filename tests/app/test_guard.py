@@ -15,6 +15,7 @@ from app.server import serve
 from authoring.errors import InputError
 from authoring.people.logins import join
 from authoring.people.permissions import OWNER
+from authoring.practice.film import CLIP
 from authoring.sets.sets import create_set
 from authoring.team.accounts import invite, remove_role
 from authoring.team.members import add_person
@@ -30,14 +31,26 @@ from pathlib import Path
 import streamlit as st
 from app import routes, server
 from app.screens import home as screen
+from app.widgets.download import download_button
+from authoring.errors import InputError
 from authoring.practice.film import CLIP
 
 def home(desk):
-    st.download_button("Notes", b"private", "notes.txt")
+    download_button("Notes", "notes.txt", lambda: b"private")
     upload = routes.grant_upload(desk.actor.name, desk.workspace.files, lambda path, name: "id")
     st.text(f"{routes.grant_file(CLIP)} {upload}")
 
-screen.draw = home
+def refuse():
+    raise InputError("It cannot be made.")
+
+def files(desk):
+    if st.query_params["show"] == "files":
+        download_button("Page", "青 page.html", lambda: "<script></script>")
+        download_button("Clip", "clip.mp4", lambda: CLIP)
+        download_button("Broken", "broken.txt", refuse)
+        st.download_button("Streamlit's own", b"private")
+
+screen.draw = lambda desk: files(desk) if "show" in st.query_params else home(desk)
 server.serve(Path(sys.argv[1]), "127.0.0.1", int(sys.argv[-1]))
 """
 
@@ -65,14 +78,14 @@ def signed_in(workspace, name):
     return {"Cookie": f"{COOKIE}={join(workspace.database, link, PASSWORD)}"}
 
 
-def page(web, headers, resume=()):
+def page(web, headers, resume=(), query=""):
     """The session's id, and all that one run of the page sends."""
     address = f"ws://127.0.0.1:{web.base_url.port}/_stcore/stream"
     protocols = ["streamlit", "none", *resume]
     with connect(address, additional_headers=headers, subprotocols=protocols, proxy=None) as socket:
         session, sent = "", ""
         if headers:
-            socket.send(BackMsg(rerun_script={}).SerializeToString())
+            socket.send(BackMsg(rerun_script={"query_string": query}).SerializeToString())
         while not re.search("^(script_finished|auth_redirect)", sent, re.M):
             message = ForwardMsg.FromString(socket.recv(60))
             session = message.new_session.initialize.session_id or session
@@ -83,19 +96,41 @@ def page(web, headers, resume=()):
 def test_a_private_address_answers_only_its_person_while_they_keep_their_role(workspace, web):
     ann, bo = signed_in(workspace, "ann"), signed_in(workspace, "bo")
     session, sent = page(web, ann)
-    media, video, upload = re.findall(r"/(?:media|video|upload)/[\w.]+", sent)
-    asked = [("GET", media), ("GET", video), ("GET", f"{video}/frame?t=1"), ("PUT", upload)]
+    file, video, upload = re.findall(r"/(?:file|video|upload)/[\w.]+", sent)
+    asked = [("GET", file), ("GET", video), ("GET", f"{video}/frame?t=1"), ("PUT", upload)]
     asked.append(("OPTIONS", f"/_stcore/upload_file/{session}/file"))
+    asked.append(("POST", file))
 
     def statuses(headers):
         return [web.request(method, path, headers=headers).status_code for method, path in asked]
 
-    assert statuses(ann) == [200, 200, 200, 200, 204]
-    assert statuses({}) == statuses(bo) == [404] * 5
+    assert statuses(ann) == [200, 200, 200, 200, 204, 204]
+    assert statuses({}) == statuses(bo) == [404] * 6
     assert page(web, ann, [session])[0] == session
     assert page(web, bo, [session])[0] != session
     remove_role(workspace, OWNER, "ann", "author", "pilot")
-    assert statuses(ann) == [404] * 5
+    assert statuses(ann) == [404] * 6
+
+
+def test_a_download_is_an_attachment_and_ends_when_the_page_stops_showing_it(workspace, web):
+    eve = signed_in(workspace, "eve")
+    session, sent = page(web, eve, query="show=files")
+    text, clip, broken, streamlits = re.findall(r"/(?:file|media)/[\w.]+", sent)
+    reply = web.get(text, headers=eve)
+    assert reply.text == "<script></script>"
+    assert reply.headers["content-disposition"].endswith("''%E9%9D%92%20page.html")
+    assert reply.headers["content-disposition"].startswith("attachment;")
+    assert reply.headers["content-type"] == "application/octet-stream"
+    assert reply.headers["cache-control"] == "no-store"
+    assert web.get(clip, headers=eve).content == CLIP.read_bytes()
+    refusal = web.post(broken, headers=eve)
+    assert (refusal.status_code, refusal.text) == (400, "It cannot be made.")
+    assert web.get(streamlits, headers=eve).status_code == 404
+
+    assert text in page(web, eve, [session], "show=files")[1]
+    for status in (200, 404):
+        page(web, eve, [session], "show=nothing")
+        assert web.get(text, headers=eve).status_code == status
 
 
 def test_without_a_login_there_is_only_the_way_to_it(web):

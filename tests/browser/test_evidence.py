@@ -107,6 +107,7 @@ def verify(tab):
     tab.click("Go on as the verifier")
     tab.click("Start verifying")
     tab.sees("Walk to the second room")
+    expect(tab.page.locator('img[src*="/file/"]').first).not_to_have_js_property("naturalWidth", 0)
     tab.picture("verify")
     assert b"left Orvane College" in tab.download("Saved copy")
     for _ in range(3):

@@ -57,6 +57,7 @@ def test_a_lead_previews_corrects_and_imports(serve, tmp_path, open_tab):
 
         tab.go("Release")
         tab.click("Prepare the download")
-        expect(tab.page.get_by_test_id("stDownloadButton")).to_be_visible()
+        download = tab.page.get_by_role("button", name="Download pilot")
+        expect(download).to_be_visible()
         tab.page.get_by_text("With answers").click()
-        expect(tab.page.get_by_test_id("stDownloadButton")).to_have_count(0)
+        expect(download).to_have_count(0)

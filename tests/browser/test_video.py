@@ -130,6 +130,7 @@ def check(tab):
     for toggle in ("It could search the web", "It was given the solvers' copy"):
         tab.page.get_by_text(toggle).click()
         tab.settle()
+    assert tab.download("The solvers' copy")[4:8] == b"ftyp"
     tab.field("Chat product").fill("ChatCo")
     tab.field("Its whole reply").fill("Exact Answer: Dunholm")
     tab.click("Record the reply")

@@ -17,6 +17,7 @@ from app.screens.evaluate.score_plots import (
     draw_pass_rates,
     draw_votes,
 )
+from app.widgets.download import download_button
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evaluation.scores import compare
@@ -68,14 +69,12 @@ def _draw_board(standings: Sequence[Standing]) -> None:
     release, all_lines = standings[0].run.release, lines(standings)
     with st.container(horizontal=True, vertical_alignment="center"):
         heading(release_title(release))
-        st.download_button(
+        download_button(
             "Download the tables",
-            partial(_tables_as_zip, standings),
             f"leaderboard-{release or 'drafts'}.zip",
-            "application/zip",
-            icon=":material/download:",
-            on_click="ignore",
-            help="CSV files. They hold no question and no answer.",
+            partial(zipped, standings),
+            has_icon=True,
+            tooltip="CSV files. They hold no question and no answer.",
         )
     rows = [
         _row(standing.line, _detail(standing), _caveat(standing), standing.recall)

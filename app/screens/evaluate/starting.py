@@ -3,7 +3,7 @@
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from app.desk import Desk, go
 from app.screens.uploads import saved

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app.widgets.actions import put
+from app.widgets.download import download_button
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note, said
 from authoring.reports.race import MEASURES, Board, Entrant, points, title
@@ -66,9 +67,7 @@ def _draw_download(board: Board, scored: list[Entrant]) -> None:
     chosen = systems[st.selectbox("Scores of", list(systems))]
     note("A row for each task, with its prompt. Scores in the file run from 0 to 1.")
     name = f"race-{fold(chosen.system).replace(' ', '-')}.jsonl"
-    st.download_button(
-        "Download the file", partial(results_file, board, chosen), name, on_click="ignore"
-    )
+    download_button("Download the file", name, partial(results_file, board, chosen))
 
 
 def score_cell(share: float | None, more: str = "") -> Cell:

@@ -8,6 +8,7 @@ import streamlit as st
 from app.screens.write.sheet import Sheet
 from app.widgets.actions import act, ask, mirror
 from app.widgets.copy import to_copy
+from app.widgets.download import download_button
 from app.widgets.replies import draw_replies
 from app.widgets.results import draw_answers, draw_decisions, draw_gate, draw_pages, draw_rival_form
 from app.widgets.text import note
@@ -67,9 +68,7 @@ def _models(sheet: Sheet) -> None:
     saw = bool(sheet.draft.video) and st.toggle("It was given the solvers' copy of the video")
     if sheet.draft.video:
         copy = partial(solvers_copy, *sheet.who, sheet.draft)
-        st.download_button(
-            "The solvers' copy", lambda: copy().open("rb"), "video.mp4", on_click="ignore"
-        )
+        download_button("The solvers' copy", "video.mp4", copy)
 
     def record(product: str, text: str) -> None:
         paste_reply(
