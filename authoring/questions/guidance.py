@@ -44,3 +44,12 @@ def next_step(view: QuestionView) -> Advice:
             return Advice("Check", f"{returned.reason} Mend it, or send it again.", "submit")
         return Advice("Check", "Send it to review.", "submit")
     return Advice("Check", f"Wait for other people. {next(iter(unmet.values())).reason}")
+
+
+def is_ready_for_solvers(view: QuestionView) -> bool:
+    """Return whether blind attempts are all that a question in review still waits for.
+
+    Every other check must be met, and no answer may be waiting for a verifier to grade it.
+    """
+    unmet = [name for name, result in view.gate.items() if not result.clears]
+    return view.stage == "in_review" and unmet == ["reviewers"] and not view.case.ungraded

@@ -12,6 +12,7 @@ from app.widgets.actions import act
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, html, note
 from authoring.practice.samples import SOLVER
+from authoring.questions.guidance import is_ready_for_solvers
 from authoring.review.verification import CHECKLIST, vote
 from authoring.review.verifier_queue import Review, to_verify
 from authoring.rules.gate.verification import objection
@@ -50,8 +51,7 @@ def draw(desk: Desk, review: Review) -> None:
     mine = review.votes.get(desk.actor.name)
     if approved := bool(mine and mine.approves and not review.settles):
         with st.container(horizontal=True, gap="xsmall"):
-            unmet = [name for name, one in view.gate.items() if not one.clears]
-            if practice and unmet == ["reviewers"] and not view.case.ungraded:
+            if practice and is_ready_for_solvers(view):
                 switch = partial(choose, "solve", person=SOLVER.name, q=view.id)
                 st.button("Go on as the solver", type="primary", on_click=switch)
             st.button("Next question", shortcut="n", on_click=act, args=[skip])

@@ -24,7 +24,7 @@ from authoring.people.permissions import Action
 from authoring.practice.samples import SOLVER, VERIFIER
 from authoring.questions.duplicates import warnings_for
 from authoring.questions.editing import retype
-from authoring.questions.guidance import next_step
+from authoring.questions.guidance import is_ready_for_solvers, next_step
 from authoring.review.verification import submit
 from authoring.rules.gate.evidence import least_cited
 from authoring.rules.gate.keys import digest
@@ -222,9 +222,8 @@ def _next(sheet: Sheet) -> None:
             elif view.stage == "ready" and not view.unsaved and Action.LEAD in view.may:
                 st.button("Go to Release", type="primary", on_click=go, args=["release"])
             elif view.stage == "in_review" and plays_every_role(desk):
-                others = (one for name, one in view.gate.items() if name != "reviewers")
-                verified = all(one.clears for one in others) and not view.case.ungraded
-                person, page = (SOLVER, "solve") if verified else (VERIFIER, "verify")
+                is_ready = is_ready_for_solvers(view)
+                person, page = (SOLVER, "solve") if is_ready else (VERIFIER, "verify")
                 switch = partial(choose, page, person=person.name, q=view.id)
                 st.button(f"Go on as the {person.name}", type="primary", on_click=switch)
             if view.stage in ("in_review", "ready") and not view.unsaved:

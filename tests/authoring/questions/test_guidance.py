@@ -1,0 +1,39 @@
+import pytest
+
+from authoring.questions.guidance import is_ready_for_solvers
+from tests.builders import ANSWER
+
+
+@pytest.fixture
+def team(team):
+    team.demand(approvals=1, attempts=2)
+    team.write()
+    return team
+
+
+def test_a_question_is_ready_for_solvers_once_only_their_attempts_are_missing(team):
+    assert not is_ready_for_solvers(team.view)
+    team.submit()
+    assert not is_ready_for_solvers(team.view)
+    team.approve()
+    assert is_ready_for_solvers(team.view)
+
+
+def test_a_question_that_was_never_sent_to_review_is_not_ready_for_solvers(team):
+    team.demand(attempts=2)
+    assert [name for name, result in team.view.gate.items() if not result.clears] == ["reviewers"]
+    assert not is_ready_for_solvers(team.view)
+
+
+@pytest.mark.parametrize(
+    ("answers", "status"),
+    [((ANSWER, ANSWER), "failed"), ((None, None), "passed"), (("Quillhaven",), "inconclusive")],
+)
+def test_solvers_are_not_wanted_once_they_settled_it_or_an_answer_is_ungraded(
+    team, answers, status
+):
+    team.submit()
+    team.approve()
+    team.attempts(*answers)
+    assert team.status("reviewers") == status
+    assert not is_ready_for_solvers(team.view)
