@@ -1,7 +1,7 @@
-"""Downloading a release of questions or of report tasks, and who has been given one."""
+"""This module draws the parts of Release that download a set, and that list who has a copy."""
 
-import re
-from typing import NamedTuple
+from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -12,104 +12,96 @@ from app.widgets.download import download_button
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import note
 from authoring.releases.canaries import list_canaries
-from authoring.releases.releases import drafts, release
-from authoring.reports.releases import bundle_tasks
 from authoring.rules.text.canary_marks import marks_in
-from exports.deep_research import FOLDER, export_tasks
-from exports.encryption import Lock
+from exports.deep_research import FOLDER
+from exports.downloads import DownloadOptions, PreparedDownload, prepare_download
 from exports.formats import FORMATS
-from exports.shipping import export
 from schemas.sets import Edition, Split
 
-_PARTS: dict[Split | None, str] = {
+_SPLIT_LABELS: dict[Split | None, str] = {
     None: "Both parts",
     "public": "Public part",
     "private": "Private part",
 }
-
-
-class _Prepared(NamedTuple):
-    chosen: object
-    name: str
-    content: bytes
-    opened_by: str
+_ENCRYPTIONS: dict[str, Literal["none", "passphrase", "public keys"]] = {
+    "None": "none",
+    "Passphrase": "passphrase",
+    "Public key": "public keys",
+}
 
 
 def draw(desk: Desk, past: list[Edition]) -> None:
-    here = (desk.workspace, desk.actor, desk.set.name)
-    of_tasks = desk.set.kind == "reports"
+    """Draw the form that prepares a download. `past` holds the set's releases, oldest first."""
+    holds_tasks = desk.set.kind == "reports"
+    options, is_requested = _draw_form(past, holds_tasks=holds_tasks)
+    # A prepared file is offered only while every field still describes it.
+    request = (desk.actor, desk.set.name, options)
+    if is_requested:
+        put(prepared=None)
+        prepare = partial(prepare_download, desk.workspace, *request)
+        start("Writing…", prepare, lambda download: put(prepared=(request, download)))
+        st.rerun()
+    prepared_for, download = st.session_state.get("prepared") or (None, None)
+    if download and prepared_for == request:
+        _offer(download, "tasks" if holds_tasks else "questions, a datasheet")
+        if options.release is None:  # drafts change, so their copy is offered only once
+            put(prepared=None)
+
+
+def _draw_form(past: list[Edition], *, holds_tasks: bool) -> tuple[DownloadOptions, bool]:
+    """Draw the fields, and return what they say and whether the button was just pressed."""
     editions = {
         number: f"Release {number}, {edition.made_at:%d %b %Y}"
         for number, edition in reversed(list(enumerate(past, 1)))
-    } | {0: "Unchecked drafts" + ", with systems' reports" * of_tasks}
-    name, split = "tasks", None
+    }
+    editions[0] = "Unchecked drafts, with systems' reports" if holds_tasks else "Unchecked drafts"
+    format_name, split = FOLDER.name, None
     with st.container(horizontal=True):
         number = st.selectbox(
             "What to download", editions, format_func=editions.__getitem__, key="edition"
         )
-        if not of_tasks:
-            name = st.selectbox("Format", list(FORMATS), width=170)
+        if not holds_tasks:
+            format_name = st.selectbox("Format", list(FORMATS), width=170)
         if number and past[number - 1].public_share is not None:
-            split = st.selectbox("Part", _PARTS, format_func=_PARTS.__getitem__, width=140)
-        how = st.selectbox("Encryption", ["None", "Passphrase", "Public key"], width=140)
-    form = FOLDER if of_tasks else FORMATS[name]
-    note(form.about)
-    passphrase = keys = ""
+            split = st.selectbox(
+                "Part", _SPLIT_LABELS, format_func=_SPLIT_LABELS.__getitem__, width=140
+            )
+        encryption = _ENCRYPTIONS[st.selectbox("Encryption", list(_ENCRYPTIONS), width=140)]
+    note(FOLDER.about if holds_tasks else FORMATS[format_name].about)
+    passphrase = public_keys = ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        to = st.text_input(
+        recipient = st.text_input(
             "Who gets it", placeholder="Optional: a name lets you trace this copy", key="recipient"
         )
-        if how == "Passphrase":
+        if encryption == "passphrase":
             passphrase = st.text_input("Passphrase, 12 characters or more", type="password")
-    if how == "Public key":
-        keys = st.text_area("Public keys, one a line", placeholder="age1… or ssh-ed25519 …")
+    if encryption == "public keys":
+        public_keys = st.text_area("Public keys, one a line", placeholder="age1… or ssh-ed25519 …")
     with st.container(horizontal=True, vertical_alignment="center"):
-        asks = st.button("Prepare the download")
-        answers = of_tasks or st.checkbox("With answers", value=True, key="with answers")
-    # A copy is offered only while every field still describes it.
-    chosen = (desk.actor, desk.set.name, number, name, split, how, to, passphrase, keys, answers)
-
-    def prepare() -> _Prepared:
-        lock = None if how == "None" else Lock(passphrase, (*filter(str.strip, keys.splitlines()),))
-        words = (desk.set.name, number or "unchecked", name, split or "", to)
-        file_name = re.sub(r"\W+", "-", " ".join(map(str, words))).strip("-")
-        file_name += "" if answers else "-no-answers"
-        file_name += ".zip.age" if lock else ".zip"
-        with desk.workspace.files.incoming() as folder:
-            path = folder / "export.zip"
-            if of_tasks:
-                tasks = bundle_tasks(*here, number or None)
-                export_tasks(desk.workspace, desk.actor, tasks, path, to, lock)
-            else:
-                bundle = release(*here, number) if number else drafts(*here)
-                export(
-                    *(desk.actor, bundle, form, path),
-                    recipient=to,
-                    split=split,
-                    answers=answers,
-                    lock=lock,
-                )
-            return _Prepared(
-                chosen, file_name, path.read_bytes(), lock.command(file_name) if lock else ""
-            )
-
-    if asks:
-        put(prepared=None)
-        start("Writing…", prepare, lambda made: put(prepared=made))
-        st.rerun()
-    if (made := st.session_state.get("prepared")) and made.chosen == chosen:
-        _offer(made, "tasks" if of_tasks else "questions, a datasheet")
-        if not number:  # drafts change, so their copy is offered once
-            put(prepared=None)
+        is_requested = st.button("Prepare the download")
+        with_answers = holds_tasks or st.checkbox("With answers", value=True, key="with answers")
+    options = DownloadOptions(
+        release=number or None,
+        format_name=format_name,
+        split=split,
+        with_answers=with_answers,
+        recipient=recipient,
+        encryption=encryption,
+        passphrase=passphrase,
+        public_keys=public_keys,
+    )
+    return options, is_requested
 
 
-def _offer(made: _Prepared, contents: str) -> None:
+def _offer(download: PreparedDownload, contents: str) -> None:
+    """Draw the button that saves a prepared file, and say how to open it if it is encrypted."""
+    name = download.file_name
     download_button(
-        f"Download {made.name}", made.name, lambda: made.content, kind="primary", has_icon=True
+        f"Download {name}", name, lambda: download.content, kind="primary", has_icon=True
     )
     note(f"It holds the {contents} and a manifest of hashes.")
-    if made.opened_by:
-        to_copy(made.opened_by)
+    if download.decrypt_command:
+        to_copy(download.decrypt_command)
         note("That command opens it. The program age is free, from age-encryption.org.")
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import pytest
 
 import authoring
+import exports
 from authoring.anchors import item_facts, pool
 from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
@@ -27,6 +28,8 @@ from authoring.settings import FILE_NAME
 from authoring.store.tables import now
 from authoring.team import accounts, members, setup
 from authoring.workspace import open_workspace
+from exports.deep_research import TaskBundle
+from exports.downloads import DownloadOptions
 from schemas.protocol import Protocol
 from schemas.runs import Answered
 from tests.authoring.people.rules import ANYBODY, MEMBERS, RULES
@@ -46,7 +49,10 @@ PERMITTED = {
 def discover():
     """Every public function and method that takes an actor, and no open transaction."""
     found = {}
-    for info in pkgutil.walk_packages(authoring.__path__, "authoring."):
+    for info in (
+        *pkgutil.walk_packages(authoring.__path__, "authoring."),
+        *pkgutil.walk_packages(exports.__path__, "exports."),
+    ):
         # Some modules are scripts for child processes, which must not be imported.
         if "actor" not in info.module_finder.find_spec(info.name).loader.get_source(info.name):
             continue
@@ -93,8 +99,8 @@ def examples(workspace, url):
     fact = author.do(item_facts.facts_of, draft.nodes[0].item)[0]
     bulk_actions.hand_over(workspace, OWNER, HERE, [author.id], "author")
     passes.start_pass(workspace, OWNER, HERE)
-    release = releases.freeze(workspace, OWNER, HERE).edition.release
-    studies.start_study(workspace, OWNER, HERE, release, None, 1)
+    edition = releases.freeze(workspace, OWNER, HERE).edition
+    studies.start_study(workspace, OWNER, HERE, edition.release, None, 1)
     with workspace.database.transaction() as db:
         study_id = rounds.rounds_of(db, HERE, "study")[0].id
         pass_id = rounds.rounds_of(db, HERE, "pass")[0].id
@@ -168,6 +174,9 @@ def examples(workspace, url):
         "clue": None,
         "measure": Measure("any", lambda row, case: Sums()),
         "quotas": {"Art": 1},
+        "prepare_download.options": DownloadOptions(),
+        "export_tasks.bundle": TaskBundle(edition, [], []),
+        "export_tasks.path": workspace.root.parent / "tasks.zip",
         **dict.fromkeys(["rows", "files", "paths", "sources", "bases", "texts"], ()),
         **dict.fromkeys(["number", "minutes", "floor", "release", "attempts", "old", "new"], 1),
         "count": 0,
