@@ -30,7 +30,7 @@ def draw(sheet: Sheet) -> None:
             note("Choosing another starts the trail afresh. History keeps the old one.")
     seed = st.text_input(
         "Seed fact",
-        key=sheet.key("seed"),
+        key=sheet.state.seed.key,
         placeholder="A name, a sentence, or a Wikipedia or Wikidata address. Then press Enter.",
         persist_state="session",
     )
@@ -39,16 +39,14 @@ def draw(sheet: Sheet) -> None:
             note("Start from somebody obscure. Try one of these:")
             with st.container(horizontal=True, gap="xsmall"):
                 for name in SEEDS:
-                    st.button(name, size="medium", on_click=partial(sheet.put, seed=name))
+                    st.button(name, size="medium", on_click=partial(sheet.state.seed.set, name))
         else:
             note("Start from somebody or something obscure: the famous are easy to find.")
         return
 
     def choose(choice: Item | str) -> None:
-        start("Reading its facts…", partial(anchor_on, *sheet.who, seed, choice), go_on)
-
-    def go_on(_: None) -> None:
-        sheet.put(step="Evidence", part="Facts")
+        set_anchor = partial(anchor_on, *sheet.who, seed, choice)
+        start("Reading its facts…", set_anchor, lambda _: sheet.state.open_facts())
 
     work = partial(resolve, desk.workspace, desk.actor, seed, desk.set.name)
     key = (seed, sheet.view.case.graph)
@@ -57,4 +55,4 @@ def draw(sheet: Sheet) -> None:
         note(f"Nothing in {desk.workspace.graph.name} has that name. Try another spelling.")
     draw_items(items or [], choose, height=380)
     with st.expander("The graph lacks it", type="compact"):
-        ask(sheet.key("lacks"), "Use it anyway", {"Its name": ""}, choose)
+        ask(sheet.state.key("lacks"), "Use it anyway", {"Its name": ""}, choose)

@@ -1,11 +1,13 @@
 """Step 4: the gate, and what lies behind each result."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from app.screens.write.sheet import Sheet
+from app.screens.write.state import CheckTab
 from app.widgets.actions import act, ask, mirror
 from app.widgets.copy import to_copy
 from app.widgets.download import download_button
@@ -28,11 +30,16 @@ def draw(sheet: Sheet) -> None:
     draw_gate(sheet.view)
     draw_decisions(sheet.desk, sheet.view)
     draw_answers(sheet.desk, sheet.view)
-    parts = {"Searches": _searches, "Models": _models, "Rival": _rival}
+    tabs: dict[CheckTab, Callable[[Sheet], None]] = {
+        "Searches": _searches,
+        "Models": _models,
+        "Rival": _rival,
+    }
     if Action.LEAD in sheet.view.may:
-        parts["Waive"] = _waive
-    if part := st.pills("More", list(parts), key=sheet.key("detail"), label_visibility="collapsed"):
-        parts[part](sheet)
+        tabs["Waive"] = _waive
+    key = sheet.state.check_tab.key
+    if tab := st.pills("More", list(tabs), key=key, label_visibility="collapsed"):
+        tabs[tab](sheet)
 
 
 def _searches(sheet: Sheet) -> None:
@@ -40,19 +47,20 @@ def _searches(sheet: Sheet) -> None:
     draw_pages(sheet.view)
     for why in refusals(draft):
         note(f"Refused: {why}")
+    key = mirror(sheet.state.key("searches"), list(draft.searches))
     st.multiselect(
         "Your own searches, run before ours",
         dict.fromkeys((*draft.searches, *propose_searches(draft))),
-        key=mirror(sheet.key("searches"), list(draft.searches)),
+        key=key,
         accept_new_options=True,
         placeholder="What would a solver type?",
-        on_change=lambda: act(sheet.edit(Draft.but, searches=sheet.get("searches"))),
+        on_change=lambda: act(sheet.edit(Draft.but, searches=st.session_state.get(key))),
     )
     with st.expander("Paste a first page", type="compact"):
         page = "The text of the whole first page"
         fields = {"Search engine": "Google", "What you searched for": "", page: ""}
         work = partial(paste_page, *sheet.who)
-        ask(sheet.key("page"), "Record the page", fields, work, "Recorded.", long=page)
+        ask(sheet.state.key("page"), "Record the page", fields, work, "Recorded.", long=page)
 
 
 def _models(sheet: Sheet) -> None:
@@ -76,7 +84,14 @@ def _models(sheet: Sheet) -> None:
         )
 
     fields = {"Chat product": "Its name and version", "Its whole reply": ""}
-    ask(sheet.key("reply"), "Record the reply", fields, record, "Recorded.", long="Its whole reply")
+    ask(
+        sheet.state.key("reply"),
+        "Record the reply",
+        fields,
+        record,
+        "Recorded.",
+        long="Its whole reply",
+    )
 
 
 def _rival(sheet: Sheet) -> None:
@@ -93,10 +108,10 @@ def _waive(sheet: Sheet) -> None:
     if unmet := [name for name, result in view.gate.items() if not result.clears]:
         check = st.selectbox("Check to waive", unmet)
         fields = {"Why?": "Every export will name this waiver"}
-        ask(sheet.key("waive"), "Waive", fields, partial(waive, *sheet.who, check, **seen))
+        ask(sheet.state.key("waive"), "Waive", fields, partial(waive, *sheet.who, check, **seen))
     else:
         note("Nothing is holding this question back.")
     if any(result.status == "stale" for result in view.gate.values()):
         fields = {"Only a typo fixed, or information removed? Say what": ""}
         work = partial(carry_over, *sheet.who, **seen)
-        ask(sheet.key("carry"), "Keep the earlier results", fields, work)
+        ask(sheet.state.key("carry"), "Keep the earlier results", fields, work)

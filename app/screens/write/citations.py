@@ -57,8 +57,8 @@ def _too_few(sheet: Sheet, part: str) -> None:
         html("<div><b>{}</b> and <b>{}</b> count as one. {}</div>", one.title, other.title, why)
         overrule = sheet.edit(tell_apart, sheet.desk.actor, one.id, other.id)
         fields = {"Why are they independent?": ""}
-        ask(sheet.key(f"apart {part} {one.id} {other.id}"), "Count both", fields, overrule)
+        ask(sheet.state.key(f"apart {part} {one.id} {other.id}"), "Count both", fields, overrule)
     last = citations[-1]
     fields = {"Or: why can there be no second source?": "It is the parish's own register"}
     claim = partial(sheet.apply, call_sole, last)
-    ask(sheet.key(f"sole {part}"), "It is the sole primary source", fields, claim)
+    ask(sheet.state.key(f"sole {part}"), "It is the sole primary source", fields, claim)

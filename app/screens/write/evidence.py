@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.screens.write import citations, sources
 from app.screens.write.sheet import Sheet
+from app.screens.write.state import EvidenceTab
 from app.widgets.actions import ask, eventually
 from app.widgets.evidence import draw_variety
 from app.widgets.table import Cell, Row, table
@@ -24,21 +25,24 @@ _MOST_FACTS = 300
 
 
 def draw(sheet: Sheet) -> None:
-    parts = {"Facts": _facts, "Sources": sources.draw, "Cited": citations.draw, "Trail": _trail}
-    if not sheet.get("part"):
-        sheet.put(part="Facts")
+    tabs: dict[EvidenceTab, Callable[[Sheet, Node | None], None]] = {
+        "Facts": _facts,
+        "Sources": sources.draw,
+        "Cited": citations.draw,
+        "Trail": _trail,
+    }
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        part = st.pills(
+        tab = st.pills(
             "Part",
-            list(parts),
-            key=sheet.key("part"),
+            list(tabs),
+            key=sheet.state.evidence_tab.key_with_default(),
             required=True,
             label_visibility="collapsed",
             persist_state="session",
         )
         node = _pick_node(sheet)
-    parts[part or "Facts"](sheet, node)
-    if part != "Cited":
+    tabs[tab or "Facts"](sheet, node)
+    if tab != "Cited":
         draw_variety(sheet.view.case)
 
 
@@ -46,13 +50,13 @@ def _pick_node(sheet: Sheet) -> Node | None:
     things = {node.id: node for node in sheet.draft.on_trail if node.value is None}
     if not things:
         return None
-    if sheet.get("node") not in things:
-        sheet.put(node=next(iter(things)))
+    if sheet.state.selected_node.get() not in things:
+        sheet.state.selected_node.set(next(iter(things)))
     chosen = st.selectbox(
         "Node",
         list(things),
         format_func=lambda node_id: f"About {things[node_id].label}",
-        key=sheet.key("node"),
+        key=sheet.state.selected_node.key,
         label_visibility="collapsed",
         persist_state="session",
     )
@@ -70,7 +74,7 @@ def _facts(sheet: Sheet, node: Node | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         wanted = st.text_input(
             "Filter facts",
-            key=sheet.key(f"filter {node.id}"),
+            key=sheet.state.key(f"filter {node.id}"),
             placeholder="Filter facts",
             label_visibility="collapsed",
             live=True,
@@ -95,7 +99,7 @@ def _fact_row(sheet: Sheet, fact: Statement, *, incoming: bool) -> Row:
 
     def go_there() -> None:
         link = follow(*sheet.who, fact)
-        sheet.put(node=link.subject if incoming else link.object)
+        sheet.state.selected_node.set(link.subject if incoming else link.object)
 
     link, other = link_for(sheet.draft, fact), fact.subject if incoming else fact.value
     is_clue = link and any(link.id in clue.links for clue in sheet.draft.clues)
@@ -137,4 +141,4 @@ def _trail(sheet: Sheet, node: Node | None) -> None:
     with st.expander("Add a link that the graph lacks", type="compact"):
         note(f"From {node.label}:")
         fields = {"How it is linked": "sailed on", "To what": "the Merganser"}
-        ask(sheet.key("link"), "Add link", fields, sheet.edit(add_link, node.id))
+        ask(sheet.state.key("link"), "Add link", fields, sheet.edit(add_link, node.id))

@@ -1,11 +1,13 @@
 """Step 3: what the question gives, blurs and hides."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from app.screens.write import suggestions
 from app.screens.write.sheet import Sheet
+from app.screens.write.state import InvertTab
 from app.widgets.actions import ask, gradually, mirror, when_changed
 from app.widgets.candidates import count_cell, draw_near_misses, explain_bounds
 from app.widgets.table import Cell, Row, table
@@ -23,18 +25,20 @@ def draw(sheet: Sheet) -> None:
     if not sheet.draft.nodes:
         note("There is no trail yet. Choose an anchor, then follow its facts under Evidence.")
         return
-    parts = {"Hide and blur": _nodes, "Near misses": _near_misses, "Suggest": suggestions.draw}
-    if not sheet.get("inverting"):
-        sheet.put(inverting="Hide and blur")
-    part = st.pills(
+    tabs: dict[InvertTab, Callable[[Sheet], None]] = {
+        "Hide and blur": _nodes,
+        "Near misses": _near_misses,
+        "Suggest": suggestions.draw,
+    }
+    tab = st.pills(
         "Part",
-        list(parts),
-        key=sheet.key("inverting"),
+        list(tabs),
+        key=sheet.state.invert_tab.key_with_default(),
         required=True,
         label_visibility="collapsed",
         persist_state="session",
     )
-    parts[part or "Hide and blur"](sheet)
+    tabs[tab or "Hide and blur"](sheet)
 
 
 def _near_misses(sheet: Sheet) -> None:
@@ -43,7 +47,8 @@ def _near_misses(sheet: Sheet) -> None:
 
 def _nodes(sheet: Sheet) -> None:
     draft = sheet.draft
-    if node := next((node for node in draft.nodes if node.id == sheet.get("telling")), None):
+    open_node = sheet.state.node_being_blurred
+    if node := next((node for node in draft.nodes if node.id == open_node.get()), None):
         _choices(sheet, node)
         return
     labels = {node.id: node.label for node in draft.on_trail}
@@ -51,18 +56,20 @@ def _nodes(sheet: Sheet) -> None:
         "The answer is",
         labels,
         format_func=labels.__getitem__,
-        key=mirror(sheet.key("answer node"), draft.answer_node),
+        key=mirror(sheet.state.key("answer node"), draft.answer_node),
         placeholder="Choose from the trail",
         on_change=when_changed(
-            sheet.key("answer node"), draft.answer_node, partial(sheet.apply, choose_answer)
+            sheet.state.key("answer node"), draft.answer_node, partial(sheet.apply, choose_answer)
         ),
     )
     if (counted := counted_node(draft)) and counted.id != draft.answer_node:
         st.text_input(
             md(f"The count is of {counted.label}. Why does it have only one such answer?"),
-            key=mirror(sheet.key("why"), draft.why_one),
+            key=mirror(sheet.state.key("why"), draft.why_one),
             on_change=when_changed(
-                sheet.key("why"), draft.why_one, lambda why: sheet.apply(Draft.but, why_one=why)
+                sheet.state.key("why"),
+                draft.why_one,
+                lambda why: sheet.apply(Draft.but, why_one=why),
             ),
         )
     details = {
@@ -75,7 +82,7 @@ def _nodes(sheet: Sheet) -> None:
             node.label,
             "the answer" if node.id == draft.answer_node else details.get(node.id, ""),
             cells=[Cell(how_told(draft, node)[:44], "info" if node.hidden or node.blur else "")],
-            actions={"Change": partial(sheet.put, telling=node.id)},
+            actions={"Change": partial(open_node.set, node.id)},
             id=node.id,
         )
         for node in draft.nodes
@@ -88,7 +95,8 @@ def _choices(sheet: Sheet, node: Node) -> None:
     desk, draft = sheet.desk, sheet.draft
     with st.container(horizontal=True, vertical_alignment="center"):
         html("<div>How to tell <b>{}</b></div>", node.label)
-        st.button("Back to the list", size="medium", on_click=partial(sheet.put, telling=None))
+        close = partial(sheet.state.node_being_blurred.set, None)
+        st.button("Back to the list", size="medium", on_click=close)
     work = partial(choice_updates, desk.workspace, desk.actor, desk.set.name, draft, node.id)
     key = digest(node.id, draft.nodes, draft.links, draft.clues, draft.answer_node)
     above_progress = st.container()  # so that no row moves when the counting ends
@@ -120,16 +128,21 @@ def _choices(sheet: Sheet, node: Node) -> None:
         sheet.apply(change_node, node.id, called=" ".join(words.split()), hidden=True, told=True)
 
     if node.id != draft.answer_node and blurs(node):
-        ask(sheet.key("range"), "Use this range", {"From": "", "To": ""}, own_range)
+        ask(sheet.state.key("range"), "Use this range", {"From": "", "To": ""}, own_range)
     elif node.id != draft.answer_node and not node.value:
-        ask(sheet.key("called"), "Describe", {"Or in your own words": "a small college"}, describe)
+        ask(
+            sheet.state.key("called"),
+            "Describe",
+            {"Or in your own words": "a small college"},
+            describe,
+        )
     for number, clue in enumerate(draft.clues, 1):
         if node in draft.nodes_of(clue) and node.id != draft.answer_node:
             _narrower_box(sheet, number, clue)
 
 
 def _narrower_box(sheet: Sheet, number: int, clue: Clue) -> None:
-    key = mirror(sheet.key(f"narrower {clue.id}"), clue.narrower)
+    key = mirror(sheet.state.key(f"narrower {clue.id}"), clue.narrower)
     st.checkbox(
         f"The question says more than clue {number} counts",
         key=key,

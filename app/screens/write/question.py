@@ -84,10 +84,7 @@ def _clues(sheet: Sheet, counts: Funnel | None) -> None:
             cells = [Cell("not counted" if counts else "…"), Cell(""), Cell("")]
         actions: dict[str, Callable[[], object]] = {}
         if clue.links:
-            end = far_end(draft, clue).id
-            actions["Blur"] = partial(
-                sheet.put, step="Invert", inverting="Hide and blur", telling=end
-            )
+            actions["Blur"] = partial(sheet.state.open_blur_choices, far_end(draft, clue).id)
         else:
             actions["Reword"] = partial(_start_rewording, sheet, clue)
         cited = _cited(sheet, clue)
@@ -114,24 +111,23 @@ def _clues(sheet: Sheet, counts: Funnel | None) -> None:
         shown = (one for step in steps.values() for one in (step.alone, step.so_far, step.without))
         columns = "How many fit: this clue alone, the clues down to it, and all the clues but it."
         note(f"{columns} {explain_bounds(shown)}")
-    if (changing := sheet.get("rewording clue")) in (clue.id for clue in draft.clues):
+    if (clue_id := sheet.state.clue_being_reworded.get()) in (clue.id for clue in draft.clues):
 
         def reword(text: str) -> None:
-            sheet.apply(reword_clue, changing, text)
-            sheet.put(**{"rewording clue": None})
+            sheet.apply(reword_clue, clue_id, text)
+            sheet.state.clue_being_reworded.set(None)
 
-        ask(sheet.key("reword"), "Keep these words", {_NEW_WORDS: ""}, reword)
-    before, after = sheet.get("undo", (None, None))
-    if after == draft:
-        undo = sheet.edit(lambda _: before)
+        ask(sheet.state.key("reword"), "Keep these words", {_NEW_WORDS: ""}, reword)
+    if (removal := sheet.state.last_removal.get()) and removal.after == draft:
+        undo = sheet.edit(lambda _: removal.before)
         st.button(
             "Undo the removal", icon=":material/undo:", size="medium", on_click=act, args=[undo]
         )
 
 
 def _start_rewording(sheet: Sheet, clue: Clue) -> None:
-    sheet.put(**{"rewording clue": clue.id})
-    st.session_state[f"{sheet.key('reword')} {_NEW_WORDS}"] = clue.text
+    sheet.state.clue_being_reworded.set(clue.id)
+    st.session_state[f"{sheet.state.key('reword')} {_NEW_WORDS}"] = clue.text
 
 
 def _cited(sheet: Sheet, clue: Clue) -> Cell:
@@ -145,13 +141,14 @@ def _cited(sheet: Sheet, clue: Clue) -> Cell:
 
 def _find_evidence(sheet: Sheet, clue: Clue) -> None:
     have, part = least_cited(sheet.view.case, clue)
-    sheet.put(step="Evidence", part="Sources", citing=part, words="", looking="Passages")
-    if have and sheet.get("source") in {c.source for c in sheet.draft.citations_of(part)}:
-        sheet.put(source=None)
+    sheet.state.open_sources_for(part)
+    cited_sources = {citation.source for citation in sheet.draft.citations_of(part)}
+    if have and sheet.state.open_source_id.get() in cited_sources:
+        sheet.state.open_source_id.set(None)
 
 
 def _add_clue(sheet: Sheet) -> None:
-    key = sheet.key("clue")
+    key = sheet.state.key("clue")
 
     def add(edit: Callable[..., Draft], *more: str | None) -> None:
         act(sheet.edit(edit, st.session_state[key], *more), clear=(key,))
@@ -186,7 +183,7 @@ def _try_one(sheet: Sheet) -> None:
             args=[
                 f"Asking {due[0].label}…",
                 work,
-                lambda _: sheet.put(step="Check", detail="Models"),
+                lambda _: sheet.state.open_model_replies(),
             ],
             help=md(f"Asks {due[0].label} now. If it solves the question, you must reword it."),
         )
@@ -199,7 +196,7 @@ def _next(sheet: Sheet) -> None:
 
     def run() -> None:
         desk.jobs.enqueue(CHECK_QUESTION, desk.actor, view.id)
-        sheet.put(step="Check")
+        sheet.state.step_to_open.set("Check")
 
     with st.container(border=True, gap="xsmall"):
         html("<div><b>Next:</b> {}</div>", advice.text)
@@ -214,8 +211,7 @@ def _next(sheet: Sheet) -> None:
             if (untried := view.gate.get("models")) and untried.status in ("not_run", "stale"):
                 _try_one(sheet)
             if view.draft.anchor and not view.draft.video and not view.draft.clues:
-                suggest = partial(sheet.put, step="Invert", inverting="Suggest")
-                st.button("Suggest a question", on_click=suggest)
+                st.button("Suggest a question", on_click=sheet.state.open_suggestions)
             elif advice.action == "submit":
                 send = partial(submit, *sheet.who)
                 st.button("Send to review", type="primary", on_click=act, args=[send, "Sent."])

@@ -7,6 +7,7 @@ from typing import get_args
 import streamlit as st
 
 from app.screens.write.sheet import Sheet
+from app.screens.write.state import SourceTab
 from app.widgets.actions import act, ask, eventually, mirror, start
 from app.widgets.evidence import UNRELATED, draw_copy, provenance
 from app.widgets.table import Cell, Row, table
@@ -26,36 +27,36 @@ def draw(sheet: Sheet, source: Source, node: Node | None, part: str | None) -> N
         html(
             '<div><b>{}</b> <span class="note">{}</span></div>', source.title[:90], source.publisher
         )
-        st.button("Other sources", size="medium", on_click=partial(sheet.put, source=None))
-    views: dict[str, Callable[..., None]] = {
+        close = partial(sheet.state.open_source_id.set, None)
+        st.button("Other sources", size="medium", on_click=close)
+    tabs: dict[SourceTab, Callable[..., None]] = {
         "Passages": _passages,
         "Items in it": _items,
         "About it": _about,
     }
-    if not sheet.get("looking"):
-        sheet.put(looking="Passages")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        view = st.segmented_control(
+        tab = st.segmented_control(
             "View",
-            list(views),
-            key=sheet.key("looking"),
+            list(tabs),
+            key=sheet.state.source_tab.key_with_default(),
             required=True,
             label_visibility="collapsed",
         )
-        if view == "Passages":
+        if tab == "Passages":
             label = "Find in it"
             st.text_input(
                 label,
-                key=sheet.key("words"),
+                key=sheet.state.passage_filter.key,
                 placeholder=label,
                 live=True,
                 label_visibility="collapsed",
             )
-    views[view or "Passages"](sheet, source, node, part)
+    tabs[tab or "Passages"](sheet, source, node, part)
 
 
 def _passages(sheet: Sheet, source: Source, node: Node | None, part: str | None) -> None:
-    draft, workspace, typed = sheet.draft, sheet.desk.workspace, sheet.get("words", "").strip()
+    draft, workspace = sheet.draft, sheet.desk.workspace
+    typed = sheet.state.passage_filter.get().strip()
     work = partial(leads, *sheet.who, draft, source, part, typed)
     if (found := eventually("leads", (source.id, part, typed), work, "Reading…")) is None:
         return
@@ -94,11 +95,11 @@ def _passages(sheet: Sheet, source: Source, node: Node | None, part: str | None)
         return
     with st.expander("Quote other words", type="compact"):
         quote = sheet.edit(cite, workspace, source.id, part)
-        ask(sheet.key("quote"), "Cite", {"Words from the source": ""}, quote, "Cited.")
+        ask(sheet.state.key("quote"), "Cite", {"Words from the source": ""}, quote, "Cited.")
     with st.expander("Describe what it shows", expanded=not (found or typed), type="compact"):
         fields = {"What it shows": "The plaque gives 1887", "Where": "top left, or 1:05–1:20"}
         ask(
-            sheet.key("describe"),
+            sheet.state.key("describe"),
             "Cite by description",
             fields,
             sheet.edit(describe, source.id, part),
@@ -111,7 +112,7 @@ def _items(sheet: Sheet, source: Source, node: Node | None, _: str | None) -> No
         return
     work = partial(mentioned, *sheet.who, sheet.draft, source, node)
     found = eventually("mentioned", (source.id, node.id), work, "Looking for items that it names…")
-    key = sheet.key("hop label")
+    key = sheet.state.key("hop label")
     st.text_input(md(f"Where the graph has no link, {node.label}…"), "is connected with", key=key)
 
     def link(item: Item, passage: str) -> None:
@@ -119,7 +120,8 @@ def _items(sheet: Sheet, source: Source, node: Node | None, _: str | None) -> No
         start("Linking…", work, arrive)
 
     def arrive(node_id: str) -> None:
-        sheet.put(node=node_id, part="Facts")
+        sheet.state.selected_node.set(node_id)
+        sheet.state.evidence_tab.set("Facts")
         st.toast("Linked and cited, on the trail. It counts once a clue passes through it.")
 
     rows = [
@@ -144,7 +146,10 @@ def _about(sheet: Sheet, source: Source, *_: object) -> None:
     said = source.correction or source
 
     def changed() -> None:
-        act(sheet.edit(correct, source.id, sheet.get("modality"), sheet.get("access")))
+        modality, access = (
+            st.session_state.get(sheet.state.key(name)) for name in ("modality", "access")
+        )
+        act(sheet.edit(correct, source.id, modality, access))
 
     with st.container(horizontal=True, gap="xsmall"):
         for label, kind, name, value in (
@@ -152,7 +157,7 @@ def _about(sheet: Sheet, source: Source, *_: object) -> None:
             ("It is reached by", Access, "access", said.access),
         ):
             st.selectbox(
-                label, get_args(kind), key=mirror(sheet.key(name), value), on_change=changed
+                label, get_args(kind), key=mirror(sheet.state.key(name), value), on_change=changed
             )
     if source.correction:
         note("Your correction counts once a verifier ticks it.")
@@ -162,9 +167,11 @@ def _about(sheet: Sheet, source: Source, *_: object) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         if source.format == "HTML" and source.via == "fetch":
             again = partial(save_page, *sheet.who, source.url, render=True)
-            opened = partial(
-                start, "Opening it in a browser…", again, lambda s: sheet.put(source=s.id)
-            )
+
+            def show(saved: Source) -> None:
+                sheet.state.open_source_id.set(saved.id)
+
+            opened = partial(start, "Opening it in a browser…", again, show)
             st.button("Text missing? Save it through a browser", on_click=opened)
         with st.popover("Archive it"):
             st.write(

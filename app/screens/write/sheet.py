@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import streamlit as st
 
 from app.desk import Desk, choose
+from app.screens.write.state import Removal, WriteState
 from authoring.jobs.jobs import Progress
 from authoring.people.permissions import Actor
 from authoring.questions.editing import change
@@ -26,6 +27,10 @@ class Sheet:
     def draft(self) -> Draft:
         return self.view.draft
 
+    @cached_property
+    def state(self) -> WriteState:
+        return WriteState(self.view.id)
+
     @property
     def who(self) -> tuple[Workspace, Actor, str]:
         """The first three arguments of most use cases."""
@@ -40,17 +45,8 @@ class Sheet:
 
     def remove(self, edit: Callable[[Draft, str], Draft], part: str) -> None:
         """An edit that can be undone until the next one."""
-        self.put(undo=(self.apply(lambda draft: draft), self.apply(edit, part)))
-
-    def key(self, name: str) -> str:
-        """Screen state belongs to one question."""
-        return f"{name}-{self.view.id}"
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return st.session_state.get(self.key(name), default)
-
-    def put(self, **values: object) -> None:
-        st.session_state.update({self.key(name): value for name, value in values.items()})
+        before = self.apply(lambda draft: draft)
+        self.state.last_removal.set(Removal(before, after=self.apply(edit, part)))
 
     def offer_practice(self) -> None:
         if self.desk.workspace.settings.graph.kind == "wikidata":

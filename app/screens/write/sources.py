@@ -22,7 +22,7 @@ def draw(sheet: Sheet, node: Node | None) -> None:
     draft = sheet.draft
     saved = {source.id: source for source in draft.sources if source.format != GRAPH_STATEMENT}
     part = _pick_part(sheet)
-    if source := saved.get(sheet.get("source")):
+    if source := saved.get(sheet.state.open_source_id.get() or ""):
         reading.draw(sheet, source, node, part)
         return
     _find(sheet, node, part)
@@ -64,20 +64,20 @@ def _pick_part(sheet: Sheet) -> str | None:
     parts |= {link.id: draft.says(link) for link in draft.links if link.id not in parts}
     if not parts:
         return None
-    if sheet.get("citing") not in parts:
-        sheet.put(citing=min(parts, key=partial(publishers_of, sheet.view.case)))
+    if sheet.state.part_to_cite.get() not in parts:
+        sheet.state.part_to_cite.set(min(parts, key=partial(publishers_of, sheet.view.case)))
     return st.selectbox(
         "Evidence for",
         list(parts),
         format_func=lambda part: f"Evidence for: {parts[part]}",
-        key=sheet.key("citing"),
+        key=sheet.state.part_to_cite.key,
         label_visibility="collapsed",
         persist_state="session",
     )
 
 
 def _open(sheet: Sheet, source: Source) -> None:
-    sheet.put(source=source.id, words="", looking="Passages")
+    sheet.state.open_source(source.id)
 
 
 def _save(sheet: Sheet, url: str) -> None:
@@ -86,21 +86,20 @@ def _save(sheet: Sheet, url: str) -> None:
 
 def _find(sheet: Sheet, node: Node | None, part: str | None) -> None:
     proposed = searches_from(sheet.draft, node, part)
-    box = f"query {node.id if node else ''}"
+    box = sheet.state.search_box(node.id, node.label) if node else sheet.state.search_box("", "")
 
     def look(text: str = "") -> None:
-        text = text or sheet.get(box).strip()
+        text = text or box.get().strip()
         if re.match(r"https?://", text, re.IGNORECASE):
             _save(sheet, text)
         else:
-            sheet.put(searched=text, **{box: text})
+            sheet.state.source_query.set(text)
+            box.set(text)
 
-    if sheet.get(box) is None:
-        sheet.put(**{box: node.label if node else ""})
     with st.form("find", border=False), st.container(horizontal=True, gap="xsmall"):
         st.text_input(
             "Search, or paste an address",
-            key=sheet.key(box),
+            key=box.key_with_default(),
             placeholder="Search, or paste an address",
             label_visibility="collapsed",
             persist_state="session",
@@ -110,7 +109,7 @@ def _find(sheet: Sheet, node: Node | None, part: str | None) -> None:
         for query in proposed:
             short = query.replace(node.label, "…") if node and query != node.label else query
             st.button(md(short[:48]), key=f"try {query}", size="small", on_click=look, args=[query])
-    if (query := sheet.get("searched")) is None:
+    if (query := sheet.state.source_query.get()) is None:
         return
     if page := eventually("search", query, partial(look_up, *sheet.who, query), "Searching…"):
         rows = [

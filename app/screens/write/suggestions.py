@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from app.screens.write.sheet import Sheet
+from app.screens.write.state import RewriteRequest
 from app.widgets.actions import act, eventually
 from app.widgets.table import Row, table
 from app.widgets.text import html, note
@@ -60,12 +61,12 @@ def draw_rewording(sheet: Sheet) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             model = st.selectbox("Model", models)
             language = st.text_input("Language", "English")
-            asked = (draft.question, model, language)
+            request = RewriteRequest(draft.question, model, language)
             if st.button("Reword"):
-                sheet.put(rewording=asked)
-        if sheet.get("rewording") == asked:
+                sheet.state.rewrite_request.set(request)
+        if sheet.state.rewrite_request.get() == request:
             work = partial(rewrite, *sheet.who, model, language)
-            if text := eventually("rewrite", asked, work, "Asking the model…"):
+            if text := eventually("rewrite", request, work, "Asking the model…"):
                 html('<blockquote class="cited">{}</blockquote>', text)
                 use = sheet.edit(Draft.but, question=text)
                 st.button("Use these words", on_click=act, args=[use])

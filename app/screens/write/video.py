@@ -65,12 +65,13 @@ def _what(
     sheet: Sheet, anchor: VideoAnchor, sense: Literal["seen", "heard"], label: str, example: str
 ) -> None:
     cue = getattr(anchor, sense)
+    key = mirror(sheet.state.key(sense), cue.what if cue else "")
     st.text_input(
         label,
-        key=mirror(sheet.key(sense), cue.what if cue else ""),
+        key=key,
         placeholder=example if cue else "Mark it above first",
         disabled=not cue,
-        on_change=lambda: act(sheet.edit(mark, sense, what=sheet.get(sense))),
+        on_change=lambda: act(sheet.edit(mark, sense, what=st.session_state.get(key))),
     )
 
 
@@ -87,7 +88,8 @@ def _item(sheet: Sheet, anchor: VideoAnchor) -> None:
         if node
         else "Who or what is it?"
     )
-    typed = st.text_input(label, key=sheet.key("item"), placeholder="A name, then Enter").strip()
+    key = sheet.state.video_subject.key
+    typed = st.text_input(label, key=key, placeholder="A name, then Enter").strip()
     said = tuple(cue.what for cue in (anchor.seen, anchor.heard) if cue and cue.what)
     if typed:
         work = partial(resolve, desk.workspace, desk.actor, typed, desk.set.name)
@@ -97,7 +99,8 @@ def _item(sheet: Sheet, anchor: VideoAnchor) -> None:
         return
 
     def go_on(_: None) -> None:
-        sheet.put(step="Evidence", part="Facts", item="")
+        sheet.state.video_subject.set("")
+        sheet.state.open_facts()
 
     def take(item: Item) -> None:
         start("Reading its facts…", partial(anchor_video_on, *sheet.who, item), go_on)
@@ -120,14 +123,22 @@ def _about(sheet: Sheet, anchor: VideoAnchor, video_id: str | None, shown: Reel)
         if not video.channel:
             text = "Its page's title, description and tags"
             fields = {"The address of its page": "", text: "", "Its licence": ""}
-            ask(sheet.key("its page"), "Add to its page", fields, sheet.edit(add_page), long=text)
+            ask(
+                sheet.state.key("its page"),
+                "Add to its page",
+                fields,
+                sheet.edit(add_page),
+                long=text,
+            )
 
         def use() -> None:
-            if file := sheet.get("subtitles"):
+            if file := st.session_state.get(sheet.state.key("subtitles")):
                 act(partial(use_subtitles, *sheet.who, video, file.getvalue()))
 
-        st.file_uploader("Subtitles: SRT, VTT or ASS", key=sheet.key("subtitles"), on_change=use)
+        st.file_uploader(
+            "Subtitles: SRT, VTT or ASS", key=sheet.state.key("subtitles"), on_change=use
+        )
         if video_id:
             note("Rejecting it clears this question's cues and trail. History keeps them.")
             work = partial(reject, desk.workspace, desk.actor, video_id)
-            ask(sheet.key("reject"), "Reject the video", {"Why will it not do?": ""}, work)
+            ask(sheet.state.key("reject"), "Reject the video", {"Why will it not do?": ""}, work)

@@ -56,17 +56,16 @@ def draw(desk: Desk) -> None:
 
 def _step(sheet: Sheet) -> Step:
     # A step that the app opens gets a new control: a timer's run may still send the old value.
-    wanted = st.session_state.pop(sheet.key("step"), None)
-    turn, first = sheet.get("opened step", (0, None))
-    if wanted or not sheet.get(f"step {turn}"):
-        turn, first = turn + 1, wanted or next_step(sheet.view).step
-        sheet.put(**{"opened step": (turn, first)})
+    state = sheet.state
+    if (wanted := state.step_to_open.pop()) or not state.chosen_step().get():
+        state.step_control_number.set(state.step_control_number.get() + 1)
+        state.step_control_default.set(wanted or next_step(sheet.view).step)
     step: Step | None = st.segmented_control(
         "Step",
         list(_STEPS),
-        default=first,
+        default=state.step_control_default.get(),
         format_func=lambda name: f"{list(_STEPS).index(name) + 1} {name}",
-        key=sheet.key(f"step {turn}"),
+        key=state.chosen_step().key,
         required=True,
         label_visibility="collapsed",
         width="stretch",
@@ -92,15 +91,15 @@ def _header(sheet: Sheet) -> None:
     view, draft = sheet.view, sheet.draft
 
     def keep(field: str) -> None:
-        act(sheet.edit(Draft.but, **{field: sheet.get(field)}))
+        act(sheet.edit(Draft.but, **{field: st.session_state.get(sheet.state.key(field))}))
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        key = mirror(sheet.key("answer"), draft.answer)
+        key = mirror(sheet.state.key("answer"), draft.answer)
         st.text_input("Answer", key=key, on_change=keep, args=["answer"], live="500ms")
         st.multiselect(
             f"Other answers that count as right ({len(draft.aliases)})",
             draft.aliases,
-            key=mirror(sheet.key("aliases"), list(draft.aliases)),
+            key=mirror(sheet.state.key("aliases"), list(draft.aliases)),
             accept_new_options=True,
             placeholder="Type another spelling",
             wrap=False,
@@ -108,9 +107,9 @@ def _header(sheet: Sheet) -> None:
             args=["aliases"],
         )
         topics = dict.fromkeys((*view.set.topics, draft.topic))
-        key = mirror(sheet.key("topic"), draft.topic)
+        key = mirror(sheet.state.key("topic"), draft.topic)
         st.selectbox("Topic", topics, key=key, on_change=keep, args=["topic"], width=220)
-        more = st.popover("History", key=sheet.key("more"), on_change="rerun")
+        more = st.popover("History", key=sheet.state.key("more"), on_change="rerun")
         if more.open:
             with more:
                 _history(sheet)
