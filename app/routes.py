@@ -10,6 +10,7 @@ import asyncio
 import hmac
 import re
 import secrets
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -67,7 +68,7 @@ def grant_content(
     salt = st.session_state.setdefault("content salt", secrets.token_hex())
     token = _token(f"{salt} {key}")
     _contents[token] = content = _GrantedContent(file_name, media_type, cache(make_content))
-    st.session_state.setdefault("content of this run", []).append(content)
+    _content_of_recent_runs()[-1].append(content)
     return grant(f"/file/{token}")
 
 
@@ -76,7 +77,14 @@ def expire_old_content() -> None:
 
     Call this as each run begins. The browser shows the last run's until the new run has ended.
     """
-    st.session_state["content of the last run"] = st.session_state.pop("content of this run", [])
+    _content_of_recent_runs().append([])
+
+
+def _content_of_recent_runs() -> deque[list[_GrantedContent]]:
+    """Return what this session's last run granted, followed by what the current run has granted."""
+    runs: deque[list[_GrantedContent]]
+    runs = st.session_state.setdefault("granted content", deque([[]], maxlen=2))
+    return runs
 
 
 def grant_file(path: Path) -> str:

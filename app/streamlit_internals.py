@@ -64,7 +64,7 @@ def redirect_message(url: str) -> bytes:
     """Return the WebSocket message that makes an open tab go to `url`."""
     message = ForwardMsg()
     message.auth_redirect.url = url
-    return message.SerializeToString()
+    return bytes(message.SerializeToString())
 
 
 def disable_ip_lookups() -> None:

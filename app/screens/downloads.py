@@ -55,7 +55,7 @@ def _draw_form(past: list[Edition], *, holds_tasks: bool) -> tuple[DownloadOptio
         for number, edition in reversed(list(enumerate(past, 1)))
     }
     editions[0] = "Unchecked drafts, with systems' reports" if holds_tasks else "Unchecked drafts"
-    format_name, split = FOLDER.name, None
+    format_name, split = "", None
     with st.container(horizontal=True):
         number = st.selectbox(
             "What to download", editions, format_func=editions.__getitem__, key="edition"

@@ -12,7 +12,12 @@ from authoring.reports.tasks import change_task, new_task
 from authoring.sets.sets import create_set
 from exports.downloads import DownloadOptions, prepare_download
 from schemas.protocol import Protocol
-from tests.builders import ANSWER, SET
+from tests.builders import ANSWER, SET, Team
+
+
+@pytest.fixture
+def team(tmp_path, serve):
+    return Team(tmp_path / "team", serve)
 
 
 def prepared(team, set_name=SET, **options):

@@ -111,7 +111,8 @@ def _clues(sheet: Sheet, counts: Funnel | None) -> None:
         shown = (one for step in steps.values() for one in (step.alone, step.so_far, step.without))
         columns = "How many fit: this clue alone, the clues down to it, and all the clues but it."
         note(f"{columns} {explain_bounds(shown)}")
-    if (clue_id := sheet.state.clue_being_reworded.get()) in (clue.id for clue in draft.clues):
+    clue_id = sheet.state.clue_being_reworded.get()
+    if any(clue.id == clue_id for clue in draft.clues):
 
         def reword(text: str) -> None:
             sheet.apply(reword_clue, clue_id, text)

@@ -106,9 +106,9 @@ def _find(sheet: Sheet, node: Node | None, part: str | None) -> None:
         )
         st.form_submit_button("Search", on_click=look)
     with st.container(horizontal=True, gap="xxsmall"):
-        for query in proposed:
-            short = query.replace(node.label, "…") if node and query != node.label else query
-            st.button(md(short[:48]), key=f"try {query}", size="small", on_click=look, args=[query])
+        for text in proposed:
+            short = text.replace(node.label, "…") if node and text != node.label else text
+            st.button(md(short[:48]), key=f"try {text}", size="small", on_click=look, args=[text])
     if (query := sheet.state.source_query.get()) is None:
         return
     if page := eventually("search", query, partial(look_up, *sheet.who, query), "Searching…"):
