@@ -1,1 +1,1 @@
-"""The screens and the command line. They only call use cases."""
+"""This package holds the web app's screens and the command line. Both only call use cases."""

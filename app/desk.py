@@ -1,4 +1,4 @@
-"""Who is acting, in which workspace and set. The browser remembers the choice."""
+"""This module tracks the current person, workspace and set, and moves between screens."""
 
 import hashlib
 import json
@@ -27,7 +27,7 @@ _jobs: dict[Path, "Jobs"] = {}
 
 @dataclass(frozen=True)
 class Desk:
-    """What every screen works with."""
+    """The open workspace, the acting person and the chosen set. Every screen is given these."""
 
     workspace: Workspace
     actor: Actor
@@ -35,19 +35,25 @@ class Desk:
 
     @property
     def jobs(self) -> "Jobs":
+        """The workspace's queue of background jobs."""
         return jobs_of(self.workspace)
 
     def may(self, action: Action) -> bool:
+        """Return whether the acting person may do this in the chosen set."""
         return action in self._abilities
 
-    def follow(self, set_name: str) -> None:
-        """An address may name another set's question. Then the whole page turns to that set."""
+    def switch_to_set(self, set_name: str) -> None:
+        """Make this the chosen set and run the page again, unless it is the chosen set already.
+
+        A screen calls this when its address names a question that may belong to another set.
+        """
         if set_name != self.set.name:
-            _start_over(set=set_name)
+            _reset_session(set=set_name)
             st.rerun()
 
     @property
     def leads_every_set(self) -> bool:
+        """Whether the acting person is a lead of the whole workspace, and not only of some sets."""
         return Action.LEAD in abilities(self.workspace, self.actor, None)
 
     @cached_property
@@ -56,13 +62,15 @@ class Desk:
 
 
 def workspace_at(root: Path) -> Workspace:
+    """Return the workspace in this folder, with current settings. It is opened only once."""
     with _lock:
-        known = _workspaces.get(root)
-        _workspaces[root] = known.reloaded() if known else open_workspace(root)
+        opened = _workspaces.get(root)
+        _workspaces[root] = opened.reloaded() if opened else open_workspace(root)
         return _workspaces[root]
 
 
 def jobs_of(workspace: Workspace) -> "Jobs":
+    """Return the workspace's job queue, which all sessions of this process share."""
     from authoring.jobs.jobs import Jobs
 
     with _lock:
@@ -70,11 +78,15 @@ def jobs_of(workspace: Workspace) -> "Jobs":
 
 
 def cookie_name(root: Path) -> str:
+    """Return the name of the cookie that holds a browser's choices for this workspace."""
     return f"backtrail-{hashlib.sha256(bytes(root)).hexdigest()[:8]}"
 
 
-def recall(root: Path) -> dict[str, str]:
-    """This tab's `place` (practice or real), `person` and `set`, kept in a cookie as well."""
+def load_choices(root: Path) -> dict[str, str]:
+    """Return this tab's choices of `place` (practice or real), `person` and `set`.
+
+    A new session reads them from the browser's cookie. A choice that was never made is absent.
+    """
     name = cookie_name(root)
     if "choices" not in st.session_state:
         try:
@@ -86,8 +98,11 @@ def recall(root: Path) -> dict[str, str]:
     return choices
 
 
-def remember(root: Path, actor: Actor) -> None:
-    """Have the browser keep the choices, and tell `unsent.js` whose typing it keeps."""
+def save_choices(root: Path, actor: Actor) -> None:
+    """Store this tab's choices in a cookie, and tell `unsent.js` which person is typing.
+
+    That script keeps unsent text across a reload, and must give it back only to the same person.
+    """
     value = quote(json.dumps(st.session_state.choices))
     cookie = f"{cookie_name(root)}={value}; path=/; max-age=31536000; samesite=strict"
     script = f"document.cookie = '{cookie}'; window.unsentOf = '{digest(actor.name)[:12]}'"
@@ -96,17 +111,27 @@ def remember(root: Path, actor: Actor) -> None:
 
 
 def choose(page: str = "home", q: str = "", **changes: str) -> None:
-    """Change person, set or place. Nothing that the last person had on screen is kept."""
-    _start_over(**changes)
+    """Change the `person`, `set` or `place`, and then open `page`, on the question `q` if given.
+
+    The session is emptied, so that nothing that the last person had on screen is kept.
+    """
+    _reset_session(**changes)
     go(page, **({"q": q} if q else {}))
 
 
-def _start_over(**changes: str) -> None:
-    choices = {**({} if "place" in changes else st.session_state.choices), **changes}
+def _reset_session(**changes: str) -> None:
+    """Empty the session except for its choices, and apply `changes` to those.
+
+    A change of place drops the person and the set too, since they belong to the other workspace.
+    """
+    kept = {} if "place" in changes else st.session_state.choices
     st.session_state.clear()
-    st.session_state.choices = choices
+    st.session_state.choices = {**kept, **changes}
 
 
 def go(page: str, **query: str) -> None:
-    """From a callback: show another screen."""
+    """Have the next run of the page open another screen, with these query parameters.
+
+    Call this from a widget's callback, or follow it with `st.rerun()`.
+    """
     st.session_state.destination = (page, query)

@@ -1,4 +1,7 @@
-"""Signing in, joining by a link, and signing out. Plain pages, as only they can set the cookie."""
+"""This module serves the pages for signing in, joining by an invitation link, and signing out.
+
+They are plain HTML pages, because a Streamlit page cannot set the login's HTTP-only cookie.
+"""
 
 import asyncio
 import re
@@ -18,7 +21,8 @@ from authoring.people import logins
 from authoring.workspace import Workspace
 
 COOKIE = "backtrail-login"
-# Each hash takes 64 MB, and a flood of guesses must not take the threads that serve pages.
+# Passwords are hashed on two threads of their own: each hash takes 64 MB, and a flood of guesses
+# must not occupy the threads that serve pages.
 _hashing = ThreadPoolExecutor(2, "passwords")
 _PAGE = Markup("""<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><link rel="icon" href="/favicon.png">
@@ -38,10 +42,10 @@ minlength="{1}" placeholder="At least {1} characters" required autofocus></label
 
 
 def login_routes(workspace: Workspace) -> list[Route]:
-    both = ["GET", "POST"]
+    methods = ["GET", "POST"]
     return [
-        Route("/login", partial(_sign_in, workspace), methods=both, max_body_size=10_000),
-        Route("/join/{link}", partial(_join, workspace), methods=both, max_body_size=10_000),
+        Route("/login", partial(_sign_in, workspace), methods=methods, max_body_size=10_000),
+        Route("/join/{link}", partial(_join, workspace), methods=methods, max_body_size=10_000),
         Route("/logout", partial(_sign_out, workspace), methods=["POST"]),
     ]
 
@@ -50,26 +54,29 @@ async def _sign_in(workspace: Workspace, request: Request) -> Response:
     if not await run_in_threadpool(logins.accounts_are_on, workspace.database):
         return RedirectResponse("/", 303)
     if request.method != "POST":
-        return _page(_SIGN_IN.format(""))
-    name, password = await _fields(request, "name", "password")
-    work = partial(logins.sign_in, workspace.database, name, password)
-    return await _enter(workspace, request, work, _SIGN_IN.format(name))
+        return _html_page(_SIGN_IN.format(""))
+    name, password = await _form_values(request, "name", "password")
+    get_token = partial(logins.sign_in, workspace.database, name, password)
+    return await _start_login(workspace, request, get_token, _SIGN_IN.format(name))
 
 
 async def _join(workspace: Workspace, request: Request) -> Response:
+    """Show the form on which an invited person chooses a password, and then sign them in."""
     link = request.path_params["link"]
     try:
         name = await run_in_threadpool(logins.invited, workspace.database, link)
     except BacktrailError as error:
-        return _page(Markup('<p>Joined already? <a href="/login">Sign in</a>.</p>'), str(error))
+        return _html_page(
+            Markup('<p>Joined already? <a href="/login">Sign in</a>.</p>'), str(error)
+        )
     form = _JOIN.format(name, logins.SHORTEST_PASSWORD)
     if request.method != "POST":
-        return _page(form)
-    password, again = await _fields(request, "password", "again")
-    if password != again:
-        return _page(form, "The two passwords differ. Type them again.")
-    work = partial(logins.join, workspace.database, link, password)
-    return await _enter(workspace, request, work, form)
+        return _html_page(form)
+    password, repeated = await _form_values(request, "password", "again")
+    if password != repeated:
+        return _html_page(form, "The two passwords differ. Type them again.")
+    get_token = partial(logins.join, workspace.database, link, password)
+    return await _start_login(workspace, request, get_token, form)
 
 
 async def _sign_out(workspace: Workspace, request: Request) -> Response:
@@ -79,20 +86,24 @@ async def _sign_out(workspace: Workspace, request: Request) -> Response:
     return response
 
 
-async def _fields(request: Request, *names: str) -> list[str]:
+async def _form_values(request: Request, *names: str) -> list[str]:
     async with request.form(max_files=0) as form:
         return [str(form.get(name, "")) for name in names]
 
 
-async def _enter(
-    workspace: Workspace, request: Request, work: Callable[[], str], form: Markup
+async def _start_login(
+    workspace: Workspace, request: Request, get_token: Callable[[], str], form: Markup
 ) -> Response:
+    """Call `get_token`, set the login cookie, and redirect to the page that the person wanted.
+
+    If `get_token` refuses, show `form` again with the reason.
+    """
     try:
-        token = await asyncio.wrap_future(_hashing.submit(work))
+        token = await asyncio.wrap_future(_hashing.submit(get_token))
     except BacktrailError as error:
-        return _page(form, str(error))
-    wanted = request.query_params.get("next", "")
-    response = RedirectResponse(wanted if re.fullmatch(r"/\w+(\?.*)?", wanted) else "/", 303)
+        return _html_page(form, str(error))
+    return_to = request.query_params.get("next", "")
+    response = RedirectResponse(return_to if re.fullmatch(r"/\w+(\?.*)?", return_to) else "/", 303)
     addresses = (workspace.settings.server.url, request.headers.get("origin", ""))
     response.set_cookie(
         COOKIE,
@@ -105,6 +116,7 @@ async def _enter(
     return response
 
 
-def _page(body: Markup, problem: str = "") -> Response:
+def _html_page(body: Markup, problem: str = "") -> Response:
+    """Wrap `body` in the login page. With a `problem`, show it and answer with status 403."""
     page = _PAGE.format(style=Markup(asset("login.css")), problem=problem, body=body)
     return HTMLResponse(page, 403 if problem else 200, {"Cache-Control": "no-store"})

@@ -3,7 +3,7 @@
 Streamlit's own media route cannot tell who is asking, and would hold a whole video in memory.
 
 A screen that has checked permission grants one file, or one upload, under a token that cannot be
-guessed and that ends with this process. With accounts, the guard also asks whose it is.
+guessed and that ends with this process. With accounts, `guard.py` also checks who was granted it.
 """
 
 import asyncio
@@ -30,13 +30,14 @@ from app.grants import grant
 from authoring.errors import BacktrailError
 from authoring.store.files import Files
 
-MOST_BYTES = 4_000_000_000
-_PIECE = 4 << 20
+MAX_UPLOAD_BYTES = 4_000_000_000
+_RANGE_BYTES = 4 << 20
 _SECRET = secrets.token_bytes(32)
-_HEADERS = {"Cache-Control": "private, max-age=3600", "X-Content-Type-Options": "nosniff"}
-# One at a time: a strip asks for many frames at once, and each decoder holds tens of megabytes.
+_VIDEO_HEADERS = {"Cache-Control": "private, max-age=3600", "X-Content-Type-Options": "nosniff"}
+# Frames are decoded one at a time: the player's strip of scenes asks for many at once, and each
+# decoder holds tens of megabytes.
 _decoder = ThreadPoolExecutor(1, "frames")
-_files: dict[str, Path] = {}
+_videos: dict[str, Path] = {}
 _uploads: dict[str, tuple[Files, Callable[[Path, str], str]]] = {}
 
 FileContent = bytes | str | Path
@@ -45,6 +46,8 @@ FileContent = bytes | str | Path
 
 @dataclass(frozen=True)
 class _GrantedContent:
+    """A download or picture that a page is showing. `make` produces its content."""
+
     file_name: str
     media_type: str
     make: Callable[[], FileContent]
@@ -82,24 +85,33 @@ def expire_old_content() -> None:
 
 def _content_of_recent_runs() -> deque[list[_GrantedContent]]:
     """Return what this session's last run granted, followed by what the current run has granted."""
-    runs: deque[list[_GrantedContent]]
-    runs = st.session_state.setdefault("granted content", deque([[]], maxlen=2))
+    runs: deque[list[_GrantedContent]] = st.session_state.setdefault(
+        "granted content", deque([[]], maxlen=2)
+    )
     return runs
 
 
-def grant_file(path: Path) -> str:
-    """An address that says nothing of the file. Its frames are at `/frame?t=`."""
-    _files[token := _token(str(path))] = path
+def grant_video(path: Path) -> str:
+    """Return a private address that streams this video or audio file, and hides its name.
+
+    The frame at a given second is at that address followed by `/frame?t=SECONDS`.
+    """
+    _videos[token := _token(str(path))] = path
     return grant(f"/video/{token}")
 
 
 def grant_upload(purpose: str, files: Files, receive: Callable[[Path, str], str]) -> str:
-    """`receive` is given the file and its name, and what it returns goes back to the page."""
+    """Return a private address to which the browser can PUT a video.
+
+    The same `purpose` always gives the same address. The file arrives in a temporary folder of
+    `files`. `receive` is called with its path and its name, and returns an id for the browser.
+    """
     _uploads[token := _token(purpose)] = (files, receive)
     return grant(f"/upload/{token}")
 
 
 def _token(text: str) -> str:
+    """Return a token that stands for `text`, and that only this process can compute."""
     return hmac.new(_SECRET, text.encode(), "sha256").hexdigest()
 
 
@@ -123,31 +135,32 @@ def _send_content(request: Request) -> Response:
     return Response(content, headers=headers, media_type=granted.media_type)
 
 
-def _play(request: Request) -> Response:
-    if not ((path := _files.get(request.path_params["token"])) and path.exists()):
+def _send_video(request: Request) -> Response:
+    if not ((path := _videos.get(request.path_params["token"])) and path.exists()):
         return Response(status_code=404)
-    # A player asks for all the rest and then hangs up, which FileResponse would not notice.
-    if rest := re.fullmatch(r"bytes=(\d+)-", request.headers.get("range", "")):
-        part = f"bytes={rest[1]}-{int(rest[1]) + _PIECE - 1}"
+    # A player asks for the whole rest of the file and then hangs up, which FileResponse would not
+    # notice. So an open-ended range is cut to a few megabytes.
+    if open_range := re.fullmatch(r"bytes=(\d+)-", request.headers.get("range", "")):
+        part = f"bytes={open_range[1]}-{int(open_range[1]) + _RANGE_BYTES - 1}"
         MutableHeaders(scope=request.scope)["range"] = part
-    response = FileResponse(path, media_type="video/mp4", headers=_HEADERS)
-    response.chunk_size = _PIECE // 4
+    response = FileResponse(path, media_type="video/mp4", headers=_VIDEO_HEADERS)
+    response.chunk_size = _RANGE_BYTES // 4
     return response
 
 
-async def _frame(request: Request) -> Response:
+async def _send_frame(request: Request) -> Response:
     from authoring.reading.video.frames import frame
 
     try:
-        path, seconds = _files[request.path_params["token"]], float(request.query_params["t"])
+        path, seconds = _videos[request.path_params["token"]], float(request.query_params["t"])
         width = 160 if "small" in request.query_params else 640
         picture = await asyncio.wrap_future(_decoder.submit(frame, path, seconds, width=width))
     except (KeyError, ValueError, OverflowError, BacktrailError):
         return Response(status_code=404)
-    return Response(picture, media_type="image/jpeg", headers=_HEADERS)
+    return Response(picture, media_type="image/jpeg", headers=_VIDEO_HEADERS)
 
 
-async def _upload(request: Request) -> Response:
+async def _receive_upload(request: Request) -> Response:
     if not (granted := _uploads.get(request.path_params["token"])):
         return JSONResponse({"error": "The app was restarted. Reload the page."}, 404)
     files, receive = granted
@@ -155,7 +168,7 @@ async def _upload(request: Request) -> Response:
         with files.incoming() as folder:
             with (path := folder / "upload").open("wb") as stream:
                 async for chunk in request.stream():
-                    if stream.tell() + len(chunk) > MOST_BYTES:
+                    if stream.tell() + len(chunk) > MAX_UPLOAD_BYTES:
                         return JSONResponse({"error": "It is over 4 GB. Trim it first."}, 413)
                     stream.write(chunk)
             name = request.query_params.get("name", "")[:200]
@@ -166,7 +179,7 @@ async def _upload(request: Request) -> Response:
 
 ROUTES = [
     Route("/file/{token}", _send_content, methods=["GET", "POST"]),
-    Route("/video/{token}", _play),
-    Route("/video/{token}/frame", _frame),
-    Route("/upload/{token}", _upload, methods=["PUT"]),
+    Route("/video/{token}", _send_video),
+    Route("/video/{token}/frame", _send_frame),
+    Route("/upload/{token}", _receive_upload, methods=["PUT"]),
 ]

@@ -1,4 +1,4 @@
-"""Starting the app: Streamlit's options, the guards, and the worker."""
+"""This module starts the web app: Streamlit with our options, routes and guard, and the worker."""
 
 import errno
 import gc
@@ -28,7 +28,7 @@ from authoring.people.logins import accounts_are_on
 from authoring.workspace import make_workspace
 
 _LOOPBACK = ["127.0.0.1", "localhost"]
-_HEAD_START = 2  # seconds in which the first page has the processor to itself
+_WARM_UP_DELAY = 2  # seconds, so that the first page has the processor to itself
 _PORTS = range(8501, 8601)
 OPTIONS = {
     **HIDDEN_OPTIONS,
@@ -53,14 +53,14 @@ OPTIONS = {
 def serve(root: Path, host: str, port: int | None) -> None:
     """Run the app until it is interrupted, making the workspace if there is none."""
     workspace = make_workspace(root)
-    root, public = workspace.root, workspace.settings.server.url
-    if (public or host not in _LOOPBACK) and not accounts_are_on(workspace.database):
+    root, public_url = workspace.root, workspace.settings.server.url
+    if (public_url or host not in _LOOPBACK) and not accounts_are_on(workspace.database):
         raise InputError(
-            f"Without accounts, anybody who reached {public or host} could read every answer. "
+            f"Without accounts, anybody who reached {public_url or host} could read every answer. "
             "Turn them on first: 'backtrail user invite owner' prints the first lead's link."
         )
     port = _free_port(host, port)
-    url = public or f"http://{host}:{port}"
+    url = public_url or f"http://{host}:{port}"
     disable_ip_lookups()
 
     @asynccontextmanager
@@ -74,10 +74,12 @@ def serve(root: Path, host: str, port: int | None) -> None:
     def page() -> None:
         draw(root)
 
-    # A site whose name is made to point at this machine must not be able to read the app.
-    hosts = [*_LOOPBACK, urlsplit(public).hostname or host]
-    if not public and host not in _LOOPBACK:
-        hosts = ["*"]  # its names are unknown, and such a site is not sent the login's cookie
+    # Checking the Host header stops DNS rebinding, in which another site's name is made to point
+    # at this machine.
+    hosts = [*_LOOPBACK, urlsplit(public_url).hostname or host]
+    if not public_url and host not in _LOOPBACK:
+        # This machine's names are unknown. Accounts are on, and another site gets no login cookie.
+        hosts = ["*"]
     app = st.App(
         page,
         lifespan=lifespan,
@@ -87,27 +89,29 @@ def serve(root: Path, host: str, port: int | None) -> None:
             Middleware(Guard, workspace),
         ],
     )
-    origins = {"server.corsAllowedOrigins": [public]} if public else {}
+    origins = {"server.corsAllowedOrigins": [public_url]} if public_url else {}
     app.run(config={**OPTIONS, **origins, "server.address": host, "server.port": port})
 
 
 def _warm_up(root: Path) -> None:
-    """Start the worker, which resumes its jobs, and load the screens before they are opened."""
-    time.sleep(_HEAD_START)
+    """Start the worker, which resumes its jobs, and import the screens before they are opened."""
+    time.sleep(_WARM_UP_DELAY)
     jobs_of(workspace_at(root)).start()
     for screen in SCREENS["questions"].values():
         screen.load()
-    gc.freeze()  # or a full collection would walk every module, in the middle of some click
+    # Otherwise a full garbage collection would walk every module, in the middle of some click.
+    gc.freeze()
 
 
 def _free_port(host: str, wanted: int | None) -> int:
+    """Return `wanted` if it is free. If no port is wanted, return the first free usual one."""
     for port in _PORTS if wanted is None else [wanted]:
         try:
             with socket.create_server((host, port)) as probe:
                 return int(probe.getsockname()[1])
         except (OSError, OverflowError) as error:
             if wanted is not None:
-                taken = getattr(error, "errno", None) == errno.EADDRINUSE
-                why = "is in use" if taken else "cannot be used"
-                raise InputError(f"Port {port} {why}. Choose another with --port.") from error
+                is_taken = getattr(error, "errno", None) == errno.EADDRINUSE
+                problem = "is in use" if is_taken else "cannot be used"
+                raise InputError(f"Port {port} {problem}. Choose another with --port.") from error
     raise InputError("Every usual port is in use. Choose one with --port.")

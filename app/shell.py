@@ -27,7 +27,6 @@ PRELOADED_SOON = (
     "Checkbox",
     "Radio",
     "NumberInput",
-    "FormSubmitContent",
     "FileUploader",
     "Toast",
 )

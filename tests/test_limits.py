@@ -99,7 +99,7 @@ def test_pictures_in_a_file():
 
 
 def test_an_uploaded_video(team, monkeypatch):
-    monkeypatch.setattr(routes, "MOST_BYTES", 10)
+    monkeypatch.setattr(routes, "MAX_UPLOAD_BYTES", 10)
     monkeypatch.setitem(routes._uploads, "token", (team.workspace.files, pytest.fail))
 
     async def put():

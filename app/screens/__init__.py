@@ -32,7 +32,7 @@ class Screen(NamedTuple):
 SCREENS = {
     "questions": {
         "home": Screen("Home", "home", Action.READ),
-        "write": Screen("Write", "write.write", Action.WRITE),
+        "write": Screen("Write", "write.frame", Action.WRITE),
         "videos": Screen("Videos", "videos", Action.WRITE),
         "verify": Screen("Verify", "verify.frame", Action.VERIFY),
         "solve": Screen("Solve", "solve", Action.SOLVE),

@@ -106,6 +106,7 @@ def _offer(download: PreparedDownload, contents: str) -> None:
 
 
 def draw_copies(desk: Desk) -> None:
+    """List the copies of the set that were exported, and trace pasted text to one by its canary."""
     if not (copies := list_canaries(desk.workspace, desk.actor, desk.set.name)):
         return
     with st.expander("Who has a copy"):

@@ -1,1 +1,1 @@
-"""Parts that several screens share."""
+"""This package holds the widgets and helpers that several screens share."""

@@ -1,4 +1,7 @@
-"""Doing things from the page: refusals become messages, and slow work leaves it usable."""
+"""This module runs use cases for the screens, and shows their refusals as messages.
+
+Slow work runs on a background thread, so that the page stays usable meanwhile.
+"""
 
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -13,12 +16,15 @@ from authoring.outside.background import Background, in_background, stop_if_drop
 
 T = TypeVar("T")
 _threads = ThreadPoolExecutor(max_workers=16, thread_name_prefix="page")
-_PATIENCE = 0.5  # seconds that a run waits before it shows progress instead
+_WAIT_BEFORE_PROGRESS = 0.5  # seconds that a run waits for a result before it shows progress
 
 
-def act(work: Callable[[], object], done: str = "", clear: tuple[str, ...] = ()) -> None:
-    """Run a use case. The fields in `clear` are emptied only if it succeeds."""
-    put(acted=True)  # until the whole page is next drawn
+def act(work: Callable[[], object], message: str = "", clear: tuple[str, ...] = ()) -> None:
+    """Call `work`, and show its refusal, or else `message` if there is one, as a toast.
+
+    The text fields whose keys are in `clear` are emptied only if it succeeds.
+    """
+    put(acted=True)  # tells a fragment that the whole page is out of date, until that is next drawn
     try:
         work()
     except BacktrailError as error:
@@ -26,29 +32,35 @@ def act(work: Callable[[], object], done: str = "", clear: tuple[str, ...] = ())
         return
     for key in clear:
         st.session_state[key] = ""
-    if done:
-        tell(done)
+    if message:
+        tell(message)
 
 
-def tell(done: str) -> None:
-    st.toast(md(done), icon=":material/check:")
+def tell(message: str) -> None:
+    """Show a toast that says that something succeeded."""
+    st.toast(md(message), icon=":material/check:")
 
 
 def put(**values: object) -> None:
+    """Store each value in Streamlit's session state, under its keyword."""
     st.session_state.update(values)
 
 
 def mirror(key: str, value: object) -> str:
-    """Make a widget show a stored value, also when that was changed elsewhere. Gives its key."""
+    """Make the widget with this key show `value`, and return the key.
+
+    Call this before drawing the widget. It then also follows changes that were made elsewhere.
+    """
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return key
 
 
 def when_changed(key: str, shown: T, work: Callable[[T], object]) -> Callable[[], None]:
-    """A widget's `on_change` that acts only on a value other than the one that it was drawn with.
+    """Return an `on_change` callback that calls `work` with the new value, if that is not `shown`.
 
-    After a widget has left the page, a progress timer's run can report its old value as a change.
+    `shown` is the value that the widget was drawn with. The comparison is needed because, after a
+    widget has left the page, a progress timer's run can report its old value as a change.
     """
 
     def changed() -> None:
@@ -63,35 +75,39 @@ def ask(
     button: str,
     fields: dict[str, str],
     work: Callable[..., object],
-    done: str = "",
+    message: str = "",
     *,
     long: str = "",
 ) -> None:
-    """A form of text fields, by label with a placeholder. `work` is given what was typed."""
+    """Draw a form of text fields and a button that calls `work` with what was typed in each.
+
+    `fields` maps each field's label to its placeholder, and `long` is the label of the one field,
+    if any, that has several lines. On success the fields are emptied and `message` is shown.
+    """
     keys = tuple(f"{key} {label}" for label in fields)
 
     def submit() -> None:
-        act(lambda: work(*(st.session_state[one] for one in keys)), done, keys)
+        act(lambda: work(*(st.session_state[field_key] for field_key in keys)), message, keys)
 
     with (
         st.form(key, border=False),
         st.container(horizontal=not long, vertical_alignment="bottom", gap="xsmall"),
     ):
-        for one, (label, example) in zip(keys, fields.items(), strict=True):
+        for field_key, (label, placeholder) in zip(keys, fields.items(), strict=True):
             box: Any = st.text_area if label == long else st.text_input
-            box(label, key=one, placeholder=example, persist_state="session")
+            box(label, key=field_key, placeholder=placeholder, persist_state="session")
         st.form_submit_button(button, on_click=submit)
 
 
 def for_good(label: str, warning: str, work: Callable[[], object], key: str) -> None:
-    """A button that asks first, for what cannot be undone."""
+    """Draw a button for an action that cannot be undone: it shows `warning` and asks to confirm."""
     with st.popover(label, key=f"ask {key}"):
         note(warning)
         st.button(f"Yes, {label.lower()}", key=f"yes {key}", on_click=act, args=[work])
 
 
-class _Loading(Generic[T]):
-    """Work for one part of the page, which runs on a thread and may give several results."""
+class _BackgroundLoad(Generic[T]):
+    """Loads the data for one part of the page on a thread, and keeps the latest result so far."""
 
     def __init__(self, key: Hashable, work: Callable[[], Iterator[T]]) -> None:
         self.key = key
@@ -110,106 +126,131 @@ def eventually(
     slot: str,
     key: Hashable,
     work: Callable[[], T],
-    doing: str,
-    way_out: Callable[[], object] | None = None,
+    progress_text: str,
+    draw_alternative: Callable[[], object] | None = None,
 ) -> T | None:
-    """The result of `work`, which runs once for each `key`. None while it runs, or if it failed."""
-    return gradually(slot, key, lambda: iter([work()]), doing, way_out)
+    """Run `work` on a thread, and return its result, or None while it runs or if it failed.
+
+    `slot` names the part of the page that is being loaded, and `work` runs again only when `key`
+    changes. Meanwhile `progress_text` is shown. A failure is shown with a button to try again,
+    beside whatever `draw_alternative` draws.
+    """
+    return gradually(slot, key, lambda: iter([work()]), progress_text, draw_alternative)
 
 
 def gradually(
     slot: str,
     key: Hashable,
     work: Callable[[], Iterator[T]],
-    doing: str,
-    way_out: Callable[[], object] | None = None,
+    progress_text: str,
+    draw_alternative: Callable[[], object] | None = None,
 ) -> T | None:
-    """The latest result that `work` has yielded, even if it then failed. None before the first.
+    """Run the generator `work` on a thread, and return the latest result that it has yielded.
 
-    The page is drawn again with each result. When `key` changes, the old work is dropped.
+    This returns None before the first result, and keeps the last one if `work` then fails. The page
+    is drawn again with each result. When `key` changes, the old work is stopped. The other
+    arguments are those of `load_in_background`.
     """
-    loading: _Loading[T] | None = st.session_state.get(f"slow {slot}")
+    loading: _BackgroundLoad[T] | None = st.session_state.get(f"slow {slot}")
     if loading is None or loading.key != key:
         forget(slot)
-        loading = st.session_state[f"slow {slot}"] = _Loading(key, work)
-        wait([loading.future], _PATIENCE)
+        loading = st.session_state[f"slow {slot}"] = _BackgroundLoad(key, work)
+        wait([loading.future], _WAIT_BEFORE_PROGRESS)
     if not loading.future.done():
-        return _watch_loading(loading, doing, slot)
+        return _watch_loading(loading, progress_text, slot)
     try:
         loading.future.result()
     except BacktrailError as error:
         st.error(md(str(error)))
         with st.container(horizontal=True):
             st.button("Try again", key=f"again {slot}", on_click=partial(forget, slot))
-            if way_out:
-                way_out()
+            if draw_alternative:
+                draw_alternative()
     return loading.latest
 
 
-def _watch_loading(loading: _Loading[T], doing: str, slot: str) -> T | None:
+def _watch_loading(loading: _BackgroundLoad[T], progress_text: str, slot: str) -> T | None:
+    """Show progress until the load ends or yields again, and return its latest result."""
     shown = loading.latest
 
-    def is_same() -> bool:
-        if done := loading.future.done():
+    def is_unchanged() -> bool:
+        if is_done := loading.future.done():
             put(awaited=slot)
-        return not done and loading.latest is shown
+        return not is_done and loading.latest is shown
 
-    watch(is_same, lambda: loading.background.waiting_for or doing)
+    watch(is_unchanged, lambda: loading.background.waiting_for or progress_text)
     return shown
 
 
-def afresh(slot: str, key: Hashable, work: Callable[[], T], doing: str) -> T | None:
-    """`eventually`, for what others may change: each click works it out again."""
-    held = st.session_state.get(f"slow {slot}")
-    just_came = st.session_state.get("awaited") == slot and st.session_state.pop("awaited")
-    if held and held.future.done() and not just_came:
+def afresh(slot: str, key: Hashable, work: Callable[[], T], progress_text: str) -> T | None:
+    """Load like `load_in_background`, but again at each click, for data that others may change."""
+    loading = st.session_state.get(f"slow {slot}")
+    # The run that a finished load has caused must show its result, and not start it again.
+    just_finished = st.session_state.get("awaited") == slot and st.session_state.pop("awaited")
+    if loading and loading.future.done() and not just_finished:
         forget(slot)
-    return eventually(slot, key, work, doing)
+    return eventually(slot, key, work, progress_text)
 
 
-def start(doing: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
-    """From a callback: do something that may be slow, and hand its result to `then`."""
-    future = _threads.submit(work)
-    wait([future], _PATIENCE)
-    st.session_state.setdefault("started", []).append((future, doing, then))
+def start(progress_text: str, work: Callable[[], T], on_result: Callable[[T], object]) -> None:
+    """Start an action that may be slow on a thread, and show `progress_text` while it runs.
 
-
-def press(label: str, work: Callable[[], object], then: Callable[[], object], **look: Any) -> None:
-    """A button whose work uses fields that were drawn in this run.
-
-    A callback holds the last run's values, and so misses what was typed just before the click.
+    Call this from a widget's callback. A later run of the page calls `on_result` with what `work`
+    returned, or shows its refusal.
     """
-    if st.button(label, **look):
-        start("Saving…", work, lambda _: then())
+    future = _threads.submit(work)
+    wait([future], _WAIT_BEFORE_PROGRESS)
+    st.session_state.setdefault("started", []).append((future, progress_text, on_result))
+
+
+def press(
+    label: str, work: Callable[[], object], on_done: Callable[[], object], **button_options: Any
+) -> None:
+    """Draw a button that runs `work` in the background with this run's fields, then `on_done`.
+
+    An `on_click` callback would hold the last run's values, and so miss what was typed just before
+    the click.
+    """
+    if st.button(label, **button_options):
+        start("Saving…", work, lambda _: on_done())
         st.rerun()
 
 
-def finish_started() -> None:
-    """Call this before any screen is drawn."""
+def finish_background_actions() -> None:
+    """Deliver the results of the background actions that have ended, and show the rest as running.
+
+    Call this before any screen is drawn.
+    """
     started = st.session_state.get("started", [])
-    # Either takes the same place, so that the screen below is not built anew.
+    # Both take up one position on the page, so that Streamlit does not rebuild the screen below.
     with st.container(key="started") if started else st.empty():
         for entry in list(started):
-            future, doing, then = entry
+            future, progress_text, on_result = entry
             if future.done():
                 started.remove(entry)
-                act(partial(lambda then, future: then(future.result()), then, future))
+                act(
+                    partial(lambda on_result, future: on_result(future.result()), on_result, future)
+                )
             else:
-                watch(partial(_is_running, future), doing)
+                watch(partial(_is_running, future), progress_text)
     put(acted=False)
 
 
 def forget(slot: str) -> None:
+    """Stop the background load in this slot and drop its result, so that it is loaded again."""
     if loading := st.session_state.pop(f"slow {slot}", None):
         loading.background.dropped.set()
 
 
 @st.fragment(run_every=0.4)
-def watch(is_same: Callable[[], bool], doing: str | Callable[[], str]) -> None:
-    """Show progress, and draw the page again when something has changed."""
-    if not is_same():
+def watch(is_unchanged: Callable[[], bool], progress_text: str | Callable[[], str]) -> None:
+    """Show a spinner with `progress_text`, and rerun the page once `is_unchanged` returns False."""
+    if not is_unchanged():
         st.rerun()
-    html('<div class="working" role="status">{}</div>', doing() if callable(doing) else doing)
+    html(
+        '<div class="working" role="status">{}</div>',
+        progress_text() if callable(progress_text) else progress_text,
+    )
 
 
 def _is_running(future: Future[Any]) -> bool:

@@ -1,4 +1,4 @@
-"""The funnel's numbers and the near misses, for authors and verifiers alike."""
+"""This module draws the funnel's counts and the near misses, for authors and for verifiers."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -23,118 +23,132 @@ from schemas.gate import Finding
 from schemas.pattern import Count
 from schemas.records import Rival, Tally
 
-_TOP = 5
+_NEAREST_SHOWN = 5
 
 
 def count_text(count: Count) -> str:
+    """Return a count as text, or an ellipsis while it is still being counted."""
     return "…" if count == PENDING else count.label
 
 
 def explain_bounds(counts: Iterable[Count | None]) -> str:
-    """A sentence to put beneath these counts, if any of them is only a lower bound."""
+    """Return a sentence that explains “over” if any count is a lower bound, or else no text."""
     is_needed = any(count and count.capped for count in counts)
     return "“Over” is as far as counting went: there may be many more." if is_needed else ""
 
 
-def count_cell(count: Count | None, beside: Iterable[Count | None]) -> Cell:
-    """A count, with a bar on a logarithmic scale."""
+def count_cell(count: Count | None, scale: Iterable[Count | None]) -> Cell:
+    """Return a table cell with a count and a logarithmic bar relative to the largest in `scale`."""
     if not count:
         return Cell("")
-    most = max((other.number or 0 for other in beside if other), default=0)
+    largest = max((other.number or 0 for other in scale if other), default=0)
     return Cell(
-        count_text(count), bar=min(math.log1p(count.number or 0) / math.log1p(most or 1), 1)
+        count_text(count), bar=min(math.log1p(count.number or 0) / math.log1p(largest or 1), 1)
     )
 
 
 def live_funnel(desk: Desk, view: QuestionView) -> tuple[Funnel, list[Finding]] | None:
-    """As far as it has been counted. Call this once for each run of the page."""
-    here = (desk.workspace, desk.actor, view.set.name, view.draft)
+    """Count the candidates in the background, and return the funnel so far and its problems.
+
+    The result is None until the first update arrives, and the problems are empty until the last.
+    Call this once for each run of the page.
+    """
+    arguments = (desk.workspace, desk.actor, view.set.name, view.draft)
 
     def work() -> Iterator[tuple[Funnel, list[Finding]]]:
-        found = Funnel()
-        for found in funnel_updates(*here):
-            yield found, []
-        yield found, problems(*here, found)
+        funnel = Funnel()
+        for funnel in funnel_updates(*arguments):
+            yield funnel, []
+        yield funnel, problems(*arguments, funnel)
 
-    st.session_state.funnel = result = gradually("funnel", _key(view), work, "Counting candidates…")
+    st.session_state.funnel = result = gradually(
+        "funnel", _funnel_key(view), work, "Counting candidates…"
+    )
     return result
 
 
-def _key(view: QuestionView) -> str:
+def _funnel_key(view: QuestionView) -> str:
+    """Return a digest of all that the counts depend on. They are counted again when it changes."""
     draft = view.draft
     shape = [(clue.id, clue.links) for clue in draft.clues]
     return digest(view.id, pattern(draft, draft.clues), shape, draft.answer_node, view.case.graph)
 
 
-def draw_summary(desk: Desk, view: QuestionView, found: Funnel, findings: list[Finding]) -> None:
-    if found.tally and found.tally.count.number is not None:
-        note(_summary(view.draft, found, found.tally))
-    if gaps := unknown_counts(view.draft, found):
+def draw_summary(desk: Desk, view: QuestionView, funnel: Funnel, findings: list[Finding]) -> None:
+    """Draw the number of matches, why any count is unknown, and the funnel's problems."""
+    if funnel.tally and funnel.tally.count.number is not None:
+        note(_summary(view.draft, funnel, funnel.tally))
+    if gaps := unknown_counts(view.draft, funnel):
         for gap in gaps:
             note(gap.message)
 
-        def again() -> None:
+        def recount() -> None:
             count_again(desk.workspace, desk.actor, view.set.name)
             forget("funnel")
 
         if any(gap.may_pass for gap in gaps):
-            st.button("Count again", size="medium", on_click=act, args=[again])
+            st.button("Count again", size="medium", on_click=act, args=[recount])
     for finding in findings:
         html('<div class="problem advice">{}</div>', finding.message)
 
 
-def _summary(draft: Draft, found: Funnel, tally: Tally) -> str:
-    whole = len(draft.clues) - len(not_counted(draft))
+def _summary(draft: Draft, funnel: Funnel, tally: Tally) -> str:
+    """Return a line such as “1 match in Wikidata · 3 of 4 clues counted · 2 near misses”."""
+    fully_counted = len(draft.clues) - len(not_counted(draft))
     matches = "match" if tally.count.number == 1 else "matches"
     parts = [
         f"{tally.count.label} {matches} in {tally.graph}",
-        f"{whole} of {counted(len(draft.clues), 'clue')} counted",
+        f"{fully_counted} of {counted(len(draft.clues), 'clue')} counted",
     ]
-    if found.near and found.near.lacks:
-        near = counted(len(found.near.lacks), "near miss", "near misses")
-        parts.append(f"at least {near}" if found.near.partial else near)
+    if funnel.near and funnel.near.lacks:
+        near = counted(len(funnel.near.lacks), "near miss", "near misses")
+        parts.append(f"at least {near}" if funnel.near.partial else near)
     return " · ".join(parts)
 
 
-def draw_near_misses(desk: Desk, view: QuestionView, *, offers: bool = False) -> None:
-    """Of the funnel that `live_funnel` gave in this run."""
+def draw_near_misses(desk: Desk, view: QuestionView, *, for_author: bool = False) -> None:
+    """Draw the near misses of the funnel that `live_funnel` returned earlier in this run.
+
+    With `for_author`, they can be browsed by group, and a clue that rules some out is offered.
+    """
     if not (result := st.session_state.get("funnel")):
         return
-    found: Funnel = result[0]
-    if found.near is None:
+    funnel: Funnel = result[0]
+    if funnel.near is None:
         note("The near misses are looked for once the counts have arrived.")
         return
-    here = (desk.workspace, desk.actor, view.set.name)
-    number = {clue.id: str(n) for n, clue in enumerate(view.draft.clues, 1)}
+    arguments = (desk.workspace, desk.actor, view.set.name)
+    clue_numbers = {clue.id: str(n) for n, clue in enumerate(view.draft.clues, 1)}
 
-    def unknown(lacks: tuple[str, ...]) -> str:
-        which = ", ".join(number[key] for key in lacks)
-        return (
-            f"not known to fit clue{'s' * (len(lacks) > 1)} {which}"
-            if lacks
-            else "fits each clue, but not together"
-        )
+    def describe_gaps(lacks: tuple[str, ...]) -> str:
+        """Say which clues, of those with these ids, a near miss is not known to fit."""
+        if not lacks:
+            return "fits each clue, but not together"
+        numbers = ", ".join(clue_numbers[clue_id] for clue_id in lacks)
+        return f"not known to fit {'clues' if len(lacks) > 1 else 'clue'} {numbers}"
 
-    if found.near.partial and not (found.others or found.near.lacks):
+    if funnel.near.partial and not (funnel.others or funnel.near.lacks):
         note("The near misses are unknown: the items that fit two clues could not be listed.")
         return
-    if not (found.others or found.near.lacks):
+    if not (funnel.others or funnel.near.lacks):
         note(
             "The graph shows no other item that matches two clues without contradicting one."
-            if len(found.steps) > 2
+            if len(funnel.steps) > 2
             else "Near misses appear once three clues are counted."
         )
         return
-    groups = found.near.groups.most_common()
+    groups = funnel.near.groups.most_common()
     note(
         "A near miss fits two clues or more, and the graph cannot rule it out."
-        + "".join(f" The largest group: {size} {unknown(lacks)}." for lacks, size in groups[:1])
+        + "".join(
+            f" The largest group: {size} {describe_gaps(lacks)}." for lacks, size in groups[:1]
+        )
     )
-    shown = dict.fromkeys(found.others[:_TOP], "fits every counted clue")
-    wanted = None
-    if len(groups) > 1 and offers:
-        labels = {lacks: f"{size} {unknown(lacks)}" for lacks, size in groups}
-        wanted = st.selectbox(
+    reasons = dict.fromkeys(funnel.others[:_NEAREST_SHOWN], "fits every counted clue")
+    chosen_group = None
+    if len(groups) > 1 and for_author:
+        labels = {lacks: f"{size} {describe_gaps(lacks)}" for lacks, size in groups}
+        chosen_group = st.selectbox(
             "Group",
             labels,
             None,
@@ -142,17 +156,20 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, offers: bool = False) ->
             placeholder="The nearest five",
             label_visibility="collapsed",
         )
-    ids = [item for item, lacks in found.near.lacks.items() if wanted in (None, lacks)]
-    shown |= {
-        item: unknown(found.near.lacks[item]) for item in ids[: _TOP if wanted is None else 25]
+    ids = [item for item, lacks in funnel.near.lacks.items() if chosen_group in (None, lacks)]
+    reasons |= {
+        item: describe_gaps(funnel.near.lacks[item])
+        for item in ids[: _NEAREST_SHOWN if chosen_group is None else 25]
     }
-    items = eventually("near", tuple(shown), partial(named, *here, list(shown)), "Naming them…")
+    items = eventually(
+        "near", tuple(reasons), partial(named, *arguments, list(reasons)), "Naming them…"
+    )
     raised = {rival.answer for rival in view.case.bodies(Rival)}
     rows = [
         Row(
             item.label,
-            " · ".join(filter(None, (item.description, shown[key]))),
-            cells=[Cell("raised" * (item.label in raised), "warn")],
+            " · ".join(filter(None, (item.description, reasons[key]))),
+            cells=[Cell("raised" if item.label in raised else "", "warn")],
             actions={
                 "Make it a rival": partial(
                     raise_rival, desk.workspace, desk.actor, view.id, item.label
@@ -163,15 +180,15 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, offers: bool = False) ->
         for key, item in (items or {}).items()
     ]
     table("Near misses", rows, height=300)
-    work = partial(offer, *here, view.draft, found)
-    if offers and (
-        best := eventually("offer", _key(view), work, "Looking for a clue against them…")
+    work = partial(offer, *arguments, view.draft, funnel)
+    if for_author and (
+        best := eventually("offer", _funnel_key(view), work, "Looking for a clue against them…")
     ):
-        told = best.blur.label if best.blur else best.fact.value.label
+        value = best.blur.label if best.blur else best.fact.value.label
         html(
             "<div><b>{}: {}</b> would rule out {} of them, and alone leaves {}.</div>",
             best.fact.property.label,
-            told,
+            value,
             best.contradicts,
             best.alone.label,
         )

@@ -1,4 +1,7 @@
-"""Text to be copied elsewhere. `st.code` would first load 1.5 MB of syntax highlighting."""
+"""This module draws text with a button that copies it.
+
+`st.code` does the same, but would first load 1.5 MB of syntax highlighting.
+"""
 
 from app.widgets.text import component
 
@@ -6,4 +9,5 @@ _copy = component("copy")
 
 
 def to_copy(text: str) -> None:
+    """Draw `text` in a box, with a Copy button."""
     _copy(data=text)

@@ -1,4 +1,4 @@
-"""The box in which a question is written: it saves as one types, and highlights what matters."""
+"""This module draws the box in which a question is written, which saves as the author types."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,12 @@ def editor(
     on_text: Callable[[str, list[str]], object],
     on_tie: Callable[[str, str], object],
 ) -> None:
-    """`on_tie` is given the selected words, and the id of their clue; empty for a new one."""
+    """Draw the question's text for editing, with its clues and its findings highlighted.
+
+    `on_text` is called with the new text, and the earlier texts that it may have been typed over.
+    `on_tie` is called when the author ties selected words to a clue, with the words and the clue's
+    id. The id is empty if the words are to become a new clue.
+    """
     marks = [
         {"span": finding.span, "kind": "blocks" if finding.stands else "warns"}
         for finding in findings
@@ -30,11 +35,11 @@ def editor(
         if (span := stretch_of(draft, clue))
     ]
 
-    def typed() -> None:
+    def on_typed() -> None:
         if sent := st.session_state.get(key, {}).get("typed"):
             on_text(sent["text"], sent["bases"])
 
-    def tied() -> None:
+    def on_tied() -> None:
         if tie := st.session_state.get(key, {}).get("tie"):
             on_tie(tie["words"], tie["clue"])
 
@@ -44,4 +49,4 @@ def editor(
         "marks": marks,
         "clues": [{"id": clue.id, "text": clue.text} for clue in draft.clues],
     }
-    _editor(key=key, data=data, on_typed_change=typed, on_tie_change=tied)
+    _editor(key=key, data=data, on_typed_change=on_typed, on_tie_change=on_tied)

@@ -1,4 +1,4 @@
-"""Citations, their sources and their variety, for authors and verifiers alike."""
+"""This module draws citations, their sources and their variety, for authors and for verifiers."""
 
 import io
 from collections.abc import Callable
@@ -29,20 +29,21 @@ from authoring.rules.gate.evidence import diversity, doubts, open_doubts, suppor
 from authoring.rules.text.locators import start_of
 from schemas.sources import GRAPH_STATEMENT, Access, Citation, Modality, Source
 
-UNRELATED = "This shares no word with what it is cited for."
-_PICTURES = ("PNG", "JPEG", "GIF", "WebP")
+UNRELATED_WARNING = "This shares no word with what it is cited for."
+_PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "WebP")
 _PICTURE_WIDTH = 360
-_INERT = """pdf png jpg jpeg gif webp tif tiff mp3 mp4 m4a wav flac ogg webm mkv mov zip gz csv tsv
-    json parquet docx xlsx xls pptx odt ods odp epub srt vtt""".split()  # noqa: SIM905
-_VIA = {"browser": "through a browser", "archive": "from the archive", "upload": "by upload"}
+_SAFE_ENDINGS = """pdf png jpg jpeg gif webp tif tiff mp3 mp4 m4a wav flac ogg webm mkv mov zip gz
+    csv tsv json parquet docx xlsx xls pptx odt ods odp epub srt vtt""".split()  # noqa: SIM905
+_HOW_SAVED = {"browser": "through a browser", "archive": "from the archive", "upload": "by upload"}
 
 
 def provenance(case: Case, source: Source) -> str:
+    """Return one line that says where a source is from, how it was saved, and its last re-check."""
     recheck = last_recheck(case, source)
     parts = [
         source.final_url or source.title,
         source.format,
-        f"saved {source.saved_at:%d %b %Y} {_VIA.get(source.via, '')}".strip(),
+        f"saved {source.saved_at:%d %b %Y} {_HOW_SAVED.get(source.via, '')}".strip(),
         source.steps and f"steps: {source.steps}",
         f"re-checked: {recheck.status}. {recheck.detail}" if recheck else "",
     ]
@@ -50,40 +51,48 @@ def provenance(case: Case, source: Source) -> str:
 
 
 def draw_citation(desk: Desk, view: QuestionView, citation: Citation) -> None:
+    """Draw a quote highlighted in its passage, with its source, its verdict and the saved copy."""
     source, support = view.draft.source(citation.source), support_of(view.case, citation)
     passage, span = in_context(desk.workspace, source, citation)
     html(
         '<blockquote class="cited">{}{}<div class="note">{} · {}{}</div></blockquote>',
-        "Described by the author: " * citation.described,
+        "Described by the author: " if citation.described else "",
         marked(passage, [] if citation.described else [span]),
         citation.locator,
         provenance(view.case, source),
         f" · the judge says {support.verdict}. {support.problem}" if support else "",
     )
     if is_unrelated(view.draft, citation):
-        html('<div class="problem advice">{}</div>', UNRELATED)
+        html('<div class="problem advice">{}</div>', UNRELATED_WARNING)
     if source.format != GRAPH_STATEMENT:
-        draw_copy(desk, view.id, source, f"{citation.supports} {citation.quote}", citation.locator)
+        draw_saved_copy(
+            desk, view.id, source, f"{citation.supports} {citation.quote}", citation.locator
+        )
 
 
-def draw_copy(
-    desk: Desk, question_id: str, source: Source, place: str = "", locator: str = ""
+def draw_saved_copy(
+    desk: Desk, question_id: str, source: Source, key: str = "", locator: str = ""
 ) -> None:
+    """Draw a button that downloads a source's saved copy, and show it if it is a picture or plays.
+
+    `key` tells apart several copies of one source on a page. If `locator` is a time, the player
+    gets a button that jumps to it.
+    """
     content = partial(saved_copy, desk.workspace, desk.actor, question_id, source)
     if source.modality in ("audio", "video"):
         path = saved_file(desk.workspace, desk.actor, question_id, source)
         time = start_of(locator)
-        draw_plain(source.id + place, path, {} if time is None else {f"Go to {locator}": time})
-    if source.format in _PICTURES:
+        draw_plain(source.id + key, path, {} if time is None else {f"Go to {locator}": time})
+    if source.format in _PICTURE_FORMATS:
         _draw_picture(source, content)
-    # A saved page must never run, here or once it is downloaded.
+    # A saved web page must never run once it is downloaded, so unknown endings become .txt.
     ending = PurePosixPath(source.title if source.via == "upload" else source.final_url).suffix
-    ending = ending.lower() if ending.lower()[1:] in _INERT else ".txt"
+    ending = ending.lower() if ending.lower()[1:] in _SAFE_ENDINGS else ".txt"
     download_button(
         "Saved copy",
         f"source-{source.sha256[:12]}{ending}",
         content,
-        key=f"{source.id} {place}",
+        key=f"{source.id} {key}",
         kind="tertiary",
         has_icon=True,
     )
@@ -103,16 +112,19 @@ def _draw_picture(source: Source, read_content: Callable[[], bytes]) -> None:
 
 
 def draw_doubts(desk: Desk, view: QuestionView) -> None:
-    """What rests on the author's word."""
+    """List the claims about sources that rest on the author's word, for a verifier to tick.
+
+    The list also has each pair of sources that somebody ruled to be independent.
+    """
     draft, unticked = view.draft, open_doubts(view.case)
-    number = {part: n for n, clue in enumerate(draft.clues, 1) for part in clue.needs_citing}
-    say = partial(tick, desk.workspace, desk.actor, view.id)
+    clue_numbers = {part: n for n, clue in enumerate(draft.clues, 1) for part in clue.needs_citing}
+    tick_doubt = partial(tick, desk.workspace, desk.actor, view.id)
     rows = [
         Row(
             doubt.text,
-            lead=f"clue {number[doubt.part]}" if doubt.part else "",
+            lead=f"clue {clue_numbers[doubt.part]}" if doubt.part else "",
             cells=[Cell("to tick", "warn") if doubt.key in unticked else Cell("ticked", "good")],
-            actions={"Tick": partial(say, doubt.key)}
+            actions={"Tick": partial(tick_doubt, doubt.key)}
             if doubt.key in unticked and Action.VOUCH in view.may
             else {},
             id=doubt.key,
@@ -121,7 +133,7 @@ def draw_doubts(desk: Desk, view: QuestionView) -> None:
     ]
     titles = {source.id: source.title for source in draft.sources}
     for ruling in draft.apart:
-        pair = " and ".join(titles[one] for one in ruling.sources if one in titles)
+        pair = " and ".join(titles[source] for source in ruling.sources if source in titles)
         undo = partial(
             change, desk.workspace, desk.actor, view.id, partial(merge_again, ruling=ruling)
         )
@@ -135,22 +147,27 @@ def draw_doubts(desk: Desk, view: QuestionView) -> None:
     table("Claims about sources", rows)
 
 
-def draw_variety(case: Case, *, whole: bool = False) -> None:
-    """The meter: what the sources add up to, and what the protocol still wants."""
-    spread, needed = diversity(case), case.protocol.variety
-    if not spread["publishers"]:
+def draw_variety(case: Case, *, as_table: bool = False) -> None:
+    """Draw how varied the cited sources are, and what the protocol still demands.
+
+    Without `as_table` this is one line, which is drawn only if the protocol demands variety.
+    """
+    variety, needed = diversity(case), case.protocol.variety
+    if not variety["publishers"]:
         return
     known = {"modalities": get_args(Modality), "kinds of access": get_args(Access)}
     rows = []
-    for name, values in spread.items():
-        short = needed - len(values) if name != "publishers" else 0
-        others = [one for one in known.get(name, ("another format",)) if one not in values]
-        wanted = f"Still missing: {short} of {', '.join(others)}" if short > 0 else ""
+    for name, values in variety.items():
+        shortfall = needed - len(values) if name != "publishers" else 0
+        unused = [kind for kind in known.get(name, ("another format",)) if kind not in values]
+        missing = f"Still missing: {shortfall} of {', '.join(unused)}" if shortfall > 0 else ""
         cell = (
-            Cell(f"{len(values)} of {needed}", "warn") if wanted else Cell(str(len(values)), "good")
+            Cell(f"{len(values)} of {needed}", "warn")
+            if missing
+            else Cell(str(len(values)), "good")
         )
-        rows.append(Row(", ".join(values), wanted, name, [cell]))
-    if whole:
+        rows.append(Row(", ".join(values), missing, name, [cell]))
+    if as_table:
         table("Variety", rows)
     elif needed > 1:
         note(" · ".join(f"{row.lead.capitalize()}: {row.cells[0].text}" for row in rows))

@@ -1,4 +1,4 @@
-"""Questions and items in lists."""
+"""This module draws the lists of questions, topics and graph items that several screens show."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -20,46 +20,51 @@ from schemas.graph import Item
 def draw_questions(
     name: str, questions: Sequence[Listed], chosen: set[str] | None = None, *, authors: bool = True
 ) -> None:
+    """Draw a table of questions, each with a button that opens it on Write.
+
+    With `chosen`, the rows have tick boxes, and that set holds the ids of the ticked ones.
+    `authors` says whether there is a column for the author.
+    """
     rows = [
         Row(
-            one.question or "(not written yet)",
-            "Answer hidden" if one.answer is None else one.answer,
+            listed.question or "(not written yet)",
+            "Answer hidden" if listed.answer is None else listed.answer,
             cells=[
-                Cell(one.topic),
-                *[Cell(one.author)] * authors,
-                status(one.stage),
-                Cell(_holding(one)),
+                Cell(listed.topic),
+                *([Cell(listed.author)] if authors else []),
+                status(listed.stage),
+                Cell(_held_back_by(listed)),
             ],
-            actions={"Open": partial(go, "write", q=one.id)},
-            id=one.id,
+            actions={"Open": partial(go, "write", q=listed.id)},
+            id=listed.id,
         )
-        for one in questions
+        for listed in questions
     ]
     table(
         name,
         rows,
-        ["Question", "Topic", *["Author"] * authors, "Stage", "Held back by"],
+        ["Question", "Topic", *(["Author"] if authors else []), "Stage", "Held back by"],
         chosen=chosen,
     )
 
 
 def question_texts(desk: Desk, ids: Iterable[str]) -> dict[str, str]:
-    """These questions by id, as far as this person may read them."""
+    """Return the text of each of these questions that the acting person may read, by id."""
     if not (wanted := tuple(ids)):
         return {}
     only = Filter(ids=wanted)
     found = find_questions(desk.workspace, desk.actor, desk.set.name, only, size=len(wanted))
-    return {one.id: one.question for one in found.questions}
+    return {listed.id: listed.question for listed in found.questions}
 
 
-def _holding(one: Listed) -> str:
-    """The checks that failed, or else the first that is not met."""
-    failed = [name for name, result in one.unmet.items() if result == "failed"]
-    return "" if one.stage == "retired" else ", ".join(failed or list(one.unmet)[:1])
+def _held_back_by(listed: Listed) -> str:
+    """Return the names of the checks that a question failed, or else of the first unmet one."""
+    failed = [name for name, result in listed.unmet.items() if result == "failed"]
+    return "" if listed.stage == "retired" else ", ".join(failed or list(listed.unmet)[:1])
 
 
 def draw_stages(counts: dict[str, int]) -> None:
-    """The row of figures beside a set's title."""
+    """Draw how many questions are at each stage, as a row of large figures."""
     figure = Markup('<div><div class="figure">{:,}</div>{}</div>')
     figures = Markup().join(figure.format(count, tag(stage)) for stage, count in counts.items())
     with st.container(width="content"):
@@ -67,19 +72,31 @@ def draw_stages(counts: dict[str, int]) -> None:
 
 
 def draw_topics(name: str, topics: Sequence[TopicProgress]) -> None:
-    most = max((one.written for one in topics), default=0) or 1
-    has_quotas, rows = any(one.wanted for one in topics), []
-    for one in topics:
-        share = min(1, one.written / (one.wanted or most)) * (bool(one.wanted) == has_quotas)
-        written = f"{one.written:,}" + f" of {one.wanted:,}" * bool(one.wanted)
-        cells = [Cell(written, bar=share), Cell(f"{one.ready:,}")]
-        cells += [Cell(f"{one.short:,} short" * bool(one.short), "warn")] * has_quotas
-        listing = partial(go, "questions", topic=one.topic)
-        rows.append(Row(one.topic, cells=cells, actions={"List": listing} if one.written else {}))
-    table(name, rows, ["Topic", "Written", "Ready", *[""] * has_quotas])
+    """Draw how many questions each topic has, with a bar for its progress towards its quota.
+
+    If no topic has a quota, the bars are relative to the largest topic.
+    """
+    largest = max((progress.written for progress in topics), default=0) or 1
+    has_quotas, rows = any(progress.wanted for progress in topics), []
+    for progress in topics:
+        if progress.wanted:
+            share = min(1, progress.written / progress.wanted)
+            written = Cell(f"{progress.written:,} of {progress.wanted:,}", bar=share)
+        else:
+            share = 0 if has_quotas else progress.written / largest
+            written = Cell(f"{progress.written:,}", bar=share)
+        cells = [written, Cell(f"{progress.ready:,}")]
+        if has_quotas:
+            cells.append(Cell(f"{progress.short:,} short" if progress.short else "", "warn"))
+        list_them = partial(go, "questions", topic=progress.topic)
+        actions = {"List": list_them} if progress.written else {}
+        rows.append(Row(progress.topic, cells=cells, actions={**actions}))
+    columns = ["Topic", "Written", "Ready"]
+    table(name, rows, [*columns, ""] if has_quotas else columns)
 
 
-def draw_items(items: Sequence[Item], choose: Callable[[Item], object], height: int) -> None:
+def draw_items(items: Sequence[Item], on_choose: Callable[[Item], object], height: int) -> None:
+    """Draw a table of graph items, each with a Choose button that passes it to `on_choose`."""
     rows = [
         Row(
             item.label,
@@ -91,7 +108,7 @@ def draw_items(items: Sequence[Item], choose: Callable[[Item], object], height: 
                     else "no known article"
                 )
             ],
-            actions={"Choose": partial(choose, item)},
+            actions={"Choose": partial(on_choose, item)},
             id=item.id,
         )
         for item in items
@@ -100,7 +117,9 @@ def draw_items(items: Sequence[Item], choose: Callable[[Item], object], height: 
 
 
 def new_question_button(desk: Desk, label: str = "New question", *, primary: bool = True) -> None:
-    def start() -> None:
+    """Draw a button that makes an empty question and opens it on Write."""
+
+    def create() -> None:
         go("write", q=new_question(desk.workspace, desk.actor, desk.set.name))
 
     st.button(
@@ -108,5 +127,5 @@ def new_question_button(desk: Desk, label: str = "New question", *, primary: boo
         type="primary" if primary else "secondary",
         icon=":material/add:",
         on_click=act,
-        args=[start],
+        args=[create],
     )

@@ -1,4 +1,4 @@
-"""The row of parts under a screen's title. The open one is kept in the address."""
+"""This module draws the row of tabs under a screen's title."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,7 @@ import streamlit as st
 
 
 def pick_part(names: Iterable[str], key: str) -> str:
+    """Draw a row of tabs, and return the open one's name, which the address keeps under `key`."""
     first, *_ = options = list(names)
     chosen = st.segmented_control(
         "Show",

@@ -1,4 +1,4 @@
-"""The video player, and the button that uploads a video."""
+"""This module draws the video player, and the control that uploads a video."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from app.desk import Desk
-from app.routes import grant_file, grant_upload
+from app.routes import grant_upload, grant_video
 from app.widgets.actions import act, eventually
 from app.widgets.table import on_new_clicks
 from app.widgets.text import component, html, note
@@ -23,55 +23,61 @@ _player, _uploader = component("player"), component("uploader")
 
 
 def draw_plain(key: str, path: Path, jumps: dict[str, float] | None = None) -> None:
-    """Only a player, and buttons that jump to these times."""
-    data = {"src": grant_file(path), "jumps": list((jumps or {}).items())}
+    """Draw a plain player for a video or audio file. `jumps` maps buttons' labels to seconds."""
+    data = {"src": grant_video(path), "jumps": list((jumps or {}).items())}
     _player(key=f"player-{digest(key)[:12]}", data=data, on_clicks_change=lambda: None)
 
 
-def draw_anchor(
+def draw_anchor_video(
     desk: Desk, view: QuestionView, on_mark: Callable[[dict[str, Any]], object] | None = None
 ) -> None:
-    """A question's video, with its scenes and transcript. With `on_mark`, cues can be marked."""
+    """Draw a question's video, with its scenes and transcript, and warn if a cue tells too much.
+
+    With `on_mark`, the author can mark the cues and the clip, and it is called with each mark.
+    """
     if not (anchor := view.draft.video):
         return
-    found = reel(desk.workspace, desk.actor, view.id, anchor.video)
-    if not (found.playable or found.original.exists()):
+    prepared = reel(desk.workspace, desk.actor, view.id, anchor.video)
+    if not (prepared.playable or prepared.original.exists()):
         note(
             "This workspace's copy of the video is missing. If the question was imported, ask a "
             "lead to copy the other workspace's files folder into this one's."
         )
         return
     cues = {"Seen": anchor.seen, "Heard": anchor.heard}
-    jumps = {f"{name} {time_range(c.start, c.end)}": c.start for name, c in cues.items() if c}
+    jumps = {
+        f"{name} {time_range(cue.start, cue.end)}": cue.start for name, cue in cues.items() if cue
+    }
+    # A range that starts and ends in the same second is shown as one time.
     jumps = {re.sub(r"(\S+)–\1$", r"\1", label): time for label, time in jumps.items()}
     if (anchor.start, anchor.end) != (0, anchor.video.seconds):
         jumps[f"Clip {time_range(anchor.start, anchor.end)}"] = anchor.start
     data = {
-        "src": found.playable and grant_file(found.playable),
-        "frames": f"{grant_file(found.original)}/frame",
+        "src": prepared.playable and grant_video(prepared.playable),
+        "frames": f"{grant_video(prepared.original)}/frame",
         "start": anchor.start,
-        "scenes": found.scenes,
-        "lines": [(line.start, line.end, line.what) for line in found.transcript],
+        "scenes": prepared.scenes,
+        "lines": [(line.start, line.end, line.what) for line in prepared.transcript],
         "jumps": list(jumps.items()),
         "seen": anchor.seen and anchor.seen.model_dump(),
         "marks": bool(on_mark),
     }
     key = f"player-{view.id}"
-    marked = on_new_clicks(key, lambda what: act(partial(on_mark, what)) if on_mark else None)
-    _player(key=key, data=data, on_clicks_change=marked)
-    if not found.playable:
+    on_clicks = on_new_clicks(key, lambda mark: act(partial(on_mark, mark)) if on_mark else None)
+    _player(key=key, data=data, on_clicks_change=on_clicks)
+    if not prepared.playable:
         note("Browsers cannot play this file, so it is being converted.")
     if view.draft.anchor_node:
         work = partial(too_telling, desk.workspace, desk.actor, view.id, view.draft)
-        asked = (digest(anchor), len(found.transcript))
-        for warning in eventually("telling", asked, work, "Reading the cue's frame…") or []:
+        cues_key = (digest(anchor), len(prepared.transcript))
+        for warning in eventually("telling", cues_key, work, "Reading the cue's frame…") or []:
             html('<div class="problem advice">{}</div>', warning)
 
 
 def draw_uploader(
-    desk: Desk, topic: str, then: Callable[[str], object], *, several: bool = False
+    desk: Desk, topic: str, on_added: Callable[[str], object], *, several: bool = False
 ) -> None:
-    """`then` is given the id of each video that has joined the pool."""
+    """Draw a control that uploads videos to the set's pool, and calls `on_added` with each id."""
     workspace, actor, set_name, jobs = desk.workspace, desk.actor, desk.set.name, desk.jobs
 
     def receive(path: Path, name: str) -> str:
@@ -82,5 +88,5 @@ def draw_uploader(
     url = grant_upload(
         digest(str(workspace.root), actor.name, set_name, topic), workspace.files, receive
     )
-    arrived = on_new_clicks("uploader", lambda video_id: act(partial(then, video_id)))
-    _uploader(key="uploader", data={"url": url, "several": several}, on_clicks_change=arrived)
+    on_clicks = on_new_clicks("uploader", lambda video_id: act(partial(on_added, video_id)))
+    _uploader(key="uploader", data={"url": url, "several": several}, on_clicks_change=on_clicks)

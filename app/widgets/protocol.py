@@ -1,10 +1,10 @@
-"""Choosing a protocol."""
+"""This module draws the choice of a protocol for a new set."""
 
 import streamlit as st
 
 from schemas.protocol import PRESETS, Protocol
 
-_ABOUT = {
+_DESCRIPTIONS = {
     "browsecomp": "A verifier and five blind solvers, as well as searches and models.",
     "small-team": "The same, with three blind solvers.",
     "solo": "Searches and models only: it needs no other people.",
@@ -14,9 +14,10 @@ _ABOUT = {
 
 
 def pick_preset() -> Protocol:
+    """Draw the preset protocols as radio buttons, and return the chosen one."""
     name = st.radio(
         "What must a question pass? You can change this later.",
-        list(_ABOUT),
-        captions=list(_ABOUT.values()),
+        list(_DESCRIPTIONS),
+        captions=list(_DESCRIPTIONS.values()),
     )
     return PRESETS[name]

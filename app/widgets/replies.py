@@ -1,4 +1,4 @@
-"""What models replied and how they got there, and the verifier's reverse tests."""
+"""This module draws models' replies and their steps, and the verifier's tests of the answer."""
 
 from functools import partial
 
@@ -15,27 +15,29 @@ from authoring.rules.gate.services_shown import services_shown
 from authoring.rules.trail.stretches import clues_used
 from schemas.records import Reply, ReverseKind
 
-_TESTS: dict[ReverseKind, str] = {
+_REVERSE_TESTS: dict[ReverseKind, str] = {
     "evidence": "Does a model reach the key from the evidence?",
     "second answer": "Can a searching model find another answer?",
 }
 
 
 def draw_replies(view: QuestionView) -> None:
-    """Those that solved it come first."""
+    """Draw up to twelve models' replies to the current wording, with the correct ones first."""
     case = view.case
     replies = case.bodies(Reply, case.wordings)[::-1]
     replies.sort(key=lambda reply: case.grade(reply.answer) != "correct")
     for number, reply in enumerate(replies[:12]):
         grade = "no reply" if reply.problem else case.grade(reply.answer)
-        title = f"{reply.solver.label}{', with the video' * reply.with_video}: {grade}"
+        given = ", with the video" if reply.with_video else ""
+        title = f"{reply.solver.label}{given}: {grade}"
         with st.expander(md(title), expanded=number == 0, type="compact", key=f"reply {number}"):
-            _reply(view, reply, str(number))
+            _draw_reply(view, reply, str(number))
     if services := services_shown(case):
         note(f"This question has been shown to: {' · '.join(services)}.")
 
 
-def _reply(view: QuestionView, reply: Reply, key: str) -> None:
+def _draw_reply(view: QuestionView, reply: Reply, key: str) -> None:
+    """Draw one reply's text, the tool calls that led to it, and its cost."""
     html('<div style="white-space: pre-wrap">{}</div>', reply.problem or reply.text)
     rows = [
         Row(
@@ -56,18 +58,22 @@ def _reply(view: QuestionView, reply: Reply, key: str) -> None:
 
 
 def draw_reverse_tests(desk: Desk, view: QuestionView) -> None:
+    """Draw the two tests that a verifier can have a model run on the answer, with their results.
+
+    One asks whether the evidence leads to the answer, and the other looks for a second answer.
+    """
     if not (view.case.panel and Action.VOUCH in view.may):
         return
     heading("Test the key")
     rows = []
-    for kind, question in _TESTS.items():
-        done = latest_reverse(view.case, kind)
+    for kind, question in _REVERSE_TESTS.items():
+        latest = latest_reverse(view.case, kind)
         work = partial(run_reverse, desk.workspace, desk.actor, view.id, kind)
-        is_due = not done or bool(done.reply.problem)
+        is_due = not latest or bool(latest.reply.problem)
         run = partial(start, "Asking the model…", work, lambda _: None)
-        said = f"{done.reply.solver.label}. {outcome(done)}" if done else ""
-        cell = Cell("" if not done else "as expected", "good")
-        if done and not is_reassuring(done):
+        detail = f"{latest.reply.solver.label}. {outcome(latest)}" if latest else ""
+        cell = Cell("as expected" if latest else "", "good")
+        if latest and not is_reassuring(latest):
             cell = Cell("look", "warn")
-        rows.append(Row(question, said, cells=[cell], actions={"Ask": run} if is_due else {}))
+        rows.append(Row(question, detail, cells=[cell], actions={"Ask": run} if is_due else {}))
     table("Reverse tests", rows)

@@ -1,4 +1,4 @@
-"""What the checks found, and the decisions about it. Authors and verifiers share these."""
+"""This module draws what the checks found and the decisions on it, for authors and verifiers."""
 
 from functools import partial
 
@@ -18,38 +18,46 @@ from authoring.rules.gate.unique import open_rivals
 from authoring.rules.text.names import find_names
 from schemas.records import Dismissal, Reply, ResultsPage
 
+# Each button's label, whether it calls the answer correct, and the grade that it would give.
 _OVERRULINGS = (("Mark right", True, "correct"), ("Mark wrong", False, "incorrect"))
-_GRADES = {"correct": "bad", "incorrect": "", "unsure": "warn"}
+_GRADE_TONES = {"correct": "bad", "incorrect": "", "unsure": "warn"}
 
 
 def draw_gate(view: QuestionView) -> None:
+    """Draw each check's status and reason, and warn of searches that came close to the answer."""
     rows = [
         Row(result.reason, lead=name, cells=[status(result.status)])
         for name, result in view.gate.items()
     ]
     table("Checks", rows)
-    near = view.gate["search"].findings if "search" in view.gate else ()
-    for finding in near:
+    search_findings = view.gate["search"].findings if "search" in view.gate else ()
+    for finding in search_findings:
         if finding.code in ("search_hidden_node", "search_own_source"):
             html('<div class="problem advice">{}</div>', finding.message)
 
 
 def draw_decisions(desk: Desk, view: QuestionView) -> None:
-    """Everything that waits for a person's word."""
-    who = (desk.workspace, desk.actor, view.id)
-    _findings(desk, view)
+    """Draw what waits for a person's decision: findings, rivals, the hunt for another answer."""
+    arguments = (desk.workspace, desk.actor, view.id)
+    _draw_blocking_findings(desk, view)
     for rival in open_rivals(view.case):
         with st.container(border=True):
             html("<b>Rival: {}</b> {}", rival.answer, rival.note)
-            _settle(desk, view, rival.answer)
+            _draw_rival_choices(desk, view, rival.answer)
     if view.gate["unique"].waits and Action.VOUCH in view.may:
         fields = {"Where did you hunt for a second answer?": "The prize's own list of winners"}
-        record = partial(hunt, *who, seen_revision=view.revision)
+        record = partial(hunt, *arguments, seen_revision=view.revision)
         ask(f"hunt {view.id}", "I found none", fields, record)
 
 
-def _findings(desk: Desk, view: QuestionView) -> None:
-    findings = {f.id: f for result in view.gate.values() for f in result.findings if f.blocking}
+def _draw_blocking_findings(desk: Desk, view: QuestionView) -> None:
+    """Draw the findings that hold the question back, each with a form to dismiss it."""
+    findings = {
+        finding.id: finding
+        for result in view.gate.values()
+        for finding in result.findings
+        if finding.blocking
+    }
     if not findings:
         return
     dismissals = view.case.signed(Dismissal, view.case.wordings)
@@ -66,76 +74,94 @@ def _findings(desk: Desk, view: QuestionView) -> None:
                 ask(f"dismiss {view.id} {finding.id}", "Dismiss", fields, work)
 
 
-def _settle(desk: Desk, view: QuestionView, answer: str) -> None:
-    who = (desk.workspace, desk.actor, view.id)
+def _draw_rival_choices(desk: Desk, view: QuestionView, answer: str) -> None:
+    """Draw the ways to settle a rival answer: rule it out, or accept it as an alias."""
+    arguments = (desk.workspace, desk.actor, view.id)
     rows = [
         Row(
             clue.text,
             lead=str(number),
-            actions={"Rules it out": partial(rule_out, *who, answer, clue.id, "")},
+            actions={"Rules it out": partial(rule_out, *arguments, answer, clue.id, "")},
         )
         for number, clue in enumerate(view.draft.clues, 1)
     ]
     if rows:
         table(f"Clues against {answer}", rows)
     else:
-        reject = partial(rule_out, *who, answer, None)
+        reject = partial(rule_out, *arguments, answer, None)
         ask(f"rule {view.id} {answer}", "Rule it out", {"Why does it not fit?": ""}, reject)
     if Action.WRITE in view.may:
         accept = partial(
-            change if view.unsaved else revise, *who, partial(accept_as_alias, answer=answer)
+            change if view.unsaved else revise, *arguments, partial(accept_as_alias, answer=answer)
         )
         st.button("It is the same answer", key=f"alias {answer}", on_click=act, args=[accept])
 
 
 def draw_rival_form(desk: Desk, view: QuestionView) -> None:
+    """Draw the form with which a person puts forward another answer that fits."""
     work = partial(raise_rival, desk.workspace, desk.actor, view.id)
     ask(f"rival {view.id}", "Raise a rival", {"Another answer that fits": ""}, work)
 
 
 def draw_answers(desk: Desk, view: QuestionView) -> None:
-    """Each distinct answer that a model or a person gave, and its verdict."""
+    """Draw each distinct answer that a model or a person gave, with its verdict.
+
+    A person who may grade can change a verdict, and must give a reason unless it was `unsure`.
+    """
     case = view.case
     replies = case.bodies(Reply, case.wordings)
-    rows, asking = [], f"overturning {view.id}"
+    rows, pending_key = [], f"overturning {view.id}"
 
-    def say(candidate: str, correct: bool, reason: str = "") -> None:
-        who = (desk.workspace, desk.actor, view.id)
-        overrule(*who, candidate, reason, correct=correct, seen_revision=view.revision)
-        st.session_state.pop(asking, None)
+    def set_verdict(candidate: str, correct: bool, reason: str = "") -> None:
+        arguments = (desk.workspace, desk.actor, view.id)
+        overrule(*arguments, candidate, reason, correct=correct, seen_revision=view.revision)
+        st.session_state.pop(pending_key, None)
 
-    def ask_why(candidate: str, correct: bool) -> None:
-        st.session_state[asking] = (candidate, correct)
+    def ask_for_reason(candidate: str, correct: bool) -> None:
+        st.session_state[pending_key] = (candidate, correct)
 
     for candidate in case.candidates:
-        solvers = dict.fromkeys(r.solver.label for r in replies if r.answer == candidate)
+        solvers = dict.fromkeys(
+            reply.solver.label for reply in replies if reply.answer == candidate
+        )
         grade, verdict = case.grade(candidate), case.verdict(candidate)
         actions = {
-            label: partial(say if grade == "unsure" else ask_why, candidate, correct)
-            for label, correct, same in _OVERRULINGS
-            if Action.GRADE in view.may and grade != same
+            label: partial(set_verdict if grade == "unsure" else ask_for_reason, candidate, correct)
+            for label, correct, resulting_grade in _OVERRULINGS
+            if Action.GRADE in view.may and grade != resulting_grade
         }
-        by = ", ".join(solvers) or "a person"
+        detail = ", ".join(solvers) or "a person"
         if verdict and verdict.grader == "person":
-            by += " · graded by hand" + f": {verdict.reason}" * bool(verdict.reason)
-        rows.append(Row(candidate, by, cells=[Cell(grade, _GRADES[grade])], actions={**actions}))
+            detail += (
+                f" · graded by hand: {verdict.reason}" if verdict.reason else " · graded by hand"
+            )
+        rows.append(
+            Row(candidate, detail, cells=[Cell(grade, _GRADE_TONES[grade])], actions={**actions})
+        )
     if rows:
         heading("Answers given")
         table("Answers given", rows, height=260)
-    if (asked := st.session_state.get(asking)) and asked[0] in case.candidates:
-        html("<div>To mark <b>{}</b> {}:</div>", asked[0], "right" if asked[1] else "wrong")
+    if (pending := st.session_state.get(pending_key)) and pending[0] in case.candidates:
+        candidate, correct = pending
+        html("<div>To mark <b>{}</b> {}:</div>", candidate, "right" if correct else "wrong")
         fields = {"Why is the verdict mistaken?": "It stays on the record"}
-        ask(f"overturn {view.id}", "Change the verdict", fields, partial(say, *asked))
+        ask(
+            f"overturn {view.id}",
+            "Change the verdict",
+            fields,
+            partial(set_verdict, candidate, correct),
+        )
 
 
-def draw_pages(view: QuestionView) -> None:
+def draw_results_pages(view: QuestionView) -> None:
+    """Draw the first page of results of one of the searches that were run for this wording."""
     case = view.case
     pages: dict[str, tuple[ResultsPage, str]] = {}
     for record in case.records:
         if isinstance(body := record.body, ResultsPage) and record.key in case.wordings:
             # A second page for one search must not hide the first, which may hold a hit.
-            again = body.query in pages and pages[body.query][0].page
-            label = f"{body.query} ({len(pages) + 1})" if again else body.query
+            is_repeat = body.query in pages and pages[body.query][0].page
+            label = f"{body.query} ({len(pages) + 1})" if is_repeat else body.query
             pages[label] = body, f"{record.at:%Y-%m-%d %H:%M} UTC"
     if not pages:
         note("No search has been run for this wording.")
@@ -149,8 +175,8 @@ def draw_pages(view: QuestionView) -> None:
         page.region and f"region {page.region}",
         time,
         page.rewritten and f"searched instead for “{page.rewritten}”",
-        ", ".join(page.degraded) + " did not answer" * bool(page.degraded),
-        f"results scanned and not stored: {result.withheld}" * bool(result.withheld),
+        f"{', '.join(page.degraded)} did not answer" if page.degraded else "",
+        f"results scanned and not stored: {result.withheld}" if result.withheld else "",
     )
     note(" · ".join(filter(None, facts)))
     for unread in result.unread:

@@ -1,4 +1,7 @@
-"""A dense list with buttons on its rows, drawn as one element so that long lists stay quick."""
+"""This module draws a dense table with buttons on its rows.
+
+The whole table is one Streamlit element, so that long lists stay quick.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from app.widgets.actions import act
-from app.widgets.text import TONES, component, pieces, said
+from app.widgets.text import TONES, component, said, split_at_spans
 from authoring.rules.gate.keys import digest
 
 _table = component("table")
@@ -15,40 +18,52 @@ _table = component("table")
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of a table, to the right of the row's title. Without a `tone` it is plain text."""
+
     text: str
     tone: str | None = None
-    """With a tone, even an empty one, the text is drawn as a tag."""
+    """The colour of a tag to draw the text in: good, bad, warn, info, or empty for grey."""
     bar: float | None = None
-    """A share, from 0 to 1, to draw behind the text."""
+    """The length, from 0 to 1, of a bar to draw behind the text."""
 
 
 def status(word: str) -> Cell:
+    """Return a cell that shows a question's stage or a check's status as a coloured tag."""
     return Cell(said(word), TONES.get(word, ""))
 
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a table: a `lead` such as a number, a `title` over its `detail`, then `cells`.
+
+    `actions` maps the label of each of the row's buttons to what a click on it does.
+    """
+
     title: str
     detail: str = ""
     lead: str = ""
     cells: Sequence[Cell] = ()
     actions: dict[str, Callable[[], object]] = field(default_factory=dict)
     marks: Sequence[tuple[int, int]] = ()
-    """Stretches of the title to highlight."""
+    """The start and end of each stretch of the title to highlight."""
     id: str = ""
-    """Tells it from another row with the same words."""
+    """An id that tells this row from another with the same words."""
 
 
 def on_new_clicks(key: str, handle: Callable[[Any], object]) -> Callable[[], None]:
-    """A callback for an element that sends its last few clicks, which handles each only once."""
+    """Return a callback that passes each new click on one of our own elements to `handle`.
+
+    An element sends its last few clicks every time, so that none is lost. The callback skips those
+    that it has already handled.
+    """
 
     def clicked() -> None:
         seen = st.session_state.setdefault("clicks seen", set())
-        # A change of person or set, in the same run, has already cleared the element's state.
-        for click, what in st.session_state.get(key, {}).get("clicks") or []:
-            if click not in seen:
-                seen.add(click)
-                handle(what)
+        # The element's state is missing if a change of person or set has emptied the session.
+        for click_id, payload in st.session_state.get(key, {}).get("clicks") or []:
+            if click_id not in seen:
+                seen.add(click_id)
+                handle(payload)
 
     return clicked
 
@@ -60,9 +75,11 @@ def table(
     height: int = 0,
     chosen: set[str] | None = None,
 ) -> None:
-    """`name` is unique on the page. `columns` heads the title and then the cells.
+    """Draw the rows as a table, under a `name` that must be unique on the page.
 
-    With `chosen`, rows have tick boxes, which put their ids into it and take them out.
+    `columns` holds the heading of the titles and then those of the cells. With a `height`, in
+    pixels, a longer table scrolls. With `chosen`, the rows have tick boxes, which add their ids to
+    that set and remove them.
     """
     key = f"table-{digest(name)[:12]}"
     ids = [digest(row.id or (row.lead, row.title, row.detail))[:12] for row in rows]
@@ -72,20 +89,21 @@ def table(
         for label, action in row.actions.items()
     }
 
-    def handle(what: str | dict[str, bool]) -> None:
-        if isinstance(what, str):
-            if what in actions:
-                act(actions[what])
+    def handle(payload: str | dict[str, bool]) -> None:
+        """Act on a click: a string names a row's button, and a dict gives rows' new ticks."""
+        if isinstance(payload, str):
+            if payload in actions:
+                act(actions[payload])
         elif chosen is not None:
             for row_id, row in zip(ids, rows, strict=True):
-                if row_id in what:
-                    (chosen.add if what[row_id] else chosen.discard)(row.id)
+                if row_id in payload:
+                    (chosen.add if payload[row_id] else chosen.discard)(row.id)
 
     drawn = [
         {
             "id": row_id,
             "lead": row.lead,
-            "title": pieces(row.title, row.marks),
+            "title": split_at_spans(row.title, row.marks),
             "detail": row.detail,
             "cells": [vars(cell) for cell in row.cells],
             "actions": list(row.actions),

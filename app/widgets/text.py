@@ -1,4 +1,4 @@
-"""Text on the page. Whatever came from a person, a page or a model stays text."""
+"""This module draws text safely: what a person, page or model wrote is never read as markup."""
 
 import json
 import re
@@ -10,7 +10,9 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-_ENTRY = "export default (given) => draw({ ...given, data: JSON.parse(given.data.json) });"
+_SCRIPT_ENTRY_POINT = (
+    "export default (given) => draw({ ...given, data: JSON.parse(given.data.json) });"
+)
 TONES = {
     "passed": "good",
     "ready": "good",
@@ -26,53 +28,64 @@ TONES = {
 
 @cache
 def asset(name: str) -> str:
+    """Return the text of a style sheet or script in this folder."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def component(name: str) -> Callable[..., object]:
-    """One of our own elements, from its styles and its script, which defines `draw`."""
+    """Register one of our own elements, and return the function that draws it with some data.
+
+    The element is made of `NAME.css` and `NAME.js` in this folder. The script must define `draw`.
+    """
     css = asset("shared.css") + asset("controls.css") + asset(f"{name}.css")
-    script = asset("dom.js") + asset(f"{name}.js") + _ENTRY
+    script = asset("dom.js") + asset(f"{name}.js") + _SCRIPT_ENTRY_POINT
     mount = st.components.v2.component(name, css=css, js=script)
 
     def draw(data: object, **options: Any) -> None:
-        # As text: Streamlit would import pandas to ask whether each list is a data frame.
+        # Given lists, Streamlit would import pandas to ask whether each is a data frame.
         mount(data={"json": json.dumps(data)}, **options)
 
     return draw
 
 
 def html(template: str, *values: object) -> None:
-    """Draw our own markup, with the values escaped."""
+    """Draw our own HTML `template`, with each `{}` replaced by a value, which is escaped."""
     st.html(Markup(template).format(*values))
 
 
 def note(text: str) -> None:
+    """Draw a remark in small, faint type."""
     html('<div class="note">{}</div>', text)
 
 
 def heading(text: str) -> None:
+    """Draw the small heading of a part of a screen."""
     html('<h3 class="part">{}</h3>', text)
 
 
 def md(text: str) -> str:
-    """For labels and alerts, which Streamlit reads as Markdown."""
-    # Emoji codes, arrows and links are found after unescaping, so a joiner breaks them up.
+    """Escape text for a label or alert, which Streamlit would otherwise read as Markdown."""
+    # Streamlit finds emoji codes, arrows and links after unescaping, so an invisible word joiner
+    # is put inside them.
     text = re.sub(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", "\u2060", text)
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
 
 
 def said(word: str) -> str:
-    """A stage or a status, as people say it."""
+    """Return a stage or a status as people write it, such as “needs work” for `needs_work`."""
     return word.replace("_", " ")
 
 
 def tag(word: str) -> Markup:
+    """Return the HTML of a coloured tag for a question's stage or a check's status."""
     return Markup('<span class="tag {}">{}</span>').format(TONES.get(word, ""), said(word))
 
 
-def pieces(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
-    """The text cut so that every second piece is one to highlight."""
+def split_at_spans(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
+    """Split text into pieces that lie alternately outside and inside the spans, outside first.
+
+    A span that overlaps an earlier one is ignored.
+    """
     cuts = [0]
     for start, end in sorted(spans):
         if start >= cuts[-1]:
@@ -81,7 +94,8 @@ def pieces(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
 
 
 def marked(text: str, spans: Iterable[tuple[int, int]]) -> Markup:
+    """Return the text as escaped HTML, with these spans highlighted."""
     return Markup().join(
-        Markup("<mark>{}</mark>").format(piece) if n % 2 else piece
-        for n, piece in enumerate(pieces(text, spans))
+        Markup("<mark>{}</mark>").format(piece) if index % 2 else piece
+        for index, piece in enumerate(split_at_spans(text, spans))
     )

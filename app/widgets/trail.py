@@ -1,4 +1,4 @@
-"""The trail as a drawing."""
+"""This module draws a question's trail as a diagram."""
 
 import textwrap
 
@@ -8,6 +8,7 @@ from schemas.draft import Draft
 
 
 def draw_trail(draft: Draft) -> None:
+    """Draw the nodes and links. Hidden nodes are dashed; the answer and clues' links are green."""
     in_clues = {link for clue in draft.clues for link in clue.links}
     lines = [
         'rankdir=LR; bgcolor="transparent"; nodesep=0.2; ranksep=0.3',
@@ -17,18 +18,21 @@ def draw_trail(draft: Draft) -> None:
     for node in draft.on_trail:
         label = f"{node.label} ({node.blur.label})" if node.blur else node.label
         fill = "#a7e8dd" if node.id == draft.answer_node else "#f0f2f6"
-        style = "filled,rounded" + ",dashed" * node.hidden
+        style = "filled,rounded,dashed" if node.hidden else "filled,rounded"
         lines.append(
             f'"{node.id}" [label={_quoted(label)}, style="{style}", fillcolor="{fill}", '
             'fontcolor="#1c2330"]'
         )
     for link in draft.links:
-        look = 'color="#14968a", penwidth=2' if link.id in in_clues else 'color="#7b8494"'
-        lines.append(f'"{link.subject}" -> "{link.object}" [label={_quoted(link.label)}, {look}]')
+        edge_style = 'color="#14968a", penwidth=2' if link.id in in_clues else 'color="#7b8494"'
+        lines.append(
+            f'"{link.subject}" -> "{link.object}" [label={_quoted(link.label)}, {edge_style}]'
+        )
     st.graphviz_chart("digraph {\n" + "\n".join(lines) + "\n}")
 
 
 def _quoted(text: str) -> str:
+    """Return text as a quoted Graphviz label, wrapped to at most three short lines."""
     lines = textwrap.wrap(text.replace("\0", ""), 24, max_lines=3, placeholder="…")
     escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
     return '"' + "\\n".join(line.translate(escapes) for line in lines) + '"'

@@ -38,7 +38,7 @@ from authoring.practice.film import CLIP
 def home(desk):
     download_button("Notes", "notes.txt", lambda: b"private")
     upload = routes.grant_upload(desk.actor.name, desk.workspace.files, lambda path, name: "id")
-    st.text(f"{routes.grant_file(CLIP)} {upload}")
+    st.text(f"{routes.grant_video(CLIP)} {upload}")
 
 def refuse():
     raise InputError("It cannot be made.")

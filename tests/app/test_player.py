@@ -20,5 +20,5 @@ def test_a_video_that_did_not_come_with_its_question_is_called_missing(tmp_path,
     import_questions(workspace, OWNER, SET, [(1, draft)])
     view = show(workspace, OWNER, list_questions(workspace, OWNER, SET)[0].id)
     monkeypatch.setattr(player, "note", said.append)
-    player.draw_anchor(Desk(workspace, OWNER, list_sets(workspace, OWNER)[0]), view)
+    player.draw_anchor_video(Desk(workspace, OWNER, list_sets(workspace, OWNER)[0]), view)
     assert "copy of the video is missing" in said[0]

@@ -1,1 +1,1 @@
-"""Verify: each clue beside its evidence, and the verifier's word on it."""
+"""This package draws the Verify screen: each clue beside its evidence, and the verifier's vote."""

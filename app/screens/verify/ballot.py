@@ -1,4 +1,4 @@
-"""The checklist, and approving, returning or rejecting."""
+"""This module draws the verifier's checklist, and the buttons that approve, return or reject."""
 
 from contextlib import nullcontext
 from functools import partial
@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.desk import Desk, choose
 from app.screens.verify.proof import comment_key
-from app.screens.verify.queue import go_on
+from app.screens.verify.queue import open_next
 from app.widgets.actions import act
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, html, note
@@ -20,8 +20,9 @@ from schemas.records import Point, Vote
 
 
 def draw(desk: Desk, review: Review) -> None:
-    view, practice = review.view, plays_every_role(desk)
-    skip = partial(go_on, desk, ("", view.id))
+    """Draw the votes that this verifier may see, and the form for their own vote."""
+    view, practises_alone = review.view, plays_every_role(desk)
+    skip = partial(open_next, desk, ("", view.id))
     if "verification" not in view.gate:
         note("This set's protocol asks for no approval. Settle what is open here.")
         st.button("Next question", shortcut="n", on_click=act, args=[skip])
@@ -29,34 +30,49 @@ def draw(desk: Desk, review: Review) -> None:
     ticked: set[Point] = st.session_state.setdefault(f"ticked {view.id} {view.revision}", set())
 
     def cast(*, approves: bool, rejects: bool = False) -> None:
+        """Record the vote and open the next question, unless this one still needs the verifier.
+
+        In practice, an approved question stays open, so that the person can go on as its solver.
+        """
         ballot = Vote(
             approves=approves,
             rejects=rejects,
             comment=st.session_state[comment_key(view)],
-            on_clues={c.id: st.session_state[comment_key(view, c.id)] for c in view.draft.clues},
+            on_clues={
+                clue.id: st.session_state[comment_key(view, clue.id)] for clue in view.draft.clues
+            },
             ticked=tuple(point for point in CHECKLIST if point in ticked),
             settles=review.settles,
         )
         vote(desk.workspace, desk.actor, view.id, ballot, seen_revision=view.revision)
         if approves and view.id in to_verify(desk.workspace, desk.actor, view.set.name):
             st.toast("It still needs you: see what is open below.")
-        elif not (practice and approves):
+        elif not (practises_alone and approves):
             skip()
 
     if review.settles:
         heading("The verifiers disagree: your vote settles it")
-    for person, one in review.votes.items():
-        said = f"approved it. {one.comment}" if one.approves else objection(one, view.draft)
-        html('<div class="{}"><b>{}</b> {}</div>', "" if one.approves else "problem", person, said)
-    mine = review.votes.get(desk.actor.name)
-    if approved := bool(mine and mine.approves and not review.settles):
+    for person, cast_vote in review.votes.items():
+        summary = (
+            f"approved it. {cast_vote.comment}"
+            if cast_vote.approves
+            else objection(cast_vote, view.draft)
+        )
+        html(
+            '<div class="{}"><b>{}</b> {}</div>',
+            "" if cast_vote.approves else "problem",
+            person,
+            summary,
+        )
+    own_vote = review.votes.get(desk.actor.name)
+    if approved := bool(own_vote and own_vote.approves and not review.settles):
         with st.container(horizontal=True, gap="xsmall"):
-            if practice and is_ready_for_solvers(view):
-                switch = partial(choose, "solve", person=SOLVER.name, q=view.id)
-                st.button("Go on as the solver", type="primary", on_click=switch)
+            if practises_alone and is_ready_for_solvers(view):
+                switch_person = partial(choose, "solve", person=SOLVER.name, q=view.id)
+                st.button("Go on as the solver", type="primary", on_click=switch_person)
             st.button("Next question", shortcut="n", on_click=act, args=[skip])
     with st.expander("Change my vote", type="compact") if approved else nullcontext():
-        _checklist(ticked)
+        _draw_checklist(ticked)
         st.text_area(
             "Comment for the author", key=comment_key(view), height=70, persist_state="session"
         )
@@ -73,8 +89,13 @@ def draw(desk: Desk, review: Review) -> None:
 
 
 @st.fragment
-def _checklist(ticked: set[Point]) -> None:
-    if st.session_state.get("acted"):  # a vote's key came in the same run as a tick's
+def _draw_checklist(ticked: set[Point]) -> None:
+    """Draw the points to check, as buttons that add to and remove from `ticked`.
+
+    This is a fragment, so that a tick does not run the whole page again.
+    """
+    # If a vote's shortcut arrived together with a tick's, the whole page must be drawn again.
+    if st.session_state.get("acted"):
         st.rerun()
     with st.container(gap=None, key="checklist"):
         for number, (point, text) in enumerate(CHECKLIST.items(), 1):

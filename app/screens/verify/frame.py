@@ -1,12 +1,12 @@
-"""The frame of the Verify screen."""
+"""This module lays out the Verify screen: the evidence on the left, the decisions on the right."""
 
 from functools import partial
 
 import streamlit as st
 
 from app.desk import Desk, choose, go
-from app.screens.verify import ballot, proof, second_look
-from app.screens.verify.queue import open_one, waiting
+from app.screens.verify import ballot, proof, verification_pass
+from app.screens.verify.queue import open_for_verifying, waiting_questions
 from app.widgets.candidates import draw_near_misses, draw_summary, live_funnel
 from app.widgets.evidence import draw_doubts
 from app.widgets.practice import plays_every_role
@@ -26,10 +26,11 @@ from schemas.gate import Finding
 
 
 def draw(desk: Desk) -> None:
+    """Draw the question that the address names, or else how many wait for this verifier."""
     try:
         _draw(desk)
     except BacktrailError as error:
-        # The link at the top keeps this address, and so is no way out.
+        # The menu's link to Verify keeps the question in the address, so it would fail again.
         st.error(md(str(error)))
         st.button("Back to Verify", type="primary", on_click=go, args=["verify"])
 
@@ -40,17 +41,17 @@ def _draw(desk: Desk) -> None:
         st.session_state.get("opening") == question_id
         or has_seen(desk.workspace, desk.actor, question_id)
     ):
-        _question(desk, question_id, pass_id)
+        _draw_question(desk, question_id, pass_id)
         return
     st.title("Verify")
-    queue = waiting(desk)
+    queue = waiting_questions(desk)
     if question_id or queue:
         st.write(
             f"Waiting for you: {counted(len(queue), 'question')}. You will see the answer, so "
             "you cannot attempt the same question blind."
         )
         chosen = (pass_id, question_id) if question_id else queue[0]
-        st.button("Start verifying", type="primary", on_click=open_one, args=chosen)
+        st.button("Start verifying", type="primary", on_click=open_for_verifying, args=chosen)
         return
     st.info("Nothing is waiting for you to verify. You never verify your own questions.")
     if plays_every_role(desk) and desk.actor != VERIFIER:
@@ -59,48 +60,53 @@ def _draw(desk: Desk) -> None:
         st.button("Go on as the author", on_click=partial(choose, person=OWNER.name))
 
 
-def _question(desk: Desk, question_id: str, pass_id: str) -> None:
+def _draw_question(desk: Desk, question_id: str, pass_id: str) -> None:
+    """Draw one question to verify. `pass_id` names its verification pass, or is empty if none."""
     review = open_review(desk.workspace, desk.actor, question_id)
     view = review.view
-    desk.follow(view.set.name)
-    votes = Action.VERIFY in view.may and not pass_id and "verification" in view.gate
+    desk.switch_to_set(view.set.name)
+    can_vote = Action.VERIFY in view.may and not pass_id and "verification" in view.gate
     left, right = st.columns([11, 9], gap="medium")
-    with left, (reading := st.container(gap="xsmall")):
+    with left, (evidence_column := st.container(gap="xsmall")):
         proof.draw_question(view, in_pass=bool(pass_id))
         if review.earlier and not pass_id:
             person, vote = review.earlier
-            said = "approved it." if vote.approves else objection(vote, view.draft)
+            summary = "approved it." if vote.approves else objection(vote, view.draft)
             with st.container(border=True, gap="xsmall"):
                 heading(f"Changed since revision {vote.revision}")
-                html('<div class="note">{} {}</div>', person, said)
+                html('<div class="note">{} {}</div>', person, summary)
                 proof.draw_changes(review.changes)
         counts = live_funnel(desk, view)
-        proof.draw_trail_of(desk, view, counts[0] if counts else None, comments=votes)
+        proof.draw_evidence(desk, view, counts[0] if counts else None, with_comments=can_vote)
     with right, st.container(gap="xsmall"):
-        if pass_id and second_look.draw(desk, view, pass_id):
-            with reading:
-                second_look.draw_citing(desk, view, pass_id)
-            # The checks ask for a trail, which is not this verifier's to supply.
+        if pass_id and verification_pass.draw(desk, view, pass_id):
+            with evidence_column:
+                verification_pass.draw_citing(desk, view, pass_id)
+            # The checks are folded away: they ask for a trail, which this verifier need not supply.
             with st.expander(
                 "Checks, rivals and models", bool(open_rivals(view.case)), type="compact"
             ):
-                _checks(desk, view, counts)
+                _draw_checks(desk, view, counts)
             return
-        if grades := bool(view.case.ungraded):
+        if needs_grading := bool(view.case.ungraded):
             draw_answers(desk, view)
         if not pass_id and Action.VERIFY in view.may:
             with st.container(border=True, gap="xsmall"):
                 ballot.draw(desk, review)
-        _checks(desk, view, counts, answers=not grades)
+        _draw_checks(desk, view, counts, with_answers=not needs_grading)
 
 
-def _checks(
+def _draw_checks(
     desk: Desk,
     view: QuestionView,
     counts: tuple[Funnel, list[Finding]] | None,
     *,
-    answers: bool = True,
+    with_answers: bool = True,
 ) -> None:
+    """Draw the open decisions, the candidates, the checks' results and the models' replies.
+
+    `with_answers` is False when the answers that were given are already shown higher up.
+    """
     if Action.VERIFY in view.may:
         draw_decisions(desk, view)
     draw_doubts(desk, view)
@@ -111,7 +117,7 @@ def _checks(
         draw_near_misses(desk, view)
     heading("Checks")
     draw_gate(view)
-    if answers:
+    if with_answers:
         draw_answers(desk, view)
     draw_reverse_tests(desk, view)
     draw_replies(view)

@@ -1,4 +1,4 @@
-"""What a verifier reads: the question, what changed, and each clue beside its citations."""
+"""This module draws what a verifier reads: the question, what changed, and the cited clues."""
 
 import re
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ from markupsafe import Markup
 from app.desk import Desk
 from app.widgets.candidates import count_text
 from app.widgets.evidence import draw_citation, draw_variety
-from app.widgets.player import draw_anchor
-from app.widgets.text import heading, html, marked, note, pieces, tag
+from app.widgets.player import draw_anchor_video
+from app.widgets.text import heading, html, marked, note, split_at_spans, tag
 from app.widgets.trail import draw_trail
 from authoring.inversion.funnel import Funnel
 from authoring.questions.changes import Change
@@ -20,53 +20,68 @@ from schemas.trail import Clue
 
 
 def comment_key(view: QuestionView, clue_id: str = "") -> str:
+    """Return the widget key of the verifier's comment on a clue, or on the whole question.
+
+    The key starts with `kept`, which makes `unsent.js` keep the text across a reload.
+    """
     return f"kept comment {view.id} {view.revision} {clue_id}"
 
 
 def draw_question(view: QuestionView, *, in_pass: bool) -> None:
+    """Draw the question with its clues highlighted, and then its answer and its author.
+
+    `in_pass` means that it was opened in a verification pass, and not in ordinary review.
+    """
     draft = view.draft
     spans = filter(None, (stretch_of(draft, clue) for clue in draft.clues))
     text = Markup().join(
-        Markup("<mark>{}</mark>" if n % 2 else '<span class="story">{}</span>').format(piece)
-        for n, piece in enumerate(pieces(draft.question, spans))
+        Markup("<mark>{}</mark>" if index % 2 else '<span class="story">{}</span>').format(piece)
+        for index, piece in enumerate(split_at_spans(draft.question, spans))
     )
     has_story = bool(draft.clues and (draft.nodes or not in_pass))
-    html('<div class="question {}">{}</div>', "checked" * has_story, text)
+    html('<div class="question {}">{}</div>', "checked" if has_story else "", text)
     html(
         '<div>Answer: <b>{}</b> <span class="note">{}</span> {}</div>',
         draft.answer,
         f"also {', '.join(draft.aliases)}" if draft.aliases else "",
         "" if in_pass and view.stage != "retired" else tag(view.stage),
     )
-    story = " Words in italics belong to no clue: see that they are true." * has_story
-    drafted = ", machine-drafted" * draft.machine_drafted
+    story = " Words in italics belong to no clue: see that they are true." if has_story else ""
+    drafted = ", machine-drafted" if draft.machine_drafted else ""
     note(f"By {view.author}{drafted}, revision {view.revision}.{story}")
 
 
 def draw_changes(changes: Sequence[Change]) -> None:
+    """Draw each change between two revisions, with the removed and added words highlighted."""
     for change in changes:
-        gone, new = change.spans()
+        removed, added = change.spans()
         html(
             '<div class="change"><b>{}</b><div><div class="was">{}</div><div>{}</div></div></div>',
             change.what,
-            marked(change.before, gone),
-            marked(change.after, new),
+            marked(change.before, removed),
+            marked(change.after, added),
         )
     if not changes:
         note("Only details of the trail, such as what is hidden.")
 
 
-def draw_trail_of(desk: Desk, view: QuestionView, funnel: Funnel | None, *, comments: bool) -> None:
+def draw_evidence(
+    desk: Desk, view: QuestionView, funnel: Funnel | None, *, with_comments: bool
+) -> None:
+    """Draw a question's video, each clue with its citations, any imported sources, and the trail.
+
+    If `with_comments` is true, each clue has a field for the verifier's comment.
+    """
     draft = view.draft
     if draft.video:
-        draw_anchor(desk, view)
+        draw_anchor_video(desk, view)
         for sense, cue in (("Seen", draft.video.seen), ("Heard", draft.video.heard)):
             html("<div><b>{}:</b> {}</div>", sense, cue.what if cue else "not marked")
         note(f"Its page: {draft.video.video.page_text[:600] or draft.video.video.name}")
     for number, clue in enumerate(draft.clues, 1):
         with st.container(border=True, gap="xxsmall"):
-            _clue(desk, view, number, clue, funnel)
-            if comments:
+            _draw_clue(desk, view, number, clue, funnel)
+            if with_comments:
                 label = f"Comment on clue {number}"
                 st.text_input(
                     label,
@@ -80,8 +95,10 @@ def draw_trail_of(desk: Desk, view: QuestionView, funnel: Funnel | None, *, comm
     if draft.addresses:
         heading("Sources that came with it")
     # Published sets repeat addresses, and run several into one entry.
-    apart = (one for entry in draft.addresses for one in re.split(r"[\s,]+(?=https?://)", entry))
-    for address in dict.fromkeys(apart):
+    addresses = (
+        address for entry in draft.addresses for address in re.split(r"[\s,]+(?=https?://)", entry)
+    )
+    for address in dict.fromkeys(addresses):
         is_link = address.lower().startswith(("http://", "https://"))
         link = '<a href="{0}" target="_blank" rel="noopener noreferrer">{0}</a>'
         html(f'<div class="note">{link if is_link else "{0}"}</div>', address)
@@ -90,19 +107,22 @@ def draw_trail_of(desk: Desk, view: QuestionView, funnel: Funnel | None, *, comm
     if draft.links:
         with st.expander("The trail", type="compact"):
             draw_trail(draft)
-    draw_variety(view.case, whole=bool(draft.nodes) and view.set.protocol.variety > 1)
+    draw_variety(view.case, as_table=bool(draft.nodes) and view.set.protocol.variety > 1)
 
 
-def _clue(desk: Desk, view: QuestionView, number: int, clue: Clue, funnel: Funnel | None) -> None:
+def _draw_clue(
+    desk: Desk, view: QuestionView, number: int, clue: Clue, funnel: Funnel | None
+) -> None:
+    """Draw one clue with its counts, any warnings about it, and its citations."""
     step = funnel.steps.get(clue.id) if funnel else None
+    is_unplaced = view.draft.nodes and not stretch_of(view.draft, clue)
     remarks = (
         f"{count_text(step.alone)} alone, {count_text(step.so_far)} left" if step else "",
-        "not found in the question's words"
-        * bool(view.draft.nodes and not stretch_of(view.draft, clue)),
-        "the question says more than is counted" * view.draft.is_narrower(clue),
+        "not found in the question's words" if is_unplaced else "",
+        "the question says more than is counted" if view.draft.is_narrower(clue) else "",
     )
-    said = " · ".join(filter(None, remarks))
-    html('<div><b>{}. {}</b> <span class="note">{}</span></div>', number, clue.text, said)
+    remark = " · ".join(filter(None, remarks))
+    html('<div><b>{}. {}</b> <span class="note">{}</span></div>', number, clue.text, remark)
     citations = view.draft.citations_of(*clue.needs_citing)
     for citation in citations:
         draw_citation(desk, view, citation)

@@ -1,4 +1,4 @@
-"""Moving from one question to the next."""
+"""This module moves a verifier from one waiting question to the next."""
 
 import streamlit as st
 
@@ -7,22 +7,30 @@ from authoring.review.passes import to_recheck
 from authoring.review.verifier_queue import to_verify
 
 
-def waiting(desk: Desk) -> list[tuple[str, str]]:
-    """The ids of a pass and a question. The gate's come first, and have no pass."""
-    here = (desk.workspace, desk.actor, desk.set.name)
-    return [("", question_id) for question_id in to_verify(*here)] + to_recheck(*here)
+def waiting_questions(desk: Desk) -> list[tuple[str, str]]:
+    """Return what waits for this verifier, each as a verification pass's id and a question's id.
+
+    Questions in ordinary review come first, and their pass's id is empty.
+    """
+    arguments = (desk.workspace, desk.actor, desk.set.name)
+    return [("", question_id) for question_id in to_verify(*arguments)] + to_recheck(*arguments)
 
 
-def open_one(pass_id: str, question_id: str) -> None:
+def open_for_verifying(pass_id: str, question_id: str) -> None:
+    """Open a question on Verify, with no further warning that its answer will be shown."""
     st.session_state.opening = question_id
     go("verify", q=question_id, **({"pass": pass_id} if pass_id else {}))
 
 
-def go_on(desk: Desk, after: tuple[str, str]) -> None:
-    passed = st.session_state.setdefault("passed over", set())
-    passed.add(after)
-    if others := [one for one in waiting(desk) if one not in passed]:
-        open_one(*others[0])
+def open_next(desk: Desk, after: tuple[str, str]) -> None:
+    """Open the next waiting question that was not yet visited, or else the start of Verify.
+
+    `after` holds the ids of the pass and the question that the verifier is leaving.
+    """
+    visited = st.session_state.setdefault("passed over", set())
+    visited.add(after)
+    if others := [entry for entry in waiting_questions(desk) if entry not in visited]:
+        open_for_verifying(*others[0])
     else:
-        passed.clear()
+        visited.clear()
         go("verify")

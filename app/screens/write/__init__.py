@@ -1,1 +1,1 @@
-"""The Write screen: the question on one side, and one of four steps on the other."""
+"""This package draws the Write screen: the question on the left, one of four steps on the right."""

@@ -1,11 +1,11 @@
-"""Step 1: from a seed fact to one item."""
+"""This module draws step 1, Anchor, in which the author turns a seed fact into one graph item."""
 
 from functools import partial
 
 import streamlit as st
 
 from app.screens.write import video
-from app.screens.write.sheet import Sheet
+from app.screens.write.sheet import WriteScreen
 from app.widgets.actions import ask, eventually, start
 from app.widgets.lists import draw_items
 from app.widgets.text import html, note
@@ -15,22 +15,26 @@ from authoring.practice.samples import SEEDS
 from schemas.graph import Item
 
 
-def draw(sheet: Sheet) -> None:
-    desk, draft = sheet.desk, sheet.draft
+def draw(screen: WriteScreen) -> None:
+    desk, draft = screen.desk, screen.draft
     if draft.video:
-        video.draw(sheet, draft.video)
+        video.draw(screen, draft.video)
         return
     if desk.set.protocol.anchor == "video" or st.toggle("Start from a video"):
-        video.choose(sheet)
+        video.draw_choice(screen)
         return
     if node := draft.anchor_node:
-        about = node.description if node.item else "not in the graph"
-        html('<div>The anchor is <b>{}</b> <span class="note">{}</span></div>', node.label, about)
+        description = node.description if node.item else "not in the graph"
+        html(
+            '<div>The anchor is <b>{}</b> <span class="note">{}</span></div>',
+            node.label,
+            description,
+        )
         if draft.links or draft.clues:
             note("Choosing another starts the trail afresh. History keeps the old one.")
     seed = st.text_input(
         "Seed fact",
-        key=sheet.state.seed.key,
+        key=screen.state.seed.key,
         placeholder="A name, a sentence, or a Wikipedia or Wikidata address. Then press Enter.",
         persist_state="session",
     )
@@ -39,20 +43,20 @@ def draw(sheet: Sheet) -> None:
             note("Start from somebody obscure. Try one of these:")
             with st.container(horizontal=True, gap="xsmall"):
                 for name in SEEDS:
-                    st.button(name, size="medium", on_click=partial(sheet.state.seed.set, name))
+                    st.button(name, size="medium", on_click=partial(screen.state.seed.set, name))
         else:
             note("Start from somebody or something obscure: the famous are easy to find.")
         return
 
-    def choose(choice: Item | str) -> None:
-        set_anchor = partial(anchor_on, *sheet.who, seed, choice)
-        start("Reading its facts…", set_anchor, lambda _: sheet.state.open_facts())
+    def choose_anchor(choice: Item | str) -> None:
+        set_anchor = partial(anchor_on, *screen.arguments, seed, choice)
+        start("Reading its facts…", set_anchor, lambda _: screen.state.open_facts())
 
     work = partial(resolve, desk.workspace, desk.actor, seed, desk.set.name)
-    key = (seed, sheet.view.case.graph)
-    items = eventually("resolve", key, work, "Looking it up…", sheet.offer_practice)
+    key = (seed, screen.view.case.graph)
+    items = eventually("resolve", key, work, "Looking it up…", screen.offer_practice)
     if items == []:
         note(f"Nothing in {desk.workspace.graph.name} has that name. Try another spelling.")
-    draw_items(items or [], choose, height=380)
+    draw_items(items or [], choose_anchor, height=380)
     with st.expander("The graph lacks it", type="compact"):
-        ask(sheet.state.key("lacks"), "Use it anyway", {"Its name": ""}, choose)
+        ask(screen.state.key("lacks"), "Use it anyway", {"Its name": ""}, choose_anchor)

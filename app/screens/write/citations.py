@@ -1,12 +1,12 @@
-"""Step 2: what has been cited, how independent it is, and how varied."""
+"""This module draws the Cited tab of step 2: the citations, their independence and variety."""
 
 from functools import partial
 
 import streamlit as st
 
-from app.screens.write.sheet import Sheet
+from app.screens.write.sheet import WriteScreen
 from app.widgets.actions import ask
-from app.widgets.evidence import UNRELATED, draw_doubts, draw_variety
+from app.widgets.evidence import UNRELATED_WARNING, draw_doubts, draw_variety
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, note
 from authoring.evidence.citations import call_sole, uncite
@@ -14,51 +14,65 @@ from authoring.evidence.expansion import is_unrelated
 from authoring.evidence.sources import tell_apart
 from authoring.rules.gate.evidence import publishers_of, support_of
 from authoring.rules.gate.independence import merges
-from schemas.sources import GRAPH_STATEMENT
+from schemas.sources import GRAPH_STATEMENT, Citation
 from schemas.trail import Node
 
-_TONES = {"supported": "good", "unsupported": "bad", "unknown": "warn"}
+_VERDICT_TONES = {"supported": "good", "unsupported": "bad", "unknown": "warn"}
 
 
-def draw(sheet: Sheet, _: Node | None) -> None:
-    draft, case = sheet.draft, sheet.view.case
+def draw(screen: WriteScreen, _: Node | None) -> None:
+    draft, case = screen.draft, screen.view.case
     if not draft.kept_citations:
         note("No clue is cited yet. Look under Sources.")
         return
-    draw_variety(case, whole=True)
-    rows = []
-    for number, clue in enumerate(draft.clues, 1):
-        for one in draft.citations_of(*clue.needs_citing):
-            support = support_of(case, one)
-            cell = Cell(support.verdict, _TONES[support.verdict]) if support else Cell("")
-            source, warning = draft.source(one.source), f". {UNRELATED}" * is_unrelated(draft, one)
-            title = source.title[:60] + "…" * (len(source.title) > 60)
-            place = (
-                source.format if source.format == GRAPH_STATEMENT else f"{title} · {one.locator}"
-            )
-            where = f"{source.publisher} · {place}{warning}"
-            rows.append(
-                Row(one.quote, where, str(number), [cell], {"Undo": sheet.edit(uncite, one)})
-            )
+    draw_variety(case, as_table=True)
+    rows = [
+        _citation_row(screen, number, citation)
+        for number, clue in enumerate(draft.clues, 1)
+        for citation in draft.citations_of(*clue.needs_citing)
+    ]
     table("Citations", rows, height=300)
-    draw_doubts(sheet.desk, sheet.view)
+    draw_doubts(screen.desk, screen.view)
     for number, clue in enumerate(draft.clues, 1):
         for part in clue.needs_citing:
             if 0 < publishers_of(case, part) < case.protocol.publishers:
                 with st.expander(f"Clue {number} has too few publishers", type="compact"):
-                    _too_few(sheet, part)
+                    _draw_too_few_publishers(screen, part)
 
 
-def _too_few(sheet: Sheet, part: str) -> None:
-    draft = sheet.draft
+def _citation_row(screen: WriteScreen, clue_number: int, citation: Citation) -> Row:
+    source, support = screen.draft.source(citation.source), support_of(screen.view.case, citation)
+    title = f"{source.title[:60]}…" if len(source.title) > 60 else source.title
+    place = source.format if source.format == GRAPH_STATEMENT else f"{title} · {citation.locator}"
+    warning = f". {UNRELATED_WARNING}" if is_unrelated(screen.draft, citation) else ""
+    return Row(
+        citation.quote,
+        f"{source.publisher} · {place}{warning}",
+        str(clue_number),
+        [Cell(support.verdict, _VERDICT_TONES[support.verdict]) if support else Cell("")],
+        {"Undo": screen.edit_callback(uncite, citation)},
+    )
+
+
+def _draw_too_few_publishers(screen: WriteScreen, part: str) -> None:
+    """Draw the ways out when a link or sentence is cited from too few independent publishers.
+
+    The author can say why two sources are independent, or why there can be only one.
+    """
+    draft = screen.draft
     citations = draft.citations_of(part)
     note(draft.claim(part))
-    for one, other, why in merges(draft, (draft.source(c.source) for c in citations)):
-        html("<div><b>{}</b> and <b>{}</b> count as one. {}</div>", one.title, other.title, why)
-        overrule = sheet.edit(tell_apart, sheet.desk.actor, one.id, other.id)
+    sources = (draft.source(citation.source) for citation in citations)
+    for first, second, reason in merges(draft, sources):
+        html(
+            "<div><b>{}</b> and <b>{}</b> count as one. {}</div>", first.title, second.title, reason
+        )
+        overrule = screen.edit_callback(tell_apart, screen.desk.actor, first.id, second.id)
         fields = {"Why are they independent?": ""}
-        ask(sheet.state.key(f"apart {part} {one.id} {other.id}"), "Count both", fields, overrule)
+        ask(
+            screen.state.key(f"apart {part} {first.id} {second.id}"), "Count both", fields, overrule
+        )
     last = citations[-1]
     fields = {"Or: why can there be no second source?": "It is the parish's own register"}
-    claim = partial(sheet.apply, call_sole, last)
-    ask(sheet.state.key(f"sole {part}"), "It is the sole primary source", fields, claim)
+    claim = partial(screen.apply, call_sole, last)
+    ask(screen.state.key(f"sole {part}"), "It is the sole primary source", fields, claim)

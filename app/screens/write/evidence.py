@@ -1,4 +1,4 @@
-"""Step 2: a node's facts, and the trail that they grow."""
+"""This module draws step 2, Evidence, in which the author grows the trail from a node's facts."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app.screens.write import citations, sources
-from app.screens.write.sheet import Sheet
+from app.screens.write.sheet import WriteScreen
 from app.screens.write.state import EvidenceTab
 from app.widgets.actions import ask, eventually
 from app.widgets.evidence import draw_variety
@@ -21,49 +21,51 @@ from authoring.rules.trail.links import add_link, link_for, remove_link
 from schemas.graph import Item, Statement
 from schemas.trail import Node
 
-_MOST_FACTS = 300
+_MAX_FACTS_SHOWN = 300
 
 
-def draw(sheet: Sheet) -> None:
-    tabs: dict[EvidenceTab, Callable[[Sheet, Node | None], None]] = {
-        "Facts": _facts,
+def draw(screen: WriteScreen) -> None:
+    tabs: dict[EvidenceTab, Callable[[WriteScreen, Node | None], None]] = {
+        "Facts": _draw_facts,
         "Sources": sources.draw,
         "Cited": citations.draw,
-        "Trail": _trail,
+        "Trail": _draw_links,
     }
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         tab = st.pills(
             "Part",
             list(tabs),
-            key=sheet.state.evidence_tab.key_with_default(),
+            key=screen.state.evidence_tab.key_with_default(),
             required=True,
             label_visibility="collapsed",
             persist_state="session",
         )
-        node = _pick_node(sheet)
-    tabs[tab or "Facts"](sheet, node)
+        node = _pick_node(screen)
+    tabs[tab or "Facts"](screen, node)
     if tab != "Cited":
-        draw_variety(sheet.view.case)
+        draw_variety(screen.view.case)
 
 
-def _pick_node(sheet: Sheet) -> Node | None:
-    things = {node.id: node for node in sheet.draft.on_trail if node.value is None}
-    if not things:
+def _pick_node(screen: WriteScreen) -> Node | None:
+    """Draw a choice of the trail's nodes, values excepted, and return the chosen one, if any."""
+    nodes = {node.id: node for node in screen.draft.on_trail if node.value is None}
+    if not nodes:
         return None
-    if sheet.state.selected_node.get() not in things:
-        sheet.state.selected_node.set(next(iter(things)))
+    if screen.state.selected_node.get() not in nodes:
+        screen.state.selected_node.set(next(iter(nodes)))
     chosen = st.selectbox(
         "Node",
-        list(things),
-        format_func=lambda node_id: f"About {things[node_id].label}",
-        key=sheet.state.selected_node.key,
+        list(nodes),
+        format_func=lambda node_id: f"About {nodes[node_id].label}",
+        key=screen.state.selected_node.key,
         label_visibility="collapsed",
         persist_state="session",
     )
-    return things[chosen]
+    return nodes[chosen]
 
 
-def _facts(sheet: Sheet, node: Node | None) -> None:
+def _draw_facts(screen: WriteScreen, node: Node | None) -> None:
+    """Draw what the graph says of a node, or the facts that point to it."""
     if not (node and node.item):
         note(
             "The graph has no facts about this. Look under Sources, or add a link under Trail."
@@ -72,54 +74,60 @@ def _facts(sheet: Sheet, node: Node | None) -> None:
         )
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        wanted = st.text_input(
+        filter_text = st.text_input(
             "Filter facts",
-            key=sheet.state.key(f"filter {node.id}"),
+            key=screen.state.key(f"filter {node.id}"),
             placeholder="Filter facts",
             label_visibility="collapsed",
             live=True,
         )
         incoming = st.toggle("What points here")
-    work = partial(facts_of, *sheet.who, node.item, incoming=incoming)
-    key = (node.item, incoming, sheet.view.case.graph)
+    work = partial(facts_of, *screen.arguments, node.item, incoming=incoming)
+    key = (node.item, incoming, screen.view.case.graph)
     if (facts := eventually("facts", key, work, "Reading its facts…")) is None:
         return
-    rows = [_fact_row(sheet, fact, incoming=incoming) for fact in facts]
-    rows = [row for row in rows if fold(wanted) in fold(f"{row.lead} {row.title}")]
-    table("Facts", rows[:_MOST_FACTS], height=400)
-    if len(rows) > _MOST_FACTS:
-        note(f"The first {_MOST_FACTS} of {len(rows):,}. Filter to see the rest.")
+    rows = [_fact_row(screen, fact, incoming=incoming) for fact in facts]
+    rows = [row for row in rows if fold(filter_text) in fold(f"{row.lead} {row.title}")]
+    table("Facts", rows[:_MAX_FACTS_SHOWN], height=400)
+    if len(rows) > _MAX_FACTS_SHOWN:
+        note(f"The first {_MAX_FACTS_SHOWN} of {len(rows):,}. Filter to see the rest.")
     elif not rows:
         note("No facts here.")
 
 
-def _fact_row(sheet: Sheet, fact: Statement, *, incoming: bool) -> Row:
+def _fact_row(screen: WriteScreen, fact: Statement, *, incoming: bool) -> Row:
+    """Return a fact's row, with buttons to follow it and to make it a clue.
+
+    `incoming` means that the selected node is the fact's value, and not its subject.
+    """
+
     def make_clue() -> None:
-        sheet.apply(add_fact, follow(*sheet.who, fact).id)
+        screen.apply(add_fact, follow(*screen.arguments, fact).id)
 
-    def go_there() -> None:
-        link = follow(*sheet.who, fact)
-        sheet.state.selected_node.set(link.subject if incoming else link.object)
+    def follow_fact() -> None:
+        link = follow(*screen.arguments, fact)
+        screen.state.selected_node.set(link.subject if incoming else link.object)
 
-    link, other = link_for(sheet.draft, fact), fact.subject if incoming else fact.value
-    is_clue = link and any(link.id in clue.links for clue in sheet.draft.clues)
+    link, other = link_for(screen.draft, fact), fact.subject if incoming else fact.value
+    is_clue = link and any(link.id in clue.links for clue in screen.draft.clues)
     actions: dict[str, Callable[[], object]] = {}
     if isinstance(other, Item):
-        actions["Follow"] = go_there
+        actions["Follow"] = follow_fact
     if not is_clue:
         actions["Make a clue"] = make_clue
     return Row(
         other.label,
-        ", ".join(f"{q.property.label}: {q.value.label}" for q in fact.qualifiers),
-        lead=f"{fact.property.label}{' ←' * incoming}",
+        ", ".join(f"{detail.property.label}: {detail.value.label}" for detail in fact.qualifiers),
+        lead=f"{fact.property.label} ←" if incoming else fact.property.label,
         cells=[Cell("clue", "good") if is_clue else Cell("on the trail" if link else "", "")],
         actions=actions,
         id=fact.model_dump_json(),
     )
 
 
-def _trail(sheet: Sheet, node: Node | None) -> None:
-    draft = sheet.draft
+def _draw_links(screen: WriteScreen, node: Node | None) -> None:
+    """Draw the trail and its links, and a form to add a link that the graph lacks."""
+    draft = screen.draft
     if not node:
         note("The trail starts at the anchor. Choose one first.")
         return
@@ -130,8 +138,12 @@ def _trail(sheet: Sheet, node: Node | None) -> None:
             draft.says(link),
             "" if link.property else "not on the graph",
             actions={
-                **({} if link.id in in_clues else {"Make a clue": sheet.edit(add_fact, link.id)}),
-                "Remove": partial(sheet.remove, remove_link, link.id),
+                **(
+                    {}
+                    if link.id in in_clues
+                    else {"Make a clue": screen.edit_callback(add_fact, link.id)}
+                ),
+                "Remove": partial(screen.remove, remove_link, link.id),
             },
             id=link.id,
         )
@@ -141,4 +153,4 @@ def _trail(sheet: Sheet, node: Node | None) -> None:
     with st.expander("Add a link that the graph lacks", type="compact"):
         note(f"From {node.label}:")
         fields = {"How it is linked": "sailed on", "To what": "the Merganser"}
-        ask(sheet.state.key("link"), "Add link", fields, sheet.edit(add_link, node.id))
+        ask(screen.state.key("link"), "Add link", fields, screen.edit_callback(add_link, node.id))

@@ -1,4 +1,4 @@
-"""The side that stays in view: the question, its clues and funnel, and what to do next."""
+"""This module draws the left side of Write: the question, its clues and what to do next."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app.desk import choose, go
-from app.screens.write.sheet import Sheet
+from app.screens.write.sheet import WriteScreen
 from app.screens.write.suggestions import draw_rewording
 from app.widgets.actions import act, ask, start, watch
 from app.widgets.candidates import count_cell, draw_summary, explain_bounds, live_funnel
@@ -41,40 +41,45 @@ from authoring.rules.trail.patterns import not_counted
 from schemas.draft import Draft
 from schemas.trail import Clue
 
-_NEW_WORDS = "The clue in your own words. Its citations stay."
+_REWORD_LABEL = "The clue in your own words. Its citations stay."
 
 
-def draw(sheet: Sheet) -> None:
-    draft = sheet.draft
-    findings = (*sheet.view.gate["wording"].findings, *warnings_for(*sheet.who, draft))
+def draw(screen: WriteScreen) -> None:
+    draft = screen.draft
+    findings = (*screen.view.gate["wording"].findings, *warnings_for(*screen.arguments, draft))
 
     def tie(words: str, clue: str) -> None:
+        """Tie the selected words to the clue with this id, or to a new clue if it is empty."""
         if clue:
-            act(sheet.edit(change_clue, clue, stretch=words))
+            act(screen.edit_callback(change_clue, clue, stretch=words))
         else:
-            act(sheet.edit(add_sentence, words, draft.answer_node))
+            act(screen.edit_callback(add_sentence, words, draft.answer_node))
 
-    key = f"question-{sheet.view.id}-{digest(sheet.desk.actor.name)[:8]}"
-    editor(key, draft, findings, lambda *typed: act(partial(retype, *sheet.who, *typed)), tie)
+    key = f"question-{screen.view.id}-{digest(screen.desk.actor.name)[:8]}"
+    editor(
+        key, draft, findings, lambda *typed: act(partial(retype, *screen.arguments, *typed)), tie
+    )
     with st.container(gap="xxsmall"):
-        for message, blocks in {
-            f.message: f.stands for f in findings if f.stands or not f.blocking
-        }.items():
+        # A blocking finding that two people have dismissed is left out.
+        shown = (finding for finding in findings if finding.stands or not finding.blocking)
+        for message, blocks in {finding.message: finding.stands for finding in shown}.items():
             html('<div class="problem {}">{}</div>', "" if blocks else "advice", message)
-        draw_rewording(sheet)
+        draw_rewording(screen)
+    # The summary is drawn first, because the clues above it need its counts.
     clues, adding, summary = st.container(), st.container(), st.container()
     with summary, st.container(gap="xxsmall"):
-        if counts := live_funnel(sheet.desk, sheet.view):
-            draw_summary(sheet.desk, sheet.view, *counts)
+        if counts := live_funnel(screen.desk, screen.view):
+            draw_summary(screen.desk, screen.view, *counts)
     with clues:
-        _clues(sheet, counts[0] if counts else None)
+        _draw_clues(screen, counts[0] if counts else None)
     with adding:
-        _add_clue(sheet)
-    _next(sheet)
+        _draw_clue_form(screen)
+    _draw_next_step(screen)
 
 
-def _clues(sheet: Sheet, counts: Funnel | None) -> None:
-    draft, steps = sheet.draft, counts.steps if counts else {}
+def _draw_clues(screen: WriteScreen, counts: Funnel | None) -> None:
+    """Draw the table of clues with their counts, and below it any rewording or undo in progress."""
+    draft, steps = screen.draft, counts.steps if counts else {}
     scale = [step.alone for step in steps.values()]
     rows, uncounted = [], not_counted(draft)
     for number, clue in enumerate(draft.clues, 1):
@@ -84,16 +89,16 @@ def _clues(sheet: Sheet, counts: Funnel | None) -> None:
             cells = [Cell("not counted" if counts else "…"), Cell(""), Cell("")]
         actions: dict[str, Callable[[], object]] = {}
         if clue.links:
-            actions["Blur"] = partial(sheet.state.open_blur_choices, far_end(draft, clue).id)
+            actions["Blur"] = partial(screen.state.open_blur_choices, far_end(draft, clue).id)
         else:
-            actions["Reword"] = partial(_start_rewording, sheet, clue)
-        cited = _cited(sheet, clue)
+            actions["Reword"] = partial(_start_rewording, screen, clue)
+        cited = _cited_cell(screen, clue)
         if cited.tone == "warn":
-            actions["Cite"] = partial(_find_evidence, sheet, clue)
-        actions["Remove"] = partial(sheet.remove, remove_clue, clue.id)
+            actions["Cite"] = partial(_find_evidence, screen, clue)
+        actions["Remove"] = partial(screen.remove, remove_clue, clue.id)
         remarks = [
             "only confirms the answer" if counts and step and confirms(counts, clue.id) else "",
-            "narrower than counted" * draft.is_narrower(clue),
+            "narrower than counted" if draft.is_narrower(clue) else "",
             "only partly counted" if step and clue.id in uncounted else "",
         ]
         rows.append(
@@ -108,51 +113,59 @@ def _clues(sheet: Sheet, counts: Funnel | None) -> None:
         )
     table("Clues", rows, ["Clue", "Alone", "Left", "Without", "Cited"])
     if steps:
-        shown = (one for step in steps.values() for one in (step.alone, step.so_far, step.without))
+        shown = (
+            count for step in steps.values() for count in (step.alone, step.so_far, step.without)
+        )
         columns = "How many fit: this clue alone, the clues down to it, and all the clues but it."
         note(f"{columns} {explain_bounds(shown)}")
-    clue_id = sheet.state.clue_being_reworded.get()
+    clue_id = screen.state.clue_being_reworded.get()
     if any(clue.id == clue_id for clue in draft.clues):
 
         def reword(text: str) -> None:
-            sheet.apply(reword_clue, clue_id, text)
-            sheet.state.clue_being_reworded.set(None)
+            screen.apply(reword_clue, clue_id, text)
+            screen.state.clue_being_reworded.set(None)
 
-        ask(sheet.state.key("reword"), "Keep these words", {_NEW_WORDS: ""}, reword)
-    if (removal := sheet.state.last_removal.get()) and removal.after == draft:
-        undo = sheet.edit(lambda _: removal.before)
+        ask(screen.state.key("reword"), "Keep these words", {_REWORD_LABEL: ""}, reword)
+    if (removal := screen.state.last_removal.get()) and removal.after == draft:
+        undo = screen.edit_callback(lambda _: removal.before)
         st.button(
             "Undo the removal", icon=":material/undo:", size="medium", on_click=act, args=[undo]
         )
 
 
-def _start_rewording(sheet: Sheet, clue: Clue) -> None:
-    sheet.state.clue_being_reworded.set(clue.id)
-    st.session_state[f"{sheet.state.key('reword')} {_NEW_WORDS}"] = clue.text
+def _start_rewording(screen: WriteScreen, clue: Clue) -> None:
+    """Open the form that rewords a clue, filled in with the clue's present text."""
+    screen.state.clue_being_reworded.set(clue.id)
+    st.session_state[f"{screen.state.key('reword')} {_REWORD_LABEL}"] = clue.text
 
 
-def _cited(sheet: Sheet, clue: Clue) -> Cell:
+def _cited_cell(screen: WriteScreen, clue: Clue) -> Cell:
+    """Return the cell that says whether a clue is cited from as many publishers as it must be."""
     if not clue.needs_citing:
         return Cell("step", "")
-    have, needed = least_cited(sheet.view.case, clue)[0], sheet.view.set.protocol.publishers or 1
-    if have >= needed:
+    publishers, needed = (
+        least_cited(screen.view.case, clue)[0],
+        screen.view.set.protocol.publishers or 1,
+    )
+    if publishers >= needed:
         return Cell("yes", "good")
-    return Cell(f"{have} of {needed}" if have else "no", "warn")
+    return Cell(f"{publishers} of {needed}" if publishers else "no", "warn")
 
 
-def _find_evidence(sheet: Sheet, clue: Clue) -> None:
-    have, part = least_cited(sheet.view.case, clue)
-    sheet.state.open_sources_for(part)
-    cited_sources = {citation.source for citation in sheet.draft.citations_of(part)}
-    if have and sheet.state.open_source_id.get() in cited_sources:
-        sheet.state.open_source_id.set(None)
+def _find_evidence(screen: WriteScreen, clue: Clue) -> None:
+    """Open the sources for the clue's least cited part, closing a source that is cited for it."""
+    publishers, part = least_cited(screen.view.case, clue)
+    screen.state.open_sources_for(part)
+    cited_sources = {citation.source for citation in screen.draft.citations_of(part)}
+    if publishers and screen.state.open_source_id.get() in cited_sources:
+        screen.state.open_source_id.set(None)
 
 
-def _add_clue(sheet: Sheet) -> None:
-    key = sheet.state.key("clue")
+def _draw_clue_form(screen: WriteScreen) -> None:
+    key = screen.state.key("clue")
 
-    def add(edit: Callable[..., Draft], *more: str | None) -> None:
-        act(sheet.edit(edit, st.session_state[key], *more), clear=(key,))
+    def add(edit: Callable[..., Draft], *arguments: str | None) -> None:
+        act(screen.edit_callback(edit, st.session_state[key], *arguments), clear=(key,))
 
     with st.form("clue", border=False), st.container(horizontal=True, gap="xsmall"):
         st.text_input(
@@ -162,7 +175,7 @@ def _add_clue(sheet: Sheet) -> None:
             label_visibility="collapsed",
             persist_state="session",
         )
-        sentence = [add_sentence, sheet.draft.answer_node]
+        sentence = [add_sentence, screen.draft.answer_node]
         st.form_submit_button("Add sentence", on_click=add, args=sentence)
         st.form_submit_button(
             "Add worked step",
@@ -172,32 +185,34 @@ def _add_clue(sheet: Sheet) -> None:
         )
 
 
-def _try_one(sheet: Sheet) -> None:
-    case = sheet.view.case
-    if sheet.view.gate["wording"].clears and (
-        due := [m for m in case.panel if tries_left(case, m)]
+def _draw_try_one_model(screen: WriteScreen) -> None:
+    """Draw a button that asks one model now, if the wording passes and a model has tries left."""
+    case = screen.view.case
+    if screen.view.gate["wording"].clears and (
+        due := [member for member in case.panel if tries_left(case, member)]
     ):
-        work = partial(try_one, *sheet.who, due[0])
+        work = partial(try_one, *screen.arguments, due[0])
         st.button(
             "Try one model",
             on_click=start,
             args=[
                 f"Asking {due[0].label}…",
                 work,
-                lambda _: sheet.state.open_model_replies(),
+                lambda _: screen.state.open_model_replies(),
             ],
             help=md(f"Asks {due[0].label} now. If it solves the question, you must reword it."),
         )
 
 
-def _next(sheet: Sheet) -> None:
-    view, desk = sheet.view, sheet.desk
+def _draw_next_step(screen: WriteScreen) -> None:
+    """Draw the advice on what to do next, the buttons that do it, and the checks' progress."""
+    view, desk = screen.view, screen.desk
     advice = next_step(view)
-    progress = sheet.checks
+    progress = screen.checks
 
-    def run() -> None:
+    def run_checks() -> None:
         desk.jobs.enqueue(CHECK_QUESTION, desk.actor, view.id)
-        sheet.state.step_to_open.set("Check")
+        screen.state.step_to_open.set("Check")
 
     with st.container(border=True, gap="xsmall"):
         html("<div><b>Next:</b> {}</div>", advice.text)
@@ -207,34 +222,37 @@ def _next(sheet: Sheet) -> None:
                 type="primary" if advice.action == "check" else "secondary",
                 disabled=progress.running or not view.gate["wording"].clears,
                 on_click=act,
-                args=[run],
+                args=[run_checks],
             )
-            if (untried := view.gate.get("models")) and untried.status in ("not_run", "stale"):
-                _try_one(sheet)
+            if (models_result := view.gate.get("models")) and models_result.status in (
+                "not_run",
+                "stale",
+            ):
+                _draw_try_one_model(screen)
             if view.draft.anchor and not view.draft.video and not view.draft.clues:
-                st.button("Suggest a question", on_click=sheet.state.open_suggestions)
+                st.button("Suggest a question", on_click=screen.state.open_suggestions)
             elif advice.action == "submit":
-                send = partial(submit, *sheet.who)
+                send = partial(submit, *screen.arguments)
                 st.button("Send to review", type="primary", on_click=act, args=[send, "Sent."])
             elif view.stage == "ready" and not view.unsaved and Action.LEAD in view.may:
                 st.button("Go to Release", type="primary", on_click=go, args=["release"])
             elif view.stage == "in_review" and plays_every_role(desk):
                 is_ready = is_ready_for_solvers(view)
                 person, page = (SOLVER, "solve") if is_ready else (VERIFIER, "verify")
-                switch = partial(choose, page, person=person.name, q=view.id)
-                st.button(f"Go on as the {person.name}", type="primary", on_click=switch)
+                switch_person = partial(choose, page, person=person.name, q=view.id)
+                st.button(f"Go on as the {person.name}", type="primary", on_click=switch_person)
             if view.stage in ("in_review", "ready") and not view.unsaved:
                 new_question_button(desk, "Write another", primary=False)
             st.space("stretch")
             with st.container(width="content"):
                 cleared = sum(result.clears for result in view.gate.values())
-                drafted = "Machine-drafted · " * view.draft.machine_drafted
+                drafted = "Machine-drafted · " if view.draft.machine_drafted else ""
                 note(f"{drafted}{cleared} of {len(view.gate)} checks met")
         if progress.running:
-            doing = partial(work_done, *sheet.who)
+            describe_progress = partial(work_done, *screen.arguments)
             watch(
                 lambda: desk.jobs.progress(CHECK_QUESTION, desk.actor, view.id).running,
-                lambda: f"Checking: {doing()}",
+                lambda: f"Checking: {describe_progress()}",
             )
         elif progress.problem:
             html('<div class="problem">{}</div>', progress.problem)

@@ -1,4 +1,4 @@
-"""The question being written, as every part of the screen sees it."""
+"""This module holds the object that every part of the Write screen is given."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,12 @@ from schemas.draft import Draft
 
 
 @dataclass(frozen=True)
-class Sheet:
+class WriteScreen:
+    """The question that is open on Write, with the means to edit it and the screen's state.
+
+    `checks` is the progress of the job that runs the question's checks.
+    """
+
     desk: Desk
     view: QuestionView
     checks: Progress
@@ -32,22 +37,26 @@ class Sheet:
         return WriteState(self.view.id)
 
     @property
-    def who(self) -> tuple[Workspace, Actor, str]:
-        """The first three arguments of most use cases."""
+    def arguments(self) -> tuple[Workspace, Actor, str]:
+        """The workspace, the actor and the question's id, which most use cases take first."""
         return self.desk.workspace, self.desk.actor, self.view.id
 
     def apply(self, edit: Callable[..., Draft], *args: Any, **changes: Any) -> Draft:
-        return change(*self.who, lambda draft: edit(draft, *args, **changes))
+        """Change the working copy to `edit(draft, *args, **changes)`, and return the new draft."""
+        return change(*self.arguments, lambda draft: edit(draft, *args, **changes))
 
-    def edit(self, edit: Callable[..., Draft], *args: Any, **changes: Any) -> Callable[..., Draft]:
-        """`apply`, for later: on a click."""
+    def edit_callback(
+        self, edit: Callable[..., Draft], *args: Any, **changes: Any
+    ) -> Callable[..., Draft]:
+        """Return a callback that makes this edit when it is called, such as on a click."""
         return partial(self.apply, edit, *args, **changes)
 
     def remove(self, edit: Callable[[Draft, str], Draft], part: str) -> None:
-        """An edit that can be undone until the next one."""
+        """Remove the clue, link or source with the id `part`, with an undo until the next edit."""
         before = self.apply(lambda draft: draft)
         self.state.last_removal.set(Removal(before, after=self.apply(edit, part)))
 
     def offer_practice(self) -> None:
+        """Draw a button that goes to practice, for when Wikidata cannot be reached."""
         if self.desk.workspace.settings.graph.kind == "wikidata":
             st.button("Practise offline instead", on_click=partial(choose, place="practice"))

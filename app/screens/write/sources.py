@@ -1,4 +1,4 @@
-"""Step 2: finding a source, and saving it."""
+"""This module draws the Sources tab of step 2, where the author finds and saves sources."""
 
 import re
 from functools import partial
@@ -6,8 +6,8 @@ from typing import get_args
 
 import streamlit as st
 
-from app.screens.write import reading
-from app.screens.write.sheet import Sheet
+from app.screens.write import source_reader
+from app.screens.write.sheet import WriteScreen
 from app.widgets.actions import eventually, start
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, md, note
@@ -18,44 +18,48 @@ from schemas.sources import GRAPH_STATEMENT, Access, Source
 from schemas.trail import Node
 
 
-def draw(sheet: Sheet, node: Node | None) -> None:
-    draft = sheet.draft
+def draw(screen: WriteScreen, node: Node | None) -> None:
+    draft = screen.draft
     saved = {source.id: source for source in draft.sources if source.format != GRAPH_STATEMENT}
-    part = _pick_part(sheet)
-    if source := saved.get(sheet.state.open_source_id.get() or ""):
-        reading.draw(sheet, source, node, part)
+    part = _pick_part_to_cite(screen)
+    if source := saved.get(screen.state.open_source_id.get() or ""):
+        source_reader.draw(screen, source, node, part)
         return
-    _find(sheet, node, part)
+    _draw_search(screen, node, part)
     if references := references_for(draft, node, part):
         heading("The graph's own references")
         rows = [
-            Row(url, about, actions={"Save": partial(_save, sheet, url)})
-            for url, about in references.items()
+            Row(url, description, actions={"Save": partial(_save_and_open, screen, url)})
+            for url, description in references.items()
         ]
         table("References", rows, height=130)
     if saved:
         heading("Saved")
+        cited = {citation.source for citation in draft.citations}
         rows = [
             Row(
-                one.title,
-                f"{one.publisher} · {one.format}",
-                cells=[Cell("cited" * any(c.source == one.id for c in draft.citations), "good")],
+                saved_source.title,
+                f"{saved_source.publisher} · {saved_source.format}",
+                cells=[Cell("cited" if saved_source.id in cited else "", "good")],
                 actions={
-                    "Read": partial(_open, sheet, one),
-                    "Remove": partial(sheet.remove, drop_source, one.id),
+                    "Read": partial(_open_source, screen, saved_source),
+                    "Remove": partial(screen.remove, drop_source, saved_source.id),
                 },
-                id=one.id,
+                id=saved_source.id,
             )
-            for one in saved.values()
+            for saved_source in saved.values()
         ]
         table("Saved sources", rows, height=200)
     with st.expander("Upload a file, a screenshot or a saved page", type="compact"):
-        _upload(sheet)
+        _draw_upload_form(screen)
 
 
-def _pick_part(sheet: Sheet) -> str | None:
-    """The link or sentence that evidence is wanted for."""
-    draft = sheet.draft
+def _pick_part_to_cite(screen: WriteScreen) -> str | None:
+    """Draw a choice of the links and sentences that can be cited, and return the chosen one's id.
+
+    The one with the fewest publishers is chosen at first. The result is None if there are none.
+    """
+    draft = screen.draft
     parts = {
         part: f"Clue {number}: {draft.claim(part)}"
         for number, clue in enumerate(draft.clues, 1)
@@ -64,36 +68,39 @@ def _pick_part(sheet: Sheet) -> str | None:
     parts |= {link.id: draft.says(link) for link in draft.links if link.id not in parts}
     if not parts:
         return None
-    if sheet.state.part_to_cite.get() not in parts:
-        sheet.state.part_to_cite.set(min(parts, key=partial(publishers_of, sheet.view.case)))
+    if screen.state.part_to_cite.get() not in parts:
+        screen.state.part_to_cite.set(min(parts, key=partial(publishers_of, screen.view.case)))
     return st.selectbox(
         "Evidence for",
         list(parts),
         format_func=lambda part: f"Evidence for: {parts[part]}",
-        key=sheet.state.part_to_cite.key,
+        key=screen.state.part_to_cite.key,
         label_visibility="collapsed",
         persist_state="session",
     )
 
 
-def _open(sheet: Sheet, source: Source) -> None:
-    sheet.state.open_source(source.id)
+def _open_source(screen: WriteScreen, source: Source) -> None:
+    screen.state.open_source(source.id)
 
 
-def _save(sheet: Sheet, url: str) -> None:
-    start("Saving a copy…", partial(save_page, *sheet.who, url), partial(_open, sheet))
+def _save_and_open(screen: WriteScreen, url: str) -> None:
+    start(
+        "Saving a copy…", partial(save_page, *screen.arguments, url), partial(_open_source, screen)
+    )
 
 
-def _find(sheet: Sheet, node: Node | None, part: str | None) -> None:
-    proposed = searches_from(sheet.draft, node, part)
-    box = sheet.state.search_box(node.id, node.label) if node else sheet.state.search_box("", "")
+def _draw_search(screen: WriteScreen, node: Node | None, part: str | None) -> None:
+    """Draw the box that takes a search or an address, some proposed searches, and the results."""
+    proposed = searches_from(screen.draft, node, part)
+    box = screen.state.search_box(node.id, node.label) if node else screen.state.search_box("", "")
 
-    def look(text: str = "") -> None:
+    def search_or_save(text: str = "") -> None:
         text = text or box.get().strip()
         if re.match(r"https?://", text, re.IGNORECASE):
-            _save(sheet, text)
+            _save_and_open(screen, text)
         else:
-            sheet.state.source_query.set(text)
+            screen.state.source_query.set(text)
             box.set(text)
 
     with st.form("find", border=False), st.container(horizontal=True, gap="xsmall"):
@@ -104,19 +111,27 @@ def _find(sheet: Sheet, node: Node | None, part: str | None) -> None:
             label_visibility="collapsed",
             persist_state="session",
         )
-        st.form_submit_button("Search", on_click=look)
+        st.form_submit_button("Search", on_click=search_or_save)
     with st.container(horizontal=True, gap="xxsmall"):
         for text in proposed:
             short = text.replace(node.label, "…") if node and text != node.label else text
-            st.button(md(short[:48]), key=f"try {text}", size="small", on_click=look, args=[text])
-    if (query := sheet.state.source_query.get()) is None:
+            st.button(
+                md(short[:48]),
+                key=f"try {text}",
+                size="small",
+                on_click=search_or_save,
+                args=[text],
+            )
+    if (query := screen.state.source_query.get()) is None:
         return
-    if page := eventually("search", query, partial(look_up, *sheet.who, query), "Searching…"):
+    if page := eventually(
+        "search", query, partial(look_up, *screen.arguments, query), "Searching…"
+    ):
         rows = [
             Row(
                 hit.title,
                 f"{hit.snippet} — {hit.url}",
-                actions={"Save": partial(_save, sheet, hit.url)},
+                actions={"Save": partial(_save_and_open, screen, hit.url)},
             )
             for hit in page.hits
         ]
@@ -125,7 +140,7 @@ def _find(sheet: Sheet, node: Node | None, part: str | None) -> None:
             note("Nothing was found. Try fewer words.")
 
 
-def _upload(sheet: Sheet) -> None:
+def _draw_upload_form(screen: WriteScreen) -> None:
     with st.form("upload", border=False):
         file = st.file_uploader("File", label_visibility="collapsed")
         url = st.text_input("The address that it came from, if any")
@@ -139,12 +154,12 @@ def _upload(sheet: Sheet) -> None:
         if st.form_submit_button("Save the file") and file:
             work = partial(
                 save_upload,
-                *sheet.who,
+                *screen.arguments,
                 file.name,
                 file.getvalue(),
                 url=url,
                 steps=steps,
                 access=access,
             )
-            start("Reading it…", work, partial(_open, sheet))
+            start("Reading it…", work, partial(_open_source, screen))
             st.rerun()

@@ -1,4 +1,4 @@
-"""Step 1, from a video: two cues, and the one item that they point to."""
+"""This module draws step 1 for a video: marking two cues, and choosing the item they point to."""
 
 from functools import partial
 from typing import Any, Literal
@@ -6,10 +6,10 @@ from typing import Any, Literal
 import streamlit as st
 
 from app.screens.videos import draw_links, draw_pool
-from app.screens.write.sheet import Sheet
+from app.screens.write.sheet import WriteScreen
 from app.widgets.actions import act, ask, eventually, mirror, start, watch
 from app.widgets.lists import draw_items
-from app.widgets.player import draw_anchor, draw_uploader
+from app.widgets.player import draw_anchor_video, draw_uploader
 from app.widgets.text import html, note
 from authoring.anchors.cues import add_page, anchor_video_on, items_in_cues, mark, trim
 from authoring.anchors.pool import claim, list_pool, reject
@@ -21,62 +21,79 @@ from schemas.graph import Item
 from schemas.trail import VideoAnchor
 
 
-def choose(sheet: Sheet) -> None:
-    desk = sheet.desk
+def draw_choice(screen: WriteScreen) -> None:
+    """Draw the ways to give a question its video: from the set's pool, by upload, or by link."""
+    desk = screen.desk
 
     def take(video_id: str) -> None:
-        claim(desk.workspace, desk.actor, video_id, sheet.view.id)
+        claim(desk.workspace, desk.actor, video_id, screen.view.id)
 
     note("Find a video whose subject can be told only from its picture and its sound together.")
     pool = list_pool(desk.workspace, desk.actor, desk.set.name)
-    draw_pool(desk, [one for one in pool if one.state in ("free", "downloading", "failed")], take)
-    draw_uploader(desk, sheet.draft.topic, take)
-    draw_links(desk, sheet.draft.topic)
+    draw_pool(
+        desk, [pooled for pooled in pool if pooled.state in ("free", "downloading", "failed")], take
+    )
+    draw_uploader(desk, screen.draft.topic, take)
+    draw_links(desk, screen.draft.topic)
 
 
-def draw(sheet: Sheet, anchor: VideoAnchor) -> None:
-    def marked(what: dict[str, Any]) -> None:
-        cue = what.pop("cue")
-        sheet.apply(trim, **what) if cue == "clip" else sheet.apply(mark, cue, **what)
+def draw(screen: WriteScreen, anchor: VideoAnchor) -> None:
+    """Draw the question's video, the fields for its two cues, and the choice of its item."""
 
-    desk = sheet.desk
+    def on_mark(changes: dict[str, Any]) -> None:
+        cue = changes.pop("cue")
+        if cue == "clip":
+            screen.apply(trim, **changes)
+        else:
+            screen.apply(mark, cue, **changes)
+
+    desk = screen.desk
     pool = list_pool(desk.workspace, desk.actor, desk.set.name)
-    video_id = next((one.id for one in pool if one.question_id == sheet.view.id), None)
+    video_id = next((pooled.id for pooled in pool if pooled.question_id == screen.view.id), None)
 
     def progress() -> Progress:
         return desk.jobs.progress(PREPARE_VIDEO, desk.actor, video_id) if video_id else Progress()
 
-    # Both are read before anything is drawn, so that no change can slip in unseen.
-    now = partial(reel, *sheet.who, anchor.video)
-    state, shown = progress(), now()
-    draw_anchor(desk, sheet.view, marked)
+    # The job's progress and its results are read before anything is drawn, so that the watch
+    # below notices every later change.
+    read_prepared = partial(reel, *screen.arguments, anchor.video)
+    job, prepared = progress(), read_prepared()
+    draw_anchor_video(desk, screen.view, on_mark)
     with st.container(horizontal=True, gap="xsmall"):
-        _what(sheet, anchor, "seen", "What is seen", "A plaque of Orvane College")
-        _what(sheet, anchor, "heard", "What is heard", "The words, or the sound")
-    _item(sheet, anchor)
-    if state.running:
-        watch(lambda: progress().running and now() == shown, "Finding scenes and words…")
-    elif state.problem:
-        html('<div class="problem">{}</div>', state.problem)
-    _about(sheet, anchor, video_id, shown)
+        _draw_cue_text(screen, anchor, "seen", "What is seen", "A plaque of Orvane College")
+        _draw_cue_text(screen, anchor, "heard", "What is heard", "The words, or the sound")
+    _draw_item_choice(screen, anchor)
+    if job.running:
+        watch(
+            lambda: progress().running and read_prepared() == prepared, "Finding scenes and words…"
+        )
+    elif job.problem:
+        html('<div class="problem">{}</div>', job.problem)
+    _draw_details(screen, anchor, video_id, prepared)
 
 
-def _what(
-    sheet: Sheet, anchor: VideoAnchor, sense: Literal["seen", "heard"], label: str, example: str
+def _draw_cue_text(
+    screen: WriteScreen,
+    anchor: VideoAnchor,
+    sense: Literal["seen", "heard"],
+    label: str,
+    example: str,
 ) -> None:
+    """Draw the field that says what is seen or heard. It is disabled until that cue is marked."""
     cue = getattr(anchor, sense)
-    key = mirror(sheet.state.key(sense), cue.what if cue else "")
+    key = mirror(screen.state.key(sense), cue.what if cue else "")
     st.text_input(
         label,
         key=key,
         placeholder=example if cue else "Mark it above first",
         disabled=not cue,
-        on_change=lambda: act(sheet.edit(mark, sense, what=st.session_state.get(key))),
+        on_change=lambda: act(screen.edit_callback(mark, sense, what=st.session_state.get(key))),
     )
 
 
-def _item(sheet: Sheet, anchor: VideoAnchor) -> None:
-    desk, node = sheet.desk, sheet.draft.anchor_node
+def _draw_item_choice(screen: WriteScreen, anchor: VideoAnchor) -> None:
+    """Draw the items that the typed name, or else the cues, may mean, to choose the anchor from."""
+    desk, node = screen.desk, screen.draft.anchor_node
     if node:
         html(
             '<div>The anchor is <b>{}</b> <span class="note">{}</span></div>',
@@ -88,32 +105,35 @@ def _item(sheet: Sheet, anchor: VideoAnchor) -> None:
         if node
         else "Who or what is it?"
     )
-    key = sheet.state.video_subject.key
+    key = screen.state.video_subject.key
     typed = st.text_input(label, key=key, placeholder="A name, then Enter").strip()
-    said = tuple(cue.what for cue in (anchor.seen, anchor.heard) if cue and cue.what)
+    cue_texts = tuple(cue.what for cue in (anchor.seen, anchor.heard) if cue and cue.what)
     if typed:
         work = partial(resolve, desk.workspace, desk.actor, typed, desk.set.name)
-    elif said and not node:
-        work = partial(items_in_cues, *sheet.who, sheet.draft)
+    elif cue_texts and not node:
+        work = partial(items_in_cues, *screen.arguments, screen.draft)
     else:
         return
 
-    def go_on(_: None) -> None:
-        sheet.state.video_subject.set("")
-        sheet.state.open_facts()
+    def open_facts(_: None) -> None:
+        screen.state.video_subject.set("")
+        screen.state.open_facts()
 
     def take(item: Item) -> None:
-        start("Reading its facts…", partial(anchor_video_on, *sheet.who, item), go_on)
+        start("Reading its facts…", partial(anchor_video_on, *screen.arguments, item), open_facts)
 
-    items = eventually("resolve", (typed, said), work, "Looking it up…", sheet.offer_practice)
+    items = eventually("resolve", (typed, cue_texts), work, "Looking it up…", screen.offer_practice)
     if items == []:
         note("No item has that name." if typed else "The cues name no item. Type its name.")
     draw_items(items or [], take, height=220)
 
 
-def _about(sheet: Sheet, anchor: VideoAnchor, video_id: str | None, shown: Reel) -> None:
-    desk, video = sheet.desk, anchor.video
-    if video.has_sound and not shown.transcript:
+def _draw_details(
+    screen: WriteScreen, anchor: VideoAnchor, video_id: str | None, prepared: Reel
+) -> None:
+    """Draw the video's page text, and forms to add to that, add subtitles or reject the video."""
+    desk, video = screen.desk, anchor.video
+    if video.has_sound and not prepared.transcript:
         note("It has no transcript. Add subtitles below, or type what is heard.")
     with st.expander("Its page, subtitles, and rejecting it", type="compact"):
         for text in (video.name, video.url, video.page_text[:1500], video.licence):
@@ -124,21 +144,21 @@ def _about(sheet: Sheet, anchor: VideoAnchor, video_id: str | None, shown: Reel)
             text = "Its page's title, description and tags"
             fields = {"The address of its page": "", text: "", "Its licence": ""}
             ask(
-                sheet.state.key("its page"),
+                screen.state.key("its page"),
                 "Add to its page",
                 fields,
-                sheet.edit(add_page),
+                screen.edit_callback(add_page),
                 long=text,
             )
 
-        def use() -> None:
-            if file := st.session_state.get(sheet.state.key("subtitles")):
-                act(partial(use_subtitles, *sheet.who, video, file.getvalue()))
+        def add_subtitles() -> None:
+            if file := st.session_state.get(screen.state.key("subtitles")):
+                act(partial(use_subtitles, *screen.arguments, video, file.getvalue()))
 
         st.file_uploader(
-            "Subtitles: SRT, VTT or ASS", key=sheet.state.key("subtitles"), on_change=use
+            "Subtitles: SRT, VTT or ASS", key=screen.state.key("subtitles"), on_change=add_subtitles
         )
         if video_id:
             note("Rejecting it clears this question's cues and trail. History keeps them.")
             work = partial(reject, desk.workspace, desk.actor, video_id)
-            ask(sheet.state.key("reject"), "Reject the video", {"Why will it not do?": ""}, work)
+            ask(screen.state.key("reject"), "Reject the video", {"Why will it not do?": ""}, work)

@@ -1,4 +1,4 @@
-"""The frame of the Write screen."""
+"""This module lays out the Write screen: its header, the question, and the chosen step."""
 
 from functools import partial
 from typing import get_args
@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.desk import Desk, go
 from app.screens.write import anchor, check, evidence, invert, question
-from app.screens.write.sheet import Sheet
+from app.screens.write.sheet import WriteScreen
 from app.widgets.actions import act, mirror
 from app.widgets.lists import draw_questions, new_question_button
 from app.widgets.table import Row, table
@@ -28,8 +28,9 @@ _STEPS = dict(
 
 
 def draw(desk: Desk) -> None:
+    """Draw the question that the address names, or else the list of the person's own questions."""
     if not (question_id := st.query_params.get("q")):
-        _choose(desk)
+        _draw_own_questions(desk)
         return
     if not has_seen(desk.workspace, desk.actor, question_id):
         st.warning("Once you have seen this question's answer, you can never attempt it blind.")
@@ -38,28 +39,31 @@ def draw(desk: Desk) -> None:
             st.button("Show it to me", on_click=act, args=[reveal])
             st.button("Back to Questions", on_click=go, args=["questions"])
         return
-    # Asked first: a job that ended just after the question was read would leave the page stale.
+    # The job's progress is read before the question. The other way round, a job that ended in
+    # between would leave the page out of date.
     progress = desk.jobs.progress(CHECK_QUESTION, desk.actor, question_id)
     view = show(desk.workspace, desk.actor, question_id, working=True)
     if Action.WRITE not in view.may:
         go("verify", q=question_id)
         st.rerun()
-    desk.follow(view.set.name)
-    sheet = Sheet(desk, view, progress)
-    _header(sheet)
+    desk.switch_to_set(view.set.name)
+    screen = WriteScreen(desk, view, progress)
+    _draw_header(screen)
     left, right = st.columns([11, 10], gap="medium")
     with left, st.container(gap="xsmall"):
-        question.draw(sheet)
+        question.draw(screen)
     with right, st.container(border=True, gap="xsmall"):
-        _STEPS[_step(sheet)](sheet)
+        _STEPS[_pick_step(screen)](screen)
 
 
-def _step(sheet: Sheet) -> Step:
-    # A step that the app opens gets a new control: a timer's run may still send the old value.
-    state = sheet.state
+def _pick_step(screen: WriteScreen) -> Step:
+    """Draw the control that chooses among the four steps, and return the chosen step."""
+    # When the app switches the step, it makes a new control, because a progress timer's run may
+    # still send the old control's value.
+    state = screen.state
     if (wanted := state.step_to_open.pop()) or not state.chosen_step().get():
         state.step_control_number.set(state.step_control_number.get() + 1)
-        state.step_control_default.set(wanted or next_step(sheet.view).step)
+        state.step_control_default.set(wanted or next_step(screen.view).step)
     step: Step | None = st.segmented_control(
         "Step",
         list(_STEPS),
@@ -73,83 +77,91 @@ def _step(sheet: Sheet) -> Step:
     return step or "Anchor"
 
 
-def _choose(desk: Desk) -> None:
+def _draw_own_questions(desk: Desk) -> None:
     st.title("Write")
     if not desk.may(Action.WRITE):
         st.info("Writing takes the role of author, which a lead can give you in Settings.")
         return
     new_question_button(desk)
-    mine = find_questions(desk.workspace, desk.actor, desk.set.name, Filter(author=desk.actor.name))
-    draw_questions("My questions", mine.questions, authors=False)
-    if (more := mine.total - len(mine.questions)) > 0:
+    own = find_questions(desk.workspace, desk.actor, desk.set.name, Filter(author=desk.actor.name))
+    draw_questions("My questions", own.questions, authors=False)
+    if (more := own.total - len(own.questions)) > 0:
         note(f"And {more:,} more, under Questions.")
-    elif not mine.total:
+    elif not own.total:
         note("You have no questions yet. Start one from any fact that interests you.")
 
 
-def _header(sheet: Sheet) -> None:
-    view, draft = sheet.view, sheet.draft
+def _draw_header(screen: WriteScreen) -> None:
+    """Draw the answer, its aliases, the topic, History and the stage, and any conflict of edits."""
+    view, draft = screen.view, screen.draft
 
-    def keep(field: str) -> None:
-        act(sheet.edit(Draft.but, **{field: st.session_state.get(sheet.state.key(field))}))
+    def save_field(field: str) -> None:
+        act(
+            screen.edit_callback(
+                Draft.but, **{field: st.session_state.get(screen.state.key(field))}
+            )
+        )
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        key = mirror(sheet.state.key("answer"), draft.answer)
-        st.text_input("Answer", key=key, on_change=keep, args=["answer"], live="500ms")
+        key = mirror(screen.state.key("answer"), draft.answer)
+        st.text_input("Answer", key=key, on_change=save_field, args=["answer"], live="500ms")
         st.multiselect(
             f"Other answers that count as right ({len(draft.aliases)})",
             draft.aliases,
-            key=mirror(sheet.state.key("aliases"), list(draft.aliases)),
+            key=mirror(screen.state.key("aliases"), list(draft.aliases)),
             accept_new_options=True,
             placeholder="Type another spelling",
             wrap=False,
-            on_change=keep,
+            on_change=save_field,
             args=["aliases"],
         )
         topics = dict.fromkeys((*view.set.topics, draft.topic))
-        key = mirror(sheet.state.key("topic"), draft.topic)
-        st.selectbox("Topic", topics, key=key, on_change=keep, args=["topic"], width=220)
-        more = st.popover("History", key=sheet.state.key("more"), on_change="rerun")
-        if more.open:
-            with more:
-                _history(sheet)
+        key = mirror(screen.state.key("topic"), draft.topic)
+        st.selectbox("Topic", topics, key=key, on_change=save_field, args=["topic"], width=220)
+        popover = st.popover("History", key=screen.state.key("more"), on_change="rerun")
+        if popover.open:
+            with popover:
+                _draw_history(screen)
         with st.container(width=90):
             html('<div style="padding-bottom: .5rem; text-align: right">{}</div>', tag(view.stage))
     if codes_in(draft):
         st.button(
             "Remove the codes",
             on_click=act,
-            args=[sheet.edit(without_codes)],
+            args=[screen.edit_callback(without_codes)],
             help="Removes the codes that the warning below lists. As after any change to the "
             "answers, a question that was verified must be verified again.",
         )
     if view.conflict:
         st.warning("Somebody saved this question while you were editing. Your work is kept.")
         with st.container(horizontal=True):
-            mine = partial(save, *sheet.who, overwrite=True)
-            st.button("Keep my version", on_click=act, args=[mine])
-            st.button("Take theirs", on_click=act, args=[partial(discard, *sheet.who)])
+            keep_mine = partial(save, *screen.arguments, overwrite=True)
+            st.button("Keep my version", on_click=act, args=[keep_mine])
+            st.button("Take theirs", on_click=act, args=[partial(discard, *screen.arguments)])
 
 
-def _history(sheet: Sheet) -> None:
+def _draw_history(screen: WriteScreen) -> None:
+    """Draw the question's revisions, with buttons to restore one, save one, or retire it."""
     rows = [
         Row(
             revision.draft.question or "(not written yet)",
             f"{revision.draft.answer} · {revision.by}, {revision.at:%d %b %Y, %H:%M} UTC",
             lead=str(revision.number),
-            actions={"Restore": sheet.edit(lambda _, old: old, revision.draft)},
+            actions={"Restore": screen.edit_callback(lambda _, old: old, revision.draft)},
         )
-        for revision in reversed(history(*sheet.who))
+        for revision in reversed(history(*screen.arguments))
     ]
     with st.container(width=520):
         table("Revisions", rows, height=300)
         note("Your typing is always kept. Running checks or sending to review makes a revision.")
-    retired = sheet.view.stage == "retired"
+    retired = screen.view.stage == "retired"
     with st.container(horizontal=True):
-        keep = partial(save, *sheet.who)
-        st.button("Save a revision", on_click=act, args=[keep], disabled=not sheet.view.unsaved)
+        save_revision = partial(save, *screen.arguments)
+        st.button(
+            "Save a revision", on_click=act, args=[save_revision], disabled=not screen.view.unsaved
+        )
         st.button(
             "Bring it back" if retired else "Retire the question",
             on_click=act,
-            args=[partial(retire, *sheet.who, retired=not retired)],
+            args=[partial(retire, *screen.arguments, retired=not retired)],
         )
