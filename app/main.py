@@ -108,7 +108,7 @@ def _apply_choice(key: str, current: str) -> None:
 def _draw_picker(
     desk: Desk, people: list[str], sets: list[QuestionSet], *, can_switch_place: bool
 ) -> None:
-    """Draw the menu in the corner, which changes the person, the set, or to and from practice.
+    """Draw the corner menu that changes the person or the set, and enters or leaves practice.
 
     With accounts, `people` is empty, and the menu offers to sign out instead.
     """

@@ -222,18 +222,21 @@ def finish_background_actions() -> None:
     Call this before any screen is drawn.
     """
     started = st.session_state.get("started", [])
-    # Both take up one position on the page, so that Streamlit does not rebuild the screen below.
+    # The container and the empty placeholder take the same position on the page, so that Streamlit
+    # does not rebuild the screen below when one replaces the other.
     with st.container(key="started") if started else st.empty():
         for entry in list(started):
             future, progress_text, on_result = entry
             if future.done():
                 started.remove(entry)
-                act(
-                    partial(lambda on_result, future: on_result(future.result()), on_result, future)
-                )
+                act(partial(_deliver, future, on_result))
             else:
                 watch(partial(_is_running, future), progress_text)
     put(acted=False)
+
+
+def _deliver(future: Future[T], on_result: Callable[[T], object]) -> None:
+    on_result(future.result())
 
 
 def forget(slot: str) -> None:

@@ -32,7 +32,7 @@ def draw(desk: Desk, review: Review) -> None:
     def cast(*, approves: bool, rejects: bool = False) -> None:
         """Record the vote and open the next question, unless this one still needs the verifier.
 
-        In practice, an approved question stays open, so that the person can go on as its solver.
+        Somebody who is practising alone stays on an approved question, to go on as its solver.
         """
         ballot = Vote(
             approves=approves,

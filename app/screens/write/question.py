@@ -143,17 +143,18 @@ def _cited_cell(screen: WriteScreen, clue: Clue) -> Cell:
     """Return the cell that says whether a clue is cited from as many publishers as it must be."""
     if not clue.needs_citing:
         return Cell("step", "")
-    publishers, needed = (
-        least_cited(screen.view.case, clue)[0],
-        screen.view.set.protocol.publishers or 1,
-    )
+    publishers, _ = least_cited(screen.view.case, clue)
+    needed = screen.view.set.protocol.publishers or 1
     if publishers >= needed:
         return Cell("yes", "good")
     return Cell(f"{publishers} of {needed}" if publishers else "no", "warn")
 
 
 def _find_evidence(screen: WriteScreen, clue: Clue) -> None:
-    """Open the sources for the clue's least cited part, closing a source that is cited for it."""
+    """Open the Sources tab, to cite the link or sentence of this clue with the fewest publishers.
+
+    If the open source is already cited for it, that source is closed, since another is needed.
+    """
     publishers, part = least_cited(screen.view.case, clue)
     screen.state.open_sources_for(part)
     cited_sources = {citation.source for citation in screen.draft.citations_of(part)}
@@ -224,10 +225,8 @@ def _draw_next_step(screen: WriteScreen) -> None:
                 on_click=act,
                 args=[run_checks],
             )
-            if (models_result := view.gate.get("models")) and models_result.status in (
-                "not_run",
-                "stale",
-            ):
+            models_result = view.gate.get("models")
+            if models_result and models_result.status in ("not_run", "stale"):
                 _draw_try_one_model(screen)
             if view.draft.anchor and not view.draft.video and not view.draft.clues:
                 st.button("Suggest a question", on_click=screen.state.open_suggestions)

@@ -57,6 +57,6 @@ class WriteScreen:
         self.state.last_removal.set(Removal(before, after=self.apply(edit, part)))
 
     def offer_practice(self) -> None:
-        """Draw a button that goes to practice, for when Wikidata cannot be reached."""
+        """Draw a button that opens the practice workspace, for when Wikidata cannot be reached."""
         if self.desk.workspace.settings.graph.kind == "wikidata":
             st.button("Practise offline instead", on_click=partial(choose, place="practice"))
