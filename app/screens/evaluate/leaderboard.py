@@ -72,7 +72,7 @@ def _draw_board(standings: Sequence[Standing]) -> None:
         download_button(
             "Download the tables",
             f"leaderboard-{release or 'drafts'}.zip",
-            partial(zipped, standings),
+            partial(_tables_as_zip, standings),
             has_icon=True,
             tooltip="CSV files. They hold no question and no answer.",
         )
