@@ -24,8 +24,7 @@ from schemas.values import Date, DateRange, Number, number_label
 _HUMAN = "Q5"
 # Birth, death, citizenship, school, occupation and employer.
 _OF_PEOPLE = {"P19", "P20", "P569", "P570", "P27", "P69", "P106", "P108"}
-# Starting with a letter, and not with \b, lets the search skip ahead.
-_ASKS_WHO = re.compile(r"[Ww](?<!\w.)(?:(?<=W)ho(?:m|se)?|hich (?:person|man|woman))\b")
+_ASKS_WHO = re.compile(r"\b(?:Who(?:m|se)?|[Ww]hich (?:person|man|woman))\b")
 
 
 @dataclass(frozen=True)

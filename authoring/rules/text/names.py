@@ -1,4 +1,4 @@
-"""The one name matcher."""
+"""This module finds names in a text. Leaks, search results and grading all use it."""
 
 import re
 import unicodedata
@@ -16,34 +16,37 @@ from authoring.rules.text.words import COMMON, Word, folded_words, is_unspaced, 
 _ORDINARY = COMMON | {"am", "may", "us", "go", "yes"}
 _KATAKANA = re.compile("[\u30a1-\u30fa\u30fc\uff66-\uff9f]{2}")
 _WITHIN_NUMBER = re.compile(r"\d[.,]\d")
-_MARKER = re.compile(r"\d+|\b(?:[ivx]+|\w)\b")
+_NUMBER_OR_INITIAL = re.compile(r"\d+|\b(?:[ivx]+|\w)\b")
 _APOSTROPHES = dict.fromkeys(map(ord, "ʻʼʾʿ"))
 
 
 class Mention(NamedTuple):
+    """One place where a text says a name, with its offsets in the text."""
+
     name: str
     start: int
     end: int
 
 
 def find_names(text: str, names: Iterable[str], *, misspelt: bool = False) -> list[Mention]:
-    """Where the text says any of these names, in order. Of two that overlap, the longer is kept.
+    """List the places where the text says any of these names, in order and without overlaps.
 
     Case, accents, width, hyphens, spacing and the forms of Chinese characters make no difference.
-    Only whole words match, so "Ada" is not found in "Canada". With `misspelt`, a slip of a letter
-    or two matches too, which suits a question but is too loose for a page full of names.
+    Only whole words match, so "Ada" is not found in "Canada". Of two names that start together,
+    the longer is kept. With `misspelt`, a typo of a letter or two matches too, which suits a
+    question but is too loose for a page full of names.
     """
-    if not (spellings := {name: parts for name in names if (parts := _spelling(name))}):
+    spellings = {name: parts for name in names if (parts := _name_parts(name))}
+    if not spellings:
         return []
-    found = list(_exact(text, spellings))
+    text_keys = _word_keys(text)
+    found = list(_exact_mentions(text, text_keys, spellings))
     if misspelt:
         found += [
-            slip
-            for slip in _slips(text, spellings)
-            if not any(slip.start < other.end and other.start < slip.end for other in found)
+            typo
+            for typo in _misspelt_mentions(text, text_keys, spellings)
+            if not any(typo.start < other.end and other.start < typo.end for other in found)
         ]
-    if len(found) < 2:
-        return found
     kept: list[Mention] = []
     for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
         if not kept or mention.start >= kept[-1].end:
@@ -51,42 +54,37 @@ def find_names(text: str, names: Iterable[str], *, misspelt: bool = False) -> li
     return kept
 
 
-def starts_sentence(text: str, place: int) -> bool:
-    return text[:place].rstrip()[-1:] in ("", ".", "?", "!")
+def starts_sentence(text: str, offset: int) -> bool:
+    """Tell whether the word at this offset is the first of a sentence."""
+    return text[:offset].rstrip()[-1:] in ("", ".", "?", "!")
 
 
-@lru_cache(maxsize=4)  # one question is searched for many names in turn
-def _letters(text: str) -> str:
-    """Its words, run together. Most texts lack a name's, and need no closer look."""
-    return "".join(_keys(text))
-
-
-@lru_cache(maxsize=4)
-def _edges(text: str) -> dict[int, int]:
-    """By its offset in `_letters`, the number of the word that starts there."""
-    return {at: n for n, at in enumerate(accumulate(map(len, _keys(text)), initial=0))}
-
-
-@lru_cache(maxsize=4)
-def _row(text: str) -> Sequence[Word]:
-    if text.isascii():
-        return words(text)
-    return [Word(_key(folded), start, end) for folded, start, end in words(text)]
-
-
-def _exact(text: str, spellings: dict[str, list[str]]) -> Iterator[Mention]:
-    letters = _letters(text)
-    for name, parts in spellings.items():
+def _exact_mentions(
+    text: str, text_keys: Sequence[str], spellings: dict[str, list[str]]
+) -> Iterator[Mention]:
+    """Yield each run of whole words that has a name's letters, however they are spaced."""
+    letters = "".join(text_keys)
+    present = {name: parts for name, parts in spellings.items() if "".join(parts) in letters}
+    if not present:
+        return
+    boundaries = accumulate(map(len, text_keys), initial=0)
+    word_at = {offset: number for number, offset in enumerate(boundaries)}
+    for name, parts in present.items():
         key, at = "".join(parts), -1
         while (at := letters.find(key, at + 1)) >= 0:
-            if at in (edges := _edges(text)) and at + len(key) in edges:
-                run = _row(text)[edges[at] : edges[at + len(key)]]
+            if at in word_at and at + len(key) in word_at:
+                run = _words_between(text, word_at[at], word_at[at + len(key)])
                 if _stands_alone(text, run) and _is_name(text, run, name, parts):
                     yield Mention(name, run[0].start, run[-1].end)
 
 
+def _words_between(text: str, first: int, stop: int) -> list[Word]:
+    """Return a slice of the text's words, each with its key in place of its folded form."""
+    return [Word(_word_key(folded), start, end) for folded, start, end in words(text)[first:stop]]
+
+
 def _stands_alone(text: str, run: Sequence[Word]) -> bool:
-    """It is no piece of a longer number ("5" in "3.5") or of a longer word in katakana."""
+    """Tell whether the words are not part of a longer number ("5" in "3.5") or katakana word."""
     start, end = run[0].start, run[-1].end
     return not (
         (start > 1 and _WITHIN_NUMBER.match(text, start - 2))
@@ -97,92 +95,111 @@ def _stands_alone(text: str, run: Sequence[Word]) -> bool:
 
 
 def _is_name(text: str, run: Sequence[Word], name: str, parts: list[str]) -> bool:
-    """Whether words with the name's letters are the name, and not ordinary words."""
-    said, given = text[run[0].start : run[-1].end], [word.folded for word in run]
-    if given == parts:
+    """Tell whether words that have the name's letters are the name, and not ordinary words."""
+    written, run_keys = text[run[0].start : run[-1].end], [word.folded for word in run]
+    if run_keys == parts:
         if name.islower() or not _ORDINARY.issuperset(parts):
             return True
         # "US", "It" and "The Who" are names only by their capitals.
         if name.isupper() and len(name) > 1:
-            return said.isupper() or "." in said
-        quiet = len(run) == 1 and starts_sentence(text, run[0].start) and said != text.strip()
-        return text[run[-1].start].isupper() and not quiet
-    if _digits(said) != _digits(name):
+            return written.isupper() or "." in written
+        only_opens_sentence = (
+            len(run) == 1 and starts_sentence(text, run[0].start) and written != text.strip()
+        )
+        return text[run[-1].start].isupper() and not only_opens_sentence
+    if _numbers_in(written) != _numbers_in(name):
         return False
-    if len("".join(parts)) >= 8 or said.isupper():
+    if len("".join(parts)) >= 8 or written.isupper():
         return True
     # "Tomé" is not in "to me", nor "U.S." in "us".
-    return _ORDINARY.isdisjoint(given) or (not said.islower() and len(run) > 1 and " " not in said)
+    return _ORDINARY.isdisjoint(run_keys) or (
+        not written.islower() and len(run) > 1 and " " not in written
+    )
 
 
-def _digits(text: str) -> list[str]:
+def _numbers_in(text: str) -> list[str]:
+    """List the runs of digits in a text, without separators of thousands."""
     plain = unicodedata.normalize("NFKC", text)
     return re.findall(r"\d+", re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", plain))
 
 
-def _slips(text: str, spellings: dict[str, list[str]]) -> Iterator[Mention]:
+def _misspelt_mentions(
+    text: str, text_keys: Sequence[str], spellings: dict[str, list[str]]
+) -> Iterator[Mention]:
+    """Yield each run of words that is one typo from a name, or two from a long name."""
+    letters = "".join(text_keys)
     for name, parts in spellings.items():
         key = "".join(parts)
         allowed = 1 if len(key) < 14 else 2
-        if len(key) < 5 or is_unspaced(key) or not _may_be_near(_letters(text), key, allowed):
+        if len(key) < 5 or is_unspaced(key) or not _may_hold_misspelling(letters, key, allowed):
             continue
         sizes = range(max(len(parts) - 1, 1), len(parts) + 2)
         near = sorted(
-            (distance, size, first, given)
+            (distance, size, first, run_letters)
             for size in sizes
-            for given, distance, first in process.extract(
-                key, _runs(text, size), scorer=OSA.distance, score_cutoff=allowed, limit=None
+            for run_letters, distance, first in process.extract(
+                key, _runs(text_keys, size), scorer=OSA.distance, score_cutoff=allowed, limit=None
             )
             if distance
         )
         taken: set[Word] = set()
-        for _, size, first, given in near:
-            run = _row(text)[first : first + size]
-            if taken.isdisjoint(run) and _is_slip(text, run, name, given):
+        for _, size, first, run_letters in near:
+            run = _words_between(text, first, first + size)
+            if taken.isdisjoint(run) and _is_typo(text, run, parts, run_letters):
                 taken.update(run)
                 yield Mention(name, run[0].start, run[-1].end)
 
 
-def _may_be_near(letters: str, key: str, slips: int) -> bool:
-    """Of one piece more than there are slips, one is intact, if they stand a letter apart."""
-    step = (len(key) + 1) // (slips + 1)
-    return any(key[n * step : (n + 1) * step - 1] in letters for n in range(slips + 1))
+def _may_hold_misspelling(letters: str, key: str, typos: int) -> bool:
+    """Tell cheaply whether the letters could hold the key with at most this many typos.
+
+    The key is cut into one more piece than there are typos, with a letter between pieces, so a
+    misspelling leaves some piece intact. Few texts hold one, and the rest skip the fuzzy search.
+    """
+    step = (len(key) + 1) // (typos + 1)
+    return any(key[n * step : (n + 1) * step - 1] in letters for n in range(typos + 1))
 
 
-@lru_cache(maxsize=16)
-def _runs(text: str, size: int) -> list[str]:
-    """The letters of each run of so many words."""
-    keys = _keys(text)
+def _runs(keys: Sequence[str], size: int) -> list[str]:
+    """Return the joined letters of every run of `size` neighbouring words."""
     return list(map("".join, zip(*(keys[first:] for first in range(size)), strict=False)))
 
 
-def _is_slip(text: str, run: Sequence[Word], name: str, given: str) -> bool:
-    """Whether words that are a letter or two from the name are more likely it than another."""
-    parts, said = _spelling(name), [word.folded for word in run]
-    key = "".join(parts)
-    if _MARKER.findall(" ".join(said)) != _MARKER.findall(" ".join(parts)):
+def _is_typo(text: str, run: Sequence[Word], parts: list[str], run_letters: str) -> bool:
+    """Tell whether words that are a letter or two from a name are more likely it than another."""
+    key, run_keys = "".join(parts), [word.folded for word in run]
+    markers = _NUMBER_OR_INITIAL.findall(" ".join(run_keys))
+    if markers != _NUMBER_OR_INITIAL.findall(" ".join(parts)):
         return False  # Henry VII is not Henry VIII, nor vitamin A vitamin C.
     if len(key) >= 10:
         return True
-    if given[0] != key[0] or len(said) > len(parts) or _ORDINARY.issuperset(said):
+    if run_letters[0] != key[0] or len(run_keys) > len(parts) or _ORDINARY.issuperset(run_keys):
         return False
-    if len(key) == len(given) == 5 and sorted(key) != sorted(given):
+    if len(key) == len(run_letters) == 5 and sorted(key) != sorted(run_letters):
         return False  # Among short words, one changed letter makes another word.
-    return len(key) >= 8 or text[run[0].start].isupper() or given == f"{key}s"
+    return len(key) >= 8 or text[run[0].start].isupper() or run_letters == f"{key}s"
+
+
+def _name_parts(name: str) -> list[str]:
+    """Return the keys of a name's words, without any that are empty."""
+    return list(filter(None, _word_keys(name)))
 
 
 @lru_cache(maxsize=256)
-def _spelling(name: str) -> list[str]:
-    return list(filter(None, _keys(name)))
+def _word_keys(text: str) -> list[str]:
+    """Return the key of each word of a text or a name.
 
-
-@lru_cache(maxsize=16)
-def _keys(text: str) -> list[str]:
-    return folded_words(text) if text.isascii() else list(map(_key, folded_words(text)))
+    This is cached because the checks search one text for many names, and many texts for one name.
+    """
+    return folded_words(text) if text.isascii() else list(map(_word_key, folded_words(text)))
 
 
 @lru_cache(maxsize=65_536)
-def _key(folded: str) -> str:
+def _word_key(folded: str) -> str:
+    """Return the form in which a folded word is compared, with Chinese characters simplified.
+
+    This is cached because each Chinese or Japanese character takes three slow conversions.
+    """
     if not is_unspaced(folded):
         return folded.translate(_APOSTROPHES)
     for step in ("t2s", "jp2t", "t2s"):
@@ -193,4 +210,5 @@ def _key(folded: str) -> str:
 
 @cache
 def _converter(name: str) -> OpenCC:
+    """Load one of OpenCC's dictionaries on first use, and keep it."""
     return OpenCC(name)
