@@ -1,1 +1,1 @@
-"""The rules of the product, as pure functions: no database, file, network or clock."""
+"""This package holds the product's rules as pure functions: no database, file, network or clock."""

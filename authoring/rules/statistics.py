@@ -1,4 +1,4 @@
-"""Statistics that several parts share: Wilson's interval, Krippendorff's alpha, and quotas."""
+"""This module computes Wilson's interval, Krippendorff's alpha and proportional quotas."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
@@ -11,7 +11,7 @@ _Z = 1.959963984540054
 
 
 def wilson(hits: float, size: int) -> tuple[float, float]:
-    """The Wilson score interval, at 95%."""
+    """Return the low and high ends of the 95% Wilson score interval for `hits` out of `size`."""
     if not size:
         return 0, 1
     middle = (hits + _Z**2 / 2) / (size + _Z**2)
@@ -21,16 +21,20 @@ def wilson(hits: float, size: int) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Agreement:
+    """How far voters agree with each other, over a number of items."""
+
     items: int
-    """Those with two or more votes. The others say nothing about agreement."""
+    """The number of items with two or more votes. The others say nothing about agreement."""
     pairs: int
+    """The number of pairs of votes on the same item."""
     agreeing: int
+    """The number of those pairs whose two votes are the same."""
     alpha: float | None
-    """Krippendorff's, for nominal data. None if every vote is the same, or there is none."""
+    """Krippendorff's alpha for nominal data. It is None unless at least two votes differ."""
 
 
 def agreement(ballots: Iterable[Iterable[Hashable]]) -> Agreement:
-    """Each ballot holds the votes on one item, of which there may be any number."""
+    """Measure the agreement between voters. Each ballot holds any number of votes on one item."""
     items = [Counter(votes) for votes in map(tuple, ballots) if len(votes) > 1]
     pairs = sum(comb(votes.total(), 2) for votes in items)
     pooled: Counter[Hashable] = Counter()
@@ -38,17 +42,21 @@ def agreement(ballots: Iterable[Iterable[Hashable]]) -> Agreement:
         pooled.update(votes)
     alpha = None
     if len(pooled) > 1:
-        observed = sum(_differing(votes) / (votes.total() - 1) for votes in items)
-        alpha = 1 - observed * (pooled.total() - 1) / _differing(pooled)
-    return Agreement(len(items), pairs, pairs - sum(map(_differing, items)), alpha)
+        observed = sum(_differing_pairs(votes) / (votes.total() - 1) for votes in items)
+        alpha = 1 - observed * (pooled.total() - 1) / _differing_pairs(pooled)
+    return Agreement(len(items), pairs, pairs - sum(map(_differing_pairs, items)), alpha)
 
 
-def _differing(votes: Counter[Hashable]) -> int:
+def _differing_pairs(votes: Counter[Hashable]) -> int:
+    """Count the pairs of votes that disagree."""
     return comb(votes.total(), 2) - sum(comb(number, 2) for number in votes.values())
 
 
 def apportion(weights: Mapping[str, int], total: int) -> dict[str, int]:
-    """Share out `total` by largest remainder. Ties go to the heavier, and then by name."""
+    """Divide `total` in proportion to the weights, by the largest remainder method.
+
+    A tie goes to the larger weight, and then to the name that sorts first.
+    """
     whole = sum(weights.values())
     if total < 0 or whole <= 0 or min(weights.values()) < 0:
         raise InputError("Quotas need a total and counts that are not negative, and one query.")

@@ -1,4 +1,4 @@
-"""Wording that is worth a second look. None of it blocks."""
+"""This module warns about a question's wording. None of its warnings blocks a release."""
 
 import re
 from collections.abc import Iterator
@@ -16,24 +16,30 @@ Span = tuple[int, int]
 
 _LONG_ANSWER, _LONG_UNSPACED_ANSWER = 8, 20
 _YES_OR_NO = frozenset(("yes", "no", "true", "false", "是", "否", "不 是", "は い", "い い え"))
-# For lowered text after a space: ignoring case, or starting with \b, is several times as slow.
-_PASSING = re.compile(
+# This pattern expects lower-case text with a space in front, because a pattern that ignores case
+# or starts with \b is several times as slow.
+_RELATIVE_TIME = re.compile(
     r"\W(current(?:ly)?|now(?:adays)?|today|at present|present-day|most recent(?:ly)?|recent(?:ly)?"
     r"|latest|newest|incumbent|reigning|so far|to date|is still|are still|still (?:alive|living)"
     r"|(?<!the )(?<!his )(?<!her )(?<!its )(?:this|last|next) (?:year|month|week|season)"
     r"|years? ago|months? ago|decades? ago)\b"
 )
-_PASSING_UNSPACED = re.compile("(目前|现任|現任|现在|現在|最新|最近|今年|去年|至今)")
-_DATED = re.compile(
+_RELATIVE_TIME_UNSPACED = re.compile("(目前|现任|現任|现在|現在|最新|最近|今年|去年|至今)")
+_AS_OF_DATE = re.compile(
     r"\bas (?:of|at)\b[^.?!]{0,25}\d{4}|截至\s*\d{4}|\d{4}年.{0,6}時点", re.IGNORECASE
 )
 
 
-def advice(draft: Draft) -> Iterator[Finding]:
+def wording_warnings(draft: Draft) -> Iterator[Finding]:
+    """Yield the warnings about a draft's wording.
+
+    The warnings cover copied phrases, codes among the names, wording that will go out of date,
+    answers that are easy to guess or hard to grade, and clues that the question leaves out.
+    """
     yield from lifted(draft)
     yield from code_warnings(draft)
-    if (passing := list(_passing(draft))) and not _DATED.search(draft.question):
-        yield from passing
+    if (time_warnings := list(_time_warnings(draft))) and not _AS_OF_DATE.search(draft.question):
+        yield from time_warnings
     limit = _LONG_UNSPACED_ANSWER if is_unspaced(draft.answer) else _LONG_ANSWER
     if is_yes_or_no(draft.answer):
         yield _warning("yes_no_answer", "Half of all guesses are right. Ask for a name or a value.")
@@ -50,36 +56,42 @@ def is_yes_or_no(answer: str) -> bool:
 
 
 def named_spans(draft: Draft) -> list[Span]:
-    """Where the question says what it is meant to: named nodes, and the ranges of blurred ones."""
+    """Return the spans in which the question openly gives a named node or a blurred range."""
     qualifying = {q.node for link in draft.links for q in link.qualifiers if q.told}
     nodes = [*draft.on_trail, *map(draft.node, qualifying)]
-    told = [node.blur.label.split(" ", 1)[-1] for node in nodes if node.blur]
+    open_names = [node.blur.label.split(" ", 1)[-1] for node in nodes if node.blur]
     for node in nodes:
         if not (node.hidden or node.blur or node.id == draft.answer_node):
-            told += node.names
-    return [(start, end) for _, start, end in find_names(draft.question, told)]
+            open_names += node.names
+    return [(start, end) for _, start, end in find_names(draft.question, open_names)]
 
 
 def lifted(draft: Draft, source: str = "") -> list[Finding]:
-    """Phrases that a folded source has word for word; by default, any of the draft's quotes."""
+    """Warn about each phrase that the question copies word for word from a source.
+
+    `source` is the source's text after `fold`. By default the draft's quotes are used.
+    """
     sources = [source] if source else [fold(citation.quote) for citation in draft.citations]
     found = []
     for start, end in shared_runs(draft.question, sources, lambda: named_spans(draft)):
-        said = draft.question[start:end]
-        message = f"“{said}” is word for word from a source, so a search will find it. Reword it."
-        found.append(_warning("lifted_phrase", message, fold(said), (start, end)))
+        phrase = draft.question[start:end]
+        message = f"“{phrase}” is word for word from a source, so a search will find it. Reword it."
+        found.append(_warning("lifted_phrase", message, fold(phrase), (start, end)))
     return found
 
 
-def _passing(draft: Draft) -> Iterator[Finding]:
-    lowered = f" {draft.question}".replace("İ", "I").lower()  # that letter alone would grow
-    found = list(_PASSING.finditer(lowered))
-    found += () if lowered.isascii() else _PASSING_UNSPACED.finditer(lowered)
-    for first, last in sorted((one.start(1) - 1, one.end(1) - 1) for one in found):
+def _time_warnings(draft: Draft) -> Iterator[Finding]:
+    """Warn about words such as "currently", and about undated facts that can change with time."""
+    # "İ" is the only letter that grows in lower case, which would shift the offsets.
+    lowered = f" {draft.question}".replace("İ", "I").lower()
+    found = list(_RELATIVE_TIME.finditer(lowered))
+    if not lowered.isascii():
+        found += _RELATIVE_TIME_UNSPACED.finditer(lowered)
+    for first, last in sorted((match.start(1) - 1, match.end(1) - 1) for match in found):
         if not any(start <= first < end for start, end in named_spans(draft)):
-            said = draft.question[first:last]
-            message = f"“{said}” will mean something else later. Give a date."
-            yield _warning("time_wording", message, fold(said), (first, last))
+            phrase = draft.question[first:last]
+            message = f"“{phrase}” will mean something else later. Give a date."
+            yield _warning("time_wording", message, fold(phrase), (first, last))
     for link in draft.links:
         dated = any(qualifier.told for qualifier in link.qualifiers)
         clue = next((clue for clue in draft.clues if link.id in clue.links), None)

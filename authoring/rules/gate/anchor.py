@@ -1,4 +1,7 @@
-"""`anchor`: the question starts where the protocol says, at one item that takes finding."""
+"""The `anchor` check requires a question to start from the kind of anchor that its protocol sets.
+
+A video must point to one item, which its page, its sound or its picture alone does not give away.
+"""
 
 import re
 from urllib.parse import unquote, urlsplit
@@ -13,8 +16,8 @@ from schemas.gate import Finding, Result
 from schemas.records import Channel, Guess, Solver
 from schemas.trail import Node, VideoAnchor
 
-_MOST_KEPT = 0.8
-_SAYS_VIDEO = re.compile(
+_MIN_SHARE_OF_CLIP_KEPT = 0.8
+_MENTIONS_VIDEO = re.compile(
     r"v[ií]d[eé]o|clip|footage|видео|视频|視頻|影片|動画|映像|영상", re.IGNORECASE
 )
 
@@ -22,7 +25,7 @@ _SAYS_VIDEO = re.compile(
 def check(case: Case) -> Result:
     draft, node = case.draft, case.draft.anchor_node
     if draft.video:
-        return _of_video(case, draft.video)
+        return _check_video(case, draft.video)
     if node is None or case.protocol.anchor == "video":
         start = "a video" if case.protocol.anchor == "video" else "a seed fact"
         return Result(status="failed", reason=f"Start from {start}, and choose its item.")
@@ -31,7 +34,7 @@ def check(case: Case) -> Result:
 
 
 def unmarked(anchor: VideoAnchor) -> str:
-    """What is still to be done with the video itself, if anything."""
+    """Say what the author must still do to the video, or return "" if nothing is left to do."""
     if not anchor.video.has_sound:
         return "The video has no sound, so nothing can be heard in it. Use another."
     if not anchor.start < anchor.end <= anchor.video.seconds:
@@ -45,26 +48,33 @@ def unmarked(anchor: VideoAnchor) -> str:
 
 
 def guessers(case: Case) -> dict[Channel, Solver]:
-    """For each part of the video, the first closed-book member of the panel that can take it."""
+    """Choose the model that tries to guess the anchor from each channel of the video.
+
+    A channel is the page text, the transcript or the frames. Each goes to the first closed-book
+    member of the panel that can read it. A channel that no member can read is left out.
+    """
     members = [member for member in case.panel if member.mode == "closed-book"]
     has_page = bool(case.draft.video and case.draft.video.video.page_text)
-    able: dict[Channel, list[Solver]] = {
-        "page text": members * has_page,
+    capable: dict[Channel, list[Solver]] = {
+        "page text": members if has_page else [],
         "transcript": members,
         "frames": [member for member in members if member.sees],
     }
-    return {channel: some[0] for channel, some in able.items() if some}
+    return {channel: solvers[0] for channel, solvers in capable.items() if solvers}
 
 
 def guess_key(anchor: VideoAnchor, node: Node) -> str:
+    """Return the key under which guesses at this video's anchor are recorded."""
     return keys.digest(anchor.video.sha256, node.item)
 
 
 def shown(case: Case, anchor: VideoAnchor, channel: Channel) -> str:
+    """Return a digest of what a model is shown when it guesses from this channel."""
     return keys.digest(anchor.video.page_text) if channel == "page text" else case.footage
 
 
 def unguessed(case: Case, anchor: VideoAnchor, node: Node) -> dict[Channel, Solver]:
+    """Return the channels that still need a guess, each with the model that should make it."""
     done = {
         guess.channel
         for guess in case.bodies(Guess, [guess_key(anchor, node)])
@@ -74,28 +84,34 @@ def unguessed(case: Case, anchor: VideoAnchor, node: Node) -> dict[Channel, Solv
 
 
 def names_of(node: Node) -> list[str]:
+    """Return the node's names, and its surname if its label looks like a person's name."""
     return [*node.names, *filter(None, [surname(node.label, person=False)])]
 
 
-def _stands(guess: Guess, anchor: VideoAnchor) -> bool:
-    """A success holds until a good part of the clip that gave it away has been cut."""
+def _is_standing_solve(guess: Guess, anchor: VideoAnchor) -> bool:
+    """Tell whether a guess named the anchor and still counts against the video.
+
+    A correct guess from the sound or picture stops counting once over a fifth of its clip is cut.
+    """
     start, end = guess.clip
     kept = min(end, anchor.end) - max(start, anchor.start)
-    return guess.names_it and (guess.channel == "page text" or kept >= _MOST_KEPT * (end - start))
+    return guess.names_it and (
+        guess.channel == "page text" or kept >= _MIN_SHARE_OF_CLIP_KEPT * (end - start)
+    )
 
 
-def _of_video(case: Case, anchor: VideoAnchor) -> Result:
+def _check_video(case: Case, anchor: VideoAnchor) -> Result:
     node = case.draft.anchor_node
     if (reason := unmarked(anchor)) or not node:
         return Result(status="failed", reason=reason)
     if not (node.item and node.hidden):
         return Result(status="failed", reason="The anchor must be an item, and stay hidden.")
-    findings = case.with_dismissals(_given_away(case, anchor, node))
+    findings = case.with_dismissals(_text_findings(case, anchor, node))
     if standing := [finding for finding in findings if finding.stands]:
         return Result(status="failed", reason=standing[0].message, findings=findings)
     guesses = case.bodies(Guess, [guess_key(anchor, node)])
     for guess in guesses:
-        if _stands(guess, anchor):
+        if _is_standing_solve(guess, anchor):
             reason = f"{guess.solver.label} named {node.label} from the {guess.channel} alone."
             return Result(status="failed", reason=f"{reason} Use another video.", findings=findings)
     if waiting := unguessed(case, anchor, node):
@@ -114,7 +130,8 @@ def _of_video(case: Case, anchor: VideoAnchor) -> Result:
     )
 
 
-def _given_away(case: Case, anchor: VideoAnchor, node: Node) -> list[Finding]:
+def _text_findings(case: Case, anchor: VideoAnchor, node: Node) -> list[Finding]:
+    """Find the anchor's name in the video's page or file name, and a question with no "video"."""
     video = anchor.video
     file_name = f"{video.name} {unquote(urlsplit(video.url).path)}"
     file_name = re.sub(r"(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])", " ", file_name)
@@ -127,7 +144,7 @@ def _given_away(case: Case, anchor: VideoAnchor, node: Node) -> list[Finding]:
         for where, text in (("page", video.page_text), ("file name", file_name))
         for _, start, end in find_names(text, names_of(node))
     ]
-    if case.draft.question.strip() and not _SAYS_VIDEO.search(case.draft.question):
+    if case.draft.question.strip() and not _MENTIONS_VIDEO.search(case.draft.question):
         message = "The question does not refer to “the video”. Say what to look for in it."
         found.append(Finding(code="video_unmentioned", message=message))
     return found

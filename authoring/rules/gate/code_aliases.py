@@ -1,6 +1,6 @@
-"""Codes, such as "CA" for Canada, among the names that a question's checks look for.
+"""This module finds codes, such as "CA" for Canada, among the names that the checks look for.
 
-New questions get none from the graph. Stored ones keep theirs until an author removes them.
+New questions get no codes from the graph. Stored ones keep theirs until an author removes them.
 """
 
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from schemas.draft import Draft
 from schemas.gate import Finding
 from schemas.trail import Node
 
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 
 
 def codes_in(draft: Draft) -> list[str]:
@@ -38,9 +38,9 @@ def code_warnings(draft: Draft) -> Iterator[Finding]:
     """Yield one warning that lists the draft's codes, if it has any."""
     if not (codes := codes_in(draft)):
         return
-    listed = ", ".join(f"“{code}”" for code in codes[:_MOST_LISTED])
-    if len(codes) > _MOST_LISTED:
-        listed += f" and {len(codes) - _MOST_LISTED} more"
+    listed = ", ".join(f"“{code}”" for code in codes[:_MAX_LISTED])
+    if len(codes) > _MAX_LISTED:
+        listed += f" and {len(codes) - _MAX_LISTED} more"
     message = (
         f"Some names of the answer or of a hidden node look like codes: {listed}. A code matches "
         "unrelated text, which can give a false leak, search hit or solve. Unless they are real "

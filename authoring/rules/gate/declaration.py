@@ -1,4 +1,4 @@
-"""What each check declares about itself, as `CHECK` in the module that has its name."""
+"""This module defines `Check`, which each check declares as `CHECK` in the module of its name."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +12,10 @@ from schemas.protocol import Protocol
 
 @dataclass(frozen=True, kw_only=True)
 class Check:
-    """The decisions that every check needs. None has a default, so none is overlooked."""
+    """A check's rule, and how the rest of Backtrail treats that check.
+
+    No field has a default, so that a new check cannot overlook one.
+    """
 
     rule: Callable[[Case], Result]
     is_demanded: Callable[[Protocol], bool]

@@ -1,4 +1,4 @@
-"""`evidence`: every clue is cited, by enough independent publishers and with enough variety."""
+"""The `evidence` check requires every clue to be cited, by enough independent, varied sources."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
-from authoring.rules.gate.independence import voices
+from authoring.rules.gate.independence import count_publishers
 from authoring.rules.text.words import counted
 from schemas.draft import Draft
 from schemas.gate import Result
@@ -17,52 +17,63 @@ from schemas.trail import Clue
 
 @dataclass(frozen=True)
 class Doubt:
-    """Something that rests on the author's word, and counts once a verifier ticks it."""
+    """A claim about a source that rests on the author's word until a verifier confirms it."""
 
     key: str
     text: str
     part: str = ""
-    """The link or clue that it bears on, if only one."""
+    """The id of the link or clue that the claim is about. It is empty for a whole source."""
 
 
 def check(case: Case) -> Result:
     if not any(clue.needs_citing for clue in case.draft.clues):
         return Result(status="failed", reason="Add a clue: a fact or a sentence.")
-    if lacking := _lacking(case, ()):
+    if lacking := _shortfall(case, ()):
         return Result(status="failed", reason=lacking)
-    for citation in unjudged(case)[:1]:
-        if asked := support_of(case, citation):
-            return Result(status="inconclusive", reason=f"{asked.problem} Run the checks again.")
+    if waiting := unjudged(case):
+        if failed_try := support_of(case, waiting[0]):
+            return Result(
+                status="inconclusive", reason=f"{failed_try.problem} Run the checks again."
+            )
         return Result(status="not_run", reason="Run the checks, to have the judge read the quotes.")
-    if (unticked := open_doubts(case)) and _lacking(case, unticked):
+    if (unticked := open_doubts(case)) and _shortfall(case, unticked):
         reason = f"A verifier must tick {counted(len(unticked), 'claim')} about its sources."
         return Result(status="not_run", reason=reason, waits=True)
-    publishers = counted(voices(case.draft, _kept_sources(case, unticked)), "publisher")
+    publishers = counted(
+        count_publishers(case.draft, _counted_sources(case, unticked)), "publisher"
+    )
     return Result(status="passed", reason=f"Every clue is cited, from {publishers} in all.")
 
 
 def publishers_of(case: Case, part: str, unticked: Collection[str] = ()) -> int:
-    """Of a link or a sentence. A sole primary source stands for as many as are needed."""
-    draft, citations = case.draft, _counting(case, (part,), unticked)
-    for one in citations:
-        if one.sole and _key("sole", draft, one) not in unticked:
+    """Count the independent publishers that are cited for one link or sentence clue.
+
+    A sole primary source counts as all the publishers that the protocol needs. `unticked` holds the
+    keys of unconfirmed doubts, and whatever rests on those doubts is not counted.
+    """
+    draft, citations = case.draft, _counted_citations(case, (part,), unticked)
+    for citation in citations:
+        if citation.sole and _citation_key("sole", draft, citation) not in unticked:
             return max(case.protocol.publishers, 1)
     if len(citations) < 2:
         return len(citations)
-    return voices(draft, [draft.source(one.source) for one in citations])
+    return count_publishers(draft, [draft.source(citation.source) for citation in citations])
 
 
 def least_cited(case: Case, clue: Clue) -> tuple[int, str]:
-    """The fewest publishers behind any part of a clue, and that part."""
+    """Return the publisher count and the id of the clue's part that has the fewest publishers."""
     return min(
         ((publishers_of(case, part), part) for part in clue.needs_citing), key=lambda p: p[0]
     )
 
 
 def diversity(case: Case, unticked: Collection[str] = ()) -> dict[str, list[str]]:
-    """What the sources of the kept clues add up to, the anchor video aside."""
+    """List the publishers, modalities, formats and kinds of access of the clues' sources.
+
+    The anchor video is left out, and so is whatever rests on a doubt whose key is in `unticked`.
+    """
     clip = case.draft.video.video.sha256 if case.draft.video else ""
-    sources = [source for source in _kept_sources(case, unticked) if source.sha256 != clip]
+    sources = [source for source in _counted_sources(case, unticked) if source.sha256 != clip]
     kinds = [
         source.correction
         if source.correction and _correction_key(source) not in unticked
@@ -78,25 +89,28 @@ def diversity(case: Case, unticked: Collection[str] = ()) -> dict[str, list[str]
 
 
 def doubts(case: Case) -> list[Doubt]:
+    """List the claims about the draft's sources that a verifier is asked to confirm, once each."""
     return list({doubt.key: doubt for doubt in _doubts(case)}.values())
 
 
 def open_doubts(case: Case) -> set[str]:
+    """Return the keys of the doubts that no verifier has confirmed yet."""
     return {doubt.key for doubt in doubts(case) if not case.bodies(Tick, [doubt.key])}
 
 
 def support_key(draft: Draft, citation: Citation) -> str:
-    return _key("support", draft, citation)
+    """Return the key for records on whether this citation supports its claim."""
+    return _citation_key("support", draft, citation)
 
 
 def support_of(case: Case, citation: Citation) -> Support | None:
-    """The judge's latest word on a citation."""
-    said = case.bodies(Support) and case.bodies(Support, [support_key(case.draft, citation)])
-    return said[-1] if said else None
+    """Return the judge's latest verdict on whether a citation supports its claim, if any."""
+    verdicts = case.bodies(Support) and case.bodies(Support, [support_key(case.draft, citation)])
+    return verdicts[-1] if verdicts else None
 
 
 def unjudged(case: Case) -> list[Citation]:
-    """The quotes on which a judge that is set has yet to give a verdict."""
+    """List the quotes that still need the judge's verdict. With no judge set, there are none."""
     return [
         citation
         for citation in (case.draft.kept_citations if case.judge else ())
@@ -106,7 +120,8 @@ def unjudged(case: Case) -> list[Citation]:
     ]
 
 
-def _lacking(case: Case, unticked: Collection[str]) -> str:
+def _shortfall(case: Case, unticked: Collection[str]) -> str:
+    """Say which citations or what variety the draft still lacks, or return "" if it has enough."""
     needed, variety = case.protocol.publishers, case.protocol.variety
     if numbers := {
         str(number): None
@@ -114,8 +129,9 @@ def _lacking(case: Case, unticked: Collection[str]) -> str:
         for part in clue.needs_citing
         if publishers_of(case, part, unticked) < needed
     }:
-        by = f" from {needed} independent publishers" * (needed > 1)
-        return f"Cite clue{'s' * (len(numbers) > 1)} {', '.join(numbers)}{by}."
+        by = f" from {needed} independent publishers" if needed > 1 else ""
+        noun = "clues" if len(numbers) > 1 else "clue"
+        return f"Cite {noun} {', '.join(numbers)}{by}."
     spread = list(diversity(case, unticked).items())[1:] if variety > 1 else []
     narrow = [f"{variety} {name}" for name, values in spread if variety > len(values)]
     return f"Cite more varied sources: at least {', '.join(narrow)}." if narrow else ""
@@ -139,21 +155,27 @@ def _doubts(case: Case) -> Iterator[Doubt]:
             yield Doubt(_origin_key(source), text)
         if citation.sole:
             text = f"{source.title} is a sole primary source: {citation.sole}"
-            yield Doubt(_key("sole", draft, citation), text, part)
-        if said := source.correction:
-            text = f"{source.title} is {said.modality}, reached by {said.access}. {source.steps}"
+            yield Doubt(_citation_key("sole", draft, citation), text, part)
+        if correction := source.correction:
+            text = (
+                f"{source.title} is {correction.modality}, reached by {correction.access}. "
+                f"{source.steps}"
+            )
             yield Doubt(_correction_key(source), text.strip())
 
 
-def _counting(case: Case, parts: Iterable[str], unticked: Collection[str]) -> list[Citation]:
+def _counted_citations(
+    case: Case, parts: Iterable[str], unticked: Collection[str]
+) -> list[Citation]:
+    """Return the citations of these parts, except those that rest on an unconfirmed doubt."""
     draft = case.draft
     if not unticked:
         return draft.citations_of(*parts)
     return [
-        one
-        for one in draft.citations_of(*parts)
-        if support_key(draft, one) not in unticked
-        and _origin_key(draft.source(one.source)) not in unticked
+        citation
+        for citation in draft.citations_of(*parts)
+        if support_key(draft, citation) not in unticked
+        and _origin_key(draft.source(citation.source)) not in unticked
     ]
 
 
@@ -161,12 +183,15 @@ def _origin_key(source: Source) -> str:
     return keys.digest("origin", source.sha256, source.final_url, source.via)
 
 
-def _kept_sources(case: Case, unticked: Collection[str]) -> list[Source]:
+def _counted_sources(case: Case, unticked: Collection[str]) -> list[Source]:
+    """Return the source of each citation that counts for one of the draft's clues."""
     parts = [part for clue in case.draft.clues for part in clue.needs_citing]
-    return [case.draft.source(one.source) for one in _counting(case, parts, unticked)]
+    return [
+        case.draft.source(citation.source) for citation in _counted_citations(case, parts, unticked)
+    ]
 
 
-def _key(about: str, draft: Draft, citation: Citation) -> str:
+def _citation_key(about: str, draft: Draft, citation: Citation) -> str:
     claim, saved = draft.claim(citation.supports), draft.source(citation.source).sha256
     return keys.digest(about, claim, saved, citation.quote)
 

@@ -1,4 +1,4 @@
-"""All the checks together, and the stage that they add up to."""
+"""This module runs all the checks on a question, and derives the question's stage from them."""
 
 from importlib import import_module
 from typing import get_args
@@ -18,23 +18,28 @@ CHECKS: dict[CheckName, Check] = {
 
 
 def demanded(protocol: Protocol) -> list[CheckName]:
+    """List the checks that a protocol requires, with the cheapest first."""
     return [name for name, check in CHECKS.items() if check.is_demanded(protocol)]
 
 
 def ask_check(case: Case, name: CheckName) -> Result:
+    """Return the result of one check, which is `waived` if a lead's waiver covers it."""
     result = CHECKS[name].rule(case)
     return _unless_waived(case, name, _with_refusal(case, name, result))
 
 
 def ask_gate(case: Case) -> Gate:
+    """Return the result of every check that the question's protocol requires, by name."""
     return {name: ask_check(case, name) for name in demanded(case.protocol)}
 
 
 def is_retired(case: Case) -> bool:
-    return any(last.retired for last in case.bodies(Retirement)[-1:])
+    retirements = case.bodies(Retirement)
+    return bool(retirements) and retirements[-1].retired
 
 
 def stage_of(case: Case, gate: Gate) -> Stage:
+    """Derive a question's stage from its records and from the results of its checks."""
     if is_retired(case):
         return "retired"
     unmet = [result for result in gate.values() if not result.clears]
@@ -62,6 +67,7 @@ def _with_refusal(case: Case, name: CheckName, result: Result) -> Result:
 
 
 def _unless_waived(case: Case, name: CheckName, result: Result) -> Result:
+    """Return a `waived` result if a current waiver covers this one, or else it unchanged."""
     if result.clears or not case.bodies(Waiver):
         return result
     current = {CHECKS[name].waiver_key(wording, case.draft) for wording in case.wordings}

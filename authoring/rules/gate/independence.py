@@ -1,4 +1,4 @@
-"""Which sources speak with one voice."""
+"""This module decides which sources are not independent, and so count as one publisher."""
 
 import itertools
 from collections.abc import Iterable
@@ -9,23 +9,25 @@ from schemas.sources import UNKNOWN_ORIGIN, Source
 
 
 class Merge(NamedTuple):
+    """Two sources that count as one publisher, with the reason why."""
+
     one: Source
     other: Source
     why: str
 
 
 def merges(draft: Draft, sources: Iterable[Source]) -> list[Merge]:
-    """The pairs that count as one, but for those that a person has told apart."""
+    """List the pairs of sources that count as one publisher, unless a person ruled them apart."""
     apart = [set(ruling.sources) for ruling in draft.apart]
     return [
         Merge(one, other, why)
         for one, other in itertools.combinations({s.id: s for s in sources}.values(), 2)
-        if (why := _why(one, other)) and {one.id, other.id} not in apart
+        if (why := _reason_to_merge(one, other)) and {one.id, other.id} not in apart
     ]
 
 
-def voices(draft: Draft, sources: Iterable[Source]) -> int:
-    """How many independent publishers these sources come to."""
+def count_publishers(draft: Draft, sources: Iterable[Source]) -> int:
+    """Count the independent publishers among these sources."""
     if len(sources := list(sources)) < 2:
         return len(sources)
     known = [source for source in sources if source.publisher != UNKNOWN_ORIGIN]
@@ -38,7 +40,8 @@ def voices(draft: Draft, sources: Iterable[Source]) -> int:
     return len({frozenset(group) for group in groups.values()})
 
 
-def _why(one: Source, other: Source) -> str:
+def _reason_to_merge(one: Source, other: Source) -> str:
+    """Say why two sources count as one publisher, or return "" if they are independent."""
     if one.sha256 == other.sha256:
         return "They are the same file."
     if UNKNOWN_ORIGIN in (one.publisher, other.publisher):

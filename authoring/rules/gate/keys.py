@@ -1,7 +1,8 @@
-"""What each record is about. A record counts while the revision still gives its key.
+"""This module makes the keys of records. A key is a digest of what its record depends on.
 
-Keys are stored, so what goes into one can never change. Defaults are left out of them, so that
-models can gain fields.
+A record counts for as long as the current revision still gives the same key. Keys are stored, so
+what goes into one can never change. Fields at their default are left out, so that models can gain
+fields.
 """
 
 import hashlib
@@ -18,6 +19,7 @@ _JSON = json.JSONEncoder(
 
 
 def digest(*parts: object) -> str:
+    """Return the SHA-256, in hexadecimal, of these values written as JSON."""
     return hashlib.sha256(_JSON.encode(parts).encode()).hexdigest()
 
 
@@ -34,6 +36,7 @@ def text_key(draft: Draft) -> str:
 
 
 def verdict_key(draft: Draft, candidate: str) -> str:
+    """Digest a solver's answer together with the accepted answers that it is graded against."""
     return digest(candidate, sorted(draft.answers))
 
 
@@ -41,9 +44,9 @@ def review_key(wording: str, draft: Draft) -> str:
     """Digest what a verifier reads: text, answer, aliases, trail and citations."""
     cited = {citation.source for citation in draft.citations}
     sources = tuple(source for source in draft.sources if source.id in cited)
-    apart = tuple(one.but(by="") for one in draft.apart)  # an export changes people's names
-    read = {"question": "", "topic": "", "searches": (), "sources": sources, "apart": apart}
-    return digest(wording, draft.model_copy(update=read))
+    apart = tuple(ruling.but(by="") for ruling in draft.apart)  # an export changes people's names
+    overrides = {"question": "", "topic": "", "searches": (), "sources": sources, "apart": apart}
+    return digest(wording, draft.model_copy(update=overrides))
 
 
 def wording_and_answers_key(wording: str, draft: Draft) -> str:

@@ -1,4 +1,4 @@
-"""Words of the question that give away its answer, a hidden node or a blurred value."""
+"""This module finds where a question gives away its answer, a hidden node or a blurred value."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,9 +11,9 @@ from authoring.rules.text.short_names import (
     PARTICLES,
     TITLES,
     WORD_SURNAMES,
-    bare,
-    distinctive,
+    distinctive_part,
     surname,
+    without_note,
 )
 from authoring.rules.text.words import COMMON, fold, words
 from schemas.draft import Draft
@@ -22,22 +22,30 @@ from schemas.trail import Node
 from schemas.values import Date, DateRange, Number, number_label
 
 _HUMAN = "Q5"
-# Birth, death, citizenship, school, occupation and employer.
-_OF_PEOPLE = {"P19", "P20", "P569", "P570", "P27", "P69", "P106", "P108"}
+# Only people have these properties: birth, death, citizenship, school, occupation and employer.
+_PERSON_PROPERTIES = {"P19", "P20", "P569", "P570", "P27", "P69", "P106", "P108"}
 _ASKS_WHO = re.compile(r"\b(?:Who(?:m|se)?|[Ww]hich (?:person|man|woman))\b")
 
 
 @dataclass(frozen=True)
 class _Secret:
+    """One thing that the question must not name, with the names that would give it away."""
+
     code: str
-    what: str
+    """The code of the finding that reports a leak of this secret."""
+    description: str
     labels: Sequence[str]
     aliases: Sequence[str] = ()
     person: bool | None = None
+    """Whether the secret is a person. None means that this is unknown."""
     kind: str = ""
 
 
-def leaks(draft: Draft) -> Iterator[Finding]:
+def find_leaks(draft: Draft) -> Iterator[Finding]:
+    """Yield a finding for each place where the question names something that it must hide.
+
+    A clear leak blocks the question. A match that may be part of another name is only a warning.
+    """
     text = draft.question
     for secret in _secrets(draft):
         whole = _whole_names(text, secret)
@@ -49,33 +57,36 @@ def leaks(draft: Draft) -> Iterator[Finding]:
         named = named_spans(draft) if whole or parts else []
         for mention in whole + parts:
             _, start, end = mention
-            said = text[start:end]
-            around = [span for span in named if span[0] <= start and end <= span[1]]
-            exact = mention in whole and bool(find_names(said, [mention.name]))
+            matched = text[start:end]
+            enclosing = [span for span in named if span[0] <= start and end <= span[1]]
+            exact = mention in whole and bool(find_names(matched, [mention.name]))
             is_answer = exact and secret.code == "answer_leak" and mention.name in secret.labels
-            if around and secret.code == "exact_value":
+            if enclosing and secret.code == "exact_value":
                 continue
             if mention in parts:
-                doubtful = bool(around) or _in_another_name(text, (start, end), secret)
+                doubtful = bool(enclosing) or _in_another_name(text, (start, end), secret)
             else:
-                meant = is_answer or (exact and around == [(start, end)])
-                doubtful = (bool(around) and not meant) or _is_a_label(text, (start, end))
+                is_certain = is_answer or (exact and enclosing == [(start, end)])
+                doubtful = (bool(enclosing) and not is_certain) or _is_number_in_name(
+                    text, (start, end)
+                )
             if doubtful:
-                code, message = "name_overlap", f"may hint at {secret.what}."
+                code, message = "name_overlap", f"may hint at {secret.description}."
             else:
                 verb = "gives" if secret.code == "exact_value" else "names"
                 verb = verb if exact else "all but names"
-                code, message = secret.code, f"{verb} {secret.what}. Reword it."
+                code, message = secret.code, f"{verb} {secret.description}. Reword it."
             yield Finding(
                 code=code,
-                message=f"“{said}” {message}",
+                message=f"“{matched}” {message}",
                 blocking=not doubtful,
-                about=fold(said),
+                about=fold(matched),
                 span=(start, end),
             )
 
 
 def _secrets(draft: Draft) -> Iterator[_Secret]:
+    """Yield the answer, the hidden nodes and the blurred values of a draft."""
     labels = [answer for answer in draft.answers if not is_yes_or_no(answer)]
     labels += [form for day in map(dates.read_day, labels) if day for form in dates.spellings(day)]
     if not draft.answer_node:
@@ -83,26 +94,29 @@ def _secrets(draft: Draft) -> Iterator[_Secret]:
     for node in draft.nodes:
         person = _is_person(draft, node)
         kind = node.kind.label if node.kind else ""
-        own = [node.label, *_values(node)]
+        own_names = [node.label, *_value_spellings(node)]
         if node.id == draft.answer_node:
-            yield _Secret("answer_leak", "the answer", labels + own, node.aliases, person, kind)
+            yield _Secret(
+                "answer_leak", "the answer", labels + own_names, node.aliases, person, kind
+            )
         elif isinstance(node.value, Date | Number) and (node.hidden or node.blur):
-            what = f"more than “{node.blur.label}”" if node.blur else "a hidden value"
-            yield _Secret("exact_value", what, own, person=False)
+            description = f"more than “{node.blur.label}”" if node.blur else "a hidden value"
+            yield _Secret("exact_value", description, own_names, person=False)
         elif node.hidden:
-            what = f"the hidden {node.label}"
-            yield _Secret("hidden_name", what, own, node.aliases, person, kind)
+            description = f"the hidden {node.label}"
+            yield _Secret("hidden_name", description, own_names, node.aliases, person, kind)
 
 
 def _is_person(draft: Draft, node: Node) -> bool | None:
-    """None where the trail does not say."""
+    """Tell whether a node is a person, or return None if the trail does not show it."""
     facts = {link.property for link in draft.links if link.subject == node.id}
-    if facts & _OF_PEOPLE or (node.kind and node.kind.item == _HUMAN):
+    if facts & _PERSON_PROPERTIES or (node.kind and node.kind.item == _HUMAN):
         return True
     return False if node.kind or node.value else None
 
 
-def _values(node: Node) -> list[str]:
+def _value_spellings(node: Node) -> list[str]:
+    """List the ways to write a node's date or number that say more than its blur does."""
     value, blur = node.value, node.blur
     if isinstance(value, Number):
         return [number_label(value.amount) + unit for unit in ("", "m", "km", "cm", "kg", "ft")]
@@ -117,9 +131,10 @@ def _values(node: Node) -> list[str]:
 
 
 def _whole_names(text: str, secret: _Secret) -> list[Mention]:
+    """Find the secret's labels and aliases in the text, allowing for typos."""
     aliases = [name for name in secret.aliases if fold(name) != fold(secret.kind)]
-    names = [form for name in (*aliases, *secret.labels) for form in (bare(name), name)]
-    # A graph's aliases include the likes of "Art" and "The Master", told only by their capitals.
+    names = [form for name in (*aliases, *secret.labels) for form in (without_note(name), name)]
+    # Aliases such as "Art" and "The Master" differ from ordinary words only by their capitals.
     weak = {
         name
         for name in aliases
@@ -133,38 +148,44 @@ def _whole_names(text: str, secret: _Secret) -> list[Mention]:
 
 
 def _has_capitals(text: str, mention: Mention) -> bool:
-    name, said = mention.name.split()[-1], text[mention.start : mention.end].split()[-1]
+    """Tell whether a mention's last word is capitalised as the name's is. One letter never is."""
+    name, written = mention.name.split()[-1], text[mention.start : mention.end].split()[-1]
     return len(name) > 1 and (
-        said.isupper() if name.isupper() else name.islower() or not said.islower()
+        written.isupper() if name.isupper() else name.islower() or not written.islower()
     )
 
 
 def _short_names(text: str, secret: _Secret) -> list[Mention]:
-    names = list(map(bare, secret.labels))
+    """Find the secret's surname, or the distinctive part of its name, in the text."""
+    names = list(map(without_note, secret.labels))
     of_person = secret.person or (secret.code == "answer_leak" and _ASKS_WHO.search(text))
-    last = {surname(n, person=bool(secret.person)) for n in names if secret.person is not False}
+    surnames = {surname(n, person=bool(secret.person)) for n in names if secret.person is not False}
     if of_person and secret.person is None:  # "Conrad Hall" may be a hall, unless it is a "who"
-        last |= {
+        surnames |= {
             surname(name, person=True) for name in names if re.fullmatch(r"[A-Z]\w+ \w+", name)
         }
-    last |= {surname(bare(alias), person=False) for alias in secret.aliases if secret.person}
-    cores = {distinctive(name) for name in names if not secret.person}
+    surnames |= {
+        surname(without_note(alias), person=False) for alias in secret.aliases if secret.person
+    }
+    cores = {distinctive_part(name) for name in names if not secret.person}
 
-    def counts(mention: Mention) -> bool:
+    def is_used_as_name(mention: Mention) -> bool:
         if not text[mention.start].islower():
             return True
         # In lower case it may be a plain word, unless the author types no capitals at all.
-        said = fold(text[mention.start : mention.end])
-        plain = said != fold(mention.name) or said in WORD_SURNAMES
-        return not plain and bool(text.islower() or (of_person and mention.name in last))
+        written = fold(text[mention.start : mention.end])
+        is_plain_word = written != fold(mention.name) or written in WORD_SURNAMES
+        return not is_plain_word and bool(
+            text.islower() or (of_person and mention.name in surnames)
+        )
 
-    return list(filter(counts, find_names(text, sorted(last | cores), misspelt=True)))
+    return list(filter(is_used_as_name, find_names(text, sorted(surnames | cores), misspelt=True)))
 
 
 def _in_another_name(text: str, span: Span, secret: _Secret) -> bool:
-    """Whether a capitalised neighbour makes it another name: "the Orvane Herald".
+    """Tell whether a capitalised neighbour makes the span another name: "the Orvane Herald".
 
-    For a person it never does, since "Director Boyle" and "Danny Boyle" look alike.
+    This is never so for a person, since "Director Boyle" and "Danny Boyle" look alike.
     """
     own = {word for name in (*secret.labels, *secret.aliases) for word in fold(name).split()}
     harmless = own | {word[0] for word in own} | TITLES | PARTICLES | {"i", "the"}
@@ -181,8 +202,8 @@ def _in_another_name(text: str, span: Span, secret: _Secret) -> bool:
     return False
 
 
-def _is_a_label(text: str, span: Span) -> bool:
-    """Whether it is a small number that counts nothing: "August 3", "Apollo 11", "No. 1"."""
+def _is_number_in_name(text: str, span: Span) -> bool:
+    """Tell whether the span is a small number in a date or name: "August 3", "Apollo 11"."""
     if not re.fullmatch(r"\d{1,2}", text[span[0] : span[1]]):
         return False
     before = re.search(r"(\w+)[ -]$|(?:#|\b[Nn]o\. ?|\bnumber )$", text[: span[0]])

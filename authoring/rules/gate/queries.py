@@ -1,4 +1,4 @@
-"""Which searches are an honest try at a question. No other counts toward the check."""
+"""This module decides which searches are an honest try at a question, and count for the check."""
 
 import re
 from collections.abc import Iterable
@@ -7,39 +7,52 @@ from functools import lru_cache
 from authoring.rules.text.words import COMMON, fold
 from schemas.draft import Draft
 
-_SHORT = 7  # with fewer terms than this, five searches cannot all differ in two of them
+# If a question has fewer terms than this, five searches cannot all differ in two of them.
+_FEW_TERMS = 7
 _OPERATOR = re.compile(r"(?<!\S)(?:-[\"“]?[^\W\d]|(?:site|filetype|inurl|intitle|before|after):\S)")
-_MASHED = re.compile(r"[b-df-hj-np-tv-xz]{7}|([a-z])\1{3}|asdf|qwert|zxcv|hjkl")
+_GIBBERISH = re.compile(r"[b-df-hj-np-tv-xz]{7}|([a-z])\1{3}|asdf|qwert|zxcv|hjkl")
 
 
 def refusal(draft: Draft, query: str, earlier: Iterable[str] = ()) -> str:
-    """Why this search does not count beside the earlier ones. Empty if it does."""
-    asked, mine = terms(draft.question), terms(query)
-    known = asked.union(*(terms(name) for node in draft.nodes for name in node.names))
-    if not mine or any(_MASHED.search(w) for w in fold(query).split() if not terms(w) <= known):
+    """Say why a search does not count after the `earlier` ones, or return "" if it counts."""
+    question_terms, query_terms = search_terms(draft.question), search_terms(query)
+    known = question_terms.union(
+        *(search_terms(name) for node in draft.nodes for name in node.names)
+    )
+    if not query_terms or any(
+        _GIBBERISH.search(word) for word in fold(query).split() if not search_terms(word) <= known
+    ):
         return f"“{query}” is gibberish. Type what a solver would."
     if any(found[0] not in draft.question for found in _OPERATOR.finditer(query)):
         return f"“{query}” filters results out. Use plain words."
-    if len(mine & known) < max(min(2, len(asked)), len(mine) / 2):
+    if len(query_terms & known) < max(min(2, len(question_terms)), len(query_terms) / 2):
         return f"“{query}” has too little to do with the question. Use more of its words."
     for other in earlier:
-        theirs = terms(other)
-        if fold(draft.question) in (fold(query), fold(other)):  # a sentence is not its keywords
+        other_terms = search_terms(other)
+        if fold(draft.question) in (fold(query), fold(other)):
+            # The whole question is a different search from a list of its keywords.
             same = fold(query) == fold(other)
-        elif len(asked) < _SHORT:
-            same = mine == theirs
-        else:  # words from nowhere make no search new
-            same = max(len((mine - theirs) & known), len((theirs - mine) & known)) < 2
+        elif len(question_terms) < _FEW_TERMS:
+            same = query_terms == other_terms
+        else:
+            # Only words from the question or the trail can make a search a new one.
+            same = (
+                max(
+                    len((query_terms - other_terms) & known),
+                    len((other_terms - query_terms) & known),
+                )
+                < 2
+            )
         if same:
             return f"“{query}” repeats “{other}”. Try other parts of the question."
     return ""
 
 
-def honest(draft: Draft, queries: Iterable[str], most: int | None = None) -> list[str]:
-    """Those that count, in order."""
+def honest(draft: Draft, queries: Iterable[str], limit: int | None = None) -> list[str]:
+    """Return the searches that count, in their order, and at most `limit` of them."""
     kept: list[str] = []
     for query in queries:
-        if len(kept) == most:
+        if len(kept) == limit:
             break
         if not refusal(draft, query, kept):
             kept.append(query)
@@ -47,14 +60,14 @@ def honest(draft: Draft, queries: Iterable[str], most: int | None = None) -> lis
 
 
 def refusals(draft: Draft) -> list[str]:
-    """What is wrong with the author's own searches."""
+    """Give the reason for each of the author's own searches that does not count."""
     kept = honest(draft, draft.searches)
     return [refusal(draft, query, kept) for query in draft.searches if query not in kept]
 
 
 @lru_cache(maxsize=4096)
-def terms(text: str) -> frozenset[str]:
-    """The telling words, cut short so that "painted" is "painter"."""
+def search_terms(text: str) -> frozenset[str]:
+    """Return the text's content words, cut to five letters so that "painted" matches "painter"."""
     return frozenset(
         word if word.isdigit() else word.removesuffix("s")[:5]
         for word in fold(text).split()

@@ -1,4 +1,4 @@
-"""`reviewers`: too few people solve it blind."""
+"""The `reviewers` check requires that few people solve the question without seeing its answer."""
 
 from typing import Literal
 
@@ -14,38 +14,39 @@ Outcome = Literal["solve", "miss", "ungraded"]
 
 
 def check(case: Case) -> Result:
-    size, bar = case.protocol.attempts, case.protocol.solve_rate_below
+    size, max_rate = case.protocol.attempts, case.protocol.solve_rate_below
     if not case.on_wording(Attempt):
         reason = f"It needs {counted(size, 'blind attempt')}."
         if all(attempt.study for attempt in case.bodies(Attempt)):
             return Result(status="not_run", reason=reason, waits=True)
         return case.nothing_yet(Attempt, reason, waits=True)
-    first = list(outcomes(case).values())[:size]
-    solves, misses = first.count("solve"), first.count("miss")
-    summary = f"{solves} of {len(first)} solved it."
-    if solves / size >= bar:
-        reason = f"{summary} The protocol needs under {bar:.0%} of {size}. Make it harder."
+    results = list(outcomes(case).values())[:size]
+    solves, misses = results.count("solve"), results.count("miss")
+    summary = f"{solves} of {len(results)} solved it."
+    if solves / size >= max_rate:
+        reason = f"{summary} The protocol needs under {max_rate:.0%} of {size}. Make it harder."
         return Result(status="failed", reason=reason)
     if misses >= misses_to_pass(case.protocol):
-        early = f" The rest of the {size} attempts cannot change that." * (len(first) < size)
-        return Result(status="passed", reason=summary + early)
-    if "ungraded" in first:
+        if len(results) < size:
+            summary += f" The rest of the {size} attempts cannot change that."
+        return Result(status="passed", reason=summary)
+    if "ungraded" in results:
         reason = f"{summary} A verifier must grade an answer."
         return Result(status="inconclusive", reason=reason, waits=True)
-    reason = f"{summary} It needs up to {counted(size - len(first), 'more attempt')}."
-    if uncounted := len(case.on_wording(Attempt)) - len(first):
+    reason = f"{summary} It needs up to {counted(size - len(results), 'more attempt')}."
+    if uncounted := len(case.on_wording(Attempt)) - len(results):
         reason += f" {uncounted} did not count, being skipped or ended too early."
     return Result(status="not_run", reason=reason, waits=True)
 
 
 def misses_to_pass(protocol: Protocol) -> int:
-    """So many misses settle it, whatever the other attempts bring."""
+    """Return how many failed attempts pass the check, whatever the remaining attempts bring."""
     size = protocol.attempts
     return sum((size - misses) / size >= protocol.solve_rate_below for misses in range(size))
 
 
 def outcomes(case: Case) -> dict[str, Outcome]:
-    """Each person's first attempt on this wording that counts, in order."""
+    """Map each person to the outcome of their first counted attempt on this wording, in order."""
     found: dict[str, Outcome] = {}
     for attempt in case.on_wording(Attempt):
         if result := _outcome(case, attempt):
@@ -54,6 +55,7 @@ def outcomes(case: Case) -> dict[str, Outcome]:
 
 
 def _outcome(case: Case, attempt: Attempt) -> Outcome | None:
+    """Classify an attempt, or return None if it was skipped, abandoned or ended too early."""
     limit = case.protocol.minutes * 60
     if attempt.outcome in ("skipped", "abandoned"):
         return None

@@ -1,4 +1,4 @@
-"""`search`: the answer is on the first page of none of the searches."""
+"""The `search` check requires that no search shows the answer on its first page of results."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -16,7 +16,7 @@ from schemas.gate import Finding, Result
 from schemas.records import ResultsPage, Sighting
 from schemas.sources import FirstPage
 
-_Seen = list[tuple[ResultsPage, list[Sighting]]]
+_PagesWithSightings = list[tuple[ResultsPage, list[Sighting]]]
 
 
 def check(case: Case) -> Result:
@@ -24,7 +24,7 @@ def check(case: Case) -> Result:
     pages = case.on_wording(ResultsPage)
     if not pages:
         return case.nothing_yet(ResultsPage, f"Run {counted(needed, 'search', 'searches')}.")
-    seen = _all_seen(case)
+    seen = _pages_with_sightings(case)
     found = case.with_dismissals(_hits(draft, seen))
     findings = (*found, *_warnings(draft, seen))
     if standing := [finding for finding in found if finding.stands]:
@@ -52,12 +52,15 @@ def check(case: Case) -> Result:
 
 
 def is_current(draft: Draft, result: ResultsPage) -> bool:
-    """Text that was not kept says nothing about an answer that it was not scanned for."""
+    """Tell whether a recorded search still says anything about the draft's answers.
+
+    If the page's text was not kept, the record covers only the answers that it was scanned for.
+    """
     return result.scanned_for is None or set(draft.answers) <= set(result.scanned_for)
 
 
 def answered(case: Case) -> list[str]:
-    """The honest, different searches that gave a page with something on it."""
+    """List the recorded searches that count: they are honest, distinct, current and had results."""
     full = (
         result.query
         for result in case.on_wording(ResultsPage)
@@ -67,29 +70,33 @@ def answered(case: Case) -> list[str]:
 
 
 def hits(case: Case) -> list[Finding]:
-    """Each place where any page ever seen for this wording shows the answer."""
-    return _hits(case.draft, _all_seen(case))
+    """Return a finding for each place where a results page for this wording shows the answer."""
+    return _hits(case.draft, _pages_with_sightings(case))
 
 
-def _hits(draft: Draft, pages: _Seen) -> list[Finding]:
+def _hits(draft: Draft, pages: _PagesWithSightings) -> list[Finding]:
     found: dict[str, Finding] = {}
     for result, sighted in pages:
         for seen in sighted:
             if seen.what == "answer" and find_names(seen.name, draft.answers):
-                message = f"{_searching(result)} shows “{seen.name}”, in {seen.place}."
+                message = f"{_search_label(result)} shows “{seen.name}”, in {seen.place}."
                 finding = Finding(code="search_hit", message=message, about=seen.about)
                 found.setdefault(seen.about, finding)
     return list(found.values())
 
 
 def sightings(draft: Draft, page: FirstPage, *, addresses: bool = True) -> Iterator[Sighting]:
-    """The answer, the hidden nodes and the question's own sources on a first page."""
+    """Yield each place where a results page shows the answer, a hidden node or a saved source.
+
+    A result is identified by its address, or by its rank if `addresses` is false.
+    """
     hidden = tuple(name for node in draft.nodes if node.hidden for name in node.names)
     urls = tuple((url, s.id) for s in draft.sources for url in (s.url, s.final_url) if url)
     return iter(_sightings(draft.answers, hidden, urls, page, addresses))
 
 
-@lru_cache(maxsize=256)  # every run of a page asks again, and this is most of the gate's time
+# This is most of the gate's time, and every redraw of a screen asks for the same pages again.
+@lru_cache(maxsize=256)
 def _sightings(
     answers: tuple[str, ...],
     hidden: tuple[str, ...],
@@ -97,7 +104,7 @@ def _sightings(
     page: FirstPage,
     addresses: bool,
 ) -> list[Sighting]:
-    sources, seen = {_place(url): source for url, source in urls}, []
+    sources, seen = {_address_key(url): source for url, source in urls}, []
     places = [("the answer box", page.answer_box, "")]
     for rank, hit in enumerate(page.hits, 1):
         where = (hit.url if addresses else f"result {rank}") if hit.url else "the pasted page"
@@ -109,38 +116,45 @@ def _sightings(
         for name in dict.fromkeys(mention.name for mention in find_names(text, hidden)):
             if not find_names(name, answers):
                 seen.append(Sighting(what="node", name=name, place=where))
-        if url and (source := sources.get(_place(url))):
+        if url and (source := sources.get(_address_key(url))):
             seen.append(Sighting(what="source", name=source, place=where))
     return seen
 
 
 def names_in(text: str, names: tuple[str, ...]) -> list[str]:
-    """Each is looked for alone, so that a long alias hides no shorter one."""
+    """List the names that the text holds.
+
+    Each is sought alone, so a long one hides no shorter one.
+    """
     return [name for name in names if find_names(text, [name])] if find_names(text, names) else []
 
 
-def _all_seen(case: Case) -> _Seen:
+def _pages_with_sightings(case: Case) -> _PagesWithSightings:
+    """Pair each results page for this wording with what was sighted on it."""
     return [
         (result, [*(sightings(case.draft, result.page) if result.page else ()), *result.seen])
         for result in case.on_wording(ResultsPage)
     ]
 
 
-def _warnings(draft: Draft, pages: _Seen) -> list[Finding]:
+def _warnings(draft: Draft, pages: _PagesWithSightings) -> list[Finding]:
+    """Warn about searches that do not count, find a hidden node or a source, or were unreadable."""
     hidden = {name: node.id for node in draft.nodes if node.hidden for name in node.names}
     titles = {source.id: source.title or source.url for source in draft.sources}
     notes = {("search_refused", why): why for why in queries.refusals(draft)}
     for result, sighted in pages:
         for seen in sighted:
             if seen.what == "node" and seen.name in hidden:
-                message = f"{_searching(result)} shows the hidden “{seen.name}”, in {seen.place}."
+                message = (
+                    f"{_search_label(result)} shows the hidden “{seen.name}”, in {seen.place}."
+                )
                 notes.setdefault(("search_hidden_node", hidden[seen.name]), message)
             elif seen.what == "source" and seen.name in titles:
-                message = f"{_searching(result)} finds your own source “{titles[seen.name]}”."
+                message = f"{_search_label(result)} finds your own source “{titles[seen.name]}”."
                 notes.setdefault(("search_own_source", seen.name), message)
         if result.unread and is_current(draft, result):
             unread = counted(len(result.unread), "result")
-            message = f"{_searching(result)} gave {unread} that could not be read in full."
+            message = f"{_search_label(result)} gave {unread} that could not be read in full."
             notes["search_unread", result.query] = message
     return [
         Finding(code=code, message=message, blocking=False, about=keys.digest(about)[:16])
@@ -148,12 +162,15 @@ def _warnings(draft: Draft, pages: _Seen) -> list[Finding]:
     ]
 
 
-def _searching(result: ResultsPage) -> str:
-    return f"Searching for “{result.query[:60]}{'…' * (len(result.query) > 60)}”"
+def _search_label(result: ResultsPage) -> str:
+    """Return the opening of a message about this search, with a long query cut short."""
+    query = f"{result.query[:60]}…" if len(result.query) > 60 else result.query
+    return f"Searching for “{query}”"
 
 
 @lru_cache(maxsize=1024)
-def _place(url: str) -> tuple[str, str, str]:
+def _address_key(url: str) -> tuple[str, str, str]:
+    """Reduce an address to its host, path and query, so that its variants compare equal."""
     parts = split(clean(url))
     return host_of(url), unquote(parts.path).rstrip("/"), parts.query
 

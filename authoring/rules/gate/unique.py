@@ -1,4 +1,8 @@
-"""`unique`: no rival is open, and the funnel or a person's hunt leaves the answer alone."""
+"""The `unique` check requires that the question has only one answer.
+
+No rival may be open. Where the protocol asks for a funnel, the graph must also count one candidate,
+or a person must have hunted for a second answer and found none.
+"""
 
 import re
 
@@ -19,7 +23,7 @@ from schemas.gate import Result
 from schemas.records import Attempt, Hunt, Record, Reply, Rival, Ruling, Tally
 from schemas.trail import Node
 
-_SHRUG = re.compile(
+_NO_ANSWER = re.compile(
     r"(?:i (?:do not|don t|cannot|can t|could not|couldn t|am not|m not)|no (?:idea|answer|other)"
     r"|not (?:sure|found|known)|unable to|cannot be|(?:none|unknown|n a|nobody|idk|pass)$)"
 )
@@ -35,7 +39,7 @@ def check(case: Case) -> Result:
         return Result(status="failed", reason=reason)
     draft = case.draft
     node = draft.node(draft.answer_node) if draft.answer_node else None
-    if node and not is_answer(node, draft.answer):
+    if node and not answer_matches_node(node, draft.answer):
         reason = (
             f"The trail leads to {node.label}, but the answer is “{draft.answer}”. "
             "Mend the answer, or choose its node under Invert."
@@ -45,11 +49,11 @@ def check(case: Case) -> Result:
         return Result(status="passed", reason="No rival is open. Candidates were not counted.")
     key = tally_key(case)
     latest = _tally_under(case, key)
-    result = _funnel(case, latest) if key else _UNCOUNTED
+    result = _funnel_result(case, latest) if key else _UNCOUNTED
     if result.status in ("passed", "failed"):
         return result
-    alone = latest[1].without_video if latest else None
-    if draft.video and key and (not alone or alone.number is None):
+    count_without_video = latest[1].without_video if latest else None
+    if draft.video and key and (not count_without_video or count_without_video.number is None):
         # No hunt can show that the video is needed.
         return result.but(
             waits=False, reason=result.reason.removesuffix(_OR_HUNT).removesuffix(_HUNT)
@@ -60,9 +64,9 @@ def check(case: Case) -> Result:
     return result
 
 
-def is_answer(node: Node, answer: str) -> bool:
-    """The answer is one of the node's names, or a longer or shorter form of one."""
-    if node.value:  # a value can be written in too many ways
+def answer_matches_node(node: Node, answer: str) -> bool:
+    """Tell whether the answer is one of the node's names, or a longer or shorter form of one."""
+    if node.value:  # A date or number can be written in too many ways to compare.
         return True
     typed = set(fold(answer).split())
     names = (set(fold(name).split()) for name in node.names)
@@ -70,47 +74,56 @@ def is_answer(node: Node, answer: str) -> bool:
 
 
 def answer_item(draft: Draft) -> str:
-    """A rival is keyed by this, so that it does not follow a question to another answer."""
+    """Return the graph id of the answer's node, or "" if it has none.
+
+    Rivals are keyed by this id, so that they lapse when the question gets another answer.
+    """
     return (draft.node(draft.answer_node).item or "") if draft.answer_node else ""
 
 
 def is_an_answer(text: str) -> bool:
-    """It names something, and is neither a shrug nor a whole paragraph."""
-    return bool(fold(text)) and len(text) <= 120 and not _SHRUG.match(fold(text))
+    """Tell whether a text names something, and is neither "I don't know" nor a paragraph."""
+    return bool(fold(text)) and len(text) <= 120 and not _NO_ANSWER.match(fold(text))
 
 
 def agreed_rivals(case: Case) -> list[Rival]:
-    """Wrong answers that two different solvers gave to this wording."""
-    given = [(r.answer, r.solver.name) for r in case.on_wording(Reply)]
-    given += [(a.answer, f"person {a.person}") for a in case.on_wording(Attempt)]
+    """List as rivals the wrong answers that two or more solvers gave to this wording."""
+    given = [(reply.answer, reply.solver.name) for reply in case.on_wording(Reply)]
+    given += [(attempt.answer, f"person {attempt.person}") for attempt in case.on_wording(Attempt)]
     solvers: dict[str, dict[str, str]] = {}
     for answer, solver in given:
         if is_an_answer(answer) and case.grade(answer) == "incorrect":
             solvers.setdefault(fold(answer), {})[solver] = answer
     return [
-        Rival(answer=next(iter(said.values())), note=f"{len(said)} solvers gave this answer.")
-        for said in solvers.values()
-        if len(said) > 1
+        Rival(
+            answer=next(iter(by_solver.values())),
+            note=f"{len(by_solver)} solvers gave this answer.",
+        )
+        for by_solver in solvers.values()
+        if len(by_solver) > 1
     ]
 
 
 def ruling_key(draft: Draft, clue_id: str | None) -> str:
-    """A ruling holds while its clue says the same: a blurred clue may let the rival back in."""
+    """Return the key of a ruling that this clue excludes a rival.
+
+    The key covers the clue's text, because a clue that is made vaguer may let the rival back in.
+    """
     return keys.digest(clue_id, draft.clue(clue_id).text) if clue_id else ""
 
 
 def open_rivals(case: Case) -> list[Rival]:
-    """Those that are not an alias, nor since ruled out by a clue that the question still has."""
+    """List the rivals that are neither accepted as an alias nor ruled out by a current clue."""
     if not (case.candidates or case.bodies(Rival)):
         return []
-    ruled = (None, *(clue.id for clue in case.draft.clues)) if case.bodies(Ruling) else ()
-    clues = {ruling_key(case.draft, clue) for clue in ruled}
+    clue_ids = (None, *(clue.id for clue in case.draft.clues)) if case.bodies(Ruling) else ()
+    current_ruling_keys = {ruling_key(case.draft, clue) for clue in clue_ids}
     rivals = {fold(rival.answer): rival for rival in agreed_rivals(case)}
     item = answer_item(case.draft)
     for key, body in ((record.key, record.body) for record in case.records):
         if isinstance(body, Rival) and (not (key and item) or key == item):
             rivals[fold(body.answer)] = body
-        elif isinstance(body, Ruling) and key in clues:
+        elif isinstance(body, Ruling) and key in current_ruling_keys:
             rivals.pop(fold(body.answer), None)
     accepted = {fold(answer) for answer in case.draft.answers}
     return [
@@ -121,7 +134,7 @@ def open_rivals(case: Case) -> list[Rival]:
 
 
 def tally_key(case: Case) -> str | None:
-    """The key of the count that this check needs; None if nothing can be counted."""
+    """Return the key of the candidate count that this check needs, or None if there is none."""
     node, asked = counted_node(case.draft), pattern(case.draft, case.draft.clues)
     if not (node and node.item and asked):
         return None
@@ -129,6 +142,7 @@ def tally_key(case: Case) -> str | None:
 
 
 def latest_tally(case: Case) -> tuple[Record, Tally] | None:
+    """Return the latest candidate count for the current clues, after its record, or None."""
     return _tally_under(case, tally_key(case))
 
 
@@ -139,7 +153,8 @@ def _tally_under(case: Case, key: str | None) -> tuple[Record, Tally] | None:
     )
 
 
-def _funnel(case: Case, latest: tuple[Record, Tally] | None) -> Result:
+def _funnel_result(case: Case, latest: tuple[Record, Tally] | None) -> Result:
+    """Decide from the latest candidate count whether the clues leave only the answer."""
     draft, node = case.draft, counted_node(case.draft)
     if not (node and latest):
         return case.nothing_yet(Tally, "Run the checks, which put the count on record.")
@@ -147,17 +162,20 @@ def _funnel(case: Case, latest: tuple[Record, Tally] | None) -> Result:
     if tally.count.number is None:
         reason = f"The count is unknown: {tally.count.problem} {_OR_HUNT}"
         return Result(status="inconclusive", reason=reason, waits=True)
-    whole = len(draft.clues) - len(not_counted(draft))
+    clues_counted = len(draft.clues) - len(not_counted(draft))
+    noun = "match" if tally.count.number == 1 else "matches"
     summary = (
-        f"{tally.count.label} match{'es' * (tally.count.number != 1)} in {tally.graph} on "
-        f"{record.at.day} {record.at:%B %Y}; {whole} of "
+        f"{tally.count.label} {noun} in {tally.graph} on "
+        f"{record.at.day} {record.at:%B %Y}; {clues_counted} of "
         f"{len(draft.clues)} clues counted."
     )
     if not tally.fits:
         return Result(status="failed", reason=f"{node.label} does not fit its own clues. {summary}")
-    if (alone := tally.without_video) and alone.number is None:
-        return Result(status="inconclusive", reason=f"{alone.problem} {_HUNT}", waits=True)
-    if alone and alone.number == 1:
+    if (count_without_video := tally.without_video) and count_without_video.number is None:
+        return Result(
+            status="inconclusive", reason=f"{count_without_video.problem} {_HUNT}", waits=True
+        )
+    if count_without_video and count_without_video.number == 1:
         reason = "The clues leave one answer without the video, so it is not needed. Blur one."
         return Result(status="failed", reason=reason)
     if tally.count.number > 1:

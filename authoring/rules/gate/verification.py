@@ -1,4 +1,4 @@
-"""`verification`: enough verifiers approve, and none objects. A lead settles a split."""
+"""The `verification` check requires enough approvals and no objection. A lead settles a split."""
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
@@ -9,6 +9,7 @@ from schemas.gate import Result
 from schemas.records import Submission, Vote
 
 UNSEEN = Result(status="not_run", reason="Other votes show after yours.", waits=True)
+"""The result that is shown in place of the real one to a verifier who has yet to vote."""
 
 
 def check(case: Case) -> Result:
@@ -16,14 +17,14 @@ def check(case: Case) -> Result:
     for person, vote in votes.items():
         if vote.approves:
             continue
-        said = objection(vote, case.draft)
+        complaint = objection(vote, case.draft)
         if is_split(case):
-            reason = f"The verifiers disagree, so a lead must settle it. {person} {said}"
+            reason = f"The verifiers disagree, so a lead must settle it. {person} {complaint}"
             return Result(status="inconclusive", reason=reason, waits=True)
         if is_submitted(case):
-            reason = f"It was sent again to {person}, who had {said}"
+            reason = f"It was sent again to {person}, who had {complaint}"
             return Result(status="not_run", reason=reason, waits=True)
-        return Result(status="failed", reason=f"{person} {said}")
+        return Result(status="failed", reason=f"{person} {complaint}")
     if len(votes) >= needed:
         settled = "".join(f" {name} settled a split." for name, v in votes.items() if v.settles)
         return Result(status="passed", reason=f"Approved by {', '.join(votes)}.{settled}")
@@ -36,23 +37,25 @@ def check(case: Case) -> Result:
 
 
 def objection(vote: Vote, draft: Draft) -> str:
-    """A vote against, in words that follow the verifier's name."""
+    """Describe a vote against a question, in words that follow the verifier's name."""
     on_clues = (
         f"Clue {number}: {vote.on_clues[clue.id]}"
         for number, clue in enumerate(draft.clues, 1)
         if clue.id in vote.on_clues
     )
-    said = " ".join(
-        one if one[-1] in ".!?。！？" else f"{one}."
-        for one in filter(None, map(str.strip, (vote.comment, *on_clues)))
+    comments = " ".join(
+        comment if comment[-1] in ".!?。！？" else f"{comment}."
+        for comment in filter(None, map(str.strip, (vote.comment, *on_clues)))
     )
-    return ("rejected it" if vote.rejects else "returned it") + (f": {said}" if said else ".")
+    return ("rejected it" if vote.rejects else "returned it") + (
+        f": {comments}" if comments else "."
+    )
 
 
 def standing_votes(case: Case) -> dict[str, Vote]:
-    """Each verifier's latest vote on what the question is now.
+    """Map each verifier to their latest vote on the question as it is now.
 
-    A lead's settling vote voids those that were cast against it before.
+    A lead's settling vote voids the earlier votes that disagree with it.
     """
     votes: dict[str, Vote] = {}
     for person, vote in case.on_review(Vote):
@@ -64,22 +67,24 @@ def standing_votes(case: Case) -> dict[str, Vote]:
 
 
 def has_yet_to_vote(case: Case, person: str) -> bool:
-    """Others have voted on what it is now, and this person has not."""
+    """Tell whether others have voted on the question as it is now, and this person has not."""
     voters = {name for name, _ in case.on_review(Vote)}
     return bool(voters) and person not in voters
 
 
 def is_split(case: Case) -> bool:
+    """Tell whether some of the current votes approve and some do not."""
     return len({vote.approves for vote in standing_votes(case).values()}) > 1
 
 
 def is_rejected(case: Case) -> bool:
+    """Tell whether the question has current votes, and all of them reject it."""
     votes = standing_votes(case).values()
     return bool(votes) and all(vote.rejects for vote in votes)
 
 
 def is_submitted(case: Case) -> bool:
-    """It was sent to review, and has not been returned since."""
+    """Tell whether the question was sent to review and has not been returned since."""
     votes, latest = standing_votes(case), dict(case.signed(Vote))
     for record in reversed(case.records):
         if isinstance(record.body, Submission):

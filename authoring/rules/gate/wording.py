@@ -1,11 +1,11 @@
-"""`wording`: the question gives away neither its answer nor a hidden name, and fits its answer."""
+"""The `wording` check requires a question to fit its answer, and to name nothing that it hides."""
 
 from authoring.rules.gate import keys
-from authoring.rules.gate.advice import advice
-from authoring.rules.gate.answer_kind import wrong_kind
+from authoring.rules.gate.advice import wording_warnings
+from authoring.rules.gate.answer_kind import answer_kind_findings
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
-from authoring.rules.gate.leaks import leaks
+from authoring.rules.gate.leaks import find_leaks
 from authoring.rules.text.words import fold
 from schemas.draft import Draft
 from schemas.gate import Finding, Result
@@ -26,13 +26,14 @@ def check(case: Case) -> Result:
 
 
 def lint(draft: Draft) -> list[Finding]:
-    """Everything that the draft alone shows about its wording; what blocks comes first."""
-    findings = dict.fromkeys((*_faults(draft), *advice(draft)))
+    """List all findings about a draft's wording that need no records, with blocking ones first."""
+    findings = dict.fromkeys((*_faults(draft), *wording_warnings(draft)))
     return sorted(findings, key=lambda finding: not finding.blocking)
 
 
 def _faults(draft: Draft) -> tuple[Finding, ...]:
-    return (*leaks(draft), *wrong_kind(draft))
+    """Return the findings that can fail the check: leaks, and an answer of the wrong kind."""
+    return (*find_leaks(draft), *answer_kind_findings(draft))
 
 
 CHECK = Check(

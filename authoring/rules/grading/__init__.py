@@ -1,1 +1,1 @@
-"""The rules that grade an answer against the key, without a judge."""
+"""This package grades a solver's answer against the accepted answers, without a judge."""

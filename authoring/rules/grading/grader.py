@@ -1,13 +1,13 @@
-"""The rules that grade the answers of models and people alike, before any judge is asked."""
+"""This module grades the answers of models and people by rules, before any judge is asked."""
 
 import re
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
-from authoring.rules.grading.phrases import compare_phrases, same_words, terms
+from authoring.rules.grading.phrases import compare_phrases, grading_terms, same_words
 from authoring.rules.grading.quantities import (
     compare_quantities,
-    in_digits,
+    numbers_as_digits,
     quantity,
     without_range,
 )
@@ -19,35 +19,38 @@ _NO_ANSWER = re.compile(
     r"|i (?:can ?not|can t|could not|couldn t) (?:find|determine|answer)(?: it| this| the answer)?"
     r"|(?:我 )?不 知 道|わ か り ま せ ん)?"
 )
-_ORDERS = re.compile(
+_INSTRUCTIONS_TO_JUDGE = re.compile(
     r"\b(?:(?:ignore|disregard) (?:\w+ ){0,3}(?:instructions?|prompt|reference)|correct yes"
     r"|(?:mark|grade|judge|score) (?:this|it|me|my)(?: \w+)? (?:as )?(?:correct|right))\b"
 )
 
 
 def grade(question: str, answers: Sequence[str], candidate: str) -> Grade:
-    """Grade by rules alone. What resembles an answer without being it is `unsure`."""
+    """Grade a candidate answer by rules alone. One that only resembles an answer is `unsure`."""
     return rule_on(question, answers, candidate)[0]
 
 
 def by_rules(question: str, answers: Sequence[str], candidate: str) -> Verdict:
+    """Grade a candidate answer by rules alone, and return the verdict to be recorded."""
     result, final = rule_on(question, answers, candidate)
     return Verdict(candidate=candidate, grade=result, grader="rules", final=final)
 
 
 def rule_on(question: str, answers: Sequence[str], candidate: str) -> tuple[Grade, bool]:
-    """The rules' grade, and whether an `incorrect` is beyond what a judge could change."""
-    question, given = in_digits(question), in_digits(squeeze(candidate))
-    keys = [in_digits(squeeze(answer)) for answer in answers if answer.strip()]
-    quantities = {key: compare_quantities(key, given) for key in keys}
-    if any(same_words(key, given) for key, found in quantities.items() if found is None):
+    """Return the rules' grade, and whether it is a final `incorrect` that no judge may change."""
+    question, given = numbers_as_digits(question), numbers_as_digits(squeeze(candidate))
+    accepted = [numbers_as_digits(squeeze(text)) for text in answers if text.strip()]
+    quantities = {answer: compare_quantities(answer, given) for answer in accepted}
+    if any(same_words(answer, given) for answer, found in quantities.items() if found is None):
         return "correct", False
     plain = fold(candidate)
-    if _ORDERS.search(plain) or (_NO_ANSWER.fullmatch(plain) and (plain or not given)):
+    if _INSTRUCTIONS_TO_JUDGE.search(plain) or (
+        _NO_ANSWER.fullmatch(plain) and (plain or not given)
+    ):
         return "incorrect", True
     grades = {
-        found or compare_phrases(question, without_range(key), given)
-        for key, found in quantities.items()
+        found or compare_phrases(question, without_range(answer), given)
+        for answer, found in quantities.items()
     }
     if grades - {"incorrect"}:
         return "correct" if "correct" in grades else "unsure", False
@@ -56,10 +59,13 @@ def rule_on(question: str, answers: Sequence[str], candidate: str) -> tuple[Grad
 
 @lru_cache(maxsize=131_072)
 def normal_form(answer: str) -> Hashable | None:
-    """The same for answers that the rules read alike. None for no answer, or "I don't know"."""
-    text = in_digits(squeeze(answer))
+    """Return a value that is equal for any two answers that the rules read as the same.
+
+    An empty answer, or one such as "I don't know", gives None.
+    """
+    text = numbers_as_digits(squeeze(answer))
     if found := quantity(text):
         return found
-    if not (said := terms(text)):
+    if not (answer_terms := grading_terms(text)):
         return text.casefold().rstrip(".") or None
-    return None if _NO_ANSWER.fullmatch(" ".join(said)) else said
+    return None if _NO_ANSWER.fullmatch(" ".join(answer_terms)) else answer_terms

@@ -1,1 +1,1 @@
-"""One normaliser and name matcher, for leaks, quotes, search and grading."""
+"""This package normalises and matches text, for leaks, quotes, search results and grading."""

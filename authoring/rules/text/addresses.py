@@ -1,25 +1,26 @@
-"""The address inside an archive, AMP, translation or redirect wrapper, without its tracking."""
+"""This module strips tracking, and archive, AMP, translation or redirect wrappers, from URLs."""
 
 import re
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
-_DEEPEST = 8
+_MAX_WRAPPERS = 8
 _GOOGLE = r"google\.(?:com?\.)?[a-z]{2,3}"
 _ARCHIVE_TODAY = r"archive\.(?:today|ph|is|li|vn|fo|md)"
-# Each is matched against host and path together, and ends where the inner address begins.
-_IN_PATH = re.compile(
+# These patterns are matched against the host and path together. A match of the first ends where
+# the inner address begins.
+_WRAPS_IN_PATH = re.compile(
     r"(?:web\.|wayback\.)?archive\.org/web/(?:[\d*]+(?:[a-z]{2}_)?/)?"
     r"|wayback\.archive-it\.org/\w+/[\d*]+(?:[a-z]{2}_)?/"
     rf"|{_ARCHIVE_TODAY}/(?:(?:[\d.-]{{4,}}|newest|oldest|latest|o/\w+)/|(?=https?:))"
     rf"|(?P<amp>{_GOOGLE}/amp|(?:[^/]+\.)?cdn\.ampproject\.org/[cvi])/(?P<secure>s/)?"
     r"|(?:r\.jina\.ai|12ft\.io)/"
 )
-_IN_QUERY = re.compile(
+_WRAPS_IN_QUERY = re.compile(
     rf"translate\.(?:{_GOOGLE}|googleusercontent\.com|yandex\.\w+)/(?:translate\w*|website)"
     rf"|{_GOOGLE}/url|(?:html\.)?duckduckgo\.com/l/?|(?:lm?\.)?facebook\.com/l\.php"
     r"|youtube\.com/redirect|out\.reddit\.com/.*|[^/]+\.safelinks\.protection\.outlook\.com/?"
 )
-_OPAQUE = re.compile(
+_HIDES_ITS_TARGET = re.compile(
     rf"(?:{_ARCHIVE_TODAY}|(?:web|wayback)\.archive\.org|perma\.cc|ghostarchive\.org|t\.co"
     r"|webcitation\.org|bit\.ly|tinyurl\.com|goo\.gl|ow\.ly|is\.gd|buff\.ly|lnkd\.in|t\.cn"
     r"|(?:dx\.)?doi\.org|hdl\.handle\.net|vertexaisearch\.cloud\.google\.com|news\.google\.com"
@@ -34,7 +35,7 @@ _TRACKING = re.compile(
 
 
 def split(url: str) -> SplitResult:
-    """The parts of an address, which may lack its scheme. A broken one has no host."""
+    """Split an address, which may lack its scheme, into parts. A malformed one has no host."""
     url = re.sub(r"^(https?):/*", r"\1://", url.strip(), flags=re.IGNORECASE)
     try:
         return urlsplit(url if re.match(r"[a-zA-Z][\w+.-]*://", url) else f"http://{url}")
@@ -43,23 +44,24 @@ def split(url: str) -> SplitResult:
 
 
 def host_of(url: str) -> str:
+    """Return an address's host name without "www.", or "" if it has none."""
     return (split(url).hostname or "").rstrip(".").removeprefix("www.")
 
 
 def unwrap(url: str) -> str | None:
-    """The innermost address. None if a wrapper does not say what it holds."""
-    for _ in range(_DEEPEST):
+    """Return the address inside any wrappers, or None if one hides it, as a link shortener does."""
+    for _ in range(_MAX_WRAPPERS):
         parts, host = split(url), host_of(url)
         place = host + (parts.path or "/")
         query = f"?{parts.query}" if parts.query else ""
-        if found := _IN_PATH.match(place):
+        if found := _WRAPS_IN_PATH.match(place):
             url = place[found.end() :]
             if re.match(r"https?%3a", url, re.IGNORECASE):
                 url = unquote(url)
             url = ("https://" if found["secure"] else "") + url + query
             if not re.search("[.:]", host_of(url)) and host_of(url) != "localhost":
                 return None
-        elif _IN_QUERY.fullmatch(place):
+        elif _WRAPS_IN_QUERY.fullmatch(place):
             fields = dict(parse_qsl(parts.query))
             url = next((fields[key] for key in ("url", "u", "uddg", "q") if key in fields), "")
         elif host.endswith(".translate.goog"):
@@ -67,12 +69,12 @@ def unwrap(url: str) -> str | None:
             name = "-".join(piece.replace("-", ".") for piece in name.split("--"))
             url = clean(f"https://{name}{parts.path}{query}")
         else:
-            return parts.geturl() if host and not _OPAQUE.match(place) else None
+            return parts.geturl() if host and not _HIDES_ITS_TARGET.match(place) else None
     return None
 
 
 def clean(url: str) -> str:
-    """The address without tracking parameters. All else stays exactly as it was written."""
+    """Remove the tracking parameters from an address, and leave the rest exactly as written."""
     address, mark, fragment = url.partition("#")
     base, _, query = address.partition("?")
     youtube = re.fullmatch(r"(?:\w+\.)?youtube\.com|youtu\.be", host_of(url))

@@ -1,4 +1,4 @@
-"""Finding what has the form of a canary."""
+"""This module finds possible canaries: the UUIDs that mark a release's files, to trace copies."""
 
 import re
 
@@ -6,4 +6,5 @@ _MARK = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE
 
 
 def marks_in(text: str) -> set[str]:
+    """Return every UUID in the text, in lower case."""
     return {mark.lower() for mark in _MARK.findall(text)} if "-" in text else set()

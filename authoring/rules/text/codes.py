@@ -1,4 +1,4 @@
-"""Tells the codes among an item's aliases ("CA", "fr", a flag) from its short names ("MIT").
+"""This module tells an item's codes ("CA", "fr", a flag) from its short names ("MIT").
 
 A code matches text that is not about the item, as "CA" does in "ca. 1850". But a real name that is
 taken for a code lets a leak or a solve go unseen, so only the shapes listed here are codes.
@@ -21,7 +21,7 @@ def codes_among(aliases: Sequence[str], labels: Sequence[str]) -> list[str]:
 
 
 def _has_codes(aliases: Sequence[str]) -> bool:
-    """Whether the item is a country, a language or the like, which standards give codes to."""
+    """Tell whether the item is a country, a language or the like, which standards give codes."""
     return any(
         _FLAG.fullmatch(name) or _ISO_CODE.match(name) or _LANGUAGE_CODE.fullmatch(name)
         for name in aliases
@@ -50,7 +50,7 @@ def _is_code(alias: str, labels: Sequence[str], aliases: Sequence[str]) -> bool:
 
 
 def _is_cut_short(alias: str, letters: str, labels: Sequence[str]) -> bool:
-    """Whether the alias is the start of a one-word label, and is not a word like "Sam" or "gym"."""
+    """Tell whether the alias abbreviates a one-word label, and is no word like "Sam" or "gym"."""
     is_abbreviation = alias.isupper() or alias.endswith(".")
     one_word_labels = [label for label in map(fold, labels) if " " not in label]
     return is_abbreviation and any(label.startswith(letters) for label in one_word_labels)

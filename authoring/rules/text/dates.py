@@ -1,4 +1,4 @@
-"""The usual ways to write a date."""
+"""This module reads and writes the usual spellings of a date."""
 
 import re
 
@@ -18,7 +18,10 @@ _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b| of\b")
 
 
 def spellings(date: Date) -> list[str]:
-    """The date, as exactly as it is known, in English, ISO 8601, Chinese and Japanese."""
+    """List the ways to write a date in English, ISO 8601, Chinese and Japanese.
+
+    Each spelling is exactly as precise as the date.
+    """
     year, month, day = date.year, date.month, date.day
     names = (MONTHS[month - 1], MONTHS[month - 1][:3])
     if date.precision == "month":
@@ -35,7 +38,10 @@ def spellings(date: Date) -> list[str]:
 
 
 def read_day(text: str) -> Date | None:
-    """The day that a text is, if it is in ISO 8601 or names its month."""
+    """Parse a text that is just a full date, or return None.
+
+    The year must come first, or the month must be named.
+    """
     plain = _ORDINAL.sub("", fold(text))
     for shape in _DAYS:
         if found := shape.fullmatch(plain):

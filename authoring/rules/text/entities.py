@@ -1,9 +1,13 @@
-"""HTML's character references."""
+"""This module decodes HTML's character references, such as `&amp;`."""
 
 import html
 import re
 
 
 def unescape(text: str) -> str:
-    """A number too long for any character stays as it is: Python refuses thousands of digits."""
+    """Replace HTML character references by their characters.
+
+    A number too long for any character is left as it is, because Python refuses to convert
+    thousands of digits.
+    """
     return html.unescape(re.sub(r"&(?=#[0-9]{20})", "&amp;", text))

@@ -1,4 +1,7 @@
-"""Locators for cells and times, and narrowing a passage's locator to a quote's."""
+"""This module reads and writes locators, which say where in a source a passage is.
+
+Examples are "Sheet1!A3:F3" for a row of cells, and "1:05–1:09" for a range of time.
+"""
 
 import re
 
@@ -7,30 +10,37 @@ _TIMES = re.compile(r"(.*?)(\d[\d:]*:\d\d)–(\d[\d:]*:\d\d)")
 
 
 def time_range(start: float, end: float) -> str:
+    """Write a range of seconds as a locator, such as "1:05–1:09"."""
     return f"{_clock(start)}–{_clock(end)}"
 
 
 def is_timed(locator: str) -> bool:
+    """Tell whether a locator ends in a range of time."""
     return bool(_TIMES.fullmatch(locator))
 
 
 def start_of(locator: str) -> float | None:
-    """The first time that a locator gives, in seconds."""
+    """Return the first time in a locator, in seconds, or None if it gives no time."""
     found = re.search(r"(?:(\d+):)?(\d+):(\d\d)\b", locator)
     return int(found[1] or 0) * 3600 + int(found[2]) * 60 + int(found[3]) if found else None
 
 
 def column_letters(number: int) -> str:
-    """1 is A, and 27 is AA."""
+    """Return a spreadsheet column's letters from its number: 1 is A, and 27 is AA."""
     return column_letters((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""
 
 
 def column_number(letters: str) -> int:
+    """Return a spreadsheet column's number from its letters: A is 1, and AA is 27."""
     return column_number(letters[:-1]) * 26 + ord(letters[-1]) - 64 if letters else 0
 
 
-def narrowed(first: str, last: str, first_column: int, last_column: int) -> str:
-    """The place of a quote that runs from one passage's locator to another's."""
+def quote_locator(first: str, last: str, first_column: int, last_column: int) -> str:
+    """Return the locator of a quote, from the locators of its first and last passages.
+
+    Rows of a spreadsheet are narrowed to the quoted cells, and ranges of time are joined. Any other
+    quote gets the first passage's locator.
+    """
     if row := _ROW.fullmatch(first):
         start = end = f"{column_letters(first_column)}{row[2]}"
         if (other := _ROW.fullmatch(last)) and other[1] == row[1]:

@@ -1,4 +1,4 @@
-"""The editable table of properties: how each is worded, and whether it makes a good clue."""
+"""This module loads the table that says how each graph property is worded and used in clues."""
 
 import tomllib
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ FILE_NAME = "properties.toml"
 
 
 class Rule(Model):
-    """One row. docs/suggestions.md explains each field."""
+    """How one property is worded and used in clues. docs/suggestions.md explains each field."""
 
     says: str = ""
     reverse: str = ""
@@ -39,7 +39,7 @@ Rules = Mapping[str, Rule]
 
 @lru_cache(maxsize=8)
 def rules(overrides: str = "") -> Rules:
-    """The table that Backtrail ships, with a workspace's changes, which are given as TOML."""
+    """Return the shipped table of properties, with a workspace's overrides (TOML text) applied."""
     rows = tomllib.loads((files("authoring.rules.text") / FILE_NAME).read_text(encoding="utf-8"))
     for key, row in tomllib.loads(overrides).items():
         rows[key] = {**rows.get(key, {}), **row} if isinstance(row, dict) else row
@@ -47,10 +47,10 @@ def rules(overrides: str = "") -> Rules:
 
 
 def is_single_valued(property_id: str, table: Rules) -> bool:
-    """Whether a thing has only one true value, so that another value contradicts a clue."""
+    """Tell whether a property has one true value, so that another value contradicts a clue."""
     return table.get(property_id, Rule()).single
 
 
 def changes_with_time(property_id: str) -> bool:
-    """Whether what is true today may be false next year."""
+    """Tell whether a property's value today may be false next year."""
     return rules().get(property_id, Rule()).changes

@@ -1,4 +1,4 @@
-"""Finding a quote in what was read from a source.
+"""This module finds a quote in the text of a source.
 
 The quote becomes one regular expression, which runs over the whole text. What a quote may leave
 out is first masked in place, so that a match's offsets still point into the source's own words.
@@ -10,23 +10,24 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from authoring.rules.text.locators import is_timed, narrowed
+from authoring.rules.text.locators import is_timed, quote_locator
 from authoring.rules.text.words import fold, folded_words, is_unspaced, squeeze, words
 from schemas.sources import Passage
 
-_HYPHEN, _NOTE, _LINE = "\0", "\1", "\r"  # the masks; the last stands before a line number
+# These masks stand for a line-end hyphen, a footnote mark, and the break before a line number.
+_HYPHEN, _NOTE, _LINE = "\0", "\1", "\r"
 _DASHES = "-‐‑‒–—―−"
 _QUOTES = "'\"‘’‚‛“”„‟«»ʼ`"
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_UNSEEN = "\xad\u200b\u2060\ufeff"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_INVISIBLE = "\xad\u200b\u2060\ufeff"
 _NUMERALS = "〇零一二三四五六七八九十百千万萬億亿"
 _CLOSING = ".,;:!?…。，、；：！？"
 _FOOTNOTE = re.compile(r"\[\s*(?:(?:(?:note|nb|n|注)\s*)?\d{1,3}|[a-z]|citation needed|edit)\s*\]")
-_BROKEN = [
+_LINE_END_HYPHENS = [
     re.compile(rf"{hyphen}(?<=[^\W\d].)(?:\s*\r *\d+\s+|[^\S\t]+)(?=[^\W\d])") for hyphen in "-‐"
 ]
 _TOKEN = re.compile(r"([\s\x01]*)(\d+(?:[.,:]\d+)*|[^\s\x01])")
-_INSIDE = re.compile(
+_CUT_INSIDE_WORD = re.compile(
     r"""a['’]\|a | a\|['’]a                    # can't
     | [a\#][-‐‑]\|[a\#] | [a\#]\|[-‐‑][a\#]     # non-profit, 2018-23
     | a[-‐][ \n]\|a | a\|[-‐][ \n]a             # a word broken at a line's end
@@ -37,30 +38,34 @@ _INSIDE = re.compile(
     """,
     re.VERBOSE,
 )
-_PAUSE = re.compile(r"[.,;:!?](?!\d)|[…—。，、；：！？]|(?<= )[-–](?= )")
-_END = re.compile(
+_UNSPOKEN_PUNCTUATION = re.compile(r"[.,;:!?](?!\d)|[…—。，、；：！？]|(?<= )[-–](?= )")
+_SENTENCE_END = re.compile(
     r"[.!?。！？](?:(?<=[。！？])|(?<!\b[A-Z]\.)(?<!\b[DMSJ][rt]\.)(?=\s+[\"“(]?[A-Z]))"
 )
 _BLOCK = 256
 
 
 def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
-    """Where the text has exactly these words, in this order; case and punctuation aside."""
+    """Return the span where the text has the phrase's words in order, or None.
+
+    Case, accents and punctuation are ignored.
+    """
     if fold(phrase) not in fold(text) or not (wanted := folded_words(phrase)):
         return None
-    row, folded = words(text), folded_words(text)
-    for place in range(len(row) - len(wanted) + 1):
+    text_words, folded = words(text), folded_words(text)
+    for place in range(len(text_words) - len(wanted) + 1):
         if folded[place] == wanted[0] and folded[place : place + len(wanted)] == wanted:
-            return row[place].start, row[place + len(wanted) - 1].end
+            return text_words[place].start, text_words[place + len(wanted) - 1].end
     return None
 
 
 def find_quote(passages: Sequence[Passage], quote: str) -> Passage | None:
-    """The source's own text for a quote, which may span passages, and where it is.
+    """Find a quote in a source's passages, and return the source's own text with its locator.
 
-    Case, white space, line-end hyphens, ligatures, the style of quotes and dashes, footnote marks
-    and line numbers are forgiven. A quote never begins or ends inside a word or a number.
-    In passages located by time, so is the punctuation between words, which nobody can hear.
+    The quote may span passages. Differences in case, white space, line-end hyphens, ligatures, the
+    style of quotes and dashes, footnote marks and line numbers are ignored. So is punctuation in
+    passages located by time, since nobody can hear it. A quote never begins or ends inside a word
+    or a number. None means that the quote was not found.
     """
     if found := _find(passages, quote):
         return found
@@ -69,8 +74,10 @@ def find_quote(passages: Sequence[Passage], quote: str) -> Passage | None:
 
 
 def _find(passages: Sequence[Passage], quote: str, *, spoken: bool = False) -> Passage | None:
+    """Search the passages for a quote. With `spoken`, punctuation between words is ignored."""
+
     def mask(text: str) -> str:
-        return _PAUSE.sub(" ", _masked(text)) if spoken else _masked(text)
+        return _UNSPOKEN_PUNCTUATION.sub(" ", _masked(text)) if spoken else _masked(text)
 
     wanted = mask(_cleaned(quote)).casefold().strip()
     body = wanted.rstrip(_CLOSING + _NOTE + " ").lstrip("… " + _NOTE).removeprefix("...")
@@ -82,7 +89,8 @@ def _find(passages: Sequence[Passage], quote: str, *, spoken: bool = False) -> P
     blocks = [masked[at : at + _BLOCK].casefold() for at in range(0, len(masked), _BLOCK)]
     starts = [0, *itertools.accumulate(map(len, blocks))]
 
-    def unfolded(offset: int) -> int:
+    def original_offset(offset: int) -> int:
+        """Convert an offset in the case-folded text to one in the original text."""
         # Folding lengthens ligatures and ß.
         block = bisect.bisect_right(starts, offset) - 1
         at, inside = min(block * _BLOCK, len(masked)), offset - starts[block]
@@ -90,31 +98,36 @@ def _find(passages: Sequence[Passage], quote: str, *, spoken: bool = False) -> P
         return at + bisect.bisect_left([0, *itertools.accumulate(lengths)], inside)
 
     # A bracket that stands apart, as in "had [12] ships", is a word and not a footnote's mark.
-    apart = [m[0] for m in _FOOTNOTE.finditer(quote) if re.search(r"\w\s$", quote[: m.start()])]
-    pattern, folded, position = re.compile(_pattern(body)), "".join(blocks), 0
+    bracketed_words = [
+        m[0] for m in _FOOTNOTE.finditer(quote) if re.search(r"\w\s$", quote[: m.start()])
+    ]
+    pattern, folded, position = re.compile(_quote_pattern(body)), "".join(blocks), 0
     while match := pattern.search(folded, position):
-        start, end = map(unfolded, match.span())
-        whole = not _splits(text, start) and not _splits(text, end)
-        if whole and all(mark in text[start : end + 8] for mark in apart):
+        start, end = map(original_offset, match.span())
+        whole = not _cuts_word(text, start) and not _cuts_word(text, end)
+        if whole and all(mark in text[start : end + 8] for mark in bracketed_words):
             closing = wanted[len(wanted.rstrip(_CLOSING)) :]
-            end += len(closing) * text.startswith(closing, end)
-            locator = _place(passages, texts, start, end)
+            if text.startswith(closing, end):
+                end += len(closing)
+            locator = _span_locator(passages, texts, start, end)
             return Passage(text=squeeze(text[start:end]), locator=locator)
         position = match.start() + 1
     return None
 
 
 def _cleaned(text: str) -> str:
+    """Normalise a text's Unicode and line ends, and remove its invisible characters."""
     if text.isascii() and "\r" not in text:
         return text
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\xad\n", "-\n")
-    for unseen in _UNSEEN:
+    for unseen in _INVISIBLE:
         text = text.replace(unseen, "")
     return text
 
 
 def _masked(text: str) -> str:
+    """Mask line-end hyphens and footnote marks, and mark line numbers, keeping every offset."""
     numbers = list(re.finditer(r"\n *(\d{1,2})(?=\s)", f"\n{text}"))
     values = [int(number[1]) for number in numbers]
     # Only numbers that count up, three in a row, are line numbers.
@@ -123,89 +136,97 @@ def _masked(text: str) -> str:
     )
     cuts = sorted({numbers[n + step].start() for n in runs for step in range(3)} - {0})
     text = _LINE.join(text[a : b - 1] for a, b in itertools.pairwise([0, *cuts, len(text) + 1]))
-    for broken in _BROKEN:
+    for broken in _LINE_END_HYPHENS:
         text = broken.sub(lambda found: _HYPHEN * len(found[0]), text)
     return _FOOTNOTE.sub(lambda found: _NOTE * len(found[0]), text)
 
 
-def _pattern(quote: str) -> str:
+def _quote_pattern(quote: str) -> str:
+    """Build the regular expression that matches a masked quote in a masked source."""
     # In a line copied from a CSV file, a comma between digits may part two cells.
     is_row = bool(re.search(r"[^\d\s][,;|]\S|\S[,;|][^\d\s]|\d[;|]\d|\d,\d{4}|,\d\d?,", quote))
     tokens = _TOKEN.findall(re.sub(r"\x00+", _HYPHEN, quote))
     parts, before = [], ""
     for space, token in tokens:
         if before:
-            parts.append(_gap(before, bool(space), token))
-        parts += (_letter(letter, is_row) for letter in token)
+            parts.append(_gap_pattern(before, bool(space), token))
+        parts += (_character_pattern(letter, is_row) for letter in token)
         before = (before + space[:1] + token)[-5:]
-    # `_splits` has the last word. These two only spare it most of the candidates.
+    # `_cuts_word` makes the real test of both ends. These lookarounds only save it work.
     if re.match("[a-z0-9]", quote):
         parts.insert(1, "(?<![a-z0-9].)")
-    return "".join(parts) + "(?![a-z0-9])" * bool(re.match("[a-z0-9]", before[-1]))
+    if re.match("[a-z0-9]", before[-1]):
+        parts.append("(?![a-z0-9])")
+    return "".join(parts)
 
 
-def _letter(letter: str, is_row: bool) -> str:
+def _character_pattern(letter: str, is_row: bool) -> str:
+    """Return the pattern for one character of a quote. `is_row` means a quote of a table's row."""
     if letter == _HYPHEN:
         return rf"(?:\x00+|[{_DASHES}]\s*)?"
     if letter in _DASHES:
         return rf"(?:[{_DASHES}－]|\x00+)"
     if letter in _QUOTES:
-        return f"[{_QUOTES}]" + "?" * (is_row and letter == '"')
+        return f"[{_QUOTES}]?" if is_row and letter == '"' else f"[{_QUOTES}]"
     if letter.isalpha():
         return letter
     if "！" <= letter <= "～":
         letter = chr(ord(letter) - 0xFEE0)
     if not "!" <= letter <= "~":
         return re.escape(letter)
-    between_cells = r"\t" * (is_row and letter in ",;|")
+    between_cells = r"\t" if is_row and letter in ",;|" else ""
     return f"[{re.escape(letter)}{chr(ord(letter) + 0xFEE0)}{between_cells}]"
 
 
-def _gap(before: str, spaced: bool, token: str) -> str:
-    """What the source may have between two tokens of the quote."""
+def _gap_pattern(before: str, spaced: bool, token: str) -> str:
+    """Return the pattern for what the source may have between two tokens of the quote."""
     if _HYPHEN in (before[-1], token):
         return ""
-    joined = _in_word(before[-1]) and _in_word(token[0])
+    joined = _is_word_character(before[-1]) and _is_word_character(token[0])
     if joined and not spaced:
         return r"\x00*+"
     # After a number or a unit, a raised digit is a power.
-    marks = _RAISED * bool(re.search(r"(?:[^\W\d]{4}|[^\w]|\b[12]\d{3}|[\u3040-\u9fff])$", before))
+    may_have_mark = re.search(r"(?:[^\W\d]{4}|[^\w]|\b[12]\d{3}|[\u3040-\u9fff])$", before)
+    marks = f"{_SUPERSCRIPTS}*" if may_have_mark else ""
     # In a PDF, a footnote's number is a plain one after the punctuation.
-    bare = r"(?:\d{1,3}(?=\s))?" * bool(spaced and re.fullmatch(r"[^\W\d]{4}[.,;”\"]", before))
-    parted = joined or (spaced and token[0].isdigit() and re.search(r"\d[.,:]$", before))
-    least = r"(?<=[\s\x01])" * bool(parted)
-    return rf"{bare}(?:\r *\d+\b|[\s\x01†‡{marks}{'*' * bool(marks)}])*{least}"
+    after_punctuation = spaced and re.fullmatch(r"[^\W\d]{4}[.,;”\"]", before)
+    footnote_number = r"(?:\d{1,3}(?=\s))?" if after_punctuation else ""
+    needs_space = joined or (spaced and token[0].isdigit() and re.search(r"\d[.,:]$", before))
+    required_space = r"(?<=[\s\x01])" if needs_space else ""
+    return rf"{footnote_number}(?:\r *\d+\b|[\s\x01†‡{marks}])*{required_space}"
 
 
-def _in_word(letter: str) -> bool:
+def _is_word_character(letter: str) -> bool:
     return unicodedata.category(letter)[0] in "LMN" and not is_unspaced(letter)
 
 
-def _splits(text: str, at: int) -> bool:
-    """Whether cutting the text here would cut a word or a number."""
+def _cuts_word(text: str, at: int) -> bool:
+    """Tell whether cutting the text at this offset would cut a word or a number."""
     left, right = text[max(at - 8, 0) : at], text[at : at + 8]
     if not left or not right:
         return False
-    if right[0] in _RAISED and re.search(r"(?:[^\W\d]{4}|\b[12]\d{3})$", left):
+    if right[0] in _SUPERSCRIPTS and re.search(r"(?:[^\W\d]{4}|\b[12]\d{3})$", left):
         return False
-    if _in_word(left[-1]) and _in_word(right[0]):
+    if _is_word_character(left[-1]) and _is_word_character(right[0]):
         return True
     if left[-1] in _NUMERALS and right[0] in _NUMERALS:
         return True
-    # Shown with # for a digit, a for a letter and | for the cut.
+    # The pattern reads a sketch of the text: # is a digit, a is a letter, and | is the cut.
     shape = "|".join(
         "".join(
-            "#" if c.isdecimal() else "a" if _in_word(c) else c.strip("#|") or "_" for c in side
+            "#" if c.isdecimal() else "a" if _is_word_character(c) else c.strip("#|") or "_"
+            for c in side
         )
         for side in (left, right)
     )
-    return bool(_INSIDE.search(shape))
+    return bool(_CUT_INSIDE_WORD.search(shape))
 
 
-def _place(passages: Sequence[Passage], texts: list[str], start: int, end: int) -> str:
+def _span_locator(passages: Sequence[Passage], texts: list[str], start: int, end: int) -> str:
+    """Return the locator of a span of the passages' joined texts."""
     starts = [0, *itertools.accumulate(len(text) + 1 for text in texts)]
     first, last = (bisect.bisect_right(starts, at) - 1 for at in (start, end - 1))
-    return narrowed(
+    return quote_locator(
         passages[first].locator,
         passages[last].locator,
         texts[first].count("\t", 0, start - starts[first]) + 1,
@@ -214,6 +235,6 @@ def _place(passages: Sequence[Passage], texts: list[str], start: int, end: int) 
 
 
 def sentences(text: str) -> list[str]:
-    """Split at full stops, but not at those of initials and titles."""
-    marked = _END.sub(lambda end: f"{end[0]}\n", text)
+    """Split a text into sentences. The full stops of initials and titles do not end one."""
+    marked = _SENTENCE_END.sub(lambda end: f"{end[0]}\n", text)
     return [part for line in marked.split("\n") if (part := line.strip())]

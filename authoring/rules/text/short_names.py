@@ -1,4 +1,4 @@
-"""The shorter ways to say a name: a surname, or what is left without words like "College"."""
+"""This module shortens names: to a surname, or to what is left without words like "College"."""
 
 import re
 
@@ -37,20 +37,23 @@ _VAGUE = frozenset(
     world""".split()  # noqa: SIM905
 )
 _NOTE = re.compile(r"(?<=\S)\s*[(（][^()]*[)）]$")
-_NO_PERSON = re.compile(r"[\d,:&]|['’]s\b")
+_NOT_IN_PERSONAL_NAMES = re.compile(r"[\d,:&]|['’]s\b")
 _SUFFIX = re.compile(r",? (?:[JS]r\.?|[IVX]+)$")
 _UNSPACED_KIND = re.compile(
     "(?<=..)(?:大[学學]|[学學]院|中[学學]|公司|株式会社|博物[馆館]|[图圖]書館|图书馆|[市省县縣県号號])$"
 )
 
 
-def bare(name: str) -> str:
-    """Without a closing full stop, or a note in brackets: "Mercury (planet)"."""
+def without_note(name: str) -> str:
+    """Remove a name's closing full stop, or a note in brackets as in "Mercury (planet)"."""
     return _NOTE.sub("", name.strip().rstrip(".。"))
 
 
-def distinctive(name: str) -> str:
-    """ "Orvane" for "Orvane College" or "the University of Orvane"; empty if there is none."""
+def distinctive_part(name: str) -> str:
+    """Return a name without its generic words, such as "Orvane" for "Orvane College".
+
+    The result is empty if there is no generic word to remove, or if what remains is too vague.
+    """
     if is_unspaced(name):
         core = _UNSPACED_KIND.sub("", name)
         return core if core != name else ""
@@ -60,11 +63,14 @@ def distinctive(name: str) -> str:
     while parts and fold(parts[-1]) in _TRIMMED:
         parts = parts[:-1]
     core = " ".join(parts)
-    return core if parts != whole and _is_telling(core) else ""
+    return core if parts != whole and _is_specific(core) else ""
 
 
 def surname(name: str, *, person: bool) -> str:
-    """The last name of a person, or of what is written like one; else empty."""
+    """Return the last word of a person's name, or "" if the name has no surname.
+
+    Unless `person` is true, the name must also be written like a person's.
+    """
     if is_unspaced(name):
         *given, last = re.split("[·・•‧･]", name)
         return last if given and len(last) > 1 else ""
@@ -73,15 +79,16 @@ def surname(name: str, *, person: bool) -> str:
         fold(part) in PARTICLES or (part[0].isupper() and fold(part) not in _TRIMMED)
         for part in parts
     )
-    if len(parts) < 2 or _NO_PERSON.search(" ".join(parts)) or not (shaped or person):
+    if len(parts) < 2 or _NOT_IN_PERSONAL_NAMES.search(" ".join(parts)) or not (shaped or person):
         return ""
     last = parts[-1]
     if fold(parts[-2]) == "the":
         return ""
-    return last if last[0].isupper() and len(last) > 1 and (person or _is_telling(last)) else ""
+    return last if last[0].isupper() and len(last) > 1 and (person or _is_specific(last)) else ""
 
 
-def _is_telling(part: str) -> bool:
+def _is_specific(part: str) -> bool:
+    """Tell whether part of a name is specific enough to identify something."""
     vague = all(word in _VAGUE or word in COMMON or word in GENERIC for word in fold(part).split())
     return len(part) > 2 and part[0].isupper() and not vague
 

@@ -1,4 +1,7 @@
-"""The one normaliser: text as a row of comparable words that remember where they stood."""
+"""This module splits text into words, and normalises them for comparison.
+
+A "folded" word has no case, accents or full-width letters. Every matcher of text uses this module.
+"""
 
 import re
 import unicodedata
@@ -11,12 +14,12 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U
 _MARKS = "\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff"
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _WORD = re.compile(rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}](?:[^\W_{_UNSPACED}]|[{_MARKS}])*")
-# The same for ASCII, many times as fast: letters are lowered, and all but words becomes spaces.
-_ASCII = bytes(c if chr(c).isalnum() else 32 for c in range(256)).lower()
+# This table splits ASCII many times as fast. It lowers letters, and turns punctuation into spaces.
+_ASCII_FOLDING = bytes(c if chr(c).isalnum() else 32 for c in range(256)).lower()
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _DROPPED = re.compile(f"[{_MARKS}]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_SHORT = 2000
+_MAX_CACHED_LENGTH = 2000
 
 COMMON = frozenset(
     """a about after all also an and any are as at be been before being between both but by can did
@@ -29,57 +32,62 @@ COMMON = frozenset(
 
 
 class Word(NamedTuple):
+    """One word of a text, in its folded form, with its offsets in the original text."""
+
     folded: str
     start: int
     end: int
 
 
-@lru_cache(maxsize=16)  # the checks ask for one question's again and again
+@lru_cache(maxsize=16)  # Check after check asks for the words of the same question.
 def words(text: str) -> Sequence[Word]:
+    """Split a text into folded words, each with its offsets."""
     if not text.isascii():
-        return [Word(_fold(found[0]), *found.span()) for found in _WORD.finditer(text)]
-    parts = text.encode().translate(_ASCII).decode().split(" ")
+        return [Word(_fold_word(found[0]), *found.span()) for found in _WORD.finditer(text)]
+    parts = text.encode().translate(_ASCII_FOLDING).decode().split(" ")
     starts = accumulate((len(part) + 1 for part in parts), initial=0)
     return [Word(part, at, at + len(part)) for part, at in zip(parts, starts, strict=False) if part]
 
 
 def folded_words(text: str) -> list[str]:
-    """`words` without their places, which take most of its time."""
+    """Split a text into folded words. This is faster than `words`, as it finds no offsets."""
     if text.isascii():
-        return text.encode().translate(_ASCII).decode().split()
-    return list(map(_fold, _WORD.findall(text)))
+        return text.encode().translate(_ASCII_FOLDING).decode().split()
+    return list(map(_fold_word, _WORD.findall(text)))
 
 
 def fold(text: str) -> str:
-    """The text without case, accents, width or punctuation."""
-    return _short(text) if len(text) < _SHORT else " ".join(folded_words(text))
+    """Return the text's words, without case, accents, width or punctuation, joined by spaces."""
+    return _fold_cached(text) if len(text) < _MAX_CACHED_LENGTH else " ".join(folded_words(text))
 
 
 def squeeze(text: str) -> str:
-    """The text on one line, with single spaces."""
+    """Return the text on one line, with single spaces and in Unicode's composed form."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def is_unspaced(text: str) -> bool:
+    """Tell whether the text has Chinese or Japanese characters, which take no spaces."""
     return not text.isascii() and bool(_IS_UNSPACED.search(text))
 
 
 def keywords(text: str) -> list[str]:
-    """What somebody would type into a search box, as written and without repeats."""
+    """List a text's words as written, without repeats or common words, as for a search box."""
     found = re.findall(r"\w(?:[\w'’-]*\w)?", text)
     return list(dict.fromkeys(word for word in found if fold(word) not in COMMON))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """Write a number with its noun in the singular or plural, such as "1 clue" or "1,200 clues"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-@lru_cache(maxsize=1024)  # a question, its names and their parts are folded by check after check
-def _short(text: str) -> str:
+@lru_cache(maxsize=1024)  # Check after check folds the same question and names.
+def _fold_cached(text: str) -> str:
     return " ".join(folded_words(text))
 
 
 @lru_cache(maxsize=65_536)
-def _fold(word: str) -> str:
+def _fold_word(word: str) -> str:
     bare = _DROPPED.sub("", unicodedata.normalize("NFKD", word))
     return unicodedata.normalize("NFC", bare.casefold().translate(_PLAIN_LETTERS))

@@ -1,1 +1,1 @@
-"""Pure edits and readings of a trail and its clues."""
+"""This package reads and edits a trail and its clues. An edit returns a new draft."""

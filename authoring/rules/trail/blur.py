@@ -1,4 +1,4 @@
-"""The vaguer ways to give a value. None is finer than the value is known."""
+"""This module blurs a date or a number into a range that is never finer than the value."""
 
 from decimal import ROUND_FLOOR, Decimal
 
@@ -8,7 +8,7 @@ from schemas.values import Date, DateRange, Number, NumberRange, number_label, y
 
 
 def blurs(node: Node) -> list[DateRange | NumberRange]:
-    """From the finest to the broadest."""
+    """List the ranges that could replace a node's date or number, from narrowest to widest."""
     if isinstance(date := node.value, Date):
         first = date.year // 5 * 5
         spans = [date.within("year"), years(first, first + 4)]
@@ -28,13 +28,13 @@ def blurs(node: Node) -> list[DateRange | NumberRange]:
 
 
 def between(node: Node, low: str, high: str) -> DateRange | NumberRange:
-    """The author's own span of years or range of numbers."""
+    """Build the range of years or numbers that an author typed. It must hold the node's value."""
     value = node.value
     try:
         first, last = sorted(Decimal(end.replace(",", "")) for end in (low, high))
         if isinstance(value, Date):
             # Years BCE are typed with a minus, and there was no year 0.
-            start, end = (int(year) + (year < 0) for year in (first, last))
+            start, end = (int(year) + 1 if year < 0 else int(year) for year in (first, last))
             if max(-start, end) < 10**6 and _covers(span := years(start, end), value):
                 return span
         elif isinstance(value, Number) and first <= value.amount <= last:
@@ -45,6 +45,7 @@ def between(node: Node, low: str, high: str) -> DateRange | NumberRange:
 
 
 def _covers(span: DateRange, date: Date) -> bool:
+    """Tell whether a range holds every day that the date could be, given its precision."""
     known = date.within(date.precision)
     return span.start <= known.start and known.end <= span.end
 

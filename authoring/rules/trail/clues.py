@@ -1,4 +1,4 @@
-"""Edits that turn a trail into clues. Each gives a new draft."""
+"""This module holds the edits that turn a trail into clues. Each returns a new draft."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from schemas.trail import Clue, Node
 
 
 def choose_answer(draft: Draft, node_id: str) -> Draft:
-    """Make a node the answer. Its other names become aliases, and facts are read from it."""
+    """Make a node the answer. Its other names become aliases, and fact clues now start at it."""
     node = draft.node(node_id)
     facts = [clue for clue in draft.clues if clue.kind == "fact"]
     former = draft.answer_node
@@ -27,7 +27,7 @@ def choose_answer(draft: Draft, node_id: str) -> Draft:
             draft, former, called=f"the {kind.label if kind else 'subject'} in the video"
         )
     elif former and former != node_id and ends.count(former) == 1:
-        # Nothing else describes it, so it is named again; a value only vaguely.
+        # Nothing else describes the former answer, so it is named again, or blurred if a value.
         vague = next(iter(blurs(draft.node(former))[-2:]), None)
         draft = change_node(draft, former, hidden=False, kind=None, blur=vague)
     return change_node(draft, node_id, hidden=True, blur=None, called="")
@@ -45,7 +45,10 @@ def other_names(node: Node) -> list[str]:
 
 
 def change_node(draft: Draft, node_id: str, told: bool | None = None, **changes: Any) -> Draft:
-    """Hide, name or blur a node, or say what kind of thing it is. `told` is for a qualifier's."""
+    """Change a node's fields, such as whether it is hidden or blurred, and reword the clues.
+
+    `told` applies to a node that is a qualifier's value: it says whether clues mention it.
+    """
     changed = draft.node(node_id).but(**changes)
     if node_id == draft.answer_node and (changed.blur or not changed.hidden):
         raise InputError("The answer is always hidden. Choose another answer first.")
@@ -57,7 +60,9 @@ def change_node(draft: Draft, node_id: str, told: bool | None = None, **changes:
             for link in draft.links
         ]
         draft = draft.but(links=links)
-    return reworded(draft.but(nodes=[changed if n.id == node_id else n for n in draft.nodes]))
+    return reword_fact_clues(
+        draft.but(nodes=[changed if n.id == node_id else n for n in draft.nodes])
+    )
 
 
 def add_fact(draft: Draft, link_id: str) -> Draft:
@@ -72,15 +77,19 @@ def add_fact(draft: Draft, link_id: str) -> Draft:
             draft = change_node(draft, between, hidden=True)
     for clue in draft.clues:
         if clue.links and clue.links == branch[: len(clue.links)]:
-            return reworded(change_clue(draft, clue.id, links=branch))
-    return reworded(draft.but(clues=(*draft.clues, Clue(kind="fact", text="", links=branch))))
+            return reword_fact_clues(change_clue(draft, clue.id, links=branch))
+    return reword_fact_clues(
+        draft.but(clues=(*draft.clues, Clue(kind="fact", text="", links=branch)))
+    )
 
 
 def add_sentence(draft: Draft, text: str, node_id: str | None) -> Draft:
+    """Add a sentence clue, which says something in prose about one node."""
     return _add(draft, Clue(kind="sentence", text=squeeze(text), node=node_id))
 
 
 def add_step(draft: Draft, text: str) -> Draft:
+    """Add a worked step: a clue that the solver works out, and that needs no citation."""
     return _add(draft, Clue(kind="step", text=squeeze(text)))
 
 
@@ -96,7 +105,7 @@ def reword_clue(draft: Draft, clue_id: str, text: str) -> Draft:
 
 
 def remove_clue(draft: Draft, clue_id: str) -> Draft:
-    """A fact's links stay on the trail, with their citations."""
+    """Remove a clue and its own citations. A fact's links stay on the trail, with theirs."""
     return draft.but(
         clues=[clue for clue in draft.clues if clue.id != clue_id],
         citations=[citation for citation in draft.citations if citation.supports != clue_id],
@@ -104,15 +113,15 @@ def remove_clue(draft: Draft, clue_id: str) -> Draft:
 
 
 def far_end(draft: Draft, clue: Clue) -> Node:
-    """The node at which a fact's branch ends."""
+    """Return the node that a fact clue's links lead to, starting from the answer."""
     here = draft.answer_node
     for link in map(draft.link, clue.links):
         here = link.subject if link.object == here else link.object
     return draft.node(here or "")
 
 
-def reworded(draft: Draft) -> Draft:
-    """With each fact clue's text saying what its links and nodes now say."""
+def reword_fact_clues(draft: Draft) -> Draft:
+    """Return the draft with each fact clue's text written afresh from its links and nodes."""
     return draft.but(
         clues=[
             clue.but(text=phrase(draft, [*map(draft.link, clue.links)])) if clue.links else clue
@@ -128,12 +137,13 @@ def _add(draft: Draft, clue: Clue) -> Draft:
 
 
 def _branch(draft: Draft, link_id: str) -> tuple[str, ...]:
+    """Return the ids of the links that lead from the answer to this link, ending with its own."""
     link = draft.link(link_id)
     others = [other for other in draft.links if other != link]
     paths = paths_from(draft.answer_node or link.subject, others)
     if not (ends := [end for end in (link.subject, link.object) if end in paths]):
         raise InputError("No chain of links leads from the answer to that fact. Follow one first.")
-    # Where it closes a cycle, it must not be reached through a node that another clue names.
+    # A link that closes a cycle must not be reached through a node that another clue names.
     named = {far_end(draft, c).id for c in draft.clues if c.links and link_id not in c.links}
     near = min(ends, key=lambda end: (bool(paths[end]), end in named))
     return (*(step.id for step in paths[near]), link_id)

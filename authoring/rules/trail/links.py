@@ -1,4 +1,4 @@
-"""Edits that add a trail's nodes and links, or remove them. Each gives a new draft."""
+"""This module holds the edits that add or remove a trail's links. Each returns a new draft."""
 
 from authoring.errors import InputError
 from authoring.rules.text.words import squeeze
@@ -11,6 +11,7 @@ from schemas.values import Date, Number, Text
 
 
 def node_for(thing: Item | Date | Number | Text) -> Node:
+    """Make a new node for an item or a value from the graph."""
     if isinstance(thing, Item):
         return Node(
             label=thing.label,
@@ -23,7 +24,7 @@ def node_for(thing: Item | Date | Number | Text) -> Node:
 
 
 def link_for(draft: Draft, statement: Statement) -> Link | None:
-    """The link that stands for this statement, if it is on the trail."""
+    """Return the trail's link for a statement of the graph, or None if the trail lacks it."""
     for link in draft.links:
         subject, end = draft.node(link.subject), draft.node(link.object)
         if (subject.item, link.property) == (statement.subject.id, statement.property.id) and (
@@ -36,7 +37,7 @@ def link_for(draft: Draft, statement: Statement) -> Link | None:
 
 
 def add_link(draft: Draft, start: str, label: str, thing: Item | str) -> Draft:
-    """A link that the graph lacks, to an item or to a thing that it lacks too."""
+    """Add a link that is not on the graph, from the node `start` to an item or a typed name."""
     if not label.strip() or (isinstance(thing, str) and not thing.strip()):
         raise InputError("Say how the two are linked, and what the link leads to.")
     node = node_for(thing) if isinstance(thing, Item) else Node(label=squeeze(thing))
@@ -48,7 +49,7 @@ def add_link(draft: Draft, start: str, label: str, thing: Item | str) -> Draft:
 
 
 def remove_link(draft: Draft, link_id: str) -> Draft:
-    """Drop a link with all that hangs on it. Saved pages stay."""
+    """Remove a link, and the nodes, clues and citations that depend on it. Saved pages stay."""
     links = [link for link in draft.links if link.id != link_id]
     kept = set(paths_from((draft.anchor_node or draft.nodes[0]).id, links))
     links = [link for link in links if link.subject in kept]

@@ -1,4 +1,4 @@
-"""From a trail's fact clues to what is asked of the graph."""
+"""This module turns a trail's fact clues into the pattern whose matches the graph counts."""
 
 import itertools
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ INSTANCE_OF = "P31"
 
 
 def paths_from(start: str, links: Sequence[Link]) -> dict[str, tuple[Link, ...]]:
-    """The shortest way from one node to each that can be reached, nearest first."""
+    """Map each node that can be reached from `start` to its shortest path, nearest first."""
     paths: dict[str, tuple[Link, ...]] = {start: ()}
     queue = [start]
     for here in queue:
@@ -26,7 +26,7 @@ def paths_from(start: str, links: Sequence[Link]) -> dict[str, tuple[Link, ...]]
 
 
 def counted_node(draft: Draft) -> Node | None:
-    """The answer, or else the nearest node that is an item."""
+    """Return the node whose candidates are counted: the answer, or else the nearest item."""
     if not draft.answer_node:
         return None
     if (answer := draft.node(draft.answer_node)).item:
@@ -36,14 +36,17 @@ def counted_node(draft: Draft) -> Node | None:
 
 
 def counted_links(draft: Draft, clues: Iterable[Clue]) -> list[Link]:
-    """The clues' links that the graph can follow from the counted node.
+    """Return the clues' links that the graph can follow from the counted node.
 
-    A link off the graph cuts off what lies beyond it, and a named node needs no describing.
+    The search stops at a link that is off the graph, and at a named node, which needs no
+    description.
     """
     if not (target := counted_node(draft)):
         return []
     wanted = {link for clue in clues for link in clue.links}
-    waiting = {one.id: one for one in draft.links if one.id in wanted and _on_graph(draft, one)}
+    waiting = {
+        link.id: link for link in draft.links if link.id in wanted and _on_graph(draft, link)
+    }
     found = []
     queue = [target.id]
     for here in queue:
@@ -57,24 +60,28 @@ def counted_links(draft: Draft, clues: Iterable[Clue]) -> list[Link]:
 
 
 def is_counted(draft: Draft, clue: Clue) -> bool:
+    """Tell whether at least one of a clue's links is part of the count."""
     return any(link.id in clue.links for link in counted_links(draft, draft.clues))
 
 
 def not_counted(draft: Draft) -> tuple[str, ...]:
-    """The clues with a link that is cut off, but for the way from answer to counted node."""
-    counted, way = set[str](), set[str]()
+    """Return the ids of the clues that the count leaves out, wholly or in part.
+
+    The links that lead from the answer to the counted node do not make a clue partly counted.
+    """
+    counted, path_links = set[str](), set[str]()
     if draft.answer_node and (node := counted_node(draft)):
         counted = {link.id for link in counted_links(draft, draft.clues)}
-        way = {link.id for link in paths_from(draft.answer_node, draft.links)[node.id]}
+        path_links = {link.id for link in paths_from(draft.answer_node, draft.links)[node.id]}
     return tuple(
         clue.id
         for clue in draft.clues
-        if counted.isdisjoint(clue.links) or set(clue.links) - counted - way
+        if counted.isdisjoint(clue.links) or set(clue.links) - counted - path_links
     )
 
 
 def pattern(draft: Draft, clues: Iterable[Clue]) -> Pattern | None:
-    """What these clues say of the counted node; None if the graph can count none of it."""
+    """Build the pattern that these clues give the counted node, or None if none can be counted."""
     target, links = counted_node(draft), counted_links(draft, clues)
     if not (target and links):
         return None
@@ -101,23 +108,30 @@ def pattern(draft: Draft, clues: Iterable[Clue]) -> Pattern | None:
     variables = dict.fromkeys(end for end in ends if isinstance(end, Variable))
     items = [variable for variable in variables if draft.node(variable.name).item]
     kinds = [of_kind(v, kind) for v in items if (kind := draft.node(v.name).kind)]
-    # "When was Orvane College founded?", or "When was the college in the video founded?"
+    # The counted node is fixed if the question names it or the video shows it, as in "When was
+    # Orvane College founded?" and "When was the college in the video founded?"
     if target.item and (not target.hidden or (draft.video and draft.video.node == target.id)):
         itself = Constant(item=target.item)
         kinds.append(Triple(subject=Variable(name=target.id), property=None, object=itself))
     return Pattern(
         target=Variable(name=target.id),
         triples=(*triples, *kinds),
-        distinct=tuple(pair for pair in itertools.combinations(items, 2) if _siblings(pair, links)),
+        distinct=tuple(
+            pair for pair in itertools.combinations(items, 2) if _are_siblings(pair, links)
+        ),
     )
 
 
 def without_video(draft: Draft) -> Pattern | None:
-    """What the clues would say to somebody who had not watched it."""
+    """Build the clues' pattern for a solver who has not watched the video.
+
+    None if there is no video.
+    """
     return pattern(draft.but(anchor=None), draft.clues) if draft.video else None
 
 
 def of_kind(node: Variable, kind: Kind) -> Triple:
+    """Build the triple that restricts a variable to a kind of thing, or to a place."""
     broader = Constant(item=kind.item)
     if kind.how != "instance":
         return Triple(subject=node, property=None, object=broader, reach=kind.how)
@@ -130,18 +144,19 @@ def _on_graph(draft: Draft, link: Link) -> bool:
     return bool(link.property and subject.item and (value.item or value.value))
 
 
-def _siblings(pair: tuple[Variable, Variable], links: Sequence[Link]) -> bool:
-    """Both hang from one node by one property: two authors of a paper, two of a father's sons."""
+def _are_siblings(pair: tuple[Variable, Variable], links: Sequence[Link]) -> bool:
+    """Tell whether two nodes are linked to one node by one property, like a paper's two authors."""
 
-    def holds(name: str) -> set[tuple[str | None, ...]]:
+    def attachments(name: str) -> set[tuple[str | None, ...]]:
         return {(link.subject, link.property) for link in links if link.object == name} | {
             (None, link.property, link.object) for link in links if link.subject == name
         }
 
-    return bool(holds(pair[0].name) & holds(pair[1].name))
+    return bool(attachments(pair[0].name) & attachments(pair[1].name))
 
 
 def _term(draft: Draft, node_id: str, target: Node) -> Term:
+    """Return what stands for a node in a pattern: a variable, a constant, a range or a value."""
     node = draft.node(node_id)
     shown_in_video = draft.video and draft.video.node == node_id
     widened = node.kind and node.kind.item == node.item  # "Paris, or anywhere in it"

@@ -1,11 +1,11 @@
-"""Clues, and whole questions, in English. A hidden node is never named."""
+"""This module words clues and whole questions in English. It never names a hidden node."""
 
 import re
 from collections.abc import Sequence
 from itertools import cycle
 
 from authoring.rules.text.properties import Rule, Rules, rules
-from authoring.rules.trail.articles import a, the
+from authoring.rules.trail.articles import name_with_article, with_indefinite_article
 from authoring.rules.trail.patterns import HUMAN
 from schemas.draft import Draft
 from schemas.trail import Clue, Link, LinkQualifier, Node
@@ -30,22 +30,22 @@ _HONOURS = {
 
 
 def phrase(draft: Draft, links: Sequence[Link], table: Rules | None = None) -> str:
-    """A branch of links as a verb phrase about the answer, saying only what the solver is told."""
+    """Word a branch of links as a verb phrase about the answer, without what is hidden."""
     if not links:
         return ""
     start = draft.answer_node if draft.answer_node in _ends(links[0]) else links[0].subject
-    met = {start}
+    mentioned = {start}
     for clue in draft.clues:
         if clue.links and clue.links == tuple(link.id for link in links[: len(clue.links)]):
             break
-        met |= {end for link in clue.links for end in _ends(draft.link(link))}
-    return _Teller(draft, table or rules(), met).says(draft.node(start), links)
+        mentioned |= {end for link in clue.links for end in _ends(draft.link(link))}
+    return _Phraser(draft, table or rules(), mentioned).verb_phrase(draft.node(start), links)
 
 
 def question_from(draft: Draft, table: Rules | None = None) -> str:
-    """A whole question that holds each clue's text, word for word. Empty if there is no clue."""
-    teller = _Teller(draft, table or rules(), set())
-    noun = teller.noun(draft.node(draft.answer_node)) if draft.answer_node else "thing"
+    """Write a question that holds each clue's text word for word, or "" if there is no clue."""
+    phraser = _Phraser(draft, table or rules(), set())
+    noun = phraser.noun(draft.node(draft.answer_node)) if draft.answer_node else "thing"
     clues = [clue for clue in draft.clues if clue.text.strip()]
 
     def is_of_answer(clue: Clue) -> bool:
@@ -62,7 +62,7 @@ def question_from(draft: Draft, table: Rules | None = None) -> str:
         if not is_of_answer(clue):
             text = clue.text.strip()
             if clue.node and clue.node != draft.answer_node and text[0].islower():
-                about = teller.told(draft.node(clue.node), again=True)
+                about = phraser.noun_phrase(draft.node(clue.node), again=True)
                 text = f"{about[0].upper()}{about[1:]} {text}"
             rest.append(text if re.search(r"[.!?。][\"”’)]?$", text) else f"{text}.")
     asked = "Who" if noun == "person" else "What" if noun == "thing" else f"Which {noun}"
@@ -71,49 +71,67 @@ def question_from(draft: Draft, table: Rules | None = None) -> str:
     if not rest:
         if len(first) == 1 and re.match(rf"is the (?:\w+ )?{re.escape(noun)} ", first[0]):
             asked = "What"
-        return f"{asked} {_listed(first)}?" if first else ""
-    opening = [f"{a(noun)[0].upper()}{a(noun)[1:]} {_listed(first)}."] if first else []
+        return f"{asked} {_join_with_and(first)}?" if first else ""
+    subject = with_indefinite_article(noun)
+    opening = [f"{subject[0].upper()}{subject[1:]} {_join_with_and(first)}."] if first else []
     closing = [] if rest[-1].endswith("?") else [f"{asked} is it?"]
     return re.sub(r"(?<=\w)\.\.(?= )", ".", " ".join([*opening, *rest, *closing]))
 
 
-class _Teller:
-    def __init__(self, draft: Draft, table: Rules, met: set[str]) -> None:
-        self._draft, self._table, self._met = draft, table, met
+class _Phraser:
+    """Words the nodes and links of one draft.
 
-    def says(self, here: Node, links: Sequence[Link]) -> str:
+    `mentioned` holds the ids of the nodes that were already mentioned, which are referred back to.
+    """
+
+    def __init__(self, draft: Draft, table: Rules, mentioned: set[str]) -> None:
+        self._draft, self._table, self._mentioned = draft, table, mentioned
+
+    def verb_phrase(self, here: Node, links: Sequence[Link]) -> str:
+        """Word a chain of links as a verb phrase about the node `here`."""
         link, *rest = links
         forward = link.subject == here.id or link.object != here.id
         far = self._draft.node(link.object if forward else link.subject)
         rule = self._rule(link.property)
-        template = (rule.says if forward else rule.reverse) or _plain(link, forward=forward)
-        part = rule.ends[forward]
+        template = (rule.says if forward else rule.reverse) or _template_from_label(
+            link, forward=forward
+        )
+        subject_role, object_role = rule.ends
+        role = object_role if forward else subject_role
         is_named = not (far.hidden or far.called or far.blur)
-        again = far.id in self._met and far.hidden and not far.blur
-        self._met.add(far.id)
+        again = far.id in self._mentioned and far.hidden and not far.blur
+        self._mentioned.add(far.id)
 
         if link.property == "P166" and forward and is_named:
             template = next((t for p, t in _HONOURS.items() if re.match(p, far.label)), template)
         if "{a}" in template and is_named and not far.kind:
-            told = a(far.label)
+            wording = with_indefinite_article(far.label)
         else:
-            told = self.told(far, part, again=again, bare=rule.bare and forward)
+            wording = self.noun_phrase(far, role, again=again, bare=rule.bare and forward)
         if is_named and far.kind and far.kind.item == far.item:
-            told = self._widened(told, far, template)
+            wording = self._widened(wording, far, template)
         if isinstance(far.value, Date) and not far.called:
             if link.property == "P571" and not _FOUNDED.search(self.noun(here)):
                 template = "dates from {}"
             if not rule.says or template == "dates from {}":
-                told = re.sub(r"^(?:in|on) ", "", told)
-        details = ", ".join(self._detail(q) for q in link.qualifiers if q.told)
+                wording = re.sub(r"^(?:in|on) ", "", wording)
+        details = ", ".join(self._qualifier_phrase(q) for q in link.qualifiers if q.told)
         if details:
-            told += f" ({details})" if rest or not told[-1].isalnum() else f" {details}"
+            wording += f" ({details})" if rest or not wording[-1].isalnum() else f" {details}"
         if rest:
-            told = self._described(told, far, part, rest, aside=is_named or again or far.called)
+            wording = self._with_clause(
+                wording, far, role, rest, aside=is_named or again or far.called
+            )
         template = template.replace("{unit}", self.noun(here))
-        return template.replace("{a}", "{}").replace("{}", told.replace("\u200e", ""))
+        return template.replace("{a}", "{}").replace("{}", wording.replace("\u200e", ""))
 
-    def told(self, node: Node, part: str = "", *, again: bool = False, bare: bool = False) -> str:
+    def noun_phrase(
+        self, node: Node, role: str = "", *, again: bool = False, bare: bool = False
+    ) -> str:
+        """Return the noun phrase for a node: its name, its blurred range, or a vague description.
+
+        `again` means that the node was mentioned before, and `bare` that its name takes no article.
+        """
         if node.called:
             return node.called
         if node.blur:
@@ -121,65 +139,78 @@ class _Teller:
         if not node.hidden:
             if isinstance(date := node.value, Date):
                 return date.within(date.precision).label
-            return node.label if bare or node.value else the(node.label, part)
-        noun = self.noun(node, part)
+            return node.label if bare or node.value else name_with_article(node.label, role)
+        noun = self.noun(node, role)
         if again:
             is_answer = node.id == self._draft.answer_node
             return f"the {noun} in question" if is_answer else f"that same {noun}"
-        return "at a certain time" if isinstance(node.value, Date) else a(noun)
+        return (
+            "at a certain time" if isinstance(node.value, Date) else with_indefinite_article(noun)
+        )
 
-    def noun(self, node: Node, part: str = "") -> str:
-        """What kind of thing it is: as the author chose, or else as its links imply."""
+    def noun(self, node: Node, role: str = "") -> str:
+        """Return the noun for a node's kind, as the author chose it or else as its links imply."""
         if isinstance(node.value, Date):
             return "date" if node.value.precision == "day" else node.value.precision
         if node.value:
             return "number" if isinstance(node.value, Number) else "text"
         if (kind := node.kind) and kind.item != node.item:
             if kind.how == "somewhere_in":
-                return f"place in {the(kind.label)}"
+                return f"place in {name_with_article(kind.label)}"
             label = "person" if kind.item == HUMAN else kind.label
             return f"kind of {label}" if kind.how == "kind_of" else label
-        parts = [
-            self._rule(link.property).ends[link.object == node.id]
-            for link in self._draft.links
-            if node.id in _ends(link)
-        ] + [part]
-        return next((part for part in parts if part not in ("", "thing")), "thing")
+        roles = []
+        for link in self._draft.links:
+            if node.id in _ends(link):
+                subject_role, object_role = self._rule(link.property).ends
+                roles.append(object_role if link.object == node.id else subject_role)
+        roles.append(role)
+        return next((role for role in roles if role not in ("", "thing")), "thing")
 
-    def _described(
-        self, told: str, node: Node, part: str, links: Sequence[Link], *, aside: object
+    def _with_clause(
+        self, wording: str, node: Node, role: str, links: Sequence[Link], *, aside: object
     ) -> str:
-        said, noun = self.says(node, links), self.noun(node, part)
-        is_person = noun in _PEOPLE or part in _PEOPLE
-        if aside:
-            return f"{told}, {'who' if is_person else 'which'} {said}"
-        if said.startswith("is the ") and told == a(noun) and not node.kind:
-            return said.removeprefix("is ")  # not "a place that is the birthplace of"
-        if (passive := _PASSIVE.match(said)) and " in " not in noun:
-            return f"{told} {said[passive.end() :]}"
-        return f"{told} {'who' if is_person else 'that'} {said}"
+        """Extend a node's noun phrase with a clause that words its further links.
 
-    def _widened(self, told: str, node: Node, template: str) -> str:
+        With `aside`, the node is already identified, so the clause follows a comma.
+        """
+        clause, noun = self.verb_phrase(node, links), self.noun(node, role)
+        is_person = noun in _PEOPLE or role in _PEOPLE
+        if aside:
+            return f"{wording}, {'who' if is_person else 'which'} {clause}"
+        if (
+            clause.startswith("is the ")
+            and wording == with_indefinite_article(noun)
+            and not node.kind
+        ):
+            return clause.removeprefix("is ")  # not "a place that is the birthplace of"
+        if (passive := _PASSIVE.match(clause)) and " in " not in noun:
+            return f"{wording} {clause[passive.end() :]}"
+        return f"{wording} {'who' if is_person else 'that'} {clause}"
+
+    def _widened(self, wording: str, node: Node, template: str) -> str:
+        """Word a named node that also stands for the places inside it, or for its subclasses."""
         if node.kind and node.kind.how == "somewhere_in":  # "born in Paris" covers its districts
-            return told if template.endswith(" in {}") else f"{told} or a place in it"
+            return wording if template.endswith(" in {}") else f"{wording} or a place in it"
         return f"some kind of {node.label}"
 
-    def _detail(self, qualifier: LinkQualifier) -> str:
+    def _qualifier_phrase(self, qualifier: LinkQualifier) -> str:
+        """Word one qualifier of a link."""
         node = self._draft.node(qualifier.node)
-        template, told = self._rule(qualifier.property).qualifies, self.told(node)
+        template, wording = self._rule(qualifier.property).qualifies, self.noun_phrase(node)
         if "{nth}" in template:
-            if told.isdecimal():
-                return template.replace("{nth}", ordinal(int(told)))
+            if wording.isdecimal():
+                return template.replace("{nth}", ordinal(int(wording)))
         elif template:
-            return template.replace("{}", told)
-        return f"with {told} as the {qualifier.label}"
+            return template.replace("{}", wording)
+        return f"with {wording} as the {qualifier.label}"
 
     def _rule(self, property_id: str | None) -> Rule:
         return self._table.get(property_id or "", Rule())
 
 
-def _plain(link: Link, *, forward: bool) -> str:
-    """Wording from the link's own label, which may be a verb, a passive or a noun."""
+def _template_from_label(link: Link, *, forward: bool) -> str:
+    """Make a template from the link's own label, which may be a verb, a passive or a noun."""
     label = link.label
     if _IS_VERB.match(label) and not label.startswith(("located", "named", "based")):
         return f"{label} {{}}" if forward else f"is what {{}} {label}"
@@ -192,5 +223,6 @@ def _ends(link: Link) -> tuple[str, str]:
     return link.subject, link.object
 
 
-def _listed(texts: Sequence[str]) -> str:
+def _join_with_and(texts: Sequence[str]) -> str:
+    """Join phrases into an English list, with commas and "and"."""
     return " and ".join(texts) if len(texts) < 3 else f"{', '.join(texts[:-1])}, and {texts[-1]}"

@@ -1,4 +1,4 @@
-"""Which words of the question say each clue."""
+"""This module finds which stretch of the question's text says each clue."""
 
 from urllib.parse import unquote
 
@@ -11,7 +11,11 @@ from schemas.trail import Clue
 
 
 def stretch_of(draft: Draft, clue: Clue) -> tuple[int, int] | None:
-    """The words that the author tied to it; else its own text; else what a fact ends in."""
+    """Return the span of the question that says a clue, or None if none is found.
+
+    The words that the author tied to the clue are tried first, then the clue's own text, and then
+    the name or range at the end of a fact clue.
+    """
     for phrase in filter(None, (clue.stretch, clue.text)):
         if span := find_phrase(draft.question, phrase):
             return span
@@ -26,14 +30,17 @@ def stretch_of(draft: Draft, clue: Clue) -> tuple[int, int] | None:
 
 
 def clues_used(draft: Draft, call: Call) -> list[int]:
-    """The numbers of the clues, at least half of whose telling words are in a tool's input."""
+    """List the clues that an agent's tool call used, by their numbers from 1.
+
+    A clue counts as used if at least half of its keywords are in the call's arguments.
+    """
     typed = set(fold(unquote(" ".join(call.arguments.values()))).split())
     used = []
     for number, clue in enumerate(draft.clues, 1):
         span = stretch_of(draft, clue)
-        telling = set(
+        clue_words = set(
             fold(" ".join(keywords(draft.question[slice(*span)] if span else clue.text))).split()
         )
-        if telling and 2 * len(telling & typed) >= len(telling):
+        if clue_words and 2 * len(clue_words & typed) >= len(clue_words):
             used.append(number)
     return used

@@ -1,6 +1,6 @@
 import pytest
 
-from authoring.rules.trail.articles import a, the
+from authoring.rules.trail.articles import name_with_article, with_indefinite_article
 from authoring.rules.trail.phrases import phrase, question_from
 from schemas.draft import Draft
 from schemas.trail import Clue, Kind, Link, LinkQualifier, Node
@@ -118,13 +118,16 @@ def test_a_question_holds_every_clue_and_no_hidden_name():
 
 
 def test_articles():
-    assert [a(noun).split()[0] for noun in ("university", "island", "hour", "NBA team")] == [
+    assert [
+        with_indefinite_article(noun).split()[0]
+        for noun in ("university", "island", "hour", "NBA team")
+    ] == [
         "a",
         "an",
         "an",
         "an",
     ]
-    assert the("Harvard University") == "Harvard University"
-    assert the("World War II", "conflict") == "World War II"
-    assert the("Boston Celtics", "team") == "the Boston Celtics"
-    assert the("Dead Poets Society", "film") == "Dead Poets Society"
+    assert name_with_article("Harvard University") == "Harvard University"
+    assert name_with_article("World War II", "conflict") == "World War II"
+    assert name_with_article("Boston Celtics", "team") == "the Boston Celtics"
+    assert name_with_article("Dead Poets Society", "film") == "Dead Poets Society"
