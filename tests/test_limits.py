@@ -15,7 +15,7 @@ from authoring.evaluation import runs
 from authoring.outside.search import brave, paid, searxng
 from authoring.people.permissions import OWNER
 from authoring.reading import images
-from authoring.reading.extract import Extract, UnreadableError
+from authoring.reading.extract import Extract, UnreadableFileError
 from authoring.reports import criteria
 from authoring.review.studies import start_study
 from authoring.rules.text.valid_names import valid_name
@@ -94,7 +94,7 @@ def test_a_bundle_under_a_passphrase(tmp_path):
 def test_pictures_in_a_file():
     extract = Extract()
     extract.pictures = 10
-    with pytest.raises(UnreadableError, match="first 10 pictures"):
+    with pytest.raises(UnreadableFileError, match="first 10 pictures"):
         images.recognise(pytest.fail, extract)
 
 

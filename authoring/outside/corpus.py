@@ -1,4 +1,4 @@
-"""The workspace's own documents, searched in place of the web."""
+"""This module indexes and searches the corpus: the documents that a workspace uses as its web."""
 
 import contextlib
 import functools
@@ -16,27 +16,27 @@ from authoring.errors import OutsideError, StorageError
 from schemas.sources import Hit
 
 SNIPPET_LENGTH = 280
-_MOST_TERMS = 400
+_MAX_TERMS = 400
 _WEIGHTS = {"title": 2.0, "text": 1.0}
 # Scripts without spaces are indexed by character, and searched by pairs of neighbours too.
 _UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
 
 
 @dataclass(frozen=True)
-class Document:
+class CorpusDocument:
     url: str
     title: str
     text: str
 
 
-def build_corpus(root: Path, documents: Iterable[Document]) -> int:
-    """Add all of the documents or none, and say how many were given.
+def build_corpus(root: Path, documents: Iterable[CorpusDocument]) -> int:
+    """Add documents to the corpus, either all or none, and return how many were given.
 
-    A document replaces any other with its url. Readers see the old corpus until this returns,
-    and a second loader waits its turn.
+    A document replaces any other with its url. Readers see the old corpus until this returns, and a
+    second loader waits its turn.
     """
     folder = root / "corpus"
-    with _storage(folder):
+    with _reporting_storage_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "load.lock"):
             index = tantivy.Index(_schema(), str(folder))
@@ -46,7 +46,7 @@ def build_corpus(root: Path, documents: Iterable[Document]) -> int:
             try:
                 for document in documents:
                     writer.delete_documents_by_term("url", document.url)
-                    writer.add_document(_entry(document))
+                    writer.add_document(_index_entry(document))
                     count += 1
                 writer.commit()
             except BaseException:
@@ -58,7 +58,10 @@ def build_corpus(root: Path, documents: Iterable[Document]) -> int:
 
 
 class Corpus:
-    """Reads the corpus as it is at each call, so it can be kept while others load more."""
+    """Reads a workspace's corpus.
+
+    Each call opens the index anew, and so sees the latest documents.
+    """
 
     def __init__(self, root: Path) -> None:
         self._folder = root / "corpus"
@@ -67,20 +70,23 @@ class Corpus:
         with self._searcher() as searcher:
             return searcher.num_docs if searcher else 0
 
-    def get(self, url: str) -> Document | None:
+    def get(self, url: str) -> CorpusDocument | None:
         query = tantivy.Query.term_query(_schema(), "url", url)
         with self._searcher() as searcher:
-            found = _best(searcher, query, 1) if searcher else []
+            found = _top_documents(searcher, query, 1) if searcher else []
         return found[0] if found else None
 
-    def any_document(self) -> Document | None:
-        """One document to use as an example, or None if the corpus is empty."""
+    def any_document(self) -> CorpusDocument | None:
+        """Return one document to use as an example, or None if the corpus is empty."""
         with self._searcher() as searcher:
-            found = _best(searcher, tantivy.Query.all_query(), 1) if searcher else []
+            found = _top_documents(searcher, tantivy.Query.all_query(), 1) if searcher else []
         return found[0] if found else None
 
     def search(self, query: str, limit: int = 10) -> list[Hit]:
-        """The best matches for any of the words. No character of the query is an operator."""
+        """Return the best matches for any of the words.
+
+        No character of the query is an operator.
+        """
         with self._searcher() as searcher:
             if not searcher or not searcher.num_docs:
                 raise OutsideError(
@@ -91,12 +97,12 @@ class Corpus:
             finder.set_max_num_chars(SNIPPET_LENGTH * 2 // 3)
             return [
                 Hit(url=found.url, title=found.title, snippet=_snippet(finder, found.text))
-                for found in _best(searcher, wanted, limit)
+                for found in _top_documents(searcher, wanted, limit)
             ]
 
     @contextlib.contextmanager
     def _searcher(self) -> Iterator[tantivy.Searcher | None]:
-        with _storage(self._folder):
+        with _reporting_storage_errors(self._folder):
             if not (self._folder / "meta.json").exists():
                 yield None
                 return
@@ -106,7 +112,8 @@ class Corpus:
 
 
 @contextlib.contextmanager
-def _storage(folder: Path) -> Iterator[None]:
+def _reporting_storage_errors(folder: Path) -> Iterator[None]:
+    """Turn a fault of the disk or of the index into a StorageError."""
     try:
         yield
     except (OSError, ValueError) as error:  # tantivy reports every fault as a ValueError
@@ -142,30 +149,38 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
 
 
-def _parted(text: str) -> str:
-    """Put NULs around unspaced characters. A regex tokenizer would load several times slower."""
+def _separate_characters(text: str) -> str:
+    """Put NULs around each character of a script without spaces, so that each is a token.
+
+    A regex tokenizer would do the same, but would load documents several times slower.
+    """
     return re.sub(f"[{_UNSPACED}]+", lambda run: "\0".join(["", *run[0], ""]), text)
 
 
-def _entry(document: Document) -> tantivy.Document:
+def _index_entry(document: CorpusDocument) -> tantivy.Document:
     entry = tantivy.Document()
     entry.add_text("url", document.url)
     for field, text in (("title", document.title), ("text", document.text)):
-        entry.add_text(field, _parted(_composed(text)))
+        entry.add_text(field, _separate_characters(_composed(text)))
         entry.add_bytes(f"original_{field}", text.encode(errors="replace"))
     return entry
 
 
-def _best(searcher: tantivy.Searcher, query: tantivy.Query, limit: int) -> list[Document]:
+def _top_documents(
+    searcher: tantivy.Searcher, query: tantivy.Query, limit: int
+) -> list[CorpusDocument]:
     entries = (searcher.doc(address) for _, address in searcher.search(query, limit).hits)
     return [
-        Document(entry["url"][0], *(entry[f"original_{field}"][0].decode() for field in _WEIGHTS))
+        CorpusDocument(
+            entry["url"][0], *(entry[f"original_{field}"][0].decode() for field in _WEIGHTS)
+        )
         for entry in entries
     ]
 
 
 def _query(text: str) -> tantivy.Query:
-    terms = _analyzer().analyze(_parted(_composed(text)))[:_MOST_TERMS]
+    """Build a query for any of the text's words, or pairs of neighbouring unspaced characters."""
+    terms = _analyzer().analyze(_separate_characters(_composed(text)))[:_MAX_TERMS]
     pairs = [
         pair for pair in itertools.pairwise(terms) if re.fullmatch(f"[{_UNSPACED}]+", "".join(pair))
     ]
@@ -180,10 +195,12 @@ def _query(text: str) -> tantivy.Query:
 
 
 def _snippet(finder: tantivy.SnippetGenerator, text: str) -> str:
-    """The stretch that matches best, or else the opening, widened to a snippet's length."""
+    """Return the part of a text that matches best, or else its opening, at a snippet's length."""
     text = " ".join(_composed(text).replace("\0", " ").split())
     best = (
-        finder.snippet_from_doc(tantivy.Document(text=_parted(text))).fragment().replace("\0", "")
+        finder.snippet_from_doc(tantivy.Document(text=_separate_characters(text)))
+        .fragment()
+        .replace("\0", "")
     )
     start = text.find(best) - (SNIPPET_LENGTH - len(best)) // 2
     start = max(0, min(start, len(text) - SNIPPET_LENGTH))

@@ -32,7 +32,7 @@ _LONGEST_BACKGROUND_WAIT = 120.0
 """Work in the background waits this many seconds for a graph, because nobody is held up."""
 _UNSTATED_PAUSE = 30.0
 """A graph that answers 429 with no Retry-After is left alone for this many seconds."""
-_MOST_OWED = 60.0
+_MAX_SECONDS_OWED = 60.0
 """Wikidata lends 120 s of query time, and earns back a second each second. Half of the loan is
 kept for the queries that are under way."""
 
@@ -155,7 +155,7 @@ class GraphPacer:
         longest = _LONGEST_BACKGROUND_WAIT if background else _LONGEST_WAIT
         while True:
             asked = self._requested_pause.seconds_left()
-            owed = self._time_owed.seconds_left() - _MOST_OWED
+            owed = self._time_owed.seconds_left() - _MAX_SECONDS_OWED
             pause = max(asked, owed)
             if pause <= 0:
                 break

@@ -1,1 +1,1 @@
-"""A small invented world to learn in, with no network."""
+"""This package builds the practice workspace: a small invented world that needs no network."""

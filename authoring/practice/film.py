@@ -1,4 +1,4 @@
-"""The sample question that starts from a video."""
+"""This module writes the sample question that starts from a video."""
 
 import shutil
 from pathlib import Path
@@ -16,7 +16,7 @@ from authoring.solving.footage import transcript
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 
-FILMED = "Silvan Brackenyard"
+FILMED_PERSON = "Silvan Brackenyard"
 CLIP = Path(__file__).with_name("clip.mp4")
 
 
@@ -25,10 +25,13 @@ def write_video_question(workspace: Workspace, set_name: str) -> None:
         copy = Path(shutil.copy(CLIP, folder))
         video_id = add_file(workspace, OWNER, set_name, "History", copy, "a-quiet-life.mp4")
     prepare(workspace, OWNER, video_id)
-    who = (workspace, OWNER, claim(workspace, OWNER, video_id))
-    item = workspace.graph.search(FILMED)[0]
-    anchor_video_on(*who, item)
-    born = follow(*who, next(fact for fact in facts_of(*who, item.id) if fact.property.id == "P19"))
+    on_question = (workspace, OWNER, claim(workspace, OWNER, video_id))
+    item = workspace.graph.search(FILMED_PERSON)[0]
+    anchor_video_on(*on_question, item)
+    born = follow(
+        *on_question,
+        next(fact for fact in facts_of(*on_question, item.id) if fact.property.id == "P19"),
+    )
 
     def finish(draft: Draft) -> Draft:
         assert draft.video
@@ -38,6 +41,6 @@ def write_video_question(workspace: Workspace, set_name: str) -> None:
         draft = add_fact(choose_answer(draft, born.object), born.id)
         return draft.but(question=f"Which town {draft.clues[0].text}?")
 
-    change(*who, finish)
-    save(*who)
-    run_due(*who)
+    change(*on_question, finish)
+    save(*on_question)
+    run_due(*on_question)

@@ -1,4 +1,4 @@
-"""Sample questions, made by the same use cases that people use."""
+"""This module writes the sample questions, through the same use cases that people use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,7 @@ from authoring.checks.decisions import retire
 from authoring.checks.due_work import run_due
 from authoring.evidence.graph_facts import follow
 from authoring.people.permissions import OWNER, Actor
-from authoring.practice.film import FILMED, write_video_question
+from authoring.practice.film import FILMED_PERSON, write_video_question
 from authoring.practice.world import Subject, World
 from authoring.questions.editing import change, new_question, save
 from authoring.questions.views import show
@@ -25,12 +25,14 @@ from schemas.values import Date
 SET = "practice"
 VERIFIER, SOLVER = Actor("verifier"), Actor("solver")
 SEEDS = ("Isaude Quennerby", "Mirabeth Oxlowe", "Sunniva Thrushcombe")
-"""People whom the samples leave for the newcomer."""
+"""No sample is about these people, so a newcomer can start a question from them."""
 
 
 def write_samples(workspace: Workspace, world: World) -> None:
-    """One question at every stage, and one that fails each check."""
-    subjects = (subject for subject in world.subjects if subject.name not in (*SEEDS, FILMED))
+    """Write a sample question at every stage, and one that fails each check."""
+    subjects = (
+        subject for subject in world.subjects if subject.name not in (*SEEDS, FILMED_PERSON)
+    )
 
     def written(topic: str, subject: Subject | None = None) -> "_Sample":
         return _Sample(workspace, subject or next(subjects), topic)
@@ -62,7 +64,10 @@ def _add_uncited_clue(draft: Draft) -> Draft:
 
 
 class _Sample:
-    """A question about a person's college, prize and decade of death."""
+    """Writes one question about a person's college, prize and decade of death.
+
+    Each method takes the question through one more step and returns the sample, so calls chain.
+    """
 
     def __init__(self, workspace: Workspace, subject: Subject, topic: str) -> None:
         self._workspace, self._subject = workspace, subject

@@ -1,4 +1,4 @@
-"""The practice workspace: an invented world, and questions about it at every stage."""
+"""This module makes the practice workspace: an invented world, with questions at every stage."""
 
 import shutil
 import tempfile
@@ -22,7 +22,10 @@ PROTOCOL = Protocol(name="practice", closed_book=False, attempts=1, least_effort
 
 
 def make_practice(root: Path) -> Workspace:
-    """Open the practice workspace in this folder. If there is none, it appears whole or not."""
+    """Open the practice workspace in this folder, and build it first if it is not there.
+
+    A build that is interrupted never leaves a folder that opens as a workspace.
+    """
     root = root.expanduser().resolve()
     if not (root / FILE_NAME).is_file():
         try:
@@ -41,6 +44,7 @@ def make_practice(root: Path) -> Workspace:
 
 
 def _build(root: Path) -> None:
+    """Build the workspace in a temporary folder, and then move its contents into `root`."""
     if root.exists() and (root.is_file() or any(root.iterdir())):
         raise InputError(f"{root} is not an empty folder. Choose a new one to practise in.")
     with tempfile.TemporaryDirectory(dir=root.parent, prefix=".building-") as scratch:

@@ -1,1 +1,1 @@
-"""Bytes to text, with places."""
+"""This package turns files into passages of text, each with a locator that says where it is."""

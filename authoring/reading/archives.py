@@ -1,4 +1,4 @@
-"""Archives and compressed files. Members are read in memory, and never written to disk."""
+"""This module reads archives and compressed files. Members stay in memory, and never go to disk."""
 
 import bz2
 import gzip
@@ -11,14 +11,17 @@ from typing import Any
 
 from authoring.errors import InputError
 from authoring.reading.extract import Extract
-from authoring.reading.formats import Format, detect, zip_directory
+from authoring.reading.formats import FileFormat, detect, zip_directory
 from authoring.reading.limits import INFLATED, MEMBERS, NESTING
 
 _STREAMS: dict[str, Callable[..., Any]] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
 
 
-class Package:
-    """A ZIP file that is within the limits. Office files and e-books are such packages too."""
+class ZipPackage:
+    """An open ZIP file that has been checked against the limits.
+
+    Office files and e-books are ZIPs.
+    """
 
     def __init__(self, content: bytes, extract: Extract) -> None:
         extract.budget.spend(MEMBERS, zip_directory(content).count(b"PK\1\2"))
@@ -32,14 +35,16 @@ class Package:
 
 
 def read_archive(content: bytes, extract: Extract) -> None:
+    """Read every file in an archive, including those in nested archives."""
     # Unpack everything first, so that a refusal does not wait for any parsing.
-    for name, member, found in list(_leaves("", content, extract, 1)):
+    for name, member, found in list(_unpack_recursively("", content, extract, 1)):
         extract.take_member(name, member, found)
 
 
-def _leaves(
+def _unpack_recursively(
     path: str, content: bytes, extract: Extract, depth: int
-) -> Iterator[tuple[str, bytes, Format]]:
+) -> Iterator[tuple[str, bytes, FileFormat]]:
+    """Yield the path, bytes and format of each file that is not itself an archive."""
     found = detect(content, name=path)
     if found.name not in ("ZIP", "tar", *_STREAMS):
         yield path, content, found
@@ -49,7 +54,7 @@ def _leaves(
         for name, member in _members(content, found.name, extract):
             if member and not name.startswith("__MACOSX/"):
                 inner = "/".join(filter(None, (path, name)))
-                yield from _leaves(inner, member, extract, depth + 1)
+                yield from _unpack_recursively(inner, member, extract, depth + 1)
     except InputError:
         raise
     except Exception:  # noqa: BLE001  Each compression has errors of its own.
@@ -57,8 +62,12 @@ def _leaves(
 
 
 def _members(content: bytes, kind: str, extract: Extract) -> Iterator[tuple[str, bytes]]:
+    """Yield the name and bytes of an archive's direct members.
+
+    A compressed file has one, unnamed.
+    """
     if kind == "ZIP":
-        package = Package(content, extract)
+        package = ZipPackage(content, extract)
         for name in package.zip.namelist():
             try:
                 member = package.read(name)

@@ -15,7 +15,7 @@ from typing import Any
 
 from authoring.errors import InputError, OutsideError, StorageError
 
-MEMORY = 2_000_000_000
+MAX_MEMORY_BYTES = 2_000_000_000
 _COMMAND = (sys.executable, "-P", "-m", "authoring.reading.child_process")
 _FORWARDED_ERRORS = {error.__name__: error for error in (InputError, OutsideError, StorageError)}
 # Each thread's buffers count against the memory cap, and there would be a thread for each core.
@@ -73,11 +73,11 @@ def limit_resources(processor_seconds: int) -> None:
         import resource
 
         # The limit on processor time ends a child whose parent was killed.
-        caps = {"RLIMIT_DATA": MEMORY, "RLIMIT_CPU": processor_seconds, "RLIMIT_CORE": 0}
-        for name, most in caps.items():
+        caps = {"RLIMIT_DATA": MAX_MEMORY_BYTES, "RLIMIT_CPU": processor_seconds, "RLIMIT_CORE": 0}
+        for name, cap in caps.items():
             # A limit may already be lower, or may not be supported.
             with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(getattr(resource, name), (most, most))
+                resource.setrlimit(getattr(resource, name), (cap, cap))
 
 
 def _replies(function_name: str, arguments: list[str | float]) -> Iterator[object]:

@@ -1,16 +1,16 @@
-"""EPUB, whose chapters are web pages."""
+"""This module reads EPUB books, whose chapters are web pages."""
 
 import posixpath
 from urllib.parse import unquote
 
-from authoring.reading.archives import Package
-from authoring.reading.extract import Extract, UnreadableError
-from authoring.reading.formats import HTML, Format
+from authoring.reading.archives import ZipPackage
+from authoring.reading.extract import Extract, UnreadableFileError
+from authoring.reading.formats import HTML, FileFormat
 from authoring.reading.trees import parse_xml
 
 
 def read_epub(content: bytes, extract: Extract) -> None:
-    package = Package(content, extract)
+    package = ZipPackage(content, extract)
     path = parse_xml(package.read("META-INF/container.xml")).find(".//{*}rootfile").get("full-path")
     book = parse_xml(package.read(path))
     extract.title = book.findtext(".//{*}title", "")
@@ -23,5 +23,5 @@ def read_epub(content: bytes, extract: Extract) -> None:
         file = files[chapter.get("idref")]
         name = posixpath.normpath(posixpath.join(posixpath.dirname(path), file))
         if name in locked:
-            raise UnreadableError("This e-book is encrypted.")
-        extract.take_member(file, package.read(name), Format(HTML))
+            raise UnreadableFileError("This e-book is encrypted.")
+        extract.take_member(file, package.read(name), FileFormat(HTML))

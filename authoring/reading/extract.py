@@ -1,13 +1,13 @@
-"""What readers write into, and which reader takes which format."""
+"""This module chooses the reader for each format, and collects the text that readers find."""
 
 import pkgutil
 from collections.abc import Iterable
 
 from authoring.errors import InputError
-from authoring.reading.formats import HTML, PLAIN_TEXT, Format
+from authoring.reading.formats import HTML, PLAIN_TEXT, FileFormat
 from authoring.reading.limits import PASSAGES, TEXT, Budget
 
-# By name, so that a parser's library is imported only in the process that needs it.
+# Readers are given by name, so that a parser's library is imported only in a process that needs it.
 _READERS = {
     "webpage:read_webpage": (HTML,),
     "webpage:read_saved_page": ("MHTML",),
@@ -30,12 +30,12 @@ READERS = {name: reader for reader, names in _READERS.items() for name in names}
 NO_SUBTITLES = "It has no subtitles."
 
 
-class UnreadableError(Exception):
-    """A reader's plain reason for giving up. It becomes the reading's problem."""
+class UnreadableFileError(Exception):
+    """A reader raises this to give up on a file. The message is shown as the file's problem."""
 
 
 class Extract:
-    """The text of one file, as it is gathered."""
+    """Collects the title, passages and problems of one file while a reader works through it."""
 
     def __init__(self, media_type: str = "") -> None:
         self.media_type = media_type
@@ -44,24 +44,29 @@ class Extract:
         self.problems: list[str] = []
         self.budget = Budget()
         self.pictures = 0
-        self._member = ""
+        self._member_prefix = ""
 
     def add(self, text: str, locator: str) -> None:
+        """Add a passage unless it is blank, and count it against the file's limits."""
         if text.strip():
             self.budget.spend(PASSAGES)
             self.budget.spend(TEXT, len(text))
-            whole = self._member + locator
-            self.passages.append((_mended(text), _mended(whole)))
+            whole = self._member_prefix + locator
+            self.passages.append((_without_surrogates(text), _without_surrogates(whole)))
 
     def add_row(self, cells: Iterable[str], locator: str) -> None:
-        """Tabs part the cells, so that a quote can be traced to its own."""
+        """Add a table's row as one passage.
+
+        Tabs separate the cells, so a quote's cell can be found.
+        """
         self.add("\t".join(" ".join(cell.split()) for cell in cells).rstrip("\t"), locator)
 
     def note(self, problem: str) -> None:
-        self.problems.append(_mended(self._member + problem))
+        """Record a problem that kept part of the file from being read."""
+        self.problems.append(_without_surrogates(self._member_prefix + problem))
 
-    def take(self, content: bytes, found: Format) -> None:
-        """Run the format's reader. What it gathered before failing is kept."""
+    def take(self, content: bytes, found: FileFormat) -> None:
+        """Read a file with the reader for its format. Text found before a failure is kept."""
         playable = found.modality in ("audio", "video")
         if not (reader := "media:read_media" if playable else READERS.get(found.name)):
             self.note(f"Text cannot be read from this format ({found.name}).")
@@ -70,20 +75,22 @@ class Extract:
             pkgutil.resolve_name(f"authoring.reading.{reader}")(content, self)
         except InputError:
             raise
-        except UnreadableError as error:
+        except UnreadableFileError as error:
             self.note(str(error))
         except MemoryError:
             self.note(f"This {found.name} file needs too much memory to read.")
         except Exception:  # noqa: BLE001  Parsers raise all kinds of error on damaged input.
             self.note(f"This {found.name} file is damaged or encrypted.")
 
-    def take_member(self, name: str, content: bytes, found: Format) -> None:
-        outer = self._member, self.title
-        self._member += f"{name}, " if name else ""
+    def take_member(self, name: str, content: bytes, found: FileFormat) -> None:
+        """Read one member of an archive, putting its name before its locators and problems."""
+        outer = self._member_prefix, self.title
+        self._member_prefix += f"{name}, " if name else ""
         self.media_type = ""
         self.take(content, found)
-        self._member, self.title = outer
+        self._member_prefix, self.title = outer
 
 
-def _mended(text: str) -> str:
+def _without_surrogates(text: str) -> str:
+    """Replace lone surrogates, which cannot be stored as UTF-8, by question marks."""
     return text if text.isascii() else text.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""What kind of file some bytes are."""
+"""This module detects a file's format from its bytes."""
 
 import csv
 import re
@@ -7,51 +7,53 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from authoring.reading.encoding import unicode_encoding
 
-if TYPE_CHECKING:  # a child process starts sooner without pydantic
+if TYPE_CHECKING:  # A child process starts sooner without pydantic.
     from schemas.sources import Modality
 
 HTML = "HTML"
 PLAIN_TEXT = "plain text"
 
 
-class Format(NamedTuple):
+class FileFormat(NamedTuple):
+    """The name of a file format, and whether it holds text, images, audio or video."""
+
     name: str
     modality: "Modality" = "text"
 
 
 _SIGNATURES = {
-    rb"\s*%PDF-": Format("PDF"),
-    rb"PAR1[\0-\x1f]": Format("Parquet"),
-    rb"\x1f\x8b": Format("gzip"),
-    rb"BZh[1-9]1AY&SY": Format("bzip2"),
-    rb"\xfd7zXZ\0": Format("xz"),
-    rb".{257}ustar[\0 ]": Format("tar"),
-    rb".{60}BOOKMOBI": Format("MOBI"),
-    rb"SQLite format 3\0": Format("SQLite"),
-    rb"\x89HDF": Format("HDF5"),
-    rb"CDF[\1\2\5]": Format("NetCDF"),
-    rb"\0\0\x27\x0a\0{20}": Format("Shapefile"),
-    rb"%!PS": Format("PostScript"),
-    rb"BM....\0\0\0\0": Format("BMP", "image"),
-    rb"\{\\rtf": Format("RTF"),
-    rb"\x89PNG": Format("PNG", "image"),
-    rb"\xff\xd8\xff": Format("JPEG", "image"),
-    rb"GIF8[79]a": Format("GIF", "image"),
-    rb"II\*\0|MM\0\*": Format("TIFF", "image"),
-    rb"RIFF....WEBP": Format("WebP", "image"),
-    rb"....ftypavif": Format("AVIF", "image"),
-    rb"....ftyp(?:hei[cx]|mif1)": Format("HEIF", "image"),
-    rb"RIFF....WAVE": Format("WAV", "audio"),
-    rb"fLaC": Format("FLAC", "audio"),
-    rb"OggS\0.{23}\x80theora": Format("Ogg video", "video"),
-    rb"RIFF....AVI ": Format("AVI", "video"),
-    rb"....ftypqt": Format("QuickTime", "video"),
-    rb"\x1a\x45\xdf\xa3.{,40}webm": Format("WebM", "video"),
-    rb"OggS\0": Format("Ogg", "audio"),
-    rb"ID3[\2-\4]|\xff[\xfb\xf3\xf2]": Format("MP3", "audio"),
-    rb"....ftypM4A": Format("M4A", "audio"),
-    rb"....ftyp": Format("MP4", "video"),
-    rb"\x1a\x45\xdf\xa3": Format("Matroska", "video"),
+    rb"\s*%PDF-": FileFormat("PDF"),
+    rb"PAR1[\0-\x1f]": FileFormat("Parquet"),
+    rb"\x1f\x8b": FileFormat("gzip"),
+    rb"BZh[1-9]1AY&SY": FileFormat("bzip2"),
+    rb"\xfd7zXZ\0": FileFormat("xz"),
+    rb".{257}ustar[\0 ]": FileFormat("tar"),
+    rb".{60}BOOKMOBI": FileFormat("MOBI"),
+    rb"SQLite format 3\0": FileFormat("SQLite"),
+    rb"\x89HDF": FileFormat("HDF5"),
+    rb"CDF[\1\2\5]": FileFormat("NetCDF"),
+    rb"\0\0\x27\x0a\0{20}": FileFormat("Shapefile"),
+    rb"%!PS": FileFormat("PostScript"),
+    rb"BM....\0\0\0\0": FileFormat("BMP", "image"),
+    rb"\{\\rtf": FileFormat("RTF"),
+    rb"\x89PNG": FileFormat("PNG", "image"),
+    rb"\xff\xd8\xff": FileFormat("JPEG", "image"),
+    rb"GIF8[79]a": FileFormat("GIF", "image"),
+    rb"II\*\0|MM\0\*": FileFormat("TIFF", "image"),
+    rb"RIFF....WEBP": FileFormat("WebP", "image"),
+    rb"....ftypavif": FileFormat("AVIF", "image"),
+    rb"....ftyp(?:hei[cx]|mif1)": FileFormat("HEIF", "image"),
+    rb"RIFF....WAVE": FileFormat("WAV", "audio"),
+    rb"fLaC": FileFormat("FLAC", "audio"),
+    rb"OggS\0.{23}\x80theora": FileFormat("Ogg video", "video"),
+    rb"RIFF....AVI ": FileFormat("AVI", "video"),
+    rb"....ftypqt": FileFormat("QuickTime", "video"),
+    rb"\x1a\x45\xdf\xa3.{,40}webm": FileFormat("WebM", "video"),
+    rb"OggS\0": FileFormat("Ogg", "audio"),
+    rb"ID3[\2-\4]|\xff[\xfb\xf3\xf2]": FileFormat("MP3", "audio"),
+    rb"....ftypM4A": FileFormat("M4A", "audio"),
+    rb"....ftyp": FileFormat("MP4", "video"),
+    rb"\x1a\x45\xdf\xa3": FileFormat("Matroska", "video"),
 }
 _ZIP_MEMBERS = {
     b"word/document.xml": "Word",
@@ -70,22 +72,24 @@ _OLD_OFFICE = {
 _PROLOGUE = r"(?:<\?.*?>\s*|<!--.*?-->\s*)*+"
 _OPENINGS = {
     _PROLOGUE
-    + r"<(?:!doctype\s+html|html|head|body|meta|title|script|div|p|h1|table)[\s>]": Format(HTML),
-    _PROLOGUE + r"<(?:!doctype\s+)?svg": Format("SVG", "image"),
-    _PROLOGUE + r"<kml[\s>]": Format("KML"),
-    _PROLOGUE + r"<gpx\s": Format("GPX"),
-    _PROLOGUE + r"<rss\s": Format("RSS"),
-    _PROLOGUE + r"<feed\s": Format("Atom"),
-    _PROLOGUE + r"<FictionBook\s": Format("FB2"),
-    r"<\?xml": Format("XML"),
-    r"(?:From|MIME-Version): .*Content-Type: multipart/related": Format("MHTML"),
-    r"WEBVTT": Format("WebVTT"),
-    r"(?:\d+\s+)?\d\d?:\d\d:\d\d[,.]\d+\s*-->": Format("SRT"),
-    r"\[Script Info\]": Format("ASS"),
-    r'\{\s*"type"\s*:\s*"Feature(?:Collection)?"': Format("GeoJSON"),
-    r'(?:\[\s*)?\{\s*"|\[[\s\[]*(?:"[^"\n]*"|-?[\d.]+)\s*,\s*["\d-]': Format("JSON"),
+    + r"<(?:!doctype\s+html|html|head|body|meta|title|script|div|p|h1|table)[\s>]": FileFormat(
+        HTML
+    ),
+    _PROLOGUE + r"<(?:!doctype\s+)?svg": FileFormat("SVG", "image"),
+    _PROLOGUE + r"<kml[\s>]": FileFormat("KML"),
+    _PROLOGUE + r"<gpx\s": FileFormat("GPX"),
+    _PROLOGUE + r"<rss\s": FileFormat("RSS"),
+    _PROLOGUE + r"<feed\s": FileFormat("Atom"),
+    _PROLOGUE + r"<FictionBook\s": FileFormat("FB2"),
+    r"<\?xml": FileFormat("XML"),
+    r"(?:From|MIME-Version): .*Content-Type: multipart/related": FileFormat("MHTML"),
+    r"WEBVTT": FileFormat("WebVTT"),
+    r"(?:\d+\s+)?\d\d?:\d\d:\d\d[,.]\d+\s*-->": FileFormat("SRT"),
+    r"\[Script Info\]": FileFormat("ASS"),
+    r'\{\s*"type"\s*:\s*"Feature(?:Collection)?"': FileFormat("GeoJSON"),
+    r'(?:\[\s*)?\{\s*"|\[[\s\[]*(?:"[^"\n]*"|-?[\d.]+)\s*,\s*["\d-]': FileFormat("JSON"),
 }
-# Text that its opening does not give away, by media type or by the end of its name.
+# A text whose opening matches nothing above is identified by its media type or file extension.
 _LABELS = {
     **dict.fromkeys(("text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml"), HTML),
     **dict.fromkeys(("text/csv", ".csv"), "CSV"),
@@ -96,36 +100,43 @@ _LABELS = {
 }
 
 
-def detect(content: bytes, *, name: str = "", media_type: str = "") -> Format:
-    """The content decides. The media type and the name only tell kinds of text apart."""
+def detect(content: bytes, *, name: str = "", media_type: str = "") -> FileFormat:
+    """Detect a file's format from its content.
+
+    `media_type` and `name` only tell kinds of text apart.
+    """
     for signature, found in _SIGNATURES.items():
         if re.match(signature, content, re.DOTALL):
             return found
     if content.startswith(b"PK\3\4"):
-        return Format(_zip_format(content))
+        return FileFormat(_zip_format(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         kinds = (kind for part, kind in _OLD_OFFICE.items() if part.encode("utf-16-le") in content)
-        return Format(next(kinds, "old Office"))
+        return FileFormat(next(kinds, "old Office"))
     head = content[:4096].decode(unicode_encoding(content) or "latin-1", errors="replace").lstrip()
-    if len(re.findall(r"[\0-\x08\x0e-\x19]", head)) > len(head) / 100 + (len(head) > 20):
+    allowed_control_characters = len(head) / 100 + (1 if len(head) > 20 else 0)
+    if len(re.findall(r"[\0-\x08\x0e-\x19]", head)) > allowed_control_characters:
         return _rare_format(content)
     for opening, found in _OPENINGS.items():
         if re.match(opening, head, re.DOTALL | re.IGNORECASE):
             return found
     label = _LABELS.get(media_type.partition(";")[0].strip().lower())
-    return Format(label or _LABELS.get(PurePosixPath(name).suffix.lower()) or _text_format(head))
+    return FileFormat(
+        label or _LABELS.get(PurePosixPath(name).suffix.lower()) or _text_format(head)
+    )
 
 
 def zip_directory(content: bytes) -> bytes:
-    """The list of members, unparsed: parsing a million of them would itself be too much."""
+    """Return the raw bytes of a ZIP's central directory, which may be too large to parse."""
     end = max(content.rfind(b"PK\5\6"), 0)
     size = int.from_bytes(content[end + 12 : end + 16], "little")
-    if (wide := content.rfind(b"PK\6\6", max(end - 76, 0), end)) >= 0:
-        end, size = wide, int.from_bytes(content[wide + 40 : wide + 48], "little")
+    if (zip64_end := content.rfind(b"PK\6\6", max(end - 76, 0), end)) >= 0:
+        end, size = zip64_end, int.from_bytes(content[zip64_end + 40 : zip64_end + 48], "little")
     return content[max(end - size, 0) : end]
 
 
 def _zip_format(content: bytes) -> str:
+    """Tell an Office file, an OpenDocument file or an e-book from a plain ZIP, by its members."""
     directory = zip_directory(content)
     for member, name in _ZIP_MEMBERS.items():
         if re.search(rb"PK\x01\x02.{42}" + re.escape(member), directory, re.DOTALL):
@@ -137,6 +148,7 @@ def _zip_format(content: bytes) -> str:
 
 
 def _text_format(head: str) -> str:
+    """Tell TSV, CSV and XML from plain text, by a text's first lines."""
     lines = head.splitlines()[:10]
     # Prose has a space after its commas, and not the same number of them on every line.
     for delimiter, name in {"\t": "TSV", ";": "CSV", ",": "CSV"}.items():
@@ -147,7 +159,8 @@ def _text_format(head: str) -> str:
     return "XML" if re.match(r"<[\w:]+\s+xmlns", head) else PLAIN_TEXT
 
 
-def _rare_format(content: bytes) -> Format:
+def _rare_format(content: bytes) -> FileFormat:
+    """Ask puremagic to name a binary format that has no signature in this module."""
     import puremagic
 
     try:
@@ -159,5 +172,5 @@ def _rare_format(content: bytes) -> Format:
         # Two bytes, or a run of zeros, match by chance.
         if match.extension and len(match.byte_match) > 2 and match.byte_match.strip(b"\0"):
             modality = modalities.get(match.mime_type.partition("/")[0], "text")
-            return Format(match.extension.lstrip(".").upper(), modality)
-    return Format("unknown")
+            return FileFormat(match.extension.lstrip(".").upper(), modality)
+    return FileFormat("unknown")

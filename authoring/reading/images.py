@@ -1,4 +1,4 @@
-"""Pictures, whose text is recognised by the optional extra `ocr`."""
+"""This module recognises the text in pictures, with the optional extra `ocr`."""
 
 import functools
 import io
@@ -7,15 +7,15 @@ from typing import Any
 
 from PIL import Image, ImageOps
 
-from authoring.reading.extract import Extract, UnreadableError
+from authoring.reading.extract import Extract, UnreadableFileError
 from authoring.reading.limits import PIXELS
-from authoring.reading.plain import unwrap
+from authoring.reading.plain import join_lines
 
-MOST_PICTURES = 10
+MAX_PICTURES = 10
 
 
 def read_image(content: bytes, extract: Extract) -> None:
-    Image.MAX_IMAGE_PIXELS = None  # our own limit is lower, and says what it is
+    Image.MAX_IMAGE_PIXELS = None  # Our own limit is lower, and has a clearer message.
     image = Image.open(io.BytesIO(content))
     pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     for page in range(pages):
@@ -26,21 +26,25 @@ def read_image(content: bytes, extract: Extract) -> None:
 
 
 def recognise(draw: Callable[[], Image.Image], extract: Extract) -> str:
-    """The text in a picture, which is drawn only if it will be read."""
-    if extract.pictures >= MOST_PICTURES:
-        raise UnreadableError(f"Only the first {MOST_PICTURES} pictures were read.")
+    """Return the text in a picture.
+
+    `draw` makes the picture, and is called only if OCR will run.
+    """
+    if extract.pictures >= MAX_PICTURES:
+        raise UnreadableFileError(f"Only the first {MAX_PICTURES} pictures were read.")
     try:
         import rapidocr  # noqa: F401
     except ImportError as error:
-        raise UnreadableError(
+        raise UnreadableFileError(
             "Reading pictures needs OCR: install Backtrail again with uv tool install '.[ocr]'."
         ) from error
     extract.pictures += 1
     picture = draw()
-    return unwrap("\n".join(_engine()(picture).txts or ()))
+    return join_lines("\n".join(_engine()(picture).txts or ()))
 
 
 def on_white(image: Image.Image) -> Image.Image:
+    """Return the image upright and in RGB, with white behind any transparent parts."""
     layer = ImageOps.exif_transpose(image).convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", layer.size, "white"), layer).convert("RGB")
 

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 from authoring.reading.child_process import ChildCrashError, ChildTimeoutError, call_in_child
 from authoring.reading.extract import Extract
-from authoring.reading.formats import Format
+from authoring.reading.formats import FileFormat
 
 if TYPE_CHECKING:  # A child process starts sooner without pydantic.
     from schemas.sources import Modality
 
-SECONDS = 120
+DEADLINE_SECONDS = 120
 
 
 def extract_in_child(
-    content: bytes, found: Format, media_type: str, *, seconds: float = SECONDS
+    content: bytes, found: FileFormat, media_type: str, *, seconds: float = DEADLINE_SECONDS
 ) -> Extract:
     """Extract a file's text in a child process. Only a file past a limit raises InputError."""
     extract = Extract()
@@ -24,7 +24,7 @@ def extract_in_child(
             [found.name, found.modality, media_type[:1000]],
             stdin=content,
             deadline=seconds,
-            processor_seconds=3 * SECONDS,
+            processor_seconds=3 * DEADLINE_SECONDS,
         )
     except ChildTimeoutError:
         extract.note(f"Reading this {found.name} file was stopped after {seconds:g} seconds.")
@@ -38,5 +38,5 @@ def _extract_from_stdin(
 ) -> tuple[str, list[tuple[str, str]], list[str]]:
     """Return the title, passages and problems of the file on the child's standard input."""
     extract = Extract(media_type)
-    extract.take(sys.stdin.buffer.read(), Format(name, modality))
+    extract.take(sys.stdin.buffer.read(), FileFormat(name, modality))
     return extract.title, extract.passages, extract.problems

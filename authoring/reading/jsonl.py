@@ -1,4 +1,4 @@
-"""JSON Lines, as editors, scripts and shells really save it."""
+"""This module reads JSON Lines, and tolerates the quirks of editors, scripts and shells."""
 
 import contextlib
 import gzip
@@ -19,15 +19,19 @@ _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def rows(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, dict[str, Any] | str]]:
-    """Each line that is not blank: its number, and its object or the reason why it is bad.
+    """Yield the number of each line that is not blank, with its object or the reason why it is bad.
 
-    The object's own keys are trimmed and in lower case, numbers are their exact text, and NaN is
-    None. The file may be gzipped. One that is unreadable or of another kind raises InputError.
+    Top-level keys are trimmed and in lower case, numbers are their exact text, and NaN is None. The
+    file may be gzipped. A file that is unreadable or of another kind raises InputError.
     """
     return ((number, parse(line)) for number, line in filled_lines(path, encoding))
 
 
 def filled_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+    """Yield the number and text of each line that is not blank, without parsing it.
+
+    A file that is unreadable, or is not JSON Lines, raises InputError.
+    """
     try:
         with contextlib.closing(_lines(path, encoding)) as lines:
             head = list(itertools.islice(lines, 20))
@@ -56,6 +60,7 @@ def _lines(path: Path, encoding: str) -> Generator[tuple[int, str], None, None]:
 
 
 def _other_kind(head: list[str]) -> str | None:
+    """Say what a file seems to be from its first lines, or return None if it is JSON Lines."""
     first = head[0]
     if first.startswith("[") and (len(head) == 1 or not first.endswith("]")):
         return "a JSON array"
@@ -69,6 +74,7 @@ def _other_kind(head: list[str]) -> str | None:
 
 
 def parse(line: str) -> dict[str, Any] | str:
+    """Return the object on one line, or else the reason why the line is bad."""
     if _SURROGATE.search(line):
         return "it is not UTF-8 text; save the file again as UTF-8"
     try:
@@ -89,6 +95,7 @@ def parse(line: str) -> dict[str, Any] | str:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build a dict from pairs. A key that is given two different values raises ValueError."""
     found: dict[str, Any] = {}
     for key, value in pairs:
         if found.setdefault(key, value) != value:

@@ -1,11 +1,14 @@
-"""Audio and video. The subtitles that a file carries; speech.py is for those without."""
+"""This module reads the subtitles inside audio and video files.
+
+`speech.py` handles those with none.
+"""
 
 import io
 
 import av
 from av.subtitles.subtitle import AssSubtitle
 
-from authoring.reading.extract import NO_SUBTITLES, Extract, UnreadableError
+from authoring.reading.extract import NO_SUBTITLES, Extract, UnreadableFileError
 from authoring.reading.subtitles import add_cue
 
 
@@ -25,7 +28,7 @@ def read_media(content: bytes, extract: Extract) -> None:
                     text = cue.dialogue.decode(errors="replace")
                     cues.setdefault((text, start, end), packet.stream.index)
     if not cues:
-        raise UnreadableError(NO_SUBTITLES)
+        raise UnreadableFileError(NO_SUBTITLES)
     # One track after another, so that a quote can run on from cue to cue.
     for text, start, end in sorted(cues, key=cues.__getitem__):
         add_cue(text, start, end, extract)

@@ -1,20 +1,20 @@
-"""Word, PowerPoint and their OpenDocument kin: packages of XML, of which only the text matters."""
+"""This module reads the text of Word, PowerPoint and OpenDocument files, which are ZIPs of XML."""
 
 import posixpath
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from authoring.reading.archives import Package
+from authoring.reading.archives import ZipPackage
 from authoring.reading.extract import Extract
-from authoring.reading.plain import add_paragraphs, unwrap
-from authoring.reading.trees import local, parse_xml
-from authoring.reading.webpage import RAISED
+from authoring.reading.plain import add_paragraphs, join_lines
+from authoring.reading.trees import local_name, parse_xml
+from authoring.reading.webpage import TO_SUPERSCRIPT
 
-_BLOCKS = {"p", "h", "tr", "table-row"}
-_SPACED = {"p", "h", "br", "cr", "tab", "s", "line-break"}
-# Deleted text, field codes, ruby, positions, and the second copy of a text box.
-_UNSEEN = {
+_BLOCK_TAGS = {"p", "h", "tr", "table-row"}
+_SPACED_TAGS = {"p", "h", "br", "cr", "tab", "s", "line-break"}
+# These tags hold deleted text, field codes, ruby, positions, or the second copy of a text box.
+_HIDDEN_TAGS = {
     *("del", "moveFrom", "tracked-changes", "instrText", "rt", "note-citation"),
     *("posOffset", "align", "Fallback"),
 }
@@ -31,18 +31,19 @@ def read_word(content: bytes, extract: Extract) -> None:
 
 def read_slides(content: bytes, extract: Extract) -> None:
     package = _open(content, extract)
-    parts = _related(package, "ppt/presentation.xml")
+    parts = _relationships(package, "ppt/presentation.xml")
     slides = parse_xml(package.read("ppt/presentation.xml")).iterfind("{*}sldIdLst/{*}sldId")
     for number, slide in enumerate(slides, 1):
         name = next(parts[value] for key, value in slide.items() if key.endswith("}id"))
-        notes = [part for part in _related(package, name).values() if "notesSlide" in part]
+        notes = [part for part in _relationships(package, name).values() if "notesSlide" in part]
         for part in (name, *notes):
+            locator = f"slide {number}" if part == name else f"slide {number}, notes"
             for text in _blocks(parse_xml(package.read(part))):
-                extract.add(text, f"slide {number}" + ", notes" * (part != name))
+                extract.add(text, locator)
 
 
 def read_opendocument(content: bytes, extract: Extract) -> None:
-    body = parse_xml(Package(content, extract).read("content.xml")).find("{*}body")
+    body = parse_xml(ZipPackage(content, extract).read("content.xml")).find("{*}body")
     if not (slides := body.findall("{*}presentation/{*}page")):
         add_paragraphs(_blocks(body), extract)
     for number, slide in enumerate(slides, 1):
@@ -50,14 +51,16 @@ def read_opendocument(content: bytes, extract: Extract) -> None:
             extract.add(text, f"slide {number}")
 
 
-def _open(content: bytes, extract: Extract) -> Package:
-    package = Package(content, extract)
+def _open(content: bytes, extract: Extract) -> ZipPackage:
+    """Open an Office file, and copy its title into the extract."""
+    package = ZipPackage(content, extract)
     if "docProps/core.xml" in package.zip.namelist():
         extract.title = parse_xml(package.read("docProps/core.xml")).findtext("{*}title", "")
     return package
 
 
-def _related(package: Package, part: str) -> dict[str, str]:
+def _relationships(package: ZipPackage, part: str) -> dict[str, str]:
+    """Map the id of each of a part's relationships to the path of its target in the ZIP."""
     folder, name = posixpath.split(part)
     if (listing := f"{folder}/_rels/{name}.rels") not in package.zip.namelist():
         return {}
@@ -69,17 +72,18 @@ def _related(package: Package, part: str) -> dict[str, str]:
 
 
 def _blocks(element: Any) -> Iterator[str]:
+    """Yield the text of each paragraph, heading and table row under an element."""
     for inner in element:
-        if local(inner.tag) in _BLOCKS:
-            yield unwrap(_text(inner))
-        elif local(inner.tag) not in _UNSEEN:
+        if local_name(inner.tag) in _BLOCK_TAGS:
+            yield join_lines(_text(inner))
+        elif local_name(inner.tag) not in _HIDDEN_TAGS:
             yield from _blocks(inner)
 
 
 def _text(element: Any) -> str:
-    if (tag := local(element.tag)) in _UNSEEN:
+    if (tag := local_name(element.tag)) in _HIDDEN_TAGS:
         return ""
     text = (element.text or "") + "".join(_text(inner) + (inner.tail or "") for inner in element)
     if tag == "r" and any("superscript" in a.values() for a in element.iter("{*}vertAlign")):
-        return text.translate(RAISED)
-    return "-" if tag == "noBreakHyphen" else f" {text} " if tag in _SPACED else text
+        return text.translate(TO_SUPERSCRIPT)
+    return "-" if tag == "noBreakHyphen" else f" {text} " if tag in _SPACED_TAGS else text

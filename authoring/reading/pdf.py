@@ -1,4 +1,4 @@
-"""PDF, page by page. A page that is only a picture goes to OCR."""
+"""This module reads a PDF page by page. A page that is only a picture goes to OCR."""
 
 import re
 import statistics
@@ -7,8 +7,8 @@ from typing import Any
 
 import pypdfium2  # type: ignore[import-untyped]
 
-from authoring.reading.extract import Extract, UnreadableError
-from authoring.reading.plain import unwrap_prose
+from authoring.reading.extract import Extract, UnreadableFileError
+from authoring.reading.plain import join_prose_lines
 
 _SCAN_SIDE = 2000
 _SCAN_DPI = 200
@@ -19,7 +19,9 @@ def read_pdf(content: bytes, extract: Extract) -> None:
         document = pypdfium2.PdfDocument(content)
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
-            raise UnreadableError("This PDF is encrypted. Save it without a password.") from error
+            raise UnreadableFileError(
+                "This PDF is encrypted. Save it without a password."
+            ) from error
         raise
     extract.title = document.get_metadata_value("Title")
     for number in range(1, len(document) + 1):
@@ -29,7 +31,7 @@ def read_pdf(content: bytes, extract: Extract) -> None:
             page.close()
         except pypdfium2.PdfiumError:
             extract.note(f"Page {number} is damaged.")
-        except UnreadableError as error:
+        except UnreadableFileError as error:
             extract.note(str(error))
 
 
@@ -38,7 +40,7 @@ def _read_page(page: Any, locator: str, extract: Extract) -> None:
     text = re.sub("[\ufffe\x02]", "-\n", page.get_textpage().get_text_range())
     if lines := [line.strip() for line in text.splitlines() if line.strip()]:
         for block in _blocks(lines):
-            extract.add(unwrap_prose(block), locator)
+            extract.add(join_prose_lines(block), locator)
     elif any(page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
         from authoring.reading.images import recognise
 
@@ -47,7 +49,11 @@ def _read_page(page: Any, locator: str, extract: Extract) -> None:
 
 
 def _blocks(lines: list[str]) -> Iterator[str]:
-    """A paragraph ends with a short line that ends a sentence; a table's row, with numbers."""
+    """Group a page's lines into paragraphs and table rows.
+
+    A paragraph ends at a short line that ends a sentence. A row ends at a line that ends in
+    numbers.
+    """
     full = 0.9 * statistics.median(map(len, lines))
     start = 0
     for end, line in enumerate(lines, 1):

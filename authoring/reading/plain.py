@@ -1,4 +1,4 @@
-"""Plain text, in paragraphs."""
+"""This module reads plain text, with one passage for each paragraph."""
 
 import io
 import re
@@ -16,12 +16,12 @@ _LONGEST_WRAPPED_LINE = 200
 
 
 def read_plain(content: bytes, extract: Extract) -> None:
-    """Blank lines part paragraphs. So does the end of a line too long to have been wrapped."""
-    add_paragraphs(map(unwrap_prose, _blocks(text_of(content, extract))), extract)
+    """Split plain text into paragraphs, at blank lines and after lines too long to be wrapped."""
+    add_paragraphs(map(join_prose_lines, _blocks(decode_text(content, extract))), extract)
 
 
-def text_of(content: bytes, extract: Extract) -> str:
-    """The decoded text, with one kind of line end and no marks left by terminals or exports."""
+def decode_text(content: bytes, extract: Extract) -> str:
+    """Decode a text file, normalise its line ends, and remove colour codes and stray marks."""
     text = decode(content, charset(extract.media_type))
     TEXT.check(len(text))
     text = re.sub(r"\x1b\[[\d;]*m", "", text).replace("\0", "").replace("\ufeff", "")
@@ -29,18 +29,20 @@ def text_of(content: bytes, extract: Extract) -> str:
 
 
 def add_paragraphs(texts: Iterable[str], extract: Extract) -> None:
+    """Add each text that is not empty as a passage, numbered as a paragraph from 1."""
     for number, text in enumerate(filter(None, texts), 1):
         extract.add(text, f"paragraph {number}")
 
 
-def unwrap(block: str) -> str:
+def join_lines(block: str) -> str:
+    """Join wrapped lines into one line, with single spaces."""
     return " ".join(_WRAP.sub("", block).split())
 
 
-def unwrap_prose(block: str) -> str:
-    """Numbered lines stay lines, so that a transcript's numbers can be told from its words."""
+def join_prose_lines(block: str) -> str:
+    """Join wrapped lines, but keep numbered lines apart, so a line number is not read as a word."""
     lines = _NUMBERED.split(block)
-    return "\n".join(map(unwrap, lines)).strip() if len(lines) > 2 else unwrap(block)
+    return "\n".join(map(join_lines, lines)).strip() if len(lines) > 2 else join_lines(block)
 
 
 def _blocks(text: str) -> Iterator[str]:

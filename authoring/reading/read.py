@@ -12,8 +12,8 @@ from authoring.rules.text.locators import time_range
 from schemas.sources import Passage, Reading
 
 # Starting a process takes longer than reading a small file of these formats.
-_QUICK = {HTML, PLAIN_TEXT, "CSV", "TSV", "JSON", "GeoJSON", "SRT", "WebVTT", "ASS"}
-_SMALL = 2_000_000
+_IN_PROCESS_FORMATS = {HTML, PLAIN_TEXT, "CSV", "TSV", "JSON", "GeoJSON", "SRT", "WebVTT", "ASS"}
+_MAX_IN_PROCESS_BYTES = 2_000_000
 
 
 def read(content: bytes, *, name: str = "", media_type: str = "", speech: str = "") -> Reading:
@@ -26,13 +26,13 @@ def read(content: bytes, *, name: str = "", media_type: str = "", speech: str = 
     SIZE.check(len(content))
     found = detect(content, name=name, media_type=media_type)
     parsed = found.name in READERS or found.modality in ("audio", "video")
-    if not parsed or (found.name in _QUICK and len(content) <= _SMALL):
+    if not parsed or (found.name in _IN_PROCESS_FORMATS and len(content) <= _MAX_IN_PROCESS_BYTES):
         extract = Extract(media_type)
         extract.take(content, found)
     else:
         extract = extract_in_child(content, found, media_type)
     if extract.problems == [NO_SUBTITLES]:
-        _listen(content, speech, extract)
+        _add_transcript(content, speech, extract)
     problems = list(dict.fromkeys(extract.problems))
     if len(problems) > 3:
         problems[3:] = [f"And {len(problems) - 3:,} more."]
@@ -47,8 +47,9 @@ def read(content: bytes, *, name: str = "", media_type: str = "", speech: str = 
     )
 
 
-def _listen(content: bytes, model: str, extract: Extract) -> None:
-    from authoring.reading.speech import transcribe  # which loads PyAV
+def _add_transcript(content: bytes, model: str, extract: Extract) -> None:
+    """Transcribe a file's speech into the extract, or note why that could not be done."""
+    from authoring.reading.speech import transcribe  # This import loads PyAV, which is slow.
 
     try:
         with tempfile.TemporaryDirectory() as folder:

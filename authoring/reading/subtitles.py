@@ -1,11 +1,11 @@
-"""SRT, WebVTT and ASS: one passage for each cue."""
+"""This module reads SRT, WebVTT and ASS subtitles, with one passage for each cue."""
 
 import itertools
 import re
 from collections.abc import Iterator
 
 from authoring.reading.extract import Extract
-from authoring.reading.plain import text_of, unwrap
+from authoring.reading.plain import decode_text, join_lines
 from authoring.rules.text.entities import unescape
 from authoring.rules.text.locators import time_range
 
@@ -18,11 +18,12 @@ _MARKUP = re.compile(r"<rt>[^<]*|</?[a-zA-Z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\}")
 
 
 def read_subtitles(content: bytes, extract: Extract) -> None:
-    for text, start, end in cues_in(text_of(content, extract)):
+    for text, start, end in cues_in(decode_text(content, extract)):
         add_cue(text, start, end, extract)
 
 
 def cues_in(text: str) -> Iterator[tuple[str, float, float]]:
+    """Yield each cue's text, still with its markup, and its start and end in seconds."""
     is_vtt = text.lstrip().startswith("WEBVTT")
     for line in _DIALOGUE.finditer(text):
         yield line[3], _seconds(line[1]), _seconds(line[2])
@@ -37,7 +38,7 @@ def cues_in(text: str) -> Iterator[tuple[str, float, float]]:
 
 
 def add_cue(text: str, start: float, end: float, extract: Extract) -> None:
-    extract.add(unwrap(without_markup(text)), time_range(start, end))
+    extract.add(join_lines(without_markup(text)), time_range(start, end))
 
 
 def without_markup(text: str) -> str:

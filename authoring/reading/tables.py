@@ -1,4 +1,4 @@
-"""CSV and Parquet: one passage for each row."""
+"""This module reads CSV and Parquet files, with one passage for each row."""
 
 import ast
 import contextlib
@@ -13,20 +13,20 @@ from datetime import datetime
 
 from authoring.reading.extract import Extract
 from authoring.reading.limits import CELLS, INFLATED, PASSAGES, TEXT
-from authoring.reading.plain import text_of
+from authoring.reading.plain import decode_text
 
 SAMPLE = 20_000
 HEAD = 50
-"""How far down a header may lie."""
+"""A header is looked for in this many of the first lines."""
 _DELIMITERS = "\t;,|"
-_DECLARED = re.compile(r'\A"?sep=(.)"?(?:\r\n?|\n)')
+_SEP_LINE = re.compile(r'\A"?sep=(.)"?(?:\r\n?|\n)')
 
 
 def read_csv(content: bytes, extract: Extract) -> None:
-    """Rows are numbered as a spreadsheet would, and cells stay as they were written."""
-    text = text_of(content, extract)
+    """Read a CSV or TSV file. Rows are numbered as in a spreadsheet, and cells stay as written."""
+    text = decode_text(content, extract)
     delimiter = delimiter_of(text[:SAMPLE])
-    text = _DECLARED.sub("", text, count=1)
+    text = _SEP_LINE.sub("", text, count=1)
     CELLS.check(text.count(delimiter))
     for number, row in enumerate(_reader(io.StringIO(text), delimiter), 1):
         extract.budget.spend(CELLS, len(row) or 1)
@@ -34,45 +34,55 @@ def read_csv(content: bytes, extract: Extract) -> None:
 
 
 def delimiter_of(sample: str, is_header: Callable[[list[str]], object] = lambda _: False) -> str:
-    """The one that is declared, or else that reveals the header, or else that fits best."""
-    if declared := _DECLARED.match(sample):
+    """Choose the delimiter of a table from its opening text.
+
+    A `sep=` line decides. Otherwise the choice is the delimiter that gives a row which `is_header`
+    accepts, or else the one that splits the most rows into the same number of cells.
+    """
+    if declared := _SEP_LINE.match(sample):
         return declared[1]
     for line in re.split("[\r\n]+", sample)[:HEAD]:
         for delimiter in _DELIMITERS:
             if is_header(next(_reader([line], delimiter), [])):
                 return delimiter
-    return max(_DELIMITERS, key=lambda candidate: _fit(sample, candidate))
+    return max(_DELIMITERS, key=lambda candidate: _consistent_rows(sample, candidate))
 
 
 def split_rows(
     lines: Iterable[str], delimiter: str, *, padded: bool = True
 ) -> Iterator[tuple[int, list[str] | str]]:
-    """Each row's number, with its cells or what is wrong. A stray quote spoils only its own row."""
-    source, taken, again = iter(lines), list[str](), deque[str]()
+    """Yield each row's number, with its cells or the reason why it is bad.
+
+    A stray quote spoils only its own row. With `padded`, spaces after a delimiter are dropped.
+    """
+    source, row_lines, lines_to_reread = iter(lines), list[str](), deque[str]()
 
     def feed() -> Iterator[str]:
-        while (line := again.popleft() if again else next(source, None)) is not None:
-            taken.append(line)
+        while (
+            line := lines_to_reread.popleft() if lines_to_reread else next(source, None)
+        ) is not None:
+            row_lines.append(line)
             yield line
 
     rows = _reader(feed(), delimiter, padded=padded, strict=True)
     for number in itertools.count(1):
-        taken.clear()
+        row_lines.clear()
         try:
             yield number, next(rows)
         except StopIteration:
             return
         except csv.Error:
-            again.extendleft(reversed(taken[1:]))
+            lines_to_reread.extendleft(reversed(row_lines[1:]))
             rows = _reader(feed(), delimiter, padded=padded, strict=True)
-            if delimiter == "\t":  # many programs write these with no quoting at all
-                yield number, taken[0].rstrip("\r\n").split("\t")
+            if delimiter == "\t":  # Many programs write TSV with no quoting at all.
+                yield number, row_lines[0].rstrip("\r\n").split("\t")
             elif re.fullmatch(
                 rf'(?:(?: *"(?:[^"]|"")*" *|[^"{re.escape(delimiter)}]*)'
                 rf"(?:{re.escape(delimiter)}|$))*+\s*",
-                taken[0],
+                row_lines[0],
             ):
-                yield number, next(_reader(taken[:1], delimiter))  # only spaces after a quote
+                # The row's only fault is spaces after a closing quote.
+                yield number, next(_reader(row_lines[:1], delimiter))
             else:
                 yield number, 'it has a stray quote; inside a quoted cell, write each " twice'
 
@@ -84,8 +94,8 @@ def _reader(
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=strict)
 
 
-def _fit(sample: str, delimiter: str) -> int:
-    """How many rows the delimiter splits into the same number of cells."""
+def _consistent_rows(sample: str, delimiter: str) -> int:
+    """Count the rows that the delimiter splits into the most common number of cells."""
     rows = _reader(io.StringIO(sample, newline=""), delimiter)
     return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
@@ -94,11 +104,11 @@ def read_parquet(content: bytes, extract: Extract) -> None:
     from pyarrow import parquet  # type: ignore[import-untyped]
 
     file = parquet.ParquetFile(io.BytesIO(content))
-    about = file.metadata
-    extract.budget.spend(CELLS, about.num_rows * about.num_columns)
-    PASSAGES.check(about.num_rows)
-    for group in range(about.num_row_groups):
-        extract.budget.spend(INFLATED, about.row_group(group).total_byte_size)
+    metadata = file.metadata
+    extract.budget.spend(CELLS, metadata.num_rows * metadata.num_columns)
+    PASSAGES.check(metadata.num_rows)
+    for group in range(metadata.num_row_groups):
+        extract.budget.spend(INFLATED, metadata.row_group(group).total_byte_size)
     extract.add_row(file.schema_arrow.names, "header")
     number = 0
     for batch in file.iter_batches(batch_size=64, use_threads=False):
@@ -108,7 +118,7 @@ def read_parquet(content: bytes, extract: Extract) -> None:
 
 
 def shown(value: object) -> str:
-    """A typed cell as text: 5 and not 5.0, 0.3 and not 0.30000000000000004."""
+    """Write a typed cell as text: 5 and not 5.0, 0.3 and not 0.30000000000000004."""
     if value is None or isinstance(value, bytes):
         return ""
     if isinstance(value, float):
@@ -117,7 +127,10 @@ def shown(value: object) -> str:
 
 
 def literal(value: object) -> object:
-    """The list or object that a cell holds, as JSON or as Python writes it. Else the cell."""
+    """Parse a cell that holds a list or object in JSON or Python syntax.
+
+    Return others unchanged.
+    """
     if isinstance(value, str) and (text := value.strip()).startswith(("[", "{")):
         for parse in (json.loads, ast.literal_eval):
             with contextlib.suppress(

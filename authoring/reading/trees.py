@@ -1,4 +1,4 @@
-"""JSON and XML. A locator is the path to the value."""
+"""This module reads JSON and XML. Each passage's locator is the path to its value."""
 
 import json
 import re
@@ -9,18 +9,18 @@ from typing import Any
 from authoring.reading.encoding import charset, decode
 from authoring.reading.extract import Extract
 from authoring.reading.limits import CELLS
-from authoring.reading.plain import read_plain, text_of, unwrap
+from authoring.reading.plain import decode_text, join_lines, read_plain
 
 _SPACE = re.compile(r"\s*")
 
 
 class _Object(list[tuple[str, Any]]):
-    """Pairs, so that a repeated key loses nothing."""
+    """A JSON object as a list of key and value pairs, so that a repeated key loses nothing."""
 
 
 def read_json(content: bytes, extract: Extract) -> None:
-    """Also JSON Lines. Numbers stay as written. What is not JSON after all is read as text."""
-    text = text_of(content, extract)
+    """Read JSON or JSON Lines, keeping numbers as written. Invalid JSON is read as plain text."""
+    text = decode_text(content, extract)
     CELLS.check(text.count(",") + text.count("[") + text.count("\n") // 2)
     try:
         values = list(_values(text))
@@ -32,6 +32,7 @@ def read_json(content: bytes, extract: Extract) -> None:
 
 
 def _values(text: str) -> Iterator[Any]:
+    """Yield each of the JSON values that follow one another in a text."""
     decoder = json.JSONDecoder(
         object_pairs_hook=_Object, parse_int=str, parse_float=str, parse_constant=str, strict=False
     )
@@ -51,11 +52,11 @@ def _add_json(value: Any, path: str, extract: Extract, key: str = "") -> None:
     else:
         items = value if isinstance(value, list) else [value]
         shown = (item if isinstance(item, str) else json.dumps(item) for item in items)
-        extract.add(unwrap(key + ", ".join(shown)), path)
+        extract.add(join_lines(key + ", ".join(shown)), path)
 
 
 def parse_xml(content: bytes, media_type: str = "") -> Any:
-    """The root element. No entity is expanded, and nothing is fetched."""
+    """Parse XML and return its root element. No entity is expanded, and nothing is fetched."""
     from lxml import etree  # type: ignore[import-untyped]
 
     text = decode(content, charset(media_type), charset(content[:200].decode("latin-1")))
@@ -67,8 +68,8 @@ def parse_xml(content: bytes, media_type: str = "") -> Any:
     return root
 
 
-def local(name: str) -> str:
-    """A tag or attribute without its namespace."""
+def local_name(name: str) -> str:
+    """Return the name of a tag or attribute without its namespace."""
     return name.rpartition("}")[2]
 
 
@@ -80,19 +81,20 @@ def read_xml(content: bytes, extract: Extract) -> None:
         extract.note("It is not valid XML, so it was read as plain text.")
         read_plain(content, extract)
     else:
-        _add_element(root, f"/{local(root.tag)}", extract, local(root.tag) == "svg")
+        _add_element(root, f"/{local_name(root.tag)}", extract, local_name(root.tag) == "svg")
 
 
-def _add_element(element: Any, path: str, extract: Extract, drawing: bool) -> None:
-    if not drawing:
-        pairs = (f"{local(name)}: {value}" for name, value in element.items())
-        extract.add(unwrap(", ".join(pairs)), path)
-    elif local(element.tag) in ("script", "style"):
+def _add_element(element: Any, path: str, extract: Extract, is_svg: bool) -> None:
+    """Add the text and attributes under an element. For SVG (`is_svg`), add only visible text."""
+    if not is_svg:
+        pairs = (f"{local_name(name)}: {value}" for name, value in element.items())
+        extract.add(join_lines(", ".join(pairs)), path)
+    elif local_name(element.tag) in ("script", "style"):
         return
     if any(text and text.strip() for text in (element.text, *(inner.tail for inner in element))):
-        extract.add(unwrap("".join(element.itertext())), path)
+        extract.add(join_lines("".join(element.itertext())), path)
         return
     seen: Counter[str] = Counter()
     for inner in element:
-        seen[tag := local(inner.tag)] += 1
-        _add_element(inner, f"{path}/{tag}[{seen[tag]}]", extract, drawing)
+        seen[tag := local_name(inner.tag)] += 1
+        _add_element(inner, f"{path}/{tag}[{seen[tag]}]", extract, is_svg)

@@ -7,7 +7,7 @@ import zlib
 
 from authoring.errors import InputError
 from authoring.outside.fetch.client import fetch
-from authoring.outside.fetch.transfer import MOST_BYTES
+from authoring.outside.fetch.transfer import MAX_BYTES
 from tests.servers.web import Response, serving
 
 
@@ -23,7 +23,7 @@ def refuse(url):
 def main():
     packer = zlib.compressobj(wbits=31)
     packed = b"".join(packer.compress(bytes(10**6)) for _ in range(1000)) + packer.flush()
-    large = bytes(2 * MOST_BYTES)
+    large = bytes(2 * MAX_BYTES)
     chunked = {"Transfer-Encoding": "chunked", "Content-Length": 1}
     cases = {
         "/size": Response(large),

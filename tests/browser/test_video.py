@@ -7,7 +7,7 @@ import httpx
 from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER
-from authoring.practice.film import CLIP, FILMED
+from authoring.practice.film import CLIP, FILMED_PERSON
 from authoring.review.blind import record_attempt
 from authoring.sets.sets import create_set
 from authoring.team.members import add_person
@@ -39,7 +39,7 @@ def test_a_video_question_reaches_export(practice_root, tmp_path, serve, open_ta
     create_set(workspace, OWNER, "films", PRESETS["opends"])
     for name in ("second", "s1", "s2", "s3", "s4"):
         add_person(workspace, OWNER, name, "reviewer")
-    said = [(1, 2.5, f"{FILMED} was born in Heatherhaven.")]
+    said = [(1, 2.5, f"{FILMED_PERSON} was born in Heatherhaven.")]
     interview = make_video(tmp_path / "interview.mkv", subtitles=said)
     with app_on(workspace.root) as url:
         tab = open_tab(url)
@@ -105,9 +105,9 @@ def anchor(tab, only_sound):
     expect(tab.field("What is heard")).to_have_value(
         "He won the Yarrowby Prize, and died in the 1960s."
     )
-    expect(tab.row("Candidates", FILMED)).to_be_visible()
+    expect(tab.row("Candidates", FILMED_PERSON)).to_be_visible()
     tab.picture("anchor")
-    tab.click("Choose", tab.row("Candidates", FILMED))
+    tab.click("Choose", tab.row("Candidates", FILMED_PERSON))
     tab.click("Make a clue", tab.row("Facts", "place of birth"))
     tab.pick("3 Invert")
     tab.select("The answer is", "Heatherhaven")

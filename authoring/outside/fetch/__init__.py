@@ -1,1 +1,1 @@
-"""Fetching addresses that users type, which must not lead into private networks."""
+"""This package fetches the addresses that users type, and keeps them out of private networks."""

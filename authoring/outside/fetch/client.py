@@ -1,4 +1,7 @@
-"""Fetch a page or file politely, with every hop behind the guard."""
+"""This module fetches a page or file.
+
+It obeys robots.txt, and checks every redirect with the guard.
+"""
 
 import time
 from collections.abc import Collection
@@ -16,12 +19,14 @@ from authoring.outside.politeness import AGENT, note_site_pause, wait_for_site
 UPLOAD_IT = "Open it in your own browser and upload the saved page, or use another source."
 DEADLINE = 60.0
 """A whole fetch, with its redirects and robots.txt, may take this many seconds."""
-_MOST_REDIRECTS = 10
-_MOST_ROBOTS_BYTES = 512_000
+_MAX_REDIRECTS = 10
+_MAX_ROBOTS_BYTES = 512_000
 
 
 @dataclass(frozen=True)
 class Fetched:
+    """The content of a page or file, with the address that any redirects ended at."""
+
     content: bytes
     final_url: str
     media_type: str
@@ -47,13 +52,14 @@ def fetch(
     return Fetched(reply.content, str(final), reply.headers.get("Content-Type", ""))
 
 
-def require_success(final: httpx.URL, reply: transfer.Reply, way_out: str = UPLOAD_IT) -> None:
+def require_success(final: httpx.URL, reply: transfer.FetchReply, advice: str = UPLOAD_IT) -> None:
+    """Raise NotFoundError for a missing page, or InputError with `advice` for another failure."""
     if reply.status in (404, 410):
         raise NotFoundError(
             f"There is no page at {final} (HTTP {reply.status}). Check the address."
         )
     if not 200 <= reply.status < 300:
-        raise InputError(f"{final} was refused (HTTP {reply.status}). {way_out}")
+        raise InputError(f"{final} was refused (HTTP {reply.status}). {advice}")
 
 
 @dataclass
@@ -67,11 +73,12 @@ class Visit:
 
     def follow(
         self, start: httpx.URL, *, obey_robots: bool, ask: Ask
-    ) -> tuple[httpx.URL, transfer.Reply]:
+    ) -> tuple[httpx.URL, transfer.FetchReply]:
+        """Send a request and follow its redirects. Return the final address and its reply."""
         url = start
-        for _ in range(_MOST_REDIRECTS + 1):
+        for _ in range(_MAX_REDIRECTS + 1):
             addresses = checked_addresses(url, self.allow_hosts, self.resolve)
-            if obey_robots and not self._rules(url, ask.contact).can_fetch(str(url), AGENT):
+            if obey_robots and not self._robots_rules(url, ask.contact).can_fetch(str(url), AGENT):
                 raise InputError(f"The site's robots.txt forbids {url}. Use another source.")
             reply = self._send(url, addresses, ask)
             if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
@@ -80,10 +87,10 @@ class Visit:
             if reply.status < 307:
                 ask = replace(ask, method="GET", body=b"")
             if (url.scheme, url.netloc) != (before.scheme, before.netloc):
-                ask = replace(ask, headers={})  # keys and cookies stay with their host
+                ask = replace(ask, headers={})  # Keys and cookies stay with their host.
         raise InputError(f"{start} redirects too many times. Give the address that it ends at.")
 
-    def _rules(self, url: httpx.URL, contact: str) -> Protego:
+    def _robots_rules(self, url: httpx.URL, contact: str) -> Protego:
         """Return the rules of the site's robots.txt.
 
         As in RFC 9309, a missing or forbidden file allows everything, and an outage allows nothing.
@@ -92,17 +99,19 @@ class Visit:
         if address not in self.robots:
             try:
                 _, reply = self.follow(address, obey_robots=False, ask=Ask(contact=contact))
-            except NotFoundError as error:  # which says nothing about the page itself
+            except NotFoundError as error:  # This does not show that the page itself is missing.
                 raise OutsideError(f"The site's robots.txt could not be read. {error}") from error
-            text = reply.content[:_MOST_ROBOTS_BYTES].decode("utf-8-sig", errors="replace")
+            text = reply.content[:_MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace")
             self.robots[address] = Protego.parse(text)
         return self.robots[address]
 
-    def _send(self, url: httpx.URL, addresses: list[str], ask: Ask) -> transfer.Reply:
+    def _send(self, url: httpx.URL, addresses: list[str], ask: Ask) -> transfer.FetchReply:
+        """Send one request. After a server error with a short Retry-After, try once more."""
         for _ in range(2):
             wait_for_site(url.netloc, url.host)
             reply = transfer.send(url, addresses, ask, self.deadline)
-            if "X-Backtrail" in reply.headers:  # on any hop, even from an allowed host
+            if "X-Backtrail" in reply.headers:
+                # This holds after any redirect, and even for an allowed host.
                 raise InputError(f"{url.netloc.decode()} is Backtrail itself. Use another source.")
             if reply.status < 500 and reply.status not in (408, 429):
                 return reply

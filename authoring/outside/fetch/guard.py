@@ -1,4 +1,4 @@
-"""Which addresses may be fetched."""
+"""This module decides which addresses may be fetched: public ones, and hosts that a team allows."""
 
 import ipaddress
 import re
@@ -10,7 +10,7 @@ import httpx
 from authoring.errors import InputError, NotFoundError, OutsideError
 
 Resolver = Callable[[str], Sequence[str]]
-"""From a host to its IP addresses. It raises OSError when there are none."""
+"""A resolver returns a host's IP addresses, or raises OSError if there are none."""
 
 _USUAL_PORTS = (None, 80, 443, 8080, 8443)
 _IPV6_UNICAST = ipaddress.ip_network("2000::/3")
@@ -27,6 +27,7 @@ def system_resolver(host: str) -> list[str]:
 
 
 def is_public(address: str) -> bool:
+    """Tell whether an IP address is on the public internet."""
     ip = ipaddress.ip_address(address)
     if isinstance(ip, ipaddress.IPv6Address):
         if ip.ipv4_mapped:
@@ -55,7 +56,7 @@ def web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:
 
 
 def is_allowed(url: httpx.URL, allow_hosts: Collection[str]) -> bool:
-    """An entry of `allow_hosts` is `host`, for all of its ports, or `host:port`."""
+    """Tell whether `allow_hosts` lists the address, as `host` (any port) or as `host:port`."""
     host = url.raw_host.decode("ascii")
     names = {host, url.host, f"[{host}]"}
     port = url.port or (443 if url.scheme == "https" else 80)
@@ -64,9 +65,12 @@ def is_allowed(url: httpx.URL, allow_hosts: Collection[str]) -> bool:
 
 
 def checked_addresses(url: httpx.URL, allow_hosts: Collection[str], resolve: Resolver) -> list[str]:
-    """The IP addresses to connect to. A second look-up could give others, so use only these."""
+    """Resolve a host to its IP addresses, and raise InputError if it may not be fetched.
+
+    Connect only to the addresses that are returned, because a second look-up could give others.
+    """
     host, allowed = url.raw_host.decode("ascii"), is_allowed(url, allow_hosts)
-    way_out = f"If you trust it, add {url.host!r} to allow_hosts under [fetch]."
+    advice = f"If you trust it, add {url.host!r} to allow_hosts under [fetch]."
     try:
         addresses = list(dict.fromkeys(resolve(host)))
     except (OSError, UnicodeError) as error:
@@ -77,7 +81,7 @@ def checked_addresses(url: httpx.URL, allow_hosts: Collection[str], resolve: Res
             f"Cannot find the host {url.host}. Check the address and the network."
         ) from error
     if not allowed and not all(map(is_public, addresses)):
-        raise InputError(f"{url.host} is not a public address. {way_out}")
+        raise InputError(f"{url.host} is not a public address. {advice}")
     if not allowed and url.port not in _USUAL_PORTS:
-        raise InputError(f"Port {url.port} of {url.host} is not a usual web port. {way_out}")
+        raise InputError(f"Port {url.port} of {url.host} is not a usual web port. {advice}")
     return addresses

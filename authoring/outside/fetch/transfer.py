@@ -1,4 +1,4 @@
-"""One request to addresses that were already checked, bounded in size and in time."""
+"""This module sends one request to IP addresses that the guard checked, with a deadline."""
 
 import contextlib
 import functools
@@ -18,8 +18,8 @@ import httpx
 from authoring.errors import InputError, OutsideError, TooSlowError
 from authoring.outside.politeness import user_agent
 
-MOST_BYTES = 50_000_000
-"""The largest body, both as it is sent and once it is inflated."""
+MAX_BYTES = 50_000_000
+"""A body may have this many bytes, both as it is sent and once it is decompressed."""
 _CONNECT_TIMEOUT = 5.0
 _LONGEST_SILENCE = 120.0
 _WIKIMEDIA = re.compile(
@@ -29,35 +29,40 @@ _WIKIMEDIA = re.compile(
 
 @dataclass(frozen=True)
 class Ask:
+    """The parts of an HTTP request other than its address."""
+
     method: str = "GET"
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """With names in lower case."""
+    """The names of the headers must be in lower case."""
     body: bytes = b""
     save: Callable[[httpx.Response], None] | None = None
-    """Takes the body of a success as a stream, and bounds its size. The reply then has none."""
+    """If given, this function streams a successful response's body, and must limit its size.
+    The reply's `content` is then empty."""
     contact: str = ""
-    """The operator's. Only Wikimedia is told it, which slows down whoever gives none."""
+    """The operator's contact. It is sent only to Wikimedia, which throttles clients with none."""
 
 
 @dataclass(frozen=True)
-class Reply:
+class FetchReply:
+    """The status, headers and body of an HTTP response. Only a success has its body read."""
+
     status: int
     headers: httpx.Headers
     content: bytes
 
     @property
     def disposition(self) -> Message:
-        """What the site says of it as a file."""
+        """Return the Content-Disposition header, parsed as a header of an email message."""
         (message := Message())["Content-Disposition"] = self.headers.get("Content-Disposition", "")
         return message
 
     def file_name(self, url: httpx.URL) -> str:
-        """What the site calls it. Never use it as a path."""
+        """Return the file name in the header, or else in the address. Never use it as a path."""
         return re.split(r"[/\\]", self.disposition.get_filename() or url.path)[-1]
 
 
-def send(url: httpx.URL, addresses: Sequence[str], ask: Ask, deadline: float) -> Reply:
-    """Ask the first address that takes the connection. Only a success has its content read.
+def send(url: httpx.URL, addresses: Sequence[str], ask: Ask, deadline: float) -> FetchReply:
+    """Send a request to the first IP address that accepts the connection, and return the reply.
 
     `deadline` is a time of `time.monotonic`.
     """
@@ -83,14 +88,14 @@ def send(url: httpx.URL, addresses: Sequence[str], ask: Ask, deadline: float) ->
     ) from failure
 
 
-def _send(url: httpx.URL, address: str, ask: Ask, deadline: float) -> Reply:
+def _send(url: httpx.URL, address: str, ask: Ask, deadline: float) -> FetchReply:
     seconds = max(deadline - time.monotonic(), 0.001)
     headers = {"accept": "*/*", **ask.headers, "host": url.netloc.decode()}
     agent = user_agent(ask.contact if _WIKIMEDIA.fullmatch(url.host) else "", "httpx")
     headers |= {"user-agent": agent, "accept-encoding": "identity" if ask.save else "gzip"}
     timeout = httpx.Timeout(min(seconds, _LONGEST_SILENCE), connect=min(seconds, _CONNECT_TIMEOUT))
     # A fresh transport shares no connection between hosts, and knows no proxy or redirect.
-    with _hanging_up(deadline) as trace, httpx.HTTPTransport(verify=_tls()) as transport:
+    with _disconnect_at(deadline) as trace, httpx.HTTPTransport(verify=_tls()) as transport:
         request = httpx.Request(
             ask.method,
             url.copy_with(host=address),
@@ -107,8 +112,8 @@ def _send(url: httpx.URL, address: str, ask: Ask, deadline: float) -> Reply:
             if response.is_success and ask.save:
                 ask.save(response)
             elif response.is_success:
-                content = _content(url, response)
-            return Reply(response.status_code, response.headers, content)
+                content = _read_body(url, response)
+            return FetchReply(response.status_code, response.headers, content)
 
 
 @functools.cache
@@ -117,8 +122,11 @@ def _tls() -> ssl.SSLContext:
 
 
 @contextlib.contextmanager
-def _hanging_up(deadline: float) -> Iterator[Callable[[str, dict[str, Any]], None]]:
-    """A trace hook that cuts the connection at the deadline. Timeouts restart with every byte."""
+def _disconnect_at(deadline: float) -> Iterator[Callable[[str, dict[str, Any]], None]]:
+    """Provide an httpx trace hook that cuts the connection at the deadline.
+
+    httpx's own timeouts restart with every byte, so a slow sender could outlast them.
+    """
 
     def hang_up(connection: socket.socket) -> None:
         with contextlib.suppress(OSError):
@@ -126,7 +134,7 @@ def _hanging_up(deadline: float) -> Iterator[Callable[[str, dict[str, Any]], Non
 
     def trace(event: str, details: dict[str, Any]) -> None:
         if event == "connection.connect_tcp.complete":
-            # A duplicate, because TLS takes the original over.
+            # The socket is duplicated, because TLS takes the original over.
             connection = stack.enter_context(details["return_value"].get_extra_info("socket").dup())
             timer = threading.Timer(deadline - time.monotonic(), hang_up, [connection])
             stack.callback(timer.cancel)
@@ -136,25 +144,26 @@ def _hanging_up(deadline: float) -> Iterator[Callable[[str, dict[str, Any]], Non
         yield trace
 
 
-def _content(url: httpx.URL, response: httpx.Response) -> bytes:
+def _read_body(url: httpx.URL, response: httpx.Response) -> bytes:
+    """Read and decompress a response's body, and raise InputError if it is too large."""
     too_large = InputError(
-        f"{url} is larger than {MOST_BYTES / 1e6:g} MB. Use a smaller copy, or a part of it."
+        f"{url} is larger than {MAX_BYTES / 1e6:g} MB. Use a smaller copy, or a part of it."
     )
-    if int(response.headers.get("Content-Length", 0)) > MOST_BYTES:
+    if int(response.headers.get("Content-Length", 0)) > MAX_BYTES:
         raise too_large
     body = bytearray()
     for chunk in response.iter_raw():  # httpx itself would inflate without a bound
         body += chunk
-        if len(body) > MOST_BYTES:
+        if len(body) > MAX_BYTES:
             raise too_large
     coding = response.headers.get("Content-Encoding", "").lower()
     if coding in ("", "identity") or not body:
         return bytes(body)
     if coding not in ("gzip", "x-gzip", "deflate"):
         raise OutsideError(f"{url.host} packed its reply as {coding!r}, unasked. Use another copy.")
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # with either header, gzip's or zlib's
-    content = inflater.decompress(body, MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # This accepts a gzip or a zlib header.
+    content = inflater.decompress(body, MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
         raise too_large
     if not inflater.eof or inflater.unused_data.startswith(b"\x1f\x8b"):
         raise zlib.error("its packed reply could not be unpacked to the end")

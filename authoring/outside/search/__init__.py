@@ -1,1 +1,1 @@
-"""Search engines: one module for each."""
+"""This package holds the clients of the search engines, with one module for each."""

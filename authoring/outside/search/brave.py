@@ -1,4 +1,4 @@
-"""The client for Brave's search API."""
+"""This module is the client for Brave's search API."""
 
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ def first_page(settings: SearchSettings, root: Path, query: str) -> FirstPage:
     language = {"ja": "jp", "zh": "zh-hans", "pt": "pt-br" if country == "br" else "pt-pt"}.get(
         language, language
     )
-    sent = " ".join(query.split()[:50])[:400]  # a longer one is refused
+    sent = " ".join(query.split()[:50])[:400]  # Brave refuses a longer query.
 
     def parse(reply: dict[str, Any]) -> FirstPage:
         boxes = [reply.get(box) for box in ("infobox", "faq", "news", "videos", "discussions")]

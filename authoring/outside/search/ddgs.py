@@ -1,4 +1,4 @@
-"""Keyless web search: the scrapers of the ddgs library, tried in order until one answers.
+"""This module searches with no key, by trying the ddgs library's scrapers until one answers.
 
 Each scraper is called directly. `DDGS.text` would mix several engines' results, put Wikipedia
 first, and report a block as "No results found".
@@ -28,19 +28,19 @@ REGION = "us-en"
 CONTROL_QUERY = "weather"
 """A search for which any working engine finds something."""
 PER_MINUTE = 30
-"""The most requests that this process sends to one engine. They block those who hurry."""
+"""This process sends one engine at most this many requests a minute, to avoid being blocked."""
 REFUSED_SECONDS, UNREACHED_SECONDS = 600, 60
-"""How long an engine is left alone after it refuses, and after it cannot be reached."""
+"""An engine is paused for this long after it refuses, and after it cannot be reached."""
 
-_TAKES_REGION = ("duckduckgo", "startpage", "mojeek")  # for the rest, ddgs passes none on
+_TAKES_REGION = ("duckduckgo", "startpage", "mojeek")  # ddgs sends no region to the others.
 _ADDRESS_FIELD = {"text": "href", "images": "url", "videos": "content"}
 _one_at_a_time = threading.Lock()
 """Threads take turns, so that only the first of them meets an engine's refusal."""
 
 
 @dataclass(frozen=True)
-class Results:
-    """What one engine found, as the library's own result objects."""
+class ScrapedResults:
+    """The results that one engine found, as the ddgs library's own objects."""
 
     backend: str
     found: list[Any]
@@ -57,7 +57,7 @@ class _EngineError(Exception):
 
 
 def search(root: Path, query: str, region: str) -> FirstPage:
-    """The first page of the first engine that answers."""
+    """Return the first page of web results from the first engine that answers."""
     answer = results(root, "text", query, region)
     return FirstPage(
         engine="ddgs",
@@ -68,8 +68,11 @@ def search(root: Path, query: str, region: str) -> FirstPage:
     )
 
 
-def results(root: Path, kind: Kind, query: str, region: str) -> Results:
-    """The results of the first engine that answers. If none does, this raises OutsideError."""
+def results(root: Path, kind: Kind, query: str, region: str) -> ScrapedResults:
+    """Return the results of the first engine that answers, or raise OutsideError if none does.
+
+    An engine that fails is paused, for every process of the workspace at `root`.
+    """
     from ddgs.engines import ENGINES
 
     if not (backends := [name for name in BACKENDS[kind] if name in ENGINES.get(kind, ())]):
@@ -87,7 +90,9 @@ def results(root: Path, kind: Kind, query: str, region: str) -> Results:
                 waits.append(seconds)
                 continue
             try:
-                return Results(backend, _checked(kind, backend, query, region), tuple(failed))
+                return ScrapedResults(
+                    backend, _scrape_with_control(kind, backend, query, region), tuple(failed)
+                )
             except _EngineError as error:
                 pause.hold_for(error.seconds)
                 failed.append(backend)
@@ -99,8 +104,11 @@ def results(root: Path, kind: Kind, query: str, region: str) -> Results:
     )
 
 
-def _checked(kind: Kind, backend: str, query: str, region: str) -> list[Any]:
-    """One engine's results. A CAPTCHA also reads as no results, so an empty page is tested."""
+def _scrape_with_control(kind: Kind, backend: str, query: str, region: str) -> list[Any]:
+    """Return one engine's results.
+
+    A CAPTCHA also looks empty, so no results prompt a control search.
+    """
     found = _scrape(kind, backend, query, region)
     if not found and not _scrape(kind, backend, CONTROL_QUERY, region):
         raise _EngineError(
@@ -129,6 +137,6 @@ def _scrape(kind: Kind, backend: str, query: str, region: str) -> list[Any]:
         raise _EngineError("could not be reached", UNREACHED_SECONDS) from error
     except Exception as error:  # a scraper passes on its parser's errors as they are
         raise _EngineError("sent a page that could not be read", REFUSED_SECONDS) from error
-    if found is None:  # any status but 200
+    if found is None:  # ddgs returns None for any status but 200.
         raise _EngineError("refused the search", REFUSED_SECONDS)
     return [hit for hit in found if str(getattr(hit, _ADDRESS_FIELD[kind])).startswith("http")]

@@ -1,4 +1,4 @@
-"""The client for the keyless engines, which are reached through ddgs."""
+"""This module is the client for the search engines that need no key, which ddgs scrapes."""
 
 from pathlib import Path
 

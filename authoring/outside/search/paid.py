@@ -1,4 +1,4 @@
-"""What the clients of paid engines share: the request, its errors, and reading the reply."""
+"""This module sends requests and reads replies for the clients of the paid search engines."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from authoring.rules.text.entities import unescape
 from schemas.sources import FirstPage, Hit
 
 TIMEOUT = 20.0
-_SHOWN = """title description long_desc question answer snippet list table attributes
+_VISIBLE_FIELDS = """title description long_desc question answer snippet list table attributes
 results""".split()  # noqa: SIM905
 
 
@@ -60,13 +60,18 @@ def ask(name: str, header: str, parse: Callable[[Any], FirstPage], **request: An
 
 
 def read_hits(results: list[dict[str, Any]], url: str, snippet: str) -> tuple[Hit, ...]:
+    """Convert an engine's results to hits. `url` and `snippet` are its names for those fields."""
     return tuple(
-        Hit(url=hit[url], title=_plain(hit.get("title")), snippet=_plain(hit.get(snippet)))
+        Hit(
+            url=hit[url],
+            title=_without_html(hit.get("title")),
+            snippet=_without_html(hit.get(snippet)),
+        )
         for hit in results
     )
 
 
-def _plain(text: object) -> str:
+def _without_html(text: object) -> str:
     return unescape(re.sub(r"</?[a-z][^<>]*>", "", "" if text is None else str(text)))
 
 
@@ -76,10 +81,10 @@ def visible_text(part: Any) -> Iterator[str]:
         for item in part:
             yield from visible_text(item)
     elif isinstance(part, dict):
-        for key in _SHOWN:
+        for key in _VISIBLE_FIELDS:
             value = part.get(key)
             if key == "attributes" and isinstance(value, dict):
                 value = [list(pair) for pair in value.items()]
             yield from visible_text(value)
-    elif text := _plain(part):
+    elif text := _without_html(part):
         yield text

@@ -1,4 +1,4 @@
-"""A team's own SearXNG. Its address is the operator's choice, so it may be private."""
+"""This module is the client for a team's own SearXNG, whose address may be a private one."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -26,6 +26,7 @@ def first_page(settings: SearchSettings, root: Path, query: str) -> FirstPage:
 
 
 def ask(url: str, category: str, query: str, region: str, parse: Callable[[Any], T]) -> T:
+    """Search one category of a SearXNG server, and return its JSON reply as read by `parse`."""
     import httpx
 
     if not (words := _without_commands(query)):
@@ -49,7 +50,7 @@ def ask(url: str, category: str, query: str, region: str, parse: Callable[[Any],
         raise OutsideError(f"SearXNG answered with HTTP {status}. {advice}")
     try:
         reply = response.json()
-        if not reply["results"] and (down := ", ".join(_degraded(reply))):
+        if not reply["results"] and (down := ", ".join(_unresponsive_engines(reply))):
             raise OutsideError(f"SearXNG found nothing, but could not ask {down}. Try again later.")
         return parse(reply)
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -63,7 +64,8 @@ def _without_commands(query: str) -> str:
     return re.sub(r"(?<!\S)[!:<]+", "", query).strip()
 
 
-def _degraded(reply: dict[str, Any]) -> tuple[str, ...]:
+def _unresponsive_engines(reply: dict[str, Any]) -> tuple[str, ...]:
+    """Return the names of the engines that did not respond to SearXNG."""
     return tuple(name for name, *_ in reply.get("unresponsive_engines") or ())
 
 
@@ -79,18 +81,18 @@ def _parse(reply: dict[str, Any]) -> FirstPage:
             )
             for result in reply["results"]
         ),
-        answer_box="\n".join(filter(None, _shown(boxes))),
-        degraded=_degraded(reply),
+        answer_box="\n".join(filter(None, _visible_text(boxes))),
+        degraded=_unresponsive_engines(reply),
     )
 
 
-def _shown(part: Any) -> Iterator[str]:
+def _visible_text(part: Any) -> Iterator[str]:
     """Yield the text of answers and infoboxes, without the fields that nobody sees."""
     if isinstance(part, list):
         for item in part:
-            yield from _shown(item)
+            yield from _visible_text(item)
     elif isinstance(part, dict):
         for key in ("answer", "infobox", "content", "attributes", "label", "value"):
-            yield from _shown(part.get(key))
+            yield from _visible_text(part.get(key))
     elif part is not None:
         yield str(part)

@@ -1,4 +1,4 @@
-"""The client for Serper, which gives Google's results."""
+"""This module is the client for Serper, which gives Google's results."""
 
 from pathlib import Path
 from typing import Any

@@ -1,1 +1,1 @@
-"""From the address of a video to a file on disk."""
+"""This package reads the addresses of videos, and downloads the videos to disk."""

@@ -1,4 +1,4 @@
-"""Download a video from YouTube or from a direct address, without holding it in memory."""
+"""This module downloads a video from YouTube or a direct address, without holding it in memory."""
 
 import json
 import re
@@ -18,27 +18,29 @@ from authoring.outside.fetch.client import Visit, require_success
 from authoring.outside.fetch.guard import Resolver, system_resolver, web_address
 from authoring.outside.fetch.transfer import Ask
 from authoring.outside.videos.links import read_link
-from authoring.outside.videos.refusals import UPLOAD_IT, refusal, too_large
+from authoring.outside.videos.refusals import UPLOAD_ADVICE, error_from_log, too_large
 
-MOST_BYTES = 4_000_000_000
+MAX_BYTES = 4_000_000_000
 DEADLINE = 1800.0
-"""Seconds for a whole download."""
+"""A whole download may take this many seconds."""
 _CHILD = (sys.executable, "-P", str(Path(__file__).with_name("youtube_child.py")))
-_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[!?a-z]|\{\s*\"|#EXTM3U)", re.IGNORECASE)
+_NOT_A_VIDEO = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[!?a-z]|\{\s*\"|#EXTM3U)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Download:
+    """A downloaded video file, with what its site said about it."""
+
     path: Path
     name: str
-    """What the site calls the file. Never use it as a path."""
+    """The file name that the site gave. It is untrusted, so never use it as a path."""
     title: str = ""
     description: str = ""
     tags: tuple[str, ...] = ()
     channel: str = ""
     licence: str = ""
     subtitles: bytes = b""
-    """WebVTT or SubRip, or empty if there are none."""
+    """The subtitles as a WebVTT or SubRip file, or empty if there are none."""
 
 
 def download(
@@ -49,7 +51,7 @@ def download(
     resolve: Resolver = system_resolver,
     command: Sequence[str] = _CHILD,
 ) -> Download:
-    """Leave one new file in `folder`, or none after a failure.
+    """Download a video into one new file in `folder`. A failure leaves no file behind.
 
     InputError means that asking again will not help, and OutsideError that it may.
     """
@@ -67,7 +69,7 @@ def download(
         raise StorageError(f"The video could not be saved in {folder}: {error}") from error
     except TooSlowError as error:
         raise TooSlowError(
-            f"The download took more than {DEADLINE / 60:g} minutes. {UPLOAD_IT}"
+            f"The download took more than {DEADLINE / 60:g} minutes. {UPLOAD_ADVICE}"
         ) from error
     return replace(found, path=path)
 
@@ -76,34 +78,35 @@ def _from_address(url: str, path: Path, visit: Visit) -> Download:
     final, reply = visit.follow(
         web_address(url), obey_robots=True, ask=Ask(save=lambda response: _save(response, path))
     )
-    require_success(final, reply, way_out=UPLOAD_IT)
+    require_success(final, reply, advice=UPLOAD_ADVICE)
     return Download(path, reply.file_name(final) or "video")
 
 
 def _save(response: httpx.Response, path: Path) -> None:
-    if int(response.headers.get("Content-Length", 0)) > MOST_BYTES:
-        raise too_large(MOST_BYTES)
+    """Stream a response into a file, and refuse one that is too large, empty or a web page."""
+    if int(response.headers.get("Content-Length", 0)) > MAX_BYTES:
+        raise too_large(MAX_BYTES)
     if response.headers.get("Content-Encoding", "").lower() not in ("", "identity"):
-        raise InputError(f"The site compressed its reply, unasked. {UPLOAD_IT}")
+        raise InputError(f"The site compressed its reply, unasked. {UPLOAD_ADVICE}")
     with path.open("wb") as file:
         for chunk in response.iter_raw(65536):
-            if not file.tell() and _PAGE.match(chunk):  # servers often state the wrong type
+            if not file.tell() and _NOT_A_VIDEO.match(chunk):  # servers often state the wrong type
                 raise InputError(
                     "This is a web page or a list of streams, not a video file. "
-                    f"Give a YouTube link or the address of the file itself. {UPLOAD_IT}"
+                    f"Give a YouTube link or the address of the file itself. {UPLOAD_ADVICE}"
                 )
-            if file.tell() + len(chunk) > MOST_BYTES:
-                raise too_large(MOST_BYTES)
+            if file.tell() + len(chunk) > MAX_BYTES:
+                raise too_large(MAX_BYTES)
             file.write(chunk)
         if not file.tell():
-            raise OutsideError(f"The site sent an empty file. {UPLOAD_IT}")
+            raise OutsideError(f"The site sent an empty file. {UPLOAD_ADVICE}")
 
 
 def _from_youtube(url: str, scratch: Path, command: Sequence[str]) -> Download:
     with (
         (scratch / "log").open("wb") as log,
         subprocess.Popen(
-            [*command, url, str(scratch), str(MOST_BYTES)],
+            [*command, url, str(scratch), str(MAX_BYTES)],
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
@@ -116,7 +119,7 @@ def _from_youtube(url: str, scratch: Path, command: Sequence[str]) -> Download:
         finally:
             child.kill()
     if child.returncode:
-        raise refusal((scratch / "log").read_text("utf-8", errors="replace"), MOST_BYTES)
+        raise error_from_log((scratch / "log").read_text("utf-8", errors="replace"), MAX_BYTES)
     page = json.loads((scratch / "page.json").read_bytes())
     subtitles = scratch / "subtitles"
     return Download(

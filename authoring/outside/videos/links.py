@@ -1,4 +1,4 @@
-"""The addresses of videos in pasted text."""
+"""This module finds the addresses of videos in pasted text."""
 
 import re
 from dataclasses import dataclass
@@ -24,15 +24,17 @@ _TIME_ON_A_CLOCK = re.compile(rf"(?:{_NUMBER}:)?{_NUMBER}:{_NUMBER}")
 
 @dataclass(frozen=True)
 class Link:
+    """The address of one video, and the time at which it starts playing."""
+
     url: str
     key: str
-    """The same for all the ways to write one video's address."""
+    """This key is the same for all the ways to write one video's address."""
     start: float = 0
     """The second at which the link starts the video."""
 
     @property
     def url_with_start(self) -> str:
-        """An address from which `read_link` reads this link again, with its start."""
+        """Return an address that `read_link` parses back into this link, with its start time."""
         return f"{self.url}&t={self.start:.0f}" if self.on_youtube and self.start else self.url
 
     @property
@@ -41,7 +43,7 @@ class Link:
 
 
 def read_links(text: str) -> list[Link | str]:
-    """Each address in order, repeats included, or else the reason why it cannot be used."""
+    """List each address in a text, with repeats, as a link or as the reason why it is unusable."""
     links: list[Link | str] = []
     for address in _ADDRESS.findall(_MARKDOWN_LABEL.sub(" ", text)):
         try:
@@ -52,6 +54,7 @@ def read_links(text: str) -> list[Link | str]:
 
 
 def read_link(address: str) -> Link:
+    """Parse one video's address. An invalid one, or a YouTube playlist, raises InputError."""
     address = address.strip()
     if not re.match(r"\w+://", address):
         address = f"https://{address}"

@@ -1,10 +1,10 @@
-"""Why a download failed, in plain words. yt-dlp tells its failures apart only by their text."""
+"""This module explains why a download failed. yt-dlp's failures differ only in their text."""
 
 import re
 
 from authoring.errors import BacktrailError, InputError, OutsideError, StorageError
 
-UPLOAD_IT = "If you have a copy of the video, upload it instead."
+UPLOAD_ADVICE = "If you have a copy of the video, upload it instead."
 
 # The first match wins: YouTube puts "Video unavailable" before several of the other reasons.
 _REASONS = (
@@ -48,29 +48,29 @@ _REASONS = (
 )
 
 
-def too_large(most_bytes: int) -> InputError:
+def too_large(max_bytes: int) -> InputError:
     return InputError(
-        f"The video is larger than {most_bytes / 1e9:g} GB. Upload a smaller copy, or a part of it."
+        f"The video is larger than {max_bytes / 1e9:g} GB. Upload a smaller copy, or a part of it."
     )
 
 
-def refusal(log: str, most_bytes: int) -> BacktrailError:
-    """The error for what the child wrote: any warnings, and its failure on the last line."""
+def error_from_log(log: str, max_bytes: int) -> BacktrailError:
+    """Return the error to raise for a failed yt-dlp run, whose log ends with the reason."""
     last = log.strip().rpartition("\n")[2]
     last = re.sub(r"^(?:ERROR: )*(?:\[\w+\] [\w-]+: )?", "", last)
     if "over the size limit" in last:
-        return too_large(most_bytes)
+        return too_large(max_bytes)
     if "No space left" in last:
         return StorageError("The disk is full, so the video could not be saved. Free some space.")
     for pattern, kind, reason in _REASONS:
         if re.search(pattern, last, re.IGNORECASE):
-            return kind(f"{reason} {UPLOAD_IT}")
+            return kind(f"{reason} {UPLOAD_ADVICE}")
     if "JavaScript runtime" in log:
         return OutsideError(
             "YouTube needs a JavaScript runtime, and none that works was found. "
-            f"Install or update Deno and yt-dlp on the server. {UPLOAD_IT}"
+            f"Install or update Deno and yt-dlp on the server. {UPLOAD_ADVICE}"
         )
     return OutsideError(
         f"The download from YouTube failed ({last[:300] or 'no reason was given'}). "
-        f"A newer yt-dlp may help. {UPLOAD_IT}"
+        f"A newer yt-dlp may help. {UPLOAD_ADVICE}"
     )

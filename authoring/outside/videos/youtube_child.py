@@ -1,7 +1,7 @@
-"""Run yt-dlp: `youtube_child.py URL FOLDER MOST_BYTES`.
+"""This script downloads one video with yt-dlp: `youtube_child.py URL FOLDER MAX_BYTES`.
 
-It leaves the video, `page.json` and any `subtitles` in the folder, or fails with the reason on
-its last line. It ends when its input closes, so that it never outlives its parent.
+The script leaves the video, `page.json` and any `subtitles` in the folder, or fails with the reason
+on its last line. It ends when its input closes, so that it never outlives its parent.
 """
 
 import contextlib
@@ -16,17 +16,19 @@ from typing import Any
 import av
 import yt_dlp  # type: ignore[import-untyped]
 
-_PLAIN = "[protocol~='^https?$|^http_dash_segments$']"  # other protocols may call for ffmpeg
+_PLAIN_PROTOCOLS = (
+    "[protocol~='^https?$|^http_dash_segments$']"  # other protocols may call for ffmpeg
+)
 _FIELDS = ("id", "title", "description", "tags", "channel", "uploader", "license")
-_MOST_SUBTITLE_BYTES = 20_000_000
+_MAX_SUBTITLE_BYTES = 20_000_000
 
 
 def main(extractor: Any) -> None:
-    url, folder, most_bytes = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
+    url, folder, max_bytes = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.environ["YTDLP_NO_PLUGINS"] = "1"
     options = {
-        "format": f"bv*{_PLAIN}+ba{_PLAIN}/b{_PLAIN}",
+        "format": f"bv*{_PLAIN_PROTOCOLS}+ba{_PLAIN_PROTOCOLS}/b{_PLAIN_PROTOCOLS}",
         "format_sort": ["res:720", "vcodec:h264", "lang", "acodec:aac"],
         "noplaylist": True,
         "cachedir": False,
@@ -41,7 +43,7 @@ def main(extractor: Any) -> None:
     try:
         with yt_dlp.YoutubeDL(options, auto_init=False) as client:
             client.add_info_extractor(extractor())
-            _download(client, url, folder, most_bytes)
+            _download(client, url, folder, max_bytes)
     except (yt_dlp.utils.YoutubeDLError, av.FFmpegError, OSError, ValueError) as error:
         sys.exit("\n" + " ".join(str(error).split()))
 
@@ -51,7 +53,7 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _download(client: Any, url: str, folder: Path, most_bytes: int) -> None:
+def _download(client: Any, url: str, folder: Path, max_bytes: int) -> None:
     page = client.extract_info(url, download=False, process=False)
     if page.get("is_live") or page.get("live_status") in ("is_live", "is_upcoming", "post_live"):
         sys.exit("\nIt is a live stream.")
@@ -60,7 +62,7 @@ def _download(client: Any, url: str, folder: Path, most_bytes: int) -> None:
     parts: list[Path] = []
 
     def require_room(size: int) -> None:
-        if size + sum(part.stat().st_size for part in parts) > most_bytes:
+        if size + sum(part.stat().st_size for part in parts) > max_bytes:
             raise ValueError("It is over the size limit.")
 
     require_room(sum(chosen.get("filesize") or 0 for chosen in formats))
@@ -76,13 +78,17 @@ def _download(client: Any, url: str, folder: Path, most_bytes: int) -> None:
     with contextlib.suppress(yt_dlp.utils.YoutubeDLError):
         if address := subtitle_address(page):
             with client.urlopen(address) as reply:
-                (folder / "subtitles").write_bytes(reply.read(_MOST_SUBTITLE_BYTES))
+                (folder / "subtitles").write_bytes(reply.read(_MAX_SUBTITLE_BYTES))
     fields = {name: page.get(name) for name in _FIELDS}
     (folder / "page.json").write_text(json.dumps({"file": video.name, **fields}))
 
 
 def subtitle_address(page: dict[str, Any]) -> str | None:
-    """The uploader's track in the spoken language, else the automatic one, else a translation."""
+    """Return the address of a video's best subtitles, or None if it has none.
+
+    The uploader's track in the spoken language is preferred, then the automatic one, and then a
+    translation.
+    """
     own, automatic = page.get("subtitles") or {}, page.get("automatic_captions") or {}
     originals = [name for name in automatic if name.endswith("-orig")]
     spoken = (page.get("language") or next(iter(originals), "")).partition("-")[0]

@@ -1,4 +1,4 @@
-"""A small invented world: a graph in full Wikibase RDF, and pages about what is in it."""
+"""This package invents a small world: a graph in full Wikibase RDF, and pages about its items."""
 
 from authoring.practice.world.write import Subject, World, write_world
 

@@ -1,11 +1,11 @@
-"""Who lives in the world, arranged so that three broad clues single out certain people."""
+"""This module invents the world's people, so that three broad clues single out certain ones."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from authoring.practice.world import names
-from authoring.practice.world.atlas import MOST_EDITIONS, Atlas
-from authoring.practice.world.items import Item, Time
+from authoring.practice.world.atlas import MAX_EDITIONS, Atlas
+from authoring.practice.world.items import InventedItem, Time
 from authoring.practice.world.setting import Setting
 from authoring.practice.world.vocabulary import CLASSES
 
@@ -22,29 +22,35 @@ _PEOPLE = 700
 
 
 class Clues(NamedTuple):
-    college: Item
-    prize: Item | None
+    """The three facts that sample questions ask about: college, prize and decade of death."""
+
+    college: InventedItem
+    prize: InventedItem | None
     decade: int  # of death
 
 
 @dataclass(frozen=True)
 class Life:
-    person: Item
+    """The facts of one invented person's life."""
+
+    person: InventedItem
     clues: Clues
     gender: str
     born: Time
     died: Time
-    birthplace: Item
+    birthplace: InventedItem
     occupation: str
-    employer: Item
-    society: Item
+    employer: InventedItem
+    society: InventedItem
     prize_year: int
-    fame: int  # editions of the encyclopedia that have an article; 0 for the obscure
-    father: Item | None
+    fame: int  # This many editions of the encyclopedia have an article on the person.
+    father: InventedItem | None
 
 
 @dataclass(frozen=True)
 class Cast:
+    """All the invented people. `subjects` are the obscure ones whom three clues single out."""
+
     subjects: list[Life]
     famous: Life
     others: list[Life]
@@ -70,9 +76,11 @@ def invent_cast(atlas: Atlas, setting: Setting) -> Cast:
         _life(atlas, setting, name, gender, clues, fame=0, relatives=[])
         for (name, gender), clues in zip(leads, reserved, strict=False)
     ]
-    famous = _life(atlas, setting, _FAMOUS, "female", reserved[-1], MOST_EDITIONS + 1, [])
+    famous = _life(atlas, setting, _FAMOUS, "female", reserved[-1], MAX_EDITIONS + 1, [])
 
-    def draw(college: Item | None = None, prize: Item | None = None, decade: int = 0) -> Clues:
+    def draw(
+        college: InventedItem | None = None, prize: InventedItem | None = None, decade: int = 0
+    ) -> Clues:
         while True:
             any_prize = chance.choice(setting.prizes) if chance.random() < 0.85 else None
             any_college, any_decade = chance.choice(setting.colleges), chance.choice(_DECADES)

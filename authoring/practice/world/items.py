@@ -1,4 +1,4 @@
-"""Items and their statements, before they are written as RDF."""
+"""This module models the invented items and their statements, before they are written as RDF."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -11,7 +11,7 @@ _MONTHS = "January February March April May June July August September October N
 
 @dataclass(frozen=True)
 class Time:
-    """A day, or only a year when `month` and `day` are 0."""
+    """A date. It is only a year when `month` and `day` are 0."""
 
     year: int
     month: int = 0
@@ -19,7 +19,7 @@ class Time:
 
     @property
     def phrase(self) -> str:
-        """The date as it follows a verb: "on 3 May 1901" or "in 1901"."""
+        """Word the date to follow a verb: "on 3 May 1901" or "in 1901"."""
         if not self.day:
             return f"in {self.year}"
         return f"on {self.day} {_MONTHS.split()[self.month - 1]} {self.year}"
@@ -28,11 +28,11 @@ class Time:
 @dataclass(frozen=True)
 class Quantity:
     amount: int
-    unit: "Item | None" = None
+    unit: "InventedItem | None" = None
 
 
 @dataclass(frozen=True)
-class Statement:
+class InventedStatement:
     property: str
     value: "Value"
     rank: Rank
@@ -41,14 +41,14 @@ class Statement:
 
 
 @dataclass(eq=False)
-class Item:
+class InventedItem:
     id: str
     label: str
     description: str
     language: str = "en"
     aliases: list[str] = field(default_factory=list)
     sitelinks: dict[str, str] = field(default_factory=dict)  # language to address
-    statements: list[Statement] = field(default_factory=list, repr=False)
+    statements: list[InventedStatement] = field(default_factory=list, repr=False)
 
     def __str__(self) -> str:
         return self.label
@@ -62,7 +62,9 @@ class Item:
         **qualifiers: "Value",
     ) -> None:
         """Add a statement. References are addresses; qualifiers are keyed by property id."""
-        self.statements.append(Statement(property_id, value, rank, qualifiers, list(references)))
+        self.statements.append(
+            InventedStatement(property_id, value, rank, qualifiers, list(references))
+        )
 
 
-Value = Item | Time | Quantity | str
+Value = InventedItem | Time | Quantity | str

@@ -1,4 +1,4 @@
-"""Invented names, put together from syllables."""
+"""This module invents names by putting syllables and words together."""
 
 import itertools
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ def given_name(chance: Random, gender: str) -> str:
 
 
 def surnames(chance: Random) -> Iterator[str]:
-    return _joined(
+    return _shuffled_combinations(
         chance,
         "Ald Bel Cal Dor Elm Fen Gal Hal Jas Kel Lor Mar Nor Pel Ros Sel Tal Ver",
         "a e i o",
@@ -22,7 +22,7 @@ def surnames(chance: Random) -> Iterator[str]:
 
 
 def place_names(chance: Random) -> Iterator[str]:
-    return _joined(
+    return _shuffled_combinations(
         chance,
         "Amber Bryn Cindel Dun Esker Fallow Glim Heather Ister Lark Mistle Otter Sorrel Wren",
         "bourne combe haven holm mere minster mouth reach stead strand vale wick",
@@ -30,7 +30,7 @@ def place_names(chance: Random) -> Iterator[str]:
 
 
 def story_titles(chance: Random) -> Iterator[str]:
-    return _joined(
+    return _shuffled_combinations(
         chance,
         "The_ A_",
         "Borrowed_ Crooked_ Distant_ Drowned_ Gilded_ Hollow_ Patient_ Painted_ Quiet_ Restless_ "
@@ -41,15 +41,18 @@ def story_titles(chance: Random) -> Iterator[str]:
 
 
 def ship_names(chance: Random) -> Iterator[str]:
-    return _joined(
+    return _shuffled_combinations(
         chance,
         "Amber_ Bonny_ Bright_ Dawn_ Fair_ Gallant_ Grey_ Merry_ Northern_ Silver_ Swift_ Wild_",
         "Avocet Curlew Dunlin Fulmar Gannet Kestrel Linnet Merlin Petrel Plover Puffin Tern",
     )
 
 
-def _joined(chance: Random, *parts: str) -> Iterator[str]:
-    """Every name made of one word from each part, once, shuffled. An underscore is a space."""
+def _shuffled_combinations(chance: Random, *parts: str) -> Iterator[str]:
+    """Iterate in random order over every name that takes one word from each part.
+
+    An underscore in a word stands for a space.
+    """
     words = (part.split() for part in parts)
     names = ["".join(choice).replace("_", " ") for choice in itertools.product(*words)]
     chance.shuffle(names)

@@ -1,4 +1,4 @@
-"""Items as N-Triples, in Wikibase's RDF model."""
+"""This module writes the invented items as N-Triples, in Wikibase's RDF model."""
 
 import hashlib
 import json
@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
-from authoring.practice.world.items import Item, Quantity, Statement, Time, Value
+from authoring.practice.world.items import InventedItem, InventedStatement, Quantity, Time, Value
 from authoring.practice.world.vocabulary import GREGORIAN_CALENDAR, NO_UNIT, PROPERTIES
 
 Triple = tuple[str, str, str]
@@ -30,8 +30,8 @@ _PREDICATES = {
 }
 
 
-def as_ntriples(items: Iterable[Item]) -> str:
-    """The properties and the items, with each triple once."""
+def as_ntriples(items: Iterable[InventedItem]) -> str:
+    """Return the world's properties and these items as N-Triples, with each triple once."""
     # Equal values and equal references share a node, so their triples come up repeatedly.
     triples = dict.fromkeys([*_properties(), *(triple for item in items for triple in _item(item))])
     return "".join(f"{subject} {predicate} {value} .\n" for subject, predicate, value in triples)
@@ -47,7 +47,7 @@ def _properties() -> Iterator[Triple]:
             yield node, f"<{_WIKIBASE}{role}>", _predicate(role, property_id)
 
 
-def _item(item: Item) -> Iterator[Triple]:
+def _item(item: InventedItem) -> Iterator[Triple]:
     node = _entity(item.id)
     yield node, _TYPE, f"<{_WIKIBASE}Item>"
     yield node, _LABEL, f"{_quoted(item.label)}@{item.language}"
@@ -67,7 +67,10 @@ def _item(item: Item) -> Iterator[Triple]:
         yield from _statement(item, number, statement, best=statement.rank == best_rank)
 
 
-def _statement(item: Item, number: int, statement: Statement, *, best: bool) -> Iterator[Triple]:
+def _statement(
+    item: InventedItem, number: int, statement: InventedStatement, *, best: bool
+) -> Iterator[Triple]:
+    """Yield a statement's triples. One of the `best` rank also gets a direct (truthy) triple."""
     guid = uuid.UUID(_digest(f"{item.id} {number}")[:32], version=4)
     node, property_id = _entity(f"statement/{item.id}-{guid}"), statement.property
     yield _entity(item.id), _predicate("claim", property_id), node
@@ -89,7 +92,7 @@ def _statement(item: Item, number: int, statement: Statement, *, best: bool) -> 
 
 
 def _value_node(owner: str, predicate: str, value: Value) -> Iterator[Triple]:
-    """What a simple value leaves out: a time's precision, a quantity's unit."""
+    """Yield the triples of a full value node, which adds a time's precision or an amount's unit."""
     if isinstance(value, Time):
         kind = "TimeValue"
         parts = {
@@ -112,8 +115,9 @@ def _value_node(owner: str, predicate: str, value: Value) -> Iterator[Triple]:
 
 
 def _simple(value: Value) -> str:
+    """Write a value as a single RDF term."""
     match value:
-        case Item():
+        case InventedItem():
             return _entity(value.id)
         case Time(year, month, day):
             return _typed(f"{year}-{month or 1:02}-{day or 1:02}T00:00:00Z", "dateTime")

@@ -1,4 +1,4 @@
-"""The ways in which publishers word the facts of a life."""
+"""This module words the facts of an invented life, in several ways each."""
 
 from authoring.practice.world.atlas import Atlas
 from authoring.practice.world.cast import Life
@@ -25,7 +25,10 @@ _ANECDOTES = [
 
 
 class Sentences:
-    """Sentences about one life. Each call may word its fact anew; `who` is the name or pronoun."""
+    """Writes sentences about one life, picking a wording at random on each call.
+
+    Each method's `who` is the name or pronoun that starts the sentence.
+    """
 
     def __init__(self, atlas: Atlas, life: Life) -> None:
         self._say = atlas.say
@@ -60,7 +63,7 @@ class Sentences:
         )
 
     def prize(self, who: str) -> str:
-        """Empty for someone who won nothing."""
+        """Write a sentence on the person's prize, or return "" if they won none."""
         prize, year = self._life.clues.prize, self._life.prize_year
         if prize is None:
             return ""
@@ -79,13 +82,14 @@ class Sentences:
         )
 
     def anecdote(self) -> str:
-        """A story that the graph does not hold, told without the name."""
+        """Write a story about the person that is not in the graph and does not name them."""
         opening = self._say(
             "Friends liked to recall that", "The story goes that", "It is said that"
         )
         return f"{opening} {self.they.lower()} {self._say(*_ANECDOTES)}."
 
     def tribute(self) -> str:
+        """Write two sentences of filler for an obituary, which give no fact away."""
         they, their = self.they.lower(), self.their
         return " ".join(
             [

@@ -1,9 +1,9 @@
-"""The country, and the towns, institutions and prizes that lives pass through."""
+"""This module invents the country, and its towns, institutions and prizes."""
 
 from dataclasses import dataclass
 
-from authoring.practice.world.atlas import MOST_EDITIONS, Atlas, Publisher
-from authoring.practice.world.items import Item, Quantity, Time
+from authoring.practice.world.atlas import MAX_EDITIONS, Atlas, Publisher
+from authoring.practice.world.items import InventedItem, Quantity, Time
 from authoring.practice.world.names import place_names
 
 _REGIONS = "Averly Corrowan Drevane Essary Ithmoor Lumeria Ondale Quillon"
@@ -16,16 +16,18 @@ _TOWNS = 120
 
 @dataclass(frozen=True)
 class Setting:
-    towns: list[Item]
-    colleges: list[Item]
-    societies: list[Item]
-    prizes: list[Item]
-    employers: dict[str, list[Item]]  # by the broad class of the occupations they employ
+    """The places, institutions and prizes that the invented people's lives draw on."""
+
+    towns: list[InventedItem]
+    colleges: list[InventedItem]
+    societies: list[InventedItem]
+    prizes: list[InventedItem]
+    employers: dict[str, list[InventedItem]]  # by the broad class of the occupations they employ
 
 
 def invent_setting(atlas: Atlas) -> Setting:
     country = atlas.add("country", "Veloria", "invented island country")
-    atlas.publish_article(country, MOST_EDITIONS, "Veloria is an island country. It is invented.")
+    atlas.publish_article(country, MAX_EDITIONS, "Veloria is an island country. It is invented.")
     regions = [_region(atlas, name, country) for name in _REGIONS.split()]
     names = place_names(atlas.chance)
     towns = [
@@ -52,14 +54,14 @@ def invent_setting(atlas: Atlas) -> Setting:
     return Setting(towns, colleges, societies, prizes, employers)
 
 
-def _region(atlas: Atlas, name: str, country: Item) -> Item:
+def _region(atlas: Atlas, name: str, country: InventedItem) -> InventedItem:
     region = atlas.add("region", name, f"region of {country}")
     article = atlas.publish_article(region, 9, f"{name} is one of the regions of {country}.")
     region.state("P17", country, article)
     return region
 
 
-def _town(atlas: Atlas, name: str, region: Item, country: Item) -> Item:
+def _town(atlas: Atlas, name: str, region: InventedItem, country: InventedItem) -> InventedItem:
     town = atlas.add("town", name, f"town in {region}, {country}")
     founded = atlas.chance.randint(1100, 1600)
     earlier = atlas.chance.randint(800, 60_000)
@@ -85,7 +87,7 @@ def _town(atlas: Atlas, name: str, region: Item, country: Item) -> Item:
     return town
 
 
-def _institution(atlas: Atlas, kind: str, name: str, town: Item) -> Item:
+def _institution(atlas: Atlas, kind: str, name: str, town: InventedItem) -> InventedItem:
     institution = atlas.add(kind, name, f"{kind} in {town}")
     founded = atlas.chance.randint(1650, 1820)
     called = name if kind == "college" else f"The {name}"
@@ -105,7 +107,7 @@ def _institution(atlas: Atlas, kind: str, name: str, town: Item) -> Item:
     return institution
 
 
-def _prize(atlas: Atlas, name: str, society: Item) -> Item:
+def _prize(atlas: Atlas, name: str, society: InventedItem) -> InventedItem:
     prize = atlas.add("prize", name, f"award of the {society}")
     founded = atlas.chance.randint(1825, 1865)
     article = atlas.publish(

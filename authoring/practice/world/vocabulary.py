@@ -1,6 +1,6 @@
-"""What the world borrows from Wikidata, under the same ids and with the same meaning."""
+"""This module lists the world's classes, and the properties and items that keep Wikidata's ids."""
 
-# Id to label and type of value.
+# This maps each property's id to its label and its type of value.
 PROPERTIES = {
     "P17": ("country", "WikibaseItem"),
     "P19": ("place of birth", "WikibaseItem"),
@@ -32,7 +32,7 @@ PROPERTIES = {
     "P2043": ("length", "Quantity"),
 }
 
-# Label to id and description.
+# This maps each item's label to its id and its description.
 BORROWED_ITEMS = {
     "human": ("Q5", "a person"),
     "female": ("Q6581072", "sex or gender"),

@@ -1,9 +1,9 @@
-"""What the people made: books, films, papers and ships."""
+"""This module invents what the people made: books, films, papers and ships."""
 
 from authoring.practice.world import names
 from authoring.practice.world.atlas import Atlas, Publisher
 from authoring.practice.world.cast import Life
-from authoring.practice.world.items import Item, Quantity, Time
+from authoring.practice.world.items import InventedItem, Quantity, Time
 from authoring.practice.world.vocabulary import CLASSES
 
 _STUDIES = {
@@ -14,7 +14,7 @@ _STUDIES = {
 _FIRST_FILM = 1912
 
 
-def invent_works(atlas: Atlas, lives: list[Life], towns: list[Item]) -> None:
+def invent_works(atlas: Atlas, lives: list[Life], towns: list[InventedItem]) -> None:
     chance = atlas.chance
     titles, ships = names.story_titles(chance), names.ship_names(chance)
     for life in lives:
@@ -36,7 +36,8 @@ def _working_years(life: Life) -> range:
     return range(life.born.year + 25, life.died.year)
 
 
-def _story(atlas: Atlas, kind: str, title: str, life: Life, town: Item) -> None:
+def _story(atlas: Atlas, kind: str, title: str, life: Life, town: InventedItem) -> None:
+    """Add a book or a film that this person made, with its pages."""
     years = [year for year in _working_years(life) if kind == "book" or year >= _FIRST_FILM]
     year, maker = atlas.chance.choice(years), life.person
     role, made = ("P50", "written") if kind == "book" else ("P57", "directed")
@@ -58,7 +59,7 @@ def _story(atlas: Atlas, kind: str, title: str, life: Life, town: Item) -> None:
     work.state("P840", town, review)
 
 
-def _paper(atlas: Atlas, life: Life, colleagues: list[Life], town: Item) -> None:
+def _paper(atlas: Atlas, life: Life, colleagues: list[Life], town: InventedItem) -> None:
     year = atlas.chance.choice(_working_years(life))
     active = [other.person for other in colleagues if year in _working_years(other)]
     authors = [

@@ -1,4 +1,4 @@
-"""Invent the world and write it to files."""
+"""This module invents the world, and writes its graph and corpus to files."""
 
 import json
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ class Subject:
 
 @dataclass(frozen=True)
 class World:
+    """The files of the invented world, and the people whom sample questions can be about."""
+
     graph_file: Path  # N-Triples
     corpus_file: Path  # JSONL of url, title and text, with blank lines between paragraphs
     subjects: tuple[Subject, ...]  # a search for their clues does not show their names

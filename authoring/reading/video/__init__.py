@@ -1,1 +1,1 @@
-"""What is done to a video file. Times are in seconds from its start."""
+"""This package inspects, decodes and cuts video files. Times are in seconds from a file's start."""

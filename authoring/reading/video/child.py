@@ -8,7 +8,7 @@ from authoring.errors import InputError
 from authoring.reading.child_process import ChildCrashError, ChildTimeoutError, call_in_child
 
 T = TypeVar("T")
-CONVERT = "Get the file again, or convert it to MP4 with another program."
+CONVERT_ADVICE = "Get the file again, or convert it to MP4 with another program."
 
 
 def run_in_child(function: Callable[..., T], *arguments: str | float, deadline: float) -> T:
@@ -25,6 +25,6 @@ def run_in_child(function: Callable[..., T], *arguments: str | float, deadline: 
         ) from None
     except ChildCrashError:
         raise InputError(
-            f"The reader of this video crashed or ran out of memory. {CONVERT}"
+            f"The reader of this video crashed or ran out of memory. {CONVERT_ADVICE}"
         ) from None
     return cast("T", result)

@@ -14,24 +14,24 @@ from av.container import InputContainer, OutputContainer
 from authoring.errors import InputError, StorageError
 from authoring.reading.video.child import run_in_child
 from authoring.reading.video.decoding import (
-    TICK,
+    TIME_TOLERANCE,
     Packet,
-    Upright,
+    UprightScaler,
+    audio_track,
     frames_from,
     keep_only,
-    opened,
-    origin,
-    picture_of,
+    open_video,
     seek,
-    sound_of,
+    start_offset,
     time_of,
+    video_track,
 )
-from authoring.reading.video.probe import is_playable, length
+from authoring.reading.video.probe import checked_duration, is_playable
 
 DEADLINE, DEADLINE_FOR_EACH_SECOND = 120, 5
-_CLOCK = Fraction(1, 90_000)
-_RATE = 48_000
-_NEARLY = 0.05
+_TIME_BASE = Fraction(1, 90_000)
+_SAMPLE_RATE = 48_000
+_END_TOLERANCE_SECONDS = 0.05
 
 
 def write_clip(path: Path, out: Path, start: float, end: float) -> None:
@@ -54,15 +54,16 @@ def write_clip(path: Path, out: Path, start: float, end: float) -> None:
 
 
 def _write(path: str, draft: str, start: float, end: float) -> None:
+    """Write the clip to the path `draft`. This runs in the child process."""
     options = {"movflags": "faststart", "fflags": "bitexact"}
-    with opened(path) as file, av.open(draft, "w", "mp4", container_options=options) as out:
-        picture, sound = picture_of(file), sound_of(file)
-        seconds = length(file, picture)
+    with open_video(path) as file, av.open(draft, "w", "mp4", container_options=options) as out:
+        picture, sound = video_track(file), audio_track(file)
+        seconds = checked_duration(file, picture)
         if start >= seconds:
             raise InputError(f"The video ends at {seconds:g} seconds. Start the clip before that.")
         if (
-            start < TICK
-            and end > seconds - _NEARLY
+            start < TIME_TOLERANCE
+            and end > seconds - _END_TOLERANCE_SECONDS
             and is_playable(file, picture)
             and picture.name == "h264"
             and (sound is None or sound.name == "aac")
@@ -71,15 +72,19 @@ def _write(path: str, draft: str, start: float, end: float) -> None:
             return
         end = min(end, seconds)
         # Each track has its own reader, so it does not matter how the file interleaves them.
-        with opened(path) as again:
-            tracks = [_picture(file, picture, out, start, end), _sound(again, out, start, end)]
+        with open_video(path) as again:
+            tracks = [
+                _encode_picture(file, picture, out, start, end),
+                _encode_sound(again, out, start, end),
+            ]
             for packet in heapq.merge(*tracks, key=lambda p: (p.dts or 0) * (p.time_base or 0)):
                 out.mux(packet)
 
 
 def _copy(path: str, out: OutputContainer) -> None:
-    with opened(path) as file:
-        kept = [stream for stream in (picture_of(file), sound_of(file)) if stream]
+    """Copy the picture and sound tracks into the output, without encoding them again."""
+    with open_video(path) as file:
+        kept = [stream for stream in (video_track(file), audio_track(file)) if stream]
         copies = {stream.index: out.add_stream_from_template(stream) for stream in kept}
         for packet in file.demux(kept):
             if packet.size:
@@ -87,12 +92,13 @@ def _copy(path: str, out: OutputContainer) -> None:
                 out.mux(packet)
 
 
-def _picture(
+def _encode_picture(
     file: InputContainer, source: av.VideoStream, out: OutputContainer, start: float, end: float
 ) -> Iterator[Packet]:
+    """Yield the picture between two times as H.264 packets, upright and at most 720p."""
     frames = frames_from(file, source, start)
     shown = next(frames)
-    upright = Upright(source, shown)
+    upright = UprightScaler(source, shown)
     short, long = sorted((upright.width, upright.height))
     scale = min(1, 720 / short, 1280 / long)
     width, height = (max(2, round(n * scale) // 2 * 2) for n in (upright.width, upright.height))
@@ -100,7 +106,7 @@ def _picture(
     options = {"preset": "veryfast", "crf": "23", "bf": "0", "g": "120"}
     stream = out.add_stream("libx264", source.guessed_rate or 30, options)
     stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
-    stream.codec_context.time_base, stream.thread_type = _CLOCK, "AUTO"
+    stream.codec_context.time_base, stream.thread_type = _TIME_BASE, "AUTO"
     stream.codec_context.colorspace = stream.codec_context.color_range = 1  # BT.709, limited
     colours = {"dst_colorspace": "ITU709", "dst_color_range": "MPEG"}
     durations: dict[int | None, int] = {}
@@ -110,13 +116,13 @@ def _picture(
             packet.duration = durations.pop(packet.pts)
             yield packet
 
-    now, last = 0, max(1, round((end - start) / _CLOCK))
+    now, last = 0, max(1, round((end - start) / _TIME_BASE))
     for following in itertools.chain(frames, [None]):
         time = time_of(file, following) if following else end
-        until = last if time > end - TICK else round((time - start) / _CLOCK)
+        until = last if time > end - TIME_TOLERANCE else round((time - start) / _TIME_BASE)
         if until > now:
             frame = upright(shown, width, height, "yuv420p", **colours)
-            frame.pts, frame.time_base = now, _CLOCK
+            frame.pts, frame.time_base = now, _TIME_BASE
             frame.pict_type = av.video.frame.PictureType.NONE
             durations[now], now = until - now, until
             yield from encoded(frame)
@@ -126,19 +132,20 @@ def _picture(
     yield from encoded(None)
 
 
-def _sound(
+def _encode_sound(
     file: InputContainer, out: OutputContainer, start: float, end: float
 ) -> Iterator[Packet]:
-    if not (source := sound_of(file)):
+    """Yield the sound between two times as AAC packets. A file with no sound yields none."""
+    if not (source := audio_track(file)):
         return
     layout = "mono" if source.channels == 1 else "stereo"
-    stream = out.add_stream("aac", _RATE, {"aac_coder": "fast"}, layout=layout)
+    stream = out.add_stream("aac", _SAMPLE_RATE, {"aac_coder": "fast"}, layout=layout)
     graph = av.filter.Graph()
     graph.link_nodes(
         graph.add_abuffer(source),
-        graph.add("asetpts", f"PTS-({origin(file) + start:f})/TB"),
+        graph.add("asetpts", f"PTS-({start_offset(file) + start:f})/TB"),
         # This drops what comes before the start, and fills gaps with silence.
-        graph.add("aresample", f"{_RATE}:async=1:min_hard_comp=0.02:first_pts=0"),
+        graph.add("aresample", f"{_SAMPLE_RATE}:async=1:min_hard_comp=0.02:first_pts=0"),
         graph.add("aformat", f"sample_fmts=fltp:channel_layouts={layout}"),
         graph.add("atrim", f"end={end - start:f}"),
         graph.add("abuffersink"),
@@ -151,7 +158,7 @@ def _sound(
                 yield from stream.encode(ready)
 
     if start > 1:
-        seek(file, picture_of(file), start - 1)
+        seek(file, video_track(file), start - 1)
     keep_only(file, source)
     for packet in file.demux(source):
         if time_of(file, packet) > end + 0.5:

@@ -1,4 +1,4 @@
-"""Opening a video safely, and getting upright pictures out of it."""
+"""This module opens a video safely, and decodes its frames the right way up."""
 
 import contextlib
 import itertools
@@ -15,20 +15,20 @@ from av.video.reformatter import VideoReformatter
 
 from authoring.errors import InputError, StorageError
 from authoring.reading.limits import PIXELS
-from authoring.reading.video.child import CONVERT
+from authoring.reading.video.child import CONVERT_ADVICE
 
 Packet: TypeAlias = "av.Packet[Any]"
 
 CUT_OFF = "This video is cut off: {}. Download or copy the whole file again."
-DAMAGED = f"This video is damaged or encrypted. {CONVERT}"
-# Times are passed around rounded to this.
-TICK = 0.001
+DAMAGED = f"This video is damaged or encrypted. {CONVERT_ADVICE}"
+# Times are rounded to this many seconds, so comparisons allow this much error.
+TIME_TOLERANCE = 0.001
 # A playlist could name other files and addresses. Audio formats are here to be refused by name.
 _OPTIONS = {
     "protocol_whitelist": "none",
     "format_whitelist": "mov,matroska,avi,flv,mpegts,mpeg,ogg,asf,mxf,dv,rm,mp3,wav,flac,aac,aiff",
 }
-# Filters for the signs of a display matrix's first two rows and columns.
+# This maps the signs in a display matrix's top left 2×2 corner to the filters that apply it.
 _TURNS = {
     (-1, 0, 0, 1): ["hflip"],
     (1, 0, 0, -1): ["vflip"],
@@ -41,7 +41,8 @@ _TURNS = {
 
 
 @contextlib.contextmanager
-def opened(path: Path | str) -> Iterator[InputContainer]:
+def open_video(path: Path | str) -> Iterator[InputContainer]:
+    """Open a video, and turn FFmpeg's and the disk's errors into Backtrail's until it is closed."""
     try:
         with Path(path).open("rb") as content:
             start = content.read(8)
@@ -65,7 +66,8 @@ def opened(path: Path | str) -> Iterator[InputContainer]:
         raise InputError(DAMAGED) from None
 
 
-def picture_of(file: InputContainer) -> av.VideoStream:
+def video_track(file: InputContainer) -> av.VideoStream:
+    """Return the default video track. Raise InputError if there is none that can be decoded."""
     streams = [s for s in file.streams.video if not s.disposition & Disposition.attached_pic]
     if not streams:
         raise InputError(
@@ -75,13 +77,14 @@ def picture_of(file: InputContainer) -> av.VideoStream:
         )
     stream = max(streams, key=is_default)
     if not stream.codec_context:
-        raise InputError(f"The codec of this video cannot be decoded. {CONVERT}")
+        raise InputError(f"The codec of this video cannot be decoded. {CONVERT_ADVICE}")
     PIXELS.check(stream.width * stream.height)
     stream.codec_context.options = {"max_pixels": str(PIXELS.most)}
     return stream
 
 
-def sound_of(file: InputContainer) -> av.AudioStream | None:
+def audio_track(file: InputContainer) -> av.AudioStream | None:
+    """Return the default audio track among those that can be decoded, or None."""
     return max((s for s in file.streams.audio if s.codec_context), key=is_default, default=None)
 
 
@@ -90,17 +93,19 @@ def is_default(stream: Stream) -> bool:
 
 
 def keep_only(file: InputContainer, kept: Stream) -> None:
+    """Tell FFmpeg to skip the packets of every track but this one."""
     for stream in file.streams:
         stream.discard = Discard.default if stream.index == kept.index else Discard.all
 
 
-def origin(file: InputContainer) -> float:
+def start_offset(file: InputContainer) -> float:
+    """Return the time, in seconds on the file's own clock, at which the file starts."""
     return (file.start_time or 0) / av.time_base
 
 
 def seek(file: InputContainer, stream: Stream, seconds: float) -> None:
-    """Go to a keyframe near that time. Without an index it may be a later one."""
-    stamp = int((origin(file) + seconds) / (stream.time_base or 1))
+    """Go to a keyframe near this time. In a file with no index, it may be a later one."""
+    stamp = int((start_offset(file) + seconds) / (stream.time_base or 1))
     for backward in (True, False):
         with contextlib.suppress(av.error.PermissionError):  # FFmpeg's "no such place"
             file.seek(stamp, stream=stream, backward=backward)
@@ -108,12 +113,13 @@ def seek(file: InputContainer, stream: Stream, seconds: float) -> None:
 
 
 def time_of(file: InputContainer, item: "av.VideoFrame | av.AudioFrame | Packet") -> float:
+    """Return the time of a frame or packet, in seconds from the start of the file."""
     stamp = item.dts if item.pts is None else item.pts
-    return float((stamp or 0) * (item.time_base or 0)) - origin(file)
+    return float((stamp or 0) * (item.time_base or 0)) - start_offset(file)
 
 
-def decoded(stream: av.VideoStream, packet: "Packet | None") -> list[av.VideoFrame]:
-    """A damaged packet is passed over, as a player would."""
+def decode_packet(stream: av.VideoStream, packet: "Packet | None") -> list[av.VideoFrame]:
+    """Decode a packet into frames, or none if it is damaged. None flushes the decoder."""
     try:
         frames = stream.decode(packet)
     except av.InvalidDataError:
@@ -126,44 +132,46 @@ def decoded(stream: av.VideoStream, packet: "Packet | None") -> list[av.VideoFra
 def frames_from(
     file: InputContainer, stream: av.VideoStream, seconds: float
 ) -> Iterator[av.VideoFrame]:
-    """The frame on screen at that time, and all that follow."""
+    """Iterate over the frame that is on screen at this time, and all the frames after it."""
     keep_only(file, stream)
     stream.thread_type = "AUTO"
     for back in (0, 2, 15, 120, math.inf):
-        seek(file, stream, max(seconds + TICK - back, -1))
-        frames = _hurried(file, stream, seconds + TICK)
+        seek(file, stream, max(seconds + TIME_TOLERANCE - back, -1))
+        frames = _fast_forward(file, stream, seconds + TIME_TOLERANCE)
         shown = next(frames, None)
-        if shown and (time_of(file, shown) <= seconds + TICK or back > seconds):
+        if shown and (time_of(file, shown) <= seconds + TIME_TOLERANCE or back > seconds):
             break
     if shown is None:
         raise InputError(DAMAGED)
     for frame in frames:
-        if time_of(file, frame) > seconds + TICK:
+        if time_of(file, frame) > seconds + TIME_TOLERANCE:
             return itertools.chain([shown, frame], frames)
         shown = frame
     return iter([shown])
 
 
-def _hurried(file: InputContainer, stream: av.VideoStream, until: float) -> Iterator[av.VideoFrame]:
-    """Leaves out frames that nothing refers to and that are replaced before `until`."""
+def _fast_forward(
+    file: InputContainer, stream: av.VideoStream, until: float
+) -> Iterator[av.VideoFrame]:
+    """Yield frames, but skip those that are replaced before `until` and that no others need."""
     latest = -math.inf
     for packet in file.demux(stream):
         time = time_of(file, packet)
         stream.codec_context.skip_frame = "NONREF" if packet.size and time < latest else "DEFAULT"
         if time <= until:
             latest = max(latest, time)
-        yield from decoded(stream, packet)
+        yield from decode_packet(stream, packet)
 
 
-class Upright:
-    """Turns frames as a player would, with square pixels."""
+class UprightScaler:
+    """Rotates, flips and scales frames as a player would show them, with square pixels."""
 
     def __init__(self, stream: av.VideoStream, first: av.VideoFrame) -> None:
         self._turns: list[str] = []
         if matrix := first.side_data.get("DISPLAYMATRIX"):
             a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
-            most = max(abs(a), abs(b), abs(c), abs(d), 1)
-            a, b, c, d = (round(each / most) for each in (a, b, c, d))
+            largest = max(abs(a), abs(b), abs(c), abs(d), 1)
+            a, b, c, d = (round(entry / largest) for entry in (a, b, c, d))
             self._turns = _TURNS.get((a, b, c, d), [])
         self._sideways = any(turn.startswith("transpose") for turn in self._turns)
         wide = max(1, round(first.width * (stream.sample_aspect_ratio or 1)))
@@ -175,7 +183,7 @@ class Upright:
     def __call__(
         self, frame: av.VideoFrame, width: int, height: int, pixels: str, **colours: str
     ) -> av.VideoFrame:
-        """Every call must ask for the same size and pixel format."""
+        """Convert one frame. Every call must ask for the same size and pixel format."""
         size = (height, width) if self._sideways else (width, height)
         frame = self._scaler.reformat(frame, *size, pixels, interpolation="BICUBIC", **colours)  # type: ignore[arg-type]
         if not self._turns:

@@ -13,21 +13,22 @@ from PIL import Image, ImageChops, ImageStat
 from authoring.errors import InputError
 from authoring.reading.video.child import run_in_child
 from authoring.reading.video.decoding import (
-    Upright,
-    decoded,
+    UprightScaler,
+    decode_packet,
     frames_from,
     keep_only,
-    opened,
-    picture_of,
+    open_video,
     time_of,
+    video_track,
 )
 from schemas.video import Region
 
 DEADLINE = 300
 # Up to this many pixels, two minutes of 720p, every frame is compared. Past it, only keyframes.
 _EVERY_FRAME = 120 * 30 * 1280 * 720
-_KEYFRAMES = 1000
-_CHANGE = 12  # the mean difference of two thumbnails, of 255
+_MAX_KEYFRAMES = 1000
+# A scene changes where two thumbnails differ by more than this on average, out of 255.
+_SCENE_CHANGE = 12
 
 
 def frame(
@@ -40,10 +41,10 @@ def frame(
     """
     if not 0 <= seconds < 1e9 or (width is not None and width < 1):
         raise InputError("A frame needs a time within the video and a width of 1 or more.")
-    with opened(path) as file:
-        picture = picture_of(file)
+    with open_video(path) as file:
+        picture = video_track(file)
         shown = next(frames_from(file, picture, seconds))
-        upright = Upright(picture, shown)
+        upright = UprightScaler(picture, shown)
         image = _image(upright(shown, upright.width, upright.height, "rgb24"))
     if region:
         across, down = image.size
@@ -58,32 +59,35 @@ def frame(
     return jpeg.getvalue()
 
 
-def scenes(path: Path, most: int = 60) -> list[float]:
-    """Return the times at which scenes start: zero, and the greatest changes across the video."""
-    return run_in_child(_scenes, str(path), most, deadline=DEADLINE)
+def scenes(path: Path, limit: int = 60) -> list[float]:
+    """Return up to `limit` times at which scenes start: zero, and the picture's biggest changes."""
+    return run_in_child(_scenes, str(path), limit, deadline=DEADLINE)
 
 
-def _scenes(path: str, most: int) -> list[float]:
+def _scenes(path: str, limit: int) -> list[float]:
     changes: list[tuple[float, float]] = []
-    before, time, scaler = None, 0.0, VideoReformatter()
-    with opened(path) as file:
-        for each in _compared(file, picture_of(file)):
-            small = _image(scaler.reformat(each, 32, 18, "rgb24", interpolation="AREA", threads=1))
-            time = round(time_of(file, each), 3)
-            if before:
-                change = sum(ImageStat.Stat(ImageChops.difference(before, small)).mean) / 3
-                if change > _CHANGE:
+    previous, time, scaler = None, 0.0, VideoReformatter()
+    with open_video(path) as file:
+        for picture in _frames_to_compare(file, video_track(file)):
+            thumbnail = _image(
+                scaler.reformat(picture, 32, 18, "rgb24", interpolation="AREA", threads=1)
+            )
+            time = round(time_of(file, picture), 3)
+            if previous:
+                change = sum(ImageStat.Stat(ImageChops.difference(previous, thumbnail)).mean) / 3
+                if change > _SCENE_CHANGE:
                     changes.append((change, time))
-            before = small
+            previous = thumbnail
     times = [0.0]
-    for gap in (max(0.5, time / max(most, 1)), 0.5):
+    for gap in (max(0.5, time / max(limit, 1)), 0.5):
         for _, at in sorted(changes, reverse=True):
-            if len(times) < most and all(abs(at - other) >= gap for other in times):
+            if len(times) < limit and all(abs(at - other) >= gap for other in times):
                 times.append(at)
     return sorted(times)
 
 
-def _compared(file: InputContainer, picture: av.VideoStream) -> Iterator[av.VideoFrame]:
+def _frames_to_compare(file: InputContainer, picture: av.VideoStream) -> Iterator[av.VideoFrame]:
+    """Yield every frame of a short video, or a sample of a long video's keyframes."""
     seconds = (file.duration or 0) / av.time_base
     if seconds * (picture.average_rate or 30) * picture.width * picture.height <= _EVERY_FRAME:
         yield from frames_from(file, picture, 0)
@@ -94,9 +98,9 @@ def _compared(file: InputContainer, picture: av.VideoStream) -> Iterator[av.Vide
     due = -math.inf
     for packet in file.demux(picture):
         if packet.size and packet.is_keyframe and (time := time_of(file, packet)) >= due:
-            due = time + seconds / _KEYFRAMES
-            yield from decoded(picture, packet)
-    yield from decoded(picture, None)
+            due = time + seconds / _MAX_KEYFRAMES
+            yield from decode_packet(picture, packet)
+    yield from decode_packet(picture, None)
 
 
 def _image(rgb: av.VideoFrame) -> Image.Image:

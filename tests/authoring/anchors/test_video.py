@@ -13,7 +13,7 @@ from authoring.checks.pasted_results import paste_reply
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
 from authoring.outside.videos.download import Download
 from authoring.people.permissions import OWNER, Actor
-from authoring.practice.film import CLIP, FILMED
+from authoring.practice.film import CLIP, FILMED_PERSON
 from authoring.questions.editing import save
 from authoring.review.blind import puzzle_video
 from authoring.rules.trail.clues import choose_answer
@@ -135,7 +135,7 @@ def film(practice, serve):
         author.edit(mark, "seen", start=1, what="A plaque of Ilverne College")
         author.edit(mark, "heard", start=0.5, end=2, what="He won the Yarrowby Prize")
         offered = author.do(items_in_cues, author.draft)
-        author.do(anchor_video_on, next(item for item in offered if item.label == FILMED))
+        author.do(anchor_video_on, next(item for item in offered if item.label == FILMED_PERSON))
         author.edit(choose_answer, author.clue("place of birth").object)
         author.edit(Draft.but, question="Where was the man in the video born?")
         return author

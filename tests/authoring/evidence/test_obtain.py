@@ -179,10 +179,10 @@ def test_saving_needs_keys_and_has_a_deadline(serve, monkeypatch):
     monkeypatch.setattr(wayback, "POLL_EVERY", 0.05)
     monkeypatch.setattr(wayback, "SAVE_DEADLINE", 1)
     monkeypatch.setattr(wayback, "SAVES_PER_MINUTE", None)
-    monkeypatch.delenv(wayback.KEYS[0], raising=False)
+    monkeypatch.delenv(wayback.KEY_VARIABLES[0], raising=False)
     with pytest.raises(InputError, match="WAYBACK_ACCESS_KEY"):
         ask()
-    for key in wayback.KEYS:
+    for key in wayback.KEY_VARIABLES:
         monkeypatch.setenv(key, "k")
     assert ask() == f"{archive}/web/2026/http://a.test/"
     with pytest.raises(OutsideError, match="Blocked"):
@@ -197,7 +197,7 @@ def test_saves_are_ten_seconds_apart(serve, monkeypatch):
         politeness, "time", SimpleNamespace(monotonic=lambda: 0, sleep=waits.append)
     )
     monkeypatch.setattr(politeness, "_next_turn", {})
-    for key in wayback.KEYS:
+    for key in wayback.KEY_VARIABLES:
         monkeypatch.setenv(key, "k")
     archive = serve(lambda request: Response({"status": "success", "timestamp": "2026"}))
     for page in "abc":

@@ -159,7 +159,7 @@ def test_robots_txt_is_obeyed_at_every_hop(site):
     ],
 )
 def test_refusals_and_outages_are_told_apart(site, monkeypatch, pages, error, message):
-    monkeypatch.setattr(transfer, "MOST_BYTES", 1000)
+    monkeypatch.setattr(transfer, "MAX_BYTES", 1000)
     with pytest.raises(error, match=message):
         fetch(site(pages))
 
@@ -198,7 +198,7 @@ def test_an_endless_reply_is_cut_off(monkeypatch, opening, drop, error):
                 time.sleep(0.05)
 
     monkeypatch.setattr(client, "DEADLINE", 0.5)
-    monkeypatch.setattr(transfer, "MOST_BYTES", 1000)
+    monkeypatch.setattr(transfer, "MAX_BYTES", 1000)
     with socket.create_server(("127.0.0.1", 0)) as server:
         threading.Thread(target=drip, daemon=True).start()
         start = time.monotonic()

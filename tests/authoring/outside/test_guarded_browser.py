@@ -103,7 +103,7 @@ def test_robots_txt_and_the_limits_hold_in_the_browser(site, monkeypatch):
         "/endless": "<script>for (;;);</script>",
     }
     url = site({path: Response(text) for path, text in pages.items()})
-    monkeypatch.setattr(browser, "MOST_REQUESTS", 5)
+    monkeypatch.setattr(browser, "MAX_REQUESTS", 5)
 
     def show(path):
         with browser.guarded_browser(ALLOWED, resolve) as tab:

@@ -12,7 +12,7 @@ from pyarrow import parquet
 from authoring.errors import InputError
 from authoring.reading import child_process
 from authoring.reading.extract import Extract
-from authoring.reading.formats import Format, detect
+from authoring.reading.formats import FileFormat, detect
 from authoring.reading.isolation import extract_in_child
 from authoring.reading.read import read
 from authoring.rules.text.quotes import find_quote
@@ -133,7 +133,7 @@ def test_scans_and_pictures_are_recognised():
 def test_without_ocr_a_picture_says_how_to_add_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr", None)
     extract = Extract()
-    extract.take(picture("PNG"), Format("PNG", "image"))
+    extract.take(picture("PNG"), FileFormat("PNG", "image"))
     assert "[ocr]" in extract.problems[0]
 
 
@@ -173,7 +173,7 @@ def test_xml_does_not_read_other_files(tmp_path):
         ("import os; os._exit(139)", 60, "crashed"),
         (
             "import authoring.reading.child_process as c; "
-            "c.limit_resources(360); bytes(c.MEMORY); print(0)",
+            "c.limit_resources(360); bytes(c.MAX_MEMORY_BYTES); print(0)",
             60,
             "memory",
         ),
@@ -181,7 +181,7 @@ def test_xml_does_not_read_other_files(tmp_path):
 )
 def test_a_parser_that_fails_leaves_a_problem(code, seconds, problem, monkeypatch):
     monkeypatch.setattr(child_process, "_COMMAND", (sys.executable, "-P", "-c", code))
-    extract = extract_in_child(b"", Format("PDF"), "", seconds=seconds)
+    extract = extract_in_child(b"", FileFormat("PDF"), "", seconds=seconds)
     assert problem in extract.problems[0]
 
 

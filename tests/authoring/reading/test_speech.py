@@ -17,7 +17,7 @@ from tests.servers.llama import CACHE
 from tests.servers.web import Response
 
 CLIP = Path(practice.__file__).with_name("clip.mp4")
-SECOND = bytes(2 * speech.RATE)
+SECOND = bytes(2 * speech.SAMPLE_RATE)
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def whisper():
 def wav(tmp_path):
     def write(sound):
         with wave.open(str(tmp_path / "sound.wav"), "wb") as file:
-            file.setparams((1, 2, speech.RATE, 0, "NONE", ""))
+            file.setparams((1, 2, speech.SAMPLE_RATE, 0, "NONE", ""))
             file.writeframes(sound)
         return tmp_path / "sound.wav"
 
@@ -61,7 +61,7 @@ def test_capture_finds_spoken_words(place, whisper, monkeypatch):
 
 
 def test_speech_in_a_later_piece_keeps_its_time(whisper, wav):
-    [(_, sound)] = speech.pieces(CLIP)
+    [(_, sound)] = speech.sound_pieces(CLIP)
     cues = speech.transcribe(wav(SECOND * 100 + sound), whisper)
     assert cues[0].start == pytest.approx(100.5, abs=1)
     assert cues[-1].end == pytest.approx(111.5, abs=1)
@@ -71,7 +71,7 @@ def test_speech_in_a_later_piece_keeps_its_time(whisper, wav):
 def test_pieces_are_cut_in_a_pause_and_lose_nothing(wav):
     loud = b"\x10" * len(SECOND)
     sound = loud * 18 + loud[:16_000] + SECOND[:16_000] + loud * 5
-    (_, first), (start, second) = speech.pieces(wav(sound), seconds=20)
+    (_, first), (start, second) = speech.sound_pieces(wav(sound), seconds=20)
     assert 18.5 < start < 19
     assert first + second == sound
 

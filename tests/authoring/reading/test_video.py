@@ -162,7 +162,7 @@ def test_a_long_video_has_its_scenes_found_in_keyframes(tmp_path, monkeypatch):
     monkeypatch.setattr(frames, "_EVERY_FRAME", 0)
     path = make_video(tmp_path / "a.mp4", 4, codec_options={"g": "5"})
     assert frames.scenes(path) == [0, 1, 2, 3]
-    assert len(frames.scenes(path, most=2)) == 2
+    assert len(frames.scenes(path, limit=2)) == 2
 
 
 def test_automatic_captions_lose_their_repeats():

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from authoring.errors import OutsideError
-from authoring.outside.corpus import Document, build_corpus
+from authoring.outside.corpus import CorpusDocument, build_corpus
 from authoring.outside.search.media import search_media
 from authoring.settings import ModelSettings, SearchSettings, Settings
 from authoring.solving.agent import run_agent
@@ -73,7 +73,9 @@ def on_web(tmp_path):
 
 @pytest.fixture
 def on_corpus(tmp_path):
-    mills = [Document(f"https://mill.test/{n}", "Mill", "Ada built the mill.") for n in range(3)]
+    mills = [
+        CorpusDocument(f"https://mill.test/{n}", "Mill", "Ada built the mill.") for n in range(3)
+    ]
     build_corpus(tmp_path, mills)
     return Workspace(tmp_path, Settings(search={"engine": "corpus"}), scratch_workspace().database)
 

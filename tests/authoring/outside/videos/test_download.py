@@ -10,7 +10,7 @@ import pytest
 
 from authoring.errors import InputError, OutsideError, TooSlowError
 from authoring.outside.videos import download as downloads
-from authoring.outside.videos.refusals import refusal
+from authoring.outside.videos.refusals import error_from_log
 from tests.servers.web import Response
 
 WATCH = "https://youtu.be/aB3_-xYz019"
@@ -95,7 +95,7 @@ def test_the_name_that_a_site_gives_is_no_path(site, get):
     ],
 )
 def test_a_refused_address_leaves_nothing(site, get, monkeypatch, pages, reason):
-    monkeypatch.setattr(downloads, "MOST_BYTES", 1000)
+    monkeypatch.setattr(downloads, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match=reason):
         get(site(pages) + "/v")
 
@@ -157,7 +157,7 @@ def test_one_file_comes_with_the_uploaders_subtitles_if_it_can(site, get, own, s
 
 @pytest.mark.parametrize(("page", "reason"), [({}, "larger than"), ({"is_live": True}, "live")])
 def test_the_child_refuses_what_is_too_large_or_live(site, get, monkeypatch, page, reason):
-    monkeypatch.setattr(downloads, "MOST_BYTES", 1000)
+    monkeypatch.setattr(downloads, "MAX_BYTES", 1000)
     url = site({"/v.mp4": Response(bytes(5000))})
     with pytest.raises(InputError, match=reason):
         get(WATCH, {"formats": [{"url": f"{url}/v.mp4"}], **page})
@@ -184,7 +184,7 @@ def test_the_child_is_ended_at_the_deadline(get, monkeypatch):
 )
 def test_a_refusal_is_put_in_plain_words(text, kind, reason):
     log = f"WARNING: No supported JavaScript runtime\nERROR: [youtube] aB3_-xYz019: {text}\n"
-    error = refusal(log, 1)
+    error = error_from_log(log, 1)
     assert type(error) is kind
     assert reason in str(error)
     assert "upload" in str(error)
