@@ -23,13 +23,13 @@ _UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U0
 
 
 @dataclass(frozen=True)
-class CorpusDocument:
+class IndexedDocument:
     url: str
     title: str
     text: str
 
 
-def build_corpus(root: Path, documents: Iterable[CorpusDocument]) -> int:
+def build_corpus(root: Path, documents: Iterable[IndexedDocument]) -> int:
     """Add documents to the corpus, either all or none, and return how many were given.
 
     A document replaces any other with its url. Readers see the old corpus until this returns, and a
@@ -70,13 +70,13 @@ class Corpus:
         with self._searcher() as searcher:
             return searcher.num_docs if searcher else 0
 
-    def get(self, url: str) -> CorpusDocument | None:
+    def get(self, url: str) -> IndexedDocument | None:
         query = tantivy.Query.term_query(_schema(), "url", url)
         with self._searcher() as searcher:
             found = _top_documents(searcher, query, 1) if searcher else []
         return found[0] if found else None
 
-    def any_document(self) -> CorpusDocument | None:
+    def any_document(self) -> IndexedDocument | None:
         """Return one document to use as an example, or None if the corpus is empty."""
         with self._searcher() as searcher:
             found = _top_documents(searcher, tantivy.Query.all_query(), 1) if searcher else []
@@ -157,7 +157,7 @@ def _separate_characters(text: str) -> str:
     return re.sub(f"[{_UNSPACED}]+", lambda run: "\0".join(["", *run[0], ""]), text)
 
 
-def _index_entry(document: CorpusDocument) -> tantivy.Document:
+def _index_entry(document: IndexedDocument) -> tantivy.Document:
     entry = tantivy.Document()
     entry.add_text("url", document.url)
     for field, text in (("title", document.title), ("text", document.text)):
@@ -168,10 +168,10 @@ def _index_entry(document: CorpusDocument) -> tantivy.Document:
 
 def _top_documents(
     searcher: tantivy.Searcher, query: tantivy.Query, limit: int
-) -> list[CorpusDocument]:
+) -> list[IndexedDocument]:
     entries = (searcher.doc(address) for _, address in searcher.search(query, limit).hits)
     return [
-        CorpusDocument(
+        IndexedDocument(
             entry["url"][0], *(entry[f"original_{field}"][0].decode() for field in _WEIGHTS)
         )
         for entry in entries

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from authoring.errors import InputError
-from authoring.outside.corpus import CorpusDocument
+from authoring.outside.corpus import IndexedDocument
 from authoring.reading.extract import READERS
 from authoring.reading.formats import FileFormat, detect
 from authoring.reading.jsonl import rows
@@ -17,7 +17,7 @@ _JSON_LINES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
 _log = logging.getLogger(__name__)
 
 
-def documents(paths: Sequence[Path]) -> Iterator[CorpusDocument]:
+def documents(paths: Sequence[Path]) -> Iterator[IndexedDocument]:
     """Yield the documents at these paths. A bad row, or a path with none, raises InputError.
 
     A row has `url`, `text` and perhaps `title`; a file's url is its URI. In a folder, hidden files
@@ -39,7 +39,7 @@ def documents(paths: Sequence[Path]) -> Iterator[CorpusDocument]:
             ) from error
 
 
-def _in_folder(folder: Path) -> Iterator[CorpusDocument]:
+def _in_folder(folder: Path) -> Iterator[IndexedDocument]:
     for path in sorted(folder.iterdir()):
         if path.name.startswith("."):
             continue
@@ -53,7 +53,7 @@ def _in_folder(folder: Path) -> Iterator[CorpusDocument]:
             _log.warning("Left out %s: no text could be read from it.", path)
 
 
-def _in_file(path: Path) -> Iterator[CorpusDocument]:
+def _in_file(path: Path) -> Iterator[IndexedDocument]:
     # A pipe cannot be read twice, so its format is not detected. It is read as JSON Lines.
     if not path.is_file() or _format(path).name in ("JSON", "gzip", "CSV", "TSV"):
         yield from _in_json_lines(path)
@@ -66,7 +66,7 @@ def _format(path: Path) -> FileFormat:
         return detect(file.read(4096), name=path.name)
 
 
-def _file_as_document(path: Path) -> CorpusDocument | None:
+def _file_as_document(path: Path) -> IndexedDocument | None:
     """Read a file as one document, or return None if it has no text that can be read."""
     # A folder of saved pages is full of pictures, and OCR takes seconds for each.
     found = _format(path)
@@ -80,11 +80,11 @@ def _file_as_document(path: Path) -> CorpusDocument | None:
         return None
     text = "\n\n".join(passage.text for passage in reading.passages)
     return (
-        CorpusDocument(path.resolve().as_uri(), reading.title or path.stem, text) if text else None
+        IndexedDocument(path.resolve().as_uri(), reading.title or path.stem, text) if text else None
     )
 
 
-def _in_json_lines(path: Path) -> Iterator[CorpusDocument]:
+def _in_json_lines(path: Path) -> Iterator[IndexedDocument]:
     for number, row in rows(path):
         document = row if isinstance(row, str) else _row_as_document(row)
         if isinstance(document, str):
@@ -92,7 +92,7 @@ def _in_json_lines(path: Path) -> Iterator[CorpusDocument]:
         yield document
 
 
-def _row_as_document(row: dict[str, Any]) -> CorpusDocument | str:
+def _row_as_document(row: dict[str, Any]) -> IndexedDocument | str:
     """Return the document in a row, or else the reason why the row is bad."""
     fields = {key: "" if row.get(key) is None else row[key] for key in ("url", "title", "text")}
     for key, value in fields.items():
@@ -100,4 +100,4 @@ def _row_as_document(row: dict[str, Any]) -> CorpusDocument | str:
             return f"its {key} is not text"
         if key != "title" and not value.strip():
             return f"it has no {key} (a row needs url and text, and may have a title)"
-    return CorpusDocument(fields["url"].strip(), fields["title"].strip(), fields["text"])
+    return IndexedDocument(fields["url"].strip(), fields["title"].strip(), fields["text"])

@@ -3,7 +3,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from authoring.outside.corpus import CorpusDocument, build_corpus
+from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.settings import load_settings
 from tests.browser.driver import app_on
 from tests.builders import Team, saying
@@ -13,7 +13,7 @@ from tests.servers.web import Response
 def test_steps_appear_as_they_end_and_the_page_stays_usable(tmp_path, slice_root, serve, open_tab):
     team = Team(shutil.copytree(slice_root, tmp_path / "team"), serve)
     build_corpus(
-        team.workspace.root, [CorpusDocument("https://mill.test/", "The mill", "It stood.")]
+        team.workspace.root, [IndexedDocument("https://mill.test/", "The mill", "It stood.")]
     )
     team.configure(search={"engine": "corpus"}, fetch={"archive_url": "off"})
     may_reply = threading.Event()

@@ -6,7 +6,7 @@ import pytest
 from authoring.checks.pasted_results import paste_page
 from authoring.checks.search_proposals import propose_searches
 from authoring.errors import InputError
-from authoring.outside.corpus import CorpusDocument, build_corpus
+from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.rules.gate import queries, search
 from authoring.rules.gate.case import Case
 from authoring.rules.text.words import fold
@@ -138,7 +138,7 @@ def test_pages_are_read_and_one_that_cannot_be_is_noted(team, serve, keep):
 
 def test_pages_are_read_from_the_corpus(team):
     text = f"A ferry captain. {'Waves roll. ' * 200} {ANSWER}"
-    build_corpus(team.workspace.root, [CorpusDocument("doc", "Ferries", text)])
+    build_corpus(team.workspace.root, [IndexedDocument("doc", "Ferries", text)])
     team.configure(search={"engine": "corpus", "read_pages": True})
     team.demand(searches=1)
     team.write()

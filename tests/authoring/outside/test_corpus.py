@@ -7,15 +7,15 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from authoring.errors import InputError, OutsideError, StorageError
-from authoring.outside.corpus import Corpus, CorpusDocument, build_corpus
+from authoring.outside.corpus import Corpus, IndexedDocument, build_corpus
 
 FILLER = "Nothing of note happened in that year. " * 40
-MILL = CorpusDocument(
+MILL = IndexedDocument(
     "https://a.test/mill", "The mill", f"{FILLER}Zoë Ash built two weirs. {FILLER}"
 )
-RIVER = CorpusDocument("https://a.test/river", "Tay", "A river that flows past the mill.")
-TOKYO = CorpusDocument("https://a.test/tokyo", "", f"{'何もない。' * 99}東京都にある大学です。")
-KYOTO = CorpusDocument("https://a.test/kyoto", "", f"{'何もない。' * 99}京の東に学ぶ。")
+RIVER = IndexedDocument("https://a.test/river", "Tay", "A river that flows past the mill.")
+TOKYO = IndexedDocument("https://a.test/tokyo", "", f"{'何もない。' * 99}東京都にある大学です。")
+KYOTO = IndexedDocument("https://a.test/kyoto", "", f"{'何もない。' * 99}京の東に学ぶ。")
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,7 @@ def test_any_text_is_a_query(corpus, query):
 
 
 def test_loading_adds_and_the_same_url_replaces(tmp_path):
-    corpus, newer = Corpus(tmp_path), CorpusDocument(RIVER.url, "Tay", "An estuary.")
+    corpus, newer = Corpus(tmp_path), IndexedDocument(RIVER.url, "Tay", "An estuary.")
     build_corpus(tmp_path, [MILL, RIVER])
     assert corpus.get(RIVER.url) == RIVER
     assert build_corpus(tmp_path, [TOKYO, RIVER, newer]) == 3
@@ -62,7 +62,7 @@ def test_a_load_is_unseen_until_it_ends_and_leaves_nothing_if_it_fails(tmp_path)
     count += "print(len(c.Corpus(pathlib.Path(sys.argv[1]))))"
 
     def failing():
-        yield from (MILL, CorpusDocument(RIVER.url, "", "Overwritten"))
+        yield from (MILL, IndexedDocument(RIVER.url, "", "Overwritten"))
         assert int(subprocess.check_output([sys.executable, "-c", count, tmp_path])) == 1
         raise InputError("bad row")
 
@@ -74,7 +74,7 @@ def test_a_load_is_unseen_until_it_ends_and_leaves_nothing_if_it_fails(tmp_path)
 
 def test_loaders_and_readers_work_at_once(tmp_path):
     def load_and_search(number):
-        build_corpus(tmp_path, [CorpusDocument(str(number), "", "weir")])
+        build_corpus(tmp_path, [IndexedDocument(str(number), "", "weir")])
         return all(Corpus(tmp_path).search("weir") for _ in range(10))
 
     with ThreadPoolExecutor(4) as pool:

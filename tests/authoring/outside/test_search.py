@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from authoring.errors import InputError, OutsideError
-from authoring.outside.corpus import CorpusDocument, build_corpus
+from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.outside.search.engines import CONTROL_QUERY, search
 from authoring.settings import SearchSettings
 from tests.servers.searxng import searxng
@@ -63,7 +63,7 @@ def test_a_searxng_that_is_down_is_reported():
 
 def test_the_corpus_is_an_engine(tmp_path):
     settings = SearchSettings(engine="corpus")
-    build_corpus(tmp_path, [CorpusDocument(str(number), "", "A mill") for number in range(12)])
+    build_corpus(tmp_path, [IndexedDocument(str(number), "", "A mill") for number in range(12)])
     assert len(search(settings, tmp_path, "mill").hits) == 10
     assert search(settings, tmp_path, "weir").hits == ()
     with pytest.raises(InputError, match="empty"):

@@ -1,11 +1,11 @@
 import pytest
 
 from authoring.errors import InputError
-from authoring.outside.corpus import CorpusDocument
+from authoring.outside.corpus import IndexedDocument
 from authoring.reading.documents import documents
 
 ROW = '{"URL": " https://a.test/ ", "title": 1984, "text": "A novel."}\n'
-NOVEL = CorpusDocument("https://a.test/", "1984", "A novel.")
+NOVEL = IndexedDocument("https://a.test/", "1984", "A novel.")
 
 
 def test_a_folder_gives_its_pages_texts_and_rows(tmp_path, caplog):
@@ -20,8 +20,8 @@ def test_a_folder_gives_its_pages_texts_and_rows(tmp_path, caplog):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     assert list(documents([tmp_path])) == [
-        CorpusDocument((tmp_path / "a mill.html").as_uri(), "Mill", "One\n\nTwo"),
-        CorpusDocument((tmp_path / "inner/notes.txt").as_uri(), "notes", "Three"),
+        IndexedDocument((tmp_path / "a mill.html").as_uri(), "Mill", "One\n\nTwo"),
+        IndexedDocument((tmp_path / "inner/notes.txt").as_uri(), "notes", "Three"),
         NOVEL,
     ]
     assert "scan.pdf" in caplog.text

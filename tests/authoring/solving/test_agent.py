@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from authoring.errors import OutsideError
-from authoring.outside.corpus import CorpusDocument, build_corpus
+from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.outside.search.media import search_media
 from authoring.settings import ModelSettings, SearchSettings, Settings
 from authoring.solving.agent import run_agent
@@ -74,7 +74,7 @@ def on_web(tmp_path):
 @pytest.fixture
 def on_corpus(tmp_path):
     mills = [
-        CorpusDocument(f"https://mill.test/{n}", "Mill", "Ada built the mill.") for n in range(3)
+        IndexedDocument(f"https://mill.test/{n}", "Mill", "Ada built the mill.") for n in range(3)
     ]
     build_corpus(tmp_path, mills)
     return Workspace(tmp_path, Settings(search={"engine": "corpus"}), scratch_workspace().database)

@@ -3,7 +3,7 @@ import shutil
 import httpx
 import pytest
 
-from authoring.outside.corpus import CorpusDocument, build_corpus
+from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.outside.graph.load import load_graph
 from authoring.people.permissions import OWNER
 from authoring.team.doctor import diagnose, reach_graph
@@ -177,7 +177,7 @@ def test_a_page_of_the_corpus_is_not_fetched(team, serve):
     asked = []
     team.configure(search={"engine": "corpus"}, fetch={"allow_hosts": ["127.0.0.1"]})
     assert "corpus is empty" in steps_of(team.workspace, "search")["search"].message
-    build_corpus(team.workspace.root, [CorpusDocument(serve(asked.append), "", "The mill stood.")])
+    build_corpus(team.workspace.root, [IndexedDocument(serve(asked.append), "", "The mill stood.")])
     assert (statuses(team.workspace, "page"), asked) == (["ok", "ok"], [])
 
 
