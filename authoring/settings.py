@@ -3,9 +3,7 @@
 import difflib
 import os
 import re
-import secrets
 import tomllib
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
@@ -20,7 +18,8 @@ from pydantic_settings import (
     SettingsError,
 )
 
-from authoring.errors import InputError, StorageError
+from authoring.atomic_files import whole_file
+from authoring.errors import InputError
 from schemas.base import Model
 from schemas.protocol import Mode
 from schemas.records import Thinking
@@ -330,18 +329,9 @@ def save_settings(root: Path, changes: dict[str, Any]) -> None:
             document.pop(key, None)
     text = tomlkit.dumps(document)
     _validate(tomllib.loads(text), path)
-    scratch = path.with_suffix(f".{secrets.token_hex(8)}.part")
-    try:
-        # The file may have been made private, as a database url can hold a password.
-        scratch.touch(path.stat().st_mode if path.exists() else 0o600)
-        scratch.write_text(text, encoding="utf-8")
-        scratch.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            scratch.unlink()
-        raise StorageError(
-            f"Cannot write {path}: {error.strerror}. Check the permissions and the disk."
-        ) from error
+    # A database url can hold a password, so a new file is private and an old one keeps its mode.
+    with whole_file(path, path.stat().st_mode if path.exists() else 0o600) as stream:
+        stream.write(text.encode())
 
 
 def _validate(values: dict[str, Any], path: Path) -> Settings:

@@ -6,18 +6,16 @@ import json
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from authoring.atomic_files import scratch_folder, whole_file
 from authoring.errors import InputError, StorageError
-from authoring.store.files import whole_file
 from authoring.workspace import Workspace
 from exports.encryption import Lock
 from exports.formats import ExportFormat
 
 MANIFEST = "manifest.json"
-_SCRATCH = ".backtrail-export-"
 
 
 def is_archive(path: Path, lock: Lock | None) -> bool:
@@ -101,7 +99,7 @@ def _place_folder(folder: Path, path: Path) -> None:
     """Put a folder at `path` by renaming, in place of any earlier export there."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with _scratch_in(path.parent) as scratch:
+        with scratch_folder(path.parent) as scratch:
             try:
                 folder.rename(new := scratch / "new")
             except OSError as error:
@@ -114,26 +112,6 @@ def _place_folder(folder: Path, path: Path) -> None:
     except OSError as error:
         reason = error.strerror or "a file could not be copied"
         raise StorageError(f"Cannot write {path}: {reason}. Check the disk.") from error
-
-
-@contextlib.contextmanager
-def _scratch_in(parent: Path) -> Iterator[Path]:
-    """Yield a hidden temporary folder in `parent`, which is locked while it is in use.
-
-    Such folders that were left behind by killed exports are removed first.
-    """
-    from filelock import FileLock
-
-    for leftover in parent.glob(f"{_SCRATCH}*.part"):
-        with contextlib.suppress(OSError):  # it is in use, or somebody else's
-            with FileLock(leftover / "lock", timeout=0):
-                pass
-            shutil.rmtree(leftover)
-    with (
-        tempfile.TemporaryDirectory(dir=parent, prefix=_SCRATCH, suffix=".part") as scratch,
-        FileLock(Path(scratch, "lock")),
-    ):
-        yield Path(scratch)
 
 
 def _holds_only_an_export(path: Path) -> bool:

@@ -26,9 +26,9 @@ def race(
     ] = None,
 ) -> Report:
     """Have the judge score each report against its task's reference."""
+    from authoring.atomic_files import whole_file
     from authoring.reports.race_files import results_file
     from authoring.reports.race_runs import leaderboard, run_race
-    from authoring.store.files import whole_file
 
     here = (call.workspace, call.actor, set_name, system)
     if out and len(leaderboard(*here).entrants) > 1:

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlmodel import col, select, update
 
 from authoring.anchors.pool import attach_video, open_video, stored
+from authoring.atomic_files import whole_file
 from authoring.errors import BacktrailError, InputError
 from authoring.outside.videos.download import download
 from authoring.outside.videos.links import read_link
@@ -15,7 +16,6 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, shown_question
 from authoring.questions.likeness import anchor_key
 from authoring.solving import footage
-from authoring.store.files import whole_file
 from authoring.store.tables import LikenessRow, QuestionRow
 from authoring.workspace import Workspace
 from schemas.video import Cue, Video

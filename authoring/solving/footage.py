@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from authoring.atomic_files import whole_file
 from authoring.rules.text.locators import time_range
-from authoring.store.files import whole_file
 from authoring.workspace import Workspace
 from schemas.trail import VideoAnchor
 from schemas.video import Cue

@@ -1,8 +1,6 @@
-"""This module writes files atomically, and stores a workspace's files under their hashes."""
+"""A workspace's stored files, each kept under the SHA-256 hash of its content."""
 
 import hashlib
-import os
-import secrets
 import shutil
 import tempfile
 import time
@@ -10,56 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
+from authoring.atomic_files import whole_file
 from authoring.errors import StorageError
 
-_DESCRIPTORS = Path("/proc/self/fd")
 _DAY = 24 * 60 * 60
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[BinaryIO]:
-    """Write a file that appears complete or not at all.
-
-    On Linux the file has no name until it is complete, so a killed backup or export leaves no
-    hidden copy of the answers. `tempfile` cannot do that, because its unnamed files cannot be given
-    a name afterwards. Other systems write to a hidden `.part` file.
-    """
-    scratch = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            nameless = _nameless(path.parent)
-            with nameless or scratch.open("w+b") as stream:
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-                if nameless:
-                    with suppress(FileExistsError):
-                        _name(nameless, path)
-                        return
-                    _name(nameless, scratch)  # a link cannot replace a file
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise StorageError(
-            f"Cannot write {path}: {error.strerror}. Check the name, the permissions and the disk."
-        ) from error
-
-
-def _nameless(folder: Path) -> BinaryIO | None:
-    """Open a file with no name in this folder, or return None if the system or the disk cannot."""
-    if hasattr(os, "O_TMPFILE") and _DESCRIPTORS.is_dir():
-        with suppress(OSError):
-            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
-    return None
-
-
-def _name(stream: BinaryIO, path: Path) -> None:
-    # Only when given src_dir_fd, which an absolute path ignores, does Python follow /proc's link.
-    os.link(_DESCRIPTORS / str(stream.fileno()), path, src_dir_fd=stream.fileno())
 
 
 def hash_of(file: Path) -> str:

@@ -203,7 +203,10 @@ def test_a_full_disk_or_a_kill_leaves_the_old_files_and_no_part_of_the_new(team,
         )
         child.start(), child.join()
         assert child.exitcode == status
-        assert {file.name: file.read_text() for file in out.iterdir()} == {"old": "old"}
+        assert {file.name: file.read_text() for file in out.glob("[!.]*")} == {"old": "old"}
+        assert len(list(out.glob(".*"))) == (1 if fault is die else 0)
+    export(OWNER, team.bundle, FORMATS["jsonl"], out / "new.zip")
+    assert sorted(file.name for file in out.iterdir()) == ["new.zip", "old"]
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
+from authoring.atomic_files import whole_file
 from authoring.outside.graph.vocabulary import Dialect
 from schemas.base import Model
 
@@ -35,6 +36,5 @@ def current_build(root: Path) -> Build | None:
 
 
 def switch_to(root: Path, build: Build) -> None:
-    scratch = root / FOLDER / build.folder / _POINTER
-    scratch.write_text(build.model_dump_json(), encoding="utf-8")
-    scratch.replace(root / FOLDER / _POINTER)
+    with whole_file(root / FOLDER / _POINTER) as stream:
+        stream.write(build.model_dump_json().encode())

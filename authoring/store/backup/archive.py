@@ -14,9 +14,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import IO, BinaryIO
 
+from authoring.atomic_files import whole_file
 from authoring.errors import InputError
 from authoring.store.database import migrations
-from authoring.store.files import whole_file
 from schemas.base import Model
 
 TABLES, FILES = "database/", "workspace/"
@@ -74,10 +74,7 @@ class Writer:
 @contextmanager
 def writing(path: Path) -> Iterator[Writer]:
     """The file appears only when it has been read back, and only its owner can read it."""
-    with whole_file(path) as stream:
-        if os.name == "posix":
-            with suppress(PermissionError):  # a memory stick has no permissions
-                os.fchmod(stream.fileno(), 0o600)
+    with whole_file(path, 0o600) as stream:
         with zipfile.ZipFile(stream, "w", compresslevel=1) as archive:
             yield Writer(archive)
         stream.flush()
