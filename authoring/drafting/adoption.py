@@ -6,7 +6,7 @@ from authoring.drafting.drafts import Suggestion
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
-from authoring.questions.editing import change, save
+from authoring.questions.editing import change, read_working_copy, save
 from authoring.rules.gate.wording import lint
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
@@ -43,7 +43,7 @@ def adopt(workspace: Workspace, actor: Actor, question_id: str, suggestion: Sugg
         topic = new.topic if old.topic in ("", OTHER_TOPIC) else old.topic
         return new.but(topic=topic, sources=(*pages, *new.sources))
 
-    old = change(workspace, actor, question_id, lambda draft: draft)
+    old = read_working_copy(workspace, actor, question_id)
     typed_answer = old.answer and not old.answer_node
     if old.question.strip() or old.links or old.clues or old.searches or typed_answer:
         save(workspace, actor, question_id)
@@ -62,7 +62,7 @@ def rewrite(
 
     Only the question's text is sent, and the reply is not stored.
     """
-    draft = change(workspace, actor, question_id, lambda draft: draft)
+    draft = read_working_copy(workspace, actor, question_id)
     if not (model := workspace.settings.models.get(model_name)):
         raise NotFoundError(f"There is no model named {model_name!r}. Add it in Settings.")
     if not draft.question.strip():

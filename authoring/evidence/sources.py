@@ -14,7 +14,7 @@ from authoring.outside.videos.download import download
 from authoring.outside.videos.links import Link, read_link, read_links
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, authorise_question, shown_question
-from authoring.questions.editing import change
+from authoring.questions.editing import change, read_working_copy
 from authoring.reading.limits import SIZE
 from authoring.reading.read import read
 from authoring.rules.text.addresses import clean
@@ -230,7 +230,7 @@ def _add(workspace: Workspace, actor: Actor, question_id: str, source: Source) -
     reading = stored_reading(workspace, source)
     echoes = {
         other.id: other.publisher
-        for other in change(workspace, actor, question_id, lambda draft: draft).sources
+        for other in read_working_copy(workspace, actor, question_id).sources
         if other.format != GRAPH_STATEMENT
         and other.publisher != source.publisher
         and share_passages(reading, stored_reading(workspace, other))

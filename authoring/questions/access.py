@@ -211,13 +211,18 @@ def open_question(
 
 
 @contextmanager
-def shown_question(workspace: Workspace, actor: Actor, question_id: str) -> Iterator[OpenQuestion]:
-    """To read and show. It waits for other writers only the first time, to record the exposure."""
-    with open_question(workspace, actor, question_id, Action.READ, writes=False) as question:
+def shown_question(
+    workspace: Workspace, actor: Actor, question_id: str, action: Action = Action.READ
+) -> Iterator[OpenQuestion]:
+    """Open a question only to read it, and record that the actor has been shown its answer.
+
+    The write lock is taken only the first time, when the exposure has to be stored.
+    """
+    with open_question(workspace, actor, question_id, action, writes=False) as question:
         if is_exposed(question.db, actor, question_id):
             yield question
             return
-    with open_question(workspace, actor, question_id, Action.READ) as question:
+    with open_question(workspace, actor, question_id, action) as question:
         expose(question.db, actor, question_id)
         yield question
 

@@ -10,7 +10,13 @@ from authoring.errors import ConflictError, InputError, NotAllowedError
 from authoring.people.effort import spend
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed
-from authoring.questions.access import OpenQuestion, blank_case, find_set, open_question
+from authoring.questions.access import (
+    OpenQuestion,
+    blank_case,
+    find_set,
+    open_question,
+    shown_question,
+)
 from authoring.rules.gate import keys, search
 from authoring.rules.grading.grader import grade
 from authoring.settings import explain
@@ -48,6 +54,17 @@ def working_copy(question: OpenQuestion) -> WorkingCopyRow | None:
     return question.db.get(WorkingCopyRow, (question.row.id, question.actor.name))
 
 
+def read_working_copy(workspace: Workspace, actor: Actor, question_id: str) -> Draft:
+    """Return the draft that the actor's next edit would start from, without changing it.
+
+    That is their working copy, or the latest revision if they have none. The actor must be
+    allowed to write the question, and is recorded as having seen its answer.
+    """
+    with shown_question(workspace, actor, question_id, Action.WRITE) as question:
+        copy = working_copy(question)
+        return Draft.model_validate_json(copy.document) if copy else question.case.draft
+
+
 def change(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> Draft:
     """Apply an edit to the actor's working copy, and keep the result."""
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
@@ -73,18 +90,19 @@ def save(workspace: Workspace, actor: Actor, question_id: str, *, overwrite: boo
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         if not (copy := working_copy(question)):
             return
-        if copy.base != question.row.revision and not overwrite:
+        draft = Draft.model_validate_json(copy.document)
+        if copy.base != question.row.revision and draft != question.case.draft and not overwrite:
             raise ConflictError(
                 f"{question.revisions()[-1].person} saved this question while you were editing. "
                 "Your work is kept: choose which version stands."
             )
-        revise_open(question, Draft.model_validate_json(copy.document))
+        revise_open(question, draft)
         question.db.delete(copy)
 
 
 def restart(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> None:
     """An edit that replaces the trail. Work that it would lose is first kept as a revision."""
-    old = change(workspace, actor, question_id, lambda draft: draft)
+    old = read_working_copy(workspace, actor, question_id)
     if old.nodes or (old.video and not _apply(edit, old).video):
         save(workspace, actor, question_id)
     change(workspace, actor, question_id, edit)
@@ -97,7 +115,7 @@ def retype(
 
     If another tab has changed it since, that tab's version is first kept as a revision.
     """
-    if change(workspace, actor, question_id, lambda draft: draft).question in (text, *bases):
+    if read_working_copy(workspace, actor, question_id).question in (text, *bases):
         change(workspace, actor, question_id, lambda draft: draft.but(question=text))
         return
     save(workspace, actor, question_id, overwrite=True)

@@ -9,7 +9,7 @@ from authoring.errors import BacktrailError, OutsideError
 from authoring.evidence.sources import save_page
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
-from authoring.questions.editing import change, save
+from authoring.questions.editing import read_working_copy, save
 from authoring.rules.text.words import counted
 from authoring.store.tables import QuestionRow, RevisionRow
 from authoring.workspace import Workspace
@@ -41,7 +41,7 @@ def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> Saved:
     """Each question gains its sources in one revision. Running it again tries only the rest."""
 
     def save_for(id_: str, draft: Draft) -> dict[str, str]:
-        working, outcomes = change(workspace, actor, id_, lambda same: same), {}
+        working, outcomes = read_working_copy(workspace, actor, id_), {}
         if working.but(sources=()) != draft.but(sources=()):
             return dict.fromkeys(_due(draft), f"You have unsaved edits to {id_}. Save them first.")
         for address in _due(working):

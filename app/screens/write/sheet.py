@@ -11,7 +11,7 @@ from app.desk import Desk, choose
 from app.screens.write.state import Removal, WriteState
 from authoring.jobs.jobs import Progress
 from authoring.people.permissions import Actor
-from authoring.questions.editing import change
+from authoring.questions.editing import change, read_working_copy
 from authoring.questions.views import QuestionView
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -53,7 +53,7 @@ class WriteScreen:
 
     def remove(self, edit: Callable[[Draft, str], Draft], part: str) -> None:
         """Remove the clue, link or source with the id `part`, with an undo until the next edit."""
-        before = self.apply(lambda draft: draft)
+        before = read_working_copy(*self.who)
         self.state.last_removal.set(Removal(before, after=self.apply(edit, part)))
 
     def offer_practice(self) -> None:

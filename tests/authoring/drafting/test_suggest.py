@@ -16,7 +16,7 @@ from authoring.outside.graph.load import load_graph
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.samples import SEEDS
 from authoring.questions.access import open_question
-from authoring.questions.editing import change, new_question
+from authoring.questions.editing import change, new_question, read_working_copy
 from authoring.rules.text.properties import changes_with_time, is_single_valued, rules
 from authoring.rules.text.quotes import find_quote
 from authoring.rules.trail.patterns import pattern
@@ -298,7 +298,7 @@ def test_adopting_keeps_the_topic_and_saves_what_it_replaces(practice):
 
     adopt(practice, OWNER, question_id, best)
 
-    assert change(practice, OWNER, question_id, lambda d: d) == best.draft.but(topic="Sports")
+    assert read_working_copy(practice, OWNER, question_id) == best.draft.but(topic="Sports")
     with open_question(practice, OWNER, question_id, Action.READ) as question:
         assert question.case.draft.question == "My own words?"
 
@@ -316,7 +316,7 @@ def test_a_rewrite_sends_only_the_question_and_stores_nothing(practice, serve):
     assert rewrite(workspace, OWNER, question_id, "pen", "Spanish") == "¿Quién?"
 
     assert not any(node.label in prompts[0] for node in best.draft.nodes if node.hidden)
-    assert change(workspace, OWNER, question_id, lambda d: d).question == best.draft.question
+    assert read_working_copy(workspace, OWNER, question_id).question == best.draft.question
     with pytest.raises(OutsideError, match="empty"):
         rewrite(workspace, OWNER, question_id, "pen", "Spanish")
     change(workspace, OWNER, question_id, lambda d: d.but(question=f"Who is {SEEDS[0]}?"))

@@ -90,7 +90,7 @@ RULES = {
     "questions.duplicates": {MEMBERS: "warnings_for duplicates_in"},
     "questions.editing": {
         WRITERS: "new_question",
-        OWN: "change save restart retype discard revise",
+        OWN: "read_working_copy change save restart retype discard revise",
     },
     "questions.lists": {MEMBERS: "find_questions find_ids count_questions"},
     "questions.wording_checks": {MEMBERS: "lint_question"},

@@ -4,8 +4,8 @@ from sqlmodel import select
 from authoring.checks.pasted_results import paste_reply
 from authoring.errors import ConflictError, InputError, NotAllowedError
 from authoring.people.permissions import OWNER
-from authoring.questions.editing import change, discard, save
-from authoring.questions.views import history, list_questions, show
+from authoring.questions.editing import change, discard, read_working_copy, save
+from authoring.questions.views import has_seen, history, list_questions, show
 from authoring.store.tables import RecordRow, RevisionRow
 from tests.builders import ANN, ANSWER, QUESTION, REWORDED, SET
 
@@ -24,6 +24,25 @@ def test_a_working_copy_is_private_until_it_is_saved(team):
     team.do(save, ANN)
     team.edit(question=REWORDED)
     assert [r.draft.question for r in team.do(history, ANN)] == ["", QUESTION, REWORDED]
+
+
+def test_reading_a_working_copy_records_the_exposure_and_then_waits_for_no_writer(team):
+    team.write()
+    team.do(change, ANN, reword)
+    assert not team.do(has_seen, OWNER)
+    assert team.do(read_working_copy, OWNER).question == QUESTION
+    assert team.do(has_seen, OWNER)
+    with team.workspace.database.transaction() as db:
+        db.connection()
+        assert team.do(read_working_copy, ANN).question == REWORDED
+
+
+def test_a_working_copy_that_somebody_else_has_saved_too_is_no_conflict(team):
+    team.write()
+    team.do(change, ANN, reword)
+    team.edit(OWNER, question=REWORDED)
+    team.do(save, ANN)
+    assert not team.do(show, ANN, working=True).unsaved
 
 
 def test_on_a_conflict_the_working_copy_stays(team):
