@@ -69,9 +69,7 @@ def fill(
         waiting = [drafts for drafts in waiting if draft not in drafts]
         with workspace.database.transaction() as db:
             question_set = find_set(db, actor, set_name, Action.WRITE)
-            question = add_question(workspace, db, actor, question_set, draft)
-            question.reindex()
-            question_id = question.row.id
+            question_id = add_question(workspace, db, actor, question_set, draft)
         used.update(_traits(draft))
         count -= 1
         yield question_id, draft

@@ -24,6 +24,6 @@ def expose(db: Session, actor: Actor, question_id: str) -> None:
 
 def expose_all(db: Session, actor: Actor, ids: Iterable[str]) -> None:
     seen = db.exec(select(ExposureRow.question_id).where(ExposureRow.person == actor.name)).all()
-    at = bulk.moment(db, now())
+    at = now()
     rows = ((id_, actor.name, at) for id_ in sorted(set(ids).difference(seen)))
     bulk.insert_many(db, ExposureRow, "question_id person first_at", rows)

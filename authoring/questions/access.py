@@ -14,17 +14,16 @@ from authoring.people.events import GRADED, WAIVED, log
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import SET_DOCUMENT, Action, Actor, require
 from authoring.questions import likeness, word_index
+from authoring.questions.indexed_columns import indexed_columns, settings_digest
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.gate import ask_gate, stage_of
 from authoring.rules.grading.grader import by_rules
 from authoring.rules.service_limits import CheckServices
 from authoring.solving.footage import transcript_hash
 from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, SetRow, ShareRow, now
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.gate import Gate
-from schemas.records import Assignment, Body, Record, Verdict, Vote, Waiver
+from schemas.records import Body, Record, Verdict, Waiver
 from schemas.sets import QuestionSet
 
 _BATCH = 100
@@ -96,37 +95,26 @@ class OpenQuestion:
                 "while you were reading. Read it again first."
             )
 
-    def reindex(self) -> Gate:
-        """Grade new answers by the rules, and rebuild the stage. Nothing else changes it."""
-        draft = self.case.draft
+    def reindex(self) -> None:
+        """Grade new answers by the rules, and bring the question's row and indexes up to date.
+
+        Nothing else changes the stage of a stored question.
+        """
         for record in rule_verdicts(self.case, self.actor):
             self.add(record.body, record.key)
-        gate, was_retired = ask_gate(self.case), self.row.stage == "retired"
-        stage, unmet = stage_of(self.case, gate), unmet_in(gate)
-        if (stage, unmet) != (self.row.stage, self.row.unmet):
-            self.row.stage, self.row.unmet, self.row.since = stage, unmet, now()
-        self.row.basis = basis(self.case)
-        objected = any(not vote.approves for vote in self.case.bodies(Vote))
-        self.row.kept = objected or bool(self.case.bodies(Assignment))
-        self.db.exec(delete(ShareRow).filter_by(question_id=self.row.id))
-        old = (self.row.text, self.row.answer)
-        self.row.text, self.row.answer, self.row.topic = indexed(draft)
-        if (new := (self.row.text, self.row.answer)) != old:
-            added = word_index.words_of(*new) - word_index.words_of(*old)
-            word_index.insert(self.db, word_index.rows_for([(self.row.created_at, added)]))
-        retired = self.row.stage == "retired"
-        if self.revised or retired != was_retired:
-            likeness.index(self.db, self.row.id, set() if retired else likeness.keys_of(draft))
-        return gate
-
-
-def unmet_in(gate: Gate) -> str:
-    return " ".join(f"{name}:{one.status}" for name, one in gate.items() if not one.clears)
-
-
-def indexed(draft: Draft) -> list[str]:
-    """Its text, answer and topic, without the NULs that PostgreSQL's text cannot hold."""
-    return [text.replace("\0", "") for text in (draft.question, draft.answer, draft.topic)]
+        row, new = self.row, indexed_columns(self.case)
+        if (new.stage, new.unmet) != (row.stage, row.unmet):
+            row.since = now()
+        if (new.text, new.answer) != (row.text, row.answer):
+            old_words = word_index.words_of(row.text, row.answer)
+            added_words = word_index.words_of(new.text, new.answer) - old_words
+            word_index.insert(self.db, word_index.rows_for([(row.created_at, added_words)]))
+        is_retired, was_retired = new.stage == "retired", row.stage == "retired"
+        if self.revised or is_retired != was_retired:
+            likeness_keys = set() if is_retired else likeness.keys_of(self.case.draft)
+            likeness.replace_keys(self.db, row.id, likeness_keys)
+        row.sqlmodel_update({**new._asdict(), "basis": settings_digest(self.case)})
+        self.db.exec(delete(ShareRow).filter_by(question_id=row.id))
 
 
 def rule_verdicts(case: Case, actor: Actor) -> Iterator[Record]:
@@ -136,12 +124,6 @@ def rule_verdicts(case: Case, actor: Actor) -> Iterator[Record]:
             verdict = by_rules(case.draft.question, case.draft.answers, candidate)
             key = keys.verdict_key(case.draft, candidate)
             yield Record(key=key, by=actor.name, at=now(), body=verdict)
-
-
-def basis(case: Case) -> str:
-    """What a stage depends on, beside the question's own revision and records."""
-    services = [repr(case.services)] if case.services.limits else []
-    return keys.digest(case.protocol, case.panel, case.graph, case.judge, *services)
 
 
 def refuse_reports(question_set: QuestionSet) -> None:
@@ -255,7 +237,7 @@ def read_set(
     """A read-only transaction, in which the set's index holds under today's settings."""
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, action)
-        current = basis(blank_case(workspace, question_set))
+        current = settings_digest(blank_case(workspace, question_set))
         if not (stale := db.scalars(_STALE, {"name": set_name, "basis": current}).all()):
             yield db, question_set
             return

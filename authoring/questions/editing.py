@@ -10,6 +10,7 @@ from authoring.errors import ConflictError, InputError, NotAllowedError
 from authoring.people.effort import spend
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed
+from authoring.questions import word_index
 from authoring.questions.access import (
     OpenQuestion,
     blank_case,
@@ -17,10 +18,17 @@ from authoring.questions.access import (
     open_question,
     shown_question,
 )
+from authoring.questions.indexed_columns import settings_digest
+from authoring.questions.inserting import (
+    NewQuestion,
+    insert_questions,
+    prepare_questions,
+    word_rows,
+)
 from authoring.rules.gate import keys, search
 from authoring.rules.grading.grader import grade
 from authoring.settings import explain
-from authoring.store.tables import QuestionRow, WorkingCopyRow
+from authoring.store.tables import WorkingCopyRow, now
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft
@@ -31,23 +39,21 @@ Edit = Callable[[Draft], Draft]
 
 def add_question(
     workspace: Workspace, db: Session, actor: Actor, question_set: QuestionSet, draft: Draft
-) -> OpenQuestion:
-    """Put a first revision into a set whose permission the caller has checked."""
-    row = QuestionRow(id=new_id(), set_name=question_set.name, author=actor.name)
-    db.add(row)
-    db.flush()
-    question = OpenQuestion(db, actor, row, question_set, blank_case(workspace, question_set))
-    question.revise(draft.but(topic=draft.topic or OTHER_TOPIC))
-    expose(db, actor, row.id)
-    return question
+) -> str:
+    """Add a question with this draft to a set, and return its id. The caller checks permission."""
+    draft = draft.but(topic=draft.topic or OTHER_TOPIC)
+    case = replace(blank_case(workspace, question_set), draft=draft)
+    prepared = prepare_questions([NewQuestion(new_id(), now(), case)])
+    insert_questions(db, actor, question_set.name, settings_digest(case), prepared)
+    word_index.insert(db, word_rows(prepared))
+    return prepared[0].id
 
 
 def new_question(workspace: Workspace, actor: Actor, set_name: str) -> str:
+    """Add an empty question to a set, and return its id."""
     with workspace.database.transaction() as db:
         question_set = find_set(db, actor, set_name, Action.WRITE)
-        question = add_question(workspace, db, actor, question_set, Draft())
-        question.reindex()
-        return question.row.id
+        return add_question(workspace, db, actor, question_set, Draft())
 
 
 def working_copy(question: OpenQuestion) -> WorkingCopyRow | None:

@@ -1,10 +1,13 @@
 """The index through which a question finds those that resemble it."""
 
-from sqlmodel import Session, select
+from collections.abc import Iterable
+
+from sqlmodel import Session, delete
 
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.likeness import bands
 from authoring.rules.text.words import fold
+from authoring.store import bulk
 from authoring.store.tables import LikenessRow
 from schemas.draft import Draft
 
@@ -27,10 +30,11 @@ def is_of_anchor(key: int) -> bool:
     return key < 0
 
 
-def index(db: Session, question_id: str, keys: set[int]) -> None:
-    rows = db.exec(select(LikenessRow).where(LikenessRow.question_id == question_id)).all()
-    for row in rows:
-        if row.key not in keys:
-            db.delete(row)
-    new = keys - {row.key for row in rows}
-    db.add_all(LikenessRow(question_id=question_id, key=key) for key in new)
+def insert(db: Session, rows: Iterable[tuple[str, int]]) -> None:
+    """Add rows to the index. Each is a question's id and one of its keys."""
+    bulk.insert_many(db, LikenessRow, "question_id key", rows)
+
+
+def replace_keys(db: Session, question_id: str, keys: set[int]) -> None:
+    db.exec(delete(LikenessRow).filter_by(question_id=question_id))
+    insert(db, ((question_id, key) for key in keys))

@@ -12,6 +12,7 @@ from sqlmodel import Session, col, func, select
 
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import batches, read_set
+from authoring.questions.indexed_columns import has_unmet_check, unmet_checks
 from authoring.questions.word_index import candidates, plain, rarest
 from authoring.rules.text.names import find_names
 from authoring.store.tables import ExposureRow, QuestionRow, RecordRow, WorkingCopyRow
@@ -100,11 +101,6 @@ def count_questions(workspace: Workspace, actor: Actor, set_name: str) -> Counte
         by = (col(QuestionRow.stage), col(QuestionRow.topic), col(QuestionRow.author))
         query = select(*by, func.count()).where(QuestionRow.set_name == set_name).group_by(*by)
         return Counter({Group(a, b, c): n for a, b, c, n in db.connection().execute(query)})
-
-
-def unmet_checks(index: str) -> dict[str, str]:
-    """`QuestionRow.unmet`, as statuses by check."""
-    return dict(pair.split(":") for pair in index.split())
 
 
 def matching(
@@ -202,7 +198,6 @@ def _columns(*names: str) -> list[Any]:
 def _query(set_name: str, only: Filter, *columns: str) -> Select[*tuple[Any, ...]]:
     """With ids the set is an expression, so that SQLite does not walk the whole of it."""
     query: Select[*tuple[Any, ...]] = Select(*_columns(*columns))
-    holds_up = col(QuestionRow.unmet).contains(f"{only.unmet}:", autoescape=True)
     its_set = col(QuestionRow.set_name)
     conditions = (
         (True, (its_set + "" if only.ids else its_set) == set_name),
@@ -210,7 +205,7 @@ def _query(set_name: str, only: Filter, *columns: str) -> Select[*tuple[Any, ...
         (only.ids, col(QuestionRow.id).in_(only.ids)),
         (only.topic, col(QuestionRow.topic) == only.topic),
         (only.author, col(QuestionRow.author) == only.author),
-        (only.unmet, holds_up & (col(QuestionRow.stage) != "retired")),
+        (only.unmet, has_unmet_check(only.unmet) & (col(QuestionRow.stage) != "retired")),
     )
     if only.worked_on:
         query = query.where(_worked_on(only.author))

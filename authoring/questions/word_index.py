@@ -18,7 +18,7 @@ from authoring.store import bulk
 from authoring.store.tables import WordRow
 from schemas.base import new_id
 
-Rows = list[tuple[str, str, str]]
+WordRows = list[tuple[str, str, str]]
 
 _DIGITS = 14  # of microseconds in hexadecimal, which then sort as text
 _EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
@@ -43,7 +43,7 @@ def words_of(question: str, answer: str) -> set[str]:
     return {word[:_LONGEST] for word in f"{plain(question)} {plain(answer)}".split()} - COMMON
 
 
-def rows_for(questions: Iterable[tuple[datetime, Iterable[str]]]) -> Rows:
+def rows_for(questions: Iterable[tuple[datetime, Iterable[str]]]) -> WordRows:
     """From when each was made, and its words."""
     stamps, batch = defaultdict[str, list[str]](list), new_id()
     for created_at, words in questions:
@@ -53,7 +53,7 @@ def rows_for(questions: Iterable[tuple[datetime, Iterable[str]]]) -> Rows:
     return [(word, batch, " ".join(stamps[word])) for word in sorted(stamps)]
 
 
-def insert(db: Session, rows: Rows) -> None:
+def insert(db: Session, rows: WordRows) -> None:
     bulk.insert_many(db, WordRow, "word batch stamps", rows)
 
 

@@ -12,6 +12,7 @@ from authoring.people.effort import PAUSE, spend
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import OpenQuestion, load, open_question, read_set
 from authoring.questions.changes import Change, changes
+from authoring.questions.indexed_columns import has_unmet_check
 from authoring.questions.views import QuestionView, show
 from authoring.review.verification import last_writer, may_settle
 from authoring.rules.gate.case import Case
@@ -77,7 +78,7 @@ def to_verify(workspace: Workspace, actor: Actor, set_name: str) -> list[str]:
         voted = _with_records("vote").where(RecordRow.person == actor.name)
         touched = col(QuestionRow.kept) | id_.in_(voted) | id_.in_(revised)
         # The index alone says that these wait for anybody's approval.
-        plain = waits & unmet.contains("verification:") & ~touched
+        plain = waits & has_unmet_check("verification") & ~touched
         others = select(id_, plain).where(QuestionRow.author != actor.name)
         # Apart, and with the set as an expression, so that SQLite finds each part by its index.
         dismissed = others.where(

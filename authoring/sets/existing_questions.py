@@ -1,4 +1,4 @@
-"""What a set already holds, so that an import adds nothing twice."""
+"""The questions that a set already holds, so that an import adds none of them twice."""
 
 from typing import NamedTuple
 
@@ -9,35 +9,41 @@ from authoring.store.tables import QuestionRow, RevisionRow
 from schemas.draft import Draft
 
 
-class Present(NamedTuple):
+class ExistingQuestions(NamedTuple):
+    """The ids and the fingerprints of a set's questions."""
+
     set_name: str
     ids: set[str]
-    marks: set[int]
-    """Of its questions as they are and as they first were, with and without their answers."""
+    fingerprints: set[int]
+    """Fingerprints of each question's first and latest revision, with and without the answer."""
 
-    def holds(self, question_id: str, mark: int) -> bool:
-        return mark in self.marks or question_id in self.ids
+    def includes(self, question_id: str, fingerprint: int) -> bool:
+        """Return whether the set has a question with this id or with this fingerprint."""
+        return fingerprint in self.fingerprints or question_id in self.ids
 
-    def refreshed(self, db: Session) -> "Present":
-        """Read again, if the set has grown."""
+    def refreshed(self, db: Session) -> "ExistingQuestions":
+        """Return a new reading of the set if its size has changed, and otherwise this one."""
         size = db.exec(select(func.count()).where(QuestionRow.set_name == self.set_name)).one()
-        return self if size == len(self.ids) else present_in(db, self.set_name)
+        return self if size == len(self.ids) else existing_questions(db, self.set_name)
 
 
-def mark_of(question: str, answer: str | None) -> int:
+def fingerprint_of(question: str, answer: str | None) -> int:
+    """Hash a question's text, and its answer if one is given, ignoring differences in spacing.
+
+    The hash holds only within this process, so it must not be stored.
+    """
     texts = (question,) if answer is None else (question, answer)
     return hash(tuple(squeeze(text.replace("\0", "")) for text in texts))
 
 
-def present_in(db: Session, set_name: str) -> Present:
-    here, ids, marks = QuestionRow.set_name == set_name, set(), set()
-    for id_, text, answer in db.exec(
-        select(QuestionRow.id, QuestionRow.text, QuestionRow.answer).where(here)
-    ):
-        ids.add(id_)
-        marks |= {mark_of(text, None), mark_of(text, answer)}
-    firsts = select(RevisionRow.document).join(QuestionRow).where(here, RevisionRow.number == 1)
-    for draft in map(Draft.model_validate_json, db.exec(firsts.where(QuestionRow.revision > 1))):
-        if draft.question:
-            marks |= {mark_of(draft.question, None), mark_of(draft.question, draft.answer)}
-    return Present(set_name, ids, marks)
+def existing_questions(db: Session, set_name: str) -> ExistingQuestions:
+    in_set, ids, fingerprints = QuestionRow.set_name == set_name, set(), set()
+    latest = select(QuestionRow.id, QuestionRow.text, QuestionRow.answer).where(in_set)
+    for question_id, text, answer in db.exec(latest):
+        ids.add(question_id)
+        fingerprints |= {fingerprint_of(text, None), fingerprint_of(text, answer)}
+    first = select(RevisionRow.document).join(QuestionRow).where(in_set, RevisionRow.number == 1)
+    for draft in map(Draft.model_validate_json, db.exec(first.where(QuestionRow.revision > 1))):
+        if text := draft.question:
+            fingerprints |= {fingerprint_of(text, None), fingerprint_of(text, draft.answer)}
+    return ExistingQuestions(set_name, ids, fingerprints)

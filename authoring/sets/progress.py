@@ -11,7 +11,7 @@ from sqlmodel import Session, col, func, select
 from authoring.people.permissions import Action, Actor, people_who_may
 from authoring.questions.access import batches, cases_by_id, load, read_set
 from authoring.questions.cached_statistics import Measure, Sums, add_up, by_two, of_kind
-from authoring.questions.lists import unmet_checks
+from authoring.questions.indexed_columns import has_unmet_check, unmet_checks
 from authoring.review.verification import last_writer
 from authoring.review.verifier_queue import awaited
 from authoring.rules.gate.case import Case
@@ -162,7 +162,7 @@ def _asked(
     query = select(QuestionRow.id, QuestionRow.author).where(
         QuestionRow.set_name == question_set.name,
         QuestionRow.stage == "in_review",
-        col(QuestionRow.unmet).contains("verification:"),
+        has_unmet_check("verification"),
         col(QuestionRow.kept),
     )
     authors, asked = dict(db.exec(query).all()), {}

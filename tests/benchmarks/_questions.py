@@ -81,7 +81,7 @@ def grow(workspace, numbers, *, whole=True):
     """
     for name in AUTHORS * (numbers.start == 0):
         add_person(workspace, OWNER, name, "author")
-    with workspace.database.transaction() as db, bulk.roomy(db):
+    with workspace.database.transaction() as db, bulk.large_page_cache(db):
         query = select(tables.QuestionRow).filter_by(author=OWNER.name)
         rows = db.exec(query.order_by(tables.QuestionRow.created_at)).all()
         samples = [load(workspace, db, OWNER, row) for row in rows]
@@ -96,7 +96,7 @@ def grow(workspace, numbers, *, whole=True):
             made = {table: [] for table in _COLUMNS}
             for n in numbers[start : start + 1000]:
                 sample = mix[n % len(mix)]
-                for table, row in _copy(db, n, sample, records[sample.row.id], whole):
+                for table, row in _copy(n, sample, records[sample.row.id], whole):
                     made[table].append(row)
             made[tables.WordRow].sort()
             for table, columns in _COLUMNS.items():
@@ -124,11 +124,11 @@ _COLUMNS = {
 }
 
 
-def _copy(db, n, sample, records, whole):
+def _copy(n, sample, records, whole):
     old, row, id_ = sample.case, sample.row, id_of(n)
     chance = random.Random(n)
     made = _BEGAN + timedelta(microseconds=n)
-    author, at = chance.choice(AUTHORS), bulk.moment(db, made)
+    author, at = chance.choice(AUTHORS), made
     story = " ".join(chance.choices(VOCABULARY, cum_weights=_ZIPF, k=28))
     text = f"Q{n:06d} {story} needle{n % 100:03d}. {row.text}"
     listed = (text, row.answer, row.topic, row.stage, row.basis, row.unmet, row.kept)

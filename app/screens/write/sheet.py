@@ -53,7 +53,7 @@ class WriteScreen:
 
     def remove(self, edit: Callable[[Draft, str], Draft], part: str) -> None:
         """Remove the clue, link or source with the id `part`, with an undo until the next edit."""
-        before = read_working_copy(*self.who)
+        before = read_working_copy(*self.arguments)
         self.state.last_removal.set(Removal(before, after=self.apply(edit, part)))
 
     def offer_practice(self) -> None:
