@@ -20,6 +20,7 @@ from authoring.rules.gate.case import Case
 from authoring.rules.grading.grader import by_rules
 from authoring.rules.service_limits import CheckServices
 from authoring.solving.footage import transcript_hash
+from authoring.store.query_hints import without_index
 from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, SetRow, ShareRow, now
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -268,8 +269,7 @@ def cases_by_id(
     query = select(RecordRow.question_id, RecordRow.document).order_by(col(RecordRow.id))
     query = query.where(col(RecordRow.question_id).in_(bindparam("ids")))
     if kinds:
-        # As an expression, so that SQLite looks records up by question and not by kind.
-        query = query.where((col(RecordRow.kind) + "").in_(kinds))
+        query = query.where(without_index(RecordRow.kind).in_(kinds))
     latest = (
         select(QuestionRow.id, RevisionRow.document)
         .join(RevisionRow)

@@ -1,12 +1,14 @@
-"""Figures that add up over a set, and that take each question's trail and records to find.
+"""Per-question statistics, cached so that a set's totals need not load every question.
 
-A question's share is kept until it next changes, so only the first count reads them all.
+A question's *share* is what it adds to the totals. Shares are stored in a table and summed in SQL.
+A question loses its stored shares whenever it changes, so only the first count loads them all.
 """
 
 import json
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from sqlmodel import Session, col, func, select
 
@@ -14,22 +16,37 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import batches, cases_by_id, find_set, read_set
 from authoring.rules.gate.case import Case
 from authoring.store import bulk
+from authoring.store.query_hints import without_index
 from authoring.store.tables import QuestionRow, RecordRow, ShareRow
 from authoring.workspace import Workspace
 
 Sums = Counter[tuple[str, ...]]
-_LONGEST = 200  # of a word in a figure, as an entry in PostgreSQL's index holds 2,700 bytes
-_COUNTED = "[]"
-"""Every counted question has this share, even if it has no other."""
+"""Counts, each keyed by the name of its group and then its labels, such as `("votes", "ann")`."""
+
+_MAX_LABEL_LENGTH = 200  # since an entry in PostgreSQL's index holds only 2,700 bytes
+_COUNTED_MARKER = "[]"
+"""A key that is stored for every counted question, so that an empty share still leaves a row."""
 
 
 @dataclass(frozen=True)
 class Measure:
+    """A family of statistics that are worked out for each question and added up over a set."""
+
     name: str
-    """Shares are stored under it, so a `share` that gives other figures needs another name."""
+    """The name under which shares are stored. It must change if `share` changes what it counts."""
     share: Callable[[QuestionRow, Case], Sums]
+    """The function that gives one question's counts."""
     kinds: tuple[str, ...] = ()
-    """The kinds of record that `share` reads, if not all."""
+    """The kinds of record that `share` reads. If this is empty, it is given all of them."""
+
+
+class _Version(NamedTuple):
+    """The facts about a question of which at least one differs after any change to it."""
+
+    revision: int
+    author: str
+    basis: str
+    record_count: int
 
 
 def add_up(
@@ -39,56 +56,68 @@ def add_up(
     measure: Measure,
     among: Collection[str] | None = None,
 ) -> Sums:
-    """Over all of a set's questions, or some. Retired ones count too."""
+    """Total a measure over a set's questions, or over the ids `among`. Retired ones count too."""
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, _):
-        missing = _missing(db, set_name, measure, among)
-    for batch in batches(missing):
-        _keep_shares(workspace, actor, set_name, measure, batch)
-    sums = select(ShareRow.figure, func.sum(ShareRow.amount)).filter_by(measure=measure.name)
-    sums, its_set = sums.group_by(ShareRow.figure), col(ShareRow.set_name)
-    # As an expression, so that SQLite looks the shares up by question.
-    some = sums.where(its_set + "" == set_name)
-    queries = [some.where(col(ShareRow.question_id).in_(ids)) for ids in batches(among or ())]
-    total: Counter[str] = Counter()
+        uncached = _uncached_ids(db, set_name, measure, among)
+    for batch in batches(uncached):
+        _cache_shares(workspace, actor, set_name, measure, batch)
     with workspace.database.transaction(writes=False) as db:
-        for query in [sums.where(its_set == set_name)] if among is None else queries:
-            total.update(dict(db.exec(query).all()))
-        # Others may have changed some since, which dropped their shares.
-        changed = _missing(db, set_name, measure, among)
-        for share in _shares(workspace, db, actor, set_name, measure, changed).values():
+        total = _sum_cached_shares(db, set_name, measure, among)
+        # Other people may have changed some questions meanwhile, which dropped their shares.
+        changed = _uncached_ids(db, set_name, measure, among)
+        for share in _compute_shares(workspace, db, actor, set_name, measure, changed).values():
             total.update(share)
-    del total[_COUNTED]
-    return Sums({tuple(json.loads(figure)): amount for figure, amount in total.items()})
+    del total[_COUNTED_MARKER]
+    return Sums({tuple(json.loads(key)): amount for key, amount in total.items()})
 
 
-def of_kind(sums: Sums, kind: str) -> Counter[str]:
-    """The figures of two words that begin with this one, by their second."""
-    return Counter({figure[1]: amount for figure, amount in sums.items() if figure[0] == kind})
+def of_kind(sums: Sums, group: str) -> Counter[str]:
+    """Return the counts in a group whose keys have one label, such as `votes`, by that label."""
+    return Counter({key[1]: amount for key, amount in sums.items() if key[0] == group})
 
 
-def by_two(sums: Sums, kind: str) -> dict[str, Counter[str]]:
-    """Likewise for figures of three words."""
-    found: dict[str, Counter[str]] = {}
-    for figure, amount in sums.items():
-        if figure[0] == kind:
-            found.setdefault(figure[1], Counter())[figure[2]] = amount
-    return found
+def by_two(sums: Sums, group: str) -> dict[str, Counter[str]]:
+    """Return the counts in a group whose keys have two labels, by the first and then the second."""
+    counts: dict[str, Counter[str]] = {}
+    for key, amount in sums.items():
+        if key[0] == group:
+            counts.setdefault(key[1], Counter())[key[2]] = amount
+    return counts
 
 
-def _missing(
+def _sum_cached_shares(
+    db: Session, set_name: str, measure: Measure, among: Collection[str] | None
+) -> Counter[str]:
+    query = select(ShareRow.figure, func.sum(ShareRow.amount)).filter_by(measure=measure.name)
+    query = query.group_by(ShareRow.figure)
+    if among is None:
+        return Counter(dict(db.exec(query.where(ShareRow.set_name == set_name)).all()))
+    query = query.where(without_index(ShareRow.set_name) == set_name)
+    total: Counter[str] = Counter()
+    for batch in batches(among):
+        total.update(dict(db.exec(query.where(col(ShareRow.question_id).in_(batch))).all()))
+    return total
+
+
+def _uncached_ids(
     db: Session, set_name: str, measure: Measure, among: Collection[str] | None
 ) -> set[str]:
+    """Return the ids of the questions that have no stored share of this measure."""
     ids = select(QuestionRow.id).filter_by(set_name=set_name)
-    mark = {"set_name": set_name, "measure": measure.name, "figure": _COUNTED}
-    counted = select(ShareRow.question_id).filter_by(**mark)
-    sizes = (select(func.count()).select_from(one.subquery()) for one in (ids, counted))
-    if len({db.scalar(size) for size in sizes}) == 1:
+    cached = select(ShareRow.question_id).filter_by(
+        set_name=set_name, measure=measure.name, figure=_COUNTED_MARKER
+    )
+    # Usually all are cached, and counting shows that sooner than comparing the ids does.
+    size, cached_size = (
+        db.scalar(select(func.count()).select_from(query.subquery())) for query in (ids, cached)
+    )
+    if size == cached_size:
         return set()
-    missing = set(db.scalars(ids.except_(counted)))
-    return missing if among is None else missing.intersection(among)
+    uncached = set(db.scalars(ids.except_(cached)))
+    return uncached if among is None else uncached.intersection(among)
 
 
-def _shares(
+def _compute_shares(
     workspace: Workspace,
     db: Session,
     actor: Actor,
@@ -96,6 +125,7 @@ def _shares(
     measure: Measure,
     ids: Iterable[str],
 ) -> dict[str, Counter[str]]:
+    """Load these questions and return their shares in the stored form, by id."""
     question_set, shares = find_set(db, actor, set_name, Action.LEAD), {}
     for batch in batches(ids):
         query = select(QuestionRow).where(col(QuestionRow.id).in_(batch))
@@ -105,38 +135,45 @@ def _shares(
     return shares
 
 
-def _keep_shares(
+def _cache_shares(
     workspace: Workspace, actor: Actor, set_name: str, measure: Measure, ids: list[str]
 ) -> None:
-    """Others may write meanwhile. Nothing is kept of a question that they changed."""
+    """Work out these questions' shares, and store those of the ones that did not change meanwhile.
+
+    The work is done without the write lock. A first count of 10,000 questions can take half a
+    minute, and under the lock it would hold up everybody's edits for all that time.
+    """
     with workspace.database.transaction(writes=False) as db:
-        before = _uncounted(db, set_name, measure, ids)
-        shares = _shares(workspace, db, actor, set_name, measure, before)
+        versions_read = _uncached_versions(db, set_name, measure, ids)
+        shares = _compute_shares(workspace, db, actor, set_name, measure, versions_read)
     with workspace.database.transaction() as db:
-        new = [
-            (id_, measure.name, figure, set_name, amount)
-            for id_, state in _uncounted(db, set_name, measure, ids).items()
-            if state == before.get(id_)
-            for figure, amount in shares[id_].items()
+        rows = [
+            (question_id, measure.name, key, set_name, amount)
+            for question_id, version in _uncached_versions(db, set_name, measure, ids).items()
+            if version == versions_read.get(question_id)
+            for key, amount in shares[question_id].items()
         ]
-        bulk.insert_many(db, ShareRow, "question_id measure figure set_name amount", new)
+        bulk.insert_many(db, ShareRow, "question_id measure figure set_name amount", rows)
 
 
-def _uncounted(db: Session, set_name: str, measure: Measure, ids: list[str]) -> dict[str, object]:
-    """Those that are still in the set, each with what any change to it would alter."""
+def _uncached_versions(
+    db: Session, set_name: str, measure: Measure, ids: list[str]
+) -> dict[str, _Version]:
+    """Return the version of each of these questions that is in the set and has no stored share."""
     own = {"question_id": QuestionRow.id}
-    done = select(ShareRow.question_id).filter_by(**own, measure=measure.name).exists()
+    is_cached = select(ShareRow.question_id).filter_by(**own, measure=measure.name).exists()
     records = select(func.count()).select_from(RecordRow).filter_by(**own).scalar_subquery()
-    query = select(QuestionRow, records).where(col(QuestionRow.id).in_(ids), ~done)
+    query = select(QuestionRow, records).where(col(QuestionRow.id).in_(ids), ~is_cached)
     return {
-        row.id: (row.revision, row.author, row.basis, number)
-        for row, number in db.exec(query)
+        row.id: _Version(row.revision, row.author, row.basis, record_count)
+        for row, record_count in db.exec(query)
         if row.set_name == set_name
     }
 
 
 def _as_stored(share: Sums) -> Counter[str]:
-    stored = Counter({_COUNTED: 0})
-    for figure, amount in (+share).items():
-        stored[json.dumps([word[:_LONGEST] for word in figure], ensure_ascii=False)] += amount
+    """Return a share's positive counts with each key as a JSON list, and add the marker."""
+    stored = Counter({_COUNTED_MARKER: 0})
+    for key, amount in (+share).items():
+        stored[json.dumps([part[:_MAX_LABEL_LENGTH] for part in key], ensure_ascii=False)] += amount
     return stored

@@ -20,6 +20,7 @@ from authoring.rules.gate.advice import lifted
 from authoring.rules.text.likeness import alike, terms
 from authoring.rules.text.words import fold
 from authoring.store.files import Files
+from authoring.store.query_hints import without_index
 from authoring.store.tables import LikenessRow, QuestionRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -36,12 +37,11 @@ _MESSAGES = {
 _CROWD = 20
 """A question is compared with so many under each key. A key that more share
 comes of stock phrases, and true repeats share other keys as well."""
-# With the set as an expression, or a planner may choose to walk it in place of the keys.
 _SHARING = (
     select(LikenessRow.key, QuestionRow.id, QuestionRow.text)
     .join(QuestionRow)
     .where(col(LikenessRow.key).in_(bindparam("keys")))
-    .where(col(QuestionRow.set_name) + "" == bindparam("set"))
+    .where(without_index(QuestionRow.set_name) == bindparam("set"))
 )
 _SHARING_TWO = _SHARING.limit(2)
 _last: dict[tuple[Path, str], tuple[object, dict[str, list[Finding]]]] = {}

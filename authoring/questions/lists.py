@@ -15,6 +15,7 @@ from authoring.questions.access import batches, read_set
 from authoring.questions.indexed_columns import has_unmet_check, unmet_checks
 from authoring.questions.word_index import candidates, plain, rarest
 from authoring.rules.text.names import find_names
+from authoring.store.query_hints import without_index
 from authoring.store.tables import ExposureRow, QuestionRow, RecordRow, WorkingCopyRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -196,11 +197,11 @@ def _columns(*names: str) -> list[Any]:
 
 
 def _query(set_name: str, only: Filter, *columns: str) -> Select[*tuple[Any, ...]]:
-    """With ids the set is an expression, so that SQLite does not walk the whole of it."""
+    """Select these columns of the questions that pass the filter, leaving its search aside."""
     query: Select[*tuple[Any, ...]] = Select(*_columns(*columns))
-    its_set = col(QuestionRow.set_name)
+    set_column = without_index(QuestionRow.set_name) if only.ids else col(QuestionRow.set_name)
     conditions = (
-        (True, (its_set + "" if only.ids else its_set) == set_name),
+        (True, set_column == set_name),
         (only.stages, col(QuestionRow.stage).in_(only.stages)),
         (only.ids, col(QuestionRow.id).in_(only.ids)),
         (only.topic, col(QuestionRow.topic) == only.topic),

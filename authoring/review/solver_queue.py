@@ -3,7 +3,6 @@
 The index and the record table answer for most questions. Only the doubtful ones are loaded.
 """
 
-import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +13,7 @@ from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from authoring.people.permissions import Action, Actor, people_who_may
-from authoring.questions.access import batches, load, read_set
+from authoring.questions.access import load, read_set
 from authoring.review.clocks import clocks_on, counted_attempts, has_room, spent
 from authoring.review.rounds import rounds_of
 from authoring.review.study_results import attempts_in, counts
@@ -67,7 +66,7 @@ def open_to(
         return []
     seen = set(db.exec(select(ExposureRow.question_id).where(ExposureRow.person == actor.name)))
     tried, unchanged = _tried(db, actor)
-    tried |= _entered_for(db, actor, [one.id for one in unfinished if one.attempted])
+    tried |= _entered_for(db, actor, {one.id for one in unfinished if one.attempted})
     barred, found = seen | (tried if study else unchanged), []
     for one in unfinished:
         if one.id in barred:
@@ -191,18 +190,19 @@ def _tried(db: Session, actor: Actor) -> tuple[set[str], set[str]]:
     return tried, unchanged
 
 
-def _entered_for(db: Session, actor: Actor, ids: list[str]) -> set[str]:
-    """Of these questions, those on which a lead entered an attempt for this person."""
-    named = f'"person":{json.dumps(actor.name, ensure_ascii=False)}'
-    # As an expression, so that SQLite looks records up by question and not by kind.
+def _entered_for(db: Session, actor: Actor, ids: set[str]) -> set[str]:
+    """Return the questions among `ids` on which a lead entered an attempt for this person."""
+    if not ids:
+        return set()
     by_others = select(RecordRow.question_id, RecordRow.document).where(
-        col(RecordRow.kind) + "" == "attempt", RecordRow.person != actor.name
+        RecordRow.kind == "attempt", RecordRow.person != actor.name
     )
     return {
-        id_
-        for batch in batches(ids)
-        for id_, document in db.exec(by_others.where(col(RecordRow.question_id).in_(batch)))
-        if named in document
+        question_id
+        for question_id, document in db.connection().execute(by_others)
+        if question_id in ids
+        and isinstance(attempt := Record.model_validate_json(document).body, Attempt)
+        and attempt.person == actor.name
     }
 
 

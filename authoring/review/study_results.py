@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
+from authoring.questions.access import batches
 from authoring.review.rounds import revisions_in, rounds_of
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
@@ -68,31 +69,29 @@ def counts(study: Study, attempt: Attempt) -> bool:
 
 
 def attempts_in(db: Session, study: Study) -> dict[str, list[Record]]:
-    query = select(RecordRow.question_id, RecordRow.document).where(
-        RecordRow.kind == "attempt", col(RecordRow.document).contains(study.id)
-    )
+    query = select(RecordRow.question_id, RecordRow.document).where(RecordRow.kind == "attempt")
     found = defaultdict(list)
     for question_id, document in db.exec(query.order_by(col(RecordRow.id))):
-        if (record := Record.model_validate_json(document)).key == study.id:
+        if (
+            question_id in study.revisions
+            and (record := Record.model_validate_json(document)).key == study.id
+        ):
             found[question_id].append(record)
     return dict(found)
 
 
 def cases(db: Session, study: Study) -> dict[str, Case]:
     """`study_case` for each question that somebody has attempted."""
-    found, verdicts = {}, defaultdict(list)
-    attempted = select(RecordRow.question_id).where(
-        RecordRow.kind == "attempt", col(RecordRow.document).contains(study.id)
-    )
-    query = select(RecordRow.question_id, RecordRow.document).where(
-        RecordRow.kind == "verdict", col(RecordRow.question_id).in_(attempted)
-    )
-    for question_id, document in db.exec(query.order_by(col(RecordRow.id))):
-        verdicts[question_id].append(Record.model_validate_json(document))
-    for question_id, attempts in attempts_in(db, study).items():
-        records = (*attempts, *verdicts[question_id])
-        found[question_id] = study_case(db, study, question_id, records)
-    return found
+    records = attempts_in(db, study)
+    verdicts = select(RecordRow.question_id, RecordRow.document).where(RecordRow.kind == "verdict")
+    for batch in batches(records):
+        query = verdicts.where(col(RecordRow.question_id).in_(batch)).order_by(col(RecordRow.id))
+        for question_id, document in db.exec(query):
+            records[question_id].append(Record.model_validate_json(document))
+    return {
+        question_id: study_case(db, study, question_id, tuple(own_records))
+        for question_id, own_records in records.items()
+    }
 
 
 def study_case(db: Session, study: Study, question_id: str, records: tuple[Record, ...]) -> Case:

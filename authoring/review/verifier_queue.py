@@ -1,6 +1,6 @@
 """A verifier's queue, and what they are shown beside the question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -72,33 +72,46 @@ def to_verify(workspace: Workspace, actor: Actor, set_name: str) -> list[str]:
     with read_set(workspace, actor, set_name, Action.READ) as (db, _):
         if not allowed(db, actor, Action.VERIFY, set_name):
             return []
-        stage, unmet, id_ = col(QuestionRow.stage), col(QuestionRow.unmet), col(QuestionRow.id)
-        waits = (stage == "in_review") & unmet.not_in(_FOR_SOLVERS)
-        revised = select(RevisionRow.question_id).where(RevisionRow.person == actor.name)
-        voted = _with_records("vote").where(RecordRow.person == actor.name)
-        touched = col(QuestionRow.kept) | id_.in_(voted) | id_.in_(revised)
-        # The index alone says that these wait for anybody's approval.
-        plain = waits & has_unmet_check("verification") & ~touched
-        others = select(id_, plain).where(QuestionRow.author != actor.name)
-        # Apart, and with the set as an expression, so that SQLite finds each part by its index.
-        dismissed = others.where(
-            col(QuestionRow.set_name) + "" == set_name,
-            id_.in_(_with_records("dismissal")),
-            ~waits & stage.not_in(("ready", "retired")),
-        )
-        waiting = others.where(QuestionRow.set_name == set_name, waits)
-        both = (part.add_columns(col(QuestionRow.since)) for part in (waiting, dismissed))
-        query = union_all(*both).subquery()
-        busy, ranks = being_read(db, actor), {}
-        ordered = select(*query.c[:2]).order_by(query.c.since, query.c.id)
-        for one, is_plain in db.connection().execute(ordered).all():
-            question = (
-                None if is_plain else load(workspace, db, actor, db.get_one(QuestionRow, one))
-            )
-            if not question or _needs(question):
-                is_mine = question and actor.name in _awaited(question)
-                ranks[one] = 0 if is_mine else 1 + (one in busy)
+        being_verified, ranks = being_read(db, actor), {}
+        for question_id, is_certain in _candidates(db, actor, set_name):
+            is_kept_for_actor = False
+            if not is_certain:
+                question = load(workspace, db, actor, db.get_one(QuestionRow, question_id))
+                if not _needs_actor(question):
+                    continue
+                is_kept_for_actor = actor.name in _awaited(question)
+            if is_kept_for_actor:
+                ranks[question_id] = 0
+            else:
+                ranks[question_id] = 2 if question_id in being_verified else 1
         return sorted(ranks, key=ranks.__getitem__)
+
+
+def _candidates(db: Session, actor: Actor, set_name: str) -> Sequence[tuple[str, bool]]:
+    """List the questions that may need this verifier, the longest waiting first.
+
+    Each is an id, and whether its row alone shows that any verifier could approve it. The others
+    must be loaded to tell.
+    """
+    stage, question_id = col(QuestionRow.stage), col(QuestionRow.id)
+    waits = (stage == "in_review") & col(QuestionRow.unmet).not_in(_FOR_SOLVERS)
+    revised = select(RevisionRow.question_id).where(RevisionRow.person == actor.name)
+    voted = _with_records("vote").where(RecordRow.person == actor.name)
+    is_special = col(QuestionRow.kept) | question_id.in_(voted) | question_id.in_(revised)
+    is_certain = waits & has_unmet_check("verification") & ~is_special
+    by_others = select(question_id, is_certain).where(
+        QuestionRow.set_name == set_name, QuestionRow.author != actor.name
+    )
+    # A dismissed finding needs a second person at any stage.
+    dismissed = by_others.where(
+        question_id.in_(_with_records("dismissal")), ~waits & stage.not_in(("ready", "retired"))
+    )
+    # A union, since SQLite can use an index for each part but none for an OR of the two.
+    parts = (
+        part.add_columns(col(QuestionRow.since)) for part in (by_others.where(waits), dismissed)
+    )
+    both = union_all(*parts).subquery()
+    return db.connection().execute(select(*both.c[:2]).order_by(both.c.since, both.c.id)).all()
 
 
 def being_read(db: Session, actor: Actor) -> set[str]:
@@ -131,7 +144,7 @@ def _awaited(question: OpenQuestion) -> list[str]:
     return awaited(question.case, can)
 
 
-def _needs(question: OpenQuestion) -> bool:
+def _needs_actor(question: OpenQuestion) -> bool:
     case, me = question.case, question.actor.name
     gate = ask_gate(case)
     if any(

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from authoring.errors import BacktrailError, OutsideError
@@ -29,7 +30,7 @@ def unsaved(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Draf
         select(QuestionRow.id, RevisionRow.document)
         .join(RevisionRow)
         .where(QuestionRow.set_name == set_name, RevisionRow.number == QuestionRow.revision)
-        .where(QuestionRow.stage != "retired", col(RevisionRow.document).contains('"addresses":["'))
+        .where(QuestionRow.stage != "retired", _may_list_addresses())
     )
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
@@ -72,6 +73,15 @@ def insist_on_addresses(workspace: Workspace, actor: Actor, set_name: str) -> No
     if failed := save_addresses(workspace, actor, set_name).failed:
         some = " ".join(f"{address}: {why}" for address, why in list(failed.items())[:3])
         raise OutsideError(f"{counted(len(failed), 'address', 'addresses')} not saved. {some}")
+
+
+def _may_list_addresses() -> ColumnElement[bool]:
+    """Return an SQL condition that leaves out the revisions whose `addresses` are empty.
+
+    It searches the stored JSON as text, because parsing every draft takes eight times as long: over
+    a second for 10,000 questions. It is only a first filter, and the drafts that pass are parsed.
+    """
+    return col(RevisionRow.document).contains('"addresses":["')
 
 
 def _due(draft: Draft) -> list[str]:
