@@ -13,7 +13,7 @@ BacktrailError
     ├── BusyError        a model's server had a passing fault, so a retry may work
     ├── CutOffError      a model's reply reached its max_tokens
     ├── QueryRefusedError  a search engine works, but will not take this one search
-    └── TooSlowError     it was reached, but gave up on this one request
+    └── TooSlowError     a service was reached, but gave up on this one request
 """
 
 

@@ -1,4 +1,4 @@
-"""backtrail.toml, and the BACKTRAIL_… variables that override it."""
+"""A workspace's settings: backtrail.toml, and the BACKTRAIL_… variables that override it."""
 
 import difflib
 import os
@@ -213,6 +213,7 @@ class ModelSettings(Model):
 
     @property
     def sees(self) -> bool:
+        """Whether the model takes images. If unset, it does unless it has a `base_url`."""
         return not self.base_url if self.images is None else self.images
 
     @property
@@ -228,7 +229,11 @@ class ModelSettings(Model):
         return provider.partition("-")[0]  # `openai-chat` and `openai` are one vendor.
 
     def token_limit(self, *, reasoning: bool) -> int:
-        """The max_tokens of a request. Some models that cannot reason refuse the larger default."""
+        """Return the `max_tokens` to send with a request.
+
+        The default is lower without reasoning, since some models that cannot reason refuse the
+        higher.
+        """
         return self.max_tokens or (32_000 if reasoning else 16_000)
 
 
@@ -294,6 +299,7 @@ _loaded: dict[Path, tuple[str, Settings]] = {}
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """Parse a TOML file, or raise InputError with the reason why it cannot be read."""
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
@@ -305,7 +311,10 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def load_settings(root: Path) -> Settings:
-    """The app asks at every click, so they are checked again only when something has changed."""
+    """Return a workspace's settings, from its file and the environment.
+
+    The app calls this at every click, so they are validated again only when either has changed.
+    """
     path = root / FILE_NAME
     values = read_toml(path) if path.exists() else {}
     overrides = [name for name in os.environ if name.upper().startswith("BACKTRAIL_")]
@@ -316,7 +325,10 @@ def load_settings(root: Path) -> Settings:
 
 
 def save_settings(root: Path, changes: dict[str, Any]) -> None:
-    """Replace top-level keys, keeping the rest of the file and its comments."""
+    """Replace top-level keys in the settings file, keeping its other keys and its comments.
+
+    An empty value removes its key. Nothing is written unless the result is valid.
+    """
     path = root / FILE_NAME
     document = tomlkit.document()
     if path.exists():
@@ -348,7 +360,7 @@ def _validate(values: dict[str, Any], path: Path) -> Settings:
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> str:
-    """The first problem in plain words; for an unknown key, with the nearest known one."""
+    """Describe a validation error's first problem. For an unknown key, suggest the nearest one."""
     problems = error.errors()
     problem = next((p for p in problems if p["type"] == "extra_forbidden"), problems[0])
     key = ".".join(str(part) for part in problem["loc"])
@@ -363,6 +375,7 @@ def explain(error: ValidationError, model: type[BaseModel]) -> str:
 
 
 def _keys(model: type[BaseModel], path: tuple[int | str, ...]) -> list[str]:
+    """Return the keys that are allowed in the nested table that `path` leads to."""
     for part in path:
         if field := model.model_fields.get(str(part)):
             for inner in (field.annotation, *get_args(field.annotation)):

@@ -1,4 +1,4 @@
-"""One folder, and everything in it."""
+"""Opening and making a workspace: the folder with the settings, the database and stored files."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,6 +26,8 @@ _NEW_SETTINGS = "# Every key is optional. Settings in the app writes here too.\n
 
 @dataclass(frozen=True)
 class Workspace:
+    """An open workspace, which every use case takes as its first argument."""
+
     root: Path
     settings: Settings
     database: Database
@@ -42,13 +44,14 @@ class Workspace:
 
     @property
     def graph_identity(self) -> str:
+        """A text that identifies the configured graph, under which counts in it are stored."""
         from authoring.outside.graph.connect import graph_identity
 
         return graph_identity(self.settings, self.root)
 
     @property
     def property_table(self) -> properties.Rules:
-        """The table of properties, with the changes that this workspace's own file makes now."""
+        """The rules for using each graph property in clues, with this workspace's overrides."""
         if not (path := self.root / properties.FILE_NAME).exists():
             return properties.rules()
         try:
@@ -62,6 +65,7 @@ class Workspace:
 
     @cached_property
     def panel(self) -> tuple[Solver, ...]:
+        """The solvers that the `models` check asks, each a configured model in one mode."""
         models = self.settings.models
         return tuple(
             Solver(
@@ -74,12 +78,13 @@ class Workspace:
         )
 
     def reloaded(self) -> Self:
-        """This workspace under the settings that its file holds now."""
+        """Return this workspace with its settings read again from the file."""
         settings = load_settings(self.root)
         return self if settings == self.settings else replace(self, settings=settings)
 
 
 def open_workspace(root: Path) -> Workspace:
+    """Open an existing workspace, migrating its database and adding the owner if necessary."""
     root = root.expanduser().resolve()
     _refuse_unfinished(root)
     if not (root / FILE_NAME).is_file():
@@ -91,7 +96,7 @@ def open_workspace(root: Path) -> Workspace:
         settings = load_settings(root)
     except InputError:
         if (root / SQLITE_FILE).exists():
-            Database(sqlite_url(root))  # refuses by name, if a newer version wrote those settings
+            Database(sqlite_url(root))  # raises a better error if a newer version was used here
         raise
     workspace = Workspace(root, settings, Database(settings.database.url or sqlite_url(root)))
     _bring_up_to_date(root, workspace.database)
@@ -124,6 +129,7 @@ def make_workspace(root: Path) -> Workspace:
 
 
 def _refuse_unfinished(root: Path) -> None:
+    """Raise InputError if a restore into this folder has begun and not finished."""
     if (root / RESTORING).exists():
         raise InputError(
             f"A restore into {root} has not finished. Wait for it, or run it again if it was "
@@ -132,7 +138,7 @@ def _refuse_unfinished(root: Path) -> None:
 
 
 def _bring_up_to_date(root: Path, database: Database) -> None:
-    """Migrate, after backing up whatever there is."""
+    """Run any migrations that the database lacks. Unless it is new, back the workspace up first."""
     latest = migrations()[-1]
     if (current := database.migration()) == latest:
         return
@@ -144,7 +150,7 @@ def _bring_up_to_date(root: Path, database: Database) -> None:
 
     from authoring.store.backup.snapshot import BACKUPS, write_backup
 
-    # Not the writers' lock, for which the other processes would soon give up waiting.
+    # A backup is slow, and other processes would give up waiting for the database's write lock.
     with FileLock(root / "locks" / "migration"):
         if database.migration() == latest:
             return

@@ -114,7 +114,7 @@ def test_an_uploaded_video(team, monkeypatch):
 
 
 def test_the_wait_for_another_writer(team, monkeypatch):
-    monkeypatch.setattr(database, "_PATIENCE", 0)
+    monkeypatch.setattr(database, "_LOCK_TIMEOUT_SECONDS", 0)
     with team.workspace.database.transaction(), pytest.raises(StorageError, match="is busy"):
         team.edit(answer="Olaf")
 

@@ -18,6 +18,7 @@ def log(
     set_name: str | None = None,
     question_id: str | None = None,
 ) -> None:
+    """Add a line to the audit log. `what` is the kind of event, such as `EXPORTED`."""
     db.add(
         EventRow(
             person=actor.name, what=what, detail=detail, set_name=set_name, question_id=question_id

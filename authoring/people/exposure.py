@@ -1,4 +1,4 @@
-"""Who has been shown a question's answer or trail, and so can never solve it blind."""
+"""Recording who has been shown a question's answer or trail, and so can never solve it blind."""
 
 from collections.abc import Iterable
 
@@ -13,16 +13,21 @@ _SEEN = select(ExposureRow.person).filter_by(question_id=bindparam("id"), person
 
 
 def is_exposed(db: Session, actor: Actor, question_id: str) -> bool:
+    """Return whether the actor has been shown this question's answer or trail."""
     return db.scalar(_SEEN, {"id": question_id, "name": actor.name}) is not None
 
 
 def expose(db: Session, actor: Actor, question_id: str) -> None:
-    """Call this, in the same transaction, wherever an answer or a trail is handed to a person."""
+    """Record that the actor has been shown this question's answer or trail.
+
+    Call this wherever either is handed to a person, in the same transaction.
+    """
     if not is_exposed(db, actor, question_id):
         db.add(ExposureRow(question_id=question_id, person=actor.name))
 
 
 def expose_all(db: Session, actor: Actor, ids: Iterable[str]) -> None:
+    """Record that the actor has been shown the answers of all these questions."""
     seen = db.exec(select(ExposureRow.question_id).where(ExposureRow.person == actor.name)).all()
     at = now()
     rows = ((id_, actor.name, at) for id_ in sorted(set(ids).difference(seen)))

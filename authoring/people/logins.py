@@ -1,4 +1,4 @@
-"""Proving who one is: links, passwords and logins. Only hashes of them are stored."""
+"""Signing in: invitation links, passwords and login tokens. Only their hashes are stored."""
 
 import hashlib
 import math
@@ -20,26 +20,27 @@ from authoring.store.tables import AccountRow, GuessRow, LoginRow, now
 
 LINK_LASTS, LOGIN_LASTS = timedelta(days=7), timedelta(days=30)
 SHORTEST_PASSWORD = 10
-_FREE_TRIES, _LONGEST_WAIT = 5, 300
+_FREE_TRIES, _LONGEST_WAIT_SECONDS = 5, 300
 _hasher = PasswordHasher()
 _ANY_ACCOUNT = select(AccountRow.person).limit(1)
 
 
 @dataclass(frozen=True)
 class Viewer:
-    """Somebody who is signed in, and the roles that they had when this was asked."""
+    """A signed-in person, and the roles that they held when their login was checked."""
 
     actor: Actor
     roles: frozenset[HeldRole]
 
 
 def accounts_are_on(database: Database) -> bool:
-    """The first invitation turns them on, for good."""
+    """Return whether people must sign in. The first invitation turns that on permanently."""
     with database.transaction(writes=False) as db:
         return db.connection().scalar(_ANY_ACCOUNT) is not None
 
 
 def viewer_of(database: Database, token: str) -> Viewer | None:
+    """Return who holds this login token, or None if it is unknown, expired or deactivated."""
     with database.transaction(writes=False) as db:
         login = db.get(LoginRow, _digest(token))
         if not (login and login.ends_at > now() and is_active(db, login.person)):
@@ -48,7 +49,10 @@ def viewer_of(database: Database, token: str) -> Viewer | None:
 
 
 def new_link(db: Session, actor: Actor, name: str) -> str:
-    """The path at which `name` can choose a password, once. An earlier one stops working."""
+    """Make a single-use link at which `name` can choose a password, and return its path.
+
+    Any earlier link of theirs stops working.
+    """
     account, token = db.get(AccountRow, name) or AccountRow(person=name), secrets.token_urlsafe(32)
     account.link, account.link_by = _digest(token), actor.name
     account.link_ends_at = now() + LINK_LASTS
@@ -56,35 +60,42 @@ def new_link(db: Session, actor: Actor, name: str) -> str:
     return f"/join/{token}"
 
 
-def shut_out(db: Session, name: str) -> None:
-    """End somebody's logins, their password and their link."""
+def revoke_access(db: Session, name: str) -> None:
+    """Sign a person out everywhere, and cancel their password and their invitation link."""
     if account := db.get(AccountRow, name):
         account.password = account.link = ""
     db.exec(delete(LoginRow).where(col(LoginRow.person) == name))
 
 
 def invited(database: Database, link: str) -> str:
-    """Whose link this is. Looking does not use it up, as chat programs open links unasked."""
+    """Return the name of the person whom a link invites, or raise if it is no longer valid.
+
+    This does not use the link up, since chat programs open links without being asked.
+    """
     with database.transaction(writes=False) as db:
-        return _account_at(db, link).person
+        return _account_for_link(db, link).person
 
 
 def join(database: Database, link: str, password: str) -> str:
-    """Use up a link to set a password. Gives a login."""
+    """Set a password through an invitation link, which is used up, and return a login token."""
     invited(database, link)  # before the costly hash
     if len(password) < SHORTEST_PASSWORD:
         raise InputError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
     hashed = _hasher.hash(password)
     with database.transaction() as db:
-        account = _account_at(db, link)
-        shut_out(db, account.person)
+        account = _account_for_link(db, link)
+        revoke_access(db, account.person)
         account.password = hashed
         log(db, Actor(account.person), ACCOUNT, "chose a password")
         return _new_login(db, account.person)
 
 
 def sign_in(database: Database, name: str, password: str) -> str:
-    """Gives a login. An unknown name takes as long as a wrong password, and reads the same."""
+    """Check a name and a password, and return a new login token.
+
+    An unknown name takes as long as a wrong password and gives the same error, so that names cannot
+    be discovered.
+    """
     name = squeeze(name.replace("\0", ""))
     with database.transaction() as db:
         _count_try(db, name)
@@ -92,7 +103,7 @@ def sign_in(database: Database, name: str, password: str) -> str:
         hashed = account.password if account else ""
     wrong = NotAllowedError("That name and password do not match. A lead can send you a new link.")
     try:
-        _hasher.verify(hashed or _decoy(), password)
+        _hasher.verify(hashed or _decoy_hash(), password)
     except VerificationError:
         raise wrong from None
     with database.transaction() as db:
@@ -107,7 +118,8 @@ def sign_out(database: Database, token: str) -> None:
         db.exec(delete(LoginRow).where(col(LoginRow.token) == _digest(token)))
 
 
-def _account_at(db: Session, link: str) -> AccountRow:
+def _account_for_link(db: Session, link: str) -> AccountRow:
+    """Return the account that a link is for, or raise if the link is no longer valid."""
     account = db.exec(select(AccountRow).where(AccountRow.link == _digest(link))).first()
     # Whoever made the link may have kept it, so it must not reach rights that were given since.
     if not (
@@ -120,18 +132,22 @@ def _account_at(db: Session, link: str) -> AccountRow:
 
 
 def _count_try(db: Session, name: str) -> None:
-    """A try is counted before it is judged, so that many at once gain nothing."""
+    """Count a try at signing in, or refuse it if there have been too many too recently.
+
+    It is counted before the password is checked, so that many tries at once gain nothing.
+    """
     db.exec(delete(GuessRow).where(col(GuessRow.next_at) < now() - timedelta(days=1)))
     row = db.get(GuessRow, _digest(name)) or GuessRow(name=_digest(name))
     if row.tries >= _FREE_TRIES and (wait := (row.next_at - now()).total_seconds()) > 0:
         raise NotAllowedError(f"Too many tries. Wait {counted(math.ceil(wait), 'second')}.")
     row.tries += 1
-    pause = min(_LONGEST_WAIT, 10 * 2 ** max(0, row.tries - _FREE_TRIES))
+    pause = min(_LONGEST_WAIT_SECONDS, 10 * 2 ** max(0, row.tries - _FREE_TRIES))
     row.next_at = now() + timedelta(seconds=pause)
     db.add(row)
 
 
 def _new_login(db: Session, name: str) -> str:
+    """Store a new login and return its token. The person's count of failed tries is cleared."""
     db.exec(delete(GuessRow).where(col(GuessRow.name) == _digest(name)))
     db.exec(delete(LoginRow).where(col(LoginRow.ends_at) < now()))
     token = secrets.token_urlsafe(32)
@@ -144,5 +160,6 @@ def _digest(text: str) -> str:
 
 
 @cache
-def _decoy() -> str:
+def _decoy_hash() -> str:
+    """Return the hash of a random password, to verify against when a name has no password."""
     return _hasher.hash(secrets.token_bytes(32))

@@ -1,4 +1,4 @@
-"""Who may do what. Whatever the table does not grant is denied."""
+"""Who may do what, by role. Any action that `_ROLES` does not grant is denied."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,10 +20,12 @@ class Actor:
 
 
 OWNER = Actor("owner")
-"""A lead in every set, made with the workspace. Commands act as this person."""
+"""The person who is made with the workspace and leads every set. The command line acts as them."""
 
 
 class Action(Enum):
+    """Something that needs permission. Each value completes the sentence "NAME may not …"."""
+
     READ = "see this set's questions"
     WRITE = "write this question"
     VERIFY = "verify this question"
@@ -54,12 +56,14 @@ _ACTIVE_ROLES = (
 
 
 def allowed(db: Session, actor: Actor, action: Action, resource: Resource) -> bool:
-    return not _objection(db, actor, action, resource)
+    """Return whether the actor may do this action to a question, a set or the workspace."""
+    return not _reason_to_refuse(db, actor, action, resource)
 
 
 def require(db: Session, actor: Actor, action: Action, resource: Resource) -> None:
-    if objection := _objection(db, actor, action, resource):
-        raise NotAllowedError(f"{actor.name} may not {action.value}: {objection}.")
+    """Raise NotAllowedError, with the reason, unless the actor may do this action."""
+    if reason := _reason_to_refuse(db, actor, action, resource):
+        raise NotAllowedError(f"{actor.name} may not {action.value}: {reason}.")
 
 
 def is_active(db: Session, name: str) -> bool:
@@ -67,24 +71,31 @@ def is_active(db: Session, name: str) -> bool:
 
 
 def roles_of(db: Session, name: str) -> frozenset[HeldRole]:
+    """Return all the roles that a person holds, even if they are deactivated."""
     return frozenset(db.exec(select(RoleRow.role, RoleRow.set_name).where(RoleRow.person == name)))
 
 
 def people_who_may(db: Session, action: Action, set_name: str) -> set[str]:
-    """Everybody active whose role in this set allows the action."""
+    """Return the names of the active people whose role in this set allows the action."""
     here = or_(col(RoleRow.set_name).is_(None), RoleRow.set_name == set_name)
     holders = select(RoleRow.person).join(PersonRow).where(here, col(PersonRow.active))
     return set(db.exec(holders.where(col(RoleRow.role).in_(_ROLES[action]))))
 
 
 def may_manage(db: Session, actor: Actor, name: str) -> bool:
-    """Whoever can reset an account can become it, so they must lead wherever it has a role."""
+    """Return whether the actor may invite, reset or deactivate this person's account.
+
+    Whoever can reset an account can take it over, so they must lead wherever it has a role.
+    """
     places = {set_name for _, set_name in roles_of(db, name)} or {None}
     return all(allowed(db, actor, Action.LEAD, place) for place in places)
 
 
 def _active_roles(db: Session, name: str) -> Sequence[HeldRole]:
-    """A reader sees one moment, and so asks only once."""
+    """Return a person's roles, or none if they are deactivated.
+
+    Roles cannot change during a read-only transaction, so there they are fetched only once.
+    """
     known = {} if db.info.get("writes", True) else db.info.setdefault("roles", {})
     if name not in known:
         known[name] = db.connection().execute(_ACTIVE_ROLES, {"name": name}).all()
@@ -92,8 +103,13 @@ def _active_roles(db: Session, name: str) -> Sequence[HeldRole]:
     return roles
 
 
-def _stands_for(db: Session, actor: Actor, action: Action, question: QuestionRow) -> Action:
-    """These are a verifier's work, unless the protocol has nobody to do it."""
+def _underlying_action(db: Session, actor: Actor, action: Action, question: QuestionRow) -> Action:
+    """Return the action whose permission is needed to vouch for a question or grade its answers.
+
+    That is VERIFY, except for the author under a protocol that involves nobody else. With no
+    approvals required, the author may vouch. With no attempts required either, an author who is a
+    lead may grade.
+    """
     document = db.scalars(SET_DOCUMENT, {"name": question.set_name}).one()
     protocol = QuestionSet.model_validate_json(document).protocol
     if action is Action.VOUCH and not protocol.approvals and question.author == actor.name:
@@ -104,9 +120,10 @@ def _stands_for(db: Session, actor: Actor, action: Action, question: QuestionRow
     return Action.VERIFY
 
 
-def _objection(db: Session, actor: Actor, action: Action, resource: Resource) -> str:
+def _reason_to_refuse(db: Session, actor: Actor, action: Action, resource: Resource) -> str:
+    """Return why the actor may not do this action, or "" if they may."""
     if action in (Action.VOUCH, Action.GRADE) and isinstance(resource, QuestionRow):
-        action = _stands_for(db, actor, action, resource)
+        action = _underlying_action(db, actor, action, resource)
     set_name = resource.set_name if isinstance(resource, QuestionRow) else resource
     held = _active_roles(db, actor.name)
     roles = {role for role, place in held if place in (None, set_name)}

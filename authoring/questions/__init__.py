@@ -1,1 +1,1 @@
-"""Working copies, revisions and records: what every step of authoring stands on."""
+"""Reading and changing questions: their working copies, revisions, records and indexes."""

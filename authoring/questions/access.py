@@ -1,4 +1,4 @@
-"""Opening a question: one transaction, with permission checked and the index kept true."""
+"""Opening questions and sets in a transaction, with permission checked and indexes kept current."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -27,13 +27,13 @@ from schemas.draft import Draft
 from schemas.records import Body, Record, Verdict, Waiver
 from schemas.sets import QuestionSet
 
-_BATCH = 100
+_BATCH_SIZE = 100
 # Building a statement costs more than running it, and every click runs these.
 _DRAFT = select(RevisionRow.document).filter_by(question_id=bindparam("id"), number=bindparam("n"))
 _RECORDS = select(RecordRow.document).filter_by(question_id=bindparam("id")).order_by("id")
 _IDS = select(QuestionRow.id).filter_by(set_name=bindparam("name"))
-# Two ranges, since no index answers "differs".
-_STALE = _IDS.where(col(QuestionRow.basis) < bindparam("basis")).union_all(
+# Two ranges, "less" and "greater", since an index cannot serve "not equal".
+_STALE_IDS = _IDS.where(col(QuestionRow.basis) < bindparam("basis")).union_all(
     _IDS.where(col(QuestionRow.basis) > bindparam("basis"))
 )
 
@@ -48,13 +48,19 @@ class OpenQuestion:
     set: QuestionSet
     case: Case
     changed: bool = False
+    """Whether the question must be indexed again before the transaction ends."""
     revised: bool = False
+    """Whether a revision has been added in this transaction."""
 
     def add(self, body: Body, key: str = "") -> None:
+        """Store a new record by the actor. `key` is the digest of what the record is about."""
         self.enter(Record(key=key, by=self.actor.name, at=now(), body=body).mended())
 
     def enter(self, record: Record) -> None:
-        """The actor answers for it, whoever made it."""
+        """Store a finished record, which somebody else may have made, on the actor's authority.
+
+        A person's verdict and a waiver are also written to the audit log.
+        """
         kind, document = record.body.kind, record.model_dump_json()
         self.db.add(
             RecordRow(question_id=self.row.id, kind=kind, person=self.actor.name, document=document)
@@ -68,10 +74,12 @@ class OpenQuestion:
                 what, detail = WAIVED, check
             case _:
                 return
-        detail += f", as {record.by} had elsewhere" * (record.by != self.actor.name)
+        if record.by != self.actor.name:
+            detail += f", as {record.by} had elsewhere"
         log(self.db, self.actor, what, detail, self.row.set_name, self.row.id)
 
     def revise(self, draft: Draft) -> None:
+        """Store this draft as the question's next revision."""
         self.row.revision += 1
         self.db.add(
             RevisionRow(
@@ -85,8 +93,9 @@ class OpenQuestion:
         self.changed = self.revised = True
 
     def revisions(self) -> list[RevisionRow]:
-        mine = select(RevisionRow).where(RevisionRow.question_id == self.row.id)
-        return list(self.db.exec(mine.order_by(col(RevisionRow.number))))
+        """Return all the question's revisions, oldest first."""
+        query = select(RevisionRow).where(RevisionRow.question_id == self.row.id)
+        return list(self.db.exec(query.order_by(col(RevisionRow.number))))
 
     def expect(self, seen_revision: int) -> None:
         """Refuse a decision about a revision that has been replaced since it was read."""
@@ -119,7 +128,7 @@ class OpenQuestion:
 
 
 def rule_verdicts(case: Case, actor: Actor) -> Iterator[Record]:
-    """What the rules say of each answer that has no verdict yet."""
+    """Grade by the rules each given answer that has no verdict yet, and yield the new records."""
     for candidate in case.candidates:
         if not case.verdict(candidate):
             verdict = by_rules(case.draft.question, case.draft.answers, candidate)
@@ -128,6 +137,7 @@ def rule_verdicts(case: Case, actor: Actor) -> Iterator[Record]:
 
 
 def refuse_reports(question_set: QuestionSet) -> None:
+    """Raise InputError if the set holds report tasks and not questions."""
     if question_set.kind != "questions":
         raise InputError(
             f"{question_set.name} is a set of report tasks, and this needs a set of questions. "
@@ -136,15 +146,16 @@ def refuse_reports(question_set: QuestionSet) -> None:
 
 
 def blank_case(workspace: Workspace, question_set: QuestionSet) -> Case:
+    """Return a case with an empty draft, under the set's protocol and the current settings."""
     refuse_reports(question_set)
-    judge = bool(workspace.settings.judge.model)
+    has_judge = bool(workspace.settings.judge.model)
     return Case(
         question_set.protocol,
         Draft(),
         (),
         workspace.panel,
         workspace.graph_identity,
-        judge,
+        has_judge,
         partial(transcript_hash, workspace),
         services=CheckServices(
             limits=question_set.service_limits,
@@ -156,28 +167,33 @@ def blank_case(workspace: Workspace, question_set: QuestionSet) -> Case:
 
 
 def find_set(db: Session, actor: Actor, name: str, action: Action) -> QuestionSet:
+    """Return the set of this name, or raise if there is none or the actor may not do `action`."""
     if not (document := db.scalar(SET_DOCUMENT, {"name": name})):
         names = ", ".join(map(repr, db.exec(select(SetRow.name))))
-        way_out = f"The sets are {names}." if names else "Make it with 'backtrail set create'."
-        raise NotFoundError(f"There is no set named {name!r}. {way_out}")
+        advice = f"The sets are {names}." if names else "Make it with 'backtrail set create'."
+        raise NotFoundError(f"There is no set named {name!r}. {advice}")
     require(db, actor, action, name)
     return QuestionSet.model_validate_json(document)
 
 
 def find_question(db: Session, actor: Actor, question_id: str, action: Action) -> QuestionRow:
+    """Return a question's row, or raise if there is none or the actor may not do `action`."""
     if not (row := db.get(QuestionRow, question_id)):
         raise NotFoundError(f"There is no question {question_id!r}. Check the id.")
     require(db, actor, action, row)
     return row
 
 
-def load(workspace: Workspace, db: Session, actor: Actor, row: QuestionRow) -> OpenQuestion:
+def load_question(
+    workspace: Workspace, db: Session, actor: Actor, row: QuestionRow
+) -> OpenQuestion:
+    """Load the latest revision and the records of the question that has this row."""
     question_set = find_set(db, actor, row.set_name, Action.READ)
-    which = {"id": row.id, "n": row.revision}
+    parameters = {"id": row.id, "n": row.revision}
     case = replace(
         blank_case(workspace, question_set),
-        draft=Draft.model_validate_json(db.scalars(_DRAFT, which).one()),
-        records=tuple(map(Record.model_validate_json, db.scalars(_RECORDS, which))),
+        draft=Draft.model_validate_json(db.scalars(_DRAFT, parameters).one()),
+        records=tuple(map(Record.model_validate_json, db.scalars(_RECORDS, parameters))),
     )
     return OpenQuestion(db, actor, row, question_set, case)
 
@@ -186,8 +202,14 @@ def load(workspace: Workspace, db: Session, actor: Actor, row: QuestionRow) -> O
 def open_question(
     workspace: Workspace, actor: Actor, question_id: str, action: Action, *, writes: bool = True
 ) -> Iterator[OpenQuestion]:
+    """Open a question in a new transaction, if the actor may do `action` to it.
+
+    If the block changes the question, it is indexed again before the commit.
+    """
     with workspace.database.transaction(writes=writes) as db:
-        question = load(workspace, db, actor, find_question(db, actor, question_id, action))
+        question = load_question(
+            workspace, db, actor, find_question(db, actor, question_id, action)
+        )
         yield question
         if question.changed:
             question.reindex()
@@ -211,22 +233,30 @@ def shown_question(
 
 
 def batches(ids: Iterable[str]) -> list[list[str]]:
-    """Few enough for one statement, and for a transaction that keeps no other writer waiting."""
+    """Sort ids, drop repeats, and split them into batches.
+
+    A batch fits in one SQL statement, and in a transaction that does not keep other writers
+    waiting.
+    """
     ordered = sorted(set(ids))
-    return [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
+    return [ordered[start : start + _BATCH_SIZE] for start in range(0, len(ordered), _BATCH_SIZE)]
 
 
 def open_each(
     workspace: Workspace, actor: Actor, set_name: str, ids: Iterable[str], action: Action
 ) -> Iterator[OpenQuestion]:
-    """Open these questions of a set in turn, committing as it goes. Read it to the end."""
+    """Yield these questions of a set in turn, each open for writing, and commit after each batch.
+
+    Ids that are not in the set are skipped. The caller must exhaust the iterator, or the last batch
+    is not committed.
+    """
     for batch in batches(ids):
         with workspace.database.transaction() as db:
             find_set(db, actor, set_name, action)
             query = select(QuestionRow).where(col(QuestionRow.id).in_(batch))
             for row in db.exec(query.order_by(QuestionRow.id)).all():
                 if row.set_name == set_name:
-                    yield (question := load(workspace, db, actor, row))
+                    yield (question := load_question(workspace, db, actor, row))
                     if question.changed:
                         question.reindex()
 
@@ -235,11 +265,15 @@ def open_each(
 def read_set(
     workspace: Workspace, actor: Actor, set_name: str, action: Action
 ) -> Iterator[tuple[Session, QuestionSet]]:
-    """A read-only transaction, in which the set's index holds under today's settings."""
+    """Yield a read-only transaction and the set, if the actor may do `action` in it.
+
+    Questions that were indexed under other settings are first indexed again, so that their stages
+    can be trusted.
+    """
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, action)
         current = settings_digest(blank_case(workspace, question_set))
-        if not (stale := db.scalars(_STALE, {"name": set_name, "basis": current}).all()):
+        if not (stale := db.scalars(_STALE_IDS, {"name": set_name, "basis": current}).all()):
             yield db, question_set
             return
     for question in open_each(workspace, actor, set_name, stale, action):
@@ -249,12 +283,12 @@ def read_set(
 
 
 def questions_in(db: Session, set_name: str) -> tuple[list[str], list[str]]:
-    """The ids of those in use, and of the retired. Oldest first."""
+    """Return the ids of a set's active questions and of its retired ones, each oldest first."""
     query = select(QuestionRow.id, QuestionRow.stage).where(QuestionRow.set_name == set_name)
-    live, retired = list[str](), list[str]()
+    active, retired = list[str](), list[str]()
     for id_, stage in db.exec(query.order_by(col(QuestionRow.created_at), col(QuestionRow.id))):
-        (retired if stage == "retired" else live).append(id_)
-    return live, retired
+        (retired if stage == "retired" else active).append(id_)
+    return active, retired
 
 
 def cases_by_id(
@@ -264,7 +298,10 @@ def cases_by_id(
     ids: Iterable[str],
     kinds: Collection[str] = (),
 ) -> Iterator[tuple[str, Case]]:
-    """Many questions, only to read. With `kinds`, they lack every other kind of record."""
+    """Load many questions for reading, and yield the id and the case of each.
+
+    If `kinds` is given, only records of those kinds are loaded.
+    """
     blank = blank_case(workspace, question_set)
     query = select(RecordRow.question_id, RecordRow.document).order_by(col(RecordRow.id))
     query = query.where(col(RecordRow.question_id).in_(bindparam("ids")))
@@ -278,15 +315,18 @@ def cases_by_id(
     )
     for batch in batches(ids):
         records = defaultdict(list)
-        for one, document in db.exec(query, params={"ids": batch}).all():
-            records[one].append(Record.model_validate_json(document))
-        for one, document in db.exec(latest, params={"ids": batch}).all():
+        for question_id, document in db.exec(query, params={"ids": batch}).all():
+            records[question_id].append(Record.model_validate_json(document))
+        for question_id, document in db.exec(latest, params={"ids": batch}).all():
             draft = Draft.model_validate_json(document)
-            yield one, replace(blank, draft=draft, records=tuple(records[one]))
+            yield question_id, replace(blank, draft=draft, records=tuple(records[question_id]))
 
 
 def authorise(workspace: Workspace, actor: Actor, action: Action, set_name: str | None) -> str:
-    """Check permission in a set, or in the whole workspace. Gives the language to work in."""
+    """Check that the actor may do `action` in a set, and return the set's language.
+
+    With no set, the permission must hold in the whole workspace, and the language is English.
+    """
     with workspace.database.transaction(writes=False) as db:
         if set_name is None:
             require(db, actor, action, None)

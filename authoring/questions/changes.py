@@ -1,4 +1,4 @@
-"""What differs between two revisions, in a reader's words."""
+"""The differences between two revisions of a question, described for a reader."""
 
 import re
 from collections.abc import Iterator
@@ -12,15 +12,20 @@ Span = tuple[int, int]
 
 
 class Change(NamedTuple):
-    """Nothing before is an addition, and nothing after a removal."""
+    """One part of a question, such as a clue, with its text in two revisions.
+
+    `before` is empty if the part was added, and `after` is empty if it was removed.
+    """
 
     what: str
     before: str
     after: str
 
     def spans(self) -> tuple[list[Span], list[Span]]:
-        """The stretches of each text that the other lacks."""
-        old, new = (list(re.finditer(r"[a-zA-Z0-9]+|\S", text)) for text in self[1:])
+        """Return the character ranges that were removed from `before` and added to `after`."""
+        old, new = (
+            list(re.finditer(r"[a-zA-Z0-9]+|\S", text)) for text in (self.before, self.after)
+        )
         matcher = SequenceMatcher(None, [m[0] for m in old], [m[0] for m in new], autojunk=False)
         edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
         return (
@@ -30,6 +35,10 @@ class Change(NamedTuple):
 
 
 def changes(old: Draft, new: Draft) -> list[Change]:
+    """List the parts that differ between two drafts.
+
+    A difference that voids votes but is in no listed part is reported as "Other details".
+    """
     before, after = dict(_parts(old)), dict(_parts(new))
     found = [
         Change(key[0], before.get(key, ""), after.get(key, ""))
@@ -42,6 +51,7 @@ def changes(old: Draft, new: Draft) -> list[Change]:
 
 
 def _parts(draft: Draft) -> Iterator[tuple[tuple[str, str], str]]:
+    """Yield the comparable parts of a draft, each as ((its label, its id), its text)."""
     yield ("Question", ""), draft.question
     yield ("Answer", ""), draft.answer
     yield ("Other answers", ""), "; ".join(draft.aliases)

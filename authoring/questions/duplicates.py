@@ -1,6 +1,7 @@
-"""Warnings that take more than the draft: the set's other questions, and whole saved sources.
+"""Warnings that a question repeats another in its set, or copies phrases from a saved source.
 
-They say nothing of the other question, not even its id, since the reader may yet attempt it.
+A warning says nothing of the other question, not even its id, since the reader may yet be asked to
+solve that one.
 """
 
 from collections import defaultdict
@@ -15,7 +16,7 @@ from sqlmodel import Session, col, select
 from authoring.errors import BacktrailError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_question, find_set
-from authoring.questions.likeness import is_of_anchor, keys_of
+from authoring.questions.likeness import is_anchor_key, keys_of
 from authoring.rules.gate.advice import lifted
 from authoring.rules.text.likeness import alike, terms
 from authoring.rules.text.words import fold
@@ -28,90 +29,108 @@ from schemas.gate import Finding
 from schemas.sources import Reading
 
 Buckets = dict[int, dict[str, str]]
-"""For each key, the ids and texts of the questions that have it."""
+"""For each likeness key, the texts of the questions that have it, by their ids."""
 
 _MESSAGES = {
     "near_duplicate": "Another question in this set has nearly the same words.",
     "reused_anchor": "Another question in this set starts from the same anchor.",
 }
-_CROWD = 20
-"""A question is compared with so many under each key. A key that more share
-comes of stock phrases, and true repeats share other keys as well."""
-_SHARING = (
+_MAX_COMPARED = 20
+"""The most questions to compare with under one key. A key that more questions share
+comes from stock phrases, and true duplicates share other keys as well."""
+_SHARING_KEYS = (
     select(LikenessRow.key, QuestionRow.id, QuestionRow.text)
     .join(QuestionRow)
     .where(col(LikenessRow.key).in_(bindparam("keys")))
     .where(without_index(QuestionRow.set_name) == bindparam("set"))
 )
-_SHARING_TWO = _SHARING.limit(2)
-_last: dict[tuple[Path, str], tuple[object, dict[str, list[Finding]]]] = {}
-"""Each set's repeats, which hold until a question is added, revised, retired or brought back."""
+_TWO_SHARING_KEYS = _SHARING_KEYS.limit(2)
+_cached_duplicates: dict[tuple[Path, str], tuple[object, dict[str, list[Finding]]]] = {}
+"""By workspace and set, a summary of the set's state and the duplicates found in that state.
+The summary changes when a question is added, revised, retired or brought back."""
 
 
 def warnings_for(
     workspace: Workspace, actor: Actor, question_id: str, draft: Draft
 ) -> list[Finding]:
-    """What `lint` cannot see in this version of a question."""
+    """Return the warnings about a draft that need its set or its sources, which `lint` lacks."""
     keys = keys_of(draft)
     with workspace.database.transaction(writes=False) as db:
         buckets = _buckets(db, find_question(db, actor, question_id, Action.READ).set_name, keys)
-    repeats = _repeats({question_id: (draft.question, keys)}, buckets)
-    return [*repeats.get(question_id, ()), *_lifted_elsewhere(workspace, draft)]
+    repeats = _duplicate_warnings({question_id: (draft.question, keys)}, buckets)
+    return [*repeats.get(question_id, ()), *_copied_phrases(workspace, draft)]
 
 
 def duplicates_in(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, list[Finding]]:
-    """The saved questions of a set that repeat another's words or anchor, by id."""
+    """Return warnings, by id, for a set's saved questions that repeat another's words or anchor."""
     retired = func.count().filter(col(QuestionRow.stage) == "retired")
-    state = select(
+    summary_query = select(
         func.count(), func.sum(QuestionRow.revision), retired, func.max(QuestionRow.since)
     )
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.READ)
-        stamp = tuple(db.exec(state.where(QuestionRow.set_name == set_name)).one())
-        known = _last.get((workspace.root, set_name))
-        if not known or known[0] != stamp:
-            known = _last[workspace.root, set_name] = (stamp, _in_set(db, set_name))
-    return dict(known[1])
+        summary = tuple(db.exec(summary_query.where(QuestionRow.set_name == set_name)).one())
+        cached = _cached_duplicates.get((workspace.root, set_name))
+        if not cached or cached[0] != summary:
+            cached = _cached_duplicates[workspace.root, set_name] = (
+                summary,
+                _find_duplicates(db, set_name),
+            )
+    return dict(cached[1])
 
 
-def _in_set(db: Session, set_name: str) -> dict[str, list[Finding]]:
-    own = select(QuestionRow.id, QuestionRow.text).where(QuestionRow.set_name == set_name)
-    texts, key = dict(db.exec(own).all()), col(LikenessRow.key)
-    shared = select(key).group_by(key).having(func.count() > 1).correlate(None)
+def _find_duplicates(db: Session, set_name: str) -> dict[str, list[Finding]]:
+    """Compare all of a set's questions that share a likeness key, and return warnings by id."""
+    in_set = select(QuestionRow.id, QuestionRow.text).where(QuestionRow.set_name == set_name)
+    texts, key_column = dict(db.exec(in_set).all()), col(LikenessRow.key)
+    shared = select(key_column).group_by(key_column).having(func.count() > 1).correlate(None)
     buckets: Buckets = defaultdict(dict)
     questions: dict[str, tuple[str, list[int]]] = {}
-    rows = select(key, LikenessRow.question_id).where(key.in_(shared))
-    for name, question_id in db.connection().execute(rows).all():
+    rows = select(key_column, LikenessRow.question_id).where(key_column.in_(shared))
+    for key, question_id in db.connection().execute(rows).all():
         if question_id in texts:
-            buckets[name][question_id] = texts[question_id]
-            questions.setdefault(question_id, (texts[question_id], []))[1].append(name)
-    return _repeats(dict(sorted(questions.items())), buckets)
+            buckets[key][question_id] = texts[question_id]
+            questions.setdefault(question_id, (texts[question_id], []))[1].append(key)
+    return _duplicate_warnings(dict(sorted(questions.items())), buckets)
 
 
 def _buckets(db: Session, set_name: str, keys: set[int]) -> Buckets:
+    """Look up the set's questions that have any of these likeness keys."""
     buckets: Buckets = defaultdict(dict)
-    anchors = set(filter(is_of_anchor, keys))
-    # Of those that share an anchor, any other will do.
-    for query, some in ((_SHARING, keys - anchors), *((_SHARING_TWO, {one}) for one in anchors)):
-        for key, id_, text in db.exec(query, params={"keys": list(some), "set": set_name}):
+    anchors = set(filter(is_anchor_key, keys))
+    # For an anchor, two rows are enough: at least one of them is another question.
+    for query, wanted in (
+        (_SHARING_KEYS, keys - anchors),
+        *((_TWO_SHARING_KEYS, {anchor}) for anchor in anchors),
+    ):
+        for key, id_, text in db.exec(query, params={"keys": list(wanted), "set": set_name}):
             buckets[key][id_] = text
     return buckets
 
 
-def _repeats(
+def _duplicate_warnings(
     questions: Mapping[str, tuple[str, Collection[int]]], buckets: Buckets
 ) -> dict[str, list[Finding]]:
+    """Return warnings, by id, for the questions that resemble another in one of their buckets.
+
+    `questions` has the text and the likeness keys of each question to check.
+    """
     terms_of = cache(terms)
     found = {}
     for question_id, (text, keys) in questions.items():
         codes = set()
         for key in keys:
-            others = (said for other, said in buckets[key].items() if other != question_id)
-            if is_of_anchor(key):
+            others = (
+                other_text
+                for other_id, other_text in buckets[key].items()
+                if other_id != question_id
+            )
+            if is_anchor_key(key):
                 if next(others, None) is not None:
                     codes.add("reused_anchor")
             elif "near_duplicate" not in codes and any(
-                alike(terms_of(text), terms_of(said)) for said in islice(others, _CROWD)
+                alike(terms_of(text), terms_of(other_text))
+                for other_text in islice(others, _MAX_COMPARED)
             ):
                 codes.add("near_duplicate")
         if codes:
@@ -122,12 +141,12 @@ def _repeats(
     return found
 
 
-def _lifted_elsewhere(workspace: Workspace, draft: Draft) -> Iterable[Finding]:
-    """Phrases from the parts of its sources that are not quoted."""
+def _copied_phrases(workspace: Workspace, draft: Draft) -> Iterable[Finding]:
+    """Warn of phrases that the question copies from the unquoted parts of its sources."""
     known = {finding.span for finding in lifted(draft)}
     for source in draft.sources:
         try:
-            findings = lifted(draft, _words_of(workspace.files.folder, source.reading))
+            findings = lifted(draft, _source_text(workspace.files.folder, source.reading))
         except BacktrailError:
             message = f"“{source.title}” cannot be read, so phrases lifted from it go unnoticed."
             yield Finding(code="source_unread", message=message, blocking=False, about=source.id)
@@ -137,6 +156,7 @@ def _lifted_elsewhere(workspace: Workspace, draft: Draft) -> Iterable[Finding]:
 
 
 @lru_cache(maxsize=32)
-def _words_of(root: Path, reading: str) -> str:
+def _source_text(root: Path, reading: str) -> str:
+    """Return the folded text of a saved source. `reading` is the hash of its stored passages."""
     passages = Reading.model_validate_json(Files(root).get(reading)).passages
     return fold("\n".join(passage.text for passage in passages))

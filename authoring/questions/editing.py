@@ -1,4 +1,7 @@
-"""Working copies and revisions."""
+"""Creating and editing questions.
+
+An edit changes the actor's private working copy. Saving makes that copy the next revision.
+"""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -7,7 +10,7 @@ from pydantic import ValidationError
 from sqlmodel import Session
 
 from authoring.errors import ConflictError, InputError, NotAllowedError
-from authoring.people.effort import spend
+from authoring.people.effort import record_effort
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions import word_index
@@ -57,6 +60,7 @@ def new_question(workspace: Workspace, actor: Actor, set_name: str) -> str:
 
 
 def working_copy(question: OpenQuestion) -> WorkingCopyRow | None:
+    """Return the row of the actor's working copy, or None if they have no unsaved changes."""
     return question.db.get(WorkingCopyRow, (question.row.id, question.actor.name))
 
 
@@ -72,10 +76,13 @@ def read_working_copy(workspace: Workspace, actor: Actor, question_id: str) -> D
 
 
 def change(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> Draft:
-    """Apply an edit to the actor's working copy, and keep the result."""
+    """Apply an edit to the actor's working copy, store the result, and return it.
+
+    A copy that has come to equal the latest revision is deleted.
+    """
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         expose(question.db, actor, question_id)
-        spend(question.db, actor, question_id, "writing")
+        record_effort(question.db, actor, question_id, "writing")
         copy = working_copy(question) or WorkingCopyRow(
             question_id=question_id,
             person=actor.name,
@@ -92,7 +99,11 @@ def change(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> 
 
 
 def save(workspace: Workspace, actor: Actor, question_id: str, *, overwrite: bool = False) -> None:
-    """Make the working copy a revision. On any refusal the working copy stays."""
+    """Store the actor's working copy, if they have one, as the question's next revision.
+
+    Unless `overwrite`, this is refused if somebody has saved another version since the copy was
+    begun. After any refusal the working copy is kept.
+    """
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         if not (copy := working_copy(question)):
             return
@@ -107,7 +118,7 @@ def save(workspace: Workspace, actor: Actor, question_id: str, *, overwrite: boo
 
 
 def restart(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> None:
-    """An edit that replaces the trail. Work that it would lose is first kept as a revision."""
+    """Apply an edit that replaces the trail, first saving as a revision the work it would lose."""
     old = read_working_copy(workspace, actor, question_id)
     if old.nodes or (old.video and not _apply(edit, old).video):
         save(workspace, actor, question_id)
@@ -117,9 +128,11 @@ def restart(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) ->
 def retype(
     workspace: Workspace, actor: Actor, question_id: str, text: str, bases: Collection[str]
 ) -> None:
-    """Set the question's text, which was typed over one of `bases`.
+    """Set the question's text in the working copy.
 
-    If another tab has changed it since, that tab's version is first kept as a revision.
+    `bases` are the texts that the typist may have started from. If the copy holds none of them,
+    another browser tab has changed it. That version is then saved as a revision before the text is
+    set, and ConflictError is raised afterwards to tell the typist.
     """
     if read_working_copy(workspace, actor, question_id).question in (text, *bases):
         change(workspace, actor, question_id, lambda draft: draft.but(question=text))
@@ -144,6 +157,7 @@ def revise(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> 
 
 
 def _apply(edit: Edit, draft: Draft) -> Draft:
+    """Apply an edit to a draft, and turn the ways in which it can fail into errors for the user."""
     try:
         return edit(draft).mended()
     except KeyError as error:
@@ -153,7 +167,10 @@ def _apply(edit: Edit, draft: Draft) -> Draft:
 
 
 def revise_open(question: OpenQuestion, draft: Draft) -> None:
-    """Make a revision, unless it would quietly undo a solve."""
+    """Store a draft as the next revision of an open question, if it differs from the latest.
+
+    Only a lead may change the accepted answers so that a solve or a search hit no longer counts.
+    """
     if draft == question.case.draft:
         return
     is_lead = allowed(question.db, question.actor, Action.LEAD, question.row)
@@ -166,7 +183,10 @@ def revise_open(question: OpenQuestion, draft: Draft) -> None:
 
 
 def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:
-    """The solves and search hits that this wording had when last saved, and would now lose."""
+    """Describe the solves and search hits that saving this draft would stop from counting.
+
+    The draft is compared with the last revision that had the same wording, if there is one.
+    """
     after = replace(question.case, draft=draft)
     for revision in reversed(question.revisions()):
         earlier = Draft.model_validate_json(revision.document)
@@ -177,16 +197,16 @@ def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:
     before = replace(after, draft=earlier)
     if set(earlier.answers) == set(draft.answers):
         return []
-    kept = {hit.id for hit in search.hits(after)}
+    remaining_hits = {hit.id for hit in search.hits(after)}
 
-    def loses(candidate: str) -> bool:
-        now = grade(draft.question, draft.answers, candidate)
-        if now == "incorrect":
+    def stops_counting(candidate: str) -> bool:
+        new_grade = grade(draft.question, draft.answers, candidate)
+        if new_grade == "incorrect":
             return before.grade(candidate) != "incorrect"
-        return now == "unsure" and before.grade(candidate) == "correct"
+        return new_grade == "unsure" and before.grade(candidate) == "correct"
 
-    return [hit.message for hit in search.hits(before) if hit.id not in kept] + [
+    return [hit.message for hit in search.hits(before) if hit.id not in remaining_hits] + [
         f"“{candidate}” would no longer count as a solve."
         for candidate in before.candidates
-        if loses(candidate)
+        if stops_counting(candidate)
     ]

@@ -1,4 +1,4 @@
-"""What an author should do next."""
+"""Advice to an author on what to do next with a question."""
 
 from typing import Literal, NamedTuple
 
@@ -10,12 +10,15 @@ Step = Literal["Anchor", "Evidence", "Invert", "Check"]
 
 
 class Advice(NamedTuple):
+    """The author's next task: the step of the Write screen, what to do, and any button to offer."""
+
     step: Step
     text: str
     action: Literal["check", "submit", ""] = ""
 
 
 def next_step(view: QuestionView) -> Advice:
+    """Choose the most pressing thing for the author to do, from the results of the gate."""
     draft = view.draft
     unmet = {name: result for name, result in view.gate.items() if not result.clears}
     if view.stage == "retired":

@@ -1,4 +1,4 @@
-"""The index through which a question finds those that resemble it."""
+"""The index of similar questions, in which those with like wording or one anchor share a key."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,10 @@ from schemas.draft import Draft
 
 
 def keys_of(draft: Draft) -> set[int]:
-    """Keys for its wording, its anchor's item (or name, off the graph) and its clip."""
+    """Return a draft's likeness keys, for its wording, its anchor and its video.
+
+    The anchor's key is made from its item, or from its name if it is not in the graph.
+    """
     anchors = []
     if node := draft.anchor_node:
         anchors.append(node.item or fold(node.label))
@@ -23,10 +26,12 @@ def keys_of(draft: Draft) -> set[int]:
 
 
 def anchor_key(anchor: str) -> int:
+    """Hash an anchor's item, name or video to a negative key. Keys of wording are not negative."""
     return ~int(digest(anchor)[:15], 16)
 
 
-def is_of_anchor(key: int) -> bool:
+def is_anchor_key(key: int) -> bool:
+    """Return whether a key stands for an anchor, and not for wording."""
     return key < 0
 
 
@@ -36,5 +41,6 @@ def insert(db: Session, rows: Iterable[tuple[str, int]]) -> None:
 
 
 def replace_keys(db: Session, question_id: str, keys: set[int]) -> None:
+    """Replace all of a question's keys in the index with these."""
     db.exec(delete(LikenessRow).filter_by(question_id=question_id))
     insert(db, ((question_id, key) for key in keys))

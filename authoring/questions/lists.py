@@ -1,4 +1,7 @@
-"""Lists of questions, from the index. They neither show nor search what the reader may not see."""
+"""Listing, filtering and searching a set's questions.
+
+A list neither shows nor searches text that the reader may not see, such as an unseen answer.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +16,7 @@ from sqlmodel import Session, col, func, select
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import batches, read_set
 from authoring.questions.indexed_columns import has_unmet_check, unmet_checks
-from authoring.questions.word_index import candidates, plain, rarest
+from authoring.questions.word_index import candidates, fold_for_search, rarest
 from authoring.rules.text.names import find_names
 from authoring.store.query_hints import without_index
 from authoring.store.tables import ExposureRow, QuestionRow, RecordRow, WorkingCopyRow
@@ -22,19 +25,19 @@ from schemas.draft import Draft
 
 WITHHELD = "(hidden, since you may be asked to solve it)"
 PAGE = 30
-_AHEAD = 3 * PAGE
+_COUNT_AHEAD = 3 * PAGE
 """How many matches a search counts beyond the page that is asked for."""
 _COLUMNS = ("id", "text", "answer", "topic", "author", "stage", "unmet")
 _EDITED = select(WorkingCopyRow.question_id).filter_by(person=bindparam("person"))
-_MADE = select(QuestionRow.created_at)
-_UNINDEXED = _MADE.where(col(QuestionRow.id).in_(_EDITED)).union_all(
-    _MADE.where(col(QuestionRow.id).in_(bindparam("ids")))
+_CREATION_TIMES = select(QuestionRow.created_at)
+_UNINDEXED_TIMES = _CREATION_TIMES.where(col(QuestionRow.id).in_(_EDITED)).union_all(
+    _CREATION_TIMES.where(col(QuestionRow.id).in_(bindparam("ids")))
 )
 
 
 @dataclass(frozen=True)
 class Listed:
-    """A line of a list. The answer is None until the reader has asked for it."""
+    """One question as a list shows it. `answer` is None unless the reader has already seen it."""
 
     id: str
     question: str
@@ -47,28 +50,32 @@ class Listed:
 
 @dataclass(frozen=True)
 class Filter:
-    """Whatever is empty lets every question through."""
+    """The conditions that a listed question must meet. An empty field sets no condition."""
 
     search: str = ""
     stages: tuple[str, ...] = ()
     topic: str = ""
     author: str = ""
     unmet: str = ""
-    """The name of a check."""
+    """The name of a check that the question has yet to clear."""
     ids: tuple[str, ...] = ()
     worked_on: bool = False
-    """Leaves out what `author` only imported, and has not edited since."""
+    """Whether to leave out the questions that `author` imported and has not edited since."""
 
 
 @dataclass(frozen=True)
-class Page:
+class QuestionPage:
+    """One page of a list of questions, and the number of questions in the whole list."""
+
     questions: list[Listed]
     total: int
     more: bool = False
-    """A search stopped counting at `total`, and more match."""
+    """Whether a search stopped counting at `total`, although more questions match."""
 
 
 class Group(NamedTuple):
+    """The stage, topic and author by which `count_questions` groups a set's questions."""
+
     stage: str
     topic: str
     author: str
@@ -76,95 +83,123 @@ class Group(NamedTuple):
 
 def find_questions(
     workspace: Workspace, actor: Actor, set_name: str, only: Filter, page: int = 1, size: int = PAGE
-) -> Page:
-    """Newest first. A page past the end gives the last one."""
+) -> QuestionPage:
+    """Return one page of the questions that pass a filter, newest first.
+
+    Pages count from 1, and a page past the end gives the last one.
+    """
     with read_set(workspace, actor, set_name, Action.READ) as (db, _):
         if only.search.split():
-            most = max(page, 1) * size + _AHEAD
-            found = list(islice(_search(db, actor, set_name, only, reveal=False), most + 1))
-            total, more = min(len(found), most), len(found) > most
-            ids = found[(start := _start(page, size, total)) : start + size]
+            limit = max(page, 1) * size + _COUNT_AHEAD
+            found = list(islice(_search(db, actor, set_name, only, reveal=False), limit + 1))
+            total, more = min(len(found), limit), len(found) > limit
+            ids = found[(start := _page_offset(page, size, total)) : start + size]
         else:
             query = _query(set_name, only, "id")
             count = select(func.count()).select_from(query.order_by(None).subquery())
             total, more = db.exec(count).one(), False
-            ids = list(db.scalars(query.offset(_start(page, size, total)).limit(size)))
-        return Page(lines(db, actor, set_name, ids), total, more)
+            ids = list(db.scalars(query.offset(_page_offset(page, size, total)).limit(size)))
+        return QuestionPage(listed_rows(db, actor, set_name, ids), total, more)
 
 
 def find_ids(workspace: Workspace, actor: Actor, set_name: str, only: Filter) -> list[str]:
+    """Return the ids of all the questions that pass a filter, newest first."""
     with read_set(workspace, actor, set_name, Action.READ) as (db, _):
-        return matching(db, actor, set_name, only)
+        return matching_ids(db, actor, set_name, only)
 
 
 def count_questions(workspace: Workspace, actor: Actor, set_name: str) -> Counter[Group]:
+    """Count a set's questions for each combination of stage, topic and author."""
     with read_set(workspace, actor, set_name, Action.READ) as (db, _):
-        by = (col(QuestionRow.stage), col(QuestionRow.topic), col(QuestionRow.author))
-        query = select(*by, func.count()).where(QuestionRow.set_name == set_name).group_by(*by)
-        return Counter({Group(a, b, c): n for a, b, c, n in db.connection().execute(query)})
+        columns = (col(QuestionRow.stage), col(QuestionRow.topic), col(QuestionRow.author))
+        query = (
+            select(*columns, func.count())
+            .where(QuestionRow.set_name == set_name)
+            .group_by(*columns)
+        )
+        return Counter(
+            {
+                Group(stage, topic, author): count
+                for stage, topic, author, count in db.connection().execute(query)
+            }
+        )
 
 
-def matching(
+def matching_ids(
     db: Session, actor: Actor, set_name: str, only: Filter, *, reveal: bool = False
 ) -> list[str]:
-    """Ids, newest first. Each word of a search must begin a word, whatever its case or accents."""
+    """Return the ids of the questions that pass a filter, newest first.
+
+    Each word of a search must begin a word of the question, whatever its case or accents. With
+    `reveal`, the saved text and answer are searched even if the actor has not seen them.
+    """
     if not only.search.split():
         return list(db.scalars(_query(set_name, only, "id")))
     return list(_search(db, actor, set_name, only, reveal=reveal))
 
 
-def lines(
+def listed_rows(
     db: Session, actor: Actor, set_name: str, ids: Sequence[str], *, reveal: bool = False
 ) -> list[Listed]:
-    """With `reveal`, the caller must record the exposure."""
+    """Return these questions as the actor may see them in a list, in the order of `ids`.
+
+    With `reveal`, every saved text and answer is shown, and the caller must record the exposure.
+    """
     reader, listed = _Reader(db, actor, set_name, reveal=reveal), {}
-    query = Select[*tuple[Any, ...]](*_columns(*_COLUMNS), reader.knows, reader.copy)
+    query = Select[*tuple[Any, ...]](*_columns(*_COLUMNS), reader.has_seen, reader.working_copy)
     for batch in batches(ids):
         for row in db.connection().execute(query.where(col(QuestionRow.id).in_(batch))).all():
-            one, text, answer, topic, author, stage, unmet, knows, document = row
+            id_, text, answer, topic, author, stage, unmet, has_seen, document = row
             if document:
                 copy = Draft.model_validate_json(document)
                 text, answer, topic = copy.question, copy.answer, copy.topic
-            if not knows:
-                hidden = reader.is_early(stage, author) or _names(text, answer)
+            if not has_seen:
+                hidden = reader.must_not_read(stage, author) or _names_answer(text, answer)
                 text, answer = WITHHELD if hidden else text, None
-            listed[one] = Listed(one, text, answer, topic, author, stage, unmet_checks(unmet))
-    return [listed[one] for one in ids]
+            listed[id_] = Listed(id_, text, answer, topic, author, stage, unmet_checks(unmet))
+    return [listed[id_] for id_ in ids]
 
 
 def _search(
     db: Session, actor: Actor, set_name: str, only: Filter, *, reveal: bool
 ) -> Iterator[str]:
-    """SQL only narrows it: neither database folds text as the rest of Backtrail does."""
-    terms = [plain(term) for term in only.search.split()]
-    sought = [(term, f" {term}" if term[:1].isascii() else term) for term in terms]
+    """Yield the ids of the questions that match the filter and its search, newest first.
+
+    SQL only narrows the search. The matching is done here, since neither database folds case and
+    accents as the rest of Backtrail does.
+    """
+    terms = [fold_for_search(term) for term in only.search.split()]
+    patterns = [(term, f" {term}" if term[:1].isascii() else term) for term in terms]
     reader = _Reader(db, actor, set_name, reveal=reveal)
     query = _query(set_name, only, "id", "text", "answer", "author", "stage", "unmet")
-    rows = _narrowed(db, actor, query.add_columns(reader.knows, reader.copy), terms)
-    for one, text, answer, author, stage, unmet, knows, document in rows:
+    rows = _candidate_rows(
+        db, actor, query.add_columns(reader.has_seen, reader.working_copy), terms
+    )
+    for id_, text, answer, author, stage, unmet, has_seen, document in rows:
         if document:
             copy = Draft.model_validate_json(document)
             text, answer = copy.question, copy.answer
-        if knows:
-            words = f" {plain(text)}\n {plain(answer)}"
+        if has_seen:
+            words = f" {fold_for_search(text)}\n {fold_for_search(answer)}"
         else:
-            words = " " if reader.is_early(stage, author) else f" {plain(text)}"
-        if not all(start in words or term == one for term, start in sought):
+            words = " " if reader.must_not_read(stage, author) else f" {fold_for_search(text)}"
+        if not all(pattern in words or term == id_ for term, pattern in patterns):
             continue
-        # Looking for names is slow, so only where there is a sign of one.
-        suspect = not knows and (plain(answer) in words or "wording:" in unmet)
-        if terms == [one] or not (suspect and _names(text, answer)):
-            yield one
+        # A text that names an unseen answer is hidden, so it must not match. Looking for the name
+        # is slow, so that is done only where there is a sign of it.
+        may_name_answer = not has_seen and (fold_for_search(answer) in words or "wording:" in unmet)
+        if terms == [id_] or not (may_name_answer and _names_answer(text, answer)):
+            yield id_
 
 
-def _narrowed(
+def _candidate_rows(
     db: Session, actor: Actor, query: Select[*tuple[Any, ...]], terms: list[str]
 ) -> Iterator[Sequence[Any]]:
-    """The query's rows; if a word is rare, only those that may match."""
+    """Yield the query's rows, using the word index to skip most of them if a term is rare."""
     rounds: Iterable[dict[str, object]] = [{}]
     if word := rarest(db, terms):
-        # The index has neither ids nor working copies.
-        others = db.scalars(_UNINDEXED, {"person": actor.name, "ids": terms}).all()
+        # The index covers neither ids nor working copies, so add the questions those may match.
+        others = db.scalars(_UNINDEXED_TIMES, {"person": actor.name, "ids": terms}).all()
         query = query.where(col(QuestionRow.created_at).in_(bindparam("times")))
         rounds = ({"times": times} for times in candidates(db, word, others))
     for values in rounds:
@@ -173,22 +208,30 @@ def _narrowed(
 
 
 class _Reader:
-    """`knows` and `copy` are columns: whether they have seen the answer, and their working copy."""
+    """What one person may see of a list's questions.
+
+    `has_seen` and `working_copy` are SQL columns to select with each question: whether the person
+    has seen its answer, and the JSON of their working copy, if any.
+    """
 
     def __init__(self, db: Session, actor: Actor, set_name: str, *, reveal: bool) -> None:
         self._name, self._leads = actor.name, allowed(db, actor, Action.LEAD, set_name)
-        mine = {"question_id": QuestionRow.id, "person": actor.name}
-        seen = select(ExposureRow.person).filter_by(**mine).exists()
-        copy = select(WorkingCopyRow.document).filter_by(**mine).scalar_subquery()
-        self.knows: ColumnElement[bool] = true() if reveal else seen
-        self.copy: ColumnElement[Any] = null() if reveal else copy
+        own = {"question_id": QuestionRow.id, "person": actor.name}
+        seen = select(ExposureRow.person).filter_by(**own).exists()
+        copy = select(WorkingCopyRow.document).filter_by(**own).scalar_subquery()
+        self.has_seen: ColumnElement[bool] = true() if reveal else seen
+        self.working_copy: ColumnElement[Any] = null() if reveal else copy
 
-    def is_early(self, stage: str, author: str) -> bool:
-        """Whoever may attempt a question must not read it early. A study may come later."""
+    def must_not_read(self, stage: str, author: str) -> bool:
+        """Return whether to hide a question's text, since this person may yet attempt it blind.
+
+        That holds even for a finished question, which a later study may hand out.
+        """
         return not self._leads and author != self._name and stage != "retired"
 
 
-def _start(page: int, size: int, total: int) -> int:
+def _page_offset(page: int, size: int, total: int) -> int:
+    """Return the offset of a page's first question, or of the last page's if it is past the end."""
     return max(0, min(page - 1, (total - 1) // size)) * size
 
 
@@ -216,6 +259,7 @@ def _query(set_name: str, only: Filter, *columns: str) -> Select[*tuple[Any, ...
 
 
 def _worked_on(person: str) -> ColumnElement[bool]:
+    """Return the SQL condition that a question is more than this person's unedited import."""
     imported = select(RecordRow.question_id).filter_by(kind="arrival", person=person)
     edited = select(WorkingCopyRow.question_id).filter_by(person=person)
     id_ = col(QuestionRow.id)
@@ -223,5 +267,6 @@ def _worked_on(person: str) -> ColumnElement[bool]:
 
 
 @lru_cache(maxsize=32_768)
-def _names(text: str, answer: str) -> bool:
+def _names_answer(text: str, answer: str) -> bool:
+    """Return whether a question's text names its answer."""
     return bool(find_names(text, [answer]))

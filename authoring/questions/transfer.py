@@ -9,7 +9,10 @@ from authoring.workspace import Workspace
 
 
 def move(workspace: Workspace, actor: Actor, question_id: str, set_name: str) -> None:
-    """Put a question in another set, with all its records. That set's protocol judges it."""
+    """Move a question, with all its records, to another set, whose protocol then applies to it.
+
+    The actor's working copy is saved first.
+    """
     save(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         question.set = find_set(question.db, actor, set_name, Action.WRITE)

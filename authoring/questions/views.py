@@ -1,4 +1,4 @@
-"""What people are shown of questions. Whatever shows an answer records the exposure."""
+"""Showing questions to people. Each function that shows an answer records the exposure."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -12,7 +12,7 @@ from authoring.questions.access import (
     shown_question,
 )
 from authoring.questions.editing import working_copy
-from authoring.questions.lists import Filter, Listed, lines, matching
+from authoring.questions.lists import Filter, Listed, listed_rows, matching_ids
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate, stage_of
 from authoring.rules.gate.verification import UNSEEN, has_yet_to_vote, is_submitted
@@ -24,7 +24,7 @@ from schemas.sets import QuestionSet
 
 @dataclass(frozen=True)
 class QuestionView:
-    """A whole question, with its answer and trail."""
+    """A whole question as one person sees it, with its answer, trail and check results."""
 
     id: str
     set: QuestionSet
@@ -34,8 +34,11 @@ class QuestionView:
     gate: Gate
     stage: Stage
     may: frozenset[Action]
+    """The actions that this person may do to the question."""
     unsaved: bool = False
+    """Whether the view is of their working copy."""
     conflict: bool = False
+    """Whether a revision has been saved since that working copy was begun."""
 
     @property
     def draft(self) -> Draft:
@@ -48,6 +51,8 @@ class QuestionView:
 
 @dataclass(frozen=True)
 class Revision:
+    """One saved version of a question, with who saved it and when."""
+
     number: int
     by: str
     at: datetime
@@ -57,7 +62,10 @@ class Revision:
 def show(
     workspace: Workspace, actor: Actor, question_id: str, *, working: bool = False
 ) -> QuestionView:
-    """The latest revision; or, if asked and there is one, the actor's working copy."""
+    """Return a question's latest revision or, with `working`, the actor's working copy if any.
+
+    A verifier who has yet to vote is not shown how the others voted.
+    """
     with shown_question(workspace, actor, question_id) as question:
         row, case = question.row, question.case
         if copy := working_copy(question) if working else None:
@@ -83,12 +91,13 @@ def show(
 
 
 def has_seen(workspace: Workspace, actor: Actor, question_id: str) -> bool:
-    """Whether showing this question would cost the actor nothing, as they know its answer."""
+    """Return whether the actor has already been shown this question's answer or trail."""
     with workspace.database.transaction(writes=False) as db:
         return is_exposed(db, actor, find_question(db, actor, question_id, Action.READ).id)
 
 
 def history(workspace: Workspace, actor: Actor, question_id: str) -> list[Revision]:
+    """Return all of a question's revisions, oldest first."""
     with shown_question(workspace, actor, question_id) as question:
         return [
             Revision(row.number, row.person, row.made_at, Draft.model_validate_json(row.document))
@@ -99,14 +108,14 @@ def history(workspace: Workspace, actor: Actor, question_id: str) -> list[Revisi
 def list_questions(
     workspace: Workspace, actor: Actor, set_name: str, search: str = "", *, reveal: bool = False
 ) -> list[Listed]:
-    """A set's questions. A search never looks at an answer that the list would hide.
+    """List a set's questions, oldest first. A search never looks at an answer that is hidden.
 
-    With `reveal`, the saved revisions with every answer; without, the actor's own work in
-    progress, and only the answers that they have seen.
+    With `reveal`, the list has the saved revisions and every answer, and the exposure is recorded.
+    Without it, the list has the actor's working copies, and only the answers that they have seen.
     """
     with read_set(workspace, actor, set_name, Action.READ) as (db, _):
-        ids = matching(db, actor, set_name, Filter(search), reveal=reveal)[::-1]
-        listed = lines(db, actor, set_name, ids, reveal=reveal)
+        ids = matching_ids(db, actor, set_name, Filter(search), reveal=reveal)[::-1]
+        listed = listed_rows(db, actor, set_name, ids, reveal=reveal)
     if reveal:
         with workspace.database.transaction() as db:
             expose_all(db, actor, ids)

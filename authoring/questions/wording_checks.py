@@ -1,4 +1,4 @@
-"""Checking the wording of a question in the workspace, or of one that is only typed."""
+"""Checking the wording of a stored question, or of a text that is not in any set."""
 
 from collections.abc import Sequence
 
@@ -15,13 +15,14 @@ from schemas.trail import Node
 
 
 def lint_question(workspace: Workspace, actor: Actor, question_id: str) -> list[Finding]:
-    """Every finding on the actor's working copy, or else on the latest revision."""
+    """Return all findings on the wording of the actor's working copy, or of the latest revision."""
     case = show(workspace, actor, question_id, working=True).case
     warnings = warnings_for(workspace, actor, question_id, case.draft)
     return [*case.with_dismissals(lint(case.draft)), *warnings]
 
 
 def lint_text(question: str, answer: str, hidden: Sequence[str] = ()) -> list[Finding]:
+    """Check the wording of a question that is not stored. It must not use the `hidden` names."""
     if not (fold(question) and answer.strip()):
         raise InputError("There is nothing to check. Give both a question and an answer.")
     nodes = tuple(Node(label=name, hidden=True) for name in hidden)

@@ -1,1 +1,1 @@
-"""What other people do with a question: verify it, and try to solve it blind."""
+"""Review of a question by other people, who verify it and try to solve it blind."""

@@ -1,4 +1,8 @@
-"""Blind attempts by people. Nothing here hands out an answer, a trail or a verdict."""
+"""Blind attempts, in which people try to solve questions against a clock.
+
+Nothing here returns an answer, a trail or a verdict. An attempt is either "at the gate", where the
+protocol requires it before release, or part of a study of a release.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +15,13 @@ from authoring.checks.judge_calls import judge_answers
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
 from authoring.people.exposure import is_exposed
 from authoring.people.permissions import Action, Actor, allowed, require
-from authoring.questions.access import OpenQuestion, load, open_question, read_set, rule_verdicts
+from authoring.questions.access import (
+    OpenQuestion,
+    load_question,
+    open_question,
+    read_set,
+    rule_verdicts,
+)
 from authoring.review import clocks, solver_queue
 from authoring.review.rivals import claim_rivals
 from authoring.review.study_results import study_case
@@ -33,7 +43,7 @@ Outcome = Literal["answered", "gave_up", "timed_out", "skipped"]
 
 @dataclass(frozen=True)
 class Puzzle:
-    """All that a solver's browser ever gets."""
+    """A question as a solver gets it during an attempt. Nothing else reaches their browser."""
 
     id: str
     question: str
@@ -42,11 +52,15 @@ class Puzzle:
     has_video: bool
     study: str
     least_minutes: float
+    """How long the solver must try before giving up counts as a miss."""
 
 
 @dataclass(frozen=True)
 class Offer:
-    """Questions that wait for one person: at the gate, or in the study with this id."""
+    """The number of questions that one person could attempt, at the gate or in one study.
+
+    `study` is the study's id, or "" for the gate.
+    """
 
     study: str
     release: int | None
@@ -55,24 +69,30 @@ class Offer:
 
 
 def offers(workspace: Workspace, actor: Actor, set_name: str) -> list[Offer]:
+    """List what the actor could attempt in a set, at the gate and in each open study."""
     with read_set(workspace, actor, set_name, Action.SOLVE) as (db, question_set):
         return [
             Offer(study.id, study.release, study.minutes, len(waiting))
             if study
             else Offer("", None, question_set.protocol.minutes, len(waiting))
             for study in (None, *solver_queue.open_studies(db, set_name))
-            if (waiting := solver_queue.open_to(workspace, db, actor, question_set, study))
+            if (
+                waiting := solver_queue.available_questions(
+                    workspace, db, actor, question_set, study
+                )
+            )
         ]
 
 
 def to_solve(workspace: Workspace, actor: Actor, set_name: str) -> int:
+    """Count the questions that the actor could attempt in a set."""
     return sum(offer.waiting for offer in offers(workspace, actor, set_name))
 
 
 def current_puzzle(workspace: Workspace, actor: Actor) -> Puzzle | None:
-    """The attempt under way. One whose time ran out while nobody looked is abandoned."""
+    """Return the actor's attempt that is under way, if any. One whose time is up is abandoned."""
     with workspace.database.transaction() as db:
-        return _current(workspace, db, actor)
+        return _running_attempt(workspace, db, actor)
 
 
 def next_puzzle(
@@ -82,28 +102,33 @@ def next_puzzle(
     wanted: str | None = None,
     study: str | None = None,
 ) -> Puzzle | None:
-    """Start the clock on the wanted question if it is waiting, else on the first that is.
+    """Start an attempt on the `wanted` question if it is waiting, or else on the first that is.
 
-    `study` is an offer's. Without it, the gate's questions come before any study's.
+    `study` is a study's id, or "" for the gate. If it is None, the gate's questions come before any
+    study's. An attempt that is already under way is returned in place of a new one.
     """
     with read_set(workspace, actor, set_name, Action.SOLVE) as (db, question_set):
         waiting = [
-            (question_id, one)
-            for one in (None, *solver_queue.open_studies(db, set_name))
-            if study in (None, one.id if one else "")
-            for question_id in solver_queue.queue(workspace, db, actor, question_set, one)
+            (question_id, its_study)
+            for its_study in (None, *solver_queue.open_studies(db, set_name))
+            if study in (None, its_study.id if its_study else "")
+            for question_id in solver_queue.queue(workspace, db, actor, question_set, its_study)
         ]
-    for question_id, one in sorted(waiting, key=lambda pair: pair[0] != wanted):
-        if puzzle := _claim(workspace, actor, question_id, one):
+    for question_id, its_study in sorted(waiting, key=lambda pair: pair[0] != wanted):
+        if puzzle := _claim(workspace, actor, question_id, its_study):
             return puzzle
     return current_puzzle(workspace, actor)
 
 
 def puzzle_video(workspace: Workspace, actor: Actor, question_id: str) -> Path:
-    """The bare copy of the clip, for somebody whose clock is running on it."""
+    """Return the solver's copy of a question's video clip, only while the actor's clock runs."""
     with open_question(workspace, actor, question_id, Action.SOLVE) as question:
         clock = clocks.open_clocks(question.case).get(actor.name)
-        anchor = _case(question, clocks.study_of(question.db, clock)).draft.video if clock else None
+        anchor = (
+            _attempted_case(question, clocks.study_of(question.db, clock)).draft.video
+            if clock
+            else None
+        )
         if not anchor:
             raise NotAllowedError("The video is shown only while your clock runs.")
     return footage.clip(workspace, anchor)
@@ -120,7 +145,10 @@ def finish(
     source: str = "",
     other: str = "",
 ) -> None:
-    """End the attempt under way. `other` is a second answer that the solver says fits too."""
+    """End the actor's attempt and record it. `other` is a second answer that they say fits too.
+
+    If they have been shown the answer meanwhile, the attempt is recorded as skipped.
+    """
     with open_question(workspace, actor, question_id, Action.SOLVE) as question:
         if not (clock := clocks.open_clocks(question.case).get(actor.name)):
             raise ConflictError("This attempt has already ended.")
@@ -151,20 +179,27 @@ def finish(
                 other=squeeze(other),
             )
         question.add(attempt, clock.key)
-        case = _case(question, study)
+        case = _attempted_case(question, study)
         for verdict in rule_verdicts(case, actor):
             question.add(verdict.body, verdict.key)
         claim_rivals(question, case.draft, attempt)
 
 
 def judge_attempt(workspace: Workspace, actor: Actor, question_id: str) -> None:
-    """After an attempt, ask the judge what the rules left open. Its time would tell: don't wait."""
+    """Ask the judge about the answers that the rules could not grade, after the actor's attempt.
+
+    The solver must not wait for this, since the time it takes would hint at their grade.
+    """
     with open_question(workspace, actor, question_id, Action.SOLVE) as question:
         records = reversed(question.case.records)
-        mine = (r for r in records if isinstance(r.body, ClockStart) and r.by == actor.name)
-        if not (clock := next(mine, None)):
+        own_clocks = (
+            record
+            for record in records
+            if isinstance(record.body, ClockStart) and record.by == actor.name
+        )
+        if not (clock := next(own_clocks, None)):
             raise NotFoundError("You have not attempted this question.")
-        case = _case(question, clocks.study_of(question.db, clock))
+        case = _attempted_case(question, clocks.study_of(question.db, clock))
     with started(workspace, actor, Work("grading of attempts", question_id)) as runner:
         calls = ModelCalls(runner, Material(question.set.name, question_id))
         for verdict, key in judge_answers(calls, case):
@@ -180,7 +215,7 @@ def record_attempt(
     answer: str | None,
     minutes: float,
 ) -> None:
-    """A lead enters an attempt that was made elsewhere. No answer means that they gave up."""
+    """Record, as a lead, an attempt that `person` made elsewhere. With no answer, they gave up."""
     with open_question(workspace, actor, question_id, Action.LEAD) as question:
         solver = Actor(person)
         if not question.db.get(PersonRow, person):
@@ -207,7 +242,8 @@ def record_attempt(
         question.add(attempt, question.case.wording)
 
 
-def _case(question: OpenQuestion, study: Study | None) -> Case:
+def _attempted_case(question: OpenQuestion, study: Study | None) -> Case:
+    """Return the case that an attempt is about: the latest revision, or the one in the study."""
     if not study:
         return question.case
     return study_case(question.db, study, question.row.id, question.case.records)
@@ -216,48 +252,56 @@ def _case(question: OpenQuestion, study: Study | None) -> Case:
 def _claim(
     workspace: Workspace, actor: Actor, question_id: str, study: Study | None
 ) -> Puzzle | None:
-    """Others may have claimed it since the queue was read, so everything is asked again."""
+    """Start the actor's clock on a question, or return None if they cannot have it.
+
+    Somebody may have taken the last place since the queue was read, so every condition is checked
+    again. An attempt that the actor already has under way is returned instead.
+    """
     with workspace.database.transaction() as db:
-        if puzzle := _current(workspace, db, actor):
+        if puzzle := _running_attempt(workspace, db, actor):
             return puzzle
         row = db.get_one(QuestionRow, question_id)
-        question = load(workspace, db, actor, row)
+        question = load_question(workspace, db, actor, row)
         question.reindex()
         if (
             not (study or (row.stage == "in_review" and row.unmet in solver_queue.WAITING))
             or not allowed(db, actor, Action.SOLVE, row)
             or is_exposed(db, actor, question_id)
-            or actor.name in clocks.spent(question.case, study)
+            or actor.name in clocks.ineligible_solvers(question.case, study)
             or not clocks.has_room(question.case, study)
         ):
             return None
-        # Their place is given away, so what they send later must not count.
+        # A lapsed clock's place is given away here, so what its solver sends later must not count.
         for lapsed in clocks.clocks_on(question.case, study)[1]:
             clocks.abandon(question, study, lapsed)
         study_id = study.id if study else ""
         question.add(ClockStart(study=study_id), study_id or question.case.wording)
         question.reindex()
-        return _puzzle(question)
+        return _running_attempt_on(question)
 
 
-def _current(workspace: Workspace, db: Session, actor: Actor) -> Puzzle | None:
-    mine = select(RecordRow.question_id).where(
+def _running_attempt(workspace: Workspace, db: Session, actor: Actor) -> Puzzle | None:
+    """Return the actor's running attempt, which can only be on the question of their last clock."""
+    own_clocks = select(RecordRow.question_id).where(
         RecordRow.kind == "clock", RecordRow.person == actor.name
     )
-    if not (question_id := db.exec(mine.order_by(col(RecordRow.id).desc()).limit(1)).first()):
+    if not (question_id := db.exec(own_clocks.order_by(col(RecordRow.id).desc()).limit(1)).first()):
         return None
     row = db.get_one(QuestionRow, question_id)
     if not allowed(db, actor, Action.SOLVE, row):
         return None
-    question = load(workspace, db, actor, row)
-    puzzle = _puzzle(question)
+    question = load_question(workspace, db, actor, row)
+    puzzle = _running_attempt_on(question)
     if question.changed:
         question.reindex()
     return puzzle
 
 
-def _puzzle(question: OpenQuestion) -> Puzzle | None:
-    """The actor's attempt. It is abandoned if its time is up, or its wording was replaced."""
+def _running_attempt_on(question: OpenQuestion) -> Puzzle | None:
+    """Return the actor's running attempt on this question, if any.
+
+    An attempt whose time is up, or whose wording has been replaced, is abandoned instead.
+    """
     case = question.case
     if not (clock := clocks.open_clocks(case).get(question.actor.name)):
         return None
@@ -266,7 +310,7 @@ def _puzzle(question: OpenQuestion) -> Puzzle | None:
     if now() >= ends_at or not (study or clock.key in case.wordings):
         clocks.abandon(question, study, clock)
         return None
-    draft, protocol = _case(question, study).draft, case.protocol
+    draft, protocol = _attempted_case(question, study).draft, case.protocol
     return Puzzle(
         id=question.row.id,
         question=draft.question,

@@ -1,6 +1,7 @@
-"""Who may be handed one question, and whose clock holds a place on it.
+"""Solvers' clocks on one question, and who may still attempt it.
 
-Throughout, a study of None stands for the attempts that the gate asks for.
+A question has a fixed number of places for attempts, and a running clock holds one. Throughout, a
+study of None stands for the attempts that the gate requires.
 """
 
 from datetime import datetime, timedelta
@@ -8,7 +9,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from authoring.questions.access import OpenQuestion
-from authoring.review.study_results import counts
+from authoring.review.study_results import is_counted
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.reviewers import outcomes
 from authoring.rules.grading.grader import grade
@@ -17,11 +18,11 @@ from schemas.records import Attempt, ClockStart, Record, Verdict
 from schemas.studies import WEEK, Study
 
 GRACE = timedelta(seconds=90)
-"""For an open page to say that its time ran out. A hidden tab's timers tick once a minute."""
+"""How long after its deadline a page may report a timeout. A hidden tab ticks once a minute."""
 
 
 def open_clocks(case: Case) -> dict[str, Record]:
-    """By person, the clocks that no attempt has ended, even if their time is up."""
+    """Return, by person, the clocks that no attempt has ended, even if their time is up."""
     clocks = {}
     for record in case.records:
         if isinstance(record.body, ClockStart):
@@ -32,16 +33,19 @@ def open_clocks(case: Case) -> dict[str, Record]:
 
 
 def study_of(db: Session, clock: Record) -> Study | None:
+    """Return the study for which a clock was started, or None if it was started for the gate."""
     if not (isinstance(clock.body, ClockStart) and clock.body.study):
         return None
     return Study.model_validate_json(db.get_one(RoundRow, clock.body.study).document)
 
 
 def deadline(case: Case, study: Study | None, clock: Record) -> datetime:
+    """Return when a clock's time is up. A study with no time limit allows a week."""
     return clock.at + timedelta(minutes=(study.minutes or WEEK) if study else case.protocol.minutes)
 
 
 def abandon(question: OpenQuestion, study: Study | None, clock: Record) -> None:
+    """End a clock with an attempt that is marked as abandoned, and does not count."""
     seconds = max(0, (now() - clock.at).total_seconds())
     attempt = Attempt(
         person=clock.by, outcome="abandoned", seconds=seconds, study=study.id if study else ""
@@ -50,36 +54,45 @@ def abandon(question: OpenQuestion, study: Study | None, clock: Record) -> None:
 
 
 def clocks_on(case: Case, study: Study | None) -> tuple[list[Record], list[Record]]:
-    """The open clocks that hold a place, and those that have lost theirs."""
-    under = {study.id} if study else case.wordings
-    clocks = [clock for clock in open_clocks(case).values() if clock.key in under]
+    """Return the open clocks that still hold a place, and those that have lapsed."""
+    keys = {study.id} if study else case.wordings
+    clocks = [clock for clock in open_clocks(case).values() if clock.key in keys]
     holding = [clock for clock in clocks if now() < deadline(case, study, clock) + GRACE]
     return holding, [clock for clock in clocks if clock not in holding]
 
 
 def counted_attempts(case: Case, study: Study | None) -> int:
+    """Count the finished attempts that take up a place, at the gate or in the study."""
     if not study:
         return len(outcomes(case))
-    return sum(counts(study, attempt) for attempt in case.bodies(Attempt, [study.id]))
+    return sum(is_counted(study, attempt) for attempt in case.bodies(Attempt, [study.id]))
 
 
 def has_room(case: Case, study: Study | None) -> bool:
+    """Return whether the question has a place left for another attempt."""
     taken = counted_attempts(case, study) + len(clocks_on(case, study)[0])
     return taken < (study or case.protocol).attempts
 
 
-def spent(case: Case, study: Study | None) -> set[str]:
-    """Whoever has had their try. At the gate, a new wording gives another to those who missed."""
-    under = None if study else case.wordings
-    tried = {person for person, _ in case.signed(ClockStart, under)}
-    return tried | {attempt.person for attempt in case.bodies(Attempt, under)} | not_blind(case)
+def ineligible_solvers(case: Case, study: Study | None) -> set[str]:
+    """Return the people who may not attempt this question, having tried it or not being blind.
+
+    At the gate, a new wording gives another try to those who missed.
+    """
+    keys = None if study else case.wordings
+    tried = {person for person, _ in case.signed(ClockStart, keys)}
+    return tried | {attempt.person for attempt in case.bodies(Attempt, keys)} | not_blind(case)
 
 
 def not_blind(case: Case) -> set[str]:
-    """They said that they knew it, may have found it under any wording, or had a study's time."""
+    """Return the people whose earlier attempts rule out a blind attempt at any wording.
+
+    They skipped the question because they knew it, gave an answer that may be right, or worked on
+    it in a study.
+    """
     verdicts = case.bodies(Verdict)
-    right = {one.candidate for one in verdicts if one.grade == "correct"}
-    wrong = {one.candidate for one in verdicts if one.grade == "incorrect"}
+    right = {verdict.candidate for verdict in verdicts if verdict.grade == "correct"}
+    wrong = {verdict.candidate for verdict in verdicts if verdict.grade == "incorrect"}
 
     def may_be_right(answer: str) -> bool:
         # An answer to a wording that has been replaced may never get a verdict.

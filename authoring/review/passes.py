@@ -1,4 +1,4 @@
-"""Verification passes: a second look at a set or a release, whole or sampled, beside the gate."""
+"""Verification passes: a second check of a set or a release, whole or sampled, outside the gate."""
 
 import math
 import random
@@ -13,7 +13,7 @@ from sqlmodel import Session, col, func, select
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
 from authoring.evidence.citations import cite
 from authoring.evidence.sources import from_address
-from authoring.people.effort import spend
+from authoring.people.effort import record_effort
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import OpenQuestion, find_set, open_question
@@ -32,14 +32,19 @@ from schemas.records import PassVerdict, Record, Retirement
 
 
 class _Plan(Model):
+    """The stored plan of a pass: the revision of each question drawn, out of how many questions."""
+
     release: int | None
     out_of: int
     revisions: dict[str, int]
 
 
 @dataclass(frozen=True)
-class Finding:
-    """The comment may hold the answer, so it is empty for a reader who has not seen that."""
+class PassFault:
+    """A question that a pass repaired or rejected.
+
+    The comment may hold the answer, so it is empty for a reader who has not seen the answer.
+    """
 
     question_id: str
     outcome: str
@@ -49,6 +54,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Report:
+    """The results of a pass so far. Its `size` questions were drawn from `out_of`."""
+
     id: str
     started_at: datetime
     is_open: bool
@@ -56,7 +63,7 @@ class Report:
     size: int
     out_of: int
     counts: Counter[str]
-    faults: list[Finding]
+    faults: list[PassFault]
 
 
 def start_pass(
@@ -66,6 +73,10 @@ def start_pass(
     release: int | None = None,
     sample: int | None = None,
 ) -> str:
+    """Start a pass over a release or the current questions, and return its id.
+
+    With `sample`, only that many questions are drawn, at random.
+    """
     with workspace.database.transaction() as db:
         find_set(db, actor, set_name, Action.LEAD)
         revisions = revisions_in(db, set_name, release)
@@ -76,7 +87,10 @@ def start_pass(
         if sample is not None and not 1 <= sample <= len(ids):
             raise InputError(f"A sample takes from 1 to {len(ids):,} questions here.")
         # Shuffled even when whole, so that a pass that ends early is still a random sample.
-        drawn = {one: revisions[one] for one in random.sample(ids, sample or len(ids))}
+        drawn = {
+            question_id: revisions[question_id]
+            for question_id in random.sample(ids, sample or len(ids))
+        }
         plan = _Plan(release=release, out_of=len(ids), revisions=drawn).model_dump_json()
         row = RoundRow(
             id=new_id(), set_name=set_name, kind="pass", person=actor.name, document=plan
@@ -86,13 +100,20 @@ def start_pass(
 
 
 def to_recheck(workspace: Workspace, actor: Actor, set_name: str) -> list[tuple[str, str]]:
-    """What open passes have left for this person, as the ids of the pass and of the question."""
+    """List what the actor could verify in open passes, as pairs of a pass's and a question's id.
+
+    Questions that another verifier is reading come last.
+    """
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.READ)
         passes = [row for row in rounds_of(db, set_name, "pass") if not row.closed_at]
         if not (passes and allowed(db, actor, Action.VERIFY, set_name)):
             return []
-        own, done, busy = _written(db, actor), _verdicts(db, set_name), being_read(db, actor)
+        own, done, busy = (
+            _first_own_revisions(db, actor),
+            _verdicts(db, set_name),
+            being_read(db, actor),
+        )
         left = [
             (row.id, question_id)
             for row in passes
@@ -105,9 +126,13 @@ def to_recheck(workspace: Workspace, actor: Actor, set_name: str) -> list[tuple[
 def open_in_pass(
     workspace: Workspace, actor: Actor, question_id: str, pass_id: str
 ) -> tuple[list[Change], bool]:
-    """What has changed since the pass's revision, and whether that lacked a trail."""
-    with _in_pass(workspace, actor, question_id, pass_id) as (question, then):
-        return changes(then, question.case.draft), not then.clues
+    """Open a question in a pass, which records the exposure.
+
+    Return the changes since the revision that the pass drew, and whether that revision had no
+    clues.
+    """
+    with _opened_in_pass(workspace, actor, question_id, pass_id) as (question, drawn_version):
+        return changes(drawn_version, question.case.draft), not drawn_version.clues
 
 
 def add_citation(
@@ -119,16 +144,16 @@ def add_citation(
     url: str,
     quote: str,
 ) -> None:
-    """Give a question that has no trail a clue, cited from a saved copy of the page."""
+    """Add a clue to a question that has no trail, and cite it from a saved copy of the page."""
     if not open_in_pass(workspace, actor, question_id, pass_id)[1]:
         raise InputError("This question has a trail, which only its author or a lead can change.")
     if not (claim.strip() and url.strip() and quote.strip()):
         raise InputError("Give what is supported, the page's address, and the page's own words.")
     source = from_address(workspace, url)
-    with _in_pass(workspace, actor, question_id, pass_id) as (question, _):
+    with _opened_in_pass(workspace, actor, question_id, pass_id) as (question, _):
         _expect_unfinished(question, pass_id)
         draft = question.case.draft
-        source = next((one for one in draft.sources if one.sha256 == source.sha256), source)
+        source = next((known for known in draft.sources if known.sha256 == source.sha256), source)
         draft = draft.but(sources=tuple(dict.fromkeys((*draft.sources, source))))
         if squeeze(claim) not in (clue.text for clue in draft.clues):
             draft = add_sentence(draft, claim, None)
@@ -147,11 +172,12 @@ def conclude(
     rejects: bool = False,
     repair: tuple[str, str] | None = None,
 ) -> str:
-    """Keep the question, with its text and answer repaired if need be; or reject and retire it.
+    """Record the actor's verdict on a question in a pass, and return its outcome.
 
-    It counts as repaired if those differ from the pass's revision, whoever changed them.
+    `rejects` retires the question. Otherwise it is kept, and `repair` may give it a new text and
+    answer. It counts as repaired if those differ from the pass's revision, whoever changed them.
     """
-    with _in_pass(workspace, actor, question_id, pass_id) as (question, then):
+    with _opened_in_pass(workspace, actor, question_id, pass_id) as (question, drawn_version):
         question.expect(seen_revision)
         _expect_unfinished(question, pass_id)
         draft = question.case.draft
@@ -163,7 +189,7 @@ def conclude(
         if (rejects or draft != question.case.draft) and not comment.strip():
             raise InputError("Say what was wrong. It goes into the report.")
         revise_open(question, draft)
-        same = (then.question, then.answers) == (draft.question, draft.answers)
+        same = (drawn_version.question, drawn_version.answers) == (draft.question, draft.answers)
         verdict = PassVerdict(
             outcome="rejected" if rejects else "sound" if same else "repaired",
             comment=comment.strip(),
@@ -175,17 +201,21 @@ def conclude(
 
 
 def pass_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Report]:
-    """Newest first."""
+    """Return the results of each of a set's passes, newest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
         verdicts, reports = _verdicts(db, set_name), []
         for row in reversed(rounds_of(db, set_name, "pass")):
             plan = _Plan.model_validate_json(row.document)
-            found = {q: verdicts[row.id, q] for q in plan.revisions if (row.id, q) in verdicts}
+            found = {
+                id_: verdicts[row.id, id_] for id_ in plan.revisions if (row.id, id_) in verdicts
+            }
             faults = [
-                Finding(q, one.outcome, by, one.comment * is_exposed(db, actor, q))
-                for q, (by, one) in found.items()
-                if one.outcome != "sound"
+                PassFault(
+                    id_, verdict.outcome, by, verdict.comment if is_exposed(db, actor, id_) else ""
+                )
+                for id_, (by, verdict) in found.items()
+                if verdict.outcome != "sound"
             ]
             reports.append(
                 Report(
@@ -195,7 +225,7 @@ def pass_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Repo
                     release=plan.release,
                     size=len(plan.revisions),
                     out_of=plan.out_of,
-                    counts=Counter(one.outcome for _, one in found.values()),
+                    counts=Counter(verdict.outcome for _, verdict in found.values()),
                     faults=faults,
                 )
             )
@@ -203,19 +233,24 @@ def pass_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Repo
 
 
 def _expect_unfinished(question: OpenQuestion, pass_id: str) -> None:
+    """Raise ConflictError if somebody has already given this question a verdict in the pass."""
     for person, _ in question.case.signed(PassVerdict, [pass_id]):
         raise ConflictError(f"{person} has just finished this one. Go on to the next.")
 
 
 def _repaired(draft: Draft, text: str, answer: str) -> Draft:
-    """The other names of a wrong answer must not go on counting as right."""
+    """Return the draft with a new text and answer.
+
+    If the answer is really another one, the aliases of the old one are dropped, so that they do not
+    go on counting as right.
+    """
     same = answer == draft.answer.strip() or grade(text, draft.answers, answer) == "correct"
     aliases = tuple(alias for alias in draft.aliases if same and alias != answer)
     return draft.but(question=text, answer=answer, aliases=aliases).mended()
 
 
-def _written(db: Session, actor: Actor) -> dict[str, int]:
-    """By question, the first revision that is this person's work. An import is nobody's."""
+def _first_own_revisions(db: Session, actor: Actor) -> dict[str, int]:
+    """Return, by question, the first revision that is the actor's work. An import is nobody's."""
     imported = select(RecordRow.question_id).where(RecordRow.kind == "arrival")
     made = select(RevisionRow.question_id, func.min(RevisionRow.number)).where(
         RevisionRow.person == actor.name,
@@ -229,6 +264,7 @@ def _written(db: Session, actor: Actor) -> dict[str, int]:
 
 
 def _verdicts(db: Session, set_name: str) -> dict[tuple[str, str], tuple[str, PassVerdict]]:
+    """Return who gave each verdict of a set's passes, and the verdict, by pass and question."""
     query = select(RecordRow.question_id, RecordRow.document).join(QuestionRow)
     rows = db.exec(query.where(RecordRow.kind == "pass", QuestionRow.set_name == set_name))
     return {
@@ -239,10 +275,10 @@ def _verdicts(db: Session, set_name: str) -> dict[tuple[str, str], tuple[str, Pa
 
 
 @contextmanager
-def _in_pass(
+def _opened_in_pass(
     workspace: Workspace, actor: Actor, question_id: str, pass_id: str
 ) -> Iterator[tuple[OpenQuestion, Draft]]:
-    """The question as it is, and as it was when the pass began or the release was made."""
+    """Open a question for a verifier in a pass, and yield it with the draft that the pass drew."""
     with open_question(workspace, actor, question_id, Action.READ) as question:
         db = question.db
         require(db, actor, Action.VERIFY, question.row.set_name)
@@ -250,11 +286,11 @@ def _in_pass(
         revisions = _Plan.model_validate_json(row.document).revisions if row.kind == "pass" else {}
         if question_id not in revisions:
             raise NotFoundError("That question is not part of the pass. Go back to Verify.")
-        if revisions[question_id] >= _written(db, actor).get(question_id, math.inf):
+        if revisions[question_id] >= _first_own_revisions(db, actor).get(question_id, math.inf):
             raise NotAllowedError("You wrote or edited this, so somebody else must verify it.")
         if row.closed_at:
             raise ConflictError("A lead has ended this pass. Go back to Verify.")
         expose(db, actor, question_id)
-        spend(db, actor, question_id, "verifying")
-        then = db.get_one(RevisionRow, (question_id, revisions[question_id]))
-        yield question, Draft.model_validate_json(then.document)
+        record_effort(db, actor, question_id, "verifying")
+        drawn_version = db.get_one(RevisionRow, (question_id, revisions[question_id]))
+        yield question, Draft.model_validate_json(drawn_version.document)

@@ -1,4 +1,4 @@
-"""Other answers that may fit, and what becomes of them."""
+"""Raising rivals, which are other answers that may fit a question, and ruling on them."""
 
 import re
 
@@ -16,6 +16,7 @@ from schemas.records import Attempt, Rival, Ruling
 
 
 def raise_rival(workspace: Workspace, actor: Actor, question_id: str, answer: str) -> None:
+    """Record another answer that may fit. It blocks release until it is ruled out or accepted."""
     save_first(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.READ) as question:
         expose(question.db, actor, question_id)
@@ -25,9 +26,10 @@ def raise_rival(workspace: Workspace, actor: Actor, question_id: str, answer: st
 
 
 def claim_rivals(question: OpenQuestion, draft: Draft, attempt: Attempt) -> None:
-    """A solver says that two answers fit. They cannot know which is the key, so either may not be.
+    """Record rivals from an attempt whose solver says that two answers fit.
 
-    Nothing that the solver is told depends on which it was.
+    The solver cannot know which is the intended answer, so each of the two that is not accepted
+    becomes a rival. Nothing that the solver is told depends on which it was.
     """
     if not is_an_answer(attempt.other) or fold(attempt.other) == fold(attempt.answer):
         return
@@ -42,7 +44,10 @@ def claim_rivals(question: OpenQuestion, draft: Draft, attempt: Attempt) -> None
 def rule_out(
     workspace: Workspace, actor: Actor, question_id: str, answer: str, clue: str | None, reason: str
 ) -> None:
-    """Name the clue that a rival does not fit. It opens again if that clue is removed."""
+    """Rule out a rival by naming the clue that it does not fit, or by a reason if there is none.
+
+    The rival is open again if that clue is removed.
+    """
     save_first(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.READ) as question:
         if not allowed(question.db, actor, Action.WRITE, question.row):
@@ -58,4 +63,5 @@ def rule_out(
 
 
 def accept_as_alias(draft: Draft, answer: str) -> Draft:
+    """Return the draft with a rival added to its accepted answers."""
     return draft.but(aliases=tuple(dict.fromkeys((*draft.aliases, answer))))

@@ -1,4 +1,4 @@
-"""What human studies and verification passes share: a fixed list of revisions, and an end."""
+"""Rounds of work on a fixed list of revisions: the code shared by human studies and passes."""
 
 from typing import Literal
 
@@ -11,7 +11,10 @@ from authoring.workspace import Workspace
 
 
 def revisions_in(db: Session, set_name: str, release: int | None) -> dict[str, int]:
-    """By id, the revisions of a release; or the latest of each question that is not retired."""
+    """Return the revision number of each question in a release, by id.
+
+    With no release, return the latest revision of each question that is not retired.
+    """
     if release is None:
         query = select(QuestionRow.id, QuestionRow.revision).where(
             QuestionRow.set_name == set_name, QuestionRow.stage != "retired"
@@ -28,12 +31,13 @@ def revisions_in(db: Session, set_name: str, release: int | None) -> dict[str, i
 
 
 def rounds_of(db: Session, set_name: str, kind: Literal["study", "pass"]) -> list[RoundRow]:
-    """Oldest first."""
+    """Return a set's studies or its passes, oldest first."""
     query = select(RoundRow).where(RoundRow.set_name == set_name, RoundRow.kind == kind)
     return list(db.exec(query.order_by(col(RoundRow.started_at))))
 
 
 def find_round(db: Session, actor: Actor, round_id: str, action: Action) -> RoundRow:
+    """Return a study's or a pass's row, if the actor may do `action` in its set."""
     if not (row := db.get(RoundRow, round_id)):
         raise NotFoundError("There is no such study or pass. Reload the page.")
     require(db, actor, action, row.set_name)
@@ -41,7 +45,7 @@ def find_round(db: Session, actor: Actor, round_id: str, action: Action) -> Roun
 
 
 def close_round(workspace: Workspace, actor: Actor, round_id: str) -> None:
-    """Hand out no more of its work. What was done stays."""
+    """End a study or a pass, so that no more of its work is handed out. Its results are kept."""
     with workspace.database.transaction() as db:
         row = find_round(db, actor, round_id, Action.LEAD)
         row.closed_at = row.closed_at or now()

@@ -1,6 +1,7 @@
-"""Which questions wait for a solver, in what order, and which are running out of people.
+"""The queue of questions that wait for blind attempts, and those that are short of solvers.
 
-The index and the record table answer for most questions. Only the doubtful ones are loaded.
+Most questions are decided from their rows and from counts of records. Only the doubtful ones are
+loaded. Throughout, a study of None stands for the attempts that the gate requires.
 """
 
 from collections import Counter, defaultdict
@@ -13,10 +14,10 @@ from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from authoring.people.permissions import Action, Actor, people_who_may
-from authoring.questions.access import load, read_set
-from authoring.review.clocks import clocks_on, counted_attempts, has_room, spent
+from authoring.questions.access import load_question, read_set
+from authoring.review.clocks import clocks_on, counted_attempts, has_room, ineligible_solvers
 from authoring.review.rounds import rounds_of
-from authoring.review.study_results import attempts_in, counts
+from authoring.review.study_results import attempts_in, is_counted
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.reviewers import misses_to_pass, outcomes
 from authoring.store.tables import ExposureRow, QuestionRow, RecordRow, RevisionRow
@@ -32,23 +33,25 @@ _AT_THE_GATE = (QuestionRow.stage == "in_review", col(QuestionRow.unmet).in_(WAI
 
 @dataclass(frozen=True)
 class Shortage:
-    """A question that cannot finish with the people who are left."""
+    """A question that `needs` more attempts than there are people `left` who may make one."""
 
     id: str
     author: str
     release: int | None
-    """That of the study which waits for it; None at the gate."""
+    """The release whose study needs the attempts, or None if the gate needs them."""
     needs: int
     left: int
 
 
 class Unfinished(NamedTuple):
+    """A question that needs more attempts, as far as can be told without loading it."""
+
     id: str
     author: str
     attempted: bool
-    """By anybody, at any time."""
+    """Whether anybody has ever attempted it."""
     taken: int
-    """Attempts and open clocks: never fewer than really hold a place."""
+    """An upper bound on the places that attempts and open clocks have taken."""
     may_be_full: bool
 
 
@@ -57,45 +60,54 @@ def open_studies(db: Session, set_name: str) -> list[Study]:
     return [Study.model_validate_json(row.document) for row in rows if not row.closed_at]
 
 
-def open_to(
+def available_questions(
     workspace: Workspace, db: Session, actor: Actor, question_set: QuestionSet, study: Study | None
 ) -> list[Unfinished]:
-    """What this person could be handed."""
-    unfinished = [one for one in _unfinished(db, question_set, study) if one.author != actor.name]
+    """Return the questions that the actor could attempt now, at the gate or in the study."""
+    unfinished = [
+        question
+        for question in _unfinished(db, question_set, study)
+        if question.author != actor.name
+    ]
     if not unfinished:
         return []
     seen = set(db.exec(select(ExposureRow.question_id).where(ExposureRow.person == actor.name)))
     tried, unchanged = _tried(db, actor)
-    tried |= _entered_for(db, actor, {one.id for one in unfinished if one.attempted})
+    tried |= _entered_for(db, actor, {question.id for question in unfinished if question.attempted})
     barred, found = seen | (tried if study else unchanged), []
-    for one in unfinished:
-        if one.id in barred:
+    for question in unfinished:
+        if question.id in barred:
             continue
-        if one.may_be_full or one.id in tried:
-            case = _case(workspace, db, actor, one.id)
-            if actor.name in spent(case, study) or not has_room(case, study):
+        if question.may_be_full or question.id in tried:
+            case = _load_case(workspace, db, actor, question.id)
+            if actor.name in ineligible_solvers(case, study) or not has_room(case, study):
                 continue
-        found.append(one)
+        found.append(question)
     return found
 
 
 def queue(
     workspace: Workspace, db: Session, actor: Actor, question_set: QuestionSet, study: Study | None
 ) -> list[str]:
-    """The order to hand them out in: the nearest to finished first, then authors in turn."""
-    found = open_to(workspace, db, actor, question_set, study)
+    """Return the ids of the questions that the actor could attempt, in the order to hand them out.
+
+    Those nearest to having enough attempts come first. Among equals, authors take turns.
+    """
+    found = available_questions(workspace, db, actor, question_set, study)
     latest = (
         select(QuestionRow.author, func.max(RecordRow.id))
         .join(RecordRow)
         .where(RecordRow.kind == "clock", QuestionRow.set_name == question_set.name)
     )
-    served = dict(db.exec(latest.group_by(QuestionRow.author)).all())
-    found.sort(key=lambda one: (-one.taken, served.get(one.author) or 0))
-    return [one.id for one in found]
+    last_clock_by_author = dict(db.exec(latest.group_by(QuestionRow.author)).all())
+    found.sort(
+        key=lambda question: (-question.taken, last_clock_by_author.get(question.author) or 0)
+    )
+    return [question.id for question in found]
 
 
 def short_of_people(workspace: Workspace, actor: Actor, set_name: str) -> list[Shortage]:
-    """The questions, at the gate or in an open study, with too few unexposed people left."""
+    """List the questions, at the gate or in an open study, with too few blind solvers left."""
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
         people, found = people_who_may(db, Action.SOLVE, set_name), []
         exposed = defaultdict(set)
@@ -105,63 +117,72 @@ def short_of_people(workspace: Workspace, actor: Actor, set_name: str) -> list[S
             exposures = exposures.where(*_AT_THE_GATE)
         for question_id, person in db.connection().execute(exposures).all():
             exposed[question_id].add(person)
-        tries = _attempts(db) + _open_clocks(db)
+        tries = _attempt_counts(db) + _open_clock_counts(db)
         for study in (None, *studies):
             fewest = study.attempts if study else misses_to_pass(question_set.protocol)
-            for one in _unfinished(db, question_set, study):
-                needs, left = fewest, people - exposed[one.id] - {one.author}
-                if tries[one.id] and len(left) - tries[one.id] < needs:
-                    case = _case(workspace, db, actor, one.id)
-                    left -= spent(case, study) - {clock.by for clock in clocks_on(case, study)[0]}
+            for question in _unfinished(db, question_set, study):
+                needs, left = fewest, people - exposed[question.id] - {question.author}
+                if tries[question.id] and len(left) - tries[question.id] < needs:
+                    case = _load_case(workspace, db, actor, question.id)
+                    left -= ineligible_solvers(case, study) - {
+                        clock.by for clock in clocks_on(case, study)[0]
+                    }
                     needs -= counted_attempts(case, study)
                     needs += 0 if study else list(outcomes(case).values()).count("solve")
                 if len(left) < needs:
                     release = study.release if study else None
-                    found.append(Shortage(one.id, one.author, release, needs, len(left)))
+                    found.append(Shortage(question.id, question.author, release, needs, len(left)))
     return found
 
 
 def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> list[Unfinished]:
-    """Those that have waited longest come first."""
+    """Return the questions that need more attempts, the longest waiting first."""
     query = (
         select(QuestionRow.id, QuestionRow.author, QuestionRow.unmet)
         .where(QuestionRow.set_name == question_set.name, QuestionRow.stage != "retired")
         .order_by(col(QuestionRow.since), col(QuestionRow.id))
     )
-    attempts = ever = _attempts(db)
+    attempts = all_attempts = _attempt_counts(db)
     if study:
         attempts = Counter(
             question_id
             for question_id, records in attempts_in(db, study).items()
             for record in records
-            if isinstance(record.body, Attempt) and counts(study, record.body)
+            if isinstance(record.body, Attempt) and is_counted(study, record.body)
         )
     else:
         query = query.where(*_AT_THE_GATE)
-    clocks, places, found = _open_clocks(db), (study or question_set.protocol).attempts, []
+    clocks, places, found = _open_clock_counts(db), (study or question_set.protocol).attempts, []
     for id_, author, unmet in db.connection().execute(query).all():
         made, running = attempts.get(id_, 0), clocks.get(id_, 0)
         if study and (id_ not in study.revisions or made >= places):
             continue
         if not study and unmet != "reviewers:inconclusive":
-            # The index says that none of them count, or not enough.
+            # The row says that none of the attempts count any more, or that too few do.
             made = 0 if unmet == "reviewers:stale" else min(made, places - 1)
-        found.append(Unfinished(id_, author, id_ in ever, made + running, made + running >= places))
+        found.append(
+            Unfinished(id_, author, id_ in all_attempts, made + running, made + running >= places)
+        )
     return found
 
 
-def _attempts(db: Session) -> Counter[str]:
+def _attempt_counts(db: Session) -> Counter[str]:
+    """Count the attempts of every outcome on each question of the workspace."""
     query = select(RecordRow.question_id).where(RecordRow.kind == "attempt")
     return Counter(db.connection().scalars(query).all())
 
 
-def _open_clocks(db: Session) -> Counter[str]:
+def _open_clock_counts(db: Session) -> Counter[str]:
+    """Count the clocks that no attempt has ended, by question."""
     return Counter(db.connection().scalars(_open_clocks_query()).all())
 
 
 @cache
 def _open_clocks_query() -> SelectOfScalar[str]:
-    """By question. A person has one clock at a time, so only their latest can be open."""
+    """Build the query for the question of each open clock.
+
+    A person has one clock at a time, so only their latest can be open.
+    """
     clock, later = aliased(RecordRow), aliased(RecordRow)
     latest = select(func.max(clock.id)).where(clock.kind == "clock").group_by(clock.person)
     ended = select(later.id).where(
@@ -174,7 +195,7 @@ def _open_clocks_query() -> SelectOfScalar[str]:
 
 
 def _tried(db: Session, actor: Actor) -> tuple[set[str], set[str]]:
-    """The questions that this person has tried, and those of them not revised since the clock."""
+    """Return the questions that the actor has started a clock on, and those not revised since."""
     clocks = (
         select(RecordRow.question_id, RecordRow.document, RevisionRow.made_at)
         .join(QuestionRow, col(QuestionRow.id) == RecordRow.question_id)
@@ -206,5 +227,5 @@ def _entered_for(db: Session, actor: Actor, ids: set[str]) -> set[str]:
     }
 
 
-def _case(workspace: Workspace, db: Session, actor: Actor, question_id: str) -> Case:
-    return load(workspace, db, actor, db.get_one(QuestionRow, question_id)).case
+def _load_case(workspace: Workspace, db: Session, actor: Actor, question_id: str) -> Case:
+    return load_question(workspace, db, actor, db.get_one(QuestionRow, question_id)).case

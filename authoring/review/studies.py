@@ -1,4 +1,4 @@
-"""Starting a human study, grading its answers, and its report."""
+"""Human studies, in which people attempt a release's questions: starting, grading, reporting."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,7 +18,12 @@ from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import find_set, open_question
 from authoring.review.rounds import find_round, revisions_in, rounds_of
-from authoring.review.study_results import Studied, cases, results, study_case
+from authoring.review.study_results import (
+    StudiedQuestion,
+    results_by_question,
+    study_case,
+    study_cases,
+)
 from authoring.rules.gate import keys
 from authoring.store.tables import QuestionRow, RoundRow
 from authoring.work.disclosure import Material
@@ -33,24 +38,32 @@ from schemas.studies import WEEK, Ending, Study
 
 @dataclass(frozen=True)
 class Report:
-    """It holds no question and no answer."""
+    """The results of a study so far, by question id. It holds no question's text and no answer."""
 
     study: Study
     started_at: datetime
     is_open: bool
-    questions: dict[str, Studied]
+    questions: dict[str, StudiedQuestion]
 
     def minutes(self, *endings: Ending) -> list[float]:
-        """The times of the counted attempts that ended so, or of all; shortest first."""
-        attempts = (one for question in self.questions.values() for one in question.attempts)
+        """Return the minutes of each counted attempt with one of these endings, shortest first.
+
+        With no endings given, every counted attempt is included.
+        """
+        attempts = (
+            attempt for question in self.questions.values() for attempt in question.attempts
+        )
         return sorted(minutes for ended, minutes in attempts if not endings or ended in endings)
 
     def count(self, *endings: Ending) -> int:
+        """Count the attempts with one of these endings, or with any ending if none is given."""
         return len(self.minutes(*endings))
 
 
 @dataclass(frozen=True)
 class Ungraded:
+    """An answer given in a study that a person must grade, with the answers that are accepted."""
+
     study: str
     question_id: str
     question: str
@@ -66,7 +79,10 @@ def start_study(
     minutes: float | None,
     attempts: int,
 ) -> str:
-    """Offer a release's questions to solvers, with this limit or none. Gives the study's id."""
+    """Offer a release's questions to solvers, and return the study's id.
+
+    `minutes` is the time limit, if any, and `attempts` the number wanted for each question.
+    """
     with workspace.database.transaction() as db:
         protocol = find_set(db, actor, set_name, Action.LEAD).protocol
         if minutes is not None and not 0 < minutes <= WEEK:
@@ -92,20 +108,22 @@ def start_study(
 
 
 def study_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Report]:
-    """Newest first."""
+    """Return the results of each of a set's studies, newest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
         reports = []
         for row in reversed(rounds_of(db, set_name, "study")):
             study = Study.model_validate_json(row.document)
-            reports.append(Report(study, row.started_at, not row.closed_at, results(db, study)))
+            reports.append(
+                Report(study, row.started_at, not row.closed_at, results_by_question(db, study))
+            )
         return reports
 
 
 def judge_study(workspace: Workspace, actor: Actor, study_id: str) -> None:
-    """Put to the judge whatever is still ungraded, as after an outage."""
+    """Ask the judge about a study's answers that are still ungraded, such as after an outage."""
     with workspace.database.transaction(writes=False) as db:
-        waiting = cases(db, _find(db, actor, study_id, Action.LEAD))
+        waiting = study_cases(db, _find_study(db, actor, study_id, Action.LEAD))
         set_name = find_round(db, actor, study_id, Action.LEAD).set_name
     if not workspace.settings.judge.model:
         raise InputError("No judge is set. Choose one in Settings, or let a reviewer grade.")
@@ -129,13 +147,14 @@ def judge_study(workspace: Workspace, actor: Actor, study_id: str) -> None:
 
 
 def to_grade(workspace: Workspace, actor: Actor, set_name: str) -> int:
-    """How many answers from studies this person could grade."""
+    """Count the answers from a set's studies that the actor could grade."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.READ)
         return len(_ungraded(db, actor, set_name))
 
 
 def next_to_grade(workspace: Workspace, actor: Actor, set_name: str) -> Ungraded | None:
+    """Return an answer from a study for the actor to grade, if any, and record the exposure."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.VERIFY)
         if not (waiting := _ungraded(db, actor, set_name)):
@@ -154,9 +173,12 @@ def grade_answer(
     *,
     correct: bool,
 ) -> None:
-    """Grade an answer against the released key: neither its author nor its solver may."""
+    """Record the actor's grade for an answer in a study, against the released revision.
+
+    Neither the question's author nor anybody who gave that answer may grade it.
+    """
     with open_question(workspace, actor, question_id, Action.VERIFY) as question:
-        study = _find(question.db, actor, study_id, Action.VERIFY)
+        study = _find_study(question.db, actor, study_id, Action.VERIFY)
         if question_id not in study.revisions:
             raise NotFoundError("That question is not in this study. Reload the page.")
         case = study_case(question.db, study, question_id, question.case.records)
@@ -171,17 +193,18 @@ def grade_answer(
         question.add(verdict, keys.verdict_key(case.draft, candidate))
 
 
-def _find(db: Session, actor: Actor, study_id: str, action: Action) -> Study:
+def _find_study(db: Session, actor: Actor, study_id: str, action: Action) -> Study:
     if (row := find_round(db, actor, study_id, action)).kind != "study":
         raise NotFoundError("There is no such study. Reload the page.")
     return Study.model_validate_json(row.document)
 
 
 def _ungraded(db: Session, actor: Actor, set_name: str) -> list[Ungraded]:
+    """List the ungraded answers in a set's studies that the actor may grade."""
     return [
         Ungraded(row.id, question_id, case.draft.question, tuple(case.draft.answers), candidate)
         for row in rounds_of(db, set_name, "study")
-        for question_id, case in cases(db, Study.model_validate_json(row.document)).items()
+        for question_id, case in study_cases(db, Study.model_validate_json(row.document)).items()
         for candidate in case.ungraded
         if not case.gave(actor.name, candidate)
         and allowed(db, actor, Action.VERIFY, db.get_one(QuestionRow, question_id))

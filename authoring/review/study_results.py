@@ -1,4 +1,4 @@
-"""What human studies found. These take a session: the caller has checked permission."""
+"""The results of human studies. These functions leave the permission check to their caller."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -15,11 +15,12 @@ from schemas.protocol import Protocol
 from schemas.records import Attempt, Record, Verdict
 from schemas.studies import WEEK, Ending, Study, Tier
 
-LOW_FROM = 0.4
+LOW_DIFFICULTY_FROM = 0.4
+"""The solve rate from which a question's difficulty is low."""
 
 
 @dataclass(frozen=True)
-class Studied:
+class StudiedQuestion:
     """One question's counted attempts in one study, each with its ending and its minutes."""
 
     attempts: tuple[tuple[Ending, float], ...]
@@ -30,45 +31,55 @@ class Studied:
 
     @property
     def tier(self) -> Tier | None:
+        """The question's difficulty by its solve rate, or None until all attempts are graded."""
         if len(self.attempts) < self.wanted or self.count("ungraded"):
             return None
         rate = self.count("solved") / self.wanted
-        return "low" if rate >= LOW_FROM else "medium" if rate else "high"
+        return "low" if rate >= LOW_DIFFICULTY_FROM else "medium" if rate else "high"
 
 
 def tiers(db: Session, set_name: str, release: int | None = None) -> dict[str, Tier]:
-    """By question, for those that `solve_counts` knows."""
-    return {id_: one.tier for id_, one in _settled(db, set_name, release).items() if one.tier}
+    """Return each question's difficulty tier, by id, from the same study as `solve_counts` uses."""
+    return {
+        id_: studied.tier
+        for id_, studied in _finished_results(db, set_name, release).items()
+        if studied.tier
+    }
 
 
 def solve_counts(
     db: Session, set_name: str, release: int | None = None
 ) -> dict[str, tuple[int, int]]:
-    """By question, (solved, attempts) in the latest study that is complete and graded for it.
+    """Return each question's solves and attempts, by id, in the latest study that finished it.
 
-    A study counts only for the wording that it used: that of this release, or else the latest.
+    A study has finished a question once all its attempts are made and graded. It counts only if it
+    used the wording that the question has in this release or, with no release, has now.
     """
-    settled = _settled(db, set_name, release)
-    return {id_: (one.count("solved"), one.wanted) for id_, one in settled.items()}
+    settled = _finished_results(db, set_name, release)
+    return {id_: (studied.count("solved"), studied.wanted) for id_, studied in settled.items()}
 
 
-def results(db: Session, study: Study) -> dict[str, Studied]:
-    """By question, for those that somebody has attempted."""
+def results_by_question(db: Session, study: Study) -> dict[str, StudiedQuestion]:
+    """Return a study's results for each question that somebody has attempted, by id."""
     found = {}
-    for question_id, case in cases(db, study).items():
-        attempts = [one for one in case.bodies(Attempt) if counts(study, one)][: study.attempts]
-        ended = tuple((_ending(study, case, one), one.seconds / 60) for one in attempts)
-        found[question_id] = Studied(ended, study.attempts)
+    for question_id, case in study_cases(db, study).items():
+        attempts = [attempt for attempt in case.bodies(Attempt) if is_counted(study, attempt)][
+            : study.attempts
+        ]
+        ended = tuple((_ending(study, case, attempt), attempt.seconds / 60) for attempt in attempts)
+        found[question_id] = StudiedQuestion(ended, study.attempts)
     return found
 
 
-def counts(study: Study, attempt: Attempt) -> bool:
+def is_counted(study: Study, attempt: Attempt) -> bool:
+    """Return whether an attempt counts in a study: it was answered, timed out or long enough."""
     if attempt.outcome == "gave_up":
         return attempt.seconds >= study.least_minutes * 60
     return attempt.outcome in ("answered", "timed_out")
 
 
 def attempts_in(db: Session, study: Study) -> dict[str, list[Record]]:
+    """Return the records of a study's attempts, by question, oldest first."""
     query = select(RecordRow.question_id, RecordRow.document).where(RecordRow.kind == "attempt")
     found = defaultdict(list)
     for question_id, document in db.exec(query.order_by(col(RecordRow.id))):
@@ -80,8 +91,8 @@ def attempts_in(db: Session, study: Study) -> dict[str, list[Record]]:
     return dict(found)
 
 
-def cases(db: Session, study: Study) -> dict[str, Case]:
-    """`study_case` for each question that somebody has attempted."""
+def study_cases(db: Session, study: Study) -> dict[str, Case]:
+    """Return the `study_case` of each question that somebody has attempted in the study, by id."""
     records = attempts_in(db, study)
     verdicts = select(RecordRow.question_id, RecordRow.document).where(RecordRow.kind == "verdict")
     for batch in batches(records):
@@ -95,7 +106,10 @@ def cases(db: Session, study: Study) -> dict[str, Case]:
 
 
 def study_case(db: Session, study: Study, question_id: str, records: tuple[Record, ...]) -> Case:
-    """The released revision with only this study's attempts, in the form that the grader reads."""
+    """Build a case for grading: the released revision, this study's attempts, and all verdicts.
+
+    The attempts are keyed by the revision's wording, where the grading rules look for them.
+    """
     case = Case(Protocol(), draft_of(db, question_id, study.revisions[question_id]))
     kept = tuple(
         record if isinstance(record.body, Verdict) else record.but(key=case.wording)
@@ -107,10 +121,12 @@ def study_case(db: Session, study: Study, question_id: str, records: tuple[Recor
 
 
 def draft_of(db: Session, question_id: str, revision: int) -> Draft:
+    """Load one revision of a question."""
     return Draft.model_validate_json(db.get_one(RevisionRow, (question_id, revision)).document)
 
 
 def _ending(study: Study, case: Case, attempt: Attempt) -> Ending:
+    """Classify a counted attempt: solved, wrong, ungraded, given up or out of time."""
     if attempt.outcome == "timed_out" or attempt.seconds > (study.minutes or WEEK) * 60:
         return "out of time"
     if attempt.outcome == "gave_up":
@@ -119,13 +135,16 @@ def _ending(study: Study, case: Case, attempt: Attempt) -> Ending:
     return "solved" if grade == "correct" else "wrong" if grade == "incorrect" else "ungraded"
 
 
-def _settled(db: Session, set_name: str, release: int | None) -> dict[str, Studied]:
+def _finished_results(
+    db: Session, set_name: str, release: int | None
+) -> dict[str, StudiedQuestion]:
+    """Return each question's results in the latest study that finished it at the wanted wording."""
     rounds, found = rounds_of(db, set_name, "study"), {}
     wanted = revisions_in(db, set_name, release) if rounds else {}
     for study in (Study.model_validate_json(row.document) for row in rounds):
-        for id_, one in results(db, study).items():
-            if one.tier and id_ in wanted:
-                both = {study.revisions[id_], wanted[id_]}
-                if len({keys.wording_key(draft_of(db, id_, number)) for number in both}) == 1:
-                    found[id_] = one
+        for id_, studied in results_by_question(db, study).items():
+            if studied.tier and id_ in wanted:
+                revisions = {study.revisions[id_], wanted[id_]}
+                if len({keys.wording_key(draft_of(db, id_, number)) for number in revisions}) == 1:
+                    found[id_] = studied
     return found

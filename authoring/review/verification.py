@@ -2,7 +2,7 @@
 
 from authoring.checks.decisions import given, save_first
 from authoring.errors import ConflictError, InputError, NotAllowedError
-from authoring.people.effort import spend
+from authoring.people.effort import record_effort
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import OpenQuestion, open_question
@@ -26,11 +26,14 @@ APPROVAL = Vote(approves=True, ticked=tuple(CHECKLIST))
 
 
 def submit(workspace: Workspace, actor: Actor, question_id: str) -> None:
-    """Save the question and send it to review, if only other people can now move it on."""
+    """Save a question and send it to review.
+
+    This is refused while any check is unmet that the author could clear without other people.
+    """
     save(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         for name, result in ask_gate(question.case).items():
-            # A verifier's return is what the author is answering.
+            # Verification may have failed, since resubmitting is how an author answers a verifier.
             if not (result.clears or result.waits or name == "verification"):
                 # A reason may quote the answer.
                 seen = is_exposed(question.db, actor, question_id)
@@ -51,11 +54,13 @@ def vote(
     with open_question(workspace, actor, question_id, Action.VERIFY) as question:
         question.expect(seen_revision)
         on_clues = {
-            clue.id: said
+            clue.id: remark
             for clue in question.case.draft.clues
-            if (said := ballot.on_clues.get(clue.id, "").strip())
+            if (remark := ballot.on_clues.get(clue.id, "").strip())
         }
-        if ballot.approves and (missing := [p for p in CHECKLIST if p not in ballot.ticked]):
+        if ballot.approves and (
+            missing := [point for point in CHECKLIST if point not in ballot.ticked]
+        ):
             raise InputError(
                 f"To approve, tick “{CHECKLIST[missing[0]]}”. If it is not so, return it."
             )
@@ -66,26 +71,30 @@ def vote(
         if ballot.settles and not may_settle(question):
             raise ConflictError("There is no split for you to settle any more. Read it again.")
         expose(question.db, actor, question_id)
-        spend(question.db, actor, question_id, "verifying")
+        record_effort(question.db, actor, question_id, "verifying")
         was_rejected = is_rejected(question.case)
-        cast = ballot.but(
+        final_ballot = ballot.but(
             comment=ballot.comment.strip(),
             on_clues=on_clues,
             rejects=ballot.rejects and not ballot.approves,
             revision=seen_revision,
         )
-        question.add(cast, question.case.review)
+        question.add(final_ballot, question.case.review)
         if is_rejected(question.case) != was_rejected and _votes_decide_retirement(question.case):
             question.add(Retirement(retired=not was_rejected), question.case.review)
 
 
 def _votes_decide_retirement(case: Case) -> bool:
-    """Not once a lead, the author or a pass has retired it."""
+    """Return whether a vote may retire the question or bring it back.
+
+    It may not once a lead, the author or a pass has retired the question.
+    """
     keys = [record.key for record in case.records if isinstance(record.body, Retirement)]
     return not is_retired(case) or keys[-1] in case.reviews
 
 
 def may_settle(question: OpenQuestion) -> bool:
+    """Return whether the verifiers disagree, and the actor is a lead who may decide the matter."""
     db, actor, row = question.db, question.actor, question.row
     return is_split(question.case) and all(
         allowed(db, actor, action, row) for action in (Action.LEAD, Action.VERIFY)
@@ -95,7 +104,10 @@ def may_settle(question: OpenQuestion) -> bool:
 def hunt(
     workspace: Workspace, actor: Actor, question_id: str, where: str, *, seen_revision: int
 ) -> None:
-    """Record a search for a second answer. With no verifiers in the protocol, the author may."""
+    """Record that the actor searched for a second answer and found none, and where they looked.
+
+    If the protocol requires no verifiers, the author may do this.
+    """
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
         question.expect(seen_revision)
         expose(question.db, actor, question_id)
@@ -103,7 +115,10 @@ def hunt(
 
 
 def tick(workspace: Workspace, actor: Actor, question_id: str, doubt: str) -> None:
-    """Accept a claim about a source: a description, a correction, or that it needs no second."""
+    """Accept a claim about a source that only a person can check. `doubt` is the claim's key.
+
+    The claim is a description, a correction, or that the source needs no second one beside it.
+    """
     save_first(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
         expose(question.db, actor, question_id)
@@ -115,7 +130,7 @@ def tick(workspace: Workspace, actor: Actor, question_id: str, doubt: str) -> No
 
 
 def last_writer(question: OpenQuestion) -> str:
-    """Who made the last change to what a verifier reads."""
+    """Return who last changed the parts of a question that a verifier votes on."""
     writer = ""
     for revision in reversed(question.revisions()):
         draft = Draft.model_validate_json(revision.document)

@@ -1,4 +1,4 @@
-"""A verifier's queue, and what they are shown beside the question."""
+"""The queue of questions that wait for a verifier, and what a verifier is shown with each."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,9 +8,9 @@ from sqlalchemy import union_all
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from authoring.people.effort import PAUSE, spend
+from authoring.people.effort import BREAK_SECONDS, record_effort
 from authoring.people.permissions import Action, Actor, allowed
-from authoring.questions.access import OpenQuestion, load, open_question, read_set
+from authoring.questions.access import OpenQuestion, load_question, open_question, read_set
 from authoring.questions.changes import Change, changes
 from authoring.questions.indexed_columns import has_unmet_check
 from authoring.questions.views import QuestionView, show
@@ -34,40 +34,52 @@ _FOR_SOLVERS = ("reviewers:not_run", "reviewers:stale")
 
 @dataclass(frozen=True)
 class Review:
+    """A question as a verifier sees it, with the votes on it and what has changed."""
+
     view: QuestionView
     votes: dict[str, Vote]
-    """Empty until the reader has voted, unless they are to settle a split."""
+    """The votes by name. Empty until the reader has voted, unless they are to settle a split."""
     settles: bool
+    """Whether the verifiers disagree, and the reader may decide between them."""
     earlier: tuple[str, Vote] | None
-    """The reader's last vote on an earlier version, or else the one that returned it."""
+    """The voter and the last vote on an earlier version: the reader's own, or else an objection."""
     changes: list[Change]
+    """What has changed since the revision of that earlier vote."""
 
 
 def open_review(workspace: Workspace, actor: Actor, question_id: str) -> Review:
+    """Show a question to a verifier, which records the exposure and counts their time."""
     view = show(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.READ) as question:
         if Action.VERIFY in view.may:
-            spend(question.db, actor, question_id, "verifying")
+            record_effort(question.db, actor, question_id, "verifying")
         settles, case, votes = may_settle(question), view.case, standing_votes(view.case)
         past = [
             (record.by, record.body)
             for record in case.records
             if isinstance(record.body, Vote) and record.key not in case.reviews
         ]
-        mine = [one for one in past if one[0] == actor.name]
-        earlier = next(reversed(mine or [one for one in past if not one[1].approves]), None)
-        then = earlier and question.db.get(RevisionRow, (question_id, earlier[1].revision))
+        own_votes = [(name, vote) for name, vote in past if name == actor.name]
+        objections = [(name, vote) for name, vote in past if not vote.approves]
+        earlier = next(reversed(own_votes or objections), None)
+        earlier_revision = earlier and question.db.get(
+            RevisionRow, (question_id, earlier[1].revision)
+        )
     if Action.VERIFY in view.may and not settles and has_yet_to_vote(case, actor.name):
         votes, view = {}, replace(view, gate={**view.gate, "verification": UNSEEN})
-    changed = changes(Draft.model_validate_json(then.document), view.draft) if then else []
+    changed = (
+        changes(Draft.model_validate_json(earlier_revision.document), view.draft)
+        if earlier_revision
+        else []
+    )
     return Review(view, votes, settles, earlier, changed)
 
 
 def to_verify(workspace: Workspace, actor: Actor, set_name: str) -> list[str]:
-    """What this person could move on as a verifier.
+    """Return the ids of the questions that the actor could advance as a verifier.
 
-    First come the questions that were assigned to them, then the longest waiting, and last those
-    that somebody else is reading.
+    First come those that are reserved for them, then the longest waiting, and last those that
+    somebody else is reading.
     """
     with read_set(workspace, actor, set_name, Action.READ) as (db, _):
         if not allowed(db, actor, Action.VERIFY, set_name):
@@ -76,10 +88,10 @@ def to_verify(workspace: Workspace, actor: Actor, set_name: str) -> list[str]:
         for question_id, is_certain in _candidates(db, actor, set_name):
             is_kept_for_actor = False
             if not is_certain:
-                question = load(workspace, db, actor, db.get_one(QuestionRow, question_id))
+                question = load_question(workspace, db, actor, db.get_one(QuestionRow, question_id))
                 if not _needs_actor(question):
                     continue
-                is_kept_for_actor = actor.name in _awaited(question)
+                is_kept_for_actor = actor.name in _reserved_for(question)
             if is_kept_for_actor:
                 ranks[question_id] = 0
             else:
@@ -115,40 +127,54 @@ def _candidates(db: Session, actor: Actor, set_name: str) -> Sequence[tuple[str,
 
 
 def being_read(db: Session, actor: Actor) -> set[str]:
-    """The questions that another verifier has had open in the last minutes."""
+    """Return the ids of the questions that another verifier has opened in the last few minutes."""
     query = select(EffortRow.question_id).where(
         EffortRow.task == "verifying",
         EffortRow.person != actor.name,
-        EffortRow.last_at > now() - timedelta(seconds=PAUSE),
+        EffortRow.last_at > now() - timedelta(seconds=BREAK_SECONDS),
     )
     return set(db.exec(query))
 
 
-def awaited(case: Case, can_approve: Callable[[str], bool]) -> list[str]:
-    """Whose vote it is kept for: whoever objects to it as it is, or else whom a lead asked."""
+def reserved_for(case: Case, can_approve: Callable[[str], bool]) -> list[str]:
+    """Return the verifiers for whom a question is reserved, of those for whom `can_approve` holds.
+
+    They are whoever objects to its current version, or else the person to whom a lead assigned it.
+    """
     votes = standing_votes(case) if case.bodies(Vote) else {}
     objectors = [name for name, vote in votes.items() if not vote.approves]
-    asked = [one.person for one in case.bodies(Assignment)[-1:] if one.person not in votes]
+    asked = [
+        assignment.person
+        for assignment in case.bodies(Assignment)[-1:]
+        if assignment.person not in votes
+    ]
     return list(filter(can_approve, objectors or asked))
 
 
 def _with_records(*kinds: str) -> SelectOfScalar[str]:
+    """Select the ids of the questions that have a record of one of these kinds."""
     return select(RecordRow.question_id).where(col(RecordRow.kind).in_(kinds))
 
 
-def _awaited(question: OpenQuestion) -> list[str]:
-    def can(name: str) -> bool:
+def _reserved_for(question: OpenQuestion) -> list[str]:
+    """Return the verifiers for whom an open question is reserved, and who may still approve it."""
+
+    def can_approve(name: str) -> bool:
         may = allowed(question.db, Actor(name), Action.VERIFY, question.row)
         return may and name != last_writer(question)
 
-    return awaited(question.case, can)
+    return reserved_for(question.case, can_approve)
 
 
 def _needs_actor(question: OpenQuestion) -> bool:
-    case, me = question.case, question.actor.name
+    """Return whether the actor could advance this question as a verifier.
+
+    They could by confirming a dismissal, voting, settling a split, grading an answer, or vouching.
+    """
+    case, actor_name = question.case, question.actor.name
     gate = ask_gate(case)
     if any(
-        finding.stands and finding.dismissed_by and me not in finding.dismissed_by
+        finding.stands and finding.dismissed_by and actor_name not in finding.dismissed_by
         for result in gate.values()
         for finding in result.findings
     ):
@@ -159,15 +185,19 @@ def _needs_actor(question: OpenQuestion) -> bool:
         votes = standing_votes(case)
         if is_split(case):
             return may_settle(question)
-        kept_for, can_vote = _awaited(question), me not in votes and me != last_writer(question)
+        kept_for, can_vote = (
+            _reserved_for(question),
+            actor_name not in votes and actor_name != last_writer(question),
+        )
         if not all(vote.approves for vote in votes.values()):
-            # It came back unchanged. If they have left, another vote makes a split for a lead.
-            return me in kept_for if kept_for else can_vote
-        if kept_for not in ([], [me]) and case.protocol.approvals - len(votes) <= 1:
+            # It was resubmitted unchanged. If the objectors have left, another verifier's vote
+            # makes a split, which a lead can settle.
+            return actor_name in kept_for if kept_for else can_vote
+        if kept_for not in ([], [actor_name]) and case.protocol.approvals - len(votes) <= 1:
             return False
         if can_vote:
             return True
-    if case.ungraded and all(case.gave(me, one) for one in case.ungraded):
+    if case.ungraded and all(case.gave(actor_name, candidate) for candidate in case.ungraded):
         gate.pop("reviewers", None)
     ungraded = any(result.waits and result.status == "inconclusive" for result in gate.values())
     return ungraded or any(gate[name].waits for name in gate.keys() & {"evidence", "unique"})

@@ -1,1 +1,1 @@
-"""Sets, their protocols and their people."""
+"""Making sets, importing questions into them, and their protocols, quotas and progress."""

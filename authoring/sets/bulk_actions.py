@@ -1,4 +1,4 @@
-"""What a lead does to many questions at once: handing over, asking a verifier, retiring."""
+"""A lead's actions on many questions at once: handing over, assigning a verifier, retiring."""
 
 from collections import Counter
 from collections.abc import Callable, Collection
@@ -19,12 +19,15 @@ from schemas.records import Assignment, Attempt, Retirement, Vote
 
 @dataclass
 class Done:
+    """The outcome of an action on many questions. `ids` are those to which it was applied."""
+
     ids: list[str] = field(default_factory=list)
     left: Counter[str] = field(default_factory=Counter)
-    """How many were left as they were, by reason."""
+    """How many questions were left as they were, by reason."""
 
 
 def people_who_may(workspace: Workspace, actor: Actor, set_name: str, action: Action) -> list[str]:
+    """List, for a lead, the active people whose role in this set allows the action."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
         return sorted(permissions.people_who_may(db, action, set_name))
@@ -33,7 +36,7 @@ def people_who_may(workspace: Workspace, actor: Actor, set_name: str, action: Ac
 def hand_over(
     workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str], person: str
 ) -> Done:
-    """Make somebody else the author. The last author's unsaved work goes with the question."""
+    """Make `person` the author of these questions, and give them the old author's unsaved work."""
     if person not in people_who_may(workspace, actor, set_name, Action.WRITE):
         raise InputError(f"{person} is not an author here. Give them that role in Settings.")
 
@@ -41,7 +44,7 @@ def hand_over(
         db, row, case = question.db, question.row, question.case
         if row.author == person:
             return f"already {person}'s"
-        # It could pass on the word of its own author, who can bring any version back.
+        # An author can bring back any version, so it could pass on its own author's approval.
         if any(name == person and vote.approves for name, vote in case.signed(Vote)):
             return f"approved by {person}"
         if any(attempt.person == person for attempt in case.bodies(Attempt)):
@@ -50,7 +53,7 @@ def hand_over(
             if db.get(WorkingCopyRow, (row.id, person)):
                 return f"{person} must first save or discard their own changes"
             copy.person = person
-        if _asked(question) == person:
+        if _assigned_verifier(question) == person:
             question.add(Assignment(person=""))
         log(db, actor, HANDED_OVER, f"{row.id}, from {row.author} to {person}", set_name)
         for video in db.exec(select(VideoRow).where(VideoRow.question_id == row.id)):
@@ -58,24 +61,24 @@ def hand_over(
         row.author, question.changed = person, True
         return ""
 
-    return _each(workspace, actor, set_name, ids, change)
+    return _change_each(workspace, actor, set_name, ids, change)
 
 
 def ask_to_verify(
     workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str], person: str
 ) -> Done:
-    """With no person, any verifier may take them again."""
+    """Assign these questions to one verifier. With `person` empty, any verifier may take them."""
     if person not in ("", *people_who_may(workspace, actor, set_name, Action.VERIFY)):
         raise InputError(f"{person} is not a reviewer here. Give them that role in Settings.")
 
     def change(question: OpenQuestion) -> str:
         if question.row.author == person:
             return f"written by {person}"
-        if _asked(question) != person:
+        if _assigned_verifier(question) != person:
             question.add(Assignment(person=person))
         return ""
 
-    return _each(workspace, actor, set_name, ids, change)
+    return _change_each(workspace, actor, set_name, ids, change)
 
 
 def retire_many(
@@ -89,20 +92,24 @@ def retire_many(
         question.add(Retirement(retired=retired))
         return ""
 
-    return _each(workspace, actor, set_name, ids, change)
+    return _change_each(workspace, actor, set_name, ids, change)
 
 
-def _asked(question: OpenQuestion) -> str:
-    return next((one.person for one in reversed(question.case.bodies(Assignment))), "")
+def _assigned_verifier(question: OpenQuestion) -> str:
+    """Return the verifier to whom a question was last assigned, or "" if there is none."""
+    return next(
+        (assignment.person for assignment in reversed(question.case.bodies(Assignment))), ""
+    )
 
 
-def _each(
+def _change_each(
     workspace: Workspace,
     actor: Actor,
     set_name: str,
     ids: Collection[str],
     change: Callable[[OpenQuestion], str],
 ) -> Done:
+    """Apply `change` to each question. It returns why it left one alone, or "" if it did not."""
     authorise(workspace, actor, Action.LEAD, set_name)
     done = Done()
     for question in open_each(workspace, actor, set_name, ids, Action.LEAD):

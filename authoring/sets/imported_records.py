@@ -20,12 +20,14 @@ def unpacked(records: Iterable[Record]) -> tuple[Record, ...]:
     """Flatten an export's records, and those of any earlier import, leaving out repeats."""
     found: dict[str, Record] = {}
     for record in records:
-        for one in unpacked(record.body.records) if isinstance(record.body, History) else [record]:
-            found.setdefault(one.model_dump_json(), one)
+        for inner in (
+            unpacked(record.body.records) if isinstance(record.body, History) else [record]
+        ):
+            found.setdefault(inner.model_dump_json(), inner)
     return tuple(found.values())
 
 
-def checks_in(records: Iterable[Record]) -> list[Record]:
+def check_records(records: Iterable[Record]) -> list[Record]:
     """Select the records that count for the checks once a lead accepts them."""
     return [
         record
@@ -49,7 +51,7 @@ def unaccepted(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, C
         return {
             id_: Counter(record.body.kind for record in checks)
             for id_, document in db.exec(query.execution_options(yield_per=100))
-            if (checks := checks_in(unpacked([Record.model_validate_json(document)])))
+            if (checks := check_records(unpacked([Record.model_validate_json(document)])))
         }
 
 
@@ -60,13 +62,13 @@ def accept_history(
     with workspace.database.transaction(writes=False) as db:
         refuse_reports(find_set(db, actor, set_name, Action.LEAD))
     waiting, count = unaccepted(workspace, actor, set_name), 0
-    if strange := set(ids) - set(waiting):
-        raise InputError(f"{min(strange)!r} has no imported records waiting in {set_name}.")
+    if unknown := set(ids) - set(waiting):
+        raise InputError(f"{min(unknown)!r} has no imported records waiting in {set_name}.")
     for question in open_each(workspace, actor, set_name, ids or waiting, Action.LEAD):
         if not question.case.bodies(Acceptance):
             question.add(Acceptance())
             for history in question.case.bodies(History):
-                for record in checks_in(history.records):
+                for record in check_records(history.records):
                     question.enter(record)
             count += 1
     if count:

@@ -1,4 +1,4 @@
-"""Saving, as sources, the addresses that came with imported questions."""
+"""Fetching the web addresses that came with imported questions, and saving them as sources."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -19,13 +19,15 @@ from schemas.draft import Draft
 
 @dataclass
 class Saved:
+    """The outcome of saving a set's addresses: how many were saved, and which failed."""
+
     count: int = 0
     failed: dict[str, str] = field(default_factory=dict)
-    """The reason, by address."""
+    """Why each address that failed could not be saved."""
 
 
 def unsaved(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Draft]:
-    """The questions that list an address which is not yet among their sources."""
+    """Return the drafts, by id, that list an address which is not yet among their sources."""
     query = (
         select(QuestionRow.id, RevisionRow.document)
         .join(RevisionRow)
@@ -35,17 +37,23 @@ def unsaved(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Draf
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
         drafts = ((id_, Draft.model_validate_json(text)) for id_, text in db.exec(query))
-        return {id_: draft for id_, draft in drafts if _due(draft)}
+        return {id_: draft for id_, draft in drafts if _unsaved_addresses(draft)}
 
 
 def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> Saved:
-    """Each question gains its sources in one revision. Running it again tries only the rest."""
+    """Save each listed address as a source, making one new revision of each question.
+
+    A second run tries only the addresses that are still unsaved.
+    """
 
     def save_for(id_: str, draft: Draft) -> dict[str, str]:
+        """Save one question's addresses, and return the problem with each, or "" if it had none."""
         working, outcomes = read_working_copy(workspace, actor, id_), {}
         if working.but(sources=()) != draft.but(sources=()):
-            return dict.fromkeys(_due(draft), f"You have unsaved edits to {id_}. Save them first.")
-        for address in _due(working):
+            return dict.fromkeys(
+                _unsaved_addresses(draft), f"You have unsaved edits to {id_}. Save them first."
+            )
+        for address in _unsaved_addresses(working):
             try:
                 save_page(workspace, actor, id_, address)
                 outcomes[address] = ""
@@ -54,7 +62,7 @@ def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> Saved:
         try:
             save(workspace, actor, id_)
         except BacktrailError as error:
-            return dict.fromkeys(_due(draft), str(error))
+            return dict.fromkeys(_unsaved_addresses(draft), str(error))
         return outcomes
 
     due, result = unsaved(workspace, actor, set_name), Saved()
@@ -69,10 +77,10 @@ def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> Saved:
 
 
 def insist_on_addresses(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    """For a job, whose only outcome is what went wrong."""
+    """Save a set's addresses, and raise if any fails, since a job can report only an error."""
     if failed := save_addresses(workspace, actor, set_name).failed:
-        some = " ".join(f"{address}: {why}" for address, why in list(failed.items())[:3])
-        raise OutsideError(f"{counted(len(failed), 'address', 'addresses')} not saved. {some}")
+        examples = " ".join(f"{address}: {why}" for address, why in list(failed.items())[:3])
+        raise OutsideError(f"{counted(len(failed), 'address', 'addresses')} not saved. {examples}")
 
 
 def _may_list_addresses() -> ColumnElement[bool]:
@@ -84,6 +92,7 @@ def _may_list_addresses() -> ColumnElement[bool]:
     return col(RevisionRow.document).contains('"addresses":["')
 
 
-def _due(draft: Draft) -> list[str]:
+def _unsaved_addresses(draft: Draft) -> list[str]:
+    """Return the web addresses that a draft lists and has not saved as sources."""
     saved = {url for source in draft.sources for url in (source.url, source.final_url)}
-    return [one for one in draft.addresses if "://" in one and one not in saved]
+    return [address for address in draft.addresses if "://" in address and address not in saved]

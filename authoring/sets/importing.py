@@ -31,7 +31,7 @@ from authoring.questions.inserting import (
 from authoring.rules.gate.case import Case
 from authoring.rules.text.words import fold, squeeze
 from authoring.sets.existing_questions import ExistingQuestions, existing_questions, fingerprint_of
-from authoring.sets.imported_records import checks_in
+from authoring.sets.imported_records import check_records
 from authoring.solving import footage
 from authoring.store import bulk
 from authoring.store.spool import Spool
@@ -257,7 +257,7 @@ def _traits(workspace: Workspace, incoming: Incoming) -> _Traits:
     hashes = [source.sha256 for source in draft.sources]
     hashes += [draft.video.video.sha256] if draft.video else []
     lacks_files = not all(workspace.files.path(sha256).exists() for sha256 in hashes)
-    return _Traits(bool(checks_in(incoming.history)), bool(draft.addresses), lacks_files)
+    return _Traits(bool(check_records(incoming.history)), bool(draft.addresses), lacks_files)
 
 
 def _prepare_batch(workspace: Workspace, blank: Case, rows: list[_NewRow]) -> list[_PreparedRow]:

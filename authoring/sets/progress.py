@@ -1,4 +1,4 @@
-"""How a set's work is going, in numbers. Nothing here holds a question's words or its answer."""
+"""Figures on the progress of a set's work. None of them holds a question's text or its answer."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ import sqlalchemy
 from sqlmodel import Session, col, func, select
 
 from authoring.people.permissions import Action, Actor, people_who_may
-from authoring.questions.access import batches, cases_by_id, load, read_set
+from authoring.questions.access import batches, cases_by_id, load_question, read_set
 from authoring.questions.cached_statistics import Measure, Sums, add_up, by_two, of_kind
 from authoring.questions.indexed_columns import has_unmet_check, unmet_checks
 from authoring.review.verification import last_writer
-from authoring.review.verifier_queue import awaited
+from authoring.review.verifier_queue import reserved_for
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.record_kinds import RECORD_KINDS
 from authoring.rules.gate.reviewers import outcomes
@@ -28,7 +28,10 @@ ANY_VERIFIER, SOLVERS, A_LEAD = "any verifier", "solvers", "a lead"
 
 @dataclass(frozen=True)
 class Wait:
+    """A group of questions that wait for the same person, or kind of person, to do one thing."""
+
     on: str
+    """Who is awaited: a person's name, `ANY_VERIFIER`, `SOLVERS` or `A_LEAD`."""
     to: str
     """The action that is awaited, such as `verify`."""
     authors: Counter[str]
@@ -39,9 +42,12 @@ class Wait:
 
 @dataclass(frozen=True)
 class People:
+    """Figures on people's work in a set: solve rates, time spent, votes and attempts."""
+
     by_author: dict[str, Counter[str]]
+    """By author, each `solve` and `miss` as the gate counts them, and the `questions` tried."""
     by_topic: dict[str, Counter[str]]
-    """These two count each `solve` and `miss` as the gate does, and the `questions` tried."""
+    """The same counts as `by_author`, by topic."""
     solved: dict[str, Counter[str]]
     """The solves and misses of each question that somebody solved, by its id."""
     seconds: dict[str, Counter[str]]
@@ -70,20 +76,29 @@ def waiting(workspace: Workspace, actor: Actor, set_name: str) -> list[Wait]:
     since: dict[tuple[str, str], datetime] = {}
     stages: dict[tuple[str, str], set[str]] = defaultdict(set)
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
-        asked = _asked(workspace, db, actor, question_set)
-        # Those that are kept for somebody each make a group of their own.
+        reservations = _reserved_verifiers(workspace, db, actor, question_set)
+        # A question that may be reserved for one verifier forms a group of its own.
         kept = col(QuestionRow.kept) & (col(QuestionRow.stage) == "in_review")
-        own = sqlalchemy.case((kept, QuestionRow.id), else_="").label("own")
-        by = (own, col(QuestionRow.author), col(QuestionRow.stage), col(QuestionRow.unmet))
-        query = select(*by).add_columns(func.min(QuestionRow.since), func.count()).group_by(*by)
+        reserved_id = sqlalchemy.case((kept, QuestionRow.id), else_="").label("own")
+        columns = (
+            reserved_id,
+            col(QuestionRow.author),
+            col(QuestionRow.stage),
+            col(QuestionRow.unmet),
+        )
+        query = (
+            select(*columns)
+            .add_columns(func.min(QuestionRow.since), func.count())
+            .group_by(*columns)
+        )
         under_way = col(QuestionRow.stage).not_in(("ready", "retired"))
         rows = db.connection().execute(
             query.where(col(QuestionRow.set_name) == set_name, under_way)
         )
-        for one, author, stage, unmet, at, number in rows.all():
-            verifier, asked_at = asked.get(one, ("", at))
+        for question_id, author, stage, unmet, waiting_since, number in rows.all():
+            verifier, asked_at = reservations.get(question_id, ("", waiting_since))
             move = _next_move(author, stage, unmet_checks(unmet), verifier)
-            began = max(at, asked_at) if move == (verifier, "verify") else at
+            began = max(waiting_since, asked_at) if move == (verifier, "verify") else waiting_since
             authors[move][author] += number
             since[move] = min(began, since.get(move, began))
             stages[move].add(stage)
@@ -92,6 +107,7 @@ def waiting(workspace: Workspace, actor: Actor, set_name: str) -> list[Wait]:
 
 
 def people(workspace: Workspace, actor: Actor, set_name: str) -> People:
+    """Work out the figures on people's work in a set."""
     sums = add_up(workspace, actor, set_name, _WORK)
 
     seconds = defaultdict(Counter, by_two(sums, "seconds"))
@@ -111,7 +127,8 @@ def people(workspace: Workspace, actor: Actor, set_name: str) -> People:
     )
 
 
-def _work_on(row: QuestionRow, case: Case) -> Sums:
+def _work_share(row: QuestionRow, case: Case) -> Sums:
+    """Return what one question adds to the figures on people's work."""
     share = Sums()
     for attempt in case.bodies(Attempt):
         if attempt.outcome != "abandoned":  # nobody knows when it was left
@@ -119,10 +136,10 @@ def _work_on(row: QuestionRow, case: Case) -> Sums:
             share["attempts", attempt.person] += attempt.outcome != "skipped"
     first = list(outcomes(case).values())[: case.protocol.attempts or None]
     if graded := [outcome for outcome in first if outcome != "ungraded"]:
-        for one in (*graded, "questions"):
-            share.update([("author", row.author, one), ("topic", row.topic, one)])
+        for label in (*graded, "questions"):
+            share.update([("author", row.author, label), ("topic", row.topic, label)])
     if "solve" in graded:
-        share.update(("question", row.id, one) for one in (*graded, "questions"))
+        share.update(("question", row.id, label) for label in (*graded, "questions"))
     # For each version of the question, whether each verifier approved it at first.
     ballots: dict[str, dict[str, str]] = defaultdict(dict)
     for record in case.records:
@@ -139,10 +156,11 @@ def _work_on(row: QuestionRow, case: Case) -> Sums:
 _KINDS_OF_WORK = tuple(
     body.model_fields["kind"].default for body, kind in RECORD_KINDS.items() if kind.in_team_figures
 )
-_WORK = Measure("work", _work_on, _KINDS_OF_WORK)
+_WORK = Measure("work", _work_share, _KINDS_OF_WORK)
 
 
 def _next_move(author: str, stage: str, unmet: dict[str, str], verifier: str) -> tuple[str, str]:
+    """Return who must act next on a question, and what they must do."""
     if stage != "in_review":
         return author, "mend" if stage == "needs_work" else "finish"
     if unmet.get("verification") == "inconclusive":
@@ -154,10 +172,13 @@ def _next_move(author: str, stage: str, unmet: dict[str, str], verifier: str) ->
     return ANY_VERIFIER, "grade or vouch"
 
 
-def _asked(
+def _reserved_verifiers(
     workspace: Workspace, db: Session, actor: Actor, question_set: QuestionSet
 ) -> dict[str, tuple[str, datetime]]:
-    """Find the verifier for whom each question is kept, and when they were asked or objected."""
+    """Return, by question, the verifier for whom it is reserved and since when.
+
+    A question is reserved for a verifier who objected to it, or to whom a lead assigned it.
+    """
     kinds = ("assignment", "vote", "carry")
     query = select(QuestionRow.id, QuestionRow.author).where(
         QuestionRow.set_name == question_set.name,
@@ -165,7 +186,7 @@ def _asked(
         has_unmet_check("verification"),
         col(QuestionRow.kept),
     )
-    authors, asked = dict(db.exec(query).all()), {}
+    authors, reserved = dict(db.exec(query).all()), {}
     verifiers = people_who_may(db, Action.VERIFY, question_set.name)
     writers = select(RevisionRow.question_id, RevisionRow.person)
     revised = {
@@ -174,17 +195,19 @@ def _asked(
         for pair in db.exec(writers.where(col(RevisionRow.question_id).in_(batch)))
     }
 
-    def can_approve(one: str, name: str) -> bool:
-        if name not in verifiers or name == authors[one]:
+    def can_approve(question_id: str, name: str) -> bool:
+        if name not in verifiers or name == authors[question_id]:
             return False
-        if (one, name) not in revised:
+        if (question_id, name) not in revised:
             return True
-        return name != last_writer(load(workspace, db, actor, db.get_one(QuestionRow, one)))
+        return name != last_writer(
+            load_question(workspace, db, actor, db.get_one(QuestionRow, question_id))
+        )
 
-    for one, case in cases_by_id(workspace, db, question_set, authors, kinds):
-        for name in awaited(case, partial(can_approve, one))[:1]:
+    for question_id, case in cases_by_id(workspace, db, question_set, authors, kinds):
+        for name in reserved_for(case, partial(can_approve, question_id))[:1]:
             times = (
                 r.at for r in case.records if r.by == name or r.body == Assignment(person=name)
             )
-            asked[one] = (name, max(times))
-    return asked
+            reserved[question_id] = (name, max(times))
+    return reserved

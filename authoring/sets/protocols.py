@@ -1,4 +1,4 @@
-"""Presets, protocol files, and what a workspace lacks to meet one."""
+"""Finding a protocol, as a preset or in a file, and making changed copies of one."""
 
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,10 @@ from schemas.protocol import PRESETS, Protocol
 
 
 def find_protocol(name: str) -> Protocol:
-    """A preset, or a TOML file of changes to the preset that its `based_on` names."""
+    """Return the preset of this name, or the protocol in the TOML file at this path.
+
+    A file lists changes to the preset that its `based_on` names, which is `browsecomp` by default.
+    """
     if name in PRESETS:
         return PRESETS[name]
     if not (path := Path(name)).is_file():
@@ -24,7 +27,11 @@ def find_protocol(name: str) -> Protocol:
 
 
 def copy_protocol(base: Protocol, changes: dict[str, Any]) -> Protocol:
-    """A changed protocol never keeps a preset's name, since exports cite the name."""
+    """Return a protocol with these changes.
+
+    If it then differs from the preset whose name it has, it is renamed, since exports cite the
+    name.
+    """
     try:
         protocol = base.but(**changes)
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""How many questions each topic should have."""
+"""Quotas, which say how many questions each topic of a set should have."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -21,14 +21,17 @@ MOST_TOPICS, MOST_WANTED = 200, 1_000_000
 
 @dataclass(frozen=True)
 class TopicProgress:
+    """A topic's quota, and how many of its questions are written and ready."""
+
     topic: str
     wanted: int
     written: int
-    """At any stage but retired."""
+    """The number of questions at any stage but retired."""
     ready: int
 
     @property
     def short(self) -> int:
+        """The number of questions that must still be written to meet the quota."""
         return max(0, self.wanted - self.written)
 
 
@@ -40,7 +43,10 @@ def set_quotas(
     *,
     replace: bool = False,
 ) -> None:
-    """Topics that the set lacks are added. The others keep their quotas, unless `replace`."""
+    """Set the quotas of these topics, adding any topic that the set lacks.
+
+    Other topics keep their quotas, unless `replace` is true.
+    """
     with workspace.database.transaction() as db:
         old = find_set(db, actor, set_name, Action.LEAD)
         topics = {fold(topic): topic for topic in old.topics}
@@ -60,7 +66,7 @@ def set_quotas(
 
 
 def drop_unused_topics(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    """Remove those with no quota, no question and no video."""
+    """Remove the set's topics that have no quota, no question and no video."""
     with workspace.database.transaction() as db:
         old = find_set(db, actor, set_name, Action.LEAD)
         used = {OTHER_TOPIC, *old.quotas}
@@ -71,15 +77,19 @@ def drop_unused_topics(workspace: Workspace, actor: Actor, set_name: str) -> Non
 
 
 def by_topic(question_set: QuestionSet, counts: Counter[Group]) -> list[TopicProgress]:
-    """The shortest first. Where there are quotas, a topic with none and no question is left out."""
+    """Return each topic's progress, starting with the one that is furthest from its quota.
+
+    If the set has quotas, a topic with no quota and no question is left out.
+    """
     written = Counter(dict.fromkeys(question_set.quotas or question_set.topics, 0))
     ready: Counter[str] = Counter()
     for group, number in counts.items():
         if group.stage != "retired":
             written[group.topic] += number
-            ready[group.topic] += number * (group.stage == "ready")
+        if group.stage == "ready":
+            ready[group.topic] += number
     topics = [
         TopicProgress(topic, question_set.quotas.get(topic, 0), number, ready[topic])
         for topic, number in written.items()
     ]
-    return sorted(topics, key=lambda one: (-one.short, -one.written))
+    return sorted(topics, key=lambda progress: (-progress.short, -progress.written))

@@ -34,6 +34,7 @@ def create_set(
 def add_set(
     db: Session, actor: Actor, name: str, protocol: Protocol, language: str, kind: str
 ) -> QuestionSet:
+    """Add a set within the caller's transaction. The actor must be a lead of every set."""
     if kind not in ("questions", "reports"):
         raise InputError(f"{kind!r} is not a kind of set. Give questions or reports.")
     made = QuestionSet(name=valid_name(name), protocol=protocol, language=valid_language(language))
@@ -47,7 +48,7 @@ def add_set(
 
 
 def change_protocol(workspace: Workspace, actor: Actor, name: str, protocol: Protocol) -> None:
-    """Questions are judged by the new numbers from now on. Past releases stay as they were."""
+    """Replace the protocol by which a set's questions are judged. Past releases do not change."""
     with workspace.database.transaction() as db:
         changed = find_set(db, actor, name, Action.LEAD).but(protocol=protocol)
         db.get_one(SetRow, name).document = changed.model_dump_json()
@@ -60,6 +61,7 @@ def set_guidelines(workspace: Workspace, actor: Actor, name: str, text: str) -> 
 
 
 def list_sets(workspace: Workspace, actor: Actor) -> list[QuestionSet]:
+    """Return the sets that the actor may read, in order of name."""
     with workspace.database.transaction(writes=False) as db:
         return [
             QuestionSet.model_validate_json(document)
@@ -69,7 +71,7 @@ def list_sets(workspace: Workspace, actor: Actor) -> list[QuestionSet]:
 
 
 def what_is_lacking(workspace: Workspace, actor: Actor, name: str) -> list[str]:
-    """What the set's protocol needs, and the workspace does not have yet."""
+    """List the models and people that the set's protocol needs and the workspace lacks."""
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, name, Action.READ)
         people = people_who_may(db, Action.SOLVE, name)
@@ -80,18 +82,20 @@ def what_is_lacking(workspace: Workspace, actor: Actor, name: str) -> list[str]:
         lacking = missing_modes(blank_case(workspace, question_set), list(workspace.panel))
         if not (lacking or workspace.panel):
             lacking = ["a model"]
-    # Beside the author. A verifier has seen the answer, and so cannot also solve.
+    # The author is not counted. A verifier has seen the answer, and so cannot also solve.
     if (short := protocol.approvals + protocol.attempts - (len(people) - 1)) > 0:
         lacking.append(counted(short, "more person", "more people"))
     return lacking
 
 
 def require_questions(workspace: Workspace, actor: Actor, name: str) -> None:
+    """Raise unless the actor may read this set and it holds questions, not report tasks."""
     with workspace.database.transaction(writes=False) as db:
         refuse_reports(find_set(db, actor, name, Action.READ))
 
 
 def valid_language(code: str) -> str:
+    """Return a language code in lower case, or raise InputError if it is malformed."""
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", code := code.strip().lower()):
         raise InputError(f"{code!r} is not a language code. Give one such as en, de or zh.")
     return code

@@ -1,7 +1,8 @@
-"""Connections, transactions and migrations.
+"""Database connections, transactions and migrations.
 
-On SQLite and PostgreSQL alike, writers take turns and a reader sees one moment. So a use case may
-read, decide and write in one transaction, with no thought for locks, races or deadlocks.
+On SQLite and PostgreSQL alike, only one transaction writes at a time, and a reader sees a
+consistent snapshot. So a use case may read, decide and write in one transaction, with no thought
+for locks, races or deadlocks.
 """
 
 import sqlite3
@@ -23,9 +24,9 @@ from authoring.store.tables import VersionRow
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 SQLITE_FILE = "backtrail.db"
-_PATIENCE = 30  # seconds to wait for a lock
+_LOCK_TIMEOUT_SECONDS = 30  # how long to wait for a lock
 _WRITERS_LOCK = int.from_bytes(b"backtrai")
-_POSTGRESQL = {
+_POSTGRESQL_OPTIONS = {
     "client_encoding": "utf8",
     "connect_timeout": "10",
     "tcp_user_timeout": "30000",  # a server that has vanished must not hang a page
@@ -34,7 +35,7 @@ _POSTGRESQL = {
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """Put a database's errors in words. The driver's own never hold the password."""
+    """Turn database errors into Backtrail's own. The driver's messages never hold the password."""
     try:
         yield
     except IntegrityError as error:
@@ -50,11 +51,12 @@ def plain_errors() -> Iterator[None]:
 
 
 def migrations() -> list[str]:
-    """Oldest first."""
+    """Return the numbers of the migrations that this version has, oldest first."""
     return sorted(file.name.split("_")[0] for file in MIGRATIONS.glob("versions/*_*.py"))
 
 
 def migration_of(connection: Connection) -> str | None:
+    """Return the number of the last migration run on a database, or None if it is new."""
     if not inspect(connection).has_table("alembic_version"):
         return None
     number: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
@@ -62,6 +64,7 @@ def migration_of(connection: Connection) -> str | None:
 
 
 def migrate(db: Session, to: str = "head") -> None:
+    """Run the migrations up to `to`, and record which version of Backtrail ran them."""
     from alembic import command, config
 
     options = config.Config(attributes={"connection": db.connection()})
@@ -77,17 +80,25 @@ def sqlite_url(root: Path) -> str:
 
 
 class Database:
+    """A workspace's database, on SQLite or PostgreSQL. One from a newer Backtrail is refused."""
+
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
-        self._engines = {one: self.engine.execution_options(writes=one) for one in (False, True)}
-        self._turn, self._next = threading.Lock(), threading.Lock()
+        self._engines = {
+            writes: self.engine.execution_options(writes=writes) for writes in (False, True)
+        }
+        self._write_lock, self._queue_lock = threading.Lock(), threading.Lock()
         self.migration()
 
     @contextmanager
     def transaction(self, *, writes: bool = True) -> Iterator[Session]:
-        """Commit on a clean exit and roll back on any error. Call no outside service inside."""
+        """Yield a session that commits on a clean exit and rolls back on any error.
+
+        With `writes`, the transaction holds the one write lock, so call no outside service inside
+        it.
+        """
         with (
-            self._writing() if writes else nullcontext(),
+            self._turn_to_write() if writes else nullcontext(),
             plain_errors(),
             Session(self._engines[writes], expire_on_commit=False, info={"writes": writes}) as db,
             db.begin(),
@@ -95,11 +106,16 @@ class Database:
             yield db
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
-        """A process's writers queue here, so that they leave its connections to the readers."""
-        deadline = time.monotonic() + _PATIENCE
-        with self._next:  # so that a thread that has just had its turn cannot take the next too
-            has_turn = self._turn.acquire(timeout=max(0, deadline - time.monotonic()))
+    def _turn_to_write(self) -> Iterator[None]:
+        """Wait until no other thread of this process is writing.
+
+        Writers queue here before they take a connection, which leaves the connections to readers.
+        """
+        deadline = time.monotonic() + _LOCK_TIMEOUT_SECONDS
+        with (
+            self._queue_lock
+        ):  # so that a thread that has just had its turn cannot take the next too
+            has_turn = self._write_lock.acquire(timeout=max(0, deadline - time.monotonic()))
         if not has_turn:
             raise StorageError(
                 "The workspace's database is busy with a long change, and nothing was changed. "
@@ -108,10 +124,10 @@ class Database:
         try:
             yield
         finally:
-            self._turn.release()
+            self._write_lock.release()
 
     def migration(self) -> str | None:
-        """The last that was run here, if any. One from a newer Backtrail is refused."""
+        """Return the number of the last migration run here, if any. Raise if it is unknown."""
         with self.transaction(writes=False) as db:
             current = migration_of(db.connection())
             if current not in (None, *migrations()):
@@ -124,6 +140,7 @@ class Database:
 
 
 def _engine(address: str) -> Engine:
+    """Make the engine for a database URL. No error from here quotes the URL's password."""
     advice = (
         "The database url cannot be used. It should look like postgresql://user:password@host/name,"
         " with %40 for an @ in the password. Leave it out for SQLite."
@@ -141,7 +158,7 @@ def _engine(address: str) -> Engine:
         raise InputError(advice)
     if "@" in f"{url.host}{url.database}":  # the rest of a password, which an error would show
         raise InputError(advice)
-    url = url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL, **url.query})
+    url = url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL_OPTIONS, **url.query})
     engine = create_engine(url, pool_pre_ping=True, pool_timeout=None)
     event.listen(engine, "begin", _begin_postgresql)
     event.listen(engine, "before_cursor_execute", _without_nul, retval=True)
@@ -149,14 +166,15 @@ def _engine(address: str) -> Engine:
 
 
 def _begin_postgresql(connection: Connection) -> None:
+    """Begin a reader's transaction on a snapshot, or a writer's by taking the write lock."""
     if not connection.get_execution_options().get("writes", True):
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         return
     connection.exec_driver_sql(
-        # At a stricter level, a writer would see the moment before it began to wait.
+        # At a stricter level, a writer would see the data as it was before it waited for the lock.
         "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
-        f"SET LOCAL lock_timeout = '{_PATIENCE}s';"
-        # A machine that loses power in its turn must not keep the turn.
+        f"SET LOCAL lock_timeout = '{_LOCK_TIMEOUT_SECONDS}s';"
+        # A machine that loses power while it holds the lock must not keep it.
         "SET LOCAL idle_in_transaction_session_timeout = '1min';"
         f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"
     )
@@ -165,11 +183,14 @@ def _begin_postgresql(connection: Connection) -> None:
 def _without_nul(
     _connection: object, _cursor: object, statement: str, parameters: Any, *_: object
 ) -> tuple[str, Any]:
-    """PostgreSQL's text cannot hold a NUL. Documents escape theirs; any other is replaced."""
+    """Replace each NUL in a statement's parameters, since PostgreSQL's text cannot hold one.
+
+    JSON documents are not affected, because they escape theirs.
+    """
 
     def clean(value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: clean(one) for key, one in value.items()}
+            return {key: clean(item) for key, item in value.items()}
         if isinstance(value, list):
             return list(map(clean, value))
         return value.replace("\0", "\N{REPLACEMENT CHARACTER}") if isinstance(value, str) else value
@@ -178,10 +199,11 @@ def _without_nul(
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    """Set up a new SQLite connection: its lock timeout, foreign keys and write-ahead log."""
     connection.isolation_level = None  # we begin transactions ourselves
-    connection.execute(f"PRAGMA busy_timeout = {_PATIENCE * 1000}")
+    connection.execute(f"PRAGMA busy_timeout = {_LOCK_TIMEOUT_SECONDS * 1000}")
     connection.execute("PRAGMA foreign_keys = ON")
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _LOCK_TIMEOUT_SECONDS
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
@@ -204,7 +226,11 @@ def _begin_sqlite(connection: Connection) -> None:
 
 @contextmanager
 def _next_in_line(file: Path) -> Iterator[None]:
-    """SQLite's waiting writers only poll, so a busy process could keep the others out for good."""
+    """Hold a lock on `file`, which makes this process the next to get SQLite's write lock.
+
+    SQLite's waiting writers only poll, so without this a busy process could keep the others out
+    indefinitely. On Windows no lock is taken.
+    """
     with ExitStack() as stack:
         if sys.platform != "win32":
             import fcntl

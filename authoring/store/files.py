@@ -16,15 +16,19 @@ _DAY = 24 * 60 * 60
 
 
 def hash_of(file: Path) -> str:
+    """Return the SHA-256 hash of a file's content, in hexadecimal."""
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 @dataclass(frozen=True)
 class Files:
+    """A folder of files, each named by the hash of its content."""
+
     folder: Path
 
     def put(self, content: bytes) -> str:
+        """Store this content, unless it is already stored, and return its hash."""
         sha256 = hashlib.sha256(content).hexdigest()
         if not self.path(sha256).exists():
             with whole_file(self.path(sha256)) as stream:

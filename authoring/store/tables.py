@@ -1,4 +1,4 @@
-"""The tables. Documents are JSON text, which SQLite and PostgreSQL keep alike."""
+"""The database's tables. A `document` column is JSON text, which both databases store alike."""
 
 from datetime import UTC, datetime
 
@@ -13,7 +13,10 @@ def now() -> datetime:
 
 
 class VersionRow(SQLModel, table=True):
-    """The Backtrail that last migrated this database. Every version must be able to read this."""
+    """The version of Backtrail that last migrated this database.
+
+    This table must never change, so that an older version can name the newer one that it needs.
+    """
 
     __tablename__ = "backtrail_version"
     version: str = Field(primary_key=True)
@@ -27,7 +30,7 @@ class PersonRow(SQLModel, table=True):
 
 
 class AccountRow(SQLModel, table=True):
-    """Hashes of somebody's password, and of the link with which to choose one. Empty: none."""
+    """The hashes of a person's password and of their invitation link. Either may be empty."""
 
     __tablename__ = "account"
     person: str = Field(foreign_key="person.name", primary_key=True)
@@ -38,6 +41,8 @@ class AccountRow(SQLModel, table=True):
 
 
 class LoginRow(SQLModel, table=True):
+    """A browser in which a person is signed in."""
+
     __tablename__ = "login"
     token: str = Field(primary_key=True, description="A hash of the cookie.")
     person: str = Field(foreign_key="person.name")
@@ -45,7 +50,7 @@ class LoginRow(SQLModel, table=True):
 
 
 class GuessRow(SQLModel, table=True):
-    """Tries at signing in since the last that worked."""
+    """The tries at signing in under one name since the last that worked, for slowing guesses."""
 
     __tablename__ = "password_guess"
     name: str = Field(primary_key=True, description="A hash of what was typed as the name.")
@@ -73,6 +78,8 @@ class SetRow(SQLModel, table=True):
 
 
 class RoleRow(SQLModel, table=True):
+    """A role that a person holds in one set or in all."""
+
     __tablename__ = "person_role"
     id: int | None = Field(default=None, primary_key=True)
     person: str = Field(foreign_key="person.name", index=True)
@@ -81,6 +88,8 @@ class RoleRow(SQLModel, table=True):
 
 
 class QuestionRow(SQLModel, table=True):
+    """A question's identity, and an index of its latest revision for lists and queues."""
+
     __tablename__ = "question"
     __table_args__ = (
         Index("ix_question_set_stage", "set_name", "stage", "topic", "author"),
@@ -110,7 +119,7 @@ class QuestionRow(SQLModel, table=True):
 
 
 class ShareRow(SQLModel, table=True):
-    """What a question adds to one of its set's sums. OpenQuestion.reindex drops its shares."""
+    """One count that a question adds to its set's totals. Reindexing the question deletes it."""
 
     __tablename__ = "share"
     __table_args__ = (
@@ -124,7 +133,7 @@ class ShareRow(SQLModel, table=True):
 
 
 class LikenessRow(SQLModel, table=True):
-    """Keys that similar questions share. OpenQuestion.reindex rebuilds them too."""
+    """One likeness key of a question. Questions with like wording or one anchor share a key."""
 
     __tablename__ = "likeness"
     __table_args__ = ({"sqlite_with_rowid": False},)
@@ -133,11 +142,14 @@ class LikenessRow(SQLModel, table=True):
 
 
 class WordRow(SQLModel, table=True):
-    """Questions that have, or once had, a word: one that was saved, or many that were imported."""
+    """An entry of the word index: questions that have, or once had, a word.
+
+    A row lists one question that was saved, or many that were imported together.
+    """
 
     __tablename__ = "word"
     __table_args__ = ({"sqlite_with_rowid": False},)
-    # In the order of code points, so that words with one beginning lie together.
+    # Sorted by code point, so that words with the same prefix are next to each other.
     word: str = Field(
         sa_column=Column(
             String().with_variant(String(collation="C"), "postgresql"), primary_key=True
@@ -148,6 +160,8 @@ class WordRow(SQLModel, table=True):
 
 
 class WorkingCopyRow(SQLModel, table=True):
+    """One person's unsaved draft of a question. `base` is the revision that it started from."""
+
     __tablename__ = "working_copy"
     question_id: str = Field(foreign_key="question.id", primary_key=True)
     person: str = Field(foreign_key="person.name", primary_key=True)
@@ -166,6 +180,8 @@ class RevisionRow(SQLModel, table=True):
 
 
 class RecordRow(SQLModel, table=True):
+    """One thing that happened to a question, such as a reply, an attempt or a vote."""
+
     __tablename__ = "record"
     __table_args__ = (Index("ix_record_kind", "kind", "person", "id", "question_id"),)
     id: int | None = Field(default=None, primary_key=True)
@@ -176,6 +192,8 @@ class RecordRow(SQLModel, table=True):
 
 
 class ExposureRow(SQLModel, table=True):
+    """The fact that a person has been shown a question's answer or trail."""
+
     __tablename__ = "exposure"
     __table_args__ = (Index("ix_exposure_person", "person", "question_id"),)
     question_id: str = Field(foreign_key="question.id", primary_key=True)
@@ -184,7 +202,7 @@ class ExposureRow(SQLModel, table=True):
 
 
 class EffortRow(SQLModel, table=True):
-    """How long a person has worked on a question, pauses aside."""
+    """How long a person has spent writing or verifying a question, not counting breaks."""
 
     __tablename__ = "effort"
     question_id: str = Field(foreign_key="question.id", primary_key=True)
@@ -195,7 +213,7 @@ class EffortRow(SQLModel, table=True):
 
 
 class RoundRow(SQLModel, table=True):
-    """Work by people on a fixed list of questions: a human study, or a verification pass."""
+    """A human study or a verification pass, in which people work on a fixed list of questions."""
 
     __tablename__ = "round"
     id: str = Field(primary_key=True)
@@ -208,7 +226,7 @@ class RoundRow(SQLModel, table=True):
 
 
 class WorkerRow(SQLModel, table=True):
-    """A worker's heartbeat."""
+    """A background worker, and the time at which it last reported that it is alive."""
 
     __tablename__ = "worker"
     name: str = Field(primary_key=True)
@@ -228,7 +246,7 @@ class WorkRow(SQLModel, table=True):
 
 
 class VideoRow(SQLModel, table=True):
-    """A candidate in a set's pool."""
+    """A video in a set's pool, from which authors choose anchors."""
 
     __tablename__ = "video"
     __table_args__ = (Index("ix_video_key", "set_name", "key", unique=True),)
@@ -259,6 +277,8 @@ class ReleaseRow(SQLModel, table=True):
 
 
 class EntryRow(SQLModel, table=True):
+    """One question of a release, frozen as it was when the release was made."""
+
     __tablename__ = "release_entry"
     release_id: int = Field(foreign_key="release.id", primary_key=True)
     position: int = Field(primary_key=True)
@@ -269,7 +289,10 @@ class EntryRow(SQLModel, table=True):
 
 
 class CanaryRow(SQLModel, table=True):
-    """The mark on one recipient's copies of a release. With no recipient, on everybody else's."""
+    """The canary string that marks one recipient's copies of a release, so a leak can be traced.
+
+    A row with no recipient has the string for all other copies.
+    """
 
     __tablename__ = "canary"
     mark: str = Field(primary_key=True)
@@ -282,6 +305,8 @@ class CanaryRow(SQLModel, table=True):
 
 
 class RunRow(SQLModel, table=True):
+    """An evaluation run, in which one solver answers a set's questions."""
+
     __tablename__ = "run"
     id: str = Field(primary_key=True)
     set_name: str = Field(foreign_key="question_set.name", index=True)
@@ -292,7 +317,10 @@ class RunRow(SQLModel, table=True):
 
 
 class SampleRow(SQLModel, table=True):
-    """A reply in a run, where no check can see it. A retry adds a row, and the last one counts."""
+    """One reply in an evaluation run. The gate's checks never read these.
+
+    A retry adds another row, and the last one counts.
+    """
 
     __tablename__ = "run_sample"
     id: int | None = Field(default=None, primary_key=True)
@@ -330,6 +358,8 @@ class TaskRow(SQLModel, table=True):
 
 
 class ReportRow(SQLModel, table=True):
+    """A report that one system wrote for one report task."""
+
     __tablename__ = "report"
     id: int | None = Field(default=None, primary_key=True)
     set_name: str = Field(foreign_key="question_set.name", index=True)
@@ -339,7 +369,7 @@ class ReportRow(SQLModel, table=True):
 
 
 class NoteRow(SQLModel, table=True):
-    """What happened in a set of report tasks: a vote, a judge's reply, a saved page, a rating."""
+    """A record in a set of report tasks: a vote, a judge's reply, a saved page or a rating."""
 
     __tablename__ = "report_note"
     __table_args__ = (Index("ix_report_note_key", "set_name", "kind", "key"),)
@@ -353,6 +383,7 @@ class NoteRow(SQLModel, table=True):
 
 
 def _refuse(mapper: object, connection: object, row: SQLModel) -> None:
+    """Stop an update or a deletion of a row in an append-only table."""
     raise TypeError(f"{type(row).__name__} is append-only")
 
 

@@ -1,4 +1,4 @@
-"""What a lead does to people's accounts: invite, reset, take a role away, deactivate."""
+"""A lead's actions on people's accounts: inviting, resetting, removing a role, deactivating."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from sqlmodel import Session, col, delete, select
 
 from authoring.errors import InputError, NotAllowedError, NotFoundError
 from authoring.people.events import ACCOUNT, log
-from authoring.people.logins import new_link, shut_out
+from authoring.people.logins import new_link, revoke_access
 from authoring.people.permissions import (
     OWNER,
     Action,
@@ -29,22 +29,24 @@ State = Literal["joined", "invited", "needs a link", "deactivated"]
 
 @dataclass(frozen=True)
 class Member:
+    """A person as a lead sees them in the list of accounts."""
+
     name: str
     roles: list[HeldRole]
     state: State
     managed: bool
-    """Whoever asked may invite, reset and deactivate them."""
+    """Whether the lead who asked for the list may invite, reset and deactivate this person."""
 
 
 def list_members(workspace: Workspace, actor: Actor, set_name: str) -> list[Member]:
-    """A set's people. A lead of every set sees everybody."""
+    """List the people who have a role in a set. A lead of every set is shown everybody."""
     with workspace.database.transaction(writes=False) as db:
         require(db, actor, Action.LEAD, set_name)
         sees_all, members = allowed(db, actor, Action.LEAD, None), []
         accounts = {row.person: row for row in db.exec(select(AccountRow))}
         for person in db.exec(select(PersonRow).order_by(PersonRow.name)).all():
             held = sorted(roles_of(db, person.name), key=str)
-            roles = [one for one in held if sees_all or one[1] in (None, set_name)]
+            roles = [(role, place) for role, place in held if sees_all or place in (None, set_name)]
             if roles or sees_all:
                 state = _state(person, accounts.get(person.name))
                 managed = sees_all or may_manage(db, actor, person.name)
@@ -53,9 +55,10 @@ def list_members(workspace: Workspace, actor: Actor, set_name: str) -> list[Memb
 
 
 def invite(workspace: Workspace, actor: Actor, name: str) -> str:
-    """The path of a link at which to choose a password. The first one turns accounts on.
+    """Make a link at which a person can choose a password, and return its path.
 
-    It is also the reset: somebody else's old password and logins end at once.
+    The first invitation turns accounts on. An invitation is also how a password is reset: unless
+    the actor invites themselves, the person's old password and logins end at once.
     """
     with _managing(workspace, actor, name) as db:
         if not is_active(db, name):
@@ -68,17 +71,20 @@ def invite(workspace: Workspace, actor: Actor, name: str) -> str:
             )
         had_password = (account := db.get(AccountRow, name)) and account.password
         if name != actor.name:
-            shut_out(db, name)
+            revoke_access(db, name)
         log(db, actor, ACCOUNT, f"{'reset the password of' if had_password else 'invited'} {name}")
         return new_link(db, actor, name)
 
 
 def set_active(workspace: Workspace, actor: Actor, name: str, *, active: bool) -> None:
-    """Deactivated people keep their work and their roles, but can do nothing."""
+    """Deactivate or reactivate a person.
+
+    A deactivated person keeps their work and their roles, but can do nothing.
+    """
     with _managing(workspace, actor, name) as db:
         if not active:
-            _keep_a_lead(db, actor, name)
-            shut_out(db, name)
+            _refuse_lockout(db, actor, name)
+            revoke_access(db, name)
         db.get_one(PersonRow, name).active = active
         log(db, actor, ACCOUNT, f"{'reactivated' if active else 'deactivated'} {name}")
 
@@ -86,20 +92,22 @@ def set_active(workspace: Workspace, actor: Actor, name: str, *, active: bool) -
 def remove_role(
     workspace: Workspace, actor: Actor, name: str, role: str, set_name: str | None = None
 ) -> None:
+    """Take from a person a role that they hold in one set or, with no set, in every set."""
     with workspace.database.transaction() as db:
         require(db, actor, Action.LEAD, set_name)
         what = f"{role} in {set_name or 'every set'}"
         if (role, set_name) not in roles_of(db, name):
             raise NotFoundError(f"{name} is not {what}. Settings lists everybody's roles.")
         if (role, set_name) == ("lead", None):
-            _keep_a_lead(db, actor, name)
-        mine = delete(RoleRow).where(col(RoleRow.person) == name, col(RoleRow.role) == role)
-        db.exec(mine.where(col(RoleRow.set_name) == set_name))
+            _refuse_lockout(db, actor, name)
+        deletion = delete(RoleRow).where(col(RoleRow.person) == name, col(RoleRow.role) == role)
+        db.exec(deletion.where(col(RoleRow.set_name) == set_name))
         log(db, actor, ACCOUNT, f"took from {name} the role of {what}", set_name)
 
 
 @contextmanager
 def _managing(workspace: Workspace, actor: Actor, name: str) -> Iterator[Session]:
+    """Yield a transaction, after checking that the person exists and the actor may manage them."""
     with workspace.database.transaction() as db:
         if not may_manage(db, actor, name):
             raise NotAllowedError(
@@ -111,7 +119,12 @@ def _managing(workspace: Workspace, actor: Actor, name: str) -> Iterator[Session
         yield db
 
 
-def _keep_a_lead(db: Session, actor: Actor, name: str) -> None:
+def _refuse_lockout(db: Session, actor: Actor, name: str) -> None:
+    """Refuse to take away a person's access if the workspace cannot do without it.
+
+    That holds for the owner, as whom the command line acts, for the actor themselves, and for the
+    last lead of every set who can sign in.
+    """
     if name == OWNER.name:
         raise InputError(f"Commands act as {name}, who therefore stays. Reset their password.")
     if name == actor.name:

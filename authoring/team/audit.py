@@ -1,4 +1,4 @@
-"""Who saw an answer, changed a verdict, waived a check, exported, or changed an account."""
+"""Reading the audit log: who saw an answer, graded, waived, exported or changed an account."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,6 +17,8 @@ KINDS = (SAW, GRADED, WAIVED, EXPORTED, HANDED_OVER, ACCOUNT, LIMITED)
 
 @dataclass(frozen=True)
 class Event:
+    """One line of the audit log."""
+
     at: datetime
     person: str
     what: str
@@ -33,22 +35,28 @@ def audit_log(
     what: str = "",
     most: int | None = None,
 ) -> list[Event]:
-    """Newest first. Candidates and typed reasons are left out, as they can hold the answer."""
+    """Return a set's audit log, newest first.
+
+    `by` keeps one person's events, `what` one kind of event, and `most` limits their number. Given
+    answers and typed reasons are not in the log, as they can reveal the answer.
+    """
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
-        # What is about a question goes with it to another set.
-        here = func.coalesce(QuestionRow.set_name, EventRow.set_name) == set_name
+        # An event about a question belongs to the set that the question is in now.
+        in_set = func.coalesce(QuestionRow.set_name, EventRow.set_name) == set_name
         if allowed(db, actor, Action.LEAD, None):
-            here = or_(here, col(EventRow.set_name).is_(None))
-        only = {name: value for name, value in (("person", by), ("what", what)) if value}
-        logged = select(EventRow).filter_by(**only).outerjoin(QuestionRow).where(here)
+            in_set = or_(in_set, col(EventRow.set_name).is_(None))
+        filters = {name: value for name, value in (("person", by), ("what", what)) if value}
+        logged = select(EventRow).filter_by(**filters).outerjoin(QuestionRow).where(in_set)
         events = [
             Event(row.at, row.person, row.what, row.detail, row.question_id or "")
             for row in db.exec(logged.order_by(col(EventRow.id).desc()).limit(most))
         ]
         if what in ("", SAW):
-            ours = select(QuestionRow.id).filter_by(id=ExposureRow.question_id, set_name=set_name)
-            seen = select(ExposureRow).where(ours.exists())
+            question_in_set = select(QuestionRow.id).filter_by(
+                id=ExposureRow.question_id, set_name=set_name
+            )
+            seen = select(ExposureRow).where(question_in_set.exists())
             seen = seen.where(ExposureRow.person == by) if by else seen
             events += [
                 Event(row.first_at, row.person, SAW, "", row.question_id)

@@ -26,15 +26,16 @@ from authoring.workspace import RESTORING, Workspace
 
 
 def back_up(workspace: Workspace, actor: Actor, path: Path) -> Manifest:
-    """Write everything to one file, while others go on working."""
+    """Write the whole workspace to one backup file. Other people can go on working meanwhile."""
     authorise(workspace, actor, Action.LEAD, None)
     return write_backup(workspace.root, workspace.database, path.expanduser().resolve())
 
 
 def restore(path: Path, root: Path) -> Manifest:
-    """Make a workspace in an empty folder. Like making any other, it takes no actor.
+    """Make a workspace in an empty folder from a backup, and return the backup's manifest.
 
-    Its database is SQLite, unless the environment or a settings file there names another.
+    There is no workspace yet, so no permission is checked. The new database is SQLite, unless the
+    environment or a settings file in the folder names another.
     """
     path, root = path.expanduser(), root.expanduser().resolve()
     try:
@@ -58,10 +59,14 @@ def restore(path: Path, root: Path) -> Manifest:
 
 
 def _restore(backup: Reader, root: Path, stage: Path) -> None:
-    """A database and a folder cannot change in one step. `ready` lets a second run finish."""
+    """Unpack a backup into the staging folder, fill the database, and move the files into place.
+
+    A database and a folder cannot change in one atomic step. So a `ready` file marks that only the
+    move is left, and lets a second run finish a restore that was killed.
+    """
     url, staged, ready = load_settings(root).database.url, stage / "workspace", stage / "ready"
-    mark = digest(repr(backup.manifest), _without_password(url) if url else "")
-    if not (ready.exists() and ready.read_text() == mark and (not url or _holds_tables(url))):
+    restore_id = digest(repr(backup.manifest), _without_password(url) if url else "")
+    if not (ready.exists() and ready.read_text() == restore_id and (not url or _holds_tables(url))):
         _require_empty(root)
         ready.unlink(missing_ok=True)
         shutil.rmtree(staged, ignore_errors=True)
@@ -76,9 +81,9 @@ def _restore(backup: Reader, root: Path, stage: Path) -> None:
                 _require_no_tables(db)
                 _load(backup, db)
                 if url:
-                    ready.write_text(mark)
+                    ready.write_text(restore_id)
         if not url:
-            ready.write_text(mark)
+            ready.write_text(restore_id)
     for part in sorted(staged.glob("*"), key=lambda part: part.name == FILE_NAME):
         part.replace(root / part.name)
     ready.unlink()
@@ -86,7 +91,10 @@ def _restore(backup: Reader, root: Path, stage: Path) -> None:
 
 @contextmanager
 def _staging(root: Path) -> Iterator[Path]:
-    """A folder inside the workspace's, which may be a disk of its own."""
+    """Yield a locked staging folder, and remove it afterwards unless a restore can be resumed.
+
+    It lies inside the workspace's folder, since that may be a disk of its own.
+    """
     is_new, stage = not root.exists(), root / RESTORING
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     stage.mkdir(mode=0o700, exist_ok=True)
@@ -106,6 +114,7 @@ def _staging(root: Path) -> Iterator[Path]:
 
 
 def _require_empty(root: Path) -> None:
+    """Raise unless the folder is empty, or has only a settings file that names a database."""
     held = {path.name for path in root.glob("*")} - {RESTORING, "lost+found"}
     if held == {FILE_NAME} and read_toml(root / FILE_NAME).keys() == {"database"}:
         return
@@ -131,6 +140,7 @@ def _holds_tables(url: str) -> bool:
 
 @contextmanager
 def _opened(url: str) -> Iterator[Database]:
+    """Yield a database, and close its connections afterwards."""
     database = Database(url)
     try:
         yield database
@@ -142,7 +152,7 @@ def _unpack(backup: Reader, staged: Path) -> None:
     for name in backup.names(FILES):
         top = name.partition("/")[0].lower()
         if top in (RESTORING, SQLITE_FILE) or top.startswith(f"{SQLITE_FILE}-"):
-            raise backup.refusal(f"it holds the unsafe name {name!r}")
+            raise backup.damage_error(f"it holds the unsafe name {name!r}")
         (file := staged / name).parent.mkdir(parents=True, exist_ok=True)
         with file.open("xb") as stream:
             stream.writelines(backup.read(FILES + name))
@@ -151,12 +161,12 @@ def _unpack(backup: Reader, staged: Path) -> None:
 
 
 def _write_settings(backup: Reader, staged: Path, root: Path, url: str | None) -> None:
-    """They name the new database, and never one that the backup names."""
-    with backup.blaming(FILE_NAME):
+    """Rewrite the restored settings to name the new database, and never the backup's own."""
+    with backup.reporting_damage(FILE_NAME):
         settings = tomllib.loads((file := staged / FILE_NAME).read_text(encoding="utf-8"))
     settings.pop("database", None)
     if url:
-        # Without it, a command that lacks the variable would start an empty SQLite.
+        # Without the url, a command run without the variable would start an empty SQLite database.
         given = read_toml(root / FILE_NAME)["database"] if (root / FILE_NAME).exists() else {}
         settings["database"] = {"url": url if given.get("url") == url else _without_password(url)}
     file.chmod(0o600)
@@ -171,18 +181,18 @@ def _without_password(address: str) -> str:
 
 
 def _load(backup: Reader, db: Session) -> None:
-    """Make the tables as they were, fill them, and only then bring them up to date."""
+    """Create the tables as they were at the backup's migration, fill them, and migrate them."""
     migrate(db, backup.manifest.migration)
     tables = rows.tables_at(connection := db.connection(), backup.manifest.migration)
     by_name = {f"{table.name}.jsonl": table for table in tables}
-    if odd := by_name.keys() ^ set(backup.names(TABLES)):
-        raise backup.refusal(f"its tables differ from its migration's, at {min(odd)!r}")
+    if mismatched := by_name.keys() ^ set(backup.names(TABLES)):
+        raise backup.damage_error(f"its tables differ from its migration's, at {min(mismatched)!r}")
     for table in reversed(tables):
         connection.execute(table.delete())  # what the migrations put there
     for name, table in by_name.items():
         try:
-            with backup.blaming(repr(name)):
+            with backup.reporting_damage(repr(name)):
                 rows.load(connection, table, backup.read(TABLES + name, lines=True))
         except IntegrityError as error:
-            raise backup.refusal(f"the rows of {name!r} contradict the others") from error
+            raise backup.damage_error(f"the rows of {name!r} contradict the others") from error
     migrate(db)

@@ -43,7 +43,10 @@ def add_person(
 
 
 def roster(workspace: Workspace) -> dict[str, list[str]]:
-    """Active people's roles, by name. It takes no actor, since the actor is picked from it."""
+    """Return each active person's roles as text, by name.
+
+    No permission is checked, since this is the list from which the actor is picked.
+    """
     people: dict[str, list[str]] = {}
     with workspace.database.transaction(writes=False) as db:
         for person, role, place in db.connection().execute(_HOLDERS).all():
@@ -52,6 +55,6 @@ def roster(workspace: Workspace) -> dict[str, list[str]]:
 
 
 def abilities(workspace: Workspace, actor: Actor, set_name: str | None) -> frozenset[Action]:
-    """For screens, to leave out what would be refused."""
+    """Return the actions that the actor's roles allow in a set, so screens can hide the others."""
     with workspace.database.transaction(writes=False) as db:
         return frozenset(action for action in Action if allowed(db, actor, action, set_name))

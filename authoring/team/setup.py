@@ -1,4 +1,4 @@
-"""What a lead sets up for the whole workspace: settings, a graph, a corpus."""
+"""A lead's set-up of the whole workspace: its settings, models, graph and corpus."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,13 +16,14 @@ from schemas.records import Thinking
 
 
 def configure(workspace: Workspace, actor: Actor, **changes: Any) -> Workspace:
-    """Write top-level settings. An empty value removes its key."""
+    """Write top-level settings, and return the reloaded workspace. Empty values remove keys."""
     authorise(workspace, actor, Action.LEAD, None)
     save_settings(workspace.root, changes)
     return workspace.reloaded()
 
 
 def set_contact(workspace: Workspace, actor: Actor, contact: str) -> Workspace:
+    """Set the e-mail or web address that is sent to Wikimedia with each request."""
     contact = contact.strip()
     reachable = "@" in contact.strip("@") or contact.startswith(("http://", "https://"))
     if not (reachable and contact.isascii() and contact.isprintable()):
@@ -40,7 +41,7 @@ def add_model(
     mode: str = "closed-book",
     images: bool | None = None,
 ) -> Workspace:
-    """Add a provider's model, or one at an address of our own, and put it on the panel."""
+    """Add a model to the settings and to the panel. `base_url` is for a server of your own."""
     name = name.strip()
     if not name or (base_url is not None and not base_url.startswith(("http://", "https://"))):
         raise InputError("Give the model's name and, for your own server, its whole address.")
@@ -53,7 +54,7 @@ def add_model(
     if images is not None:
         model["images"] = images
     members = dict.fromkeys([*((m.model, m.mode) for m in workspace.settings.panel), (name, mode)])
-    panel = [{"model": one, "mode": how} for one, how in members]
+    panel = [{"model": member_model, "mode": member_mode} for member_model, member_mode in members]
     return configure(workspace, actor, models={**known.get("models", {}), name: model}, panel=panel)
 
 
@@ -70,7 +71,10 @@ def set_thinking(
 
 
 def remove_model(workspace: Workspace, actor: Actor, name: str) -> Workspace:
-    """Its replies stay on the record, and a right one still counts."""
+    """Remove a model from the settings, the panel and the post of judge.
+
+    Its replies stay on record, and a correct one still counts as a solve.
+    """
     known = workspace.settings.model_dump(mode="json", exclude_defaults=True)
     return configure(
         workspace,
@@ -82,7 +86,7 @@ def remove_model(workspace: Workspace, actor: Actor, name: str) -> Workspace:
 
 
 def use_graph(workspace: Workspace, actor: Actor, files: Sequence[Path]) -> int:
-    """Load RDF files as the workspace's graph. Gives the number of triples."""
+    """Load RDF files as the workspace's graph, and return the number of triples."""
     authorise(workspace, actor, Action.LEAD, None)
     triples = load_graph(workspace.root, files)
     configure(workspace, actor, graph={"kind": "embedded"})
@@ -90,7 +94,10 @@ def use_graph(workspace: Workspace, actor: Actor, files: Sequence[Path]) -> int:
 
 
 def add_to_corpus(workspace: Workspace, actor: Actor, paths: Sequence[Path]) -> int:
-    """Index documents. The corpus becomes what is searched, unless an engine has been chosen."""
+    """Add documents to the corpus, and return their number.
+
+    The corpus becomes the search engine, unless the settings already name one.
+    """
     authorise(workspace, actor, Action.LEAD, None)
     count = build_corpus(workspace.root, documents(paths))
     if "engine" not in workspace.settings.search.model_fields_set:

@@ -11,7 +11,7 @@ from sqlmodel import select
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.samples import SET
 from authoring.questions import word_index
-from authoring.questions.access import load
+from authoring.questions.access import load_question
 from authoring.questions.likeness import keys_of
 from authoring.rules.gate import keys
 from authoring.store import bulk, tables
@@ -84,7 +84,7 @@ def grow(workspace, numbers, *, whole=True):
     with workspace.database.transaction() as db, bulk.large_page_cache(db):
         query = select(tables.QuestionRow).filter_by(author=OWNER.name)
         rows = db.exec(query.order_by(tables.QuestionRow.created_at)).all()
-        samples = [load(workspace, db, OWNER, row) for row in rows]
+        samples = [load_question(workspace, db, OWNER, row) for row in rows]
         samples = [one for one in samples if not one.case.draft.video]
         # Half are ready, wait for a solver or wait for a verifier; the rest are at other stages.
         mix = [*samples[:3] * 3, *samples]
@@ -102,7 +102,9 @@ def grow(workspace, numbers, *, whole=True):
             for table, columns in _COLUMNS.items():
                 bulk.insert_many(db, table, columns, made[table])
         for n in numbers[: len(mix) * whole]:
-            copy = load(workspace, db, Actor(AUTHORS[0]), db.get_one(tables.QuestionRow, id_of(n)))
+            copy = load_question(
+                workspace, db, Actor(AUTHORS[0]), db.get_one(tables.QuestionRow, id_of(n))
+            )
             said = (copy.row.stage, copy.row.unmet)
             copy.reindex()
             assert said == (copy.row.stage, copy.row.unmet), f"the gate says {copy.row.unmet}"

@@ -20,7 +20,7 @@ from authoring.practice.samples import SET, SOLVER, VERIFIER
 from authoring.practice.workspace import make_practice
 from authoring.questions.lists import Filter, find_ids, find_questions
 from authoring.questions.views import show
-from authoring.questions.word_index import plain
+from authoring.questions.word_index import fold_for_search
 from tests.benchmarks import _clicks as clicks
 from tests.benchmarks import _peer, _questions
 from tests.benchmarks._crowd import crowd
@@ -198,7 +198,7 @@ def searches(workspace):
     }
 
     def search(term):
-        plain.cache_clear()
+        fold_for_search.cache_clear()
         assert find_questions(workspace, OWNER, SET, Filter(term)).total
 
     def medians():

@@ -1,6 +1,7 @@
-"""Tables as lines of JSON, which are the same from either database.
+"""Dumping tables to lines of JSON and loading them again, in one form for both databases.
 
-The tables are read from the database and not from `tables.py`, as they may be an older version's.
+The tables' definitions come from the database and not from `tables.py`, since they may be an older
+version's.
 """
 
 import json
@@ -13,9 +14,9 @@ from sqlmodel import Session
 
 from authoring.store.database import migrate
 
-_NOT_KEPT = {"alembic_version", "login", "worker"}
+_NOT_BACKED_UP = {"alembic_version", "login", "worker"}
 _BATCH_ROWS, _BATCH_BYTES = 200, 1 << 20
-_READERS: dict[type, Callable[[str], object]] = {
+_PARSERS: dict[type, Callable[[str], object]] = {
     datetime: datetime.fromisoformat,
     date: date.fromisoformat,
     bytes: bytes.fromhex,
@@ -23,23 +24,25 @@ _READERS: dict[type, Callable[[str], object]] = {
 
 
 def tables_at(connection: Connection, migration: str) -> list[Table]:
-    """Each after those that it refers to."""
+    """Return the tables to back up at a migration, each after the tables that it refers to."""
     # On SQLite the job queue's tables stand among ours, so see which the migrations make.
     with create_engine("sqlite://", poolclass=NullPool).begin() as blank, Session(blank) as db:
         migrate(db, migration)
-        ours = set(inspect(blank).get_table_names()) - _NOT_KEPT
+        ours = set(inspect(blank).get_table_names()) - _NOT_BACKED_UP
     found = MetaData()
     found.reflect(connection, only=lambda name, _: name in ours)
     return found.sorted_tables
 
 
 def holds_tables(connection: Connection) -> bool:
+    """Return whether the database has any table at all, Backtrail's or not."""
     database = inspect(connection)
     schemas = set(database.get_schema_names()) - {"information_schema"}
     return any(database.get_table_names(schema) for schema in schemas)
 
 
 def dump(connection: Connection, table: Table) -> Iterator[bytes]:
+    """Yield each row of a table as a line of JSON."""
     with connection.execute(table.select().execution_options(yield_per=_BATCH_ROWS)) as rows:
         names = list(rows.keys())
         for row in rows:
@@ -47,14 +50,15 @@ def dump(connection: Connection, table: Table) -> Iterator[bytes]:
 
 
 def load(connection: Connection, table: Table, lines: Iterable[bytes]) -> None:
-    readers = {column.name: _READERS.get(column.type.python_type) for column in table.columns}
+    """Insert the lines that `dump` wrote into a table, and move its id sequence past them."""
+    parsers = {column.name: _PARSERS.get(column.type.python_type) for column in table.columns}
     batch: list[dict[str, Any]] = []
     size = 0
     for line in lines:
         row = json.loads(line)
         for name, value in row.items():
-            if (read := readers[name]) and value is not None:
-                row[name] = read(value)
+            if (parse := parsers[name]) and value is not None:
+                row[name] = parse(value)
         batch.append(row)
         if (size := size + len(line)) > _BATCH_BYTES:
             connection.execute(table.insert(), batch)
@@ -68,6 +72,7 @@ def load(connection: Connection, table: Table, lines: Iterable[bytes]) -> None:
 
 
 def _as_text(value: object) -> str:
+    """Encode a time, a date or bytes, for which JSON has no form of its own."""
     match value:
         case datetime():  # SQLite keeps UTC without saying so
             return value.replace(tzinfo=value.tzinfo or UTC).astimezone(UTC).isoformat()

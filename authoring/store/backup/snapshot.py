@@ -1,4 +1,4 @@
-"""What goes into a backup, and what stays out."""
+"""Writing a workspace's tables and files to a backup, leaving out secrets and temporary files."""
 
 import os
 import re
@@ -20,12 +20,12 @@ from authoring.store.database import SQLITE_FILE, Database, migration_of
 from authoring.store.tables import now
 
 BACKUPS = "backups"
-_LOADED = (GRAPH, "corpus")
-_OURS = ("files", *_LOADED)
-_PASSING = (
+_LOADED_FOLDERS = (GRAPH, "corpus")
+_OWN_FOLDERS = ("files", *_LOADED_FOLDERS)
+_DISPOSABLE = (
     *(BACKUPS, "cache", "locks", "runs", "lost+found", "worker.lock", ".*.lock", "*.part"),
     *(SQLITE_FILE, f"{SQLITE_FILE}-*", "files/.incoming-*", "files/*/.*"),
-    *(f"{folder}/*.lock" for folder in _LOADED),
+    *(f"{folder}/*.lock" for folder in _LOADED_FOLDERS),
 )
 _KEY_FILES = (
     *(".env*", "*.env", "*.key", "*.pem", ".netrc", ".pgpass", "secrets.*", "keys.*"),
@@ -39,6 +39,7 @@ _SHORTEST_KEY = 8
 
 
 def write_backup(root: Path, database: Database, path: Path) -> archive.Manifest:
+    """Back up a workspace to `path`, and return the manifest. Only a backup is ever replaced."""
     try:
         if path.exists() and not (path.is_file() and archive.is_backup(path)):
             raise InputError(f"{path} exists and is not a backup. Move it, or choose another name.")
@@ -50,7 +51,7 @@ def write_backup(root: Path, database: Database, path: Path) -> archive.Manifest
             migration, made_at = str(migration_of(connection := db.connection())), now()
             for table in rows.tables_at(connection, migration):
                 writer.add(f"{archive.TABLES}{table.name}.jsonl", rows.dump(connection, table))
-        folder = _Folder(root, database, writer)
+        folder = _FolderCopier(root, database, writer)
         folder.add_all()
         manifest = archive.Manifest(
             backtrail=version("backtrail"),
@@ -64,15 +65,17 @@ def write_backup(root: Path, database: Database, path: Path) -> archive.Manifest
 
 
 def without_credentials(value: Any) -> Any:
-    """Settings, less any user, password or key that an address among them holds."""
+    """Return a copy of the settings with any user, password or key removed from their URLs."""
     if isinstance(value, dict):
-        return {key: without_credentials(one) for key, one in value.items()}
+        return {key: without_credentials(item) for key, item in value.items()}
     if isinstance(value, list):
         return list(map(without_credentials, value))
     return _CREDENTIALS.sub("", value) if isinstance(value, str) else value
 
 
-class _Folder:
+class _FolderCopier:
+    """Copies a workspace's files into a backup, noting in `left_out` why it omits any."""
+
     def __init__(self, root: Path, database: Database, writer: archive.Writer) -> None:
         self._root, self._writer, url = root, writer, database.engine.url
         self._database = {Path(f"{url.database}{end}").resolve() for end in ("", "-wal", "-shm")}
@@ -83,11 +86,12 @@ class _Folder:
         self.left_out: dict[str, str] = {}
 
     def add_all(self) -> None:
+        """Add the workspace's files, and its settings without the database URL or passwords."""
         for name in sorted({path.name for path in self._root.iterdir()} - {FILE_NAME}):
-            is_loaded = name in _LOADED and (self._root / name).is_dir()
+            is_loaded = name in _LOADED_FOLDERS and (self._root / name).is_dir()
             with FileLock(self._root / name / "load.lock") if is_loaded else nullcontext():
                 self._add(name)
-        # From their values alone, as a comment may hold an old password.
+        # The settings are written anew from their values, as a comment may hold an old password.
         settings = read_toml(self._root / FILE_NAME)
         settings.pop("database", None)
         if (kept := without_credentials(settings)) != settings:
@@ -95,17 +99,18 @@ class _Folder:
         self._writer.add(archive.FILES + FILE_NAME, [tomlkit.dumps(kept).encode()])
 
     def _add(self, name: str) -> None:
-        if self._is_passing(name):
+        """Add a file or a whole folder, by its path in the workspace, unless it is to stay out."""
+        if self._is_disposable(name):
             return
         path = self._root / name
-        if name in _OURS and path.is_symlink() and not path.exists():
+        if name in _OWN_FOLDERS and path.is_symlink() and not path.exists():
             raise StorageError(
                 f"{path} is a link to {path.readlink()}, which is not there. Connect that disk, or "
                 "remove the link to back up without it."
             )
         try:
-            with suppress(FileNotFoundError):  # somebody's scratch, gone since it was listed
-                if reason := self._objection(name, path):
+            with suppress(FileNotFoundError):  # a temporary file, removed since it was listed
+                if reason := self._reason_to_leave_out(name, path):
                     self.left_out[name.encode(errors="replace").decode()] = reason
                 elif path.is_dir():
                     for child in sorted(path.iterdir()):
@@ -132,15 +137,23 @@ class _Folder:
                 "it out of the workspace to back up without it."
             )
 
-    def _is_passing(self, name: str) -> bool:
+    def _is_disposable(self, name: str) -> bool:
+        """Return whether a path is left out without a report, as nothing is lost with it.
+
+        Such are caches, locks, scratch files, earlier backups, old builds of the graph, and the
+        database's own files.
+        """
         if re.fullmatch(f"{GRAPH}/build-[^/]*", name) and (build := current_build(self._root)):
             return name != f"{GRAPH}/{build.folder}"
-        return self._root / name in self._database or any(fnmatch(name, one) for one in _PASSING)
+        return self._root / name in self._database or any(
+            fnmatch(name, pattern) for pattern in _DISPOSABLE
+        )
 
-    def _objection(self, name: str, path: Path) -> str:
+    def _reason_to_leave_out(self, name: str, path: Path) -> str:
+        """Return why a path must be left out of the backup, or "" if it may go in."""
         if not archive.is_safe(name):
             return "not every system can use its name"
-        if name.partition("/")[0] in _OURS:
+        if name.partition("/")[0] in _OWN_FOLDERS:
             return ""
         if path.is_dir():
             if path.is_symlink():
@@ -152,7 +165,7 @@ class _Folder:
             return "it is another backup"
         with path.open("rb") as stream:
             start = stream.read(archive.CHUNK)
-        is_named_so = any(fnmatch(path.name.lower(), one) for one in _KEY_FILES)
-        if is_named_so or _KEY_TEXT.search(start) or any(key in start for key in self._keys):
+        has_key_name = any(fnmatch(path.name.lower(), pattern) for pattern in _KEY_FILES)
+        if has_key_name or _KEY_TEXT.search(start) or any(key in start for key in self._keys):
             return "it may hold a key or a password"
         return ""

@@ -1,4 +1,4 @@
-"""The doctor: it takes an example through each configured part, as writing a question would."""
+"""The `doctor` command's tests, which take an example through each configured service."""
 
 from authoring.team.doctor.diagnosis import Diagnosis, diagnose, reach_graph
 from authoring.team.doctor.steps import Step

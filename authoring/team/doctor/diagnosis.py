@@ -20,7 +20,7 @@ _SLOW_STORAGE_SECONDS = 2.0
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """The steps of one part, such as the graph or a model."""
+    """The results of the steps that tested one part, such as the graph or a model."""
 
     part: str
     steps: tuple[Step, ...]
@@ -69,7 +69,7 @@ def diagnose(
 
 
 def reach_graph(workspace: Workspace, actor: Actor) -> Step:
-    """Only the first step of the graph's test, which is cheap enough to run unasked."""
+    """Check only that the graph answers, which is cheap enough to do without being asked."""
     authorise(workspace, actor, Action.LEAD, None)
     reach(workspace, log := StepLog("graph", lambda step: None))
     return log.steps[0]

@@ -52,7 +52,7 @@ class GraphTest:
         self._facts: list[Statement] = []
 
     def run(self, log: StepLog) -> None:
-        """Run each step whose input was found. The total does not need the broad count."""
+        """Run the steps in order. A failure skips the rest, unless it is of the broad count."""
         failed = "" if reach(self._workspace, log) else "reach"
         for name, work in (
             ("resolve", self._resolve),
@@ -108,10 +108,10 @@ class GraphTest:
         everything, example = Ask(pattern), Ask(pattern, among=(self._item.id,))
         found = self._graph.ask_all([everything, example])
         count = found[everything].count
-        for one in (count, found[example].count):
-            if one.number is None:
+        for result in (count, found[example].count):
+            if result.number is None:
                 raise OutsideError(
-                    f"The count of “{words}” is unknown. {one.problem} Authors will see such "
+                    f"The count of “{words}” is unknown. {result.problem} Authors will see such "
                     "counts as unknown too, though the checks need only the total. Run this test "
                     "again later.",
                 )
@@ -125,7 +125,7 @@ class GraphTest:
 
 
 def _example_from(graph: Graph) -> tuple[Item, str]:
-    """An item of this graph that has facts and a name, with the language of that name."""
+    """Pick an item of this graph that has facts and a name. Return it and the name's language."""
     subjects = Counter(row.get("item", "") for row in graph.select(_SOME_SUBJECTS))
     ids = {iri: found[1] for iri in subjects if (found := _ITEM_ADDRESS.fullmatch(iri))}
     listed = " ".join(f"<{iri}>" for iri in ids)
@@ -143,7 +143,7 @@ def _example_from(graph: Graph) -> tuple[Item, str]:
 
 
 def _one_for_each_property(facts: Sequence[Statement]) -> list[Statement]:
-    """One fact of each property, the preferred one if there is one. `_FIRST_CHOICES` lead."""
+    """Pick one fact for each property, a preferred one if any, with `_FIRST_CHOICES` first."""
     chosen: dict[str, Statement] = {}
     for fact in sorted(facts, key=lambda f: (f.property.id not in _FIRST_CHOICES, not f.preferred)):
         chosen.setdefault(fact.property.id, fact)
@@ -151,7 +151,7 @@ def _one_for_each_property(facts: Sequence[Statement]) -> list[Statement]:
 
 
 def _broad_facts(facts: Sequence[Statement]) -> list[Statement]:
-    """The item's kind and one of its dates, which are the costliest to count; else any fact."""
+    """Pick the item's kind and one of its dates, which cost most to count, or else any one fact."""
     facts = _one_for_each_property(facts)
     kinds = [fact for fact in facts if fact.property.id == _KIND]
     dates = [fact for fact in facts if isinstance(fact.value, Date) and fact not in kinds]
@@ -159,7 +159,7 @@ def _broad_facts(facts: Sequence[Statement]) -> list[Statement]:
 
 
 def _blurred(fact: Statement) -> Item | DateRange | NumberRange | Text:
-    """The fact's value as a clue gives it. A date is widened to its decade."""
+    """Return a fact's value as a clue would give it. A date is widened to at least its decade."""
     value = fact.value
     if isinstance(value, Date):
         is_vague = value.precision in ("century", "millennium")

@@ -14,7 +14,7 @@ _PAGES_TRIED = 3  # one site may refuse every program, which says nothing about 
 
 
 def example_query(workspace: Workspace) -> str:
-    """A search that must find something: a public one, or words of a document in the corpus."""
+    """Return a search that must find something: a public name, or words of a corpus document."""
     if workspace.settings.search.engine != "corpus":
         return "Robert F. Boyle art director"
     if not (document := Corpus(workspace.root).any_document()):
@@ -23,7 +23,7 @@ def example_query(workspace: Workspace) -> str:
 
 
 class SearchTest:
-    """A search, and then the saving of one of its results into the scratch folder."""
+    """Tests a search, and then the saving of one of its results into the scratch folder."""
 
     def __init__(self, workspace: Workspace, scratch: Workspace) -> None:
         self._workspace, self._scratch = workspace, scratch
@@ -69,14 +69,14 @@ class SearchTest:
 
     def _save(self, address: str) -> Outcome:
         if not self._uses_corpus:
-            got = obtain(self._workspace.settings, address, fallback=False, listen=False)
+            obtained = obtain(self._workspace.settings, address, fallback=False, listen=False)
         elif (document := from_corpus(self._workspace, address)) is None:
             raise OutsideError(f"{address} has left the corpus. Run this test again.")
         else:
-            got = document
-        source = keep(self._scratch, got.content, got.reading, got.final_url)
+            obtained = document
+        source = keep(self._scratch, obtained.content, obtained.reading, obtained.final_url)
         if not (passages := stored_reading(self._scratch, source).passages):
-            raise OutsideError(f"No text could be read from {address}. {got.reading.problem}")
+            raise OutsideError(f"No text could be read from {address}. {obtained.reading.problem}")
         return Outcome(
             f"Saved {address} and read {counted(len(passages), 'passage')}. The copy is not kept."
         )

@@ -12,6 +12,8 @@ Status = Literal["running", "ok", "slow", "warning", "failed", "skipped"]
 
 @dataclass(frozen=True)
 class Step:
+    """The state of one step in the test of one part, such as `resolve` in `graph`."""
+
     part: str
     name: str
     status: Status
@@ -31,7 +33,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a step that worked has to say. A step that fails raises BacktrailError instead."""
+    """The message and any warning of a step that worked. A step that fails raises an error."""
 
     message: str
     warning: str = ""

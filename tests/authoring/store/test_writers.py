@@ -59,7 +59,7 @@ def test_a_reader_waits_for_nobody_and_sees_one_moment(team):
 
 
 def test_a_writer_gives_up_on_a_turn_that_never_ends(team, monkeypatch):
-    monkeypatch.setattr(store, "_PATIENCE", 0.2)
+    monkeypatch.setattr(store, "_LOCK_TIMEOUT_SECONDS", 0.2)
     mine, other = team.workspace.database, open_workspace(team.workspace.root).database
     with mine.transaction() as db:
         db.get(SetRow, SET)

@@ -26,7 +26,7 @@ LEE = Actor("lee")
 @pytest.fixture(autouse=True)
 def quick_hashes(monkeypatch):
     monkeypatch.setattr(logins, "_hasher", PasswordHasher(1, 8, 1))
-    monkeypatch.setattr(logins, "_decoy", lambda: logins._hasher.hash(""))
+    monkeypatch.setattr(logins, "_decoy_hash", lambda: logins._hasher.hash(""))
 
 
 @pytest.fixture
