@@ -169,7 +169,7 @@ def test_counting_the_queue_loads_no_question_that_the_index_answers_for(team, m
     team.write(question=REWORDED)
     team.submit()
     finish(team.workspace, SAM, start(team, SAM).id, "gave_up")
-    monkeypatch.setattr(solver_queue, "load", None)
+    monkeypatch.setattr(solver_queue, "load_question", None)
     assert [to_solve(team.workspace, person, SET) for person in (SAM, SUE)] == [1, 2]
 
 

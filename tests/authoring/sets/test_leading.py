@@ -151,8 +151,8 @@ def test_search_folds_text_and_finds_nothing_that_is_hidden(team, lead):
 
 @pytest.mark.parametrize("few", [0, 3000], ids=["by reading", "by the index"])
 def test_search_follows_edits_and_counts_only_a_little_ahead(team, lead, monkeypatch, few):
-    monkeypatch.setattr(word_index, "_FEW", few)
-    monkeypatch.setattr(word_index, "_AT_ONCE", 2)
+    monkeypatch.setattr(word_index, "_RARE_BELOW", few)
+    monkeypatch.setattr(word_index, "_BATCH_SIZE", 2)
     monkeypatch.setattr(lists, "_COUNT_AHEAD", 1)
     texts = ["Who built the theatre?", "Who sang in Thebes?", "ใครสร้างโรงละคร"]
     rows = enumerate(Draft(question=text, answer="Marit") for text in texts)
