@@ -28,7 +28,7 @@ def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            os.replace(new, path)  # noqa: PTH105
+            new.replace(path)
     except OSError as error:
         raise StorageError(
             f"Cannot write {path}: {error.strerror}. Check the name, the permissions and the disk."

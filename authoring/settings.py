@@ -19,7 +19,7 @@ from pydantic_settings import (
 )
 
 from authoring.atomic_files import whole_file
-from authoring.errors import InputError
+from authoring.errors import InputError, StorageError
 from schemas.base import Model
 from schemas.protocol import Mode
 from schemas.records import Thinking
@@ -341,6 +341,8 @@ def save_settings(root: Path, changes: dict[str, Any]) -> None:
             document.pop(key, None)
     text = tomlkit.dumps(document)
     _validate(tomllib.loads(text), path)
+    if not root.is_dir():
+        raise StorageError(f"Cannot write {path}: its folder is gone. Check the disk.")
     # A database url can hold a password, so a new file is private and an old one keeps its mode.
     with whole_file(path, path.stat().st_mode if path.exists() else 0o600) as stream:
         stream.write(text.encode())
