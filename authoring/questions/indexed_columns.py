@@ -45,7 +45,7 @@ def indexed_columns(case: Case) -> IndexedColumns:
 def settings_digest(case: Case) -> str:
     """Hash the settings that a question's stage depends on, for `QuestionRow.basis`.
 
-    They are the protocol, the panel, the graph and whether there is a judge. A row that holds
+    They are the protocol, the panel, the graph, any judge and any service limits. A row that holds
     another hash was indexed under other settings, and must be indexed again.
     """
     services = [repr(case.services)] if case.services.limits else []
