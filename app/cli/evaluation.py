@@ -131,7 +131,7 @@ def _report(call: Call, results: "Results") -> Report:
     if results.key_release != run.release:
         lines.append(f"Graded against the corrected answers of release {results.key_release}.")
     if found.missing:
-        first_ids = ", ".join(found.missing[:20]) + ", ..." * (len(found.missing) > 20)
+        first_ids = ", ".join(found.missing[:20]) + (", ..." if len(found.missing) > 20 else "")
         lacking = counted(len(found.missing), "question")
         lines.append(f"Missing samples count as wrong, in {lacking}: {first_ids}")
     if found.contaminated:
@@ -152,7 +152,9 @@ def _report(call: Call, results: "Results") -> Report:
     lines += filter(None, [progress.warning])
     failed = bool(run.solver and found.errors)
     if unfinished := bool(progress.stopped) or failed:
-        more = ("--retry",) * failed + ("--cap", "DOLLARS") * (AT_CAP in progress.stopped)
+        more = ["--retry"] if failed else []
+        if AT_CAP in progress.stopped:
+            more += ["--cap", "DOLLARS"]
         hint = call.hint("eval", "resume", run.id, *more)
         way = f"{progress.stopped} Go on with" if progress.stopped else "Retry the errors with"
         lines.append(f"{way}: {hint}")

@@ -94,8 +94,9 @@ def _fields(entrant: "Entrant") -> dict[str, Any]:
 
 def _tasks(ids: list[str]) -> str:
     """Name up to ten tasks by id, and say how many more there are."""
-    more = f" and {len(ids) - 10:,} more, listed by --json" * (len(ids) > 10)
-    return f"task{'s' * (len(ids) > 1)} {', '.join(ids[:10])}{more}"
+    more = f" and {len(ids) - 10:,} more, listed by --json" if len(ids) > 10 else ""
+    noun = "tasks" if len(ids) > 1 else "task"
+    return f"{noun} {', '.join(ids[:10])}{more}"
 
 
 def _lines(board: "Board") -> list[Line]:
@@ -110,11 +111,11 @@ def _lines(board: "Board") -> list[Line]:
         for result in entrant.unscored:
             why = entrant.system, result.status.replace("_", " "), result.reason
             unscored.setdefault(why, []).append(str(result.task.id))
+    unapproved = f"{counted(board.unapproved, 'task')} not approved by a reviewer."
     return [
         *table(rows),
         board.scale,
-        *[f"{counted(board.unapproved, 'task')} not approved by a reviewer."]
-        * bool(board.unapproved),
+        *([unapproved] if board.unapproved else []),
         *(
             f"{system}, {state} ({_tasks(ids)}): {reason}"
             for (system, state, reason), ids in unscored.items()

@@ -67,7 +67,7 @@ def _draw_calls_due(due: Counter[str], settings: Settings) -> None:
     note(
         f"Questions checked at a time: {settings.concurrency}. "
         + ("No spending cap is set." if cap is None else f"It stops at ${cap:,.2f}.")
-        + " The judge is also asked about unclear replies." * bool(settings.judge.model)
+        + (" The judge is also asked about unclear replies." if settings.judge.model else "")
     )
 
 

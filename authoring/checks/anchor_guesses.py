@@ -15,10 +15,11 @@ from schemas.trail import Node, VideoAnchor
 
 
 def calls_due(case: Case) -> Sums:
+    """Count the guesses that are still to be asked for, by model."""
     anchor, node = case.draft.video, case.draft.anchor_node
     if not (anchor and node) or unmarked(anchor):
         return Sums()
-    return Sums(("model", member.label) for member in _due(case, anchor, node).values())
+    return Sums(("model", member.label) for member in _guesses_due(case, anchor, node).values())
 
 
 def make_calls(calls: ModelCalls, case: Case) -> Iterator[tuple[Guess, str]]:
@@ -30,7 +31,7 @@ def make_calls(calls: ModelCalls, case: Case) -> Iterator[tuple[Guess, str]]:
     kind = node.kind.label if node.kind else "person, place, work or thing"
     names = names_of(node)
     texts = {"page text": anchor.video.page_text, "transcript": footage.spoken(workspace, anchor)}
-    for channel, member in _due(case, anchor, node).items():
+    for channel, member in _guesses_due(case, anchor, node).items():
         question = f"Here is the {channel} of a video. Which one {kind} is the video about?"
         guess = Guess(
             solver=member,
@@ -48,8 +49,8 @@ def make_calls(calls: ModelCalls, case: Case) -> Iterator[tuple[Guess, str]]:
         yield guess, guess_key(anchor, node)
 
 
-def _due(case: Case, anchor: VideoAnchor, node: Node) -> dict[Channel, Solver]:
-    """Give each untried part of the video with its model, if the set lets that model see it."""
+def _guesses_due(case: Case, anchor: VideoAnchor, node: Node) -> dict[Channel, Solver]:
+    """Map each untried part of the video to its model, if the set lets that model see it."""
     return {
         channel: member
         for channel, member in unguessed(case, anchor, node).items()

@@ -1,4 +1,4 @@
-"""Checking many questions at once: doing it, up to a cap, and how far it has got."""
+"""Running the checks of many questions under one spending cap, and reporting the progress."""
 
 from collections.abc import Callable, Collection
 
@@ -24,7 +24,7 @@ def cases_of(
         ids, _ = questions_in(db, set_name)
         wanted = set(ids).intersection(ids if among is None else among)
         cases = dict(cases_by_id(workspace, db, question_set, wanted))
-    return {one: cases[one] for one in ids if one in cases}
+    return {question_id: cases[question_id] for question_id in ids if question_id in cases}
 
 
 def check_many(
@@ -37,7 +37,10 @@ def check_many(
     on_progress: OnProgress = ignore_progress,
     after_question: Callable[[str], object] = lambda question_id: None,
 ) -> WorkProgress:
-    """Run what is due for these questions now. `set_name` says that they are that whole set."""
+    """Run the checks that are due for these questions now.
+
+    Give `set_name` if the ids are that whole set, so that the run counts as the set's own.
+    """
     work = _work_on(set_name) if set_name else Work("checks of questions", digest(sorted(ids)))
     with started(workspace, actor, work, on_progress) as runner:
         return _check_each(runner, ids, only, after_question)
@@ -53,14 +56,17 @@ def request_check(workspace: Workspace, actor: Actor, set_name: str) -> None:
 def check_set(
     workspace: Workspace, actor: Actor, set_name: str, among: Collection[str] | None = None
 ) -> None:
-    """Run what is due for the set's questions, or for those `among` them, as last requested."""
+    """Run the set's due checks, as the job that `request_check` asked for.
+
+    With `among`, only the questions with those ids are checked.
+    """
     ids = cases_of(workspace, actor, set_name, among)
     with resumed(workspace, actor, _work_on(set_name), workspace.settings.spending_cap) as runner:
         _check_each(runner, ids)
 
 
 def cancel(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    """Have the run over this set start no more calls."""
+    """Ask the run of checks over this set to stop before its next call."""
     with workspace.database.transaction() as db:
         find_set(db, actor, set_name, Action.LEAD)
         request_stop(db, _work_on(set_name))

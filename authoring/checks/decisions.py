@@ -22,6 +22,7 @@ def waive(
     *,
     seen_revision: int,
 ) -> None:
+    """Record a lead's decision to let a question through a check that it has not cleared."""
     with open_question(workspace, actor, question_id, Action.LEAD) as question:
         question.expect(seen_revision)
         case = question.case
@@ -37,7 +38,10 @@ def waive(
 def dismiss(
     workspace: Workspace, actor: Actor, question_id: str, finding: str, reason: str
 ) -> None:
-    """Call a search hit or a blocking finding a coincidence. A second person must do so too."""
+    """Record that a search hit or a blocking finding is a coincidence.
+
+    The dismissal takes effect once a second person has dismissed the same finding.
+    """
     save_first(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.READ) as question:
         if not allowed(question.db, actor, Action.WRITE, question.row):
@@ -81,7 +85,10 @@ def overrule(
 def carry_over(
     workspace: Workspace, actor: Actor, question_id: str, reason: str, *, seen_revision: int
 ) -> None:
-    """Let the previous wording's records, good and bad, hold for this one: after a typo fix."""
+    """Make the previous wording's records count for the current wording, as after a typo fix.
+
+    Both passing and failing records are carried over.
+    """
     with open_question(workspace, actor, question_id, Action.LEAD) as question:
         question.expect(seen_revision)
         case = question.case
@@ -92,9 +99,9 @@ def carry_over(
                 continue
             if earlier in case.wordings:
                 break
-            both = dict.fromkeys((earlier, keys.text_key(draft)))
-            if recorded & {*both, keys.review_key(earlier, case.draft)}:
-                for key in both:
+            earlier_keys = dict.fromkeys((earlier, keys.text_key(draft)))
+            if recorded & {*earlier_keys, keys.review_key(earlier, case.draft)}:
+                for key in earlier_keys:
                     question.add(Carry(wording=key, reason=given(reason)), case.wording)
                 return
         raise InputError("No earlier wording has records to carry over.")
@@ -103,17 +110,17 @@ def carry_over(
 def retire(workspace: Workspace, actor: Actor, question_id: str, *, retired: bool = True) -> None:
     """Take a question out of every queue and later release, or bring it back."""
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
-        by_others = any(
+        retired_by_another = any(
             last.retired and person != actor.name
             for person, last in question.case.signed(Retirement)[-1:]
         )
-        if by_others and not allowed(question.db, actor, Action.LEAD, question.row):
+        if retired_by_another and not allowed(question.db, actor, Action.LEAD, question.row):
             raise NotAllowedError("Somebody else retired it. Ask a lead to bring it back.")
         question.add(Retirement(retired=retired))
 
 
 def save_first(workspace: Workspace, actor: Actor, question_id: str) -> None:
-    """A decision is about a revision, so an author's working copy must become one."""
+    """Save the actor's working copy, if there is one, because a decision is about a revision."""
     with open_question(workspace, actor, question_id, Action.READ) as question:
         unsaved = working_copy(question) is not None
     if unsaved:
@@ -121,6 +128,7 @@ def save_first(workspace: Workspace, actor: Actor, question_id: str) -> None:
 
 
 def given(reason: str) -> str:
+    """Return the reason without surrounding spaces, or raise InputError if it is blank."""
     if not reason.strip():
         raise InputError("Give a reason. It stays on the record.")
     return reason.strip()

@@ -1,4 +1,4 @@
-"""Do what is due for a question. Running it again repeats nothing that was answered."""
+"""Running the checks that are due for a question. A second run repeats no answered call."""
 
 import threading
 from collections.abc import Collection
@@ -25,8 +25,8 @@ from authoring.workspace import Workspace
 from schemas.gate import CheckName
 from schemas.records import Solver, Waiver
 
-_TURN = threading.Lock()
-"""Threads queue here for the database, since SQLite makes them sleep and try again."""
+_WRITE_LOCK = threading.Lock()
+"""Threads wait on this lock to write, because SQLite would make them sleep and try again."""
 
 
 def checks_to_run(case: Case, only: Collection[str] = ()) -> list[CheckName] | None:
@@ -48,6 +48,7 @@ def grades_answers(only: Collection[str]) -> bool:
 
 
 def work_on(question_id: str) -> Work:
+    """Return the `Work` under which the runner tracks one question's checks."""
     return Work("checks of a question", question_id)
 
 
@@ -86,11 +87,14 @@ def check_question(
     def store(observed: Observed) -> None:
         nonlocal latest
         for body, key in observed:
-            with _TURN, open_question(workspace, actor, question_id, Action.WRITE) as question:
+            with (
+                _WRITE_LOCK,
+                open_question(workspace, actor, question_id, Action.WRITE) as question,
+            ):
                 question.add(body, key)
             latest = question.case
 
-    # What is due is read under the lock, so whoever comes second pays for nothing twice.
+    # What is due is read under the lock, so that a second run does not pay for the same calls.
     # The system frees the lock when its holder dies.
     with FileLock(workspace.root / "locks" / digest(question_id)):
         with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:

@@ -1,4 +1,4 @@
-"""Before a run over many questions: the calls that are due, and which questions have fallen."""
+"""A preview of a run over many questions: the calls that are due, and what models have solved."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -17,14 +17,18 @@ from schemas.records import Reply
 
 @dataclass(frozen=True)
 class Forecast:
+    """What checking a set would send out, and which of its questions models have solved."""
+
     due: Counter[str]
+    """The number of calls that are due, by the label of each service."""
     fallen: dict[str, list[str]]
-    """The questions that fail because a model solved them, each with who did."""
+    """The ids of the questions that fail because a model solved them, each with its solvers."""
 
 
 def forecast(
     workspace: Workspace, actor: Actor, set_name: str, among: Collection[str] | None = None
 ) -> Forecast:
+    """Return the forecast for a set's questions, or only for the ids in `among`."""
     sums = add_up(workspace, actor, set_name, _CHECKS, among)
     fallen = {id_: sorted(solvers) for id_, solvers in by_two(sums, "fell").items()}
     return Forecast(_by_service(workspace.settings, sums), fallen)
@@ -32,7 +36,7 @@ def forecast(
 
 def estimate(settings: Settings, cases: Iterable[Case], only: Collection[str] = ()) -> Counter[str]:
     """Count the calls that are due, by service. Replies yet to come may add some for the judge."""
-    return _by_service(settings, sum((_due(case, only) for case in cases), Sums()))
+    return _by_service(settings, sum((_calls_due(case, only) for case in cases), Sums()))
 
 
 def _by_service(settings: Settings, sums: Sums) -> Counter[str]:
@@ -42,7 +46,7 @@ def _by_service(settings: Settings, sums: Sums) -> Counter[str]:
     return +due
 
 
-def _due(case: Case, only: Collection[str] = ()) -> Sums:
+def _calls_due(case: Case, only: Collection[str] = ()) -> Sums:
     due = Sums()
     if (names := checks_to_run(case, only)) is None:
         return due
@@ -53,8 +57,9 @@ def _due(case: Case, only: Collection[str] = ()) -> Sums:
     return due
 
 
-def _share(row: QuestionRow, case: Case) -> Sums:
-    share = _due(case)
+def _question_sums(row: QuestionRow, case: Case) -> Sums:
+    """Return one question's part of a forecast: its due calls, and the models that solved it."""
+    share = _calls_due(case)
     if row.stage != "retired" and "models:failed" in row.unmet:
         for reply in case.bodies(Reply, case.wordings):
             if reply.answer and case.grade(reply.answer) == "correct":
@@ -62,4 +67,4 @@ def _share(row: QuestionRow, case: Case) -> Sums:
     return share
 
 
-_CHECKS = Measure("checks", _share)
+_CHECKS = Measure("checks", _question_sums)

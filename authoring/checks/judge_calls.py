@@ -20,7 +20,7 @@ from authoring.workspace import open_workspace
 from schemas.records import Verdict
 
 _Item = tuple[str, tuple[str, ...], str]
-"""A question, its accepted answers and the candidate to grade."""
+"""One thing to grade: a question, its accepted answers and the candidate answer."""
 
 
 def judge_answers(calls: ModelCalls, case: Case) -> Observed:
@@ -34,7 +34,10 @@ def judge_answers(calls: ModelCalls, case: Case) -> Observed:
 
 
 def grade_file(root: Path, file: Path) -> dict[int, Verdict]:
-    """Grade each line of a file, by its number. Without a judge at `root`, rules alone decide."""
+    """Grade each line of a JSONL file, and return the verdicts by line number.
+
+    If `root` is not a workspace with a judge, the rules alone decide.
+    """
     items = _read_items(file)
     root = root.expanduser()
     if not ((root / FILE_NAME).is_file() and load_settings(root).judge.model):

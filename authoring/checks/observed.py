@@ -12,11 +12,11 @@ from schemas.gate import CheckName
 from schemas.records import Body
 
 Observed = Iterator[tuple[Body, str]]
-"""Records with their keys. Each is stored before the next outside call is made."""
+"""A stream of record bodies with their keys. Each is stored before the next outside call."""
 
 
 class CallsModule(Protocol):
-    """The module that a check names as its `calls_module`."""
+    """The interface of the module that a check names as its `calls_module`."""
 
     def make_calls(self, calls: ModelCalls, case: Case) -> Observed:
         """Make the calls that are due and that the set allows, and yield a record of each."""

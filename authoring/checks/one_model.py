@@ -10,7 +10,10 @@ from schemas.records import Solver
 
 
 def try_one(workspace: Workspace, actor: Actor, question_id: str, member: Solver) -> None:
-    """Ask one member now, before any citing. Its reply counts like any other."""
+    """Save the question and put it to one panel member now, even if nothing is cited yet.
+
+    The reply counts like any other reply of the panel.
+    """
     save(workspace, actor, question_id)
     view = show(workspace, actor, question_id)
     if not view.gate["wording"].clears:

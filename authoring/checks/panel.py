@@ -10,6 +10,7 @@ from schemas.records import Solver
 
 
 def calls_due(case: Case) -> Sums:
+    """Count the tries that each allowed member of the panel has left."""
     due = Sums()
     for member in _allowed_members(case):
         due["model", member.label] += len(models.tries_left(case, member))
@@ -17,7 +18,7 @@ def calls_due(case: Case) -> Sums:
 
 
 def make_calls(calls: ModelCalls, case: Case) -> Observed:
-    """Give each member of the panel the tries that it has left."""
+    """Put the question to each allowed panel member, once for each try that it has left."""
     for member in _allowed_members(case):
         for with_video in models.tries_left(case, member):
             video = case.draft.video if with_video else None

@@ -1,4 +1,4 @@
-"""Observations that a person made elsewhere, and pasted in."""
+"""Recording chat replies and search results that a person got elsewhere and pasted in."""
 
 from authoring.checks.searches import to_keep
 from authoring.errors import InputError
@@ -28,7 +28,7 @@ def paste_reply(
     *,
     with_video: bool = False,
 ) -> None:
-    """Record what a chat product replied to the question as the actor now has it."""
+    """Record a chat product's reply to the actor's current wording of the question."""
     with open_question(workspace, actor, question_id, Action.WRITE):
         pass
     if not (fold(product) and fold(text)):
@@ -38,7 +38,8 @@ def paste_reply(
     )
     if reply.problem:
         raise InputError(f"{reply.problem} Ask it again, and paste the whole reply.")
-    # Only that line tells a miss from a notice such as "You have reached your usage limit".
+    # Only the "Exact Answer" line tells a wrong answer from a notice such as "You have reached your
+    # usage limit".
     draft = show(workspace, actor, question_id, working=True).draft
     if (
         "exact answer" not in fold(text)
@@ -55,14 +56,14 @@ def paste_reply(
 def paste_page(
     workspace: Workspace, actor: Actor, question_id: str, engine: str, query: str, text: str
 ) -> None:
-    """Record the text of a first page of results."""
+    """Record the pasted text of a search engine's first page of results."""
     if not (fold(engine) and fold(query) and fold(text)):
         raise InputError("Name the search engine, give the search, and paste its first page.")
     page = FirstPage(engine=squeeze(engine), hits=(Hit(snippet=text),))
     save(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         draft = question.case.draft
-        # A page that shows the answer is news, even from a search that was tried before.
+        # A page that shows the answer is recorded even if the same search was tried before.
         earlier = [] if search.names_in(text, draft.answers) else search.answered(question.case)
         if why := queries.refusal(draft, squeeze(query), earlier):
             raise InputError(why)

@@ -7,6 +7,7 @@ from authoring.workspace import Workspace
 
 
 def work_done(workspace: Workspace, actor: Actor, question_id: str) -> str:
+    """Describe a question's progress, such as "3 of 5 searches, 1 of 2 models"."""
     with open_question(workspace, actor, question_id, Action.READ) as question:
         case = question.case
     searches = case.protocol.searches

@@ -9,6 +9,7 @@ from authoring.work.model_calls import ModelCalls
 
 
 def calls_due(case: Case) -> Sums:
+    """Count the quotes that the judge has yet to read."""
     if not case.judge or case.services.judge_refusal():
         return Sums()
     return Sums({("judge",): len(list(evidence.unjudged(case)))})

@@ -12,7 +12,10 @@ from schemas.records import Ruling
 
 
 def rule_by_graph(workspace: Workspace, case: Case, language: str) -> Observed:
-    """Only those that solvers agreed on: one that a person raised takes a person's ruling."""
+    """Yield a ruling against each open rival that the graph shows to contradict a clue.
+
+    Only rivals that solvers agreed on are tested. One that a person raised needs a person's ruling.
+    """
     draft, node = case.draft, counted_node(case.draft)
     if not node or node.id != draft.answer_node:
         return
@@ -20,11 +23,11 @@ def rule_by_graph(workspace: Workspace, case: Case, language: str) -> Observed:
         try:
             items = workspace.graph.search(rival.answer, language=language, limit=20)
             name = fold(rival.answer)
-            among = tuple(i.id for i in items if name in map(fold, i.known_as))
-            for clue in draft.clues if among else ():
-                if asked := pattern(draft, [clue]):
-                    test = contradiction_test(workspace, asked, among)
-                    if test.contradicted(workspace.graph.ask_all(test.asks)) == set(among):
+            item_ids = tuple(item.id for item in items if name in map(fold, item.known_as))
+            for clue in draft.clues if item_ids else ():
+                if clue_pattern := pattern(draft, [clue]):
+                    test = contradiction_test(workspace, clue_pattern, item_ids)
+                    if test.contradicted(workspace.graph.ask_all(test.asks)) == set(item_ids):
                         reason = f"It has another value in {workspace.graph.name}."
                         yield (
                             Ruling(answer=rival.answer, clue=clue.id, reason=reason),
@@ -32,4 +35,5 @@ def rule_by_graph(workspace: Workspace, case: Case, language: str) -> Observed:
                         )
                         break
         except OutsideError:
-            return  # the rivals stay open, which holds the question back
+            # The rivals stay open, which holds the question back.
+            return

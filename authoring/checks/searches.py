@@ -20,33 +20,40 @@ from schemas.draft import Draft
 from schemas.records import ResultsPage, Sighting
 from schemas.sources import FirstPage
 
-_SPARE = 3
-"""So many searches may find nothing before the check stops trying others."""
+_SPARE_SEARCHES = 3
+"""The check gives up once this many searches more than it needs have found nothing."""
 
 
 def calls_due(case: Case) -> Sums:
+    """Count the searches that the check still needs, or the author's untried ones if more."""
     if search.refusal(case):
         return Sums()
     draft, answered = case.draft, search.answered(case)
-    own = sum(
+    authors_due = sum(
         not queries.refusal(draft, query, answered)
         for query in queries.honest(draft, draft.searches)
     )
-    return Sums({("searches",): max(own, case.protocol.searches - len(answered))})
+    return Sums({("searches",): max(authors_due, case.protocol.searches - len(answered))})
 
 
 def make_calls(calls: ModelCalls, case: Case) -> Observed:
-    """Run the author's own searches, then as many of ours as are still needed."""
+    """Run the author's own searches, and then as many proposed ones as are still needed."""
     if search.refusal(case):
         return
     workspace, draft, needed = calls.workspace, case.draft, case.protocol.searches
     answered = search.answered(case)
-    own = queries.honest(draft, draft.searches)
+    authors_queries = queries.honest(draft, draft.searches)
     # A search that found nothing is worth repeating only while the check still lacks pages.
     stored = case.bodies(ResultsPage, case.wordings) if len(answered) >= needed else []
-    empty = [one.query for one in stored if one.page and not (one.page.hits or one.withheld)]
-    for query in (*own, *propose_searches(draft, 3 * needed + _SPARE)):
-        if query not in own and (len(answered) >= needed or len(empty) >= needed + _SPARE):
+    empty = [
+        result.query
+        for result in stored
+        if result.page and not (result.page.hits or result.withheld)
+    ]
+    for query in (*authors_queries, *propose_searches(draft, 3 * needed + _SPARE_SEARCHES)):
+        if query not in authors_queries and (
+            len(answered) >= needed or len(empty) >= needed + _SPARE_SEARCHES
+        ):
             return
         if queries.refusal(draft, query, answered + empty):
             continue
@@ -54,7 +61,7 @@ def make_calls(calls: ModelCalls, case: Case) -> Observed:
         allowed = calls.showing(search.content_of(draft, query))
         allowed.require_allowed(workspace.settings.search.engine)
         try:
-            sent, page = _search(workspace, query, may_reword=query not in own)
+            sent, page = _search(workspace, query, may_reword=query not in authors_queries)
         except OutsideError as error:
             yield ResultsPage(query=query, problem=str(error)), keys.text_key(draft)
             return
@@ -81,13 +88,16 @@ def _search(workspace: Workspace, query: str, *, may_reword: bool) -> tuple[str,
 def to_keep(
     workspace: Workspace, draft: Draft, query: str, page: FirstPage, *, pasted: bool = False
 ) -> ResultsPage:
-    """Make the record of a first page. What will not be stored is scanned now."""
+    """Build the record of a first page of results.
+
+    Any text that the record will not hold is scanned for the answer now, as it cannot be later.
+    """
     settings = workspace.settings.search
     result = ResultsPage(query=query, page=page, pasted=pasted)
     seen, unread = [], []
     if settings.read_pages and not pasted:
         with ThreadPoolExecutor(4) as pool:
-            texts = list(pool.map(partial(_read, workspace), (hit.url for hit in page.hits)))
+            texts = list(pool.map(partial(_read_page, workspace), (hit.url for hit in page.hits)))
         for rank, (hit, (text, problem)) in enumerate(zip(page.hits, texts, strict=True), 1):
             where = hit.url if settings.keep_results else f"result {rank}"
             about = keys.digest("page", hit.url)[:16]
@@ -95,7 +105,8 @@ def to_keep(
                 Sighting(what="answer", name=name, place=f"the text of {where}", about=about)
                 for name in search.names_in(text, draft.answers)
             ]
-            if problem:  # which may quote the address
+            # The problem may quote the address, so it is stored only if the results are.
+            if problem:
                 unread.append(f"{where}: {problem}" if settings.keep_results else where)
         result = result.but(scanned_for=draft.answers)
     if not settings.keep_results:
@@ -105,8 +116,8 @@ def to_keep(
     return result.but(seen=seen, unread=unread)
 
 
-def _read(workspace: Workspace, url: str) -> tuple[str, str]:
-    """Return the text of a result, and why any of it is missing."""
+def _read_page(workspace: Workspace, url: str) -> tuple[str, str]:
+    """Return the text of a result's page, and the reason why any of it is missing."""
     if workspace.settings.search.engine == "corpus":
         document = Corpus(workspace.root).get(url)
         return (document.text, "") if document else ("", "It has left the corpus.")

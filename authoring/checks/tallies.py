@@ -13,7 +13,7 @@ from schemas.records import Tally
 
 
 def calls_due(case: Case) -> Sums:
-    """Queries of the graph cost nothing, so a forecast leaves them out."""
+    """Return no calls: queries of the graph cost nothing, so a forecast leaves them out."""
     return Sums()
 
 

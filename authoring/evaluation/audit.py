@@ -1,4 +1,4 @@
-"""People's verdicts on runs' answers: on a sample of the judge's, and on those left ungraded."""
+"""People's verdicts on the answers in runs, which audit the judge and grade what it left."""
 
 from dataclasses import dataclass
 
@@ -17,11 +17,14 @@ from schemas.runs import Answered, Judgement
 
 @dataclass(frozen=True)
 class Audit:
+    """How often people agreed with the judge, on the answers that both have graded."""
+
     judged: int
     audited: int
     too_kind: int
-    """The judge said right, and the person wrong."""
+    """The number of answers that the judge graded correct and a person graded incorrect."""
     too_harsh: int
+    """The number of answers that the judge graded incorrect and a person graded correct."""
     alpha: float | None
 
     @property
@@ -30,23 +33,31 @@ class Audit:
 
     @property
     def interval(self) -> tuple[float, float]:
+        """The Wilson interval for the share of audited verdicts that people agreed with."""
         return wilson(self.agreed, self.audited)
 
 
 def audit_of(workspace: Workspace, actor: Actor, set_name: str) -> Audit:
+    """Compare the judge's verdicts with people's, over all the runs of a set."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
-        judge, people = _said(db, set_name, "judge"), _said(db, set_name, "person")
+        judge, people = _grades_by(db, set_name, "judge"), _grades_by(db, set_name, "person")
     pairs = [(judge[key], people[key]) for key in people if key in judge]
-    kind, harsh = pairs.count(("correct", "incorrect")), pairs.count(("incorrect", "correct"))
-    return Audit(len(judge), len(pairs), kind, harsh, agreement(pairs).alpha)
+    too_kind, too_harsh = (
+        pairs.count(("correct", "incorrect")),
+        pairs.count(("incorrect", "correct")),
+    )
+    return Audit(len(judge), len(pairs), too_kind, too_harsh, agreement(pairs).alpha)
 
 
 def next_to_audit(workspace: Workspace, actor: Actor, set_name: str) -> Answered | None:
-    """Without the judge's verdict. Keys are hashes, so their order gives a random sample."""
-    own = col(JudgementRow.set_name) == set_name
-    done = select(JudgementRow.key).where(own, JudgementRow.grader == "person")
-    query = select(JudgementRow.document).where(own, col(JudgementRow.key).not_in(done))
+    """Return the next judged answer that no person has graded, without the judge's verdict.
+
+    Answers come in the order of their keys, which are hashes, so they form a random sample.
+    """
+    in_set = col(JudgementRow.set_name) == set_name
+    done = select(JudgementRow.key).where(in_set, JudgementRow.grader == "person")
+    query = select(JudgementRow.document).where(in_set, col(JudgementRow.key).not_in(done))
     with workspace.database.transaction() as db:
         find_set(db, actor, set_name, Action.LEAD)
         if not (document := db.exec(query.order_by(JudgementRow.key).limit(1)).first()):
@@ -59,7 +70,7 @@ def next_to_audit(workspace: Workspace, actor: Actor, set_name: str) -> Answered
 def give_verdict(
     workspace: Workspace, actor: Actor, set_name: str, answered: Answered, *, correct: bool
 ) -> None:
-    """It outranks the judge's, in every run of the set."""
+    """Record a person's verdict on an answer. It overrides the judge's in every run of the set."""
     with workspace.database.transaction() as db:
         find_set(db, actor, set_name, Action.LEAD)
         if not (question := db.get(QuestionRow, answered.id)) or question.set_name != set_name:
@@ -75,6 +86,7 @@ def give_verdict(
         db.add(row)
 
 
-def _said(db: Session, set_name: str, grader: str) -> dict[str, str]:
+def _grades_by(db: Session, set_name: str, grader: str) -> dict[str, str]:
+    """Return the latest grades of the judge or of people, by answer key."""
     query = select(JudgementRow.key, JudgementRow.grade).filter_by(set_name=set_name, grader=grader)
     return dict(db.exec(query.order_by(col(JudgementRow.id))).all())

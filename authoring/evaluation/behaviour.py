@@ -16,7 +16,7 @@ EFFORTS: dict[str, Callable[[Reply], float | None]] = {
     "calls": lambda reply: len(reply.trace) or (0 if reply.solver.model else None),
     "seconds": lambda reply: reply.seconds or None,
 }
-"""None where a reply does not say."""
+"""The measures of a reply's effort, by name. Each gives None if the reply does not record it."""
 _TOOLS = {
     "search": "search web_search search_text search_images read_page",
     "browser": "go_to read_browser list_controls click fill press_key scroll screenshot "
@@ -27,12 +27,17 @@ _KINDS = {tool: kind for kind, tools in _TOOLS.items() for tool in tools.split()
 
 
 class Count(NamedTuple):
+    """A number of samples, and how many of them were correct."""
+
     samples: int
     right: int
 
 
 class Use(NamedTuple):
-    """Of one kind of tool. A streak is an unbroken row of such calls within a sample."""
+    """How one kind of tool was used.
+
+    A streak is an unbroken series of calls to that kind of tool within one sample.
+    """
 
     calls: int
     failed: int
@@ -42,17 +47,23 @@ class Use(NamedTuple):
 
 @dataclass(frozen=True)
 class Behaviour:
+    """Statistics on a run's effort, on how its samples ended, and on its tool calls."""
+
     effort: dict[str, float | None]
-    """The mean for a sample, over those that say."""
+    """The mean of each measure in `EFFORTS`, over the samples that record it."""
     endings: dict[str, Count]
     by_calls: dict[str, Count]
+    """The samples, grouped by how many tool calls they made."""
     tools: dict[str, Use]
     failed_calls: float | None
     failed_time: float | None
+    """The share of the time in tool calls that went on calls that failed."""
     after_failure: dict[str, int]
+    """How often the solver made each kind of move after a failed call."""
 
 
 def behaviour(samples: Sequence[Sample]) -> Behaviour:
+    """Compute the statistics on effort, endings and tool calls for a run's samples."""
     replies = [sample.reply for sample in samples]
     calls = [call for reply in replies for call in reply.trace]
     failed = [call for call in calls if call.failure]
@@ -69,8 +80,12 @@ def behaviour(samples: Sequence[Sample]) -> Behaviour:
     )
     return Behaviour(
         effort=effort,
-        endings=_counts(samples, lambda s: "error" if s.outcome == "error" else s.reply.ended),
-        by_calls=_counts(sorted(samples, key=lambda sample: len(sample.reply.trace)), _band),
+        endings=_count_by_label(
+            samples, lambda s: "error" if s.outcome == "error" else s.reply.ended
+        ),
+        by_calls=_count_by_label(
+            sorted(samples, key=lambda sample: len(sample.reply.trace)), _call_count_label
+        ),
         tools=_uses(replies),
         failed_calls=len(failed) / len(calls) if calls else None,
         failed_time=sum(call.seconds for call in failed) / seconds if seconds else None,
@@ -82,15 +97,15 @@ def _kind(call: Call) -> str:
     return _KINDS.get(call.tool, "other")
 
 
-def _counts(samples: Sequence[Sample], label: Callable[[Sample], str]) -> dict[str, Count]:
+def _count_by_label(samples: Sequence[Sample], label: Callable[[Sample], str]) -> dict[str, Count]:
     hits = defaultdict(list)
     for sample in samples:
         hits[label(sample)].append(sample.outcome == "correct")
     return {name: Count(len(row), sum(row)) for name, row in hits.items()}
 
 
-def _band(sample: Sample) -> str:
-    """0, 1, 2 to 3, 4 to 7 and so on."""
+def _call_count_label(sample: Sample) -> str:
+    """Label a sample by its number of tool calls: "0", "1", "2 to 3", "4 to 7" and so on."""
     bits = len(sample.reply.trace).bit_length()
     return str(bits) if bits < 2 else f"{2 ** (bits - 1)} to {2**bits - 1}"
 

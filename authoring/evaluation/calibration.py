@@ -13,6 +13,8 @@ _BINS = 10
 
 
 class Bin(NamedTuple):
+    """The answers in one range of confidence: their mean confidence, accuracy and number."""
+
     confidence: float
     accuracy: float
     answers: int
@@ -20,7 +22,11 @@ class Bin(NamedTuple):
 
 @dataclass(frozen=True)
 class Calibration:
-    """Shares run from 0 to 1. Each bin weighs by its answers, and none is left out."""
+    """The gap between a solver's stated confidence and its accuracy, on a scale of 0 to 1.
+
+    `rms` is the root mean square of the bins' gaps, and `ece` (expected calibration error) their
+    mean. Each bin is weighted by its number of answers, and none is left out.
+    """
 
     bins: tuple[Bin, ...]
     answers: int
@@ -29,22 +35,26 @@ class Calibration:
 
 
 def calibration(samples: Iterable[Sample]) -> Calibration | None:
-    """Over the graded answers that state a confidence. None if there are none."""
-    held: dict[int, list[tuple[float, bool]]] = defaultdict(list)
+    """Measure calibration over the graded answers that state a confidence, or None if none do."""
+    by_bin: dict[int, list[tuple[float, bool]]] = defaultdict(list)
     for sample in samples:
         percent = sample.reply.confidence
-        # Of replies with a problem only the right ones are graded, so they would flatter.
+        # A reply with a problem is graded only if it is right, so counting those would flatter.
         graded = sample.outcome in ("correct", "incorrect") and not sample.reply.problem
         if percent is not None and graded:
             number = min(int(percent * _BINS / 100), _BINS - 1)
-            held[number].append((percent / 100, sample.outcome == "correct"))
+            by_bin[number].append((percent / 100, sample.outcome == "correct"))
     bins = tuple(
-        Bin(fmean(sure for sure, _ in pairs), fmean(hit for _, hit in pairs), len(pairs))
-        for _, pairs in sorted(held.items())
+        Bin(
+            fmean(confidence for confidence, _ in pairs),
+            fmean(is_correct for _, is_correct in pairs),
+            len(pairs),
+        )
+        for _, pairs in sorted(by_bin.items())
     )
     if not bins:
         return None
-    gaps = [abs(one.confidence - one.accuracy) for one in bins]
-    sizes = [one.answers for one in bins]
+    gaps = [abs(bin_.confidence - bin_.accuracy) for bin_ in bins]
+    sizes = [bin_.answers for bin_ in bins]
     rms = sqrt(fmean([gap**2 for gap in gaps], sizes))
     return Calibration(bins, sum(sizes), rms, fmean(gaps, sizes))

@@ -27,6 +27,7 @@ from schemas.records import Reply, Solver
 from schemas.runs import Answered, Judgement, Run
 
 MOST_FAILURES = 20
+"""A run stops once this many calls in a row have failed."""
 T = TypeVar("T")
 
 
@@ -37,21 +38,26 @@ def carry_on(
     retry: bool = False,
     on_progress: OnProgress = ignore_progress,
 ) -> Results:
-    """Ask for the missing replies, and with `retry` for those that ended in an error.
+    """Continue a run by asking for its missing replies, and return its results.
 
-    Each is stored as it comes. The judge is then asked about whatever is ungraded.
+    With `retry`, replies that ended in an error are asked for again. Each reply is stored as it
+    arrives. The judge is then asked about the answers that are ungraded.
     """
     with workspace.database.transaction(writes=False) as db:
         run = find_run(db, actor, run_id)[1]
     with (
-        _alone(workspace, run.id, "This run is already under way. Wait for it, or stop it."),
+        _exclusive_lock(
+            workspace, run.id, "This run is already under way. Wait for it, or stop it."
+        ),
         resumed(workspace, actor, work_on(run.id), run.cap, on_progress) as runner,
     ):
         reasons = []
         if run.solver:
             reasons.append(_ask_solver(runner, run, run.solver, retry=retry))
         if workspace.settings.judge.model:
-            with _alone(workspace, f"judge {run.set}"):  # so that no two runs ask the same thing
+            with _exclusive_lock(
+                workspace, f"judge {run.set}"
+            ):  # so that no two runs ask the same thing
                 reasons.append(_ask_judge(runner, run))
         with workspace.database.transaction() as db:
             row = db.get_one(RunRow, run.id)
@@ -60,7 +66,10 @@ def carry_on(
 
 
 def put_to(calls: ModelCalls, solver: Solver, draft: Draft, question: str) -> Reply:
-    """Ask a solver, with any video. A model that takes no images gets its transcript alone."""
+    """Put a question to a solver, with the draft's video if it has one.
+
+    A model that takes no images gets only the video's transcript.
+    """
     if draft.video and not solver.sees:
         transcript = footage.spoken(calls.workspace, draft.video)
         return solve(calls, solver, f"The video's transcript:\n{transcript}\n\n{question}").mended()
@@ -72,22 +81,23 @@ def _ask_solver(runner: Runner, run: Run, solver: Solver, *, retry: bool) -> str
     workspace, actor = runner.workspace, runner.actor
     questions = results_of(workspace, actor, run.id).questions
     outcomes = {
-        (place, sample.number): sample.outcome
-        for place, tried in enumerate(questions)
+        (index, sample.number): sample.outcome
+        for index, tried in enumerate(questions)
         for sample in tried.samples
     }
-    # Sample by sample, so that a run that stops early has tried the questions evenly.
-    slots = ((place, number) for number in range(run.samples) for place in range(len(questions)))
+    # Every question gets its first sample before any gets a second, so that a run that stops early
+    # has tried the questions evenly.
+    slots = ((index, number) for number in range(run.samples) for index in range(len(questions)))
     due = [slot for slot in slots if slot not in outcomes]
     if retry:
         due += _shuffled([slot for slot, outcome in outcomes.items() if outcome == "error"])
     if not due:
         return ""
-    _note_settings(workspace, actor, run.id, solver)
+    _record_settings(workspace, actor, run.id, solver)
 
     def ask(slot: tuple[int, int]) -> None:
-        place, number = slot
-        entry = questions[place].entry
+        index, number = slot
+        entry = questions[index].entry
         calls = ModelCalls(runner, Material(run.set, entry.id, content="questions"))
         reply = put_to(calls, solver, entry.draft, entry.draft.question)
         runner.note_outcome(reply.problem)
@@ -146,7 +156,7 @@ def _shuffled(items: Sequence[T]) -> list[T]:
     return random.sample(items, len(items))
 
 
-def _note_settings(workspace: Workspace, actor: Actor, run_id: str, solver: Solver) -> None:
+def _record_settings(workspace: Workspace, actor: Actor, run_id: str, solver: Solver) -> None:
     """Record any change of settings since the run began, and refuse a change of model."""
     known = workspace.settings.models.get(solver.name)
     if not known or known.model != solver.model:
@@ -167,7 +177,7 @@ def _note_settings(workspace: Workspace, actor: Actor, run_id: str, solver: Solv
 
 
 @contextmanager
-def _alone(workspace: Workspace, subject: str, refusal: str = "") -> Iterator[None]:
+def _exclusive_lock(workspace: Workspace, subject: str, refusal: str = "") -> Iterator[None]:
     """Hold the subject's lock. If it is taken, raise the `refusal`, or wait if there is none."""
     path = workspace.root / "locks" / f"run-{digest(subject)[:20]}"
     try:

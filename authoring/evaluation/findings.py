@@ -1,4 +1,4 @@
-"""What runs say about the questions themselves: those that nobody solved, and other answers."""
+"""What runs reveal about a set's questions: which nobody solved, and which have rival answers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
@@ -36,19 +36,28 @@ _Tries = list[tuple[Run, Tried]]
 
 @dataclass(frozen=True)
 class Unsolved:
+    """A question that no run or person solved. `misses` counts the wrong answers to it."""
+
     id: str
     draft: Draft
     misses: int
     test: ReverseTest | None
-    """Its grade: `correct` with evidence, `unsure` if the model only says so, else `incorrect`."""
+    """The latest test in which a model was given the answer and asked for evidence.
+
+    Its grade is `correct` if the model found evidence, `unsure` if it only claimed to, and
+    otherwise `incorrect`.
+    """
 
     @property
     def is_due(self) -> bool:
+        """Whether the test has yet to be run, or must be run again after a problem."""
         return not self.test or bool(self.test.reply.problem)
 
 
 @dataclass(frozen=True)
 class Agreed:
+    """A wrong answer that two or more solvers agreed on, with the names of their runs."""
+
     id: str
     draft: Draft
     answer: str
@@ -58,34 +67,44 @@ class Agreed:
 
 @dataclass(frozen=True)
 class Findings:
+    """The questions that runs cast doubt on: unsolved ones, and those with an agreed rival."""
+
     unsolved: list[Unsolved]
     agreed: list[Agreed]
 
 
 def findings_of(workspace: Workspace, actor: Actor, set_name: str) -> Findings:
-    """Over all of a set's runs. They show answers, so the exposure is recorded."""
-    found = _find(workspace, actor, set_name)
+    """Return the findings of all of a set's runs, and record that the actor saw their answers."""
+    found = _collect_findings(workspace, actor, set_name)
     with workspace.database.transaction() as db:
-        expose_all(db, actor, {one.id for one in found.unsolved} | {o.id for o in found.agreed})
+        expose_all(
+            db,
+            actor,
+            {unsolved.id for unsolved in found.unsolved} | {agreed.id for agreed in found.agreed},
+        )
     return found
 
 
 def searcher(workspace: Workspace, actor: Actor, set_name: str) -> Solver | None:
-    """Who takes the test: the panel's first searching member, or else the latest such run's."""
+    """Return the solver for the given-the-answer test, or None if no model can search.
+
+    This is the panel's first searching member, or else the solver of the latest run that searched.
+    """
     used = [run.solver for run in reversed(list_runs(workspace, actor, set_name)) if run.solver]
-    models = {(name, one.model) for name, one in workspace.settings.models.items()}
-    able = (one for one in (*workspace.panel, *used) if (one.name, one.model) in models)
-    return next((one for one in able if one.mode != "closed-book"), None)
+    models = {(name, model.model) for name, model in workspace.settings.models.items()}
+    able = (solver for solver in (*workspace.panel, *used) if (solver.name, solver.model) in models)
+    return next((solver for solver in able if solver.mode != "closed-book"), None)
 
 
 def request_giving_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    """Record that a lead asked for the test. A worker then calls `give_answers`."""
+    """Record that a lead asked for the given-the-answer test, which `give_answers` then runs."""
     with workspace.database.transaction() as db:
         find_set(db, actor, set_name, Action.LEAD)
         request_run(db, _work_on(set_name))
 
 
 def progress_of_giving_answers(workspace: Workspace, actor: Actor, set_name: str) -> WorkProgress:
+    """Return how far the set's latest given-the-answer test has got."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
         return read_progress(db, _work_on(set_name))
@@ -99,14 +118,18 @@ def give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
 
     def test(unsolved: Unsolved) -> None:
         draft, calls = unsolved.draft, ModelCalls(runner, Material(set_name, unsolved.id))
-        reply = put_to(calls, solver, draft, _given(draft))
-        result = ReverseTest(test="given the answer", reply=reply, grade=_outcome(draft, reply))
+        reply = put_to(calls, solver, draft, _evidence_prompt(draft))
+        result = ReverseTest(test="given the answer", reply=reply, grade=_grade_test(draft, reply))
         with open_question(workspace, actor, unsolved.id, Action.LEAD) as question:
-            question.add(result, _key(draft))
+            question.add(result, _test_key(draft))
         if reply.problem:
             problems.append(reply.problem)
 
-    due = [one for one in _find(workspace, actor, set_name).unsolved if one.is_due]
+    due = [
+        unsolved
+        for unsolved in _collect_findings(workspace, actor, set_name).unsolved
+        if unsolved.is_due
+    ]
     with resumed(workspace, actor, _work_on(set_name), workspace.settings.spending_cap) as runner:
         progress = runner.work_through("Looking for evidence", due, test)
     if progress.stopped:
@@ -116,7 +139,10 @@ def give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
 
 
 def open_rival(workspace: Workspace, actor: Actor, question_id: str, answer: str) -> None:
-    """One that is already open, ruled out or accepted is left as it is."""
+    """Record an answer that runs agreed on as a rival to a question's answer.
+
+    An answer that is already open, ruled out or accepted is left as it is.
+    """
     with open_question(workspace, actor, question_id, Action.LEAD) as question:
         if not is_an_answer(answer):
             raise InputError("Give the other answer.")
@@ -129,8 +155,8 @@ def _work_on(set_name: str) -> Work:
     return Work("given the answer", set_name)
 
 
-def _find(workspace: Workspace, actor: Actor, set_name: str) -> Findings:
-    """Only runs on a question's present wording say anything about it."""
+def _collect_findings(workspace: Workspace, actor: Actor, set_name: str) -> Findings:
+    """Work out a set's findings, from only the runs on each question's current wording."""
     tries: dict[str, _Tries] = defaultdict(list)
     for run in list_runs(workspace, actor, set_name):
         for tried in results_of(workspace, actor, run.id).questions:
@@ -141,27 +167,39 @@ def _find(workspace: Workspace, actor: Actor, set_name: str) -> Findings:
         live = [id_ for id_ in revisions_in(db, set_name, None) if id_ in tries]
         cases = dict(cases_by_id(workspace, db, question_set, live))
     for id_ in live:
-        case, every = cases[id_], tries[id_]
-        same = [one for one in every if keys.wording_key(one[1].entry.draft) in case.wordings]
-        if misses := _misses(same):
-            tests = case.bodies(ReverseTest, [_key(case.draft)])
+        case, all_tries = cases[id_], tries[id_]
+        current_tries = [
+            (run, tried)
+            for run, tried in all_tries
+            if keys.wording_key(tried.entry.draft) in case.wordings
+        ]
+        if misses := _count_misses(current_tries):
+            tests = case.bodies(ReverseTest, [_test_key(case.draft)])
             found.unsolved.append(Unsolved(id_, case.draft, misses, tests[-1] if tests else None))
-        for answer, runs in _agreed(same):
+        for answer, runs in _agreed_answers(current_tries):
             found.agreed.append(Agreed(id_, case.draft, answer, runs, _status(case, answer)))
-    found.agreed.sort(key=lambda one: -len(one.runs))
+    found.agreed.sort(key=lambda agreed: -len(agreed.runs))
     return found
 
 
-def _misses(tries: _Tries) -> int:
-    """0 if anybody solved it, or may have. Finding the key itself is not solving."""
+def _count_misses(tries: _Tries) -> int:
+    """Count the wrong answers to a question, or return 0 if anybody solved it or may have.
+
+    A sample that found the set's own answer key does not count as solving.
+    """
     if any(tried.people and tried.people[0] for _, tried in tries):
         return 0
-    outcomes = Counter(s.outcome for _, one in tries for s in one.samples if not s.contaminated)
+    outcomes = Counter(
+        sample.outcome for _, tried in tries for sample in tried.samples if not sample.contaminated
+    )
     return 0 if outcomes["correct"] or outcomes["ungraded"] else outcomes["incorrect"]
 
 
-def _agreed(tries: _Tries) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Wrong answers that two different solvers each gave more often than any other."""
+def _agreed_answers(tries: _Tries) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yield each wrong answer that was the commonest answer of two or more different solvers.
+
+    Each comes with the names of those solvers' runs.
+    """
     backers: dict[Hashable, dict[str, tuple[str, str]]] = defaultdict(dict)
     for run, tried in tries:
         groups = defaultdict(list)
@@ -176,9 +214,9 @@ def _agreed(tries: _Tries) -> Iterator[tuple[str, tuple[str, ...]]]:
             # The same file, scored twice, is one solver.
             solver = run.solver.name if run.solver else str(run.settings.get("sha256", run.id))
             backers[form].setdefault(solver, (run.name, first.reply.answer))
-    for said in backers.values():
-        if len(said) > 1:
-            yield next(iter(said.values()))[1], tuple(name for name, _ in said.values())
+    for by_solver in backers.values():
+        if len(by_solver) > 1:
+            yield next(iter(by_solver.values()))[1], tuple(name for name, _ in by_solver.values())
 
 
 def _status(case: Case, answer: str) -> RivalStatus:
@@ -190,11 +228,12 @@ def _status(case: Case, answer: str) -> RivalStatus:
     return "ruled out" if ruled else "new"
 
 
-def _key(draft: Draft) -> str:
+def _test_key(draft: Draft) -> str:
     return keys.digest("given", keys.wording_key(draft), draft.answer)
 
 
-def _given(draft: Draft) -> str:
+def _evidence_prompt(draft: Draft) -> str:
+    """Return the prompt that gives a model the answer and asks it for evidence."""
     return (
         f"{draft.question}\n\nThe answer is said to be {draft.answer!r}. Search for evidence that "
         "it fits every clue. In your explanation, give the address of each page that you rely on. "
@@ -203,8 +242,11 @@ def _given(draft: Draft) -> str:
     )
 
 
-def _outcome(draft: Draft, reply: Reply) -> Grade:
-    """Repeating the answer is easy, so it must also cite a page that it really found."""
+def _grade_test(draft: Draft, reply: Reply) -> Grade:
+    """Grade a reply in the given-the-answer test.
+
+    Repeating the answer is easy, so a correct reply must also cite a page that the model found.
+    """
     if reply.problem:
         return "unsure"
     verdict = grade(draft.question, draft.answers, reply.answer)

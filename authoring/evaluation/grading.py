@@ -1,4 +1,7 @@
-"""A run's replies beside today's answers. Grades are derived, so an erratum needs no solver."""
+"""Grading a run's replies against the current answers.
+
+Grades are derived on reading, so a corrected answer needs no new call to the solver.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -27,17 +30,20 @@ from schemas.sets import Entry, QuestionSet
 
 
 def results_of(workspace: Workspace, actor: Actor, run_id: str) -> Results:
-    """It makes no outside call. It holds answers: whoever shows one records the exposure."""
+    """Return a run's graded results, from stored data alone.
+
+    The results hold answers, so a caller that shows one must record the exposure.
+    """
     with workspace.database.transaction(writes=False) as db:
         run = find_run(db, actor, run_id)[1]
         question_set = find_set(db, actor, run.set, Action.LEAD)
         if run.release:
-            entries, key_release = _released(workspace, db, run.set, run.release)
+            entries, key_release = _release_entries(workspace, db, run.set, run.release)
         else:
-            entries, key_release = list(_drafts(workspace, db, question_set, run)), None
+            entries, key_release = list(_draft_entries(workspace, db, question_set, run)), None
         people = solve_counts(db, run.set, run.release)
         canaries = {canary.mark for canary in canaries_of(db, run.set)}
-        said, stored = _verdicts(db, run.set), _samples(db, run.id)
+        verdicts, stored = _verdicts(db, run.set), _samples(db, run.id)
     has_judge, questions, waiting = bool(workspace.settings.judge.model), [], {}
     for entry in entries:
         question, answers = entry.draft.question, entry.draft.answers
@@ -47,10 +53,10 @@ def results_of(workspace: Workspace, actor: Actor, run_id: str) -> Results:
             reply = Reply.model_validate_json(document)
             if (answer := reply.answer) and answer not in grades:
                 grade, final = _by_rules(question, answers, answer)
-                may_change = said or has_judge or grade == "unsure"
+                may_change = verdicts or has_judge or grade == "unsure"
                 if may_change and needs_judge(grade, is_final=final):
                     key = answer_key(question, answers, answer)
-                    grade = said.get(key) or grade_until_judged(
+                    grade = verdicts.get(key) or grade_until_judged(
                         grade, is_final=final, has_judge=has_judge
                     )
                     if grade == "unsure" and key not in waiting:
@@ -65,7 +71,7 @@ def results_of(workspace: Workspace, actor: Actor, run_id: str) -> Results:
 
 
 def answer_key(question: str, answers: tuple[str, ...], candidate: str) -> str:
-    """Answers that differ only in case or spacing share one verdict."""
+    """Return the key of a verdict. Candidates that differ only in case or spacing share a key."""
     return keys.digest(squeeze(question), sorted(answers), squeeze(candidate).casefold())
 
 
@@ -76,7 +82,7 @@ def _by_rules(question: str, answers: tuple[str, ...], candidate: str) -> tuple[
 
 
 def _outcome(reply: Reply, grade: Grade | None) -> Outcome:
-    """As at the gate, a right answer stands whatever else went wrong."""
+    """Return a sample's outcome. As at the gate, a right answer stands despite any problem."""
     if grade == "correct":
         return "correct"
     if reply.problem or not grade:
@@ -85,13 +91,14 @@ def _outcome(reply: Reply, grade: Grade | None) -> Outcome:
 
 
 def _verdicts(db: Session, set_name: str) -> dict[str, Grade]:
-    """A person outranks the judge."""
+    """Return the set's stored grades by answer key. A person's grade overrides the judge's."""
     query = select(JudgementRow.key, JudgementRow.grade).where(JudgementRow.set_name == set_name)
     rows = db.exec(query.order_by(col(JudgementRow.grader) == "person", col(JudgementRow.id)))
     return cast("dict[str, Grade]", dict(rows.all()))
 
 
 def _samples(db: Session, run_id: str) -> dict[str, dict[int, tuple[str, str]]]:
+    """Return the latest (canary marks, reply JSON) of each sample, by question id and number."""
     query = select(SampleRow.question_id, SampleRow.number, SampleRow.marks, SampleRow.document)
     rows = query.where(SampleRow.run_id == run_id).order_by(col(SampleRow.id))
     found: dict[str, dict[int, tuple[str, str]]] = defaultdict(dict)
@@ -100,14 +107,17 @@ def _samples(db: Session, run_id: str) -> dict[str, dict[int, tuple[str, str]]]:
     return found
 
 
-def _released(
+def _release_entries(
     workspace: Workspace, db: Session, set_name: str, release: int
 ) -> tuple[list[Entry], int]:
-    """Each with the answers of the last release that has the same wording, and their verdicts."""
+    """Return a release's entries, and the number of the release that their answers come from.
+
+    Each entry gets the answers and verdicts of the last release that has the same wording.
+    """
     tier = tiers(db, set_name, release)
     entries = {
-        one.id: one.model_copy(update={"tier": tier.get(one.id, one.tier)})
-        for one in read_release(workspace, db, set_name, release).entries
+        released.id: released.model_copy(update={"tier": tier.get(released.id, released.tier)})
+        for released in read_release(workspace, db, set_name, release).entries
     }
     later = (
         select(EntryRow.question_id, EntryRow.revision, ReleaseRow.number, EntryRow.document)
@@ -117,18 +127,21 @@ def _released(
     for id_, revision, number, document in db.exec(later.order_by(col(ReleaseRow.number))):
         if (entry := entries.get(id_)) and revision != entry.revision:
             newer = Entry.model_validate_json(document)
-            was, is_ = entry.draft, newer.draft
-            if was.answers != is_.answers and keys.wording_key(was) == keys.wording_key(is_):
-                draft = was.model_copy(update={"answer": is_.answer, "aliases": is_.aliases})
-                mended = {"draft": draft, "records": newer.records}
-                entries[id_], release = entry.model_copy(update=mended), number
+            old, new = entry.draft, newer.draft
+            if old.answers != new.answers and keys.wording_key(old) == keys.wording_key(new):
+                draft = old.model_copy(update={"answer": new.answer, "aliases": new.aliases})
+                corrected = {"draft": draft, "records": newer.records}
+                entries[id_], release = entry.model_copy(update=corrected), number
     return list(entries.values()), release
 
 
-def _drafts(
+def _draft_entries(
     workspace: Workspace, db: Session, question_set: QuestionSet, run: Run
 ) -> Iterator[Entry]:
-    """As they are now, unless they have been reworded since. The gate is not asked."""
+    """Yield an entry for each draft that a run was made on, without evaluating the gate.
+
+    The current draft is used, unless the question has been reworded since the run.
+    """
     cases, tier = dict(cases_by_id(workspace, db, question_set, run.revisions)), tiers(db, run.set)
     latest = revisions_in(db, run.set, None)
     for id_, revision in run.revisions.items():

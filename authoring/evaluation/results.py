@@ -12,28 +12,34 @@ Outcome = Literal["correct", "incorrect", "ungraded", "error"]
 
 @dataclass(frozen=True, slots=True)
 class Sample:
+    """One reply of a run to one question, with the outcome of grading it."""
+
     reply: Reply
     outcome: Outcome
     contaminated: bool = False
-    """Its text or trace holds one of the set's canaries."""
+    """Whether the reply's text or trace holds one of the set's canaries."""
     number: int = 0
-    """Which of the run's samples it is, from 0."""
+    """The sample's position among those of its question, counted from 0."""
 
 
 @dataclass(frozen=True, slots=True)
 class Tried:
+    """One question of a run, with the samples that the solver gave for it."""
+
     entry: Entry
     samples: tuple[Sample, ...]
-    """Fewer than the run's `samples`, or none, where some are missing. Those count as wrong."""
+    """The stored samples, which may be fewer than the run asks for. Missing ones count as wrong."""
     people: tuple[int, int] | None = None
-    """Solves and attempts in a human study."""
+    """The numbers of solves and of attempts in a human study, if the question was in one."""
 
 
 @dataclass(frozen=True)
 class Results:
+    """A run with all of its samples graded."""
+
     run: Run
     key_release: int | None
-    """The release whose answers it was graded against: a later one, after an erratum."""
+    """The release whose answers the run was graded against. After an erratum it is a later one."""
     questions: tuple[Tried, ...]
     """Every question of the run's release, in its order."""
     waiting: tuple[Answered, ...] = ()

@@ -32,18 +32,22 @@ STOPPED = "Stopped by hand."
 
 
 class Prediction(NamedTuple):
+    """A reply to one question, read from a file that was made outside Backtrail."""
+
     id: str
     reply: Reply
     marks: Iterable[str] = ()
-    """Whatever in its whole trace has the form of a canary."""
+    """The strings in the reply's whole trace that have the form of a canary."""
 
 
 @dataclass(frozen=True)
 class Progress:
+    """How many of a run's replies are in, what it has spent, and why it stopped, if it did."""
+
     done: int
     total: int
     spent: float | None
-    """None if no reply has a price."""
+    """The US dollars spent so far, or None if no reply has a price."""
     stopped: str
     warning: str = ""
     pause_notice: str = ""
@@ -56,17 +60,19 @@ class Progress:
 
 
 def work_on(run_id: str) -> Work:
+    """Return the `Work` under which the runner tracks this evaluation run."""
     return Work("evaluation", run_id)
 
 
 def list_runs(workspace: Workspace, actor: Actor, set_name: str) -> list[Run]:
-    """Oldest first."""
+    """Return the set's runs, oldest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
         return _runs(db, set_name)
 
 
 def find_run(db: Session, actor: Actor, run_id: str) -> tuple[RunRow, Run]:
+    """Return a run's database row and its parsed document. The actor must lead its set."""
     if not (row := db.get(RunRow, run_id)):
         raise NotFoundError(f"There is no run {run_id!r}. 'backtrail eval list' shows the runs.")
     require(db, actor, Action.LEAD, row.set_name)
@@ -85,7 +91,10 @@ def new_run(
     cap: float | None = None,
     name: str = "",
 ) -> Run:
-    """Of the latest release, under the workspace's cap, unless told otherwise. It asks nothing."""
+    """Create a run of a model over a release, without calling the model yet.
+
+    By default the run is of the latest release, under the workspace's spending cap.
+    """
     with workspace.database.transaction() as db:
         services = blank_case(workspace, find_set(db, actor, set_name, Action.LEAD)).services
         if not (known := workspace.settings.models.get(model)):
@@ -97,20 +106,20 @@ def new_run(
         solver = Solver(name=model, model=known.model, mode=mode, sees=known.sees)
         if refusal := services.member_refusal(solver):
             raise ForbiddenServiceError(f"The run cannot start. {refusal}")
-        release = _release(db, set_name, release)
+        release = _release_number(db, set_name, release)
         run = Run(
-            name=_free_name(db, set_name, name or solver.label),
+            name=_unused_name(db, set_name, name or solver.label),
             set=set_name,
             release=release,
             solver=solver,
             samples=samples,
-            cap=_valid(cap) or workspace.settings.spending_cap,
+            cap=_valid_cap(cap) or workspace.settings.spending_cap,
             settings=settings_of(workspace, solver),
             by=actor.name,
             started_at=now(),
             questions=len(revisions_in(db, set_name, release)),
         )
-        _add(db, run)
+        _add_run(db, run)
     return run
 
 
@@ -125,52 +134,56 @@ def add_predictions(
     drafts: bool = False,
     source: dict[str, JsonValue] | None = None,
 ) -> tuple[Run, list[str]]:
-    """Join them by id. Gives the run, and the ids that belong to none of its questions.
+    """Store predictions as a run, matching them to the set's questions by id.
 
-    The same `source` under the same name is the same run, however often it is given.
+    Return the run, and the ids that match none of its questions. Adding the same `source` under the
+    same name again returns the existing run.
     """
     with workspace.database.transaction(writes=False) as db:
         refuse_reports(find_set(db, actor, set_name, Action.LEAD))
         if drafts and release is not None:
             raise InputError("Choose either a release or the drafts.")
-        release = None if drafts else _release(db, set_name, release)
+        release = None if drafts else _release_number(db, set_name, release)
         revisions = revisions_in(db, set_name, release)
-    given: Counter[str] = Counter()
-    strangers: dict[str, None] = {}
+    sample_counts: Counter[str] = Counter()
+    unknown_ids: dict[str, None] = {}
     rows = []
     for id_, reply, marks in predictions:
-        if (own := id_.lower() if id_ not in revisions else id_) not in revisions:
-            strangers[id_] = None
+        if (question_id := id_.lower() if id_ not in revisions else id_) not in revisions:
+            unknown_ids[id_] = None
             continue
         document = reply.model_dump_json(exclude_unset=True)
-        rows.append((own, given[own], reply.cost, " ".join(marks), document))
-        given[own] += 1
+        rows.append(
+            (question_id, sample_counts[question_id], reply.cost, " ".join(marks), document)
+        )
+        sample_counts[question_id] += 1
     if not rows:
         where = f"release {release}" if release else "the drafts"
-        such = f", such as {next(iter(strangers))[:40]!r}," if strangers else ""
+        example = f", such as {next(iter(unknown_ids))[:40]!r}," if unknown_ids else ""
         raise InputError(
-            f"None of the ids{such} is that of a question in {where} of {set_name}. "
+            f"None of the ids{example} is that of a question in {where} of {set_name}. "
             "Keep the ids of Backtrail's export, and check the set and the release."
         )
-    if (most := given.most_common(1)[0])[1] > MOST_SAMPLES:
+    commonest_id, sample_count = sample_counts.most_common(1)[0]
+    if sample_count > MOST_SAMPLES:
         raise InputError(
-            f"{most[1]:,} rows have the id {most[0]}. Give at most {MOST_SAMPLES:,} samples of "
-            "each question."
+            f"{sample_count:,} rows have the id {commonest_id}. "
+            f"Give at most {MOST_SAMPLES:,} samples of each question."
         )
     with workspace.database.transaction() as db:
         for old in _runs(db, set_name) if source else ():
             if (
                 (old.release, old.revisions) == (release, revisions if drafts else {})
                 and all(old.settings.get(key) == value for key, value in (source or {}).items())
-                and re.fullmatch(rf"{re.escape(_tidy(name))}( #\d+)?", old.name)
+                and re.fullmatch(rf"{re.escape(_tidy_name(name))}( #\d+)?", old.name)
             ):
-                return old, list(strangers)
+                return old, list(unknown_ids)
         run = Run(
-            name=_free_name(db, set_name, name),
+            name=_unused_name(db, set_name, name),
             set=set_name,
             release=release,
             solver=None,
-            samples=most[1],
+            samples=sample_count,
             cap=workspace.settings.spending_cap,
             settings={**(source or {}), **settings_of(workspace, None)},
             by=actor.name,
@@ -178,20 +191,20 @@ def add_predictions(
             questions=len(revisions),
             revisions=revisions if drafts else {},
         )
-        _add(db, run)
+        _add_run(db, run)
         columns = "run_id question_id number cost marks document"
         insert_many(db, SampleRow, columns, ((run.id, *row) for row in rows))
-    return run, list(strangers)
+    return run, list(unknown_ids)
 
 
 def progress_of(workspace: Workspace, actor: Actor, run_id: str) -> Progress:
     """Return a run's progress. Its spending includes the judge, retries and cut-off replies."""
-    own = col(SampleRow.run_id) == run_id
-    slots = select(SampleRow.question_id, SampleRow.number).where(own).distinct().subquery()
+    in_run = col(SampleRow.run_id) == run_id
+    slots = select(SampleRow.question_id, SampleRow.number).where(in_run).distinct().subquery()
     with workspace.database.transaction(writes=False) as db:
         row, run = find_run(db, actor, run_id)
         done = db.exec(select(func.count()).select_from(slots)).one()
-        replies_cost = db.exec(select(func.sum(SampleRow.cost)).where(own)).one()
+        replies_cost = db.exec(select(func.sum(SampleRow.cost)).where(in_run)).one()
         work = read_progress(db, work_on(run_id))
     # The replies in a file of predictions were paid for elsewhere, and so are outside the cap.
     spent = work.spent if run.solver else work.spent + (replies_cost or 0)
@@ -209,25 +222,27 @@ def progress_of(workspace: Workspace, actor: Actor, run_id: str) -> Progress:
 
 
 def stop_run(workspace: Workspace, actor: Actor, run_id: str) -> None:
-    """Have a run start no more calls. The replies to those under way are kept."""
+    """Ask a run to start no more calls. The replies to calls under way are kept."""
     with workspace.database.transaction() as db:
         find_run(db, actor, run_id)[0].stopped = STOPPED
         request_stop(db, work_on(run_id))
 
 
 def reopen_run(workspace: Workspace, actor: Actor, run_id: str, cap: float | None = None) -> None:
-    """Let a run that stopped go on, perhaps under a new cap for the whole of it."""
+    """Let a stopped run continue. A new `cap` covers the whole run, including what it has spent."""
     with workspace.database.transaction() as db:
         row, run = find_run(db, actor, run_id)
-        row.stopped, row.document = "", run.but(cap=_valid(cap) or run.cap).model_dump_json()
+        row.stopped, row.document = "", run.but(cap=_valid_cap(cap) or run.cap).model_dump_json()
         request_run(db, work_on(run_id), keep_count=True)
 
 
 def usual_mode(workspace: Workspace, model: str) -> Mode:
-    return next((one.mode for one in workspace.panel if one.name == model), "closed-book")
+    """Return the mode that a model has on the panel, or closed-book if it is not on it."""
+    return next((member.mode for member in workspace.panel if member.name == model), "closed-book")
 
 
 def settings_of(workspace: Workspace, solver: Solver | None) -> dict[str, JsonValue]:
+    """Return the settings to record with a run, with any credentials cut from their URLs."""
     settings = workspace.settings
     judge = settings.models[settings.judge.model].model if settings.judge.model else None
     found: dict[str, JsonValue] = {}
@@ -247,13 +262,13 @@ def settings_of(workspace: Workspace, solver: Solver | None) -> dict[str, JsonVa
     return found | {"judge": judge, "backtrail": version("backtrail")}
 
 
-def _valid(cap: float | None) -> float | None:
+def _valid_cap(cap: float | None) -> float | None:
     if cap is not None and not 0 < cap < math.inf:
         raise InputError("The spending cap must be a number of dollars above 0.")
     return cap
 
 
-def _release(db: Session, set_name: str, number: int | None) -> int:
+def _release_number(db: Session, set_name: str, number: int | None) -> int:
     latest = db.exec(select(func.max(ReleaseRow.number)).where(ReleaseRow.set_name == set_name))
     if not (last := latest.one()):
         raise NotFoundError(
@@ -269,18 +284,18 @@ def _runs(db: Session, set_name: str) -> list[Run]:
     return list(map(Run.model_validate_json, db.exec(query.order_by(col(RunRow.started_at)))))
 
 
-def _tidy(name: str) -> str:
+def _tidy_name(name: str) -> str:
     return squeeze(name)[:80] or "Predictions"
 
 
-def _free_name(db: Session, set_name: str, wanted: str) -> str:
-    wanted = _tidy(wanted)
+def _unused_name(db: Session, set_name: str, wanted: str) -> str:
+    wanted = _tidy_name(wanted)
     taken = {run.name for run in _runs(db, set_name)}
     names = (wanted, *(f"{wanted} #{n}" for n in range(2, len(taken) + 2)))
     return next(name for name in names if name not in taken)
 
 
-def _add(db: Session, run: Run) -> None:
+def _add_run(db: Session, run: Run) -> None:
     document = run.mended().model_dump_json()
     db.add(RunRow(id=run.id, set_name=run.set, person=run.by, document=document))
     db.flush()

@@ -14,12 +14,15 @@ from authoring.evaluation.votes import votes
 from authoring.rules.gate.keys import wording_key
 from authoring.rules.statistics import wilson
 
-_MOST_STEPS = 200_000_000
+_MAX_STEPS = 200_000_000
+"""Above this much work, the permutation test uses the normal approximation."""
 Rates = dict[tuple[str, str], Fraction]
 """Pass rates, by the id and the wording of each question."""
 
 
 class Share(NamedTuple):
+    """A mean pass rate, the bounds of its confidence interval, and the number of questions."""
+
     value: float
     low: float
     high: float
@@ -28,22 +31,28 @@ class Share(NamedTuple):
 
 @dataclass(frozen=True)
 class Scores:
-    """Shares run from 0 to 1. Only a sample that was graded correct counts as right."""
+    """A run's accuracy, with the counts that qualify it.
+
+    Shares run from 0 to 1. Only a sample that was graded correct counts as right.
+    """
 
     accuracy: float
     interval: tuple[float, float]
     missing: tuple[str, ...]
-    """The questions that lack one or more samples."""
+    """The ids of the questions that lack one or more samples."""
     errors: int
     ungraded: int
     contaminated: int
     clean_accuracy: float | None
-    """Without the contaminated samples. None if that leaves nothing."""
+    """The accuracy without the contaminated samples, or None if that leaves no sample."""
     votes: dict[str, float]
 
 
 class Comparison(NamedTuple):
-    """The first run against the second, on the questions that both were asked."""
+    """A paired comparison of two runs, on the questions that both were asked.
+
+    `ahead` and `behind` count the questions on which the first run did better and worse.
+    """
 
     questions: int
     difference: float
@@ -53,11 +62,12 @@ class Comparison(NamedTuple):
 
 
 def score(results: Results) -> Scores:
+    """Compute a run's accuracy, its confidence interval and the counts that qualify it."""
     size = results.run.samples
     overall = share([right(tried, size) / size for tried in results.questions])
     samples = [sample for tried in results.questions for sample in tried.samples[:size]]
     outcomes = Counter(sample.outcome for sample in samples)
-    clean = [rate for one in results.questions if (rate := _clean_rate(one, size)) is not None]
+    clean = [rate for tried in results.questions if (rate := _clean_rate(tried, size)) is not None]
     return Scores(
         accuracy=overall.value,
         interval=(overall.low, overall.high),
@@ -71,23 +81,25 @@ def score(results: Results) -> Scores:
 
 
 def right(tried: Tried, size: int) -> int:
+    """Count the correct samples among a question's first `size`."""
     return sum(sample.outcome == "correct" for sample in tried.samples[:size])
 
 
 def share(rates: Sequence[float]) -> Share:
-    """The mean of the questions' pass rates, with Wilson's interval over that many questions."""
+    """Return the mean of the questions' pass rates, with its Wilson interval."""
     total, size = sum(rates), len(rates)
     return Share(total / size if size else 0, *wilson(total, size), size)
 
 
 def spread(results: Results) -> list[int]:
-    """How many questions had no right sample, one, two and so on."""
+    """Return a histogram whose item n is the number of questions with n correct samples."""
     size = results.run.samples
     counts = Counter(right(tried, size) for tried in results.questions)
     return [counts[n] for n in range(size + 1)]
 
 
 def pass_rates(results: Results) -> Rates:
+    """Return the share of each question's samples that were correct."""
     size = results.run.samples
     return {
         (tried.entry.id, wording_key(tried.entry.draft)): Fraction(right(tried, size), size)
@@ -96,25 +108,31 @@ def pass_rates(results: Results) -> Rates:
 
 
 def compare(first: Rates, second: Rates) -> Comparison | None:
-    """None if they share no question. One that was reworded in between is not shared."""
+    """Compare two runs' pass rates on the questions that they share, or None if they share none.
+
+    A question that was reworded between the runs is not shared.
+    """
     if not (gaps := [rate - second[key] for key, rate in first.items() if key in second]):
         return None
     ahead, behind = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
-    whole = lcm(*(gap.denominator for gap in gaps))
-    p = sign_flip([int(gap * whole) for gap in gaps])
+    denominator = lcm(*(gap.denominator for gap in gaps))
+    p = sign_flip([int(gap * denominator) for gap in gaps])
     return Comparison(len(gaps), float(sum(gaps) / len(gaps)), ahead, behind, p)
 
 
 def sign_flip(gaps: Sequence[int]) -> float:
-    """The two-sided p of the paired permutation test. On gaps of 1 it is McNemar's exact test."""
+    """Return the two-sided p-value of the paired permutation test on these differences.
+
+    When every difference is 1 or -1, this is McNemar's exact test.
+    """
     if not sum(gaps):
         return 1
     unit = gcd(*gaps)
     sizes = sorted(abs(gap) // unit for gap in gaps if gap)
-    seen = abs(sum(gaps)) // unit
-    tail = (sum(sizes) - seen) // 2
-    if tail * len(sizes) > _MOST_STEPS:
-        return erfc(seen / sqrt(2 * sum(size**2 for size in sizes)))
+    observed = abs(sum(gaps)) // unit
+    tail = (sum(sizes) - observed) // 2
+    if tail * len(sizes) > _MAX_STEPS:
+        return erfc(observed / sqrt(2 * sum(size**2 for size in sizes)))
     # The chance of each sum of the gaps that point the other way, up to the one that was seen.
     chances = np.zeros(tail + 1)
     chances[0] = 1
@@ -125,6 +143,7 @@ def sign_flip(gaps: Sequence[int]) -> float:
 
 
 def _clean_rate(tried: Tried, size: int) -> float | None:
+    """Return a question's pass rate without its contaminated samples, or None if all are."""
     samples = tried.samples[:size]
     left = size - sum(sample.contaminated for sample in samples)
     hits = sum(sample.outcome == "correct" and not sample.contaminated for sample in samples)

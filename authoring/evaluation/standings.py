@@ -1,4 +1,4 @@
-"""All that the leaderboard says of a run, or of people. It holds no question or answer."""
+"""The leaderboard's figures for a run or for people. They hold no question or answer."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -22,20 +22,29 @@ FACETS: dict[str, Callable[[Tried], set[str]]] = {
     "modality": lambda tried: {(s.correction or s).modality for s in evidence(tried.entry.draft)},
     "format": lambda tried: {source.format for source in evidence(tried.entry.draft)},
 }
-"""A question counts under each modality and format of its evidence."""
+"""The ways to group questions.
+
+Each function returns the groups that a question is in. A question counts under each modality and
+format of its evidence.
+"""
 
 
 @dataclass(frozen=True)
 class Line:
+    """One row of the leaderboard: the accuracy of a run or of people, overall and by facet."""
+
     name: str
     accuracy: Share
     groups: dict[str, dict[str, Share]]
     filtered: int
-    """How many of the questions were filtered against this solver, which biases it low."""
+    """The number of questions that were filtered against this solver, which biases its score low.
+    """
 
 
 @dataclass(frozen=True)
 class Standing:
+    """All the statistics of one run, with people's results on the same questions."""
+
     run: Run
     key_release: int | None
     line: Line
@@ -50,18 +59,22 @@ class Standing:
 
     @property
     def missing(self) -> int:
+        """The number of samples that the run has no reply for."""
         replies = sum(count.samples for count in self.behaviour.endings.values())
         return len(self.rates) * self.run.samples - replies
 
     @property
     def unscored(self) -> float:
-        """The share of its samples that are missing, failed or ungraded: the most it can rise."""
+        """The share of samples that are missing, failed or ungraded.
+
+        The run's accuracy can rise by at most this much.
+        """
         left = self.missing + self.scores.errors + self.scores.ungraded
         return left / (len(self.rates) * self.run.samples)
 
 
 def standing(results: Results, protocol: Protocol) -> Standing:
-    """The protocol says which attempts at the gate count."""
+    """Compute a run's statistics. The protocol says which people's attempts at the gate count."""
     run, rates = results.run, pass_rates(results)
     samples = [sample for tried in results.questions for sample in tried.samples[: run.samples]]
     pairs = list(zip(results.questions, map(float, rates.values()), strict=True))
@@ -81,34 +94,37 @@ def standing(results: Results, protocol: Protocol) -> Standing:
 
 
 def lines(standings: Sequence[Standing]) -> list[Line]:
-    """The runs of one release, and then people."""
-    return [*(one.line for one in standings), *(standings[0].people if standings else ())]
+    """Return the leaderboard's rows for runs of one release: the runs first, and then people."""
+    return [*(entry.line for entry in standings), *(standings[0].people if standings else ())]
 
 
 def _line(name: str, rates: Sequence[tuple[Tried, float]], filtered: int) -> Line:
     groups = {}
     for facet, values in FACETS.items():
-        held = defaultdict(list)
+        by_value = defaultdict(list)
         for tried, rate in rates:
             for value in values(tried) - {""}:
-                held[value].append(rate)
-        groups[facet] = {value: share(held[value]) for value in sorted(held)}
+                by_value[value].append(rate)
+        groups[facet] = {value: share(by_value[value]) for value in sorted(by_value)}
     return Line(name, share([rate for _, rate in rates]), groups, filtered)
 
 
 def _on_panel(run: Run, tried: Tried) -> bool:
-    """In any mode, and under any name."""
+    """Say whether the run's model tried this question in its checks, in any mode or by any name."""
     bodies = (record.body for record in tried.entry.records)
     model = run.solver.model if run.solver else None
     return any(isinstance(body, Reply) and body.solver.model == model for body in bodies)
 
 
 def _people(results: Results, protocol: Protocol) -> tuple[Line, ...]:
-    study = [(one, one.people[0] / one.people[1]) for one in results.questions if one.people]
+    """Return the rows for people in a study and at the gate, leaving out any that is empty."""
+    study = [
+        (tried, tried.people[0] / tried.people[1]) for tried in results.questions if tried.people
+    ]
     gate = []
     for tried in results.questions:
         case = Case(protocol, tried.entry.draft, tried.entry.records)
-        if first := list(outcomes(case).values())[: protocol.attempts or None]:
-            gate.append((tried, first.count("solve") / len(first)))
+        if first_outcomes := list(outcomes(case).values())[: protocol.attempts or None]:
+            gate.append((tried, first_outcomes.count("solve") / len(first_outcomes)))
     both = _line("People, in a study", study, 0), _line("People, at the gate", gate, len(gate))
     return tuple(line for line in both if line.accuracy.questions)

@@ -11,17 +11,18 @@ Standings = Sequence[Standing]
 
 
 def leaderboard(standings: Standings) -> Iterator[Fields]:
-    for one in standings:
-        scores, solver, fit = one.scores, one.run.solver, one.calibration
+    """Yield a row of headline figures for each run, and then for each group of people."""
+    for standing in standings:
+        scores, solver, fit = standing.scores, standing.run.solver, standing.calibration
         yield {
-            "run": one.run.name,
-            **_share(one.line.accuracy),
-            "filtered_against": one.line.filtered,
+            "run": standing.run.name,
+            **_share(standing.line.accuracy),
+            "filtered_against": standing.line.filtered,
             "model": solver.model if solver else None,
             "mode": solver.mode if solver else None,
-            "release": one.run.release,
-            "key_release": one.key_release,
-            "samples": one.run.samples,
+            "release": standing.run.release,
+            "key_release": standing.key_release,
+            "samples": standing.run.samples,
             "questions_missing_samples": len(scores.missing),
             "errors": scores.errors,
             "ungraded": scores.ungraded,
@@ -30,13 +31,14 @@ def leaderboard(standings: Standings) -> Iterator[Fields]:
             **scores.votes,
             "calibration_rms": fit.rms if fit else None,
             "calibration_ece": fit.ece if fit else None,
-            "evidence_recall": one.recall,
+            "evidence_recall": standing.recall,
         }
     for line in lines(standings)[len(standings) :]:
         yield {"run": line.name, **_share(line.accuracy), "filtered_against": line.filtered}
 
 
 def groups(standings: Standings) -> Iterator[Fields]:
+    """Yield each leaderboard row's accuracy by topic, tier, modality and format."""
     for line in lines(standings):
         for facet, shares in line.groups.items():
             for value, share in shares.items():
@@ -44,62 +46,70 @@ def groups(standings: Standings) -> Iterator[Fields]:
 
 
 def comparisons(standings: Standings) -> Iterator[Fields]:
+    """Yield a paired comparison for every two runs that share questions."""
     for first, second in combinations(standings, 2):
         if found := compare(first.rates, second.rates):
             yield {"run": first.run.name, "against": second.run.name, **found._asdict()}
 
 
 def votes(standings: Standings) -> Iterator[Fields]:
-    for one in standings:
-        for samples, shares in one.curves.items():
-            yield {"run": one.run.name, "samples": samples, **shares}
+    """Yield each run's accuracy under each way of voting, by the number of samples."""
+    for standing in standings:
+        for samples, shares in standing.curves.items():
+            yield {"run": standing.run.name, "samples": samples, **shares}
 
 
 def calibration(standings: Standings) -> Iterator[Fields]:
-    for one in standings:
-        for held in one.calibration.bins if one.calibration else ():
-            yield {"run": one.run.name, **held._asdict()}
+    """Yield a row for each confidence bin of each run."""
+    for standing in standings:
+        for bin_ in standing.calibration.bins if standing.calibration else ():
+            yield {"run": standing.run.name, **bin_._asdict()}
 
 
 def pass_rates(standings: Standings) -> Iterator[Fields]:
-    for one in standings:
-        for (question_id, _), rate in one.rates.items():
-            yield {"run": one.run.name, "id": question_id, "pass_rate": float(rate)}
+    for standing in standings:
+        for (question_id, _), rate in standing.rates.items():
+            yield {"run": standing.run.name, "id": question_id, "pass_rate": float(rate)}
 
 
 def effort(standings: Standings) -> Iterator[Fields]:
-    for one in standings:
+    """Yield each run's mean tokens, cost, calls and seconds, beside its accuracy."""
+    for standing in standings:
         yield {
-            "run": one.run.name,
-            "accuracy": one.scores.accuracy,
-            **one.behaviour.effort,
-            "failed_share_of_calls": one.behaviour.failed_calls,
-            "failed_share_of_tool_time": one.behaviour.failed_time,
+            "run": standing.run.name,
+            "accuracy": standing.scores.accuracy,
+            **standing.behaviour.effort,
+            "failed_share_of_calls": standing.behaviour.failed_calls,
+            "failed_share_of_tool_time": standing.behaviour.failed_time,
         }
 
 
 def endings(standings: Standings) -> Iterator[Fields]:
-    for one in standings:
-        for ending, count in one.behaviour.endings.items():
-            yield {"run": one.run.name, "ended": ending, **count._asdict()}
+    """Yield how many of each run's samples ended in each way, and how many were right."""
+    for standing in standings:
+        for ending, count in standing.behaviour.endings.items():
+            yield {"run": standing.run.name, "ended": ending, **count._asdict()}
 
 
 def by_calls(standings: Standings) -> Iterator[Fields]:
-    for one in standings:
-        for calls, count in one.behaviour.by_calls.items():
-            yield {"run": one.run.name, "calls": calls, **count._asdict()}
+    """Yield each run's samples and right answers, grouped by the number of tool calls."""
+    for standing in standings:
+        for calls, count in standing.behaviour.by_calls.items():
+            yield {"run": standing.run.name, "calls": calls, **count._asdict()}
 
 
 def tools(standings: Standings) -> Iterator[Fields]:
-    for one in standings:
-        for kind, use in one.behaviour.tools.items():
-            yield {"run": one.run.name, "kind": kind, **use._asdict()}
+    """Yield each run's use of each kind of tool."""
+    for standing in standings:
+        for kind, use in standing.behaviour.tools.items():
+            yield {"run": standing.run.name, "kind": kind, **use._asdict()}
 
 
 def after_failure(standings: Standings) -> Iterator[Fields]:
-    for one in standings:
-        for move, times in one.behaviour.after_failure.items():
-            yield {"run": one.run.name, "then": move, "times": times}
+    """Yield how often each run's solver made each kind of move after a failed call."""
+    for standing in standings:
+        for move, times in standing.behaviour.after_failure.items():
+            yield {"run": standing.run.name, "then": move, "times": times}
 
 
 TABLES: tuple[Callable[[Standings], Iterator[Fields]], ...] = (

@@ -14,21 +14,25 @@ from schemas.draft import Draft
 from schemas.records import Call, Reply
 from schemas.sources import GRAPH_STATEMENT, Source
 
-_AFTER = ".,;:!?)'*`。，"
+_TRAILING_PUNCTUATION = ".,;:!?)'*`。，"
+"""The punctuation that may follow an address in a sentence."""
 
 
 @dataclass(frozen=True)
 class Stop:
-    """Something on the trail that the question does not give. Calls count from 1."""
+    """A node or answer that the solver had to discover, and where its reply first reached it.
+
+    Tool calls are numbered from 1.
+    """
 
     label: str
     is_answer: bool
     seen: int | None
-    """The first call whose result names it."""
+    """The number of the first call whose result names this stop."""
     used: int | None
-    """The first call whose input names it."""
+    """The number of the first call whose input names this stop."""
     said: bool
-    """The reply names it."""
+    """Whether the reply's text or answer names this stop."""
 
     @property
     def reached(self) -> bool:
@@ -36,9 +40,12 @@ class Stop:
 
 
 def follow(draft: Draft, reply: Reply) -> list[Stop]:
-    """The stops that lie farthest from the answer come first, and the answer last."""
-    typed = [unquote("\n".join(call.arguments.values())) for call in reply.trace]
-    got = [
+    """List the trail's stops, each with where the reply reached it.
+
+    The stops farthest from the answer come first, and the answer comes last.
+    """
+    inputs = [unquote("\n".join(call.arguments.values())) for call in reply.trace]
+    outputs = [
         "" if call.failure else "\n".join([call.result, *map(unquote, call.urls)])
         for call in reply.trace
     ]
@@ -46,10 +53,10 @@ def follow(draft: Draft, reply: Reply) -> list[Stop]:
     def stop(names: Sequence[str], *, is_answer: bool = False) -> Stop:
         seen, used = (
             next((n for n, text in enumerate(texts, 1) if find_names(text, names)), None)
-            for texts in (got, typed)
+            for texts in (outputs, inputs)
         )
-        said = bool(find_names(f"{reply.text}\n{reply.answer}", names))
-        return Stop(names[0], is_answer, seen, used, said)
+        in_reply = bool(find_names(f"{reply.text}\n{reply.answer}", names))
+        return Stop(names[0], is_answer, seen, used, in_reply)
 
     steps = _steps_from_answer(draft)
     needed = {node.id for clue in draft.clues for node in draft.nodes_of(clue)}
@@ -67,78 +74,85 @@ def follow(draft: Draft, reply: Reply) -> list[Stop]:
 
 
 def evidence(draft: Draft) -> list[Source]:
-    """The sources that the clues cite or, where they cite nothing, every saved source."""
+    """Return the sources that the clues cite or, if they cite nothing, every saved source."""
     cited = {citation.source for citation in draft.kept_citations}
     return [source for source in draft.sources if not cited or source.id in cited]
 
 
 def pages_found(draft: Draft, trace: Sequence[Call]) -> list[tuple[str, int | None]]:
-    """Each page of the evidence by its title, with the first call that listed or opened it."""
-    return [(title, _first(pages, trace)) for title, pages in _wanted(draft)]
+    """Return each evidence page's title, with the number of the first call to list or open it."""
+    return [(title, _first_call_to(pages, trace)) for title, pages in _evidence_pages(draft)]
 
 
 def cites_a_find(reply: Reply) -> bool:
-    """Whether its text gives the address of a page that one of its calls listed or opened."""
+    """Say whether a reply gives the address of a page that one of its calls listed or opened."""
     written = re.findall(r"(?:https?://)?[\w-]+\.[\w.:-]+(?:[/?][^\s<>\"\]]*)?", reply.text)
     # The marks after an address may be the sentence's or its own, as in /Mercury_(planet).
-    ends = ((url.rstrip(_AFTER), url.rstrip(_AFTER) + ")", url) for url in written)
-    pages = {_page(url if "://" in url else f"https://{url}") for urls in ends for url in urls}
-    return _first(pages, reply.trace) is not None
+    ends = (
+        (url.rstrip(_TRAILING_PUNCTUATION), url.rstrip(_TRAILING_PUNCTUATION) + ")", url)
+        for url in written
+    )
+    pages = {_page_key(url if "://" in url else f"https://{url}") for urls in ends for url in urls}
+    return _first_call_to(pages, reply.trace) is not None
 
 
 def recall(results: Results) -> float | None:
-    """The share of a question's pages that a sample found, averaged by question.
+    """Return the share of a question's evidence pages that a sample found, averaged by question.
 
-    None if no trace holds an address, or no question has a page.
+    The result is None if no trace holds an address, or no question has a page.
     """
     size, rates = results.run.samples, []
     traces = [[s.reply.trace for s in tried.samples[:size]] for tried in results.questions]
     if not any(call.urls for row in traces for trace in row for call in trace):
         return None
     for tried, row in zip(results.questions, traces, strict=True):
-        if wanted := _wanted(tried.entry.draft):
-            found = sum(bool(_first(pages, trace)) for trace in row for _, pages in wanted)
+        if wanted := _evidence_pages(tried.entry.draft):
+            found = sum(bool(_first_call_to(pages, trace)) for trace in row for _, pages in wanted)
             rates.append(found / (size * len(wanted)))
     return fmean(rates) if rates else None
 
 
-def _wanted(draft: Draft) -> list[tuple[str, set[str]]]:
+def _evidence_pages(draft: Draft) -> list[tuple[str, set[str]]]:
+    """Return each evidence page's title, with the normalised addresses that it is known by."""
     pages = {
-        _page(source.final_url or source.url): (
+        _page_key(source.final_url or source.url): (
             source.title or source.url,
-            {_page(url) for url in (source.url, source.final_url) if url},
+            {_page_key(url) for url in (source.url, source.final_url) if url},
         )
         for source in evidence(draft)
         if (source.url or source.final_url) and source.format != GRAPH_STATEMENT
     }
-    listed = {_page(url): (url, {_page(url)}) for url in draft.addresses}
+    listed = {_page_key(url): (url, {_page_key(url)}) for url in draft.addresses}
     return list((pages or listed).values())
 
 
-def _first(pages: set[str], trace: Sequence[Call]) -> int | None:
+def _first_call_to(pages: set[str], trace: Sequence[Call]) -> int | None:
+    """Return the number of the first successful call that met one of these pages, if any."""
     return next(
         (
             number
             for number, call in enumerate(trace, 1)
-            if not call.failure and not pages.isdisjoint(map(_page, call.urls))
+            if not call.failure and not pages.isdisjoint(map(_page_key, call.urls))
         ),
         None,
     )
 
 
 @lru_cache(maxsize=65_536)
-def _page(url: str) -> str:
+def _page_key(url: str) -> str:
+    """Normalise an address, so that different forms of one page's address compare equal."""
     url = clean(unwrap(url) or url)
     parts = split(url)
     return f"{host_of(url)}{unquote(parts.path).rstrip('/')}?{parts.query}" if parts.netloc else url
 
 
 def _steps_from_answer(draft: Draft) -> dict[str, int]:
+    """Return each node's distance from the answer in links, by node id."""
     ends = [{link.subject, link.object} for link in draft.links]
     steps: dict[str, int] = {}
-    edge, step = {draft.answer_node} if draft.answer_node else set(), 0
-    while edge:
-        steps |= dict.fromkeys(edge, step)
-        edge = {node for pair in ends if pair & edge for node in pair} - steps.keys()
+    frontier, step = {draft.answer_node} if draft.answer_node else set(), 0
+    while frontier:
+        steps |= dict.fromkeys(frontier, step)
+        frontier = {node for pair in ends if pair & frontier for node in pair} - steps.keys()
         step += 1
     return steps

@@ -1,4 +1,4 @@
-"""Handing runs to a person: their standings, which hold no answer, and single traces, which do."""
+"""Showing runs to a person: cached standings, which hold no answer, and traces, which do."""
 
 from collections.abc import Hashable
 from pathlib import Path
@@ -21,10 +21,10 @@ _standings: dict[tuple[Path, str], tuple[Hashable, Standing]] = {}
 
 
 def stamp_of(workspace: Workspace, actor: Actor, run_id: str) -> Hashable:
-    """It is quick to ask for, and changes whenever the run's results may have."""
+    """Return a cheap cache key that changes whenever the run's results may have changed."""
     with workspace.database.transaction(writes=False) as db:
         run = find_run(db, actor, run_id)[1]
-        own = col(QuestionRow.set_name) == run.set
+        in_set = col(QuestionRow.set_name) == run.set
         queries = [
             select(func.count()).where(SampleRow.run_id == run.id),
             select(func.count()).where(JudgementRow.set_name == run.set),
@@ -33,14 +33,14 @@ def stamp_of(workspace: Workspace, actor: Actor, run_id: str) -> Hashable:
         if not run.release or rounds_of(db, run.set, "study"):
             by_people = col(RecordRow.kind).in_(("attempt", "verdict"))
             records = select(func.count()).select_from(RecordRow).join(QuestionRow)
-            queries.append(records.where(own, by_people))
+            queries.append(records.where(in_set, by_people))
         if not run.release:
-            queries.append(select(func.sum(QuestionRow.revision)).where(own))
+            queries.append(select(func.sum(QuestionRow.revision)).where(in_set))
         return run.id, workspace.settings.judge.model, *(db.exec(query).one() for query in queries)
 
 
 def standing_of(workspace: Workspace, actor: Actor, run_id: str) -> Standing:
-    """It is worked out again only when the run's stamp has changed."""
+    """Return a run's standing, which is computed again only when the run's stamp has changed."""
     stamp, key = stamp_of(workspace, actor, run_id), (workspace.root, run_id)
     if key not in _standings or _standings[key][0] != stamp:
         results = results_of(workspace, actor, run_id)
@@ -55,8 +55,11 @@ def standing_of(workspace: Workspace, actor: Actor, run_id: str) -> Standing:
 
 
 def open_traces(workspace: Workspace, actor: Actor, run_id: str, question_id: str) -> None:
-    """Call this before showing a question's samples, answer or trail from a run's results."""
+    """Record the actor's exposure to a question of a run.
+
+    Call this before showing the question's samples, answer or trail from the run's results.
+    """
     with workspace.database.transaction() as db:
         run = find_run(db, actor, run_id)[1]
-        own = select(QuestionRow.id).filter_by(id=question_id, set_name=run.set)
-        expose_all(db, actor, db.exec(own).all())
+        query = select(QuestionRow.id).filter_by(id=question_id, set_name=run.set)
+        expose_all(db, actor, db.exec(query).all())

@@ -1,1 +1,1 @@
-"""Background work. A job carries ids only, and asks again what is due."""
+"""Background jobs. A job is given only ids, and works out what is still due when it runs."""

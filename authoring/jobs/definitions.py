@@ -33,7 +33,7 @@ StoredArguments = tuple[object, ...]
 
 @dataclass(frozen=True)
 class Queue:
-    """A DBOS queue. Each poll costs a few queries, all day long."""
+    """The settings of a DBOS queue. Each poll costs a few database queries, even when idle."""
 
     name: str
     jobs_per_worker: int
@@ -53,8 +53,8 @@ class Job(Generic[Options]):
     name: str
     """The name of the job's DBOS workflow."""
     queue: Queue
-    most_recoveries: int
-    """The number of times that the job is resumed. A long job outlives many restarts."""
+    max_recoveries: int
+    """The most times that the job is resumed. A long job must survive many restarts."""
     request: Callable[Concatenate[Workspace, Actor, str, Options], StoredArguments]
     """This function checks that the actor may start the job, and does whatever cannot wait for
     the worker. It returns the arguments that `work` gets after the subject."""
@@ -102,7 +102,7 @@ def _request_check(workspace: Workspace, actor: Actor, question_id: str) -> Stor
 CHECK_QUESTION = Job(
     name="check",
     queue=_CHECKS,
-    most_recoveries=5,
+    max_recoveries=5,
     request=_request_check,
     work=resume_due,
     subject_key=_question_key,
@@ -126,7 +126,7 @@ def _check_set(
 CHECK_SET = Job(
     name="set",
     queue=_CHECKS,
-    most_recoveries=100,
+    max_recoveries=100,
     request=_request_set_check,
     work=_check_set,
     subject_key=_set_key,
@@ -146,7 +146,7 @@ def _recheck(workspace: Workspace, actor: Actor, set_name: str, since: str) -> N
 RECHECK_SOURCES = Job(
     name="recheck",
     queue=_CHECKS,
-    most_recoveries=5,
+    max_recoveries=5,
     request=_request_recheck,
     work=_recheck,
     subject_key=_set_key,
@@ -156,7 +156,7 @@ RECHECK_SOURCES = Job(
 SAVE_ADDRESSES = Job(
     name="addresses",
     queue=_CHECKS,
-    most_recoveries=100,
+    max_recoveries=100,
     request=_request_as_lead,
     work=insist_on_addresses,
     subject_key=_set_key,
@@ -179,7 +179,7 @@ def _request_run(
 EVALUATE = Job(
     name="run",
     queue=_RUNS,
-    most_recoveries=100,
+    max_recoveries=100,
     request=_request_run,
     work=carry_on,
     subject_key=_run_key,
@@ -203,7 +203,7 @@ def _give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
 GIVE_ANSWERS = Job(
     name="given",
     queue=_RUNS,
-    most_recoveries=5,
+    max_recoveries=5,
     request=_request_giving_answers,
     work=_give_answers,
     subject_key=_set_key,
@@ -237,7 +237,7 @@ def _score_reports(
 SCORE_REPORTS = Job(
     name="reports",
     queue=_RUNS,
-    most_recoveries=100,
+    max_recoveries=100,
     request=_request_scoring,
     work=_score_reports,
     subject_key=_set_key,
@@ -254,7 +254,7 @@ def _request_video(workspace: Workspace, actor: Actor, video_id: str) -> StoredA
 PREPARE_VIDEO = Job(
     name="video",
     queue=_VIDEOS,
-    most_recoveries=5,
+    max_recoveries=5,
     request=_request_video,
     work=prepare,
     subject_key=_video_key,

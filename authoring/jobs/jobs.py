@@ -21,26 +21,33 @@ if TYPE_CHECKING:
     from dbos import DBOSClient
 
 VERSION = "1"
-"""DBOS resumes only jobs of its own version. Ours carry ids alone, so it need never change."""
+"""The version that DBOS is given.
+
+DBOS resumes only jobs of the same version. Ours carry only ids, so this never needs to change.
+"""
 APP_WORKER = "app"
-"""The app's worker always has this name, so at its start it resumes the jobs that it last had."""
+"""The fixed name of the app's worker, which lets it resume its own jobs after a restart."""
 WORKER_COMMAND = [sys.executable, "-P", "-m", "authoring.jobs.worker"]
 
 
 @dataclass(frozen=True)
 class Progress:
+    """Whether a job is queued or running, and otherwise the problem that ended it, if any."""
+
     running: bool = False
     problem: str = ""
 
 
 def database_url(workspace: Workspace) -> str:
+    """Return the URL of the workspace's database, including any password."""
     return workspace.database.engine.url.render_as_string(hide_password=False)
 
 
 def start_worker(workspace: Workspace, name: str) -> subprocess.Popen[bytes]:
+    """Start a worker process with this name. The worker ends when this process does."""
     return subprocess.Popen(
         [*WORKER_COMMAND, workspace.root, name],
-        stdin=subprocess.PIPE,  # it ends when this closes
+        stdin=subprocess.PIPE,  # The worker ends when this pipe closes.
         stdout=subprocess.DEVNULL,
         start_new_session=True,
     )
@@ -64,7 +71,7 @@ def run_worker(workspace: Workspace, actor: Actor, started: Callable[[str], obje
 
 
 class Jobs:
-    """A workspace's queue, with one worker that lives as long as this process."""
+    """A workspace's job queue, with one worker that lives as long as this process."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -73,7 +80,10 @@ class Jobs:
         self._worker: subprocess.Popen[bytes] | None = None
 
     def start(self) -> "DBOSClient":
-        """Start the worker, unless it is running. It first resumes any interrupted job."""
+        """Start the worker unless it is running, and return the queue's client.
+
+        A new worker first resumes any interrupted job.
+        """
         from dbos import DBOS, DBOSClient
 
         with self._lock, plain_errors():

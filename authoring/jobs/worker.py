@@ -21,9 +21,9 @@ from authoring.workspace import Workspace, open_workspace
 
 
 def _register(workspace: Workspace, job: Job[...]) -> None:
-    """Make a job a DBOS workflow, whose result is the problem that ended it, if any."""
+    """Register a job as a DBOS workflow, whose result is the problem that ended it, if any."""
 
-    @DBOS.workflow(name=job.name, max_recovery_attempts=job.most_recoveries)
+    @DBOS.workflow(name=job.name, max_recovery_attempts=job.max_recoveries)
     def workflow(person: str, *arguments: object) -> str:
         try:
             through_outages(lambda: job.work(workspace.reloaded(), Actor(person), *arguments))
@@ -49,7 +49,8 @@ def work(workspace: Workspace, name: str) -> None:
             }
         )
         heart = Heart(workspace.database, name, lambda dead: DBOS.recover_workflows([dead]))
-        with workspace.database.transaction() as db:  # known to the others before it takes a job
+        # The other workers must know of this one before it takes a job.
+        with workspace.database.transaction() as db:
             db.merge(WorkerRow(name=name))
         DBOS.launch()
         for queue in {job.queue for job in JOBS}:

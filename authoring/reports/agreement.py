@@ -21,6 +21,8 @@ _DIGITS = 9
 
 @dataclass(frozen=True)
 class Pairs:
+    """How many pairs of preferences between two reports agree, out of how many."""
+
     agreeing: int
     total: int
 
@@ -31,6 +33,8 @@ class Pairs:
 
 @dataclass(frozen=True)
 class Correlation:
+    """The correlation over a number of points. A coefficient is None if it is undefined."""
+
     points: int
     pearson: float | None = None
     spearman: float | None = None
@@ -38,6 +42,8 @@ class Correlation:
 
 @dataclass(frozen=True)
 class Figures:
+    """The agreement on one measure: in pairwise preferences, and as correlations of scores."""
+
     with_judge: Pairs
     among_people: Pairs
     by_report: Correlation
@@ -46,20 +52,24 @@ class Figures:
 
 @dataclass(frozen=True)
 class Study:
+    """How far people's ratings of a set's reports agree with the judge and with each other."""
+
     scale: str
     raters: int
     ratings: int
     unjudged: int
-    """Rated reports with no score from the judge. They count only among people."""
+    """The number of rated reports with no score from the judge. They count only among people."""
     figures: dict[str, Figures]
-    """By measure."""
+    """The agreement figures for each measure."""
 
 
 @dataclass(frozen=True)
 class _Text:
+    """A report or reference, with the judge's scores and each person's rating."""
+
     key: str
     system: str | None
-    """None for the reference."""
+    """The system that wrote the text, or None for the reference."""
     judged: Scores
     ratings: Mapping[str, Rating]
 
@@ -67,23 +77,27 @@ class _Text:
 def agreement_of(
     workspace: Workspace, actor: Actor, set_name: str, *, both_orders: bool = False
 ) -> Study:
+    """Compare people's blind ratings of a set's reports with the judge's RACE scores."""
     with workspace.database.transaction(writes=False) as db:
         task_set = report_set(db, actor, set_name, Action.LEAD)
         board = board_in(db, workspace.settings, task_set, both_orders=both_orders)
         ratings = ratings_in(db, set_name)
     tasks = _texts(board, ratings)
-    every = _distinct([text for _, texts in tasks for text in texts])
+    all_texts = _distinct([text for _, texts in tasks for text in texts])
     return Study(
         board.scale,
-        raters=len({person for text in every for person in text.ratings}),
-        ratings=sum(len(text.ratings) for text in every),
-        unjudged=sum(bool(text.ratings and not text.judged) for text in every),
+        raters=len({person for text in all_texts for person in text.ratings}),
+        ratings=sum(len(text.ratings) for text in all_texts),
+        unjudged=sum(bool(text.ratings and not text.judged) for text in all_texts),
         figures={measure: _figures(tasks, measure) for measure in MEASURES},
     )
 
 
 def correlate(pairs: Sequence[tuple[float, float]]) -> Correlation:
-    """Undefined for a side that never varies, and for two points, which always lie on a line."""
+    """Return the Pearson and Spearman correlations of the pairs.
+
+    Both are undefined if one side never varies, and for two points, which always lie on a line.
+    """
     xs, ys = ([round(pair[side], _DIGITS) for pair in pairs] for side in (0, 1))
     if len(pairs) < 3 or len(set(xs)) < 2 or len(set(ys)) < 2:
         return Correlation(len(pairs))
@@ -91,7 +105,7 @@ def correlate(pairs: Sequence[tuple[float, float]]) -> Correlation:
 
 
 def _ranks(values: Sequence[float]) -> list[float]:
-    """Ties share the mean of their places."""
+    """Return each value's rank, from 1. Tied values share the mean of their ranks."""
     ordered = sorted(values)
     return [(bisect_left(ordered, x) + bisect_right(ordered, x) + 1) / 2 for x in values]
 
@@ -99,7 +113,7 @@ def _ranks(values: Sequence[float]) -> list[float]:
 def _texts(
     board: Board, ratings: Mapping[str, Mapping[str, Rating]]
 ) -> list[tuple[Task, list[_Text]]]:
-    """For each task, the reference and then the reports."""
+    """Return each task with its texts: the reference first, and then the systems' reports."""
     found: dict[int, tuple[Task, list[_Text]]] = {}
     for entrant in board.entrants:
         for result in entrant.results:
@@ -114,7 +128,7 @@ def _texts(
 
 
 def _distinct(texts: Sequence[_Text]) -> list[_Text]:
-    """A text that two systems share was rated once, and counts once."""
+    """Drop repeated texts, because a text that two systems share was rated once and counts once."""
     return list({text.key: text for text in reversed(texts)}.values())
 
 
@@ -123,32 +137,37 @@ def _figures(tasks: Sequence[tuple[Task, list[_Text]]], measure: str) -> Figures
     matches: list[bool] = []
     systems: dict[str | None, list[tuple[float, float]]] = {}
     for task, texts in tasks:
-        for one, other in combinations(_distinct(texts), 2):
+        for first, second in combinations(_distinct(texts), 2):
             votes = [
-                _sign(_points(task, rating, measure) - _points(task, other.ratings[who], measure))
-                for who, rating in one.ratings.items()
-                if who in other.ratings
+                _sign(
+                    _points(task, rating, measure) - _points(task, second.ratings[person], measure)
+                )
+                for person, rating in first.ratings.items()
+                if person in second.ratings
             ]
             ballots.append(votes)
-            if one.judged and other.judged:
-                verdict = _sign(one.judged[measure] - other.judged[measure])
+            if first.judged and second.judged:
+                verdict = _sign(first.judged[measure] - second.judged[measure])
                 matches += [vote == verdict for vote in votes]
         reference, *reports = texts
         for report in reports:
-            theirs = [
-                relative(task, rating.points, reference.ratings[who].points)[measure]
-                for who, rating in report.ratings.items()
-                if who in reference.ratings
+            human_scores = [
+                relative(task, rating.points, reference.ratings[person].points)[measure]
+                for person, rating in report.ratings.items()
+                if person in reference.ratings
             ]
-            if theirs and report.judged:
-                pair = report.judged[measure], fmean(theirs)
+            if human_scores and report.judged:
+                pair = report.judged[measure], fmean(human_scores)
                 systems.setdefault(report.system, []).append(pair)
     people = agreement(ballots)
-    means = [(fmean(x for x, _ in own), fmean(y for _, y in own)) for own in systems.values()]
+    means = [
+        (fmean(x for x, _ in system_pairs), fmean(y for _, y in system_pairs))
+        for system_pairs in systems.values()
+    ]
     return Figures(
         Pairs(sum(matches), len(matches)),
         Pairs(people.agreeing, people.pairs),
-        correlate([pair for own in systems.values() for pair in own]),
+        correlate([pair for system_pairs in systems.values() for pair in system_pairs]),
         correlate(means),
     )
 
@@ -161,4 +180,6 @@ def _points(task: Task, rating: Rating, measure: str) -> float:
 
 def _sign(difference: float) -> int:
     rounded = round(difference, _DIGITS)
-    return (rounded > 0) - (rounded < 0)
+    if rounded == 0:
+        return 0
+    return 1 if rounded > 0 else -1

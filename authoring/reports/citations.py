@@ -1,4 +1,4 @@
-"""The citations of a report, by parsing: numbered references, footnotes and links."""
+"""Parsing a report's citations: numbered references, footnotes and links."""
 
 import re
 from bisect import bisect_left
@@ -52,49 +52,56 @@ _WIDEST_RANGE = 30
 
 
 class Target(NamedTuple):
+    """The source that a citation points to: its label in the report, and its address."""
+
     label: str
     url: str
-    """Empty if the report gives no address for this label."""
+    """The source's address, which is empty if the report gives none for this label."""
 
 
 @dataclass(frozen=True)
 class Mark:
-    """One place in the text that cites, such as `[1][2]`."""
+    """One citation mark in a report's text, such as `[1][2]`, with the statement it supports."""
 
     start: int
     end: int
     targets: tuple[Target, ...]
     words: str = ""
-    """What it adds to the sentence: the text of a link."""
+    """The words that the mark adds to its sentence, which are the text of a link."""
     statement: str = ""
 
 
 @dataclass(frozen=True)
 class Parsed:
+    """A report split into its body, its citation marks and its lists of references."""
+
     body: str
-    """The report without its lists of references. Marks point into this."""
+    """The report without its lists of references. The marks' offsets are into this text."""
     marks: tuple[Mark, ...]
     listed: tuple[str, ...]
-    """The addresses in those lists, cited or not."""
+    """The addresses in the lists of references, cited or not."""
     lists: str
-    """Their lines."""
+    """The text of the lists of references."""
 
 
 _Entries = dict[str, list[tuple[int, str]]]
-"""By label: where in the body the entry stood, and its address."""
+"""The reference lists' entries by label, each as its offset in the body and its address."""
 
 
 def strip_citations(article: str) -> str:
-    """The report without marks, addresses and lists of references. A link's words stay."""
+    """Return the report without citation marks, addresses or reference lists. Link texts stay."""
     parsed = parse(article)
-    return _without(parsed.body, parsed.marks)[0].strip()
+    return _remove_marks(parsed.body, parsed.marks)[0].strip()
 
 
 @lru_cache(maxsize=1024)
 def parse(article: str) -> Parsed:
-    body, lists, entries = _take_lists(article.replace("\r\n", "\n"))
-    marks = [_with_brackets(body, mark) for mark in _joined(body, _marks(body, entries))]
-    text, places = _without(body, marks)
+    """Find a report's lists of references, its citation marks and the statement of each mark."""
+    body, lists, entries = _split_off_references(article.replace("\r\n", "\n"))
+    marks = [
+        _with_brackets(body, mark) for mark in _merge_adjacent(body, _find_marks(body, entries))
+    ]
+    text, places = _remove_marks(body, marks)
     stated = (
         replace(mark, statement=_statement(text, places, n, bool(mark.words)))
         for n, mark in enumerate(marks)
@@ -109,47 +116,53 @@ def _address_in(line: str) -> str:
 
 
 def _hide_code(text: str) -> str:
+    """Blank out code and formulas, keeping offsets, so that nothing in them reads as a citation."""
     return _CODE.sub(lambda found: re.sub(r".", "\0", found[0]), text)
 
 
-def _take_lists(article: str) -> tuple[str, str, _Entries]:
-    kept: list[str] = []
-    taken: list[str] = []
+def _split_off_references(article: str) -> tuple[str, str, _Entries]:
+    """Split a report into its body, the text of its reference lists, and their entries."""
+    body_lines: list[str] = []
+    list_lines: list[str] = []
     entries: _Entries = {}
     size, heading, label, top = 0, None, None, 0
-    for line, seen in zip(article.split("\n"), _hide_code(article).split("\n"), strict=True):
-        url, labelled = _address_in(seen), _LABELLED.match(seen)
-        item = labelled or (_ITEM.match(seen) if heading else None)
+    for line, masked in zip(article.split("\n"), _hide_code(article).split("\n"), strict=True):
+        url, labelled = _address_in(masked), _LABELLED.match(masked)
+        item = labelled or (_ITEM.match(masked) if heading else None)
         if not line.strip() and label is not None:
             continue
         continues = label is not None and (line[0].isspace() or bool(_ADDRESS.match(line)))
-        if found := _HEADING.fullmatch(seen):
-            heading, label, top = found, None, len(kept)
+        if found := _HEADING.fullmatch(masked):
+            heading, label, top = found, None, len(body_lines)
         elif (
-            (labelled and (url or heading or seen.lstrip().startswith("[^")))
+            (labelled and (url or heading or masked.lstrip().startswith("[^")))
             or (heading and heading["sure"] and (item or url))
             or (url and (item or continues or (heading and _ADDRESS.match(line))))
         ):
-            while heading and kept and (len(kept) > top or _is_heading_or_blank(kept[-1])):
-                size -= len(kept.pop()) + 1
+            while (
+                heading
+                and body_lines
+                and (len(body_lines) > top or _is_heading_or_blank(body_lines[-1]))
+            ):
+                size -= len(body_lines.pop()) + 1
             if item or label is None or entries[label][-1][1]:
                 label = ((item and item.lastgroup and item[item.lastgroup]) or "").casefold()
                 entries.setdefault(label, []).append((size, url))
             else:  # the address stands on a line of its own, under its title
                 entries[label][-1] = (size, url)
-            taken.append(line)
-            top = len(kept)
+            list_lines.append(line)
+            top = len(body_lines)
             continue
         elif heading and not url and _belongs_under(heading[0], line, label is not None):
             label = None
         elif line.strip():
             if label is not None:
-                kept.append("")
+                body_lines.append("")
                 size += 1
             heading, label = None, None
-        kept.append(line)
+        body_lines.append(line)
         size += len(line) + 1
-    return "\n".join(kept), "\n".join(taken), entries
+    return "\n".join(body_lines), "\n".join(list_lines), entries
 
 
 def _is_heading_or_blank(line: str) -> bool:
@@ -157,14 +170,20 @@ def _is_heading_or_blank(line: str) -> bool:
 
 
 def _belongs_under(heading: str, line: str, after_entry: bool) -> bool:
-    """A lesser heading; or, before the entries, a rule, a table's head or an introduction."""
+    """Say whether a line that is no entry still belongs under a heading of references.
+
+    A subheading does. So does a rule, a table's header or an introduction before the first entry.
+    """
     outer, inner = (len(text) - len(text.lstrip("#")) for text in (heading, line))
     return 0 < outer < inner if inner else not after_entry and bool(_LEAD_IN.fullmatch(line))
 
 
-def _marks(body: str, entries: _Entries) -> Iterator[Mark]:
+def _find_marks(body: str, entries: _Entries) -> Iterator[Mark]:
     def target(label: str, at: int) -> Target:
-        """Numbers may start again in each chapter, so the next list counts, or else the last."""
+        """Look up a label in the next list of references after `at`, or else in the last.
+
+        Numbering may start again in each chapter.
+        """
         known = [entry for entry in entries.get(label.casefold(), ()) if entry[1]] or [(0, "")]
         return Target(label, next((url for place, url in known if place > at), known[-1][1]))
 
@@ -192,7 +211,10 @@ def _marks(body: str, entries: _Entries) -> Iterator[Mark]:
 
 
 def _numbers(text: str) -> list[int]:
-    """Nothing for what looks like an interval, such as [0, 1] or [10-90]."""
+    """Expand a mark's text, such as "1, 3-5", into reference numbers.
+
+    The list is empty for what looks like an interval, such as [0, 1] or [10-90].
+    """
     numbers: list[int] = []
     for first, last in re.findall(r"(\d+)(?: ?[–-] ?(\d+))?", text):
         low, high = int(first), int(last or first)
@@ -202,8 +224,8 @@ def _numbers(text: str) -> list[int]:
     return numbers
 
 
-def _joined(body: str, marks: Iterator[Mark]) -> list[Mark]:
-    """Marks that stand side by side cite the same statement."""
+def _merge_adjacent(body: str, marks: Iterator[Mark]) -> list[Mark]:
+    """Merge marks that stand side by side, because they cite the same statement."""
     runs: list[Mark] = []
     for mark in marks:
         if runs and re.fullmatch(r" ?[,;，、；]? ?", gap := body[runs[-1].end : mark.start]):
@@ -217,7 +239,10 @@ def _joined(body: str, marks: Iterator[Mark]) -> list[Mark]:
 
 
 def _with_brackets(body: str, mark: Mark) -> Mark:
-    """A link in brackets, or after a paragraph's last stop, is no part of the sentence."""
+    """Keep a link out of its sentence if it is in brackets or follows a paragraph's last stop.
+
+    A bracketed mark is widened to cover its brackets.
+    """
     before, after = body[max(0, mark.start - 12) : mark.start], body[mark.end : mark.end + 1]
     if (opening := _OPENING.search(before)) and after in (")", "）"):
         return Mark(mark.start - len(opening[0]), mark.end + 1, mark.targets)
@@ -226,8 +251,8 @@ def _with_brackets(body: str, mark: Mark) -> Mark:
     return mark
 
 
-def _without(body: str, marks: Sequence[Mark]) -> tuple[str, list[int]]:
-    """The text without its marks, and where in it each one ended."""
+def _remove_marks(body: str, marks: Sequence[Mark]) -> tuple[str, list[int]]:
+    """Return the text without its marks, and the offset in that text at which each mark ended."""
     pieces, places, size, done = [], [], 0, 0
     for mark in marks:
         before = body[done : mark.start]
@@ -239,12 +264,16 @@ def _without(body: str, marks: Sequence[Mark]) -> tuple[str, list[int]]:
 
 
 def _statement(text: str, places: list[int], n: int, is_in_sentence: bool) -> str:
-    """A mark cites its sentence. After a paragraph's last stop, it cites back to the last mark."""
+    """Return the statement that mark number `n` cites, which is normally its sentence.
+
+    A mark after a paragraph's last full stop cites everything back to the previous mark.
+    """
     at = places[n]
     first = text.rfind("\n", 0, at) + 1
     last = found if (found := text.find("\n", at)) >= 0 else len(text)
-    if not _says_something(text[first:last]):  # it stands under what it cites
-        return _plain(text[max(0, first - 4000) : first].rstrip().rpartition("\n")[2])
+    # A mark on a line of its own cites the paragraph above it.
+    if not _says_something(text[first:last]):
+        return _strip_markdown(text[max(0, first - 4000) : first].rstrip().rpartition("\n")[2])
     first, last = max(first, at - 4000), min(last, at + 4000)
     stops = [first, *(stop.end() for stop in _SENTENCE_END.finditer(text, first, last)), last]
     index = max(1, bisect_left(stops, at))
@@ -252,12 +281,13 @@ def _statement(text: str, places: list[int], n: int, is_in_sentence: bool) -> st
     if not is_in_sentence and at == end and not text[at:last].strip():
         cited = places[n - 1] if n else 0
         start = min(start, stops[bisect_left(stops, cited)])
-    return _plain(text[start:end])
+    return _strip_markdown(text[start:end])
 
 
 def _says_something(line: str) -> bool:
+    """Say whether a line holds any words besides a label such as "Source:"."""
     return bool(fold(re.sub(rf"(?i)^\W*{_SOURCE}\W*$", "", line)))
 
 
-def _plain(markdown: str) -> str:
+def _strip_markdown(markdown: str) -> str:
     return squeeze(re.sub(r"^\s*(?:[-*+>|]|#+|\d+[.)])\s+|\*\*", "", markdown))

@@ -1,4 +1,4 @@
-"""A model's proposal of a task's weights and criteria. Only the prompt is sent to it."""
+"""Having a model propose a task's weights and criteria. It is sent only the task's prompt."""
 
 import json
 
@@ -17,6 +17,7 @@ from authoring.workspace import Workspace
 from schemas.reports import DIMENSIONS, Criterion, Dimension, Task, Weight
 
 SAMPLES = 5
+"""The number of times that the model is asked for weights, which are then averaged."""
 MEANINGS: dict[Dimension, str] = {
     "comprehensiveness": "whether it covers all that the request needs, with enough evidence",
     "insight": "whether it explains causes, weighs the evidence and reaches sound conclusions",
@@ -60,15 +61,18 @@ class _ProposedCriteria(BaseModel):
 def propose_criteria(
     workspace: Workspace, actor: Actor, set_name: str, task_id: int, model_name: str
 ) -> None:
-    """Replace the task's weights and criteria: all of them, or on any error none."""
+    """Replace a task's weights and criteria with a model's proposal.
+
+    On any error nothing changes.
+    """
     with workspace.database.transaction(writes=False) as db:
-        seen = own_task(db, actor, set_name, task_id).task
+        original = own_task(db, actor, set_name, task_id).task
         model = model_named(workspace, model_name)
-        if not seen.prompt.strip():
+        if not original.prompt.strip():
             raise InputError("Write the prompt first: the criteria are drawn from it.")
     setting = _SETTING.format(
         meanings="\n".join(f"- {name}: {meaning}" for name, meaning in MEANINGS.items()),
-        request=json.dumps(seen.prompt, ensure_ascii=False),
+        request=json.dumps(original.prompt, ensure_ascii=False),
     )
     samples: list[dict[Dimension, float]] = []
     found: dict[Dimension, tuple[Criterion, ...]] = {}
@@ -95,7 +99,11 @@ def propose_criteria(
     criteria = {dimension: found[dimension] for dimension in DIMENSIONS}
 
     def adopt(task: Task) -> Task:
-        if (task.prompt, task.weights, task.criteria) != (seen.prompt, seen.weights, seen.criteria):
+        if (task.prompt, task.weights, task.criteria) != (
+            original.prompt,
+            original.weights,
+            original.criteria,
+        ):
             raise ConflictError(
                 "The prompt or the criteria were edited while the model worked, and those edits "
                 "were kept. Ask again to replace them."

@@ -42,7 +42,10 @@ def run_fact(
     retry: bool = False,
     on_progress: OnProgress = ignore_progress,
 ) -> dict[str, Totals]:
-    """Check now the citations that are due. `retry` also asks dead and refused addresses again."""
+    """Check the citations that are due now, and return each system's totals.
+
+    With `retry`, dead and refused addresses are fetched again too.
+    """
     authorise(workspace, actor, Action.LEAD, set_name)
     with started(workspace, actor, scoring_of(set_name), on_progress) as runner:
         check_citations(runner, set_name, system, retry=retry)
@@ -54,7 +57,7 @@ def check_citations(
 ) -> None:
     """Do the work of `run_fact` within a run. If that stops early, OutsideError says why."""
     workspace, actor = runner.workspace, runner.actor
-    reports, ledger = _read(workspace, actor, set_name, system)
+    reports, ledger = _reports_and_ledger(workspace, actor, set_name, system)
     settings = workspace.settings
     if not reports:
         whose = f" by {system!r}" if system else ""
@@ -75,14 +78,14 @@ def check_citations(
     def check(group: tuple[bool, str]) -> None:
         page, url = due[group][0].page, group[1]
         if not page or is_due(page):
-            note(PAGE, digest(url), page := _save(workspace, url))
+            note(PAGE, digest(url), page := _save_page(workspace, url))
         if not page.source:
             return
         stretches = Stretches(text_of(stored_reading(workspace, page.source)))
         for statement in dict.fromkeys(claim.statement for claim in due[group]):
             known = ledger.verdicts.get(key := ledger.verdict_key(page, statement))
             if not known or known.support.problem:
-                judged = _judge(calls, model, statement, stretches, page.source.title)
+                judged = _judge_statement(calls, model, statement, stretches, page.source.title)
                 note(JUDGED, key, judged)
                 runner.note_outcome(judged.support.problem)
 
@@ -92,7 +95,7 @@ def check_citations(
         return page.outcome == "unreachable" or (retry and page.outcome != "saved")
 
     articles = dict.fromkeys(report.article for report in reports)
-    unread = [one for one in articles if ledger.check(one).unread]
+    unread = [article for article in articles if ledger.check(article).unread]
     # If this step gives up, the other reports' citations are still checked.
     found = runner.work_through("Finding citations", unread, find, failure_limit=MOST_FAILURES)
     due: dict[tuple[bool, str], list[Claim]] = defaultdict(list)
@@ -102,7 +105,8 @@ def check_citations(
                 claim.page and is_due(claim.page)
             ):
                 due[claim.outcome == "judge_failed", claim.url].append(claim)
-    groups = sorted(due, key=lambda group: group[0])  # what always fails must not hold up the rest
+    # Claims on which the judge failed go last, so that they do not hold up the rest.
+    groups = sorted(due, key=lambda group: group[0])
     checked = runner.work_through(
         "Checking the cited pages", groups, check, failure_limit=MOST_FAILURES
     )
@@ -119,7 +123,7 @@ def check_citations(
 def fact_totals(
     workspace: Workspace, actor: Actor, set_name: str, system: str | None = None
 ) -> dict[str, Totals]:
-    """By system, from what is stored. It asks nobody."""
+    """Return each system's FACT totals, from stored results alone."""
     return {
         name: added_up(checked)
         for name, checked in checked_reports(workspace, actor, set_name, system).items()
@@ -129,7 +133,8 @@ def fact_totals(
 def checked_reports(
     workspace: Workspace, actor: Actor, set_name: str, system: str | None = None
 ) -> dict[str, list[Checked]]:
-    reports, ledger = _read(workspace, actor, set_name, system)
+    """Return what is stored about the citations of each report, grouped by system."""
+    reports, ledger = _reports_and_ledger(workspace, actor, set_name, system)
     found = defaultdict(list)
     for report in reports:
         found[report.system].append(ledger.check(report.article))
@@ -137,6 +142,7 @@ def checked_reports(
 
 
 def checked_report(workspace: Workspace, actor: Actor, set_name: str, article: str) -> Checked:
+    """Return what is stored about the citations of the report with this text."""
     with workspace.database.transaction(writes=False) as db:
         report_set(db, actor, set_name, Action.LEAD)
         ledger = Ledger(db, workspace.settings, set_name)
@@ -144,7 +150,7 @@ def checked_report(workspace: Workspace, actor: Actor, set_name: str, article: s
 
 
 def saved_passages(workspace: Workspace, actor: Actor, set_name: str, cited: Claim) -> list[str]:
-    """What the judge read, or would read, of the saved page. The likeliest comes first."""
+    """Return the passages of a cited page that the judge read or would read, likeliest first."""
     with workspace.database.transaction(writes=False) as db:
         report_set(db, actor, set_name, Action.LEAD)
     if not cited.page or not cited.page.source:
@@ -155,7 +161,7 @@ def saved_passages(workspace: Workspace, actor: Actor, set_name: str, cited: Cla
 
 
 def fact_stamp(workspace: Workspace, actor: Actor, set_name: str) -> str:
-    """Quick to ask, and changes whenever a figure may have."""
+    """Return a cheap cache key that changes whenever a FACT figure may have changed."""
     with workspace.database.transaction(writes=False) as db:
         report_set(db, actor, set_name, Action.LEAD)
         notes = select(func.max(NoteRow.id)).where(
@@ -166,34 +172,40 @@ def fact_stamp(workspace: Workspace, actor: Actor, set_name: str) -> str:
     return digest(set_name, last, judge_name(workspace.settings))
 
 
-def _read(
+def _reports_and_ledger(
     workspace: Workspace, actor: Actor, set_name: str, system: str | None
 ) -> tuple[list[Report], Ledger]:
     with workspace.database.transaction(writes=False) as db:
         states = states_in(db, report_set(db, actor, set_name, Action.LEAD))
-        reports = [one for one in reports_in(db, set_name, system) if not states[one.task].retired]
+        reports = [
+            report for report in reports_in(db, set_name, system) if not states[report.task].retired
+        ]
         return reports, Ledger(db, workspace.settings, set_name)
 
 
-def _save(workspace: Workspace, url: str) -> CitedPage:
-    """The archive is not asked: a reader who follows a dead link finds nothing."""
+def _save_page(workspace: Workspace, url: str) -> CitedPage:
+    """Fetch and store a cited page, or say why that failed.
+
+    No web archive is tried, because a reader who follows a dead link finds nothing.
+    """
     settings = workspace.settings
     try:
-        got = from_corpus(workspace, url) or obtain(settings, url, fallback=False, listen=False)
+        fetched = from_corpus(workspace, url) or obtain(settings, url, fallback=False, listen=False)
     except NotFoundError as error:
         return CitedPage(outcome="dead", problem=str(error))
     except InputError as error:
         allowed = settings.fetch.allow_hosts
-        problem = str(error).replace(UPLOAD_IT, "").strip()  # a report cannot choose another
+        # The advice to upload the page does not apply to a report's citation.
+        problem = str(error).replace(UPLOAD_IT, "").strip()
         return CitedPage(outcome="refused", problem=problem, allow_hosts=allowed)
     except OutsideError as error:
         return CitedPage(outcome="unreachable", problem=str(error))
-    source = keep(workspace, got.content, got.reading, clean(got.final_url))
-    source = source.but(url=url, via=got.via, access=got.access)
-    return CitedPage(outcome="saved", source=source, problem=got.reading.problem)
+    source = keep(workspace, fetched.content, fetched.reading, clean(fetched.final_url))
+    source = source.but(url=url, via=fetched.via, access=fetched.access)
+    return CitedPage(outcome="saved", source=source, problem=fetched.reading.problem)
 
 
-def _judge(
+def _judge_statement(
     calls: ModelCalls, model: ModelSettings, statement: str, stretches: Stretches, title: str
 ) -> Judged:
     if not stretches.text.strip():

@@ -35,13 +35,16 @@ class _Citations(BaseModel):
 
 
 def needs_model(parsed: Parsed) -> bool:
-    """It lists addresses, and no mark that can be parsed leads to one."""
+    """Say whether a report lists addresses that none of its parsed marks leads to.
+
+    Only a model can then find its citations.
+    """
     cited = {target.url for mark in parsed.marks for target in mark.targets}
     return bool(parsed.listed and parsed.body.strip()) and cited.isdisjoint(parsed.listed)
 
 
 def extract(calls: ModelCalls, model: ModelSettings, parsed: Parsed) -> Extracted:
-    """Only words and addresses that are really in the report are kept."""
+    """Have a model list a report's citations, keeping those whose quote and address are in it."""
     pairs: list[Pair] = []
     for part in _PART.findall(parsed.body):
         prompt = _PROMPT.format(text=part, lists=parsed.lists)
@@ -52,16 +55,18 @@ def extract(calls: ModelCalls, model: ModelSettings, parsed: Parsed) -> Extracte
         except OutsideError as error:
             return Extracted(problem=str(error))
         pairs += [Pair(quote=citation.quote, url=citation.url) for citation in reply.citations]
-    real = [
-        p for p in pairs if p.quote.strip() and p.quote in parsed.body and p.url in parsed.listed
+    verified = [
+        pair
+        for pair in pairs
+        if pair.quote.strip() and pair.quote in parsed.body and pair.url in parsed.listed
     ]
-    if pairs and not real:
+    if pairs and not verified:
         return Extracted(problem="The judge listed only citations that are not in the report.")
-    return Extracted(pairs=tuple(real), left_out=len(pairs) - len(real))
+    return Extracted(pairs=tuple(verified), left_out=len(pairs) - len(verified))
 
 
 def marks_of(parsed: Parsed, extracted: Extracted) -> list[Mark]:
-    """The parsed marks, and an empty one after each quote, in the order of the text."""
+    """Return the parsed marks and a zero-width mark after each extracted quote, in text order."""
     marks = list(parsed.marks)
     for pair in extracted.pairs:
         at = parsed.body.find(pair.quote) + len(pair.quote)

@@ -24,7 +24,7 @@ PAGE, JUDGED, EXTRACTED = "cited page", "cited support", "cited pairs"
 
 @dataclass(frozen=True)
 class Claim:
-    """One statement and one address. Repeats within a report are the same claim."""
+    """A statement in a report, with one address cited for it. Repeats are the same claim."""
 
     statement: str
     url: str
@@ -33,6 +33,7 @@ class Claim:
 
     @property
     def outcome(self) -> Outcome:
+        """What became of the claim: the judge's verdict, or the reason why there is none."""
         if not self.url:
             return "no_address"
         if self.page and self.page.outcome != "saved":
@@ -43,6 +44,7 @@ class Claim:
 
     @property
     def why(self) -> str:
+        """The judge's reason for the outcome, or the problem with the judge or the page."""
         if self.judged:
             return self.judged.support.problem or self.judged.support.reason
         return self.page.problem if self.page else ""
@@ -50,24 +52,26 @@ class Claim:
 
 @dataclass(frozen=True)
 class Checked:
-    """One report."""
+    """One report's citations, with what is known so far about each."""
 
     body: str
     marks: list[tuple[Mark, list[tuple[str, int]]]]
-    """Each with its labels, and for each label the index of its claim."""
+    """Each citation mark, with a (label, index into `claims`) pair for each source that it cites.
+    """
     claims: list[Claim]
     extracted: Extracted | None
     unread: bool
+    """Whether a model has yet to find this report's citations."""
 
     @property
     def problem(self) -> str:
-        """The first reason why its figures are not final."""
-        whys = [claim.why for claim in self.claims if claim.outcome in UNFINISHED]
-        return (self.extracted and self.extracted.problem) or next(filter(None, whys), "")
+        """The first reason why the report's figures are not final, or an empty text."""
+        reasons = [claim.why for claim in self.claims if claim.outcome in UNFINISHED]
+        return (self.extracted and self.extracted.problem) or next(filter(None, reasons), "")
 
 
 class Ledger:
-    """The latest note under each key. Verdicts are those of today's judge."""
+    """A set's latest stored pages, verdicts and extractions. Only the current judge's are used."""
 
     def __init__(self, db: Session, settings: Settings, set_name: str) -> None:
         def latest(kind: str, body: type[M]) -> dict[str, M]:
@@ -85,6 +89,7 @@ class Ledger:
         return digest(self._judge, article)
 
     def check(self, article: str) -> Checked:
+        """Parse a report, and join each of its claims to the stored page and verdict."""
         parsed = parse(article)
         needed = needs_model(parsed)
         extracted = self.extractions.get(self.extraction_key(article)) if needed else None
@@ -93,12 +98,12 @@ class Ledger:
 
         def number(statement: str, target: Target) -> int:
             url = _address(target.url)
-            same = (fold(statement), url or target.label)
-            if same not in numbers:
-                numbers[same], page = len(claims), self.pages.get(digest(url))
+            identity = (fold(statement), url or target.label)
+            if identity not in numbers:
+                numbers[identity], page = len(claims), self.pages.get(digest(url))
                 judged = self.verdicts.get(self.verdict_key(page, statement)) if page else None
                 claims.append(Claim(statement, url, page, judged))
-            return numbers[same]
+            return numbers[identity]
 
         marks = [
             (mark, [(target.label, number(mark.statement, target)) for target in mark.targets])
@@ -110,7 +115,10 @@ class Ledger:
 
 
 def added_up(reports: list[Checked]) -> Totals:
-    pages = {one.url: one.page.outcome for report in reports for one in report.claims if one.page}
+    """Add up the FACT totals of these reports."""
+    pages = {
+        claim.url: claim.page.outcome for report in reports for claim in report.claims if claim.page
+    }
     found = list(pages.values())
     return totals_of(
         [[claim.outcome for claim in report.claims] for report in reports],
@@ -121,5 +129,8 @@ def added_up(reports: list[Checked]) -> Totals:
 
 
 def _address(url: str) -> str:
-    """Without tracking or a place on the page. A fragment that picks a script's view stays."""
+    """Strip tracking parameters and the fragment from an address.
+
+    A fragment that picks a script's view, such as `#/page` or `#!page`, stays.
+    """
     return clean(re.sub(r"#(?![/!]).*|:~:text=.*", "", url))

@@ -21,7 +21,7 @@ Outcome = Literal[
 ]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 UNFINISHED: tuple[Outcome, ...] = ("unchecked", "unreachable", "judge_failed")
-"""The next run takes these up again."""
+"""The outcomes that are not final. The next run tries these citations again."""
 SAID: dict[Outcome, str] = {
     "supported": "supported",
     "unsupported": "unsupported",
@@ -33,28 +33,30 @@ SAID: dict[Outcome, str] = {
     "no_address": "no address",
     "unchecked": "not checked",
 }
+"""The words that people are shown for each outcome."""
 
 
 @dataclass(frozen=True)
 class Totals:
-    """A figure is None while there is nothing to divide by."""
+    """The FACT figures of a system's reports. A figure is None while its denominator is 0."""
 
     reports: int
     citing_reports: int
     unread_reports: int
-    """Only a model can find their citations, and it has not yet."""
+    """The number of reports whose citations only a model can find, and none has yet."""
     counts: dict[Outcome, int]
     accuracy: float | None
-    """As published: supported over judged, pooled over reports."""
+    """Supported citations over judged ones, pooled over all reports, as FACT was published."""
     accuracy_per_report: float | None
     effective_citations: float | None
     total_citations: float | None
     dead_link_share: float | None
-    """Of the different addresses that were saved or found dead."""
+    """The share of dead links among the distinct addresses that were saved or found dead."""
     accuracy_with_dead_links: float | None
 
     @property
     def unfinished(self) -> int:
+        """The number of reports and citations that the next run will take up."""
         return self.unread_reports + sum(self.counts[outcome] for outcome in UNFINISHED)
 
     @property
@@ -66,36 +68,40 @@ class Totals:
 
 
 def tally(outcome: Outcome, count: int) -> str:
+    """Put a count of one outcome into words, such as "2 dead links"."""
     return counted(count, SAID[outcome]) if outcome == "dead" else f"{count:,} {SAID[outcome]}"
 
 
 def totals_of(
     reports: Sequence[Sequence[Outcome]], dead: int = 0, saved: int = 0, unread: int = 0
 ) -> Totals:
-    """From each report's outcomes, and the numbers of dead and saved addresses."""
-    each = [Counter(outcomes) for outcomes in reports]
-    counts = {outcome: sum(one[outcome] for one in each) for outcome in OUTCOMES}
+    """Compute totals from each report's outcomes and the numbers of dead and saved addresses."""
+    per_report = [Counter(outcomes) for outcomes in reports]
+    counts = {outcome: sum(report[outcome] for report in per_report) for outcome in OUTCOMES}
     supported, judged = counts["supported"], counts["supported"] + counts["unsupported"]
-    citing = sum(one.total() > one["no_address"] for one in each)
-    begun = sum(counts.values()) > sum(counts[one] for one in (*UNFINISHED, "no_address"))
-    shares = [_over(one["supported"], one["supported"] + one["unsupported"]) for one in each]
+    citing = sum(report.total() > report["no_address"] for report in per_report)
+    begun = sum(counts.values()) > sum(counts[outcome] for outcome in (*UNFINISHED, "no_address"))
+    shares = [
+        _ratio(report["supported"], report["supported"] + report["unsupported"])
+        for report in per_report
+    ]
     known = [share for share in shares if share is not None]
     return Totals(
         reports=len(reports),
         citing_reports=citing,
         unread_reports=unread,
         counts=counts,
-        accuracy=_over(supported, judged),
+        accuracy=_ratio(supported, judged),
         accuracy_per_report=fmean(known) if known else None,
-        effective_citations=_over(supported, citing) if begun else None,
-        total_citations=_over(judged, citing) if begun else None,
-        dead_link_share=_over(dead, dead + saved),
-        accuracy_with_dead_links=_over(supported, judged + counts["dead"]),
+        effective_citations=_ratio(supported, citing) if begun else None,
+        total_citations=_ratio(judged, citing) if begun else None,
+        dead_link_share=_ratio(dead, dead + saved),
+        accuracy_with_dead_links=_ratio(supported, judged + counts["dead"]),
     )
 
 
 def figures(totals: Totals) -> dict[str, str]:
-    """As people read them. Each label says which definition it is."""
+    """Format the totals for display, under labels that say which definition each figure uses."""
 
     def show(value: float | None, form: str) -> str:
         return "–" if value is None else format(value, form)
@@ -109,5 +115,5 @@ def figures(totals: Totals) -> dict[str, str]:
     }
 
 
-def _over(part: int, whole: int) -> float | None:
+def _ratio(part: int, whole: int) -> float | None:
     return part / whole if whole else None

@@ -1,4 +1,4 @@
-"""Taking in tasks and reports that were written elsewhere. Everything is joined by id."""
+"""Importing tasks and reports that were written elsewhere. Rows are matched by task id."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,12 +19,12 @@ from schemas.reports import Report, Task
 
 @dataclass(frozen=True)
 class Piece:
-    """One row of a file."""
+    """One row of an imported file: a report or part of a task, and where it came from."""
 
     where: str
     content: Task | Report
     prompt: str = ""
-    """What the row says that its task asks. It is never used for the join."""
+    """The prompt that the row gives for its task. Rows are never matched by it."""
 
     @property
     def id(self) -> int:
@@ -37,13 +37,15 @@ class Piece:
 
 @dataclass(frozen=True)
 class Imported:
+    """What an import added to or changed in a set."""
+
     set_name: str
     made_set: bool
     tasks: int
-    """Added or changed, as are the reports."""
+    """The number of tasks that were added or changed. `reports` counts reports likewise."""
     reports: int
     other_prompt: tuple[int, ...]
-    """Tasks that were joined to a row which words the prompt differently."""
+    """The ids of the tasks for which a row gave a prompt that differs from the set's."""
 
     @property
     def summary(self) -> str:
@@ -56,14 +58,16 @@ class Imported:
     def warning(self) -> str:
         if not (ids := self.other_prompt):
             return ""
-        some = ", ".join(map(str, ids[:10])) + ("…" if ids[10:] else "")
+        first_ids = ", ".join(map(str, ids[:10])) + ("…" if ids[10:] else "")
         return (
-            f"Rows for {counted(len(ids), 'task')} ({some}) give another prompt than the set's. "
-            "They were joined by id: check that the file belongs to this set."
+            f"Rows for {counted(len(ids), 'task')} ({first_ids}) give another prompt than "
+            "the set's. They were joined by id: check that the file belongs to this set."
         )
 
 
 class BadRowsError(InputError):
+    """An import was refused because of faulty rows. The message lists the first twenty."""
+
     def __init__(self, rows: Sequence[str]) -> None:
         self.rows = list(rows)
         more = [f"…and {len(rows) - 20:,} more."] if len(rows) > 20 else []
@@ -78,15 +82,18 @@ def import_pieces(
     pieces: Sequence[Piece],
     bad: Sequence[str] = (),
 ) -> Imported:
-    """All or nothing. The set is made if there is none. `bad` rows could not be read."""
+    """Import all the rows or none, creating the set if it does not exist.
+
+    `bad` describes rows that could not be read. Any such row makes the import fail.
+    """
     with workspace.database.transaction() as db:
-        if made := not db.get(SetRow, set_name := squeeze(set_name)):
+        if made_set := not db.get(SetRow, set_name := squeeze(set_name)):
             add_set(db, actor, set_name, Protocol(), "en", "reports")
         report_set(db, actor, set_name, Action.LEAD)
         known = tasks_in(db, set_name)
         prompts = {id_: task.prompt for id_, task in known.items()}
-        problems, parts, reports, other = list(bad), [], [], set()
-        for piece in sorted(pieces, key=lambda one: not one.defines_task):
+        problems, parts, reports, other_prompt = list(bad), [], [], set()
+        for piece in sorted(pieces, key=lambda piece: not piece.defines_task):
             id_, content = piece.id, piece.content
             if piece.prompt and not prompts.get(id_) and isinstance(content, Task):
                 content, prompts[id_] = (
@@ -102,7 +109,7 @@ def import_pieces(
                     "give it a free id, or use a new set"
                 )
             elif differs:
-                other.add(id_)
+                other_prompt.add(id_)
             if isinstance(content, Task):
                 parts.append(content)
             else:
@@ -111,7 +118,7 @@ def import_pieces(
             raise BadRowsError(problems)
         tasks = _add_tasks(db, actor, set_name, known, parts)
         return Imported(
-            set_name, made, tasks, _add_reports(db, set_name, reports), (*sorted(other),)
+            set_name, made_set, tasks, _add_reports(db, set_name, reports), (*sorted(other_prompt),)
         )
 
 
@@ -134,7 +141,9 @@ def _add_reports(db: Session, set_name: str, reports: Iterable[Report]) -> int:
     known = {report for system in systems for report in reports_in(db, set_name, system)}
     latest = {(report.system, report.task): report for report in named}
     new = [report for report in latest.values() if report not in known]
-    for one in new:
-        document = one.model_dump_json()
-        db.add(ReportRow(set_name=set_name, system=one.system, task=one.task, document=document))
+    for report in new:
+        document = report.model_dump_json()
+        db.add(
+            ReportRow(set_name=set_name, system=report.system, task=report.task, document=document)
+        )
     return len(new)

@@ -13,6 +13,7 @@ from authoring.workspace import Workspace
 
 Shape = TypeVar("Shape")
 MOST_FAILURES = 10
+"""Scoring stops once this many calls in a row have failed."""
 
 
 class UnreadableReplyError(OutsideError):
@@ -26,6 +27,7 @@ def model_named(workspace: Workspace, name: str) -> ModelSettings:
 
 
 def judge_of(settings: Settings) -> ModelSettings:
+    """Return the judge's model settings, or raise InputError if no judge is set."""
     if not settings.judge.model:
         raise InputError(
             "Scoring reports needs a judge. Make a model the judge in Settings, "
@@ -47,7 +49,9 @@ def ask_for(
     shape: type[Shape],
     check: Callable[[Shape], object] = lambda found: None,
 ) -> Shape:
-    """Ask for a JSON object of this shape. A reply that is wrong is sent back once to be mended.
+    """Ask a model for a JSON object of this shape.
+
+    A faulty reply is sent back once to be fixed.
 
     `check` raises ValueError for an object that has the shape, but still will not do. `what` names
     the object in the message for the user.

@@ -12,30 +12,36 @@ from authoring.reports.race import MEASURES, Board, Entrant, Scores, mean_of
 
 @dataclass(frozen=True)
 class Summary:
+    """The mean scores in a results file, with the rows that have no score."""
+
     tasks: int
-    """Those that scored, over which `mean` is taken."""
+    """The number of tasks that were scored, over which `mean` is taken."""
     mean: Scores
     unscored: list[dict[str, Any]]
     judge: str
 
 
 def results_file(board: Board, entrant: Entrant) -> str:
-    """A row for every task. One that did not score has an `error` in place of numbers."""
+    """Return a system's results as JSONL, with a row for every task.
+
+    A task that was not scored has an `error` in place of numbers.
+    """
     about = {"system": entrant.system, "judge": board.judge, "both_orders": board.both_orders}
     rows = (
         {
-            "id": one.task.id,
-            "prompt": one.task.prompt,
-            **entrant.scores.get(one.task.id, {}),
-            **({"error": one.reason} if one.reason else {}),
+            "id": result.task.id,
+            "prompt": result.task.prompt,
+            **entrant.scores.get(result.task.id, {}),
+            **({"error": result.reason} if result.reason else {}),
             **about,
         }
-        for one in entrant.results
+        for result in entrant.results
     )
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
 def summarise(path: Path) -> Summary:
+    """Average a file of per-task scores, which must all be of one system and one judge."""
     scored: list[Scores] = []
     unscored: list[dict[str, Any]] = []
     lines: dict[str, int] = {}
@@ -45,9 +51,9 @@ def summarise(path: Path) -> Summary:
         if isinstance(row, str):
             raise InputError(f"{where}: {row}. Mend or remove that line.")
         for name in ("system", "judge"):
-            if (said := _text(row.get(name))) and about.setdefault(name, said) != said:
+            if (value := _text(row.get(name))) and about.setdefault(name, value) != value:
                 raise InputError(
-                    f"{where}: its {name} is {said!r}, but earlier lines have {about[name]!r}. "
+                    f"{where}: its {name} is {value!r}, but earlier lines have {about[name]!r}. "
                     f"Their scores cannot be averaged: give each {name} its own file."
                 )
         if (task := _text(row.get("id"))) and lines.setdefault(task, number) != number:

@@ -31,21 +31,25 @@ _NOTES = "race notes"
 
 @dataclass(frozen=True)
 class Ran:
+    """The outcome of a RACE run: the leaderboard after it, and how many comparisons it made."""
+
     board: Board
     judged: int
     stopped: str
-    """Why it stopped early."""
+    """The reason why the run stopped early, or an empty text if it finished."""
     warning: str
 
 
 class Stamp(NamedTuple):
+    """The numbers of a set's task revisions, reports and notes, for use as a cache key."""
+
     tasks: int
     reports: int
     notes: int
 
 
 @dataclass(frozen=True)
-class _Due:
+class _DueComparison:
     task: Task
     report: Report
     key: str
@@ -61,18 +65,21 @@ def leaderboard(
     *,
     both_orders: bool = False,
 ) -> Board:
+    """Return the set's RACE leaderboard from stored results, or only `system`'s part of it."""
     with workspace.database.transaction(writes=False) as db:
         task_set = report_set(db, actor, set_name, Action.LEAD)
         board = board_in(db, workspace.settings, task_set, system, both_orders=both_orders)
         if system is not None and not board.entrants:
-            known = ", ".join(dict.fromkeys(repr(one.system) for one in reports_in(db, set_name)))
+            known = ", ".join(
+                dict.fromkeys(repr(report.system) for report in reports_in(db, set_name))
+            )
             way_out = f"The systems are {known}." if known else "Import its reports first."
             raise NotFoundError(f"{set_name} has no report by {system!r}. {way_out}")
     return board
 
 
 def stamp_of(workspace: Workspace, actor: Actor, set_name: str) -> Stamp:
-    """It changes whenever a task, a report, a score or a rating is added."""
+    """Return a cache key that changes whenever a task, a report, a score or a rating is added."""
     with workspace.database.transaction(writes=False) as db:
         report_set(db, actor, set_name, Action.READ)
         places = TaskRow.set_name, ReportRow.set_name, NoteRow.set_name
@@ -104,14 +111,15 @@ def compare_reports(
         raise InputError(f"{set_name} has no reports to score. Import a system's reports first.")
     model = judge_of(workspace.settings)
     due = [
-        _Due(result.task, result.report, key, swapped, result.status == "failed")
+        _DueComparison(result.task, result.report, key, swapped, result.status == "failed")
         # Task by task, so that a run that stops early has treated the systems alike.
-        for results in zip(*(one.results for one in board.entrants), strict=True)
+        for results in zip(*(entrant.results for entrant in board.entrants), strict=True)
         for result in results
         if result.report
         for key, swapped in result.due
     ]
-    due.sort(key=lambda one: one.failed)  # what always fails must not hold up the rest
+    # Comparisons that failed before go last, so that they do not hold up the rest.
+    due.sort(key=lambda comparison: comparison.failed)
     comparer = _Comparer(runner, set_name, model)
     progress = runner.work_through(
         "Comparing with the references", due, comparer.compare, failure_limit=MOST_FAILURES
@@ -130,50 +138,56 @@ class _Comparer:
 
     def __init__(self, runner: Runner, set_name: str, model: ModelSettings) -> None:
         self.runner, self.set_name, self.model = runner, set_name, model
-        self._turns: dict[str, threading.Lock] = {}
+        self._locks: dict[str, threading.Lock] = {}
         with runner.workspace.database.transaction(writes=False) as db:
             taken = notes_in(db, set_name, _NOTES, Notes)
-        self._notes = {key: made[0][1].text for key, made in taken.items()}
+        self._notes = {key: notes[0][1].text for key, notes in taken.items()}
 
-    def compare(self, due: _Due) -> None:
+    def compare(self, due: _DueComparison) -> None:
         calls = ModelCalls(self.runner, Material(self.set_name, task_id=due.task.id))
-        made = Comparison(
+        comparison = Comparison(
             system=due.report.system, task=due.task.id, judge=self.model.model, swapped=due.swapped
         )
 
-        def asking(prompt: str) -> str:
-            nonlocal made
+        def ask(prompt: str) -> str:
+            nonlocal comparison
             reply = calls.ask(self.model, prompt)
             self.runner.note_outcome()
-            made = made.but(version=reply.model_version)
+            comparison = comparison.but(version=reply.model_version)
             return reply.text
 
         judge = Judge(
-            asking, lambda prompt: self._once(prompt, asking), self.model.max_input_tokens
+            ask, lambda prompt: self._cached_notes(prompt, ask), self.model.max_input_tokens
         )
         try:
-            texts = [_bare(due.report.article, "report"), _bare(due.task.reference, "reference")]
+            texts = [
+                _without_citations(due.report.article, "report"),
+                _without_citations(due.task.reference, "reference"),
+            ]
             marks, in_parts = judge.compare(due.task, *(texts[::-1] if due.swapped else texts))
         except UnusableError as error:
-            made = made.but(problem=str(error))
+            comparison = comparison.but(problem=str(error))
         except OutsideError as error:
             self.runner.note_outcome(str(error))
             problem = str(error)
             if "rejected" in problem:
                 problem += " If the reports are too long for it, lower its max_input_tokens."
-            made = made.but(problem=problem)
+            comparison = comparison.but(problem=problem)
         else:
             if due.swapped:
-                marks = [one.but(report=one.reference, reference=one.report) for one in marks]
-            made = made.but(marks=marks, in_parts=in_parts)
-        self._store(KIND, due.key, made)
+                marks = [mark.but(report=mark.reference, reference=mark.report) for mark in marks]
+            comparison = comparison.but(marks=marks, in_parts=in_parts)
+        self._store(KIND, due.key, comparison)
 
-    def _once(self, prompt: str, asking: Callable[[str], str]) -> str:
-        """Every system, in both orders, then meets the same notes on the reference."""
+    def _cached_notes(self, prompt: str, ask: Callable[[str], str]) -> str:
+        """Return the judge's notes for this prompt, asking for them only the first time.
+
+        Every system, in both orders, is then compared with the same notes on the reference.
+        """
         key = digest(self.model.model, prompt)
-        with self._turns.setdefault(key, threading.Lock()):
+        with self._locks.setdefault(key, threading.Lock()):
             if key not in self._notes:
-                self._store(_NOTES, key, notes := Notes(text=asking(prompt)).mended())
+                self._store(_NOTES, key, notes := Notes(text=ask(prompt)).mended())
                 self._notes[key] = notes.text
             return self._notes[key]
 
@@ -182,7 +196,7 @@ class _Comparer:
             add_note(db, self.runner.actor, self.set_name, kind, key, body)
 
 
-def _bare(article: str, what: str) -> str:
+def _without_citations(article: str, what: str) -> str:
     if not (text := strip_citations(article).strip()):
         raise UnusableError(f"The {what} is empty without its citations. Import its whole text.")
     return text

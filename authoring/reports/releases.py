@@ -26,21 +26,23 @@ class _Frozen(Model):
 
 @dataclass(frozen=True)
 class TaskBundle:
+    """The tasks of a release or of the current drafts, ready to be exported."""
+
     edition: Edition
     tasks: list[Task]
     reports: list[Report]
-    """Systems' reports, which no release holds."""
+    """The systems' reports. The list is empty for a release, which holds none."""
 
 
 def release_tasks(workspace: Workspace, actor: Actor, set_name: str) -> Edition:
-    """Release what is approved. If that equals the last release, it is given again."""
+    """Release the approved tasks. If they equal the last release, that release is returned."""
     with workspace.database.transaction() as db:
         task_set = report_set(db, actor, set_name, Action.LEAD)
         states = states_in(db, task_set)
-        ready = {id_: one for id_, one in states.items() if one.stage == "ready"}
+        ready = {id_: state for id_, state in states.items() if state.stage == "ready"}
         if not ready:
             raise InputError(f"No task of {set_name} is approved yet, so nothing can be released.")
-        contents = digest(task_set.protocol.approvals, [one.task for one in ready.values()])
+        contents = digest(task_set.protocol.approvals, [state.task for state in ready.values()])
         if (past := _editions(db, set_name)) and past[-1].digest == contents:
             return past[-1]
         number = len(past) + 1
@@ -49,7 +51,7 @@ def release_tasks(workspace: Workspace, actor: Actor, set_name: str) -> Edition:
         )
         document = edition.model_dump_json()
         db.add(ReleaseRow(set_name=set_name, number=number, person=actor.name, document=document))
-        frozen = _Frozen(revisions={id_: one.revision for id_, one in ready.items()})
+        frozen = _Frozen(revisions={id_: state.revision for id_, state in ready.items()})
         add_note(db, actor, set_name, _KIND, str(number), frozen)
         return edition
 
@@ -57,15 +59,20 @@ def release_tasks(workspace: Workspace, actor: Actor, set_name: str) -> Edition:
 def bundle_tasks(
     workspace: Workspace, actor: Actor, set_name: str, number: int | None
 ) -> TaskBundle:
-    """A release; with no number, every task that has a prompt and is not retired."""
+    """Return the tasks of a release for export, and log the export.
+
+    With no `number`, return every current task that has a prompt and is not retired.
+    """
     with workspace.database.transaction(writes=False) as db:
         task_set = report_set(db, actor, set_name, Action.LEAD)
         if number is None:
             states = states_in(db, task_set).items()
-            kept = {id_: one.task for id_, one in states if one.task.prompt and not one.retired}
+            kept = {
+                id_: state.task for id_, state in states if state.task.prompt and not state.retired
+            }
             if not kept:
                 raise InputError(f"{set_name} has no tasks yet. Write or import some first.")
-            reports = [one for one in reports_in(db, set_name) if one.task in kept]
+            reports = [report for report in reports_in(db, set_name) if report.task in kept]
             edition = Edition(set=task_set, release=None, made_at=now())
             bundle = TaskBundle(edition, list(kept.values()), reports)
         else:

@@ -1,4 +1,4 @@
-"""A task's weights and criteria: whether they are whole, and the edits that an author makes."""
+"""Checking that a task's weights and criteria are complete, and applying an author's edits."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
@@ -10,37 +10,46 @@ from schemas.reports import DIMENSIONS, Criterion, Dimension, Task
 
 
 def named(dimension: Dimension) -> str:
+    """Return a dimension's name in words, such as "instruction following"."""
     return dimension.replace("_", " ")
 
 
 def hundredths(weights: Sequence[float]) -> list[float]:
-    """In the same proportions, with two decimals, adding up to 1."""
-    if not (whole := sum(weights)):
+    """Scale weights so that they add up to 1 with two decimals each, keeping their proportions."""
+    if not (total := sum(weights)):
         raise InputError("Every weight is 0. Raise at least one.")
-    parts = {f"{place:06}": round(weight / whole * 1e9) for place, weight in enumerate(weights)}
+    parts = {f"{place:06}": round(weight / total * 1e9) for place, weight in enumerate(weights)}
     return [share / 100 for share in apportion(parts, 100).values()]
 
 
 def mean_weights(samples: Sequence[Mapping[Dimension, float]]) -> dict[Dimension, float]:
-    """Each sample counts the same, whatever its own weights add up to."""
-    means = [fmean(one[name] / sum(one.values()) for one in samples) for name in DIMENSIONS]
+    """Average several sets of weights. Each set counts the same, whatever it adds up to."""
+    means = [
+        fmean(sample[name] / sum(sample.values()) for sample in samples) for name in DIMENSIONS
+    ]
     return dict(zip(DIMENSIONS, hundredths(means), strict=True))
 
 
 def scaled(criteria: Sequence[Criterion]) -> tuple[Criterion, ...]:
-    weights = hundredths([one.weight for one in criteria])
-    return tuple(one.but(weight=weight) for one, weight in zip(criteria, weights, strict=True))
+    """Return the criteria with their weights scaled to add up to 1."""
+    weights = hundredths([criterion.weight for criterion in criteria])
+    return tuple(
+        criterion.but(weight=weight) for criterion, weight in zip(criteria, weights, strict=True)
+    )
 
 
 def adds_up(weights: Iterable[float]) -> bool:
+    """Say whether the weights add up to 1, allowing for rounding."""
     return abs(sum(weights) - 1) < 0.005
 
 
 def are_distinct(criteria: Sequence[Criterion]) -> bool:
-    return len({fold(one.criterion) for one in criteria} - {""}) == len(criteria)
+    """Say whether every criterion has a name, and no two have the same."""
+    return len({fold(criterion.criterion) for criterion in criteria} - {""}) == len(criteria)
 
 
 def lacks_in_criteria(task: Task) -> list[str]:
+    """List what is missing from or wrong with a task's weights and criteria."""
     if not any(task.criteria.values()):
         return ["criteria"]
     lacking = []
@@ -51,7 +60,7 @@ def lacks_in_criteria(task: Task) -> list[str]:
             lacking.append(f"criteria for {named(dimension)}")
         elif not are_distinct(criteria):
             lacking.append(f"a name of its own for each criterion of {named(dimension)}")
-        elif not adds_up(one.weight for one in criteria):
+        elif not adds_up(criterion.weight for criterion in criteria):
             lacking.append(f"weights that add up to 100% within {named(dimension)}")
     return lacking
 
@@ -61,6 +70,7 @@ def with_weight(task: Task, dimension: Dimension, weight: float) -> Task:
 
 
 def with_weights_scaled(task: Task) -> Task:
+    """Return the task with its dimensions' weights scaled to add up to 1, unless all are 0."""
     return task.but(weights=mean_weights([task.weights])) if any(task.weights.values()) else task
 
 
@@ -71,7 +81,10 @@ def with_criteria(task: Task, dimension: Dimension, criteria: Iterable[Criterion
 def with_criterion(
     task: Task, dimension: Dimension, place: int, count: int, changes: Mapping[str, object] | None
 ) -> Task:
-    """Change one of the `count` criteria that the author saw; with None, remove it."""
+    """Return the task with the criterion at index `place` changed, or removed if `changes` is None.
+
+    `count` is how many criteria the author saw. If that has changed, ConflictError is raised.
+    """
     if len(criteria := list(task.criteria.get(dimension, ()))) != count:
         raise ConflictError("These criteria changed meanwhile. Look again, and repeat your edit.")
     criteria[place : place + 1] = [] if changes is None else [criteria[place].but(**changes)]

@@ -24,25 +24,31 @@ from schemas.records import ReverseKind, ReverseTest, Rival
 
 
 def run_reverse(workspace: Workspace, actor: Actor, question_id: str, kind: ReverseKind) -> None:
-    """Run one test. Its reply is kept apart from the panel's, as the model was told too much."""
+    """Run one test of the answer and record its result, unless it has already run successfully.
+
+    The reply is kept apart from the panel's, because this model was given the evidence or the
+    answer.
+    """
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
         expose(question.db, actor, question_id)
         case = question.case
     if (known := latest_reverse(case, kind)) and not known.reply.problem:
         return
     draft, searching = case.draft, kind == "second answer"
-    members = [one for one in case.panel if (one.mode != "closed-book") == searching]
+    members = [solver for solver in case.panel if (solver.mode != "closed-book") == searching]
     if not members:
         wanted = "a model that searches" if searching else "a closed-book model"
         raise InputError(f"This test needs {wanted} on the panel. A lead can add one in Settings.")
     if not (searching or draft.kept_citations):
         raise InputError("This question has no citations to give the model.")
-    # The first member that the set allows. If it allows none, the call says why.
-    allowed = (one for one in members if not case.services.member_refusal(one, "answers"))
+    # Take the first member that the set allows. If it allows none, the call says why.
+    allowed = (solver for solver in members if not case.services.member_refusal(solver, "answers"))
     member = next(allowed, members[0])
     with started(workspace, actor, Work(f"{kind} test", question_id)) as runner:
         calls = ModelCalls(runner, Material(question.set.name, question_id))
-        reply = solve(calls, member, _hunt(draft) if searching else _open_book(draft))
+        reply = solve(
+            calls, member, _second_answer_prompt(draft) if searching else _evidence_prompt(draft)
+        )
         result = by_rules(draft.question, draft.answers, reply.answer).grade
         if not reply.problem:
             with suppress(CallNotMadeError):  # The paid reply is kept, with the rules' grade.
@@ -56,8 +62,9 @@ def run_reverse(workspace: Workspace, actor: Actor, question_id: str, kind: Reve
 
 
 def latest_reverse(case: Case, kind: ReverseKind) -> ReverseTest | None:
+    """Return the latest test of this kind that still holds for the question, if any."""
     tests = reversed(case.bodies(ReverseTest, case.reviews))
-    return next((one for one in tests if one.test == kind), None)
+    return next((test for test in tests if test.test == kind), None)
 
 
 def is_reassuring(test: ReverseTest) -> bool:
@@ -80,12 +87,17 @@ def outcome(test: ReverseTest) -> str:
     return f"Told the key, the model offered “{answer}”."
 
 
-def _open_book(draft: Draft) -> str:
-    quotes = (f"- {draft.source(one.source).title}: {one.quote}" for one in draft.kept_citations)
+def _evidence_prompt(draft: Draft) -> str:
+    """Return the prompt that asks a model to answer from the cited quotes alone."""
+    quotes = (
+        f"- {draft.source(citation.source).title}: {citation.quote}"
+        for citation in draft.kept_citations
+    )
     return "Answer from these passages alone.\n" + "\n".join(quotes) + f"\n\n{draft.question}"
 
 
-def _hunt(draft: Draft) -> str:
+def _second_answer_prompt(draft: Draft) -> str:
+    """Return the prompt that gives a model the answer and asks it for a different one."""
     return (
         f"{draft.question}\n\nOne answer is {draft.answer!r}. Search for a different answer that "
         "also fits every clue. If there is none, give the exact answer: none"

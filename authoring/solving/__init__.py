@@ -1,1 +1,1 @@
-"""One solver and one grader, for checks and evaluation alike."""
+"""Asking a model to solve a question, and grading its answer, for checks and evaluation alike."""

@@ -1,4 +1,4 @@
-"""What is derived from a stored video, and what a model is shown of it."""
+"""The transcript, frames and clip that are derived from a stored video and shown to solvers."""
 
 import hashlib
 from pathlib import Path
@@ -16,11 +16,13 @@ _FRAMES, _FRAME_WIDTH = 12, 768
 
 
 def transcript(workspace: Workspace, sha256: str) -> list[Cue]:
+    """Return the stored transcript of the video with this hash, or an empty list."""
     path = workspace.files.derived(sha256, "transcript.json")
     return _CUES.validate_json(path.read_bytes()) if path.exists() else []
 
 
 def transcript_hash(workspace: Workspace, sha256: str) -> str:
+    """Return the SHA-256 of a video's stored transcript, or an empty text if it has none."""
     path = workspace.files.derived(sha256, "transcript.json")
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else ""
 
@@ -31,7 +33,7 @@ def write_transcript(workspace: Workspace, sha256: str, lines: list[Cue]) -> Non
 
 
 def spoken(workspace: Workspace, anchor: VideoAnchor) -> str:
-    """The clip's transcript, with times from its start, and what the author heard in it."""
+    """Return the clip's transcript, timed from the clip's start, with the author's heard cue."""
     lines = transcript(workspace, anchor.video.sha256)
     if anchor.heard and all(anchor.heard.what != line.what for line in lines):
         lines = sorted([*lines, anchor.heard], key=lambda line: line.start)
@@ -43,7 +45,7 @@ def spoken(workspace: Workspace, anchor: VideoAnchor) -> str:
 
 
 def stills(workspace: Workspace, anchor: VideoAnchor) -> list[bytes]:
-    """Frames spread over the clip. The seen cue's is among them, so that it cannot be missed."""
+    """Return frames spread evenly over the clip, and the seen cue's so that it is not missed."""
     from authoring.reading.video.frames import frame
 
     step = (anchor.end - anchor.start) / _FRAMES
@@ -54,7 +56,10 @@ def stills(workspace: Workspace, anchor: VideoAnchor) -> list[bytes]:
 
 
 def clip(workspace: Workspace, anchor: VideoAnchor) -> Path:
-    """The solvers' copy, with no title, tags or subtitles. It is made when first asked for."""
+    """Return the path of the solvers' copy of the clip, which has no title, tags or subtitles.
+
+    The file is made when it is first asked for.
+    """
     from authoring.reading.video.clips import write_clip
 
     sha256 = anchor.video.sha256

@@ -43,7 +43,7 @@ def grade_answer(
 def ask_judge(
     calls: ModelCalls, model: ModelSettings, question: str, answers: Sequence[str], candidate: str
 ) -> Grade:
-    """Ask a model for its grade. One that cannot be read is an OutsideError, never `incorrect`."""
+    """Ask a model to grade an answer. An unreadable verdict raises OutsideError."""
     prompt = _JUDGE_PROMPT.format(question=question, answers=list(answers), candidate=candidate)
     lines = [fold(line) for line in calls.showing("answers").ask(model, prompt).text.splitlines()]
     verdicts = {line for line in lines if line in ("correct yes", "correct no")}

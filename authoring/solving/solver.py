@@ -1,4 +1,4 @@
-"""The one solver: ask a model a question, and read its reply."""
+"""Asking a model a question and reading its reply. Checks and evaluation both use this solver."""
 
 import re
 import time
@@ -22,10 +22,14 @@ _REFUSES = re.compile(
     r"(?:cannot|can['’]t|unable to|not able to|won['’]t) (?:help|assist|comply|do that)", re.I
 )
 STAND_IN = "stand-in:top-hit"
-"""Practice's model. It searches the corpus for the question, and answers with the top title."""
+"""The name of the model in a practice workspace.
+
+This stand-in searches the corpus for the question, and answers with the top hit's title.
+"""
 
 
 def prompt_for(question: str) -> str:
+    """Return the question with the instruction to reply in three labelled lines."""
     return (
         f"{question}\n\nReply in exactly three lines:\n"
         "Explanation: how you reached your answer\n"
@@ -37,38 +41,39 @@ def prompt_for(question: str) -> str:
 def solve(
     calls: ModelCalls, solver: Solver, question: str, video: VideoAnchor | None = None
 ) -> Reply:
-    """Put a question to a solver. A service's fault is not raised, but becomes the `problem`."""
+    """Put a question to a solver. A service's fault is returned as the reply's `problem`."""
     workspace = calls.workspace
     if video:
-        said = footage.spoken(workspace, video)
+        transcript = footage.spoken(workspace, video)
         question = (
-            f"The images are frames of the video, in order. Its transcript:\n{said}\n\n{question}"
+            "The images are frames of the video, in order. "
+            f"Its transcript:\n{transcript}\n\n{question}"
         )
     prompt = prompt_for(question)
-    asked = Reply(solver=solver, with_video=bool(video), prompt=prompt)
+    reply = Reply(solver=solver, with_video=bool(video), prompt=prompt)
     start = time.monotonic()
     try:
         model = workspace.settings.models[solver.name]
         if solver.model == STAND_IN and workspace.settings.practice:
-            got = _stand_in(workspace, question)
+            completion = _stand_in(workspace, question)
         else:
             images = footage.stills(workspace, video) if video else []
             if solver.mode == "agent":
-                got = run_agent(calls, model, prompt, images)
+                completion = run_agent(calls, model, prompt, images)
             else:
-                got = _ask(calls, model, prompt, images, search=solver.mode == "web-search")
+                completion = _ask(calls, model, prompt, images, search=solver.mode == "web-search")
     except (InputError, OutsideError) as error:
-        return asked.but(problem=str(error), seconds=round(time.monotonic() - start, 3))
-    asked = asked.but(**vars(got))  # each field of a completion is also a field of a reply
-    if got.problem and not got.text:
-        return asked.but(seconds=round(time.monotonic() - start, 3))
+        return reply.but(problem=str(error), seconds=round(time.monotonic() - start, 3))
+    reply = reply.but(**vars(completion))  # each field of a completion is also a field of a reply
+    if completion.problem and not completion.text:
+        return reply.but(seconds=round(time.monotonic() - start, 3))
     # An answer is kept even from a run with a problem: if it is right, it stands.
-    read = read_reply(solver, got.text)
-    return asked.but(
-        text=read.text,
-        answer=read.answer,
-        confidence=read.confidence,
-        problem=got.problem or read.problem,
+    parsed = read_reply(solver, completion.text)
+    return reply.but(
+        text=parsed.text,
+        answer=parsed.answer,
+        confidence=parsed.confidence,
+        problem=completion.problem or parsed.problem,
         seconds=round(time.monotonic() - start, 3),
     )
 
@@ -76,7 +81,7 @@ def solve(
 def _ask(
     calls: ModelCalls, model: ModelSettings, prompt: str, images: list[bytes], *, search: bool
 ) -> Completion:
-    """Ask once. A reply that was cut off or refused has no text, but keeps what it cost."""
+    """Ask the model once. A reply that was cut off or refused has no text, but keeps its cost."""
     responses = calls.responses_to(model, prompt, images, search=search)
     try:
         return whole_completion(model, responses, search=search)
@@ -85,32 +90,35 @@ def _ask(
 
 
 def read_reply(solver: Solver, text: str) -> Reply:
-    """A reply that does not keep to the three lines is graded whole. Its last answer counts."""
-    said = re.sub(r"(?s)<think>.*?</think>", "", text).replace(_PLACEHOLDER, "")
-    answers = _lines("exact answer", said)
-    if not answers and len(said) < 400 and _REFUSES.search(said):
+    """Parse a model's text into a reply with its answer and confidence.
+
+    The last "Exact Answer" line counts. If there is none, the whole text is taken as the answer.
+    """
+    visible = re.sub(r"(?s)<think>.*?</think>", "", text).replace(_PLACEHOLDER, "")
+    answers = _labelled_values("exact answer", visible)
+    if not answers and len(visible) < 400 and _REFUSES.search(visible):
         return Reply(solver=solver, text=text, problem="It refused to answer.")
-    if not said.strip() or (answers and not any(answers)):
+    if not visible.strip() or (answers and not any(answers)):
         return Reply(solver=solver, text=text, problem="Its reply left the answer empty.")
     return Reply(
         solver=solver,
         text=text,
-        answer=next(filter(None, reversed(answers)), squeeze(said)),
-        confidence=_confidence(said),
+        answer=next(filter(None, reversed(answers)), squeeze(visible)),
+        confidence=_confidence(visible),
     )
 
 
 def _confidence(text: str) -> float | None:
-    """The last one stated, in per cent. A bare 0.9 is a share."""
-    for line in reversed(_lines("confidence", text.replace(_HOW_SURE, ""))):
+    """Return the last confidence that the text states, in per cent. A bare 0.9 is read as 90%."""
+    for line in reversed(_labelled_values("confidence", text.replace(_HOW_SURE, ""))):
         if found := re.search(r"(\d+(?:\.\d+)?|\.\d+) ?([%％]|per)?", line):
             is_share = "." in found[1] and float(found[1]) <= 1 and not found[2]
             return round(float(found[1]) * 100, 6) if is_share else min(float(found[1]), 100)
     return None
 
 
-def _lines(label: str, text: str) -> list[str]:
-    """What follows each such label, on its line or the next, without Markdown's emphasis."""
+def _labelled_values(label: str, text: str) -> list[str]:
+    """Return the text after each use of a label, on its line or the next, without emphasis."""
     value = r"(?:(?!(?:explanation|exact answer|confidence)[*_ ]*[:：]).)*"
     found = re.findall(rf"{label}[*_ ]*[:：][*_\s]*({value})", text, re.IGNORECASE)
     return [squeeze(line).strip("*_ ") for line in found]

@@ -1,4 +1,4 @@
-"""Whether a passage supports a statement: the one judgement, for citations and reports alike."""
+"""Asking the judge whether a passage supports a statement, for questions and reports alike."""
 
 from authoring.errors import OutsideError
 from authoring.rules.text.words import fold
@@ -23,14 +23,19 @@ Choose unknown only if the passage has no real content."""
 def judge_support(
     calls: ModelCalls, model: ModelSettings, statement: str, passage: str, title: str = ""
 ) -> Support:
-    """Ask the judge. After an outage or an unreadable reply, the verdict is `unknown`."""
+    """Ask the judge whether the passage supports the statement.
+
+    After an outage or an unreadable reply, the verdict is `unknown`.
+    """
     prompt = _PROMPT.format(statement=statement, title=title, passage=passage)
     try:
         reply = calls.showing("answers").ask(model, prompt).text
     except OutsideError as error:
         return Support(verdict="unknown", problem=str(error))
     lines = {fold(line) for line in reply.splitlines()}
-    said = [word for word in ("supported", "unsupported", "unknown") if f"verdict {word}" in lines]
-    if len(said) != 1:
+    verdicts = [
+        word for word in ("supported", "unsupported", "unknown") if f"verdict {word}" in lines
+    ]
+    if len(verdicts) != 1:
         return Support(verdict="unknown", problem="The judge gave no verdict that could be read.")
-    return Support.model_validate({"verdict": said[0], "reason": reply.splitlines()[0][:400]})
+    return Support.model_validate({"verdict": verdicts[0], "reason": reply.splitlines()[0][:400]})

@@ -96,7 +96,7 @@ def _start(desk: Desk, board: Board) -> None:
         button = st.container(width="content")
         citations = st.checkbox("Check the citations too", value=True)
         sees = f"{counted(due, 'comparison')} to make. The judge's service will see the texts."
-        visits = " Each newly cited page is visited and judged." * citations
+        visits = " Each newly cited page is visited and judged." if citations else ""
         note((sees if due else "No comparison is due.") + visits)
     with button:
         work = partial(desk.jobs.enqueue, SCORE_REPORTS, desk.actor, desk.set.name)

@@ -32,7 +32,7 @@ _lock = threading.Lock()
 
 
 class _RejectedError(OutsideError):
-    """The server would not take the request as it was written, so nothing was paid for."""
+    """The server rejected the request as it was written, so nothing was paid for."""
 
 
 def send_request(
@@ -43,11 +43,11 @@ def send_request(
     searches: int,
     may_call_tools: bool,
 ) -> "ModelResponse":
-    """Ask with reasoning if the model has it, and again without if the server rejects that.
+    """Send one request, with reasoning if the model has it, and again without if that is rejected.
 
-    `searches` is the most searches that the provider may run, and 0 turns its search off.
-    Without `may_call_tools`, the model is told to call no tool. The tools are still sent, because
-    Anthropic may refuse a history of calls that comes without their definitions.
+    `searches` is the most searches that the provider may run, and 0 turns its search off. Without
+    `may_call_tools`, the model is told to call no tool. The tools are still sent, because Anthropic
+    may refuse a history of calls that comes without their definitions.
     """
     from pydantic_ai.models import ModelRequestParameters
     from pydantic_ai.native_tools import WebSearchTool
@@ -93,7 +93,7 @@ def send_request(
             response = future.result()
         except Exception as error:  # noqa: BLE001 - an odd reply can raise anything inside an SDK
             # The cause is dropped: a provider may echo the key, and tracebacks end up in logs.
-            raise _explain(model, error) from None
+            raise _translate_error(model, error) from None
         finally:
             future.cancel()  # if the caller was interrupted
         return replace(response, metadata={**(response.metadata or {}), LEVEL_ASKED: level})
@@ -140,14 +140,14 @@ def _settings(
 
 
 def _may_be_about_reasoning(model: ModelSettings, error: _RejectedError) -> bool:
-    """Whether a rejected request is worth sending again without reasoning.
+    """Say whether a rejected request is worth sending again without reasoning.
 
     A vendor names the parameter that it objects to. Another server may say anything, and may also
     have too small a context for the longer reply.
     """
     is_vendor = not model.base_url and model.model.partition(":")[0] in VENDOR_HOSTS
-    said = str(error).replace(model.model, "")
-    return not is_vendor or bool(re.search("reasoning|thinking", said, re.IGNORECASE))
+    message = str(error).replace(model.model, "")
+    return not is_vendor or bool(re.search("reasoning|thinking", message, re.IGNORECASE))
 
 
 @cache
@@ -173,11 +173,14 @@ def _client(model: ModelSettings, _keys: tuple[str | None, ...]) -> "Model":
         return infer_model(model.model, lambda _: _provider(provider, model.base_url))
     except (UserError, ImportError, ValueError) as error:
         variable = re.search(r"\b[A-Z][A-Z_]+_(?:KEY|URL|TOKEN)\b", str(error))
-        fix = f"Set the environment variable {variable[0]}." if variable else _safe(error)
+        fix = (
+            f"Set the environment variable {variable[0]}." if variable else _redacted_message(error)
+        )
         raise OutsideError(f"The model {model.model} is not set up. {fix}") from None
 
 
 def _provider(name: str, base_url: str | None) -> "Provider[Any]":
+    """Build the pydantic-ai provider with this name, for its own server or for `base_url`."""
     from pydantic_ai.providers import infer_provider_class
 
     try:
@@ -206,7 +209,7 @@ def _provider(name: str, base_url: str | None) -> "Provider[Any]":
     return provider
 
 
-def _explain(model: ModelSettings, error: Exception) -> OutsideError:
+def _translate_error(model: ModelSettings, error: Exception) -> OutsideError:
     """Turn a provider's error into one of ours, which names the cause and the way out."""
     from pydantic_ai import exceptions as errors
 
@@ -233,22 +236,23 @@ def _explain(model: ModelSettings, error: Exception) -> OutsideError:
             problem = "was not found. Check its name, and any base_url (most end in /v1)."
         case errors.ModelRequestRejectedError():
             return _RejectedError(
-                f"{subject} rejected the request ({_safe(error)}). Check its settings."
+                f"{subject} rejected the request ({_redacted_message(error)}). Check its settings."
             )
         case errors.ModelHTTPError():
             problem = f"answered with HTTP {error.status_code}. Try again later."
             return BusyError(f"{subject} {problem}", error.retry_after)
         case _:
-            problem = f"gave no usable reply ({_safe(error)}). Check its settings, or try again."
+            detail = _redacted_message(error)
+            problem = f"gave no usable reply ({detail}). Check its settings, or try again."
     return OutsideError(f"{subject} {problem}")
 
 
-def _safe(error: Exception) -> str:
-    """Return an error's own words on one short line, without any key of the environment."""
-    said = getattr(error, "body", None)
-    while isinstance(said, dict):  # providers nest their message in different ways
-        said = said.get("error") or said.get("message") or said.get("detail")
-    text = said if said and isinstance(said, str) else str(error)
+def _redacted_message(error: Exception) -> str:
+    """Return an error's message on one short line, with the environment's API keys masked."""
+    body = getattr(error, "body", None)
+    while isinstance(body, dict):  # providers nest their message in different ways
+        body = body.get("error") or body.get("message") or body.get("detail")
+    text = body if body and isinstance(body, str) else str(error)
     for name, value in dict(os.environ).items():
         if name.endswith(("_KEY", "_TOKEN", "_SECRET")) and len(secret := value.strip()) >= 6:
             text = text.replace(secret, "[key]")

@@ -17,7 +17,7 @@ LEVEL_ASKED = "backtrail_thinking"
 
 
 def level_to_ask(model: ModelSettings, profile: "ModelProfile") -> Thinking | None:
-    """The model's `thinking` setting, lowered until it fits in its max_tokens.
+    """Return the model's `thinking` level, lowered until it fits in the model's max_tokens.
 
     None means that the request should not mention reasoning at all.
     """
@@ -36,7 +36,7 @@ def level_asked(response: "ModelResponse") -> Thinking | None:
 
 
 def shows_reasoning(response: "ModelResponse") -> bool:
-    """Whether the response holds the model's thoughts, or counts tokens that were spent on them."""
+    """Say whether the response holds the model's thoughts, or counts tokens spent on them."""
     return bool(response.usage.output_reasoning_tokens) or any(
         part.part_kind == "thinking" and bool(part.content.strip() or part.signature)
         for part in response.parts

@@ -19,7 +19,7 @@ Ending = Literal["by choice", "call limit", "time limit"]
 
 @dataclass(frozen=True)
 class Completion:
-    """A model's reply, with what all of its responses used. Each field is also one of `Reply`."""
+    """A model's reply, with the tokens and cost of all its responses. `Reply` has every field."""
 
     text: str
     model_version: str
@@ -28,7 +28,7 @@ class Completion:
     cost: float | None = None
     trace: tuple[Call, ...] = ()
     problem: str = ""
-    """Why a wrong answer in this reply proves nothing. A right one still stands."""
+    """What went wrong, if anything. A wrong answer then proves nothing, but a right one stands."""
     ended: Ending = "by choice"
     thinking: Thinking | None = None
     """The level of reasoning that every one of the requests asked for, if there is one."""
@@ -37,6 +37,7 @@ class Completion:
 
 
 def user_part(text: str, images: Sequence[bytes]) -> "UserPromptPart":
+    """Build the user's part of a request from a text and any JPEG images."""
     from pydantic_ai.messages import BinaryContent, UserPromptPart
 
     pictures = [BinaryContent(image, media_type="image/jpeg") for image in images]
@@ -44,19 +45,21 @@ def user_part(text: str, images: Sequence[bytes]) -> "UserPromptPart":
 
 
 def request_for(prompt: str, images: Sequence[bytes] = ()) -> "ModelRequest":
+    """Build a request that holds one prompt from the user, with any JPEG images."""
     from pydantic_ai.messages import ModelRequest
 
     return ModelRequest(parts=[user_part(prompt, images)])
 
 
 def count_searches(responses: "Sequence[ModelResponse]") -> int:
+    """Count the web searches that the provider ran for these responses."""
     return len(searches_in(responses))
 
 
 def whole_completion(
     model: ModelSettings, responses: "Sequence[ModelResponse]", *, search: bool
 ) -> Completion:
-    """Join the responses into one reply, or raise OutsideError if the last is not whole.
+    """Join the responses into one reply, or raise OutsideError if the last is incomplete.
 
     With `search`, a reply in which no search worked has that as its `problem`.
     """
@@ -75,7 +78,7 @@ def whole_completion(
 def completion_of(
     model: ModelSettings, responses: "Sequence[ModelResponse]", text: str
 ) -> Completion:
-    """Return a reply with this text, and with what the responses used together."""
+    """Return a reply with this text, and with the total tokens and cost of the responses."""
     costs = [cost_of(model, response) for response in responses]
     levels = {level_asked(response) for response in responses}
     return Completion(

@@ -15,23 +15,28 @@ def searches_in(responses: "Sequence[ModelResponse]") -> tuple[Call, ...]:
     A failed search comes inside a successful response, in each provider's own shape.
     """
     parts = [part for response in responses for part in response.parts]
-    results = {p.tool_call_id: p.content for p in parts if p.part_kind == "builtin-tool-return"}
+    results = {
+        part.tool_call_id: part.content for part in parts if part.part_kind == "builtin-tool-return"
+    }
     calls = []
     for part in parts:
         if part.part_kind != "builtin-tool-call" or part.tool_name != "web_search":
             continue
-        asked, result = part.args_as_dict(), results.get(part.tool_call_id, {"status": "no result"})
-        queries = asked.get("queries") or [asked.get("query")]
+        request, result = (
+            part.args_as_dict(),
+            results.get(part.tool_call_id, {"status": "no result"}),
+        )
+        queries = request.get("queries") or [request.get("query")]
         arguments = {
             "query": " | ".join(str(query) for query in queries if query),
-            "url": str(asked.get("url") or ""),  # OpenAI's search also opens pages
+            "url": str(request.get("url") or ""),  # OpenAI's search also opens pages
         }
         calls.append(
             Call(
                 tool="web_search",
                 arguments={name: value for name, value in arguments.items() if value},
                 result="\n".join(_values(result, "title"))[:1000],
-                urls=tuple(dict.fromkeys(_values([asked, result], "url", "uri"))),
+                urls=tuple(dict.fromkeys(_values([request, result], "url", "uri"))),
                 failure=_failure(result),
             )
         )
@@ -46,6 +51,7 @@ def _failure(result: object) -> str:
 
 
 def _values(tree: object, *names: str) -> Iterator[str]:
+    """Yield every string that is stored under one of these keys, anywhere in nested JSON."""
     if isinstance(tree, list):
         for branch in tree:
             yield from _values(branch, *names)

@@ -16,7 +16,7 @@ from authoring.solving.agent.web import BLIND, Web
 if TYPE_CHECKING:
     from playwright.sync_api import Locator
 
-_PATIENCE = 20_000  # milliseconds
+_TIMEOUT = 20_000  # milliseconds
 _CONTROLS = """body => {
     body.querySelectorAll("[data-agent-n]").forEach(old => old.removeAttribute("data-agent-n"));
     const all = body.querySelectorAll(`a[href], button, input, select, textarea, summary, video,
@@ -36,6 +36,8 @@ _CONTROLS = """body => {
 
 @dataclass
 class Browsing:
+    """The agent's browser tools, which share one tab that opens when it is first needed."""
+
     web: Web
     closing: contextlib.ExitStack
     downloads: list[File] = field(default_factory=list)
@@ -43,37 +45,37 @@ class Browsing:
     def go_to(self, url: str) -> Observation:
         """Open an address in the browser. A file is downloaded."""
         address = str(web_address(url))
-        return self._step(lambda: self._tab.open(address))
+        return self._perform(lambda: self._tab.open(address))
 
     def read_browser(self, start: int = 0) -> Observation:
         """Read the browser's page, from character `start`."""
-        return self._seen(part(self._body().inner_text(), start))
+        return self._page_observation(part(self._body().inner_text(), start))
 
     def list_controls(self, start: int = 0) -> Observation:
         """Number the page's links, buttons and fields. `start` skips characters of a long list."""
-        return self._seen(part(self._body().evaluate(_CONTROLS), start))
+        return self._page_observation(part(self._body().evaluate(_CONTROLS), start))
 
     def click(self, control: int) -> Observation:
         """Click a control, by its number from list_controls."""
-        return self._step(self._control(control).click)
+        return self._perform(self._control(control).click)
 
     def fill(self, control: int, text: str) -> Observation:
         """Type into a field, or choose an option of a select, by its number from list_controls."""
         found = self._control(control)
         if found.evaluate("one => one.localName") == "select":
-            return self._step(lambda: found.select_option(text))
-        return self._step(lambda: found.fill(text))
+            return self._perform(lambda: found.select_option(text))
+        return self._perform(lambda: found.fill(text))
 
     def press_key(self, key: str) -> Observation:
         """Press a key, such as Enter, Escape or ArrowDown."""
         body = self._body()
         focused = body.locator(":focus")
-        return self._step(lambda: (focused.first if focused.count() else body).press(key))
+        return self._perform(lambda: (focused.first if focused.count() else body).press(key))
 
     def scroll(self, pixels: int = 600) -> Observation:
         """Scroll down, or up if negative."""
         body = self._body()
-        return self._step(lambda: body.evaluate("(_, pixels) => scrollBy(0, pixels)", pixels))
+        return self._perform(lambda: body.evaluate("(_, pixels) => scrollBy(0, pixels)", pixels))
 
     def screenshot(self) -> Observation:
         """See the visible part of the browser's page."""
@@ -84,7 +86,7 @@ class Browsing:
 
     def list_downloads(self) -> Observation:
         """Number the files that the browser has downloaded."""
-        return Observation(self._listed(0))
+        return Observation(self._download_list(0))
 
     def read_download(
         self, number: int, pattern: str = "", first_line: int = 1, last_line: int = 0
@@ -96,7 +98,7 @@ class Browsing:
         reading = read(file.content, name=file.name, media_type=file.media_type)
         if reading.modality == "image" and self.web.sees:
             return self.web.shown(file)
-        # Plain words, since a regular expression can run for ever.
+        # The pattern is matched as plain words, since a regular expression can run for ever.
         lines, wanted = lines_of(reading), pattern.casefold().split("|")
         chosen = (
             f"{n}: {line}"
@@ -116,7 +118,7 @@ class Browsing:
             downloads=self.downloads,
         )
         tab = self.closing.enter_context(browser)
-        tab.page.set_default_timeout(_PATIENCE)
+        tab.page.set_default_timeout(_TIMEOUT)
         return tab
 
     def _body(self) -> "Locator":
@@ -132,20 +134,22 @@ class Browsing:
             raise InputError(f"This page has no control {number}. Use list_controls.")
         return body.locator(selector).first
 
-    def _step(self, act: Callable[[], object]) -> Observation:
+    def _perform(self, act: Callable[[], object]) -> Observation:
+        """Perform an action, and return the files that it downloaded or else the page's text."""
         before = len(self.downloads)
         act()
-        self._tab.saved()  # which waits for the page to settle, and raises any refusal
+        # This waits for the page to settle, and raises an error if a request was refused.
+        self._tab.saved()
         if new := self.downloads[before:]:
             urls = tuple(file.url for file in new)
-            return Observation(f"Downloaded:\n{self._listed(before)}", urls=urls)
+            return Observation(f"Downloaded:\n{self._download_list(before)}", urls=urls)
         text = self._body().inner_text()
         more = "\n[Use read_browser for the rest.]" if len(text) > OLD_CHARACTERS else ""
-        return self._seen(text[:OLD_CHARACTERS] + more)
+        return self._page_observation(text[:OLD_CHARACTERS] + more)
 
-    def _seen(self, text: str) -> Observation:
+    def _page_observation(self, text: str) -> Observation:
         return Observation(f"{self._tab.page.url}\n{text}", urls=(self._tab.page.url,))
 
-    def _listed(self, first: int) -> str:
+    def _download_list(self, first: int) -> str:
         files = list(enumerate(self.downloads, 1))[first:]
         return "\n".join(f"[{n}] {file.name}, {len(file.content):,} bytes" for n, file in files)

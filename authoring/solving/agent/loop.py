@@ -15,7 +15,7 @@ from schemas.records import Call
 
 CALLS, SECONDS = 100, 3600
 LAST_WORDS = "Your budget for tools has ended. Give your best answer now, in the form asked for."
-_LOOKING = ("search_", "read_page", "go_to", "read_frames", "read_subtitles")
+_RESEARCH_TOOLS = ("search_", "read_page", "go_to", "read_frames", "read_subtitles")
 
 
 def run_agent(
@@ -38,7 +38,7 @@ def run_agent(
 
     calls.require_allowed(calls.workspace.settings.search.engine)
     deadline = time.monotonic() + seconds
-    talk = Conversation(prompt, images if model.sees else ())
+    conversation = Conversation(prompt, images if model.sees else ())
     trace: list[Call] = []
     text = problem = ""
 
@@ -50,35 +50,40 @@ def run_agent(
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as closing:
         tools = Toolbox(Web(calls, model.sees, deadline, Path(scratch)), closing)
         while True:
-            last = (ended := budget()) != "by choice"
-            messages = talk.messages(LAST_WORDS if last else "")
+            is_last_turn = (ended := budget()) != "by choice"
+            messages = conversation.messages(LAST_WORDS if is_last_turn else "")
             try:
-                response = calls.call(model, messages, tools.definitions, may_call_tools=not last)
-                talk.responses.append(response)
+                response = calls.call(
+                    model, messages, tools.definitions, may_call_tools=not is_last_turn
+                )
+                conversation.responses.append(response)
                 replies.require_whole(model, response)
             except OutsideError as error:
                 problem = str(error)
                 break
-            if last or not response.tool_calls:
+            if is_last_turn or not response.tool_calls:
                 text = (response.text or "").strip()
                 # Some servers ignore `tool_choice`. Words beside a call are not a final answer.
                 if response.tool_calls or not text:
                     problem = f"The model {model.model} gave no last answer. Try again."
                 break
-            for asked in response.tool_calls:
+            for tool_call in response.tool_calls:
                 if budget() == "by choice":
-                    seen, call = tools.call(asked)
-                    talk.observations.append(seen)
+                    observation, call = tools.call(tool_call)
+                    conversation.observations.append(observation)
                     trace.append(call)
-    whole = replies.completion_of(model, talk.responses, text)
-    return replace(whole, trace=tuple(trace), ended=ended, problem=problem or _never_looked(trace))
+    completion = replies.completion_of(model, conversation.responses, text)
+    return replace(
+        completion, trace=tuple(trace), ended=ended, problem=problem or _research_problem(trace)
+    )
 
 
-def _never_looked(trace: Sequence[Call]) -> str:
+def _research_problem(trace: Sequence[Call]) -> str:
+    """Explain the problem if no search or page worked in a trace, or return an empty text."""
     searches = [call for call in trace if call.tool.startswith("search_")]
     if searches and all(call.failure for call in searches):
         return f"No search worked in this run. {searches[-1].failure}"
-    if any(call.tool.startswith(_LOOKING) and not call.failure for call in trace):
+    if any(call.tool.startswith(_RESEARCH_TOOLS) and not call.failure for call in trace):
         return ""
     why = trace[-1].failure if trace else "The model used no tool. Check that it can call tools."
     return f"No search or page worked in this run. {why}".strip()

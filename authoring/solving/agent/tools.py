@@ -1,4 +1,4 @@
-"""The tools as a model is offered them, and one traced call."""
+"""Describing the agent's tools to a model, and running the calls that it makes."""
 
 import contextlib
 import time
@@ -15,10 +15,13 @@ from authoring.solving.agent.observations import Observation
 from authoring.solving.agent.web import Web
 from schemas.records import Call
 
-_TRACED = 500
+_MAX_TRACED_CHARACTERS = 500
+"""The most characters of an argument, result or failure that the trace keeps."""
 
 
 class Toolbox:
+    """The tools that an agent may call. With a corpus as the engine, it only searches and reads."""
+
     def __init__(self, web: Web, closing: contextlib.ExitStack) -> None:
         tools: list[Any] = [web.search_text, web.read_page]
         if not web.corpus_only:
@@ -40,34 +43,37 @@ class Toolbox:
             for tool in tools
         ]
 
-    def call(self, asked: ToolCallPart) -> tuple[Observation, Call]:
-        """A failure is an observation like any other, so that the model can try another way."""
+    def call(self, tool_call: ToolCallPart) -> tuple[Observation, Call]:
+        """Run a tool call, and return what the model sees and the call's entry for the trace.
+
+        A failure is an observation like any other, so that the model can try another way.
+        """
         start, failure = time.monotonic(), ""
         arguments: dict[str, Any] = {}
         try:
-            arguments = asked.args_as_dict()
-            if asked.tool_name not in self._tools:
+            arguments = tool_call.args_as_dict()
+            if tool_call.tool_name not in self._tools:
                 raise InputError(f"There is no such tool. Use one of: {', '.join(self._tools)}.")
             # Validating a function's arguments calls it.
-            seen: Observation = self._tools[asked.tool_name].validate_python(arguments)
+            observation: Observation = self._tools[tool_call.tool_name].validate_python(arguments)
         except ValidationError as error:
             failure = " ".join(
                 f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors()
             )
         except Exception as error:  # noqa: BLE001 - no page, file or argument may end a paid run
-            failure = _brief(error) or type(error).__name__
+            failure = _shortened(error) or type(error).__name__
         if failure:
-            seen = Observation(f"Failed: {failure}")
-        return seen, Call(
-            tool=asked.tool_name,
-            arguments={_brief(name): _brief(value) for name, value in arguments.items()},
+            observation = Observation(f"Failed: {failure}")
+        return observation, Call(
+            tool=tool_call.tool_name,
+            arguments={_shortened(name): _shortened(value) for name, value in arguments.items()},
             seconds=round(time.monotonic() - start, 3),
-            result="" if failure else seen.words[:_TRACED],
-            urls=seen.urls,
+            result="" if failure else observation.words[:_MAX_TRACED_CHARACTERS],
+            urls=observation.urls,
             failure=failure,
-            marks=tuple(sorted(marks_in(seen.words))),
+            marks=tuple(sorted(marks_in(observation.words))),
         )
 
 
-def _brief(value: object) -> str:
-    return str(value)[:_TRACED].encode(errors="replace").decode()
+def _shortened(value: object) -> str:
+    return str(value)[:_MAX_TRACED_CHARACTERS].encode(errors="replace").decode()

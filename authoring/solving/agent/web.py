@@ -34,6 +34,8 @@ _THUMBNAILS, _MOST_FRAMES, _WIDTH = 5, 16, 1024
 
 @dataclass
 class Web:
+    """The agent's tools that need no browser. `sees` says whether the model takes images."""
+
     calls: ModelCalls
     sees: bool
     deadline: float
@@ -89,8 +91,12 @@ class Web:
 
     def read_subtitles(self, url: str, start: float, end: float) -> Observation:
         """Read the subtitles of a YouTube video or a video file, between two times in seconds."""
-        path, beside = self._video(url).path, self._video(url).subtitles
-        if not (cues := tracks.read_subtitles(beside) if beside else tracks.subtitles(path)):
+        path, subtitle_file = self._video(url).path, self._video(url).subtitles
+        if not (
+            cues := tracks.read_subtitles(subtitle_file)
+            if subtitle_file
+            else tracks.subtitles(path)
+        ):
             raise InputError("This video has no subtitles. Look at its frames.")
         lines = (
             f"[{time_range(cue.start, cue.end)}] {cue.what}"
@@ -100,6 +106,7 @@ class Web:
         return Observation(part("\n".join(lines)), urls=(url,))
 
     def shown(self, file: File, start: int = 0) -> Observation:
+        """Return a file as an observation: as an image if the model can see it, or else as text."""
         if self.sees and (image := _jpeg(file.content)):
             return Observation("An image.", images=(image,), urls=(file.url,))
         reading = read(file.content, name=file.name, media_type=file.media_type)
@@ -107,7 +114,10 @@ class Web:
         return Observation(part(text, start), urls=(file.url,))
 
     def _disclose_to(self, engine: str) -> None:
-        """The model's searches may hold anything from its prompt, so they count as the prompt."""
+        """Check that the set allows this search engine, and record the disclosure to it.
+
+        The model's searches may hold anything from its prompt, so they count as showing the prompt.
+        """
         self.calls.require_allowed(engine)
         self.calls.record_disclosure(AGENTS_ENGINE)
 
@@ -137,7 +147,7 @@ class Web:
         return File(name, reply.content, str(final), kind)
 
     def _video(self, url: str) -> Download:
-        """Its file and any separate subtitles, downloaded once in a run."""
+        """Return a video's file and any separate subtitles, downloading them only once in a run."""
         if url not in self._videos:
             hosts = self.workspace.settings.fetch.allow_hosts
             self._videos[url] = download(str(web_address(url)), self.scratch, allow_hosts=hosts)
@@ -145,7 +155,7 @@ class Web:
 
 
 def _jpeg(content: bytes) -> bytes | None:
-    """None unless it is a picture of a bearable size."""
+    """Convert an image to a small JPEG, or return None if it is unreadable or too large."""
     with contextlib.suppress(OSError, ValueError, Image.DecompressionBombError):
         image = Image.open(io.BytesIO(content), formats=("JPEG", "PNG", "GIF", "WEBP"))
         if image.width * image.height <= PIXELS.most:

@@ -72,8 +72,8 @@ def _ask_easy_questions(calls: ModelCalls, model: ModelSettings) -> Outcome:
     if right < len(_EASY) - 1:
         warnings.append("It may be too weak for its misses to prove that a question is hard.")
     best = max(completions, key=lambda completion: completion.reasoned)
-    did = f"replied, and got {right} of {len(_EASY)} easy questions right"
-    return _outcome(model, best, did, *warnings)
+    action = f"replied, and got {right} of {len(_EASY)} easy questions right"
+    return _outcome(model, best, action, *warnings)
 
 
 def _ask_to_search(calls: ModelCalls, model: ModelSettings) -> Outcome:
@@ -83,7 +83,7 @@ def _ask_to_search(calls: ModelCalls, model: ModelSettings) -> Outcome:
 
 
 def _run_agent_briefly(calls: ModelCalls, model: ModelSettings) -> Outcome:
-    """Allow the agent one call, so that the turn that ends a budget is tried too."""
+    """Run the agent with one tool call allowed, so that its final, tool-less turn is tested too."""
     query = example_query(calls.workspace)
     question = f"Call search_text for “{query}”. What is the first title?"
     completion = run_agent(calls, model, prompt_for(question), tool_calls=1)
@@ -103,12 +103,12 @@ def _judge_two_answers(calls: ModelCalls, model: ModelSettings) -> Outcome:
     )
 
 
-def _outcome(model: ModelSettings, completion: Completion, did: str, *warnings: str) -> Outcome:
+def _outcome(model: ModelSettings, completion: Completion, action: str, *warnings: str) -> Outcome:
     """Say what the model did and with how much reasoning. A reply with a problem fails the step."""
     if completion.problem:
         raise OutsideError(completion.problem)
     reply = Reply(solver=_solver(model), **vars(completion))
-    message = f"{reply.model_version} {did} ({reply.reasoning_label})."
+    message = f"{reply.model_version} {action} ({reply.reasoning_label})."
     if model.thinking != "off" and reply.thinking != model.thinking:
         if reply.thinking:
             warnings += (f"Raise its max_tokens to leave room for {model.thinking} reasoning.",)

@@ -316,4 +316,6 @@ def test_an_erratum_keeps_the_solves_of_people_at_the_gate(team):
 def test_evidence_is_the_very_page_that_a_call_found(text, failure, grade):
     call = Call(tool="read_page", urls=("https://ferries.test/log",), failure=failure)
     reply = read_reply(SOLVER, text).but(trace=(call,))
-    assert findings._outcome(Draft(question="Where was it built?", answer="Oslo"), reply) == grade
+    assert (
+        findings._grade_test(Draft(question="Where was it built?", answer="Oslo"), reply) == grade
+    )

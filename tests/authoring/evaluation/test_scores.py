@@ -66,7 +66,7 @@ def test_with_unequal_samples_the_paired_test_is_scipys_permutation_test():
 def test_a_very_large_comparison_takes_the_normal_approximation(monkeypatch):
     gaps = [3] * 60 + [-2] * 70
     exact = sign_flip(gaps)
-    monkeypatch.setattr(scores, "_MOST_STEPS", 0)
+    monkeypatch.setattr(scores, "_MAX_STEPS", 0)
     assert sign_flip(gaps) == pytest.approx(2 * stats.norm.sf(40 / (60 * 9 + 70 * 4) ** 0.5))
     assert sign_flip(gaps) == pytest.approx(exact, abs=0.02)
 
