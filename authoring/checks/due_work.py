@@ -7,7 +7,7 @@ from dataclasses import replace
 from filelock import FileLock
 
 from authoring.checks.judge_calls import judge_answers
-from authoring.checks.observed import Observed, calls_modules
+from authoring.checks.observed import KeyedBodies, calls_modules
 from authoring.checks.rulings import rule_by_graph
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
@@ -84,7 +84,7 @@ def check_question(
     workspace, actor = runner.workspace, runner.actor
     latest: Case
 
-    def store(observed: Observed) -> None:
+    def store(observed: KeyedBodies) -> None:
         nonlocal latest
         for body, key in observed:
             with (

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from authoring.checks.observed import Observed
+from authoring.checks.observed import KeyedBodies
 from authoring.errors import InputError
 from authoring.people.permissions import OWNER
 from authoring.reading.jsonl import rows
@@ -23,7 +23,7 @@ _Item = tuple[str, tuple[str, ...], str]
 """One thing to grade: a question, its accepted answers and the candidate answer."""
 
 
-def judge_answers(calls: ModelCalls, case: Case) -> Observed:
+def judge_answers(calls: ModelCalls, case: Case) -> KeyedBodies:
     """Ask the judge about each answer that waits for a verdict, if the set allows that."""
     if not case.judge or case.services.judge_refusal():
         return

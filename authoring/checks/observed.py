@@ -11,14 +11,14 @@ from authoring.work.model_calls import ModelCalls
 from schemas.gate import CheckName
 from schemas.records import Body
 
-Observed = Iterator[tuple[Body, str]]
+KeyedBodies = Iterator[tuple[Body, str]]
 """A stream of record bodies with their keys. Each is stored before the next outside call."""
 
 
 class CallsModule(Protocol):
     """The interface of the module that a check names as its `calls_module`."""
 
-    def make_calls(self, calls: ModelCalls, case: Case) -> Observed:
+    def make_calls(self, calls: ModelCalls, case: Case) -> KeyedBodies:
         """Make the calls that are due and that the set allows, and yield a record of each."""
 
     def calls_due(self, case: Case) -> Sums:

@@ -1,6 +1,6 @@
 """The calls of the `models` check, which put the question to the panel."""
 
-from authoring.checks.observed import Observed
+from authoring.checks.observed import KeyedBodies
 from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate import keys, models
 from authoring.rules.gate.case import Case
@@ -17,7 +17,7 @@ def calls_due(case: Case) -> Sums:
     return due
 
 
-def make_calls(calls: ModelCalls, case: Case) -> Observed:
+def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
     """Put the question to each allowed panel member, once for each try that it has left."""
     for member in _allowed_members(case):
         for with_video in models.tries_left(case, member):

@@ -1,6 +1,6 @@
 """Recording chat replies and search results that a person got elsewhere and pasted in."""
 
-from authoring.checks.searches import to_keep
+from authoring.checks.searches import results_page_record
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
@@ -67,7 +67,10 @@ def paste_page(
         earlier = [] if search.names_in(text, draft.answers) else search.answered(question.case)
         if why := queries.refusal(draft, squeeze(query), earlier):
             raise InputError(why)
-        question.add(to_keep(workspace, draft, squeeze(query), page, pasted=True), text_key(draft))
+        question.add(
+            results_page_record(workspace, draft, squeeze(query), page, pasted=True),
+            text_key(draft),
+        )
 
 
 def _record(

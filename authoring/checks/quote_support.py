@@ -1,6 +1,6 @@
 """The calls of the `evidence` check, which ask the judge about quotes."""
 
-from authoring.checks.observed import Observed
+from authoring.checks.observed import KeyedBodies
 from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate import evidence
 from authoring.rules.gate.case import Case
@@ -15,7 +15,7 @@ def calls_due(case: Case) -> Sums:
     return Sums({("judge",): len(list(evidence.unjudged(case)))})
 
 
-def make_calls(calls: ModelCalls, case: Case) -> Observed:
+def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
     """Ask the judge whether each quote that it has not seen supports what it is cited for."""
     draft, model = case.draft, calls.workspace.settings.judge_model
     if model is None or case.services.judge_refusal():

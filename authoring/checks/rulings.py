@@ -1,6 +1,6 @@
 """Ruling out the rivals that the graph contradicts."""
 
-from authoring.checks.observed import Observed
+from authoring.checks.observed import KeyedBodies
 from authoring.errors import OutsideError
 from authoring.inversion.near_misses import contradiction_test
 from authoring.rules.gate.case import Case
@@ -11,7 +11,7 @@ from authoring.workspace import Workspace
 from schemas.records import Ruling
 
 
-def rule_by_graph(workspace: Workspace, case: Case, language: str) -> Observed:
+def rule_by_graph(workspace: Workspace, case: Case, language: str) -> KeyedBodies:
     """Yield a ruling against each open rival that the graph shows to contradict a clue.
 
     Only rivals that solvers agreed on are tested. One that a person raised needs a person's ruling.

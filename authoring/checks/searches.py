@@ -4,7 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from authoring.checks.observed import Observed
+from authoring.checks.observed import KeyedBodies
 from authoring.checks.search_proposals import propose_searches
 from authoring.errors import InputError, OutsideError, QueryRefusedError
 from authoring.evidence.obtain import obtain
@@ -36,7 +36,7 @@ def calls_due(case: Case) -> Sums:
     return Sums({("searches",): max(authors_due, case.protocol.searches - len(answered))})
 
 
-def make_calls(calls: ModelCalls, case: Case) -> Observed:
+def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
     """Run the author's own searches, and then as many proposed ones as are still needed."""
     if search.refusal(case):
         return
@@ -65,7 +65,7 @@ def make_calls(calls: ModelCalls, case: Case) -> Observed:
         except OutsideError as error:
             yield ResultsPage(query=query, problem=str(error)), keys.text_key(draft)
             return
-        yield to_keep(workspace, draft, sent, page), keys.text_key(draft)
+        yield results_page_record(workspace, draft, sent, page), keys.text_key(draft)
         (answered if page.hits else empty).append(sent)
 
 
@@ -85,7 +85,7 @@ def _search(workspace: Workspace, query: str, *, may_reword: bool) -> tuple[str,
         return plain, ask(plain)
 
 
-def to_keep(
+def results_page_record(
     workspace: Workspace, draft: Draft, query: str, page: FirstPage, *, pasted: bool = False
 ) -> ResultsPage:
     """Build the record of a first page of results.

@@ -1,6 +1,6 @@
 """The calls of the `unique` check, which count in the graph what the clues leave."""
 
-from authoring.checks.observed import Observed
+from authoring.checks.observed import KeyedBodies
 from authoring.errors import OutsideError
 from authoring.inversion.funnel import tally
 from authoring.outside.background import Background, in_background
@@ -17,7 +17,7 @@ def calls_due(case: Case) -> Sums:
     return Sums()
 
 
-def make_calls(calls: ModelCalls, case: Case) -> Observed:
+def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
     """Count the items that fit all the clues, unless that count is on record."""
     workspace = calls.workspace
     key, latest = unique.tally_key(case), unique.latest_tally(case)

@@ -33,7 +33,7 @@ class Count(NamedTuple):
     right: int
 
 
-class Use(NamedTuple):
+class ToolUse(NamedTuple):
     """How one kind of tool was used.
 
     A streak is an unbroken series of calls to that kind of tool within one sample.
@@ -54,7 +54,7 @@ class Behaviour:
     endings: dict[str, Count]
     by_calls: dict[str, Count]
     """The samples, grouped by how many tool calls they made."""
-    tools: dict[str, Use]
+    tools: dict[str, ToolUse]
     failed_calls: float | None
     failed_time: float | None
     """The share of the time in tool calls that went on calls that failed."""
@@ -120,12 +120,12 @@ def _next_move(failed: Call, following: Call | None) -> str:
     return "took another tool of that kind" if same else "took another kind of tool"
 
 
-def _uses(replies: Sequence[Reply]) -> dict[str, Use]:
+def _uses(replies: Sequence[Reply]) -> dict[str, ToolUse]:
     streaks = defaultdict(list)
     for reply in replies:
         for kind, row in groupby(reply.trace, _kind):
             streaks[kind].append([bool(call.failure) for call in row])
     return {
-        kind: Use(sum(map(len, rows)), sum(map(sum, rows)), len(rows), max(map(len, rows)))
+        kind: ToolUse(sum(map(len, rows)), sum(map(sum, rows)), len(rows), max(map(len, rows)))
         for kind, rows in sorted(streaks.items())
     }

@@ -65,7 +65,7 @@ def carry_on(
     return results_of(workspace, actor, run.id)
 
 
-def put_to(calls: ModelCalls, solver: Solver, draft: Draft, question: str) -> Reply:
+def ask_solver_about(calls: ModelCalls, solver: Solver, draft: Draft, question: str) -> Reply:
     """Put a question to a solver, with the draft's video if it has one.
 
     A model that takes no images gets only the video's transcript.
@@ -99,7 +99,7 @@ def _ask_solver(runner: Runner, run: Run, solver: Solver, *, retry: bool) -> str
         index, number = slot
         entry = questions[index].entry
         calls = ModelCalls(runner, Material(run.set, entry.id, content="questions"))
-        reply = put_to(calls, solver, entry.draft, entry.draft.question)
+        reply = ask_solver_about(calls, solver, entry.draft, entry.draft.question)
         runner.note_outcome(reply.problem)
         document = reply.model_dump_json(exclude_defaults=True)
         row = SampleRow(

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from authoring.errors import InputError, OutsideError
-from authoring.evaluation.due_work import put_to
+from authoring.evaluation.due_work import ask_solver_about
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.results import Tried
 from authoring.evaluation.runs import list_runs
-from authoring.evaluation.trail_coverage import cites_a_find
+from authoring.evaluation.trail_coverage import cites_found_page
 from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set, open_question
@@ -118,7 +118,7 @@ def give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
 
     def test(unsolved: Unsolved) -> None:
         draft, calls = unsolved.draft, ModelCalls(runner, Material(set_name, unsolved.id))
-        reply = put_to(calls, solver, draft, _evidence_prompt(draft))
+        reply = ask_solver_about(calls, solver, draft, _evidence_prompt(draft))
         result = ReverseTest(test="given the answer", reply=reply, grade=_grade_test(draft, reply))
         with open_question(workspace, actor, unsolved.id, Action.LEAD) as question:
             question.add(result, _test_key(draft))
@@ -252,4 +252,4 @@ def _grade_test(draft: Draft, reply: Reply) -> Grade:
     verdict = grade(draft.question, draft.answers, reply.answer)
     if verdict == "incorrect" or fold(reply.answer).startswith(_DENIAL):
         return "incorrect"
-    return verdict if cites_a_find(reply) else "unsure"
+    return verdict if cites_found_page(reply) else "unsure"

@@ -48,7 +48,7 @@ class Scores:
     votes: dict[str, float]
 
 
-class Comparison(NamedTuple):
+class RunComparison(NamedTuple):
     """A paired comparison of two runs, on the questions that both were asked.
 
     `ahead` and `behind` count the questions on which the first run did better and worse.
@@ -107,7 +107,7 @@ def pass_rates(results: Results) -> Rates:
     }
 
 
-def compare(first: Rates, second: Rates) -> Comparison | None:
+def compare(first: Rates, second: Rates) -> RunComparison | None:
     """Compare two runs' pass rates on the questions that they share, or None if they share none.
 
     A question that was reworded between the runs is not shared.
@@ -116,11 +116,11 @@ def compare(first: Rates, second: Rates) -> Comparison | None:
         return None
     ahead, behind = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
     denominator = lcm(*(gap.denominator for gap in gaps))
-    p = sign_flip([int(gap * denominator) for gap in gaps])
-    return Comparison(len(gaps), float(sum(gaps) / len(gaps)), ahead, behind, p)
+    p = permutation_p_value([int(gap * denominator) for gap in gaps])
+    return RunComparison(len(gaps), float(sum(gaps) / len(gaps)), ahead, behind, p)
 
 
-def sign_flip(gaps: Sequence[int]) -> float:
+def permutation_p_value(gaps: Sequence[int]) -> float:
     """Return the two-sided p-value of the paired permutation test on these differences.
 
     When every difference is 1 or -1, this is McNemar's exact test.

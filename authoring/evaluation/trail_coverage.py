@@ -84,7 +84,7 @@ def pages_found(draft: Draft, trace: Sequence[Call]) -> list[tuple[str, int | No
     return [(title, _first_call_to(pages, trace)) for title, pages in _evidence_pages(draft)]
 
 
-def cites_a_find(reply: Reply) -> bool:
+def cites_found_page(reply: Reply) -> bool:
     """Say whether a reply gives the address of a page that one of its calls listed or opened."""
     written = re.findall(r"(?:https?://)?[\w-]+\.[\w.:-]+(?:[/?][^\s<>\"\]]*)?", reply.text)
     # The marks after an address may be the sentence's or its own, as in /Mercury_(planet).

@@ -20,7 +20,7 @@ _LEFT = datetime(2000, 1, 1, tzinfo=UTC)
 """The `seen_at` time that marks a worker which ended in good order."""
 
 
-class Heart:
+class Heartbeat:
     """Records a worker's heartbeats, and takes over the jobs of workers that have died.
 
     Another worker counts as dead when this one has beaten `MISSES` times and the other has not.
@@ -57,7 +57,7 @@ class Heart:
                 self.beat()
 
 
-def leave(database: Database, name: str) -> None:
+def record_worker_exit(database: Database, name: str) -> None:
     """Record that a worker has ended, so that the others take over its jobs without waiting."""
     with database.transaction() as db:
         db.merge(WorkerRow(name=name, seen_at=_LEFT))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from authoring.errors import StorageError
 from authoring.jobs.definitions import Job, Options
-from authoring.jobs.heartbeat import leave
+from authoring.jobs.heartbeat import record_worker_exit
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.store.database import plain_errors
@@ -67,7 +67,7 @@ def run_worker(workspace: Workspace, actor: Actor, started: Callable[[str], obje
     finally:
         worker.kill()
         worker.communicate()
-        leave(workspace.database, name)
+        record_worker_exit(workspace.database, name)
 
 
 class Jobs:

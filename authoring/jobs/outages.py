@@ -12,7 +12,7 @@ PAUSES = (1, 2, 4, 8, 15, 30, 60, 60, 120)
 _SERVER_AWAY = (None, "57P01", "57P02", "57P03")  # no reply, stopping, crashed, starting
 
 
-def through_outages(work: Callable[[], object]) -> None:
+def retry_through_outages(work: Callable[[], object]) -> None:
     """Run `work`, which must be idempotent, and start it again if the database's server is away.
 
     Any other fault, such as a full disk, is raised at once.

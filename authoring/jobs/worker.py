@@ -12,9 +12,9 @@ from filelock import FileLock
 
 from authoring.errors import BacktrailError
 from authoring.jobs.definitions import JOBS, Job
-from authoring.jobs.heartbeat import Heart
+from authoring.jobs.heartbeat import Heartbeat
 from authoring.jobs.jobs import APP_WORKER, VERSION, database_url
-from authoring.jobs.outages import through_outages
+from authoring.jobs.outages import retry_through_outages
 from authoring.people.permissions import Actor
 from authoring.store.tables import WorkerRow
 from authoring.workspace import Workspace, open_workspace
@@ -26,7 +26,7 @@ def _register(workspace: Workspace, job: Job[...]) -> None:
     @DBOS.workflow(name=job.name, max_recovery_attempts=job.max_recoveries)
     def workflow(person: str, *arguments: object) -> str:
         try:
-            through_outages(lambda: job.work(workspace.reloaded(), Actor(person), *arguments))
+            retry_through_outages(lambda: job.work(workspace.reloaded(), Actor(person), *arguments))
         except BacktrailError as error:
             return str(error)
         return ""
@@ -48,7 +48,7 @@ def work(workspace: Workspace, name: str) -> None:
                 "log_level": "ERROR",
             }
         )
-        heart = Heart(workspace.database, name, lambda dead: DBOS.recover_workflows([dead]))
+        heart = Heartbeat(workspace.database, name, lambda dead: DBOS.recover_workflows([dead]))
         # The other workers must know of this one before it takes a job.
         with workspace.database.transaction() as db:
             db.merge(WorkerRow(name=name))

@@ -51,7 +51,7 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Study:
+class AgreementStudy:
     """How far people's ratings of a set's reports agree with the judge and with each other."""
 
     scale: str
@@ -76,7 +76,7 @@ class _Text:
 
 def agreement_of(
     workspace: Workspace, actor: Actor, set_name: str, *, both_orders: bool = False
-) -> Study:
+) -> AgreementStudy:
     """Compare people's blind ratings of a set's reports with the judge's RACE scores."""
     with workspace.database.transaction(writes=False) as db:
         task_set = report_set(db, actor, set_name, Action.LEAD)
@@ -84,7 +84,7 @@ def agreement_of(
         ratings = ratings_in(db, set_name)
     tasks = _texts(board, ratings)
     all_texts = _distinct([text for _, texts in tasks for text in texts])
-    return Study(
+    return AgreementStudy(
         board.scale,
         raters=len({person for text in all_texts for person in text.ratings}),
         ratings=sum(len(text.ratings) for text in all_texts),

@@ -65,7 +65,7 @@ _NUMBER = re.compile(r"(?:criterion\s*|c|#|-\s*)?([0-9]{1,4})[.):]?", re.IGNOREC
 _POINTS = re.compile(r"([-+]?[0-9]+(?:[.,][0-9]+)?)(?:\s*/\s*10)?\.?")
 
 
-class UnusableError(BacktrailError):
+class NoScoresError(BacktrailError):
     """The judge was reached, but gave no usable scores for these reports."""
 
 
@@ -95,7 +95,7 @@ class Judge:
             marks, complaint = read_marks(self.ask(prompt + again), len(criteria_of(task)))
             if not complaint:
                 return marks, in_parts
-        raise UnusableError(
+        raise NoScoresError(
             f"The judge was asked {TRIES} times. Its last reply {complaint}. "
             "Score again, or choose another judge."
         )
@@ -119,7 +119,7 @@ class Judge:
             )
 
         if room < _MIN_ROOM:
-            raise UnusableError(
+            raise NoScoresError(
                 "The task and its criteria leave the judge no room for the reports. "
                 "Raise its max_input_tokens, or choose another judge."
             )
@@ -133,7 +133,7 @@ class Judge:
             if _byte_size(text) <= room:
                 return text
             what = "a reader's notes on a long research report"
-        raise UnusableError(
+        raise NoScoresError(
             "A report is too long for the judge, and so are its notes on it. "
             "Raise its max_input_tokens, or choose another judge."
         )

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from authoring.errors import ConflictError, InputError, StoppedError
 from authoring.people.permissions import Actor
-from authoring.reports.models import ask_for, model_named
+from authoring.reports.models import ask_for_json, model_named
 from authoring.reports.tasks import change_task, own_task
 from authoring.reports.weights import are_distinct, mean_weights, named, scaled
 from authoring.work.disclosure import Material
@@ -79,13 +79,13 @@ def propose_criteria(
 
     def ask_weights(sample: int) -> None:
         prompt = setting + _WEIGHTS
-        reply = ask_for(calls, model, prompt, "weights", _ProposedWeights, _read_weights)
+        reply = ask_for_json(calls, model, prompt, "weights", _ProposedWeights, _read_weights)
         samples.append(_read_weights(reply))
 
     def ask_criteria(dimension: Dimension) -> None:
         prompt = setting + _CRITERIA.format(dimension=dimension)
         what = f"criteria for {named(dimension)}"
-        reply = ask_for(calls, model, prompt, what, _ProposedCriteria, _read_criteria)
+        reply = ask_for_json(calls, model, prompt, what, _ProposedCriteria, _read_criteria)
         found[dimension] = _read_criteria(reply)
 
     with started(workspace, actor, Work("criteria", f"{set_name} {task_id}")) as runner:

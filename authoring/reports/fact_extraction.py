@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from authoring.errors import OutsideError
 from authoring.reports.citations import Mark, Parsed, Target
-from authoring.reports.models import UnreadableReplyError, ask_for
+from authoring.reports.models import UnreadableReplyError, ask_for_json
 from authoring.rules.text.addresses import host_of
 from authoring.rules.text.words import squeeze
 from authoring.settings import ModelSettings
@@ -49,7 +49,7 @@ def extract(calls: ModelCalls, model: ModelSettings, parsed: Parsed) -> Extracte
     for part in _PART.findall(parsed.body):
         prompt = _PROMPT.format(text=part, lists=parsed.lists)
         try:
-            reply = ask_for(calls, model, prompt, "citations", _Citations)
+            reply = ask_for_json(calls, model, prompt, "citations", _Citations)
         except UnreadableReplyError:
             return Extracted(problem="The judge gave no list of citations that could be read.")
         except OutsideError as error:

@@ -34,7 +34,7 @@ class ToRate:
 
 
 @dataclass(frozen=True)
-class Pile:
+class RatingQueue:
     """A rater's queue: the next report, and how many are rated and left."""
 
     next: ToRate | None
@@ -54,7 +54,7 @@ def ratings_in(db: Session, set_name: str) -> dict[str, dict[str, Rating]]:
     return {key: dict(notes) for key, notes in notes_in(db, set_name, _RATING, Rating).items()}
 
 
-def next_to_rate(workspace: Workspace, actor: Actor, set_name: str) -> Pile:
+def next_to_rate(workspace: Workspace, actor: Actor, set_name: str) -> RatingQueue:
     """Return the actor's queue, with the next report that they should rate.
 
     Everybody takes the tasks in the same order, so that their ratings overlap from the start.
@@ -70,7 +70,7 @@ def next_to_rate(workspace: Workspace, actor: Actor, set_name: str) -> Pile:
             text, place = strip_citations(articles[key]), len(articles) - len(waiting) + 1
             upcoming = ToRate(key, task.prompt, task.criteria, text, place, len(articles))
             break
-    return Pile(upcoming, len(done), len(all_keys - done), not_blind)
+    return RatingQueue(upcoming, len(done), len(all_keys - done), not_blind)
 
 
 def rate(

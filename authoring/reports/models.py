@@ -41,7 +41,7 @@ def judge_name(settings: Settings) -> str:
     return judge_of(settings).model if settings.judge.model else ""
 
 
-def ask_for(
+def ask_for_json(
     calls: ModelCalls,
     model: ModelSettings,
     prompt: str,

@@ -12,7 +12,7 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.reports.access import add_note, notes_in, report_set, reports_in, scoring_of
 from authoring.reports.citations import strip_citations
-from authoring.reports.comparison import Judge, UnusableError
+from authoring.reports.comparison import Judge, NoScoresError
 from authoring.reports.models import MOST_FAILURES, judge_of
 from authoring.reports.race import KIND, Board, board_in
 from authoring.rules.gate.keys import digest
@@ -30,7 +30,7 @@ _NOTES = "race notes"
 
 
 @dataclass(frozen=True)
-class Ran:
+class RaceOutcome:
     """The outcome of a RACE run: the leaderboard after it, and how many comparisons it made."""
 
     board: Board
@@ -94,7 +94,7 @@ def run_race(
     *,
     both_orders: bool = False,
     on_progress: OnProgress = ignore_progress,
-) -> Ran:
+) -> RaceOutcome:
     """Judge now the reports that have no score yet, including those that failed before."""
     authorise(workspace, actor, Action.LEAD, set_name)
     with started(workspace, actor, scoring_of(set_name), on_progress) as runner:
@@ -103,7 +103,7 @@ def run_race(
 
 def compare_reports(
     runner: Runner, set_name: str, system: str | None = None, *, both_orders: bool
-) -> Ran:
+) -> RaceOutcome:
     """Do the work of `run_race` within a run. Each result is stored as it comes."""
     workspace, actor = runner.workspace, runner.actor
     board = leaderboard(workspace, actor, set_name, system, both_orders=both_orders)
@@ -130,7 +130,7 @@ def compare_reports(
         warning = f"No price is known for {model.model}, so the spending cap did not count it."
     if due:
         board = leaderboard(workspace, actor, set_name, system, both_orders=both_orders)
-    return Ran(board, progress.done, stopped, warning)
+    return RaceOutcome(board, progress.done, stopped, warning)
 
 
 class _Comparer:
@@ -165,7 +165,7 @@ class _Comparer:
                 _without_citations(due.task.reference, "reference"),
             ]
             marks, in_parts = judge.compare(due.task, *(texts[::-1] if due.swapped else texts))
-        except UnusableError as error:
+        except NoScoresError as error:
             comparison = comparison.but(problem=str(error))
         except OutsideError as error:
             self.runner.note_outcome(str(error))
@@ -198,5 +198,5 @@ class _Comparer:
 
 def _without_citations(article: str, what: str) -> str:
     if not (text := strip_citations(article).strip()):
-        raise UnusableError(f"The {what} is empty without its citations. Import its whole text.")
+        raise NoScoresError(f"The {what} is empty without its citations. Import its whole text.")
     return text

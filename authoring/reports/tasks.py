@@ -12,7 +12,7 @@ from authoring.reading.encoding import decode
 from authoring.reading.formats import PLAIN_TEXT
 from authoring.reading.read import read
 from authoring.reports.access import add_note, add_revision, notes_in, report_set, tasks_in
-from authoring.reports.weights import lacks_in_criteria
+from authoring.reports.weights import criteria_problems
 from authoring.rules.gate.keys import digest
 from authoring.sets.quotas import TopicProgress
 from authoring.sets.sets import valid_language
@@ -52,7 +52,7 @@ class TaskState:
         """The parts that the task still needs before it can be reviewed."""
         parts = {"a prompt": self.task.prompt, "a reference report": self.task.reference}
         empty = [name for name, text in parts.items() if not text.strip()]
-        return empty + lacks_in_criteria(self.task)
+        return empty + criteria_problems(self.task)
 
     @property
     def stage(self) -> str:

@@ -14,7 +14,7 @@ from sqlmodel import Session
 from authoring.errors import InputError, OutsideError, StoppedError
 from authoring.people.permissions import Action, Actor
 from authoring.reports.access import add_note, notes_in, report_set
-from authoring.reports.models import ask_for, model_named
+from authoring.reports.models import ask_for_json, model_named
 from authoring.rules.gate.keys import digest
 from authoring.rules.statistics import apportion
 from authoring.rules.text.valid_names import valid_name
@@ -125,7 +125,7 @@ def sort_queries(
         shown = json.dumps(numbered, ensure_ascii=False, indent=0)
         prompt = _PROMPT.format(topics=listed, queries=shown)
         try:
-            reply = ask_for(calls, model, prompt, "topics", _TopicNumbers, check)
+            reply = ask_for_json(calls, model, prompt, "topics", _TopicNumbers, check)
         except OutsideError as error:  # One awkward query must not hold up the other batches.
             runner.note_outcome(str(error))
             raise

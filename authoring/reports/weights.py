@@ -14,7 +14,7 @@ def named(dimension: Dimension) -> str:
     return dimension.replace("_", " ")
 
 
-def hundredths(weights: Sequence[float]) -> list[float]:
+def scale_to_one(weights: Sequence[float]) -> list[float]:
     """Scale weights so that they add up to 1 with two decimals each, keeping their proportions."""
     if not (total := sum(weights)):
         raise InputError("Every weight is 0. Raise at least one.")
@@ -27,12 +27,12 @@ def mean_weights(samples: Sequence[Mapping[Dimension, float]]) -> dict[Dimension
     means = [
         fmean(sample[name] / sum(sample.values()) for sample in samples) for name in DIMENSIONS
     ]
-    return dict(zip(DIMENSIONS, hundredths(means), strict=True))
+    return dict(zip(DIMENSIONS, scale_to_one(means), strict=True))
 
 
 def scaled(criteria: Sequence[Criterion]) -> tuple[Criterion, ...]:
     """Return the criteria with their weights scaled to add up to 1."""
-    weights = hundredths([criterion.weight for criterion in criteria])
+    weights = scale_to_one([criterion.weight for criterion in criteria])
     return tuple(
         criterion.but(weight=weight) for criterion, weight in zip(criteria, weights, strict=True)
     )
@@ -48,7 +48,7 @@ def are_distinct(criteria: Sequence[Criterion]) -> bool:
     return len({fold(criterion.criterion) for criterion in criteria} - {""}) == len(criteria)
 
 
-def lacks_in_criteria(task: Task) -> list[str]:
+def criteria_problems(task: Task) -> list[str]:
     """List what is missing from or wrong with a task's weights and criteria."""
     if not any(task.criteria.values()):
         return ["criteria"]

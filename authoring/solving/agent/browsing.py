@@ -10,8 +10,8 @@ from authoring.errors import InputError
 from authoring.outside.fetch.browser import File, Tab, guarded_browser
 from authoring.outside.fetch.guard import web_address
 from authoring.reading.read import read
-from authoring.solving.agent.observations import OLD_CHARACTERS, Observation, lines_of, part
-from authoring.solving.agent.web import BLIND, Web
+from authoring.solving.agent.observations import OLD_CHARACTERS, Observation, lines_of, text_window
+from authoring.solving.agent.web import NO_IMAGES_MESSAGE, Web
 
 if TYPE_CHECKING:
     from playwright.sync_api import Locator
@@ -49,11 +49,11 @@ class Browsing:
 
     def read_browser(self, start: int = 0) -> Observation:
         """Read the browser's page, from character `start`."""
-        return self._page_observation(part(self._body().inner_text(), start))
+        return self._page_observation(text_window(self._body().inner_text(), start))
 
     def list_controls(self, start: int = 0) -> Observation:
         """Number the page's links, buttons and fields. `start` skips characters of a long list."""
-        return self._page_observation(part(self._body().evaluate(_CONTROLS), start))
+        return self._page_observation(text_window(self._body().evaluate(_CONTROLS), start))
 
     def click(self, control: int) -> Observation:
         """Click a control, by its number from list_controls."""
@@ -80,7 +80,7 @@ class Browsing:
     def screenshot(self) -> Observation:
         """See the visible part of the browser's page."""
         if not self.web.sees:
-            raise InputError(BLIND)
+            raise InputError(NO_IMAGES_MESSAGE)
         page = self._body().page
         return Observation(page.url, images=(page.screenshot(type="jpeg"),), urls=(page.url,))
 
@@ -106,7 +106,7 @@ class Browsing:
             if first_line <= n <= (last_line or n) and any(w in line.casefold() for w in wanted)
         )
         heading = f"{file.name} has {len(lines)} lines."
-        return Observation(part("\n".join([heading, *chosen])), urls=(file.url,))
+        return Observation(text_window("\n".join([heading, *chosen])), urls=(file.url,))
 
     @cached_property
     def _tab(self) -> Tab:

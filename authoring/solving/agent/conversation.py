@@ -13,7 +13,7 @@ from pydantic_ai.messages import (
 )
 
 from authoring.outside.models.replies import user_part
-from authoring.solving.agent.observations import WHOLE, Observation, trimmed
+from authoring.solving.agent.observations import UNTRIMMED_OBSERVATIONS, Observation, trimmed
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Conversation:
             request = ModelRequest(parts=[*returns, *pictures])
             messages += [response, request]
             calls_so_far += len(returns)
-            if calls_so_far <= len(self.observations) - WHOLE:
+            if calls_so_far <= len(self.observations) - UNTRIMMED_OBSERVATIONS:
                 last_stable_request = request
         # What follows will be trimmed in later requests, so caching it would be paid for in vain.
         last_stable_request.parts = [*last_stable_request.parts, UserPromptPart([CachePoint()])]

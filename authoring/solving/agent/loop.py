@@ -14,7 +14,9 @@ from authoring.work.model_calls import ModelCalls
 from schemas.records import Call
 
 CALLS, SECONDS = 100, 3600
-LAST_WORDS = "Your budget for tools has ended. Give your best answer now, in the form asked for."
+FINAL_INSTRUCTION = (
+    "Your budget for tools has ended. Give your best answer now, in the form asked for."
+)
 _RESEARCH_TOOLS = ("search_", "read_page", "go_to", "read_frames", "read_subtitles")
 
 
@@ -51,7 +53,7 @@ def run_agent(
         tools = Toolbox(Web(calls, model.sees, deadline, Path(scratch)), closing)
         while True:
             is_last_turn = (ended := budget()) != "by choice"
-            messages = conversation.messages(LAST_WORDS if is_last_turn else "")
+            messages = conversation.messages(FINAL_INSTRUCTION if is_last_turn else "")
             try:
                 response = calls.call(
                     model, messages, tools.definitions, may_call_tools=not is_last_turn

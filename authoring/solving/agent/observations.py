@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from authoring.errors import InputError
 from schemas.sources import Reading
 
-WHOLE, OLD_HITS, OLD_CHARACTERS = 4, 2, 2000
+UNTRIMMED_OBSERVATIONS, OLD_HITS, OLD_CHARACTERS = 4, 2, 2000
 MOST_IMAGES = 100
 """The most images in one request, which is all that some of Anthropic's models take."""
 MOST_CHARACTERS = 20_000
@@ -31,12 +31,12 @@ class Observation:
 def trimmed(observations: Sequence[Observation], other_images: int = 0) -> list[Observation]:
     """Return the observations as the model now sees them.
 
-    All but the latest `WHOLE` are cut short, and the oldest images over the limit are dropped.
-    Nothing is summarised.
+    All but the latest `UNTRIMMED_OBSERVATIONS` are cut short, and the oldest images over the limit
+    are dropped. Nothing is summarised.
     """
     room, kept = max(MOST_IMAGES - other_images, 0), []
     for age, observation in enumerate(reversed(observations)):
-        if age >= WHOLE:
+        if age >= UNTRIMMED_OBSERVATIONS:
             cut = "\n[trimmed]" if len(observation.text) > OLD_CHARACTERS else ""
             observation = replace(
                 observation,
@@ -48,7 +48,7 @@ def trimmed(observations: Sequence[Observation], other_images: int = 0) -> list[
     return kept[::-1]
 
 
-def part(text: str, start: int = 0) -> str:
+def text_window(text: str, start: int = 0) -> str:
     """Return as much of the text from `start` as fits in one observation, noting any cut."""
     end = max(start, 0) + MOST_CHARACTERS
     more = f"\n[Cut at character {end} of {len(text)}.]" if len(text) > end else ""

@@ -24,11 +24,11 @@ from authoring.reading.video import frames, tracks
 from authoring.reading.video.probe import probe
 from authoring.rules.gate.record_kinds import AGENTS_ENGINE
 from authoring.rules.text.locators import time_range
-from authoring.solving.agent.observations import Observation, lines_of, part
+from authoring.solving.agent.observations import Observation, lines_of, text_window
 from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
 
-BLIND = "You cannot be shown images. Use a tool that gives text."
+NO_IMAGES_MESSAGE = "You cannot be shown images. Use a tool that gives text."
 _THUMBNAILS, _MOST_FRAMES, _WIDTH = 5, 16, 1024
 
 
@@ -55,7 +55,9 @@ class Web:
         self._disclose_to(self.workspace.settings.search.engine)
         page = search(self.workspace.settings.search, self.workspace.root, query)
         hits = tuple(f"{hit.title}\n{hit.url}\n{hit.snippet}" for hit in page.hits)
-        return Observation(part(page.answer_box), hits, urls=tuple(hit.url for hit in page.hits))
+        return Observation(
+            text_window(page.answer_box), hits, urls=tuple(hit.url for hit in page.hits)
+        )
 
     def search_images(self, query: str) -> Observation:
         """Search for images by words."""
@@ -67,7 +69,9 @@ class Web:
             return self.shown(self._fetch(url), start)
         if not (document := Corpus(self.workspace.root).get(url.strip())):
             raise NotFoundError(f"{url} is not in the corpus. Use an address from a search.")
-        return Observation(part(f"{document.title}\n{document.text}", start), urls=(document.url,))
+        return Observation(
+            text_window(f"{document.title}\n{document.text}", start), urls=(document.url,)
+        )
 
     def search_videos(self, query: str) -> Observation:
         """Search for videos."""
@@ -76,7 +80,7 @@ class Web:
     def read_frames(self, url: str, start: float, end: float, count: int = 8) -> Observation:
         """See up to 16 frames of a YouTube video or a video file, between two times in seconds."""
         if not self.sees:
-            raise InputError(BLIND)
+            raise InputError(NO_IMAGES_MESSAGE)
         path = self._video(url).path
         length = probe(path).seconds
         if not 0 <= start <= min(end, length):
@@ -103,7 +107,7 @@ class Web:
             for cue in cues
             if cue.end >= start and cue.start <= end
         )
-        return Observation(part("\n".join(lines)), urls=(url,))
+        return Observation(text_window("\n".join(lines)), urls=(url,))
 
     def shown(self, file: File, start: int = 0) -> Observation:
         """Return a file as an observation: as an image if the model can see it, or else as text."""
@@ -111,7 +115,7 @@ class Web:
             return Observation("An image.", images=(image,), urls=(file.url,))
         reading = read(file.content, name=file.name, media_type=file.media_type)
         text = "\n".join([reading.title, *lines_of(reading)]).strip()
-        return Observation(part(text, start), urls=(file.url,))
+        return Observation(text_window(text, start), urls=(file.url,))
 
     def _disclose_to(self, engine: str) -> None:
         """Check that the set allows this search engine, and record the disclosure to it.

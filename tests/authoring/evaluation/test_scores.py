@@ -9,7 +9,7 @@ from scipy import stats
 
 from authoring.evaluation import scores, tables
 from authoring.evaluation.calibration import calibration
-from authoring.evaluation.scores import compare, pass_rates, score, sign_flip, spread
+from authoring.evaluation.scores import compare, pass_rates, permutation_p_value, score, spread
 from authoring.evaluation.standings import standing
 from authoring.evaluation.votes import curves, pass_at, votes
 from authoring.rules.gate import keys
@@ -65,10 +65,12 @@ def test_with_unequal_samples_the_paired_test_is_scipys_permutation_test():
 
 def test_a_very_large_comparison_takes_the_normal_approximation(monkeypatch):
     gaps = [3] * 60 + [-2] * 70
-    exact = sign_flip(gaps)
+    exact = permutation_p_value(gaps)
     monkeypatch.setattr(scores, "_MAX_STEPS", 0)
-    assert sign_flip(gaps) == pytest.approx(2 * stats.norm.sf(40 / (60 * 9 + 70 * 4) ** 0.5))
-    assert sign_flip(gaps) == pytest.approx(exact, abs=0.02)
+    assert permutation_p_value(gaps) == pytest.approx(
+        2 * stats.norm.sf(40 / (60 * 9 + 70 * 4) ** 0.5)
+    )
+    assert permutation_p_value(gaps) == pytest.approx(exact, abs=0.02)
 
 
 def test_runs_are_paired_by_id_and_wording():

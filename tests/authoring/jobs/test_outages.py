@@ -19,7 +19,7 @@ def test_work_starts_again_when_the_server_is_back(postgres, tmp_path, monkeypat
                 db.connection().exec_driver_sql("SELECT pg_terminate_backend(pg_backend_pid())")
         found.append(roster(workspace))
 
-    outages.through_outages(work)
+    outages.retry_through_outages(work)
     assert found == ["cut off", {"owner": ["lead"]}]
 
 
@@ -32,7 +32,7 @@ def test_another_fault_of_the_database_is_not_tried_again(tmp_path):
             db.connection().exec_driver_sql("CREATE TABLE big AS SELECT zeroblob(1000000)")
 
     with pytest.raises(StorageError, match="full"):
-        outages.through_outages(work)
+        outages.retry_through_outages(work)
     assert len(tries) == 1
 
 
@@ -40,5 +40,5 @@ def test_a_server_that_never_comes_back_ends_the_work(monkeypatch):
     monkeypatch.setattr(outages, "PAUSES", (0, 0))
     url, tries = f"postgresql://nobody@127.0.0.1:{free_port()}/absent", []
     with pytest.raises(StorageError, match="refused"):
-        outages.through_outages(lambda: tries.append(url) or Database(url))
+        outages.retry_through_outages(lambda: tries.append(url) or Database(url))
     assert len(tries) == 3

@@ -7,7 +7,7 @@ from pathlib import Path
 from authoring.jobs import heartbeat
 from authoring.jobs import jobs as queue
 from authoring.jobs.definitions import CHECK_QUESTION
-from authoring.jobs.heartbeat import MISSES, Heart
+from authoring.jobs.heartbeat import MISSES, Heartbeat
 from authoring.workspace import make_workspace
 from tests.builders import ANN, saying
 
@@ -56,14 +56,16 @@ def test_two_workers_share_a_queue_and_a_killed_ones_jobs_finish(team, monkeypat
 
 def test_only_a_worker_that_misses_every_beat_is_taken_over(tmp_path, database):
     store, taken = make_workspace(database(tmp_path)).database, []
-    watcher, slow, dead = (Heart(store, name, taken.append) for name in ("watcher", "slow", "dead"))
+    watcher, slow, dead = (
+        Heartbeat(store, name, taken.append) for name in ("watcher", "slow", "dead")
+    )
     dead.beat()
     for _ in range(3):
         slow.beat()
         for _ in range(MISSES):
             watcher.beat()
     assert taken == ["dead"]
-    heartbeat.leave(store, "slow")
+    heartbeat.record_worker_exit(store, "slow")
     watcher.beat()
     assert taken == ["dead", "slow"]
 
@@ -75,5 +77,5 @@ def test_a_worker_that_is_told_to_stop_hands_its_jobs_over_at_once(tmp_path):
         name = worker.stderr.readline().split()[1]
         worker.terminate()
     assert worker.returncode == 0
-    Heart(store, "watcher", taken.append).beat()
+    Heartbeat(store, "watcher", taken.append).beat()
     assert taken == [name]

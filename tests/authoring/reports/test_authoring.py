@@ -231,6 +231,6 @@ def test_an_attached_reference_keeps_its_markdown_and_an_empty_one_is_refused():
 
 @given(st.lists(st.floats(0, 1e6), min_size=1, max_size=20).filter(any))
 def test_scaled_weights_add_up_to_one_and_keep_their_proportions(given_weights):
-    shares = weights.hundredths(given_weights)
+    shares = weights.scale_to_one(given_weights)
     assert sum(shares) == pytest.approx(1)
     assert shares == pytest.approx([w / sum(given_weights) for w in given_weights], abs=0.0101)

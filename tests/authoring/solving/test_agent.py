@@ -12,7 +12,7 @@ from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.outside.search.media import search_media
 from authoring.settings import ModelSettings, SearchSettings, Settings
 from authoring.solving.agent import run_agent
-from authoring.solving.agent.loop import LAST_WORDS
+from authoring.solving.agent.loop import FINAL_INSTRUCTION
 from authoring.solving.agent.observations import Observation, trimmed
 from authoring.workspace import Workspace
 from tests.authoring.evidence.sites import page, picture
@@ -175,7 +175,7 @@ def test_the_call_limit_counts_failures_and_ends_with_an_answer(play, on_corpus)
     assert [bool(call.failure) for call in run.trace] == [False, True, True, True, False]
     assert [t["function"]["name"] for t in requests[0]["tools"]] == ["search_text", "read_page"]
     assert (requests[-1]["tools"], requests[-1]["tool_choice"]) == (requests[0]["tools"], "none")
-    assert requests[-1]["messages"][-1]["content"] == LAST_WORDS
+    assert requests[-1]["messages"][-1]["content"] == FINAL_INSTRUCTION
     hits = [request["messages"][2]["content"].count("mill.test") for request in requests[1:]]
     assert hits == [3, 3, 2]
 
