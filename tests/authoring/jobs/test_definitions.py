@@ -8,6 +8,8 @@ from authoring.jobs.definitions import JOBS, Job
 from authoring.jobs.jobs import Jobs
 from authoring.people.permissions import OWNER
 from authoring.rules.gate.keys import digest
+from authoring.sets.sets import create_set
+from schemas.protocol import Protocol
 from tests.builders import SET
 
 RELEASED = {
@@ -49,11 +51,14 @@ def test_a_sets_job_is_stored_as_it_was_released(team, monkeypatch, job, options
     client = SimpleNamespace(enqueue=lambda *arguments: calls.append(arguments))
     monkeypatch.setattr(Jobs, "start", lambda self: client)
     monkeypatch.setattr(definitions, "now", lambda: definitions.datetime.fromisoformat(NOW))
+    set_name = SET
+    if job is definitions.SCORE_REPORTS:
+        set_name = create_set(team.workspace, OWNER, "tasks", Protocol(), kind="reports").name
 
-    Jobs(team.workspace).enqueue(job, OWNER, SET, **options)
+    Jobs(team.workspace).enqueue(job, OWNER, set_name, **options)
 
     [(workflow, *arguments)] = calls
-    assert workflow["workflow_id"].startswith(f"{job.name}:{digest(SET)}:")
-    assert workflow["queue_partition_key"] == digest(SET)
-    assert arguments == [OWNER.name, SET, *stored]
+    assert workflow["workflow_id"].startswith(f"{job.name}:{digest(set_name)}:")
+    assert workflow["queue_partition_key"] == digest(set_name)
+    assert arguments == [OWNER.name, set_name, *stored]
     inspect.signature(job.work).bind(team.workspace, *arguments)
