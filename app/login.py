@@ -64,7 +64,7 @@ async def _join(workspace: Workspace, request: Request) -> Response:
     """Show the form on which an invited person chooses a password, and then sign them in."""
     link = request.path_params["link"]
     try:
-        name = await run_in_threadpool(logins.invited, workspace.database, link)
+        name = await run_in_threadpool(logins.invitee_of, workspace.database, link)
     except BacktrailError as error:
         return _html_page(
             Markup('<p>Joined already? <a href="/login">Sign in</a>.</p>'), str(error)

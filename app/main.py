@@ -5,13 +5,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from app.desk import Desk, choose, load_choices, save_choices, workspace_at
+from app.context import PageContext, load_choices, save_choices, switch_context, workspace_at
 from app.grants import set_viewer
 from app.login import COOKIE
 from app.routes import expire_old_content
 from app.screens import SCREENS, Screen, welcome
 from app.widgets.actions import finish_background_actions
-from app.widgets.text import html, md
+from app.widgets.text import escape_markdown, html
 from authoring.errors import BacktrailError
 from authoring.people.logins import accounts_are_on, viewer_of
 from authoring.people.permissions import OWNER, Actor
@@ -26,7 +26,7 @@ def draw(root: Path) -> None:
     try:
         _draw(root)
     except BacktrailError as error:
-        st.error(md(str(error)))
+        st.error(escape_markdown(str(error)))
 
 
 def _draw(root: Path) -> None:
@@ -60,17 +60,17 @@ def _draw(root: Path) -> None:
         st.navigation([page]).run()
         return
     chosen = next((option for option in sets if option.name == choices.get("set")), sets[0])
-    desk, screens = Desk(workspace, actor, chosen), SCREENS[chosen.kind]
+    context, screens = PageContext(workspace, actor, chosen), SCREENS[chosen.kind]
     # After a change of set, the open address may be of a screen that this kind of set lacks. Such
     # addresses show the home screen.
     missing = [name for name in SCREENS["questions"] if name not in screens]
     pages = {
         name: st.Page(
-            partial(_draw_screen, screen, desk),
+            partial(_draw_screen, screen, context),
             title=screen.title,
             url_path=name,
             default=name == "home",
-            visibility="visible" if name in screens and desk.may(screen.needs) else "hidden",
+            visibility="visible" if name in screens and context.may(screen.needs) else "hidden",
         )
         for name, screen in (screens | dict.fromkeys(missing, screens["home"])).items()
     }
@@ -80,16 +80,16 @@ def _draw(root: Path) -> None:
     with st.container(key="corner", horizontal=True, vertical_alignment="center", gap="xsmall"):
         if workspace.settings.practice:
             html('<span class="tag warn">Practice: everything here is invented</span>')
-        if desk.set.guidelines.strip():
+        if context.set.guidelines.strip():
             with st.popover("Guidelines", size="medium", key="guidelines"):
-                html('<div class="guidelines">{}</div>', desk.set.guidelines)
-        _draw_picker(desk, people, sets, can_switch_place=can_switch_place)
+                html('<div class="guidelines">{}</div>', context.set.guidelines)
+        _draw_picker(context, people, sets, can_switch_place=can_switch_place)
     finish_background_actions()
     page.run()
 
 
-def _draw_screen(screen: Screen, desk: Desk) -> None:
-    screen.load()(desk)
+def _draw_screen(screen: Screen, context: PageContext) -> None:
+    screen.load()(context)
 
 
 def _redirect_to(path: str) -> None:
@@ -102,23 +102,25 @@ def _apply_choice(key: str, current: str) -> None:
     # Streamlit may also call this for the box that did not change, before or after the session is
     # emptied.
     if (picked := st.session_state.get(f"{key} {current}", current)) != current:
-        choose(**{key: picked})
+        switch_context(**{key: picked})
 
 
 def _draw_picker(
-    desk: Desk, people: list[str], sets: list[QuestionSet], *, can_switch_place: bool
+    context: PageContext, people: list[str], sets: list[QuestionSet], *, can_switch_place: bool
 ) -> None:
     """Draw the corner menu that changes the person or the set, and enters or leaves practice.
 
     With accounts, `people` is empty, and the menu offers to sign out instead.
     """
-    name = desk.actor.name
-    is_only_set = desk.workspace.settings.practice and len(sets) == 1
-    label = name if is_only_set else f"{name} · {desk.set.name}"
-    with st.popover(md(label), icon=":material/person:", size="medium", key=f"picker {label}"):
+    name = context.actor.name
+    is_only_set = context.workspace.settings.practice and len(sets) == 1
+    label = name if is_only_set else f"{name} · {context.set.name}"
+    with st.popover(
+        escape_markdown(label), icon=":material/person:", size="medium", key=f"picker {label}"
+    ):
         for key, title, options, current in (
             ("person", "Acting as", people, name),
-            ("set", "Set", [question_set.name for question_set in sets], desk.set.name),
+            ("set", "Set", [question_set.name for question_set in sets], context.set.name),
         ):
             if not options:
                 continue
@@ -134,7 +136,7 @@ def _draw_picker(
             st.caption("There is no login, so blind attempts rest on trust.")
         else:
             welcome.sign_out_button()
-        if can_switch_place and desk.workspace.settings.practice:
-            st.button("Leave practice", on_click=partial(choose, place="real"))
+        if can_switch_place and context.workspace.settings.practice:
+            st.button("Leave practice", on_click=partial(switch_context, place="real"))
         elif can_switch_place:
-            st.button("Go to practice", on_click=partial(choose, place="practice"))
+            st.button("Go to practice", on_click=partial(switch_context, place="practice"))

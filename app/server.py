@@ -17,7 +17,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from app import routes, shell
-from app.desk import jobs_of, workspace_at
+from app.context import job_queue_of, workspace_at
 from app.guard import Guard
 from app.login import login_routes
 from app.main import draw
@@ -96,7 +96,7 @@ def serve(root: Path, host: str, port: int | None) -> None:
 def _warm_up(root: Path) -> None:
     """Start the worker, which resumes its jobs, and import the screens before they are opened."""
     time.sleep(_WARM_UP_DELAY)
-    jobs_of(workspace_at(root)).start()
+    job_queue_of(workspace_at(root)).start()
     for screen in SCREENS["questions"].values():
         screen.load()
     # Otherwise a full garbage collection would walk every module, in the middle of some click.

@@ -15,7 +15,7 @@ _LOCK = "lock"
 
 
 @contextmanager
-def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+def atomic_write(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """Yield a stream whose content replaces the file at `path` if the block ends without an error.
 
     The new file has the permissions `mode`, less the umask. Missing folders are made.

@@ -18,7 +18,7 @@ from pydantic_settings import (
     SettingsError,
 )
 
-from authoring.atomic_files import whole_file
+from authoring.atomic_files import atomic_write
 from authoring.errors import InputError, StorageError
 from schemas.base import Model
 from schemas.protocol import Mode
@@ -344,7 +344,7 @@ def save_settings(root: Path, changes: dict[str, Any]) -> None:
     if not root.is_dir():
         raise StorageError(f"Cannot write {path}: its folder is gone. Check the disk.")
     # A database url can hold a password, so a new file is private and an old one keeps its mode.
-    with whole_file(path, path.stat().st_mode if path.exists() else 0o600) as stream:
+    with atomic_write(path, path.stat().st_mode if path.exists() else 0o600) as stream:
         stream.write(text.encode())
 
 
@@ -356,12 +356,12 @@ def _validate(values: dict[str, Any], path: Path) -> Settings:
     try:
         return Settings(**values)
     except ValidationError as error:
-        raise InputError(f"{where}: {explain(error, Settings)}") from error
+        raise InputError(f"{where}: {explain_validation_error(error, Settings)}") from error
     except SettingsError as error:
         raise InputError(f"{where}: {error}. A list or a table is written as JSON.") from error
 
 
-def explain(error: ValidationError, model: type[BaseModel]) -> str:
+def explain_validation_error(error: ValidationError, model: type[BaseModel]) -> str:
     """Describe a validation error's first problem. For an unknown key, suggest the nearest one."""
     problems = error.errors()
     problem = next((p for p in problems if p["type"] == "extra_forbidden"), problems[0])

@@ -53,9 +53,9 @@ class Workspace:
     def property_table(self) -> properties.Rules:
         """The rules for using each graph property in clues, with this workspace's overrides."""
         if not (path := self.root / properties.FILE_NAME).exists():
-            return properties.rules()
+            return properties.property_rules()
         try:
-            return properties.rules(path.read_text(encoding="utf-8-sig"))
+            return properties.property_rules(path.read_text(encoding="utf-8-sig"))
         except ValidationError as error:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"]))

@@ -3,14 +3,14 @@
 from importlib.resources import files
 from pathlib import Path
 
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from exports.formats import ExportInfo
 
 
 def summary(info: ExportInfo) -> str:
     """Say how many questions an export has, whether with answers, and as of what date."""
     return (
-        f"{counted(info.count, 'question')}, {'with' if info.answers else 'without'} "
+        f"{pluralise(info.count, 'question')}, {'with' if info.answers else 'without'} "
         f"answers, as of {info.edition.made_at:%Y-%m-%d}."
         + ("" if info.edition.release else " They are drafts, and have not passed the gate.")
     )
@@ -21,7 +21,7 @@ def missing_videos_warning(count: int) -> str:
     if not count:
         return ""
     return (
-        f"**This format carries no videos, and one is needed for {counted(count, 'question')}.** "
+        f"**This format carries no videos, and one is needed for {pluralise(count, 'question')}.** "
         "Ask for the `opends` format."
     )
 

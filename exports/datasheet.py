@@ -9,8 +9,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from datetime import date
 
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.reviewers import outcomes
-from authoring.rules.text.words import counted, squeeze
+from authoring.rules.gate.reviewers import attempt_outcomes
+from authoring.rules.text.words import collapse_spaces, pluralise
 from schemas.records import Acceptance, Arrival, Reply, ResultsPage, Vote
 from schemas.sets import Edition, Entry
 
@@ -45,7 +45,7 @@ class Datasheet:
         total["verified"] += entry.verified
         total["clues"] += len(draft.clues)
         total["uncounted"] += len(entry.not_counted)
-        for source in map(draft.source, {citation.source for citation in draft.kept_citations}):
+        for source in map(draft.source, {citation.source for citation in draft.clue_citations}):
             total["sources"] += 1
             self._distinct["publishers"].add(source.publisher)
             for kind in ("modality", "format", "access"):
@@ -69,7 +69,7 @@ class Datasheet:
             elif isinstance(body, ResultsPage) and body.page and record.key in case.wordings:
                 counts["engine"][body.page.engine_label] += 1
                 self._days[body.page.engine_label].add(record.at.date())
-        if counts_for_gate := list(outcomes(case).items())[: case.protocol.attempts]:
+        if counts_for_gate := list(attempt_outcomes(case).items())[: case.protocol.attempts]:
             self._distinct["solvers"].update(person for person, _ in counts_for_gate)
             self._total.update(attempts=len(counts_for_gate))
             self._total.update(solves=sum(result == "solve" for _, result in counts_for_gate))
@@ -106,7 +106,7 @@ class Datasheet:
         parts = [
             f"# {_escape_markdown(edition.set.name)}: {edition.title}",
             canary,
-            f"{counted(total['questions'], 'question')}, as of {edition.made_at:%Y-%m-%d}. "
+            f"{pluralise(total['questions'], 'question')}, as of {edition.made_at:%Y-%m-%d}. "
             f"{gate_note} Language: {_escape_markdown(edition.set.language)}. "
             f"Began as a machine's suggestion: {total['machine']:,}. "
             f"Written elsewhere and imported: {total['imported']:,}. "
@@ -117,9 +117,10 @@ class Datasheet:
             "## Questions",
             *(_count_table(kind, "questions", counts[kind]) for kind in ("topic", "tier", "split")),
             "## Sources",
-            f"The questions cite {counted(total['sources'], 'source')} from "
-            f"{counted(len(distinct['publishers']), 'publisher')}. Of "
-            f"{counted(total['clues'], 'clue')}, the graph could not count {total['uncounted']:,}.",
+            f"The questions cite {pluralise(total['sources'], 'source')} from "
+            f"{pluralise(len(distinct['publishers']), 'publisher')}. Of "
+            f"{pluralise(total['clues'], 'clue')}, the graph could not count "
+            f"{total['uncounted']:,}.",
             *(
                 _count_table(kind, "sources", counts[kind])
                 for kind in ("modality", "format", "access")
@@ -134,9 +135,9 @@ class Datasheet:
             _table(("engine", "searches", "when"), engines) or "No search was made.",
             "## People",
             f"Verified: {total['verified']:,} of {total['questions']:,}, by "
-            f"{counted(len(distinct['verifiers']), 'person', 'people')}. Blind attempts at the "
+            f"{pluralise(len(distinct['verifiers']), 'person', 'people')}. Blind attempts at the "
             f"gate: {total['solves']:,} of {total['attempts']:,} solved it, by "
-            f"{counted(len(distinct['solvers']), 'person', 'people')}.",
+            f"{pluralise(len(distinct['solvers']), 'person', 'people')}.",
             "Questions that too many solved were left out, so that rate is biased low."
             if total["attempts"]
             else "",
@@ -144,7 +145,7 @@ class Datasheet:
             _count_table("check", "questions waived", counts["waived"]) or "No check was waived.",
             _count_table("check", "questions that do not meet it", counts["unmet"]),
             "## What was left out",
-            f"The set had {counted(edition.written, 'question')}. Held back: "
+            f"The set had {pluralise(edition.written, 'question')}. Held back: "
             f"{len(edition.held_back):,}. Each that was held back or retired is counted under "
             "the first check that it failed, if it failed any.",
             _count_table("check", "drafts that fell", {str(k): n for k, n in edition.fell.items()}),
@@ -175,8 +176,8 @@ def _table(heads: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:
     lines = ["| " + " | ".join(_escape_markdown(str(cell)) for cell in row) + " |" for row in rows]
     if not lines:
         return ""
-    return "\n".join([f"| {' | '.join(heads)} |", "|---" * len(heads) + "|", *lines])
+    return "\n".join([f"| {' | '.join(heads)} |", f"|{'|'.join('---' for _ in heads)}|", *lines])
 
 
 def _escape_markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|$&~#!])", r"\\\1", squeeze(text))
+    return re.sub(r"([\\`*_\[\]<>|$&~#!])", r"\\\1", collapse_spaces(text))

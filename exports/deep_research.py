@@ -13,20 +13,20 @@ from authoring.people.permissions import Actor
 from authoring.reading import jsonl
 from authoring.reading.encoding import encoding_of
 from authoring.releases.canaries import canary_for
-from authoring.reports.importing import Piece
+from authoring.reports.importing import ImportRow
 from authoring.reports.releases import TaskBundle
-from authoring.reports.weights import named
+from authoring.reports.weights import dimension_name
 from authoring.rules.text.valid_names import valid_name
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from authoring.sets.sets import valid_language
 from authoring.store.files import hash_of
 from authoring.workspace import Workspace
 from exports.destination import MANIFEST, check_destination, move_into_place
-from exports.encryption import Lock
+from exports.encryption import Encryption
 from exports.formats import ExportFormat
 from schemas.reports import DIMENSIONS, Criterion, Report, Task
 
-FOLDER = ExportFormat(
+TASKS_FORMAT = ExportFormat(
     "deep_research", "", "Prompts, criteria and references, in DeepResearch Bench's files."
 )
 """The format of an export of report tasks. `export_tasks` writes it; it has no `writer`."""
@@ -38,7 +38,7 @@ Row = dict[str, Any]
 
 def read_files(
     paths: Sequence[Path], system: str | None = None, *, reference: bool = False
-) -> tuple[list[Piece], list[str]]:
+) -> tuple[list[ImportRow], list[str]]:
     """Read the files, and return their valid rows and a message for each invalid row.
 
     A file's keys say whether it holds queries, criteria or articles. Articles are the references if
@@ -47,7 +47,7 @@ def read_files(
     """
     if reference and system is not None:
         raise InputError("Articles are either the references or a system's. Choose one.")
-    pieces: dict[object, Piece] = {}
+    pieces: dict[object, ImportRow] = {}
     bad = []
     for path in paths:
         rows = list(_rows(path))
@@ -59,7 +59,7 @@ def read_files(
         for number, row in rows:
             where = f"{path.name}, line {number}"
             try:
-                piece = Piece(where, _parse_row(kind, writer, row), _text(row, "prompt"))
+                piece = ImportRow(where, _parse_row(kind, writer, row), _text(row, "prompt"))
                 first = pieces.setdefault((kind, writer, piece.id), piece)
                 if first.content != piece.content:
                     bad.append(f"{where}: {first.where} has the same id, with other contents")
@@ -75,7 +75,7 @@ def read_files(
 def _rows(path: Path) -> Iterator[tuple[int, Row | str]]:
     """Yield each line's number, with its JSON object or the reason why it cannot be read."""
     plain = path.is_file() and path.suffix != ".gz"
-    for number, line in jsonl.filled_lines(path, encoding_of(path) if plain else "utf-8"):
+    for number, line in jsonl.nonblank_lines(path, encoding_of(path) if plain else "utf-8"):
         if isinstance(problem := jsonl.parse(line), str):
             yield number, problem
             continue
@@ -122,7 +122,9 @@ def _parse_row(kind: str, writer: str | None, row: Row | str) -> Task | Report:
             if writer
             else Task(id=id_, reference=text)
         )
-    given = {key: value for key in ("topic", "language") if (value := squeeze(_text(row, key)))}
+    given = {
+        key: value for key in ("topic", "language") if (value := collapse_spaces(_text(row, key)))
+    }
     if "language" in given:
         given["language"] = valid_language(given["language"])
     return Task.model_validate({"id": id_, "prompt": text, **given})
@@ -149,9 +151,11 @@ def _parse_criteria(id_: object, row: Row) -> Task:
     for name in DIMENSIONS:
         criteria = task.criteria.get(name, ())
         if name not in task.weights or not any(criterion.weight for criterion in criteria):
-            raise ValueError(f"it lacks the weight of {named(name)}, or weighted criteria for it")
+            raise ValueError(
+                f"it lacks the weight of {dimension_name(name)}, or weighted criteria for it"
+            )
         if not all(criterion.criterion.strip() for criterion in criteria):
-            raise ValueError(f"a criterion of {named(name)} has no name")
+            raise ValueError(f"a criterion of {dimension_name(name)} has no name")
     if not any(task.weights.values()):
         raise ValueError("every dimension has the weight 0")
     return task
@@ -172,10 +176,10 @@ def export_tasks(
     bundle: TaskBundle,
     path: Path,
     recipient: str = "",
-    lock: Lock | None = None,
+    lock: Encryption | None = None,
 ) -> list[str]:
     """Write tasks to a folder or an archive, whole or not at all, and return the files' names."""
-    check_destination(workspace, FOLDER, path, lock)
+    check_destination(workspace, TASKS_FORMAT, path, lock)
     edition = bundle.edition
     canary = canary_for(workspace, actor, edition.set.name, edition.release, recipient)
     # A lead's own copy of the drafts stays equal to the files that were imported.
@@ -198,7 +202,7 @@ def export_tasks(
             "files": hashes,
         }
         (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=1).encode())
-        move_into_place(folder, FOLDER, path, lock)
+        move_into_place(folder, TASKS_FORMAT, path, lock)
     return [*hashes, MANIFEST]
 
 

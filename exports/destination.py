@@ -9,22 +9,22 @@ import zipfile
 from pathlib import Path
 from typing import BinaryIO
 
-from authoring.atomic_files import scratch_folder, whole_file
+from authoring.atomic_files import atomic_write, scratch_folder
 from authoring.errors import InputError, StorageError
 from authoring.workspace import Workspace
-from exports.encryption import Lock
+from exports.encryption import Encryption
 from exports.formats import ExportFormat
 
 MANIFEST = "manifest.json"
 
 
-def is_archive(path: Path, lock: Lock | None) -> bool:
+def is_archive(path: Path, lock: Encryption | None) -> bool:
     """Tell whether the export goes into one ZIP file, as an encrypted one always does."""
     return bool(lock) or path.suffix.lower() == ".zip"
 
 
 def check_destination(
-    workspace: Workspace, file_format: ExportFormat, path: Path, lock: Lock | None
+    workspace: Workspace, file_format: ExportFormat, path: Path, lock: Encryption | None
 ) -> None:
     """Refuse a destination that cannot be written, or where something else would be overwritten."""
     try:
@@ -46,7 +46,7 @@ def check_destination(
 
 
 def move_into_place(
-    folder: Path, file_format: ExportFormat, path: Path, lock: Lock | None
+    folder: Path, file_format: ExportFormat, path: Path, lock: Encryption | None
 ) -> list[Path]:
     """Move the finished files in `folder` to `path`, and return the paths that were written.
 
@@ -56,10 +56,10 @@ def move_into_place(
     if lock:
         with (plain := folder.with_suffix(".zip")).open("wb") as scratch:
             _zip(folder, scratch)
-        with whole_file(path) as stream:
+        with atomic_write(path) as stream:
             lock.encrypt(plain, stream)
     elif is_archive(path, lock):
-        with whole_file(path) as stream:
+        with atomic_write(path) as stream:
             _zip(folder, stream)
     elif file_format.suffix:
         return _place_files(folder, path)
@@ -88,7 +88,7 @@ def _place_files(folder: Path, path: Path) -> list[Path]:
     with contextlib.ExitStack() as stack:
         for target in written:
             with (folder / target.name).open("rb") as source:
-                shutil.copyfileobj(source, stream := stack.enter_context(whole_file(target)))
+                shutil.copyfileobj(source, stream := stack.enter_context(atomic_write(target)))
             stream.flush()
     if (errata := path.with_name(f"{path.name}.errata.csv")) not in written:
         errata.unlink(missing_ok=True)  # an earlier export's, with answers in plain text

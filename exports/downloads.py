@@ -10,9 +10,9 @@ from authoring.releases.releases import drafts, release
 from authoring.reports.releases import bundle_tasks
 from authoring.workspace import Workspace
 from exports.deep_research import export_tasks
-from exports.encryption import Lock
+from exports.encryption import Encryption
+from exports.exporter import export
 from exports.formats import FORMATS
-from exports.shipping import export
 from schemas.sets import Split
 
 
@@ -81,11 +81,13 @@ def prepare_download(
     return PreparedDownload(file_name, content, lock.command(file_name) if lock else "")
 
 
-def _lock(options: DownloadOptions) -> Lock | None:
+def _lock(options: DownloadOptions) -> Encryption | None:
     if options.encryption == "passphrase":
-        return Lock(passphrase=options.passphrase)
+        return Encryption(passphrase=options.passphrase)
     if options.encryption == "public keys":
-        return Lock(keys=tuple(key for key in options.public_keys.splitlines() if key.strip()))
+        return Encryption(
+            keys=tuple(key for key in options.public_keys.splitlines() if key.strip())
+        )
     return None
 
 

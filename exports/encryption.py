@@ -14,7 +14,7 @@ _MAX_PASSPHRASE_FILE_BYTES = 1 << 30
 
 
 @dataclass(frozen=True)
-class Lock:
+class Encryption:
     """How to encrypt an export: with a passphrase, or for the holders of some public keys."""
 
     passphrase: str = field(default="", repr=False)

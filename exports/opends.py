@@ -9,7 +9,7 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
 from authoring.errors import InputError
-from authoring.rules.text.words import counted, squeeze
+from authoring.rules.text.words import collapse_spaces, pluralise
 from authoring.solving import footage
 from authoring.workspace import Workspace
 from exports.cards import write_card
@@ -54,7 +54,7 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
         "`BENCHMARK_VIDEO_DIR` is videos, and `input_video_subtitles` is subtitles.parquet. In its "
         f"configuration, set `expected_count` to {info.count}, and remove any "
         "`input_video_id_width`.",
-        f"**There is no video for {counted(without_video, 'question')}.** The harness wants one "
+        f"**There is no video for {pluralise(without_video, 'question')}.** The harness wants one "
         "for every row, unless `input_video` is false."
         if without_video
         else "",
@@ -79,7 +79,8 @@ def _subtitles(workspace: Workspace, anchor: VideoAnchor) -> str:
     """Return the clip's transcript in the harness's notation. The author's cues stay private."""
     start, end = anchor.start, anchor.end
     return "\n".join(
-        f"[{max(cue.start - start, 0):.3f}s-{min(cue.end, end) - start:.3f}s] {squeeze(cue.what)}"
+        f"[{max(cue.start - start, 0):.3f}s-{min(cue.end, end) - start:.3f}s] "
+        f"{collapse_spaces(cue.what)}"
         for cue in footage.transcript(workspace, anchor.video.sha256)
         if cue.end > start and cue.start < end
     )

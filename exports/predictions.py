@@ -14,10 +14,10 @@ from authoring.errors import InputError
 from authoring.evaluation.runs import Prediction, add_predictions
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
-from authoring.reading.tables import literal, shown
+from authoring.reading.tables import cell_text, parse_nested_cell
 from authoring.releases.releases import list_releases, read_release
 from authoring.rules.text.canary_marks import marks_in
-from authoring.rules.text.words import counted, squeeze
+from authoring.rules.text.words import collapse_spaces, pluralise
 from authoring.solving.solver import read_reply
 from authoring.workspace import Workspace
 from exports.incoming.columns import normalise_name
@@ -53,7 +53,7 @@ _MAX_CALLS = 1000
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedPredictions:
     """The run that a file of predictions was stored as, with notes for the person who loaded it."""
 
     run: Run
@@ -71,7 +71,7 @@ def load_predictions(
     *,
     release: int | None = None,
     drafts: bool = False,
-) -> Loaded:
+) -> LoadedPredictions:
     """Store a file, a folder or a ZIP as a run. One bad row refuses it all."""
     authorise(workspace, actor, Action.LEAD, set_name)
 
@@ -110,10 +110,10 @@ def load_predictions(
     notes = []
     if unknown:
         examples = ", ".join(repr(id_[:40]) for id_ in unknown[:5])
-        notes.append(f"Left out {counted(len(unknown), 'id')} that no question has: {examples}.")
+        notes.append(f"Left out {pluralise(len(unknown), 'id')} that no question has: {examples}.")
     if 0 < max(confidences) <= 1:
         notes.append("No confidence is above 1. They are read as per cent, from 0 to 100.")
-    return Loaded(run, unknown, notes)
+    return LoadedPredictions(run, unknown, notes)
 
 
 def _prediction_files(path: Path, scratch: Path) -> list[Path]:
@@ -185,7 +185,7 @@ def _prepare_row(row: Row) -> Row:
 
 def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Prediction:
     """Build a prediction from a row and its cells by role. Raises ValueError if the row is bad."""
-    if not (id_ := shown(cells["id"]).strip(" \t\r\n\xa0\ufeff\u200b")):
+    if not (id_ := cell_text(cells["id"]).strip(" \t\r\n\xa0\ufeff\u200b")):
         raise ValueError("it has no id")
     answer, steps = cells["answer"], []
     if isinstance(answer, list) and all(isinstance(step, dict) for step in answer):
@@ -193,12 +193,12 @@ def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Predictio
         answer = texts[-1] if texts else ""
     if isinstance(answer, (list, dict)):
         raise ValueError("its answer is a list or an object; give each sample a row of its own")
-    text = "" if answer != answer else shown(answer)  # NaN
+    text = "" if answer != answer else cell_text(answer)  # NaN
     if not (text + id_).isascii() and _SURROGATE.search(text + id_):
         raise ValueError("it has bytes that are not text; save the file again as UTF-8")
     fields = _parse_answer(text).copy()
     for role in ("confidence", "cost", "seconds", "input_tokens", "output_tokens"):
-        if role in cells and (number := _parse_number(shown(cells[role]), role)) is not None:
+        if role in cells and (number := _parse_number(cell_text(cells[role]), role)) is not None:
             fields[role] = round(number) if role.endswith("tokens") else number
     status, error = _short_text(cells.get("status")), _short_text(cells.get("error"))
     if status.lower() not in _FINISHED:
@@ -220,11 +220,11 @@ def _parse_answer(text: str) -> dict[str, Any]:
     """Find the answer in a reply. Results are cached, since samples often repeat each other."""
     if _LABELLED.search(text := _UNPRINTED.sub("", text)):
         return read_reply(_SOLVER, text).model_dump(include={"text", "answer", "confidence"})
-    return {"answer": squeeze(text)}
+    return {"answer": collapse_spaces(text)}
 
 
 def _short_text(cell: object) -> str:
-    return "" if cell is None else squeeze(shown(cell))[:300]
+    return "" if cell is None else collapse_spaces(cell_text(cell))[:300]
 
 
 @lru_cache(maxsize=1024)
@@ -253,22 +253,22 @@ def _trace(row: Row, steps: list[Row], addresses: Mapping[str, str]) -> tuple[Ca
 
     calls = []
     for step in (step for step in steps if step.get("type") == "tool_call"):
-        given, result = literal(step.get("arguments")), shown(step.get("output"))
+        given, result = parse_nested_cell(step.get("arguments")), cell_text(step.get("output"))
         named = given if isinstance(given, dict) else {"arguments": given}
         call = Call(
-            tool=shown(step.get("tool_name")) or "tool",
-            arguments={str(name): shown(value)[:300] for name, value in named.items()},
+            tool=cell_text(step.get("tool_name")) or "tool",
+            arguments={str(name): cell_text(value)[:300] for name, value in named.items()},
             result=result[:2000],
             urls=pages(result),
         )
-        calls.append(call.mended())
+        calls.append(call.with_valid_unicode())
     if not calls:
         counts = {
             k.partition(".")[2]: v for k, v in row.items() if k.startswith("tool_call_counts.")
         }
         for tool, count in counts.items():
             calls += [Call(tool=tool)] * min(
-                int(_parse_number(shown(count), "count") or 0), _MAX_CALLS
+                int(_parse_number(cell_text(count), "count") or 0), _MAX_CALLS
             )
     placed = {url for call in calls for url in call.urls}
     if rest := [url for url in pages(str(row.get("retrieved_docids"))) if url not in placed]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from authoring.errors import InputError
 from authoring.reading.encoding import decode
-from authoring.reading.tables import shown
-from authoring.rules.text.words import fold, squeeze
+from authoring.reading.tables import cell_text
+from authoring.rules.text.words import collapse_spaces, fold
 from exports.incoming.tables import Table, tables_in
 
 MAX_QUERIES = 200_000
@@ -34,7 +34,7 @@ def read_queries(path: Path) -> list[str]:
         for query, count in _queries_with_counts(path):
             if len(found) + count > MAX_QUERIES:
                 raise InputError(f"That is over {MAX_QUERIES:,} queries. Give a random sample.")
-            if query := squeeze(query.encode(errors="replace").decode()):
+            if query := collapse_spaces(query.encode(errors="replace").decode()):
                 found += [query] * count
     except UnicodeError as error:
         raise InputError("The file is not readable as text. Save it again as UTF-8.") from error
@@ -68,9 +68,9 @@ def _queries_with_counts(path: Path) -> Iterator[tuple[str, int]]:
                 raise InputError(f"Row {number} cannot be read: {row}.")
             if isinstance(query := row.get(column), list | dict):
                 raise InputError(f"The {column} in row {number} is not text. Give each row one.")
-            if not (query := shown(query)).strip():
+            if not (query := cell_text(query)).strip():
                 continue
-            count = shown(row.get(counts)).strip() if counts else "1"
+            count = cell_text(row.get(counts)).strip() if counts else "1"
             if not re.fullmatch(r"\d{1,12}(\.0)?", count):
                 raise InputError(f"Row {number} has the count {count!r}. Write it in digits alone.")
             yield query, int(float(count))

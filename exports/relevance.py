@@ -7,7 +7,7 @@ from authoring.errors import StorageError
 from authoring.evidence.sources import stored_reading
 from authoring.rules.gate import keys
 from authoring.rules.gate.search import sightings
-from authoring.rules.text.addresses import clean, host_of, split
+from authoring.rules.text.addresses import host_of, split_address, without_tracking
 from authoring.rules.text.names import find_names
 from authoring.workspace import Workspace
 from schemas.records import ResultsPage
@@ -43,7 +43,7 @@ class Relevance:
 def sort_by_relevance(workspace: Workspace, entry: Entry) -> Relevance:
     """Sort a question's sources and search results by relevance. No model is called."""
     draft = entry.draft
-    cited = {citation.source for citation in draft.kept_citations}
+    cited = {citation.source for citation in draft.clue_citations}
     saved: dict[CorpusDocument, bool] = {}
     for source in draft.sources:
         try:
@@ -83,7 +83,7 @@ def _negatives(entry: Entry) -> list[CorpusDocument]:
 
 def _page_key(url: str) -> tuple[str, ...]:
     """Return the host, path and query of an address, which different spellings of it share."""
-    parts = split(clean(url))
+    parts = split_address(without_tracking(url))
     return host_of(url), parts.path.rstrip("/"), parts.query
 
 

@@ -40,7 +40,7 @@ class Model(BaseModel):
         """Return a validated copy with the given fields changed."""
         return self.model_validate({**dict(self), **changes})
 
-    def mended(self) -> Self:
+    def with_valid_unicode(self) -> Self:
         """Return a copy in which each lone surrogate, which UTF-8 cannot encode, becomes "?"."""
         text = json.dumps(self.model_dump(), default=str, ensure_ascii=False)
         return self.model_validate_json(text.encode(errors="replace"))

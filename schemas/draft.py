@@ -102,7 +102,7 @@ class Draft(Model):
         return self.anchor if isinstance(self.anchor, VideoAnchor) else None
 
     @property
-    def on_trail(self) -> list[Node]:
+    def trail_nodes(self) -> list[Node]:
         """The first node and every node at either end of a link.
 
         This leaves out nodes that only qualify a link, such as the year of an award.
@@ -146,7 +146,7 @@ class Draft(Model):
         return [citation for citation in self.citations if citation.supports in supported]
 
     @property
-    def kept_citations(self) -> list[Citation]:
+    def clue_citations(self) -> list[Citation]:
         """The citations that some clue depends on, leaving out those of unused links."""
         return self.citations_of(*[part for clue in self.clues for part in clue.needs_citing])
 

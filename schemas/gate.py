@@ -40,7 +40,7 @@ class Finding(Model):
         return f"{self.code}:{self.about}"
 
     @property
-    def stands(self) -> bool:
+    def blocks_release(self) -> bool:
         """Whether the finding is blocking, and has not been dismissed by two people."""
         return self.blocking and len(self.dismissed_by) < 2
 
@@ -57,7 +57,7 @@ class Result(Model):
     findings: tuple[Finding, ...] = ()
 
     @property
-    def clears(self) -> bool:
+    def allows_release(self) -> bool:
         """Whether the result allows the question to be released."""
         return self.status in ("passed", "waived")
 

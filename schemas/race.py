@@ -7,9 +7,9 @@ from pydantic import Field
 from schemas.base import Model
 from schemas.reports import Dimension
 
-TOP = 10
+MAX_SCORE = 10
 """The highest score that a judge or a person can give."""
-Points = Annotated[float, Field(ge=0, le=TOP, allow_inf_nan=False)]
+Points = Annotated[float, Field(ge=0, le=MAX_SCORE, allow_inf_nan=False)]
 
 
 class Marks(Model):

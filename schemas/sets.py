@@ -65,7 +65,9 @@ class Entry(Model):
     @property
     def unmet(self) -> dict[CheckName, Status]:
         """The status of each check that is neither passed nor waived."""
-        return {name: result.status for name, result in self.gate.items() if not result.clears}
+        return {
+            name: result.status for name, result in self.gate.items() if not result.allows_release
+        }
 
     @property
     def waived(self) -> list[str]:

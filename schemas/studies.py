@@ -10,7 +10,7 @@ Tier = Literal["low", "medium", "high"]
 """A question's difficulty in a study. `high` means that nobody solved it."""
 Ending = Literal["solved", "wrong", "gave up", "out of time", "ungraded"]
 """How one attempt in a study ended."""
-WEEK = 7 * 24 * 60
+WEEK_IN_MINUTES = 7 * 24 * 60
 """A week in minutes.
 
 It is the longest time limit, and an attempt with no limit is taken as abandoned after it.
@@ -23,7 +23,7 @@ class Study(Model):
     id: str
     release: int
     minutes: float | None = Field(
-        gt=0, le=WEEK, description="The time limit for an attempt, or None for no limit."
+        gt=0, le=WEEK_IN_MINUTES, description="The time limit for an attempt, or None for no limit."
     )
     attempts: int = Field(ge=1, description="How many attempts are wanted for each question.")
     least_minutes: float = Field(

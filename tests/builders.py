@@ -4,7 +4,7 @@ from authoring.anchors.item_facts import facts_of
 from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
 from authoring.checks.due_work import run_due
-from authoring.evidence.graph_facts import follow
+from authoring.evidence.graph_facts import follow_statement
 from authoring.inversion.funnel import funnel_updates
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
@@ -150,7 +150,9 @@ class Author:
         """Put the first fact with this property on the trail."""
         item = (self.node(start) if start else self.draft.nodes[0]).item
         facts = self.do(facts_of, item, **options)
-        return self.do(follow, next(fact for fact in facts if fact.property.label == label))
+        return self.do(
+            follow_statement, next(fact for fact in facts if fact.property.label == label)
+        )
 
     def clue(self, label, start=None, **options):
         link = self.follow(label, start, **options)

@@ -5,7 +5,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from authoring.outside.models.replies import require_whole
+from authoring.outside.models.replies import require_complete_response
 from authoring.people.permissions import OWNER
 from authoring.work.model_calls import ModelCalls
 from authoring.work.progress import Work
@@ -32,5 +32,5 @@ def ask(model, prompt, images=(), *, search=False):
 
 def converse(model, messages, tools=(), *, may_call=True):
     response = calls_in().call(model, messages, tools, may_call_tools=may_call)
-    require_whole(model, response)
+    require_complete_response(model, response)
     return response

@@ -9,7 +9,7 @@ import pytest
 from starlette.applications import Starlette
 
 from app import routes
-from authoring.anchors.cues import trim
+from authoring.anchors.cues import trim_clip
 from authoring.errors import InputError, OutsideError, StorageError
 from authoring.evaluation import runs
 from authoring.outside.search import brave, paid, searxng
@@ -88,7 +88,7 @@ def test_a_bundle_under_a_passphrase(tmp_path):
     with (tmp_path / "bundle").open("wb") as stream:
         stream.truncate(2**30 + 1)
         with pytest.raises(InputError, match="over 1 GB"):
-            encryption.Lock("twelve letters", ()).encrypt(tmp_path / "bundle", stream)
+            encryption.Encryption("twelve letters", ()).encrypt(tmp_path / "bundle", stream)
 
 
 def test_pictures_in_a_file():
@@ -123,7 +123,7 @@ def test_the_shortest_clip():
     video = Video.model_construct(seconds=60)
     draft = Draft.model_construct(anchor=VideoAnchor.model_construct(video=video, end=60))
     with pytest.raises(InputError, match="at least a second"):
-        trim(draft, start=1, end=1.5)
+        trim_clip(draft, start=1, end=1.5)
 
 
 def test_proposed_criteria():

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from app.cli.command import Call
-from app.cli.output import Coloured, Line, Report, note, suggestion
-from authoring.rules.text.words import counted
+from app.cli.command import Invocation
+from app.cli.output import Coloured, CommandResult, Line, note, suggestion
+from authoring.rules.text.words import pluralise
 
 if TYPE_CHECKING:
-    from authoring.store.backup.archive import Manifest
+    from authoring.store.backup.archive import BackupManifest
 
 
-def backup(call: Call, file: Annotated[Path, Argument(help="The ZIP file to write.")]) -> Report:
+def backup(
+    call: Invocation, file: Annotated[Path, Argument(help="The ZIP file to write.")]
+) -> CommandResult:
     """Write the whole workspace to one file, while it is in use."""
     from authoring.team.backups import back_up
 
@@ -29,7 +31,9 @@ def backup(call: Call, file: Annotated[Path, Argument(help="The ZIP file to writ
     )
 
 
-def restore(call: Call, file: Annotated[Path, Argument(help="A file from 'backup'.")]) -> Report:
+def restore(
+    call: Invocation, file: Annotated[Path, Argument(help="A file from 'backup'.")]
+) -> CommandResult:
     """Make a workspace from a backup, in an empty folder.
 
     It uses SQLite, unless BACKTRAIL_DATABASE_URL names an empty PostgreSQL database.
@@ -49,7 +53,9 @@ def restore(call: Call, file: Annotated[Path, Argument(help="A file from 'backup
     )
 
 
-def _report(manifest: "Manifest", fields: dict[str, str], headline: str, *advice: str) -> Report:
+def _report(
+    manifest: "BackupManifest", fields: dict[str, str], headline: str, *advice: str
+) -> CommandResult:
     """Report on a backup or a restore.
 
     The "{}" in `headline` is replaced with what the backup holds, and the lines of `advice` come
@@ -58,11 +64,11 @@ def _report(manifest: "Manifest", fields: dict[str, str], headline: str, *advice
     from authoring.store.backup.archive import FILES
 
     files = sum(name.startswith(FILES) for name in manifest.sha256)
-    what = f"the database and {counted(files, 'file')}"
+    what = f"the database and {pluralise(files, 'file')}"
     lines: list[Line] = [f"{headline.replace('{}', what, 1)}, with every hash verified."]
     left_out = [{"name": name, "reason": reason} for name, reason in manifest.left_out.items()]
     lines += [Coloured("Left out {name}: {reason}.".format(**file), "yellow") for file in left_out]
     about = manifest.model_dump(mode="json", include={"made_at", "migration"})
-    return Report(
+    return CommandResult(
         {**fields, **about, "stored_files": files, "left_out": left_out}, [*lines, *advice]
     )

@@ -4,16 +4,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from app.cli.command import Call
-from app.cli.output import DONE, REFUSED, Coloured, Line, Report
+from app.cli.command import Invocation
+from app.cli.output import DONE, REFUSED, Coloured, CommandResult, Line
 from authoring.errors import InputError
 
 
 def capture(
-    call: Call,
+    call: Invocation,
     where: Annotated[str, Argument(metavar="URL|FILE", help="What to save.")],
     quote: Annotated[str | None, Option(help="Words that it must hold.")] = None,
-) -> Report:
+) -> CommandResult:
     """Save and read a source. Exits with 1 if the quote is not in it."""
     from authoring.evidence import sources
     from authoring.rules.text.quotes import find_quote
@@ -39,4 +39,4 @@ def capture(
         lines.append(Coloured(f"The quote is there: {found.locator}.", "green"))
     elif quote:
         lines.append(Coloured("The quote is not in what could be read.", "red"))
-    return Report(fields, lines, REFUSED if quote and not found else DONE)
+    return CommandResult(fields, lines, REFUSED if quote and not found else DONE)

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from app.cli import questions
-from app.cli.command import Call, QuestionId
-from app.cli.output import DONE, INCONCLUSIVE, REFUSED, Line, Report, note, progress_notes
+from app.cli.command import Invocation, QuestionId
+from app.cli.output import DONE, INCONCLUSIVE, REFUSED, CommandResult, Line, note, progress_notes
 from authoring.errors import InputError
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 
 if TYPE_CHECKING:
     from schemas.gate import Result
 
 
 def check(
-    call: Call,
+    call: Invocation,
     ids: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Questions' ids.")] = None,
     set_name: Annotated[
         str | None, Option("--set", metavar="SET", help="Every question in this set.")
@@ -25,7 +25,7 @@ def check(
     only: Annotated[
         list[str] | None, Option(metavar="NAME,...", help="Only these checks run and decide.")
     ] = None,
-) -> Report:
+) -> CommandResult:
     """Run the automatic checks that are due, and wait for them."""
     from authoring.checks import bulk
     from authoring.checks.forecast import estimate
@@ -60,7 +60,7 @@ def check(
     status, stages = _status(results), Counter(view.stage for view in views)
     lines: list[Line] = [line for view in views for line in (*questions.question_lines(view), "")]
     tally = "".join(f", {number} {stage}" for stage, number in stages.items())
-    lines.append(f"{counted(len(views), 'question')}{tally}.")
+    lines.append(f"{pluralise(len(views), 'question')}{tally}.")
     if progress.stopped:
         status = INCONCLUSIVE
         way_on = ", or raise spending_cap" if progress.stopped == "cap" else ""
@@ -73,17 +73,17 @@ def check(
         lines.append(f"Release what is ready: {questions.export_hint(call, ready[0].set.name)}")
     elif stages["in_review"]:
         lines.append("Next: other people review in the app, or see 'backtrail attempt --help'.")
-    return Report({"questions": list(map(questions.question_fields, views))}, lines, status)
+    return CommandResult({"questions": list(map(questions.question_fields, views))}, lines, status)
 
 
 def attempt(
-    call: Call,
+    call: Invocation,
     question_id: QuestionId,
     by: Annotated[str, Option(metavar="NAME", help="Who tried, as added with 'user add'.")],
     minutes: Annotated[float, Option(help="How long they took.")],
     answer: Annotated[str | None, Option(help="What they answered.")] = None,
     give_up: Annotated[bool, Option("--give-up", help="They gave no answer.")] = False,
-) -> Report:
+) -> CommandResult:
     """Record a person's blind attempt, made elsewhere."""
     from authoring.review.blind import record_attempt
 

@@ -16,14 +16,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from app.cli.output import Report, suggestion, write
+from app.cli.output import CommandResult, suggestion, write
 from authoring.errors import InputError
 
 if TYPE_CHECKING:
     from authoring.people.permissions import Actor
     from authoring.workspace import Workspace
 
-Command = Callable[..., Report]
+Command = Callable[..., CommandResult]
 SetName = Annotated[str, typer.Option("--set", metavar="SET", help="The set's name.")]
 QuestionId = Annotated[str, typer.Argument(metavar="ID", help="The question's id, from 'list'.")]
 
@@ -31,7 +31,7 @@ DEFAULT_WORKSPACE = "backtrail-workspace"
 
 
 @dataclass(frozen=True)
-class Call:
+class Invocation:
     """The context in which a command runs: its workspace, opened on first use, and its actor."""
 
     root: Path
@@ -73,7 +73,7 @@ def add_command(group: typer.Typer, name: str, command: Command) -> None:
             raise InputError("--workspace is empty. Name a folder, or leave the option out.")
         # Whatever a dependency prints must not end up in the JSON.
         with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-            report = command(Call(Path(workspace)), **arguments)
+            report = command(Invocation(Path(workspace)), **arguments)
         write(report, as_json=as_json)
         return report.status
 

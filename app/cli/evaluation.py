@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from app.cli.command import Call, SetName
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, note, progress_notes, table
-from authoring.rules.text.words import counted
+from app.cli.command import Invocation, SetName
+from app.cli.output import DONE, INCONCLUSIVE, CommandResult, Line, note, progress_notes, table
+from authoring.rules.text.words import pluralise
 
 if TYPE_CHECKING:
-    from authoring.evaluation.results import Results
+    from authoring.evaluation.results import RunResults
 
 Release = Annotated[int | None, Option(metavar="N", help="Default: the latest release.")]
 Name = Annotated[str, Option(metavar="TEXT", help="Its name on the leaderboard.")]
@@ -18,7 +18,7 @@ Cap = Annotated[float | None, Option(metavar="DOLLARS", help="The most for the w
 
 
 def run(
-    call: Call,
+    call: Invocation,
     set_name: SetName,
     model: Annotated[str, Option(metavar="NAME", help="A name under [models].")],
     mode: Annotated[
@@ -29,7 +29,7 @@ def run(
     release: Release = None,
     cap: Cap = None,
     name: Name = "",
-) -> Report:
+) -> CommandResult:
     """Run a model over a release, and score it."""
     from authoring.evaluation.runs import new_run, usual_mode
 
@@ -47,13 +47,13 @@ def run(
 
 
 def score(
-    call: Call,
+    call: Invocation,
     file: Annotated[Path, Argument(metavar="FILE", help="A file, folder or ZIP of predictions.")],
     set_name: SetName,
     release: Release = None,
     drafts: Annotated[bool, Option("--drafts", help="Score against unchecked drafts.")] = False,
     name: Name = "",
-) -> Report:
+) -> CommandResult:
     """Score predictions: rows of id, answer and confidence."""
     from exports.predictions import load_predictions
 
@@ -63,20 +63,20 @@ def score(
     for line in loaded.notes:
         note(line)
     report = _finish(call, loaded.run.id)
-    return Report(report.fields | {"unknown": loaded.unknown}, report.lines, report.status)
+    return CommandResult(report.fields | {"unknown": loaded.unknown}, report.lines, report.status)
 
 
 def resume(
-    call: Call,
+    call: Invocation,
     run_id: Annotated[str, Argument(metavar="RUN", help="The run's id, from 'eval list'.")],
     retry: Annotated[bool, Option("--retry", help="Also ask again after errors.")] = False,
     cap: Cap = None,
-) -> Report:
+) -> CommandResult:
     """Finish a run, and score it against today's answers."""
     return _finish(call, run_id, cap, retry=retry)
 
 
-def list_(call: Call, set_name: SetName) -> Report:
+def list_(call: Invocation, set_name: SetName) -> CommandResult:
     """List a set's runs, with their settings."""
     from authoring.evaluation.runs import list_runs, progress_of
 
@@ -92,23 +92,25 @@ def list_(call: Call, set_name: SetName) -> Report:
     ]
     lines: list[Line] = [*table(rows)] or ["No runs yet. See 'backtrail eval run --help'."]
     listed = [run.model_dump(mode="json", exclude={"revisions"}) for run in runs]
-    return Report({"runs": listed}, lines)
+    return CommandResult({"runs": listed}, lines)
 
 
 def _release_title(release: int | None) -> str:
     return f"release {release}" if release else "unchecked drafts"
 
 
-def _finish(call: Call, run_id: str, cap: float | None = None, *, retry: bool = False) -> Report:
+def _finish(
+    call: Invocation, run_id: str, cap: float | None = None, *, retry: bool = False
+) -> CommandResult:
     """Do whatever is left of a run, showing progress, and report its scores."""
-    from authoring.evaluation.due_work import carry_on
+    from authoring.evaluation.due_work import continue_run
     from authoring.evaluation.runs import reopen_run
 
     reopen_run(call.workspace, call.actor, run_id, cap)
-    return _report(call, carry_on(call.workspace, call.actor, run_id, retry, progress_notes()))
+    return _report(call, continue_run(call.workspace, call.actor, run_id, retry, progress_notes()))
 
 
-def _report(call: Call, results: "Results") -> Report:
+def _report(call: Invocation, results: "RunResults") -> CommandResult:
     """Report a run's scores, what they leave out, and how to resume the run if it is unfinished."""
     from dataclasses import asdict
 
@@ -132,21 +134,23 @@ def _report(call: Call, results: "Results") -> Report:
         lines.append(f"Graded against the corrected answers of release {results.key_release}.")
     if found.missing:
         first_ids = ", ".join(found.missing[:20]) + (", ..." if len(found.missing) > 20 else "")
-        lacking = counted(len(found.missing), "question")
+        lacking = pluralise(len(found.missing), "question")
         lines.append(f"Missing samples count as wrong, in {lacking}: {first_ids}")
     if found.contaminated:
         clean = "none" if found.clean_accuracy is None else f"{found.clean_accuracy:.1%}"
-        seen = counted(found.contaminated, "sample")
+        seen = pluralise(found.contaminated, "sample")
         lines.append(f"{seen} saw the canary. Accuracy without them: {clean}.")
     if found.errors:
         replies = (
             s.reply for tried in results.questions for s in tried.samples if s.outcome == "error"
         )
         first = next(reply.problem for reply in replies)
-        lines.append(f"{counted(found.errors, 'error')}, not counted as right. The first: {first}")
+        lines.append(
+            f"{pluralise(found.errors, 'error')}, not counted as right. The first: {first}"
+        )
     if found.ungraded:
         lines.append(
-            f"{counted(found.ungraded, 'answer')} ungraded, and not counted as right. "
+            f"{pluralise(found.ungraded, 'answer')} ungraded, and not counted as right. "
             "A judge can grade them, or you can under Evaluate in the app."
         )
     lines += filter(None, [progress.warning])
@@ -169,4 +173,4 @@ def _report(call: Call, results: "Results") -> Report:
         "spent": progress.spent,
         "stopped": progress.stopped,
     }
-    return Report(fields, lines, INCONCLUSIVE if unfinished else DONE)
+    return CommandResult(fields, lines, INCONCLUSIVE if unfinished else DONE)

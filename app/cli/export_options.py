@@ -9,7 +9,7 @@ from typer import Option
 from authoring.errors import InputError
 
 if TYPE_CHECKING:
-    from exports.encryption import Lock
+    from exports.encryption import Encryption
 
 Recipient = Annotated[str, Option(metavar="NAME", help="Give this copy its own canary.")]
 Passphrase = Annotated[
@@ -20,13 +20,13 @@ Keys = Annotated[
 ]
 
 
-def lock_for(passphrase: bool, keys: list[str] | None) -> "Lock | None":
+def lock_for(passphrase: bool, keys: list[str] | None) -> "Encryption | None":
     """Return the encryption that the options ask for, or None. A passphrase is read here."""
-    from exports.encryption import Lock
+    from exports.encryption import Encryption
 
     if not (passphrase or keys):
         return None
-    return Lock(_read_passphrase() if passphrase else "", tuple(keys or ()))
+    return Encryption(_read_passphrase() if passphrase else "", tuple(keys or ()))
 
 
 def _read_passphrase() -> str:

@@ -7,18 +7,18 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from app.cli.command import Call, SetName
+from app.cli.command import Invocation, SetName
 from app.cli.export_options import Keys, Passphrase, Recipient, lock_for
-from app.cli.output import DONE, REFUSED, Coloured, Line, Report, table
+from app.cli.output import DONE, REFUSED, Coloured, CommandResult, Line, table
 from authoring.errors import InputError
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 
 _FORMAT_HELP = "jsonl, browsecomp, csv, xlsx, huggingface, inspect, opends or browsecomp-plus."
 _MAX_LINES = 200
 
 
 def export(
-    call: Call,
+    call: Invocation,
     set_name: SetName,
     format_name: Annotated[str, Option("--format", metavar="F", help=_FORMAT_HELP)],
     out: Annotated[Path, Option(help="The file or folder to write; a .zip holds everything.")],
@@ -35,12 +35,12 @@ def export(
     recipient: Recipient = "",
     passphrase: Passphrase = False,
     key: Keys = None,
-) -> Report:
+) -> CommandResult:
     """Freeze what passes the gate as a release, and write it."""
     from authoring.questions.duplicates import duplicates_in
     from authoring.releases import releases
     from authoring.rules.text.valid_names import valid_name
-    from exports import destination, formats, shipping
+    from exports import destination, exporter, formats
 
     if [drafts, release is not None, public is not None].count(True) > 1:
         raise InputError("Give only one of --release, --drafts and --public.")
@@ -69,7 +69,7 @@ def export(
         held = releases.why_held_back(*scope, bundle.edition.held_back)
     written, count = [], bundle.entries.count(split)
     if bundle.entries:
-        written = shipping.export(
+        written = exporter.export(
             call.actor,
             bundle,
             file_format,
@@ -89,7 +89,7 @@ def export(
     if notes[_MAX_LINES:]:
         lines.append(f"…and {len(notes) - _MAX_LINES:,} more, which --json lists.")
     if written:
-        lines.append(f"Wrote {counted(count, 'question')} ({bundle.edition.title}) to {out}.")
+        lines.append(f"Wrote {pluralise(count, 'question')} ({bundle.edition.title}) to {out}.")
         if written[1:]:
             lines.append(f"Beside it: {', '.join(path.name for path in written[1:])}.")
         if lock:
@@ -110,15 +110,15 @@ def export(
             {"id": k, "code": finding.code, "message": finding.message} for k, finding in warnings
         ],
     }
-    return Report(fields, lines, DONE if written else REFUSED)
+    return CommandResult(fields, lines, DONE if written else REFUSED)
 
 
 def diff(
-    call: Call,
+    call: Invocation,
     old: Annotated[int, Argument(help="The earlier release's number.")],
     new: Annotated[int, Argument(help="The later one's.")],
     set_name: SetName,
-) -> Report:
+) -> CommandResult:
     """Show what changed between two releases, with errata for corrected answers."""
     from authoring.questions.changes import Change
     from authoring.releases.differences import compare
@@ -135,20 +135,20 @@ def diff(
     rows += [(f"Removed {id_}", "") for id_ in found.removed]
     moves = Counter(c for _, c in changed if c.what in ("Split", "Tier"))
     rows += [(f"Changed {id_}", describe(c)) for id_, c in changed if c not in moves]
-    rows += [(f"Moved {counted(count, 'question')}", describe(c)) for c, count in moves.items()]
+    rows += [(f"Moved {pluralise(count, 'question')}", describe(c)) for c, count in moves.items()]
     fields = {
         "added": found.added,
         "removed": found.removed,
         "changed": [{"id": id_, **change._asdict()} for id_, change in changed],
         "errata": list(map(asdict, found.errata)),
     }
-    return Report(fields, [*table(rows), found.summary])
+    return CommandResult(fields, [*table(rows), found.summary])
 
 
 def trace(
-    call: Call,
+    call: Invocation,
     file: Annotated[Path, Argument(help="A leaked copy, or any text that quotes its canary.")],
-) -> Report:
+) -> CommandResult:
     """Say whose copy a file comes from, by its canary."""
     from authoring.releases import canaries
 
@@ -156,4 +156,4 @@ def trace(
     copies = [{"set": c.set_name, "release": c.release, "recipient": c.recipient} for c in found]
     lines: list[Line] = [canaries.whose(canary) for canary in found]
     nothing = "It holds no canary of this workspace. If it is encrypted, open it first."
-    return Report({"copies": copies}, lines or [nothing], DONE if found else REFUSED)
+    return CommandResult({"copies": copies}, lines or [nothing], DONE if found else REFUSED)

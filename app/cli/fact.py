@@ -4,18 +4,18 @@ from typing import Annotated
 
 from typer import Option
 
-from app.cli.command import Call, SetName
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, progress_notes, table
+from app.cli.command import Invocation, SetName
+from app.cli.output import DONE, INCONCLUSIVE, CommandResult, Line, progress_notes, table
 
 
 def fact(
-    call: Call,
+    call: Invocation,
     set_name: SetName,
     system: Annotated[str | None, Option(metavar="NAME", help="Default: every system.")] = None,
     retry: Annotated[
         bool, Option("--retry", help="Also ask dead and refused addresses again.")
     ] = False,
-) -> Report:
+) -> CommandResult:
     """Save the pages that reports cite, and judge each citation."""
     from dataclasses import asdict
 
@@ -50,4 +50,6 @@ def fact(
         {"system": name, **asdict(total), "unfinished": total.unfinished}
         for name, total in totals.items()
     ]
-    return Report({"judge": judge, "systems": systems}, lines, INCONCLUSIVE if unfinished else DONE)
+    return CommandResult(
+        {"judge": judge, "systems": systems}, lines, INCONCLUSIVE if unfinished else DONE
+    )

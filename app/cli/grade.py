@@ -6,14 +6,14 @@ from typing import Annotated
 
 from typer import Argument
 
-from app.cli.command import Call
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, table
+from app.cli.command import Invocation
+from app.cli.output import DONE, INCONCLUSIVE, CommandResult, Line, table
 
 
 def grade(
-    call: Call,
+    call: Invocation,
     file: Annotated[Path, Argument(help="JSON Lines, with question, gold and candidate on each.")],
-) -> Report:
+) -> CommandResult:
     """Grade answers by rules, and by the workspace's judge if one is set."""
     from authoring.checks.judge_calls import grade_file
 
@@ -23,6 +23,6 @@ def grade(
     rows = [(str(row), v.grade, v.reason or v.candidate) for row, v in verdicts.items()]
     total = ", ".join(f"{count:,} {name}" for name, count in sorted(Counter(grades).items()))
     lines: list[Line] = [*table([*rows]), f"{total}."]
-    return Report(
+    return CommandResult(
         {"verdicts": grades, "not_graded": failed}, lines, INCONCLUSIVE if failed else DONE
     )

@@ -5,17 +5,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from app.cli.command import Call, SetName
-from app.cli.output import INCONCLUSIVE, Coloured, Line, Report
+from app.cli.command import Invocation, SetName
+from app.cli.output import INCONCLUSIVE, Coloured, CommandResult, Line
 from authoring.errors import InputError
-from authoring.rules.text.words import counted, squeeze
+from authoring.rules.text.words import collapse_spaces, pluralise
 
 Column = Annotated[str | None, Option(metavar="COLUMN", help="Its column, if not recognised.")]
 _MAX_SKIPPED_LINES = 50
 
 
 def import_(
-    call: Call,
+    call: Invocation,
     file: Annotated[
         Path, Argument(help="CSV, TSV, XLSX, JSON, JSONL or Parquet; or a folder or a ZIP.")
     ],
@@ -32,7 +32,7 @@ def import_(
     save_sources: Annotated[
         bool, Option("--save-sources", help="Then save the set's addresses as sources.")
     ] = False,
-) -> Report:
+) -> CommandResult:
     """Add questions that were written elsewhere."""
     from authoring.sets.imported_sources import save_addresses
     from authoring.sets.importing import import_questions
@@ -65,7 +65,7 @@ def import_(
     if len(left_out) > _MAX_SKIPPED_LINES:
         lines.append(f"In all, {len(skipped):,} were skipped. --json lists them.")
     verb = "Would import" if dry_run else "Imported"
-    lines += [f"{verb} {counted(result.count, 'question')} into {set_name}.", *result.warnings]
+    lines += [f"{verb} {pluralise(result.count, 'question')} into {set_name}.", *result.warnings]
     data = {
         "imported": result.count,
         "skipped": [{"row": row, "reason": why} for row, why in skipped],
@@ -78,7 +78,7 @@ def import_(
     if save_sources and not dry_run:
         failed = (saved := save_addresses(*scope)).failed
         lines += [Coloured(f"Not saved: {url}: {why}", "yellow") for url, why in failed.items()]
-        lines.append(f"Saved {counted(saved.count, 'source')}.")
+        lines.append(f"Saved {pluralise(saved.count, 'source')}.")
         data["saved"] = saved.count
         data["not_saved"] = [{"url": url, "reason": why} for url, why in failed.items()]
     elif result.with_addresses:
@@ -90,21 +90,23 @@ def import_(
             "the same without --dry-run" if dry_run else call.hint("check", "--set", set_name)
         )
         lines.append(f"Next: {next_step}")
-    return Report(data, lines, INCONCLUSIVE if failed else 0)
+    return CommandResult(data, lines, INCONCLUSIVE if failed else 0)
 
 
 def _shorten(text: str) -> str:
-    return text if len(text := squeeze(text)) <= 80 else f"{text[:79]}…"
+    return text if len(text := collapse_spaces(text)) <= 80 else f"{text[:79]}…"
 
 
 def accept(
-    call: Call,
+    call: Invocation,
     set_name: SetName,
     ids: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Default: all.")] = None,
-) -> Report:
+) -> CommandResult:
     """Let the check records that came with imported questions count."""
     from authoring.sets.imported_records import accept_history
 
     count = accept_history(call.workspace, call.actor, set_name, ids or ())
-    message = f"Accepted the records of {counted(count, 'question')}."
-    return Report({"accepted": count}, [message if count else "No records wait to be accepted."])
+    message = f"Accepted the records of {pluralise(count, 'question')}."
+    return CommandResult(
+        {"accepted": count}, [message if count else "No records wait to be accepted."]
+    )

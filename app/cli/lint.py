@@ -4,13 +4,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from app.cli.command import Call
-from app.cli.output import DONE, REFUSED, Coloured, Line, Report
+from app.cli.command import Invocation
+from app.cli.output import DONE, REFUSED, Coloured, CommandResult, Line
 from authoring.errors import InputError
 
 
 def lint(
-    call: Call,
+    call: Invocation,
     question_id: Annotated[
         str | None, Argument(metavar="[ID]", help="The question's id, from 'list'.")
     ] = None,
@@ -19,7 +19,7 @@ def lint(
     hide: Annotated[
         list[str] | None, Option(metavar="NAME", help="A name that it must not say. Repeatable.")
     ] = None,
-) -> Report:
+) -> CommandResult:
     """Check wording for leaks and other faults. Exits with 1 if anything blocks."""
     from authoring.questions.wording_checks import lint_question, lint_text
 
@@ -31,7 +31,7 @@ def lint(
         raise InputError("Give either an id, or --question and --answer with any --hide.")
     lines: list[Line] = [
         Coloured(f"Blocks: {finding.message}", "red")
-        if finding.stands
+        if finding.blocks_release
         else Coloured(
             f"{'Dismissed' if finding.blocking else 'Warning'}: {finding.message}", "yellow"
         )
@@ -40,11 +40,13 @@ def lint(
     rows = [
         {
             "code": finding.code,
-            "blocking": finding.stands,
+            "blocking": finding.blocks_release,
             "message": finding.message,
             "span": finding.span,
         }
         for finding in findings
     ]
-    status = REFUSED if any(finding.stands for finding in findings) else DONE
-    return Report({"findings": rows}, list(dict.fromkeys(lines)) or ["Nothing to reword."], status)
+    status = REFUSED if any(finding.blocks_release for finding in findings) else DONE
+    return CommandResult(
+        {"findings": rows}, list(dict.fromkeys(lines)) or ["Nothing to reword."], status
+    )

@@ -27,7 +27,7 @@ from app.cli import (
     workspace,
 )
 from app.cli.command import Command, add_command
-from app.cli.output import INCONCLUSIVE, WRONG_INPUT, Report, note, write
+from app.cli.output import INCONCLUSIVE, WRONG_INPUT, CommandResult, note, write
 from authoring.errors import BacktrailError, InputError, OutsideError
 
 COMMANDS: dict[str, Command] = {
@@ -119,7 +119,7 @@ def run(arguments: list[str]) -> int:
     note(message)
     # Standard output may be the very thing that failed.
     with contextlib.suppress(OSError):
-        write(Report({"error": message}), as_json="--json" in arguments)
+        write(CommandResult({"error": message}), as_json="--json" in arguments)
     return status
 
 

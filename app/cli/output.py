@@ -30,7 +30,7 @@ Line = str | Coloured
 
 
 @dataclass(frozen=True)
-class Report:
+class CommandResult:
     """A command's result: `fields` for --json, `lines` for people, and the exit status."""
 
     fields: dict[str, Any] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class Report:
     status: int = DONE
 
 
-def write(report: Report, *, as_json: bool) -> None:
+def write(report: CommandResult, *, as_json: bool) -> None:
     """Print a command's result on standard output, as one JSON object or as lines of text."""
     if as_json:
         typer.echo(json.dumps(report.fields))

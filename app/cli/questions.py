@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from app.cli.command import Call, QuestionId, SetName
-from app.cli.output import Coloured, Line, Report, table
+from app.cli.command import Invocation, QuestionId, SetName
+from app.cli.output import Coloured, CommandResult, Line, table
 from authoring.errors import InputError
-from authoring.rules.text.words import counted, squeeze
+from authoring.rules.text.words import collapse_spaces, pluralise
 
 if TYPE_CHECKING:
     from authoring.questions.views import QuestionView
@@ -17,25 +17,27 @@ _COLOURS = {"passed": "green", "waived": "green", "failed": "red", "inconclusive
 
 
 def resolve(
-    call: Call,
+    call: Invocation,
     text: Annotated[str, Argument(help="A name, a sentence, an item id or an address.")],
-) -> Report:
+) -> CommandResult:
     """Find the items that a text may mean, likeliest first."""
     from authoring.anchors.resolve import resolve
 
     items = resolve(call.workspace, call.actor, text)
-    rows = table([(i.id, i.label, counted(i.sitelinks, "sitelink"), i.description) for i in items])
-    return Report(
+    rows = table(
+        [(i.id, i.label, pluralise(i.sitelinks, "sitelink"), i.description) for i in items]
+    )
+    return CommandResult(
         {"items": [item.model_dump(exclude={"kind"}) for item in items]},
         [*rows] or ["The graph has no such item. Try another spelling, or an id such as Q42."],
     )
 
 
 def list_(
-    call: Call,
+    call: Invocation,
     set_name: SetName,
     search: Annotated[str, Option(help="Only those whose id, text or answer holds this.")] = "",
-) -> Report:
+) -> CommandResult:
     """List a set's questions, with their answers."""
     from authoring.questions.views import list_questions
 
@@ -44,15 +46,15 @@ def list_(
         *table([(row.id, row.stage, f"{row.question} → {row.answer}") for row in found])
     ]
     if found:
-        lines.append(f"{counted(len(found), 'question')}. See one: {call.hint('show', 'ID')}")
+        lines.append(f"{pluralise(len(found), 'question')}. See one: {call.hint('show', 'ID')}")
     elif search:
         lines.append(f"No question in {set_name} holds “{search}”.")
     else:
         lines.append(f"No questions yet. Next: {call.hint('import', 'FILE', '--set', set_name)}")
-    return Report({"questions": list(map(asdict, found))}, lines)
+    return CommandResult({"questions": list(map(asdict, found))}, lines)
 
 
-def show(call: Call, question_id: QuestionId) -> Report:
+def show(call: Invocation, question_id: QuestionId) -> CommandResult:
     """Show a question, and what each check says of it."""
     from authoring.questions.views import show
 
@@ -66,15 +68,15 @@ def show(call: Call, question_id: QuestionId) -> Report:
         lines.append("Next: other people review it in the app, or see 'backtrail attempt --help'.")
     elif view.stage != "retired":
         lines.append(f"Next: {call.hint('check', view.id)}")
-    return Report(question_fields(view), lines)
+    return CommandResult(question_fields(view), lines)
 
 
 def edit(
-    call: Call,
+    call: Invocation,
     question_id: QuestionId,
     question: Annotated[str | None, Option(help="The new wording.")] = None,
     answer: Annotated[str | None, Option(help="The new answer.")] = None,
-) -> Report:
+) -> CommandResult:
     """Make a revision with a new wording or answer."""
     from authoring.questions.editing import revise
 
@@ -86,7 +88,7 @@ def edit(
     return show(call, question_id)
 
 
-def export_hint(call: Call, set_name: str) -> str:
+def export_hint(call: Invocation, set_name: str) -> str:
     """Return the command line that exports a set, to suggest as a next step."""
     return call.hint("export", "--set", set_name, "--format", "jsonl", "--out", "FILE")
 
@@ -113,8 +115,8 @@ def question_lines(view: "QuestionView") -> list[Line]:
     checks = table([(name, result.status, result.reason) for name, result in view.gate.items()])
     return [
         f"{view.id} · {view.stage} · revision {view.revision} · {view.set.name} · {draft.topic}",
-        f"Question: {squeeze(draft.question)}",
-        f"Answer:   {squeeze(draft.answer + aliases)}",
+        f"Question: {collapse_spaces(draft.question)}",
+        f"Answer:   {collapse_spaces(draft.answer + aliases)}",
         *(
             Coloured(f"  {row}", _COLOURS.get(result.status, "reset"))
             for row, result in zip(checks, view.gate.values(), strict=True)

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from app.cli.command import Call, SetName
-from app.cli.output import DONE, INCONCLUSIVE, Line, Report, progress_notes, table
+from app.cli.command import Invocation, SetName
+from app.cli.output import DONE, INCONCLUSIVE, CommandResult, Line, progress_notes, table
 from authoring.errors import InputError
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 
 if TYPE_CHECKING:
     from authoring.reports.race import Board, Entrant
 
 
 def race(
-    call: Call,
+    call: Invocation,
     set_name: SetName,
     system: Annotated[str | None, Option(metavar="NAME", help="Default: every system.")] = None,
     both_orders: Annotated[
@@ -24,9 +24,9 @@ def race(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Write one system's scores by task, as JSONL.")
     ] = None,
-) -> Report:
+) -> CommandResult:
     """Have the judge score each report against its task's reference."""
-    from authoring.atomic_files import whole_file
+    from authoring.atomic_files import atomic_write
     from authoring.reports.race_files import results_file
     from authoring.reports.race_runs import leaderboard, run_race
 
@@ -38,7 +38,7 @@ def race(
     ran = run_race(*here, both_orders=both_orders, on_progress=progress_notes())
     board = ran.board
     if out:
-        with whole_file(out) as stream:
+        with atomic_write(out) as stream:
             stream.write(results_file(board, board.entrants[0]).encode())
     systems = [_fields(entrant) for entrant in board.entrants]
     fields = {"judge": board.judge, "both_orders": both_orders, "judged": ran.judged}
@@ -52,13 +52,13 @@ def race(
         )
     is_open = any(result.due for entrant in board.entrants for result in entrant.results)
     status = INCONCLUSIVE if is_open else DONE
-    return Report(fields, lines, status)
+    return CommandResult(fields, lines, status)
 
 
 def summary(
-    call: Call,
+    call: Invocation,
     file: Annotated[Path, Argument(metavar="FILE", help="JSON Lines of RACE scores, by task.")],
-) -> Report:
+) -> CommandResult:
     """Total a file of per-task RACE scores."""
     from authoring.reports.race import title
     from authoring.reports.race_files import summarise
@@ -67,11 +67,11 @@ def summary(
     judge = f"Judge: {found.judge or 'not named in the file'}"
     lines: list[Line] = [
         *table([(title(name), f"{value:.4f}") for name, value in found.mean.items()]),
-        f"Mean of {counted(found.tasks, 'task')} · {judge} · 0.5 = the reference",
+        f"Mean of {pluralise(found.tasks, 'task')} · {judge} · 0.5 = the reference",
         *(f"Not in the mean: line {line['row']}: {line['reason']}" for line in found.unscored),
     ]
     fields = {"tasks": found.tasks, **found.mean, "judge": found.judge, "unscored": found.unscored}
-    return Report(fields, lines)
+    return CommandResult(fields, lines)
 
 
 def _fields(entrant: "Entrant") -> dict[str, Any]:
@@ -111,7 +111,7 @@ def _lines(board: "Board") -> list[Line]:
         for result in entrant.unscored:
             why = entrant.system, result.status.replace("_", " "), result.reason
             unscored.setdefault(why, []).append(str(result.task.id))
-    unapproved = f"{counted(board.unapproved, 'task')} not approved by a reviewer."
+    unapproved = f"{pluralise(board.unapproved, 'task')} not approved by a reviewer."
     return [
         *table(rows),
         board.scale,

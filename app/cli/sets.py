@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from app.cli.command import Call, Command, SetName
-from app.cli.output import Coloured, Line, Report, table
+from app.cli.command import Command, Invocation, SetName
+from app.cli.output import Coloured, CommandResult, Line, table
 from authoring.errors import InputError
 
 
@@ -14,7 +14,7 @@ def for_questions(command: Command) -> Command:
     """Wrap a command so that it refuses a --set that holds report tasks and not questions."""
 
     @wraps(command)
-    def checked(call: Call, **arguments: Any) -> Report:
+    def checked(call: Invocation, **arguments: Any) -> CommandResult:
         if name := arguments.get("set_name"):
             from authoring.sets.sets import require_questions
 
@@ -25,7 +25,7 @@ def for_questions(command: Command) -> Command:
 
 
 def create(
-    call: Call,
+    call: Invocation,
     name: Annotated[str, Argument(help="The new set's name.")],
     protocol: Annotated[
         str,
@@ -35,7 +35,7 @@ def create(
     kind: Annotated[
         Literal["questions", "reports"], Option(help="Short-answer questions, or report tasks.")
     ] = "questions",
-) -> Report:
+) -> CommandResult:
     """Make a set, and say what its protocol still lacks."""
     from authoring.sets.protocols import find_protocol
     from authoring.sets.sets import create_set, what_is_lacking
@@ -52,11 +52,11 @@ def create(
     command = ("report", "import") if kind == "reports" else ("import",)
     lines.append(f"Next: write in the app, or {call.hint(*command, 'FILE', '--set', made.name)}")
     fields = {"set": made.name, "language": made.language, "protocol": made.protocol.model_dump()}
-    return Report({**fields, "kind": kind, "lacking": lacking}, lines)
+    return CommandResult({**fields, "kind": kind, "lacking": lacking}, lines)
 
 
 def services(
-    call: Call,
+    call: Invocation,
     set_name: SetName,
     forbid: Annotated[
         list[str] | None, Option(metavar="SERVICE", help="It may see nothing of the set.")
@@ -68,7 +68,7 @@ def services(
     allow: Annotated[
         list[str] | None, Option(metavar="SERVICE", help="It may see everything.")
     ] = None,
-) -> Report:
+) -> CommandResult:
     """Show or limit what models and search engines may see of a set."""
     from authoring.sets.privacy import MAY_SEE, limit_services, list_services
     from schemas.sets import ServiceLimit
@@ -92,31 +92,31 @@ def services(
         for use in listed
     ]
     nothing = ["No model or outside search engine is set up, so there is nothing to limit."]
-    return Report({"set": set_name, "services": fields}, lines if listed else [*nothing])
+    return CommandResult({"set": set_name, "services": fields}, lines if listed else [*nothing])
 
 
 def add_user(
-    call: Call,
+    call: Invocation,
     name: Annotated[str, Argument(help="The person's name.")],
     role: Annotated[str, Option(help="lead, author or reviewer.")],
     set_name: Annotated[
         str | None, Option("--set", metavar="SET", help="Only in this set, not in all.")
     ] = None,
-) -> Report:
+) -> CommandResult:
     """Add a person, or give them another role."""
     from authoring.team.members import add_person
 
     add_person(call.workspace, call.actor, name, role, set_name)
-    return Report(
+    return CommandResult(
         {"name": name, "role": role, "set": set_name},
         [f"{name} now has the role of {role} in {set_name or 'every set'}."],
     )
 
 
 def invite_user(
-    call: Call,
+    call: Invocation,
     name: Annotated[str, Argument(help="The person's name. A new workspace has 'owner'.")],
-) -> Report:
+) -> CommandResult:
     """Print a link at which to choose a password. The first one turns accounts on."""
     from authoring.people.logins import LINK_LASTS
     from authoring.team.accounts import invite
@@ -126,14 +126,16 @@ def invite_user(
     lines: list[Line] = [f"Send this to {name}. It works once, for {LINK_LASTS.days} days.", link]
     if not public:
         lines.append("If the app is at another address, set url under [server] in backtrail.toml.")
-    return Report({"name": name, "link": link}, lines)
+    return CommandResult({"name": name, "link": link}, lines)
 
 
 def deactivate_user(
-    call: Call, name: Annotated[str, Argument(help="The person's name.")]
-) -> Report:
+    call: Invocation, name: Annotated[str, Argument(help="The person's name.")]
+) -> CommandResult:
     """End a person's logins and deny them everything. Their work stays."""
     from authoring.team.accounts import set_active
 
     set_active(call.workspace, call.actor, name, active=False)
-    return Report({"name": name}, [f"{name} is deactivated. A lead can undo that in Settings."])
+    return CommandResult(
+        {"name": name}, [f"{name} is deactivated. A lead can undo that in Settings."]
+    )

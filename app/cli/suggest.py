@@ -4,20 +4,20 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from app.cli.command import Call, SetName
-from app.cli.output import Coloured, Line, Report, note, table
+from app.cli.command import Invocation, SetName
+from app.cli.output import Coloured, CommandResult, Line, note, table
 
 Floor = Annotated[int, Option(min=1, help="The fewest candidates that one clue alone may leave.")]
 
 
 def suggest(
-    call: Call,
+    call: Invocation,
     items: Annotated[list[str], Argument(metavar="ITEM...", help="Item ids, from 'resolve'.")],
     floor: Floor = 20,
     paths: Annotated[
         bool, Option("--paths", help="Lead away from the item, to a different answer.")
     ] = False,
-) -> Report:
+) -> CommandResult:
     """Propose questions whose answer is the item, best first."""
     from authoring import drafting as suggesting
     from authoring.rules.trail.patterns import pattern
@@ -58,27 +58,27 @@ def suggest(
             )
             clue_lines = table([("", counts[clue.id].label, clue.text) for clue in draft.clues])
             lines += [draft.question, Coloured(f"  {draft.answer}", "green"), *clue_lines, ""]
-    return Report({"suggestions": rows}, lines[:-1])
+    return CommandResult({"suggestions": rows}, lines[:-1])
 
 
 def draft(
-    call: Call,
+    call: Invocation,
     set_name: SetName,
     count: Annotated[int, Option(min=1, help="How many drafts to add.")],
     floor: Floor = 20,
-) -> Report:
+) -> CommandResult:
     """Add varied suggested drafts to a set. They face the same gate as any other."""
     from authoring.drafting import fill
-    from authoring.rules.text.words import counted
+    from authoring.rules.text.words import pluralise
 
     ids = []
     for question_id, _ in fill(call.workspace, call.actor, set_name, count, floor=floor):
         ids.append(question_id)
         note(f"Drafted {len(ids)} of {count}.")
-    lines: list[Line] = [f"Added {counted(len(ids), 'machine-drafted question')} to {set_name}."]
+    lines: list[Line] = [f"Added {pluralise(len(ids), 'machine-drafted question')} to {set_name}."]
     if len(ids) < count:
         reason = "No more good suggestions were found. Try a lower --floor, or a larger graph."
         lines.append(Coloured(reason, "yellow"))
     if ids:
         lines.append(f"Next: read them in the app, or {call.hint('list', '--set', set_name)}")
-    return Report({"drafted": len(ids), "ids": ids}, lines)
+    return CommandResult({"drafted": len(ids), "ids": ids}, lines)

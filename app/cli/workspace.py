@@ -6,24 +6,24 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from app.cli.command import Call
-from app.cli.output import DONE, INCONCLUSIVE, Coloured, Line, Report, note, table
-from authoring.rules.text.words import counted
+from app.cli.command import Invocation
+from app.cli.output import DONE, INCONCLUSIVE, Coloured, CommandResult, Line, note, table
+from authoring.rules.text.words import pluralise
 
 
 def serve(
-    call: Call,
+    call: Invocation,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int | None, Option(min=1, max=65535, help="The port to listen on.")] = None,
-) -> Report:
+) -> CommandResult:
     """Start the app, making the workspace on first use."""
     from app.server import serve
 
     serve(call.root, host, port)
-    return Report()
+    return CommandResult()
 
 
-def worker(call: Call) -> Report:
+def worker(call: Invocation) -> CommandResult:
     """Share the app's background work, from this machine or another."""
     from authoring.jobs.jobs import run_worker
 
@@ -36,15 +36,15 @@ def worker(call: Call) -> Report:
             lambda name: note(f"Worker {name} takes jobs from {workspace.root}. Ctrl-C stops it."),
         )
     except KeyboardInterrupt:
-        return Report({}, ["Stopped. Its unfinished jobs go to the other workers."])
+        return CommandResult({}, ["Stopped. Its unfinished jobs go to the other workers."])
 
 
 def init(
-    call: Call,
+    call: Invocation,
     practice: Annotated[
         bool, Option("--practice", help="Fill it with an invented world and sample questions.")
     ] = False,
-) -> Report:
+) -> CommandResult:
     """Make a workspace. It asks nothing and calls no service."""
     from authoring.workspace import make_workspace
 
@@ -55,7 +55,7 @@ def init(
         root, next_step = make_practice(call.root).root, call.hint("list", "--set", "practice")
     else:
         root, next_step = make_workspace(call.root).root, call.hint("set", "create", "NAME")
-    return Report(
+    return CommandResult(
         {"workspace": str(root)},
         [
             f"The workspace is in {root}.",
@@ -65,11 +65,11 @@ def init(
     )
 
 
-def doctor(call: Call) -> Report:
+def doctor(call: Invocation) -> CommandResult:
     """Take an example through each configured part, time each step, and say how to fix it."""
-    from authoring.team.doctor import Step, diagnose
+    from authoring.team.doctor import DoctorStep, diagnose
 
-    def announce(step: Step) -> None:
+    def announce(step: DoctorStep) -> None:
         if step.status == "running":
             note(f"Trying {step.part}: {step.name}...")
         elif step.status != "skipped":
@@ -100,32 +100,32 @@ def doctor(call: Call) -> Report:
         }
         for part in found
     ]
-    return Report({"ok": ok, "parts": parts}, lines, DONE if ok else INCONCLUSIVE)
+    return CommandResult({"ok": ok, "parts": parts}, lines, DONE if ok else INCONCLUSIVE)
 
 
 def load_graph(
-    call: Call,
+    call: Invocation,
     files: Annotated[list[Path], Argument(help="N-Triples or Turtle, also gzipped.")],
-) -> Report:
+) -> CommandResult:
     """Load RDF files, and make them the workspace's graph."""
     from authoring.team.setup import use_graph
 
     workspace = call.workspace
     note("Loading the graph...")
     triples = use_graph(workspace, call.actor, files)
-    return Report(
+    return CommandResult(
         {"triples": triples},
         [
-            f"Loaded {counted(triples, 'triple')}. They are now this workspace's graph.",
+            f"Loaded {pluralise(triples, 'triple')}. They are now this workspace's graph.",
             f"Next: {call.hint('resolve', 'NAME')}",
         ],
     )
 
 
 def load_corpus(
-    call: Call,
+    call: Invocation,
     paths: Annotated[list[Path], Argument(help="JSONL of url, title and text, or folders.")],
-) -> Report:
+) -> CommandResult:
     """Index documents, to be searched in place of the web."""
     from authoring.team.setup import add_to_corpus
 
@@ -138,4 +138,6 @@ def load_corpus(
         if engine == "corpus"
         else f'Searches still go to {engine}: set engine = "corpus" under [search] to change that.'
     )
-    return Report({"documents": documents}, [f"Indexed {counted(documents, 'document')}.", use])
+    return CommandResult(
+        {"documents": documents}, [f"Indexed {pluralise(documents, 'document')}.", use]
+    )

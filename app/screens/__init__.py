@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
-from app.desk import Desk
+from app.context import PageContext
 from authoring.people.permissions import Action
 
 _importing = threading.Lock()
@@ -22,10 +22,10 @@ class Screen(NamedTuple):
     Somebody without it who opens the screen's address is told whom the screen is for.
     """
 
-    def load(self) -> Callable[[Desk], None]:
+    def load(self) -> Callable[[PageContext], None]:
         """Import the screen's module, and return its `draw` function."""
         with _importing:
-            draw: Callable[[Desk], None] = import_module(f"{__name__}.{self.module}").draw
+            draw: Callable[[PageContext], None] = import_module(f"{__name__}.{self.module}").draw
         return draw
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, go
+from app.context import PageContext, go_to_screen
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import note
@@ -14,8 +14,8 @@ from authoring.team.audit import KINDS, audit_log
 _PAGE_SIZE = 25
 
 
-def draw(desk: Desk) -> None:
-    scope = (desk.workspace, desk.actor, desk.set.name)
+def draw(context: PageContext) -> None:
+    scope = (context.workspace, context.actor, context.set.name)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         people = [member.name for member in list_members(*scope)]
         by = st.selectbox("Who", people, None, placeholder="Anybody") or ""
@@ -27,13 +27,13 @@ def draw(desk: Desk) -> None:
         note("Nothing matches. Clear a filter." if by or what else nothing)
         return
     shown = events[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
-    texts = question_texts(desk, (event.question_id for event in shown))
+    texts = question_texts(context, (event.question_id for event in shown))
     rows = [
         Row(
             f"{event.person} {event.what}",
             " · ".join(filter(None, (event.detail, texts.get(event.question_id, "")[:200]))),
             cells=[Cell(event.question_id), Cell(f"{event.at:%d %b %Y, %H:%M}")],
-            actions={"Open": partial(go, "write", q=event.question_id)}
+            actions={"Open": partial(go_to_screen, "write", q=event.question_id)}
             if event.question_id
             else {},
             id=repr(event),

@@ -4,20 +4,20 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import eventually, forget, put
+from app.context import PageContext
+from app.widgets.actions import forget_load, load_in_background, set_state
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import note
-from authoring.rules.text.words import counted
-from authoring.team.doctor import Step, diagnose
+from authoring.rules.text.words import pluralise
+from authoring.team.doctor import DoctorStep, diagnose
 
 _EVERYTHING = "everything"
 _TONES = {"running": "info", "ok": "good", "slow": "warn", "warning": "warn", "failed": "bad"}
-_Steps = dict[tuple[str, str], Step]
+_Steps = dict[tuple[str, str], DoctorStep]
 """The latest state of each step, by part and name. The test's thread writes to it."""
 
 
-def draw_full_test(desk: Desk) -> None:
+def draw_full_test(context: PageContext) -> None:
     """Draw the button that tests every part, and the steps of its latest run."""
     note(
         "The doctor takes an example through the graph, a search, a saved page and each model, "
@@ -25,7 +25,7 @@ def draw_full_test(desk: Desk) -> None:
         "Each model is paid for a few short replies."
     )
     button = st.container()
-    is_running = draw_test(desk, _EVERYTHING)
+    is_running = draw_test(context, _EVERYTHING)
     button.button(
         "Test everything",
         type="primary",
@@ -37,27 +37,27 @@ def draw_full_test(desk: Desk) -> None:
 
 def start_test(part: str) -> None:
     """Have the next `draw_test` for this part start a new test."""
-    forget(f"test {part}")
-    put(**{f"steps of {part}": {}})
+    forget_load(f"test {part}")
+    set_state(**{f"steps of {part}": {}})
 
 
-def draw_test(desk: Desk, *parts: str) -> bool:
+def draw_test(context: PageContext, *parts: str) -> bool:
     """Draw the tests that were started for these parts, and return whether one is running."""
     started = [part for part in parts if f"steps of {part}" in st.session_state]
-    running = [_draw_one_test(desk, part) for part in started]
+    running = [_draw_one_test(context, part) for part in started]
     return any(running)
 
 
-def _draw_one_test(desk: Desk, part: str) -> bool:
+def _draw_one_test(context: PageContext, part: str) -> bool:
     steps: _Steps = st.session_state[f"steps of {part}"]
 
-    def remember(step: Step) -> None:
+    def remember(step: DoctorStep) -> None:
         steps[step.part, step.name] = step
 
     only = None if part == _EVERYTHING else part
-    work = partial(diagnose, desk.workspace, desk.actor, only, remember)
+    work = partial(diagnose, context.workspace, context.actor, only, remember)
     with st.container():
-        found = eventually(f"test {part}", part, work, f"Testing {part}…")
+        found = load_in_background(f"test {part}", part, work, f"Testing {part}…")
         if found:
             _summarise(list(steps.values()))
     if found:
@@ -67,13 +67,13 @@ def _draw_one_test(desk: Desk, part: str) -> bool:
     return found is None
 
 
-def _summarise(steps: list[Step]) -> None:
+def _summarise(steps: list[DoctorStep]) -> None:
     failed = sum(step.status == "failed" for step in steps)
     doubtful = sum(step.status in ("slow", "warning") for step in steps)
     if failed:
-        st.error(f"{counted(failed, 'step')} failed. The list below says what to do.")
+        st.error(f"{pluralise(failed, 'step')} failed. The list below says what to do.")
     elif doubtful:
-        st.warning(f"It works, but see {counted(doubtful, 'step')} below.")
+        st.warning(f"It works, but see {pluralise(doubtful, 'step')} below.")
     else:
         st.success("Every step works.")
 

@@ -5,15 +5,15 @@ from typing import Literal
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import put, start
-from app.widgets.copy import to_copy
+from app.context import PageContext
+from app.widgets.actions import set_state, start_in_background
+from app.widgets.copy import copyable_text
 from app.widgets.download import download_button
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import note
 from authoring.releases.canaries import list_canaries
 from authoring.rules.text.canary_marks import marks_in
-from exports.deep_research import FOLDER
+from exports.deep_research import TASKS_FORMAT
 from exports.downloads import DownloadOptions, PreparedDownload, prepare_download
 from exports.formats import FORMATS
 from schemas.sets import Edition, Split
@@ -30,22 +30,24 @@ _ENCRYPTIONS: dict[str, Literal["none", "passphrase", "public keys"]] = {
 }
 
 
-def draw(desk: Desk, past: list[Edition]) -> None:
+def draw(context: PageContext, past: list[Edition]) -> None:
     """Draw the form that prepares a download. `past` holds the set's releases, oldest first."""
-    holds_tasks = desk.set.kind == "reports"
+    holds_tasks = context.set.kind == "reports"
     options, is_requested = _draw_form(past, holds_tasks=holds_tasks)
     # A prepared file is offered only while every field still describes it.
-    request = (desk.actor, desk.set.name, options)
+    request = (context.actor, context.set.name, options)
     if is_requested:
-        put(prepared=None)
-        prepare = partial(prepare_download, desk.workspace, *request)
-        start("Writing…", prepare, lambda download: put(prepared=(request, download)))
+        set_state(prepared=None)
+        prepare = partial(prepare_download, context.workspace, *request)
+        start_in_background(
+            "Writing…", prepare, lambda download: set_state(prepared=(request, download))
+        )
         st.rerun()
     prepared_for, download = st.session_state.get("prepared") or (None, None)
     if download and prepared_for == request:
         _offer(download, "tasks" if holds_tasks else "questions, a datasheet")
         if options.release is None:  # drafts change, so their copy is offered only once
-            put(prepared=None)
+            set_state(prepared=None)
 
 
 def _draw_form(past: list[Edition], *, holds_tasks: bool) -> tuple[DownloadOptions, bool]:
@@ -67,7 +69,7 @@ def _draw_form(past: list[Edition], *, holds_tasks: bool) -> tuple[DownloadOptio
                 "Part", _SPLIT_LABELS, format_func=_SPLIT_LABELS.__getitem__, width=140
             )
         encryption = _ENCRYPTIONS[st.selectbox("Encryption", list(_ENCRYPTIONS), width=140)]
-    note(FOLDER.about if holds_tasks else FORMATS[format_name].about)
+    note(TASKS_FORMAT.about if holds_tasks else FORMATS[format_name].about)
     passphrase = public_keys = ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         recipient = st.text_input(
@@ -101,13 +103,13 @@ def _offer(download: PreparedDownload, contents: str) -> None:
     )
     note(f"It holds the {contents} and a manifest of hashes.")
     if download.decrypt_command:
-        to_copy(download.decrypt_command)
+        copyable_text(download.decrypt_command)
         note("That command opens it. The program age is free, from age-encryption.org.")
 
 
-def draw_copies(desk: Desk) -> None:
+def draw_copies(context: PageContext) -> None:
     """List the copies of the set that were exported, and trace pasted text to one by its canary."""
-    if not (copies := list_canaries(desk.workspace, desk.actor, desk.set.name)):
+    if not (copies := list_canaries(context.workspace, context.actor, context.set.name)):
         return
     with st.expander("Who has a copy"):
         if found := st.text_input("Trace a leak", placeholder="Paste text that holds a canary"):

@@ -5,19 +5,19 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, choose, go
-from app.widgets.actions import eventually, put
+from app.context import PageContext, go_to_screen, switch_context
+from app.widgets.actions import load_in_background, set_state
 from app.widgets.lists import draw_questions, draw_topics, new_question_button
 from app.widgets.practice import plays_every_role
-from app.widgets.text import heading, md, note
+from app.widgets.text import escape_markdown, heading, note
 from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import SET
-from authoring.questions.lists import Filter, Group, count_questions, find_questions
-from authoring.review.blind import to_solve
+from authoring.questions.lists import Filter, QuestionGroup, count_questions, find_questions
+from authoring.review.blind import count_to_solve
 from authoring.review.passes import to_recheck
 from authoring.review.verifier_queue import to_verify
-from authoring.rules.text.words import counted
-from authoring.sets.quotas import by_topic
+from authoring.rules.text.words import pluralise
+from authoring.sets.quotas import progress_by_topic
 from authoring.sets.sets import what_is_lacking
 from authoring.team.doctor import reach_graph
 
@@ -29,36 +29,36 @@ _STAGES_BY_HEADING = {
 }
 
 
-def draw(desk: Desk) -> None:
-    scope = (desk.workspace, desk.actor, desk.set.name)
+def draw(context: PageContext) -> None:
+    scope = (context.workspace, context.actor, context.set.name)
     st.title("Home")
-    if plays_every_role(desk) and desk.set.name == SET and desk.actor == OWNER:
+    if plays_every_role(context) and context.set.name == SET and context.actor == OWNER:
         st.write(
             "Write a question and run its checks. Then play the verifier and the solver, and "
             "download it. The samples below show every stage, and how each check can fail."
         )
     with (buttons := st.container(horizontal=True, gap="xsmall")):
-        if desk.may(Action.WRITE):
-            new_question_button(desk)
+        if context.may(Action.WRITE):
+            new_question_button(context)
     with st.container():
-        if desk.may(Action.LEAD):
-            _draw_setup_warnings(desk)
+        if context.may(Action.LEAD):
+            _draw_setup_warnings(context)
     counts = count_questions(*scope)
-    if not counts and desk.may(Action.LEAD):
+    if not counts and context.may(Action.LEAD):
         buttons.button("Import a spreadsheet", on_click=_go_import)
-    topics = by_topic(desk.set, counts)
-    if desk.may(Action.WRITE) and (short := [progress for progress in topics if progress.short]):
+    topics = progress_by_topic(context.set, counts)
+    if context.may(Action.WRITE) and (short := [progress for progress in topics if progress.short]):
         with st.columns(2)[0]:
             heading("Topics that are short")
             draw_topics("Topics that are short", short[:_MAX_TOPICS])
             if len(short) > _MAX_TOPICS:
                 note(f"And {len(short) - _MAX_TOPICS:,} more, under Set.")
-    _draw_own_questions(desk, counts)
-    if not desk.may(Action.WRITE):
+    _draw_own_questions(context, counts)
+    if not context.may(Action.WRITE):
         note("Questions to verify or solve appear here when they are sent to review.")
-    elif all(group.author != desk.actor.name for group in counts):
+    elif all(group.author != context.actor.name for group in counts):
         note("You have no questions yet. Start one from any fact that interests you.")
-    elif not desk.set.quotas:
+    elif not context.set.quotas:
         fewest = [
             progress.topic for progress in sorted(topics, key=lambda progress: progress.written)[:3]
         ]
@@ -66,19 +66,23 @@ def draw(desk: Desk) -> None:
     # These buttons are drawn last, because the queues take longest to count.
     with buttons:
         to_read = len(to_verify(*scope)) + len(to_recheck(*scope))
-        for page, waiting in (("verify", to_read), ("solve", to_solve(*scope))):
+        for page, waiting in (("verify", to_read), ("solve", count_to_solve(*scope))):
             if waiting:
-                st.button(f"{counted(waiting, 'question')} to {page}", on_click=go, args=[page])
+                st.button(
+                    f"{pluralise(waiting, 'question')} to {page}",
+                    on_click=go_to_screen,
+                    args=[page],
+                )
 
 
 def _go_import() -> None:
-    put(importing=True)
-    go("questions")
+    set_state(importing=True)
+    go_to_screen("questions")
 
 
-def _draw_own_questions(desk: Desk, counts: Counter[Group]) -> None:
+def _draw_own_questions(context: PageContext, counts: Counter[QuestionGroup]) -> None:
     """List the person's own questions by stage. Those that they only imported are just counted."""
-    name, imported = desk.actor.name, 0
+    name, imported = context.actor.name, 0
     for title, stages in _STAGES_BY_HEADING.items():
         own = sum(
             n for group, n in counts.items() if group.author == name and group.stage in stages
@@ -86,7 +90,9 @@ def _draw_own_questions(desk: Desk, counts: Counter[Group]) -> None:
         if not own:
             continue
         only = Filter(stages=stages, author=name, worked_on=True)
-        found = find_questions(desk.workspace, desk.actor, desk.set.name, only, size=_MAX_QUESTIONS)
+        found = find_questions(
+            context.workspace, context.actor, context.set.name, only, size=_MAX_QUESTIONS
+        )
         imported += own - found.total
         if found.total:
             heading(title)
@@ -96,24 +102,26 @@ def _draw_own_questions(desk: Desk, counts: Counter[Group]) -> None:
     if imported > 0:
         heading("Imported")
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("See their progress", on_click=go, args=["set"])
-            note(f"{counted(imported, 'question')} that you imported and have not edited.")
+            st.button("See their progress", on_click=go_to_screen, args=["set"])
+            note(f"{pluralise(imported, 'question')} that you imported and have not edited.")
 
 
-def _draw_setup_warnings(desk: Desk) -> None:
+def _draw_setup_warnings(context: PageContext) -> None:
     """Tell a lead what the set's protocol still lacks, and whether the graph cannot be reached."""
-    workspace = desk.workspace
-    if lacking := what_is_lacking(workspace, desk.actor, desk.set.name):
+    workspace = context.workspace
+    if lacking := what_is_lacking(workspace, context.actor, context.set.name):
         st.info(
-            md(
+            escape_markdown(
                 f"You can write now. Before anything is released, this set still needs "
                 f"{', '.join(lacking)}. Add them in Settings; a model's reply can also be pasted."
             )
         )
     if workspace.settings.graph.kind != "embedded":
-        work = partial(reach_graph, workspace, desk.actor)
+        work = partial(reach_graph, workspace, context.actor)
         key = (workspace.settings.graph, workspace.settings.contact)
-        found = eventually("reach", key, work, f"Reaching {workspace.graph.name}…")
+        found = load_in_background("reach", key, work, f"Reaching {workspace.graph.name}…")
         if found and not found.ok:
-            st.warning(md(found.message))
-            st.button("Practise offline instead", on_click=partial(choose, place="practice"))
+            st.warning(escape_markdown(found.message))
+            st.button(
+                "Practise offline instead", on_click=partial(switch_context, place="practice")
+            )

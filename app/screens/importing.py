@@ -14,16 +14,25 @@ from functools import partial
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from app.desk import Desk, go
-from app.screens.uploads import saved
-from app.widgets.actions import act, eventually, for_good, forget, put, start, tell, watch
+from app.context import PageContext, go_to_screen
+from app.screens.uploads import as_temporary_files
+from app.widgets.actions import (
+    confirm_button,
+    forget_load,
+    load_in_background,
+    run_action,
+    set_state,
+    show_success,
+    start_in_background,
+    watch_progress,
+)
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, html, md, note
+from app.widgets.text import escape_markdown, heading, html, note
 from authoring.jobs.definitions import PREPARE_VIDEO, SAVE_ADDRESSES
-from authoring.rules.text.words import counted
-from authoring.sets.imported_records import accept_history, unaccepted
-from authoring.sets.imported_sources import unsaved
-from authoring.sets.importing import Imported, import_questions, lack_trails
+from authoring.rules.text.words import pluralise
+from authoring.sets.imported_records import accept_history, unaccepted_records
+from authoring.sets.imported_sources import drafts_with_unsaved_addresses
+from authoring.sets.importing import ImportOutcome, import_questions, lack_trails
 from exports.incoming.columns import CHOOSABLE_ROLES
 from exports.incoming.import_reader import ENCODINGS, ImportChoices, OpenedImport, open_import
 from exports.incoming.skipped import group_skipped_rows
@@ -39,7 +48,7 @@ _RECORD_LABELS = {
 }
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     panel = st.expander(
         "Import questions", icon=":material/upload:", key="importing", on_change="rerun"
     )
@@ -50,58 +59,64 @@ def draw(desk: Desk) -> None:
         upload = st.file_uploader(
             "A spreadsheet, CSV, JSON or Parquet file with a question and an answer in each row. "
             "For a folder, such as one with videos, choose a ZIP of it.",
-            key=f"upload {desk.set.name} {st.session_state.get('imports', 0)}",
-            on_change=lambda: put(corrections=ImportChoices(), imported=None),
+            key=f"upload {context.set.name} {st.session_state.get('imports', 0)}",
+            on_change=lambda: set_state(corrections=ImportChoices(), imported=None),
         )
         if upload:
-            _draw_preview(desk, upload)
-        elif (last := st.session_state.get("imported")) and last[0] == desk.set.name:
-            st.success(f"Imported {counted(last[1].count, 'question')}.")
-            st.button("Go on to their checks", on_click=partial(go, "set", show="Checks"))
+            _draw_preview(context, upload)
+        elif (last := st.session_state.get("imported")) and last[0] == context.set.name:
+            st.success(f"Imported {pluralise(last[1].count, 'question')}.")
+            st.button("Go on to their checks", on_click=partial(go_to_screen, "set", show="Checks"))
             _draw_remarks(last[1])
         if not upload:
-            _draw_unaccepted_records(desk)
-            _draw_unsaved_addresses(desk)
+            _draw_unaccepted_records(context)
+            _draw_unsaved_addresses(context)
 
 
 @contextmanager
 def _opened(upload: UploadedFile, choices: ImportChoices) -> Iterator[OpenedImport]:
-    with saved([upload]) as [path], open_import(path, choices) as found:
+    with as_temporary_files([upload]) as [path], open_import(path, choices) as found:
         yield found
 
 
-def _draw_preview(desk: Desk, upload: UploadedFile) -> None:
+def _draw_preview(context: PageContext, upload: UploadedFile) -> None:
     """Show what importing the upload would do, and draw the button that imports it."""
-    scope = (desk.workspace, desk.actor, desk.set.name)
+    scope = (context.workspace, context.actor, context.set.name)
     choices: ImportChoices = st.session_state.get("corrections", ImportChoices())
 
-    def dry_run() -> tuple[OpenedImport, list[tuple[int, Draft]], Imported]:
+    def dry_run() -> tuple[OpenedImport, list[tuple[int, Draft]], ImportOutcome]:
         with _opened(upload, choices) as found:
             if found.problem:
-                return found, [], Imported()
+                return found, [], ImportOutcome()
             return found, found.preview(), import_questions(*scope, found.questions(), dry_run=True)
 
-    def run() -> Imported:
+    def run() -> ImportOutcome:
         with _opened(upload, choices) as found:
             return import_questions(*scope, found.questions())
 
-    def done(result: Imported) -> None:
-        put(imported=(desk.set.name, result), imports=st.session_state.get("imports", 0) + 1)
+    def done(result: ImportOutcome) -> None:
+        set_state(
+            imported=(context.set.name, result), imports=st.session_state.get("imports", 0) + 1
+        )
         _forget_counts()
         for video_id in result.videos:
-            desk.jobs.enqueue(PREPARE_VIDEO, desk.actor, video_id)
+            context.jobs.enqueue(PREPARE_VIDEO, context.actor, video_id)
 
-    undo = partial(st.button, "Undo my choices", on_click=lambda: put(corrections=ImportChoices()))
+    undo = partial(
+        st.button, "Undo my choices", on_click=lambda: set_state(corrections=ImportChoices())
+    )
     key, on_error_button = (
         (upload.file_id, repr(choices)),
         undo if choices != ImportChoices() else None,
     )
-    if not (outcome := eventually("import", key, dry_run, "Reading the file…", on_error_button)):
+    if not (
+        outcome := load_in_background("import", key, dry_run, "Reading the file…", on_error_button)
+    ):
         return
     found, preview, plan = outcome
     _draw_choices(found, choices, upload.file_id)
     if found.problem:
-        st.warning(md(f"Choose above. {found.problem}"))
+        st.warning(escape_markdown(f"Choose above. {found.problem}"))
         return
     rows = [
         Row(
@@ -116,18 +131,18 @@ def _draw_preview(desk: Desk, upload: UploadedFile) -> None:
     for line in found.notes:
         note(line)
     _draw_remarks(plan)
-    if lack_trails(desk.set.protocol, (draft for _, draft in preview)):
+    if lack_trails(context.set.protocol, (draft for _, draft in preview)):
         st.warning(
             "This set demands a trail of evidence, so these questions will need work one by one. "
             "To check them as they are, import them into a set made as **difficulty-only**, "
             "under Settings → New set."
         )
     st.button(
-        f"Import {counted(plan.count, 'question')}",
+        f"Import {pluralise(plan.count, 'question')}",
         type="primary",
         disabled=not plan.count or bool(st.session_state.get("started")),
-        on_click=start,
-        args=[f"Importing {counted(plan.count, 'question')}…", run, done],
+        on_click=start_in_background,
+        args=[f"Importing {pluralise(plan.count, 'question')}…", run, done],
     )
 
 
@@ -140,9 +155,9 @@ def _draw_choices(found: OpenedImport, choices: ImportChoices, file_id: str) -> 
         def changed() -> None:
             value = st.session_state[key] or ""
             if role in CHOOSABLE_ROLES:
-                put(corrections=replace(choices, columns={**choices.columns, role: value}))
+                set_state(corrections=replace(choices, columns={**choices.columns, role: value}))
             else:
-                put(corrections=replace(choices, columns={}, **{role: value}))
+                set_state(corrections=replace(choices, columns={}, **{role: value}))
 
         st.selectbox(
             label,
@@ -167,14 +182,14 @@ def _draw_choices(found: OpenedImport, choices: ImportChoices, file_id: str) -> 
             box("Text encoding", {encoding: encoding} | ENCODINGS, encoding, "encoding")
 
 
-def _draw_remarks(result: Imported) -> None:
+def _draw_remarks(result: ImportOutcome) -> None:
     """Draw an import's warnings, and the rows that it left out."""
     for line in result.warnings:
         note(line)
     if skipped := group_skipped_rows(result.skipped):
         more = " Only the first are listed." if len(skipped) > 200 else ""
         note(
-            f"{counted(len(result.skipped), 'row')} left out.{more} "
+            f"{pluralise(len(result.skipped), 'row')} left out.{more} "
             "You can mend the file and import it again: no question is added twice."
         )
         rows = [Row(reason, lead=where.capitalize()) for where, reason in skipped[:200]]
@@ -182,67 +197,71 @@ def _draw_remarks(result: Imported) -> None:
 
 
 def _forget_counts() -> None:
-    forget("history")
-    forget("addresses")
+    forget_load("history")
+    forget_load("addresses")
 
 
-def _draw_unaccepted_records(desk: Desk) -> None:
+def _draw_unaccepted_records(context: PageContext) -> None:
     """Offer to accept the check records that came with imported questions, if any are waiting."""
-    scope = (desk.workspace, desk.actor, desk.set.name)
-    if not (waiting := eventually("history", scope[1:], partial(unaccepted, *scope), "Counting…")):
+    scope = (context.workspace, context.actor, context.set.name)
+    if not (
+        waiting := load_in_background(
+            "history", scope[1:], partial(unaccepted_records, *scope), "Counting…"
+        )
+    ):
         return
     kinds = sum(waiting.values(), Counter[str]())
     parts = ", ".join(f"{name}: {kinds[kind]:,}" for kind, name in _RECORD_LABELS.items())
-    heading(f"Check records came with {counted(len(waiting), 'question')}")
+    heading(f"Check records came with {pluralise(len(waiting), 'question')}")
     note(f"They were made elsewhere, and count only once you accept them. Among them, {parts}.")
 
     def accepted(count: int) -> None:
-        forget("history")
-        tell(f"The records of {counted(count, 'question')} now count.")
+        forget_load("history")
+        show_success(f"The records of {pluralise(count, 'question')} now count.")
 
-    for_good(
+    confirm_button(
         "Accept the records",
         "Anybody can edit such a file, so accept only what you trust. This cannot be undone.",
-        partial(start, "Accepting…", partial(accept_history, *scope), accepted),
+        partial(start_in_background, "Accepting…", partial(accept_history, *scope), accepted),
         "accept history",
     )
 
 
-def _draw_unsaved_addresses(desk: Desk) -> None:
+def _draw_unsaved_addresses(context: PageContext) -> None:
     """Offer to save imported addresses as sources, or show the progress of the job that does."""
-    scope = (desk.workspace, desk.actor, desk.set.name)
-    progress = partial(desk.jobs.progress, SAVE_ADDRESSES, *scope[1:])
+    scope = (context.workspace, context.actor, context.set.name)
+    progress = partial(context.jobs.progress, SAVE_ADDRESSES, *scope[1:])
 
     def count() -> tuple[int, dict[str, Draft]]:
-        drafts = unsaved(*scope)
+        drafts = drafts_with_unsaved_addresses(*scope)
         return len(drafts), dict(itertools.islice(drafts.items(), 200))
 
     def save() -> None:
-        desk.jobs.enqueue(SAVE_ADDRESSES, *scope[1:])
-        put(saving_for=desk.set.name)
-        forget("addresses")
+        context.jobs.enqueue(SAVE_ADDRESSES, *scope[1:])
+        set_state(saving_for=context.set.name)
+        forget_load("addresses")
 
     if (latest := progress()).running:
-        forget("addresses")
+        forget_load("addresses")
         heading("Source addresses")
-        watch(lambda: progress().running, "Saving the pages. You may leave.")
+        watch_progress(lambda: progress().running, "Saving the pages. You may leave.")
         return
-    if not (found := eventually("addresses", scope[1:], count, "Counting…")):
+    if not (found := load_in_background("addresses", scope[1:], count, "Counting…")):
         return
     due, first = found
     if not due:
-        if st.session_state.get("saving_for") == desk.set.name:
+        if st.session_state.get("saving_for") == context.set.name:
             st.success("Every address is saved. Open a question to see its sources.")
         return
-    heading(f"Unsaved source addresses in {counted(due, 'question')}")
+    heading(f"Unsaved source addresses in {pluralise(due, 'question')}")
     if latest.problem:
         html('<div class="problem">{}</div>', latest.problem)
         note("Open a question to upload its page or give another address, or try again.")
         rows = [
-            Row(draft.question, actions={"Open": partial(go, "write", q=id_)}, id=id_)
+            Row(draft.question, actions={"Open": partial(go_to_screen, "write", q=id_)}, id=id_)
             for id_, draft in first.items()
         ]
         table("Unsaved", rows, height=200 if len(rows) > 5 else 0)
     else:
         note("Pages change and vanish. Save a copy of each, to quote and verify from.")
-    st.button("Save them as sources", on_click=act, args=[save])
+    st.button("Save them as sources", on_click=run_action, args=[save])

@@ -7,37 +7,37 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, go
-from app.widgets.actions import for_good, press, tell
+from app.context import PageContext, go_to_screen
+from app.widgets.actions import background_button, confirm_button, show_success
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, note
 from authoring.releases.releases import list_releases
-from authoring.review.passes import Report, pass_reports, start_pass
+from authoring.review.passes import PassReport, pass_reports, start_pass
 from authoring.review.rounds import close_round
-from authoring.rules.statistics import wilson
-from authoring.rules.text.words import counted
+from authoring.rules.statistics import wilson_interval
+from authoring.rules.text.words import pluralise
 
 _TONES = {"sound": "good", "repaired": "warn", "rejected": "bad"}
 _MAX_ROWS = 200
 _WITHHELD = "Any reason shows here once you have seen the answer."
 
 
-def draw(desk: Desk) -> None:
-    scope = (desk.workspace, desk.actor, desk.set.name)
+def draw(context: PageContext) -> None:
+    scope = (context.workspace, context.actor, context.set.name)
     reports = pass_reports(*scope)
     with st.expander("Start a pass", expanded=not reports, key=f"new pass {len(reports)}"):
-        _draw_start_form(desk)
+        _draw_start_form(context)
     texts = question_texts(
-        desk, (fault.question_id for report in reports for fault in report.faults)
+        context, (fault.question_id for report in reports for fault in report.faults)
     )
     for report in reports:
         with st.container(border=True, gap="xsmall"):
-            _draw_report(desk, report, texts)
+            _draw_report(context, report, texts)
 
 
-def _draw_start_form(desk: Desk) -> None:
-    scope = (desk.workspace, desk.actor, desk.set.name)
+def _draw_start_form(context: PageContext) -> None:
+    scope = (context.workspace, context.actor, context.set.name)
     note(
         "A pass is a second look at finished or imported questions. Reviewers find them under "
         "Verify, and keep, repair or reject each."
@@ -49,10 +49,12 @@ def _draw_start_form(desk: Desk) -> None:
         release = st.selectbox("Over", editions, format_func=editions.__getitem__, width=220)
         sample = st.number_input("Random sample of", 1, value=None, placeholder="All", width=220)
         begin = partial(start_pass, *scope, release or None, sample)
-        press("Start the pass", begin, partial(tell, "It has started."), type="primary")
+        background_button(
+            "Start the pass", begin, partial(show_success, "It has started."), type="primary"
+        )
 
 
-def _draw_report(desk: Desk, report: Report, texts: dict[str, str]) -> None:
+def _draw_report(context: PageContext, report: PassReport, texts: dict[str, str]) -> None:
     """Draw one pass's progress, outcomes and faults. `texts` holds the questions' texts by id."""
     done = report.counts.total()
     over = f"release {report.release}" if report.release else "the set"
@@ -64,13 +66,13 @@ def _draw_report(desk: Desk, report: Report, texts: dict[str, str]) -> None:
             over,
             *(("info", "under way") if report.is_open else ("", "ended")),
             done,
-            counted(report.size, "question"),
+            pluralise(report.size, "question"),
             sample,
             report.started_at,
         )
         if report.is_open:
-            end = partial(close_round, desk.workspace, desk.actor, report.id)
-            for_good(
+            end = partial(close_round, context.workspace, context.actor, report.id)
+            confirm_button(
                 "End this pass", "The rest stay unverified. It cannot be reopened.", end, report.id
             )
     if not done:
@@ -87,7 +89,7 @@ def _draw_report(desk: Desk, report: Report, texts: dict[str, str]) -> None:
                 figure = '<div class="figure">{:,}</div><span class="tag {}">{}</span> {:.0%}'
                 html(figure, number, tone, outcome, number / done)
     if done < report.out_of:
-        low, high = wilson(report.counts["sound"], done)
+        low, high = wilson_interval(report.counts["sound"], done)
         note(
             f"Of all {report.out_of:,}, probably {low:.0%} to {high:.0%} were sound "
             "(95% Wilson interval)."
@@ -97,7 +99,7 @@ def _draw_report(desk: Desk, report: Report, texts: dict[str, str]) -> None:
             texts.get(fault.question_id, ""),
             f"{fault.by}: {fault.comment}" if fault.comment else f"By {fault.by}. {_WITHHELD}",
             cells=[Cell(fault.outcome, _TONES[fault.outcome])],
-            actions={"Open": partial(go, "write", q=fault.question_id)},
+            actions={"Open": partial(go_to_screen, "write", q=fault.question_id)},
             id=fault.question_id,
         )
         for fault in report.faults[:_MAX_ROWS]

@@ -6,11 +6,11 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import act, ask, put
-from app.widgets.copy import to_copy
+from app.context import PageContext
+from app.widgets.actions import run_action, set_state, text_form
+from app.widgets.copy import copyable_text
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, md, note
+from app.widgets.text import escape_markdown, heading, note
 from authoring.errors import BacktrailError
 from authoring.people.logins import LINK_LASTS, accounts_are_on
 from authoring.people.permissions import OWNER, HeldRole
@@ -22,9 +22,9 @@ from schemas.sets import Role
 _TONES = {"joined": "good", "invited": "info", "needs a link": "warn", "deactivated": ""}
 
 
-def draw(desk: Desk) -> None:
-    who = (desk.workspace, desk.actor)
-    accounts, leads_all = accounts_are_on(desk.workspace.database), desk.leads_every_set
+def draw(context: PageContext) -> None:
+    who = (context.workspace, context.actor)
+    accounts, leads_all = accounts_are_on(context.workspace.database), context.leads_every_set
     heading("Add somebody, or give another role")
     role = st.radio(
         "Role",
@@ -35,23 +35,27 @@ def draw(desk: Desk) -> None:
     everywhere = leads_all and st.checkbox("In every set")
 
     def add(name: str) -> None:
-        add_person(*who, name, role, None if everywhere else desk.set.name)
-        added = next(m for m in list_members(*who, desk.set.name) if m.name == valid_name(name))
+        add_person(*who, name, role, None if everywhere else context.set.name)
+        added = next(m for m in list_members(*who, context.set.name) if m.name == valid_name(name))
         if accounts and added.managed and added.state == "needs a link":
-            _invite(desk, added.name)
+            _invite(context, added.name)
 
     button = "Add to every set" if everywhere else "Add to this set"
-    ask("person", button, {"Name": ""}, add, "Added.")
+    text_form("person", button, {"Name": ""}, add, "Added.")
     if link := st.session_state.get("link"):
-        base = desk.workspace.settings.server.url or st.context.url or ""
-        st.success(md(f"Send this link to {link[0]}. It works once, for {LINK_LASTS.days} days."))
-        to_copy(urljoin(base, link[1]))
-    members = list_members(*who, desk.set.name)
-    rows = [_row(desk, member, accounts=accounts) for member in members]
+        base = context.workspace.settings.server.url or st.context.url or ""
+        st.success(
+            escape_markdown(
+                f"Send this link to {link[0]}. It works once, for {LINK_LASTS.days} days."
+            )
+        )
+        copyable_text(urljoin(base, link[1]))
+    members = list_members(*who, context.set.name)
+    rows = [_row(context, member, accounts=accounts) for member in members]
     table("People", rows, height=420)  # it scrolls, so that a new link stays in sight
     for member in members:
         if member.name == st.session_state.get("managed"):
-            _manage_dialog(desk, member, accounts=accounts, leads_all=leads_all)
+            _manage_dialog(context, member, accounts=accounts, leads_all=leads_all)
     if leads_all and not accounts:
         heading("Accounts")
         if st.session_state.choices.get("place") == "practice":
@@ -59,46 +63,50 @@ def draw(desk: Desk) -> None:
             return
         note(
             "Now anybody at this machine can act as anybody. With accounts, each person joins by "
-            f"a link and signs in. You choose the password of {desk.actor.name} next. "
+            f"a link and signs in. You choose the password of {context.actor.name} next. "
             "Accounts cannot be turned off again."
         )
-        turn_on = partial(act, lambda: put(first_link=invite(*who, desk.actor.name)))
+        turn_on = partial(
+            run_action, lambda: set_state(first_link=invite(*who, context.actor.name))
+        )
         st.button("Turn accounts on", on_click=turn_on)
 
 
-def _invite(desk: Desk, name: str) -> None:
+def _invite(context: PageContext, name: str) -> None:
     """Make a link at which a person chooses a password, and keep it for the page to show."""
-    put(link=(name, invite(desk.workspace, desk.actor, name)))
+    set_state(link=(name, invite(context.workspace, context.actor, name)))
 
 
 def _role_in_words(role: HeldRole) -> str:
     return f"{role[0]} in {role[1] or 'every set'}"
 
 
-def _row(desk: Desk, member: Member, *, accounts: bool) -> Row:
+def _row(context: PageContext, member: Member, *, accounts: bool) -> Row:
     shows_state = accounts or member.state == "deactivated"
     actions = {}
     if accounts and member.managed and member.state in ("invited", "needs a link"):
-        actions["New link"] = partial(_invite, desk, member.name)
+        actions["New link"] = partial(_invite, context, member.name)
     return Row(
         member.name,
         ", ".join(map(_role_in_words, member.roles)) or "no role",
         cells=[Cell(member.state, _TONES[member.state]) if shows_state else Cell("")],
-        actions={**actions, "Manage": partial(put, managed=member.name)},
+        actions={**actions, "Manage": partial(set_state, managed=member.name)},
     )
 
 
 def _close_dialog() -> None:
-    put(managed=None)
+    set_state(managed=None)
 
 
 @st.dialog("Roles and account", on_dismiss=_close_dialog)
-def _manage_dialog(desk: Desk, member: Member, *, accounts: bool, leads_all: bool) -> None:
+def _manage_dialog(
+    context: PageContext, member: Member, *, accounts: bool, leads_all: bool
+) -> None:
     """Draw the dialog that removes a member's roles, resets their password or deactivates them.
 
     `accounts` says whether accounts are on, and `leads_all` whether the actor leads every set.
     """
-    who = (desk.workspace, desk.actor, member.name)
+    who = (context.workspace, context.actor, member.name)
     heading(member.name)
     choices = {
         f"Remove the role of {_role_in_words(role)}": partial(remove_role, *who, *role)
@@ -111,7 +119,7 @@ def _manage_dialog(desk: Desk, member: Member, *, accounts: bool, leads_all: boo
         choices["Reactivate"] = partial(set_active, *who, active=True)
     else:
         if accounts and member.state == "joined":
-            choices["Reset the password"] = partial(_invite, desk, member.name)
+            choices["Reset the password"] = partial(_invite, context, member.name)
         if member.name != OWNER.name:
             choices["Deactivate"] = partial(set_active, *who, active=False)
         note(
@@ -120,11 +128,11 @@ def _manage_dialog(desk: Desk, member: Member, *, accounts: bool, leads_all: boo
             else f"Commands act as {OWNER.name}, who is always a lead."
         )
     for label, work in choices.items():
-        if st.button(md(label), width="stretch"):
+        if st.button(escape_markdown(label), width="stretch"):
             try:
                 work()
             except BacktrailError as error:
-                st.error(md(str(error)))
+                st.error(escape_markdown(str(error)))
             else:
                 _close_dialog()
                 st.rerun()

@@ -4,21 +4,21 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import act, mirror
-from app.widgets.text import html, md, note
+from app.context import PageContext
+from app.widgets.actions import run_action, sync_widget
+from app.widgets.text import escape_markdown, html, note
 from authoring.sets.privacy import MAY_SEE, limit_services, list_services
 
 _CHOICES = {words.capitalize(): limit for limit, words in MAY_SEE.items()}
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     note(
-        f"Choose what each service may see of {desk.set.name}. “Questions only” keeps answers, "
+        f"Choose what each service may see of {context.set.name}. “Questions only” keeps answers, "
         "trails and evidence from it, so it cannot judge. A check that needs a service which it "
         "may not ask says so, and does not pass. What a service has already seen is not recalled."
     )
-    services = list_services(desk.workspace, desk.actor, desk.set.name)
+    services = list_services(context.workspace, context.actor, context.set.name)
     if not services:
         st.info("No model or outside search engine is set up, so there is nothing to limit.")
     for use in services:
@@ -26,15 +26,17 @@ def draw(desk: Desk) -> None:
         with about:
             used_for = f"Used for {', '.join(use.uses)}" if use.uses else "Not in use now"
             html('<b>{}</b><div class="note">{}</div>', use.service, used_for)
-        key = mirror(f"limit {desk.set.name} {use.service}", MAY_SEE[use.limit].capitalize())
+        key = sync_widget(
+            f"limit {context.set.name} {use.service}", MAY_SEE[use.limit].capitalize()
+        )
         choice.radio(
-            md(f"What {use.service} may see"),
+            escape_markdown(f"What {use.service} may see"),
             list(_CHOICES),
             key=key,
             horizontal=True,
             label_visibility="collapsed",
             on_change=_save,
-            args=(desk, use.service, key),
+            args=(context, use.service, key),
         )
     note(
         "These limits cover models and search engines. A remote graph is still sent the names and "
@@ -42,6 +44,9 @@ def draw(desk: Desk) -> None:
     )
 
 
-def _save(desk: Desk, service: str, key: str) -> None:
+def _save(context: PageContext, service: str, key: str) -> None:
     changes = {service: _CHOICES[st.session_state[key]]}
-    act(partial(limit_services, desk.workspace, desk.actor, desk.set.name, changes), "Saved.")
+    run_action(
+        partial(limit_services, context.workspace, context.actor, context.set.name, changes),
+        "Saved.",
+    )

@@ -6,25 +6,25 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, go
+from app.context import PageContext, go_to_screen
 from app.widgets.lists import draw_topics
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, note, said
+from app.widgets.text import heading, note, readable_status
 from authoring.people.permissions import Action
 from authoring.questions.lists import count_questions
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.sets.progress import Wait, waiting, why_held
-from authoring.sets.quotas import by_topic
+from authoring.sets.quotas import progress_by_topic
 
 
-def draw(desk: Desk) -> None:
-    scope, is_lead = (desk.workspace, desk.actor, desk.set.name), desk.may(Action.LEAD)
+def draw(context: PageContext) -> None:
+    scope, is_lead = (context.workspace, context.actor, context.set.name), context.may(Action.LEAD)
     if not (counts := count_questions(*scope)):
         st.info("No questions yet. Start one under Write, or import some under Questions.")
     left, right = st.columns([5, 6], gap="large")
     with left:
         heading("Topics")
-        topics = by_topic(desk.set, counts)
+        topics = progress_by_topic(context.set, counts)
         if wanted := sum(topic.wanted for topic in topics):
             ready = sum(min(topic.ready, topic.wanted) for topic in topics)
             short = sum(topic.short for topic in topics)
@@ -52,11 +52,15 @@ def _draw_unmet_checks(held: dict[str, Counter[str]]) -> None:
             cells=[
                 Cell(f"{n:,}" if n else "", bar=n / largest) for n in (statuses[s] for s in shown)
             ],
-            actions={"List": partial(go, "questions", unmet=check)},
+            actions={"List": partial(go_to_screen, "questions", unmet=check)},
         )
         for check, statuses in held.items()
     ]
-    table("Checks not yet met", rows, ["Check", *(said(status).capitalize() for status in shown)])
+    table(
+        "Checks not yet met",
+        rows,
+        ["Check", *(readable_status(status).capitalize() for status in shown)],
+    )
 
 
 def _draw_waits(waits: list[Wait]) -> None:
@@ -72,13 +76,13 @@ def _draw_waits(waits: list[Wait]) -> None:
         waits_on_author = wait.stages != ("in_review",)
         view = {"author": wait.on} if waits_on_author else {}
         if len(wait.stages) == 1:
-            view["stage"] = said(wait.stages[0])
+            view["stage"] = readable_status(wait.stages[0])
         rows.append(
             Row(
                 f"{wait.on}, to {wait.to}",
                 "" if waits_on_author else f"For {authors}",
                 cells=[Cell(f"{wait.authors.total():,}"), Cell(_since(wait.since))],
-                actions={"List": partial(go, "questions", **view)},
+                actions={"List": partial(go_to_screen, "questions", **view)},
             )
         )
     table("Waiting", rows, ["Waiting on", "Questions", "Longest wait"], height=420)
@@ -88,5 +92,5 @@ def _since(moment: datetime) -> str:
     """Say in words how long ago a moment was."""
     hours = int((datetime.now(UTC) - moment).total_seconds() // 3600)
     if hours >= 24:
-        return f"{counted(hours // 24, 'day')}, since {moment.day} {moment:%b}"
-    return counted(hours, "hour") if hours > 0 else "under an hour"
+        return f"{pluralise(hours // 24, 'day')}, since {moment.day} {moment:%b}"
+    return pluralise(hours, "hour") if hours > 0 else "under an hour"

@@ -7,27 +7,34 @@ from typing import get_args
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens import importing, selection
 from app.widgets.lists import draw_questions
-from app.widgets.text import note, said
+from app.widgets.text import note, readable_status
 from authoring.people.permissions import Action
-from authoring.questions.lists import PAGE, Filter, Group, count_questions, find_ids, find_questions
-from authoring.rules.text.words import counted
+from authoring.questions.lists import (
+    PAGE,
+    Filter,
+    QuestionGroup,
+    count_questions,
+    find_ids,
+    find_questions,
+)
+from authoring.rules.text.words import pluralise
 from schemas.gate import CheckName, Stage
 
 
-def draw(desk: Desk) -> None:
-    scope, is_lead = (desk.workspace, desk.actor, desk.set.name), desk.may(Action.LEAD)
+def draw(context: PageContext) -> None:
+    scope, is_lead = (context.workspace, context.actor, context.set.name), context.may(Action.LEAD)
     st.title("Questions")
     if is_lead:
         with st.container():
-            importing.draw(desk)
+            importing.draw(context)
     if not (groups := count_questions(*scope)):
         or_import = ", or import some above" if is_lead else ""
         st.info(f"None yet. Start one under Write{or_import}.")
         return
-    filters = _draw_filters(desk, groups)
+    filters = _draw_filters(context, groups)
     # A change of filter clears the selection, so that no action reaches questions out of sight.
     if st.session_state.get("listed", filters) != filters:
         st.session_state.update(chosen=set(), page=1)
@@ -37,23 +44,23 @@ def draw(desk: Desk) -> None:
     if is_lead:
         with st.container():
             total = None if found.more else found.total
-            selection.draw(desk, chosen, total, partial(find_ids, *scope, filters))
+            selection.draw(context, chosen, total, partial(find_ids, *scope, filters))
     if not found.total:
         note("No question matches.")
         return
     draw_questions("Questions", found.questions, chosen if is_lead else None)
     if (pages := (found.total - 1) // PAGE + 1) > 1:
         st.pagination(pages, key="page")
-    count = counted(found.total, "question")
+    count = pluralise(found.total, "question")
     if found.more:
         count = f"More than {count}"
     note(f"{count}. Answers that you have not seen stay hidden.")
 
 
-def _draw_filters(desk: Desk, groups: Counter[Group]) -> Filter:
+def _draw_filters(context: PageContext, groups: Counter[QuestionGroup]) -> Filter:
     """Draw the search box and the filters, and return what they are set to."""
-    topics = sorted({*desk.set.topics, *(group.topic for group in groups)})
-    authors = sorted({desk.actor.name, *(group.author for group in groups)})
+    topics = sorted({*context.set.topics, *(group.topic for group in groups)})
+    authors = sorted({context.actor.name, *(group.author for group in groups)})
     with st.container(horizontal=True, gap="xsmall"):
         search = st.text_input(
             "Search",
@@ -63,7 +70,7 @@ def _draw_filters(desk: Desk, groups: Counter[Group]) -> Filter:
             key="search",
             bind="query-params",
         )
-        stage = _filter_box("Stage", "stage", get_args(Stage), said)
+        stage = _filter_box("Stage", "stage", get_args(Stage), readable_status)
         return Filter(
             search,
             (stage,) if stage else (),

@@ -4,18 +4,24 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, go
+from app.context import PageContext, go_to_screen
 from app.screens import downloads
-from app.widgets.actions import afresh, eventually, put, start, tell
+from app.widgets.actions import (
+    load_in_background,
+    reload_in_background,
+    set_state,
+    show_success,
+    start_in_background,
+)
 from app.widgets.lists import question_texts
-from app.widgets.table import Cell, Row, status, table
+from app.widgets.table import Cell, Row, status_cell, table
 from app.widgets.text import heading, html, note
 from authoring.people.permissions import Action
 from authoring.questions.duplicates import duplicates_in
 from authoring.questions.lists import Filter, find_questions
 from authoring.releases.differences import compare
 from authoring.releases.releases import list_releases, make_release
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.sets.sets import what_is_lacking
 from schemas.sets import Edition
 
@@ -24,31 +30,31 @@ _TONES = {"erratum": "warn", "removed": "bad", "added": "good"}
 _HELD_BACK = Filter(stages=("draft", "checking", "in_review", "needs_work"))
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     st.title("Release")
-    if not desk.may(Action.LEAD):
+    if not context.may(Action.LEAD):
         st.info("Only a lead makes and downloads releases.")
         return
-    scope = (desk.workspace, desk.actor, desk.set.name)
+    scope = (context.workspace, context.actor, context.set.name)
     held, past = find_questions(*scope, _HELD_BACK, size=_MAX_HELD_BACK), list_releases(*scope)
     ready = find_questions(*scope, Filter(stages=("ready",)), size=1).total
     left, right = st.columns([2, 3], border=True)
     with left:
-        _draw_release_form(desk, ready, held.total, past)
+        _draw_release_form(context, ready, held.total, past)
     with right:
-        downloads.draw(desk, past)
+        downloads.draw(context, past)
     if len(past) > 1:
-        _draw_changes(desk, len(past))
-    downloads.draw_copies(desk)
+        _draw_changes(context, len(past))
+    downloads.draw_copies(context)
     if ready or held.total:
-        _draw_duplicates(desk)
+        _draw_duplicates(context)
     if held.total:
         heading(f"Held back: {held.total:,}")
         rows = [
             Row(
                 question.question or "(not written yet)",
-                cells=[Cell(", ".join(question.unmet)), status(question.stage)],
-                actions={"See why": partial(go, "write", q=question.id)},
+                cells=[Cell(", ".join(question.unmet)), status_cell(question.stage)],
+                actions={"See why": partial(go_to_screen, "write", q=question.id)},
                 id=question.id,
             )
             for question in held.questions
@@ -61,29 +67,33 @@ def draw(desk: Desk) -> None:
             )
 
 
-def _draw_duplicates(desk: Desk) -> None:
+def _draw_duplicates(context: PageContext) -> None:
     with (part := st.expander("Look for repeated questions", on_change="rerun")):
         if not part.open:
             return
-        work = partial(duplicates_in, desk.workspace, desk.actor, desk.set.name)
-        if (found := afresh("repeats", desk.set.name, work, "Comparing the questions…")) is None:
+        work = partial(duplicates_in, context.workspace, context.actor, context.set.name)
+        if (
+            found := reload_in_background(
+                "repeats", context.set.name, work, "Comparing the questions…"
+            )
+        ) is None:
             return
-        note(f"{counted(len(found), 'question')} may repeat another.")
+        note(f"{pluralise(len(found), 'question')} may repeat another.")
         rows = [
             Row(
                 text,
                 " ".join(finding.message for finding in found[key]),
-                actions={"Open": partial(go, "write", q=key)},
+                actions={"Open": partial(go_to_screen, "write", q=key)},
                 id=key,
             )
-            for key, text in question_texts(desk, list(found)[:_MAX_ROWS]).items()
+            for key, text in question_texts(context, list(found)[:_MAX_ROWS]).items()
         ]
         table("Repeats", rows, height=400)
 
 
-def _draw_release_form(desk: Desk, ready: int, held: int, past: list[Edition]) -> None:
+def _draw_release_form(context: PageContext, ready: int, held: int, past: list[Edition]) -> None:
     """Draw the button that makes a release. `ready` and `held` are numbers of questions."""
-    html('<div class="figure">{} ready</div>', counted(ready, "question"))
+    html('<div class="figure">{} ready</div>', pluralise(ready, "question"))
     note("A release is a frozen, numbered list of the questions that pass every check.")
     before = past[-1].public_share if past else None
     share = None
@@ -93,27 +103,27 @@ def _draw_release_form(desk: Desk, ready: int, held: int, past: list[Edition]) -
         note("Both parts get the same mix of topics and tiers. What was public stays public.")
 
     def made(edition: Edition) -> None:
-        put(edition=edition.release or 0)
+        set_state(edition=edition.release or 0)
         if edition.release == len(past):
             st.toast(f"Nothing has changed since release {edition.release}.")
         elif edition.release:
-            tell(f"Made release {edition.release}. Download it on the right.")
+            show_success(f"Made release {edition.release}. Download it on the right.")
 
-    work = partial(make_release, desk.workspace, desk.actor, desk.set.name, share)
+    work = partial(make_release, context.workspace, context.actor, context.set.name, share)
     if st.button("Make a release", type="primary", disabled=not ready):
-        start("Freezing…", work, made)
+        start_in_background("Freezing…", work, made)
         st.rerun()
     if past:
         note(f"The latest is release {len(past)}, of {past[-1].made_at:%d %B %Y}.")
     elif held and not ready:
         note("None passes yet. The list below shows which checks hold each one back.")
-        if lacking := what_is_lacking(desk.workspace, desk.actor, desk.set.name):
+        if lacking := what_is_lacking(context.workspace, context.actor, context.set.name):
             note(f"The set still needs {', '.join(lacking)}, or an easier protocol: see Settings.")
     elif not ready:
         note("There are no questions yet. Write some, or import some under Questions.")
 
 
-def _draw_changes(desk: Desk, latest: int) -> None:
+def _draw_changes(context: PageContext, latest: int) -> None:
     """Let a lead compare two releases. `latest` is the number of the newest."""
     with st.expander("What changed between releases"):
         numbers = range(1, latest + 1)
@@ -122,10 +132,10 @@ def _draw_changes(desk: Desk, latest: int) -> None:
             new = st.selectbox("To release", numbers, latest - 1, width=130)
             if not st.toggle("Show the changes, with their answers"):
                 return
-        work = partial(compare, desk.workspace, desk.actor, desk.set.name, old, new)
+        work = partial(compare, context.workspace, context.actor, context.set.name, old, new)
         if not (
-            found := eventually(
-                "changes", (desk.actor, desk.set.name, old, new), work, "Comparing…"
+            found := load_in_background(
+                "changes", (context.actor, context.set.name, old, new), work, "Comparing…"
             )
         ):
             return
@@ -139,7 +149,7 @@ def _draw_changes(desk: Desk, latest: int) -> None:
                     for change in found.changed.get(id_, ())
                 ),
                 cells=[Cell(kind, _TONES.get(kind, "info"))],
-                actions={"Open": partial(go, "write", q=id_)},
+                actions={"Open": partial(go_to_screen, "write", q=id_)},
                 id=id_,
             )
             for kind, ids in kinds.items()

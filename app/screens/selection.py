@@ -5,35 +5,41 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
-from app.screens import bulk
-from app.widgets.actions import put, start
+from app.context import PageContext
+from app.screens import bulk_checks
+from app.widgets.actions import set_state, start_in_background
 from app.widgets.text import html, note
 from authoring.people.permissions import Action
-from authoring.rules.text.words import counted
-from authoring.sets.bulk_actions import Done, ask_to_verify, hand_over, people_who_may, retire_many
+from authoring.rules.text.words import pluralise
+from authoring.sets.bulk_actions import (
+    BulkOutcome,
+    ask_to_verify,
+    hand_over,
+    people_who_may,
+    retire_many,
+)
 
 _ANYBODY = "(any verifier)"
 
 
 def draw(
-    desk: Desk, chosen: set[str], total: int | None, matching_ids: Callable[[], list[str]]
+    context: PageContext, chosen: set[str], total: int | None, matching_ids: Callable[[], list[str]]
 ) -> None:
     """Draw the actions for the questions in `chosen`, and the buttons that select all or none.
 
     `total` is the number of questions that match the filters, or None if a search has not counted
     them all. `matching_ids` lists those questions.
     """
-    scope, ids = (desk.workspace, desk.actor, desk.set.name), frozenset(chosen)
+    scope, ids = (context.workspace, context.actor, context.set.name), frozenset(chosen)
 
-    def run(past_tense: str, work: Callable[[], Done], *, undoable: bool = False) -> None:
-        def show_outcome(done: Done) -> None:
+    def run(past_tense: str, work: Callable[[], BulkOutcome], *, undoable: bool = False) -> None:
+        def show_outcome(done: BulkOutcome) -> None:
             skipped = "".join(f" Left {n:,}: {reason}." for reason, n in done.left.items())
             chosen.clear()
-            text = f"{past_tense}: {counted(len(done.ids), 'question')}.{skipped}"
-            put(outcome=(text, done.ids if undoable else []), doing=None)
+            text = f"{past_tense}: {pluralise(len(done.ids), 'question')}.{skipped}"
+            set_state(outcome=(text, done.ids if undoable else []), doing=None)
 
-        start("Working through them…", work, show_outcome)
+        start_in_background("Working through them…", work, show_outcome)
 
     def bring_back(retired_ids: frozenset[str]) -> None:
         run("Brought back", partial(retire_many, *scope, retired_ids, retired=False))
@@ -61,9 +67,9 @@ def draw(
         return
     with st.container(border=True):
         if doing == "Check":
-            bulk.draw(desk, ids)
+            bulk_checks.draw(context, ids)
         elif doing == "Assign":
-            _draw_assign_form(desk, ids, run)
+            _draw_assign_form(context, ids, run)
         else:
             note("Retired questions leave every queue and later release. Nothing is deleted.")
             with st.container(horizontal=True, gap="xsmall"):
@@ -73,10 +79,10 @@ def draw(
 
 
 def _draw_assign_form(
-    desk: Desk, ids: frozenset[str], run: Callable[[str, Callable[[], Done]], None]
+    context: PageContext, ids: frozenset[str], run: Callable[[str, Callable[[], BulkOutcome]], None]
 ) -> None:
     """Draw the fields that give questions to another author, or ask a person to verify them."""
-    scope = (desk.workspace, desk.actor, desk.set.name)
+    scope = (context.workspace, context.actor, context.set.name)
     left, right = st.columns(2, gap="large")
     with left, st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         author = st.selectbox("New author", people_who_may(*scope, Action.WRITE), index=None)

@@ -6,11 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens.doctor import draw_full_test, draw_test, start_test
-from app.widgets.actions import act, ask, mirror, press
+from app.widgets.actions import background_button, run_action, sync_widget, text_form
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import md, note
+from app.widgets.text import escape_markdown, note
 from authoring.settings import SEARCH_ENGINES
 from authoring.team.setup import add_model, configure, remove_model, set_contact, set_thinking
 
@@ -33,9 +33,9 @@ _PROVIDERS = {
 }
 
 
-def _models(desk: Desk) -> None:
+def _models(context: PageContext) -> None:
     """Draw the Models tab: the configured models, a form that adds one, and the spending cap."""
-    who, settings = (desk.workspace, desk.actor), desk.workspace.settings
+    who, settings = (context.workspace, context.actor), context.workspace.settings
     panel = {
         name: ", ".join(member.mode for member in settings.panel if member.model == name)
         for name in settings.models
@@ -57,8 +57,8 @@ def _models(desk: Desk) -> None:
         for name, model in settings.models.items()
     ]
     table("Models", rows)
-    draw_test(desk, *(f"model {name}" for name in settings.models))
-    _reasoning(desk)
+    draw_test(context, *(f"model {name}" for name in settings.models))
+    _reasoning(context)
     note(
         "No question is ready until a new member has tried it: run Set › Checks afterwards. "
         "Add a model again to give it a second mode. Keys are read from the environment."
@@ -70,30 +70,31 @@ def _models(desk: Desk) -> None:
     mode = st.radio("On the panel, it tries", list(_MODES), format_func=_MODES.__getitem__)
     images = st.checkbox("It takes images", provider != "openai-chat", key=f"images {provider}")
     add = partial(add_model, *who, provider, mode=mode, images=images)
-    ask("model", "Add the model", fields, add)
+    text_form("model", "Add the model", fields, add)
     st.number_input(
         "Spending cap for one run over a set, in US dollars",
         min_value=0.01,
         value=settings.spending_cap,
         placeholder="No cap",
         key="cap",
-        on_change=lambda: act(partial(configure, *who, spending_cap=st.session_state.cap)),
+        on_change=lambda: run_action(partial(configure, *who, spending_cap=st.session_state.cap)),
     )
 
 
-def _reasoning(desk: Desk) -> None:
+def _reasoning(context: PageContext) -> None:
     """Draw a choice, for each model, of how much it is asked to reason."""
 
     def save(name: str, key: str) -> None:
-        act(
-            partial(set_thinking, desk.workspace, desk.actor, name, st.session_state[key]), "Saved."
+        run_action(
+            partial(set_thinking, context.workspace, context.actor, name, st.session_state[key]),
+            "Saved.",
         )
 
     with st.container(horizontal=True):
-        for name, model in desk.workspace.settings.models.items():
-            key = mirror(f"thinking {name}", model.thinking)
+        for name, model in context.workspace.settings.models.items():
+            key = sync_widget(f"thinking {name}", model.thinking)
             st.selectbox(
-                md(f"Reasoning of {name}"),
+                escape_markdown(f"Reasoning of {name}"),
                 list(_THINKING),
                 format_func=_THINKING.__getitem__,
                 key=key,
@@ -104,9 +105,9 @@ def _reasoning(desk: Desk) -> None:
             )
 
 
-def _graph(desk: Desk) -> None:
+def _graph(context: PageContext) -> None:
     """Draw the Graph tab, which chooses where items and facts come from."""
-    settings = desk.workspace.settings
+    settings = context.workspace.settings
     kind = _pick("Items and facts come from", _GRAPHS, settings.graph.kind)
     graph = {"kind": kind}
     if kind == "wikibase":
@@ -120,15 +121,15 @@ def _graph(desk: Desk) -> None:
 
     def keep() -> None:
         if kind == "wikidata":
-            set_contact(desk.workspace, desk.actor, contact)
-        configure(desk.workspace, desk.actor, graph=graph)
+            set_contact(context.workspace, context.actor, contact)
+        configure(context.workspace, context.actor, graph=graph)
 
-    _save_and_test(desk, "graph", keep)
+    _save_and_test(context, "graph", keep)
 
 
-def _search(desk: Desk) -> None:
+def _search(context: PageContext) -> None:
     """Draw the Search tab, which chooses the search engine and its options."""
-    settings = desk.workspace.settings.search
+    settings = context.workspace.settings.search
     name = st.radio(
         "Searches go to",
         list(SEARCH_ENGINES),
@@ -160,7 +161,9 @@ def _search(desk: Desk) -> None:
         settings.keep_results,
         help="Turn this off if the engine's terms forbid it, as some of Brave's plans do.",
     )
-    _save_and_test(desk, "search", partial(configure, desk.workspace, desk.actor, search=search))
+    _save_and_test(
+        context, "search", partial(configure, context.workspace, context.actor, search=search)
+    )
 
 
 def _pick(label: str, options: dict[str, str], current: str) -> str:
@@ -169,10 +172,10 @@ def _pick(label: str, options: dict[str, str], current: str) -> str:
     return st.radio(label, names, names.index(current), format_func=options.__getitem__)
 
 
-def _save_and_test(desk: Desk, part: str, keep: Callable[[], Any]) -> None:
+def _save_and_test(context: PageContext, part: str, keep: Callable[[], Any]) -> None:
     """Draw a button that saves with `keep` and then tests this part, and the test's steps."""
-    press("Save and test", keep, partial(start_test, part), key=part)
-    draw_test(desk, part)
+    background_button("Save and test", keep, partial(start_test, part), key=part)
+    draw_test(context, part)
 
 
 PARTS = {"Models": _models, "Search": _search, "Graph": _graph, "Doctor": draw_full_test}

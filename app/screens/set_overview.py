@@ -6,10 +6,10 @@ from typing import get_args
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens import (
     audit,
-    bulk,
+    bulk_checks,
     passes,
     progress,
     quotas_and_guidelines,
@@ -18,18 +18,18 @@ from app.screens import (
     team_statistics,
 )
 from app.widgets.lists import draw_stages
-from app.widgets.parts import pick_part
-from app.widgets.text import md, note
+from app.widgets.tabs import pick_tab
+from app.widgets.text import escape_markdown, note
 from authoring.people.permissions import Action
 from authoring.questions.lists import count_questions
 from schemas.gate import Stage
 
-_PARTS: dict[str, Callable[[Desk], None]] = {
+_PARTS: dict[str, Callable[[PageContext], None]] = {
     "Progress": progress.draw,
     "People": team_statistics.draw,
     "Quotas": quotas_and_guidelines.draw_quotas,
     "Guidelines": quotas_and_guidelines.draw_guidelines,
-    "Checks": bulk.draw,
+    "Checks": bulk_checks.draw,
     "Sources": sources.draw,
     "Verification passes": passes.draw,
     "Studies": studies.draw,
@@ -37,13 +37,15 @@ _PARTS: dict[str, Callable[[Desk], None]] = {
 }
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     stages: Counter[str] = Counter()
-    for group, number in count_questions(desk.workspace, desk.actor, desk.set.name).items():
+    for group, number in count_questions(
+        context.workspace, context.actor, context.set.name
+    ).items():
         stages[group.stage] += number
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         with st.container(gap=None):
-            st.title(md(desk.set.name))
-            note(f"Protocol: {desk.set.protocol.name}")
+            st.title(escape_markdown(context.set.name))
+            note(f"Protocol: {context.set.protocol.name}")
         draw_stages({stage: stages[stage] for stage in get_args(Stage)})
-    _PARTS[pick_part(_PARTS, "show") if desk.may(Action.LEAD) else "Progress"](desk)
+    _PARTS[pick_tab(_PARTS, "show") if context.may(Action.LEAD) else "Progress"](context)

@@ -4,38 +4,42 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from app.desk import Desk, choose
+from app.context import PageContext, switch_context
 from app.screens import people, privacy, services
-from app.widgets.actions import act, ask
-from app.widgets.parts import pick_part
+from app.widgets.actions import run_action, text_form
 from app.widgets.protocol import pick_preset
-from app.widgets.text import md, note
+from app.widgets.tabs import pick_tab
+from app.widgets.text import escape_markdown, note
 from authoring.people.permissions import Action
 from authoring.sets.protocols import copy_protocol
 from authoring.sets.sets import change_protocol, create_set, what_is_lacking
 from schemas.protocol import Protocol
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     st.title("Settings")
-    if not desk.may(Action.LEAD):
+    if not context.may(Action.LEAD):
         st.info("Only a lead can change settings.")
         return
-    if lacking := what_is_lacking(desk.workspace, desk.actor, desk.set.name):
-        st.info(md(f"To release anything, {desk.set.name} still needs {', '.join(lacking)}."))
+    if lacking := what_is_lacking(context.workspace, context.actor, context.set.name):
+        st.info(
+            escape_markdown(
+                f"To release anything, {context.set.name} still needs {', '.join(lacking)}."
+            )
+        )
     parts = {"People": people.draw, "Protocol": _protocol, "Privacy": privacy.draw}
-    if desk.leads_every_set:
+    if context.leads_every_set:
         parts = {**services.PARTS, **parts, "New set": _new_set}
-    part = pick_part(parts, "part")
+    part = pick_tab(parts, "part")
     with st.container(width=820, key=f"settings {part}"):
-        parts[part](desk)
+        parts[part](context)
 
 
-def _protocol(desk: Desk) -> None:
+def _protocol(context: PageContext) -> None:
     """Draw the Protocol tab, with a field for each requirement that applies to this kind of set."""
-    protocol = desk.set.protocol
+    protocol = context.set.protocol
     fields = {name: field for name, field in Protocol.model_fields.items() if field.title}
-    if desk.set.kind == "reports":
+    if context.set.kind == "reports":
         fields = {"approvals": fields["approvals"]}
         note("A task needs this many approvals. With none, its author marks it as ready.")
     else:
@@ -46,7 +50,9 @@ def _protocol(desk: Desk) -> None:
 
     def keep() -> None:
         changes = {name: st.session_state[f"protocol {name}"] for name in fields}
-        change_protocol(desk.workspace, desk.actor, desk.set.name, copy_protocol(protocol, changes))
+        change_protocol(
+            context.workspace, context.actor, context.set.name, copy_protocol(protocol, changes)
+        )
 
     with st.form("protocol", border=False):
         columns = st.columns(2)
@@ -60,10 +66,10 @@ def _protocol(desk: Desk) -> None:
             else:
                 number = float(value) if field.annotation is float else value
                 column.number_input(str(field.title), value=number, key=key)
-        st.form_submit_button("Save the protocol", on_click=act, args=[keep, "Saved."])
+        st.form_submit_button("Save the protocol", on_click=run_action, args=[keep, "Saved."])
 
 
-def _new_set(desk: Desk) -> None:
+def _new_set(context: PageContext) -> None:
     """Draw the form that makes another set and switches to it."""
     kinds = {"questions": "Questions", "reports": "Report tasks"}
     about = ["Each has one short answer.", "Each asks for a research report."]
@@ -74,8 +80,8 @@ def _new_set(desk: Desk) -> None:
 
     def create(name: str, language: str) -> None:
         made = create_set(
-            desk.workspace, desk.actor, name, protocol, language.strip() or "en", kind
+            context.workspace, context.actor, name, protocol, language.strip() or "en", kind
         )
-        choose(set=made.name)
+        switch_context(set=made.name)
 
-    ask("set", "Make the set", {"Name": "", "Language code": "en"}, create)
+    text_form("set", "Make the set", {"Name": "", "Language code": "en"}, create)

@@ -10,10 +10,10 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, choose, go
+from app.context import PageContext, go_to_screen, switch_context
 from app.screens.studies import draw_grading, limit_in_words
-from app.widgets.actions import act, eventually, tell
-from app.widgets.player import draw_plain
+from app.widgets.actions import load_in_background, run_action, show_success
+from app.widgets.player import draw_player
 from app.widgets.practice import plays_every_role
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
@@ -21,8 +21,8 @@ from authoring.errors import BacktrailError
 from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import SOLVER
 from authoring.review.blind import (
-    Offer,
-    Outcome,
+    AttemptOffer,
+    AttemptOutcome,
     Puzzle,
     current_puzzle,
     finish,
@@ -32,10 +32,10 @@ from authoring.review.blind import (
     puzzle_video,
 )
 from authoring.review.solver_queue import short_of_people
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 
 _SUBMIT_AND_NEXT = "Submit and start the next"
-_ENDINGS: dict[str, Outcome] = {
+_ENDINGS: dict[str, AttemptOutcome] = {
     "Submit": "answered",
     _SUBMIT_AND_NEXT: "answered",
     "Give up": "gave_up",
@@ -45,52 +45,56 @@ _ANSWER_NOT_SHOWN = "You are not told the answer, so that you can try a new word
 _MAX_ROWS = 20
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     st.title("Solve")
     with st.container(width=820):
-        if puzzle := current_puzzle(desk.workspace, desk.actor):
-            _draw_attempt(desk, puzzle)
+        if puzzle := current_puzzle(context.workspace, context.actor):
+            _draw_attempt(context, puzzle)
         else:
-            _draw_between_attempts(desk)
+            _draw_between_attempts(context)
 
 
-def _draw_between_attempts(desk: Desk) -> None:
+def _draw_between_attempts(context: PageContext) -> None:
     """Draw the screen while no clock is running: how the last attempt ended, and what waits."""
-    practice, ended = plays_every_role(desk), st.session_state.get("ended")
+    practice, ended = plays_every_role(context), st.session_state.get("ended")
     if ended:
         st.success(f"{ended} {_ANSWER_NOT_SHOWN}")
     elif "last study" in st.session_state:
         st.warning("That attempt is over: it was left too long, reworded, or ended in another tab.")
-    waiting = offers(desk.workspace, desk.actor, desk.set.name)
+    waiting = offers(context.workspace, context.actor, context.set.name)
     waiting.sort(key=lambda offer: offer.study != st.session_state.get("last study"))
     for offer in waiting:
-        _draw_offer(desk, offer, first=offer is waiting[0])
+        _draw_offer(context, offer, first=offer is waiting[0])
     if waiting:
-        note(f"{_rules_text(desk)} The clock runs on if you leave.")
+        note(f"{_rules_text(context)} The clock runs on if you leave.")
     else:
         st.info("Nothing is waiting for you. You get only verified questions that are new to you.")
-    if practice and desk.actor != SOLVER:
-        st.button("Go on as the solver", on_click=partial(choose, "solve", person=SOLVER.name))
+    if practice and context.actor != SOLVER:
+        st.button(
+            "Go on as the solver", on_click=partial(switch_context, "solve", person=SOLVER.name)
+        )
     elif practice and ended:
-        st.button("Go on to the release", on_click=partial(choose, "release", person=OWNER.name))
-    draw_grading(desk)
-    if desk.may(Action.LEAD):
-        _draw_shortages(desk)
+        st.button(
+            "Go on to the release", on_click=partial(switch_context, "release", person=OWNER.name)
+        )
+    draw_grading(context)
+    if context.may(Action.LEAD):
+        _draw_shortages(context)
 
 
-def _rules_text(desk: Desk) -> str:
+def _rules_text(context: PageContext) -> str:
     text = "Search engines yes, AI no."
-    if desk.workspace.settings.practice:
+    if context.workspace.settings.practice:
         text += " No search engine knows this invented world, so guess or give up."
     return text
 
 
-def _draw_offer(desk: Desk, offer: Offer, *, first: bool) -> None:
+def _draw_offer(context: PageContext, offer: AttemptOffer, *, first: bool) -> None:
     """Draw one queue of waiting questions, the set's own or a study's, with a button to start."""
     wanted = st.query_params.get("q")
 
     def start() -> None:
-        if not next_puzzle(desk.workspace, desk.actor, desk.set.name, wanted, offer.study):
+        if not next_puzzle(context.workspace, context.actor, context.set.name, wanted, offer.study):
             st.toast("Somebody else has just taken the last place.")
 
     goes_on = st.session_state.get("last study") == offer.study
@@ -98,7 +102,7 @@ def _draw_offer(desk: Desk, offer: Offer, *, first: bool) -> None:
         html(
             "<b>{}</b><br>{}, with {}.",
             f"A study of release {offer.release}" if offer.study else "Waiting for you",
-            counted(offer.waiting, "question"),
+            pluralise(offer.waiting, "question"),
             limit_in_words(offer.minutes) + (" for each" if offer.minutes else ""),
         )
         st.button(
@@ -106,16 +110,16 @@ def _draw_offer(desk: Desk, offer: Offer, *, first: bool) -> None:
             key=f"start {offer.study}",
             type="primary" if first else "secondary",
             shortcut="N" if goes_on else None,
-            on_click=act,
+            on_click=run_action,
             args=[start],
         )
 
 
-def _draw_shortages(desk: Desk) -> None:
+def _draw_shortages(context: PageContext) -> None:
     """List the questions that need more blind attempts than there are people left to make them."""
-    if not (short := short_of_people(desk.workspace, desk.actor, desk.set.name)):
+    if not (short := short_of_people(context.workspace, context.actor, context.set.name)):
         return
-    heading(f"Too few people left for {counted(len(short), 'question')}")
+    heading(f"Too few people left for {pluralise(len(short), 'question')}")
     note("The others have seen the answer or had their try. Add people in Settings.")
     rows = [
         Row(
@@ -123,7 +127,7 @@ def _draw_shortages(desk: Desk) -> None:
             f"In the study of release {shortage.release}" if shortage.release else "",
             shortage.id,
             [Cell(f"needs {shortage.needs} more"), Cell(f"{shortage.left} left", "warn")],
-            {"Open": partial(go, "write", q=shortage.id)},
+            {"Open": partial(go_to_screen, "write", q=shortage.id)},
             id=str(number) + shortage.id,
         )
         for number, shortage in enumerate(short[:_MAX_ROWS])
@@ -131,36 +135,38 @@ def _draw_shortages(desk: Desk) -> None:
     table("Short of people", rows, height=320)
 
 
-def _grade_attempt(desk: Desk, question_id: str) -> None:
+def _grade_attempt(context: PageContext, question_id: str) -> None:
     # Whatever fails stays ungraded, where a verifier or the next run of the checks finds it.
     with suppress(BacktrailError):
-        judge_attempt(desk.workspace, desk.actor, question_id)
+        judge_attempt(context.workspace, context.actor, question_id)
 
 
-def _draw_attempt(desk: Desk, puzzle: Puzzle) -> None:
+def _draw_attempt(context: PageContext, puzzle: Puzzle) -> None:
     """Draw the question that is being attempted, with its clock and the form for the answer."""
     st.session_state.update({"ended": "", "last study": puzzle.study})
     keys = {
-        name: f"{name} {desk.actor.name} {puzzle.id} {puzzle.started_at.timestamp()}"
+        name: f"{name} {context.actor.name} {puzzle.id} {puzzle.started_at.timestamp()}"
         for name in ("answer", "confidence", "source", "other")
     }
 
-    def end(outcome: Outcome, message: str, *, go_on: bool = False) -> None:
+    def end(outcome: AttemptOutcome, message: str, *, go_on: bool = False) -> None:
         typed = {name: st.session_state[key] for name, key in keys.items() if outcome == "answered"}
-        finish(desk.workspace, desk.actor, puzzle.id, outcome, **typed)
+        finish(context.workspace, context.actor, puzzle.id, outcome, **typed)
         st.session_state.ended = message
-        if typed and desk.workspace.settings.judge.model:
+        if typed and context.workspace.settings.judge.model:
             # This runs in the background, since a wait would tell the solver that the rules did
             # not accept the answer.
-            threading.Thread(target=_grade_attempt, args=(desk, puzzle.id), daemon=True).start()
-        if go_on and next_puzzle(desk.workspace, desk.actor, desk.set.name, study=puzzle.study):
-            tell(message)
+            threading.Thread(target=_grade_attempt, args=(context, puzzle.id), daemon=True).start()
+        if go_on and next_puzzle(
+            context.workspace, context.actor, context.set.name, study=puzzle.study
+        ):
+            show_success(message)
 
     @st.fragment(run_every=1)
     def clock() -> None:
         now = datetime.now(UTC)
         if puzzle.ends_at and now >= puzzle.ends_at:
-            act(partial(end, "timed_out", "Time ran out."))
+            run_action(partial(end, "timed_out", "Time ran out."))
             st.rerun()
         shown = puzzle.ends_at - now if puzzle.ends_at else now - puzzle.started_at
         minutes, seconds = divmod(int(shown.total_seconds()), 60)
@@ -174,9 +180,9 @@ def _draw_attempt(desk: Desk, puzzle: Puzzle) -> None:
     with st.container(border=True):
         html('<div class="question">{}</div>', puzzle.question)
     if puzzle.has_video:
-        work = partial(puzzle_video, desk.workspace, desk.actor, puzzle.id)
-        if path := eventually("clip", puzzle, work, "Preparing the video…"):
-            draw_plain(puzzle.id, path)
+        work = partial(puzzle_video, context.workspace, context.actor, puzzle.id)
+        if path := load_in_background("clip", puzzle, work, "Preparing the video…"):
+            draw_player(puzzle.id, path)
     clock()
     with st.form("attempt", border=False):
         _draw_answer_fields(keys)
@@ -185,7 +191,7 @@ def _draw_attempt(desk: Desk, puzzle: Puzzle) -> None:
                 st.form_submit_button(
                     label,
                     type="primary" if label == "Submit" else "secondary",
-                    on_click=act,
+                    on_click=run_action,
                     args=[
                         partial(
                             end,
@@ -195,7 +201,7 @@ def _draw_attempt(desk: Desk, puzzle: Puzzle) -> None:
                         )
                     ],
                 )
-    rules = _rules_text(desk)
+    rules = _rules_text(context)
     if puzzle.least_minutes:
         what = "Giving up" if puzzle.study else "A wrong answer or giving up"
         rules += f" {what} counts only after {limit_in_words(puzzle.least_minutes)}."

@@ -6,14 +6,14 @@ from typing import get_args
 
 import streamlit as st
 
-from app.desk import Desk, go
-from app.widgets.actions import act, afresh, watch
+from app.context import PageContext, go_to_screen
+from app.widgets.actions import reload_in_background, run_action, watch_progress
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evidence.source_rechecks import Survey, survey
 from authoring.jobs.definitions import RECHECK_SOURCES
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from schemas.sources import Access, Modality
 
 # A publisher is over-used if more than this share of the citing questions use it.
@@ -35,15 +35,17 @@ _TONES = {
 }
 
 
-def draw(desk: Desk) -> None:
-    scope = (desk.workspace, desk.actor, desk.set.name)
-    found = afresh("sources", desk.set.name, partial(survey, *scope), "Counting the sources…")
+def draw(context: PageContext) -> None:
+    scope = (context.workspace, context.actor, context.set.name)
+    found = reload_in_background(
+        "sources", context.set.name, partial(survey, *scope), "Counting the sources…"
+    )
     if not found:
         return
     if not found.citing:
         note("No question cites a source yet.")
         return
-    note(f"How many of the {counted(found.citing, 'question')} with citations use each.")
+    note(f"How many of the {pluralise(found.citing, 'question')} with citations use each.")
     for column, (name, known) in zip(st.columns(4, gap="medium"), _KINDS.items(), strict=True):
         counts = Counter(dict.fromkeys(known, 0) | found.spread[name])
         marks_overuse = name == "publishers" and found.citing >= _MIN_CITING
@@ -58,39 +60,39 @@ def draw(desk: Desk) -> None:
         with column:
             heading(name)
             table(name.capitalize(), rows)
-    _draw_recheck(desk, found)
+    _draw_recheck(context, found)
 
 
-def _draw_recheck(desk: Desk, found: Survey) -> None:
+def _draw_recheck(context: PageContext, found: Survey) -> None:
     """Draw the button that fetches every source again, and list the sources that have changed."""
-    progress = desk.jobs.progress(RECHECK_SOURCES, desk.actor, desk.set.name)
+    progress = context.jobs.progress(RECHECK_SOURCES, context.actor, context.set.name)
     counts = found.statuses
     heading("Are they still there?")
     with st.container(horizontal=True, vertical_alignment="center"):
-        run = partial(desk.jobs.enqueue, RECHECK_SOURCES, desk.actor, desk.set.name)
+        run = partial(context.jobs.enqueue, RECHECK_SOURCES, context.actor, context.set.name)
         st.button(
             "Re-check the sources",
             disabled=progress.running or not counts,
-            on_click=act,
+            on_click=run_action,
             args=[run],
         )
         note(
             " · ".join(f"{status}: {n:,}" for status, n in counts.items()) or "None has an address."
         )
     if progress.running:
-        watch(
-            lambda: desk.jobs.progress(RECHECK_SOURCES, desk.actor, desk.set.name).running,
+        watch_progress(
+            lambda: context.jobs.progress(RECHECK_SOURCES, context.actor, context.set.name).running,
             "Fetching each source again. You may leave.",
         )
     elif progress.problem:
         html('<div class="problem">{}</div>', progress.problem)
-    texts = question_texts(desk, (change.question_id for change in found.changed))
+    texts = question_texts(context, (change.question_id for change in found.changed))
     rows = [
         Row(
             change.url or change.publisher,
             f"{change.at:%d %b %Y} · {texts[change.question_id]}",
             cells=[Cell(change.status, _TONES.get(change.status, "warn"))],
-            actions={"Open the question": partial(go, "verify", q=change.question_id)},
+            actions={"Open the question": partial(go_to_screen, "verify", q=change.question_id)},
             id=f"{n} {change.question_id}",
         )
         for n, change in enumerate(found.changed)

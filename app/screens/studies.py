@@ -10,15 +10,22 @@ from typing import get_args
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import act, for_good, press, put, start, tell
+from app.context import PageContext
+from app.widgets.actions import (
+    background_button,
+    confirm_button,
+    run_action,
+    set_state,
+    show_success,
+    start_in_background,
+)
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.releases.releases import list_releases
 from authoring.review import studies
 from authoring.review.rounds import close_round
-from authoring.rules.text.words import counted
-from schemas.studies import WEEK, Ending
+from authoring.rules.text.words import pluralise
+from schemas.studies import WEEK_IN_MINUTES, Ending
 
 _LIMITS = {"Two hours": 120, "Other": 30, "No limit": None}
 _TIERS = {"high": "nobody solved it", "medium": "under 40% did", "low": "at least 40% did"}
@@ -33,51 +40,51 @@ def limit_in_words(minutes: float | None) -> str:
     return f"{number:g} {unit}{'' if number == 1 else 's'}"
 
 
-def draw(desk: Desk) -> None:
-    scope = (desk.workspace, desk.actor, desk.set.name)
+def draw(context: PageContext) -> None:
+    scope = (context.workspace, context.actor, context.set.name)
     if not (releases := list(range(len(list_releases(*scope)), 0, -1))):
         st.info("A study measures how people do on a release. Make one under Release first.")
         return
     reports = studies.study_reports(*scope)
     with st.expander("Start a study", expanded=not reports, key=f"new study {len(reports)}"):
-        _draw_start_form(desk, releases)
-    draw_grading(desk)
+        _draw_start_form(context, releases)
+    draw_grading(context)
     for report in reports:
         with st.container(border=True):
-            _draw_report(desk, report)
+            _draw_report(context, report)
 
 
-def draw_grading(desk: Desk) -> None:
+def draw_grading(context: PageContext) -> None:
     """Offer the answers from studies that need a person's verdict, if there are any.
 
     The correct answer is shown only after a click, and for one question at a time.
     """
-    scope = (desk.workspace, desk.actor, desk.set.name)
-    if not (waiting := studies.to_grade(*scope)):
+    scope = (context.workspace, context.actor, context.set.name)
+    if not (waiting := studies.count_to_grade(*scope)):
         return
 
     def show() -> None:
-        put(grading=studies.next_to_grade(*scope))
+        set_state(grading=studies.next_to_grade(*scope))
 
-    def grade(shown: studies.Ungraded, *, correct: bool) -> None:
+    def grade(shown: studies.UngradedAnswer, *, correct: bool) -> None:
         answer = (shown.question_id, shown.study, shown.candidate)
-        studies.grade_answer(desk.workspace, desk.actor, *answer, correct=correct)
-        put(grading=None)
+        studies.grade_answer(context.workspace, context.actor, *answer, correct=correct)
+        set_state(grading=None)
 
     with st.container(border=True):
-        heading(f"{counted(waiting, 'answer')} from studies to grade")
+        heading(f"{pluralise(waiting, 'answer')} from studies to grade")
         if not (shown := st.session_state.get("grading")):
             note("Grading shows you the key, so you can no longer attempt that question.")
-            st.button("Show one to grade", on_click=act, args=[show])
+            st.button("Show one to grade", on_click=run_action, args=[show])
             return
         html("<div>{}</div>", shown.question)
         html("Key: <b>{}</b><br>Given: <b>{}</b>", " · ".join(shown.accepted), shown.candidate)
         with st.container(horizontal=True, gap="xsmall"):
             for label, correct in (("Mark right", True), ("Mark wrong", False)):
-                st.button(label, on_click=act, args=[partial(grade, shown, correct=correct)])
+                st.button(label, on_click=run_action, args=[partial(grade, shown, correct=correct)])
 
 
-def _draw_start_form(desk: Desk, releases: list[int]) -> None:
+def _draw_start_form(context: PageContext, releases: list[int]) -> None:
     note("People who have neither seen nor tried a question are offered it under Solve.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         release = st.selectbox("Release", releases, width=110)
@@ -86,16 +93,22 @@ def _draw_start_form(desk: Desk, releases: list[int]) -> None:
         )
         minutes = _LIMITS[limit]
         if limit == "Other":
-            minutes = st.number_input("Minutes", 1, WEEK, minutes, width=140)
+            minutes = st.number_input("Minutes", 1, WEEK_IN_MINUTES, minutes, width=140)
         attempts = st.number_input("Attempts for each question", 1, 1000, 5, width=190)
-        scope = (desk.workspace, desk.actor, desk.set.name)
+        scope = (context.workspace, context.actor, context.set.name)
         work = partial(studies.start_study, *scope, release, minutes, attempts)
-        press("Start the study", work, partial(tell, "It has started."), type="primary")
+        background_button(
+            "Start the study", work, partial(show_success, "It has started."), type="primary"
+        )
 
 
-def _draw_report(desk: Desk, report: studies.Report) -> None:
+def _draw_report(context: PageContext, report: studies.StudyReport) -> None:
     """Draw one study's progress, solve rate, times and tiers."""
-    study, count, who = report.study, report.count, (desk.workspace, desk.actor, report.study.id)
+    study, count, who = (
+        report.study,
+        report.count,
+        (context.workspace, context.actor, report.study.id),
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         html(
             '<b>Release {}, with {}</b> <span class="tag {}">{}</span><div class="note">'
@@ -108,13 +121,15 @@ def _draw_report(desk: Desk, report: studies.Report) -> None:
             study.attempts,
             report.started_at,
         )
-        if count("ungraded") and desk.workspace.settings.judge.model:
-            ask = partial(start, "Grading…", partial(studies.judge_study, *who), lambda _: None)
+        if count("ungraded") and context.workspace.settings.judge.model:
+            ask = partial(
+                start_in_background, "Grading…", partial(studies.judge_study, *who), lambda _: None
+            )
             st.button("Ask the judge", key=f"judge {study.id}", on_click=ask)
         if report.is_open:
             close = partial(close_round, *who)
             warning = "No more attempts are handed out. It cannot be reopened."
-            for_good("Close the study", warning, close, study.id)
+            confirm_button("Close the study", warning, close, study.id)
     if not count():
         note("No attempt counts yet. Ask people to open Solve.")
         return
@@ -131,7 +146,7 @@ def _draw_report(desk: Desk, report: studies.Report) -> None:
             html('<div class="figure">{:,} of {:,}</div>{}{}', part, whole, label, share)
     if ungraded := count("ungraded"):
         st.warning(
-            f"Left out of these figures: {counted(ungraded, 'ungraded answer')}. "
+            f"Left out of these figures: {pluralise(ungraded, 'ungraded answer')}. "
             "A reviewer other than the author can grade under Solve."
         )
     left, right = st.columns([3, 2], gap="large")
@@ -141,7 +156,7 @@ def _draw_report(desk: Desk, report: studies.Report) -> None:
         _draw_tiers(report)
 
 
-def _draw_times(report: studies.Report) -> None:
+def _draw_times(report: studies.StudyReport) -> None:
     """Draw a histogram of the minutes that attempts took, coloured by how they ended."""
     heading("Minutes taken")
     times, endings = report.minutes(), list(get_args(Ending))
@@ -167,7 +182,7 @@ def _draw_times(report: studies.Report) -> None:
     note(f"Median {statistics.median(times):.1f}, from {times[0]:.1f} to {times[-1]:.1f}.")
 
 
-def _draw_tiers(report: studies.Report) -> None:
+def _draw_tiers(report: studies.StudyReport) -> None:
     heading("Questions by tier")
     size = len(report.study.revisions)
     found = Counter(str(question.tier) for question in report.questions.values() if question.tier)

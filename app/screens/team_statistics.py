@@ -5,32 +5,36 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, go
-from app.widgets.actions import afresh
+from app.context import PageContext, go_to_screen
+from app.widgets.actions import reload_in_background
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, html, note, said
+from app.widgets.text import heading, html, note, readable_status
 from authoring.questions.lists import count_questions
 from authoring.rules.statistics import Agreement
-from authoring.rules.text.words import counted
-from authoring.sets.progress import People, people
+from authoring.rules.text.words import pluralise
+from authoring.sets.progress import PeopleFigures, people_figures
 
 _STAGES = ("draft", "checking", "in_review", "needs_work", "ready")
 _MAX_EASIEST = 20
 _TASKS = ("writing", "verifying", "solving")
 
 
-def draw(desk: Desk) -> None:
-    work = partial(people, desk.workspace, desk.actor, desk.set.name)
-    if found := afresh("people", desk.set.name, work, "Counting votes and attempts…"):
-        _draw_work_table(desk, found)
+def draw(context: PageContext) -> None:
+    work = partial(people_figures, context.workspace, context.actor, context.set.name)
+    if found := reload_in_background(
+        "people", context.set.name, work, "Counting votes and attempts…"
+    ):
+        _draw_work_table(context, found)
         _draw_agreement(found.agreement)
-        _draw_solve_rates(desk, found)
+        _draw_solve_rates(context, found)
 
 
-def _draw_work_table(desk: Desk, found: People) -> None:
+def _draw_work_table(context: PageContext, found: PeopleFigures) -> None:
     stages: dict[str, Counter[str]] = defaultdict(Counter)
-    for group, number in count_questions(desk.workspace, desk.actor, desk.set.name).items():
+    for group, number in count_questions(
+        context.workspace, context.actor, context.set.name
+    ).items():
         stages[group.author][group.stage] += number
     rows = []
     for name in sorted({*stages, *found.seconds, *found.votes}):
@@ -44,13 +48,17 @@ def _draw_work_table(desk: Desk, found: People) -> None:
             Row(
                 name,
                 cells=[*(Cell(f"{n:,}" if n else "–") for n in numbers), *map(Cell, times)],
-                actions={"List": partial(go, "questions", author=name)} if stages[name] else {},
+                actions={"List": partial(go_to_screen, "questions", author=name)}
+                if stages[name]
+                else {},
             )
         )
     heading("Work and time")
     columns = ("person", *_STAGES, "votes", "attempts", *_TASKS)
     with st.container(width=960):
-        table("People", rows, [said(column).capitalize() for column in columns], height=420)
+        table(
+            "People", rows, [readable_status(column).capitalize() for column in columns], height=420
+        )
     note("Time leaves out pauses of over ten minutes." if rows else "Nobody has started yet.")
 
 
@@ -72,18 +80,18 @@ def _draw_agreement(found: Agreement) -> None:
         found.agreeing / found.pairs,
         found.agreeing,
         found.pairs,
-        counted(found.items, "version"),
+        pluralise(found.items, "version"),
         alpha,
     )
 
 
-def _draw_solve_rates(desk: Desk, found: People) -> None:
+def _draw_solve_rates(context: PageContext, found: PeopleFigures) -> None:
     """Draw the rate at which people solved questions, by author, by topic and for the easiest."""
     heading("Solve rates")
     if not found.by_author:
         note("They appear once a blind attempt has been graded.")
         return
-    limit = desk.set.protocol.solve_rate_below
+    limit = context.set.protocol.solve_rate_below
 
     def rate(counts: Counter[str]) -> float:
         return counts["solve"] / (counts["solve"] + counts["miss"])
@@ -104,14 +112,14 @@ def _draw_solve_rates(desk: Desk, found: People) -> None:
         with column:
             table(f"Solve rate by {by}", rows, [by.capitalize(), "Rate", "Solved", "Questions"])
     easiest = sorted(found.solved, key=lambda id_: -rate(found.solved[id_]))[:_MAX_EASIEST]
-    texts = question_texts(desk, easiest)
+    texts = question_texts(context, easiest)
     rows = [
         Row(
             texts[id_],
             "",
             "",
             cells(found.solved[id_]),
-            {"Open": partial(go, "write", q=id_)},
+            {"Open": partial(go_to_screen, "write", q=id_)},
             id=id_,
         )
         for id_ in easiest

@@ -12,7 +12,7 @@ from authoring.errors import InputError
 
 
 @contextmanager
-def saved(uploads: Sequence[UploadedFile]) -> Iterator[list[Path]]:
+def as_temporary_files(uploads: Sequence[UploadedFile]) -> Iterator[list[Path]]:
     """Write uploads to temporary files under their own names, and yield the paths.
 
     The files are deleted when the block ends. The temporary folder is removed from the message of

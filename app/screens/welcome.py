@@ -5,10 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from app.desk import choose
-from app.widgets.actions import act, eventually
+from app.context import switch_context
+from app.widgets.actions import load_in_background, run_action
 from app.widgets.protocol import pick_preset
-from app.widgets.text import html, md
+from app.widgets.text import escape_markdown, html
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.sets.sets import create_set
 from authoring.settings import FILE_NAME
@@ -28,7 +28,7 @@ def draw(workspace: Workspace) -> None:
         )
         if st.session_state.choices.get("place") == "real":
             _draw_first_set_form(workspace, OWNER)
-            st.button("Back", on_click=partial(choose, place=""))
+            st.button("Back", on_click=partial(switch_context, place=""))
             return
         for column, place, title, text in zip(
             st.columns(2, border=True),
@@ -45,7 +45,7 @@ def draw(workspace: Workspace) -> None:
             column.subheader(title)
             column.write(text)
             kind = "primary" if place == "practice" else "secondary"
-            column.button(title, type=kind, on_click=partial(choose, place=place))  # type: ignore[arg-type]
+            column.button(title, type=kind, on_click=partial(switch_context, place=place))  # type: ignore[arg-type]
 
 
 def draw_signed_in(workspace: Workspace, actor: Actor) -> None:
@@ -57,7 +57,11 @@ def draw_signed_in(workspace: Workspace, actor: Actor) -> None:
         if Action.LEAD in abilities(workspace, actor, None):
             _draw_first_set_form(workspace, actor)
         else:
-            st.info(md(f"You are signed in as {actor.name}, but in no set. Ask a lead to add you."))
+            st.info(
+                escape_markdown(
+                    f"You are signed in as {actor.name}, but in no set. Ask a lead to add you."
+                )
+            )
             st.button("Look again", type="primary")
         sign_out_button()
 
@@ -73,9 +77,9 @@ def practice_is_ready(root: Path) -> bool:
     from authoring.practice.workspace import make_practice
 
     st.space("large")
-    back = partial(st.button, "Back", on_click=partial(choose, place=""))
+    back = partial(st.button, "Back", on_click=partial(switch_context, place=""))
     work = partial(make_practice, root)
-    return bool(eventually("practice", root, work, "Inventing a small world, once…", back))
+    return bool(load_in_background("practice", root, work, "Inventing a small world, once…", back))
 
 
 def _draw_first_set_form(workspace: Workspace, actor: Actor) -> None:
@@ -93,4 +97,4 @@ def _draw_first_set_form(workspace: Workspace, actor: Actor) -> None:
                 set_contact(workspace, actor, st.session_state.contact)
             create_set(workspace, actor, st.session_state.name, protocol)
 
-        st.button("Start", type="primary", on_click=act, args=[start])
+        st.button("Start", type="primary", on_click=run_action, args=[start])

@@ -10,43 +10,45 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from app.widgets.text import html, md, note
+from app.widgets.text import escape_markdown, html, note
 from authoring.errors import BacktrailError
-from authoring.outside.background import Background, in_background, stop_if_dropped
+from authoring.outside.background import BackgroundWork, in_background, stop_if_dropped
 
 T = TypeVar("T")
 _threads = ThreadPoolExecutor(max_workers=16, thread_name_prefix="page")
 _WAIT_BEFORE_PROGRESS = 0.5  # seconds that a run waits for a result before it shows progress
 
 
-def act(work: Callable[[], object], message: str = "", clear: tuple[str, ...] = ()) -> None:
+def run_action(work: Callable[[], object], message: str = "", clear: tuple[str, ...] = ()) -> None:
     """Call `work`, and show its refusal, or else `message` if there is one, as a toast.
 
     The text fields whose keys are in `clear` are emptied only if it succeeds.
     """
-    put(acted=True)  # tells a fragment that the whole page is out of date, until that is next drawn
+    set_state(
+        acted=True
+    )  # tells a fragment that the whole page is out of date, until that is next drawn
     try:
         work()
     except BacktrailError as error:
-        st.toast(md(str(error)), icon=":material/error:", duration="long")
+        st.toast(escape_markdown(str(error)), icon=":material/error:", duration="long")
         return
     for key in clear:
         st.session_state[key] = ""
     if message:
-        tell(message)
+        show_success(message)
 
 
-def tell(message: str) -> None:
+def show_success(message: str) -> None:
     """Show a toast that says that something succeeded."""
-    st.toast(md(message), icon=":material/check:")
+    st.toast(escape_markdown(message), icon=":material/check:")
 
 
-def put(**values: object) -> None:
+def set_state(**values: object) -> None:
     """Store each value in Streamlit's session state, under its keyword."""
     st.session_state.update(values)
 
 
-def mirror(key: str, value: object) -> str:
+def sync_widget(key: str, value: object) -> str:
     """Make the widget with this key show `value`, and return the key.
 
     Call this before drawing the widget. It then also follows changes that were made elsewhere.
@@ -65,12 +67,12 @@ def when_changed(key: str, shown: T, work: Callable[[T], object]) -> Callable[[]
 
     def changed() -> None:
         if (value := st.session_state.get(key, shown)) != shown:
-            act(partial(work, value))
+            run_action(partial(work, value))
 
     return changed
 
 
-def ask(
+def text_form(
     key: str,
     button: str,
     fields: dict[str, str],
@@ -87,7 +89,9 @@ def ask(
     keys = tuple(f"{key} {label}" for label in fields)
 
     def submit() -> None:
-        act(lambda: work(*(st.session_state[field_key] for field_key in keys)), message, keys)
+        run_action(
+            lambda: work(*(st.session_state[field_key] for field_key in keys)), message, keys
+        )
 
     with (
         st.form(key, border=False),
@@ -99,11 +103,11 @@ def ask(
         st.form_submit_button(button, on_click=submit)
 
 
-def for_good(label: str, warning: str, work: Callable[[], object], key: str) -> None:
+def confirm_button(label: str, warning: str, work: Callable[[], object], key: str) -> None:
     """Draw a button for an action that cannot be undone: it shows `warning` and asks to confirm."""
     with st.popover(label, key=f"ask {key}"):
         note(warning)
-        st.button(f"Yes, {label.lower()}", key=f"yes {key}", on_click=act, args=[work])
+        st.button(f"Yes, {label.lower()}", key=f"yes {key}", on_click=run_action, args=[work])
 
 
 class _BackgroundLoad(Generic[T]):
@@ -112,7 +116,7 @@ class _BackgroundLoad(Generic[T]):
     def __init__(self, key: Hashable, work: Callable[[], Iterator[T]]) -> None:
         self.key = key
         self.latest: T | None = None
-        self.background = Background()
+        self.background = BackgroundWork()
         self.future = _threads.submit(self._run, work)
 
     def _run(self, work: Callable[[], Iterator[T]]) -> None:
@@ -122,7 +126,7 @@ class _BackgroundLoad(Generic[T]):
                 stop_if_dropped()
 
 
-def eventually(
+def load_in_background(
     slot: str,
     key: Hashable,
     work: Callable[[], T],
@@ -135,10 +139,10 @@ def eventually(
     changes. Meanwhile `progress_text` is shown. A failure is shown with a button to try again,
     beside whatever `draw_alternative` draws.
     """
-    return gradually(slot, key, lambda: iter([work()]), progress_text, draw_alternative)
+    return stream_in_background(slot, key, lambda: iter([work()]), progress_text, draw_alternative)
 
 
-def gradually(
+def stream_in_background(
     slot: str,
     key: Hashable,
     work: Callable[[], Iterator[T]],
@@ -153,7 +157,7 @@ def gradually(
     """
     loading: _BackgroundLoad[T] | None = st.session_state.get(f"slow {slot}")
     if loading is None or loading.key != key:
-        forget(slot)
+        forget_load(slot)
         loading = st.session_state[f"slow {slot}"] = _BackgroundLoad(key, work)
         wait([loading.future], _WAIT_BEFORE_PROGRESS)
     if not loading.future.done():
@@ -161,9 +165,9 @@ def gradually(
     try:
         loading.future.result()
     except BacktrailError as error:
-        st.error(md(str(error)))
+        st.error(escape_markdown(str(error)))
         with st.container(horizontal=True):
-            st.button("Try again", key=f"again {slot}", on_click=partial(forget, slot))
+            st.button("Try again", key=f"again {slot}", on_click=partial(forget_load, slot))
             if draw_alternative:
                 draw_alternative()
     return loading.latest
@@ -175,24 +179,28 @@ def _watch_loading(loading: _BackgroundLoad[T], progress_text: str, slot: str) -
 
     def is_unchanged() -> bool:
         if is_done := loading.future.done():
-            put(awaited=slot)
+            set_state(awaited=slot)
         return not is_done and loading.latest is shown
 
-    watch(is_unchanged, lambda: loading.background.waiting_for or progress_text)
+    watch_progress(is_unchanged, lambda: loading.background.waiting_for or progress_text)
     return shown
 
 
-def afresh(slot: str, key: Hashable, work: Callable[[], T], progress_text: str) -> T | None:
+def reload_in_background(
+    slot: str, key: Hashable, work: Callable[[], T], progress_text: str
+) -> T | None:
     """Load like `load_in_background`, but again at each click, for data that others may change."""
     loading = st.session_state.get(f"slow {slot}")
     # The run that a finished load has caused must show its result, and not start it again.
     just_finished = st.session_state.get("awaited") == slot and st.session_state.pop("awaited")
     if loading and loading.future.done() and not just_finished:
-        forget(slot)
-    return eventually(slot, key, work, progress_text)
+        forget_load(slot)
+    return load_in_background(slot, key, work, progress_text)
 
 
-def start(progress_text: str, work: Callable[[], T], on_result: Callable[[T], object]) -> None:
+def start_in_background(
+    progress_text: str, work: Callable[[], T], on_result: Callable[[T], object]
+) -> None:
     """Start an action that may be slow on a thread, and show `progress_text` while it runs.
 
     Call this from a widget's callback. A later run of the page calls `on_result` with what `work`
@@ -203,7 +211,7 @@ def start(progress_text: str, work: Callable[[], T], on_result: Callable[[T], ob
     st.session_state.setdefault("started", []).append((future, progress_text, on_result))
 
 
-def press(
+def background_button(
     label: str, work: Callable[[], object], on_done: Callable[[], object], **button_options: Any
 ) -> None:
     """Draw a button that runs `work` in the background with this run's fields, then `on_done`.
@@ -212,7 +220,7 @@ def press(
     the click.
     """
     if st.button(label, **button_options):
-        start("Saving…", work, lambda _: on_done())
+        start_in_background("Saving…", work, lambda _: on_done())
         st.rerun()
 
 
@@ -229,24 +237,26 @@ def finish_background_actions() -> None:
             future, progress_text, on_result = entry
             if future.done():
                 started.remove(entry)
-                act(partial(_deliver, future, on_result))
+                run_action(partial(_deliver, future, on_result))
             else:
-                watch(partial(_is_running, future), progress_text)
-    put(acted=False)
+                watch_progress(partial(_is_running, future), progress_text)
+    set_state(acted=False)
 
 
 def _deliver(future: Future[T], on_result: Callable[[T], object]) -> None:
     on_result(future.result())
 
 
-def forget(slot: str) -> None:
+def forget_load(slot: str) -> None:
     """Stop the background load in this slot and drop its result, so that it is loaded again."""
     if loading := st.session_state.pop(f"slow {slot}", None):
         loading.background.dropped.set()
 
 
 @st.fragment(run_every=0.4)
-def watch(is_unchanged: Callable[[], bool], progress_text: str | Callable[[], str]) -> None:
+def watch_progress(
+    is_unchanged: Callable[[], bool], progress_text: str | Callable[[], str]
+) -> None:
     """Show a spinner with `progress_text`, and rerun the page once `is_unchanged` returns False."""
     if not is_unchanged():
         st.rerun()

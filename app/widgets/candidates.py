@@ -6,18 +6,18 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import act, eventually, forget, gradually
+from app.context import PageContext
+from app.widgets.actions import forget_load, load_in_background, run_action, stream_in_background
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, note
-from authoring.inversion.funnel import PENDING, Funnel, count_again, funnel_updates, named
-from authoring.inversion.gaps import unknown_counts
-from authoring.inversion.problems import offer, problems, take
+from authoring.inversion.count_failures import unknown_counts
+from authoring.inversion.funnel import PENDING, Funnel, count_again, funnel_updates, named_items
+from authoring.inversion.problems import funnel_problems, offer_clue, take_offered_clue
 from authoring.questions.views import QuestionView
 from authoring.review.rivals import raise_rival
 from authoring.rules.gate.keys import digest
-from authoring.rules.text.words import counted
-from authoring.rules.trail.patterns import not_counted, pattern
+from authoring.rules.text.words import pluralise
+from authoring.rules.trail.patterns import pattern, uncounted_clues
 from schemas.draft import Draft
 from schemas.gate import Finding
 from schemas.pattern import Count
@@ -47,21 +47,21 @@ def count_cell(count: Count | None, scale: Iterable[Count | None]) -> Cell:
     )
 
 
-def live_funnel(desk: Desk, view: QuestionView) -> tuple[Funnel, list[Finding]] | None:
+def live_funnel(context: PageContext, view: QuestionView) -> tuple[Funnel, list[Finding]] | None:
     """Count the candidates in the background, and return the funnel so far and its problems.
 
     The result is None until the first update arrives, and the problems are empty until the last.
     Call this once for each run of the page.
     """
-    arguments = (desk.workspace, desk.actor, view.set.name, view.draft)
+    arguments = (context.workspace, context.actor, view.set.name, view.draft)
 
     def work() -> Iterator[tuple[Funnel, list[Finding]]]:
         funnel = Funnel()
         for funnel in funnel_updates(*arguments):
             yield funnel, []
-        yield funnel, problems(*arguments, funnel)
+        yield funnel, funnel_problems(*arguments, funnel)
 
-    st.session_state.funnel = result = gradually(
+    st.session_state.funnel = result = stream_in_background(
         "funnel", _funnel_key(view), work, "Counting candidates…"
     )
     return result
@@ -74,7 +74,9 @@ def _funnel_key(view: QuestionView) -> str:
     return digest(view.id, pattern(draft, draft.clues), shape, draft.answer_node, view.case.graph)
 
 
-def draw_summary(desk: Desk, view: QuestionView, funnel: Funnel, findings: list[Finding]) -> None:
+def draw_summary(
+    context: PageContext, view: QuestionView, funnel: Funnel, findings: list[Finding]
+) -> None:
     """Draw the number of matches, why any count is unknown, and the funnel's problems."""
     if funnel.tally and funnel.tally.count.number is not None:
         note(_summary(view.draft, funnel, funnel.tally))
@@ -83,30 +85,30 @@ def draw_summary(desk: Desk, view: QuestionView, funnel: Funnel, findings: list[
             note(gap.message)
 
         def recount() -> None:
-            count_again(desk.workspace, desk.actor, view.set.name)
-            forget("funnel")
+            count_again(context.workspace, context.actor, view.set.name)
+            forget_load("funnel")
 
-        if any(gap.may_pass for gap in gaps):
-            st.button("Count again", size="medium", on_click=act, args=[recount])
+        if any(gap.is_worth_retrying for gap in gaps):
+            st.button("Count again", size="medium", on_click=run_action, args=[recount])
     for finding in findings:
         html('<div class="problem advice">{}</div>', finding.message)
 
 
 def _summary(draft: Draft, funnel: Funnel, tally: Tally) -> str:
     """Return a line such as “1 match in Wikidata · 3 of 4 clues counted · 2 near misses”."""
-    fully_counted = len(draft.clues) - len(not_counted(draft))
+    fully_counted = len(draft.clues) - len(uncounted_clues(draft))
     matches = "match" if tally.count.number == 1 else "matches"
     parts = [
         f"{tally.count.label} {matches} in {tally.graph}",
-        f"{fully_counted} of {counted(len(draft.clues), 'clue')} counted",
+        f"{fully_counted} of {pluralise(len(draft.clues), 'clue')} counted",
     ]
     if funnel.near and funnel.near.lacks:
-        near = counted(len(funnel.near.lacks), "near miss", "near misses")
+        near = pluralise(len(funnel.near.lacks), "near miss", "near misses")
         parts.append(f"at least {near}" if funnel.near.partial else near)
     return " · ".join(parts)
 
 
-def draw_near_misses(desk: Desk, view: QuestionView, *, for_author: bool = False) -> None:
+def draw_near_misses(context: PageContext, view: QuestionView, *, for_author: bool = False) -> None:
     """Draw the near misses of the funnel that `live_funnel` returned earlier in this run.
 
     With `for_author`, they can be browsed by group, and a clue that rules some out is offered.
@@ -117,7 +119,7 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, for_author: bool = False
     if funnel.near is None:
         note("The near misses are looked for once the counts have arrived.")
         return
-    arguments = (desk.workspace, desk.actor, view.set.name)
+    arguments = (context.workspace, context.actor, view.set.name)
     clue_numbers = {clue.id: str(n) for n, clue in enumerate(view.draft.clues, 1)}
 
     def describe_gaps(lacks: tuple[str, ...]) -> str:
@@ -161,8 +163,8 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, for_author: bool = False
         item: describe_gaps(funnel.near.lacks[item])
         for item in ids[: _NEAREST_SHOWN if chosen_group is None else 25]
     }
-    items = eventually(
-        "near", tuple(reasons), partial(named, *arguments, list(reasons)), "Naming them…"
+    items = load_in_background(
+        "near", tuple(reasons), partial(named_items, *arguments, list(reasons)), "Naming them…"
     )
     raised = {rival.answer for rival in view.case.bodies(Rival)}
     rows = [
@@ -172,7 +174,7 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, for_author: bool = False
             cells=[Cell("raised" if item.label in raised else "", "warn")],
             actions={
                 "Make it a rival": partial(
-                    raise_rival, desk.workspace, desk.actor, view.id, item.label
+                    raise_rival, context.workspace, context.actor, view.id, item.label
                 )
             },
             id=key,
@@ -180,9 +182,11 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, for_author: bool = False
         for key, item in (items or {}).items()
     ]
     table("Near misses", rows, height=300)
-    work = partial(offer, *arguments, view.draft, funnel)
+    work = partial(offer_clue, *arguments, view.draft, funnel)
     if for_author and (
-        best := eventually("offer", _funnel_key(view), work, "Looking for a clue against them…")
+        best := load_in_background(
+            "offer", _funnel_key(view), work, "Looking for a clue against them…"
+        )
     ):
         value = best.blur.label if best.blur else best.fact.value.label
         html(
@@ -192,5 +196,5 @@ def draw_near_misses(desk: Desk, view: QuestionView, *, for_author: bool = False
             best.contradicts,
             best.alone.label,
         )
-        add = partial(take, desk.workspace, desk.actor, view.id, best)
-        st.button("Add that clue", on_click=act, args=[add])
+        add = partial(take_offered_clue, context.workspace, context.actor, view.id, best)
+        st.button("Add that clue", on_click=run_action, args=[add])

@@ -8,6 +8,6 @@ from app.widgets.text import component
 _copy = component("copy")
 
 
-def to_copy(text: str) -> None:
+def copyable_text(text: str) -> None:
     """Draw `text` in a box, with a Copy button."""
     _copy(data=text)

@@ -26,7 +26,7 @@ def editor(
     id. The id is empty if the words are to become a new clue.
     """
     marks = [
-        {"span": finding.span, "kind": "blocks" if finding.stands else "warns"}
+        {"span": finding.span, "kind": "blocks" if finding.blocks_release else "warns"}
         for finding in findings
         if finding.span
     ] + [

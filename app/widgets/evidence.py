@@ -10,22 +10,22 @@ from urllib.parse import urljoin
 import streamlit as st
 from PIL import Image
 
-from app.desk import Desk
+from app.context import PageContext
 from app.routes import grant_content
 from app.widgets.download import download_button
-from app.widgets.player import draw_plain
+from app.widgets.player import draw_player
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import html, marked, note
-from authoring.evidence.citations import in_context
-from authoring.evidence.expansion import is_unrelated
+from app.widgets.text import highlighted, html, note
+from authoring.evidence.citations import quote_in_context
+from authoring.evidence.discovery import is_unrelated
 from authoring.evidence.source_rechecks import last_recheck
-from authoring.evidence.sources import merge_again, saved_copy, saved_file
+from authoring.evidence.sources import saved_copy, saved_file, withdraw_ruling
 from authoring.people.permissions import Action
 from authoring.questions.editing import change
 from authoring.questions.views import QuestionView
 from authoring.review.verification import tick
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.evidence import diversity, doubts, open_doubts, support_of
+from authoring.rules.gate.evidence import doubts, open_doubts, source_variety, support_of
 from authoring.rules.text.locators import start_of
 from schemas.sources import GRAPH_STATEMENT, Access, Citation, Modality, Source
 
@@ -50,14 +50,14 @@ def provenance(case: Case, source: Source) -> str:
     return " · ".join(filter(None, parts))
 
 
-def draw_citation(desk: Desk, view: QuestionView, citation: Citation) -> None:
+def draw_citation(context: PageContext, view: QuestionView, citation: Citation) -> None:
     """Draw a quote highlighted in its passage, with its source, its verdict and the saved copy."""
     source, support = view.draft.source(citation.source), support_of(view.case, citation)
-    passage, span = in_context(desk.workspace, source, citation)
+    passage, span = quote_in_context(context.workspace, source, citation)
     html(
         '<blockquote class="cited">{}{}<div class="note">{} · {}{}</div></blockquote>',
         "Described by the author: " if citation.described else "",
-        marked(passage, [] if citation.described else [span]),
+        highlighted(passage, [] if citation.described else [span]),
         citation.locator,
         provenance(view.case, source),
         f" · the judge says {support.verdict}. {support.problem}" if support else "",
@@ -66,23 +66,23 @@ def draw_citation(desk: Desk, view: QuestionView, citation: Citation) -> None:
         html('<div class="problem advice">{}</div>', UNRELATED_WARNING)
     if source.format != GRAPH_STATEMENT:
         draw_saved_copy(
-            desk, view.id, source, f"{citation.supports} {citation.quote}", citation.locator
+            context, view.id, source, f"{citation.supports} {citation.quote}", citation.locator
         )
 
 
 def draw_saved_copy(
-    desk: Desk, question_id: str, source: Source, key: str = "", locator: str = ""
+    context: PageContext, question_id: str, source: Source, key: str = "", locator: str = ""
 ) -> None:
     """Draw a button that downloads a source's saved copy, and show it if it is a picture or plays.
 
     `key` tells apart several copies of one source on a page. If `locator` is a time, the player
     gets a button that jumps to it.
     """
-    content = partial(saved_copy, desk.workspace, desk.actor, question_id, source)
+    content = partial(saved_copy, context.workspace, context.actor, question_id, source)
     if source.modality in ("audio", "video"):
-        path = saved_file(desk.workspace, desk.actor, question_id, source)
+        path = saved_file(context.workspace, context.actor, question_id, source)
         time = start_of(locator)
-        draw_plain(source.id + key, path, {} if time is None else {f"Go to {locator}": time})
+        draw_player(source.id + key, path, {} if time is None else {f"Go to {locator}": time})
     if source.format in _PICTURE_FORMATS:
         _draw_picture(source, content)
     # A saved web page must never run once it is downloaded, so unknown endings become .txt.
@@ -111,14 +111,14 @@ def _draw_picture(source: Source, read_content: Callable[[], bytes]) -> None:
     st.image(urljoin(st.context.url or "", address), width=_PICTURE_WIDTH)
 
 
-def draw_doubts(desk: Desk, view: QuestionView) -> None:
+def draw_doubts(context: PageContext, view: QuestionView) -> None:
     """List the claims about sources that rest on the author's word, for a verifier to tick.
 
     The list also has each pair of sources that somebody ruled to be independent.
     """
     draft, unticked = view.draft, open_doubts(view.case)
     clue_numbers = {part: n for n, clue in enumerate(draft.clues, 1) for part in clue.needs_citing}
-    tick_doubt = partial(tick, desk.workspace, desk.actor, view.id)
+    tick_doubt = partial(tick, context.workspace, context.actor, view.id)
     rows = [
         Row(
             doubt.text,
@@ -135,13 +135,17 @@ def draw_doubts(desk: Desk, view: QuestionView) -> None:
     for ruling in draft.apart:
         pair = " and ".join(titles[source] for source in ruling.sources if source in titles)
         undo = partial(
-            change, desk.workspace, desk.actor, view.id, partial(merge_again, ruling=ruling)
+            change,
+            context.workspace,
+            context.actor,
+            view.id,
+            partial(withdraw_ruling, ruling=ruling),
         )
         rows.append(
             Row(
                 f"{ruling.by} counts {pair} as independent: {ruling.reason}",
                 cells=[Cell("overruled", "warn")],
-                actions={"Undo": undo} if view.author == desk.actor.name else {},
+                actions={"Undo": undo} if view.author == context.actor.name else {},
             )
         )
     table("Claims about sources", rows)
@@ -152,7 +156,7 @@ def draw_variety(case: Case, *, as_table: bool = False) -> None:
 
     Without `as_table` this is one line, which is drawn only if the protocol demands variety.
     """
-    variety, needed = diversity(case), case.protocol.variety
+    variety, needed = source_variety(case), case.protocol.variety
     if not variety["publishers"]:
         return
     known = {"modalities": get_args(Modality), "kinds of access": get_args(Access)}

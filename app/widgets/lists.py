@@ -6,19 +6,23 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
-from app.desk import Desk, go
-from app.widgets.actions import act
-from app.widgets.table import Cell, Row, status, table
-from app.widgets.text import html, tag
+from app.context import PageContext, go_to_screen
+from app.widgets.actions import run_action
+from app.widgets.table import Cell, Row, status_cell, table
+from app.widgets.text import html, status_tag
 from authoring.questions.editing import new_question
-from authoring.questions.lists import Filter, Listed, find_questions
-from authoring.rules.text.words import counted
+from authoring.questions.lists import Filter, ListedQuestion, find_questions
+from authoring.rules.text.words import pluralise
 from authoring.sets.quotas import TopicProgress
 from schemas.graph import Item
 
 
 def draw_questions(
-    name: str, questions: Sequence[Listed], chosen: set[str] | None = None, *, authors: bool = True
+    name: str,
+    questions: Sequence[ListedQuestion],
+    chosen: set[str] | None = None,
+    *,
+    authors: bool = True,
 ) -> None:
     """Draw a table of questions, each with a button that opens it on Write.
 
@@ -32,10 +36,10 @@ def draw_questions(
             cells=[
                 Cell(listed.topic),
                 *([Cell(listed.author)] if authors else []),
-                status(listed.stage),
+                status_cell(listed.stage),
                 Cell(_held_back_by(listed)),
             ],
-            actions={"Open": partial(go, "write", q=listed.id)},
+            actions={"Open": partial(go_to_screen, "write", q=listed.id)},
             id=listed.id,
         )
         for listed in questions
@@ -48,16 +52,18 @@ def draw_questions(
     )
 
 
-def question_texts(desk: Desk, ids: Iterable[str]) -> dict[str, str]:
+def question_texts(context: PageContext, ids: Iterable[str]) -> dict[str, str]:
     """Return the text of each of these questions that the acting person may read, by id."""
     if not (wanted := tuple(ids)):
         return {}
     only = Filter(ids=wanted)
-    found = find_questions(desk.workspace, desk.actor, desk.set.name, only, size=len(wanted))
+    found = find_questions(
+        context.workspace, context.actor, context.set.name, only, size=len(wanted)
+    )
     return {listed.id: listed.question for listed in found.questions}
 
 
-def _held_back_by(listed: Listed) -> str:
+def _held_back_by(listed: ListedQuestion) -> str:
     """Return the names of the checks that a question failed, or else of the first unmet one."""
     failed = [name for name, result in listed.unmet.items() if result == "failed"]
     return "" if listed.stage == "retired" else ", ".join(failed or list(listed.unmet)[:1])
@@ -66,7 +72,9 @@ def _held_back_by(listed: Listed) -> str:
 def draw_stages(counts: dict[str, int]) -> None:
     """Draw how many questions are at each stage, as a row of large figures."""
     figure = Markup('<div><div class="figure">{:,}</div>{}</div>')
-    figures = Markup().join(figure.format(count, tag(stage)) for stage, count in counts.items())
+    figures = Markup().join(
+        figure.format(count, status_tag(stage)) for stage, count in counts.items()
+    )
     with st.container(width="content"):
         html('<div class="figures">{}</div>', figures)
 
@@ -88,7 +96,7 @@ def draw_topics(name: str, topics: Sequence[TopicProgress]) -> None:
         cells = [written, Cell(f"{progress.ready:,}")]
         if has_quotas:
             cells.append(Cell(f"{progress.short:,} short" if progress.short else "", "warn"))
-        list_them = partial(go, "questions", topic=progress.topic)
+        list_them = partial(go_to_screen, "questions", topic=progress.topic)
         actions = {"List": list_them} if progress.written else {}
         rows.append(Row(progress.topic, cells=cells, actions={**actions}))
     columns = ["Topic", "Written", "Ready"]
@@ -103,7 +111,7 @@ def draw_items(items: Sequence[Item], on_choose: Callable[[Item], object], heigh
             item.description,
             cells=[
                 Cell(
-                    f"in {counted(item.sitelinks, 'encyclopedia')}"
+                    f"in {pluralise(item.sitelinks, 'encyclopedia')}"
                     if item.sitelinks
                     else "no known article"
                 )
@@ -116,16 +124,18 @@ def draw_items(items: Sequence[Item], on_choose: Callable[[Item], object], heigh
     table("Candidates", rows, height=height)
 
 
-def new_question_button(desk: Desk, label: str = "New question", *, primary: bool = True) -> None:
+def new_question_button(
+    context: PageContext, label: str = "New question", *, primary: bool = True
+) -> None:
     """Draw a button that makes an empty question and opens it on Write."""
 
     def create() -> None:
-        go("write", q=new_question(desk.workspace, desk.actor, desk.set.name))
+        go_to_screen("write", q=new_question(context.workspace, context.actor, context.set.name))
 
     st.button(
         label,
         type="primary" if primary else "secondary",
         icon=":material/add:",
-        on_click=act,
+        on_click=run_action,
         args=[create],
     )

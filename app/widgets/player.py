@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from app.desk import Desk
+from app.context import PageContext
 from app.routes import grant_upload, grant_video
-from app.widgets.actions import act, eventually
+from app.widgets.actions import load_in_background, run_action
 from app.widgets.table import on_new_clicks
 from app.widgets.text import component, html, note
-from authoring.anchors.cues import too_telling
+from authoring.anchors.cues import single_sense_warnings
 from authoring.anchors.pool import add_file
-from authoring.anchors.video_preparation import reel
+from authoring.anchors.video_preparation import prepared_video
 from authoring.jobs.definitions import PREPARE_VIDEO
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.keys import digest
@@ -22,14 +22,16 @@ from authoring.rules.text.locators import time_range
 _player, _uploader = component("player"), component("uploader")
 
 
-def draw_plain(key: str, path: Path, jumps: dict[str, float] | None = None) -> None:
+def draw_player(key: str, path: Path, jumps: dict[str, float] | None = None) -> None:
     """Draw a plain player for a video or audio file. `jumps` maps buttons' labels to seconds."""
     data = {"src": grant_video(path), "jumps": list((jumps or {}).items())}
     _player(key=f"player-{digest(key)[:12]}", data=data, on_clicks_change=lambda: None)
 
 
 def draw_anchor_video(
-    desk: Desk, view: QuestionView, on_mark: Callable[[dict[str, Any]], object] | None = None
+    context: PageContext,
+    view: QuestionView,
+    on_mark: Callable[[dict[str, Any]], object] | None = None,
 ) -> None:
     """Draw a question's video, with its scenes and transcript, and warn if a cue tells too much.
 
@@ -37,7 +39,7 @@ def draw_anchor_video(
     """
     if not (anchor := view.draft.video):
         return
-    prepared = reel(desk.workspace, desk.actor, view.id, anchor.video)
+    prepared = prepared_video(context.workspace, context.actor, view.id, anchor.video)
     if not (prepared.playable or prepared.original.exists()):
         note(
             "This workspace's copy of the video is missing. If the question was imported, ask a "
@@ -63,22 +65,31 @@ def draw_anchor_video(
         "marks": bool(on_mark),
     }
     key = f"player-{view.id}"
-    on_clicks = on_new_clicks(key, lambda mark: act(partial(on_mark, mark)) if on_mark else None)
+    on_clicks = on_new_clicks(
+        key, lambda mark: run_action(partial(on_mark, mark)) if on_mark else None
+    )
     _player(key=key, data=data, on_clicks_change=on_clicks)
     if not prepared.playable:
         note("Browsers cannot play this file, so it is being converted.")
     if view.draft.anchor_node:
-        work = partial(too_telling, desk.workspace, desk.actor, view.id, view.draft)
+        work = partial(single_sense_warnings, context.workspace, context.actor, view.id, view.draft)
         cues_key = (digest(anchor), len(prepared.transcript))
-        for warning in eventually("telling", cues_key, work, "Reading the cue's frame…") or []:
+        for warning in (
+            load_in_background("telling", cues_key, work, "Reading the cue's frame…") or []
+        ):
             html('<div class="problem advice">{}</div>', warning)
 
 
 def draw_uploader(
-    desk: Desk, topic: str, on_added: Callable[[str], object], *, several: bool = False
+    context: PageContext, topic: str, on_added: Callable[[str], object], *, several: bool = False
 ) -> None:
     """Draw a control that uploads videos to the set's pool, and calls `on_added` with each id."""
-    workspace, actor, set_name, jobs = desk.workspace, desk.actor, desk.set.name, desk.jobs
+    workspace, actor, set_name, jobs = (
+        context.workspace,
+        context.actor,
+        context.set.name,
+        context.jobs,
+    )
 
     def receive(path: Path, name: str) -> str:
         video_id = add_file(workspace, actor, set_name, topic, path, name)
@@ -88,5 +99,5 @@ def draw_uploader(
     url = grant_upload(
         digest(str(workspace.root), actor.name, set_name, topic), workspace.files, receive
     )
-    on_clicks = on_new_clicks("uploader", lambda video_id: act(partial(on_added, video_id)))
+    on_clicks = on_new_clicks("uploader", lambda video_id: run_action(partial(on_added, video_id)))
     _uploader(key="uploader", data={"url": url, "several": several}, on_clicks_change=on_clicks)

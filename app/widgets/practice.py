@@ -1,12 +1,12 @@
 """This module tells the screens whether one person is practising every role alone."""
 
-from app.desk import Desk
+from app.context import PageContext
 from authoring.people.logins import accounts_are_on
 
 
-def plays_every_role(desk: Desk) -> bool:
+def plays_every_role(context: PageContext) -> bool:
     """Return whether the person can go on as the verifier or the solver of their own question.
 
     That is possible only in a practice workspace without accounts.
     """
-    return desk.workspace.settings.practice and not accounts_are_on(desk.workspace.database)
+    return context.workspace.settings.practice and not accounts_are_on(context.workspace.database)

@@ -4,13 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import start
+from app.context import PageContext
+from app.widgets.actions import start_in_background
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, html, md, note
+from app.widgets.text import escape_markdown, heading, html, note
 from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
-from authoring.review.answer_tests import is_reassuring, latest_reverse, outcome, run_reverse
+from authoring.review.answer_tests import (
+    is_reassuring,
+    latest_answer_test,
+    outcome,
+    run_answer_test,
+)
 from authoring.rules.gate.services_shown import services_shown
 from authoring.rules.trail.stretches import clues_used
 from schemas.records import Reply, ReverseKind
@@ -30,7 +35,9 @@ def draw_replies(view: QuestionView) -> None:
         grade = "no reply" if reply.problem else case.grade(reply.answer)
         given = ", with the video" if reply.with_video else ""
         title = f"{reply.solver.label}{given}: {grade}"
-        with st.expander(md(title), expanded=number == 0, type="compact", key=f"reply {number}"):
+        with st.expander(
+            escape_markdown(title), expanded=number == 0, type="compact", key=f"reply {number}"
+        ):
             _draw_reply(view, reply, str(number))
     if services := services_shown(case):
         note(f"This question has been shown to: {' · '.join(services)}.")
@@ -57,7 +64,7 @@ def _draw_reply(view: QuestionView, reply: Reply, key: str) -> None:
         note(f"{reply.model_version} · {reply.reasoning_label} · {tokens:,} tokens · {cost}{ended}")
 
 
-def draw_reverse_tests(desk: Desk, view: QuestionView) -> None:
+def draw_reverse_tests(context: PageContext, view: QuestionView) -> None:
     """Draw the two tests that a verifier can have a model run on the answer, with their results.
 
     One asks whether the evidence leads to the answer, and the other looks for a second answer.
@@ -67,10 +74,10 @@ def draw_reverse_tests(desk: Desk, view: QuestionView) -> None:
     heading("Test the key")
     rows = []
     for kind, question in _REVERSE_TESTS.items():
-        latest = latest_reverse(view.case, kind)
-        work = partial(run_reverse, desk.workspace, desk.actor, view.id, kind)
+        latest = latest_answer_test(view.case, kind)
+        work = partial(run_answer_test, context.workspace, context.actor, view.id, kind)
         is_due = not latest or bool(latest.reply.problem)
-        run = partial(start, "Asking the model…", work, lambda _: None)
+        run = partial(start_in_background, "Asking the model…", work, lambda _: None)
         detail = f"{latest.reply.solver.label}. {outcome(latest)}" if latest else ""
         cell = Cell("as expected" if latest else "", "good")
         if latest and not is_reassuring(latest):

@@ -4,16 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import act, ask
-from app.widgets.table import Cell, Row, status, table
+from app.context import PageContext
+from app.widgets.actions import run_action, text_form
+from app.widgets.table import Cell, Row, status_cell, table
 from app.widgets.text import heading, html, note
 from authoring.checks.decisions import dismiss, overrule
 from authoring.people.permissions import Action
 from authoring.questions.editing import change, revise
 from authoring.questions.views import QuestionView
 from authoring.review.rivals import accept_as_alias, raise_rival, rule_out
-from authoring.review.verification import hunt
+from authoring.review.verification import record_hunt
 from authoring.rules.gate.unique import open_rivals
 from authoring.rules.text.names import find_names
 from schemas.records import Dismissal, Reply, ResultsPage
@@ -26,7 +26,7 @@ _GRADE_TONES = {"correct": "bad", "incorrect": "", "unsure": "warn"}
 def draw_gate(view: QuestionView) -> None:
     """Draw each check's status and reason, and warn of searches that came close to the answer."""
     rows = [
-        Row(result.reason, lead=name, cells=[status(result.status)])
+        Row(result.reason, lead=name, cells=[status_cell(result.status)])
         for name, result in view.gate.items()
     ]
     table("Checks", rows)
@@ -36,21 +36,21 @@ def draw_gate(view: QuestionView) -> None:
             html('<div class="problem advice">{}</div>', finding.message)
 
 
-def draw_decisions(desk: Desk, view: QuestionView) -> None:
+def draw_decisions(context: PageContext, view: QuestionView) -> None:
     """Draw what waits for a person's decision: findings, rivals, the hunt for another answer."""
-    arguments = (desk.workspace, desk.actor, view.id)
-    _draw_blocking_findings(desk, view)
+    arguments = (context.workspace, context.actor, view.id)
+    _draw_blocking_findings(context, view)
     for rival in open_rivals(view.case):
         with st.container(border=True):
             html("<b>Rival: {}</b> {}", rival.answer, rival.note)
-            _draw_rival_choices(desk, view, rival.answer)
+            _draw_rival_choices(context, view, rival.answer)
     if view.gate["unique"].waits and Action.VOUCH in view.may:
         fields = {"Where did you hunt for a second answer?": "The prize's own list of winners"}
-        record = partial(hunt, *arguments, seen_revision=view.revision)
-        ask(f"hunt {view.id}", "I found none", fields, record)
+        record = partial(record_hunt, *arguments, seen_revision=view.revision)
+        text_form(f"hunt {view.id}", "I found none", fields, record)
 
 
-def _draw_blocking_findings(desk: Desk, view: QuestionView) -> None:
+def _draw_blocking_findings(context: PageContext, view: QuestionView) -> None:
     """Draw the findings that hold the question back, each with a form to dismiss it."""
     findings = {
         finding.id: finding
@@ -68,15 +68,15 @@ def _draw_blocking_findings(desk: Desk, view: QuestionView) -> None:
             for person, dismissal in dismissals:
                 if dismissal.finding == finding.id:
                     note(f"{person} calls it a coincidence: {dismissal.reason}")
-            if finding.stands and desk.actor.name not in finding.dismissed_by:
+            if finding.blocks_release and context.actor.name not in finding.dismissed_by:
                 fields = {"Why is it a coincidence?": "Two people must agree"}
-                work = partial(dismiss, desk.workspace, desk.actor, view.id, finding.id)
-                ask(f"dismiss {view.id} {finding.id}", "Dismiss", fields, work)
+                work = partial(dismiss, context.workspace, context.actor, view.id, finding.id)
+                text_form(f"dismiss {view.id} {finding.id}", "Dismiss", fields, work)
 
 
-def _draw_rival_choices(desk: Desk, view: QuestionView, answer: str) -> None:
+def _draw_rival_choices(context: PageContext, view: QuestionView, answer: str) -> None:
     """Draw the ways to settle a rival answer: rule it out, or accept it as an alias."""
-    arguments = (desk.workspace, desk.actor, view.id)
+    arguments = (context.workspace, context.actor, view.id)
     rows = [
         Row(
             clue.text,
@@ -89,21 +89,23 @@ def _draw_rival_choices(desk: Desk, view: QuestionView, answer: str) -> None:
         table(f"Clues against {answer}", rows)
     else:
         reject = partial(rule_out, *arguments, answer, None)
-        ask(f"rule {view.id} {answer}", "Rule it out", {"Why does it not fit?": ""}, reject)
+        text_form(f"rule {view.id} {answer}", "Rule it out", {"Why does it not fit?": ""}, reject)
     if Action.WRITE in view.may:
         accept = partial(
             change if view.unsaved else revise, *arguments, partial(accept_as_alias, answer=answer)
         )
-        st.button("It is the same answer", key=f"alias {answer}", on_click=act, args=[accept])
+        st.button(
+            "It is the same answer", key=f"alias {answer}", on_click=run_action, args=[accept]
+        )
 
 
-def draw_rival_form(desk: Desk, view: QuestionView) -> None:
+def draw_rival_form(context: PageContext, view: QuestionView) -> None:
     """Draw the form with which a person puts forward another answer that fits."""
-    work = partial(raise_rival, desk.workspace, desk.actor, view.id)
-    ask(f"rival {view.id}", "Raise a rival", {"Another answer that fits": ""}, work)
+    work = partial(raise_rival, context.workspace, context.actor, view.id)
+    text_form(f"rival {view.id}", "Raise a rival", {"Another answer that fits": ""}, work)
 
 
-def draw_answers(desk: Desk, view: QuestionView) -> None:
+def draw_answers(context: PageContext, view: QuestionView) -> None:
     """Draw each distinct answer that a model or a person gave, with its verdict.
 
     A person who may grade can change a verdict, and must give a reason unless it was `unsure`.
@@ -113,7 +115,7 @@ def draw_answers(desk: Desk, view: QuestionView) -> None:
     rows, pending_key = [], f"overturning {view.id}"
 
     def set_verdict(candidate: str, correct: bool, reason: str = "") -> None:
-        arguments = (desk.workspace, desk.actor, view.id)
+        arguments = (context.workspace, context.actor, view.id)
         overrule(*arguments, candidate, reason, correct=correct, seen_revision=view.revision)
         st.session_state.pop(pending_key, None)
 
@@ -145,7 +147,7 @@ def draw_answers(desk: Desk, view: QuestionView) -> None:
         candidate, correct = pending
         html("<div>To mark <b>{}</b> {}:</div>", candidate, "right" if correct else "wrong")
         fields = {"Why is the verdict mistaken?": "It stays on the record"}
-        ask(
+        text_form(
             f"overturn {view.id}",
             "Change the verdict",
             fields,

@@ -9,8 +9,8 @@ from typing import Any
 
 import streamlit as st
 
-from app.widgets.actions import act
-from app.widgets.text import TONES, component, said, split_at_spans
+from app.widgets.actions import run_action
+from app.widgets.text import TONES, component, readable_status, split_at_spans
 from authoring.rules.gate.keys import digest
 
 _table = component("table")
@@ -27,9 +27,9 @@ class Cell:
     """The length, from 0 to 1, of a bar to draw behind the text."""
 
 
-def status(word: str) -> Cell:
+def status_cell(word: str) -> Cell:
     """Return a cell that shows a question's stage or a check's status as a coloured tag."""
-    return Cell(said(word), TONES.get(word, ""))
+    return Cell(readable_status(word), TONES.get(word, ""))
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def table(
         """Act on a click: a string names a row's button, and a dict gives rows' new ticks."""
         if isinstance(payload, str):
             if payload in actions:
-                act(actions[payload])
+                run_action(actions[payload])
         elif chosen is not None:
             for row_id, row in zip(ids, rows, strict=True):
                 if row_id in payload:

@@ -63,7 +63,7 @@ def heading(text: str) -> None:
     html('<h3 class="part">{}</h3>', text)
 
 
-def md(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Escape text for a label or alert, which Streamlit would otherwise read as Markdown."""
     # Streamlit finds emoji codes, arrows and links after unescaping, so an invisible word joiner
     # is put inside them.
@@ -71,14 +71,16 @@ def md(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
 
 
-def said(word: str) -> str:
+def readable_status(word: str) -> str:
     """Return a stage or a status as people write it, such as “needs work” for `needs_work`."""
     return word.replace("_", " ")
 
 
-def tag(word: str) -> Markup:
+def status_tag(word: str) -> Markup:
     """Return the HTML of a coloured tag for a question's stage or a check's status."""
-    return Markup('<span class="tag {}">{}</span>').format(TONES.get(word, ""), said(word))
+    return Markup('<span class="tag {}">{}</span>').format(
+        TONES.get(word, ""), readable_status(word)
+    )
 
 
 def split_at_spans(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
@@ -93,7 +95,7 @@ def split_at_spans(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
     return [text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
 
 
-def marked(text: str, spans: Iterable[tuple[int, int]]) -> Markup:
+def highlighted(text: str, spans: Iterable[tuple[int, int]]) -> Markup:
     """Return the text as escaped HTML, with these spans highlighted."""
     return Markup().join(
         Markup("<mark>{}</mark>").format(piece) if index % 2 else piece

@@ -15,7 +15,7 @@ def draw_trail(draft: Draft) -> None:
         'node [shape=box, fontname="sans-serif", fontsize=11, height=0.3, color="#7b8494"]',
         'edge [fontname="sans-serif", fontsize=10, fontcolor="#7b8494", arrowsize=0.6]',
     ]
-    for node in draft.on_trail:
+    for node in draft.trail_nodes:
         label = f"{node.label} ({node.blur.label})" if node.blur else node.label
         fill = "#a7e8dd" if node.id == draft.answer_node else "#f0f2f6"
         style = "filled,rounded,dashed" if node.hidden else "filled,rounded"

@@ -11,7 +11,7 @@ from authoring.errors import InputError
 from authoring.outside.fetch.guard import web_address
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, open_question, shown_question
-from authoring.questions.editing import restart
+from authoring.questions.editing import replace_trail
 from authoring.reading.read import read
 from authoring.rules.gate.anchor import names_of
 from authoring.rules.text.names import find_names
@@ -25,7 +25,7 @@ from schemas.trail import VideoAnchor
 from schemas.video import Cue
 
 
-def mark(draft: Draft, sense: Literal["seen", "heard"], **changes: Any) -> Draft:
+def mark_cue(draft: Draft, sense: Literal["seen", "heard"], **changes: Any) -> Draft:
     """Return the draft with its seen or heard cue added or changed.
 
     The cue's times are kept in order and inside the video. A seen cue is a single moment.
@@ -39,7 +39,7 @@ def mark(draft: Draft, sense: Literal["seen", "heard"], **changes: Any) -> Draft
     return draft.but(anchor=anchor.but(**{sense: cue}))
 
 
-def trim(draft: Draft, **changes: float) -> Draft:
+def trim_clip(draft: Draft, **changes: float) -> Draft:
     """Return the draft with a new `start` or `end` for the clip that solvers are shown."""
     anchor = _video_anchor(draft)
     start, end = _changed_times(anchor, changes, anchor.start, anchor.end)
@@ -48,7 +48,7 @@ def trim(draft: Draft, **changes: float) -> Draft:
     return draft.but(anchor=anchor.but(start=start, end=end))
 
 
-def add_page(draft: Draft, url: str, text: str, licence: str) -> Draft:
+def add_video_page(draft: Draft, url: str, text: str, licence: str) -> Draft:
     """Return the draft with the address, text and licence of an uploaded video's web page.
 
     The text is appended to what is there, and an address that is already set stays.
@@ -91,13 +91,15 @@ def anchor_video_on(workspace: Workspace, actor: Actor, question_id: str, item: 
         fresh = Draft(question=old.question, topic=old.topic, sources=old.sources)
         return choose_answer(fresh.but(anchor=anchor, nodes=[node]), node.id)
 
-    restart(workspace, actor, question_id, start)
+    replace_trail(workspace, actor, question_id, start)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         for row in question.db.exec(select(VideoRow).where(VideoRow.question_id == question_id)):
             row.anchored = True
 
 
-def too_telling(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> list[str]:
+def single_sense_warnings(
+    workspace: Workspace, actor: Actor, question_id: str, draft: Draft
+) -> list[str]:
     """Return a warning for the transcript or the seen cue's frame, if it alone names the anchor.
 
     Text on the frame is read only if the `ocr` extra is installed.
@@ -109,7 +111,7 @@ def too_telling(workspace: Workspace, actor: Actor, question_id: str, draft: Dra
     anchor, node = _video_anchor(draft), draft.anchor_node
     if not node:
         return []
-    texts = {"The transcript": footage.spoken(workspace, anchor)}
+    texts = {"The transcript": footage.clip_transcript(workspace, anchor)}
     if anchor.seen:
         picture = frame(workspace.files.path(anchor.video.sha256), anchor.seen.start)
         lines = [passage.text for passage in read(picture).passages]
@@ -122,7 +124,7 @@ def too_telling(workspace: Workspace, actor: Actor, question_id: str, draft: Dra
     ]
 
 
-def solvers_copy(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> Path:
+def clip_for_solvers(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> Path:
     """Return the path of the clip exactly as solvers are given it."""
     authorise_question(workspace, actor, question_id, Action.WRITE)
     return footage.clip(workspace, _video_anchor(draft))

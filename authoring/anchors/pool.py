@@ -12,9 +12,9 @@ from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoun
 from authoring.outside.videos.links import read_link, read_links
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import authorise, find_set, refuse_reports
-from authoring.questions.editing import new_question, restart, save
+from authoring.questions.editing import new_question, replace_trail, save
 from authoring.rules.text.locators import time_range
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from authoring.store.files import hash_of
 from authoring.store.tables import VideoRow
 from authoring.workspace import Workspace
@@ -27,7 +27,7 @@ _DUPLICATE = "The same file is already in the pool."
 
 
 @dataclass(frozen=True)
-class Candidate:
+class PoolVideo:
     """One video of the pool, as the list shows it to one author."""
 
     id: str
@@ -76,7 +76,7 @@ def add_file(
     If the pool already has the same file and it is free, that entry's id is returned instead.
     """
     authorise(workspace, actor, Action.WRITE, set_name)
-    video = stored(workspace, path, name)
+    video = store_video(workspace, path, name)
     with workspace.database.transaction() as db:
         if existing := _first_matching(db, set_name, VideoRow.sha256 == video.sha256):
             if _state(existing) != "free":
@@ -89,7 +89,7 @@ def add_file(
         return row.id
 
 
-def stored(workspace: Workspace, path: Path, name: str) -> Video:
+def store_video(workspace: Workspace, path: Path, name: str) -> Video:
     """Move a video file into the workspace's store, and return its description."""
     from authoring.reading.video.probe import probe
 
@@ -116,7 +116,7 @@ def attach_video(db: Session, row: VideoRow, video: Video) -> None:
     db.add(row)
 
 
-def list_pool(workspace: Workspace, actor: Actor, set_name: str) -> list[Candidate]:
+def list_pool(workspace: Workspace, actor: Actor, set_name: str) -> list[PoolVideo]:
     """Return the videos in a set's pool, newest first.
 
     The title of a video that another author has claimed is withheld, since it leads to their
@@ -137,12 +137,14 @@ def list_pool(workspace: Workspace, actor: Actor, set_name: str) -> list[Candida
         detail = row.rejection or row.problem or about
         title = "(somebody else's)" if is_taken and not is_own else title
         listed.append(
-            Candidate(row.id, title, row.topic, _state(row), detail, row.question_id, is_own)
+            PoolVideo(row.id, title, row.topic, _state(row), detail, row.question_id, is_own)
         )
     return listed
 
 
-def claim(workspace: Workspace, actor: Actor, video_id: str, question_id: str | None = None) -> str:
+def claim_video(
+    workspace: Workspace, actor: Actor, video_id: str, question_id: str | None = None
+) -> str:
     """Claim a video for the actor, start a question from it, and return the question's id.
 
     A new question is made unless `question_id` names one to restart.
@@ -160,7 +162,7 @@ def claim(workspace: Workspace, actor: Actor, video_id: str, question_id: str | 
     started = None
     try:
         question_id = question_id or new_question(workspace, actor, row.set_name)
-        restart(workspace, actor, question_id, start)
+        replace_trail(workspace, actor, question_id, start)
         save(workspace, actor, question_id, overwrite=True)
         started = question_id
     finally:
@@ -171,14 +173,14 @@ def claim(workspace: Workspace, actor: Actor, video_id: str, question_id: str | 
     return question_id
 
 
-def reject(workspace: Workspace, actor: Actor, video_id: str, reason: str) -> None:
+def reject_video(workspace: Workspace, actor: Actor, video_id: str, reason: str) -> None:
     """Mark a video as unsuitable. It stays on the pool's list, so that nobody adds it again."""
     if not reason.strip():
         raise InputError("Say why this video will not do.")
-    give_back(workspace, actor, video_id, squeeze(reason))
+    release_video(workspace, actor, video_id, collapse_spaces(reason))
 
 
-def give_back(workspace: Workspace, actor: Actor, video_id: str, rejection: str = "") -> None:
+def release_video(workspace: Workspace, actor: Actor, video_id: str, rejection: str = "") -> None:
     """End the claim on a video, and reject the video too if `rejection` gives a reason.
 
     The video's question loses the video and its trail, which stay in the question's history.
@@ -195,7 +197,7 @@ def give_back(workspace: Workspace, actor: Actor, video_id: str, rejection: str 
         return Draft(question=old.question, topic=old.topic) if old.video else old
 
     if row.question_id:
-        restart(workspace, actor, row.question_id, without_video)
+        replace_trail(workspace, actor, row.question_id, without_video)
         save(workspace, actor, row.question_id, overwrite=True)
     with open_video(workspace, actor, video_id) as (_, row):
         row.claimed_by, row.question_id, row.anchored, row.rejection = None, None, False, rejection

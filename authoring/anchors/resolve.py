@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
-from authoring.rules.text.words import COMMON, fold, is_unspaced, squeeze, words
+from authoring.rules.text.words import COMMON_WORDS, collapse_spaces, fold, is_unspaced, words
 from authoring.workspace import Workspace
 from schemas.graph import Item
 
@@ -21,7 +21,7 @@ def resolve(
 ) -> list[Item]:
     """Return the items that a name, sentence, id or address may refer to, the likeliest first."""
     language = authorise(workspace, actor, Action.WRITE, set_name)
-    text, graph = squeeze(text), workspace.graph
+    text, graph = collapse_spaces(text), workspace.graph
     if not fold(text):
         raise InputError("Type a name, a sentence, an item id, or a Wikidata or Wikipedia address.")
     if address := _ADDRESS.fullmatch(text):
@@ -83,7 +83,9 @@ def _possible_names(sentence: str) -> list[tuple[int, int]]:
         text = sentence[sentence_words[position].start : sentence_words[position].end]
         return text[0].isupper() or is_unspaced(text) or not has_capitals
 
-    ends = [n for n, word in enumerate(sentence_words) if is_name(n) and word.folded not in COMMON]
+    ends = [
+        n for n, word in enumerate(sentence_words) if is_name(n) and word.folded not in COMMON_WORDS
+    ]
     spans = [
         (first, last)
         for first in ends

@@ -3,8 +3,8 @@
 from authoring.anchors.item_facts import facts_of
 from authoring.errors import InputError
 from authoring.people.permissions import Actor
-from authoring.questions.editing import restart
-from authoring.rules.text.words import squeeze
+from authoring.questions.editing import replace_trail
+from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.clues import choose_answer
 from authoring.rules.trail.links import node_for
 from authoring.rules.trail.patterns import HUMAN, INSTANCE_OF
@@ -23,7 +23,7 @@ def anchor_on(
     """
     if isinstance(choice, Item):
         node = anchor_node(workspace, actor, question_id, choice)
-    elif name := squeeze(choice):
+    elif name := collapse_spaces(choice):
         node = Node(label=name)
     else:
         raise InputError("Give the name of the thing that the graph lacks.")
@@ -46,7 +46,7 @@ def anchor_on(
             return choose_answer(fresh, node.id)
         return fresh
 
-    restart(workspace, actor, question_id, start)
+    replace_trail(workspace, actor, question_id, start)
 
 
 def anchor_node(workspace: Workspace, actor: Actor, question_id: str, item: Item) -> Node:

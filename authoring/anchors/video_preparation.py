@@ -7,14 +7,14 @@ from pathlib import Path
 
 from sqlmodel import col, select, update
 
-from authoring.anchors.pool import attach_video, open_video, stored
-from authoring.atomic_files import whole_file
+from authoring.anchors.pool import attach_video, open_video, store_video
+from authoring.atomic_files import atomic_write
 from authoring.errors import BacktrailError, InputError
 from authoring.outside.videos.download import download
 from authoring.outside.videos.links import read_link
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, shown_question
-from authoring.questions.likeness import anchor_key
+from authoring.questions.likeness_index import anchor_key
 from authoring.solving import footage
 from authoring.store.tables import LikenessRow, QuestionRow
 from authoring.workspace import Workspace
@@ -24,7 +24,7 @@ _EVENLY_SPACED_SCENES = 12
 
 
 @dataclass(frozen=True)
-class Reel:
+class PreparedVideo:
     """The parts of a video that are ready to be shown to its author."""
 
     original: Path
@@ -35,7 +35,7 @@ class Reel:
     transcript: list[Cue]
 
 
-def prepare(workspace: Workspace, actor: Actor, video_id: str) -> None:
+def prepare_video(workspace: Workspace, actor: Actor, video_id: str) -> None:
     """Do whichever steps are still missing for a video of the pool, the quickest first."""
     from authoring.reading import speech
     from authoring.reading.video import clips, frames, tracks
@@ -44,23 +44,25 @@ def prepare(workspace: Workspace, actor: Actor, video_id: str) -> None:
         return
     files, sha256 = workspace.files, video.sha256
     path = files.path(sha256)
-    if not footage.transcript(workspace, sha256) and (lines := tracks.subtitles(path)):
-        keep_transcript(workspace, sha256, lines)
+    if not footage.transcript(workspace, sha256) and (lines := tracks.embedded_subtitles(path)):
+        store_transcript(workspace, sha256, lines)
     if not _playable(workspace, sha256):
         clips.write_clip(path, files.derived(sha256, "playable.mp4"), 0, video.seconds)
     if not files.derived(sha256, "scenes.json").exists():
-        times = frames.scenes(path)
-        with whole_file(files.derived(sha256, "scenes.json")) as stream:
+        times = frames.scene_starts(path)
+        with atomic_write(files.derived(sha256, "scenes.json")) as stream:
             stream.write(json.dumps(times).encode())
     model = workspace.settings.speech.model
     is_due = video.has_sound and not files.derived(sha256, "transcript.json").exists()
     if is_due and model and speech.is_installed():
         lines = speech.transcribe(path, model)
         # Subtitles may have been uploaded meanwhile.
-        keep_transcript(workspace, sha256, footage.transcript(workspace, sha256) or lines)
+        store_transcript(workspace, sha256, footage.transcript(workspace, sha256) or lines)
 
 
-def reel(workspace: Workspace, actor: Actor, question_id: str, video: Video) -> Reel:
+def prepared_video(
+    workspace: Workspace, actor: Actor, question_id: str, video: Video
+) -> PreparedVideo:
     """Return what has been prepared of a question's video so far, and record the exposure."""
     with shown_question(workspace, actor, question_id):
         pass
@@ -68,7 +70,7 @@ def reel(workspace: Workspace, actor: Actor, question_id: str, video: Video) -> 
     scenes: list[float] = json.loads(scenes_file.read_text()) if scenes_file.exists() else []
     if len(scenes) < 2:
         scenes = [video.seconds * n / _EVENLY_SPACED_SCENES for n in range(_EVENLY_SPACED_SCENES)]
-    return Reel(
+    return PreparedVideo(
         workspace.files.path(video.sha256),
         _playable(workspace, video.sha256),
         scenes,
@@ -83,10 +85,10 @@ def use_subtitles(
     from authoring.reading.video.tracks import read_subtitles
 
     authorise_question(workspace, actor, question_id, Action.WRITE)
-    keep_transcript(workspace, video.sha256, read_subtitles(content))
+    store_transcript(workspace, video.sha256, read_subtitles(content))
 
 
-def keep_transcript(workspace: Workspace, sha256: str, lines: list[Cue]) -> None:
+def store_transcript(workspace: Workspace, sha256: str, lines: list[Cue]) -> None:
     """Store a video's transcript, and mark the index of each question on the video as outdated.
 
     Models are given the transcript, so a new one can change the results of a question's checks.
@@ -118,7 +120,7 @@ def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | No
             download_result = download(
                 row.url, folder, allow_hosts=workspace.settings.fetch.allow_hosts
             )
-            video = stored(workspace, download_result.path, download_result.name)
+            video = store_video(workspace, download_result.path, download_result.name)
     except BacktrailError as error:
         with open_video(workspace, actor, video_id) as (_, row):
             row.problem = str(error)
@@ -134,5 +136,5 @@ def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | No
     if row.rejection:
         return None
     with suppress(InputError):  # there are none, or the site gave an empty track
-        keep_transcript(workspace, video.sha256, read_subtitles(download_result.subtitles))
+        store_transcript(workspace, video.sha256, read_subtitles(download_result.subtitles))
     return video

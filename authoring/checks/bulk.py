@@ -7,7 +7,7 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set, questions_in, read_set
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.keys import digest
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.work.progress import Work, WorkProgress, read_progress, request_run, request_stop
 from authoring.work.runner import OnProgress, Runner, ignore_progress, resumed, started
 from authoring.workspace import Workspace
@@ -84,7 +84,7 @@ def summary_of(progress: WorkProgress) -> str:
     if not progress.step:
         return ""
     sentences = (
-        f"Checked {progress.done:,} of {counted(progress.total, 'question')}.",
+        f"Checked {progress.done:,} of {pluralise(progress.total, 'question')}.",
         f"Spent ${progress.spent:,.2f}." if progress.spent else "",
         progress.price_notice,
         progress.stop_notice("Check again to go on.") or progress.pause_notice,

@@ -27,11 +27,11 @@ def waive(
         question.expect(seen_revision)
         case = question.case
         result = ask_gate(case).get(check)
-        if not result or result.clears:
+        if not result or result.allows_release:
             raise InputError(f"The {check} check is not holding this question back.")
         if not (case.draft.question.strip() and case.draft.answer.strip()):
             raise InputError("Nothing can be waived until there is a question and an answer.")
-        waiver = Waiver(check=check, status=result.status, reason=given(reason))
+        waiver = Waiver(check=check, status=result.status, reason=require_reason(reason))
         question.add(waiver, CHECKS[check].waiver_key(case.wording, case.draft))
 
 
@@ -42,14 +42,16 @@ def dismiss(
 
     The dismissal takes effect once a second person has dismissed the same finding.
     """
-    save_first(workspace, actor, question_id)
+    save_working_copy(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.READ) as question:
         if not allowed(question.db, actor, Action.WRITE, question.row):
             require(question.db, actor, Action.VERIFY, question.row)
         expose(question.db, actor, question_id)
         if finding not in {f.id for r in ask_gate(question.case).values() for f in r.findings}:
             raise NotFoundError("The saved question does not have that finding. Save it first.")
-        question.add(Dismissal(finding=finding, reason=given(reason)), question.case.wording)
+        question.add(
+            Dismissal(finding=finding, reason=require_reason(reason)), question.case.wording
+        )
 
 
 def overrule(
@@ -77,7 +79,9 @@ def overrule(
             candidate=candidate,
             grade="correct" if correct else "incorrect",
             grader="person",
-            reason=reason.strip() if question.case.grade(candidate) == "unsure" else given(reason),
+            reason=reason.strip()
+            if question.case.grade(candidate) == "unsure"
+            else require_reason(reason),
         )
         question.add(verdict, keys.verdict_key(question.case.draft, candidate))
 
@@ -102,7 +106,7 @@ def carry_over(
             earlier_keys = dict.fromkeys((earlier, keys.text_key(draft)))
             if recorded & {*earlier_keys, keys.review_key(earlier, case.draft)}:
                 for key in earlier_keys:
-                    question.add(Carry(wording=key, reason=given(reason)), case.wording)
+                    question.add(Carry(wording=key, reason=require_reason(reason)), case.wording)
                 return
         raise InputError("No earlier wording has records to carry over.")
 
@@ -119,7 +123,7 @@ def retire(workspace: Workspace, actor: Actor, question_id: str, *, retired: boo
         question.add(Retirement(retired=retired))
 
 
-def save_first(workspace: Workspace, actor: Actor, question_id: str) -> None:
+def save_working_copy(workspace: Workspace, actor: Actor, question_id: str) -> None:
     """Save the actor's working copy, if there is one, because a decision is about a revision."""
     with open_question(workspace, actor, question_id, Action.READ) as question:
         unsaved = working_copy(question) is not None
@@ -127,7 +131,7 @@ def save_first(workspace: Workspace, actor: Actor, question_id: str) -> None:
         save(workspace, actor, question_id)
 
 
-def given(reason: str) -> str:
+def require_reason(reason: str) -> str:
     """Return the reason without surrounding spaces, or raise InputError if it is blank."""
     if not reason.strip():
         raise InputError("Give a reason. It stays on the record.")

@@ -12,9 +12,9 @@ from authoring.checks.rulings import rule_by_graph
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, open_question
-from authoring.rules.gate.anchor import unmarked
+from authoring.rules.gate.anchor import missing_video_step
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.gate import CHECKS, ask_check, demanded, is_retired
+from authoring.rules.gate.gate import CHECKS, ask_check, is_retired, required_checks
 from authoring.rules.gate.keys import digest
 from authoring.solving import footage
 from authoring.work.disclosure import Material
@@ -34,12 +34,12 @@ def checks_to_run(case: Case, only: Collection[str] = ()) -> list[CheckName] | N
     if unknown := set(only) - set(CHECKS):
         raise InputError(f"There is no check {min(unknown)!r}. They are: {', '.join(CHECKS)}.")
     # A wording that must change anyway is not worth showing to outside services.
-    blocked = not only and not ask_check(case, "wording").clears
+    blocked = not only and not ask_check(case, "wording").allows_release
     if blocked or is_retired(case) or not (case.draft.question.strip() and case.draft.answers):
         return None
     waivers = {waiver.check for waiver in case.bodies(Waiver)}
     waived = {name for name in waivers if ask_check(case, name).status == "waived"}
-    return [name for name in demanded(case.protocol) if name in set(only or CHECKS) - waived]
+    return [name for name in required_checks(case.protocol) if name in set(only or CHECKS) - waived]
 
 
 def grades_answers(only: Collection[str]) -> bool:
@@ -108,5 +108,5 @@ def check_question(
         if grades_answers(only):
             store(judge_answers(calls, latest))
         store(rule_by_graph(workspace, latest, question.set.language))
-        if case.draft.video and not unmarked(case.draft.video):
+        if case.draft.video and not missing_video_step(case.draft.video):
             footage.clip(workspace, case.draft.video)  # Cut it now, while no solver's clock runs.

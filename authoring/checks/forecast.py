@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from authoring.checks.due_work import checks_to_run, grades_answers
 from authoring.checks.observed import calls_modules
 from authoring.people.permissions import Actor
-from authoring.questions.cached_statistics import Measure, Sums, add_up, by_two, of_kind
+from authoring.questions.cached_statistics import (
+    Measure,
+    Sums,
+    group_counts,
+    nested_group_counts,
+    sum_over_set,
+)
 from authoring.rules.gate.case import Case
 from authoring.settings import Settings
 from authoring.store.tables import QuestionRow
@@ -29,8 +35,8 @@ def forecast(
     workspace: Workspace, actor: Actor, set_name: str, among: Collection[str] | None = None
 ) -> Forecast:
     """Return the forecast for a set's questions, or only for the ids in `among`."""
-    sums = add_up(workspace, actor, set_name, _CHECKS, among)
-    fallen = {id_: sorted(solvers) for id_, solvers in by_two(sums, "fell").items()}
+    sums = sum_over_set(workspace, actor, set_name, _CHECKS, among)
+    fallen = {id_: sorted(solvers) for id_, solvers in nested_group_counts(sums, "fell").items()}
     return Forecast(_by_service(workspace.settings, sums), fallen)
 
 
@@ -41,7 +47,7 @@ def estimate(settings: Settings, cases: Iterable[Case], only: Collection[str] = 
 
 def _by_service(settings: Settings, sums: Sums) -> Counter[str]:
     due = Counter({f"{settings.search.engine} (searches)": sums["searches",]})
-    due.update(of_kind(sums, "model"))
+    due.update(group_counts(sums, "model"))
     due[f"{settings.judge.model} (judge)"] += sums["judge",]
     return +due
 

@@ -9,7 +9,7 @@ from authoring.people.permissions import OWNER
 from authoring.reading.jsonl import rows
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
-from authoring.rules.grading.grader import by_rules
+from authoring.rules.grading.grader import verdict_by_rules
 from authoring.rules.grading.precedence import needs_judge
 from authoring.settings import FILE_NAME, load_settings
 from authoring.solving.judge import grade_answer
@@ -41,7 +41,7 @@ def grade_file(root: Path, file: Path) -> dict[int, Verdict]:
     items = _read_items(file)
     root = root.expanduser()
     if not ((root / FILE_NAME).is_file() and load_settings(root).judge.model):
-        grade_by_rules = cache(by_rules)
+        grade_by_rules = cache(verdict_by_rules)
         return {number: grade_by_rules(*item) for number, item in items.items()}
     verdicts: dict[_Item, Verdict] = {}
     with started(open_workspace(root), OWNER, Work("grading", str(file.resolve()))) as runner:
@@ -58,7 +58,7 @@ def grade_file(root: Path, file: Path) -> dict[int, Verdict]:
 
 def _without_judge(item: _Item, reason: str) -> Verdict:
     """Grade an item that a stopped run did not reach, as far as the rules can."""
-    verdict = by_rules(*item)
+    verdict = verdict_by_rules(*item)
     if needs_judge(verdict.grade, is_final=verdict.final):
         return verdict.but(grade="unsure", reason=reason)
     return verdict

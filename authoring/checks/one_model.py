@@ -9,14 +9,14 @@ from authoring.workspace import Workspace
 from schemas.records import Solver
 
 
-def try_one(workspace: Workspace, actor: Actor, question_id: str, member: Solver) -> None:
+def try_one_member(workspace: Workspace, actor: Actor, question_id: str, member: Solver) -> None:
     """Save the question and put it to one panel member now, even if nothing is cited yet.
 
     The reply counts like any other reply of the panel.
     """
     save(workspace, actor, question_id)
     view = show(workspace, actor, question_id)
-    if not view.gate["wording"].clears:
+    if not view.gate["wording"].allows_release:
         raise InputError(view.gate["wording"].reason)
     if refusal := view.case.services.member_refusal(member):
         raise ForbiddenServiceError(refusal)

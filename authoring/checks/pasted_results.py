@@ -10,7 +10,7 @@ from authoring.rules.gate import queries, search
 from authoring.rules.gate.keys import text_key
 from authoring.rules.grading.grader import grade
 from authoring.rules.grading.phrases import resembles
-from authoring.rules.text.words import fold, squeeze
+from authoring.rules.text.words import collapse_spaces, fold
 from authoring.solving.solver import read_reply
 from authoring.workspace import Workspace
 from schemas.protocol import Mode
@@ -33,7 +33,7 @@ def paste_reply(
         pass
     if not (fold(product) and fold(text)):
         raise InputError("Name the chat product, and paste its whole reply.")
-    reply = read_reply(Solver(name=squeeze(product), model="", mode=mode), text).but(
+    reply = read_reply(Solver(name=collapse_spaces(product), model="", mode=mode), text).but(
         with_video=with_video
     )
     if reply.problem:
@@ -59,16 +59,18 @@ def paste_page(
     """Record the pasted text of a search engine's first page of results."""
     if not (fold(engine) and fold(query) and fold(text)):
         raise InputError("Name the search engine, give the search, and paste its first page.")
-    page = FirstPage(engine=squeeze(engine), hits=(Hit(snippet=text),))
+    page = FirstPage(engine=collapse_spaces(engine), hits=(Hit(snippet=text),))
     save(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         draft = question.case.draft
         # A page that shows the answer is recorded even if the same search was tried before.
-        earlier = [] if search.names_in(text, draft.answers) else search.answered(question.case)
-        if why := queries.refusal(draft, squeeze(query), earlier):
+        earlier = (
+            [] if search.names_in(text, draft.answers) else search.counted_searches(question.case)
+        )
+        if why := queries.search_problem(draft, collapse_spaces(query), earlier):
             raise InputError(why)
         question.add(
-            results_page_record(workspace, draft, squeeze(query), page, pasted=True),
+            results_page_record(workspace, draft, collapse_spaces(query), page, pasted=True),
             text_key(draft),
         )
 

@@ -12,7 +12,7 @@ def calls_due(case: Case) -> Sums:
     """Count the quotes that the judge has yet to read."""
     if not case.judge or case.services.judge_refusal():
         return Sums()
-    return Sums({("judge",): len(list(evidence.unjudged(case)))})
+    return Sums({("judge",): len(list(evidence.unjudged_citations(case)))})
 
 
 def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
@@ -20,7 +20,7 @@ def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
     draft, model = case.draft, calls.workspace.settings.judge_model
     if model is None or case.services.judge_refusal():
         return
-    for citation in evidence.unjudged(case):
+    for citation in evidence.unjudged_citations(case):
         title = draft.source(citation.source).title
         support = judge_support(calls, model, draft.claim(citation.supports), citation.quote, title)
         yield support, evidence.support_key(draft, citation)

@@ -4,8 +4,8 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from authoring.rules.gate.queries import honest
-from authoring.rules.text.words import fold, is_unspaced, keywords, squeeze
+from authoring.rules.gate.queries import valid_searches
+from authoring.rules.text.words import collapse_spaces, fold, is_unspaced, keywords
 from schemas.draft import Draft
 
 _MAX_WORDS = 32  # engines ignore or refuse the rest of a longer query
@@ -41,8 +41,8 @@ def propose_searches(draft: Draft, limit: int = 8) -> list[str]:
         ),
         ([*terms, word] for word in ("answer", "history", "facts", "wikipedia")),
     )
-    queries = (squeeze(" ".join(proposal[:_MAX_WORDS]))[:400] for proposal in proposals)
-    return honest(draft, _near_duplicates_last(queries), limit)
+    queries = (collapse_spaces(" ".join(proposal[:_MAX_WORDS]))[:400] for proposal in proposals)
+    return valid_searches(draft, _near_duplicates_last(queries), limit)
 
 
 def _near_duplicates_last(queries: Iterable[str]) -> Iterator[str]:

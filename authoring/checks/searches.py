@@ -13,7 +13,7 @@ from authoring.outside.search import engines
 from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate import keys, queries, search
 from authoring.rules.gate.case import Case
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -28,10 +28,10 @@ def calls_due(case: Case) -> Sums:
     """Count the searches that the check still needs, or the author's untried ones if more."""
     if search.refusal(case):
         return Sums()
-    draft, answered = case.draft, search.answered(case)
+    draft, answered = case.draft, search.counted_searches(case)
     authors_due = sum(
-        not queries.refusal(draft, query, answered)
-        for query in queries.honest(draft, draft.searches)
+        not queries.search_problem(draft, query, answered)
+        for query in queries.valid_searches(draft, draft.searches)
     )
     return Sums({("searches",): max(authors_due, case.protocol.searches - len(answered))})
 
@@ -41,8 +41,8 @@ def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
     if search.refusal(case):
         return
     workspace, draft, needed = calls.workspace, case.draft, case.protocol.searches
-    answered = search.answered(case)
-    authors_queries = queries.honest(draft, draft.searches)
+    answered = search.counted_searches(case)
+    authors_queries = queries.valid_searches(draft, draft.searches)
     # A search that found nothing is worth repeating only while the check still lacks pages.
     stored = case.bodies(ResultsPage, case.wordings) if len(answered) >= needed else []
     empty = [
@@ -55,7 +55,7 @@ def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
             len(answered) >= needed or len(empty) >= needed + _SPARE_SEARCHES
         ):
             return
-        if queries.refusal(draft, query, answered + empty):
+        if queries.search_problem(draft, query, answered + empty):
             continue
         calls.runner.checkpoint()
         allowed = calls.showing(search.content_of(draft, query))
@@ -79,7 +79,7 @@ def _search(workspace: Workspace, query: str, *, may_reword: bool) -> tuple[str,
     try:
         return query, ask(query)
     except QueryRefusedError:
-        plain = squeeze(re.sub('["“”„«»]', " ", query))
+        plain = collapse_spaces(re.sub('["“”„«»]', " ", query))
         if plain == query or not may_reword:
             raise
         return plain, ask(plain)

@@ -2,8 +2,8 @@
 
 from authoring.checks.observed import KeyedBodies
 from authoring.errors import OutsideError
-from authoring.inversion.funnel import tally
-from authoring.outside.background import Background, in_background
+from authoring.inversion.funnel import count_total
+from authoring.outside.background import BackgroundWork, in_background
 from authoring.questions.cached_statistics import Sums
 from authoring.rules.gate import unique
 from authoring.rules.gate.case import Case
@@ -26,8 +26,8 @@ def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
     try:
         if latest:  # The count on record is unknown, so whoever runs the checks asks for a retry.
             workspace.graph.forget_timeouts()
-        with in_background(Background()):
-            result = tally(workspace, case.draft)
+        with in_background(BackgroundWork()):
+            result = count_total(workspace, case.draft)
     except OutsideError as error:
         result = Tally(graph=workspace.graph.name, count=Count(number=None, problem=str(error)))
     if result:

@@ -10,7 +10,7 @@ from authoring.drafting.adoption import in_topics
 from authoring.drafting.facts import ANSWER
 from authoring.drafting.traits import suggest
 from authoring.errors import InputError, NotFoundError, TooSlowError
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from authoring.outside.graph.batch_work import batch_work
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
@@ -88,7 +88,9 @@ def _subjects(workspace: Workspace, seed: str) -> list[str]:
         Triple(subject=ANSWER, property=property_id, object=anything) for property_id in table
     ]
     asks = [
-        Ask(Pattern(target=ANSWER, triples=(triple,)), _MAX_SUBJECTS_PER_PROPERTY, effort="bound")
+        GraphAsk(
+            Pattern(target=ANSWER, triples=(triple,)), _MAX_SUBJECTS_PER_PROPERTY, effort="bound"
+        )
         for triple in triples
     ]
     replies = workspace.graph.lists(asks)

@@ -9,7 +9,7 @@ from itertools import combinations
 from authoring.drafting.facts import Fact
 from authoring.drafting.options import MAX_ITEMS_TESTED, Option, find_options
 from authoring.errors import TooSlowError
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from authoring.outside.graph.base import Graph
 from schemas.pattern import Pattern
 
@@ -139,7 +139,7 @@ def _without_missing_data(graph: Graph, clue_sets: list[ClueSet]) -> list[ClueSe
             for shape, rivals in needs:
                 wanted[shape] |= rivals
     replies = graph.lists(
-        [Ask(shape, among=tuple(sorted(rivals))) for shape, rivals in wanted.items()]
+        [GraphAsk(shape, among=tuple(sorted(rivals))) for shape, rivals in wanted.items()]
     )
     have_a_value = {shape: set(reply.ids) for shape, reply in zip(wanted, replies, strict=True)}
     return [

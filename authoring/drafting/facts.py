@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from authoring.outside.graph.base import Graph
 from authoring.outside.graph.entities import GraphClaim
 from authoring.rules.text.properties import Rule, Rules
@@ -166,7 +166,7 @@ def facts_around(graph: Graph, item: str, claims: Claims, table: Rules) -> list[
         if rule.allow and rule.incoming and not rule.changes
     ]
     pointing = graph.lists(
-        [Ask(_pointing_to(item, property_id), _MAX_INCOMING_ITEMS) for property_id in inward]
+        [GraphAsk(_pointing_to(item, property_id), _MAX_INCOMING_ITEMS) for property_id in inward]
     )
     works = [sorted(members.ids)[:_MAX_PER_PROPERTY] for members in pointing]
     neighbours = [claim.value for claim, _ in own if isinstance(claim.value, str)]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from authoring.drafting.facts import ANSWER, Fact
-from authoring.outside.graph.asks import Ask, Cause
+from authoring.outside.graph.asks import Cause, GraphAsk
 from authoring.outside.graph.base import Graph
 from authoring.rules.trail.patterns import HUMAN, of_kind
 from schemas.pattern import Count, Pattern
@@ -60,7 +60,7 @@ def find_options(
 
     A fact that is narrow enough to list is kept only if at least `floor` items of the kind fit it.
     """
-    asks = {fact: Ask(fact.pattern(), _MAX_LISTED, effort="lists") for fact in facts}
+    asks = {fact: GraphAsk(fact.pattern(), _MAX_LISTED, effort="lists") for fact in facts}
     answers = graph.ask_all(asks.values())
     lists = {fact: answers[ask].ids for fact, ask in asks.items() if answers[ask].is_exact}
     broad = [fact for fact in facts if fact not in lists]
@@ -68,11 +68,11 @@ def find_options(
 
     listed = frozenset[str]().union(*lists.values())
     kind = _broadest_kind(graph, kinds, listed)
-    [same_kind] = graph.lists([Ask(kind_pattern(kind), among=tuple(listed))])
+    [same_kind] = graph.lists([GraphAsk(kind_pattern(kind), among=tuple(listed))])
     lists = {fact: ids for fact, ids in lists.items() if len(ids & same_kind.ids) >= floor}
 
     pool = _narrowest_items(list(lists.values()))
-    tests = {fact: Ask(fact.pattern(), among=tuple(pool)) for fact in broad}
+    tests = {fact: GraphAsk(fact.pattern(), among=tuple(pool)) for fact in broad}
     tested = graph.ask_all(tests.values())
     options = [
         Option(fact, ids, ids & same_kind.ids, is_listed=True, is_base=ids <= pool)
@@ -101,7 +101,7 @@ def _broadest_kind(graph: Graph, kinds: Sequence[str], items: frozenset[str]) ->
         return HUMAN
     sample = tuple(sorted(items)[:: len(items) // _KIND_SAMPLE_SIZE + 1])
     kinds = kinds[:_MAX_KINDS]
-    found = graph.lists([Ask(kind_pattern(kind), among=sample) for kind in kinds])
+    found = graph.lists([GraphAsk(kind_pattern(kind), among=sample) for kind in kinds])
     return max(zip(kinds, found, strict=True), key=lambda pair: len(pair[1].ids))[0]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from authoring.drafting.drafts import Branch, Suggestion
 from authoring.drafting.facts import Claims, is_anachronism, read_claims, usable_claims
 from authoring.drafting.traits import MAX_SUGGESTIONS, prepare
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from authoring.outside.graph.entities import GraphClaim
 from authoring.people.permissions import Actor
 from authoring.rules.text.properties import Rules
@@ -74,7 +74,7 @@ def suggest_paths(
             if not isinstance(path[-1].value, str):
                 label = named[path[-1]].property.label
                 draft = draft.but(why_one=f"The graph records only one {label} for it.")
-            drafts.append((draft, Ask(asked)))
+            drafts.append((draft, GraphAsk(asked)))
     replies = graph.lists([ask for _, ask in drafts])
     return [
         Suggestion(draft, {draft.clues[0].id: Count(number=1)})

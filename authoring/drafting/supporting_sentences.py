@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from authoring.evidence.sources import from_corpus, keep, stored_reading
+from authoring.evidence.sources import from_corpus, store_source, stored_reading
 from authoring.rules.text.passages import PassageIndex, search_terms
 from authoring.rules.text.properties import Rules
 from authoring.rules.text.quotes import sentences
-from authoring.rules.text.words import fold, squeeze
+from authoring.rules.text.words import collapse_spaces, fold
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item, Statement
@@ -34,7 +34,7 @@ class _Page:
     def sentences(self) -> list[tuple[str, Passage]]:
         """Each sentence short enough to quote, as space-padded folded text and as a passage."""
         return [
-            (f" {fold(text)} ", Passage(text=squeeze(text), locator=passage.locator))
+            (f" {fold(text)} ", Passage(text=collapse_spaces(text), locator=passage.locator))
             for passage in self.reading.passages
             for text in sentences(passage.text)
             if len(text) <= _LONGEST_QUOTE
@@ -73,9 +73,9 @@ class SupportFinder:
         if not (self.supports(statement) and (found := self._found[statement])):
             return draft
         page, passage = found
-        source = page.source or keep(self._workspace, page.content, page.reading, page.url).but(
-            via="corpus"
-        )
+        source = page.source or store_source(
+            self._workspace, page.content, page.reading, page.url
+        ).but(via="corpus")
         page.source = source
         citation = Citation(
             source=source.id, supports=link_id, quote=passage.text, locator=passage.locator

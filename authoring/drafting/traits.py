@@ -8,7 +8,7 @@ from authoring.drafting.facts import Fact, facts_around, read_claims
 from authoring.drafting.options import Option, kind_pattern
 from authoring.drafting.supporting_sentences import SupportFinder
 from authoring.errors import InputError, NotFoundError
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from authoring.outside.graph.base import Graph
 from authoring.outside.graph.entities import GraphClaim
 from authoring.people.permissions import Action, Actor
@@ -109,7 +109,7 @@ def _count(graph: Graph, option: Option, kind: str, floor: int) -> Count:
     if option.is_listed or _reaches(option.count, floor):
         return option.count
     asked = option.fact.pattern()
-    ask = Ask(asked.but(triples=(*asked.triples, *kind_pattern(kind).triples)), effort="bound")
+    ask = GraphAsk(asked.but(triples=(*asked.triples, *kind_pattern(kind).triples)), effort="bound")
     return graph.ask_all([ask])[ask].count
 
 

@@ -9,7 +9,7 @@ from authoring.evaluation.grading import answer_key
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
-from authoring.rules.statistics import agreement, wilson
+from authoring.rules.statistics import agreement, wilson_interval
 from authoring.store.tables import JudgementRow, QuestionRow
 from authoring.workspace import Workspace
 from schemas.runs import Answered, Judgement
@@ -34,7 +34,7 @@ class Audit:
     @property
     def interval(self) -> tuple[float, float]:
         """The Wilson interval for the share of audited verdicts that people agreed with."""
-        return wilson(self.agreed, self.audited)
+        return wilson_interval(self.agreed, self.audited)
 
 
 def audit_of(workspace: Workspace, actor: Actor, set_name: str) -> Audit:

@@ -26,7 +26,7 @@ _TOOLS = {
 _KINDS = {tool: kind for kind, tools in _TOOLS.items() for tool in tools.split()}
 
 
-class Count(NamedTuple):
+class SampleCount(NamedTuple):
     """A number of samples, and how many of them were correct."""
 
     samples: int
@@ -51,8 +51,8 @@ class Behaviour:
 
     effort: dict[str, float | None]
     """The mean of each measure in `EFFORTS`, over the samples that record it."""
-    endings: dict[str, Count]
-    by_calls: dict[str, Count]
+    endings: dict[str, SampleCount]
+    by_calls: dict[str, SampleCount]
     """The samples, grouped by how many tool calls they made."""
     tools: dict[str, ToolUse]
     failed_calls: float | None
@@ -97,11 +97,13 @@ def _kind(call: Call) -> str:
     return _KINDS.get(call.tool, "other")
 
 
-def _count_by_label(samples: Sequence[Sample], label: Callable[[Sample], str]) -> dict[str, Count]:
+def _count_by_label(
+    samples: Sequence[Sample], label: Callable[[Sample], str]
+) -> dict[str, SampleCount]:
     hits = defaultdict(list)
     for sample in samples:
         hits[label(sample)].append(sample.outcome == "correct")
-    return {name: Count(len(row), sum(row)) for name, row in hits.items()}
+    return {name: SampleCount(len(row), sum(row)) for name, row in hits.items()}
 
 
 def _call_count_label(sample: Sample) -> str:

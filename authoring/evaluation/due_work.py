@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from authoring.errors import ConflictError, ForbiddenServiceError, InputError
 from authoring.evaluation.grading import answer_key, results_of
-from authoring.evaluation.results import Results
+from authoring.evaluation.results import RunResults
 from authoring.evaluation.runs import find_run, settings_of, work_on
 from authoring.people.permissions import Actor
 from authoring.rules.gate.keys import digest
@@ -31,13 +31,13 @@ MOST_FAILURES = 20
 T = TypeVar("T")
 
 
-def carry_on(
+def continue_run(
     workspace: Workspace,
     actor: Actor,
     run_id: str,
     retry: bool = False,
     on_progress: OnProgress = ignore_progress,
-) -> Results:
+) -> RunResults:
     """Continue a run by asking for its missing replies, and return its results.
 
     With `retry`, replies that ended in an error are asked for again. Each reply is stored as it
@@ -71,9 +71,11 @@ def ask_solver_about(calls: ModelCalls, solver: Solver, draft: Draft, question: 
     A model that takes no images gets only the video's transcript.
     """
     if draft.video and not solver.sees:
-        transcript = footage.spoken(calls.workspace, draft.video)
-        return solve(calls, solver, f"The video's transcript:\n{transcript}\n\n{question}").mended()
-    return solve(calls, solver, question, draft.video).mended()
+        transcript = footage.clip_transcript(calls.workspace, draft.video)
+        return solve(
+            calls, solver, f"The video's transcript:\n{transcript}\n\n{question}"
+        ).with_valid_unicode()
+    return solve(calls, solver, question, draft.video).with_valid_unicode()
 
 
 def _ask_solver(runner: Runner, run: Run, solver: Solver, *, retry: bool) -> str:

@@ -8,7 +8,7 @@ from typing import Literal
 from authoring.errors import InputError, OutsideError
 from authoring.evaluation.due_work import ask_solver_about
 from authoring.evaluation.grading import results_of
-from authoring.evaluation.results import Tried
+from authoring.evaluation.results import QuestionSamples
 from authoring.evaluation.runs import list_runs
 from authoring.evaluation.trail_coverage import cites_found_page
 from authoring.people.exposure import expose_all
@@ -19,7 +19,7 @@ from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import answer_item, is_an_answer, open_rivals
 from authoring.rules.grading.grader import grade, normal_form
-from authoring.rules.text.words import fold, squeeze
+from authoring.rules.text.words import collapse_spaces, fold
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
 from authoring.work.progress import Work, WorkProgress, read_progress, request_run
@@ -31,11 +31,11 @@ from schemas.runs import Run
 
 RivalStatus = Literal["new", "open", "ruled out", "accepted"]
 _DENIAL = "not confirmed"
-_Tries = list[tuple[Run, Tried]]
+_Tries = list[tuple[Run, QuestionSamples]]
 
 
 @dataclass(frozen=True)
-class Unsolved:
+class UnsolvedQuestion:
     """A question that no run or person solved. `misses` counts the wrong answers to it."""
 
     id: str
@@ -55,7 +55,7 @@ class Unsolved:
 
 
 @dataclass(frozen=True)
-class Agreed:
+class AgreedAnswer:
     """A wrong answer that two or more solvers agreed on, with the names of their runs."""
 
     id: str
@@ -69,8 +69,8 @@ class Agreed:
 class Findings:
     """The questions that runs cast doubt on: unsolved ones, and those with an agreed rival."""
 
-    unsolved: list[Unsolved]
-    agreed: list[Agreed]
+    unsolved: list[UnsolvedQuestion]
+    agreed: list[AgreedAnswer]
 
 
 def findings_of(workspace: Workspace, actor: Actor, set_name: str) -> Findings:
@@ -85,7 +85,7 @@ def findings_of(workspace: Workspace, actor: Actor, set_name: str) -> Findings:
     return found
 
 
-def searcher(workspace: Workspace, actor: Actor, set_name: str) -> Solver | None:
+def searching_solver(workspace: Workspace, actor: Actor, set_name: str) -> Solver | None:
     """Return the solver for the given-the-answer test, or None if no model can search.
 
     This is the panel's first searching member, or else the solver of the latest run that searched.
@@ -112,11 +112,11 @@ def progress_of_giving_answers(workspace: Workspace, actor: Actor, set_name: str
 
 def give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
     """For each unsolved question, tell a searching model the answer and ask for evidence."""
-    if not (solver := searcher(workspace, actor, set_name)):
+    if not (solver := searching_solver(workspace, actor, set_name)):
         raise InputError("This test needs a model that searches. Add one in Settings.")
     problems: list[str] = []
 
-    def test(unsolved: Unsolved) -> None:
+    def test(unsolved: UnsolvedQuestion) -> None:
         draft, calls = unsolved.draft, ModelCalls(runner, Material(set_name, unsolved.id))
         reply = ask_solver_about(calls, solver, draft, _evidence_prompt(draft))
         result = ReverseTest(test="given the answer", reply=reply, grade=_grade_test(draft, reply))
@@ -147,7 +147,7 @@ def open_rival(workspace: Workspace, actor: Actor, question_id: str, answer: str
         if not is_an_answer(answer):
             raise InputError("Give the other answer.")
         if _status(question.case, answer) == "new":
-            rival = Rival(answer=squeeze(answer), note="Runs agreed on this answer.")
+            rival = Rival(answer=collapse_spaces(answer), note="Runs agreed on this answer.")
             question.add(rival, answer_item(question.case.draft))
 
 
@@ -175,9 +175,11 @@ def _collect_findings(workspace: Workspace, actor: Actor, set_name: str) -> Find
         ]
         if misses := _count_misses(current_tries):
             tests = case.bodies(ReverseTest, [_test_key(case.draft)])
-            found.unsolved.append(Unsolved(id_, case.draft, misses, tests[-1] if tests else None))
+            found.unsolved.append(
+                UnsolvedQuestion(id_, case.draft, misses, tests[-1] if tests else None)
+            )
         for answer, runs in _agreed_answers(current_tries):
-            found.agreed.append(Agreed(id_, case.draft, answer, runs, _status(case, answer)))
+            found.agreed.append(AgreedAnswer(id_, case.draft, answer, runs, _status(case, answer)))
     found.agreed.sort(key=lambda agreed: -len(agreed.runs))
     return found
 

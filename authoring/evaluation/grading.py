@@ -10,7 +10,7 @@ from typing import cast
 
 from sqlmodel import Session, col, select
 
-from authoring.evaluation.results import Outcome, Results, Sample, Tried
+from authoring.evaluation.results import Outcome, QuestionSamples, RunResults, Sample
 from authoring.evaluation.runs import find_run
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set
@@ -19,9 +19,9 @@ from authoring.releases.releases import read_release
 from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of, solve_counts, tiers
 from authoring.rules.gate import keys
-from authoring.rules.grading.grader import rule_on
+from authoring.rules.grading.grader import grade_with_finality
 from authoring.rules.grading.precedence import grade_until_judged, needs_judge
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from authoring.store.tables import EntryRow, JudgementRow, ReleaseRow, SampleRow
 from authoring.workspace import Workspace
 from schemas.records import Grade, Reply
@@ -29,7 +29,7 @@ from schemas.runs import Answered, Run
 from schemas.sets import Entry, QuestionSet
 
 
-def results_of(workspace: Workspace, actor: Actor, run_id: str) -> Results:
+def results_of(workspace: Workspace, actor: Actor, run_id: str) -> RunResults:
     """Return a run's graded results, from stored data alone.
 
     The results hold answers, so a caller that shows one must record the exposure.
@@ -66,19 +66,21 @@ def results_of(workspace: Workspace, actor: Actor, run_id: str) -> Results:
                 grades[answer] = grade
             outcome = _outcome(reply, grades.get(answer))
             samples.append(Sample(reply, outcome, not canaries.isdisjoint(marks.split()), number))
-        questions.append(Tried(entry, tuple(samples), people.get(entry.id)))
-    return Results(run, key_release, tuple(questions), tuple(waiting.values()))
+        questions.append(QuestionSamples(entry, tuple(samples), people.get(entry.id)))
+    return RunResults(run, key_release, tuple(questions), tuple(waiting.values()))
 
 
 def answer_key(question: str, answers: tuple[str, ...], candidate: str) -> str:
     """Return the key of a verdict. Candidates that differ only in case or spacing share a key."""
-    return keys.digest(squeeze(question), sorted(answers), squeeze(candidate).casefold())
+    return keys.digest(
+        collapse_spaces(question), sorted(answers), collapse_spaces(candidate).casefold()
+    )
 
 
 @lru_cache(maxsize=1 << 17)
 def _by_rules(question: str, answers: tuple[str, ...], candidate: str) -> tuple[Grade, bool]:
-    """Return `rule_on`'s result, which is cached because a run's screens ask for it often."""
-    return rule_on(question, answers, candidate)
+    """Return `grade_with_finality`'s result. It is cached, as a run's screens ask for it often."""
+    return grade_with_finality(question, answers, candidate)
 
 
 def _outcome(reply: Reply, grade: Grade | None) -> Outcome:

@@ -23,7 +23,7 @@ class Sample:
 
 
 @dataclass(frozen=True, slots=True)
-class Tried:
+class QuestionSamples:
     """One question of a run, with the samples that the solver gave for it."""
 
     entry: Entry
@@ -34,13 +34,13 @@ class Tried:
 
 
 @dataclass(frozen=True)
-class Results:
+class RunResults:
     """A run with all of its samples graded."""
 
     run: Run
     key_release: int | None
     """The release whose answers the run was graded against. After an erratum it is a later one."""
-    questions: tuple[Tried, ...]
+    questions: tuple[QuestionSamples, ...]
     """Every question of the run's release, in its order."""
     waiting: tuple[Answered, ...] = ()
     """Each distinct answer that waits for the judge or a person."""

@@ -16,7 +16,7 @@ from authoring.errors import ForbiddenServiceError, InputError, NotFoundError
 from authoring.people.permissions import Action, Actor, require
 from authoring.questions.access import blank_case, find_set, refuse_reports
 from authoring.review.rounds import revisions_in
-from authoring.rules.text.words import counted, squeeze
+from authoring.rules.text.words import collapse_spaces, pluralise
 from authoring.solving.agent.loop import CALLS, SECONDS
 from authoring.solving.solver import prompt_for
 from authoring.store.bulk import insert_many
@@ -41,7 +41,7 @@ class Prediction(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Progress:
+class RunProgress:
     """How many of a run's replies are in, what it has spent, and why it stopped, if it did."""
 
     done: int
@@ -55,7 +55,7 @@ class Progress:
     @property
     def summary(self) -> str:
         spent = "" if self.spent is None else f" Spent ${self.spent:,.2f}."
-        replies = counted(self.total, "reply", "replies")
+        replies = pluralise(self.total, "reply", "replies")
         return f"{self.done:,} of {replies}.{spent} {self.pause_notice}".strip()
 
 
@@ -197,7 +197,7 @@ def add_predictions(
     return run, list(unknown_ids)
 
 
-def progress_of(workspace: Workspace, actor: Actor, run_id: str) -> Progress:
+def progress_of(workspace: Workspace, actor: Actor, run_id: str) -> RunProgress:
     """Return a run's progress. Its spending includes the judge, retries and cut-off replies."""
     in_run = col(SampleRow.run_id) == run_id
     slots = select(SampleRow.question_id, SampleRow.number).where(in_run).distinct().subquery()
@@ -211,7 +211,7 @@ def progress_of(workspace: Workspace, actor: Actor, run_id: str) -> Progress:
     warning = ""
     if run.solver and run.cap and done and replies_cost is None:
         warning = "No price is known for these replies, so the cap did not count them."
-    return Progress(
+    return RunProgress(
         done,
         run.questions * run.samples,
         spent if spent or replies_cost is not None else None,
@@ -285,7 +285,7 @@ def _runs(db: Session, set_name: str) -> list[Run]:
 
 
 def _tidy_name(name: str) -> str:
-    return squeeze(name)[:80] or "Predictions"
+    return collapse_spaces(name)[:80] or "Predictions"
 
 
 def _unused_name(db: Session, set_name: str, wanted: str) -> str:
@@ -296,6 +296,6 @@ def _unused_name(db: Session, set_name: str, wanted: str) -> str:
 
 
 def _add_run(db: Session, run: Run) -> None:
-    document = run.mended().model_dump_json()
+    document = run.with_valid_unicode().model_dump_json()
     db.add(RunRow(id=run.id, set_name=run.set, person=run.by, document=document))
     db.flush()

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from authoring.evaluation.results import Results, Tried
+from authoring.evaluation.results import QuestionSamples, RunResults
 from authoring.evaluation.votes import votes
 from authoring.rules.gate.keys import wording_key
-from authoring.rules.statistics import wilson
+from authoring.rules.statistics import wilson_interval
 
 _MAX_STEPS = 200_000_000
 """Above this much work, the permutation test uses the normal approximation."""
@@ -61,7 +61,7 @@ class RunComparison(NamedTuple):
     p: float
 
 
-def score(results: Results) -> Scores:
+def score(results: RunResults) -> Scores:
     """Compute a run's accuracy, its confidence interval and the counts that qualify it."""
     size = results.run.samples
     overall = share([right(tried, size) / size for tried in results.questions])
@@ -80,7 +80,7 @@ def score(results: Results) -> Scores:
     )
 
 
-def right(tried: Tried, size: int) -> int:
+def right(tried: QuestionSamples, size: int) -> int:
     """Count the correct samples among a question's first `size`."""
     return sum(sample.outcome == "correct" for sample in tried.samples[:size])
 
@@ -88,17 +88,17 @@ def right(tried: Tried, size: int) -> int:
 def share(rates: Sequence[float]) -> Share:
     """Return the mean of the questions' pass rates, with its Wilson interval."""
     total, size = sum(rates), len(rates)
-    return Share(total / size if size else 0, *wilson(total, size), size)
+    return Share(total / size if size else 0, *wilson_interval(total, size), size)
 
 
-def spread(results: Results) -> list[int]:
+def spread(results: RunResults) -> list[int]:
     """Return a histogram whose item n is the number of questions with n correct samples."""
     size = results.run.samples
     counts = Counter(right(tried, size) for tried in results.questions)
     return [counts[n] for n in range(size + 1)]
 
 
-def pass_rates(results: Results) -> Rates:
+def pass_rates(results: RunResults) -> Rates:
     """Return the share of each question's samples that were correct."""
     size = results.run.samples
     return {
@@ -142,7 +142,7 @@ def permutation_p_value(gaps: Sequence[int]) -> float:
     return min(2 * float(chances.sum()), 1)
 
 
-def _clean_rate(tried: Tried, size: int) -> float | None:
+def _clean_rate(tried: QuestionSamples, size: int) -> float | None:
     """Return a question's pass rate without its contaminated samples, or None if all are."""
     samples = tried.samples[:size]
     left = size - sum(sample.contaminated for sample in samples)

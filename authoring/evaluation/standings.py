@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 from authoring.evaluation.behaviour import Behaviour, behaviour
 from authoring.evaluation.calibration import Calibration, calibration
-from authoring.evaluation.results import Results, Tried
+from authoring.evaluation.results import QuestionSamples, RunResults
 from authoring.evaluation.scores import Rates, Scores, Share, pass_rates, score, share, spread
 from authoring.evaluation.trail_coverage import evidence, recall
 from authoring.evaluation.votes import curves
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.reviewers import outcomes
+from authoring.rules.gate.reviewers import attempt_outcomes
 from schemas.protocol import Protocol
 from schemas.records import Reply
 from schemas.runs import Run
 
-FACETS: dict[str, Callable[[Tried], set[str]]] = {
+FACETS: dict[str, Callable[[QuestionSamples], set[str]]] = {
     "topic": lambda tried: {tried.entry.draft.topic},
     "tier": lambda tried: {tried.entry.tier or ""},
     "modality": lambda tried: {(s.correction or s).modality for s in evidence(tried.entry.draft)},
@@ -30,7 +30,7 @@ format of its evidence.
 
 
 @dataclass(frozen=True)
-class Line:
+class LeaderboardRow:
     """One row of the leaderboard: the accuracy of a run or of people, overall and by facet."""
 
     name: str
@@ -42,12 +42,12 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Standing:
+class RunStanding:
     """All the statistics of one run, with people's results on the same questions."""
 
     run: Run
     key_release: int | None
-    line: Line
+    line: LeaderboardRow
     scores: Scores
     rates: Rates
     spread: list[int]
@@ -55,7 +55,7 @@ class Standing:
     calibration: Calibration | None
     behaviour: Behaviour
     recall: float | None
-    people: tuple[Line, ...]
+    people: tuple[LeaderboardRow, ...]
 
     @property
     def missing(self) -> int:
@@ -73,12 +73,12 @@ class Standing:
         return left / (len(self.rates) * self.run.samples)
 
 
-def standing(results: Results, protocol: Protocol) -> Standing:
+def standing(results: RunResults, protocol: Protocol) -> RunStanding:
     """Compute a run's statistics. The protocol says which people's attempts at the gate count."""
     run, rates = results.run, pass_rates(results)
     samples = [sample for tried in results.questions for sample in tried.samples[: run.samples]]
     pairs = list(zip(results.questions, map(float, rates.values()), strict=True))
-    return Standing(
+    return RunStanding(
         run=run,
         key_release=results.key_release,
         line=_line(run.name, pairs, sum(_on_panel(run, tried) for tried in results.questions)),
@@ -93,12 +93,14 @@ def standing(results: Results, protocol: Protocol) -> Standing:
     )
 
 
-def lines(standings: Sequence[Standing]) -> list[Line]:
+def lines(standings: Sequence[RunStanding]) -> list[LeaderboardRow]:
     """Return the leaderboard's rows for runs of one release: the runs first, and then people."""
     return [*(entry.line for entry in standings), *(standings[0].people if standings else ())]
 
 
-def _line(name: str, rates: Sequence[tuple[Tried, float]], filtered: int) -> Line:
+def _line(
+    name: str, rates: Sequence[tuple[QuestionSamples, float]], filtered: int
+) -> LeaderboardRow:
     groups = {}
     for facet, values in FACETS.items():
         by_value = defaultdict(list)
@@ -106,17 +108,17 @@ def _line(name: str, rates: Sequence[tuple[Tried, float]], filtered: int) -> Lin
             for value in values(tried) - {""}:
                 by_value[value].append(rate)
         groups[facet] = {value: share(by_value[value]) for value in sorted(by_value)}
-    return Line(name, share([rate for _, rate in rates]), groups, filtered)
+    return LeaderboardRow(name, share([rate for _, rate in rates]), groups, filtered)
 
 
-def _on_panel(run: Run, tried: Tried) -> bool:
+def _on_panel(run: Run, tried: QuestionSamples) -> bool:
     """Say whether the run's model tried this question in its checks, in any mode or by any name."""
     bodies = (record.body for record in tried.entry.records)
     model = run.solver.model if run.solver else None
     return any(isinstance(body, Reply) and body.solver.model == model for body in bodies)
 
 
-def _people(results: Results, protocol: Protocol) -> tuple[Line, ...]:
+def _people(results: RunResults, protocol: Protocol) -> tuple[LeaderboardRow, ...]:
     """Return the rows for people in a study and at the gate, leaving out any that is empty."""
     study = [
         (tried, tried.people[0] / tried.people[1]) for tried in results.questions if tried.people
@@ -124,7 +126,7 @@ def _people(results: Results, protocol: Protocol) -> tuple[Line, ...]:
     gate = []
     for tried in results.questions:
         case = Case(protocol, tried.entry.draft, tried.entry.records)
-        if first_outcomes := list(outcomes(case).values())[: protocol.attempts or None]:
+        if first_outcomes := list(attempt_outcomes(case).values())[: protocol.attempts or None]:
             gate.append((tried, first_outcomes.count("solve") / len(first_outcomes)))
     both = _line("People, in a study", study, 0), _line("People, at the gate", gate, len(gate))
     return tuple(line for line in both if line.accuracy.questions)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from authoring.evaluation.scores import Share, compare
-from authoring.evaluation.standings import Standing, lines
+from authoring.evaluation.standings import RunStanding, lines
 
 Fields = dict[str, str | float | None]
-Standings = Sequence[Standing]
+Standings = Sequence[RunStanding]
 
 
 def leaderboard(standings: Standings) -> Iterator[Fields]:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from statistics import fmean
 from urllib.parse import unquote
 
-from authoring.evaluation.results import Results
-from authoring.rules.text.addresses import clean, host_of, split, unwrap
+from authoring.evaluation.results import RunResults
+from authoring.rules.text.addresses import host_of, split_address, unwrap_address, without_tracking
 from authoring.rules.text.names import find_names
 from schemas.draft import Draft
 from schemas.records import Call, Reply
@@ -19,7 +19,7 @@ _TRAILING_PUNCTUATION = ".,;:!?)'*`。，"
 
 
 @dataclass(frozen=True)
-class Stop:
+class TrailStop:
     """A node or answer that the solver had to discover, and where its reply first reached it.
 
     Tool calls are numbered from 1.
@@ -39,7 +39,7 @@ class Stop:
         return bool(self.seen or self.used or self.said)
 
 
-def follow(draft: Draft, reply: Reply) -> list[Stop]:
+def trail_stops(draft: Draft, reply: Reply) -> list[TrailStop]:
     """List the trail's stops, each with where the reply reached it.
 
     The stops farthest from the answer come first, and the answer comes last.
@@ -50,13 +50,13 @@ def follow(draft: Draft, reply: Reply) -> list[Stop]:
         for call in reply.trace
     ]
 
-    def stop(names: Sequence[str], *, is_answer: bool = False) -> Stop:
+    def stop(names: Sequence[str], *, is_answer: bool = False) -> TrailStop:
         seen, used = (
             next((n for n, text in enumerate(texts, 1) if find_names(text, names)), None)
             for texts in (outputs, inputs)
         )
         in_reply = bool(find_names(f"{reply.text}\n{reply.answer}", names))
-        return Stop(names[0], is_answer, seen, used, in_reply)
+        return TrailStop(names[0], is_answer, seen, used, in_reply)
 
     steps = _steps_from_answer(draft)
     needed = {node.id for clue in draft.clues for node in draft.nodes_of(clue)}
@@ -64,7 +64,9 @@ def follow(draft: Draft, reply: Reply) -> list[Stop]:
     # A year or a number turns up by chance, so only the answer may be a value.
     stops = [
         stop(node.names)
-        for node in sorted(draft.on_trail, key=lambda node: -steps.get(node.id, len(draft.nodes)))
+        for node in sorted(
+            draft.trail_nodes, key=lambda node: -steps.get(node.id, len(draft.nodes))
+        )
         if node.id != draft.answer_node
         and not (node.value or find_names(draft.question, node.names))
         and node.label not in draft.answers
@@ -75,7 +77,7 @@ def follow(draft: Draft, reply: Reply) -> list[Stop]:
 
 def evidence(draft: Draft) -> list[Source]:
     """Return the sources that the clues cite or, if they cite nothing, every saved source."""
-    cited = {citation.source for citation in draft.kept_citations}
+    cited = {citation.source for citation in draft.clue_citations}
     return [source for source in draft.sources if not cited or source.id in cited]
 
 
@@ -96,7 +98,7 @@ def cites_found_page(reply: Reply) -> bool:
     return _first_call_to(pages, reply.trace) is not None
 
 
-def recall(results: Results) -> float | None:
+def recall(results: RunResults) -> float | None:
     """Return the share of a question's evidence pages that a sample found, averaged by question.
 
     The result is None if no trace holds an address, or no question has a page.
@@ -141,8 +143,8 @@ def _first_call_to(pages: set[str], trace: Sequence[Call]) -> int | None:
 @lru_cache(maxsize=65_536)
 def _page_key(url: str) -> str:
     """Normalise an address, so that different forms of one page's address compare equal."""
-    url = clean(unwrap(url) or url)
-    parts = split(url)
+    url = without_tracking(unwrap_address(url) or url)
+    parts = split_address(url)
     return f"{host_of(url)}{unquote(parts.path).rstrip('/')}?{parts.query}" if parts.netloc else url
 
 

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.runs import find_run
-from authoring.evaluation.standings import Standing, standing
+from authoring.evaluation.standings import RunStanding, standing
 from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
@@ -17,7 +17,7 @@ from authoring.review.rounds import rounds_of
 from authoring.store.tables import JudgementRow, QuestionRow, RecordRow, ReleaseRow, SampleRow
 from authoring.workspace import Workspace
 
-_standings: dict[tuple[Path, str], tuple[Hashable, Standing]] = {}
+_standings: dict[tuple[Path, str], tuple[Hashable, RunStanding]] = {}
 
 
 def stamp_of(workspace: Workspace, actor: Actor, run_id: str) -> Hashable:
@@ -39,7 +39,7 @@ def stamp_of(workspace: Workspace, actor: Actor, run_id: str) -> Hashable:
         return run.id, workspace.settings.judge.model, *(db.exec(query).one() for query in queries)
 
 
-def standing_of(workspace: Workspace, actor: Actor, run_id: str) -> Standing:
+def standing_of(workspace: Workspace, actor: Actor, run_id: str) -> RunStanding:
     """Return a run's standing, which is computed again only when the run's stamp has changed."""
     stamp, key = stamp_of(workspace, actor, run_id), (workspace.root, run_id)
     if key not in _standings or _standings[key][0] != stamp:
@@ -54,7 +54,9 @@ def standing_of(workspace: Workspace, actor: Actor, run_id: str) -> Standing:
     return _standings[key][1]
 
 
-def open_traces(workspace: Workspace, actor: Actor, run_id: str, question_id: str) -> None:
+def record_trace_exposure(
+    workspace: Workspace, actor: Actor, run_id: str, question_id: str
+) -> None:
     """Record the actor's exposure to a question of a run.
 
     Call this before showing the question's samples, answer or trail from the run's results.

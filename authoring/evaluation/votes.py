@@ -8,7 +8,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from authoring.evaluation.results import Results
+from authoring.evaluation.results import RunResults
 from authoring.rules.grading.grader import normal_form
 
 VOTES = {"majority": "Majority", "weighted": "Weighted by confidence", "best_of_n": "Best of N"}
@@ -28,7 +28,7 @@ class Ballots:
     right: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, results: Results) -> "Ballots":
+    def of(cls, results: RunResults) -> "Ballots":
         size = results.run.samples
         rows: list[tuple[bool, int, float, bool]] = []
         for tried in results.questions:
@@ -83,7 +83,7 @@ class Ballots:
         }
 
 
-def votes(results: Results) -> dict[str, float]:
+def votes(results: RunResults) -> dict[str, float]:
     """Return the accuracy of each way of voting, using all of the run's samples."""
     return Ballots.of(results).accuracy(list(range(results.run.samples)))
 
@@ -93,7 +93,7 @@ def pass_at(samples: int, right: int, k: int) -> float:
     return 1 - comb(samples - right, k) / comb(samples, k)
 
 
-def curves(results: Results) -> dict[int, dict[str, float]]:
+def curves(results: RunResults) -> dict[int, dict[str, float]]:
     """Return each vote's accuracy and `pass_at_k`, for k = 1, 2, 4 and so on up to all samples."""
     ballots, size = Ballots.of(results), results.run.samples
     if not results.questions:

@@ -3,7 +3,7 @@
 from authoring.errors import InputError
 from authoring.evidence.sources import stored_reading
 from authoring.rules.text.quotes import find_phrase, find_quote
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.clues import add_sentence
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -33,7 +33,9 @@ def cite(
     return draft.but(citations=tuple(dict.fromkeys((*draft.citations, citation))))
 
 
-def describe(draft: Draft, source_id: str, supports: str, shows: str, where: str) -> Draft:
+def cite_by_description(
+    draft: Draft, source_id: str, supports: str, shows: str, where: str
+) -> Draft:
     """Return the draft with a citation that describes what cannot be quoted, such as a picture.
 
     `shows` says what the source shows, and `where` says where in it. The citation counts only once
@@ -44,14 +46,14 @@ def describe(draft: Draft, source_id: str, supports: str, shows: str, where: str
     citation = Citation(
         source=_citable(draft, source_id).id,
         supports=supports,
-        quote=squeeze(shows),
-        locator=squeeze(where),
+        quote=collapse_spaces(shows),
+        locator=collapse_spaces(where),
         described=True,
     )
     return draft.but(citations=tuple(dict.fromkeys((*draft.citations, citation))))
 
 
-def call_sole(draft: Draft, citation: Citation, reason: str) -> Draft:
+def mark_sole_source(draft: Draft, citation: Citation, reason: str) -> Draft:
     """Return the draft with a citation marked as a primary source that needs no second source.
 
     The mark counts only once a verifier has ticked it.
@@ -59,7 +61,7 @@ def call_sole(draft: Draft, citation: Citation, reason: str) -> Draft:
     if not reason.strip():
         raise InputError("Say why no second source can exist.")
     _citable(draft, citation.source)
-    sole = citation.but(sole=squeeze(reason))
+    sole = citation.but(sole=collapse_spaces(reason))
     return draft.but(citations=[sole if other == citation else other for other in draft.citations])
 
 
@@ -70,7 +72,7 @@ def _citable(draft: Draft, source_id: str) -> Source:
     return source
 
 
-def clue_from(
+def clue_from_quote(
     draft: Draft, workspace: Workspace, source_id: str, quote: str, node: str | None
 ) -> Draft:
     """Return the draft with a quote added as a sentence clue about a node, and cited for it."""
@@ -82,7 +84,7 @@ def uncite(draft: Draft, citation: Citation) -> Draft:
     return draft.but(citations=[other for other in draft.citations if other != citation])
 
 
-def in_context(
+def quote_in_context(
     workspace: Workspace, source: Source, citation: Citation
 ) -> tuple[str, tuple[int, int]]:
     """Return a quote with the text around it in the saved copy, and its span in that text."""

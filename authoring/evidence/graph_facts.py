@@ -1,7 +1,7 @@
 """Adds a statement of the graph to a trail, with a saved copy of the statement as its source."""
 
 from authoring.evidence.publishers import publisher_of
-from authoring.evidence.sources import keep
+from authoring.evidence.sources import store_source
 from authoring.people.permissions import Actor
 from authoring.questions.editing import change
 from authoring.rules.trail.links import link_for, node_for
@@ -13,7 +13,9 @@ from schemas.trail import Link, LinkQualifier
 from schemas.values import Date, Number, Text
 
 
-def follow(workspace: Workspace, actor: Actor, question_id: str, statement: Statement) -> Link:
+def follow_statement(
+    workspace: Workspace, actor: Actor, question_id: str, statement: Statement
+) -> Link:
     """Add a statement to the trail of a question's working copy, and return its link."""
     draft = change(workspace, actor, question_id, lambda old: with_fact(workspace, old, statement))
     return link_for(draft, statement) or draft.links[-1]
@@ -60,7 +62,7 @@ def with_fact(workspace: Workspace, draft: Draft, statement: Statement) -> Draft
     if settings.graph.kind == "wikibase":
         site = publisher_of(settings.graph.api_url or "")
     passage = Passage(text=text, locator=statement.property.id)
-    source = keep(
+    source = store_source(
         workspace,
         statement.model_dump_json().encode(),
         Reading(format=GRAPH_STATEMENT, title=text, passages=(passage,)),

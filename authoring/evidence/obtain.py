@@ -8,12 +8,12 @@ from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.evidence import pages
 from authoring.evidence.publishers import has_public_name
 from authoring.outside.fetch import browser, guard
-from authoring.outside.fetch.client import UPLOAD_IT, Fetched, fetch
+from authoring.outside.fetch.client import UPLOAD_ADVICE, Fetched, fetch
 from authoring.outside.fetch.guard import Resolver, system_resolver
 from authoring.outside.wayback import Wayback
 from authoring.reading.formats import HTML
 from authoring.reading.read import read
-from authoring.rules.text.addresses import clean
+from authoring.rules.text.addresses import without_tracking
 from authoring.settings import Settings
 from schemas.sources import Access, Reading, Via
 
@@ -56,7 +56,7 @@ def obtain(
         if not fallback or not archive.base or (archive.is_public and _is_private(settings, url)):
             raise
         try:
-            for copy in archive.copies(clean(url)):
+            for copy in archive.copies(without_tracking(url)):
                 obtained = _read(copy, "archive", speech)
                 original = copy.final_url.partition("id_/")[2]
                 if not pages.refusal(
@@ -77,7 +77,7 @@ def ask_archive(settings: Settings, url: str, *, resolve: Resolver = system_reso
         if _is_private(settings, url):
             raise InputError(f"{url} is private, so it is not sent to the public archive.")
         guard.checked_addresses(guard.web_address(url), (), resolve)
-    return archive.save(clean(str(guard.web_address(url))))
+    return archive.save(without_tracking(str(guard.web_address(url))))
 
 
 def _from_site(
@@ -102,7 +102,7 @@ def _from_site(
     if refusal := pages.refusal(obtained.reading, obtained.final_url, url):
         raise refusal
     if not obtained.reading.passages:
-        raise InputError(f"{url} shows no text, even in a browser. {UPLOAD_IT}")
+        raise InputError(f"{url} shows no text, even in a browser. {UPLOAD_ADVICE}")
     return obtained
 
 

@@ -4,9 +4,9 @@ import re
 from urllib.parse import parse_qsl
 
 from authoring.errors import InputError, NotFoundError
-from authoring.outside.fetch.client import UPLOAD_IT
+from authoring.outside.fetch.client import UPLOAD_ADVICE
 from authoring.reading.formats import HTML
-from authoring.rules.text.addresses import host_of, split
+from authoring.rules.text.addresses import host_of, split_address
 from schemas.sources import Access, Reading
 
 # A page with more prose than this is an article, whatever it is about.
@@ -72,7 +72,7 @@ def refusal(reading: Reading, final_url: str, asked: str = "") -> InputError | N
     if kind in ("missing page", "home page"):
         how = "says that it is missing" if kind == "missing page" else "now leads to the home page"
         return NotFoundError(f"{page} {how}. Check the address, or use another source.")
-    return InputError(f"{page} shows a {kind}, not its content. {UPLOAD_IT}") if kind else None
+    return InputError(f"{page} shows a {kind}, not its content. {UPLOAD_ADVICE}") if kind else None
 
 
 def needs_javascript(content: bytes, reading: Reading) -> bool:
@@ -91,7 +91,7 @@ def access_of(url: str, reading: Reading) -> Access:
         return "media playback"
     if reading.format != HTML:
         return "download"
-    parts = split(url)
+    parts = split_address(url)
     path, names = parts.path.lower(), {name.lower() for name, _ in parse_qsl(parts.query)}
     if re.search(r"youtube\.com$|youtu\.be$|vimeo\.com$|soundcloud\.com$", host_of(url)):
         return "media playback"
@@ -139,7 +139,7 @@ def _kind_by_wording(reading: Reading) -> str:
 
 def _kind_by_redirect(asked: str, final_url: str) -> str:
     """Return "login wall" or "home page" if the request was redirected to one, or else ""."""
-    before, after = split(asked), split(final_url)
+    before, after = split_address(asked), split_address(final_url)
     if _LOGIN.search(after.path) and not _LOGIN.search(before.path):
         return "login wall"
     # A short link, or a page that became a site of its own, rightly leads to another home page.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from authoring.errors import InputError
-from authoring.rules.text.addresses import host_of, split, unwrap
+from authoring.rules.text.addresses import host_of, split_address, unwrap_address
 from schemas.sources import UNKNOWN_ORIGIN
 
 if TYPE_CHECKING:
@@ -24,16 +24,16 @@ def publisher_of(url: str) -> str:
     return _publisher_and_reason(url)[0]
 
 
-def explain(url: str) -> str:
+def explain_publisher(url: str) -> str:
     """Return one sentence that says why an address is assigned to its publisher."""
     return _publisher_and_reason(url)[1]
 
 
-def group(urls: Iterable[str]) -> dict[str, list[str]]:
+def group_by_publisher(urls: Iterable[str]) -> dict[str, list[str]]:
     """Group web addresses by their publisher, keeping the order in which they were given."""
     groups: dict[str, list[str]] = {}
     for url in urls:
-        if split(url).scheme not in ("http", "https") or not re.fullmatch(
+        if split_address(url).scheme not in ("http", "https") or not re.fullmatch(
             r"[\w.:-]+", host_of(url)
         ):
             raise InputError(f"{url!r} is not a web address. Give one that starts with https://.")
@@ -52,13 +52,13 @@ def _publisher_and_reason(url: str) -> tuple[str, str]:
     """Return a URL's publisher and a sentence that explains it, looking past any wrapper."""
     if not host_of(url):
         return "own files", "It has no web address, so it counts among your own files."
-    if (inner := unwrap(url)) is None:
+    if (inner := unwrap_address(url)) is None:
         return UNKNOWN_ORIGIN, (
             f"This {host_of(url)} address does not say whose page it leads to, "
             "so it never counts as independent."
         )
     host = host_of(inner)
-    name, why = _owner(host, unquote(split(inner).path).lower())
+    name, why = _owner(host, unquote(split_address(inner).path).lower())
     if host != host_of(url):
         return name, f"{host_of(url)} only passes on a page of {host}, and {why}."
     return name, f"{why}."

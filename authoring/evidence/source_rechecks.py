@@ -11,9 +11,15 @@ from authoring.evidence.sources import from_corpus, stored_reading
 from authoring.people.exposure import is_exposed
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, open_question, questions_in, read_set
-from authoring.questions.cached_statistics import Measure, Sums, add_up, by_two, of_kind
+from authoring.questions.cached_statistics import (
+    Measure,
+    Sums,
+    group_counts,
+    nested_group_counts,
+    sum_over_set,
+)
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.evidence import diversity
+from authoring.rules.gate.evidence import source_variety
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.quotes import find_quote
 from authoring.store.tables import QuestionRow
@@ -64,18 +70,20 @@ def recheck(workspace: Workspace, actor: Actor, set_name: str, since: datetime) 
 
 
 def survey(workspace: Workspace, actor: Actor, set_name: str) -> Survey:
-    sums = add_up(workspace, actor, set_name, _SOURCES)
+    sums = sum_over_set(workspace, actor, set_name, _SOURCES)
     changed = sorted((figure[1:] for figure in sums if figure[0] == "changed"), reverse=True)
     with workspace.database.transaction(writes=False) as db:
         latest = [
             Health(id_, who, status, datetime.fromisoformat(at), url * is_exposed(db, actor, id_))
             for at, id_, who, status, url in changed[:_LISTED]
         ]
-    return Survey(sums["cites",], by_two(sums, "uses"), of_kind(sums, "status"), latest)
+    return Survey(
+        sums["cites",], nested_group_counts(sums, "uses"), group_counts(sums, "status"), latest
+    )
 
 
 def _share(row: QuestionRow, case: Case) -> Sums:
-    if row.stage == "retired" or not (variety := diversity(case))["publishers"]:
+    if row.stage == "retired" or not (variety := source_variety(case))["publishers"]:
         return Sums()
     share = Sums([("cites",), *(("uses", name, one) for name in variety for one in variety[name])])
     for source in _online(case):
@@ -131,7 +139,7 @@ def _cases(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Case]
 
 def _online(case: Case) -> list[Source]:
     """An upload was made because its address alone does not show it."""
-    cited = dict.fromkeys(case.draft.source(one.source) for one in case.draft.kept_citations)
+    cited = dict.fromkeys(case.draft.source(one.source) for one in case.draft.clue_citations)
     skipped = ("https://www.youtube.com/watch",)  # its page says nothing of the video's words
     return [
         one
@@ -143,7 +151,7 @@ def _online(case: Case) -> list[Source]:
 
 
 def _quotes(case: Case, source: Source) -> list[str]:
-    citations = case.draft.kept_citations
+    citations = case.draft.clue_citations
     return sorted({one.quote for one in citations if one.source == source.id and not one.described})
 
 

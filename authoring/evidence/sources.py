@@ -11,14 +11,14 @@ from authoring.evidence.publishers import publisher_of
 from authoring.outside.corpus import Corpus
 from authoring.outside.fetch.guard import web_address
 from authoring.outside.videos.download import download
-from authoring.outside.videos.links import Link, read_link, read_links
+from authoring.outside.videos.links import VideoLink, read_link, read_links
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, authorise_question, shown_question
 from authoring.questions.editing import change, read_working_copy
 from authoring.reading.limits import SIZE
 from authoring.reading.read import read
-from authoring.rules.text.addresses import clean
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.addresses import without_tracking
+from authoring.rules.text.words import collapse_spaces
 from authoring.store.tables import now
 from authoring.workspace import Workspace
 from schemas.base import new_id
@@ -54,7 +54,7 @@ def save_upload(
     authorise_question(workspace, actor, question_id, Action.WRITE)
     if steps.strip() and not url.strip():
         raise InputError("Give the address at which those steps start.")
-    source = _from_file(workspace, name, content, url).but(steps=squeeze(steps))
+    source = _from_file(workspace, name, content, url).but(steps=collapse_spaces(steps))
     source = _corrected(source, source.modality, access or source.access)
     return _add(workspace, actor, question_id, source)
 
@@ -83,7 +83,7 @@ def archive_publicly(workspace: Workspace, actor: Actor, question_id: str, sourc
     return ask_archive(workspace.settings, source.final_url)
 
 
-def keep(workspace: Workspace, content: bytes, reading: Reading, url: str) -> Source:
+def store_source(workspace: Workspace, content: bytes, reading: Reading, url: str) -> Source:
     """Store a file's bytes and its extracted text, and return a new source that refers to both.
 
     The text is stored too, so that a later improvement in reading files never moves a citation.
@@ -137,7 +137,7 @@ def stored_reading(workspace: Workspace, source: Source) -> Reading:
     return Reading.model_validate_json(workspace.files.get(source.reading))
 
 
-def correct(draft: Draft, source_id: str, modality: Modality, access: Access) -> Draft:
+def correct_source(draft: Draft, source_id: str, modality: Modality, access: Access) -> Draft:
     """Return the draft with the author's correction of a source's modality and kind of access."""
     changed = _corrected(draft.source(source_id), modality, access)
     return draft.but(
@@ -145,18 +145,18 @@ def correct(draft: Draft, source_id: str, modality: Modality, access: Access) ->
     )
 
 
-def tell_apart(draft: Draft, actor: Actor, one: str, other: str, reason: str) -> Draft:
+def rule_independent(draft: Draft, actor: Actor, one: str, other: str, reason: str) -> Draft:
     """Return the draft with a ruling that two sources, which the rules merged, are independent.
 
     The verifier sees who made the ruling, and why.
     """
     if not reason.strip():
         raise InputError("Say why the two are independent.")
-    ruling = Apart(sources=(one, other), by=actor.name, reason=squeeze(reason))
+    ruling = Apart(sources=(one, other), by=actor.name, reason=collapse_spaces(reason))
     return draft.but(apart=(*draft.apart, ruling))
 
 
-def merge_again(draft: Draft, ruling: Apart) -> Draft:
+def withdraw_ruling(draft: Draft, ruling: Apart) -> Draft:
     """Return the draft without a ruling that two of its sources are independent."""
     return draft.but(apart=[other for other in draft.apart if other != ruling])
 
@@ -178,10 +178,12 @@ def _corrected(source: Source, modality: Modality, access: Access) -> Source:
 def from_address(workspace: Workspace, url: str, *, render: bool = False) -> Source:
     """Get and store the page or YouTube video at an address, and return it as a source."""
     url = url.strip()
-    if any(isinstance(link, Link) and link.on_youtube for link in read_links(url)):
+    if any(isinstance(link, VideoLink) and link.on_youtube for link in read_links(url)):
         return _from_youtube(workspace, url)
     obtained = from_corpus(workspace, url) or obtain(workspace.settings, url, render=render)
-    source = keep(workspace, obtained.content, obtained.reading, clean(obtained.final_url))
+    source = store_source(
+        workspace, obtained.content, obtained.reading, without_tracking(obtained.final_url)
+    )
     if (
         obtained.via == "archive"
     ):  # which may be the team's own, with an address that names no origin
@@ -199,7 +201,7 @@ def _from_youtube(workspace: Workspace, url: str) -> Source:
     reading = read(content, speech="" if obtained.subtitles else workspace.settings.speech.model)
     if obtained.subtitles:
         reading = reading.but(passages=read(obtained.subtitles).passages, problem="")
-    source = keep(workspace, content, reading.but(title=obtained.title), link.url)
+    source = store_source(workspace, content, reading.but(title=obtained.title), link.url)
     publisher = f"{source.publisher}/{obtained.channel}".rstrip("/")
     return source.but(url=url, publisher=publisher, access="media playback")
 
@@ -213,7 +215,7 @@ def _from_file(workspace: Workspace, name: str, content: bytes, url: str) -> Sou
     if is_page and (refused := refusal(reading.but(format="HTML"), url)):
         raise refused
     access = "media playback" if reading.modality in ("audio", "video") else "download"
-    source = keep(workspace, content, reading.but(title=reading.title or name), url)
+    source = store_source(workspace, content, reading.but(title=reading.title or name), url)
     return source.but(via="upload", access="plain page" if is_page else access)
 
 

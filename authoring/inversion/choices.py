@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from authoring.inversion.funnel import NO_ANSWER_YET, PENDING
-from authoring.outside.graph.asks import Answers, Ask
+from authoring.outside.graph.asks import Answers, GraphAsk
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.rules.text.names import find_names
-from authoring.rules.trail.blur import blurs
+from authoring.rules.trail.blur import blur_choices
 from authoring.rules.trail.clues import change_node
 from authoring.rules.trail.patterns import HUMAN, INSTANCE_OF, counted_node, pattern
 from authoring.workspace import Workspace
@@ -63,10 +63,10 @@ def choice_updates(
     clues_through_node = [clue for clue in draft.clues if node in draft.nodes_of(clue)]
     trials = {label: change_node(draft, node_id, **changes) for label, changes in ways.items()}
 
-    def asks(clues: Sequence[Clue]) -> dict[str, Ask]:
+    def asks(clues: Sequence[Clue]) -> dict[str, GraphAsk]:
         patterns = {label: pattern(trial, clues) for label, trial in trials.items()}
         return {
-            label: Ask(trial_pattern, effort="bound")
+            label: GraphAsk(trial_pattern, effort="bound")
             for label, trial_pattern in patterns.items()
             if trial_pattern
         }
@@ -74,7 +74,7 @@ def choice_updates(
     alone, left = asks(clues_through_node), asks(draft.clues)
 
     def choices_with(answers: Answers) -> list[NodeChoice]:
-        def count(ask: Ask | None) -> Count | None:
+        def count(ask: GraphAsk | None) -> Count | None:
             return answers.get(ask, NO_ANSWER_YET).count if ask else None
 
         choices = [
@@ -110,9 +110,9 @@ def _without_useless_widening(choices: list[NodeChoice]) -> list[NodeChoice]:
     ]
 
 
-def how_told(draft: Draft, node: Node) -> str:
+def presentation_label(draft: Draft, node: Node) -> str:
     """Return a short label for how the question presents a node, such as "hidden" or "named"."""
-    if node not in draft.on_trail and not any(
+    if node not in draft.trail_nodes and not any(
         qualifier.told and qualifier.node == node.id
         for link in draft.links
         for qualifier in link.qualifiers
@@ -138,14 +138,14 @@ def _presentations(
 
     def way(**changes: Any) -> tuple[str, dict[str, Any]]:
         trial = change_node(draft, node.id, **{**_PLAINLY_NAMED, **changes})
-        return how_told(trial, trial.node(node.id)), changes
+        return presentation_label(trial, trial.node(node.id)), changes
 
     is_answer = node.id == draft.answer_node
-    if node not in draft.on_trail:
+    if node not in draft.trail_nodes:
         yield way(told=False)
     if not is_answer:
         yield way()
-        yield from (way(blur=blur) for blur in (*blurs(node), node.blur) if blur)
+        yield from (way(blur=blur) for blur in (*blur_choices(node), node.blur) if blur)
     kinds = list(_broader_kinds(workspace, node.item, language)) if node.item else []
     how = next((kind.how for kind in kinds if kind.how != "instance"), None)
     if how and not is_answer and node.item and node != counted_node(draft):
@@ -156,7 +156,7 @@ def _presentations(
                 hidden=True, kind=node.kind if node.called else next(iter(kinds), None), called=text
             )
     yield from (way(hidden=True, kind=kind) for kind in kinds)
-    if node in draft.on_trail:
+    if node in draft.trail_nodes:
         yield way(hidden=True)
 
 

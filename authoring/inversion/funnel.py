@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from authoring.errors import OutsideError
 from authoring.inversion.near_misses import NearMisses, find_near_misses
-from authoring.outside.graph.asks import Answers, Ask, Cause, Effort, Found, unknown
+from authoring.outside.graph.asks import Answers, Cause, Effort, Found, GraphAsk, unknown
 from authoring.outside.graph.plans import TOO_BROAD
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
@@ -16,7 +16,7 @@ from authoring.rules.trail.patterns import (
     counted_node,
     is_counted,
     pattern,
-    without_video,
+    pattern_without_video,
 )
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -41,7 +41,7 @@ _HAS_A_CLASS = Pattern(
         Triple(subject=Variable(name="item"), property=INSTANCE_OF, object=Variable(name="c")),
     ),
 )
-_AnswerTo = Callable[[Ask | None], Found]
+_AnswerTo = Callable[[GraphAsk | None], Found]
 """A function that returns an ask's answer. None stands for clues that make no pattern alone."""
 
 
@@ -123,7 +123,7 @@ def funnel_updates(
         yield assembled(unknown(Cause.INTERRUPTED, str(error)))
 
 
-def tally(workspace: Workspace, draft: Draft) -> Tally | None:
+def count_total(workspace: Workspace, draft: Draft) -> Tally | None:
     """Count the items that fit all the clues, and test the intended item, for the `unique` check.
 
     The count is exact up to the graph's cap, or else it is unknown and its `problem` says what to
@@ -148,7 +148,9 @@ def count_again(workspace: Workspace, actor: Actor, set_name: str) -> None:
     workspace.graph.forget_timeouts()
 
 
-def named(workspace: Workspace, actor: Actor, set_name: str, ids: list[str]) -> dict[str, Item]:
+def named_items(
+    workspace: Workspace, actor: Actor, set_name: str, ids: list[str]
+) -> dict[str, Item]:
     """Look up these items in the set's language, and return those that exist by their id."""
     return workspace.graph.items(ids, language=authorise(workspace, actor, Action.READ, set_name))
 
@@ -160,17 +162,17 @@ class _TotalAsks:
     graph: str
     item: str
     """The id of the intended item, which is that of the counted node."""
-    everyone: Ask
+    everyone: GraphAsk
     """Asks for all the items that fit every clue."""
-    fits: Ask
+    fits: GraphAsk
     """Asks whether the intended item fits every clue."""
-    held: Ask
+    held: GraphAsk
     """Asks which of the trail's subjects the endpoint holds, since Wikidata is split in two."""
-    without_video: Ask | None
+    without_video: GraphAsk | None
     """Asks how many items would fit for a solver who had not seen the video."""
 
     @property
-    def asks(self) -> list[Ask]:
+    def asks(self) -> list[GraphAsk]:
         return [self.fits, self.held, self.everyone, *filter(None, [self.without_video])]
 
     def tally(self, answers: Answers, missing: Found) -> tuple[Tally, Cause | None]:
@@ -208,14 +210,16 @@ def _total_asks(workspace: Workspace, draft: Draft) -> _TotalAsks | None:
     subjects = {draft.node(link.subject).item for link in counted_links(draft, draft.clues)}
     may_be_split = workspace.settings.graph.kind == "wikidata"
     held = tuple(sorted(filter(None, subjects))) if may_be_split else ()
-    unseen = without_video(draft)
+    unseen = pattern_without_video(draft)
     return _TotalAsks(
         graph=workspace.graph.name,
         item=node.item,
-        everyone=Ask(whole, _ids_to_list(counted_links(draft, draft.clues), workspace.graph.cap)),
-        fits=Ask(whole, among=(node.item,)),
-        held=Ask(_HAS_A_CLASS, among=held),
-        without_video=Ask(unseen, effort="bound") if unseen else None,
+        everyone=GraphAsk(
+            whole, _ids_to_list(counted_links(draft, draft.clues), workspace.graph.cap)
+        ),
+        fits=GraphAsk(whole, among=(node.item,)),
+        held=GraphAsk(_HAS_A_CLASS, among=held),
+        without_video=GraphAsk(unseen, effort="bound") if unseen else None,
     )
 
 
@@ -253,7 +257,7 @@ class _ClueAsks:
         The ask for all the clues together is not among `side_asks`, and gets `total` instead.
         """
 
-        def answer_to(ask: Ask | None) -> Found:
+        def answer_to(ask: GraphAsk | None) -> Found:
             if ask is None:
                 return _NOT_ALONE
             return answers.get(ask) or (total if ask == self._whole else missing)
@@ -284,7 +288,9 @@ class _ClueAsks:
             failures[clue_id] = [found for found in map(answer_to, shown) if found.cause]
         return failures
 
-    def _asks_for_clue(self, n: int) -> tuple[Ask | None, Ask | None, Ask | None, Ask | None]:
+    def _asks_for_clue(
+        self, n: int
+    ) -> tuple[GraphAsk | None, GraphAsk | None, GraphAsk | None, GraphAsk | None]:
         """Return the asks for the nth clue's `ClueCounts`, in the order of its fields."""
         clue, rest = self.clues[n], self.clues[:n] + self.clues[n + 1 :]
         shorter = clue.but(links=clue.links[:-1])
@@ -295,7 +301,7 @@ class _ClueAsks:
             self._ask([*rest, shorter]) if is_counted(self._draft, shorter) else None,
         )
 
-    def _ask(self, clues: Sequence[Clue], effort: Effort = "bound") -> Ask | None:
+    def _ask(self, clues: Sequence[Clue], effort: Effort = "bound") -> GraphAsk | None:
         asked = pattern(self._draft, clues)
         listed = _ids_to_list(counted_links(self._draft, clues), self._cap)
-        return Ask(asked, listed, effort=effort) if asked else None
+        return GraphAsk(asked, listed, effort=effort) if asked else None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from authoring.outside.graph.asks import Answers, Ask, Found
+from authoring.outside.graph.asks import Answers, Found, GraphAsk
 from authoring.rules.text.properties import is_single_valued
 from authoring.rules.trail.patterns import pattern
 from authoring.workspace import Workspace
@@ -39,15 +39,15 @@ class NearMisses:
 class ContradictionTest:
     """The asks that show which of some items have a fact that contradicts a clue."""
 
-    fits: Ask
+    fits: GraphAsk
     """Asks which of the items fit the clue."""
-    against: list[Ask]
+    against: list[GraphAsk]
     """These ask which items have a recorded value that may conflict with the clue."""
-    excuses: list[Ask]
+    excuses: list[GraphAsk]
     """These ask which items have a value that is compatible with the clue after all."""
 
     @property
-    def asks(self) -> list[Ask]:
+    def asks(self) -> list[GraphAsk]:
         return [self.fits, *self.against, *self.excuses]
 
     def contradicted(self, found: Answers) -> set[str]:
@@ -79,7 +79,7 @@ def find_near_misses(
         if (clue_pattern := pattern(draft, [clue]))
     }
     all_clues = pattern(draft, clues)
-    whole = [Ask(all_clues, among=among)] if all_clues else []
+    whole = [GraphAsk(all_clues, among=among)] if all_clues else []
     asks = [ask for test in tests.values() for ask in test.asks]
     found = workspace.graph.ask_all([*whole, *asks])
     excluded = {item for test in tests.values() for item in test.contradicted(found)}
@@ -120,11 +120,11 @@ def contradiction_test(
             chain.append(triple.but(qualifiers=(), reach="direct"))
             chain_end, within = triple.object, triple.reach == "somewhere_in"
 
-    def ask(end: Term, *more: Triple) -> Ask:
+    def ask(end: Term, *more: Triple) -> GraphAsk:
         triples = (*chain[:-1], chain[-1].but(object=end), *more)
-        return Ask(Pattern(target=clue.target, triples=triples), among=among)
+        return GraphAsk(Pattern(target=clue.target, triples=triples), among=among)
 
-    fits = Ask(clue, among=among)
+    fits = GraphAsk(clue, among=among)
     if isinstance(chain_end, DateRange | NumberRange):
         outside = _ranges_outside(chain_end, whole_years=workspace.graph.dialect == "truthy")
         return ContradictionTest(fits, [ask(part) for part in outside], [ask(chain_end)])

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from authoring.evidence.graph_facts import follow
+from authoring.evidence.graph_facts import follow_statement
 from authoring.inversion.funnel import Funnel
 from authoring.inversion.near_misses import contradiction_test
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.questions.editing import change
 from authoring.rules.text.properties import Rule
-from authoring.rules.trail.blur import blurs
+from authoring.rules.trail.blur import blur_choices
 from authoring.rules.trail.clues import add_fact, change_node
 from authoring.rules.trail.patterns import counted_node, paths_from, pattern
 from authoring.workspace import Workspace
@@ -27,7 +27,7 @@ _MIN_CANDIDATES_OF_OFFER = 20
 """A fact is offered as a clue only if by itself it leaves at least this many candidates."""
 
 
-def problems(
+def funnel_problems(
     workspace: Workspace, actor: Actor, set_name: str, draft: Draft, funnel: Funnel
 ) -> list[Finding]:
     """Return advice on a draft's funnel, as findings that block nothing.
@@ -42,7 +42,7 @@ def problems(
     return [Finding(code=code, message=message, blocking=False) for code, message in found]
 
 
-def confirms(funnel: Funnel, clue_id: str) -> bool:
+def only_confirms(funnel: Funnel, clue_id: str) -> bool:
     """Return whether a clue removes none of the candidates that the clues before it leave.
 
     Such a clue is still useful, because it may exclude rivals that the graph lacks.
@@ -154,7 +154,7 @@ class ClueOffer:
     """How many near misses the clue would rule out."""
 
 
-def offer(
+def offer_clue(
     workspace: Workspace, actor: Actor, set_name: str, draft: Draft, funnel: Funnel
 ) -> ClueOffer | None:
     """Return the broad fact that rules out the most near misses, or None if none rules out any.
@@ -184,7 +184,7 @@ def offer(
                 triple = Triple(subject=target, property=fact.property.id, object=term)
                 asked = Pattern(target=target, triples=(triple, *kinds))
                 test = contradiction_test(workspace, asked, tuple(funnel.near.lacks))
-                trials.append((fact, term, Ask(asked, effort="bound"), test))
+                trials.append((fact, term, GraphAsk(asked, effort="bound"), test))
     tested = graph.ask_all([ask for *_, test in trials for ask in test.asks])
     ranked = [(len(test.contradicted(tested)), fact, term, ask) for fact, term, ask, test in trials]
     ranked.sort(key=lambda trial: -trial[0])
@@ -206,9 +206,11 @@ def _blur_in(term: Term) -> DateRange | NumberRange | None:
     return term if isinstance(term, DateRange | NumberRange) else None
 
 
-def take(workspace: Workspace, actor: Actor, question_id: str, offered: ClueOffer) -> None:
+def take_offered_clue(
+    workspace: Workspace, actor: Actor, question_id: str, offered: ClueOffer
+) -> None:
     """Add an offered fact to the question's working copy, as a new clue."""
-    link = follow(workspace, actor, question_id, offered.fact)
+    link = follow_statement(workspace, actor, question_id, offered.fact)
 
     def add(draft: Draft) -> Draft:
         return change_node(add_fact(draft, link.id), link.object, blur=offered.blur)
@@ -220,5 +222,5 @@ def _clue_values(fact: Statement) -> list[Term]:
     """Return what a clue could give as this fact's value: its item, or ranges around the value."""
     if isinstance(fact.value, Item):
         return [Constant(item=fact.value.id)]
-    ranges = blurs(Node(label="", value=fact.value))
+    ranges = blur_choices(Node(label="", value=fact.value))
     return [*(ranges[-3:] if isinstance(fact.value, Date) else ranges)]

@@ -11,10 +11,10 @@ from datetime import datetime
 from typing import Concatenate, Generic, ParamSpec
 
 from authoring.anchors.pool import open_video
-from authoring.anchors.video_preparation import prepare
+from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
-from authoring.evaluation.due_work import carry_on
+from authoring.evaluation.due_work import continue_run
 from authoring.evaluation.runs import find_run, reopen_run
 from authoring.evidence.source_rechecks import recheck
 from authoring.people.permissions import Action, Actor
@@ -22,7 +22,7 @@ from authoring.questions.access import authorise, authorise_question
 from authoring.questions.editing import save
 from authoring.reports.scoring_job import request_scoring, score_reports
 from authoring.rules.gate.keys import digest
-from authoring.sets.imported_sources import insist_on_addresses
+from authoring.sets.imported_sources import save_addresses_or_raise
 from authoring.store.tables import now
 from authoring.work.progress import request_run
 from authoring.workspace import Workspace
@@ -158,7 +158,7 @@ SAVE_ADDRESSES = Job(
     queue=_CHECKS,
     max_recoveries=100,
     request=_request_as_lead,
-    work=insist_on_addresses,
+    work=save_addresses_or_raise,
     subject_key=_set_key,
 )
 """This job saves the addresses that came with a set's questions as sources."""
@@ -181,7 +181,7 @@ EVALUATE = Job(
     queue=_RUNS,
     max_recoveries=100,
     request=_request_run,
-    work=carry_on,
+    work=continue_run,
     subject_key=_run_key,
 )
 """This job starts or resumes a solver's run."""
@@ -256,7 +256,7 @@ PREPARE_VIDEO = Job(
     queue=_VIDEOS,
     max_recoveries=5,
     request=_request_video,
-    work=prepare,
+    work=prepare_video,
     subject_key=_video_key,
 )
 """This job downloads a video of the pool, transcribes it and makes it playable."""

@@ -31,7 +31,7 @@ WORKER_COMMAND = [sys.executable, "-P", "-m", "authoring.jobs.worker"]
 
 
 @dataclass(frozen=True)
-class Progress:
+class JobProgress:
     """Whether a job is queued or running, and otherwise the problem that ended it, if any."""
 
     running: bool = False
@@ -127,16 +127,16 @@ class Jobs:
                 *arguments,
             )
 
-    def progress(self, job: Job[...], actor: Actor, subject: str) -> Progress:
+    def progress(self, job: Job[...], actor: Actor, subject: str) -> JobProgress:
         """Say how the latest job of this kind about this subject is going."""
         prefix = f"{job.name}:{job.subject_key(self._workspace, actor, subject)}:"
         with plain_errors():
             found = self.start().list_workflows(workflow_id_prefix=prefix, sort_desc=True, limit=1)
         if not found:
-            return Progress()
+            return JobProgress()
         latest = found[0]
         if latest.status in ("ENQUEUED", "PENDING"):
-            return Progress(running=True)
+            return JobProgress(running=True)
         if latest.status == "SUCCESS":
-            return Progress(problem=latest.output or "")
-        return Progress(problem="The work stopped on a fault. Start it again.")
+            return JobProgress(problem=latest.output or "")
+        return JobProgress(problem="The work stopped on a fault. Start it again.")

@@ -12,7 +12,7 @@ class DroppedError(Exception):
 
 
 @dataclass
-class Background:
+class BackgroundWork:
     """One piece of background work: whether it was cancelled, and what it is waiting for."""
 
     dropped: threading.Event = field(default_factory=threading.Event)
@@ -28,11 +28,11 @@ class Background:
         stop_if_dropped()
 
 
-_current: ContextVar[Background | None] = ContextVar("background", default=None)
+_current: ContextVar[BackgroundWork | None] = ContextVar("background", default=None)
 
 
 @contextmanager
-def in_background(work: Background) -> Iterator[None]:
+def in_background(work: BackgroundWork) -> Iterator[None]:
     """Mark the calls that this thread makes to outside services as part of `work`."""
     token = _current.set(work)
     try:
@@ -41,7 +41,7 @@ def in_background(work: Background) -> Iterator[None]:
         _current.reset(token)
 
 
-def current_background() -> Background | None:
+def current_background() -> BackgroundWork | None:
     """Return the background work that this thread is doing, or None if it is doing none."""
     return _current.get()
 

@@ -12,7 +12,7 @@ from urllib.parse import quote, urlencode
 from authoring.errors import InputError, OutsideError, TooSlowError
 from authoring.outside.fetch.client import DEADLINE, Fetched, Visit
 from authoring.outside.fetch.guard import Resolver, system_resolver, web_address
-from authoring.outside.fetch.transfer import Ask, FetchReply
+from authoring.outside.fetch.transfer import FetchReply, FetchRequest
 from authoring.outside.politeness import wait_turn
 
 KEY_VARIABLES = ("WAYBACK_ACCESS_KEY", "WAYBACK_SECRET_KEY")
@@ -47,7 +47,9 @@ class Wayback:
         for stamp in self._timestamps(url, deadline):
             if stamp not in seen:
                 seen.add(stamp)
-                final, reply = self._ask(f"{self.base}/web/{stamp}id_/{url}", deadline, Ask())
+                final, reply = self._ask(
+                    f"{self.base}/web/{stamp}id_/{url}", deadline, FetchRequest()
+                )
                 if reply.status == 200:
                     yield Fetched(reply.content, final, reply.headers.get("Content-Type", ""))
 
@@ -62,12 +64,12 @@ class Wayback:
         deadline = time.monotonic() + SAVE_DEADLINE
         headers = {"accept": "application/json", "authorization": f"LOW {access}:{secret}"}
         form = {**headers, "content-type": "application/x-www-form-urlencoded"}
-        ask = Ask("POST", form, urlencode({"url": url}).encode())
+        ask = FetchRequest("POST", form, urlencode({"url": url}).encode())
         state = self._json(f"{self.base}/save", deadline, ask)
         if isinstance(state, dict) and state.get("job_id"):
             job = f"{self.base}/save/status/{quote(str(state['job_id']), safe='')}"
             while True:
-                state = self._json(job, deadline, Ask(headers=headers))
+                state = self._json(job, deadline, FetchRequest(headers=headers))
                 if not isinstance(state, dict) or state.get("status") != "pending":
                     break
                 if time.monotonic() + POLL_EVERY >= deadline:
@@ -98,8 +100,8 @@ class Wayback:
             raise _unreadable()
         yield from (str(row[0]) for row in reversed(rows[1:][-_MAX_COPIES:]))
 
-    def _json(self, url: str, deadline: float, ask: Ask | None = None) -> Any:
-        _, reply = self._ask(url, deadline, ask or Ask())
+    def _json(self, url: str, deadline: float, ask: FetchRequest | None = None) -> Any:
+        _, reply = self._ask(url, deadline, ask or FetchRequest())
         if reply.status == 401 and ask:
             raise InputError(f"The archive refused your keys. Check {' and '.join(KEY_VARIABLES)}.")
         if reply.status != 200:
@@ -109,7 +111,7 @@ class Wayback:
         except (ValueError, RecursionError) as error:
             raise _unreadable() from error
 
-    def _ask(self, url: str, deadline: float, ask: Ask) -> tuple[str, FetchReply]:
+    def _ask(self, url: str, deadline: float, ask: FetchRequest) -> tuple[str, FetchReply]:
         # The operator chose this host, so it may be private. The hosts it redirects to may not.
         own = () if self.is_public else (web_address(self.base).netloc.decode(),)
         try:

@@ -14,7 +14,7 @@ from sqlmodel import Session, col, delete, select
 from authoring.errors import InputError, NotAllowedError
 from authoring.people.events import ACCOUNT, log
 from authoring.people.permissions import Actor, HeldRole, is_active, may_manage, roles_of
-from authoring.rules.text.words import counted, squeeze
+from authoring.rules.text.words import collapse_spaces, pluralise
 from authoring.store.database import Database
 from authoring.store.tables import AccountRow, GuessRow, LoginRow, now
 
@@ -67,7 +67,7 @@ def revoke_access(db: Session, name: str) -> None:
     db.exec(delete(LoginRow).where(col(LoginRow.person) == name))
 
 
-def invited(database: Database, link: str) -> str:
+def invitee_of(database: Database, link: str) -> str:
     """Return the name of the person whom a link invites, or raise if it is no longer valid.
 
     This does not use the link up, since chat programs open links without being asked.
@@ -78,7 +78,7 @@ def invited(database: Database, link: str) -> str:
 
 def join(database: Database, link: str, password: str) -> str:
     """Set a password through an invitation link, which is used up, and return a login token."""
-    invited(database, link)  # before the costly hash
+    invitee_of(database, link)  # before the costly hash
     if len(password) < SHORTEST_PASSWORD:
         raise InputError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
     hashed = _hasher.hash(password)
@@ -96,7 +96,7 @@ def sign_in(database: Database, name: str, password: str) -> str:
     An unknown name takes as long as a wrong password and gives the same error, so that names cannot
     be discovered.
     """
-    name = squeeze(name.replace("\0", ""))
+    name = collapse_spaces(name.replace("\0", ""))
     with database.transaction() as db:
         _count_try(db, name)
         account = db.get(AccountRow, name)
@@ -139,7 +139,7 @@ def _count_try(db: Session, name: str) -> None:
     db.exec(delete(GuessRow).where(col(GuessRow.next_at) < now() - timedelta(days=1)))
     row = db.get(GuessRow, _digest(name)) or GuessRow(name=_digest(name))
     if row.tries >= _FREE_TRIES and (wait := (row.next_at - now()).total_seconds()) > 0:
-        raise NotAllowedError(f"Too many tries. Wait {counted(math.ceil(wait), 'second')}.")
+        raise NotAllowedError(f"Too many tries. Wait {pluralise(math.ceil(wait), 'second')}.")
     row.tries += 1
     pause = min(_LONGEST_WAIT_SECONDS, 10 * 2 ** max(0, row.tries - _FREE_TRIES))
     row.next_at = now() + timedelta(seconds=pause)

@@ -7,7 +7,7 @@ from authoring.anchors.item_facts import facts_of
 from authoring.anchors.seed import anchor_on
 from authoring.checks.decisions import retire
 from authoring.checks.due_work import run_due
-from authoring.evidence.graph_facts import follow
+from authoring.evidence.graph_facts import follow_statement
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.film import FILMED_PERSON, write_video_question
 from authoring.practice.world import Subject, World
@@ -79,7 +79,7 @@ class _Sample:
         assert isinstance(death.value, Date)
         decade = death.value.within("decade")
         for fact in (college, prize, death):
-            link = follow(workspace, OWNER, self.id, fact)
+            link = follow_statement(workspace, OWNER, self.id, fact)
             change(workspace, OWNER, self.id, partial(add_fact, link_id=link.id))
         text = (
             f"Who studied at {college.value.label}, won the {prize.value.label} "

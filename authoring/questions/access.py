@@ -13,11 +13,11 @@ from authoring.errors import ConflictError, InputError, NotFoundError
 from authoring.people.events import GRADED, WAIVED, log
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import SET_DOCUMENT, Action, Actor, require
-from authoring.questions import likeness, word_index
+from authoring.questions import likeness_index, word_index
 from authoring.questions.indexed_columns import indexed_columns, settings_digest
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
-from authoring.rules.grading.grader import by_rules
+from authoring.rules.grading.grader import verdict_by_rules
 from authoring.rules.service_limits import CheckServices
 from authoring.solving.footage import transcript_hash
 from authoring.store.query_hints import without_index
@@ -54,7 +54,7 @@ class OpenQuestion:
 
     def add(self, body: Body, key: str = "") -> None:
         """Store a new record by the actor. `key` is the digest of what the record is about."""
-        self.enter(Record(key=key, by=self.actor.name, at=now(), body=body).mended())
+        self.enter(Record(key=key, by=self.actor.name, at=now(), body=body).with_valid_unicode())
 
     def enter(self, record: Record) -> None:
         """Store a finished record, which somebody else may have made, on the actor's authority.
@@ -121,8 +121,8 @@ class OpenQuestion:
             word_index.insert(self.db, word_index.rows_for([(row.created_at, added_words)]))
         is_retired, was_retired = new.stage == "retired", row.stage == "retired"
         if self.revised or is_retired != was_retired:
-            likeness_keys = set() if is_retired else likeness.keys_of(self.case.draft)
-            likeness.replace_keys(self.db, row.id, likeness_keys)
+            likeness_keys = set() if is_retired else likeness_index.keys_of(self.case.draft)
+            likeness_index.replace_keys(self.db, row.id, likeness_keys)
         row.sqlmodel_update({**new._asdict(), "basis": settings_digest(self.case)})
         self.db.exec(delete(ShareRow).filter_by(question_id=row.id))
 
@@ -131,7 +131,7 @@ def rule_verdicts(case: Case, actor: Actor) -> Iterator[Record]:
     """Grade by the rules each given answer that has no verdict yet, and yield the new records."""
     for candidate in case.candidates:
         if not case.verdict(candidate):
-            verdict = by_rules(case.draft.question, case.draft.answers, candidate)
+            verdict = verdict_by_rules(case.draft.question, case.draft.answers, candidate)
             key = keys.verdict_key(case.draft, candidate)
             yield Record(key=key, by=actor.name, at=now(), body=verdict)
 

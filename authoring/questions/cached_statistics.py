@@ -49,7 +49,7 @@ class _Version(NamedTuple):
     record_count: int
 
 
-def add_up(
+def sum_over_set(
     workspace: Workspace,
     actor: Actor,
     set_name: str,
@@ -71,12 +71,12 @@ def add_up(
     return Sums({tuple(json.loads(key)): amount for key, amount in total.items()})
 
 
-def of_kind(sums: Sums, group: str) -> Counter[str]:
+def group_counts(sums: Sums, group: str) -> Counter[str]:
     """Return the counts in a group whose keys have one label, such as `votes`, by that label."""
     return Counter({key[1]: amount for key, amount in sums.items() if key[0] == group})
 
 
-def by_two(sums: Sums, group: str) -> dict[str, Counter[str]]:
+def nested_group_counts(sums: Sums, group: str) -> dict[str, Counter[str]]:
     """Return the counts in a group whose keys have two labels, by the first and then the second."""
     counts: dict[str, Counter[str]] = {}
     for key, amount in sums.items():

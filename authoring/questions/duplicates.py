@@ -16,9 +16,9 @@ from sqlmodel import Session, col, select
 from authoring.errors import BacktrailError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_question, find_set
-from authoring.questions.likeness import is_anchor_key, keys_of
-from authoring.rules.gate.advice import lifted
-from authoring.rules.text.likeness import alike, terms
+from authoring.questions.likeness_index import is_anchor_key, keys_of
+from authoring.rules.gate.advice import copied_phrase_warnings
+from authoring.rules.text.likeness import are_near_duplicates, terms
 from authoring.rules.text.words import fold
 from authoring.store.files import Files
 from authoring.store.query_hints import without_index
@@ -129,7 +129,7 @@ def _duplicate_warnings(
                 if next(others, None) is not None:
                     codes.add("reused_anchor")
             elif "near_duplicate" not in codes and any(
-                alike(terms_of(text), terms_of(other_text))
+                are_near_duplicates(terms_of(text), terms_of(other_text))
                 for other_text in islice(others, _MAX_COMPARED)
             ):
                 codes.add("near_duplicate")
@@ -143,10 +143,12 @@ def _duplicate_warnings(
 
 def _copied_phrases(workspace: Workspace, draft: Draft) -> Iterable[Finding]:
     """Warn of phrases that the question copies from the unquoted parts of its sources."""
-    known = {finding.span for finding in lifted(draft)}
+    known = {finding.span for finding in copied_phrase_warnings(draft)}
     for source in draft.sources:
         try:
-            findings = lifted(draft, _source_text(workspace.files.folder, source.reading))
+            findings = copied_phrase_warnings(
+                draft, _source_text(workspace.files.folder, source.reading)
+            )
         except BacktrailError:
             message = f"“{source.title}” cannot be read, so phrases lifted from it go unnoticed."
             yield Finding(code="source_unread", message=message, blocking=False, about=source.id)

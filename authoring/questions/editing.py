@@ -30,7 +30,7 @@ from authoring.questions.inserting import (
 )
 from authoring.rules.gate import keys, search
 from authoring.rules.grading.grader import grade
-from authoring.settings import explain
+from authoring.settings import explain_validation_error
 from authoring.store.tables import WorkingCopyRow, now
 from authoring.workspace import Workspace
 from schemas.base import new_id
@@ -117,7 +117,7 @@ def save(workspace: Workspace, actor: Actor, question_id: str, *, overwrite: boo
         question.db.delete(copy)
 
 
-def restart(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> None:
+def replace_trail(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> None:
     """Apply an edit that replaces the trail, first saving as a revision the work it would lose."""
     old = read_working_copy(workspace, actor, question_id)
     if old.nodes or (old.video and not _apply(edit, old).video):
@@ -125,7 +125,7 @@ def restart(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) ->
     change(workspace, actor, question_id, edit)
 
 
-def retype(
+def set_question_text(
     workspace: Workspace, actor: Actor, question_id: str, text: str, bases: Collection[str]
 ) -> None:
     """Set the question's text in the working copy.
@@ -159,11 +159,13 @@ def revise(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> 
 def _apply(edit: Edit, draft: Draft) -> Draft:
     """Apply an edit to a draft, and turn the ways in which it can fail into errors for the user."""
     try:
-        return edit(draft).mended()
+        return edit(draft).with_valid_unicode()
     except KeyError as error:
         raise ConflictError("That part of the trail is gone: another tab removed it.") from error
     except ValidationError as error:
-        raise InputError(f"That change cannot be made: {explain(error, Draft)}") from error
+        raise InputError(
+            f"That change cannot be made: {explain_validation_error(error, Draft)}"
+        ) from error
 
 
 def revise_open(question: OpenQuestion, draft: Draft) -> None:
@@ -197,7 +199,7 @@ def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:
     before = replace(after, draft=earlier)
     if set(earlier.answers) == set(draft.answers):
         return []
-    remaining_hits = {hit.id for hit in search.hits(after)}
+    remaining_hits = {hit.id for hit in search.answer_hits(after)}
 
     def stops_counting(candidate: str) -> bool:
         new_grade = grade(draft.question, draft.answers, candidate)
@@ -205,7 +207,7 @@ def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:
             return before.grade(candidate) != "incorrect"
         return new_grade == "unsure" and before.grade(candidate) == "correct"
 
-    return [hit.message for hit in search.hits(before) if hit.id not in remaining_hits] + [
+    return [hit.message for hit in search.answer_hits(before) if hit.id not in remaining_hits] + [
         f"“{candidate}” would no longer count as a solve."
         for candidate in before.candidates
         if stops_counting(candidate)

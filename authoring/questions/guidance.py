@@ -6,13 +6,13 @@ from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.gate import CHECKS
 
-Step = Literal["Anchor", "Evidence", "Invert", "Check"]
+WriteStep = Literal["Anchor", "Evidence", "Invert", "Check"]
 
 
 class Advice(NamedTuple):
     """The author's next task: the step of the Write screen, what to do, and any button to offer."""
 
-    step: Step
+    step: WriteStep
     text: str
     action: Literal["check", "submit", ""] = ""
 
@@ -20,7 +20,7 @@ class Advice(NamedTuple):
 def next_step(view: QuestionView) -> Advice:
     """Choose the most pressing thing for the author to do, from the results of the gate."""
     draft = view.draft
-    unmet = {name: result for name, result in view.gate.items() if not result.clears}
+    unmet = {name: result for name, result in view.gate.items() if not result.allows_release}
     if view.stage == "retired":
         return Advice("Check", "Nothing: this question is retired.")
     if "anchor" in unmet and unmet["anchor"].status == "failed":
@@ -29,7 +29,7 @@ def next_step(view: QuestionView) -> Advice:
         return Advice("Evidence", "Make clues of a few facts, or add a sentence.")
     for name, result in unmet.items():
         if result.status == "failed" and name != "verification":
-            if any(finding.stands and finding.dismissed_by for finding in result.findings):
+            if any(finding.blocks_release and finding.dismissed_by for finding in result.findings):
                 return Advice("Check", "A verifier must agree that it is a coincidence.")
             return Advice(CHECKS[name].mended_under, result.reason)
     for name, result in unmet.items():
@@ -54,5 +54,5 @@ def is_ready_for_solvers(view: QuestionView) -> bool:
 
     Every other check must be met, and no answer may be waiting for a verifier to grade it.
     """
-    unmet = [name for name, result in view.gate.items() if not result.clears]
+    unmet = [name for name, result in view.gate.items() if not result.allows_release]
     return view.stage == "in_review" and unmet == ["reviewers"] and not view.case.ungraded

@@ -29,7 +29,9 @@ class IndexedColumns(NamedTuple):
 def indexed_columns(case: Case) -> IndexedColumns:
     """Run the gate on a question, and return the values that its row should hold."""
     draft, gate = case.draft, ask_gate(case)
-    unmet = (f"{name}:{result.status}" for name, result in gate.items() if not result.clears)
+    unmet = (
+        f"{name}:{result.status}" for name, result in gate.items() if not result.allows_release
+    )
     has_objection = any(not vote.approves for vote in case.bodies(Vote))
     return IndexedColumns(
         # PostgreSQL's text cannot hold a NUL.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sqlmodel import Session
 
 from authoring.people.permissions import Actor
-from authoring.questions import likeness, word_index
+from authoring.questions import likeness_index, word_index
 from authoring.questions.indexed_columns import IndexedColumns, indexed_columns
 from authoring.rules.gate.case import Case
 from authoring.store import bulk
@@ -42,7 +42,7 @@ def prepare_questions(questions: Sequence[NewQuestion]) -> list[PreparedQuestion
     """Work out what is stored of each question, without touching the database."""
     # Taking all the questions through one step before the next is faster than the reverse.
     columns = [indexed_columns(question.case) for question in questions]
-    likeness_keys = [likeness.keys_of(question.case.draft) for question in questions]
+    likeness_keys = [likeness_index.keys_of(question.case.draft) for question in questions]
     drafts = [question.case.draft.model_dump_json() for question in questions]
     return [
         PreparedQuestion(
@@ -93,4 +93,4 @@ def insert_questions(
     bulk.insert_many(db, RevisionRow, "question_id number person made_at document", revisions)
     exposures = ((new.id, person, at) for new in questions)
     bulk.insert_many(db, ExposureRow, "question_id person first_at", exposures)
-    likeness.insert(db, ((new.id, key) for new in questions for key in new.likeness_keys))
+    likeness_index.insert(db, ((new.id, key) for new in questions for key in new.likeness_keys))

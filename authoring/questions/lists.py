@@ -36,7 +36,7 @@ _UNINDEXED_TIMES = _CREATION_TIMES.where(col(QuestionRow.id).in_(_EDITED)).union
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedQuestion:
     """One question as a list shows it. `answer` is None unless the reader has already seen it."""
 
     id: str
@@ -67,13 +67,13 @@ class Filter:
 class QuestionPage:
     """One page of a list of questions, and the number of questions in the whole list."""
 
-    questions: list[Listed]
+    questions: list[ListedQuestion]
     total: int
     more: bool = False
     """Whether a search stopped counting at `total`, although more questions match."""
 
 
-class Group(NamedTuple):
+class QuestionGroup(NamedTuple):
     """The stage, topic and author by which `count_questions` groups a set's questions."""
 
     stage: str
@@ -108,7 +108,7 @@ def find_ids(workspace: Workspace, actor: Actor, set_name: str, only: Filter) ->
         return matching_ids(db, actor, set_name, only)
 
 
-def count_questions(workspace: Workspace, actor: Actor, set_name: str) -> Counter[Group]:
+def count_questions(workspace: Workspace, actor: Actor, set_name: str) -> Counter[QuestionGroup]:
     """Count a set's questions for each combination of stage, topic and author."""
     with read_set(workspace, actor, set_name, Action.READ) as (db, _):
         columns = (col(QuestionRow.stage), col(QuestionRow.topic), col(QuestionRow.author))
@@ -119,7 +119,7 @@ def count_questions(workspace: Workspace, actor: Actor, set_name: str) -> Counte
         )
         return Counter(
             {
-                Group(stage, topic, author): count
+                QuestionGroup(stage, topic, author): count
                 for stage, topic, author, count in db.connection().execute(query)
             }
         )
@@ -140,7 +140,7 @@ def matching_ids(
 
 def listed_rows(
     db: Session, actor: Actor, set_name: str, ids: Sequence[str], *, reveal: bool = False
-) -> list[Listed]:
+) -> list[ListedQuestion]:
     """Return these questions as the actor may see them in a list, in the order of `ids`.
 
     With `reveal`, every saved text and answer is shown, and the caller must record the exposure.
@@ -156,7 +156,9 @@ def listed_rows(
             if not has_seen:
                 hidden = reader.must_not_read(stage, author) or _names_answer(text, answer)
                 text, answer = WITHHELD if hidden else text, None
-            listed[id_] = Listed(id_, text, answer, topic, author, stage, unmet_checks(unmet))
+            listed[id_] = ListedQuestion(
+                id_, text, answer, topic, author, stage, unmet_checks(unmet)
+            )
     return [listed[id_] for id_ in ids]
 
 

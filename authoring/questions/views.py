@@ -12,10 +12,10 @@ from authoring.questions.access import (
     shown_question,
 )
 from authoring.questions.editing import working_copy
-from authoring.questions.lists import Filter, Listed, listed_rows, matching_ids
+from authoring.questions.lists import Filter, ListedQuestion, listed_rows, matching_ids
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate, stage_of
-from authoring.rules.gate.verification import UNSEEN, has_yet_to_vote, is_submitted
+from authoring.rules.gate.verification import VOTES_HIDDEN, has_yet_to_vote, is_submitted
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Gate, Stage
@@ -75,7 +75,7 @@ def show(
     stage = stage_of(case, gate := ask_gate(case))
     only_verifies = Action.VERIFY in may and not may & {Action.LEAD, Action.WRITE}
     if only_verifies and stage != "ready" and has_yet_to_vote(case, actor.name):
-        gate = {**gate, "verification": UNSEEN}
+        gate = {**gate, "verification": VOTES_HIDDEN}
     return QuestionView(
         id=row.id,
         set=question.set,
@@ -107,7 +107,7 @@ def history(workspace: Workspace, actor: Actor, question_id: str) -> list[Revisi
 
 def list_questions(
     workspace: Workspace, actor: Actor, set_name: str, search: str = "", *, reveal: bool = False
-) -> list[Listed]:
+) -> list[ListedQuestion]:
     """List a set's questions, oldest first. A search never looks at an answer that is hidden.
 
     With `reveal`, the list has the saved revisions and every answer, and the exposure is recorded.

@@ -14,7 +14,7 @@ from functools import lru_cache
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, func, select
 
-from authoring.rules.text.words import COMMON, fold, is_unspaced
+from authoring.rules.text.words import COMMON_WORDS, fold, is_unspaced
 from authoring.store import bulk
 from authoring.store.tables import WordRow
 from schemas.base import new_id
@@ -28,7 +28,7 @@ _BATCH_SIZE = 200
 _MAX_WORD_LENGTH = 24
 _RARE_BELOW = 3000
 """If this many questions have a word, the index is no faster than reading the newest ones."""
-_COMMON_PREFIXES = {word[:end] for word in COMMON for end in range(1, len(word) + 1)}
+_COMMON_PREFIXES = {word[:end] for word in COMMON_WORDS for end in range(1, len(word) + 1)}
 _HAS_PREFIX = (col(WordRow.word) >= bindparam("first"), col(WordRow.word) < bindparam("last"))
 _STAMPS = select(func.aggregate_strings(col(WordRow.stamps), " ")).where(*_HAS_PREFIX)
 _STAMP_LENGTHS = (
@@ -49,7 +49,7 @@ def words_of(question: str, answer: str) -> set[str]:
     return {
         word[:_MAX_WORD_LENGTH]
         for word in f"{fold_for_search(question)} {fold_for_search(answer)}".split()
-    } - COMMON
+    } - COMMON_WORDS
 
 
 def rows_for(questions: Iterable[tuple[datetime, Iterable[str]]]) -> WordRows:

@@ -17,7 +17,7 @@ _JSON_LINES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
 _log = logging.getLogger(__name__)
 
 
-def documents(paths: Sequence[Path]) -> Iterator[IndexedDocument]:
+def read_documents(paths: Sequence[Path]) -> Iterator[IndexedDocument]:
     """Yield the documents at these paths. A bad row, or a path with none, raises InputError.
 
     A row has `url`, `text` and perhaps `title`; a file's url is its URI. In a folder, hidden files

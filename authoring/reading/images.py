@@ -21,7 +21,7 @@ def read_image(content: bytes, extract: Extract) -> None:
     for page in range(pages):
         image.seek(page)
         PIXELS.check(image.width * image.height)
-        text = recognise(lambda: on_white(image), extract)
+        text = recognise(lambda: flatten_on_white(image), extract)
         extract.add(text, f"page {page + 1}" if pages > 1 else "image")
 
 
@@ -43,7 +43,7 @@ def recognise(draw: Callable[[], Image.Image], extract: Extract) -> str:
     return join_lines("\n".join(_engine()(picture).txts or ()))
 
 
-def on_white(image: Image.Image) -> Image.Image:
+def flatten_on_white(image: Image.Image) -> Image.Image:
     """Return the image upright and in RGB, with white behind any transparent parts."""
     layer = ImageOps.exif_transpose(image).convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", layer.size, "white"), layer).convert("RGB")

@@ -24,10 +24,10 @@ def rows(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, dict[str, A
     Top-level keys are trimmed and in lower case, numbers are their exact text, and NaN is None. The
     file may be gzipped. A file that is unreadable or of another kind raises InputError.
     """
-    return ((number, parse(line)) for number, line in filled_lines(path, encoding))
+    return ((number, parse(line)) for number, line in nonblank_lines(path, encoding))
 
 
-def filled_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+def nonblank_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     """Yield the number and text of each line that is not blank, without parsing it.
 
     A file that is unreadable, or is not JSON Lines, raises InputError.

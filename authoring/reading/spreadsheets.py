@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 from authoring.reading.archives import ZipPackage
 from authoring.reading.extract import Extract
 from authoring.reading.limits import CELLS
-from authoring.reading.tables import shown
+from authoring.reading.tables import cell_text
 from authoring.rules.text.locators import column_letters, column_number
 
 
@@ -24,7 +24,7 @@ def read_spreadsheet(content: bytes, extract: Extract) -> None:
         extract.budget.spend(CELLS, (sheet.end[0] + 1) * (sheet.end[1] + 1))
         last = column_letters(sheet.end[1] + 1)
         for number, row in enumerate(sheet.to_python(skip_empty_area=False), 1):
-            extract.add_row(map(shown, row), f"{name}!A{number}:{last}{number}")
+            extract.add_row(map(cell_text, row), f"{name}!A{number}:{last}{number}")
 
 
 def check_area(book: ZipFile) -> None:

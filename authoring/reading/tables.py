@@ -15,8 +15,8 @@ from authoring.reading.extract import Extract
 from authoring.reading.limits import CELLS, INFLATED, PASSAGES, TEXT
 from authoring.reading.plain import decode_text
 
-SAMPLE = 20_000
-HEAD = 50
+SAMPLE_LENGTH = 20_000
+HEADER_SEARCH_LINES = 50
 """A header is looked for in this many of the first lines."""
 _DELIMITERS = "\t;,|"
 _SEP_LINE = re.compile(r'\A"?sep=(.)"?(?:\r\n?|\n)')
@@ -25,7 +25,7 @@ _SEP_LINE = re.compile(r'\A"?sep=(.)"?(?:\r\n?|\n)')
 def read_csv(content: bytes, extract: Extract) -> None:
     """Read a CSV or TSV file. Rows are numbered as in a spreadsheet, and cells stay as written."""
     text = decode_text(content, extract)
-    delimiter = delimiter_of(text[:SAMPLE])
+    delimiter = delimiter_of(text[:SAMPLE_LENGTH])
     text = _SEP_LINE.sub("", text, count=1)
     CELLS.check(text.count(delimiter))
     for number, row in enumerate(_reader(io.StringIO(text), delimiter), 1):
@@ -41,7 +41,7 @@ def delimiter_of(sample: str, is_header: Callable[[list[str]], object] = lambda 
     """
     if declared := _SEP_LINE.match(sample):
         return declared[1]
-    for line in re.split("[\r\n]+", sample)[:HEAD]:
+    for line in re.split("[\r\n]+", sample)[:HEADER_SEARCH_LINES]:
         for delimiter in _DELIMITERS:
             if is_header(next(_reader([line], delimiter), [])):
                 return delimiter
@@ -114,10 +114,10 @@ def read_parquet(content: bytes, extract: Extract) -> None:
     for batch in file.iter_batches(batch_size=64, use_threads=False):
         for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
             number += 1
-            extract.add_row(map(shown, row), f"row {number}")
+            extract.add_row(map(cell_text, row), f"row {number}")
 
 
-def shown(value: object) -> str:
+def cell_text(value: object) -> str:
     """Write a typed cell as text: 5 and not 5.0, 0.3 and not 0.30000000000000004."""
     if value is None or isinstance(value, bytes):
         return ""
@@ -126,7 +126,7 @@ def shown(value: object) -> str:
     return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
 
 
-def literal(value: object) -> object:
+def parse_nested_cell(value: object) -> object:
     """Parse a cell that holds a list or object in JSON or Python syntax.
 
     Return others unchanged.

@@ -14,7 +14,7 @@ from authoring.questions.changes import Change, changes
 from authoring.releases.releases import documents_of
 from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.store.tables import EntryRow, ReleaseRow
 from authoring.workspace import Workspace
 
@@ -45,7 +45,7 @@ class Difference:
     def summary(self) -> str:
         return (
             f"{len(self.added):,} added, {len(self.removed):,} removed and {len(self.changed):,} "
-            f"changed, with {counted(len(self.errata), 'erratum', 'errata')}."
+            f"changed, with {pluralise(len(self.errata), 'erratum', 'errata')}."
         )
 
     @property

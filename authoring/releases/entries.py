@@ -11,7 +11,7 @@ from authoring.releases.bundle import BATCH_SIZE
 from authoring.review.study_results import tiers
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate
-from authoring.rules.trail.patterns import not_counted
+from authoring.rules.trail.patterns import uncounted_clues
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
 from schemas.records import Record
@@ -41,7 +41,7 @@ def entries_of(
                 revision=revisions[id_],
                 draft=case.draft,
                 gate=gate,
-                not_counted=not_counted(case.draft),
+                not_counted=uncounted_clues(case.draft),
                 records=case.records,
                 tier=tier.get(id_),
             )

@@ -23,7 +23,7 @@ from authoring.releases.splits import choose_public
 from authoring.review.rounds import revisions_in
 from authoring.rules.gate.gate import ask_gate
 from authoring.rules.gate.keys import digest
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.store.spool import Spool
 from authoring.store.tables import EntryRow, QuestionRow, ReleaseRow, now
 from authoring.workspace import Workspace
@@ -193,7 +193,9 @@ def why_held_back(
         found = {id_: reasons for id_, reasons in found.items() if id_ in own}
         for id_, case in cases_by_id(workspace, db, question_set, found):
             gate = ask_gate(replace(case, advises=False)).items()
-            found[id_] = [f"{name}: {result.reason}" for name, result in gate if not result.clears]
+            found[id_] = [
+                f"{name}: {result.reason}" for name, result in gate if not result.allows_release
+            ]
     with workspace.database.transaction() as db:
         expose_all(db, actor, found)
     return found
@@ -243,7 +245,7 @@ def _count_first_failures(left_out: Iterable[dict[CheckName, Status]]) -> Counte
 def _record_handover(actor: Actor, bundle: Bundle, ids: Iterable[str]) -> Bundle:
     """Record that the actor saw the answers and exported the bundle, and return the bundle."""
     if bundle.entries:
-        detail = f"{bundle.edition.title}, {counted(len(bundle.entries), 'question')}"
+        detail = f"{bundle.edition.title}, {pluralise(len(bundle.entries), 'question')}"
         with bundle.workspace.database.transaction() as db:
             expose_all(db, actor, ids)
             log(db, actor, EXPORTED, detail, bundle.edition.set.name)

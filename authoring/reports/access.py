@@ -46,7 +46,10 @@ def tasks_in(db: Session, set_name: str) -> dict[int, Task]:
 def add_revision(db: Session, actor: Actor, set_name: str, task: Task) -> int:
     """Store a task as its next revision, and return that revision's number."""
     numbers = select(TaskRow.revision).where(TaskRow.set_name == set_name, TaskRow.id == task.id)
-    revision, document = max(db.exec(numbers), default=0) + 1, task.mended().model_dump_json()
+    revision, document = (
+        max(db.exec(numbers), default=0) + 1,
+        task.with_valid_unicode().model_dump_json(),
+    )
     db.add(
         TaskRow(
             set_name=set_name, id=task.id, revision=revision, person=actor.name, document=document
@@ -65,7 +68,7 @@ def reports_in(db: Session, set_name: str, system: str | None = None) -> list[Re
 
 def add_note(db: Session, actor: Actor, set_name: str, kind: str, key: str, body: Model) -> None:
     """Store a note under a kind and a key. Notes hold a report set's votes, scores and the like."""
-    document = body.mended().model_dump_json()
+    document = body.with_valid_unicode().model_dump_json()
     db.add(NoteRow(set_name=set_name, kind=kind, key=key, person=actor.name, document=document))
 
 

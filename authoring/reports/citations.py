@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from authoring.rules.text.addresses import host_of
-from authoring.rules.text.words import fold, squeeze
+from authoring.rules.text.words import collapse_spaces, fold
 
 _URL = (
     r"https?://(?:[^\s<>\"`|()\[\]（）【】，。；、！？「」“”]"
@@ -290,4 +290,4 @@ def _says_something(line: str) -> bool:
 
 
 def _strip_markdown(markdown: str) -> str:
-    return squeeze(re.sub(r"^\s*(?:[-*+>|]|#+|\d+[.)])\s+|\*\*", "", markdown))
+    return collapse_spaces(re.sub(r"^\s*(?:[-*+>|]|#+|\d+[.)])\s+|\*\*", "", markdown))

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from authoring.errors import BacktrailError
 from authoring.reports.race import criteria_of, title
 from authoring.rules.gate.keys import digest
-from authoring.rules.text.words import squeeze
-from schemas.race import TOP, Marks
+from authoring.rules.text.words import collapse_spaces
+from schemas.race import MAX_SCORE, Marks
 from schemas.reports import Task
 
 TRIES = 3
@@ -167,12 +167,14 @@ def read_marks(reply: str, count: int) -> tuple[list[Marks], str]:
         first, second = (_POINTS.fullmatch(_plain(cell)) for cell in cells[-2:])
         if first and second:
             pair = float(first[1].replace(",", ".")), float(second[1].replace(",", "."))
-            found.setdefault(int(number[1]), {})[pair] = squeeze(" ".join(cells[1:-2]))
+            found.setdefault(int(number[1]), {})[pair] = collapse_spaces(" ".join(cells[1:-2]))
     wanted = range(1, count + 1)
     faults = {
         "left out": [n for n in wanted if n not in found],
-        f"gave a score outside 0 to {TOP} for": [
-            n for n in wanted if any(not 0 <= x <= TOP for pair in found.get(n, ()) for x in pair)
+        f"gave a score outside 0 to {MAX_SCORE} for": [
+            n
+            for n in wanted
+            if any(not 0 <= x <= MAX_SCORE for pair in found.get(n, ()) for x in pair)
         ],
         "gave two different lines for": [n for n in wanted if len(found.get(n, ())) > 1],
         "scored the unknown": [n for n in found if n not in wanted],
@@ -213,7 +215,7 @@ def _comparison_prompt(task: Task, first: str, second: str, *, in_parts: bool) -
 def _criteria_list(task: Task) -> str:
     """List the task's criteria for the judge, without the weights, which would sway it."""
     return "\n".join(
-        squeeze(
+        collapse_spaces(
             f"{n}. [{title(name)}] {criterion.criterion}: {criterion.explanation}"
         ).removesuffix(":")
         for n, (name, criterion) in enumerate(criteria_of(task), 1)

@@ -8,7 +8,7 @@ from authoring.errors import ConflictError, InputError, StoppedError
 from authoring.people.permissions import Actor
 from authoring.reports.models import ask_for_json, model_named
 from authoring.reports.tasks import change_task, own_task
-from authoring.reports.weights import are_distinct, mean_weights, named, scaled
+from authoring.reports.weights import are_distinct, dimension_name, mean_weights, scaled
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
 from authoring.work.progress import Work
@@ -84,7 +84,7 @@ def propose_criteria(
 
     def ask_criteria(dimension: Dimension) -> None:
         prompt = setting + _CRITERIA.format(dimension=dimension)
-        what = f"criteria for {named(dimension)}"
+        what = f"criteria for {dimension_name(dimension)}"
         reply = ask_for_json(calls, model, prompt, what, _ProposedCriteria, _read_criteria)
         found[dimension] = _read_criteria(reply)
 

@@ -6,20 +6,28 @@ from sqlmodel import col, func, select
 
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.evidence.obtain import obtain
-from authoring.evidence.sources import from_corpus, keep, stored_reading
-from authoring.outside.fetch.client import UPLOAD_IT
+from authoring.evidence.sources import from_corpus, store_source, stored_reading
+from authoring.outside.fetch.client import UPLOAD_ADVICE
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.reports.access import add_note, report_set, reports_in, scoring_of
 from authoring.reports.citations import parse
 from authoring.reports.fact_extraction import extract
-from authoring.reports.fact_ledger import EXTRACTED, JUDGED, PAGE, Checked, Claim, Ledger, added_up
-from authoring.reports.fact_passages import Stretches, joined, text_of
+from authoring.reports.fact_ledger import (
+    EXTRACTED,
+    JUDGED,
+    PAGE,
+    CheckedReport,
+    CitedClaim,
+    Ledger,
+    add_up_reports,
+)
+from authoring.reports.fact_passages import PageStretches, join_stretches, text_of
 from authoring.reports.fact_scores import Totals
 from authoring.reports.models import MOST_FAILURES, judge_name, judge_of
 from authoring.reports.tasks import RETIRED, states_in
 from authoring.rules.gate.keys import digest
-from authoring.rules.text.addresses import clean
+from authoring.rules.text.addresses import without_tracking
 from authoring.settings import ModelSettings
 from authoring.solving.support import judge_support
 from authoring.store.tables import NoteRow, ReportRow
@@ -81,7 +89,7 @@ def check_citations(
             note(PAGE, digest(url), page := _save_page(workspace, url))
         if not page.source:
             return
-        stretches = Stretches(text_of(stored_reading(workspace, page.source)))
+        stretches = PageStretches(text_of(stored_reading(workspace, page.source)))
         for statement in dict.fromkeys(claim.statement for claim in due[group]):
             known = ledger.verdicts.get(key := ledger.verdict_key(page, statement))
             if not known or known.support.problem:
@@ -98,7 +106,7 @@ def check_citations(
     unread = [article for article in articles if ledger.check(article).unread]
     # If this step gives up, the other reports' citations are still checked.
     found = runner.work_through("Finding citations", unread, find, failure_limit=MOST_FAILURES)
-    due: dict[tuple[bool, str], list[Claim]] = defaultdict(list)
+    due: dict[tuple[bool, str], list[CitedClaim]] = defaultdict(list)
     for article in articles:
         for claim in ledger.check(article).claims:
             if claim.outcome in ("unchecked", "judge_failed") or (
@@ -125,14 +133,14 @@ def fact_totals(
 ) -> dict[str, Totals]:
     """Return each system's FACT totals, from stored results alone."""
     return {
-        name: added_up(checked)
+        name: add_up_reports(checked)
         for name, checked in checked_reports(workspace, actor, set_name, system).items()
     }
 
 
 def checked_reports(
     workspace: Workspace, actor: Actor, set_name: str, system: str | None = None
-) -> dict[str, list[Checked]]:
+) -> dict[str, list[CheckedReport]]:
     """Return what is stored about the citations of each report, grouped by system."""
     reports, ledger = _reports_and_ledger(workspace, actor, set_name, system)
     found = defaultdict(list)
@@ -141,7 +149,9 @@ def checked_reports(
     return dict(found)
 
 
-def checked_report(workspace: Workspace, actor: Actor, set_name: str, article: str) -> Checked:
+def checked_report(
+    workspace: Workspace, actor: Actor, set_name: str, article: str
+) -> CheckedReport:
     """Return what is stored about the citations of the report with this text."""
     with workspace.database.transaction(writes=False) as db:
         report_set(db, actor, set_name, Action.LEAD)
@@ -149,14 +159,16 @@ def checked_report(workspace: Workspace, actor: Actor, set_name: str, article: s
     return ledger.check(article)
 
 
-def saved_passages(workspace: Workspace, actor: Actor, set_name: str, cited: Claim) -> list[str]:
+def saved_passages(
+    workspace: Workspace, actor: Actor, set_name: str, cited: CitedClaim
+) -> list[str]:
     """Return the passages of a cited page that the judge read or would read, likeliest first."""
     with workspace.database.transaction(writes=False) as db:
         report_set(db, actor, set_name, Action.LEAD)
     if not cited.page or not cited.page.source:
         return []
     text = text_of(stored_reading(workspace, cited.page.source))
-    spans = cited.judged.shown if cited.judged else Stretches(text).about(cited.statement)
+    spans = cited.judged.shown if cited.judged else PageStretches(text).about(cited.statement)
     return [text[start:end].strip() for start, end in spans]
 
 
@@ -196,21 +208,23 @@ def _save_page(workspace: Workspace, url: str) -> CitedPage:
     except InputError as error:
         allowed = settings.fetch.allow_hosts
         # The advice to upload the page does not apply to a report's citation.
-        problem = str(error).replace(UPLOAD_IT, "").strip()
+        problem = str(error).replace(UPLOAD_ADVICE, "").strip()
         return CitedPage(outcome="refused", problem=problem, allow_hosts=allowed)
     except OutsideError as error:
         return CitedPage(outcome="unreachable", problem=str(error))
-    source = keep(workspace, fetched.content, fetched.reading, clean(fetched.final_url))
+    source = store_source(
+        workspace, fetched.content, fetched.reading, without_tracking(fetched.final_url)
+    )
     source = source.but(url=url, via=fetched.via, access=fetched.access)
     return CitedPage(outcome="saved", source=source, problem=fetched.reading.problem)
 
 
 def _judge_statement(
-    calls: ModelCalls, model: ModelSettings, statement: str, stretches: Stretches, title: str
+    calls: ModelCalls, model: ModelSettings, statement: str, stretches: PageStretches, title: str
 ) -> Judged:
     if not stretches.text.strip():
         empty = Support(verdict="unknown", reason="No text could be read from the saved copy.")
         return Judged(support=empty, shown=())
     spans = stretches.about(statement)
-    support = judge_support(calls, model, statement, joined(stretches.text, spans), title)
+    support = judge_support(calls, model, statement, join_stretches(stretches.text, spans), title)
     return Judged(support=support, shown=tuple(spans))

@@ -8,7 +8,7 @@ from authoring.errors import OutsideError
 from authoring.reports.citations import Mark, Parsed, Target
 from authoring.reports.models import UnreadableReplyError, ask_for_json
 from authoring.rules.text.addresses import host_of
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from authoring.settings import ModelSettings
 from authoring.work.model_calls import ModelCalls
 from schemas.fact import Extracted, Pair
@@ -72,5 +72,5 @@ def marks_of(parsed: Parsed, extracted: Extracted) -> list[Mark]:
         at = parsed.body.find(pair.quote) + len(pair.quote)
         at = next((mark.end for mark in parsed.marks if mark.start < at < mark.end), at)
         target = Target(host_of(pair.url), pair.url)
-        marks.append(Mark(at, at, (target,), statement=squeeze(pair.quote)))
+        marks.append(Mark(at, at, (target,), statement=collapse_spaces(pair.quote)))
     return sorted(marks, key=lambda mark: (mark.start, mark.end))

@@ -12,7 +12,7 @@ from authoring.reports.fact_extraction import marks_of, needs_model
 from authoring.reports.fact_scores import UNFINISHED, Outcome, Totals, totals_of
 from authoring.reports.models import judge_name
 from authoring.rules.gate.keys import digest
-from authoring.rules.text.addresses import clean
+from authoring.rules.text.addresses import without_tracking
 from authoring.rules.text.words import fold
 from authoring.settings import Settings
 from schemas.base import Model
@@ -23,7 +23,7 @@ PAGE, JUDGED, EXTRACTED = "cited page", "cited support", "cited pairs"
 
 
 @dataclass(frozen=True)
-class Claim:
+class CitedClaim:
     """A statement in a report, with one address cited for it. Repeats are the same claim."""
 
     statement: str
@@ -51,14 +51,14 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedReport:
     """One report's citations, with what is known so far about each."""
 
     body: str
     marks: list[tuple[Mark, list[tuple[str, int]]]]
     """Each citation mark, with a (label, index into `claims`) pair for each source that it cites.
     """
-    claims: list[Claim]
+    claims: list[CitedClaim]
     extracted: Extracted | None
     unread: bool
     """Whether a model has yet to find this report's citations."""
@@ -88,12 +88,12 @@ class Ledger:
     def extraction_key(self, article: str) -> str:
         return digest(self._judge, article)
 
-    def check(self, article: str) -> Checked:
+    def check(self, article: str) -> CheckedReport:
         """Parse a report, and join each of its claims to the stored page and verdict."""
         parsed = parse(article)
         needed = needs_model(parsed)
         extracted = self.extractions.get(self.extraction_key(article)) if needed else None
-        claims: list[Claim] = []
+        claims: list[CitedClaim] = []
         numbers: dict[tuple[str, str], int] = {}
 
         def number(statement: str, target: Target) -> int:
@@ -102,7 +102,7 @@ class Ledger:
             if identity not in numbers:
                 numbers[identity], page = len(claims), self.pages.get(digest(url))
                 judged = self.verdicts.get(self.verdict_key(page, statement)) if page else None
-                claims.append(Claim(statement, url, page, judged))
+                claims.append(CitedClaim(statement, url, page, judged))
             return numbers[identity]
 
         marks = [
@@ -111,10 +111,10 @@ class Ledger:
             if fold(mark.statement)
         ]
         unread = needed and (not extracted or bool(extracted.problem))
-        return Checked(parsed.body, marks, claims, extracted, unread)
+        return CheckedReport(parsed.body, marks, claims, extracted, unread)
 
 
-def added_up(reports: list[Checked]) -> Totals:
+def add_up_reports(reports: list[CheckedReport]) -> Totals:
     """Add up the FACT totals of these reports."""
     pages = {
         claim.url: claim.page.outcome for report in reports for claim in report.claims if claim.page
@@ -133,4 +133,4 @@ def _address(url: str) -> str:
 
     A fragment that picks a script's view, such as `#/page` or `#!page`, stays.
     """
-    return clean(re.sub(r"#(?![/!]).*|:~:text=.*", "", url))
+    return without_tracking(re.sub(r"#(?![/!]).*|:~:text=.*", "", url))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from authoring.rules.text.passages import PassageIndex, search_terms
-from authoring.rules.text.words import COMMON, fold, words
+from authoring.rules.text.words import COMMON_WORDS, fold, words
 from schemas.sources import Reading
 
 Span = tuple[int, int]
@@ -22,7 +22,7 @@ def text_of(reading: Reading) -> str:
     return "\n".join(passage.text for passage in reading.passages)
 
 
-class Stretches:
+class PageStretches:
     """A page's text, cut into stretches of about 1,000 characters that can be ranked."""
 
     def __init__(self, text: str) -> None:
@@ -41,7 +41,7 @@ class Stretches:
         return chosen
 
 
-def joined(text: str, spans: Iterable[Span]) -> str:
+def join_stretches(text: str, spans: Iterable[Span]) -> str:
     """Join these parts of a text in the text's order, with "[…]" where text was skipped."""
     pieces, done = [], 0
     for start, end in sorted(spans):
@@ -55,7 +55,7 @@ def shared_words(passage: str, statement: str) -> list[Span]:
     pairs = set(pairwise(fold(statement).split()))
     spans: list[Span] = []
     for first, second in pairwise(words(passage)):
-        if (pair := (first.folded, second.folded)) in pairs and not COMMON.issuperset(pair):
+        if (pair := (first.folded, second.folded)) in pairs and not COMMON_WORDS.issuperset(pair):
             start = spans.pop()[0] if spans and spans[-1][1] > first.start else first.start
             spans.append((start, second.end))
     return spans

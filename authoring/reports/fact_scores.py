@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, get_args
 
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 
 Outcome = Literal[
     "supported",
@@ -22,7 +22,7 @@ Outcome = Literal[
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 UNFINISHED: tuple[Outcome, ...] = ("unchecked", "unreachable", "judge_failed")
 """The outcomes that are not final. The next run tries these citations again."""
-SAID: dict[Outcome, str] = {
+OUTCOME_LABELS: dict[Outcome, str] = {
     "supported": "supported",
     "unsupported": "unsupported",
     "unknown": "no real content",
@@ -69,7 +69,11 @@ class Totals:
 
 def tally(outcome: Outcome, count: int) -> str:
     """Put a count of one outcome into words, such as "2 dead links"."""
-    return counted(count, SAID[outcome]) if outcome == "dead" else f"{count:,} {SAID[outcome]}"
+    return (
+        pluralise(count, OUTCOME_LABELS[outcome])
+        if outcome == "dead"
+        else f"{count:,} {OUTCOME_LABELS[outcome]}"
+    )
 
 
 def totals_of(

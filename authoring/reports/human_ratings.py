@@ -14,14 +14,14 @@ from authoring.reports.race import lacking
 from authoring.reports.tasks import states_in
 from authoring.rules.gate.keys import digest
 from authoring.workspace import Workspace
-from schemas.race import TOP, Rating, Shown
+from schemas.race import MAX_SCORE, Rating, Shown
 from schemas.reports import Criterion, Dimension, Task
 
 _RATING, _SHOWN = "rating", "race shown"
 
 
 @dataclass(frozen=True)
-class ToRate:
+class ReportToRate:
     """One report as a rater is shown it. It has no field for a system's name or for a score."""
 
     key: str
@@ -37,7 +37,7 @@ class ToRate:
 class RatingQueue:
     """A rater's queue: the next report, and how many are rated and left."""
 
-    next: ToRate | None
+    next: ReportToRate | None
     rated: int
     left: int
     not_blind: int
@@ -68,7 +68,7 @@ def next_to_rate(workspace: Workspace, actor: Actor, set_name: str) -> RatingQue
         if waiting := articles.keys() - done:
             key = min(waiting, key=lambda key: digest(actor.name, key))
             text, place = strip_citations(articles[key]), len(articles) - len(waiting) + 1
-            upcoming = ToRate(key, task.prompt, task.criteria, text, place, len(articles))
+            upcoming = ReportToRate(key, task.prompt, task.criteria, text, place, len(articles))
             break
     return RatingQueue(upcoming, len(done), len(all_keys - done), not_blind)
 
@@ -91,12 +91,14 @@ def rate(
     try:
         rating = Rating.model_validate({"points": points})
     except ValidationError:
-        raise InputError(f"Give each of the four dimensions a score from 0 to {TOP}.") from None
+        raise InputError(
+            f"Give each of the four dimensions a score from 0 to {MAX_SCORE}."
+        ) from None
     with workspace.database.transaction() as db:
         add_note(db, actor, set_name, _RATING, key, rating)
 
 
-def give_up_blindness(workspace: Workspace, actor: Actor, set_name: str, task_id: int) -> None:
+def record_unblinding(workspace: Workspace, actor: Actor, set_name: str, task_id: int) -> None:
     """Record that the actor can no longer rate this task blind.
 
     Call this before showing a report beside its system's name or its scores.

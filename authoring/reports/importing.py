@@ -9,7 +9,7 @@ from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.reports.access import add_revision, report_set, reports_in, tasks_in
 from authoring.rules.text.valid_names import valid_name
-from authoring.rules.text.words import counted, squeeze
+from authoring.rules.text.words import collapse_spaces, pluralise
 from authoring.sets.sets import add_set
 from authoring.store.tables import ReportRow, SetRow
 from authoring.workspace import Workspace
@@ -18,7 +18,7 @@ from schemas.reports import Report, Task
 
 
 @dataclass(frozen=True)
-class Piece:
+class ImportRow:
     """One row of an imported file: a report or part of a task, and where it came from."""
 
     where: str
@@ -36,7 +36,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Imported:
+class ReportImport:
     """What an import added to or changed in a set."""
 
     set_name: str
@@ -51,7 +51,7 @@ class Imported:
     def summary(self) -> str:
         if not (self.tasks or self.reports):
             return f"Nothing was new: {self.set_name} already has all of this."
-        tasks, reports = counted(self.tasks, "task"), counted(self.reports, "report")
+        tasks, reports = pluralise(self.tasks, "task"), pluralise(self.reports, "report")
         return f"Added or changed {tasks} and {reports} in {self.set_name}."
 
     @property
@@ -60,7 +60,7 @@ class Imported:
             return ""
         first_ids = ", ".join(map(str, ids[:10])) + ("…" if ids[10:] else "")
         return (
-            f"Rows for {counted(len(ids), 'task')} ({first_ids}) give another prompt than "
+            f"Rows for {pluralise(len(ids), 'task')} ({first_ids}) give another prompt than "
             "the set's. They were joined by id: check that the file belongs to this set."
         )
 
@@ -75,19 +75,19 @@ class BadRowsError(InputError):
         super().__init__("\n".join([head, *rows[:20], *more]))
 
 
-def import_pieces(
+def import_report_rows(
     workspace: Workspace,
     actor: Actor,
     set_name: str,
-    pieces: Sequence[Piece],
+    pieces: Sequence[ImportRow],
     bad: Sequence[str] = (),
-) -> Imported:
+) -> ReportImport:
     """Import all the rows or none, creating the set if it does not exist.
 
     `bad` describes rows that could not be read. Any such row makes the import fail.
     """
     with workspace.database.transaction() as db:
-        if made_set := not db.get(SetRow, set_name := squeeze(set_name)):
+        if made_set := not db.get(SetRow, set_name := collapse_spaces(set_name)):
             add_set(db, actor, set_name, Protocol(), "en", "reports")
         report_set(db, actor, set_name, Action.LEAD)
         known = tasks_in(db, set_name)
@@ -100,7 +100,9 @@ def import_pieces(
                     content.model_copy(update={"prompt": piece.prompt}),
                     piece.prompt,
                 )
-            differs = piece.prompt and squeeze(piece.prompt) != squeeze(prompts.get(id_, ""))
+            differs = piece.prompt and collapse_spaces(piece.prompt) != collapse_spaces(
+                prompts.get(id_, "")
+            )
             if id_ not in prompts:
                 problems.append(f"{piece.where}: there is no task {id_}; import its query too")
             elif differs and piece.defines_task:
@@ -117,7 +119,7 @@ def import_pieces(
         if problems:
             raise BadRowsError(problems)
         tasks = _add_tasks(db, actor, set_name, known, parts)
-        return Imported(
+        return ReportImport(
             set_name, made_set, tasks, _add_reports(db, set_name, reports), (*sorted(other_prompt),)
         )
 
@@ -129,14 +131,16 @@ def _add_tasks(
     for part in parts:
         before = merged.get(part.id) or known.get(part.id, part)
         merged[part.id] = before.but(**{key: getattr(part, key) for key in part.model_fields_set})
-    changed = [task for task in merged.values() if task.mended() != known.get(task.id)]
+    changed = [task for task in merged.values() if task.with_valid_unicode() != known.get(task.id)]
     for task in changed:
         add_revision(db, actor, set_name, task)
     return len(changed)
 
 
 def _add_reports(db: Session, set_name: str, reports: Iterable[Report]) -> int:
-    named = [report.but(system=valid_name(report.system)).mended() for report in reports]
+    named = [
+        report.but(system=valid_name(report.system)).with_valid_unicode() for report in reports
+    ]
     systems = {report.system for report in named}
     known = {report for system in systems for report in reports_in(db, set_name, system)}
     latest = {(report.system, report.task): report for report in named}

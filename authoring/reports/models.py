@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from authoring.errors import InputError, NotFoundError, OutsideError
-from authoring.outside.models.replies import request_for, require_whole
+from authoring.outside.models.replies import request_for, require_complete_response
 from authoring.settings import ModelSettings, Settings
 from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
@@ -65,7 +65,7 @@ def ask_for_json(
         first = request_for(f"{prompt}\n\n{info.instructions}")
         later = [replace(m, instructions=None) if m.kind == "request" else m for m in messages[1:]]
         response = calls.call(model, [first, *later])
-        require_whole(model, response)
+        require_complete_response(model, response)
         return response
 
     # The form is asked for in the prompt, because not every server has tools or JSON schemas.

@@ -91,7 +91,7 @@ def mean_of(scores: Iterable[Scores]) -> Scores:
 
 
 @dataclass(frozen=True)
-class Result:
+class TaskResult:
     """One system's RACE result on one task, or the reason why it has none."""
 
     task: Task
@@ -123,7 +123,7 @@ class Entrant:
     """One system on the leaderboard, with a result for every task that is not retired."""
 
     system: str
-    results: list[Result]
+    results: list[TaskResult]
     scores: dict[int, Scores]
     """The scores of the tasks that were scored, by task id."""
 
@@ -137,7 +137,7 @@ class Entrant:
         return sum(scores[OVERALL] for scores in self.scores.values()) / len(self.results)
 
     @property
-    def unscored(self) -> list[Result]:
+    def unscored(self) -> list[TaskResult]:
         return [result for result in self.results if result.status != "scored"]
 
     @property
@@ -214,11 +214,13 @@ def board_in(
         for task in tasks.values()
     }
 
-    def result(task: Task, report: Report | None) -> Result:
+    def result(task: Task, report: Report | None) -> TaskResult:
         if not report:
-            return Result(task, None, "missing", "It has no report for this task.")
+            return TaskResult(task, None, "missing", "It has no report for this task.")
         if lacks := lacking(task):
-            return Result(task, report, "task_incomplete", f"The task needs {', '.join(lacks)}.")
+            return TaskResult(
+                task, report, "task_incomplete", f"The task needs {', '.join(lacks)}."
+            )
         report_digest = digest(task_digests[task.id], report.system, task.id, report.article)
         done, due, problem = [], [], ""
         for swapped in (False, True) if both_orders else (False,):
@@ -230,14 +232,14 @@ def board_in(
                 due.append((key, swapped))
                 problem = comparisons[-1].problem if comparisons else problem
         if not due:
-            return Result(task, report, "scored", comparisons=tuple(done))
+            return TaskResult(task, report, "scored", comparisons=tuple(done))
         if problem:
-            return Result(task, report, "failed", problem, due=tuple(due))
+            return TaskResult(task, report, "failed", problem, due=tuple(due))
         if (report.system, task.id, due[0][1]) in judged:
             changed = "The task, the report or the judge has changed since it was scored."
-            return Result(task, report, "stale", changed, due=tuple(due))
+            return TaskResult(task, report, "stale", changed, due=tuple(due))
         waiting = "The judge has not read it" + (" in the other order" if done else "")
-        return Result(task, report, "not_run", f"{waiting}.", due=tuple(due))
+        return TaskResult(task, report, "not_run", f"{waiting}.", due=tuple(due))
 
     entrants = []
     for name in dict.fromkeys(name for name, _ in reports):

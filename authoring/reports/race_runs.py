@@ -187,7 +187,7 @@ class _Comparer:
         key = digest(self.model.model, prompt)
         with self._locks.setdefault(key, threading.Lock()):
             if key not in self._notes:
-                self._store(_NOTES, key, notes := Notes(text=ask(prompt)).mended())
+                self._store(_NOTES, key, notes := Notes(text=ask(prompt)).with_valid_unicode())
                 self._notes[key] = notes.text
             return self._notes[key]
 

@@ -10,7 +10,7 @@ from authoring.people.permissions import Action, Actor
 from authoring.reports.access import add_note, notes_in, report_set, reports_in
 from authoring.reports.tasks import states_in
 from authoring.rules.gate.keys import digest
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.store.tables import ReleaseRow, TaskRow, now
 from authoring.workspace import Workspace
 from schemas.base import Model
@@ -78,7 +78,7 @@ def bundle_tasks(
         else:
             bundle = _read_release(db, set_name, number)
     with workspace.database.transaction() as db:
-        detail = f"{bundle.edition.title}, {counted(len(bundle.tasks), 'task')}"
+        detail = f"{bundle.edition.title}, {pluralise(len(bundle.tasks), 'task')}"
         log(db, actor, EXPORTED, detail, set_name)
     return bundle
 

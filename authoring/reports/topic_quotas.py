@@ -18,8 +18,8 @@ from authoring.reports.models import ask_for_json, model_named
 from authoring.rules.gate.keys import digest
 from authoring.rules.statistics import apportion
 from authoring.rules.text.valid_names import valid_name
-from authoring.rules.text.words import counted, fold
-from authoring.sets.quotas import MOST_TOPICS, set_quotas
+from authoring.rules.text.words import fold, pluralise
+from authoring.sets.quotas import MAX_TOPICS, set_quotas
 from authoring.store.tables import SetRow
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
@@ -67,7 +67,7 @@ class Sorting:
     def quotas(self, total: int) -> dict[str, int]:
         """Share `total` tasks among the topics, in proportion to their queries."""
         if self.unsorted:
-            left = counted(len(self.unsorted), "query is", "queries are")
+            left = pluralise(len(self.unsorted), "query is", "queries are")
             raise InputError(f"{left} not sorted yet. Sort the rest first.")
         if not self.by_topic:
             raise InputError("None of these queries needs research. Give another file.")
@@ -81,8 +81,8 @@ def set_topics(workspace: Workspace, actor: Actor, set_name: str, topics: Iterab
         names = {
             fold(topic): valid_name(topic) for topic in (*topics, OTHER_TOPIC) if topic.strip()
         }
-        if len(names) > MOST_TOPICS:
-            raise InputError(f"A set can have {MOST_TOPICS} topics. Merge some, or remove some.")
+        if len(names) > MAX_TOPICS:
+            raise InputError(f"A set can have {MAX_TOPICS} topics. Merge some, or remove some.")
         quotas = {names[fold(topic)]: n for topic, n in old.quotas.items() if fold(topic) in names}
         new = old.but(topics=tuple(names.values()), quotas=quotas)
         db.get_one(SetRow, set_name).document = new.model_dump_json()
@@ -143,7 +143,7 @@ def sort_queries(
         raise StoppedError(progress.stop_notice("Sort the rest to go on."))
 
 
-def allot(
+def allot_quotas(
     workspace: Workspace,
     actor: Actor,
     set_name: str,

@@ -9,7 +9,7 @@ from authoring.rules.text.words import fold
 from schemas.reports import DIMENSIONS, Criterion, Dimension, Task
 
 
-def named(dimension: Dimension) -> str:
+def dimension_name(dimension: Dimension) -> str:
     """Return a dimension's name in words, such as "instruction following"."""
     return dimension.replace("_", " ")
 
@@ -57,11 +57,11 @@ def criteria_problems(task: Task) -> list[str]:
         lacking.append("weights for the four dimensions that add up to 100%")
     for dimension in DIMENSIONS:
         if not (criteria := task.criteria.get(dimension)):
-            lacking.append(f"criteria for {named(dimension)}")
+            lacking.append(f"criteria for {dimension_name(dimension)}")
         elif not are_distinct(criteria):
-            lacking.append(f"a name of its own for each criterion of {named(dimension)}")
+            lacking.append(f"a name of its own for each criterion of {dimension_name(dimension)}")
         elif not adds_up(criterion.weight for criterion in criteria):
-            lacking.append(f"weights that add up to 100% within {named(dimension)}")
+            lacking.append(f"weights that add up to 100% within {dimension_name(dimension)}")
     return lacking
 
 

@@ -11,7 +11,7 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import answer_item, is_an_answer
-from authoring.rules.grading.grader import by_rules
+from authoring.rules.grading.grader import verdict_by_rules
 from authoring.solving.judge import grade_answer
 from authoring.solving.solver import solve
 from authoring.work.disclosure import Material
@@ -23,7 +23,9 @@ from schemas.draft import Draft
 from schemas.records import ReverseKind, ReverseTest, Rival
 
 
-def run_reverse(workspace: Workspace, actor: Actor, question_id: str, kind: ReverseKind) -> None:
+def run_answer_test(
+    workspace: Workspace, actor: Actor, question_id: str, kind: ReverseKind
+) -> None:
     """Run one test of the answer and record its result, unless it has already run successfully.
 
     The reply is kept apart from the panel's, because this model was given the evidence or the
@@ -32,14 +34,14 @@ def run_reverse(workspace: Workspace, actor: Actor, question_id: str, kind: Reve
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
         expose(question.db, actor, question_id)
         case = question.case
-    if (known := latest_reverse(case, kind)) and not known.reply.problem:
+    if (known := latest_answer_test(case, kind)) and not known.reply.problem:
         return
     draft, searching = case.draft, kind == "second answer"
     members = [solver for solver in case.panel if (solver.mode != "closed-book") == searching]
     if not members:
         wanted = "a model that searches" if searching else "a closed-book model"
         raise InputError(f"This test needs {wanted} on the panel. A lead can add one in Settings.")
-    if not (searching or draft.kept_citations):
+    if not (searching or draft.clue_citations):
         raise InputError("This question has no citations to give the model.")
     # Take the first member that the set allows. If it allows none, the call says why.
     allowed = (solver for solver in members if not case.services.member_refusal(solver, "answers"))
@@ -49,7 +51,7 @@ def run_reverse(workspace: Workspace, actor: Actor, question_id: str, kind: Reve
         reply = solve(
             calls, member, _second_answer_prompt(draft) if searching else _evidence_prompt(draft)
         )
-        result = by_rules(draft.question, draft.answers, reply.answer).grade
+        result = verdict_by_rules(draft.question, draft.answers, reply.answer).grade
         if not reply.problem:
             with suppress(CallNotMadeError):  # The paid reply is kept, with the rules' grade.
                 verdict = grade_answer(calls, draft.question, draft.answers, reply.answer)
@@ -61,7 +63,7 @@ def run_reverse(workspace: Workspace, actor: Actor, question_id: str, kind: Reve
             question.add(Rival(answer=reply.answer, note=note), answer_item(draft))
 
 
-def latest_reverse(case: Case, kind: ReverseKind) -> ReverseTest | None:
+def latest_answer_test(case: Case, kind: ReverseKind) -> ReverseTest | None:
     """Return the latest test of this kind that still holds for the question, if any."""
     tests = reversed(case.bodies(ReverseTest, case.reviews))
     return next((test for test in tests if test.test == kind), None)
@@ -91,7 +93,7 @@ def _evidence_prompt(draft: Draft) -> str:
     """Return the prompt that asks a model to answer from the cited quotes alone."""
     quotes = (
         f"- {draft.source(citation.source).title}: {citation.quote}"
-        for citation in draft.kept_citations
+        for citation in draft.clue_citations
     )
     return "Answer from these passages alone.\n" + "\n".join(quotes) + f"\n\n{draft.question}"
 

@@ -26,8 +26,8 @@ from authoring.review import clocks, solver_queue
 from authoring.review.rivals import claim_rivals
 from authoring.review.study_results import study_case
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.reviewers import outcomes
-from authoring.rules.text.words import squeeze
+from authoring.rules.gate.reviewers import attempt_outcomes
+from authoring.rules.text.words import collapse_spaces
 from authoring.solving import footage
 from authoring.store.tables import PersonRow, QuestionRow, RecordRow, now
 from authoring.work.disclosure import Material
@@ -38,7 +38,7 @@ from authoring.workspace import Workspace
 from schemas.records import Attempt, ClockStart
 from schemas.studies import Study
 
-Outcome = Literal["answered", "gave_up", "timed_out", "skipped"]
+AttemptOutcome = Literal["answered", "gave_up", "timed_out", "skipped"]
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Puzzle:
 
 
 @dataclass(frozen=True)
-class Offer:
+class AttemptOffer:
     """The number of questions that one person could attempt, at the gate or in one study.
 
     `study` is the study's id, or "" for the gate.
@@ -68,13 +68,13 @@ class Offer:
     waiting: int
 
 
-def offers(workspace: Workspace, actor: Actor, set_name: str) -> list[Offer]:
+def offers(workspace: Workspace, actor: Actor, set_name: str) -> list[AttemptOffer]:
     """List what the actor could attempt in a set, at the gate and in each open study."""
     with read_set(workspace, actor, set_name, Action.SOLVE) as (db, question_set):
         return [
-            Offer(study.id, study.release, study.minutes, len(waiting))
+            AttemptOffer(study.id, study.release, study.minutes, len(waiting))
             if study
-            else Offer("", None, question_set.protocol.minutes, len(waiting))
+            else AttemptOffer("", None, question_set.protocol.minutes, len(waiting))
             for study in (None, *solver_queue.open_studies(db, set_name))
             if (
                 waiting := solver_queue.available_questions(
@@ -84,7 +84,7 @@ def offers(workspace: Workspace, actor: Actor, set_name: str) -> list[Offer]:
         ]
 
 
-def to_solve(workspace: Workspace, actor: Actor, set_name: str) -> int:
+def count_to_solve(workspace: Workspace, actor: Actor, set_name: str) -> int:
     """Count the questions that the actor could attempt in a set."""
     return sum(offer.waiting for offer in offers(workspace, actor, set_name))
 
@@ -138,7 +138,7 @@ def finish(
     workspace: Workspace,
     actor: Actor,
     question_id: str,
-    outcome: Outcome,
+    outcome: AttemptOutcome,
     answer: str = "",
     *,
     confidence: int | None = None,
@@ -173,10 +173,10 @@ def finish(
         )
         if attempt.outcome == "answered":
             attempt = attempt.but(
-                answer=squeeze(answer),
+                answer=collapse_spaces(answer),
                 confidence=confidence,
-                source=squeeze(source),
-                other=squeeze(other),
+                source=collapse_spaces(source),
+                other=collapse_spaces(other),
             )
         question.add(attempt, clock.key)
         case = _attempted_case(question, study)
@@ -229,14 +229,14 @@ def record_attempt(
             question.case
         ):
             raise NotAllowedError(f"{person} already knows the answer, so cannot attempt it blind.")
-        if person in outcomes(question.case):
+        if person in attempt_outcomes(question.case):
             raise NotAllowedError(
                 f"{person} has already attempted this wording. Ask somebody else."
             )
         attempt = Attempt(
             person=person,
             outcome="gave_up" if answer is None else "answered",
-            answer=squeeze(answer or ""),
+            answer=collapse_spaces(answer or ""),
             seconds=minutes * 60,
         )
         question.add(attempt, question.case.wording)

@@ -11,11 +11,11 @@ from sqlmodel import Session
 from authoring.questions.access import OpenQuestion
 from authoring.review.study_results import is_counted
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.reviewers import outcomes
+from authoring.rules.gate.reviewers import attempt_outcomes
 from authoring.rules.grading.grader import grade
 from authoring.store.tables import RoundRow, now
 from schemas.records import Attempt, ClockStart, Record, Verdict
-from schemas.studies import WEEK, Study
+from schemas.studies import WEEK_IN_MINUTES, Study
 
 GRACE = timedelta(seconds=90)
 """How long after its deadline a page may report a timeout. A hidden tab ticks once a minute."""
@@ -41,7 +41,9 @@ def study_of(db: Session, clock: Record) -> Study | None:
 
 def deadline(case: Case, study: Study | None, clock: Record) -> datetime:
     """Return when a clock's time is up. A study with no time limit allows a week."""
-    return clock.at + timedelta(minutes=(study.minutes or WEEK) if study else case.protocol.minutes)
+    return clock.at + timedelta(
+        minutes=(study.minutes or WEEK_IN_MINUTES) if study else case.protocol.minutes
+    )
 
 
 def abandon(question: OpenQuestion, study: Study | None, clock: Record) -> None:
@@ -64,7 +66,7 @@ def clocks_on(case: Case, study: Study | None) -> tuple[list[Record], list[Recor
 def counted_attempts(case: Case, study: Study | None) -> int:
     """Count the finished attempts that take up a place, at the gate or in the study."""
     if not study:
-        return len(outcomes(case))
+        return len(attempt_outcomes(case))
     return sum(is_counted(study, attempt) for attempt in case.bodies(Attempt, [study.id]))
 
 

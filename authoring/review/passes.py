@@ -22,7 +22,7 @@ from authoring.questions.editing import revise_open
 from authoring.review.rounds import find_round, revisions_in, rounds_of
 from authoring.review.verifier_queue import being_read
 from authoring.rules.grading.grader import grade
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.clues import add_sentence
 from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, RoundRow
 from authoring.workspace import Workspace
@@ -53,7 +53,7 @@ class PassFault:
 
 
 @dataclass(frozen=True)
-class Report:
+class PassReport:
     """The results of a pass so far. Its `size` questions were drawn from `out_of`."""
 
     id: str
@@ -155,10 +155,14 @@ def add_citation(
         draft = question.case.draft
         source = next((known for known in draft.sources if known.sha256 == source.sha256), source)
         draft = draft.but(sources=tuple(dict.fromkeys((*draft.sources, source))))
-        if squeeze(claim) not in (clue.text for clue in draft.clues):
+        if collapse_spaces(claim) not in (clue.text for clue in draft.clues):
             draft = add_sentence(draft, claim, None)
-        clue = next(clue for clue in draft.clues if squeeze(clue.text) == squeeze(claim))
-        revise_open(question, cite(draft, workspace, source.id, clue.id, quote).mended())
+        clue = next(
+            clue for clue in draft.clues if collapse_spaces(clue.text) == collapse_spaces(claim)
+        )
+        revise_open(
+            question, cite(draft, workspace, source.id, clue.id, quote).with_valid_unicode()
+        )
 
 
 def conclude(
@@ -184,7 +188,10 @@ def conclude(
         if repair and not rejects:
             if not all(text.strip() for text in repair):
                 raise InputError("A repair needs both a question and an answer.")
-            if list(map(squeeze, repair)) != [squeeze(draft.question), squeeze(draft.answer)]:
+            if list(map(collapse_spaces, repair)) != [
+                collapse_spaces(draft.question),
+                collapse_spaces(draft.answer),
+            ]:
                 draft = _repaired(draft, *(text.strip() for text in repair))
         if (rejects or draft != question.case.draft) and not comment.strip():
             raise InputError("Say what was wrong. It goes into the report.")
@@ -200,7 +207,7 @@ def conclude(
         return verdict.outcome
 
 
-def pass_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Report]:
+def pass_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[PassReport]:
     """Return the results of each of a set's passes, newest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
@@ -218,7 +225,7 @@ def pass_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Repo
                 if verdict.outcome != "sound"
             ]
             reports.append(
-                Report(
+                PassReport(
                     id=row.id,
                     started_at=row.started_at,
                     is_open=not row.closed_at and len(found) < len(plan.revisions),
@@ -246,7 +253,7 @@ def _repaired(draft: Draft, text: str, answer: str) -> Draft:
     """
     same = answer == draft.answer.strip() or grade(text, draft.answers, answer) == "correct"
     aliases = tuple(alias for alias in draft.aliases if same and alias != answer)
-    return draft.but(question=text, answer=answer, aliases=aliases).mended()
+    return draft.but(question=text, answer=answer, aliases=aliases).with_valid_unicode()
 
 
 def _first_own_revisions(db: Session, actor: Actor) -> dict[str, int]:

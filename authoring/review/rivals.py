@@ -2,14 +2,14 @@
 
 import re
 
-from authoring.checks.decisions import save_first
+from authoring.checks.decisions import save_working_copy
 from authoring.errors import InputError
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import OpenQuestion, open_question
 from authoring.rules.gate.unique import answer_item, is_an_answer, ruling_key
 from authoring.rules.grading.grader import grade
-from authoring.rules.text.words import fold, squeeze
+from authoring.rules.text.words import collapse_spaces, fold
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import Attempt, Rival, Ruling
@@ -17,12 +17,12 @@ from schemas.records import Attempt, Rival, Ruling
 
 def raise_rival(workspace: Workspace, actor: Actor, question_id: str, answer: str) -> None:
     """Record another answer that may fit. It blocks release until it is ruled out or accepted."""
-    save_first(workspace, actor, question_id)
+    save_working_copy(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.READ) as question:
         expose(question.db, actor, question_id)
         if not fold(answer):
             raise InputError("Give the other answer.")
-        question.add(Rival(answer=squeeze(answer)), answer_item(question.case.draft))
+        question.add(Rival(answer=collapse_spaces(answer)), answer_item(question.case.draft))
 
 
 def claim_rivals(question: OpenQuestion, draft: Draft, attempt: Attempt) -> None:
@@ -48,7 +48,7 @@ def rule_out(
 
     The rival is open again if that clue is removed.
     """
-    save_first(workspace, actor, question_id)
+    save_working_copy(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.READ) as question:
         if not allowed(question.db, actor, Action.WRITE, question.row):
             require(question.db, actor, Action.VERIFY, question.row)

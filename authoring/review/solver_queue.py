@@ -19,7 +19,7 @@ from authoring.review.clocks import clocks_on, counted_attempts, has_room, ineli
 from authoring.review.rounds import rounds_of
 from authoring.review.study_results import attempts_in, is_counted
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.reviewers import misses_to_pass, outcomes
+from authoring.rules.gate.reviewers import attempt_outcomes, misses_to_pass
 from authoring.store.tables import ExposureRow, QuestionRow, RecordRow, RevisionRow
 from authoring.workspace import Workspace
 from schemas.records import Attempt, Record
@@ -128,7 +128,7 @@ def short_of_people(workspace: Workspace, actor: Actor, set_name: str) -> list[S
                         clock.by for clock in clocks_on(case, study)[0]
                     }
                     needs -= counted_attempts(case, study)
-                    needs += 0 if study else list(outcomes(case).values()).count("solve")
+                    needs += 0 if study else list(attempt_outcomes(case).values()).count("solve")
                 if len(left) < needs:
                     release = study.release if study else None
                     found.append(Shortage(question.id, question.author, release, needs, len(left)))

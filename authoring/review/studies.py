@@ -33,11 +33,11 @@ from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.records import Verdict
-from schemas.studies import WEEK, Ending, Study
+from schemas.studies import WEEK_IN_MINUTES, Ending, Study
 
 
 @dataclass(frozen=True)
-class Report:
+class StudyReport:
     """The results of a study so far, by question id. It holds no question's text and no answer."""
 
     study: Study
@@ -61,7 +61,7 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Ungraded:
+class UngradedAnswer:
     """An answer given in a study that a person must grade, with the answers that are accepted."""
 
     study: str
@@ -85,7 +85,7 @@ def start_study(
     """
     with workspace.database.transaction() as db:
         protocol = find_set(db, actor, set_name, Action.LEAD).protocol
-        if minutes is not None and not 0 < minutes <= WEEK:
+        if minutes is not None and not 0 < minutes <= WEEK_IN_MINUTES:
             raise InputError(f"A limit cannot be {minutes:g} minutes. Give up to a week, or none.")
         if attempts < 1:
             raise InputError("A study needs at least one attempt for each question.")
@@ -94,7 +94,7 @@ def start_study(
             release=release,
             minutes=minutes,
             attempts=attempts,
-            least_minutes=min(protocol.minutes, minutes or WEEK) * protocol.least_effort,
+            least_minutes=min(protocol.minutes, minutes or WEEK_IN_MINUTES) * protocol.least_effort,
             judge=bool(workspace.settings.judge.model),
             revisions=revisions_in(db, set_name, release),
         )
@@ -107,7 +107,7 @@ def start_study(
     return study.id
 
 
-def study_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Report]:
+def study_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[StudyReport]:
     """Return the results of each of a set's studies, newest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
@@ -115,7 +115,9 @@ def study_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Rep
         for row in reversed(rounds_of(db, set_name, "study")):
             study = Study.model_validate_json(row.document)
             reports.append(
-                Report(study, row.started_at, not row.closed_at, results_by_question(db, study))
+                StudyReport(
+                    study, row.started_at, not row.closed_at, results_by_question(db, study)
+                )
             )
         return reports
 
@@ -146,14 +148,14 @@ def judge_study(workspace: Workspace, actor: Actor, study_id: str) -> None:
         raise StoppedError(progress.stop_notice("Ask the judge again to go on."))
 
 
-def to_grade(workspace: Workspace, actor: Actor, set_name: str) -> int:
+def count_to_grade(workspace: Workspace, actor: Actor, set_name: str) -> int:
     """Count the answers from a set's studies that the actor could grade."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.READ)
         return len(_ungraded(db, actor, set_name))
 
 
-def next_to_grade(workspace: Workspace, actor: Actor, set_name: str) -> Ungraded | None:
+def next_to_grade(workspace: Workspace, actor: Actor, set_name: str) -> UngradedAnswer | None:
     """Return an answer from a study for the actor to grade, if any, and record the exposure."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.VERIFY)
@@ -199,10 +201,12 @@ def _find_study(db: Session, actor: Actor, study_id: str, action: Action) -> Stu
     return Study.model_validate_json(row.document)
 
 
-def _ungraded(db: Session, actor: Actor, set_name: str) -> list[Ungraded]:
+def _ungraded(db: Session, actor: Actor, set_name: str) -> list[UngradedAnswer]:
     """List the ungraded answers in a set's studies that the actor may grade."""
     return [
-        Ungraded(row.id, question_id, case.draft.question, tuple(case.draft.answers), candidate)
+        UngradedAnswer(
+            row.id, question_id, case.draft.question, tuple(case.draft.answers), candidate
+        )
         for row in rounds_of(db, set_name, "study")
         for question_id, case in study_cases(db, Study.model_validate_json(row.document)).items()
         for candidate in case.ungraded

@@ -13,7 +13,7 @@ from authoring.store.tables import RecordRow, RevisionRow
 from schemas.draft import Draft
 from schemas.protocol import Protocol
 from schemas.records import Attempt, Record, Verdict
-from schemas.studies import WEEK, Ending, Study, Tier
+from schemas.studies import WEEK_IN_MINUTES, Ending, Study, Tier
 
 LOW_DIFFICULTY_FROM = 0.4
 """The solve rate from which a question's difficulty is low."""
@@ -127,7 +127,7 @@ def draft_of(db: Session, question_id: str, revision: int) -> Draft:
 
 def _ending(study: Study, case: Case, attempt: Attempt) -> Ending:
     """Classify a counted attempt: solved, wrong, ungraded, given up or out of time."""
-    if attempt.outcome == "timed_out" or attempt.seconds > (study.minutes or WEEK) * 60:
+    if attempt.outcome == "timed_out" or attempt.seconds > (study.minutes or WEEK_IN_MINUTES) * 60:
         return "out of time"
     if attempt.outcome == "gave_up":
         return "gave up"

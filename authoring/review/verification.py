@@ -1,6 +1,6 @@
 """Sending a question to review, and verifying it."""
 
-from authoring.checks.decisions import given, save_first
+from authoring.checks.decisions import require_reason, save_working_copy
 from authoring.errors import ConflictError, InputError, NotAllowedError
 from authoring.people.effort import record_effort
 from authoring.people.exposure import expose, is_exposed
@@ -34,7 +34,7 @@ def submit(workspace: Workspace, actor: Actor, question_id: str) -> None:
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         for name, result in ask_gate(question.case).items():
             # Verification may have failed, since resubmitting is how an author answers a verifier.
-            if not (result.clears or result.waits or name == "verification"):
+            if not (result.allows_release or result.waits or name == "verification"):
                 # A reason may quote the answer.
                 seen = is_exposed(question.db, actor, question_id)
                 reason = result.reason if seen else f"See its {name} check."
@@ -101,7 +101,7 @@ def may_settle(question: OpenQuestion) -> bool:
     )
 
 
-def hunt(
+def record_hunt(
     workspace: Workspace, actor: Actor, question_id: str, where: str, *, seen_revision: int
 ) -> None:
     """Record that the actor searched for a second answer and found none, and where they looked.
@@ -111,7 +111,7 @@ def hunt(
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
         question.expect(seen_revision)
         expose(question.db, actor, question_id)
-        question.add(Hunt(where=given(where)), question.case.review)
+        question.add(Hunt(where=require_reason(where)), question.case.review)
 
 
 def tick(workspace: Workspace, actor: Actor, question_id: str, doubt: str) -> None:
@@ -119,7 +119,7 @@ def tick(workspace: Workspace, actor: Actor, question_id: str, doubt: str) -> No
 
     The claim is a description, a correction, or that the source needs no second one beside it.
     """
-    save_first(workspace, actor, question_id)
+    save_working_copy(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
         expose(question.db, actor, question_id)
         if question.set.protocol.approvals and last_writer(question) == actor.name:

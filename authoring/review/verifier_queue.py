@@ -18,7 +18,7 @@ from authoring.review.verification import last_writer, may_settle
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate
 from authoring.rules.gate.verification import (
-    UNSEEN,
+    VOTES_HIDDEN,
     has_yet_to_vote,
     is_split,
     is_submitted,
@@ -66,7 +66,7 @@ def open_review(workspace: Workspace, actor: Actor, question_id: str) -> Review:
             RevisionRow, (question_id, earlier[1].revision)
         )
     if Action.VERIFY in view.may and not settles and has_yet_to_vote(case, actor.name):
-        votes, view = {}, replace(view, gate={**view.gate, "verification": UNSEEN})
+        votes, view = {}, replace(view, gate={**view.gate, "verification": VOTES_HIDDEN})
     changed = (
         changes(Draft.model_validate_json(earlier_revision.document), view.draft)
         if earlier_revision
@@ -174,7 +174,7 @@ def _needs_actor(question: OpenQuestion) -> bool:
     case, actor_name = question.case, question.actor.name
     gate = ask_gate(case)
     if any(
-        finding.stands and finding.dismissed_by and actor_name not in finding.dismissed_by
+        finding.blocks_release and finding.dismissed_by and actor_name not in finding.dismissed_by
         for result in gate.values()
         for finding in result.findings
     ):

@@ -10,7 +10,7 @@ from authoring.errors import InputError
 _Z = 1.959963984540054
 
 
-def wilson(hits: float, size: int) -> tuple[float, float]:
+def wilson_interval(hits: float, size: int) -> tuple[float, float]:
     """Return the low and high ends of the 95% Wilson score interval for `hits` out of `size`."""
     if not size:
         return 0, 1

@@ -18,7 +18,7 @@ from schemas.records import Assignment, Attempt, Retirement, Vote
 
 
 @dataclass
-class Done:
+class BulkOutcome:
     """The outcome of an action on many questions. `ids` are those to which it was applied."""
 
     ids: list[str] = field(default_factory=list)
@@ -35,7 +35,7 @@ def people_who_may(workspace: Workspace, actor: Actor, set_name: str, action: Ac
 
 def hand_over(
     workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str], person: str
-) -> Done:
+) -> BulkOutcome:
     """Make `person` the author of these questions, and give them the old author's unsaved work."""
     if person not in people_who_may(workspace, actor, set_name, Action.WRITE):
         raise InputError(f"{person} is not an author here. Give them that role in Settings.")
@@ -66,7 +66,7 @@ def hand_over(
 
 def ask_to_verify(
     workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str], person: str
-) -> Done:
+) -> BulkOutcome:
     """Assign these questions to one verifier. With `person` empty, any verifier may take them."""
     if person not in ("", *people_who_may(workspace, actor, set_name, Action.VERIFY)):
         raise InputError(f"{person} is not a reviewer here. Give them that role in Settings.")
@@ -83,7 +83,7 @@ def ask_to_verify(
 
 def retire_many(
     workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str], *, retired: bool = True
-) -> Done:
+) -> BulkOutcome:
     """Retire questions, or bring them back. `Done.ids` holds only those that changed."""
 
     def change(question: OpenQuestion) -> str:
@@ -108,10 +108,10 @@ def _change_each(
     set_name: str,
     ids: Collection[str],
     change: Callable[[OpenQuestion], str],
-) -> Done:
+) -> BulkOutcome:
     """Apply `change` to each question. It returns why it left one alone, or "" if it did not."""
     authorise(workspace, actor, Action.LEAD, set_name)
-    done = Done()
+    done = BulkOutcome()
     for question in open_each(workspace, actor, set_name, ids, Action.LEAD):
         if reason := change(question):
             done.left[reason] += 1

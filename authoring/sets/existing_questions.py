@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session, func, select
 
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from authoring.store.tables import QuestionRow, RevisionRow
 from schemas.draft import Draft
 
@@ -33,7 +33,7 @@ def fingerprint_of(question: str, answer: str | None) -> int:
     The hash holds only within this process, so it must not be stored.
     """
     texts = (question,) if answer is None else (question, answer)
-    return hash(tuple(squeeze(text.replace("\0", "")) for text in texts))
+    return hash(tuple(collapse_spaces(text.replace("\0", "")) for text in texts))
 
 
 def existing_questions(db: Session, set_name: str) -> ExistingQuestions:

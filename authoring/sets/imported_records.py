@@ -10,18 +10,18 @@ from authoring.people.events import log
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set, open_each, refuse_reports
 from authoring.rules.gate.record_kinds import kind_of
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.store.tables import QuestionRow, RecordRow
 from authoring.workspace import Workspace
 from schemas.records import Acceptance, Attempt, History, Record
 
 
-def unpacked(records: Iterable[Record]) -> tuple[Record, ...]:
+def flatten_records(records: Iterable[Record]) -> tuple[Record, ...]:
     """Flatten an export's records, and those of any earlier import, leaving out repeats."""
     found: dict[str, Record] = {}
     for record in records:
         for inner in (
-            unpacked(record.body.records) if isinstance(record.body, History) else [record]
+            flatten_records(record.body.records) if isinstance(record.body, History) else [record]
         ):
             found.setdefault(inner.model_dump_json(), inner)
     return tuple(found.values())
@@ -37,7 +37,9 @@ def check_records(records: Iterable[Record]) -> list[Record]:
     ]
 
 
-def unaccepted(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Counter[str]]:
+def unaccepted_records(
+    workspace: Workspace, actor: Actor, set_name: str
+) -> dict[str, Counter[str]]:
     """Count the imported check records that wait for a lead, by question and by kind."""
     accepted = select(RecordRow.question_id).where(RecordRow.kind == "acceptance")
     query = (
@@ -51,7 +53,7 @@ def unaccepted(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, C
         return {
             id_: Counter(record.body.kind for record in checks)
             for id_, document in db.exec(query.execution_options(yield_per=100))
-            if (checks := check_records(unpacked([Record.model_validate_json(document)])))
+            if (checks := check_records(flatten_records([Record.model_validate_json(document)])))
         }
 
 
@@ -61,7 +63,7 @@ def accept_history(
     """Accept the imported records of these questions, or of all, and count the questions."""
     with workspace.database.transaction(writes=False) as db:
         refuse_reports(find_set(db, actor, set_name, Action.LEAD))
-    waiting, count = unaccepted(workspace, actor, set_name), 0
+    waiting, count = unaccepted_records(workspace, actor, set_name), 0
     if unknown := set(ids) - set(waiting):
         raise InputError(f"{min(unknown)!r} has no imported records waiting in {set_name}.")
     for question in open_each(workspace, actor, set_name, ids or waiting, Action.LEAD):
@@ -74,6 +76,10 @@ def accept_history(
     if count:
         with workspace.database.transaction() as db:
             log(
-                db, actor, "accepted imported records", f"of {counted(count, 'question')}", set_name
+                db,
+                actor,
+                "accepted imported records",
+                f"of {pluralise(count, 'question')}",
+                set_name,
             )
     return count

@@ -11,14 +11,14 @@ from authoring.evidence.sources import save_page
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
 from authoring.questions.editing import read_working_copy, save
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.store.tables import QuestionRow, RevisionRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 
 
 @dataclass
-class Saved:
+class SavedAddresses:
     """The outcome of saving a set's addresses: how many were saved, and which failed."""
 
     count: int = 0
@@ -26,7 +26,9 @@ class Saved:
     """Why each address that failed could not be saved."""
 
 
-def unsaved(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Draft]:
+def drafts_with_unsaved_addresses(
+    workspace: Workspace, actor: Actor, set_name: str
+) -> dict[str, Draft]:
     """Return the drafts, by id, that list an address which is not yet among their sources."""
     query = (
         select(QuestionRow.id, RevisionRow.document)
@@ -40,7 +42,7 @@ def unsaved(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Draf
         return {id_: draft for id_, draft in drafts if _unsaved_addresses(draft)}
 
 
-def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> Saved:
+def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> SavedAddresses:
     """Save each listed address as a source, making one new revision of each question.
 
     A second run tries only the addresses that are still unsaved.
@@ -65,7 +67,7 @@ def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> Saved:
             return dict.fromkeys(_unsaved_addresses(draft), str(error))
         return outcomes
 
-    due, result = unsaved(workspace, actor, set_name), Saved()
+    due, result = drafts_with_unsaved_addresses(workspace, actor, set_name), SavedAddresses()
     threads = ThreadPoolExecutor(workspace.settings.concurrency)
     try:
         for outcomes in threads.map(save_for, due, due.values()):
@@ -76,11 +78,13 @@ def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> Saved:
     return result
 
 
-def insist_on_addresses(workspace: Workspace, actor: Actor, set_name: str) -> None:
+def save_addresses_or_raise(workspace: Workspace, actor: Actor, set_name: str) -> None:
     """Save a set's addresses, and raise if any fails, since a job can report only an error."""
     if failed := save_addresses(workspace, actor, set_name).failed:
         examples = " ".join(f"{address}: {why}" for address, why in list(failed.items())[:3])
-        raise OutsideError(f"{counted(len(failed), 'address', 'addresses')} not saved. {examples}")
+        raise OutsideError(
+            f"{pluralise(len(failed), 'address', 'addresses')} not saved. {examples}"
+        )
 
 
 def _may_list_addresses() -> ColumnElement[bool]:

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
-from authoring.anchors.pool import stored
-from authoring.anchors.video_preparation import keep_transcript
+from authoring.anchors.pool import store_video
+from authoring.anchors.video_preparation import store_transcript
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions import word_index
@@ -29,7 +29,7 @@ from authoring.questions.inserting import (
     word_rows,
 )
 from authoring.rules.gate.case import Case
-from authoring.rules.text.words import fold, squeeze
+from authoring.rules.text.words import collapse_spaces, fold
 from authoring.sets.existing_questions import ExistingQuestions, existing_questions, fingerprint_of
 from authoring.sets.imported_records import check_records
 from authoring.solving import footage
@@ -53,7 +53,7 @@ _ALREADY_IN_SET = "This question is already in the set."
 
 
 @dataclass(frozen=True)
-class Incoming:
+class IncomingQuestion:
     """A question to import, with the id, records, video and subtitles that its file gives it.
 
     Unlike a bare `Draft`, it is not skipped merely because another row has the same text.
@@ -67,7 +67,7 @@ class Incoming:
 
 
 @dataclass
-class Imported:
+class ImportOutcome:
     """The outcome of an import: how many questions were added, and which rows were skipped."""
 
     count: int = 0
@@ -95,7 +95,7 @@ class _NewRow(NamedTuple):
 
     number: int
     fingerprint: int
-    incoming: Incoming
+    incoming: IncomingQuestion
 
 
 class _Traits(NamedTuple):
@@ -121,10 +121,10 @@ def import_questions(
     workspace: Workspace,
     actor: Actor,
     set_name: str,
-    rows: Iterable[tuple[int, Incoming | Draft | str]],
+    rows: Iterable[tuple[int, IncomingQuestion | Draft | str]],
     *,
     dry_run: bool = False,
-) -> Imported:
+) -> ImportOutcome:
     """Add the questions of all the usable rows to a set or, on any error, add none.
 
     Each row is its number in the file and its question. A row that could not be read has the
@@ -133,7 +133,7 @@ def import_questions(
     with workspace.database.transaction(writes=False) as db:
         refuse_reports(question_set := find_set(db, actor, set_name, Action.LEAD))
         existing = existing_questions(db, set_name)
-    result, topics = Imported(), {fold(topic): topic for topic in question_set.topics}
+    result, topics = ImportOutcome(), {fold(topic): topic for topic in question_set.topics}
     new_rows = _new_rows(workspace, rows, existing, topics, result.skipped, dry_run=dry_run)
     if dry_run:
         for row in new_rows:
@@ -169,7 +169,7 @@ def lack_trails(protocol: Protocol, drafts: Iterable[Draft]) -> bool:
 
 def _new_rows(
     workspace: Workspace,
-    rows: Iterable[tuple[int, Incoming | Draft | str]],
+    rows: Iterable[tuple[int, IncomingQuestion | Draft | str]],
     existing: ExistingQuestions,
     topics: dict[str, str],
     skipped: dict[int, str],
@@ -185,7 +185,7 @@ def _new_rows(
         if isinstance(given, str):
             skipped[number] = given
             continue
-        incoming = given if isinstance(given, Incoming) else Incoming(given)
+        incoming = given if isinstance(given, IncomingQuestion) else IncomingQuestion(given)
         is_bare = incoming is not given
         answer = None if is_bare else incoming.draft.answer
         fingerprint = fingerprint_of(incoming.draft.question, answer)
@@ -227,7 +227,7 @@ def _prepare_on_disk(
     return batches, words
 
 
-def _with_video(workspace: Workspace, incoming: Incoming, *, dry_run: bool) -> Draft:
+def _with_video(workspace: Workspace, incoming: IncomingQuestion, *, dry_run: bool) -> Draft:
     """Store a question's video file and subtitles, and return its draft anchored on the video.
 
     A dry run only checks that the video can be read.
@@ -242,17 +242,17 @@ def _with_video(workspace: Workspace, incoming: Incoming, *, dry_run: bool) -> D
         return incoming.draft
     with workspace.files.incoming() as folder:
         copy = shutil.copyfile(incoming.video, folder / incoming.video.name)
-        video = stored(workspace, copy, incoming.video.name)
+        video = store_video(workspace, copy, incoming.video.name)
     if incoming.subtitles.strip() and not footage.transcript(workspace, video.sha256):
         lines = [Cue(start=a, end=b, what=what) for a, b, what in _CUE.findall(incoming.subtitles)]
         if "-->" in incoming.subtitles:
             lines = lines or read_subtitles(incoming.subtitles.encode())
-        untimed = [Cue(start=0, end=video.seconds, what=squeeze(incoming.subtitles))]
-        keep_transcript(workspace, video.sha256, lines or untimed)
+        untimed = [Cue(start=0, end=video.seconds, what=collapse_spaces(incoming.subtitles))]
+        store_transcript(workspace, video.sha256, lines or untimed)
     return incoming.draft.but(anchor=VideoAnchor(video=video, end=video.seconds))
 
 
-def _traits(workspace: Workspace, incoming: Incoming) -> _Traits:
+def _traits(workspace: Workspace, incoming: IncomingQuestion) -> _Traits:
     draft = incoming.draft
     hashes = [source.sha256 for source in draft.sources]
     hashes += [draft.video.video.sha256] if draft.video else []
@@ -282,7 +282,7 @@ def _new_question(blank: Case, row: _NewRow) -> NewQuestion:
     )
 
 
-def _count(result: Imported, traits: _Traits) -> None:
+def _count(result: ImportOutcome, traits: _Traits) -> None:
     """Add one question to the counts of the import's outcome."""
     result.count += 1
     result.with_history += traits.has_history
@@ -297,7 +297,12 @@ def _add_topics(db: Session, actor: Actor, set_name: str, topics: Iterable[str])
 
 
 def _store(
-    db: Session, actor: Actor, set_name: str, basis: str, rows: list[_PreparedRow], result: Imported
+    db: Session,
+    actor: Actor,
+    set_name: str,
+    basis: str,
+    rows: list[_PreparedRow],
+    result: ImportOutcome,
 ) -> None:
     """Store a batch of questions, add their videos to the set's pool, and update `result`."""
     questions = _with_unused_ids(db, [row.question for row in rows])

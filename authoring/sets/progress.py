@@ -10,13 +10,19 @@ from sqlmodel import Session, col, func, select
 
 from authoring.people.permissions import Action, Actor, people_who_may
 from authoring.questions.access import batches, cases_by_id, load_question, read_set
-from authoring.questions.cached_statistics import Measure, Sums, add_up, by_two, of_kind
+from authoring.questions.cached_statistics import (
+    Measure,
+    Sums,
+    group_counts,
+    nested_group_counts,
+    sum_over_set,
+)
 from authoring.questions.indexed_columns import has_unmet_check, unmet_checks
 from authoring.review.verification import last_writer
 from authoring.review.verifier_queue import reserved_for
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.record_kinds import RECORD_KINDS
-from authoring.rules.gate.reviewers import outcomes
+from authoring.rules.gate.reviewers import attempt_outcomes
 from authoring.rules.statistics import Agreement, agreement
 from authoring.store.tables import EffortRow, QuestionRow, RevisionRow
 from authoring.workspace import Workspace
@@ -41,7 +47,7 @@ class Wait:
 
 
 @dataclass(frozen=True)
-class People:
+class PeopleFigures:
     """Figures on people's work in a set: solve rates, time spent, votes and attempts."""
 
     by_author: dict[str, Counter[str]]
@@ -106,24 +112,24 @@ def waiting(workspace: Workspace, actor: Actor, set_name: str) -> list[Wait]:
     return sorted(waits, key=lambda wait: wait.since)
 
 
-def people(workspace: Workspace, actor: Actor, set_name: str) -> People:
+def people_figures(workspace: Workspace, actor: Actor, set_name: str) -> PeopleFigures:
     """Work out the figures on people's work in a set."""
-    sums = add_up(workspace, actor, set_name, _WORK)
+    sums = sum_over_set(workspace, actor, set_name, _WORK)
 
-    seconds = defaultdict(Counter, by_two(sums, "seconds"))
+    seconds = defaultdict(Counter, nested_group_counts(sums, "seconds"))
     effort = select(EffortRow.person, EffortRow.task, func.sum(EffortRow.seconds)).join(QuestionRow)
     effort = effort.filter_by(set_name=set_name).group_by(EffortRow.person, EffortRow.task)
     with workspace.database.transaction(writes=False) as db:
         for person, task, spent in db.exec(effort):
             seconds[person][task] = round(spent)
-    return People(
-        by_two(sums, "author"),
-        by_two(sums, "topic"),
-        by_two(sums, "question"),
+    return PeopleFigures(
+        nested_group_counts(sums, "author"),
+        nested_group_counts(sums, "topic"),
+        nested_group_counts(sums, "question"),
         dict(seconds),
-        of_kind(sums, "votes"),
-        of_kind(sums, "attempts"),
-        agreement(of_kind(sums, "ballot").elements()),
+        group_counts(sums, "votes"),
+        group_counts(sums, "attempts"),
+        agreement(group_counts(sums, "ballot").elements()),
     )
 
 
@@ -134,7 +140,7 @@ def _work_share(row: QuestionRow, case: Case) -> Sums:
         if attempt.outcome != "abandoned":  # nobody knows when it was left
             share["seconds", attempt.person, "solving"] += round(attempt.seconds)
             share["attempts", attempt.person] += attempt.outcome != "skipped"
-    first = list(outcomes(case).values())[: case.protocol.attempts or None]
+    first = list(attempt_outcomes(case).values())[: case.protocol.attempts or None]
     if graded := [outcome for outcome in first if outcome != "ungraded"]:
         for label in (*graded, "questions"):
             share.update([("author", row.author, label), ("topic", row.topic, label)])

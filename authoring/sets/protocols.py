@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from authoring.errors import InputError
-from authoring.settings import explain, read_toml
+from authoring.settings import explain_validation_error, read_toml
 from schemas.protocol import PRESETS, Protocol
 
 
@@ -35,7 +35,9 @@ def copy_protocol(base: Protocol, changes: dict[str, Any]) -> Protocol:
     try:
         protocol = base.but(**changes)
     except ValidationError as error:
-        raise InputError(f"The protocol cannot be used: {explain(error, Protocol)}") from error
+        raise InputError(
+            f"The protocol cannot be used: {explain_validation_error(error, Protocol)}"
+        ) from error
     if PRESETS.get(protocol.name, protocol) != protocol:
         return protocol.but(name=f"{protocol.name} (changed)")
     return protocol

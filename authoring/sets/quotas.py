@@ -9,14 +9,14 @@ from sqlmodel import select
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
-from authoring.questions.lists import Group
+from authoring.questions.lists import QuestionGroup
 from authoring.rules.text.valid_names import valid_name
 from authoring.rules.text.words import fold
 from authoring.store.tables import QuestionRow, SetRow, VideoRow
 from authoring.workspace import Workspace
 from schemas.sets import OTHER_TOPIC, QuestionSet
 
-MOST_TOPICS, MOST_WANTED = 200, 1_000_000
+MAX_TOPICS, MAX_QUOTA = 200, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,13 @@ def set_quotas(
         topics = {fold(topic): topic for topic in old.topics}
         wanted = {} if replace else dict(old.quotas)
         for topic, number in quotas.items():
-            if not 0 <= number <= MOST_WANTED:
-                raise InputError(f"The quota for {topic!r} must be from 0 to {MOST_WANTED:,}.")
+            if not 0 <= number <= MAX_QUOTA:
+                raise InputError(f"The quota for {topic!r} must be from 0 to {MAX_QUOTA:,}.")
             if fold(topic) not in topics:
                 topics[fold(topic)] = valid_name(topic)
             wanted[topics[fold(topic)]] = number
-        if len(topics) > max(MOST_TOPICS, len(old.topics)):
-            raise InputError(f"A set can have {MOST_TOPICS} topics. Merge some, or remove some.")
+        if len(topics) > max(MAX_TOPICS, len(old.topics)):
+            raise InputError(f"A set can have {MAX_TOPICS} topics. Merge some, or remove some.")
         new = old.but(
             topics=(*dict.fromkeys((*old.topics, *topics.values())),), quotas=+Counter(wanted)
         )
@@ -76,7 +76,9 @@ def drop_unused_topics(workspace: Workspace, actor: Actor, set_name: str) -> Non
         db.get_one(SetRow, set_name).document = new.model_dump_json()
 
 
-def by_topic(question_set: QuestionSet, counts: Counter[Group]) -> list[TopicProgress]:
+def progress_by_topic(
+    question_set: QuestionSet, counts: Counter[QuestionGroup]
+) -> list[TopicProgress]:
     """Return each topic's progress, starting with the one that is furthest from its quota.
 
     If the set has quotas, a topic with no quota and no question is left out.

@@ -9,7 +9,7 @@ from authoring.people.permissions import Action, Actor, allowed, people_who_may,
 from authoring.questions.access import blank_case, find_set, refuse_reports
 from authoring.rules.gate.models import missing_modes
 from authoring.rules.text.valid_names import valid_name
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.store.tables import SetRow
 from authoring.workspace import Workspace
 from schemas.protocol import Protocol
@@ -56,7 +56,7 @@ def change_protocol(workspace: Workspace, actor: Actor, name: str, protocol: Pro
 
 def set_guidelines(workspace: Workspace, actor: Actor, name: str, text: str) -> None:
     with workspace.database.transaction() as db:
-        changed = find_set(db, actor, name, Action.LEAD).but(guidelines=text).mended()
+        changed = find_set(db, actor, name, Action.LEAD).but(guidelines=text).with_valid_unicode()
         db.get_one(SetRow, name).document = changed.model_dump_json()
 
 
@@ -84,7 +84,7 @@ def what_is_lacking(workspace: Workspace, actor: Actor, name: str) -> list[str]:
             lacking = ["a model"]
     # The author is not counted. A verifier has seen the answer, and so cannot also solve.
     if (short := protocol.approvals + protocol.attempts - (len(people) - 1)) > 0:
-        lacking.append(counted(short, "more person", "more people"))
+        lacking.append(pluralise(short, "more person", "more people"))
     return lacking
 
 

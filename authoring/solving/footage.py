@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from authoring.atomic_files import whole_file
+from authoring.atomic_files import atomic_write
 from authoring.rules.text.locators import time_range
 from authoring.workspace import Workspace
 from schemas.trail import VideoAnchor
@@ -28,11 +28,11 @@ def transcript_hash(workspace: Workspace, sha256: str) -> str:
 
 
 def write_transcript(workspace: Workspace, sha256: str, lines: list[Cue]) -> None:
-    with whole_file(workspace.files.derived(sha256, "transcript.json")) as stream:
+    with atomic_write(workspace.files.derived(sha256, "transcript.json")) as stream:
         stream.write(_CUES.dump_json(lines))
 
 
-def spoken(workspace: Workspace, anchor: VideoAnchor) -> str:
+def clip_transcript(workspace: Workspace, anchor: VideoAnchor) -> str:
     """Return the clip's transcript, timed from the clip's start, with the author's heard cue."""
     lines = transcript(workspace, anchor.video.sha256)
     if anchor.heard and all(anchor.heard.what != line.what for line in lines):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from authoring.errors import OutsideError
-from authoring.rules.grading.grader import by_rules
+from authoring.rules.grading.grader import verdict_by_rules
 from authoring.rules.grading.precedence import needs_judge
 from authoring.rules.text.words import fold
 from authoring.settings import ModelSettings
@@ -29,7 +29,7 @@ def grade_answer(
 
     If the judge could not be asked or read, its verdict is `unsure`, and `reason` says why.
     """
-    verdict = by_rules(question, answers, candidate)
+    verdict = verdict_by_rules(question, answers, candidate)
     model = calls.workspace.settings.judge_model
     if model is None or not needs_judge(verdict.grade, is_final=verdict.final):
         return verdict

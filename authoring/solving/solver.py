@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from authoring.errors import InputError, OutsideError
 from authoring.outside.corpus import Corpus
-from authoring.outside.models.replies import Completion, completion_of, whole_completion
-from authoring.rules.text.words import squeeze
+from authoring.outside.models.replies import Completion, checked_completion, completion_of
+from authoring.rules.text.words import collapse_spaces
 from authoring.settings import ModelSettings
 from authoring.solving import footage
 from authoring.solving.agent import run_agent
@@ -44,7 +44,7 @@ def solve(
     """Put a question to a solver. A service's fault is returned as the reply's `problem`."""
     workspace = calls.workspace
     if video:
-        transcript = footage.spoken(workspace, video)
+        transcript = footage.clip_transcript(workspace, video)
         question = (
             "The images are frames of the video, in order. "
             f"Its transcript:\n{transcript}\n\n{question}"
@@ -84,7 +84,7 @@ def _ask(
     """Ask the model once. A reply that was cut off or refused has no text, but keeps its cost."""
     responses = calls.responses_to(model, prompt, images, search=search)
     try:
-        return whole_completion(model, responses, search=search)
+        return checked_completion(model, responses, search=search)
     except OutsideError as error:
         return replace(completion_of(model, responses, ""), problem=str(error))
 
@@ -103,7 +103,7 @@ def read_reply(solver: Solver, text: str) -> Reply:
     return Reply(
         solver=solver,
         text=text,
-        answer=next(filter(None, reversed(answers)), squeeze(visible)),
+        answer=next(filter(None, reversed(answers)), collapse_spaces(visible)),
         confidence=_confidence(visible),
     )
 
@@ -121,7 +121,7 @@ def _labelled_values(label: str, text: str) -> list[str]:
     """Return the text after each use of a label, on its line or the next, without emphasis."""
     value = r"(?:(?!(?:explanation|exact answer|confidence)[*_ ]*[:：]).)*"
     found = re.findall(rf"{label}[*_ ]*[:：][*_\s]*({value})", text, re.IGNORECASE)
-    return [squeeze(line).strip("*_ ") for line in found]
+    return [collapse_spaces(line).strip("*_ ") for line in found]
 
 
 def _stand_in(workspace: Workspace, question: str) -> Completion:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from authoring.atomic_files import whole_file
+from authoring.atomic_files import atomic_write
 from authoring.errors import StorageError
 
 _DAY = 24 * 60 * 60
@@ -31,7 +31,7 @@ class Files:
         """Store this content, unless it is already stored, and return its hash."""
         sha256 = hashlib.sha256(content).hexdigest()
         if not self.path(sha256).exists():
-            with whole_file(self.path(sha256)) as stream:
+            with atomic_write(self.path(sha256)) as stream:
                 stream.write(content)
         return sha256
 

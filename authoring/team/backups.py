@@ -19,19 +19,19 @@ from authoring.questions.access import authorise
 from authoring.rules.gate.keys import digest
 from authoring.settings import FILE_NAME, load_settings, read_toml
 from authoring.store.backup import rows
-from authoring.store.backup.archive import FILES, TABLES, Manifest, Reader
+from authoring.store.backup.archive import FILES, TABLES, BackupManifest, Reader
 from authoring.store.backup.snapshot import write_backup
 from authoring.store.database import SQLITE_FILE, Database, migrate, sqlite_url
 from authoring.workspace import RESTORING, Workspace
 
 
-def back_up(workspace: Workspace, actor: Actor, path: Path) -> Manifest:
+def back_up(workspace: Workspace, actor: Actor, path: Path) -> BackupManifest:
     """Write the whole workspace to one backup file. Other people can go on working meanwhile."""
     authorise(workspace, actor, Action.LEAD, None)
     return write_backup(workspace.root, workspace.database, path.expanduser().resolve())
 
 
-def restore(path: Path, root: Path) -> Manifest:
+def restore(path: Path, root: Path) -> BackupManifest:
     """Make a workspace in an empty folder from a backup, and return the backup's manifest.
 
     There is no workspace yet, so no permission is checked. The new database is SQLite, unless the

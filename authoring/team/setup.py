@@ -9,7 +9,7 @@ from authoring.outside.corpus import build_corpus
 from authoring.outside.graph.load import load_graph
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
-from authoring.reading.documents import documents
+from authoring.reading.documents import read_documents
 from authoring.settings import save_settings
 from authoring.workspace import Workspace
 from schemas.records import Thinking
@@ -99,7 +99,7 @@ def add_to_corpus(workspace: Workspace, actor: Actor, paths: Sequence[Path]) -> 
     The corpus becomes the search engine, unless the settings already name one.
     """
     authorise(workspace, actor, Action.LEAD, None)
-    count = build_corpus(workspace.root, documents(paths))
+    count = build_corpus(workspace.root, read_documents(paths))
     if "engine" not in workspace.settings.search.model_fields_set:
         configure(workspace, actor, search={"engine": "corpus"})
     return count

@@ -106,7 +106,7 @@ class ModelCalls:
     ) -> Completion:
         """Return one whole reply. Anything less raises OutsideError, so it is never a miss."""
         responses = self.responses_to(model, prompt, images, search=search)
-        return replies.whole_completion(model, responses, search=search)
+        return replies.checked_completion(model, responses, search=search)
 
     def responses_to(
         self, model: ModelSettings, prompt: str, images: Sequence[bytes], *, search: bool

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from authoring.errors import InputError
-from authoring.reading.tables import shown
+from authoring.reading.tables import cell_text
 from exports.incoming.tables import Rows, Table, is_workbook, tables_in
 
 _TABLE_SUFFIXES = (
@@ -175,7 +175,7 @@ def _videos_and_subtitles(files: list[Path]) -> tuple[dict[str, Path], dict[str,
         video_key(file.stem): file for file in files if file.suffix.lower() in _VIDEO_SUFFIXES
     }
     subtitles = {
-        video_key(shown(row.get("id"))): shown(row.get("subtitle"))
+        video_key(cell_text(row.get("id"))): cell_text(row.get("subtitle"))
         for file in files
         if videos and file.name.startswith("subtitle") and file.suffix == ".parquet"
         for _, row in tables_in(file)[0].rows()

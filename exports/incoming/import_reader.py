@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from authoring.errors import InputError
-from authoring.reading.tables import HEAD, shown
+from authoring.reading.tables import HEADER_SEARCH_LINES, cell_text
 from authoring.releases.canaries import PREFIX
-from authoring.sets.importing import Incoming
+from authoring.sets.importing import IncomingQuestion
 from exports.incoming.columns import CHOOSABLE_ROLES, is_header, recognise
 from exports.incoming.folders import ImportContents, unpack
 from exports.incoming.rows import RowLayout, looks_scrambled, parse_exported_line
@@ -60,7 +60,7 @@ class OpenedImport:
 
     def preview(self) -> list[tuple[int, Draft]]:
         """Return up to five questions from the top of the table, each with its row's number."""
-        rows = itertools.islice(self.questions(), HEAD)
+        rows = itertools.islice(self.questions(), HEADER_SEARCH_LINES)
         good = [(number, question) for number, question in rows if not isinstance(question, str)][
             :5
         ]
@@ -69,7 +69,7 @@ class OpenedImport:
             for number, question in good
         ]
 
-    def questions(self) -> Iterator[tuple[int, Incoming | Draft | str]]:
+    def questions(self) -> Iterator[tuple[int, IncomingQuestion | Draft | str]]:
         """Yield each row's number, with its question or the reason why it has none."""
         if self.problem:
             raise InputError(self.problem)
@@ -145,8 +145,12 @@ def _interpret(path: Path, package: ImportContents, choices: ImportChoices) -> O
             sheets, table, notes=("It is Backtrail's own format, with whole trails.",)
         )
     mapping, problem = recognise(table.columns, choices.columns)
-    sample = [row for _, row in itertools.islice(table.rows(), HEAD) if isinstance(row, dict)]
-    canaries = (shown(row.get(mapping.get("canary", ""))) for row in sample)
+    sample = [
+        row
+        for _, row in itertools.islice(table.rows(), HEADER_SEARCH_LINES)
+        if isinstance(row, dict)
+    ]
+    canaries = (cell_text(row.get(mapping.get("canary", ""))) for row in sample)
     canary = next(filter(None, canaries), package.canary)
     texts = [text for row in sample if (text := row.get(mapping.get("question", "")))]
     scrambled = sum(map(looks_scrambled, texts)) >= max(len(texts) / 2, 1)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from authoring.reading.tables import literal, shown
+from authoring.reading.tables import cell_text, parse_nested_cell
 from authoring.releases.canaries import PREFIX
-from authoring.sets.imported_records import unpacked
-from authoring.sets.importing import Incoming
-from authoring.settings import explain
+from authoring.sets.imported_records import flatten_records
+from authoring.sets.importing import IncomingQuestion
+from authoring.settings import explain_validation_error
 from exports.browsecomp import unscramble
 from exports.formula_escaping import unescape_formula
 from exports.incoming.columns import LISTS_OF_ANSWERS, REQUIRED_ROLES, normalise_name
@@ -46,22 +46,22 @@ class RowLayout:
     guarded: bool
     """Whether rows that Backtrail wrote have an apostrophe before any cell like a formula."""
 
-    def read(self, row: Row) -> Incoming | Draft | str:
+    def read(self, row: Row) -> IncomingQuestion | Draft | str:
         """Return a row's question, or the reason why it has none.
 
-        The question is an `Incoming` if it has a video or was exported by Backtrail, and otherwise
-        a bare `Draft`.
+        The question is an `IncomingQuestion` if it has a video or was exported by Backtrail, and
+        otherwise a bare `Draft`.
         """
         try:
             return self._read({role: row.get(column) for role, column in self.mapping.items()})
         except _BadRowError as error:
             return str(error)
 
-    def _read(self, cells: Row) -> Incoming | Draft:
-        row_canary = shown(cells.get("canary"))
+    def _read(self, cells: Row) -> IncomingQuestion | Draft:
+        row_canary = cell_text(cells.get("canary"))
         from_backtrail = (row_canary or self.package.canary).startswith(PREFIX)
         if self.guarded and row_canary.startswith(PREFIX):
-            cells = {role: unescape_formula(shown(cell)) for role, cell in cells.items()}
+            cells = {role: unescape_formula(cell_text(cell)) for role, cell in cells.items()}
         others: list[object] = []
         if isinstance(answers := cells["answer"], list):
             if len(answers) > 1 and normalise_name(self.mapping["answer"]) not in LISTS_OF_ANSWERS:
@@ -85,13 +85,13 @@ class RowLayout:
             if not from_backtrail and _FORMULA_ERROR.fullmatch(texts[role]):
                 raise _BadRowError(f"Its {role} is {texts[role]}, a spreadsheet's error.")
         draft = Draft(**texts, aliases=tuple(aliases), addresses=_addresses(cells.get("addresses")))
-        id_ = shown(cells.get("id")).strip()
+        id_ = cell_text(cells.get("id")).strip()
         videos, key = self.package.videos, video_key(id_)
         if not (video := videos.get(key)) and videos and id_ and not from_backtrail:
             raise _BadRowError(f"No video is named {id_}. Add it, and import again.")
         if not (from_backtrail or video):
             return draft
-        return Incoming(
+        return IncomingQuestion(
             draft, id_ if from_backtrail else "", (), video, self.package.subtitles.get(key, "")
         )
 
@@ -113,16 +113,17 @@ def looks_scrambled(text: object) -> bool:
     return isinstance(text, str) and len(text) >= 8 and bool(_BASE64.fullmatch(text.strip()))
 
 
-def parse_exported_line(line: str) -> Incoming | str:
+def parse_exported_line(line: str) -> IncomingQuestion | str:
     """Parse a line of Backtrail's own `jsonl` into a question, or say why it is not one."""
     try:
         whole = ExportedQuestion.model_validate_json(line)
     except ValidationError as error:
-        return f"It is not a whole exported question: {explain(error, ExportedQuestion)}"
+        reason = explain_validation_error(error, ExportedQuestion)
+        return f"It is not a whole exported question: {reason}"
     if "answer" not in whole.model_fields_set:
         return "It was exported without its answer."
     draft = Draft(**{name: getattr(whole, name) for name in _DRAFT_FIELDS})
-    return Incoming(draft, whole.id, unpacked(whole.records))
+    return IncomingQuestion(draft, whole.id, flatten_records(whole.records))
 
 
 def _cell_text(cell: object, role: str) -> str:
@@ -133,7 +134,7 @@ def _cell_text(cell: object, role: str) -> str:
         raise _BadRowError(f"It has a list or an object for its {role}. Give plain text.")
     if isinstance(cell, float) and cell != cell:
         return ""
-    if _SURROGATE.search(text := shown(cell)):
+    if _SURROGATE.search(text := cell_text(cell)):
         raise _BadRowError("It has bytes that are not text. Save the file again as UTF-8.")
     return text
 
@@ -145,7 +146,7 @@ def _tidy(text: str) -> str:
 
 
 def _split_aliases(cell: object) -> list[object]:
-    if isinstance(value := literal(cell), list):
+    if isinstance(value := parse_nested_cell(cell), list):
         return value
     return [alias for alias in re.split(r"[|;；\n]", _cell_text(cell, "aliases")) if alias]
 
@@ -157,7 +158,7 @@ def _addresses(cell: object) -> tuple[str, ...]:
     """
     if not cell:
         return ()
-    entries = value if isinstance(value := literal(cell), list) else [cell]
+    entries = value if isinstance(value := parse_nested_cell(cell), list) else [cell]
     texts = (entry for entry in entries if isinstance(entry, str) and not _SURROGATE.search(entry))
     parts = (part for text in texts for part in re.split(r"[\s,;|]+(?=https?://)|\n", text))
     bare = (re.sub(r"""^["'<](.*)["'>]$""", r"\1", part.strip()) for part in parts)

@@ -13,7 +13,14 @@ from typing import Any
 from authoring.errors import InputError
 from authoring.reading import jsonl
 from authoring.reading.encoding import encoding_of
-from authoring.reading.tables import HEAD, SAMPLE, delimiter_of, literal, shown, split_rows
+from authoring.reading.tables import (
+    HEADER_SEARCH_LINES,
+    SAMPLE_LENGTH,
+    cell_text,
+    delimiter_of,
+    parse_nested_cell,
+    split_rows,
+)
 from authoring.rules.text.locators import column_letters
 from exports.incoming.columns import is_header, normalise_name
 
@@ -51,7 +58,7 @@ def flatten(row: Row) -> Row:
     """Give each field of an object inside a row a column of its own, such as `metadata.topic`."""
     flat: Row = {}
     for key, cell in row.items():
-        value = literal(cell) if normalise_name(key) == "metadata" else cell
+        value = parse_nested_cell(cell) if normalise_name(key) == "metadata" else cell
         if isinstance(value, dict):
             flat |= {f"{key}.{inner}": inner_value for inner, inner_value in value.items()}
         else:
@@ -99,7 +106,7 @@ def tables_in(path: Path, encoding: str = "", shape: TableShape = QUESTIONS) -> 
         return [_read_json_lines(path, encoding or "utf-8", shape)]
     encoding = encoding or encoding_of(path)
     with path.open(encoding=encoding, errors="replace", newline="") as text:
-        sample = text.read(SAMPLE).lstrip("\ufeff")
+        sample = text.read(SAMPLE_LENGTH).lstrip("\ufeff")
     if not sample.strip():
         return []
     if "\0" in sample[:16] or sample.startswith("%PDF"):
@@ -177,7 +184,10 @@ def _read_sheets(path: Path, shape: TableShape) -> list[Table]:
 def _table_from_cells(name: str, cells: Callable[[], Cells], kind: str, shape: TableShape) -> Table:
     """Find the header among rows of cells, and name the cells of the rows below it."""
     filled = ((n, row) for n, row in cells() if isinstance(row, list) and not _is_empty(row))
-    top = [(n, [shown(cell).strip() for cell in row]) for n, row in itertools.islice(filled, HEAD)]
+    top = [
+        (n, [cell_text(cell).strip() for cell in row])
+        for n, row in itertools.islice(filled, HEADER_SEARCH_LINES)
+    ]
     start, names = _find_header(top, shape)
     columns: list[str] = []
     for n, given in enumerate(names, 1):
@@ -195,7 +205,7 @@ def _table_from_cells(name: str, cells: Callable[[], Cells], kind: str, shape: T
             else:
                 yield number, shape.prepare_row(dict(zip(columns, row, strict=False)))
 
-    inner = _column_names(itertools.islice(rows(), HEAD))
+    inner = _column_names(itertools.islice(rows(), HEADER_SEARCH_LINES))
     return Table(name, list(dict.fromkeys(columns + inner)), rows, kind)
 
 
@@ -221,13 +231,15 @@ def _is_empty(cells: Iterable[object]) -> bool:
 
 def _read_json_lines(path: Path, encoding: str, shape: TableShape) -> Table:
     def whole() -> Rows:
-        return ((number, {WHOLE_LINE: line}) for number, line in jsonl.filled_lines(path, encoding))
+        return (
+            (number, {WHOLE_LINE: line}) for number, line in jsonl.nonblank_lines(path, encoding)
+        )
 
     def rows() -> Rows:
         for number, row in jsonl.rows(path, encoding):
             yield number, row if isinstance(row, str) else shape.prepare_row(row)
 
-    if any(_OWN_LINE.search(line) for _, line in itertools.islice(jsonl.filled_lines(path), 1)):
+    if any(_OWN_LINE.search(line) for _, line in itertools.islice(jsonl.nonblank_lines(path), 1)):
         return Table(path.name, [WHOLE_LINE], whole, "own", row_label="Line")
     return Table(
         path.name,
@@ -288,7 +300,9 @@ def _read_parquet(path: Path, shape: TableShape) -> Table:
         except (ArrowException, OSError, ValueError) as error:
             raise InputError(f"{path.name} is a damaged Parquet file. Copy it again.") from error
 
-    return Table(path.name, _column_names(itertools.islice(rows(), HEAD)), rows, "records")
+    return Table(
+        path.name, _column_names(itertools.islice(rows(), HEADER_SEARCH_LINES)), rows, "records"
+    )
 
 
 def _column_names(rows: Iterable[tuple[int, Row | str]]) -> list[str]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from authoring.errors import InputError
 from authoring.reading import jsonl
 from authoring.reading.encoding import decode
-from authoring.reading.tables import literal
-from authoring.rules.text.words import fold, squeeze
+from authoring.reading.tables import parse_nested_cell
+from authoring.rules.text.words import collapse_spaces, fold
 from exports.incoming.tables import TOO_MANY_CELLS, WHOLE_LINE, Row, Table, TableShape, tables_in
 
 _TOPIC = ("topic", "topics", "category", "domain", "subject")
@@ -34,7 +34,9 @@ def read_topics(path: Path) -> Counter[str]:
         topic = next((row[name] for name in _TOPIC if name in row), None)
         if isinstance(topic, list | dict):
             raise InputError(f"{place} has several topics. Give each query one.")
-        topic = squeeze(_UNPRINTED.sub("", str(topic or ""))).encode(errors="replace").decode()
+        topic = (
+            collapse_spaces(_UNPRINTED.sub("", str(topic or ""))).encode(errors="replace").decode()
+        )
         if key := fold(topic):
             count = next((str(row[name]).strip() for name in _COUNT if name in row), "1")
             if not re.fullmatch(r"\d{1,12}(\.0)?", count):
@@ -107,5 +109,5 @@ def _listed_topics(text: str, *, is_table: bool) -> PlacedRows:
 
 def _fields(value: object) -> Row:
     """Return an object's fields under their folded names. Any other value has no fields."""
-    value = literal(value)
+    value = parse_nested_cell(value)
     return {fold(str(k)): v for k, v in value.items()} if isinstance(value, dict) else {}

@@ -1,6 +1,6 @@
 """What the player says when it has nothing to play."""
 
-from app.desk import Desk
+from app.context import PageContext
 from app.widgets import player
 from authoring.people.permissions import OWNER
 from authoring.questions.views import list_questions, show
@@ -20,5 +20,5 @@ def test_a_video_that_did_not_come_with_its_question_is_called_missing(tmp_path,
     import_questions(workspace, OWNER, SET, [(1, draft)])
     view = show(workspace, OWNER, list_questions(workspace, OWNER, SET)[0].id)
     monkeypatch.setattr(player, "note", said.append)
-    player.draw_anchor_video(Desk(workspace, OWNER, list_sets(workspace, OWNER)[0]), view)
+    player.draw_anchor_video(PageContext(workspace, OWNER, list_sets(workspace, OWNER)[0]), view)
     assert "copy of the video is missing" in said[0]

@@ -5,18 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from authoring.atomic_files import whole_file
+from authoring.atomic_files import atomic_write
 
 
 def write(path, content=b"content", **options):
-    with whole_file(path, **options) as stream:
+    with atomic_write(path, **options) as stream:
         stream.write(content)
 
 
 def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
     for content in (b"first", b"second"):
         write(tmp_path / "file", content)
-    with pytest.raises(ZeroDivisionError), whole_file(tmp_path / "file") as stream:
+    with pytest.raises(ZeroDivisionError), atomic_write(tmp_path / "file") as stream:
         stream.write(b"%d" % (1 / 0))
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("file", b"second")]
 
@@ -32,7 +32,7 @@ def test_a_file_has_the_usual_permissions_unless_others_are_asked_for(tmp_path):
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_what_a_killed_write_left_is_private_and_the_next_write_removes_it(tmp_path):
     def die():
-        with whole_file(tmp_path / "file") as stream:
+        with atomic_write(tmp_path / "file") as stream:
             stream.write(bytes(100_000))
             os.kill(os.getpid(), signal.SIGKILL)
 

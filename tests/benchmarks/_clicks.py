@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
-from app.desk import cookie_name
+from app.context import cookie_name
 from tests.browser.driver import running
 
 EMPTY = """

@@ -25,7 +25,7 @@ from authoring.store.backup.archive import Reader
 from authoring.team import backups
 from authoring.team.setup import add_to_corpus, configure, use_graph
 from authoring.workspace import open_workspace
-from exports import formats, shipping
+from exports import exporter, formats
 from exports.incoming.import_reader import open_import
 from tests.benchmarks._findings import Row
 from tests.benchmarks._kills import unsound
@@ -97,7 +97,7 @@ def trials(root):
             import_questions(*here, found.questions())
 
     def export(name):
-        shipping.export(OWNER, releases.drafts(*here), formats.find_format(name), out / name)
+        exporter.export(OWNER, releases.drafts(*here), formats.find_format(name), out / name)
 
     def back_up():
         backups.back_up(workspace, OWNER, out / "backup.zip")
@@ -116,7 +116,10 @@ def trials(root):
     written = partial(contents, out)
     for fault, actions in {
         "typing, saving and uploading": [
-            (lambda: editing.retype(*one, "Who sailed? " * 20, [""]), draft(working=True)),
+            (
+                lambda: editing.set_question_text(*one, "Who sailed? " * 20, [""]),
+                draft(working=True),
+            ),
             (lambda: editing.save(*one), draft(working=False)),
             (lambda: save_upload(*one, "a.txt", b"Ferries sail. " * 2000), draft(working=True)),
         ],

@@ -20,12 +20,12 @@ from authoring.reading.video.tracks import read_subtitles
 from authoring.releases.releases import drafts
 from authoring.reports import citations
 from authoring.reports.race_files import summarise
-from authoring.rules.grading.grader import normal_form, rule_on
+from authoring.rules.grading.grader import grade_with_finality, normal_form
 from authoring.rules.text.dates import read_day
 from authoring.sets.importing import import_questions
 from authoring.solving.solver import read_reply
 from authoring.team import backups
-from exports import formats, shipping
+from exports import exporter, formats
 from exports.deep_research import read_files
 from exports.incoming.import_reader import open_import
 from exports.incoming.topics import read_topics
@@ -145,7 +145,7 @@ def question_files(team, root):
     }
     for name, out in (("jsonl", "own.jsonl"), ("xlsx", "q.xlsx"), ("browsecomp", "b.zip")):
         bundle = drafts(team.workspace, OWNER, SET)
-        shipping.export(OWNER, bundle, formats.find_format(name), root / out)
+        exporter.export(OWNER, bundle, formats.find_format(name), root / out)
         files[out] = (root / out).read_bytes()
     return files
 
@@ -202,7 +202,7 @@ def file_parsers(root):
 
 def _amounts(text):
     for other in (text, *AMOUNTS[::4]):
-        rule_on("How much?", [other], text)
+        grade_with_finality("How much?", [other], text)
     return normal_form(text), read_day(text)
 
 

@@ -51,7 +51,7 @@ def write_one(workspace, queue):
     id_, text = editing.new_question(workspace, ANN, SET), ""
     editing.change(workspace, ANN, id_, lambda draft: draft.but(answer=ANSWER))
     for word in ("Which", "captain", "sailed", f"{id_}?"):
-        editing.retype(workspace, ANN, id_, typed := f"{text} {word}".strip(), [text])
+        editing.set_question_text(workspace, ANN, id_, typed := f"{text} {word}".strip(), [text])
         log(workspace.root, "typed", id_, text := typed)
     editing.save(workspace, ANN, id_)
     log(workspace.root, "saved", id_, text)

@@ -31,7 +31,7 @@ from authoring.sets.quotas import set_quotas
 from authoring.sets.sets import create_set, set_guidelines
 from authoring.store.tables import QuestionRow
 from authoring.team.members import add_person
-from exports import formats, shipping
+from exports import exporter, formats
 from exports.incoming.import_reader import open_import
 from exports.predictions import load_predictions
 from schemas.draft import Draft
@@ -99,7 +99,7 @@ def fill(workspace, odd):
         rule_out(*one, f"Rival {NAME}", clue, odd)
         seen = {"seen_revision": (view := views.show(*one)).revision}
         for check, result in view.gate.items():
-            if not result.clears and check not in LEFT_OPEN[n]:
+            if not result.allows_release and check not in LEFT_OPEN[n]:
                 waive(*one, check, odd, **seen)
         if n:
             submit(*one)
@@ -129,7 +129,7 @@ def fill(workspace, odd):
 def exports(root, bundle, draft):
     row = Row("odd text in exports", seen="each read back by the importer")
     for name, kind in formats.FORMATS.items():
-        shipping.export(OWNER, bundle, kind, path := root / f"{name}.zip")
+        exporter.export(OWNER, bundle, kind, path := root / f"{name}.zip")
         with open_import(path) as found:
             read = [getattr(one, "draft", one) for _, one in found.questions()]
         row.trials += 1

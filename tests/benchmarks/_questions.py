@@ -12,7 +12,7 @@ from authoring.people.permissions import OWNER, Actor
 from authoring.practice.samples import SET
 from authoring.questions import word_index
 from authoring.questions.access import load_question
-from authoring.questions.likeness import keys_of
+from authoring.questions.likeness_index import keys_of
 from authoring.rules.gate import keys
 from authoring.store import bulk, tables
 from authoring.team.members import add_person

@@ -19,8 +19,8 @@ from pathlib import Path
 from authoring.people.permissions import OWNER
 from authoring.releases.releases import drafts
 from authoring.workspace import open_workspace
+from exports.exporter import export
 from exports.formats import FORMATS
-from exports.shipping import export
 from schemas.sets import TOPICS
 
 PROGRAM = Path(sys.executable).with_name("backtrail")

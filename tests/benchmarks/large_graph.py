@@ -18,7 +18,7 @@ from unittest.mock import patch
 from authoring.drafting import suggest
 from authoring.evidence.graph_facts import with_fact
 from authoring.inversion.choices import choice_updates
-from authoring.inversion.problems import offer
+from authoring.inversion.problems import offer_clue
 from authoring.outside.graph.query_service import QueryService
 from authoring.people.permissions import OWNER
 from authoring.rules.trail.clues import add_fact, change_node, choose_answer, far_end
@@ -115,7 +115,7 @@ def measure(person, drafts, api_url, sparql_url, seconds, outcomes):
                 for step in found.steps.values():
                     counts = filter(None, (step.alone, step.so_far, step.without))
                     outcomes.update(f"other counts {_kind_of(count)}" for count in counts)
-            timed("clue against near misses", offer, *here, draft, found)
+            timed("clue against near misses", offer_clue, *here, draft, found)
             end = far_end(draft, draft.clues[0])
             timed("blur choices", list, choice_updates(*here, draft, end.id))
             timed("what points here", workspace.graph.incoming, end.item or "Q5")

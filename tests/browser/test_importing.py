@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 from authoring.people.permissions import OWNER
 from authoring.questions.views import list_questions
 from authoring.releases.releases import drafts
-from authoring.sets.imported_records import unaccepted
+from authoring.sets.imported_records import unaccepted_records
+from exports.exporter import export
 from exports.formats import FORMATS
-from exports.shipping import export
 from tests.browser.driver import app_on
 from tests.builders import SET, Team
 
@@ -53,7 +53,7 @@ def test_a_lead_previews_corrects_and_imports(serve, tmp_path, open_tab):
         tab.click("Accept the records")
         tab.click("Yes, accept the records")
         tab.sees("now count")
-        assert unaccepted(team.workspace, OWNER, SET) == {}
+        assert unaccepted_records(team.workspace, OWNER, SET) == {}
 
         tab.go("Release")
         tab.click("Prepare the download")

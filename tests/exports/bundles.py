@@ -6,8 +6,8 @@ from authoring.people.permissions import OWNER
 from authoring.releases.bundle import Bundle, Entries
 from authoring.sets.sets import create_set
 from authoring.workspace import make_workspace
+from exports.exporter import export
 from exports.formats import FORMATS
-from exports.shipping import export
 from schemas.draft import Draft
 from schemas.protocol import PRESETS
 from schemas.sets import Edition, Entry, QuestionSet

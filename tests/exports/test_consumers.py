@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from authoring.evidence.sources import keep
+from authoring.evidence.sources import store_source
 from authoring.solving.solver import prompt_for
 from schemas.sources import Passage, Reading
 from tests.exports.bundles import ANSWERS, entry, ship, tricky, workspace_in
@@ -122,7 +122,7 @@ def test_inspect_runs_the_task(workspace, tmp_path, serve, run):
 def test_ir_measures_scores_a_run_against_the_qrels(workspace, tmp_path, run):
     def source(text):
         reading = Reading(format="HTML", passages=[Passage(text=text, locator="")])
-        return keep(workspace, text.encode(), reading, "")
+        return store_source(workspace, text.encode(), reading, "")
 
     entries = [entry("q1", sources=[source("It was Quillhaven."), source("A ferry sank.")])]
     folder = ship(workspace, entries, "browsecomp-plus", tmp_path / "out")

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from authoring.errors import InputError, StorageError
-from authoring.evidence.sources import keep
+from authoring.evidence.sources import store_source
 from authoring.people.permissions import OWNER
 from authoring.reading.video.probe import probe
 from authoring.releases.bundle import BATCH_SIZE
@@ -25,9 +25,9 @@ from authoring.releases.releases import drafts
 from authoring.solving import footage
 from authoring.workspace import open_workspace
 from exports import browsecomp
+from exports.exporter import export
 from exports.formats import FORMATS
 from exports.formula_escaping import escape_formula, unescape_formula
-from exports.shipping import export
 from schemas.files import ExportedQuestion
 from schemas.gate import CheckName, Status
 from schemas.protocol import PRESETS, Protocol
@@ -192,7 +192,7 @@ def test_opends_has_the_solvers_clip_and_its_subtitles(workspace, tmp_path):
 def test_browsecomp_plus(workspace, tmp_path):
     def source(page, text):
         reading = Reading(format="HTML", passages=[Passage(text=text, locator="")])
-        return keep(workspace, text.encode(), reading, f"https://a.test/{page}")
+        return store_source(workspace, text.encode(), reading, f"https://a.test/{page}")
 
     def search(*hits, **fields):
         hits = [Hit(url=url and f"https://{url}", snippet=text) for url, text in hits]

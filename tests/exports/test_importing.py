@@ -22,8 +22,8 @@ from authoring.questions import editing, views
 from authoring.questions.access import open_each
 from authoring.releases.releases import drafts
 from authoring.sets import progress
-from authoring.sets.imported_records import accept_history, unaccepted, unpacked
-from authoring.sets.imported_sources import save_addresses, unsaved
+from authoring.sets.imported_records import accept_history, flatten_records, unaccepted_records
+from authoring.sets.imported_sources import drafts_with_unsaved_addresses, save_addresses
 from authoring.sets.importing import import_questions
 from authoring.sets.sets import create_set, list_sets
 from authoring.solving import footage
@@ -31,9 +31,9 @@ from authoring.store import bulk
 from authoring.store.tables import LikenessRow, PersonRow, QuestionRow
 from authoring.team.audit import audit_log
 from authoring.workspace import make_workspace, open_workspace
+from exports.exporter import export
 from exports.formats import FORMATS
 from exports.incoming.import_reader import open_import
-from exports.shipping import export
 from schemas.draft import Draft
 from schemas.protocol import PRESETS
 from tests.builders import SET, Team
@@ -116,7 +116,7 @@ def test_whole_trails_come_back_with_their_ids_and_history(practice_root, worksp
     back = held(workspace)
     assert [(one.id, one.draft) for one in back] == [(one.id, one.draft) for one in sent]
     for before, after in zip(sent, back, strict=True):
-        assert unpacked(after.records)[:-2] == unpacked(before.records)
+        assert flatten_records(after.records)[:-2] == flatten_records(before.records)
     assert bring(workspace, file).count == 0
 
     cited = next(one for one in back if one.draft.sources)
@@ -147,12 +147,16 @@ def test_history_counts_only_once_a_lead_accepts_it(serve, tmp_path):
 
     assert statuses() == {"not_run"}
     assert "person-" not in repr(audit_log(*lead))
-    assert "person-" not in repr(progress.people(*lead))
-    assert unaccepted(*lead)[here.id]["vote"] == 1
+    assert "person-" not in repr(progress.people_figures(*lead))
+    assert unaccepted_records(*lead)[here.id]["vote"] == 1
     assert [accept_history(*lead) for _ in range(2)] == [1, 0]
-    assert (statuses(), unaccepted(*lead), len(here.freeze().entries)) == ({"passed"}, {}, 1)
+    assert (statuses(), unaccepted_records(*lead), len(here.freeze().entries)) == (
+        {"passed"},
+        {},
+        1,
+    )
     assert "accepted imported records" in repr(audit_log(*lead))
-    assert progress.people(*lead)
+    assert progress.people_figures(*lead)
     with here.workspace.database.transaction(writes=False) as db:
         assert not any(name.startswith("person-") for name in db.exec(select(PersonRow.name)))
 
@@ -240,5 +244,5 @@ def test_a_job_saves_the_addresses_and_names_those_that_failed(serve, tmp_path):
             time.sleep(0.05)
     finally:
         jobs.stop()
-    assert (state.problem, unsaved(*lead)) == ("", {})
+    assert (state.problem, drafts_with_unsaved_addresses(*lead)) == ("", {})
     assert tuple(one.url for one in held(team.workspace)[0].draft.sources) == draft.addresses

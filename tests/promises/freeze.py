@@ -12,7 +12,7 @@ import zipfile
 from importlib.metadata import version
 from pathlib import Path
 
-from authoring.anchors.pool import add_file, claim
+from authoring.anchors.pool import add_file, claim_video
 from authoring.checks.decisions import waive
 from authoring.people.logins import join
 from authoring.people.permissions import OWNER, Actor
@@ -67,7 +67,7 @@ def _work_in_the_app():
     rate(workspace, sue, "deep", rating.key, dict.fromkeys(DIMENSIONS, 7))
 
     video = add_file(*here, "trails", "Art", make_video(Path("harbour.mp4"), 1), "harbour.mp4")
-    who = (*here, claim(*here, video))
+    who = (*here, claim_video(*here, video))
     editing.revise(*who, lambda draft: draft.but(question="Which town is this?", answer="Skerrow"))
     rivals.raise_rival(workspace, VERA, who[-1], "Orvane")
     waive(*who, "evidence", "Seen in person.", seen_revision=views.show(*who).revision)

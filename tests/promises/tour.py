@@ -9,8 +9,8 @@ from app.cli.main import COMMANDS, run
 from authoring.anchors.item_facts import facts_of
 from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
-from authoring.evidence.citations import clue_from
-from authoring.evidence.graph_facts import follow
+from authoring.evidence.citations import clue_from_quote
+from authoring.evidence.graph_facts import follow_statement
 from authoring.evidence.sources import save_page
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
@@ -144,13 +144,13 @@ def _write(do, url):
     who = (workspace, OWNER, first := editing.new_question(workspace, OWNER, "trails"))
     anchor_on(*who, "Marit Quillhaven", resolve(workspace, OWNER, "Marit Quillhaven")[0])
     facts = {fact.property.id: fact for fact in facts_of(*who, "Q901")}
-    college, death = follow(*who, facts["P69"]), follow(*who, facts["P570"])
+    college, death = follow_statement(*who, facts["P69"]), follow_statement(*who, facts["P570"])
     page = save_page(*who, PAGE)
 
     def finish(draft):
         draft = add_fact(add_fact(draft, college.id), death.id)
         draft = change_node(draft, death.object, blur=facts["P570"].value.within("decade"))
-        draft = clue_from(draft, workspace, page.id, QUOTE, draft.answer_node)
+        draft = clue_from_quote(draft, workspace, page.id, QUOTE, draft.answer_node)
         return draft.but(question=QUESTION, topic="Art")
 
     editing.change(*who, finish)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens.evaluate.loading import load_standings
 from app.screens.evaluate.plots import (
     number_axis,
@@ -17,8 +17,8 @@ from app.screens.evaluate.plots import (
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note
 from authoring.evaluation import tables
-from authoring.evaluation.behaviour import Behaviour, Count
-from authoring.evaluation.standings import Standing
+from authoring.evaluation.behaviour import Behaviour, SampleCount
+from authoring.evaluation.standings import RunStanding
 
 _EFFORTS = {
     "tokens": ("Tokens", "{:,.0f}"),
@@ -28,8 +28,8 @@ _EFFORTS = {
 }
 
 
-def draw(desk: Desk) -> None:
-    if not (standings := load_standings(desk)):
+def draw(context: PageContext) -> None:
+    if not (standings := load_standings(context)):
         return
     heading("For each sample, on average")
     titles = [title for title, _ in _EFFORTS.values()]
@@ -45,7 +45,7 @@ def draw(desk: Desk) -> None:
         _draw_run_details(runs[st.selectbox("Behaviour of", order, label_visibility="collapsed")])
 
 
-def _effort_row(standing: Standing) -> Row:
+def _effort_row(standing: RunStanding) -> Row:
     behaviour = standing.behaviour
     spent = [
         "–" if (mean := behaviour.effort[name]) is None else form.format(mean)
@@ -58,7 +58,7 @@ def _effort_row(standing: Standing) -> Row:
     )
 
 
-def _draw_accuracy_against_effort(standings: Sequence[Standing]) -> None:
+def _draw_accuracy_against_effort(standings: Sequence[RunStanding]) -> None:
     heading("Accuracy against effort")
     name = st.segmented_control(
         "Effort",
@@ -116,7 +116,7 @@ def _draw_run_details(behaviour: Behaviour) -> None:
     table("After a failure", rows, ["After a failed call, it", "Times"])
 
 
-def _draw_counts(title: str, counts: dict[str, Count]) -> None:
+def _draw_counts(title: str, counts: dict[str, SampleCount]) -> None:
     """Draw a table of groups of samples, with the size and the accuracy of each."""
     total = sum(count.samples for count in counts.values())
     rows = [

@@ -5,14 +5,20 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, go
+from app.context import PageContext, go_to_screen
 from app.screens.evaluate.verdict_form import draw_verdict_form
-from app.widgets.actions import act, eventually, forget, put, watch
+from app.widgets.actions import (
+    forget_load,
+    load_in_background,
+    run_action,
+    set_state,
+    watch_progress,
+)
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evaluation import audit, findings
 from authoring.jobs.definitions import GIVE_ANSWERS
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 
 _MAX_ROWS = 300
 _TEST_CELLS = {
@@ -23,38 +29,38 @@ _TEST_CELLS = {
 _RIVAL_TONES = {"new": "warn", "open": "info", "ruled out": "", "accepted": "good"}
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     left, right = st.columns([2, 1], gap="large")
     with left:
-        _draw_doubtful_questions(desk)
+        _draw_doubtful_questions(context)
     with right:
-        _draw_audit(desk)
+        _draw_audit(context)
 
 
-def _draw_doubtful_questions(desk: Desk) -> None:
-    scope = (desk.workspace, desk.actor, desk.set.name)
-    if not st.session_state.get(shown := f"findings {desk.set.name}"):
+def _draw_doubtful_questions(context: PageContext) -> None:
+    scope = (context.workspace, context.actor, context.set.name)
+    if not st.session_state.get(shown := f"findings {context.set.name}"):
         heading("Questions to look at again")
         note(
             "Those that nobody solved, and those where runs agree on another answer. You will see "
             "their answers, so you can no longer attempt them blind."
         )
-        st.button("Show them", type="primary", on_click=partial(put, **{shown: True}))
+        st.button("Show them", type="primary", on_click=partial(set_state, **{shown: True}))
     else:
-        testing = desk.jobs.progress(GIVE_ANSWERS, desk.actor, desk.set.name).running
-        key = (desk.set.name, testing)
+        testing = context.jobs.progress(GIVE_ANSWERS, context.actor, context.set.name).running
+        key = (context.set.name, testing)
         work = partial(findings.findings_of, *scope)
         with st.container():
-            if found := eventually("findings", key, work, "Reading the runs…"):
-                _draw_agreed(desk, found.agreed)
-                _draw_unsolved(desk, found.unsolved, testing=testing)
+            if found := load_in_background("findings", key, work, "Reading the runs…"):
+                _draw_agreed(context, found.agreed)
+                _draw_unsolved(context, found.unsolved, testing=testing)
 
 
-def _draw_agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
+def _draw_agreed(context: PageContext, agreed: list[findings.AgreedAnswer]) -> None:
     """List the questions on which several runs gave the same wrong answer, which may be a rival."""
 
-    def open_rival(agreement: findings.Agreed) -> None:
-        findings.open_rival(desk.workspace, desk.actor, agreement.id, agreement.answer)
+    def open_rival(agreement: findings.AgreedAnswer) -> None:
+        findings.open_rival(context.workspace, context.actor, agreement.id, agreement.answer)
         agreed[agreed.index(agreement)] = replace(
             agreement, status="open"
         )  # the list keeps its place
@@ -77,7 +83,7 @@ def _draw_agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
                 if agreement.status == "new"
                 else {}
             )
-            | {"Open": partial(go, "verify", q=agreement.id)},
+            | {"Open": partial(go_to_screen, "verify", q=agreement.id)},
             id=f"{agreement.id} {agreement.answer}",
         )
         for agreement in agreed[:_MAX_ROWS]
@@ -85,28 +91,32 @@ def _draw_agreed(desk: Desk, agreed: list[findings.Agreed]) -> None:
     table("Agreed answers", rows, height=360)
 
 
-def _draw_unsolved(desk: Desk, unsolved: list[findings.Unsolved], *, testing: bool) -> None:
+def _draw_unsolved(
+    context: PageContext, unsolved: list[findings.UnsolvedQuestion], *, testing: bool
+) -> None:
     """List the questions that no run solved, and offer to have a model test their answers.
 
     `testing` is true while the job that tests them is running.
     """
-    name = desk.set.name
+    name = context.set.name
     heading(f"Nobody solved: {len(unsolved):,}")
     if not unsolved:
         note("Every question has been solved, or still waits for a graded reply.")
         return
-    progress = partial(desk.jobs.progress, GIVE_ANSWERS, desk.actor, name)
-    solver = findings.searcher(desk.workspace, desk.actor, name)
+    progress = partial(context.jobs.progress, GIVE_ANSWERS, context.actor, name)
+    solver = findings.searching_solver(context.workspace, context.actor, name)
     due = sum(question.is_due for question in unsolved)
     if testing:
-        so_far = partial(findings.progress_of_giving_answers, desk.workspace, desk.actor, name)
-        watch(lambda: progress().running, lambda: f"{so_far().summary} You may leave.")
+        so_far = partial(
+            findings.progress_of_giving_answers, context.workspace, context.actor, name
+        )
+        watch_progress(lambda: progress().running, lambda: f"{so_far().summary} You may leave.")
     elif not due:
         note("Where no evidence was found, check the answer.")
     elif solver:
         note(f"Hard, or wrong? {solver.label} can be told each answer, and asked for evidence.")
-        work = partial(desk.jobs.enqueue, GIVE_ANSWERS, desk.actor, name)
-        st.button(f"Test {counted(due, 'question')}", on_click=_start_answer_tests, args=[work])
+        work = partial(context.jobs.enqueue, GIVE_ANSWERS, context.actor, name)
+        st.button(f"Test {pluralise(due, 'question')}", on_click=_start_answer_tests, args=[work])
     else:
         note("To test their answers, put a model that searches on the panel in Settings.")
     if due and (problem := progress().problem):
@@ -118,11 +128,11 @@ def _draw_unsolved(desk: Desk, unsolved: list[findings.Unsolved], *, testing: bo
 
 
 def _start_answer_tests(work: partial[None]) -> None:
-    act(work)
-    forget("findings")
+    run_action(work)
+    forget_load("findings")
 
 
-def _unsolved_row(question: findings.Unsolved) -> Row:
+def _unsolved_row(question: findings.UnsolvedQuestion) -> Row:
     cell, excerpt = Cell("not tested", ""), ""
     if question.test:
         reply = question.test.reply
@@ -130,16 +140,16 @@ def _unsolved_row(question: findings.Unsolved) -> Row:
         excerpt = (reply.problem or reply.text)[:600]
     return Row(
         question.draft.question,
-        f"“{question.draft.answer}”, missed {counted(question.misses, 'time')}. {excerpt}",
+        f"“{question.draft.answer}”, missed {pluralise(question.misses, 'time')}. {excerpt}",
         cells=[cell],
-        actions={"Open": partial(go, "verify", q=question.id)},
+        actions={"Open": partial(go_to_screen, "verify", q=question.id)},
         id=question.id,
     )
 
 
-def _draw_audit(desk: Desk) -> None:
+def _draw_audit(context: PageContext) -> None:
     """Draw how often people agree with the judge, and offer the next of its verdicts to audit."""
-    scope = (desk.workspace, desk.actor, desk.set.name)
+    scope = (context.workspace, context.actor, context.set.name)
     heading("Audit the judge")
     if not (report := audit.audit_of(*scope)).judged:
         note("The judge has given no verdict in these runs, so there is nothing to audit.")
@@ -153,20 +163,20 @@ def _draw_audit(desk: Desk) -> None:
             report.audited,
             f"{report.agreed / report.audited:.0%}",
             f"{low:.0%} to {high:.0%}",
-            counted(report.too_kind, "time"),
-            counted(report.too_harsh, "time"),
+            pluralise(report.too_kind, "time"),
+            pluralise(report.too_harsh, "time"),
             "" if report.alpha is None else f" Krippendorff's alpha is {report.alpha:.2f}.",
         )
     if report.audited == report.judged:
         note("Every verdict has been audited.")
-    elif not st.session_state.get(auditing := f"auditing {desk.set.name}"):
+    elif not st.session_state.get(auditing := f"auditing {context.set.name}"):
         note(
-            f"It gave {counted(report.judged, 'verdict')}. You grade them in a random order, "
+            f"It gave {pluralise(report.judged, 'verdict')}. You grade them in a random order, "
             "without seeing its own, and yours then counts. This shows you the answers."
         )
-        st.button("Audit a sample", on_click=partial(put, **{auditing: True}))
+        st.button("Audit a sample", on_click=partial(set_state, **{auditing: True}))
     elif answered := audit.next_to_audit(*scope):
         with st.container(border=True):
             # This verdict cannot be changed, since the tally gives the judge's verdict away.
-            draw_verdict_form(desk, answered, [])
+            draw_verdict_form(context, answered, [])
         note("Stop when you like. Each verdict is kept at once.")

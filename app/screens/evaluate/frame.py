@@ -4,19 +4,19 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens.evaluate.behaviour import draw as draw_behaviour
 from app.screens.evaluate.findings import draw as draw_findings
 from app.screens.evaluate.leaderboard import draw as draw_leaderboard
 from app.screens.evaluate.loading import draw_refresh_button
+from app.screens.evaluate.run_form import draw_first
 from app.screens.evaluate.runs import draw as draw_runs
-from app.screens.evaluate.starting import draw_first
 from app.screens.evaluate.traces import draw as draw_traces
-from app.widgets.parts import pick_part
+from app.widgets.tabs import pick_tab
 from authoring.evaluation.runs import list_runs
 from authoring.people.permissions import Action
 
-_PARTS: dict[str, Callable[[Desk], None]] = {
+_PARTS: dict[str, Callable[[PageContext], None]] = {
     "Leaderboard": draw_leaderboard,
     "Runs": draw_runs,
     "Behaviour": draw_behaviour,
@@ -25,15 +25,15 @@ _PARTS: dict[str, Callable[[Desk], None]] = {
 }
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     st.title("Evaluate")
-    if not desk.may(Action.LEAD):
+    if not context.may(Action.LEAD):
         st.info("Only a lead can run solvers and see their results. Your own work is under Home.")
         return
-    if not list_runs(desk.workspace, desk.actor, desk.set.name):
+    if not list_runs(context.workspace, context.actor, context.set.name):
         st.session_state.view = "Runs"  # the tab that will show the first run's progress
-        draw_first(desk)
+        draw_first(context)
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        draw_refresh_button(part := pick_part(_PARTS, "view"))
-    _PARTS[part](desk)
+        draw_refresh_button(part := pick_tab(_PARTS, "view"))
+    _PARTS[part](context)

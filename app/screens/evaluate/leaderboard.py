@@ -8,7 +8,7 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens.evaluate.loading import load_standings, release_title
 from app.screens.evaluate.plots import percent
 from app.screens.evaluate.score_plots import (
@@ -21,16 +21,16 @@ from app.widgets.download import download_button
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evaluation.scores import compare
-from authoring.evaluation.standings import Line, Standing, lines
+from authoring.evaluation.standings import LeaderboardRow, RunStanding, lines
 from authoring.evaluation.tables import TABLES
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from exports.formula_escaping import escape_formula
 
 _EMPTY_CELL = Cell("", "")
 
 
-def draw(desk: Desk) -> None:
-    if not (standings := load_standings(desk)):
+def draw(context: PageContext) -> None:
+    if not (standings := load_standings(context)):
         return
     _draw_board(standings)
     left, right = st.columns(2, gap="large")
@@ -47,7 +47,7 @@ def draw(desk: Desk) -> None:
             draw_pass_rates(chosen)
 
 
-def _tables_as_zip(standings: Sequence[Standing]) -> bytes:
+def _tables_as_zip(standings: Sequence[RunStanding]) -> bytes:
     """Return a ZIP file with a CSV for each table of results that has rows."""
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for make in TABLES:
@@ -65,7 +65,7 @@ def _tables_as_zip(standings: Sequence[Standing]) -> bytes:
     return content.getvalue()
 
 
-def _draw_board(standings: Sequence[Standing]) -> None:
+def _draw_board(standings: Sequence[RunStanding]) -> None:
     release, all_lines = standings[0].run.release, lines(standings)
     with st.container(horizontal=True, vertical_alignment="center"):
         heading(release_title(release))
@@ -81,7 +81,8 @@ def _draw_board(standings: Sequence[Standing]) -> None:
         for standing in standings
     ]
     rows += [
-        _row(line, counted(line.accuracy.questions, "question")) for line in all_lines[len(rows) :]
+        _row(line, pluralise(line.accuracy.questions, "question"))
+        for line in all_lines[len(rows) :]
     ]
     has_recall = any(standing.recall is not None for standing in standings)
     columns = ["Solver", "", "", "Accuracy", "95% interval", "Evidence found" if has_recall else ""]
@@ -97,7 +98,9 @@ def _draw_board(standings: Sequence[Standing]) -> None:
         )
 
 
-def _row(line: Line, detail: str, caveat: Cell = _EMPTY_CELL, recall: float | None = None) -> Row:
+def _row(
+    line: LeaderboardRow, detail: str, caveat: Cell = _EMPTY_CELL, recall: float | None = None
+) -> Row:
     found = line.accuracy
     cells = [
         caveat,
@@ -109,7 +112,7 @@ def _row(line: Line, detail: str, caveat: Cell = _EMPTY_CELL, recall: float | No
     return Row(line.name, detail, cells=cells)
 
 
-def _caveat(standing: Standing) -> Cell:
+def _caveat(standing: RunStanding) -> Cell:
     """Return a warning cell if a run saw the canary or has unscored samples."""
     if standing.scores.contaminated:
         return Cell("saw the canary", "bad")
@@ -118,26 +121,26 @@ def _caveat(standing: Standing) -> Cell:
     )
 
 
-def _detail(standing: Standing) -> str:
+def _detail(standing: RunStanding) -> str:
     """Describe a run's size, and whatever qualifies its score."""
     scores, run = standing.scores, standing.run
-    questions = counted(standing.line.accuracy.questions, "question")
-    size = f"{questions} × {counted(run.samples, 'sample')}"
+    questions = pluralise(standing.line.accuracy.questions, "question")
+    size = f"{questions} × {pluralise(run.samples, 'sample')}"
     parts = {
         size: True,
         f"on the panel for {standing.line.filtered:,}": standing.line.filtered,
         f"{standing.missing:,} missing": scores.missing,
-        counted(scores.errors, "error"): scores.errors,
+        pluralise(scores.errors, "error"): scores.errors,
         f"{scores.ungraded:,} ungraded": scores.ungraded,
         f"{percent(scores.clean_accuracy)} without "
-        f"{counted(scores.contaminated, 'contaminated sample')}": scores.contaminated,
+        f"{pluralise(scores.contaminated, 'contaminated sample')}": scores.contaminated,
         f"graded by the answers of release {standing.key_release}": standing.key_release
         != run.release,
     }
     return " · ".join(text for text, applies in parts.items() if applies)
 
 
-def _draw_comparison(standings: Sequence[Standing]) -> None:
+def _draw_comparison(standings: Sequence[RunStanding]) -> None:
     """Let the user choose two runs, and say whether the gap between them could be chance."""
     if len(standings) < 2:
         return
@@ -164,6 +167,6 @@ def _draw_comparison(standings: Sequence[Standing]) -> None:
     html("<b>{}</b> {}", lead if found.difference else "They are level.", verdict)
     note(
         f"Ahead on {found.ahead:,} and behind on {found.behind:,} of "
-        f"{counted(found.questions, 'question')}. Paired permutation test, two-sided: "
+        f"{pluralise(found.questions, 'question')}. Paired permutation test, two-sided: "
         f"{'p < 0.001' if found.p < 0.001 else f'p = {found.p:.3f}'}."
     )

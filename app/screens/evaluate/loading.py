@@ -5,11 +5,11 @@ from typing import TypeVar
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import eventually, forget
+from app.context import PageContext
+from app.widgets.actions import forget_load, load_in_background
 from app.widgets.text import note
 from authoring.evaluation.runs import list_runs
-from authoring.evaluation.standings import Standing
+from authoring.evaluation.standings import RunStanding
 from authoring.evaluation.views import stamp_of, standing_of
 from schemas.runs import Run
 
@@ -22,12 +22,12 @@ def draw_refresh_button(part: str) -> None:
     if st.session_state.get(key := f"look again {part}", True):
         st.session_state["looked at"] = {}
         for slot in ("findings", "run"):
-            forget(slot)
+            forget_load(slot)
     st.button("Look again", key=key, type="tertiary", icon=":material/refresh:")
 
 
 def load_once_per_visit(
-    desk: Desk, slot: str, runs: Sequence[Run], work: Callable[[], T]
+    context: PageContext, slot: str, runs: Sequence[Run], work: Callable[[], T]
 ) -> T | None:
     """Return the result of `work`, or None while it is still loading.
 
@@ -35,9 +35,9 @@ def load_once_per_visit(
     does not change the page at every click. A note says when the runs have newer results.
     """
     ids = tuple(run.id for run in runs)
-    current_stamps = tuple(stamp_of(desk.workspace, desk.actor, run_id) for run_id in ids)
+    current_stamps = tuple(stamp_of(context.workspace, context.actor, run_id) for run_id in ids)
     loaded_stamps = st.session_state["looked at"].setdefault((slot, ids), current_stamps)
-    found = eventually(slot, loaded_stamps, work, "Scoring…")
+    found = load_in_background(slot, loaded_stamps, work, "Scoring…")
     if found is not None and loaded_stamps != current_stamps:
         note("More replies or verdicts have come in. Choose Look again to count them.")
     return found
@@ -47,12 +47,12 @@ def release_title(release: int | None) -> str:
     return f"Release {release}" if release else "Unchecked drafts"
 
 
-def load_standings(desk: Desk) -> list[Standing] | None:
+def load_standings(context: PageContext) -> list[RunStanding] | None:
     """Let the user choose a release, and return its runs' scores, best first.
 
     The result is None while the scores are still loading.
     """
-    runs = list_runs(desk.workspace, desk.actor, desk.set.name)
+    runs = list_runs(context.workspace, context.actor, context.set.name)
     releases = sorted({run.release or 0 for run in runs}, reverse=True)
     release = releases[0]
     if len(releases) > 1:
@@ -66,8 +66,8 @@ def load_standings(desk: Desk) -> list[Standing] | None:
         )
     runs = [run for run in runs if (run.release or 0) == release]
 
-    def work() -> list[Standing]:
-        found = [standing_of(desk.workspace, desk.actor, run.id) for run in runs]
+    def work() -> list[RunStanding]:
+        found = [standing_of(context.workspace, context.actor, run.id) for run in runs]
         return sorted(found, key=lambda standing: -standing.scores.accuracy)
 
-    return load_once_per_visit(desk, "standings", runs, work)
+    return load_once_per_visit(context, "standings", runs, work)

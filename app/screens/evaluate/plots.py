@@ -9,7 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from authoring.evaluation.standings import Standing
+from authoring.evaluation.standings import RunStanding
 from authoring.evaluation.tables import Fields
 
 Spec = dict[str, Any]
@@ -29,7 +29,7 @@ def colours(names: Sequence[str], field: str = "run", *, legend: bool = True) ->
     return {"field": field, "type": "nominal", "scale": scale, "legend": look if legend else None}
 
 
-def run_colours(standings: Sequence[Standing], *others: str, legend: bool = True) -> Spec:
+def run_colours(standings: Sequence[RunStanding], *others: str, legend: bool = True) -> Spec:
     """Return the colour encoding for runs, and for any `others` that are plotted with them.
 
     Colours follow the order in which runs started, so none changes when one overtakes another.

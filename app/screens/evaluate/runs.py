@@ -6,55 +6,64 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
-from app.screens.evaluate import starting
+from app.context import PageContext
+from app.screens.evaluate import run_form
 from app.screens.evaluate.loading import release_title
 from app.screens.evaluate.verdict_form import draw_manual_grading
-from app.widgets.actions import act, eventually, forget, press, put, watch
+from app.widgets.actions import (
+    background_button,
+    forget_load,
+    load_in_background,
+    run_action,
+    set_state,
+    watch_progress,
+)
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import html, md, note
+from app.widgets.text import escape_markdown, html, note
 from authoring.evaluation import runs
 from authoring.evaluation.grading import results_of
-from authoring.evaluation.results import Results
+from authoring.evaluation.results import RunResults
 from authoring.jobs.definitions import EVALUATE
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from authoring.work.progress import AT_CAP
 from schemas.runs import Run
 
 
-def draw(desk: Desk) -> None:
-    all_runs = runs.list_runs(desk.workspace, desk.actor, desk.set.name)[::-1]
+def draw(context: PageContext) -> None:
+    all_runs = runs.list_runs(context.workspace, context.actor, context.set.name)[::-1]
     with st.expander("Start a run", key=f"new run {len(all_runs)}"):
-        starting.draw(desk, len(all_runs))
-    live = {run.id for run in all_runs if desk.jobs.progress(EVALUATE, desk.actor, run.id).running}
+        run_form.draw(context, len(all_runs))
+    live = {
+        run.id for run in all_runs if context.jobs.progress(EVALUATE, context.actor, run.id).running
+    }
     chosen = next(
         (run for run in all_runs if run.id == st.session_state.get("open run")), all_runs[0]
     )
     with st.container(border=True):
-        _draw_run(desk, chosen, running=chosen.id in live)
+        _draw_run(context, chosen, running=chosen.id in live)
     if others := [run for run in all_runs if run is not chosen]:
-        rows = [_row(desk, run, running=run.id in live) for run in others]
+        rows = [_row(context, run, running=run.id in live) for run in others]
         table("Other runs", rows, ["Other runs", "", "Replies"])
     if others_running := live - {chosen.id}:
-        watch(
+        watch_progress(
             lambda: all(
-                desk.jobs.progress(EVALUATE, desk.actor, run_id).running
+                context.jobs.progress(EVALUATE, context.actor, run_id).running
                 for run_id in others_running
             ),
-            f"{counted(len(others_running), 'other run')} under way. "
+            f"{pluralise(len(others_running), 'other run')} under way. "
             "Open one to follow or stop it.",
         )
 
 
-def _row(desk: Desk, run: Run, *, running: bool) -> Row:
-    progress = runs.progress_of(desk.workspace, desk.actor, run.id)
+def _row(context: PageContext, run: Run, *, running: bool) -> Row:
+    progress = runs.progress_of(context.workspace, context.actor, run.id)
     state = Cell("ended", "")
     if running:
         state = Cell("running", "info")
     elif progress.stopped or (run.solver and progress.done < progress.total):
         state = Cell("unfinished", "warn")
     share = Cell(f"{progress.done:,} of {progress.total:,}", bar=progress.done / progress.total)
-    show = partial(put, **{"open run": run.id})
+    show = partial(set_state, **{"open run": run.id})
     return Row(run.name, _describe(run), cells=[state, share], actions={"Open": show}, id=run.id)
 
 
@@ -62,15 +71,15 @@ def _describe(run: Run) -> str:
     over = release_title(run.release)
     cap = f" · cap ${run.cap:,.2f}" if run.cap else ""
     started = f"started by {run.by} on {run.started_at:%d %B %Y}"
-    return f"{over} · {counted(run.samples, 'sample')} of each question{cap} · {started}"
+    return f"{over} · {pluralise(run.samples, 'sample')} of each question{cap} · {started}"
 
 
-def _draw_run(desk: Desk, run: Run, *, running: bool) -> None:
+def _draw_run(context: PageContext, run: Run, *, running: bool) -> None:
     """Draw the run that is open: its progress if it is running, and otherwise its results."""
-    scope = (desk.workspace, desk.actor, run.id)
+    scope = (context.workspace, context.actor, run.id)
     html('<b>{}</b><div class="note">{}</div>', run.name, _describe(run))
     for line in st.session_state.get(f"notes {run.id}", ()):
-        st.warning(md(line))
+        st.warning(escape_markdown(line))
     if running:
 
         def doing() -> str:
@@ -80,32 +89,34 @@ def _draw_run(desk: Desk, run: Run, *, running: bool) -> None:
                 step = "Stopping."
             return f"{now.summary} {step} You may leave."
 
-        forget("run")
-        watch(lambda: desk.jobs.progress(EVALUATE, desk.actor, run.id).running, doing)
+        forget_load("run")
+        watch_progress(
+            lambda: context.jobs.progress(EVALUATE, context.actor, run.id).running, doing
+        )
         message = "No new calls will start. Those under way are kept."
-        st.button("Stop", on_click=act, args=[partial(runs.stop_run, *scope), message])
+        st.button("Stop", on_click=run_action, args=[partial(runs.stop_run, *scope), message])
     else:
         progress = runs.progress_of(*scope)
-        key = (run.id, progress, desk.workspace.settings)
-        if found := eventually("run", key, partial(results_of, *scope), "Grading…"):
-            if (given := st.session_state.get(_grading_key(desk, run))) is None:
-                _draw_ended_run(desk, found, progress)
+        key = (run.id, progress, context.workspace.settings)
+        if found := load_in_background("run", key, partial(results_of, *scope), "Grading…"):
+            if (given := st.session_state.get(_grading_key(context, run))) is None:
+                _draw_ended_run(context, found, progress)
             else:
-                draw_manual_grading(desk, run.id, found.waiting, given)
-                st.button("Back to the run", on_click=_stop_grading, args=[desk, run])
+                draw_manual_grading(context, run.id, found.waiting, given)
+                st.button("Back to the run", on_click=_stop_grading, args=[context, run])
     with st.expander("Its settings", type="compact"):
         given = {k.replace("_", " "): v for k, v in run.settings.items() if v not in (None, "")}
         table("Settings", [Row(_in_words(value), lead=name) for name, value in given.items()])
 
 
-def _grading_key(desk: Desk, run: Run) -> str:
+def _grading_key(context: PageContext, run: Run) -> str:
     """Return the session key that holds a person's verdicts while they grade a run by hand."""
-    return f"grading {run.id} {desk.actor.name}"
+    return f"grading {run.id} {context.actor.name}"
 
 
-def _stop_grading(desk: Desk, run: Run) -> None:
-    st.session_state.pop(_grading_key(desk, run), None)
-    forget("run")
+def _stop_grading(context: PageContext, run: Run) -> None:
+    st.session_state.pop(_grading_key(context, run), None)
+    forget_load("run")
 
 
 def _in_words(value: object) -> str:
@@ -114,7 +125,7 @@ def _in_words(value: object) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-def _draw_ended_run(desk: Desk, results: Results, progress: runs.Progress) -> None:
+def _draw_ended_run(context: PageContext, results: RunResults, progress: runs.RunProgress) -> None:
     """Draw the outcomes and problems of a run that is not running, and what can be done next."""
     run = results.run
     samples = [sample for tried in results.questions for sample in tried.samples]
@@ -124,22 +135,25 @@ def _draw_ended_run(desk: Desk, results: Results, progress: runs.Progress) -> No
     )
     tally = f"{outcomes['correct']:,} right, {outcomes['incorrect']:,} wrong"
     if outcomes["error"]:
-        tally += f", {counted(outcomes['error'], 'error')}"
+        tally += f", {pluralise(outcomes['error'], 'error')}"
     if outcomes["ungraded"]:
         tally += f", {outcomes['ungraded']:,} ungraded"
     if missing:
         tally += f", {missing:,} missing"
     html("<div>{} {}.</div>", progress.summary, tally)
-    for problem in (progress.stopped, desk.jobs.progress(EVALUATE, desk.actor, run.id).problem):
+    for problem in (
+        progress.stopped,
+        context.jobs.progress(EVALUATE, context.actor, run.id).problem,
+    ):
         if problem:
             html('<div class="problem">{}</div>', problem)
     if progress.warning:
         note(progress.warning)
     if problems := [sample.reply.problem for sample in samples if sample.outcome == "error"]:
         _draw_errors(problems)
-    if outcomes["ungraded"] and not desk.workspace.settings.judge.model:
+    if outcomes["ungraded"] and not context.workspace.settings.judge.model:
         note("The rules could not settle the ungraded. Grade them, or set a judge in Settings.")
-    _draw_next_steps(desk, run, progress, outcomes["error"], outcomes["ungraded"])
+    _draw_next_steps(context, run, progress, outcomes["error"], outcomes["ungraded"])
     if missing:
         with st.expander("Questions with missing samples", type="compact"):
             short = [tried for tried in results.questions if len(tried.samples) < run.samples]
@@ -164,14 +178,14 @@ def _draw_errors(problems: list[str]) -> None:
 
 
 def _draw_next_steps(
-    desk: Desk, run: Run, progress: runs.Progress, errors: int, ungraded: int
+    context: PageContext, run: Run, progress: runs.RunProgress, errors: int, ungraded: int
 ) -> None:
     """Draw the buttons that resume a run, retry its errors or grade its ungraded answers."""
     cap = None
 
     def resume(label: str, *, retry: bool = False) -> None:
-        work = partial(desk.jobs.enqueue, EVALUATE, desk.actor, run.id, cap, retry=retry)
-        press(label, work, partial(forget, "run"))
+        work = partial(context.jobs.enqueue, EVALUATE, context.actor, run.id, cap, retry=retry)
+        background_button(label, work, partial(forget_load, "run"))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if AT_CAP in progress.stopped:
@@ -180,10 +194,10 @@ def _draw_next_steps(
             resume("Resume")
         if run.solver and errors:
             resume("Retry the errors", retry=True)
-        if ungraded and desk.workspace.settings.judge.model:
+        if ungraded and context.workspace.settings.judge.model:
             resume("Ask the judge")
         if ungraded:
             shows = "This shows the answers, so you can no longer attempt those questions blind."
-            begin = partial(put, **{_grading_key(desk, run): []})
+            begin = partial(set_state, **{_grading_key(context, run): []})
             st.button("Grade them myself", help=shows, on_click=begin)
-        st.button("See the leaderboard", on_click=partial(put, view="Leaderboard"))
+        st.button("See the leaderboard", on_click=partial(set_state, view="Leaderboard"))

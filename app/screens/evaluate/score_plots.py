@@ -18,11 +18,11 @@ from app.screens.evaluate.plots import (
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note
 from authoring.evaluation import tables
-from authoring.evaluation.standings import FACETS, Standing, lines
+from authoring.evaluation.standings import FACETS, RunStanding, lines
 from authoring.evaluation.votes import VOTES
 
 
-def draw_accuracy(standings: Sequence[Standing]) -> None:
+def draw_accuracy(standings: Sequence[RunStanding]) -> None:
     """Plot each run's accuracy with its 95% interval, overall or by a grouping such as topic."""
     heading("Accuracy, with 95% intervals")
     all_lines = lines(standings)
@@ -61,7 +61,7 @@ def draw_accuracy(standings: Sequence[Standing]) -> None:
     plot(rows, {"encoding": encoding, "layer": layers}, height)
 
 
-def draw_calibration(standings: Sequence[Standing]) -> None:
+def draw_calibration(standings: Sequence[RunStanding]) -> None:
     """Plot each run's accuracy against the confidence that it stated, and list the errors."""
     heading("Calibration")
     fits = {
@@ -101,7 +101,7 @@ def draw_calibration(standings: Sequence[Standing]) -> None:
     note("Ten bins of confidence: a larger dot has more answers. Below the line is too sure.")
 
 
-def draw_votes(standings: Sequence[Standing]) -> Standing:
+def draw_votes(standings: Sequence[RunStanding]) -> RunStanding:
     """Plot how voting over more samples changes one run's accuracy.
 
     Returns the run that was chosen.
@@ -130,7 +130,7 @@ def draw_votes(standings: Sequence[Standing]) -> Standing:
     return chosen
 
 
-def draw_pass_rates(standing: Standing) -> None:
+def draw_pass_rates(standing: RunStanding) -> None:
     """Plot how many questions a run got right in none, one, two and so on of its samples."""
     heading("Pass rates over questions")
     size = standing.run.samples

@@ -5,18 +5,18 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens.evaluate.loading import load_once_per_visit
-from app.widgets.actions import put
+from app.widgets.actions import set_state
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evaluation.grading import results_of
-from authoring.evaluation.results import Results, Sample, Tried
+from authoring.evaluation.results import QuestionSamples, RunResults, Sample
 from authoring.evaluation.runs import list_runs
 from authoring.evaluation.scores import right
-from authoring.evaluation.trail_coverage import Stop, follow, pages_found
-from authoring.evaluation.views import open_traces
-from authoring.rules.text.words import counted, fold, squeeze
+from authoring.evaluation.trail_coverage import TrailStop, pages_found, trail_stops
+from authoring.evaluation.views import record_trace_exposure
+from authoring.rules.text.words import collapse_spaces, fold, pluralise
 from authoring.rules.trail.stretches import clues_used
 from schemas.draft import Draft
 from schemas.records import Reply
@@ -33,12 +33,14 @@ _FILTERS: dict[str, Callable[[Sample], bool]] = {
 }
 
 
-def draw(desk: Desk) -> None:
-    runs = {run.name: run for run in list_runs(desk.workspace, desk.actor, desk.set.name)[::-1]}
+def draw(context: PageContext) -> None:
+    runs = {
+        run.name: run for run in list_runs(context.workspace, context.actor, context.set.name)[::-1]
+    }
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     run = runs[bar.selectbox("Run", list(runs), key="traced", persist_state="session", width=320)]
-    work = partial(results_of, desk.workspace, desk.actor, run.id)
-    if not (results := load_once_per_visit(desk, "traces", [run], work)):
+    work = partial(results_of, context.workspace, context.actor, run.id)
+    if not (results := load_once_per_visit(context, "traces", [run], work)):
         return
     opened = st.session_state.get("trace")
     if not (
@@ -50,13 +52,15 @@ def draw(desk: Desk) -> None:
             only, listed = _draw_filters(results)
         _draw_question_list(listed, run.samples, only)
         return
-    open_traces(desk.workspace, desk.actor, run.id, tried.entry.id)
+    record_trace_exposure(context.workspace, context.actor, run.id, tried.entry.id)
     with bar:
         labels = [f"{n}: {sample.outcome}" for n, sample in enumerate(tried.samples, 1)]
         sought = _FILTERS[st.session_state.get("trace of", "All")]
         first = next((n for n, sample in enumerate(tried.samples) if sought(sample)), 0)
         label = st.selectbox("Sample", labels, first, width=180) if labels else None
-        st.button("All questions", icon=":material/arrow_back:", on_click=partial(put, trace=None))
+        st.button(
+            "All questions", icon=":material/arrow_back:", on_click=partial(set_state, trace=None)
+        )
     html('<div class="question">{}</div>', tried.entry.draft.question)
     if label:
         _draw_sample(tried.entry.draft, tried.samples[labels.index(label)])
@@ -64,7 +68,7 @@ def draw(desk: Desk) -> None:
         note("This run has no reply to it. See how far the run has got under Runs.")
 
 
-def _draw_filters(results: Results) -> tuple[str, list[Tried]]:
+def _draw_filters(results: RunResults) -> tuple[str, list[QuestionSamples]]:
     """Draw the filters, and return the name of the chosen one with the questions that match."""
     words = fold(
         st.text_input("Words in the question", key="traced words", persist_state="session")
@@ -87,7 +91,7 @@ def _draw_filters(results: Results) -> tuple[str, list[Tried]]:
     return only, [tried for tried in kept if not words or words in fold(tried.entry.draft.question)]
 
 
-def _draw_question_list(questions: list[Tried], size: int, only: str) -> None:
+def _draw_question_list(questions: list[QuestionSamples], size: int, only: str) -> None:
     """Draw one page of questions. `size` is the samples for each, and `only` the filter's name."""
     if not questions:
         note("No question matches. Clear the words, or choose All.")
@@ -105,7 +109,7 @@ def _draw_question_list(questions: list[Tried], size: int, only: str) -> None:
                 width=170,
             )
         note(
-            f"{counted(total, 'question')}. "
+            f"{pluralise(total, 'question')}. "
             "Opening one shows its answer, so you can no longer attempt it blind."
         )
     rows = [
@@ -113,7 +117,7 @@ def _draw_question_list(questions: list[Tried], size: int, only: str) -> None:
             tried.entry.draft.question[:300],
             tried.entry.draft.topic,
             cells=[Cell(f"{right(tried, size)} of {size}", bar=right(tried, size) / size)],
-            actions={"Open": partial(put, trace=tried.entry.id, **{"trace of": only})},
+            actions={"Open": partial(set_state, trace=tried.entry.id, **{"trace of": only})},
             id=tried.entry.id,
         )
         for tried in questions[start : start + _PAGE_SIZE]
@@ -123,7 +127,7 @@ def _draw_question_list(questions: list[Tried], size: int, only: str) -> None:
 
 def _draw_sample(draft: Draft, sample: Sample) -> None:
     """Draw how much of the trail one sample reached, beside its reply and its tool calls."""
-    reply, stops = sample.reply, follow(draft, sample.reply)
+    reply, stops = sample.reply, trail_stops(draft, sample.reply)
     left, right_side = st.columns([2, 3], gap="large")
     with left:
         reached = f"Reached {sum(stop.reached for stop in stops)} of {len(stops)} on the trail"
@@ -131,7 +135,7 @@ def _draw_sample(draft: Draft, sample: Sample) -> None:
         table("Trail", list(map(_trail_row, stops)))
         if reply.trace and (pages := pages_found(draft, reply.trace)):
             found = sum(bool(call) for _, call in pages)
-            heading(f"Found {found} of {counted(len(pages), 'page')} of the evidence")
+            heading(f"Found {found} of {pluralise(len(pages), 'page')} of the evidence")
             rows = [
                 Row(title, cells=[Cell(f"call {call}", "good") if call else Cell("not found", "")])
                 for title, call in pages
@@ -148,11 +152,11 @@ def _draw_sample(draft: Draft, sample: Sample) -> None:
         if reply.text:
             with st.expander("All that it wrote", type="compact", expanded=not reply.trace):
                 html('<div class="guidelines">{}</div>', reply.text)
-        heading(counted(len(reply.trace), "tool call"))
+        heading(pluralise(len(reply.trace), "tool call"))
         _draw_calls(draft, reply, stops)
 
 
-def _trail_row(stop: Stop) -> Row:
+def _trail_row(stop: TrailStop) -> Row:
     """Return the row that says whether, and how, a solver reached one node of the trail."""
     ways = {
         f"came up in call {stop.seen}": stop.seen,
@@ -171,7 +175,7 @@ def _describe_reply(reply: Reply) -> str:
         reply.confidence is not None and f"{reply.confidence:g}% sure",
         reply.model_version,
         reply.solver.model and reply.reasoning_label,
-        tokens and counted(tokens, "token"),
+        tokens and pluralise(tokens, "token"),
         reply.cost and f"${reply.cost:.4f}",
         reply.seconds and f"{reply.seconds:,.1f} s",
         reply.ended != "by choice" and f"stopped by the {reply.ended}",
@@ -180,11 +184,11 @@ def _describe_reply(reply: Reply) -> str:
 
 
 def _excerpt(result: str) -> str:
-    text = squeeze(result)
+    text = collapse_spaces(result)
     return f"{text[:240]}…" if len(text) > 240 else text
 
 
-def _draw_calls(draft: Draft, reply: Reply, stops: list[Stop]) -> None:
+def _draw_calls(draft: Draft, reply: Reply, stops: list[TrailStop]) -> None:
     rows = []
     for number, call in enumerate(reply.trace, 1):
         clues = ", ".join(f"clue {n}" for n in clues_used(draft, call))

@@ -5,23 +5,23 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import act
+from app.context import PageContext
+from app.widgets.actions import run_action
 from app.widgets.text import heading, html, note
 from authoring.evaluation.audit import give_verdict
-from authoring.evaluation.views import open_traces
-from authoring.rules.text.words import counted
+from authoring.evaluation.views import record_trace_exposure
+from authoring.rules.text.words import pluralise
 from schemas.runs import Answered
 
 Verdicts = list[tuple[Answered, bool]]
 """The answers that a person has just graded, in order, each with whether it was correct."""
 
 
-def draw_verdict_form(desk: Desk, answered: Answered, given: Verdicts) -> None:
+def draw_verdict_form(context: PageContext, answered: Answered, given: Verdicts) -> None:
     """Ask whether one answer is right, and add the verdict to `given`."""
 
     def give(*, correct: bool) -> None:
-        give_verdict(desk.workspace, desk.actor, desk.set.name, answered, correct=correct)
+        give_verdict(context.workspace, context.actor, context.set.name, answered, correct=correct)
         given.append((answered, correct))
 
     # A fixed height keeps the buttons under the pointer, from one answer to the next.
@@ -36,27 +36,29 @@ def draw_verdict_form(desk: Desk, answered: Answered, given: Verdicts) -> None:
         for label, correct in (("It is the same", True), ("It is different", False)):
             # A double click must not grade the next answer unseen.
             key = f"{label} {hash(answered)}"
-            st.button(label, key=key, on_click=act, args=[partial(give, correct=correct)])
+            st.button(label, key=key, on_click=run_action, args=[partial(give, correct=correct)])
 
 
-def _draw_change_last(desk: Desk, given: Verdicts) -> None:
+def _draw_change_last(context: PageContext, given: Verdicts) -> None:
     """Draw a button that reverses the last verdict, in case it was a slip."""
     if not given:
         return
     answered, correct = given[-1]
 
     def change() -> None:
-        give_verdict(desk.workspace, desk.actor, desk.set.name, answered, correct=not correct)
+        give_verdict(
+            context.workspace, context.actor, context.set.name, answered, correct=not correct
+        )
         given[-1] = answered, not correct
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Change my last", icon=":material/undo:", on_click=act, args=[change])
+        st.button("Change my last", icon=":material/undo:", on_click=run_action, args=[change])
         verdict = "the same as" if correct else "different from"
         note(f"You said that “{answered.candidate[:80]}” is {verdict} “{answered.answers[0]}”.")
 
 
 def draw_manual_grading(
-    desk: Desk, run_id: str, waiting: Sequence[Answered], given: Verdicts
+    context: PageContext, run_id: str, waiting: Sequence[Answered], given: Verdicts
 ) -> None:
     """Ask for a verdict on the next of a run's ungraded answers.
 
@@ -64,9 +66,9 @@ def draw_manual_grading(
     """
     done = {answered for answered, _ in given}
     if remaining := [answered for answered in waiting if answered not in done]:
-        heading(f"{counted(len(remaining), 'distinct answer')} left to grade")
-        open_traces(desk.workspace, desk.actor, run_id, remaining[0].id)
-        draw_verdict_form(desk, remaining[0], given)
+        heading(f"{pluralise(len(remaining), 'distinct answer')} left to grade")
+        record_trace_exposure(context.workspace, context.actor, run_id, remaining[0].id)
+        draw_verdict_form(context, remaining[0], given)
     else:
         heading("Nothing is left to grade")
-    _draw_change_last(desk, given)
+    _draw_change_last(context, given)

@@ -5,13 +5,19 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
-from app.widgets.actions import act, mirror, put, start, tell
+from app.context import PageContext
+from app.widgets.actions import (
+    run_action,
+    set_state,
+    show_success,
+    start_in_background,
+    sync_widget,
+)
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.reports import weights
 from authoring.reports.criteria import MEANINGS, SAMPLES, propose_criteria
-from authoring.reports.weights import adds_up, named, with_criteria, with_criterion
+from authoring.reports.weights import adds_up, dimension_name, with_criteria, with_criterion
 from schemas.reports import DIMENSIONS, Criterion, Dimension, Task
 
 Change = Callable[[Callable[[Task], Task]], None]
@@ -24,7 +30,7 @@ def show(task: Task) -> None:
     _draw_machine_drafted_tag(task)
     for name in DIMENSIONS:
         if criteria := task.criteria.get(name):
-            heading(f"{named(name).capitalize()}: {task.weights.get(name, 0) * 100:g}%")
+            heading(f"{dimension_name(name).capitalize()}: {task.weights.get(name, 0) * 100:g}%")
             rows = [
                 Row(
                     criterion.criterion,
@@ -33,27 +39,27 @@ def show(task: Task) -> None:
                 )
                 for criterion in criteria
             ]
-            table(f"Criteria of {named(name)}", rows)
+            table(f"Criteria of {dimension_name(name)}", rows)
 
 
-def pick_model(desk: Desk) -> str | None:
+def pick_model(context: PageContext) -> str | None:
     """Draw a choice of the configured models, starting on the judge, and return the chosen name."""
-    models, judge = list(desk.workspace.settings.models), desk.workspace.settings.judge.model
+    models, judge = list(context.workspace.settings.models), context.workspace.settings.judge.model
     return st.selectbox(
         "Model", models, models.index(judge) if judge else 0, key=_MODEL_KEY, width=220
     )
 
 
-def edit(desk: Desk, task: Task, change: Change) -> None:
+def edit(context: PageContext, task: Task, change: Change) -> None:
     """Draw a task's weights and criteria as fields, each of which is saved through `change`."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _draw_propose_button(desk, task)
+        _draw_propose_button(context, task)
         _draw_machine_drafted_tag(task)
-    slot = f"{desk.set.name} {task.id}"
+    slot = f"{context.set.name} {task.id}"
     for column, name in zip(st.columns(4), DIMENSIONS, strict=True):
         with column:
             _percent_input(
-                f"{named(name).capitalize()} %",
+                f"{dimension_name(name).capitalize()} %",
                 f"weight {slot} {name}",
                 task.weights.get(name, 0),
                 partial(lambda n, w: change(lambda t: weights.with_weight(t, n, w)), name),
@@ -61,7 +67,7 @@ def edit(desk: Desk, task: Task, change: Change) -> None:
     _draw_total_warning(
         list(task.weights.values()), "dimensions", partial(change, weights.with_weights_scaled)
     )
-    labels = [named(name).capitalize() for name in DIMENSIONS]
+    labels = [dimension_name(name).capitalize() for name in DIMENSIONS]
     with st.container(key="task-criteria"):
         tabs = st.tabs(labels, key=f"dimension {slot}", on_change="rerun")
     for tab, name in zip(tabs, DIMENSIONS, strict=True):
@@ -75,21 +81,23 @@ def _draw_machine_drafted_tag(task: Task) -> None:
         html('<span class="tag warn">Criteria machine-drafted</span>')
 
 
-def _draw_propose_button(desk: Desk, task: Task) -> None:
-    if not desk.workspace.settings.models:
+def _draw_propose_button(context: PageContext, task: Task) -> None:
+    if not context.workspace.settings.models:
         note(
             "Write the criteria below. With a model, which a lead adds in Settings, it drafts them."
         )
         return
-    pick_model(desk)
-    propose = partial(propose_criteria, desk.workspace, desk.actor, desk.set.name, task.id)
+    pick_model(context)
+    propose = partial(propose_criteria, context.workspace, context.actor, context.set.name, task.id)
     doing = f"Asking for the weights and criteria of task {task.id}…"
     busy = any(started[1] == doing for started in st.session_state.get("started", ()))
 
     def begin() -> None:
-        put(proposals=st.session_state.get("proposals", 0) + 1)  # closes the popover
+        set_state(proposals=st.session_state.get("proposals", 0) + 1)  # closes the popover
         work = partial(propose, st.session_state[_MODEL_KEY])
-        start(doing, work, lambda _: tell("Drafted. Read each criterion, and mend it."))
+        start_in_background(
+            doing, work, lambda _: show_success("Drafted. Read each criterion, and mend it.")
+        )
 
     about = f"Sends the prompt to the model. The weights are the mean of {SAMPLES} replies."
     if not any(task.criteria.values()):
@@ -111,8 +119,8 @@ def _percent_input(label: str, key: str, weight: float, save: Callable[[float], 
         max(100.0, shown),
         step=1.0,
         format="%g",
-        key=mirror(key, shown),
-        on_change=partial(act, lambda: save(round(st.session_state[key] / 100, 6))),
+        key=sync_widget(key, shown),
+        on_change=partial(run_action, lambda: save(round(st.session_state[key] / 100, 6))),
     )
 
 
@@ -121,7 +129,9 @@ def _draw_total_warning(shares: list[float], what: str, scale: Callable[[], obje
     with st.container(key=f"total-{what}", horizontal=True, vertical_alignment="center"):
         if any(shares) and not adds_up(shares):
             note(f"The weights of the {what} add up to {sum(shares) * 100:g}%.")
-            st.button("Scale them to 100%", key=f"scale {what}", on_click=partial(act, scale))
+            st.button(
+                "Scale them to 100%", key=f"scale {what}", on_click=partial(run_action, scale)
+            )
 
 
 def _edit_dimension(slot: str, task: Task, name: Dimension, change: Change) -> None:
@@ -132,7 +142,7 @@ def _edit_dimension(slot: str, task: Task, name: Dimension, change: Change) -> N
         change(lambda current: with_criterion(current, name, place, len(criteria), {field: value}))
 
     def save_typed(place: int, field: str) -> None:
-        act(lambda: save(place, field, st.session_state[f"{field} {slot} {place}"]))
+        run_action(lambda: save(place, field, st.session_state[f"{field} {slot} {place}"]))
 
     def remove(place: int) -> None:
         change(lambda current: with_criterion(current, name, place, len(criteria), None))
@@ -152,7 +162,7 @@ def _edit_dimension(slot: str, task: Task, name: Dimension, change: Change) -> N
             words, share, delete = st.columns([7, 2, 1], vertical_alignment="bottom", gap="xsmall")
             words.text_input(
                 f"Criterion {place + 1}",
-                key=mirror(f"criterion {slot} {place}", criterion.criterion),
+                key=sync_widget(f"criterion {slot} {place}", criterion.criterion),
                 on_change=partial(save_typed, place, "criterion"),
             )
             with share:
@@ -162,11 +172,11 @@ def _edit_dimension(slot: str, task: Task, name: Dimension, change: Change) -> N
                 ":material/delete:",
                 key=f"remove {slot} {place}",
                 help="Remove this criterion",
-                on_click=partial(act, partial(remove, place)),
+                on_click=partial(run_action, partial(remove, place)),
             )
             st.text_area(
                 f"What the judge looks for in criterion {place + 1}",
-                key=mirror(f"explanation {slot} {place}", criterion.explanation),
+                key=sync_widget(f"explanation {slot} {place}", criterion.explanation),
                 placeholder="What the judge looks for",
                 label_visibility="collapsed",
                 height="content",
@@ -175,4 +185,6 @@ def _edit_dimension(slot: str, task: Task, name: Dimension, change: Change) -> N
     _draw_total_warning(
         [criterion.weight for criterion in criteria], "criteria", partial(change, scale)
     )
-    st.button("Add a criterion", icon=":material/add:", on_click=partial(act, partial(change, add)))
+    st.button(
+        "Add a criterion", icon=":material/add:", on_click=partial(run_action, partial(change, add))
+    )

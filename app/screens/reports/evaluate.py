@@ -4,32 +4,32 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens.reports import fact, race_board, race_report, rating
-from app.widgets.actions import act, eventually, press, watch
-from app.widgets.parts import pick_part
+from app.widgets.actions import background_button, load_in_background, run_action, watch_progress
+from app.widgets.tabs import pick_tab
 from app.widgets.text import heading, html, note
 from authoring.jobs.definitions import SCORE_REPORTS
 from authoring.people.permissions import Action
 from authoring.reports.race import Board
 from authoring.reports.race_runs import leaderboard, stamp_of
 from authoring.reports.scoring_job import scoring_step, stop_scoring
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 
 _PARTS = ("Leaderboard", "Reports", "Rate", "Agreement")
 
 
-def draw(desk: Desk) -> None:
-    if not desk.may(Action.LEAD):
+def draw(context: PageContext) -> None:
+    if not context.may(Action.LEAD):
         st.title("Rate reports")
-        if desk.may(Action.VERIFY):
-            rating.draw(desk)
+        if context.may(Action.VERIFY):
+            rating.draw(context)
         else:
             st.info("Reviewers rate reports, and leads see the scores. Your work is under Tasks.")
         return
     st.title("Evaluate")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        part = pick_part(_PARTS, "view")
+        part = pick_tab(_PARTS, "view")
         both = part != "Rate" and st.toggle(
             "Judge in both orders",
             key="both orders",
@@ -38,23 +38,23 @@ def draw(desk: Desk) -> None:
             "first, and shows the mean. It doubles the calls. The published method does not.",
         )
     if part == "Rate":
-        rating.draw(desk)
+        rating.draw(context)
     elif part == "Agreement":
-        rating.draw_agreement(desk, both_orders=both)
+        rating.draw_agreement(context, both_orders=both)
     else:
-        _scores(desk, part, both_orders=both)
+        _scores(context, part, both_orders=both)
 
 
-def _scores(desk: Desk, part: str, *, both_orders: bool) -> None:
+def _scores(context: PageContext, part: str, *, both_orders: bool) -> None:
     """Draw the Leaderboard or the Reports tab, both of which need the systems' scores."""
-    here = (desk.workspace, desk.actor, desk.set.name)
-    if running := desk.jobs.progress(SCORE_REPORTS, desk.actor, desk.set.name).running:
-        _running(desk)
+    here = (context.workspace, context.actor, context.set.name)
+    if running := context.jobs.progress(SCORE_REPORTS, context.actor, context.set.name).running:
+        _running(context)
     # A running job changes the stamp faster than a large board can be added up.
-    key = (desk.set.name, running or stamp_of(*here), both_orders, desk.workspace.settings)
+    key = (context.set.name, running or stamp_of(*here), both_orders, context.workspace.settings)
     work = partial(leaderboard, *here, both_orders=both_orders)
     with st.container():
-        board = eventually("race board", key, work, "Adding up the scores…")
+        board = load_in_background("race board", key, work, "Adding up the scores…")
     # Opening a report changes the stamp too, as does anybody's rating: the reader keeps their page.
     last = f"last board {both_orders}"
     if not (board := board or (st.session_state.get(last) if part == "Reports" else None)):
@@ -63,30 +63,30 @@ def _scores(desk: Desk, part: str, *, both_orders: bool) -> None:
     if not board.entrants:
         st.info("There are no reports to score yet. Import a system's reports under Tasks, Import.")
     elif part == "Reports":
-        race_report.draw(desk, board)
+        race_report.draw(context, board)
     else:
         if not running:
-            _start(desk, board)
+            _start(context, board)
         race_board.draw(board)
         if not running:
             heading("Citations (FACT)")
-            fact.draw_totals(desk)
+            fact.draw_totals(context)
         race_board.by_topic(board)
 
 
-def _running(desk: Desk) -> None:
+def _running(context: PageContext) -> None:
     """Draw the progress of the scoring job, and a button that stops it."""
-    here = (desk.workspace, desk.actor, desk.set.name)
+    here = (context.workspace, context.actor, context.set.name)
     message = "No new reports will be started. What is done is kept."
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.button("Stop", on_click=act, args=[partial(stop_scoring, *here), message])
-        watch(
-            lambda: desk.jobs.progress(SCORE_REPORTS, desk.actor, desk.set.name).running,
+        st.button("Stop", on_click=run_action, args=[partial(stop_scoring, *here), message])
+        watch_progress(
+            lambda: context.jobs.progress(SCORE_REPORTS, context.actor, context.set.name).running,
             lambda: f"{scoring_step(*here)} The figures below change when it ends. You may leave.",
         )
 
 
-def _start(desk: Desk, board: Board) -> None:
+def _start(context: PageContext, board: Board) -> None:
     """Say how much scoring is due, and draw the button that starts it."""
     if not board.judge:
         st.info("Scoring needs a judge. Add a model in Settings, and make it the judge.")
@@ -95,17 +95,17 @@ def _start(desk: Desk, board: Board) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         button = st.container(width="content")
         citations = st.checkbox("Check the citations too", value=True)
-        sees = f"{counted(due, 'comparison')} to make. The judge's service will see the texts."
+        sees = f"{pluralise(due, 'comparison')} to make. The judge's service will see the texts."
         visits = " Each newly cited page is visited and judged." if citations else ""
         note((sees if due else "No comparison is due.") + visits)
     with button:
-        work = partial(desk.jobs.enqueue, SCORE_REPORTS, desk.actor, desk.set.name)
-        press(
+        work = partial(context.jobs.enqueue, SCORE_REPORTS, context.actor, context.set.name)
+        background_button(
             "Score the reports",
             partial(work, both_orders=board.both_orders, citations=citations),
             lambda: None,
             type="primary" if due else "secondary",
             disabled=not (due or citations),
         )
-    if problem := desk.jobs.progress(SCORE_REPORTS, desk.actor, desk.set.name).problem:
+    if problem := context.jobs.progress(SCORE_REPORTS, context.actor, context.set.name).problem:
         html('<div class="problem">{}</div>', problem)

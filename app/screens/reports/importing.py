@@ -2,39 +2,41 @@
 
 import streamlit as st
 
-from app.desk import Desk
-from app.screens.uploads import saved
-from app.widgets.actions import put, start
+from app.context import PageContext
+from app.screens.uploads import as_temporary_files
+from app.widgets.actions import set_state, start_in_background
 from app.widgets.table import Row, table
-from app.widgets.text import md, note
+from app.widgets.text import escape_markdown, note
 from authoring.errors import InputError
-from authoring.reports.importing import BadRowsError, Imported, import_pieces
+from authoring.reports.importing import BadRowsError, ReportImport, import_report_rows
 from exports.deep_research import read_files
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     with st.container(width=820):
-        _draw_form(desk)
+        _draw_form(context)
         match st.session_state.get("report import"):
-            case Imported() as done:
-                st.success(md(f"{done.summary} See Tasks, or score reports under Evaluate."))
+            case ReportImport() as done:
+                st.success(
+                    escape_markdown(f"{done.summary} See Tasks, or score reports under Evaluate.")
+                )
                 if done.warning:
-                    st.warning(md(done.warning))
+                    st.warning(escape_markdown(done.warning))
             case BadRowsError(rows=rows):
                 st.error("Nothing was imported. Mend or remove these rows, and try again.")
                 table("Bad rows", [Row(row) for row in rows[:500]], height=300)
             case InputError() as error:
-                st.error(md(str(error)))
+                st.error(escape_markdown(str(error)))
 
 
-def _draw_form(desk: Desk) -> None:
+def _draw_form(context: PageContext) -> None:
     note("Bring in tasks, or a system's reports to score. Nothing is added twice.")
     imports_done = st.session_state.get("report imports", 0)
     uploads = st.file_uploader(
         "Queries, criteria or reports, as DeepResearch Bench's .jsonl files, in any order",
         accept_multiple_files=True,
         key=f"report files {imports_done}",
-        on_change=lambda: put(**{"report import": None}),
+        on_change=lambda: set_state(**{"report import": None}),
     )
     if not uploads:
         return
@@ -43,19 +45,19 @@ def _draw_form(desk: Desk) -> None:
     if not reference:
         system = st.text_input("Name of the system", placeholder="If empty, the name of each file")
 
-    def run() -> Imported | InputError:
+    def run() -> ReportImport | InputError:
         try:
-            with saved(uploads) as paths:
+            with as_temporary_files(uploads) as paths:
                 read = read_files(paths, system.strip() or None, reference=reference)
-            return import_pieces(desk.workspace, desk.actor, desk.set.name, *read)
+            return import_report_rows(context.workspace, context.actor, context.set.name, *read)
         except InputError as error:
             return error
 
-    def ended(result: Imported | InputError) -> None:
+    def ended(result: ReportImport | InputError) -> None:
         # The count is in the uploader's key, so raising it empties the uploader.
-        count = imports_done + 1 if isinstance(result, Imported) else imports_done
-        put(**{"report import": result, "report imports": count})
+        count = imports_done + 1 if isinstance(result, ReportImport) else imports_done
+        set_state(**{"report import": result, "report imports": count})
 
     if st.button("Import these files", type="primary"):
-        start("Importing…", run, ended)
+        start_in_background("Importing…", run, ended)
         st.rerun()

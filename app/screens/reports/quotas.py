@@ -4,63 +4,78 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens.reports.criteria import pick_model
-from app.screens.uploads import saved
-from app.widgets.actions import act, eventually, mirror, press, put, start, tell, watch
+from app.screens.uploads import as_temporary_files
+from app.widgets.actions import (
+    background_button,
+    load_in_background,
+    run_action,
+    set_state,
+    show_success,
+    start_in_background,
+    sync_widget,
+    watch_progress,
+)
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, md, note
+from app.widgets.text import escape_markdown, heading, note
 from authoring.reports.topic_quotas import (
     BATCH,
     Sorting,
-    allot,
+    allot_quotas,
     set_topics,
     sort_queries,
     sorting_of,
 )
-from authoring.rules.text.words import counted
-from authoring.sets.quotas import MOST_WANTED, set_quotas
+from authoring.rules.text.words import pluralise
+from authoring.sets.quotas import MAX_QUOTA, set_quotas
 from exports.queries import read_queries
 
 _SORTING = "Sorting queries…"
 
 
-def draw(desk: Desk) -> None:
+def draw(context: PageContext) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
-        _draw_topics(desk)
+        _draw_topics(context)
     with right:
-        _draw_quotas_from_queries(desk)
+        _draw_quotas_from_queries(context)
 
 
-def _draw_topics(desk: Desk) -> None:
-    scope, quotas = (desk.workspace, desk.actor, desk.set.name), desk.set.quotas
+def _draw_topics(context: PageContext) -> None:
+    scope, quotas = (context.workspace, context.actor, context.set.name), context.set.quotas
     heading("Topics")
     st.text_area(
         "One on each line",
-        key=mirror("task topics", "\n".join(desk.set.topics)),
+        key=sync_widget("task topics", "\n".join(context.set.topics)),
         height=270,
         on_change=partial(
-            act, lambda: set_topics(*scope, st.session_state["task topics"].split("\n"))
+            run_action, lambda: set_topics(*scope, st.session_state["task topics"].split("\n"))
         ),
     )
 
     def save(topic: str) -> None:
-        act(lambda: set_quotas(*scope, {topic: st.session_state[f"quota {topic}"]}))
+        run_action(lambda: set_quotas(*scope, {topic: st.session_state[f"quota {topic}"]}))
 
     note(f"Tasks wanted: {sum(quotas.values()):,}")
     with st.expander("Set quotas by hand"), st.container(horizontal=True):
-        for topic in desk.set.topics:
-            key = mirror(f"quota {topic}", quotas.get(topic, 0))
+        for topic in context.set.topics:
+            key = sync_widget(f"quota {topic}", quotas.get(topic, 0))
             st.number_input(
-                md(topic), 0, MOST_WANTED, key=key, on_change=save, args=[topic], width=180
+                escape_markdown(topic),
+                0,
+                MAX_QUOTA,
+                key=key,
+                on_change=save,
+                args=[topic],
+                width=180,
             )
 
 
-def _draw_quotas_from_queries(desk: Desk) -> None:
+def _draw_quotas_from_queries(context: PageContext) -> None:
     """Have a model sort uploaded queries into the topics, and offer quotas in proportion."""
     heading("Quotas from real queries")
-    if not desk.workspace.settings.models:
+    if not context.workspace.settings.models:
         st.info("A model sorts the queries. Add one in Settings, or set the quotas by hand.")
         return
     note(
@@ -74,40 +89,48 @@ def _draw_quotas_from_queries(desk: Desk) -> None:
         return
 
     def read() -> list[str]:
-        with saved([upload]) as (path,):
+        with as_temporary_files([upload]) as (path,):
             return read_queries(path)
 
-    if not (queries := eventually("queries", upload.file_id, read, "Reading…")):
+    if not (queries := load_in_background("queries", upload.file_id, read, "Reading…")):
         return
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        asked = (desk.workspace, desk.actor, desk.set.name, queries, pick_model(desk) or "")
+        asked = (
+            context.workspace,
+            context.actor,
+            context.set.name,
+            queries,
+            pick_model(context) or "",
+        )
     if busy := [
         started[0] for started in st.session_state.get("started", ()) if started[1] == _SORTING
     ]:
         done = st.session_state["queries sorted"]
-        watch(lambda: not busy[0].done(), lambda: done[-1])
+        watch_progress(lambda: not busy[0].done(), lambda: done[-1])
         return
     sorting = sorting_of(*asked)
     if sorting.unsorted:
         steps = ["Waiting for the first reply…"]
 
         def begin() -> None:
-            put(**{"queries sorted": steps})
+            set_state(**{"queries sorted": steps})
             work = partial(sort_queries, *asked, lambda progress: steps.append(progress.summary))
-            start(_SORTING, work, lambda _: None)
+            start_in_background(_SORTING, work, lambda _: None)
 
-        label = f"Sort {counted(len(sorting.unsorted), 'query', 'queries')}"
+        label = f"Sort {pluralise(len(sorting.unsorted), 'query', 'queries')}"
         row.button(label, type="primary", on_click=begin)
-        requests = counted(-(-len(set(sorting.unsorted)) // BATCH), "request")
+        requests = pluralise(-(-len(set(sorting.unsorted)) // BATCH), "request")
         note(f"This sends them to the model, in {requests}. What is sorted is never asked again.")
         return
     if sorting.by_topic:
         with row:
-            wanted = min(sum(desk.set.quotas.values()), MOST_WANTED) or 100
-            total = st.number_input("Tasks in all", 1, MOST_WANTED, wanted, width=150)
-            use = partial(allot, *asked, total)
-            press("Use these quotas", use, partial(tell, "Quotas set."), type="primary")
+            wanted = min(sum(context.set.quotas.values()), MAX_QUOTA) or 100
+            total = st.number_input("Tasks in all", 1, MAX_QUOTA, wanted, width=150)
+            use = partial(allot_quotas, *asked, total)
+            background_button(
+                "Use these quotas", use, partial(show_success, "Quotas set."), type="primary"
+            )
         _draw_proposed_quotas(sorting, total)
     else:
         st.info("The model found no query that needs research. Try another file or model.")

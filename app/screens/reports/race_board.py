@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from app.widgets.actions import put
+from app.widgets.actions import set_state
 from app.widgets.download import download_button
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, note, said
+from app.widgets.text import heading, note, readable_status
 from authoring.reports.race import MEASURES, Board, Entrant, points, title
 from authoring.reports.race_files import results_file
-from authoring.rules.text.words import counted, fold
+from authoring.rules.text.words import fold, pluralise
 
 
 def draw(board: Board) -> None:
@@ -23,7 +23,7 @@ def draw(board: Board) -> None:
                 _draw_download(board, scored)
     legend = f"{board.scale} · green is ahead of the reference"
     if board.unapproved:
-        legend += f" · {counted(board.unapproved, 'task')} not approved by a reviewer"
+        legend += f" · {pluralise(board.unapproved, 'task')} not approved by a reviewer"
     note(legend)
     table(
         "Leaderboard",
@@ -58,7 +58,7 @@ def by_topic(board: Board) -> None:
             share = mean.get(topic, {}).get(measure)
             partly = f" ({count[topic]} of {size})" if 0 < count[topic] < size else ""
             cells.append(score_cell(share, partly))
-        rows.append(Row(topic or "No topic", counted(size, "task"), cells=cells))
+        rows.append(Row(topic or "No topic", pluralise(size, "task"), cells=cells))
     table("By topic", rows, ["Topic", *(entrant.system for entrant in scored)])
 
 
@@ -82,8 +82,8 @@ def score_cell(share: float | None, more: str = "") -> Cell:
 
 def _row(entrant: Entrant) -> Row:
     mean, effect = entrant.mean, entrant.order_effect
-    states = Counter(said(result.status) for result in entrant.unscored)
-    parts = [f"{len(entrant.scores):,} of {counted(len(entrant.results), 'task')} scored"]
+    states = Counter(readable_status(result.status) for result in entrant.unscored)
+    parts = [f"{len(entrant.scores):,} of {pluralise(len(entrant.results), 'task')} scored"]
     parts += [f"{count:,} {state}" for state, count in states.items()]
     if entrant.scores and states:
         parts.append(f"{points(entrant.with_zeros)} if those count as 0")
@@ -101,4 +101,4 @@ def _row(entrant: Entrant) -> Row:
 
 def open_report(system: str, task_id: int | None) -> None:
     """Switch to the Reports tab, at a system's report for a task, or else at its list."""
-    put(**{"view": "Reports", "report system": system, "report task": task_id})
+    set_state(**{"view": "Reports", "report system": system, "report task": task_id})

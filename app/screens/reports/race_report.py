@@ -4,30 +4,30 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens.reports import fact
 from app.screens.reports.article import draw_article, draw_prompt
 from app.screens.reports.race_board import open_report, score_cell
-from app.widgets.actions import forget, put
+from app.widgets.actions import forget_load, set_state
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, html, note, said
+from app.widgets.text import heading, html, note, readable_status
 from authoring.reports.citations import strip_citations
-from authoring.reports.human_ratings import give_up_blindness
+from authoring.reports.human_ratings import record_unblinding
 from authoring.reports.race import (
     MEASURES,
     OVERALL,
     Board,
     Entrant,
-    Result,
+    TaskResult,
     criteria_of,
     points,
     title,
 )
-from schemas.race import TOP
+from schemas.race import MAX_SCORE
 from schemas.reports import DIMENSIONS
 
 
-def draw(desk: Desk, board: Board) -> None:
+def draw(context: PageContext, board: Board) -> None:
     systems = {
         entrant.system: entrant
         for entrant in sorted(board.entrants, key=lambda entrant: entrant.system)
@@ -38,13 +38,13 @@ def draw(desk: Desk, board: Board) -> None:
         )
         written = {scored.task.id: scored for scored in systems[system].results if scored.report}
         if result := written.get(st.session_state.get("report task", -1)):
-            back = partial(put, **{"report task": None})
+            back = partial(set_state, **{"report task": None})
             st.button("All reports", icon=":material/arrow_back:", on_click=back)
     if not (result and result.report):
         _draw_report_list(board, systems[system])
         return
-    give_up_blindness(desk.workspace, desk.actor, desk.set.name, result.task.id)
-    forget("rate")
+    record_unblinding(context.workspace, context.actor, context.set.name, result.task.id)
+    forget_load("rate")
     draw_prompt(result.task.prompt)
     part = st.segmented_control(
         "Part",
@@ -56,7 +56,7 @@ def draw(desk: Desk, board: Board) -> None:
         persist_state="session",
     )
     if part == "Citations":
-        fact.draw_report(desk, result.report)
+        fact.draw_report(context, result.report)
         return
     _draw_totals(board, result)
     texts = {f"Report of {system}": result.report.article, "Reference": result.task.reference}
@@ -75,7 +75,7 @@ def _draw_report_list(board: Board, entrant: Entrant) -> None:
         entrant.results, key=lambda result: (result.status != "failed", not result.report)
     ):
         text, id_ = result.task.prompt, result.task.id
-        cell = Cell(said(result.status), "bad" if result.status == "failed" else "warn")
+        cell = Cell(readable_status(result.status), "bad" if result.status == "failed" else "warn")
         cell = score_cell(entrant.scores[id_][OVERALL]) if id_ in entrant.scores else cell
         read = partial(open_report, entrant.system, id_)
         text = f"{text[:160]}…" if len(text) > 160 else text
@@ -85,11 +85,11 @@ def _draw_report_list(board: Board, entrant: Entrant) -> None:
     table("Reports", rows, ["Task", "Overall"])
 
 
-def _draw_totals(board: Board, result: Result) -> None:
+def _draw_totals(board: Board, result: TaskResult) -> None:
     """Draw one report's overall and dimension scores, or why it has none."""
     if not (scores := result.scores):
         again = " Score it under Leaderboard." if result.status in ("stale", "not_run") else ""
-        state = said(result.status).capitalize()
+        state = readable_status(result.status).capitalize()
         html('<div class="problem"><b>{}.</b> {}{}</div>', state, result.reason, again)
         return
     for column, name in zip(st.columns(len(MEASURES)), MEASURES, strict=True):
@@ -101,11 +101,13 @@ def _draw_totals(board: Board, result: Result) -> None:
         note("They were too long for the judge, so it scored its own notes on each part.")
 
 
-def _draw_criteria(result: Result) -> None:
+def _draw_criteria(result: TaskResult) -> None:
     task, marks = result.task, result.marks
     heading("Each criterion")
     first = "the system's" if len(result.comparisons) == 1 else "whichever it read first"
-    note(f"From 0 to {TOP}; the higher is green. In the judge's reasons, report 1 is {first}.")
+    note(
+        f"From 0 to {MAX_SCORE}; the higher is green. In the judge's reasons, report 1 is {first}."
+    )
     for dimension in DIMENSIONS:
         rows, total = [], sum(criterion.weight for criterion in task.criteria[dimension])
         for place, (name, criterion) in enumerate(criteria_of(task)):
@@ -121,7 +123,7 @@ def _draw_criteria(result: Result) -> None:
         table(title(dimension), rows, [head, "Weight", "Report", "Reference"])
 
 
-def _judge_reasons(result: Result, place: int) -> str:
+def _judge_reasons(result: TaskResult, place: int) -> str:
     """Return the judge's reason for the criterion at index `place`, for each order of reading."""
     if len(result.comparisons) == 1:
         return result.comparisons[0].marks[place].reason

@@ -6,11 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from app.desk import Desk, go
+from app.context import PageContext, go_to_screen
 from app.screens.reports import criteria
 from app.screens.reports.article import draw_article, draw_prompt
-from app.widgets.actions import act, mirror, put, start
-from app.widgets.text import heading, html, md, note, tag
+from app.widgets.actions import run_action, set_state, start_in_background, sync_widget
+from app.widgets.text import escape_markdown, heading, html, note, status_tag
 from authoring.people.permissions import Action
 from authoring.reports.tasks import (
     TaskState,
@@ -20,22 +20,22 @@ from authoring.reports.tasks import (
     submit_tasks,
     vote_on_task,
 )
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from schemas.records import Vote
 from schemas.reports import Task
 
 
-def draw(desk: Desk, state: TaskState, waiting: list[TaskState]) -> None:
+def draw(context: PageContext, state: TaskState, waiting: list[TaskState]) -> None:
     """Draw a task for editing or for review.
 
     `waiting` holds the tasks that await this person's vote.
     """
-    task, me = state.task, desk.actor.name
-    may_edit = desk.may(Action.WRITE if state.writers[0] == me else Action.LEAD)
-    may_vote = desk.may(Action.VERIFY) and me not in state.writers
+    task, me = state.task, context.actor.name
+    may_edit = context.may(Action.WRITE if state.writers[0] == me else Action.LEAD)
+    may_vote = context.may(Action.VERIFY) and me not in state.writers
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("All tasks", icon=":material/arrow_back:", on_click=partial(go, "home"))
-        html("<b>Task {}</b> by {} {}", task.id, state.writers[0], tag(state.stage))
+        st.button("All tasks", icon=":material/arrow_back:", on_click=partial(go_to_screen, "home"))
+        html("<b>Task {}</b> by {} {}", task.id, state.writers[0], status_tag(state.stage))
         # Whoever edits a task can no longer approve it, so a lead must choose to.
         editing = may_edit and (not may_vote or st.toggle("Edit, and let somebody else review it"))
     editing = editing and not state.retired
@@ -46,22 +46,24 @@ def draw(desk: Desk, state: TaskState, waiting: list[TaskState]) -> None:
         for old, votes in ((False, {} if blind else state.votes), (True, state.earlier)):
             for person, vote in votes.items():
                 _draw_vote(person, vote, old=old)
-    change = partial(change_task, desk.workspace, desk.actor, desk.set.name, task.id)
+    change = partial(change_task, context.workspace, context.actor, context.set.name, task.id)
     left, right = st.columns([2, 3] if editing else 2, gap="large")
     with left:
         if editing:
-            _draw_editor(desk, task, change)
+            _draw_editor(context, task, change)
         else:
             _draw_read_only(task)
         if may_edit and (editing or state.retired):
-            _draw_author_buttons(desk, state)
+            _draw_author_buttons(context, state)
         elif may_vote and not (state.lacking or state.retired):
-            _draw_vote_form(desk, state, [other for other in waiting if other.task.id != task.id])
+            _draw_vote_form(
+                context, state, [other for other in waiting if other.task.id != task.id]
+            )
         elif state.lacking:
             note(f"Its author has yet to add {', '.join(state.lacking)}.")
     with right:
         if editing:
-            criteria.edit(desk, task, change)
+            criteria.edit(context, task, change)
         else:
             criteria.show(task)
 
@@ -73,21 +75,23 @@ def _draw_vote(person: str, vote: Vote, *, old: bool) -> None:
     if old:
         note(words + vote.comment)
     else:
-        (st.success if vote.approves else st.warning)(md(words + vote.comment))
+        (st.success if vote.approves else st.warning)(escape_markdown(words + vote.comment))
 
 
-def _draw_editor(desk: Desk, task: Task, change: Callable[[Callable[[Task], Task]], None]) -> None:
+def _draw_editor(
+    context: PageContext, task: Task, change: Callable[[Callable[[Task], Task]], None]
+) -> None:
     def autosave(field: str) -> dict[str, Any]:
-        key = mirror(f"kept {desk.set.name} {task.id} {field}", getattr(task, field))
+        key = sync_widget(f"kept {context.set.name} {task.id} {field}", getattr(task, field))
         save = partial(change, lambda current: current.but(**{field: st.session_state[key]}))
-        return {"key": key, "on_change": partial(act, save)}
+        return {"key": key, "on_change": partial(run_action, save)}
 
     prompt_hint = (
         "What an expert would ask for: the subject, its limits, and what the report is for."
     )
     st.text_area("Prompt", height=170, placeholder=prompt_hint, **autosave("prompt"))
     with st.container(horizontal=True):
-        st.selectbox("Topic", dict.fromkeys((*desk.set.topics, task.topic)), **autosave("topic"))
+        st.selectbox("Topic", dict.fromkeys((*context.set.topics, task.topic)), **autosave("topic"))
         st.text_input("Language code", width=120, **autosave("language"))
     reference_hint = (
         "A good report on this prompt. It scores 50, and others are measured against it."
@@ -99,9 +103,9 @@ def _draw_editor(desk: Desk, task: Task, change: Callable[[Callable[[Task], Task
 
     def attach() -> None:
         if upload := st.session_state[slot]:
-            put(references=st.session_state.get("references", 0) + 1)
+            set_state(references=st.session_state.get("references", 0) + 1)
             read = partial(reference_from, upload.name, upload.getvalue())
-            start(
+            start_in_background(
                 "Reading…", read, lambda text: change(lambda current: current.but(reference=text))
             )
 
@@ -118,12 +122,13 @@ def _draw_read_only(task: Task) -> None:
             draw_article(task.reference, 260)
 
 
-def _draw_author_buttons(desk: Desk, state: TaskState) -> None:
+def _draw_author_buttons(context: PageContext, state: TaskState) -> None:
     """Draw what a task still needs, and the buttons to send, retire or restore it."""
-    scope, id_ = (desk.workspace, desk.actor, desk.set.name), state.task.id
+    scope, id_ = (context.workspace, context.actor, context.set.name), state.task.id
     if state.retired:
         st.button(
-            "Bring it back", on_click=partial(act, partial(retire_task, *scope, id_, retired=False))
+            "Bring it back",
+            on_click=partial(run_action, partial(retire_task, *scope, id_, retired=False)),
         )
         return
     if state.lacking:
@@ -131,7 +136,7 @@ def _draw_author_buttons(desk: Desk, state: TaskState) -> None:
     elif state.stage == "needs_work":
         note("Make the change that was asked for, and then send it again.")
     elif state.stage != "draft" and state.needed:
-        approvals = f"{len(state.votes)} of {counted(state.needed, 'approval')}"
+        approvals = f"{len(state.votes)} of {pluralise(state.needed, 'approval')}"
         note(f"It has {approvals}. After any edit it must be sent and approved again.")
     done = "Sent to review." if state.needed else "It is ready."
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -139,26 +144,26 @@ def _draw_author_buttons(desk: Desk, state: TaskState) -> None:
             "Send to review" if state.needed else "Mark as ready",
             type="primary",
             disabled=state.stage in ("in_review", "ready"),
-            on_click=partial(act, partial(submit_tasks, *scope, [id_]), done),
+            on_click=partial(run_action, partial(submit_tasks, *scope, [id_]), done),
         )
-        st.button("Retire", on_click=partial(act, partial(retire_task, *scope, id_)))
+        st.button("Retire", on_click=partial(run_action, partial(retire_task, *scope, id_)))
         note("Each field is saved as you leave it.")
 
 
-def _draw_vote_form(desk: Desk, state: TaskState, others: list[TaskState]) -> None:
+def _draw_vote_form(context: PageContext, state: TaskState, others: list[TaskState]) -> None:
     """Draw the form that approves or returns a task. A vote then opens the first of `others`."""
-    key = f"task comment {desk.set.name} {state.task.id}"
+    key = f"task comment {context.set.name} {state.task.id}"
 
     def cast(*, approves: bool) -> None:
         vote = Vote(approves=approves, comment=st.session_state[key], revision=state.revision)
-        vote_on_task(desk.workspace, desk.actor, desk.set.name, state.task.id, vote)
-        go("home", **({"q": str(others[0].task.id)} if others else {}))
+        vote_on_task(context.workspace, context.actor, context.set.name, state.task.id, vote)
+        go_to_screen("home", **({"q": str(others[0].task.id)} if others else {}))
 
     note("Is the prompt clear, the reference good, and each criterion fair to any sound report?")
     with st.form("task ballot", border=False):
         st.text_area("Comment", height=68, key=key, placeholder="To return it, say what to change.")
         with st.container(horizontal=True):
-            approve = partial(act, partial(cast, approves=True), "Approved.", (key,))
+            approve = partial(run_action, partial(cast, approves=True), "Approved.", (key,))
             st.form_submit_button("Approve", type="primary", on_click=approve)
-            back = partial(act, partial(cast, approves=False), "Returned.", (key,))
+            back = partial(run_action, partial(cast, approves=False), "Returned.", (key,))
             st.form_submit_button("Return to the author", on_click=back)

@@ -7,30 +7,32 @@ from typing import Literal
 
 import streamlit as st
 
-from app.desk import Desk, go
+from app.context import PageContext, go_to_screen
 from app.screens import quotas_and_guidelines
 from app.screens.reports import importing, quotas, task
-from app.widgets.actions import act
+from app.widgets.actions import run_action
 from app.widgets.lists import draw_stages
-from app.widgets.parts import pick_part
-from app.widgets.table import Cell, Row, status, table
-from app.widgets.text import note, said
+from app.widgets.table import Cell, Row, status_cell, table
+from app.widgets.tabs import pick_tab
+from app.widgets.text import note, readable_status
 from authoring.people.permissions import Action
 from authoring.reports.tasks import TaskState, list_tasks, new_task, submit_tasks, topic_progress
-from authoring.rules.text.words import counted, fold, squeeze
+from authoring.rules.text.words import collapse_spaces, fold, pluralise
 from authoring.sets.quotas import TopicProgress
 
 _MAX_ROWS = 200
 _STAGES = ("draft", "in_review", "needs_work", "ready", "retired")
 
 
-def draw(desk: Desk) -> None:
-    states = list_tasks(desk.workspace, desk.actor, desk.set.name)
+def draw(context: PageContext) -> None:
+    states = list_tasks(context.workspace, context.actor, context.set.name)
     if state := {str(id_): other for id_, other in states.items()}.get(
         st.query_params.get("q", "")
     ):
         task.draw(
-            desk, state, [other for other in states.values() if other.waits_for(desk.actor.name)]
+            context,
+            state,
+            [other for other in states.values() if other.waits_for(context.actor.name)],
         )
         return
     stages = Counter(other.stage for other in states.values())
@@ -38,51 +40,57 @@ def draw(desk: Desk) -> None:
         st.title("Report tasks")
         if states:
             draw_stages({stage: stages[stage] for stage in _STAGES})
-    parts: dict[str, Callable[[Desk], None]] = {
+    parts: dict[str, Callable[[PageContext], None]] = {
         "Tasks": partial(_draw_overview, states=list(states.values())),
         "Import": importing.draw,
         "Quotas": quotas.draw,
         "Guidelines": quotas_and_guidelines.draw_guidelines,
     }
-    parts[pick_part(parts, "show") if desk.may(Action.LEAD) else "Tasks"](desk)
+    parts[pick_tab(parts, "show") if context.may(Action.LEAD) else "Tasks"](context)
 
 
-def _draw_overview(desk: Desk, states: list[TaskState]) -> None:
-    topics = topic_progress(desk.set, states)
-    _draw_next_steps(desk, states, topics[0].topic if topics else "")
+def _draw_overview(context: PageContext, states: list[TaskState]) -> None:
+    topics = topic_progress(context.set, states)
+    _draw_next_steps(context, states, topics[0].topic if topics else "")
     left, right = st.columns([5, 2], gap="large")
     with right:
         _draw_topics(topics)
     with left:
         if states:
-            _draw_task_list(desk, states)
-        elif desk.may(Action.LEAD):
+            _draw_task_list(context, states)
+        elif context.may(Action.LEAD):
             st.info("There are no tasks yet. Write the first, or bring some in under Import.")
-        elif desk.may(Action.WRITE):
+        elif context.may(Action.WRITE):
             st.info("There are no tasks yet. Write the first.")
         else:
             st.info("There are no tasks yet. They appear here as authors write them.")
 
 
-def _draw_next_steps(desk: Desk, states: list[TaskState], topic: str) -> None:
+def _draw_next_steps(context: PageContext, states: list[TaskState], topic: str) -> None:
     """Draw the buttons to review, start and send tasks. A new task starts under `topic`."""
-    scope, me = (desk.workspace, desk.actor, desk.set.name), desk.actor.name
-    waiting = [state for state in states if state.waits_for(me)] if desk.may(Action.VERIFY) else []
+    scope, me = (context.workspace, context.actor, context.set.name), context.actor.name
+    waiting = (
+        [state for state in states if state.waits_for(me)] if context.may(Action.VERIFY) else []
+    )
     drafts = [state for state in states if state.writers[0] == me and state.stage == "draft"]
 
     def begin() -> None:
-        go("home", q=str(new_task(*scope, topic or desk.set.topics[0])))
+        go_to_screen("home", q=str(new_task(*scope, topic or context.set.topics[0])))
 
     with st.container(horizontal=True, gap="xsmall"):
         if waiting:
-            review = partial(go, "home", q=str(waiting[0].task.id))
+            review = partial(go_to_screen, "home", q=str(waiting[0].task.id))
             st.button(f"Review ({len(waiting):,} waiting)", type="primary", on_click=review)
-        if desk.may(Action.WRITE):
+        if context.may(Action.WRITE):
             kind: Literal["primary", "secondary"] = "secondary" if waiting else "primary"
-            st.button("New task", type=kind, icon=":material/add:", on_click=act, args=[begin])
+            st.button(
+                "New task", type=kind, icon=":material/add:", on_click=run_action, args=[begin]
+            )
         if complete := [state.task.id for state in drafts if not state.lacking]:
-            label = f"Send my {counted(len(complete), 'complete draft')} to review"
-            st.button(label, on_click=act, args=[partial(submit_tasks, *scope, complete), "Sent."])
+            label = f"Send my {pluralise(len(complete), 'complete draft')} to review"
+            st.button(
+                label, on_click=run_action, args=[partial(submit_tasks, *scope, complete), "Sent."]
+            )
 
 
 def _draw_topics(topics: list[TopicProgress]) -> None:
@@ -104,11 +112,11 @@ def _draw_topics(topics: list[TopicProgress]) -> None:
     table("Topics", rows, ["Topic", "Written", "Ready"])
 
 
-def _draw_task_list(desk: Desk, states: list[TaskState]) -> None:
+def _draw_task_list(context: PageContext, states: list[TaskState]) -> None:
     """Draw the tasks that match the search, with the person's own unfinished ones first."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         words = fold(st.text_input("Search", placeholder="Words of a prompt, a topic or an author"))
-        stage = st.selectbox("Stage", ["any", *_STAGES], format_func=said, width=160)
+        stage = st.selectbox("Stage", ["any", *_STAGES], format_func=readable_status, width=160)
     found = [
         state
         for state in states
@@ -117,7 +125,7 @@ def _draw_task_list(desk: Desk, states: list[TaskState]) -> None:
             not words or words in fold(f"{state.task.prompt} {state.task.topic} {state.writers[0]}")
         )
     ]
-    own_tasks = [state for state in states if state.writers[0] == desk.actor.name]
+    own_tasks = [state for state in states if state.writers[0] == context.actor.name]
     to_do = {state.task.id for state in own_tasks if state.stage in ("needs_work", "draft")}
     found.sort(key=lambda state: state.task.id not in to_do)
     if not found:
@@ -130,7 +138,7 @@ def _draw_task_list(desk: Desk, states: list[TaskState]) -> None:
 
 def task_row(state: TaskState) -> Row:
     """Return a task's row for a table, with its stage and a button that opens it."""
-    prompt = squeeze(state.task.prompt)
+    prompt = collapse_spaces(state.task.prompt)
     if len(prompt) > 160:
         prompt = f"{prompt[:160]}…"
     needs = f"needs {state.needs[0]}" if state.needs else ""
@@ -138,6 +146,6 @@ def task_row(state: TaskState) -> Row:
         prompt or "(not written yet)",
         " · ".join(filter(None, (state.task.topic, state.writers[0], needs))),
         lead=str(state.task.id),
-        cells=[status(state.stage)],
-        actions={"Open": partial(go, "home", q=str(state.task.id))},
+        cells=[status_cell(state.stage)],
+        actions={"Open": partial(go_to_screen, "home", q=str(state.task.id))},
     )

@@ -5,27 +5,27 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, choose
+from app.context import PageContext, switch_context
 from app.screens.verify.proof import comment_key
 from app.screens.verify.queue import open_next
-from app.widgets.actions import act
+from app.widgets.actions import run_action
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, html, note
 from authoring.practice.samples import SOLVER
 from authoring.questions.guidance import is_ready_for_solvers
 from authoring.review.verification import CHECKLIST, vote
 from authoring.review.verifier_queue import Review, to_verify
-from authoring.rules.gate.verification import objection
+from authoring.rules.gate.verification import describe_objection
 from schemas.records import Point, Vote
 
 
-def draw(desk: Desk, review: Review) -> None:
+def draw(context: PageContext, review: Review) -> None:
     """Draw the votes that this verifier may see, and the form for their own vote."""
-    view, practises_alone = review.view, plays_every_role(desk)
-    skip = partial(open_next, desk, ("", view.id))
+    view, practises_alone = review.view, plays_every_role(context)
+    skip = partial(open_next, context, ("", view.id))
     if "verification" not in view.gate:
         note("This set's protocol asks for no approval. Settle what is open here.")
-        st.button("Next question", shortcut="n", on_click=act, args=[skip])
+        st.button("Next question", shortcut="n", on_click=run_action, args=[skip])
         return
     ticked: set[Point] = st.session_state.setdefault(f"ticked {view.id} {view.revision}", set())
 
@@ -44,8 +44,8 @@ def draw(desk: Desk, review: Review) -> None:
             ticked=tuple(point for point in CHECKLIST if point in ticked),
             settles=review.settles,
         )
-        vote(desk.workspace, desk.actor, view.id, ballot, seen_revision=view.revision)
-        if approves and view.id in to_verify(desk.workspace, desk.actor, view.set.name):
+        vote(context.workspace, context.actor, view.id, ballot, seen_revision=view.revision)
+        if approves and view.id in to_verify(context.workspace, context.actor, view.set.name):
             st.toast("It still needs you: see what is open below.")
         elif not (practises_alone and approves):
             skip()
@@ -56,7 +56,7 @@ def draw(desk: Desk, review: Review) -> None:
         summary = (
             f"approved it. {cast_vote.comment}"
             if cast_vote.approves
-            else objection(cast_vote, view.draft)
+            else describe_objection(cast_vote, view.draft)
         )
         html(
             '<div class="{}"><b>{}</b> {}</div>',
@@ -64,13 +64,13 @@ def draw(desk: Desk, review: Review) -> None:
             person,
             summary,
         )
-    own_vote = review.votes.get(desk.actor.name)
+    own_vote = review.votes.get(context.actor.name)
     if approved := bool(own_vote and own_vote.approves and not review.settles):
         with st.container(horizontal=True, gap="xsmall"):
             if practises_alone and is_ready_for_solvers(view):
-                switch_person = partial(choose, "solve", person=SOLVER.name, q=view.id)
+                switch_person = partial(switch_context, "solve", person=SOLVER.name, q=view.id)
                 st.button("Go on as the solver", type="primary", on_click=switch_person)
-            st.button("Next question", shortcut="n", on_click=act, args=[skip])
+            st.button("Next question", shortcut="n", on_click=run_action, args=[skip])
     with st.expander("Change my vote", type="compact") if approved else nullcontext():
         _draw_checklist(ticked)
         st.text_area(
@@ -78,13 +78,13 @@ def draw(desk: Desk, review: Review) -> None:
         )
         with st.container(horizontal=True, gap="xsmall"):
             approve = [partial(cast, approves=True), "Approved."]
-            st.button("Approve", type="primary", shortcut="a", on_click=act, args=approve)
+            st.button("Approve", type="primary", shortcut="a", on_click=run_action, args=approve)
             send_back = [partial(cast, approves=False), "Returned."]
-            st.button("Return", shortcut="b", on_click=act, args=send_back)
+            st.button("Return", shortcut="b", on_click=run_action, args=send_back)
             reject = [partial(cast, approves=False, rejects=True), "Rejected."]
-            st.button("Reject", shortcut="x", on_click=act, args=reject)
+            st.button("Reject", shortcut="x", on_click=run_action, args=reject)
             if not approved:
-                st.button("Skip", shortcut="n", on_click=act, args=[skip])
+                st.button("Skip", shortcut="n", on_click=run_action, args=[skip])
         note("Return it to be mended. Reject it if it cannot be: that retires it.")
 
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from app.desk import Desk
+from app.context import PageContext
 from app.widgets.candidates import count_text
 from app.widgets.evidence import draw_citation, draw_variety
 from app.widgets.player import draw_anchor_video
-from app.widgets.text import heading, html, marked, note, split_at_spans, tag
+from app.widgets.text import heading, highlighted, html, note, split_at_spans, status_tag
 from app.widgets.trail import draw_trail
 from authoring.inversion.funnel import Funnel
 from authoring.questions.changes import Change
@@ -44,7 +44,7 @@ def draw_question(view: QuestionView, *, in_pass: bool) -> None:
         '<div>Answer: <b>{}</b> <span class="note">{}</span> {}</div>',
         draft.answer,
         f"also {', '.join(draft.aliases)}" if draft.aliases else "",
-        "" if in_pass and view.stage != "retired" else tag(view.stage),
+        "" if in_pass and view.stage != "retired" else status_tag(view.stage),
     )
     story = " Words in italics belong to no clue: see that they are true." if has_story else ""
     drafted = ", machine-drafted" if draft.machine_drafted else ""
@@ -58,15 +58,15 @@ def draw_changes(changes: Sequence[Change]) -> None:
         html(
             '<div class="change"><b>{}</b><div><div class="was">{}</div><div>{}</div></div></div>',
             change.what,
-            marked(change.before, removed),
-            marked(change.after, added),
+            highlighted(change.before, removed),
+            highlighted(change.after, added),
         )
     if not changes:
         note("Only details of the trail, such as what is hidden.")
 
 
 def draw_evidence(
-    desk: Desk, view: QuestionView, funnel: Funnel | None, *, with_comments: bool
+    context: PageContext, view: QuestionView, funnel: Funnel | None, *, with_comments: bool
 ) -> None:
     """Draw a question's video, each clue with its citations, any imported sources, and the trail.
 
@@ -74,13 +74,13 @@ def draw_evidence(
     """
     draft = view.draft
     if draft.video:
-        draw_anchor_video(desk, view)
+        draw_anchor_video(context, view)
         for sense, cue in (("Seen", draft.video.seen), ("Heard", draft.video.heard)):
             html("<div><b>{}:</b> {}</div>", sense, cue.what if cue else "not marked")
         note(f"Its page: {draft.video.video.page_text[:600] or draft.video.video.name}")
     for number, clue in enumerate(draft.clues, 1):
         with st.container(border=True, gap="xxsmall"):
-            _draw_clue(desk, view, number, clue, funnel)
+            _draw_clue(context, view, number, clue, funnel)
             if with_comments:
                 label = f"Comment on clue {number}"
                 st.text_input(
@@ -111,7 +111,7 @@ def draw_evidence(
 
 
 def _draw_clue(
-    desk: Desk, view: QuestionView, number: int, clue: Clue, funnel: Funnel | None
+    context: PageContext, view: QuestionView, number: int, clue: Clue, funnel: Funnel | None
 ) -> None:
     """Draw one clue with its counts, any warnings about it, and its citations."""
     step = funnel.steps.get(clue.id) if funnel else None
@@ -125,6 +125,6 @@ def _draw_clue(
     html('<div><b>{}. {}</b> <span class="note">{}</span></div>', number, clue.text, remark)
     citations = view.draft.citations_of(*clue.needs_citing)
     for citation in citations:
-        draw_citation(desk, view, citation)
+        draw_citation(context, view, citation)
     if not citations:
         note("A worked step: work it yourself." if clue.kind == "step" else "Not cited.")

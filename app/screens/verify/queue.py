@@ -2,35 +2,35 @@
 
 import streamlit as st
 
-from app.desk import Desk, go
+from app.context import PageContext, go_to_screen
 from authoring.review.passes import to_recheck
 from authoring.review.verifier_queue import to_verify
 
 
-def waiting_questions(desk: Desk) -> list[tuple[str, str]]:
+def waiting_questions(context: PageContext) -> list[tuple[str, str]]:
     """Return what waits for this verifier, each as a verification pass's id and a question's id.
 
     Questions in ordinary review come first, and their pass's id is empty.
     """
-    arguments = (desk.workspace, desk.actor, desk.set.name)
+    arguments = (context.workspace, context.actor, context.set.name)
     return [("", question_id) for question_id in to_verify(*arguments)] + to_recheck(*arguments)
 
 
 def open_for_verifying(pass_id: str, question_id: str) -> None:
     """Open a question on Verify, with no further warning that its answer will be shown."""
     st.session_state.opening = question_id
-    go("verify", q=question_id, **({"pass": pass_id} if pass_id else {}))
+    go_to_screen("verify", q=question_id, **({"pass": pass_id} if pass_id else {}))
 
 
-def open_next(desk: Desk, after: tuple[str, str]) -> None:
+def open_next(context: PageContext, after: tuple[str, str]) -> None:
     """Open the next waiting question that was not yet visited, or else the start of Verify.
 
     `after` holds the ids of the pass and the question that the verifier is leaving.
     """
     visited = st.session_state.setdefault("passed over", set())
     visited.add(after)
-    if others := [entry for entry in waiting_questions(desk) if entry not in visited]:
+    if others := [entry for entry in waiting_questions(context) if entry not in visited]:
         open_for_verifying(*others[0])
     else:
         visited.clear()
-        go("verify")
+        go_to_screen("verify")

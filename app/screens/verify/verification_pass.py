@@ -7,10 +7,10 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk
+from app.context import PageContext
 from app.screens.verify.proof import draw_changes
 from app.screens.verify.queue import open_next
-from app.widgets.actions import act, put, start, tell
+from app.widgets.actions import run_action, set_state, show_success, start_in_background
 from app.widgets.text import heading, note
 from authoring.questions.views import QuestionView
 from authoring.review.passes import add_citation, conclude, open_in_pass, to_recheck
@@ -22,17 +22,17 @@ _CITATION_FIELDS = {
 }
 
 
-def draw(desk: Desk, view: QuestionView, pass_id: str) -> bool:
+def draw(context: PageContext, view: QuestionView, pass_id: str) -> bool:
     """Draw the form that keeps, repairs or rejects a question, and what has changed in it.
 
     The result is True if the question came without a trail, and so may need citations.
     """
-    arguments = (desk.workspace, desk.actor, view.id, pass_id)
+    arguments = (context.workspace, context.actor, view.id, pass_id)
     changed, lacks_trail = open_in_pass(*arguments)
     comment_key, text_key, answer_key = (
         f"pass {name} {view.id}" for name in ("comment", "text", "answer")
     )
-    skip = partial(open_next, desk, (pass_id, view.id))
+    skip = partial(open_next, context, (pass_id, view.id))
 
     def record_outcome(*, rejects: bool) -> None:
         state = st.session_state
@@ -43,10 +43,10 @@ def draw(desk: Desk, view: QuestionView, pass_id: str) -> bool:
             rejects=rejects,
             repair=(state[text_key], state[answer_key]),
         )
-        tell(f"Recorded as {outcome}.")
+        show_success(f"Recorded as {outcome}.")
         skip()
 
-    waiting = to_recheck(desk.workspace, desk.actor, view.set.name)
+    waiting = to_recheck(context.workspace, context.actor, view.set.name)
     left = sum(waiting_pass == pass_id for waiting_pass, _ in waiting)
     # Enter must not submit: it would press Keep just after the verifier had typed what is wrong.
     with st.form("pass", enter_to_submit=False):
@@ -64,27 +64,29 @@ def draw(desk: Desk, view: QuestionView, pass_id: str) -> bool:
                 partial(record_outcome, rejects=False),
                 partial(record_outcome, rejects=True),
             )
-            st.form_submit_button("Keep", type="primary", shortcut="a", on_click=act, args=[keep])
-            st.form_submit_button("Reject", shortcut="x", on_click=act, args=[reject])
-            st.form_submit_button("Skip", shortcut="n", on_click=act, args=[skip])
+            st.form_submit_button(
+                "Keep", type="primary", shortcut="a", on_click=run_action, args=[keep]
+            )
+            st.form_submit_button("Reject", shortcut="x", on_click=run_action, args=[reject])
+            st.form_submit_button("Skip", shortcut="n", on_click=run_action, args=[skip])
     if changed := [change for change in changed if change.what not in ("Clue", "Citation")]:
         heading("Changed since the pass's version")
         draw_changes(changed)
     return lacks_trail
 
 
-def draw_citing(desk: Desk, view: QuestionView, pass_id: str) -> None:
+def draw_citing(context: PageContext, view: QuestionView, pass_id: str) -> None:
     """Draw the form that saves a page and cites it, for a question that came without a trail."""
-    arguments = (desk.workspace, desk.actor, view.id, pass_id)
+    arguments = (context.workspace, context.actor, view.id, pass_id)
     keys = [f"cite {view.id} {label}" for label in _CITATION_FIELDS]
 
     def on_cited(_: None) -> None:
-        put(**dict.fromkeys(keys, ""))
-        tell("Saved and cited.")
+        set_state(**dict.fromkeys(keys, ""))
+        show_success("Saved and cited.")
 
     def cite() -> None:
         work = partial(add_citation, *arguments, *(st.session_state[key] for key in keys))
-        start("Saving the page…", work, on_cited)
+        start_in_background("Saving the page…", work, on_cited)
 
     with st.expander("Add a citation", key=f"citing {view.id}"), st.form("cite", border=False):
         for key, (label, placeholder) in zip(keys, _CITATION_FIELDS.items(), strict=True):

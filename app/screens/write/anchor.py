@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from app.screens.write import video
-from app.screens.write.sheet import WriteScreen
-from app.widgets.actions import ask, eventually, start
+from app.screens.write.screen import WriteScreen
+from app.widgets.actions import load_in_background, start_in_background, text_form
 from app.widgets.lists import draw_items
 from app.widgets.text import html, note
 from authoring.anchors.resolve import resolve
@@ -16,11 +16,11 @@ from schemas.graph import Item
 
 
 def draw(screen: WriteScreen) -> None:
-    desk, draft = screen.desk, screen.draft
+    context, draft = screen.context, screen.draft
     if draft.video:
         video.draw(screen, draft.video)
         return
-    if desk.set.protocol.anchor == "video" or st.toggle("Start from a video"):
+    if context.set.protocol.anchor == "video" or st.toggle("Start from a video"):
         video.draw_choice(screen)
         return
     if node := draft.anchor_node:
@@ -39,7 +39,7 @@ def draw(screen: WriteScreen) -> None:
         persist_state="session",
     )
     if not seed.strip():
-        if desk.workspace.settings.practice:
+        if context.workspace.settings.practice:
             note("Start from somebody obscure. Try one of these:")
             with st.container(horizontal=True, gap="xsmall"):
                 for name in SEEDS:
@@ -50,13 +50,13 @@ def draw(screen: WriteScreen) -> None:
 
     def choose_anchor(choice: Item | str) -> None:
         set_anchor = partial(anchor_on, *screen.arguments, seed, choice)
-        start("Reading its facts…", set_anchor, lambda _: screen.state.open_facts())
+        start_in_background("Reading its facts…", set_anchor, lambda _: screen.state.open_facts())
 
-    work = partial(resolve, desk.workspace, desk.actor, seed, desk.set.name)
+    work = partial(resolve, context.workspace, context.actor, seed, context.set.name)
     key = (seed, screen.view.case.graph)
-    items = eventually("resolve", key, work, "Looking it up…", screen.offer_practice)
+    items = load_in_background("resolve", key, work, "Looking it up…", screen.offer_practice)
     if items == []:
-        note(f"Nothing in {desk.workspace.graph.name} has that name. Try another spelling.")
+        note(f"Nothing in {context.workspace.graph.name} has that name. Try another spelling.")
     draw_items(items or [], choose_anchor, height=380)
     with st.expander("The graph lacks it", type="compact"):
-        ask(screen.state.key("lacks"), "Use it anyway", {"Its name": ""}, choose_anchor)
+        text_form(screen.state.key("lacks"), "Use it anyway", {"Its name": ""}, choose_anchor)

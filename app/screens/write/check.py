@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from app.screens.write.sheet import WriteScreen
+from app.screens.write.screen import WriteScreen
 from app.screens.write.state import CheckTab
-from app.widgets.actions import act, ask, mirror
-from app.widgets.copy import to_copy
+from app.widgets.actions import run_action, sync_widget, text_form
+from app.widgets.copy import copyable_text
 from app.widgets.download import download_button
 from app.widgets.replies import draw_replies
 from app.widgets.results import (
@@ -20,13 +20,13 @@ from app.widgets.results import (
     draw_rival_form,
 )
 from app.widgets.text import note
-from authoring.anchors.cues import solvers_copy
+from authoring.anchors.cues import clip_for_solvers
 from authoring.checks.decisions import carry_over, waive
 from authoring.checks.pasted_results import paste_page, paste_reply
 from authoring.checks.search_proposals import propose_searches
 from authoring.people.permissions import Action
-from authoring.questions.transfer import move
-from authoring.rules.gate.queries import refusals
+from authoring.questions.moving import move
+from authoring.rules.gate.queries import author_search_problems
 from authoring.sets.sets import list_sets
 from authoring.solving.solver import prompt_for
 from schemas.draft import Draft
@@ -34,8 +34,8 @@ from schemas.draft import Draft
 
 def draw(screen: WriteScreen) -> None:
     draw_gate(screen.view)
-    draw_decisions(screen.desk, screen.view)
-    draw_answers(screen.desk, screen.view)
+    draw_decisions(screen.context, screen.view)
+    draw_answers(screen.context, screen.view)
     tabs: dict[CheckTab, Callable[[WriteScreen], None]] = {
         "Searches": _draw_searches,
         "Models": _draw_models,
@@ -52,45 +52,47 @@ def _draw_searches(screen: WriteScreen) -> None:
     """Draw the results of the searches, the author's own searches, and a form to paste a page."""
     draft = screen.draft
     draw_results_pages(screen.view)
-    for reason in refusals(draft):
+    for reason in author_search_problems(draft):
         note(f"Refused: {reason}")
-    key = mirror(screen.state.key("searches"), list(draft.searches))
+    key = sync_widget(screen.state.key("searches"), list(draft.searches))
     st.multiselect(
         "Your own searches, run before ours",
         dict.fromkeys((*draft.searches, *propose_searches(draft))),
         key=key,
         accept_new_options=True,
         placeholder="What would a solver type?",
-        on_change=lambda: act(screen.edit_callback(Draft.but, searches=st.session_state.get(key))),
+        on_change=lambda: run_action(
+            screen.edit_callback(Draft.but, searches=st.session_state.get(key))
+        ),
     )
     with st.expander("Paste a first page", type="compact"):
         page = "The text of the whole first page"
         fields = {"Search engine": "Google", "What you searched for": "", page: ""}
         work = partial(paste_page, *screen.arguments)
-        ask(screen.state.key("page"), "Record the page", fields, work, "Recorded.", long=page)
+        text_form(screen.state.key("page"), "Record the page", fields, work, "Recorded.", long=page)
 
 
 def _draw_models(screen: WriteScreen) -> None:
     """Draw the models' replies, and a form to paste the reply of a chat product."""
     draw_replies(screen.view)
-    sets = list_sets(screen.desk.workspace, screen.desk.actor)
+    sets = list_sets(screen.context.workspace, screen.context.actor)
     others = [other.name for other in sets if other.name != screen.view.set.name]
     if others and (result := screen.view.gate.get("models")) and result.status == "failed":
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             easier_set = st.selectbox("Too easy for this set? Keep it in another", others)
             st.button(
                 "Move it",
-                on_click=act,
+                on_click=run_action,
                 args=[partial(move, *screen.arguments, easier_set), "Moved."],
             )
     note("To try a chat product, give it this in a new chat, and paste what it replies.")
-    to_copy(prompt_for(screen.draft.question))
+    copyable_text(prompt_for(screen.draft.question))
     could_search = st.toggle("It could search the web")
     saw_video = bool(screen.draft.video) and st.toggle(
         "It was given the solvers' copy of the video"
     )
     if screen.draft.video:
-        make_clip = partial(solvers_copy, *screen.arguments, screen.draft)
+        make_clip = partial(clip_for_solvers, *screen.arguments, screen.draft)
         download_button("The solvers' copy", "video.mp4", make_clip)
 
     def record(product: str, text: str) -> None:
@@ -103,7 +105,7 @@ def _draw_models(screen: WriteScreen) -> None:
         )
 
     fields = {"Chat product": "Its name and version", "Its whole reply": ""}
-    ask(
+    text_form(
         screen.state.key("reply"),
         "Record the reply",
         fields,
@@ -115,7 +117,7 @@ def _draw_models(screen: WriteScreen) -> None:
 
 def _draw_rival(screen: WriteScreen) -> None:
     note("A rival holds the question back until a clue rules it out.")
-    draw_rival_form(screen.desk, screen.view)
+    draw_rival_form(screen.context, screen.view)
 
 
 def _draw_waivers(screen: WriteScreen) -> None:
@@ -125,10 +127,10 @@ def _draw_waivers(screen: WriteScreen) -> None:
     if view.unsaved:
         note("These decisions are about a saved revision. Run the checks, or save under History.")
         return
-    if unmet := [name for name, result in view.gate.items() if not result.clears]:
+    if unmet := [name for name, result in view.gate.items() if not result.allows_release]:
         check = st.selectbox("Check to waive", unmet)
         fields = {"Why?": "Every export will name this waiver"}
-        ask(
+        text_form(
             screen.state.key("waive"),
             "Waive",
             fields,
@@ -139,4 +141,4 @@ def _draw_waivers(screen: WriteScreen) -> None:
     if any(result.status == "stale" for result in view.gate.values()):
         fields = {"Only a typo fixed, or information removed? Say what": ""}
         work = partial(carry_over, *screen.arguments, **on_this_revision)
-        ask(screen.state.key("carry"), "Keep the earlier results", fields, work)
+        text_form(screen.state.key("carry"), "Keep the earlier results", fields, work)

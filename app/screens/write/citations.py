@@ -4,16 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from app.screens.write.sheet import WriteScreen
-from app.widgets.actions import ask
+from app.screens.write.screen import WriteScreen
+from app.widgets.actions import text_form
 from app.widgets.evidence import UNRELATED_WARNING, draw_doubts, draw_variety
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, note
-from authoring.evidence.citations import call_sole, uncite
-from authoring.evidence.expansion import is_unrelated
-from authoring.evidence.sources import tell_apart
-from authoring.rules.gate.evidence import publishers_of, support_of
-from authoring.rules.gate.independence import merges
+from authoring.evidence.citations import mark_sole_source, uncite
+from authoring.evidence.discovery import is_unrelated
+from authoring.evidence.sources import rule_independent
+from authoring.rules.gate.evidence import count_part_publishers, support_of
+from authoring.rules.gate.independence import merged_sources
 from schemas.sources import GRAPH_STATEMENT, Citation
 from schemas.trail import Node
 
@@ -22,7 +22,7 @@ _VERDICT_TONES = {"supported": "good", "unsupported": "bad", "unknown": "warn"}
 
 def draw(screen: WriteScreen, _: Node | None) -> None:
     draft, case = screen.draft, screen.view.case
-    if not draft.kept_citations:
+    if not draft.clue_citations:
         note("No clue is cited yet. Look under Sources.")
         return
     draw_variety(case, as_table=True)
@@ -32,10 +32,10 @@ def draw(screen: WriteScreen, _: Node | None) -> None:
         for citation in draft.citations_of(*clue.needs_citing)
     ]
     table("Citations", rows, height=300)
-    draw_doubts(screen.desk, screen.view)
+    draw_doubts(screen.context, screen.view)
     for number, clue in enumerate(draft.clues, 1):
         for part in clue.needs_citing:
-            if 0 < publishers_of(case, part) < case.protocol.publishers:
+            if 0 < count_part_publishers(case, part) < case.protocol.publishers:
                 with st.expander(f"Clue {number} has too few publishers", type="compact"):
                     _draw_too_few_publishers(screen, part)
 
@@ -63,16 +63,16 @@ def _draw_too_few_publishers(screen: WriteScreen, part: str) -> None:
     citations = draft.citations_of(part)
     note(draft.claim(part))
     sources = (draft.source(citation.source) for citation in citations)
-    for first, second, reason in merges(draft, sources):
+    for first, second, reason in merged_sources(draft, sources):
         html(
             "<div><b>{}</b> and <b>{}</b> count as one. {}</div>", first.title, second.title, reason
         )
-        overrule = screen.edit_callback(tell_apart, screen.desk.actor, first.id, second.id)
+        overrule = screen.edit_callback(rule_independent, screen.context.actor, first.id, second.id)
         fields = {"Why are they independent?": ""}
-        ask(
+        text_form(
             screen.state.key(f"apart {part} {first.id} {second.id}"), "Count both", fields, overrule
         )
     last = citations[-1]
     fields = {"Or: why can there be no second source?": "It is the parish's own register"}
-    claim = partial(screen.apply, call_sole, last)
-    ask(screen.state.key(f"sole {part}"), "It is the sole primary source", fields, claim)
+    claim = partial(screen.apply, mark_sole_source, last)
+    text_form(screen.state.key(f"sole {part}"), "It is the sole primary source", fields, claim)

@@ -6,15 +6,15 @@ from functools import partial
 import streamlit as st
 
 from app.screens.write import citations, sources
-from app.screens.write.sheet import WriteScreen
+from app.screens.write.screen import WriteScreen
 from app.screens.write.state import EvidenceTab
-from app.widgets.actions import ask, eventually
+from app.widgets.actions import load_in_background, text_form
 from app.widgets.evidence import draw_variety
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import note
 from app.widgets.trail import draw_trail
 from authoring.anchors.item_facts import facts_of
-from authoring.evidence.graph_facts import follow
+from authoring.evidence.graph_facts import follow_statement
 from authoring.rules.text.words import fold
 from authoring.rules.trail.clues import add_fact
 from authoring.rules.trail.links import add_link, link_for, remove_link
@@ -48,7 +48,7 @@ def draw(screen: WriteScreen) -> None:
 
 def _pick_node(screen: WriteScreen) -> Node | None:
     """Draw a choice of the trail's nodes, values excepted, and return the chosen one, if any."""
-    nodes = {node.id: node for node in screen.draft.on_trail if node.value is None}
+    nodes = {node.id: node for node in screen.draft.trail_nodes if node.value is None}
     if not nodes:
         return None
     if screen.state.selected_node.get() not in nodes:
@@ -84,7 +84,7 @@ def _draw_facts(screen: WriteScreen, node: Node | None) -> None:
         incoming = st.toggle("What points here")
     work = partial(facts_of, *screen.arguments, node.item, incoming=incoming)
     key = (node.item, incoming, screen.view.case.graph)
-    if (facts := eventually("facts", key, work, "Reading its facts…")) is None:
+    if (facts := load_in_background("facts", key, work, "Reading its facts…")) is None:
         return
     rows = [_fact_row(screen, fact, incoming=incoming) for fact in facts]
     rows = [row for row in rows if fold(filter_text) in fold(f"{row.lead} {row.title}")]
@@ -102,10 +102,10 @@ def _fact_row(screen: WriteScreen, fact: Statement, *, incoming: bool) -> Row:
     """
 
     def make_clue() -> None:
-        screen.apply(add_fact, follow(*screen.arguments, fact).id)
+        screen.apply(add_fact, follow_statement(*screen.arguments, fact).id)
 
     def follow_fact() -> None:
-        link = follow(*screen.arguments, fact)
+        link = follow_statement(*screen.arguments, fact)
         screen.state.selected_node.set(link.subject if incoming else link.object)
 
     link, other = link_for(screen.draft, fact), fact.subject if incoming else fact.value
@@ -153,4 +153,6 @@ def _draw_links(screen: WriteScreen, node: Node | None) -> None:
     with st.expander("Add a link that the graph lacks", type="compact"):
         note(f"From {node.label}:")
         fields = {"How it is linked": "sailed on", "To what": "the Merganser"}
-        ask(screen.state.key("link"), "Add link", fields, screen.edit_callback(add_link, node.id))
+        text_form(
+            screen.state.key("link"), "Add link", fields, screen.edit_callback(add_link, node.id)
+        )

@@ -6,15 +6,15 @@ from functools import partial
 import streamlit as st
 
 from app.screens.write import suggestions
-from app.screens.write.sheet import WriteScreen
+from app.screens.write.screen import WriteScreen
 from app.screens.write.state import InvertTab
-from app.widgets.actions import ask, gradually, mirror, when_changed
+from app.widgets.actions import stream_in_background, sync_widget, text_form, when_changed
 from app.widgets.candidates import count_cell, draw_near_misses, explain_bounds
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import html, md, note
-from authoring.inversion.choices import choice_updates, how_told
+from app.widgets.text import escape_markdown, html, note
+from authoring.inversion.choices import choice_updates, presentation_label
 from authoring.rules.gate.keys import digest
-from authoring.rules.trail.blur import between, blurs
+from authoring.rules.trail.blur import blur_choices, custom_range
 from authoring.rules.trail.clues import change_clue, change_node, choose_answer
 from authoring.rules.trail.patterns import counted_node
 from schemas.draft import Draft
@@ -42,7 +42,7 @@ def draw(screen: WriteScreen) -> None:
 
 
 def _draw_near_misses(screen: WriteScreen) -> None:
-    draw_near_misses(screen.desk, screen.view, for_author=True)
+    draw_near_misses(screen.context, screen.view, for_author=True)
 
 
 def _draw_nodes(screen: WriteScreen) -> None:
@@ -52,12 +52,12 @@ def _draw_nodes(screen: WriteScreen) -> None:
     if node := next((node for node in draft.nodes if node.id == open_node.get()), None):
         _draw_blur_choices(screen, node)
         return
-    labels = {node.id: node.label for node in draft.on_trail}
+    labels = {node.id: node.label for node in draft.trail_nodes}
     st.selectbox(
         "The answer is",
         labels,
         format_func=labels.__getitem__,
-        key=mirror(screen.state.key("answer node"), draft.answer_node),
+        key=sync_widget(screen.state.key("answer node"), draft.answer_node),
         placeholder="Choose from the trail",
         on_change=when_changed(
             screen.state.key("answer node"), draft.answer_node, partial(screen.apply, choose_answer)
@@ -65,8 +65,10 @@ def _draw_nodes(screen: WriteScreen) -> None:
     )
     if (counted := counted_node(draft)) and counted.id != draft.answer_node:
         st.text_input(
-            md(f"The count is of {counted.label}. Why does it have only one such answer?"),
-            key=mirror(screen.state.key("why"), draft.why_one),
+            escape_markdown(
+                f"The count is of {counted.label}. Why does it have only one such answer?"
+            ),
+            key=sync_widget(screen.state.key("why"), draft.why_one),
             on_change=when_changed(
                 screen.state.key("why"),
                 draft.why_one,
@@ -82,7 +84,11 @@ def _draw_nodes(screen: WriteScreen) -> None:
         Row(
             node.label,
             "the answer" if node.id == draft.answer_node else details.get(node.id, ""),
-            cells=[Cell(how_told(draft, node)[:44], "info" if node.hidden or node.blur else "")],
+            cells=[
+                Cell(
+                    presentation_label(draft, node)[:44], "info" if node.hidden or node.blur else ""
+                )
+            ],
             actions={"Change": partial(open_node.set, node.id)},
             id=node.id,
         )
@@ -94,15 +100,17 @@ def _draw_nodes(screen: WriteScreen) -> None:
 
 def _draw_blur_choices(screen: WriteScreen, node: Node) -> None:
     """Draw each way to name, blur or hide a node, with the number of candidates that it leaves."""
-    desk, draft = screen.desk, screen.draft
+    context, draft = screen.context, screen.draft
     with st.container(horizontal=True, vertical_alignment="center"):
         html("<div>How to tell <b>{}</b></div>", node.label)
         close = partial(screen.state.node_being_blurred.set, None)
         st.button("Back to the list", size="medium", on_click=close)
-    work = partial(choice_updates, desk.workspace, desk.actor, desk.set.name, draft, node.id)
+    work = partial(
+        choice_updates, context.workspace, context.actor, context.set.name, draft, node.id
+    )
     key = digest(node.id, draft.nodes, draft.links, draft.clues, draft.answer_node)
     above_progress = st.container()  # so that no row moves when the counting ends
-    choices = gradually("choices", key, work, "Counting each choice…") or []
+    choices = stream_in_background("choices", key, work, "Counting each choice…") or []
     counts = [choice.alone for choice in choices]
     rows = [
         Row(
@@ -124,15 +132,17 @@ def _draw_blur_choices(screen: WriteScreen, node: Node) -> None:
         note(bounds)
 
     def use_range(low: str, high: str) -> None:
-        screen.apply(change_node, node.id, blur=between(node, low, high), hidden=False, told=True)
+        screen.apply(
+            change_node, node.id, blur=custom_range(node, low, high), hidden=False, told=True
+        )
 
     def describe(words: str) -> None:
         screen.apply(change_node, node.id, called=" ".join(words.split()), hidden=True, told=True)
 
-    if node.id != draft.answer_node and blurs(node):
-        ask(screen.state.key("range"), "Use this range", {"From": "", "To": ""}, use_range)
+    if node.id != draft.answer_node and blur_choices(node):
+        text_form(screen.state.key("range"), "Use this range", {"From": "", "To": ""}, use_range)
     elif node.id != draft.answer_node and not node.value:
-        ask(
+        text_form(
             screen.state.key("called"),
             "Describe",
             {"Or in your own words": "a small college"},
@@ -145,7 +155,7 @@ def _draw_blur_choices(screen: WriteScreen, node: Node) -> None:
 
 def _draw_narrower_checkbox(screen: WriteScreen, number: int, clue: Clue) -> None:
     """Draw the box that says that the question's words are more specific than the counted fact."""
-    key = mirror(screen.state.key(f"narrower {clue.id}"), clue.narrower)
+    key = sync_widget(screen.state.key(f"narrower {clue.id}"), clue.narrower)
     st.checkbox(
         f"The question says more than clue {number} counts",
         key=key,

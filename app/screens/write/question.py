@@ -5,28 +5,28 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import choose, go
-from app.screens.write.sheet import WriteScreen
+from app.context import go_to_screen, switch_context
+from app.screens.write.screen import WriteScreen
 from app.screens.write.suggestions import draw_rewording
-from app.widgets.actions import act, ask, start, watch
+from app.widgets.actions import run_action, start_in_background, text_form, watch_progress
 from app.widgets.candidates import count_cell, draw_summary, explain_bounds, live_funnel
 from app.widgets.editor import editor
 from app.widgets.lists import new_question_button
 from app.widgets.practice import plays_every_role
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import html, md, note
-from authoring.checks.one_model import try_one
-from authoring.checks.progress import work_done
+from app.widgets.text import escape_markdown, html, note
+from authoring.checks.one_model import try_one_member
+from authoring.checks.progress import describe_check_progress
 from authoring.inversion.funnel import Funnel
-from authoring.inversion.problems import confirms
+from authoring.inversion.problems import only_confirms
 from authoring.jobs.definitions import CHECK_QUESTION
 from authoring.people.permissions import Action
 from authoring.practice.samples import SOLVER, VERIFIER
 from authoring.questions.duplicates import warnings_for
-from authoring.questions.editing import retype
+from authoring.questions.editing import set_question_text
 from authoring.questions.guidance import is_ready_for_solvers, next_step
 from authoring.review.verification import submit
-from authoring.rules.gate.evidence import least_cited
+from authoring.rules.gate.evidence import least_cited_part
 from authoring.rules.gate.keys import digest
 from authoring.rules.gate.models import tries_left
 from authoring.rules.trail.clues import (
@@ -37,7 +37,7 @@ from authoring.rules.trail.clues import (
     remove_clue,
     reword_clue,
 )
-from authoring.rules.trail.patterns import not_counted
+from authoring.rules.trail.patterns import uncounted_clues
 from schemas.draft import Draft
 from schemas.trail import Clue
 
@@ -51,25 +51,31 @@ def draw(screen: WriteScreen) -> None:
     def tie(words: str, clue: str) -> None:
         """Tie the selected words to the clue with this id, or to a new clue if it is empty."""
         if clue:
-            act(screen.edit_callback(change_clue, clue, stretch=words))
+            run_action(screen.edit_callback(change_clue, clue, stretch=words))
         else:
-            act(screen.edit_callback(add_sentence, words, draft.answer_node))
+            run_action(screen.edit_callback(add_sentence, words, draft.answer_node))
 
-    key = f"question-{screen.view.id}-{digest(screen.desk.actor.name)[:8]}"
+    key = f"question-{screen.view.id}-{digest(screen.context.actor.name)[:8]}"
     editor(
-        key, draft, findings, lambda *typed: act(partial(retype, *screen.arguments, *typed)), tie
+        key,
+        draft,
+        findings,
+        lambda *typed: run_action(partial(set_question_text, *screen.arguments, *typed)),
+        tie,
     )
     with st.container(gap="xxsmall"):
         # A blocking finding that two people have dismissed is left out.
-        shown = (finding for finding in findings if finding.stands or not finding.blocking)
-        for message, blocks in {finding.message: finding.stands for finding in shown}.items():
+        shown = (finding for finding in findings if finding.blocks_release or not finding.blocking)
+        for message, blocks in {
+            finding.message: finding.blocks_release for finding in shown
+        }.items():
             html('<div class="problem {}">{}</div>', "" if blocks else "advice", message)
         draw_rewording(screen)
     # The summary is drawn first, because the clues above it need its counts.
     clues, adding, summary = st.container(), st.container(), st.container()
     with summary, st.container(gap="xxsmall"):
-        if counts := live_funnel(screen.desk, screen.view):
-            draw_summary(screen.desk, screen.view, *counts)
+        if counts := live_funnel(screen.context, screen.view):
+            draw_summary(screen.context, screen.view, *counts)
     with clues:
         _draw_clues(screen, counts[0] if counts else None)
     with adding:
@@ -81,7 +87,7 @@ def _draw_clues(screen: WriteScreen, counts: Funnel | None) -> None:
     """Draw the table of clues with their counts, and below it any rewording or undo in progress."""
     draft, steps = screen.draft, counts.steps if counts else {}
     scale = [step.alone for step in steps.values()]
-    rows, uncounted = [], not_counted(draft)
+    rows, uncounted = [], uncounted_clues(draft)
     for number, clue in enumerate(draft.clues, 1):
         if step := steps.get(clue.id):
             cells = [count_cell(count, scale) for count in (step.alone, step.so_far, step.without)]
@@ -97,7 +103,9 @@ def _draw_clues(screen: WriteScreen, counts: Funnel | None) -> None:
             actions["Cite"] = partial(_find_evidence, screen, clue)
         actions["Remove"] = partial(screen.remove, remove_clue, clue.id)
         remarks = [
-            "only confirms the answer" if counts and step and confirms(counts, clue.id) else "",
+            "only confirms the answer"
+            if counts and step and only_confirms(counts, clue.id)
+            else "",
             "narrower than counted" if draft.is_narrower(clue) else "",
             "only partly counted" if step and clue.id in uncounted else "",
         ]
@@ -125,11 +133,15 @@ def _draw_clues(screen: WriteScreen, counts: Funnel | None) -> None:
             screen.apply(reword_clue, clue_id, text)
             screen.state.clue_being_reworded.set(None)
 
-        ask(screen.state.key("reword"), "Keep these words", {_REWORD_LABEL: ""}, reword)
+        text_form(screen.state.key("reword"), "Keep these words", {_REWORD_LABEL: ""}, reword)
     if (removal := screen.state.last_removal.get()) and removal.after == draft:
         undo = screen.edit_callback(lambda _: removal.before)
         st.button(
-            "Undo the removal", icon=":material/undo:", size="medium", on_click=act, args=[undo]
+            "Undo the removal",
+            icon=":material/undo:",
+            size="medium",
+            on_click=run_action,
+            args=[undo],
         )
 
 
@@ -143,7 +155,7 @@ def _cited_cell(screen: WriteScreen, clue: Clue) -> Cell:
     """Return the cell that says whether a clue is cited from as many publishers as it must be."""
     if not clue.needs_citing:
         return Cell("step", "")
-    publishers, _ = least_cited(screen.view.case, clue)
+    publishers, _ = least_cited_part(screen.view.case, clue)
     needed = screen.view.set.protocol.publishers or 1
     if publishers >= needed:
         return Cell("yes", "good")
@@ -155,7 +167,7 @@ def _find_evidence(screen: WriteScreen, clue: Clue) -> None:
 
     If the open source is already cited for it, that source is closed, since another is needed.
     """
-    publishers, part = least_cited(screen.view.case, clue)
+    publishers, part = least_cited_part(screen.view.case, clue)
     screen.state.open_sources_for(part)
     cited_sources = {citation.source for citation in screen.draft.citations_of(part)}
     if publishers and screen.state.open_source_id.get() in cited_sources:
@@ -166,7 +178,7 @@ def _draw_clue_form(screen: WriteScreen) -> None:
     key = screen.state.key("clue")
 
     def add(edit: Callable[..., Draft], *arguments: str | None) -> None:
-        act(screen.edit_callback(edit, st.session_state[key], *arguments), clear=(key,))
+        run_action(screen.edit_callback(edit, st.session_state[key], *arguments), clear=(key,))
 
     with st.form("clue", border=False), st.container(horizontal=True, gap="xsmall"):
         st.text_input(
@@ -189,30 +201,32 @@ def _draw_clue_form(screen: WriteScreen) -> None:
 def _draw_try_one_model(screen: WriteScreen) -> None:
     """Draw a button that asks one model now, if the wording passes and a model has tries left."""
     case = screen.view.case
-    if screen.view.gate["wording"].clears and (
+    if screen.view.gate["wording"].allows_release and (
         due := [member for member in case.panel if tries_left(case, member)]
     ):
-        work = partial(try_one, *screen.arguments, due[0])
+        work = partial(try_one_member, *screen.arguments, due[0])
         st.button(
             "Try one model",
-            on_click=start,
+            on_click=start_in_background,
             args=[
                 f"Asking {due[0].label}…",
                 work,
                 lambda _: screen.state.open_model_replies(),
             ],
-            help=md(f"Asks {due[0].label} now. If it solves the question, you must reword it."),
+            help=escape_markdown(
+                f"Asks {due[0].label} now. If it solves the question, you must reword it."
+            ),
         )
 
 
 def _draw_next_step(screen: WriteScreen) -> None:
     """Draw the advice on what to do next, the buttons that do it, and the checks' progress."""
-    view, desk = screen.view, screen.desk
+    view, context = screen.view, screen.context
     advice = next_step(view)
     progress = screen.checks
 
     def run_checks() -> None:
-        desk.jobs.enqueue(CHECK_QUESTION, desk.actor, view.id)
+        context.jobs.enqueue(CHECK_QUESTION, context.actor, view.id)
         screen.state.step_to_open.set("Check")
 
     with st.container(border=True, gap="xsmall"):
@@ -221,8 +235,8 @@ def _draw_next_step(screen: WriteScreen) -> None:
             st.button(
                 "Run checks",
                 type="primary" if advice.action == "check" else "secondary",
-                disabled=progress.running or not view.gate["wording"].clears,
-                on_click=act,
+                disabled=progress.running or not view.gate["wording"].allows_release,
+                on_click=run_action,
                 args=[run_checks],
             )
             models_result = view.gate.get("models")
@@ -232,25 +246,27 @@ def _draw_next_step(screen: WriteScreen) -> None:
                 st.button("Suggest a question", on_click=screen.state.open_suggestions)
             elif advice.action == "submit":
                 send = partial(submit, *screen.arguments)
-                st.button("Send to review", type="primary", on_click=act, args=[send, "Sent."])
+                st.button(
+                    "Send to review", type="primary", on_click=run_action, args=[send, "Sent."]
+                )
             elif view.stage == "ready" and not view.unsaved and Action.LEAD in view.may:
-                st.button("Go to Release", type="primary", on_click=go, args=["release"])
-            elif view.stage == "in_review" and plays_every_role(desk):
+                st.button("Go to Release", type="primary", on_click=go_to_screen, args=["release"])
+            elif view.stage == "in_review" and plays_every_role(context):
                 is_ready = is_ready_for_solvers(view)
                 person, page = (SOLVER, "solve") if is_ready else (VERIFIER, "verify")
-                switch_person = partial(choose, page, person=person.name, q=view.id)
+                switch_person = partial(switch_context, page, person=person.name, q=view.id)
                 st.button(f"Go on as the {person.name}", type="primary", on_click=switch_person)
             if view.stage in ("in_review", "ready") and not view.unsaved:
-                new_question_button(desk, "Write another", primary=False)
+                new_question_button(context, "Write another", primary=False)
             st.space("stretch")
             with st.container(width="content"):
-                cleared = sum(result.clears for result in view.gate.values())
+                cleared = sum(result.allows_release for result in view.gate.values())
                 drafted = "Machine-drafted · " if view.draft.machine_drafted else ""
                 note(f"{drafted}{cleared} of {len(view.gate)} checks met")
         if progress.running:
-            describe_progress = partial(work_done, *screen.arguments)
-            watch(
-                lambda: desk.jobs.progress(CHECK_QUESTION, desk.actor, view.id).running,
+            describe_progress = partial(describe_check_progress, *screen.arguments)
+            watch_progress(
+                lambda: context.jobs.progress(CHECK_QUESTION, context.actor, view.id).running,
                 lambda: f"Checking: {describe_progress()}",
             )
         elif progress.problem:

@@ -6,16 +6,27 @@ from typing import get_args
 
 import streamlit as st
 
-from app.screens.write.sheet import WriteScreen
+from app.screens.write.screen import WriteScreen
 from app.screens.write.state import SourceTab
-from app.widgets.actions import act, ask, eventually, mirror, start
+from app.widgets.actions import (
+    load_in_background,
+    run_action,
+    start_in_background,
+    sync_widget,
+    text_form,
+)
 from app.widgets.evidence import UNRELATED_WARNING, draw_saved_copy, provenance
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import html, md, note
-from authoring.evidence.citations import cite, clue_from, describe, uncite
-from authoring.evidence.expansion import hop, is_unrelated, leads, mentioned
-from authoring.evidence.publishers import explain
-from authoring.evidence.sources import archive_publicly, correct, read_source, save_page
+from app.widgets.text import escape_markdown, html, note
+from authoring.evidence.citations import cite, cite_by_description, clue_from_quote, uncite
+from authoring.evidence.discovery import (
+    find_leads,
+    is_unrelated,
+    link_mentioned_item,
+    mentioned_items,
+)
+from authoring.evidence.publishers import explain_publisher
+from authoring.evidence.sources import archive_publicly, correct_source, read_source, save_page
 from authoring.rules.text.quotes import find_phrase
 from schemas.graph import Item
 from schemas.sources import Access, Modality, Source
@@ -59,10 +70,12 @@ def _draw_passages(
     screen: WriteScreen, source: Source, node: Node | None, part: str | None
 ) -> None:
     """Draw the source's most relevant passages, with buttons to cite one or make it a clue."""
-    draft, workspace = screen.draft, screen.desk.workspace
+    draft, workspace = screen.draft, screen.context.workspace
     filter_text = screen.state.passage_filter.get().strip()
-    work = partial(leads, *screen.arguments, draft, source, part, filter_text)
-    if (found := eventually("leads", (source.id, part, filter_text), work, "Reading…")) is None:
+    work = partial(find_leads, *screen.arguments, draft, source, part, filter_text)
+    if (
+        found := load_in_background("leads", (source.id, part, filter_text), work, "Reading…")
+    ) is None:
         return
     cited = [
         citation for citation in draft.citations_of(part or "") if citation.source == source.id
@@ -87,7 +100,9 @@ def _draw_passages(
             actions["Cite"] = screen.edit_callback(
                 cite, workspace, source.id, part, text, lead.passage.locator
             )
-        actions["New clue"] = screen.edit_callback(clue_from, workspace, source.id, text, node_id)
+        actions["New clue"] = screen.edit_callback(
+            clue_from_quote, workspace, source.id, text, node_id
+        )
         where = lead.passage.locator + (" · names both ends" if lead.both_ends else "")
         rows.append(Row(text, where, cells=[Cell("")], actions=actions, marks=lead.marks))
     if part and found and not any(lead.marks for lead in found):
@@ -97,20 +112,20 @@ def _draw_passages(
         problem = "" if filter_text else read_source(*screen.arguments, source).problem
         note("Those words are not in it." if filter_text else f"No text could be read. {problem}")
     if source.modality != "text":
-        draw_saved_copy(screen.desk, screen.view.id, source)
+        draw_saved_copy(screen.context, screen.view.id, source)
     if not part:
         note("Add a clue or a link, to cite this for it.")
         return
     with st.expander("Quote other words", type="compact"):
         quote = screen.edit_callback(cite, workspace, source.id, part)
-        ask(screen.state.key("quote"), "Cite", {"Words from the source": ""}, quote, "Cited.")
+        text_form(screen.state.key("quote"), "Cite", {"Words from the source": ""}, quote, "Cited.")
     with st.expander("Describe what it shows", expanded=not (found or filter_text), type="compact"):
         fields = {"What it shows": "The plaque gives 1887", "Where": "top left, or 1:05–1:20"}
-        ask(
+        text_form(
             screen.state.key("describe"),
             "Cite by description",
             fields,
-            screen.edit_callback(describe, source.id, part),
+            screen.edit_callback(cite_by_description, source.id, part),
         )
 
 
@@ -119,14 +134,26 @@ def _draw_items(screen: WriteScreen, source: Source, node: Node | None, _: str |
     if not node:
         note("Choose an anchor first: a hop starts from a node.")
         return
-    work = partial(mentioned, *screen.arguments, screen.draft, source, node)
-    found = eventually("mentioned", (source.id, node.id), work, "Looking for items that it names…")
+    work = partial(mentioned_items, *screen.arguments, screen.draft, source, node)
+    found = load_in_background(
+        "mentioned", (source.id, node.id), work, "Looking for items that it names…"
+    )
     key = screen.state.key("hop label")
-    st.text_input(md(f"Where the graph has no link, {node.label}…"), "is connected with", key=key)
+    st.text_input(
+        escape_markdown(f"Where the graph has no link, {node.label}…"), "is connected with", key=key
+    )
 
     def link(item: Item, passage: str) -> None:
-        work = partial(hop, *screen.arguments, node, st.session_state[key], item, source, passage)
-        start("Linking…", work, open_linked_node)
+        work = partial(
+            link_mentioned_item,
+            *screen.arguments,
+            node,
+            st.session_state[key],
+            item,
+            source,
+            passage,
+        )
+        start_in_background("Linking…", work, open_linked_node)
 
     def open_linked_node(node_id: str) -> None:
         screen.state.selected_node.set(node_id)
@@ -152,14 +179,14 @@ def _draw_details(screen: WriteScreen, source: Source, *_: object) -> None:
     """Draw where the source is from, and controls to correct its kind, re-save it or archive it."""
     note(provenance(screen.view.case, source))
     if source.final_url.startswith("http"):
-        note(explain(source.final_url))
+        note(explain_publisher(source.final_url))
     current = source.correction or source
 
     def save_correction() -> None:
         modality, access = (
             st.session_state.get(screen.state.key(name)) for name in ("modality", "access")
         )
-        act(screen.edit_callback(correct, source.id, modality, access))
+        run_action(screen.edit_callback(correct_source, source.id, modality, access))
 
     with st.container(horizontal=True, gap="xsmall"):
         for label, kind, name, value in (
@@ -169,12 +196,12 @@ def _draw_details(screen: WriteScreen, source: Source, *_: object) -> None:
             st.selectbox(
                 label,
                 get_args(kind),
-                key=mirror(screen.state.key(name), value),
+                key=sync_widget(screen.state.key(name), value),
                 on_change=save_correction,
             )
     if source.correction:
         note("Your correction counts once a verifier ticks it.")
-    draw_saved_copy(screen.desk, screen.view.id, source)
+    draw_saved_copy(screen.context, screen.view.id, source)
     if source.via not in ("fetch", "browser"):
         return
     with st.container(horizontal=True, gap="xsmall"):
@@ -184,12 +211,19 @@ def _draw_details(screen: WriteScreen, source: Source, *_: object) -> None:
             def show(saved: Source) -> None:
                 screen.state.open_source_id.set(saved.id)
 
-            on_render = partial(start, "Opening it in a browser…", save_rendered, show)
+            on_render = partial(
+                start_in_background, "Opening it in a browser…", save_rendered, show
+            )
             st.button("Text missing? Save it through a browser", on_click=on_render)
         with st.popover("Archive it"):
             st.write(
                 "The Wayback Machine's copy is public, and shows that somebody wanted this page."
             )
             work = partial(archive_publicly, *screen.arguments, source)
-            on_archive = partial(start, "Asking the archive…", work, lambda url: st.toast(md(url)))
+            on_archive = partial(
+                start_in_background,
+                "Asking the archive…",
+                work,
+                lambda url: st.toast(escape_markdown(url)),
+            )
             st.button("Make a public copy", on_click=on_archive)

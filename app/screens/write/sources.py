@@ -7,13 +7,13 @@ from typing import get_args
 import streamlit as st
 
 from app.screens.write import source_reader
-from app.screens.write.sheet import WriteScreen
-from app.widgets.actions import eventually, start
+from app.screens.write.screen import WriteScreen
+from app.widgets.actions import load_in_background, start_in_background
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, md, note
-from authoring.evidence.expansion import look_up, references_for, searches_from
+from app.widgets.text import escape_markdown, heading, note
+from authoring.evidence.discovery import references_for, search_for_evidence, suggested_searches
 from authoring.evidence.sources import drop_source, save_page, save_upload
-from authoring.rules.gate.evidence import publishers_of
+from authoring.rules.gate.evidence import count_part_publishers
 from schemas.sources import GRAPH_STATEMENT, Access, Source
 from schemas.trail import Node
 
@@ -69,7 +69,9 @@ def _pick_part_to_cite(screen: WriteScreen) -> str | None:
     if not parts:
         return None
     if screen.state.part_to_cite.get() not in parts:
-        screen.state.part_to_cite.set(min(parts, key=partial(publishers_of, screen.view.case)))
+        screen.state.part_to_cite.set(
+            min(parts, key=partial(count_part_publishers, screen.view.case))
+        )
     return st.selectbox(
         "Evidence for",
         list(parts),
@@ -85,14 +87,14 @@ def _open_source(screen: WriteScreen, source: Source) -> None:
 
 
 def _save_and_open(screen: WriteScreen, url: str) -> None:
-    start(
+    start_in_background(
         "Saving a copy…", partial(save_page, *screen.arguments, url), partial(_open_source, screen)
     )
 
 
 def _draw_search(screen: WriteScreen, node: Node | None, part: str | None) -> None:
     """Draw the box that takes a search or an address, some proposed searches, and the results."""
-    proposed = searches_from(screen.draft, node, part)
+    proposed = suggested_searches(screen.draft, node, part)
     box = screen.state.search_box(node.id, node.label) if node else screen.state.search_box("", "")
 
     def search_or_save(text: str = "") -> None:
@@ -116,7 +118,7 @@ def _draw_search(screen: WriteScreen, node: Node | None, part: str | None) -> No
         for text in proposed:
             short = text.replace(node.label, "…") if node and text != node.label else text
             st.button(
-                md(short[:48]),
+                escape_markdown(short[:48]),
                 key=f"try {text}",
                 size="small",
                 on_click=search_or_save,
@@ -124,8 +126,8 @@ def _draw_search(screen: WriteScreen, node: Node | None, part: str | None) -> No
             )
     if (query := screen.state.source_query.get()) is None:
         return
-    if page := eventually(
-        "search", query, partial(look_up, *screen.arguments, query), "Searching…"
+    if page := load_in_background(
+        "search", query, partial(search_for_evidence, *screen.arguments, query), "Searching…"
     ):
         rows = [
             Row(
@@ -161,5 +163,5 @@ def _draw_upload_form(screen: WriteScreen) -> None:
                 steps=steps,
                 access=access,
             )
-            start("Reading it…", work, partial(_open_source, screen))
+            start_in_background("Reading it…", work, partial(_open_source, screen))
             st.rerun()

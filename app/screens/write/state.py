@@ -8,7 +8,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 import streamlit as st
 
-from authoring.questions.guidance import Step
+from authoring.questions.guidance import WriteStep
 from schemas.draft import Draft
 
 T = TypeVar("T")
@@ -69,11 +69,11 @@ class WriteState:
         self._question_id = question_id
         key = self.key
 
-        self.step_to_open = SessionValue[Step | None](key("step"), None)
+        self.step_to_open = SessionValue[WriteStep | None](key("step"), None)
         """The step that the next run of the page should switch to."""
         self.step_control_number = SessionValue(key("step control"), 0)
         """How many controls for choosing the step have been made. Each switch makes a new one."""
-        self.step_control_default = SessionValue[Step](key("opened step"), "Anchor")
+        self.step_control_default = SessionValue[WriteStep](key("opened step"), "Anchor")
 
         self.clue_being_reworded = SessionValue[str | None](key("rewording clue"), None)
         self.last_removal = SessionValue[Removal | None](key("undo"), None)
@@ -104,7 +104,7 @@ class WriteState:
         """Return a key for a widget or form that differs from one question to the next."""
         return f"{name}-{self._question_id}"
 
-    def chosen_step(self) -> SessionValue[Step | None]:
+    def chosen_step(self) -> SessionValue[WriteStep | None]:
         """Return the value of the current control for choosing the step."""
         return SessionValue(self.key(f"step {self.step_control_number.get()}"), None)
 

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from app.screens.write.sheet import WriteScreen
+from app.screens.write.screen import WriteScreen
 from app.screens.write.state import RewriteRequest
-from app.widgets.actions import act, eventually
+from app.widgets.actions import load_in_background, run_action
 from app.widgets.table import Row, table
 from app.widgets.text import html, note
 from authoring.drafting import adopt, rewrite, suggest, suggest_paths
@@ -16,7 +16,7 @@ from schemas.draft import Draft
 
 def draw(screen: WriteScreen) -> None:
     """Draw the Suggest tab of step 3: whole questions that were drafted from the anchor's facts."""
-    desk, draft = screen.desk, screen.draft
+    context, draft = screen.context, screen.draft
     anchor = None if draft.video else draft.anchor_node
     if not (anchor and anchor.item):
         note("Suggestions need a seed, not a video, that is in the graph.")
@@ -24,14 +24,16 @@ def draw(screen: WriteScreen) -> None:
     leads_away = st.toggle("Lead away from the anchor, to another answer")
     work = partial(
         suggest_paths if leads_away else suggest,
-        desk.workspace,
-        desk.actor,
+        context.workspace,
+        context.actor,
         anchor.item,
-        set_name=desk.set.name,
+        set_name=context.set.name,
         sources=draft.sources,
     )
     key = (screen.view.id, anchor.item, leads_away, screen.view.case.graph)
-    suggestions = eventually("suggest", key, work, "Looking for broad clues that leave one item…")
+    suggestions = load_in_background(
+        "suggest", key, work, "Looking for broad clues that leave one item…"
+    )
     if suggestions == []:
         note(
             "No good suggestion: no set of broad facts is sure to leave only one item. Lead away "
@@ -53,13 +55,15 @@ def draw(screen: WriteScreen) -> None:
 
 def draw_rewording(screen: WriteScreen) -> None:
     """Offer to word an empty question from its clues, or to have a model reword a written one."""
-    draft, models = screen.draft, list(screen.desk.workspace.settings.models)
+    draft, models = screen.draft, list(screen.context.workspace.settings.models)
     word_from_clues = screen.edit_callback(
         lambda latest: latest.but(question=question_from(latest))
     )
     if draft.clues and not draft.question.strip():
-        st.button("Word it from the clues", size="medium", on_click=act, args=[word_from_clues])
-    if not (draft.question.strip() and models) or screen.desk.workspace.settings.practice:
+        st.button(
+            "Word it from the clues", size="medium", on_click=run_action, args=[word_from_clues]
+        )
+    if not (draft.question.strip() and models) or screen.context.workspace.settings.practice:
         return
     with st.expander("Have a model reword or translate it", type="compact"):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
@@ -70,7 +74,7 @@ def draw_rewording(screen: WriteScreen) -> None:
                 screen.state.rewrite_request.set(request)
         if screen.state.rewrite_request.get() == request:
             work = partial(rewrite, *screen.arguments, model, language)
-            if text := eventually("rewrite", request, work, "Asking the model…"):
+            if text := load_in_background("rewrite", request, work, "Asking the model…"):
                 html('<blockquote class="cited">{}</blockquote>', text)
                 use = screen.edit_callback(Draft.but, question=text)
-                st.button("Use these words", on_click=act, args=[use])
+                st.button("Use these words", on_click=run_action, args=[use])

@@ -6,35 +6,50 @@ from typing import Any, Literal
 import streamlit as st
 
 from app.screens.videos import draw_links, draw_pool
-from app.screens.write.sheet import WriteScreen
-from app.widgets.actions import act, ask, eventually, mirror, start, watch
+from app.screens.write.screen import WriteScreen
+from app.widgets.actions import (
+    load_in_background,
+    run_action,
+    start_in_background,
+    sync_widget,
+    text_form,
+    watch_progress,
+)
 from app.widgets.lists import draw_items
 from app.widgets.player import draw_anchor_video, draw_uploader
 from app.widgets.text import html, note
-from authoring.anchors.cues import add_page, anchor_video_on, items_in_cues, mark, trim
-from authoring.anchors.pool import claim, list_pool, reject
+from authoring.anchors.cues import (
+    add_video_page,
+    anchor_video_on,
+    items_in_cues,
+    mark_cue,
+    trim_clip,
+)
+from authoring.anchors.pool import claim_video, list_pool, reject_video
 from authoring.anchors.resolve import resolve
-from authoring.anchors.video_preparation import Reel, reel, use_subtitles
+from authoring.anchors.video_preparation import PreparedVideo, prepared_video, use_subtitles
 from authoring.jobs.definitions import PREPARE_VIDEO
-from authoring.jobs.jobs import Progress
+from authoring.jobs.jobs import JobProgress
 from schemas.graph import Item
 from schemas.trail import VideoAnchor
 
 
 def draw_choice(screen: WriteScreen) -> None:
     """Draw the ways to give a question its video: from the set's pool, by upload, or by link."""
-    desk = screen.desk
+    context = screen.context
 
     def take(video_id: str) -> None:
-        claim(desk.workspace, desk.actor, video_id, screen.view.id)
+        claim_video(context.workspace, context.actor, video_id, screen.view.id)
 
     note("Find a video whose subject can be told only from its picture and its sound together.")
-    pool = list_pool(desk.workspace, desk.actor, desk.set.name)
+    pool = list_pool(context.workspace, context.actor, context.set.name)
     draw_pool(
-        desk, [pooled for pooled in pool if pooled.state in ("free", "downloading", "failed")], take
+        context,
+        [pooled for pooled in pool if pooled.state in ("free", "downloading", "failed")],
+        take,
     )
-    draw_uploader(desk, screen.draft.topic, take)
-    draw_links(desk, screen.draft.topic)
+    draw_uploader(context, screen.draft.topic, take)
+    draw_links(context, screen.draft.topic)
 
 
 def draw(screen: WriteScreen, anchor: VideoAnchor) -> None:
@@ -43,28 +58,32 @@ def draw(screen: WriteScreen, anchor: VideoAnchor) -> None:
     def on_mark(changes: dict[str, Any]) -> None:
         cue = changes.pop("cue")
         if cue == "clip":
-            screen.apply(trim, **changes)
+            screen.apply(trim_clip, **changes)
         else:
-            screen.apply(mark, cue, **changes)
+            screen.apply(mark_cue, cue, **changes)
 
-    desk = screen.desk
-    pool = list_pool(desk.workspace, desk.actor, desk.set.name)
+    context = screen.context
+    pool = list_pool(context.workspace, context.actor, context.set.name)
     video_id = next((pooled.id for pooled in pool if pooled.question_id == screen.view.id), None)
 
-    def progress() -> Progress:
-        return desk.jobs.progress(PREPARE_VIDEO, desk.actor, video_id) if video_id else Progress()
+    def progress() -> JobProgress:
+        return (
+            context.jobs.progress(PREPARE_VIDEO, context.actor, video_id)
+            if video_id
+            else JobProgress()
+        )
 
     # The job's progress and its results are read before anything is drawn, so that the watch
     # below notices every later change.
-    read_prepared = partial(reel, *screen.arguments, anchor.video)
+    read_prepared = partial(prepared_video, *screen.arguments, anchor.video)
     job, prepared = progress(), read_prepared()
-    draw_anchor_video(desk, screen.view, on_mark)
+    draw_anchor_video(context, screen.view, on_mark)
     with st.container(horizontal=True, gap="xsmall"):
         _draw_cue_text(screen, anchor, "seen", "What is seen", "A plaque of Orvane College")
         _draw_cue_text(screen, anchor, "heard", "What is heard", "The words, or the sound")
     _draw_item_choice(screen, anchor)
     if job.running:
-        watch(
+        watch_progress(
             lambda: progress().running and read_prepared() == prepared, "Finding scenes and words…"
         )
     elif job.problem:
@@ -81,19 +100,21 @@ def _draw_cue_text(
 ) -> None:
     """Draw the field that says what is seen or heard. It is disabled until that cue is marked."""
     cue = getattr(anchor, sense)
-    key = mirror(screen.state.key(sense), cue.what if cue else "")
+    key = sync_widget(screen.state.key(sense), cue.what if cue else "")
     st.text_input(
         label,
         key=key,
         placeholder=example if cue else "Mark it above first",
         disabled=not cue,
-        on_change=lambda: act(screen.edit_callback(mark, sense, what=st.session_state.get(key))),
+        on_change=lambda: run_action(
+            screen.edit_callback(mark_cue, sense, what=st.session_state.get(key))
+        ),
     )
 
 
 def _draw_item_choice(screen: WriteScreen, anchor: VideoAnchor) -> None:
     """Draw the items that the typed name, or else the cues, may mean, to choose the anchor from."""
-    desk, node = screen.desk, screen.draft.anchor_node
+    context, node = screen.context, screen.draft.anchor_node
     if node:
         html(
             '<div>The anchor is <b>{}</b> <span class="note">{}</span></div>',
@@ -109,7 +130,7 @@ def _draw_item_choice(screen: WriteScreen, anchor: VideoAnchor) -> None:
     typed = st.text_input(label, key=key, placeholder="A name, then Enter").strip()
     cue_texts = tuple(cue.what for cue in (anchor.seen, anchor.heard) if cue and cue.what)
     if typed:
-        work = partial(resolve, desk.workspace, desk.actor, typed, desk.set.name)
+        work = partial(resolve, context.workspace, context.actor, typed, context.set.name)
     elif cue_texts and not node:
         work = partial(items_in_cues, *screen.arguments, screen.draft)
     else:
@@ -120,19 +141,23 @@ def _draw_item_choice(screen: WriteScreen, anchor: VideoAnchor) -> None:
         screen.state.open_facts()
 
     def take(item: Item) -> None:
-        start("Reading its facts…", partial(anchor_video_on, *screen.arguments, item), open_facts)
+        start_in_background(
+            "Reading its facts…", partial(anchor_video_on, *screen.arguments, item), open_facts
+        )
 
-    items = eventually("resolve", (typed, cue_texts), work, "Looking it up…", screen.offer_practice)
+    items = load_in_background(
+        "resolve", (typed, cue_texts), work, "Looking it up…", screen.offer_practice
+    )
     if items == []:
         note("No item has that name." if typed else "The cues name no item. Type its name.")
     draw_items(items or [], take, height=220)
 
 
 def _draw_details(
-    screen: WriteScreen, anchor: VideoAnchor, video_id: str | None, prepared: Reel
+    screen: WriteScreen, anchor: VideoAnchor, video_id: str | None, prepared: PreparedVideo
 ) -> None:
     """Draw the video's page text, and forms to add to that, add subtitles or reject the video."""
-    desk, video = screen.desk, anchor.video
+    context, video = screen.context, anchor.video
     if video.has_sound and not prepared.transcript:
         note("It has no transcript. Add subtitles below, or type what is heard.")
     with st.expander("Its page, subtitles, and rejecting it", type="compact"):
@@ -143,22 +168,24 @@ def _draw_details(
         if not video.channel:
             text = "Its page's title, description and tags"
             fields = {"The address of its page": "", text: "", "Its licence": ""}
-            ask(
+            text_form(
                 screen.state.key("its page"),
                 "Add to its page",
                 fields,
-                screen.edit_callback(add_page),
+                screen.edit_callback(add_video_page),
                 long=text,
             )
 
         def add_subtitles() -> None:
             if file := st.session_state.get(screen.state.key("subtitles")):
-                act(partial(use_subtitles, *screen.arguments, video, file.getvalue()))
+                run_action(partial(use_subtitles, *screen.arguments, video, file.getvalue()))
 
         st.file_uploader(
             "Subtitles: SRT, VTT or ASS", key=screen.state.key("subtitles"), on_change=add_subtitles
         )
         if video_id:
             note("Rejecting it clears this question's cues and trail. History keeps them.")
-            work = partial(reject, desk.workspace, desk.actor, video_id)
-            ask(screen.state.key("reject"), "Reject the video", {"Why will it not do?": ""}, work)
+            work = partial(reject_video, context.workspace, context.actor, video_id)
+            text_form(
+                screen.state.key("reject"), "Reject the video", {"Why will it not do?": ""}, work
+            )

@@ -57,7 +57,7 @@ addEventListener("click", event => {
 
 
 @dataclass(frozen=True)
-class File:
+class DownloadedFile:
     """A file that a page offered for download."""
 
     name: str
@@ -74,7 +74,7 @@ def guarded_browser(
     *,
     contact: str = "",
     pictures: bool = False,
-    downloads: list[File] | None = None,
+    downloads: list[DownloadedFile] | None = None,
 ) -> Iterator["Tab"]:
     """Open one tab in a fresh profile. Images, fonts and media load only with `pictures`.
 
@@ -107,9 +107,9 @@ def guarded_browser(
             context.route("**/*", tab.answer)
             yield tab
         except sync_api.TimeoutError as error:
-            raise TooSlowError(f"The page took too long to show. {client.UPLOAD_IT}") from error
+            raise TooSlowError(f"The page took too long to show. {client.UPLOAD_ADVICE}") from error
         except sync_api.Error as error:
-            raise OutsideError(f"The browser could not show it. {client.UPLOAD_IT}") from error
+            raise OutsideError(f"The browser could not show it. {client.UPLOAD_ADVICE}") from error
         finally:
             chromium.close()
 
@@ -128,7 +128,7 @@ class Tab:
         resolve: Resolver,
         contact: str,
         pictures: bool,
-        downloads: list[File] | None = None,
+        downloads: list[DownloadedFile] | None = None,
     ) -> None:
         self.page, self._downloads = page, downloads
         if downloads is not None:
@@ -225,7 +225,7 @@ class Tab:
             visit.deadline = min(visit.deadline, time.monotonic() + _SUBRESOURCE_DEADLINE)
         headers = {k: v for k, v in request.all_headers().items() if k not in _NOT_PASSED_ON}
         body = request.post_data_buffer or b""
-        ask = transfer.Ask(request.method, headers, body, contact=self._contact)
+        ask = transfer.FetchRequest(request.method, headers, body, contact=self._contact)
         url, navigation = web_address(request.url), request.is_navigation_request()
         final, reply = visit.follow(url, obey_robots=navigation, ask=ask)
         self._bytes += len(reply.content)
@@ -252,7 +252,7 @@ class Tab:
         if self._downloads is None or download.failure():
             return
         if (path := download.path()).stat().st_size <= transfer.MAX_BYTES:
-            file = File(download.suggested_filename, path.read_bytes(), self.page.url)
+            file = DownloadedFile(download.suggested_filename, path.read_bytes(), self.page.url)
             self._downloads.append(file)
 
     def _keep_within_limits(self) -> None:
@@ -284,16 +284,16 @@ class Tab:
             raise self._failure
 
 
-def _as_file(url: httpx.URL, reply: transfer.FetchReply) -> File | None:
+def _as_file(url: httpx.URL, reply: transfer.FetchReply) -> DownloadedFile | None:
     """Return the reply as a downloaded file, or None if a browser would display it."""
     kind = reply.headers.get("Content-Type", "")
     if _DISPLAYED_TYPES.match(kind) and reply.disposition.get_content_disposition() != "attachment":
         return None
-    return File(reply.file_name(url) or "file", reply.content, str(url), kind)
+    return DownloadedFile(reply.file_name(url) or "file", reply.content, str(url), kind)
 
 
 def _page_too_large() -> InputError:
     return InputError(
         f"The page takes more than {MAX_REQUESTS} requests or {transfer.MAX_BYTES / 1e6:g} MB. "
-        + client.UPLOAD_IT
+        + client.UPLOAD_ADVICE
     )

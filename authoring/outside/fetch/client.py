@@ -13,10 +13,10 @@ from protego import Protego
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.outside.fetch import transfer
 from authoring.outside.fetch.guard import Resolver, checked_addresses, system_resolver, web_address
-from authoring.outside.fetch.transfer import Ask
+from authoring.outside.fetch.transfer import FetchRequest
 from authoring.outside.politeness import AGENT, note_site_pause, wait_for_site
 
-UPLOAD_IT = "Open it in your own browser and upload the saved page, or use another source."
+UPLOAD_ADVICE = "Open it in your own browser and upload the saved page, or use another source."
 DEADLINE = 60.0
 """A whole fetch, with its redirects and robots.txt, may take this many seconds."""
 _MAX_REDIRECTS = 10
@@ -47,12 +47,16 @@ def fetch(
     OutsideError means that the site could not be asked.
     """
     visit = Visit(allow_hosts, resolve, time.monotonic() + DEADLINE)
-    final, reply = visit.follow(web_address(url), obey_robots=True, ask=Ask(contact=contact))
+    final, reply = visit.follow(
+        web_address(url), obey_robots=True, ask=FetchRequest(contact=contact)
+    )
     require_success(final, reply)
     return Fetched(reply.content, str(final), reply.headers.get("Content-Type", ""))
 
 
-def require_success(final: httpx.URL, reply: transfer.FetchReply, advice: str = UPLOAD_IT) -> None:
+def require_success(
+    final: httpx.URL, reply: transfer.FetchReply, advice: str = UPLOAD_ADVICE
+) -> None:
     """Raise NotFoundError for a missing page, or InputError with `advice` for another failure."""
     if reply.status in (404, 410):
         raise NotFoundError(
@@ -72,7 +76,7 @@ class Visit:
     robots: dict[httpx.URL, Protego] = field(default_factory=dict)
 
     def follow(
-        self, start: httpx.URL, *, obey_robots: bool, ask: Ask
+        self, start: httpx.URL, *, obey_robots: bool, ask: FetchRequest
     ) -> tuple[httpx.URL, transfer.FetchReply]:
         """Send a request and follow its redirects. Return the final address and its reply."""
         url = start
@@ -98,14 +102,16 @@ class Visit:
         address = url.join("/robots.txt").copy_with(fragment=None)
         if address not in self.robots:
             try:
-                _, reply = self.follow(address, obey_robots=False, ask=Ask(contact=contact))
+                _, reply = self.follow(
+                    address, obey_robots=False, ask=FetchRequest(contact=contact)
+                )
             except NotFoundError as error:  # This does not show that the page itself is missing.
                 raise OutsideError(f"The site's robots.txt could not be read. {error}") from error
             text = reply.content[:_MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace")
             self.robots[address] = Protego.parse(text)
         return self.robots[address]
 
-    def _send(self, url: httpx.URL, addresses: list[str], ask: Ask) -> transfer.FetchReply:
+    def _send(self, url: httpx.URL, addresses: list[str], ask: FetchRequest) -> transfer.FetchReply:
         """Send one request. After a server error with a short Retry-After, try once more."""
         for _ in range(2):
             wait_for_site(url.netloc, url.host)

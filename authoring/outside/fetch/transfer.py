@@ -28,7 +28,7 @@ _WIKIMEDIA = re.compile(
 
 
 @dataclass(frozen=True)
-class Ask:
+class FetchRequest:
     """The parts of an HTTP request other than its address."""
 
     method: str = "GET"
@@ -61,7 +61,9 @@ class FetchReply:
         return re.split(r"[/\\]", self.disposition.get_filename() or url.path)[-1]
 
 
-def send(url: httpx.URL, addresses: Sequence[str], ask: Ask, deadline: float) -> FetchReply:
+def send(
+    url: httpx.URL, addresses: Sequence[str], ask: FetchRequest, deadline: float
+) -> FetchReply:
     """Send a request to the first IP address that accepts the connection, and return the reply.
 
     `deadline` is a time of `time.monotonic`.
@@ -88,7 +90,7 @@ def send(url: httpx.URL, addresses: Sequence[str], ask: Ask, deadline: float) ->
     ) from failure
 
 
-def _send(url: httpx.URL, address: str, ask: Ask, deadline: float) -> FetchReply:
+def _send(url: httpx.URL, address: str, ask: FetchRequest, deadline: float) -> FetchReply:
     seconds = max(deadline - time.monotonic(), 0.001)
     headers = {"accept": "*/*", **ask.headers, "host": url.netloc.decode()}
     agent = user_agent(ask.contact if _WIKIMEDIA.fullmatch(url.host) else "", "httpx")

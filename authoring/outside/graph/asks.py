@@ -19,7 +19,7 @@ Effort = Literal["lists", "several", "bound", "exact"]
 
 
 @dataclass(frozen=True)
-class Ask:
+class GraphAsk:
     """A request to count, list or test the items that fit a pattern. By default it counts them."""
 
     pattern: Pattern
@@ -71,7 +71,7 @@ class Found:
         return self.is_known and not self.count.capped
 
 
-Answers = Mapping[Ask, Found]
+Answers = Mapping[GraphAsk, Found]
 
 
 def unknown(cause: Cause, problem: str) -> Found:

@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 from authoring.errors import NotFoundError, TooSlowError
 from authoring.outside.graph import render
 from authoring.outside.graph.articles import Article, parse_article
-from authoring.outside.graph.asks import Answers, Ask, Cause, Found
+from authoring.outside.graph.asks import Answers, Cause, Found, GraphAsk
 from authoring.outside.graph.counting import GraphCounter
 from authoring.outside.graph.entities import Entity, GraphClaim, name_claims
 from authoring.outside.graph.vocabulary import Dialect, Rows, Vocabulary, is_item_id
@@ -88,7 +88,7 @@ class Graph(ABC):
         ]
         return self.named(sorted(claims, key=_property_number)[:limit], language=language)
 
-    def answers(self, *groups: Iterable[Ask]) -> Iterator[Answers]:
+    def answers(self, *groups: Iterable[GraphAsk]) -> Iterator[Answers]:
         """Answer groups of asks, yielding all the answers so far whenever more arrive.
 
         Earlier groups are answered first.
@@ -98,11 +98,11 @@ class Graph(ABC):
         """
         return self._counter().answers(groups, self._vocabulary())
 
-    def ask_all(self, asks: Iterable[Ask]) -> Answers:
+    def ask_all(self, asks: Iterable[GraphAsk]) -> Answers:
         """Wait for the answers to all of these asks. A count that timed out is unknown."""
         return deque(self.answers(asks), maxlen=1).pop()
 
-    def lists(self, asks: Sequence[Ask]) -> list[Found]:
+    def lists(self, asks: Sequence[GraphAsk]) -> list[Found]:
         """Return the answers in the asks' order, for work that cannot do without any of them.
 
         Raises TooSlowError if one timed out. An ask that was too broad to list raises nothing, and

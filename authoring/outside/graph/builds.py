@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
-from authoring.atomic_files import whole_file
+from authoring.atomic_files import atomic_write
 from authoring.outside.graph.vocabulary import Dialect
 from schemas.base import Model
 
@@ -35,6 +35,6 @@ def current_build(root: Path) -> Build | None:
         return None
 
 
-def switch_to(root: Path, build: Build) -> None:
-    with whole_file(root / FOLDER / _POINTER) as stream:
+def make_build_current(root: Path, build: Build) -> None:
+    with atomic_write(root / FOLDER / _POINTER) as stream:
         stream.write(build.model_dump_json().encode())

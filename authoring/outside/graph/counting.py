@@ -7,7 +7,7 @@ from itertools import chain
 from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.background import stop_if_dropped
 from authoring.outside.graph import render
-from authoring.outside.graph.asks import Answers, Ask, Cause, Found, unknown
+from authoring.outside.graph.asks import Answers, Cause, Found, GraphAsk, unknown
 from authoring.outside.graph.lookups import FitTest, JoinLookup, Lookup, SizeLookup
 from authoring.outside.graph.memory import Memory, RunMemory, scanned_property
 from authoring.outside.graph.plans import Limits, Plan, plan
@@ -33,7 +33,9 @@ class GraphCounter:
         self.limits = limits
         self._select = select
 
-    def answers(self, groups: Sequence[Iterable[Ask]], vocabulary: Vocabulary) -> Iterator[Answers]:
+    def answers(
+        self, groups: Sequence[Iterable[GraphAsk]], vocabulary: Vocabulary
+    ) -> Iterator[Answers]:
         """Yield the answers so far: first those in memory, then more as each request returns.
 
         A group's requests are all sent before the next group's.
@@ -54,13 +56,13 @@ class _Run:
     ) -> None:
         self._select, self._limits, self._run_memory = select, limits, run_memory
         self._vocabulary = vocabulary
-        self._found: dict[Ask, Found] = {}
-        self._waiting: dict[Ask, tuple[Plan[Found], Sequence[Lookup]]] = {}
+        self._found: dict[GraphAsk, Found] = {}
+        self._waiting: dict[GraphAsk, tuple[Plan[Found], Sequence[Lookup]]] = {}
         self._suspects: set[Lookup] = set()
         """Lookups that shared a request that timed out. Each is sent again by itself."""
         self._timeouts: list[TooSlowError] = []
 
-    def answers(self, groups: list[list[Ask]]) -> Iterator[Answers]:
+    def answers(self, groups: list[list[GraphAsk]]) -> Iterator[Answers]:
         for ask in dict.fromkeys(chain(*groups)):
             self._advance(ask, plan(ask, self._limits, self._run_memory.lists_within), None)
         yield dict(self._found)
@@ -77,7 +79,7 @@ class _Run:
                 if len(self._found) > answered:
                     yield dict(self._found)
 
-    def _advance(self, ask: Ask, ask_plan: Plan[Found], known: list[Found] | None) -> None:
+    def _advance(self, ask: GraphAsk, ask_plan: Plan[Found], known: list[Found] | None) -> None:
         """Run an ask's plan until it ends, or until it needs a lookup that has not been made.
 
         `known` holds the results that the plan was waiting for, or None if the plan is to be

@@ -13,7 +13,14 @@ from filelock import FileLock
 from pyoxigraph import NamedNode, RdfFormat, Store
 
 from authoring.errors import InputError, StorageError
-from authoring.outside.graph.builds import FOLDER, NAMES, STORE, Build, current_build, switch_to
+from authoring.outside.graph.builds import (
+    FOLDER,
+    NAMES,
+    STORE,
+    Build,
+    current_build,
+    make_build_current,
+)
 from authoring.outside.graph.name_index import build_name_index
 from authoring.outside.graph.query_child import rows_of
 from authoring.outside.graph.vocabulary import Rows, Vocabulary, base_of, probe_base, probe_dialect
@@ -38,7 +45,7 @@ def load_graph(root: Path, files: Sequence[Path]) -> int:
             try:
                 folder.mkdir()
                 build, triples = _build(folder, list(zip(files, formats, strict=True)))
-                switch_to(root, build)
+                make_build_current(root, build)
             finally:
                 # Another process may still be in the middle of a query on the previous one.
                 keep = {kept.folder for kept in (previous, current_build(root)) if kept}

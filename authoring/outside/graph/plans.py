@@ -14,7 +14,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from authoring.outside.graph.asks import Ask, Cause, Found, counted, unknown
+from authoring.outside.graph.asks import Cause, Found, GraphAsk, counted, unknown
 from authoring.outside.graph.branches import Breadth, Start, branches_of, points_inward, starts_of
 from authoring.outside.graph.lookups import FitTest, JoinLookup, Lookup, SizeLookup
 from authoring.outside.graph.vocabulary import is_item_id
@@ -50,7 +50,7 @@ class Limits:
 
 
 def plan(
-    ask: Ask, limits: Limits, remembered: Callable[[frozenset[Pattern]], Lists]
+    ask: GraphAsk, limits: Limits, remembered: Callable[[frozenset[Pattern]], Lists]
 ) -> Plan[Found]:
     """Return the plan that answers an ask, by the steps in this module's docstring.
 
@@ -101,7 +101,7 @@ def _list_narrow_branches(starts: Sequence[Start]) -> Plan[Lists]:
     }
 
 
-def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan[Found]:
+def _join(ask: GraphAsk, starts: Sequence[Start], limit: int, limits: Limits) -> Plan[Found]:
     """Have the engine join the branches, reading first a few rows of a start and then many.
 
     If the second try fails, a lower bound that the first one proved is still returned.
@@ -138,7 +138,7 @@ def _join(ask: Ask, starts: Sequence[Start], limit: int, limits: Limits) -> Plan
     return proven if proven.is_known and not found.is_known else found
 
 
-def _small_sample_may_suffice(ask: Ask, limits: Limits) -> bool:
+def _small_sample_may_suffice(ask: GraphAsk, limits: Limits) -> bool:
     """Return whether a join over only `FEW_ROWS` of a larger start is worth a request.
 
     An exact count gains from one only if the sample passes the cap. That needs most of its rows to

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from authoring.errors import InputError, OutsideError
 from authoring.outside.graph.articles import Article
-from authoring.outside.graph.asks import Answers, Ask
+from authoring.outside.graph.asks import Answers, GraphAsk
 from authoring.outside.graph.base import Graph
 from authoring.outside.graph.counting import GraphCounter, IncompleteReplyError
 from authoring.outside.graph.entities import Entity, GraphClaim
@@ -68,7 +68,7 @@ class RemoteGraph(Graph):
             for checked in [pool.submit(client.check) for client in self._connect()]:
                 checked.result()
 
-    def answers(self, *groups: Iterable[Ask]) -> Iterator[Answers]:
+    def answers(self, *groups: Iterable[GraphAsk]) -> Iterator[Answers]:
         try:
             yield from super().answers(*groups)
         except IncompleteReplyError:

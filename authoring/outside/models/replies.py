@@ -56,14 +56,14 @@ def count_searches(responses: "Sequence[ModelResponse]") -> int:
     return len(searches_in(responses))
 
 
-def whole_completion(
+def checked_completion(
     model: ModelSettings, responses: "Sequence[ModelResponse]", *, search: bool
 ) -> Completion:
     """Join the responses into one reply, or raise OutsideError if the last is incomplete.
 
     With `search`, a reply in which no search worked has that as its `problem`.
     """
-    require_whole(model, responses[-1])
+    require_complete_response(model, responses[-1])
     trace = searches_in(responses)
     completion = replace(completion_of(model, responses, responses[-1].text or ""), trace=trace)
     if search and not any("query" in call.arguments and not call.failure for call in trace):
@@ -92,7 +92,7 @@ def completion_of(
     )
 
 
-def require_whole(model: ModelSettings, response: "ModelResponse") -> None:
+def require_complete_response(model: ModelSettings, response: "ModelResponse") -> None:
     """Raise OutsideError unless the response is finished, and holds text or calls of tools."""
     subject = f"The model {model.model}"
     if response.finish_reason == "length":

@@ -16,7 +16,7 @@ import httpx
 from authoring.errors import InputError, OutsideError, StorageError, TooSlowError
 from authoring.outside.fetch.client import Visit, require_success
 from authoring.outside.fetch.guard import Resolver, system_resolver, web_address
-from authoring.outside.fetch.transfer import Ask
+from authoring.outside.fetch.transfer import FetchRequest
 from authoring.outside.videos.links import read_link
 from authoring.outside.videos.refusals import UPLOAD_ADVICE, error_from_log, too_large
 
@@ -76,7 +76,9 @@ def download(
 
 def _from_address(url: str, path: Path, visit: Visit) -> Download:
     final, reply = visit.follow(
-        web_address(url), obey_robots=True, ask=Ask(save=lambda response: _save(response, path))
+        web_address(url),
+        obey_robots=True,
+        ask=FetchRequest(save=lambda response: _save(response, path)),
     )
     require_success(final, reply, advice=UPLOAD_ADVICE)
     return Download(path, reply.file_name(final) or "video")

@@ -6,7 +6,7 @@ from urllib.parse import SplitResult, parse_qsl
 
 from authoring.errors import InputError
 from authoring.outside.fetch.guard import web_address
-from authoring.rules.text.addresses import clean, host_of, split
+from authoring.rules.text.addresses import host_of, split_address, without_tracking
 
 _YOUTUBE = r"(?:[a-z]+\.)?(?:youtube(?:-nocookie)?\.com|youtu\.be)"
 _BEGINNING = rf"https?://|{_YOUTUBE}\b|(?:[a-z\d-]+\.)+[a-z]{{2,}}(?::\d+)?/"
@@ -23,7 +23,7 @@ _TIME_ON_A_CLOCK = re.compile(rf"(?:{_NUMBER}:)?{_NUMBER}:{_NUMBER}")
 
 
 @dataclass(frozen=True)
-class Link:
+class VideoLink:
     """The address of one video, and the time at which it starts playing."""
 
     url: str
@@ -42,9 +42,9 @@ class Link:
         return self.key.startswith("youtube:")
 
 
-def read_links(text: str) -> list[Link | str]:
+def read_links(text: str) -> list[VideoLink | str]:
     """List each address in a text, with repeats, as a link or as the reason why it is unusable."""
-    links: list[Link | str] = []
+    links: list[VideoLink | str] = []
     for address in _ADDRESS.findall(_MARKDOWN_LABEL.sub(" ", text)):
         try:
             links.append(read_link(address.rstrip(".,;:!?'*")))
@@ -53,20 +53,20 @@ def read_links(text: str) -> list[Link | str]:
     return links
 
 
-def read_link(address: str) -> Link:
+def read_link(address: str) -> VideoLink:
     """Parse one video's address. An invalid one, or a YouTube playlist, raises InputError."""
     address = address.strip()
     if not re.match(r"\w+://", address):
         address = f"https://{address}"
     url = web_address(address)
     if re.fullmatch(_YOUTUBE, host_of(address)):
-        return _youtube(address, split(address))
-    key = clean(str(url.copy_with(fragment=None))).partition("://")[2]
+        return _youtube(address, split_address(address))
+    key = without_tracking(str(url.copy_with(fragment=None))).partition("://")[2]
     # A file's query string is its server's business. Only the fragment says where to start.
-    return Link(address, key, _start(dict(parse_qsl(url.fragment))))
+    return VideoLink(address, key, _start(dict(parse_qsl(url.fragment))))
 
 
-def _youtube(address: str, parts: SplitResult) -> Link:
+def _youtube(address: str, parts: SplitResult) -> VideoLink:
     fields = dict(parse_qsl(parts.query.replace("&amp;", "&").replace("?", "&")))
     if parts.path == "/attribution_link" and fields.get("u", "").startswith("/watch"):
         return read_link(f"youtube.com{fields['u']}")
@@ -83,7 +83,7 @@ def _youtube(address: str, parts: SplitResult) -> Link:
             f"{address} has no valid video id, which is 11 characters long. Copy the address again."
         )
     start = int(_start(fields | dict(parse_qsl(parts.fragment))))
-    return Link(f"https://www.youtube.com/watch?v={video}", f"youtube:{video}", start)
+    return VideoLink(f"https://www.youtube.com/watch?v={video}", f"youtube:{video}", start)
 
 
 def _start(fields: dict[str, str]) -> float:

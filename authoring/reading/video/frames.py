@@ -59,7 +59,7 @@ def frame(
     return jpeg.getvalue()
 
 
-def scenes(path: Path, limit: int = 60) -> list[float]:
+def scene_starts(path: Path, limit: int = 60) -> list[float]:
     """Return up to `limit` times at which scenes start: zero, and the picture's biggest changes."""
     return run_in_child(_scenes, str(path), limit, deadline=DEADLINE)
 

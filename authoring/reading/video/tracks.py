@@ -17,7 +17,7 @@ from schemas.video import Cue
 DEADLINE = 120
 
 
-def subtitles(path: Path) -> list[Cue]:
+def embedded_subtitles(path: Path) -> list[Cue]:
     """Read the default text track, or else the first. Subtitles stored as pictures are skipped."""
     return _transcript(run_in_child(_track, str(path), deadline=DEADLINE))
 

@@ -36,7 +36,7 @@ def wording_warnings(draft: Draft) -> Iterator[Finding]:
     The warnings cover copied phrases, codes among the names, wording that will go out of date,
     answers that are easy to guess or hard to grade, and clues that the question leaves out.
     """
-    yield from lifted(draft)
+    yield from copied_phrase_warnings(draft)
     yield from code_warnings(draft)
     if (time_warnings := list(_time_warnings(draft))) and not _AS_OF_DATE.search(draft.question):
         yield from time_warnings
@@ -58,7 +58,7 @@ def is_yes_or_no(answer: str) -> bool:
 def named_spans(draft: Draft) -> list[Span]:
     """Return the spans in which the question openly gives a named node or a blurred range."""
     qualifying = {q.node for link in draft.links for q in link.qualifiers if q.told}
-    nodes = [*draft.on_trail, *map(draft.node, qualifying)]
+    nodes = [*draft.trail_nodes, *map(draft.node, qualifying)]
     open_names = [node.blur.label.split(" ", 1)[-1] for node in nodes if node.blur]
     for node in nodes:
         if not (node.hidden or node.blur or node.id == draft.answer_node):
@@ -66,7 +66,7 @@ def named_spans(draft: Draft) -> list[Span]:
     return [(start, end) for _, start, end in find_names(draft.question, open_names)]
 
 
-def lifted(draft: Draft, source: str = "") -> list[Finding]:
+def copied_phrase_warnings(draft: Draft, source: str = "") -> list[Finding]:
     """Warn about each phrase that the question copies word for word from a source.
 
     `source` is the source's text after `fold`. By default the draft's quotes are used.

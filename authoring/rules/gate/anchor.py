@@ -33,7 +33,7 @@ def check(case: Case) -> Result:
     return Result(status="passed", reason=f"{node.label} {where}.")
 
 
-def unmarked(anchor: VideoAnchor) -> str:
+def missing_video_step(anchor: VideoAnchor) -> str:
     """Say what the author must still do to the video, or return "" if nothing is left to do."""
     if not anchor.video.has_sound:
         return "The video has no sound, so nothing can be heard in it. Use another."
@@ -68,17 +68,17 @@ def guess_key(anchor: VideoAnchor, node: Node) -> str:
     return keys.digest(anchor.video.sha256, node.item)
 
 
-def shown(case: Case, anchor: VideoAnchor, channel: Channel) -> str:
+def channel_digest(case: Case, anchor: VideoAnchor, channel: Channel) -> str:
     """Return a digest of what a model is shown when it guesses from this channel."""
     return keys.digest(anchor.video.page_text) if channel == "page text" else case.footage
 
 
-def unguessed(case: Case, anchor: VideoAnchor, node: Node) -> dict[Channel, Solver]:
+def guesses_due(case: Case, anchor: VideoAnchor, node: Node) -> dict[Channel, Solver]:
     """Return the channels that still need a guess, each with the model that should make it."""
     done = {
         guess.channel
         for guess in case.bodies(Guess, [guess_key(anchor, node)])
-        if not guess.problem and guess.shown == shown(case, anchor, guess.channel)
+        if not guess.problem and guess.shown == channel_digest(case, anchor, guess.channel)
     }
     return {channel: member for channel, member in guessers(case).items() if channel not in done}
 
@@ -102,19 +102,19 @@ def _is_standing_solve(guess: Guess, anchor: VideoAnchor) -> bool:
 
 def _check_video(case: Case, anchor: VideoAnchor) -> Result:
     node = case.draft.anchor_node
-    if (reason := unmarked(anchor)) or not node:
+    if (reason := missing_video_step(anchor)) or not node:
         return Result(status="failed", reason=reason)
     if not (node.item and node.hidden):
         return Result(status="failed", reason="The anchor must be an item, and stay hidden.")
     findings = case.with_dismissals(_text_findings(case, anchor, node))
-    if standing := [finding for finding in findings if finding.stands]:
+    if standing := [finding for finding in findings if finding.blocks_release]:
         return Result(status="failed", reason=standing[0].message, findings=findings)
     guesses = case.bodies(Guess, [guess_key(anchor, node)])
     for guess in guesses:
         if _is_standing_solve(guess, anchor):
             reason = f"{guess.solver.label} named {node.label} from the {guess.channel} alone."
             return Result(status="failed", reason=f"{reason} Use another video.", findings=findings)
-    if waiting := unguessed(case, anchor, node):
+    if waiting := guesses_due(case, anchor, node):
         for guess in reversed(guesses):
             if guess.channel in waiting and guess.problem:
                 reason = f"{guess.solver.label}: {guess.problem}"
@@ -152,7 +152,7 @@ def _text_findings(case: Case, anchor: VideoAnchor, node: Node) -> list[Finding]
 
 def _refusal(case: Case) -> str:
     anchor, node = case.draft.video, case.draft.anchor_node
-    members = unguessed(case, anchor, node).values() if anchor and node else ()
+    members = guesses_due(case, anchor, node).values() if anchor and node else ()
     reasons = (case.services.member_refusal(member, "answers") for member in members)
     return next(filter(None, reasons), "")
 

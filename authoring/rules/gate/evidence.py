@@ -7,7 +7,7 @@ from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.independence import count_publishers
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from schemas.draft import Draft
 from schemas.gate import Result
 from schemas.records import Support, Tick
@@ -30,22 +30,22 @@ def check(case: Case) -> Result:
         return Result(status="failed", reason="Add a clue: a fact or a sentence.")
     if lacking := _shortfall(case, ()):
         return Result(status="failed", reason=lacking)
-    if waiting := unjudged(case):
+    if waiting := unjudged_citations(case):
         if failed_try := support_of(case, waiting[0]):
             return Result(
                 status="inconclusive", reason=f"{failed_try.problem} Run the checks again."
             )
         return Result(status="not_run", reason="Run the checks, to have the judge read the quotes.")
     if (unticked := open_doubts(case)) and _shortfall(case, unticked):
-        reason = f"A verifier must tick {counted(len(unticked), 'claim')} about its sources."
+        reason = f"A verifier must tick {pluralise(len(unticked), 'claim')} about its sources."
         return Result(status="not_run", reason=reason, waits=True)
-    publishers = counted(
+    publishers = pluralise(
         count_publishers(case.draft, _counted_sources(case, unticked)), "publisher"
     )
     return Result(status="passed", reason=f"Every clue is cited, from {publishers} in all.")
 
 
-def publishers_of(case: Case, part: str, unticked: Collection[str] = ()) -> int:
+def count_part_publishers(case: Case, part: str, unticked: Collection[str] = ()) -> int:
     """Count the independent publishers that are cited for one link or sentence clue.
 
     A sole primary source counts as all the publishers that the protocol needs. `unticked` holds the
@@ -60,14 +60,15 @@ def publishers_of(case: Case, part: str, unticked: Collection[str] = ()) -> int:
     return count_publishers(draft, [draft.source(citation.source) for citation in citations])
 
 
-def least_cited(case: Case, clue: Clue) -> tuple[int, str]:
+def least_cited_part(case: Case, clue: Clue) -> tuple[int, str]:
     """Return the publisher count and the id of the clue's part that has the fewest publishers."""
     return min(
-        ((publishers_of(case, part), part) for part in clue.needs_citing), key=lambda p: p[0]
+        ((count_part_publishers(case, part), part) for part in clue.needs_citing),
+        key=lambda p: p[0],
     )
 
 
-def diversity(case: Case, unticked: Collection[str] = ()) -> dict[str, list[str]]:
+def source_variety(case: Case, unticked: Collection[str] = ()) -> dict[str, list[str]]:
     """List the publishers, modalities, formats and kinds of access of the clues' sources.
 
     The anchor video is left out, and so is whatever rests on a doubt whose key is in `unticked`.
@@ -109,11 +110,11 @@ def support_of(case: Case, citation: Citation) -> Support | None:
     return verdicts[-1] if verdicts else None
 
 
-def unjudged(case: Case) -> list[Citation]:
+def unjudged_citations(case: Case) -> list[Citation]:
     """List the quotes that still need the judge's verdict. With no judge set, there are none."""
     return [
         citation
-        for citation in (case.draft.kept_citations if case.judge else ())
+        for citation in (case.draft.clue_citations if case.judge else ())
         if not citation.described
         and case.draft.source(citation.source).format != GRAPH_STATEMENT
         and (not (support := support_of(case, citation)) or support.problem)
@@ -127,19 +128,19 @@ def _shortfall(case: Case, unticked: Collection[str]) -> str:
         str(number): None
         for number, clue in enumerate(case.draft.clues, 1)
         for part in clue.needs_citing
-        if publishers_of(case, part, unticked) < needed
+        if count_part_publishers(case, part, unticked) < needed
     }:
         by = f" from {needed} independent publishers" if needed > 1 else ""
         noun = "clues" if len(numbers) > 1 else "clue"
         return f"Cite {noun} {', '.join(numbers)}{by}."
-    spread = list(diversity(case, unticked).items())[1:] if variety > 1 else []
+    spread = list(source_variety(case, unticked).items())[1:] if variety > 1 else []
     narrow = [f"{variety} {name}" for name, values in spread if variety > len(values)]
     return f"Cite more varied sources: at least {', '.join(narrow)}." if narrow else ""
 
 
 def _doubts(case: Case) -> Iterator[Doubt]:
     draft, judged = case.draft, bool(case.bodies(Support))
-    for citation in draft.kept_citations:
+    for citation in draft.clue_citations:
         source, part = draft.source(citation.source), citation.supports
         if citation.described:
             yield Doubt(
@@ -205,7 +206,7 @@ CHECK = Check(
     is_demanded=lambda protocol: protocol.publishers > 0,
     waiver_key=keys.review_key,
     calls_module="quote_support",
-    refusal=lambda case: case.services.judge_refusal() if unjudged(case) else "",
+    refusal=lambda case: case.services.judge_refusal() if unjudged_citations(case) else "",
     grades_answers=False,
     mended_under="Evidence",
 )

@@ -17,7 +17,7 @@ CHECKS: dict[CheckName, Check] = {
 """Each check is declared in the module that has its name. The cheapest comes first."""
 
 
-def demanded(protocol: Protocol) -> list[CheckName]:
+def required_checks(protocol: Protocol) -> list[CheckName]:
     """List the checks that a protocol requires, with the cheapest first."""
     return [name for name, check in CHECKS.items() if check.is_demanded(protocol)]
 
@@ -30,7 +30,7 @@ def ask_check(case: Case, name: CheckName) -> Result:
 
 def ask_gate(case: Case) -> Gate:
     """Return the result of every check that the question's protocol requires, by name."""
-    return {name: ask_check(case, name) for name in demanded(case.protocol)}
+    return {name: ask_check(case, name) for name in required_checks(case.protocol)}
 
 
 def is_retired(case: Case) -> bool:
@@ -42,7 +42,7 @@ def stage_of(case: Case, gate: Gate) -> Stage:
     """Derive a question's stage from its records and from the results of its checks."""
     if is_retired(case):
         return "retired"
-    unmet = [result for result in gate.values() if not result.clears]
+    unmet = [result for result in gate.values() if not result.allows_release]
     if not unmet:
         return "ready"
     submitted = verification.is_submitted(case)
@@ -57,7 +57,7 @@ def stage_of(case: Case, gate: Gate) -> Stage:
 
 def _with_refusal(case: Case, name: CheckName, result: Result) -> Result:
     """Have an undecided check say so if it needs a service that the set forbids."""
-    if not case.services.limits or result.clears or result.status == "failed":
+    if not case.services.limits or result.allows_release or result.status == "failed":
         return result
     if not (refusal := CHECKS[name].refusal(case)):
         return result
@@ -68,7 +68,7 @@ def _with_refusal(case: Case, name: CheckName, result: Result) -> Result:
 
 def _unless_waived(case: Case, name: CheckName, result: Result) -> Result:
     """Return a `waived` result if a current waiver covers this one, or else it unchanged."""
-    if result.clears or not case.bodies(Waiver):
+    if result.allows_release or not case.bodies(Waiver):
         return result
     current = {CHECKS[name].waiver_key(wording, case.draft) for wording in case.wordings}
     for lead, waiver in reversed(case.signed(Waiver, current)):

@@ -16,7 +16,7 @@ class Merge(NamedTuple):
     why: str
 
 
-def merges(draft: Draft, sources: Iterable[Source]) -> list[Merge]:
+def merged_sources(draft: Draft, sources: Iterable[Source]) -> list[Merge]:
     """List the pairs of sources that count as one publisher, unless a person ruled them apart."""
     apart = [set(ruling.sources) for ruling in draft.apart]
     return [
@@ -34,7 +34,7 @@ def count_publishers(draft: Draft, sources: Iterable[Source]) -> int:
     if len({source.publisher for source in known}) < 2 and not draft.apart:
         return 1
     groups = {source.id: {source.id} for source in known or sources}
-    for one, other, _ in merges(draft, map(draft.source, groups)):
+    for one, other, _ in merged_sources(draft, map(draft.source, groups)):
         joined = groups[one.id] | groups[other.id]
         groups |= dict.fromkeys(joined, joined)
     return len({frozenset(group) for group in groups.values()})

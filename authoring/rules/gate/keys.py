@@ -8,7 +8,7 @@ fields.
 import hashlib
 import json
 
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from schemas.draft import Draft
 
 _JSON = json.JSONEncoder(
@@ -27,12 +27,12 @@ def wording_key(draft: Draft) -> str:
     """Digest what a solver is given: the text and the clip."""
     anchor = draft.video
     clip = (anchor.video.sha256, anchor.start, anchor.end) if anchor else ""
-    return digest(squeeze(draft.question), clip)
+    return digest(collapse_spaces(draft.question), clip)
 
 
 def text_key(draft: Draft) -> str:
     """Digest the question's words alone, for records that no change to a clip can undo."""
-    return digest("text", squeeze(draft.question)) if draft.video else wording_key(draft)
+    return digest("text", collapse_spaces(draft.question)) if draft.video else wording_key(draft)
 
 
 def verdict_key(draft: Draft, candidate: str) -> str:

@@ -15,7 +15,7 @@ from authoring.rules.text.short_names import (
     surname,
     without_note,
 )
-from authoring.rules.text.words import COMMON, fold, words
+from authoring.rules.text.words import COMMON_WORDS, fold, words
 from schemas.draft import Draft
 from schemas.gate import Finding
 from schemas.trail import Node
@@ -88,7 +88,9 @@ def find_leaks(draft: Draft) -> Iterator[Finding]:
 def _secrets(draft: Draft) -> Iterator[_Secret]:
     """Yield the answer, the hidden nodes and the blurred values of a draft."""
     labels = [answer for answer in draft.answers if not is_yes_or_no(answer)]
-    labels += [form for day in map(dates.read_day, labels) if day for form in dates.spellings(day)]
+    labels += [
+        form for day in map(dates.read_day, labels) if day for form in dates.date_spellings(day)
+    ]
     if not draft.answer_node:
         yield _Secret("answer_leak", "the answer", labels)
     for node in draft.nodes:
@@ -122,7 +124,7 @@ def _value_spellings(node: Node) -> list[str]:
         return [number_label(value.amount) + unit for unit in ("", "m", "km", "cm", "kg", "ft")]
     if not isinstance(value, Date):
         return []
-    forms = dates.spellings(value)
+    forms = dates.date_spellings(value)
     if isinstance(blur, DateRange) and value.precision in ("day", "month"):
         year = value.within("year")
         if blur.start < year.start or blur.end > year.end:
@@ -195,7 +197,7 @@ def _in_another_name(text: str, span: Span, secret: _Secret) -> bool:
         before, after = text[end : span[0]] in (" ", "-", ". "), text[span[1] : start] in (" ", "-")
         if before and text[end] == "." and len(folded) > 1:
             continue
-        if starts_sentence(text, start) and (before or folded in COMMON):
+        if starts_sentence(text, start) and (before or folded in COMMON_WORDS):
             continue
         if (before or after) and text[start].isupper() and folded not in harmless:
             return True

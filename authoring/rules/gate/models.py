@@ -5,7 +5,7 @@ from collections import Counter
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from schemas.gate import Result
 from schemas.records import Reply, Solver
 
@@ -41,9 +41,11 @@ def check(case: Case) -> Result:
                 return Result(status="inconclusive", reason=f"{member.label}: {problem}")
         return Result(status="not_run", reason=f"Run the checks to ask {unheard[0].label}.")
     names = ", ".join(solver.label for solver in solvers)
-    failed = f"{counted(len(solvers), 'model')} could not solve it: {names}."
+    failed = f"{pluralise(len(solvers), 'model')} could not solve it: {names}."
     if solves:
-        failed = f"{counted(solves.total(), 'try', 'tries')} solved it, which is allowed: {names}."
+        failed = (
+            f"{pluralise(solves.total(), 'try', 'tries')} solved it, which is allowed: {names}."
+        )
     lacking = []
     if case.draft.video:
         ways = {"with" if reply.with_video else "without" for reply in answered}

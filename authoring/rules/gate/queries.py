@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from authoring.rules.text.words import COMMON, fold
+from authoring.rules.text.words import COMMON_WORDS, fold
 from schemas.draft import Draft
 
 # If a question has fewer terms than this, five searches cannot all differ in two of them.
@@ -13,7 +13,7 @@ _OPERATOR = re.compile(r"(?<!\S)(?:-[\"“]?[^\W\d]|(?:site|filetype|inurl|intit
 _GIBBERISH = re.compile(r"[b-df-hj-np-tv-xz]{7}|([a-z])\1{3}|asdf|qwert|zxcv|hjkl")
 
 
-def refusal(draft: Draft, query: str, earlier: Iterable[str] = ()) -> str:
+def search_problem(draft: Draft, query: str, earlier: Iterable[str] = ()) -> str:
     """Say why a search does not count after the `earlier` ones, or return "" if it counts."""
     question_terms, query_terms = search_terms(draft.question), search_terms(query)
     known = question_terms.union(
@@ -48,21 +48,21 @@ def refusal(draft: Draft, query: str, earlier: Iterable[str] = ()) -> str:
     return ""
 
 
-def honest(draft: Draft, queries: Iterable[str], limit: int | None = None) -> list[str]:
+def valid_searches(draft: Draft, queries: Iterable[str], limit: int | None = None) -> list[str]:
     """Return the searches that count, in their order, and at most `limit` of them."""
     kept: list[str] = []
     for query in queries:
         if len(kept) == limit:
             break
-        if not refusal(draft, query, kept):
+        if not search_problem(draft, query, kept):
             kept.append(query)
     return kept
 
 
-def refusals(draft: Draft) -> list[str]:
+def author_search_problems(draft: Draft) -> list[str]:
     """Give the reason for each of the author's own searches that does not count."""
-    kept = honest(draft, draft.searches)
-    return [refusal(draft, query, kept) for query in draft.searches if query not in kept]
+    kept = valid_searches(draft, draft.searches)
+    return [search_problem(draft, query, kept) for query in draft.searches if query not in kept]
 
 
 @lru_cache(maxsize=4096)
@@ -71,5 +71,5 @@ def search_terms(text: str) -> frozenset[str]:
     return frozenset(
         word if word.isdigit() else word.removesuffix("s")[:5]
         for word in fold(text).split()
-        if word not in COMMON and word != "s"
+        if word not in COMMON_WORDS and word != "s"
     )

@@ -5,7 +5,7 @@ from typing import Literal
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from schemas.gate import Result
 from schemas.protocol import Protocol
 from schemas.records import Attempt
@@ -16,11 +16,11 @@ Outcome = Literal["solve", "miss", "ungraded"]
 def check(case: Case) -> Result:
     size, max_rate = case.protocol.attempts, case.protocol.solve_rate_below
     if not case.on_wording(Attempt):
-        reason = f"It needs {counted(size, 'blind attempt')}."
+        reason = f"It needs {pluralise(size, 'blind attempt')}."
         if all(attempt.study for attempt in case.bodies(Attempt)):
             return Result(status="not_run", reason=reason, waits=True)
         return case.nothing_yet(Attempt, reason, waits=True)
-    results = list(outcomes(case).values())[:size]
+    results = list(attempt_outcomes(case).values())[:size]
     solves, misses = results.count("solve"), results.count("miss")
     summary = f"{solves} of {len(results)} solved it."
     if solves / size >= max_rate:
@@ -33,7 +33,7 @@ def check(case: Case) -> Result:
     if "ungraded" in results:
         reason = f"{summary} A verifier must grade an answer."
         return Result(status="inconclusive", reason=reason, waits=True)
-    reason = f"{summary} It needs up to {counted(size - len(results), 'more attempt')}."
+    reason = f"{summary} It needs up to {pluralise(size - len(results), 'more attempt')}."
     if uncounted := len(case.on_wording(Attempt)) - len(results):
         reason += f" {uncounted} did not count, being skipped or ended too early."
     return Result(status="not_run", reason=reason, waits=True)
@@ -45,7 +45,7 @@ def misses_to_pass(protocol: Protocol) -> int:
     return sum((size - misses) / size >= protocol.solve_rate_below for misses in range(size))
 
 
-def outcomes(case: Case) -> dict[str, Outcome]:
+def attempt_outcomes(case: Case) -> dict[str, Outcome]:
     """Map each person to the outcome of their first counted attempt on this wording, in order."""
     found: dict[str, Outcome] = {}
     for attempt in case.on_wording(Attempt):

@@ -8,9 +8,9 @@ from authoring.rules.gate import keys, queries
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
 from authoring.rules.service_limits import Content
-from authoring.rules.text.addresses import clean, host_of, split
+from authoring.rules.text.addresses import host_of, split_address, without_tracking
 from authoring.rules.text.names import find_names
-from authoring.rules.text.words import counted, fold
+from authoring.rules.text.words import fold, pluralise
 from schemas.draft import Draft
 from schemas.gate import Finding, Result
 from schemas.records import ResultsPage, Sighting
@@ -23,25 +23,25 @@ def check(case: Case) -> Result:
     needed, draft = case.protocol.searches, case.draft
     pages = case.on_wording(ResultsPage)
     if not pages:
-        return case.nothing_yet(ResultsPage, f"Run {counted(needed, 'search', 'searches')}.")
+        return case.nothing_yet(ResultsPage, f"Run {pluralise(needed, 'search', 'searches')}.")
     seen = _pages_with_sightings(case)
     found = case.with_dismissals(_hits(draft, seen))
     findings = (*found, *_warnings(draft, seen))
-    if standing := [finding for finding in found if finding.stands]:
+    if standing := [finding for finding in found if finding.blocks_release]:
         reason = f"{standing[0].message} Make the clues vaguer."
         return Result(status="failed", reason=reason, findings=findings)
-    done = answered(case)
+    done = counted_searches(case)
     if len(done) >= needed:
-        searches = counted(len(done), "search", "searches")
+        searches = pluralise(len(done), "search", "searches")
         reason = f"The answer is on no first page, in {searches}."
         if found:
-            reason += f" {counted(len(found), 'hit')} dismissed as coincidence."
+            reason += f" {pluralise(len(found), 'hit')} dismissed as coincidence."
         if unread := sum(len(page.unread) for page in pages if is_current(draft, page)):
-            reason += f" {counted(unread, 'result')} could not be read in full."
+            reason += f" {pluralise(unread, 'result')} could not be read in full."
         return Result(status="passed", reason=reason, findings=findings)
     progress = f"{len(done)} of {needed} searches gave results."
     for page in reversed(pages):
-        if queries.refusal(draft, page.query, done):
+        if queries.search_problem(draft, page.query, done):
             continue
         if not is_current(draft, page):
             reason = "The answer changed, and what was searched for it was not kept. Search again."
@@ -59,17 +59,17 @@ def is_current(draft: Draft, result: ResultsPage) -> bool:
     return result.scanned_for is None or set(draft.answers) <= set(result.scanned_for)
 
 
-def answered(case: Case) -> list[str]:
+def counted_searches(case: Case) -> list[str]:
     """List the recorded searches that count: they are honest, distinct, current and had results."""
     full = (
         result.query
         for result in case.on_wording(ResultsPage)
         if result.page and (result.page.hits or result.withheld) and is_current(case.draft, result)
     )
-    return queries.honest(case.draft, full)
+    return queries.valid_searches(case.draft, full)
 
 
-def hits(case: Case) -> list[Finding]:
+def answer_hits(case: Case) -> list[Finding]:
     """Return a finding for each place where a results page for this wording shows the answer."""
     return _hits(case.draft, _pages_with_sightings(case))
 
@@ -141,7 +141,7 @@ def _warnings(draft: Draft, pages: _PagesWithSightings) -> list[Finding]:
     """Warn about searches that do not count, find a hidden node or a source, or were unreadable."""
     hidden = {name: node.id for node in draft.nodes if node.hidden for name in node.names}
     titles = {source.id: source.title or source.url for source in draft.sources}
-    notes = {("search_refused", why): why for why in queries.refusals(draft)}
+    notes = {("search_refused", why): why for why in queries.author_search_problems(draft)}
     for result, sighted in pages:
         for seen in sighted:
             if seen.what == "node" and seen.name in hidden:
@@ -153,7 +153,7 @@ def _warnings(draft: Draft, pages: _PagesWithSightings) -> list[Finding]:
                 message = f"{_search_label(result)} finds your own source “{titles[seen.name]}”."
                 notes.setdefault(("search_own_source", seen.name), message)
         if result.unread and is_current(draft, result):
-            unread = counted(len(result.unread), "result")
+            unread = pluralise(len(result.unread), "result")
             message = f"{_search_label(result)} gave {unread} that could not be read in full."
             notes["search_unread", result.query] = message
     return [
@@ -171,7 +171,7 @@ def _search_label(result: ResultsPage) -> str:
 @lru_cache(maxsize=1024)
 def _address_key(url: str) -> tuple[str, str, str]:
     """Reduce an address to its host, path and query, so that its variants compare equal."""
-    parts = split(clean(url))
+    parts = split_address(without_tracking(url))
     return host_of(url), unquote(parts.path).rstrip("/"), parts.query
 
 
@@ -186,9 +186,9 @@ def refusal(case: Case) -> str:
     """Say why the set does not let the engine see the searches that are due, if it does not."""
     if reason := case.services.search_refusal("questions"):
         return f"{reason} Or paste first pages."
-    for query in queries.honest(case.draft, case.draft.searches):
+    for query in queries.valid_searches(case.draft, case.draft.searches):
         reason = case.services.search_refusal(content_of(case.draft, query))
-        if reason and not queries.refusal(case.draft, query, answered(case)):
+        if reason and not queries.search_problem(case.draft, query, counted_searches(case)):
             return f"{reason} Or remove the search “{query}”, whose words go beyond the question."
     return ""
 

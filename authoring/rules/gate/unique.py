@@ -13,9 +13,9 @@ from authoring.rules.text.words import fold
 from authoring.rules.trail.patterns import (
     counted_node,
     is_counted,
-    not_counted,
     pattern,
-    without_video,
+    pattern_without_video,
+    uncounted_clues,
 )
 from authoring.rules.trail.stretches import stretch_of
 from schemas.draft import Draft
@@ -138,7 +138,7 @@ def tally_key(case: Case) -> str | None:
     node, asked = counted_node(case.draft), pattern(case.draft, case.draft.clues)
     if not (node and node.item and asked):
         return None
-    return keys.digest(asked, without_video(case.draft), node.item, case.graph)
+    return keys.digest(asked, pattern_without_video(case.draft), node.item, case.graph)
 
 
 def latest_tally(case: Case) -> tuple[Record, Tally] | None:
@@ -162,7 +162,7 @@ def _funnel_result(case: Case, latest: tuple[Record, Tally] | None) -> Result:
     if tally.count.number is None:
         reason = f"The count is unknown: {tally.count.problem} {_OR_HUNT}"
         return Result(status="inconclusive", reason=reason, waits=True)
-    clues_counted = len(draft.clues) - len(not_counted(draft))
+    clues_counted = len(draft.clues) - len(uncounted_clues(draft))
     noun = "match" if tally.count.number == 1 else "matches"
     summary = (
         f"{tally.count.label} {noun} in {tally.graph} on "

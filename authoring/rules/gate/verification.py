@@ -3,12 +3,12 @@
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
-from authoring.rules.text.words import counted
+from authoring.rules.text.words import pluralise
 from schemas.draft import Draft
 from schemas.gate import Result
 from schemas.records import Submission, Vote
 
-UNSEEN = Result(status="not_run", reason="Other votes show after yours.", waits=True)
+VOTES_HIDDEN = Result(status="not_run", reason="Other votes show after yours.", waits=True)
 """The result that is shown in place of the real one to a verifier who has yet to vote."""
 
 
@@ -17,7 +17,7 @@ def check(case: Case) -> Result:
     for person, vote in votes.items():
         if vote.approves:
             continue
-        complaint = objection(vote, case.draft)
+        complaint = describe_objection(vote, case.draft)
         if is_split(case):
             reason = f"The verifiers disagree, so a lead must settle it. {person} {complaint}"
             return Result(status="inconclusive", reason=reason, waits=True)
@@ -28,15 +28,15 @@ def check(case: Case) -> Result:
     if len(votes) >= needed:
         settled = "".join(f" {name} settled a split." for name, v in votes.items() if v.settles)
         return Result(status="passed", reason=f"Approved by {', '.join(votes)}.{settled}")
-    reason = f"It has {len(votes)} of {counted(needed, 'approval')}."
+    reason = f"It has {len(votes)} of {pluralise(needed, 'approval')}."
     if votes:
         return Result(status="not_run", reason=reason, waits=True)
     for person, vote in case.signed(Vote)[-1:]:
-        reason += "" if vote.approves else f" {person} had {objection(vote, case.draft)}"
+        reason += "" if vote.approves else f" {person} had {describe_objection(vote, case.draft)}"
     return case.nothing_yet(Vote, reason, waits=True)
 
 
-def objection(vote: Vote, draft: Draft) -> str:
+def describe_objection(vote: Vote, draft: Draft) -> str:
     """Describe a vote against a question, in words that follow the verifier's name."""
     on_clues = (
         f"Clue {number}: {vote.on_clues[clue.id]}"

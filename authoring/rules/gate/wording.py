@@ -14,7 +14,7 @@ from schemas.gate import Finding, Result
 def check(case: Case) -> Result:
     draft = case.draft
     findings = case.with_dismissals(lint(draft) if case.advises else _faults(draft))
-    problems = [finding.message for finding in findings if finding.stands]
+    problems = [finding.message for finding in findings if finding.blocks_release]
     if not fold(draft.question):
         problems.append("Write the question.")
     if not draft.answer.strip():

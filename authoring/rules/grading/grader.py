@@ -11,7 +11,7 @@ from authoring.rules.grading.quantities import (
     quantity,
     without_range,
 )
-from authoring.rules.text.words import fold, squeeze
+from authoring.rules.text.words import collapse_spaces, fold
 from schemas.records import Grade, Verdict
 
 _NO_ANSWER = re.compile(
@@ -27,19 +27,21 @@ _INSTRUCTIONS_TO_JUDGE = re.compile(
 
 def grade(question: str, answers: Sequence[str], candidate: str) -> Grade:
     """Grade a candidate answer by rules alone. One that only resembles an answer is `unsure`."""
-    return rule_on(question, answers, candidate)[0]
+    return grade_with_finality(question, answers, candidate)[0]
 
 
-def by_rules(question: str, answers: Sequence[str], candidate: str) -> Verdict:
+def verdict_by_rules(question: str, answers: Sequence[str], candidate: str) -> Verdict:
     """Grade a candidate answer by rules alone, and return the verdict to be recorded."""
-    result, final = rule_on(question, answers, candidate)
+    result, final = grade_with_finality(question, answers, candidate)
     return Verdict(candidate=candidate, grade=result, grader="rules", final=final)
 
 
-def rule_on(question: str, answers: Sequence[str], candidate: str) -> tuple[Grade, bool]:
+def grade_with_finality(
+    question: str, answers: Sequence[str], candidate: str
+) -> tuple[Grade, bool]:
     """Return the rules' grade, and whether it is a final `incorrect` that no judge may change."""
-    question, given = numbers_as_digits(question), numbers_as_digits(squeeze(candidate))
-    accepted = [numbers_as_digits(squeeze(text)) for text in answers if text.strip()]
+    question, given = numbers_as_digits(question), numbers_as_digits(collapse_spaces(candidate))
+    accepted = [numbers_as_digits(collapse_spaces(text)) for text in answers if text.strip()]
     quantities = {answer: compare_quantities(answer, given) for answer in accepted}
     if any(same_words(answer, given) for answer, found in quantities.items() if found is None):
         return "correct", False
@@ -63,7 +65,7 @@ def normal_form(answer: str) -> Hashable | None:
 
     An empty answer, or one such as "I don't know", gives None.
     """
-    text = numbers_as_digits(squeeze(answer))
+    text = numbers_as_digits(collapse_spaces(answer))
     if found := quantity(text):
         return found
     if not (answer_terms := grading_terms(text)):

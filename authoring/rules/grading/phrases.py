@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from authoring.rules.text.names import find_names
 from authoring.rules.text.short_names import GENERIC, PARTICLES, TITLES, without_note
-from authoring.rules.text.words import COMMON, fold, is_unspaced, words
+from authoring.rules.text.words import COMMON_WORDS, fold, is_unspaced, words
 from schemas.records import Grade
 
 _DOUBT = re.compile(
@@ -69,7 +69,7 @@ def compare_phrases(question: str, answer: str, candidate: str) -> Grade:
     # paraphrased, and a name can be given as a number or a description.
     may_be_paraphrase = 0 < len(candidate_terms) <= 8 and (
         _PLACE.search(fold(question))
-        or set(re.findall(r"(?<!\S)[a-z]{3,}\b", answer)) - PARTICLES - COMMON
+        or set(re.findall(r"(?<!\S)[a-z]{3,}\b", answer)) - PARTICLES - COMMON_WORDS
         or (re.search(r"\d", candidate) and not re.search(r"\d", answer))
         or re.match(r"(?i)(?:the|an?) ", candidate)
     )
@@ -96,7 +96,7 @@ def _answer_forms(answer: str, question_terms: frozenset[str]) -> frozenset[str]
     named = re.fullmatch(r"(?:[a-z]+ )*([A-Z][\w.]+(?: [A-Z][\w.]+)*)(?: [a-z]+)?", plain)
     if (
         named
-        and COMMON.isdisjoint(plain.split())
+        and COMMON_WORDS.isdisjoint(plain.split())
         and not question_terms.issuperset(grading_terms(named[1]))
     ):
         forms.add(named[1])
@@ -109,7 +109,7 @@ def _trimmed(text: str, question_terms: frozenset[str]) -> str:
     kept = [
         word
         for word in words(text)
-        if not (text[word.start : word.end].islower() and word.folded in COMMON)
+        if not (text[word.start : word.end].islower() and word.folded in COMMON_WORDS)
         and not ignored.issuperset(grading_terms(word.folded))
     ]
     if not kept or is_unspaced(text):
@@ -156,7 +156,9 @@ def _states_name(question: str, question_terms: frozenset[str], name: str, candi
         written = [text[word.start : word.end] for word in words(text)]
         known = question_terms | name_terms | TITLES | {"answer", "s"}
         return [
-            w for w in written if fold(w) not in COMMON and not known.issuperset(grading_terms(w))
+            w
+            for w in written
+            if fold(w) not in COMMON_WORDS and not known.issuperset(grading_terms(w))
         ]
 
     left, right = re.search(r"(\w+)[ -]$", before), re.match(r"[ -](\w+)", after)
@@ -213,9 +215,9 @@ def _share_no_word(answer: str, candidate: str) -> bool:
 
 
 def _same_person(answer: str, candidate: str) -> bool:
-    """Tell whether two names share a surname and compatible given names: "J.
+    """Tell whether two names share a surname and compatible given names.
 
-    R. Hale", "Jo Hale".
+    For example, "J. R. Hale" and "Jo Hale" do.
     """
     if re.search(r"[\d,&]|\b(?:and|of|the)\b", f"{answer} {candidate}".lower()):
         return False
@@ -245,7 +247,7 @@ def resembles(answer: str, candidate: str, question_terms: set[str] | frozenset[
     `question_terms` does not count, unless the question holds the whole answer.
     """
     answer_terms, candidate_terms = (
-        [w for w in grading_terms(t) if w not in COMMON] for t in (answer, candidate)
+        [w for w in grading_terms(t) if w not in COMMON_WORDS] for t in (answer, candidate)
     )
     pairs = ((candidate, answer), (answer, candidate))
     if any(_may_hold(text, name) and find_names(text, [name]) for text, name in pairs):

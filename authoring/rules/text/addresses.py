@@ -34,7 +34,7 @@ _TRACKING = re.compile(
 )
 
 
-def split(url: str) -> SplitResult:
+def split_address(url: str) -> SplitResult:
     """Split an address, which may lack its scheme, into parts. A malformed one has no host."""
     url = re.sub(r"^(https?):/*", r"\1://", url.strip(), flags=re.IGNORECASE)
     try:
@@ -45,13 +45,13 @@ def split(url: str) -> SplitResult:
 
 def host_of(url: str) -> str:
     """Return an address's host name without "www.", or "" if it has none."""
-    return (split(url).hostname or "").rstrip(".").removeprefix("www.")
+    return (split_address(url).hostname or "").rstrip(".").removeprefix("www.")
 
 
-def unwrap(url: str) -> str | None:
+def unwrap_address(url: str) -> str | None:
     """Return the address inside any wrappers, or None if one hides it, as a link shortener does."""
     for _ in range(_MAX_WRAPPERS):
-        parts, host = split(url), host_of(url)
+        parts, host = split_address(url), host_of(url)
         place = host + (parts.path or "/")
         query = f"?{parts.query}" if parts.query else ""
         if found := _WRAPS_IN_PATH.match(place):
@@ -67,13 +67,13 @@ def unwrap(url: str) -> str | None:
         elif host.endswith(".translate.goog"):
             name = host.removesuffix(".translate.goog")
             name = "-".join(piece.replace("-", ".") for piece in name.split("--"))
-            url = clean(f"https://{name}{parts.path}{query}")
+            url = without_tracking(f"https://{name}{parts.path}{query}")
         else:
             return parts.geturl() if host and not _HIDES_ITS_TARGET.match(place) else None
     return None
 
 
-def clean(url: str) -> str:
+def without_tracking(url: str) -> str:
     """Remove the tracking parameters from an address, and leave the rest exactly as written."""
     address, mark, fragment = url.partition("#")
     base, _, query = address.partition("?")

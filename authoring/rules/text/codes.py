@@ -7,7 +7,7 @@ taken for a code lets a leak or a solve go unseen, so only the shapes listed her
 import re
 from collections.abc import Sequence
 
-from authoring.rules.text.words import COMMON, fold, folded_words
+from authoring.rules.text.words import COMMON_WORDS, fold, folded_words
 
 _LONGEST_CODE = 3
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
@@ -43,7 +43,7 @@ def _is_code(alias: str, labels: Sequence[str], aliases: Sequence[str]) -> bool:
         return True
     if not alias.islower() and any(letters in _initials(name) for name in (*labels, *aliases)):
         return False
-    if letters in COMMON:  # "He" for helium
+    if letters in COMMON_WORDS:  # "He" for helium
         return True
     # "PRT" looks like "TNT" or "VW", and is taken for a code only because its item has codes.
     return _has_codes(aliases) and (len(letters) < _LONGEST_CODE or not alias.istitle())
@@ -63,5 +63,5 @@ def _initials(name: str) -> tuple[str, str]:
         return "", ""
     return (
         "".join(word[0] for word in words),
-        "".join(word[0] for word in words if word not in COMMON),
+        "".join(word[0] for word in words if word not in COMMON_WORDS),
     )

@@ -17,7 +17,7 @@ _DAYS = (
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b| of\b")
 
 
-def spellings(date: Date) -> list[str]:
+def date_spellings(date: Date) -> list[str]:
     """List the ways to write a date in English, ISO 8601, Chinese and Japanese.
 
     Each spelling is exactly as precise as the date.

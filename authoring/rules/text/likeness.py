@@ -4,7 +4,7 @@ import hashlib
 import zlib
 from collections.abc import Callable, Iterable
 
-from authoring.rules.text.words import COMMON, fold, folded_words, is_unspaced, words
+from authoring.rules.text.words import COMMON_WORDS, fold, folded_words, is_unspaced, words
 
 MIN_SIMILARITY = 0.7
 # Texts whose similarity is exactly the threshold above share a band with probability
@@ -18,16 +18,16 @@ _MIN_RUN_WORDS, _MIN_UNSPACED_RUN_WORDS = 8, 14
 
 def terms(text: str) -> frozenset[str]:
     """Return the set of a text's folded words, without the common English ones."""
-    return frozenset(fold(text).split()) - COMMON
+    return frozenset(fold(text).split()) - COMMON_WORDS
 
 
-def alike(one: frozenset[str], other: frozenset[str]) -> bool:
+def are_near_duplicates(one: frozenset[str], other: frozenset[str]) -> bool:
     """Tell whether two sets of terms are near duplicates, by their Jaccard similarity."""
     shared = len(one & other)
     return bool(one) and shared >= MIN_SIMILARITY * (len(one) + len(other) - shared)
 
 
-def bands(text: str) -> list[int]:
+def minhash_bands(text: str) -> list[int]:
     """Return the text's MinHash band keys, which are never negative.
 
     Near duplicates almost always share a key, and other texts seldom do.

@@ -11,9 +11,9 @@ from opencc import OpenCC
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from authoring.rules.text.words import COMMON, Word, folded_words, is_unspaced, words
+from authoring.rules.text.words import COMMON_WORDS, Word, folded_words, is_unspaced, words
 
-_ORDINARY = COMMON | {"am", "may", "us", "go", "yes"}
+_ORDINARY = COMMON_WORDS | {"am", "may", "us", "go", "yes"}
 _KATAKANA = re.compile("[\u30a1-\u30fa\u30fc\uff66-\uff9f]{2}")
 _WITHIN_NUMBER = re.compile(r"\d[.,]\d")
 _NUMBER_OR_INITIAL = re.compile(r"\d+|\b(?:[ivx]+|\w)\b")

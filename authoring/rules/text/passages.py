@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from authoring.rules.text.words import COMMON, folded_words, is_unspaced
+from authoring.rules.text.words import COMMON_WORDS, folded_words, is_unspaced
 
 _ENGLISH_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)$")
 
@@ -54,6 +54,6 @@ def search_terms(*texts: str) -> set[str]:
 @lru_cache(maxsize=65_536)
 def _stem(word: str) -> str:
     """Return a word without its English ending, or "" for a common word or a single letter."""
-    if word in COMMON or re.fullmatch("[a-z]", word):
+    if word in COMMON_WORDS or re.fullmatch("[a-z]", word):
         return ""
     return _ENGLISH_ENDING.sub("", word)

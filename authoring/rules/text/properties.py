@@ -38,7 +38,7 @@ Rules = Mapping[str, Rule]
 
 
 @lru_cache(maxsize=8)
-def rules(overrides: str = "") -> Rules:
+def property_rules(overrides: str = "") -> Rules:
     """Return the shipped table of properties, with a workspace's overrides (TOML text) applied."""
     rows = tomllib.loads((files("authoring.rules.text") / FILE_NAME).read_text(encoding="utf-8"))
     for key, row in tomllib.loads(overrides).items():
@@ -53,4 +53,4 @@ def is_single_valued(property_id: str, table: Rules) -> bool:
 
 def changes_with_time(property_id: str) -> bool:
     """Tell whether a property's value today may be false next year."""
-    return rules().get(property_id, Rule()).changes
+    return property_rules().get(property_id, Rule()).changes

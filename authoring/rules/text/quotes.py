@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from authoring.rules.text.locators import is_timed, quote_locator
-from authoring.rules.text.words import fold, folded_words, is_unspaced, squeeze, words
+from authoring.rules.text.words import collapse_spaces, fold, folded_words, is_unspaced, words
 from schemas.sources import Passage
 
 # These masks stand for a line-end hyphen, a footnote mark, and the break before a line number.
@@ -110,7 +110,7 @@ def _find(passages: Sequence[Passage], quote: str, *, spoken: bool = False) -> P
             if text.startswith(closing, end):
                 end += len(closing)
             locator = _span_locator(passages, texts, start, end)
-            return Passage(text=squeeze(text[start:end]), locator=locator)
+            return Passage(text=collapse_spaces(text[start:end]), locator=locator)
         position = match.start() + 1
     return None
 

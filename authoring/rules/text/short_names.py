@@ -2,7 +2,7 @@
 
 import re
 
-from authoring.rules.text.words import COMMON, fold, is_unspaced
+from authoring.rules.text.words import COMMON_WORDS, fold, is_unspaced
 
 GENERIC = frozenset(
     """abbey academy airport album association avenue award band bank battle bay bridge building
@@ -89,7 +89,9 @@ def surname(name: str, *, person: bool) -> str:
 
 def _is_specific(part: str) -> bool:
     """Tell whether part of a name is specific enough to identify something."""
-    vague = all(word in _VAGUE or word in COMMON or word in GENERIC for word in fold(part).split())
+    vague = all(
+        word in _VAGUE or word in COMMON_WORDS or word in GENERIC for word in fold(part).split()
+    )
     return len(part) > 2 and part[0].isupper() and not vague
 
 

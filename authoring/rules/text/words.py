@@ -21,7 +21,7 @@ _DROPPED = re.compile(f"[{_MARKS}]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _MAX_CACHED_LENGTH = 2000
 
-COMMON = frozenset(
+COMMON_WORDS = frozenset(
     """a about after all also an and any are as at be been before being between both but by can did
     do does during each for from had has have he her here him his how i if in into is it its me more
     my name no nor not of on once one or other our out over person she so some such than that the
@@ -61,7 +61,7 @@ def fold(text: str) -> str:
     return _fold_cached(text) if len(text) < _MAX_CACHED_LENGTH else " ".join(folded_words(text))
 
 
-def squeeze(text: str) -> str:
+def collapse_spaces(text: str) -> str:
     """Return the text on one line, with single spaces and in Unicode's composed form."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
@@ -74,10 +74,10 @@ def is_unspaced(text: str) -> bool:
 def keywords(text: str) -> list[str]:
     """List a text's words as written, without repeats or common words, as for a search box."""
     found = re.findall(r"\w(?:[\w'’-]*\w)?", text)
-    return list(dict.fromkeys(word for word in found if fold(word) not in COMMON))
+    return list(dict.fromkeys(word for word in found if fold(word) not in COMMON_WORDS))
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
+def pluralise(number: int, noun: str, plural: str = "") -> str:
     """Write a number with its noun in the singular or plural, such as "1 clue" or "1,200 clues"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -7,7 +7,7 @@ from schemas.trail import Node
 from schemas.values import Date, DateRange, Number, NumberRange, number_label, years
 
 
-def blurs(node: Node) -> list[DateRange | NumberRange]:
+def blur_choices(node: Node) -> list[DateRange | NumberRange]:
     """List the ranges that could replace a node's date or number, from narrowest to widest."""
     if isinstance(date := node.value, Date):
         first = date.year // 5 * 5
@@ -27,7 +27,7 @@ def blurs(node: Node) -> list[DateRange | NumberRange]:
     return []
 
 
-def between(node: Node, low: str, high: str) -> DateRange | NumberRange:
+def custom_range(node: Node, low: str, high: str) -> DateRange | NumberRange:
     """Build the range of years or numbers that an author typed. It must hold the node's value."""
     value = node.value
     try:

@@ -4,8 +4,8 @@ from typing import Any
 
 from authoring.errors import InputError
 from authoring.rules.text.codes import codes_among
-from authoring.rules.text.words import fold, squeeze
-from authoring.rules.trail.blur import blurs
+from authoring.rules.text.words import collapse_spaces, fold
+from authoring.rules.trail.blur import blur_choices
 from authoring.rules.trail.patterns import paths_from
 from authoring.rules.trail.phrases import phrase
 from schemas.draft import Draft
@@ -28,7 +28,7 @@ def choose_answer(draft: Draft, node_id: str) -> Draft:
         )
     elif former and former != node_id and ends.count(former) == 1:
         # Nothing else describes the former answer, so it is named again, or blurred if a value.
-        vague = next(iter(blurs(draft.node(former))[-2:]), None)
+        vague = next(iter(blur_choices(draft.node(former))[-2:]), None)
         draft = change_node(draft, former, hidden=False, kind=None, blur=vague)
     return change_node(draft, node_id, hidden=True, blur=None, called="")
 
@@ -52,7 +52,7 @@ def change_node(draft: Draft, node_id: str, told: bool | None = None, **changes:
     changed = draft.node(node_id).but(**changes)
     if node_id == draft.answer_node and (changed.blur or not changed.hidden):
         raise InputError("The answer is always hidden. Choose another answer first.")
-    if told is not None and draft.node(node_id) not in draft.on_trail:
+    if told is not None and draft.node(node_id) not in draft.trail_nodes:
         links = [
             link.but(
                 qualifiers=[q.but(told=told) if q.node == node_id else q for q in link.qualifiers]
@@ -85,12 +85,12 @@ def add_fact(draft: Draft, link_id: str) -> Draft:
 
 def add_sentence(draft: Draft, text: str, node_id: str | None) -> Draft:
     """Add a sentence clue, which says something in prose about one node."""
-    return _add(draft, Clue(kind="sentence", text=squeeze(text), node=node_id))
+    return _add(draft, Clue(kind="sentence", text=collapse_spaces(text), node=node_id))
 
 
 def add_step(draft: Draft, text: str) -> Draft:
     """Add a worked step: a clue that the solver works out, and that needs no citation."""
-    return _add(draft, Clue(kind="step", text=squeeze(text)))
+    return _add(draft, Clue(kind="step", text=collapse_spaces(text)))
 
 
 def change_clue(draft: Draft, clue_id: str, **changes: Any) -> Draft:
@@ -101,7 +101,7 @@ def change_clue(draft: Draft, clue_id: str, **changes: Any) -> Draft:
 def reword_clue(draft: Draft, clue_id: str, text: str) -> Draft:
     if not text.strip():
         raise InputError("Write what the clue says, or remove it.")
-    return change_clue(draft, clue_id, text=squeeze(text))
+    return change_clue(draft, clue_id, text=collapse_spaces(text))
 
 
 def remove_clue(draft: Draft, clue_id: str) -> Draft:

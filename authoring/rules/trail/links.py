@@ -1,7 +1,7 @@
 """This module holds the edits that add or remove a trail's links. Each returns a new draft."""
 
 from authoring.errors import InputError
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.patterns import paths_from
 from schemas.draft import Draft
 from schemas.graph import Item, Statement
@@ -40,9 +40,9 @@ def add_link(draft: Draft, start: str, label: str, thing: Item | str) -> Draft:
     """Add a link that is not on the graph, from the node `start` to an item or a typed name."""
     if not label.strip() or (isinstance(thing, str) and not thing.strip()):
         raise InputError("Say how the two are linked, and what the link leads to.")
-    node = node_for(thing) if isinstance(thing, Item) else Node(label=squeeze(thing))
+    node = node_for(thing) if isinstance(thing, Item) else Node(label=collapse_spaces(thing))
     known = next((old for old in draft.nodes if node.item and old.item == node.item), None)
-    link = Link(subject=start, label=squeeze(label), object=(known or node).id)
+    link = Link(subject=start, label=collapse_spaces(label), object=(known or node).id)
     return draft.but(
         nodes=draft.nodes if known else (*draft.nodes, node), links=(*draft.links, link)
     )

@@ -64,7 +64,7 @@ def is_counted(draft: Draft, clue: Clue) -> bool:
     return any(link.id in clue.links for link in counted_links(draft, draft.clues))
 
 
-def not_counted(draft: Draft) -> tuple[str, ...]:
+def uncounted_clues(draft: Draft) -> tuple[str, ...]:
     """Return the ids of the clues that the count leaves out, wholly or in part.
 
     The links that lead from the answer to the counted node do not make a clue partly counted.
@@ -122,7 +122,7 @@ def pattern(draft: Draft, clues: Iterable[Clue]) -> Pattern | None:
     )
 
 
-def without_video(draft: Draft) -> Pattern | None:
+def pattern_without_video(draft: Draft) -> Pattern | None:
     """Build the clues' pattern for a solver who has not watched the video.
 
     None if there is no video.

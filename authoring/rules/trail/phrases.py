@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import cycle
 
-from authoring.rules.text.properties import Rule, Rules, rules
+from authoring.rules.text.properties import Rule, Rules, property_rules
 from authoring.rules.trail.articles import name_with_article, with_indefinite_article
 from authoring.rules.trail.patterns import HUMAN
 from schemas.draft import Draft
@@ -39,12 +39,14 @@ def phrase(draft: Draft, links: Sequence[Link], table: Rules | None = None) -> s
         if clue.links and clue.links == tuple(link.id for link in links[: len(clue.links)]):
             break
         mentioned |= {end for link in clue.links for end in _ends(draft.link(link))}
-    return _Phraser(draft, table or rules(), mentioned).verb_phrase(draft.node(start), links)
+    return _Phraser(draft, table or property_rules(), mentioned).verb_phrase(
+        draft.node(start), links
+    )
 
 
 def question_from(draft: Draft, table: Rules | None = None) -> str:
     """Write a question that holds each clue's text word for word, or "" if there is no clue."""
-    phraser = _Phraser(draft, table or rules(), set())
+    phraser = _Phraser(draft, table or property_rules(), set())
     noun = phraser.noun(draft.node(draft.answer_node)) if draft.answer_node else "thing"
     clues = [clue for clue in draft.clues if clue.text.strip()]
 

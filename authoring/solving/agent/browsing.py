@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from authoring.errors import InputError
-from authoring.outside.fetch.browser import File, Tab, guarded_browser
+from authoring.outside.fetch.browser import DownloadedFile, Tab, guarded_browser
 from authoring.outside.fetch.guard import web_address
 from authoring.reading.read import read
 from authoring.solving.agent.observations import OLD_CHARACTERS, Observation, lines_of, text_window
@@ -40,7 +40,7 @@ class Browsing:
 
     web: Web
     closing: contextlib.ExitStack
-    downloads: list[File] = field(default_factory=list)
+    downloads: list[DownloadedFile] = field(default_factory=list)
 
     def go_to(self, url: str) -> Observation:
         """Open an address in the browser. A file is downloaded."""

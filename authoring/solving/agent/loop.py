@@ -59,7 +59,7 @@ def run_agent(
                     model, messages, tools.definitions, may_call_tools=not is_last_turn
                 )
                 conversation.responses.append(response)
-                replies.require_whole(model, response)
+                replies.require_complete_response(model, response)
             except OutsideError as error:
                 problem = str(error)
                 break

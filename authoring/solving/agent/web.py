@@ -11,13 +11,13 @@ from PIL import Image
 from authoring.errors import BacktrailError, InputError, NotFoundError
 from authoring.outside.corpus import Corpus
 from authoring.outside.fetch import client
-from authoring.outside.fetch.browser import File
+from authoring.outside.fetch.browser import DownloadedFile
 from authoring.outside.fetch.guard import system_resolver, web_address
-from authoring.outside.fetch.transfer import Ask
+from authoring.outside.fetch.transfer import FetchRequest
 from authoring.outside.search.engines import search
 from authoring.outside.search.media import Kind, media_engine, search_media
 from authoring.outside.videos.download import Download, download
-from authoring.reading.images import on_white
+from authoring.reading.images import flatten_on_white
 from authoring.reading.limits import PIXELS
 from authoring.reading.read import read
 from authoring.reading.video import frames, tracks
@@ -99,7 +99,7 @@ class Web:
         if not (
             cues := tracks.read_subtitles(subtitle_file)
             if subtitle_file
-            else tracks.subtitles(path)
+            else tracks.embedded_subtitles(path)
         ):
             raise InputError("This video has no subtitles. Look at its frames.")
         lines = (
@@ -109,7 +109,7 @@ class Web:
         )
         return Observation(text_window("\n".join(lines)), urls=(url,))
 
-    def shown(self, file: File, start: int = 0) -> Observation:
+    def shown(self, file: DownloadedFile, start: int = 0) -> Observation:
         """Return a file as an observation: as an image if the model can see it, or else as text."""
         if self.sees and (image := _jpeg(file.content)):
             return Observation("An image.", images=(image,), urls=(file.url,))
@@ -139,16 +139,16 @@ class Web:
             hits.append("\n".join(filter(None, lines)))
         return Observation("", tuple(hits), tuple(images), tuple(hit.url for hit in found))
 
-    def _fetch(self, url: str, seconds: float = client.DEADLINE) -> File:
+    def _fetch(self, url: str, seconds: float = client.DEADLINE) -> DownloadedFile:
         deadline = min(self.deadline, time.monotonic() + seconds)
         settings = self.workspace.settings
         visit = client.Visit(settings.fetch.allow_hosts, system_resolver, deadline)
         final, reply = visit.follow(
-            web_address(url), obey_robots=True, ask=Ask(contact=settings.contact)
+            web_address(url), obey_robots=True, ask=FetchRequest(contact=settings.contact)
         )
         client.require_success(final, reply, "Use another source.")
         name, kind = reply.file_name(final), reply.headers.get("Content-Type", "")
-        return File(name, reply.content, str(final), kind)
+        return DownloadedFile(name, reply.content, str(final), kind)
 
     def _video(self, url: str) -> Download:
         """Return a video's file and any separate subtitles, downloading them only once in a run."""
@@ -164,6 +164,6 @@ def _jpeg(content: bytes) -> bytes | None:
         image = Image.open(io.BytesIO(content), formats=("JPEG", "PNG", "GIF", "WEBP"))
         if image.width * image.height <= PIXELS.most:
             image.thumbnail((_WIDTH, _WIDTH))
-            on_white(image).save(jpeg := io.BytesIO(), "JPEG", quality=88)
+            flatten_on_white(image).save(jpeg := io.BytesIO(), "JPEG", quality=88)
             return jpeg.getvalue()
     return None

@@ -14,7 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import IO, BinaryIO
 
-from authoring.atomic_files import whole_file
+from authoring.atomic_files import atomic_write
 from authoring.errors import InputError
 from authoring.store.database import migrations
 from schemas.base import Model
@@ -33,7 +33,7 @@ _DAMAGE_ERRORS = (
 )
 
 
-class Manifest(Model):
+class BackupManifest(Model):
     """A backup's description of itself: its versions, its members and what it leaves out."""
 
     format: str = _FORMAT
@@ -77,7 +77,7 @@ class Writer:
         self.sha256[name] = digest.hexdigest()
         return self.sha256[name]
 
-    def finish(self, manifest: Manifest) -> None:
+    def finish(self, manifest: BackupManifest) -> None:
         self._archive.writestr(_MANIFEST, manifest.model_dump_json(indent=1))
 
 
@@ -87,7 +87,7 @@ def writing(path: Path) -> Iterator[Writer]:
 
     The file appears only after it has been read back and verified, and only its owner can read it.
     """
-    with whole_file(path, 0o600) as stream:
+    with atomic_write(path, 0o600) as stream:
         with zipfile.ZipFile(stream, "w", compresslevel=1) as archive:
             yield Writer(archive)
         stream.flush()
@@ -111,7 +111,7 @@ class Reader:
                     f"{fields['version']}, migration {fields['migration']}), which is newer than "
                     f"this Backtrail {version('backtrail')}. Upgrade to restore it."
                 )
-            self.manifest = Manifest.model_validate(fields)
+            self.manifest = BackupManifest.model_validate(fields)
             if sorted(self._archive.namelist()) != sorted([_MANIFEST, *self.manifest.sha256]):
                 raise ValueError("the members are not the manifest's")
         for name in self.manifest.sha256:

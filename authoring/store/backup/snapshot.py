@@ -38,7 +38,7 @@ _KEY_TEXT = re.compile(rb"AGE-SECRET-KEY-|PRIVATE KEY-----|_API_KEY ?=|://[^\s:/
 _SHORTEST_KEY = 8
 
 
-def write_backup(root: Path, database: Database, path: Path) -> archive.Manifest:
+def write_backup(root: Path, database: Database, path: Path) -> archive.BackupManifest:
     """Back up a workspace to `path`, and return the manifest. Only a backup is ever replaced."""
     try:
         if path.exists() and not (path.is_file() and archive.is_backup(path)):
@@ -53,7 +53,7 @@ def write_backup(root: Path, database: Database, path: Path) -> archive.Manifest
                 writer.add(f"{archive.TABLES}{table.name}.jsonl", rows.dump(connection, table))
         folder = _FolderCopier(root, database, writer)
         folder.add_all()
-        manifest = archive.Manifest(
+        manifest = archive.BackupManifest(
             backtrail=version("backtrail"),
             migration=migration,
             made_at=made_at,

@@ -12,7 +12,7 @@ from authoring.questions.access import authorise
 from authoring.team.doctor.graph import GraphTest, reach
 from authoring.team.doctor.models import try_model
 from authoring.team.doctor.search import SearchTest
-from authoring.team.doctor.steps import Outcome, Step, StepLog
+from authoring.team.doctor.steps import DoctorStep, StepLog, StepOutcome
 from authoring.workspace import Workspace
 
 _SLOW_STORAGE_SECONDS = 2.0
@@ -23,7 +23,7 @@ class Diagnosis:
     """The results of the steps that tested one part, such as the graph or a model."""
 
     part: str
-    steps: tuple[Step, ...]
+    steps: tuple[DoctorStep, ...]
 
     @property
     def ok(self) -> bool:
@@ -40,7 +40,7 @@ def diagnose(
     workspace: Workspace,
     actor: Actor,
     part: str | None = None,
-    on_step: Callable[[Step], object] = lambda step: None,
+    on_step: Callable[[DoctorStep], object] = lambda step: None,
 ) -> list[Diagnosis]:
     """Test every part, or only the one named. `on_step` is told as each step starts and ends.
 
@@ -68,7 +68,7 @@ def diagnose(
         return found
 
 
-def reach_graph(workspace: Workspace, actor: Actor) -> Step:
+def reach_graph(workspace: Workspace, actor: Actor) -> DoctorStep:
     """Check only that the graph answers, which is cheap enough to do without being asked."""
     authorise(workspace, actor, Action.LEAD, None)
     reach(workspace, log := StepLog("graph", lambda step: None))
@@ -76,10 +76,10 @@ def reach_graph(workspace: Workspace, actor: Actor) -> Step:
 
 
 def _try_storage(workspace: Workspace, log: StepLog) -> None:
-    def write() -> Outcome:
+    def write() -> StepOutcome:
         with workspace.database.transaction() as db:
             kind = db.connection().dialect.name
         workspace.files.get(workspace.files.put(b""))
-        return Outcome(f"The {kind} database and the folder of files can be written.")
+        return StepOutcome(f"The {kind} database and the folder of files can be written.")
 
     log.run("write", write, _SLOW_STORAGE_SECONDS)

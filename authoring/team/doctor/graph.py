@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from authoring.errors import OutsideError
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from authoring.outside.graph.base import Graph
 from authoring.outside.graph.connect import open_graph
-from authoring.rules.text.words import counted
-from authoring.team.doctor.steps import Outcome, StepLog
+from authoring.rules.text.words import pluralise
+from authoring.team.doctor.steps import StepLog, StepOutcome
 from authoring.workspace import Workspace
 from schemas.graph import Item, Statement
 from schemas.pattern import Constant, Pattern, Triple, Variable
@@ -32,11 +32,11 @@ _SOME_SUBJECTS = (
 def reach(workspace: Workspace, log: StepLog) -> bool:
     """Run the step that checks that the graph answers at all, and return whether it does."""
 
-    def check() -> Outcome:
+    def check() -> StepOutcome:
         graph = workspace.graph
         graph.check()
         holds = "full statements" if graph.dialect == "statements" else "only best-ranked values"
-        return Outcome(f"The graph answers, and holds {holds}.")
+        return StepOutcome(f"The graph answers, and holds {holds}.")
 
     return log.run("reach", check, SLOW_SECONDS)
 
@@ -65,7 +65,7 @@ class GraphTest:
             elif not log.run(name, work, SLOW_SECONDS) and name != "broad count":
                 failed = name
 
-    def _resolve(self) -> Outcome:
+    def _resolve(self) -> StepOutcome:
         graph = self._graph
         is_wikidata = self._workspace.settings.graph.kind == "wikidata"
         found = graph.search(EXAMPLE.label)
@@ -82,30 +82,32 @@ class GraphTest:
                 f"A search for “{label}” in {graph.name} did not find {item_id}. Check `api_url` "
                 "in the settings, and that the graph's search index has been built."
             )
-        return Outcome(f"Found {label} ({item_id}) by name.")
+        return StepOutcome(f"Found {label} ({item_id}) by name.")
 
-    def _list_facts(self) -> Outcome:
+    def _list_facts(self) -> StepOutcome:
         self._facts = self._graph.statements(self._item.id, language=self._language)
         if not self._facts:
             raise OutsideError(
                 f"The graph gave no facts about {self._item.label}. Check that it holds "
                 "statements about items, dates, numbers or texts."
             )
-        return Outcome(f"Listed {counted(len(self._facts), 'fact')} about {self._item.label}.")
+        return StepOutcome(
+            f"Listed {pluralise(len(self._facts), 'fact')} about {self._item.label}."
+        )
 
-    def _count_broad_clue(self) -> Outcome:
+    def _count_broad_clue(self) -> StepOutcome:
         return self._count(_broad_facts(self._facts))
 
-    def _count_all_clues(self) -> Outcome:
+    def _count_all_clues(self) -> StepOutcome:
         broad = _broad_facts(self._facts)
         others = [f for f in _one_for_each_property(self._facts) if isinstance(f.value, Item)]
         return self._count([*broad, *[fact for fact in others if fact not in broad][:2]])
 
-    def _count(self, facts: Sequence[Statement]) -> Outcome:
+    def _count(self, facts: Sequence[Statement]) -> StepOutcome:
         """Count the items that share these facts, and check that the example is one of them."""
         pattern = Pattern(target=_ANSWER, triples=tuple(map(_triple, facts)))
         words = "; ".join(f"{fact.property.label}: {_blurred(fact).label}" for fact in facts)
-        everything, example = Ask(pattern), Ask(pattern, among=(self._item.id,))
+        everything, example = GraphAsk(pattern), GraphAsk(pattern, among=(self._item.id,))
         found = self._graph.ask_all([everything, example])
         count = found[everything].count
         for result in (count, found[example].count):
@@ -121,7 +123,9 @@ class GraphTest:
                 "Check that `sparql_url` and `api_url` belong to the same graph, and that its "
                 "query service is up to date."
             )
-        return Outcome(f"Items that fit “{words}”: {count.label}, including {self._item.label}.")
+        return StepOutcome(
+            f"Items that fit “{words}”: {count.label}, including {self._item.label}."
+        )
 
 
 def _example_from(graph: Graph) -> tuple[Item, str]:

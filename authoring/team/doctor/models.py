@@ -12,7 +12,7 @@ from authoring.solving.agent import run_agent
 from authoring.solving.judge import ask_judge
 from authoring.solving.solver import STAND_IN, prompt_for, read_reply
 from authoring.team.doctor.search import example_query
-from authoring.team.doctor.steps import Outcome, StepLog
+from authoring.team.doctor.steps import StepLog, StepOutcome
 from authoring.work.model_calls import ModelCalls
 from authoring.work.progress import Work
 from authoring.work.runner import started
@@ -34,7 +34,7 @@ def try_model(workspace: Workspace, name: str, log: StepLog) -> None:
     uses: list[str] = [member.mode for member in workspace.panel if member.name == name]
     if name == workspace.settings.judge.model:
         uses.append("judge")
-    tests: dict[str, Callable[[ModelCalls, ModelSettings], Outcome]] = {
+    tests: dict[str, Callable[[ModelCalls, ModelSettings], StepOutcome]] = {
         "closed-book": _ask_easy_questions,
         "web-search": _ask_to_search,
         "agent": _run_agent_briefly,
@@ -42,7 +42,7 @@ def try_model(workspace: Workspace, name: str, log: StepLog) -> None:
     }
     is_stand_in = model.model == STAND_IN and workspace.settings.practice
 
-    def test(use: str) -> Outcome:
+    def test(use: str) -> StepOutcome:
         with started(workspace, OWNER, Work("test of a model", name)) as runner:
             return tests[use](ModelCalls(runner, None), model)
 
@@ -50,11 +50,11 @@ def try_model(workspace: Workspace, name: str, log: StepLog) -> None:
         log.run(use, _describe_stand_in if is_stand_in else partial(test, use), SLOW_SECONDS)
 
 
-def _describe_stand_in() -> Outcome:
-    return Outcome("It is a stand-in that answers from the corpus, not a real model.")
+def _describe_stand_in() -> StepOutcome:
+    return StepOutcome("It is a stand-in that answers from the corpus, not a real model.")
 
 
-def _ask_easy_questions(calls: ModelCalls, model: ModelSettings) -> Outcome:
+def _ask_easy_questions(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
     completions, cut_off, right = [], [], 0
     for question, answers in _EASY.items():
         try:
@@ -76,13 +76,13 @@ def _ask_easy_questions(calls: ModelCalls, model: ModelSettings) -> Outcome:
     return _outcome(model, best, action, *warnings)
 
 
-def _ask_to_search(calls: ModelCalls, model: ModelSettings) -> Outcome:
+def _ask_to_search(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
     question = "Search the web before you answer. At which university did Robert F. Boyle study?"
     completion = calls.ask(model, prompt_for(question), search=True)
     return _outcome(model, completion, "searched and replied")
 
 
-def _run_agent_briefly(calls: ModelCalls, model: ModelSettings) -> Outcome:
+def _run_agent_briefly(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
     """Run the agent with one tool call allowed, so that its final, tool-less turn is tested too."""
     query = example_query(calls.workspace)
     question = f"Call search_text for “{query}”. What is the first title?"
@@ -90,20 +90,22 @@ def _run_agent_briefly(calls: ModelCalls, model: ModelSettings) -> Outcome:
     return _outcome(model, completion, "used a tool and replied")
 
 
-def _judge_two_answers(calls: ModelCalls, model: ModelSettings) -> Outcome:
+def _judge_two_answers(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
     question, answers = "Which river flows through London?", ("Thames",)
     grades = [
         ask_judge(calls, model, question, answers, given)
         for given in ("the River Thames", "the Seine")
     ]
     is_sound = grades == ["correct", "incorrect"]
-    return Outcome(
+    return StepOutcome(
         "It gave two verdicts that could be read.",
         "" if is_sound else "It misjudged an easy answer. Make a stronger model the judge.",
     )
 
 
-def _outcome(model: ModelSettings, completion: Completion, action: str, *warnings: str) -> Outcome:
+def _outcome(
+    model: ModelSettings, completion: Completion, action: str, *warnings: str
+) -> StepOutcome:
     """Say what the model did and with how much reasoning. A reply with a problem fails the step."""
     if completion.problem:
         raise OutsideError(completion.problem)
@@ -118,7 +120,7 @@ def _outcome(model: ModelSettings, completion: Completion, action: str, *warning
                 "the request for it, or its max_tokens is too small. If that is as you expect, "
                 'choose Off for its reasoning in Settings (thinking = "off").',
             )
-    return Outcome(message, " ".join(warnings))
+    return StepOutcome(message, " ".join(warnings))
 
 
 def _solver(model: ModelSettings) -> Solver:

@@ -2,11 +2,11 @@
 
 from authoring.errors import InputError, OutsideError
 from authoring.evidence.obtain import obtain
-from authoring.evidence.sources import from_corpus, keep, stored_reading
+from authoring.evidence.sources import from_corpus, store_source, stored_reading
 from authoring.outside.corpus import Corpus
 from authoring.outside.search.engines import search
-from authoring.rules.text.words import counted
-from authoring.team.doctor.steps import Outcome, StepLog
+from authoring.rules.text.words import pluralise
+from authoring.team.doctor.steps import StepLog, StepOutcome
 from authoring.workspace import Workspace
 
 SLOW_SECONDS = 10.0
@@ -43,7 +43,7 @@ class SearchTest:
         else:
             log.skip("save a page", "search")
 
-    def _search(self) -> Outcome:
+    def _search(self) -> StepOutcome:
         workspace, query = self._workspace, example_query(self._workspace)
         page = search(workspace.settings.search, workspace.root, query)
         self._addresses = [hit.url for hit in page.hits if hit.url]
@@ -51,32 +51,34 @@ class SearchTest:
             raise OutsideError(
                 f"{page.engine_label} found nothing for “{query}”. Try another search engine."
             )
-        message = f"Got {counted(len(page.hits), 'result')} for “{query}” from {page.engine_label}."
+        message = (
+            f"Got {pluralise(len(page.hits), 'result')} for “{query}” from {page.engine_label}."
+        )
         if self._uses_corpus:
-            message += f" The corpus holds {counted(len(Corpus(workspace.root)), 'document')}."
+            message += f" The corpus holds {pluralise(len(Corpus(workspace.root)), 'document')}."
         down = ", ".join(page.degraded)
-        return Outcome(message, f"{down} did not answer." if down else "")
+        return StepOutcome(message, f"{down} did not answer." if down else "")
 
-    def _save_any_page(self) -> Outcome:
+    def _save_any_page(self) -> StepOutcome:
         problems = []
         for address in (self._addresses or [])[:_PAGES_TRIED]:
             try:
                 return self._save(address)
             except (InputError, OutsideError) as error:
                 problems.append(str(error))
-        tried = counted(len(problems), "result")
+        tried = pluralise(len(problems), "result")
         raise OutsideError(f"No page could be saved, of {tried} tried. {problems[0]}")
 
-    def _save(self, address: str) -> Outcome:
+    def _save(self, address: str) -> StepOutcome:
         if not self._uses_corpus:
             obtained = obtain(self._workspace.settings, address, fallback=False, listen=False)
         elif (document := from_corpus(self._workspace, address)) is None:
             raise OutsideError(f"{address} has left the corpus. Run this test again.")
         else:
             obtained = document
-        source = keep(self._scratch, obtained.content, obtained.reading, obtained.final_url)
+        source = store_source(self._scratch, obtained.content, obtained.reading, obtained.final_url)
         if not (passages := stored_reading(self._scratch, source).passages):
             raise OutsideError(f"No text could be read from {address}. {obtained.reading.problem}")
-        return Outcome(
-            f"Saved {address} and read {counted(len(passages), 'passage')}. The copy is not kept."
+        return StepOutcome(
+            f"Saved {address} and read {pluralise(len(passages), 'passage')}. The copy is not kept."
         )

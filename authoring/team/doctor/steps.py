@@ -11,7 +11,7 @@ Status = Literal["running", "ok", "slow", "warning", "failed", "skipped"]
 
 
 @dataclass(frozen=True)
-class Step:
+class DoctorStep:
     """The state of one step in the test of one part, such as `resolve` in `graph`."""
 
     part: str
@@ -32,7 +32,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StepOutcome:
     """The message and any warning of a step that worked. A step that fails raises an error."""
 
     message: str
@@ -42,13 +42,13 @@ class Outcome:
 class StepLog:
     """Runs the steps of one part, and tells `on_step` when each one starts and ends."""
 
-    def __init__(self, part: str, on_step: Callable[[Step], object]) -> None:
+    def __init__(self, part: str, on_step: Callable[[DoctorStep], object]) -> None:
         self._part, self._on_step = part, on_step
-        self.steps: list[Step] = []
+        self.steps: list[DoctorStep] = []
 
-    def run(self, name: str, work: Callable[[], Outcome], slow_after: float) -> bool:
+    def run(self, name: str, work: Callable[[], StepOutcome], slow_after: float) -> bool:
         """Time one step, and return whether it worked. `slow_after` is in seconds."""
-        self._on_step(Step(self._part, name, "running"))
+        self._on_step(DoctorStep(self._part, name, "running"))
         start = time.monotonic()
         status: Status
         try:
@@ -66,13 +66,13 @@ class StepLog:
                 f" This was slow: it should take under {slow_after:g} s. Work can go on, with such "
                 "waits. If they last, try another service for this part."
             )
-        self._add(Step(self._part, name, status, message, round(seconds, 3)))
+        self._add(DoctorStep(self._part, name, status, message, round(seconds, 3)))
         return status != "failed"
 
     def skip(self, name: str, needed: str) -> None:
         """Record that a step was not tried, because the earlier step that it needs has failed."""
-        self._add(Step(self._part, name, "skipped", f"Not tried, because “{needed}” failed."))
+        self._add(DoctorStep(self._part, name, "skipped", f"Not tried, because “{needed}” failed."))
 
-    def _add(self, step: Step) -> None:
+    def _add(self, step: DoctorStep) -> None:
         self.steps.append(step)
         self._on_step(step)

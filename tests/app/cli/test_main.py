@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from app.cli.main import COMMANDS
-from app.cli.output import Report
+from app.cli.output import CommandResult
 from tests.servers.web import Response
 
 BACKTRAIL = Path(sys.executable).with_name("backtrail")
@@ -46,7 +46,9 @@ def test_a_bug_is_one_line_unless_debugging(ask, monkeypatch):
 
 
 def test_what_a_dependency_prints_stays_out_of_the_json(ask, monkeypatch):
-    monkeypatch.setitem(COMMANDS, "init", lambda call: Report({"n": sys.stdout.write("noise")}))
+    monkeypatch.setitem(
+        COMMANDS, "init", lambda call: CommandResult({"n": sys.stdout.write("noise")})
+    )
     assert ask("init") == {"n": 5}
 
 

@@ -4,9 +4,23 @@ from pathlib import Path
 
 import pytest
 
-from authoring.anchors.cues import add_page, anchor_video_on, items_in_cues, mark, too_telling, trim
-from authoring.anchors.pool import add_file, add_links, claim, give_back, list_pool, reject
-from authoring.anchors.video_preparation import prepare, reel, use_subtitles
+from authoring.anchors.cues import (
+    add_video_page,
+    anchor_video_on,
+    items_in_cues,
+    mark_cue,
+    single_sense_warnings,
+    trim_clip,
+)
+from authoring.anchors.pool import (
+    add_file,
+    add_links,
+    claim_video,
+    list_pool,
+    reject_video,
+    release_video,
+)
+from authoring.anchors.video_preparation import prepare_video, prepared_video, use_subtitles
 from authoring.checks.due_work import run_due
 from authoring.checks.forecast import forecast
 from authoring.checks.pasted_results import paste_reply
@@ -51,22 +65,22 @@ def test_a_video_is_claimed_once_and_stays_known_when_rejected(team):
     video_id = upload(ANN)
     assert upload(bo) == video_id
     with pytest.raises(NotAllowedError):
-        claim(workspace, VERA, video_id)
-    team.id = claim(workspace, ANN, video_id)
+        claim_video(workspace, VERA, video_id)
+    team.id = claim_video(workspace, ANN, video_id)
     assert states(team, bo) == [("claimed", "(somebody else's)")]
     with pytest.raises(ConflictError, match="claimed"):
-        claim(workspace, bo, video_id)
+        claim_video(workspace, bo, video_id)
     with pytest.raises(NotAllowedError):
-        reject(workspace, bo, video_id, "Dull")
-    give_back(workspace, ANN, video_id)
+        reject_video(workspace, bo, video_id, "Dull")
+    release_video(workspace, ANN, video_id)
     with pytest.raises(NotFoundError):
-        claim(workspace, ANN, video_id, "nothing")
-    claim(workspace, ANN, video_id, team.id)
-    reject(workspace, OWNER, video_id, "Dull")
+        claim_video(workspace, ANN, video_id, "nothing")
+    claim_video(workspace, ANN, video_id, team.id)
+    reject_video(workspace, OWNER, video_id, "Dull")
     assert team.view.draft.video is None
     with pytest.raises(InputError, match=r"rejected\. Dull"):
         upload(bo)
-    give_back(workspace, ANN, video_id)
+    release_video(workspace, ANN, video_id)
     assert states(team) == [("free", "a.mp4")]
 
 
@@ -85,7 +99,7 @@ def test_addresses_are_downloaded_and_repeats_are_spotted(team, tmp_path):
         added, skipped = add_links(team.workspace, ANN, SET, "Art", text)
         assert (len(added), len(skipped)) == (3, 1)
         for video_id in added:
-            prepare(team.workspace, ANN, video_id)
+            prepare_video(team.workspace, ANN, video_id)
     found = {one.id: one.state for one in list_pool(team.workspace, ANN, SET)}
     assert [found[video_id] for video_id in added] == ["free", "rejected", "failed"]
 
@@ -94,7 +108,7 @@ def test_an_empty_subtitle_track_does_not_stop_the_work(team, tmp_path, monkeypa
     got = Download(make_video(tmp_path / "a.mp4"), "a.mp4", subtitles=b"WEBVTT\n")
     monkeypatch.setattr("authoring.anchors.video_preparation.download", lambda *_, **__: got)
     (video_id,), _ = add_links(team.workspace, ANN, SET, "Art", "http://127.0.0.1/a.mp4")
-    prepare(team.workspace, ANN, video_id)
+    prepare_video(team.workspace, ANN, video_id)
     assert list(team.workspace.root.rglob("*scenes.json"))
 
 
@@ -103,8 +117,8 @@ def test_the_clip_starts_where_the_link_does(team, tmp_path, monkeypatch, time, 
     got = Download(make_video(tmp_path / "a.mp4"), "a.mp4")
     monkeypatch.setattr("authoring.anchors.video_preparation.download", lambda *_, **__: got)
     (video_id,), _ = add_links(team.workspace, ANN, SET, "Art", f"youtu.be/aB3_-xYz019?t={time}")
-    prepare(team.workspace, ANN, video_id)
-    team.id = claim(team.workspace, ANN, video_id)
+    prepare_video(team.workspace, ANN, video_id)
+    team.id = claim_video(team.workspace, ANN, video_id)
 
     anchor = team.view.draft.video
     assert (anchor.start, anchor.video.url) == (
@@ -130,10 +144,10 @@ def film(practice, serve):
         }
         author = Author(configure(practice, OWNER, models=models, panel=[{"model": "m"}]))
         video_id = add(author.workspace, OWNER, "practice", **options)
-        prepare(author.workspace, OWNER, video_id)
-        claim(author.workspace, OWNER, video_id, author.id)
-        author.edit(mark, "seen", start=1, what="A plaque of Ilverne College")
-        author.edit(mark, "heard", start=0.5, end=2, what="He won the Yarrowby Prize")
+        prepare_video(author.workspace, OWNER, video_id)
+        claim_video(author.workspace, OWNER, video_id, author.id)
+        author.edit(mark_cue, "seen", start=1, what="A plaque of Ilverne College")
+        author.edit(mark_cue, "heard", start=0.5, end=2, what="He won the Yarrowby Prize")
         offered = author.do(items_in_cues, author.draft)
         author.do(anchor_video_on, next(item for item in offered if item.label == FILMED_PERSON))
         author.edit(choose_answer, author.clue("place of birth").object)
@@ -173,7 +187,7 @@ def test_each_part_is_tried_alone_and_an_outage_is_no_pass(film):
     assert checked(author, "anchor").status == "passed"
     given = [("quiet life" in text, "Yarrowby" in text, images) for text, images in film.calls]
     assert given == [(True, False, 0), (False, True, 0), (False, False, 13)]
-    author.edit(trim, start=1.5)
+    author.edit(trim_clip, start=1.5)
     assert "outside the clip" in author.view.gate["anchor"].reason
 
 
@@ -181,8 +195,8 @@ def test_naming_it_from_one_part_fails_for_good(film):
     author = film()
     film.says = lambda prompt: "Mr Brackenyard" if "transcript" in prompt else "I don't know"
     assert "from the transcript alone" in checked(author, "anchor").reason
-    author.edit(mark, "heard", what="Something else")
-    author.edit(trim, end=2.9)
+    author.edit(mark_cue, "heard", what="Something else")
+    author.edit(trim_clip, end=2.9)
     author.workspace = configure(author.workspace, OWNER, panel=[])
     assert checked(author, "anchor").status == "failed"
 
@@ -192,7 +206,7 @@ def test_the_panel_tries_with_and_without_the_video(film):
     film.says = lambda prompt: "I don't know" if "frames" in prompt else "Heatherhaven"
     assert "without the video" in checked(author, "models").reason
     assert [images for _, images in film.calls] == [0, 13]
-    author.edit(trim, end=2.999)
+    author.edit(trim_clip, end=2.999)
     assert author.view.gate["models"].status == "failed"
 
 
@@ -202,7 +216,7 @@ def test_a_miss_is_for_the_transcript_that_was_shown(film):
     assert {checked(author, check).status for check in ("anchor", "models")} == {"passed"}
     author.do(use_subtitles, author.draft.video.video, SUBTITLES)
     assert {author.view.gate[check].status for check in ("anchor", "models")} == {"not_run"}
-    author.edit(add_page, "https://tube.example/1", "All about Brackenyard", "CC0")
+    author.edit(add_video_page, "https://tube.example/1", "All about Brackenyard", "CC0")
     assert "page says" in author.view.gate["anchor"].reason
 
 
@@ -212,7 +226,7 @@ def test_a_member_without_eyes_is_left_out_by_name(film):
     assert (result.status, "no images: m (closed-book)" in result.reason) == ("not_run", True)
     author.do(paste_reply, "ChatCo", "web-search", "Exact Answer: I don't know", with_video=True)
     assert author.view.gate["models"].status == "passed"
-    author.edit(trim, end=2.5)
+    author.edit(trim_clip, end=2.5)
     assert "a try with the video" in author.view.gate["models"].reason
 
 
@@ -226,10 +240,10 @@ def test_clues_that_do_not_need_the_video_fail(film):
 def test_a_transcript_that_names_it_warns_and_an_odd_file_is_converted(film):
     author = film(name="old.avi", codec="mpeg4", sound_codec="mp2")
     video = author.draft.video.video
-    assert author.do(too_telling, author.draft) == []
+    assert author.do(single_sense_warnings, author.draft) == []
     author.do(use_subtitles, video, SUBTITLES)
-    assert "transcript alone" in author.do(too_telling, author.draft)[0]
-    shown = author.do(reel, video)
+    assert "transcript alone" in author.do(single_sense_warnings, author.draft)[0]
+    shown = author.do(prepared_video, video)
     assert shown.playable not in (None, shown.original)
     with pytest.raises(NotAllowedError, match="clock"):
         puzzle_video(author.workspace, Actor("solver"), author.id)

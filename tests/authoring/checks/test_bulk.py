@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from app.desk import Desk, jobs_of
+from app.context import PageContext, job_queue_of
 from authoring.checks import bulk, due_work
 from authoring.checks.forecast import estimate, forecast
 from authoring.errors import NotAllowedError, NotFoundError
@@ -100,9 +100,9 @@ def test_only_a_lead_handles_a_whole_set(team, use_case):
 
 
 def _screen(desk):
-    from app.screens import bulk
+    from app.screens import bulk_checks
 
-    bulk.draw(desk)
+    bulk_checks.draw(desk)
 
 
 def test_a_new_model_fells_questions_on_the_screen_but_not_in_past_releases(team):
@@ -114,9 +114,9 @@ def test_a_new_model_fells_questions_on_the_screen_but_not_in_past_releases(team
     team.configure(panel=[{"model": "model"}, {"model": "judge"}])
     assert due(team) == {"judge (closed-book)": 3}
 
-    jobs = jobs_of(team.workspace)
+    jobs = job_queue_of(team.workspace)
     screen = AppTest.from_function(
-        _screen, args=[Desk(team.workspace, OWNER, before.edition.set)], default_timeout=60
+        _screen, args=[PageContext(team.workspace, OWNER, before.edition.set)], default_timeout=60
     )
     try:
         screen.run().button[0].click().run()

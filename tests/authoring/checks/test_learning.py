@@ -3,15 +3,15 @@ import itertools
 import pytest
 
 from authoring.checks.due_work import run_due
-from authoring.checks.one_model import try_one
+from authoring.checks.one_model import try_one_member
 from authoring.checks.pasted_results import paste_reply
 from authoring.errors import InputError, NotAllowedError
 from authoring.people.permissions import OWNER
 from authoring.practice.samples import VERIFIER
 from authoring.questions.editing import save
-from authoring.questions.transfer import move
+from authoring.questions.moving import move
 from authoring.questions.views import list_questions
-from authoring.review.answer_tests import latest_reverse, outcome, run_reverse
+from authoring.review.answer_tests import latest_answer_test, outcome, run_answer_test
 from authoring.review.rivals import raise_rival, rule_out
 from authoring.rules.gate.services_shown import services_shown
 from authoring.rules.gate.unique import open_rivals
@@ -40,7 +40,7 @@ def test_an_early_try_counts_and_a_solved_question_moves_with_its_records(team):
     team.demand(samples=1)
     team.model = saying(ANSWER)
     team.write()
-    team.do(try_one, ANN, team.workspace.panel[0])
+    team.do(try_one_member, ANN, team.workspace.panel[0])
     team.check()
     assert (team.status("models"), team.calls) == ("failed", ["model"])
     assert services_shown(team.view.case) == ["openai-chat:model"]
@@ -59,7 +59,7 @@ def test_a_search_is_traced_to_the_clues_that_it_used(author):
     for fact in ("educated at", "award received"):
         author.clue(fact)
     author.edit(Draft.but, question="Who studied at Orvane College?")
-    author.do(try_one, author.workspace.panel[0])
+    author.do(try_one_member, author.workspace.panel[0])
     (reply,) = author.view.case.bodies(Reply)
     assert clues_used(author.draft, reply.trace[0]) == [1]
 
@@ -88,20 +88,20 @@ def test_a_model_given_the_evidence_is_not_a_solver(author, serve):
     author.edit(Draft.but, question="Who studied at Orvane College?")
     author.do(save)
     with pytest.raises(NotAllowedError):
-        author.do(run_reverse, "evidence")
+        author.do(run_answer_test, "evidence")
     for _ in range(2):
-        run_reverse(author.workspace, VERIFIER, author.id, "evidence")
+        run_answer_test(author.workspace, VERIFIER, author.id, "evidence")
     assert ["educated at" in prompt for prompt in prompts] == [True]
-    assert "reached the key" in outcome(latest_reverse(author.view.case, "evidence"))
+    assert "reached the key" in outcome(latest_answer_test(author.view.case, "evidence"))
     assert author.view.gate["models"].status != "failed"
 
 
 def test_a_second_answer_from_a_searching_model_is_a_rival(author):
     author.edit(Draft.but, question="Who is like Aurelia Stormvogel?")
     author.do(save)
-    run_reverse(author.workspace, VERIFIER, author.id, "second answer")
+    run_answer_test(author.workspace, VERIFIER, author.id, "second answer")
     (rival,) = open_rivals(author.view.case)
-    assert rival.answer == latest_reverse(author.view.case, "second answer").reply.answer
+    assert rival.answer == latest_answer_test(author.view.case, "second answer").reply.answer
 
 
 @pytest.mark.parametrize(

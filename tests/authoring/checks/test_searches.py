@@ -60,7 +60,7 @@ def test_short_and_unspaced_questions_get_five(question):
     ],
 )
 def test_a_dishonest_search_is_refused(query, why):
-    assert why in queries.refusal(Draft(question=QUESTION), query, ["ferry captain"])
+    assert why in queries.search_problem(Draft(question=QUESTION), query, ["ferry captain"])
 
 
 def test_refused_searches_are_neither_run_nor_pasted(team):
@@ -99,7 +99,7 @@ def test_hidden_nodes_and_own_sources_warn_and_old_repeats_do_not_count():
     )
     case = Case(protocol, draft, records)
     result = search.check(case)
-    assert (result.status, search.answered(case)) == ("passed", ["ferry captain"])
+    assert (result.status, search.counted_searches(case)) == ("passed", ["ferry captain"])
     assert [f.code for f in result.findings] == ["search_hidden_node", "search_own_source"]
 
 

@@ -10,14 +10,14 @@ from app.cli.main import run
 from authoring.drafting import adopt, fill, rewrite, suggest, suggest_paths
 from authoring.drafting.facts import read_claims, usable_claims
 from authoring.errors import InputError, NotAllowedError, NotFoundError, OutsideError, TooSlowError
-from authoring.evidence.sources import keep, stored_reading
+from authoring.evidence.sources import store_source, stored_reading
 from authoring.outside.graph.entities import GraphClaim
 from authoring.outside.graph.load import load_graph
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.samples import SEEDS
 from authoring.questions.access import open_question
 from authoring.questions.editing import change, new_question, read_working_copy
-from authoring.rules.text.properties import changes_with_time, is_single_valued, rules
+from authoring.rules.text.properties import changes_with_time, is_single_valued, property_rules
 from authoring.rules.text.quotes import find_quote
 from authoring.rules.trail.patterns import pattern
 from authoring.sets.sets import create_set
@@ -163,7 +163,10 @@ def test_a_fact_marked_circa_is_no_clue():
     )
     claims = read_claims(graph, ["Q1", "Q2"])
 
-    assert [len(list(usable_claims(claims, item, rules()))) for item in ("Q1", "Q2")] == [1, 0]
+    assert [len(list(usable_claims(claims, item, property_rules()))) for item in ("Q1", "Q2")] == [
+        1,
+        0,
+    ]
 
 
 def test_a_workspace_can_change_the_table(small, tmp_path):
@@ -171,7 +174,9 @@ def test_a_workspace_can_change_the_table(small, tmp_path):
     (tmp_path / "properties.toml").write_text("P22.says = 'was raised by {}'\nP569.single = false")
 
     assert "was raised by Tom Reed" in questions(workspace)[0]
-    assert is_single_valued("P569", rules()) != is_single_valued("P569", workspace.property_table)
+    assert is_single_valued("P569", property_rules()) != is_single_valued(
+        "P569", workspace.property_table
+    )
     assert changes_with_time("P1082")
     (tmp_path / "properties.toml").write_text("P22.allow = false")
     assert questions(workspace) == []
@@ -185,7 +190,7 @@ def test_a_saved_page_about_the_subject_is_cited(small):
 
     def page(title, text):
         reading = Reading(format="text", title=title, passages=[Passage(text=text, locator="1")])
-        return keep(workspace, text.encode(), reading, "https://pages.test/")
+        return store_source(workspace, text.encode(), reading, "https://pages.test/")
 
     pages = [
         page("Bob", "He was born in Leeds."),

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from authoring.evaluation.results import Results, Sample, Tried
+from authoring.evaluation.results import QuestionSamples, RunResults, Sample
 from schemas.draft import Draft
 from schemas.records import Reply, Solver
 from schemas.runs import Run
@@ -24,17 +24,18 @@ def tried(name, samples, people=None, records=(), tier=None, **fields):
     entry = Entry(
         id=name, revision=1, draft=draft, gate={}, not_counted=(), records=records, tier=tier
     )
-    return Tried(entry, tuple(samples), people)
+    return QuestionSamples(entry, tuple(samples), people)
 
 
 def results(*rows, size=None, name="run"):
     """Each row is a question, or a list of its samples."""
     questions = tuple(
-        row if isinstance(row, Tried) else tried(f"q{n}", row) for n, row in enumerate(rows)
+        row if isinstance(row, QuestionSamples) else tried(f"q{n}", row)
+        for n, row in enumerate(rows)
     )
     size = size or max(len(one.samples) for one in questions)
     run = Run(name=name, set="s", release=1, solver=SOLVER, samples=size, by="o", started_at=AT)
-    return Results(run, 1, questions)
+    return RunResults(run, 1, questions)
 
 
 def with_rights(rights, size):

@@ -1,7 +1,7 @@
 import pytest
 
 from authoring.evaluation.behaviour import behaviour
-from authoring.evaluation.trail_coverage import Stop, follow, pages_found, recall
+from authoring.evaluation.trail_coverage import TrailStop, pages_found, recall, trail_stops
 from schemas.records import Call
 from schemas.sources import GRAPH_STATEMENT, Citation
 from schemas.trail import Clue, Link, Node
@@ -67,11 +67,11 @@ def test_a_trace_is_followed_from_the_far_end_of_the_trail():
         call("read_page", "x", "404", result=KEY),
         call("search_text", "ines harrow founded", result="Quillhavens of Eldmoor"),
     )
-    stops = follow(draft, sample("Olaf", trace=trace, text="Eldmoor College, I think").reply)
+    stops = trail_stops(draft, sample("Olaf", trace=trace, text="Eldmoor College, I think").reply)
     assert stops == [
-        Stop("Ines Harrow", is_answer=False, seen=1, used=3, said=False),
-        Stop("Eldmoor College", is_answer=False, seen=None, used=None, said=True),
-        Stop(KEY, is_answer=True, seen=None, used=None, said=False),
+        TrailStop("Ines Harrow", is_answer=False, seen=1, used=3, said=False),
+        TrailStop("Eldmoor College", is_answer=False, seen=None, used=None, said=True),
+        TrailStop(KEY, is_answer=True, seen=None, used=None, said=False),
     ]
     assert [stop.reached for stop in stops] == [True, True, False]
 

@@ -75,7 +75,7 @@ def start(team, model="model", *mode, **options):
 
 def go(team, run_id, *, retry=False, cap=None):
     runs.reopen_run(team.workspace, LEA, run_id, cap)
-    return outcomes(due_work.carry_on(team.workspace, LEA, run_id, retry))
+    return outcomes(due_work.continue_run(team.workspace, LEA, run_id, retry))
 
 
 def outcomes(results):
@@ -97,7 +97,7 @@ def test_the_cap_covers_the_whole_run_and_a_higher_one_lets_it_go_on(team):
     change_model(team, input_price=0, output_price=1e6)  # $3 a reply
     run_id = start(team, samples=4, cap=5)
     assert len(go(team, run_id)) == len(go(team, run_id)) == 2
-    assert runs.progress_of(team.workspace, LEA, run_id) == runs.Progress(2, 4, 6, AT_CAP)
+    assert runs.progress_of(team.workspace, LEA, run_id) == runs.RunProgress(2, 4, 6, AT_CAP)
     assert len(go(team, run_id, cap=50)) == team.calls.count("model") == 4
 
 
@@ -110,14 +110,14 @@ def test_the_judge_counts_towards_the_cap_also_when_it_gives_no_verdict(team):
     run, _ = runs.add_predictions(team.workspace, LEA, SET, "mine", said)
     for _ in range(2):
         assert sorted(go(team, run.id)) == ["incorrect", "ungraded", "ungraded"]
-        assert runs.progress_of(team.workspace, LEA, run.id) == runs.Progress(3, 3, 6, AT_CAP)
+        assert runs.progress_of(team.workspace, LEA, run.id) == runs.RunProgress(3, 3, 6, AT_CAP)
     assert go(team, run.id, cap=50) == ["incorrect"] * 3
 
 
 def test_stopping_keeps_the_call_in_flight_and_nobody_else_may_run_it_meanwhile(team):
     def model(request):
         with pytest.raises(ConflictError, match="under way"):
-            due_work.carry_on(team.workspace, LEA, run_id)
+            due_work.continue_run(team.workspace, LEA, run_id)
         runs.stop_run(team.workspace, LEA, run_id)
         return saying(ANSWER)(request)
 
@@ -132,7 +132,7 @@ def test_an_interruption_loses_no_reply(team):
 
     team.model, run_id = saying(ANSWER), start(team, samples=6)
     with pytest.raises(KeyboardInterrupt):
-        due_work.carry_on(team.workspace, LEA, run_id, on_progress=crash)
+        due_work.continue_run(team.workspace, LEA, run_id, on_progress=crash)
     assert runs.progress_of(team.workspace, LEA, run_id).done == len(team.calls) > 0
     assert len(go(team, run_id)) == len(team.calls) == 6
 

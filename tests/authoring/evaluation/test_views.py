@@ -1,5 +1,5 @@
 from authoring.evaluation.runs import Prediction, add_predictions
-from authoring.evaluation.views import open_traces, standing_of
+from authoring.evaluation.views import record_trace_exposure, standing_of
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions.views import has_seen
 from authoring.team.members import add_person
@@ -20,5 +20,5 @@ def test_a_standing_is_kept_until_an_erratum_and_only_a_trace_exposes(team):
     after = standing_of(team.workspace, lead, run.id)
     assert (before.scores.accuracy, after.scores.accuracy, after.key_release) == (0, 1, 2)
     assert not team.do(has_seen, lead)
-    open_traces(team.workspace, lead, run.id, team.id)
+    record_trace_exposure(team.workspace, lead, run.id, team.id)
     assert team.do(has_seen, lead)

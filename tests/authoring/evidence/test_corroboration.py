@@ -2,16 +2,28 @@ import pytest
 
 from authoring.checks.due_work import run_due
 from authoring.errors import InputError, NotAllowedError
-from authoring.evidence.citations import call_sole, cite, describe
-from authoring.evidence.expansion import hop, is_unrelated, leads, mentioned, references_for
+from authoring.evidence.citations import cite, cite_by_description, mark_sole_source
+from authoring.evidence.discovery import (
+    find_leads,
+    is_unrelated,
+    link_mentioned_item,
+    mentioned_items,
+    references_for,
+)
 from authoring.evidence.source_rechecks import recheck, survey
-from authoring.evidence.sources import correct, save_page, save_upload, saved_copy, tell_apart
+from authoring.evidence.sources import (
+    correct_source,
+    rule_independent,
+    save_page,
+    save_upload,
+    saved_copy,
+)
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, save
 from authoring.review.verification import tick
 from authoring.review.verifier_queue import to_verify
 from authoring.rules.gate.evidence import open_doubts
-from authoring.rules.gate.independence import merges
+from authoring.rules.gate.independence import merged_sources
 from authoring.rules.trail.clues import add_sentence
 from authoring.store.tables import now
 from schemas.sources import Citation
@@ -71,17 +83,17 @@ def test_a_copied_text_is_one_voice_until_somebody_says_why_not(team, web):
     one = web(0, "/a", page("A", f"{SAID}.", *STORY))
     other = web(1, "/b", page("B", "Our own words.", *STORY, f"{SAID}!"))
     draft = team.view.draft
-    assert "share long passages" in merges(draft, draft.sources)[0].why
+    assert "share long passages" in merged_sources(draft, draft.sources)[0].why
     assert team.status("evidence") == "failed"
     with pytest.raises(InputError, match="why"):
-        edit(team, tell_apart, ANN, one.id, other.id, " ")
-    edit(team, tell_apart, ANN, one.id, other.id, "Both print the harbour's log")
+        edit(team, rule_independent, ANN, one.id, other.id, " ")
+    edit(team, rule_independent, ANN, one.id, other.id, "Both print the harbour's log")
     assert team.status("evidence") == "passed"
 
 
 def test_a_sole_source_waits_for_a_tick_that_a_new_claim_voids(team, web):
     web(0, "/a", page("A", f"{SAID}."))
-    edit(team, call_sole, team.view.draft.citations[0], "Her own diary")
+    edit(team, mark_sole_source, team.view.draft.citations[0], "Her own diary")
     assert (team.status("evidence"), team.view.gate["evidence"].waits) == ("not_run", True)
     team.submit()
     team.approve()
@@ -97,10 +109,10 @@ def test_a_description_and_a_correction_count_only_once_ticked(team, web):
     text = web(0, "/a", page("A", f"{SAID}."))
     url = web.publish(1, "/tour", page("Tour"))
     shot = team.do(save_upload, ANN, "shot.png", picture(), url=url, steps="Enter room 2")
-    edit(team, describe, shot.id, team.clue, "Her lighthouse paintings", "left wall")
-    edit(team, correct, shot.id, "image", "plain page")
+    edit(team, cite_by_description, shot.id, team.clue, "Her lighthouse paintings", "left wall")
+    edit(team, correct_source, shot.id, "image", "plain page")
     assert "2 kinds of access" in team.view.gate["evidence"].reason
-    edit(team, correct, text.id, "text", "form or filter")
+    edit(team, correct_source, text.id, "text", "form or filter")
     assert team.status("evidence") == "not_run"
     tick_all(team)
     assert team.status("evidence") == "passed"
@@ -124,7 +136,7 @@ def test_a_browsers_single_file_page_and_a_long_sentence_can_be_cited(team, web)
     body = f"<p>She painted <b>40</b> light=\nhouses. So {long}</p>\n--B--"
     source = team.do(save_upload, ANN, "page.mhtml", (head + part + body).encode())
     edit(team, cite, team.workspace, source.id, team.clue, SAID)
-    offered = team.do(leads, ANN, team.view.draft, source, team.clue)
+    offered = team.do(find_leads, ANN, team.view.draft, source, team.clue)
     assert len(offered) > 3
     for lead in offered:
         edit(team, cite, team.workspace, source.id, team.clue, lead.passage.text)
@@ -181,7 +193,7 @@ def test_a_reference_leads_to_the_passage_and_the_passage_to_the_next_node(autho
     link, me = author.clue("educated at"), author.draft.nodes[0]
     saved = [author.do(save_page, url) for url in references_for(author.draft, me, link.id)]
     (source,) = [one for one in saved if "register" in one.title]
-    best = author.do(leads, author.draft, source, link.id)[0]
+    best = author.do(find_leads, author.draft, source, link.id)[0]
     assert best.both_ends
     born = Citation(source=source.id, supports=link.id, quote="I was born at sea.")
     assert is_unrelated(author.draft, born)
@@ -189,9 +201,9 @@ def test_a_reference_leads_to_the_passage_and_the_passage_to_the_next_node(autho
     assert "Orvane College" in best.passage.text
     ((town, passage),) = [
         found
-        for found in author.do(mentioned, author.draft, source, me)
+        for found in author.do(mentioned_items, author.draft, source, me)
         if found[0].label == "Dunholm"
     ]
-    author.do(hop, me, "knew", town, source, passage.text)
+    author.do(link_mentioned_item, me, "knew", town, source, passage.text)
     born = author.draft.links[-1]
     assert (born.property, len(author.draft.citations_of(born.id))) == ("P19", 2)

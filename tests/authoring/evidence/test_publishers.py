@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from app.cli.main import run
 from authoring.evidence.copied_text import credits_wikipedia, share_passages
-from authoring.evidence.publishers import explain, publisher_of
-from authoring.rules.text.addresses import clean, unwrap
+from authoring.evidence.publishers import explain_publisher, publisher_of
+from authoring.rules.text.addresses import unwrap_address, without_tracking
 from schemas.sources import UNKNOWN_ORIGIN, Passage, Reading
 
 PUBLISHERS = {
@@ -57,22 +57,23 @@ def test_any_nest_of_wrappers_gives_the_address_back(url, wrappers):
     wrapped = url
     for wrap in wrappers:
         wrapped = wrap(wrapped)
-    assert unwrap(wrapped) == url
+    assert unwrap_address(wrapped) == url
     assert publisher_of(wrapped) == publisher_of(url)
 
 
 @given(st.text(), st.sampled_from([*WRAPPERS, str]))
 def test_any_text_has_a_publisher_and_a_reason(text, wrap):
     assert publisher_of(wrap(text))
-    assert explain(wrap(text)).endswith(".")
-    assert clean(clean(text)) == clean(text)
+    assert explain_publisher(wrap(text)).endswith(".")
+    assert without_tracking(without_tracking(text)) == without_tracking(text)
 
 
 def test_only_tracking_is_dropped():
     assert (
-        clean("https://a.org/?utm_x=1&q=a+%2F&si=2&fbclid=3#b") == "https://a.org/?q=a+%2F&si=2#b"
+        without_tracking("https://a.org/?utm_x=1&q=a+%2F&si=2&fbclid=3#b")
+        == "https://a.org/?q=a+%2F&si=2#b"
     )
-    assert clean("https://youtu.be/a?si=2") == "https://youtu.be/a"
+    assert without_tracking("https://youtu.be/a?si=2") == "https://youtu.be/a"
 
 
 def test_the_command_counts_known_publishers(capsys):

@@ -1,7 +1,7 @@
 """Boyle's question on the real slice, and short ways to work on it."""
 
 from authoring.anchors.item_facts import facts_of
-from authoring.evidence.graph_facts import follow
+from authoring.evidence.graph_facts import follow_statement
 from authoring.outside.graph.builds import FOLDER
 from authoring.people.permissions import OWNER
 from authoring.rules.trail.clues import add_fact, change_node
@@ -20,7 +20,7 @@ def boyles_question(slice_root, root):
     told(author, author.clue("date of death"), "decade")
     for fact in author.do(facts_of, "Q521400"):
         if getattr(fact.value, "id", "") in ("Q4614", "Q277751") and fact.property.id != "P166":
-            author.edit(add_fact, author.do(follow, fact).id)
+            author.edit(add_fact, author.do(follow_statement, fact).id)
     return author
 
 

@@ -6,9 +6,14 @@ from hypothesis import strategies as st
 
 from authoring.errors import InputError
 from authoring.inversion.choices import choice_updates
-from authoring.inversion.problems import confirms, offer, problems, take
+from authoring.inversion.problems import (
+    funnel_problems,
+    offer_clue,
+    only_confirms,
+    take_offered_clue,
+)
 from authoring.people.permissions import OWNER
-from authoring.rules.trail.blur import between, blurs
+from authoring.rules.trail.blur import blur_choices, custom_range
 from authoring.rules.trail.clues import change_node, choose_answer
 from authoring.sets.sets import create_set
 from authoring.team.setup import configure, use_graph
@@ -34,7 +39,7 @@ def choices(*arguments):
 
 
 def codes(author):
-    return [finding.code for finding in problems(*here(author), author.funnel)]
+    return [finding.code for finding in funnel_problems(*here(author), author.funnel)]
 
 
 @pytest.fixture
@@ -54,15 +59,15 @@ def test_boyles_near_misses_stay_when_a_second_date_is_added(boyle):
     told(boyle, boyle.clue("date of birth"), "decade")
     after, birth = boyle.funnel, boyle.draft.clues[3].id
     assert {item for item, lacks in after.near.lacks.items() if lacks == (death, birth)} == undated
-    assert confirms(after, birth)
+    assert only_confirms(after, birth)
     assert set(funnel.near.lacks) - set(after.near.lacks), "those born in other decades are gone"
 
 
 def test_the_offered_clue_is_broad_and_removes_what_it_promises(boyle):
     before = boyle.funnel
-    best = offer(*here(boyle), before)
+    best = offer_clue(*here(boyle), before)
     assert best.alone.number >= 20
-    boyle.do(take, best)
+    boyle.do(take_offered_clue, best)
     assert len(set(before.near.lacks) - set(boyle.funnel.near.lacks)) == best.contradicts > 0
 
 
@@ -74,7 +79,7 @@ def test_what_is_wrong_is_named(author):
     author.clue("instance of")
     assert codes(author) == ["pair"]
     author.edit(change_node, death.object, blur=Date(year=1999).within("year"))
-    assert "does not fit clue 1" in problems(*here(author), author.funnel)[0].message
+    assert "does not fit clue 1" in funnel_problems(*here(author), author.funnel)[0].message
 
 
 FAMILY = """
@@ -170,15 +175,15 @@ def test_a_told_qualifier_narrows_by_what_its_choice_said(author):
 
 @given(st.decimals(-(10**9), 10**9, places=2).filter(bool))
 def test_every_range_holds_its_number(amount):
-    ranges = blurs(Node(label="", value=Number(amount=amount)))
+    ranges = blur_choices(Node(label="", value=Number(amount=amount)))
     assert ranges
     assert all(one.low <= amount <= one.high and one.low < one.high for one in ranges)
 
 
 def test_an_own_range_must_hold_all_that_is_known():
     node = Node(label="1760s", value=Date(year=1764, precision="decade"))
-    assert between(node, "1780", "1750").label == "between 1750 and 1780"
+    assert custom_range(node, "1780", "1750").label == "between 1750 and 1780"
     for ends in (("1763", "1765"), ("soon", "1765"), ("nan", "inf")):
         with pytest.raises(InputError):
-            between(node, *ends)
-    assert between(Node(label="", value=Number(amount=Decimal(5))), "1", "1,000").high == 1000
+            custom_range(node, *ends)
+    assert custom_range(Node(label="", value=Number(amount=Decimal(5))), "1", "1,000").high == 1000

@@ -9,11 +9,11 @@ import pytest
 from authoring.checks.due_work import run_due
 from authoring.drafting import suggest
 from authoring.inversion.choices import choice_updates
-from authoring.inversion.funnel import PENDING, count_again, funnel_updates, tally
-from authoring.inversion.gaps import unknown_counts
-from authoring.inversion.problems import offer
+from authoring.inversion.count_failures import unknown_counts
+from authoring.inversion.funnel import PENDING, count_again, count_total, funnel_updates
+from authoring.inversion.problems import offer_clue
 from authoring.outside import politeness
-from authoring.outside.background import Background, DroppedError, in_background
+from authoring.outside.background import BackgroundWork, DroppedError, in_background
 from authoring.outside.graph import plans
 from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.people.permissions import OWNER
@@ -88,7 +88,7 @@ def test_an_edit_pays_only_for_what_it_changed(boyle, graph):
 
 
 def test_every_query_has_an_outermost_limit_and_none_lists_a_decade(boyle, graph):
-    offer(*here(boyle), boyle.funnel)
+    offer_clue(*here(boyle), boyle.funnel)
     list(choice_updates(*here(boyle), far_end(boyle.draft, boyle.draft.clues[0]).id))
     suggest(boyle.workspace, OWNER, "Q521400")
     boyle.workspace.graph.incoming("Q4614")
@@ -190,7 +190,7 @@ def test_the_checks_sit_out_a_pause_and_retry_an_unknown_count(boyle, graph, mon
 def test_work_that_is_dropped_sends_nothing_more(boyle, graph):
     assert boyle.workspace.graph.dialect == "truthy"
     graph.queries.clear()
-    work = Background()
+    work = BackgroundWork()
     graph.fails = lambda query: work.dropped.set()
 
     with in_background(work), pytest.raises(DroppedError):
@@ -239,7 +239,7 @@ def test_clues_that_are_all_too_broad_give_advice_that_helps(boyle, monkeypatch)
     assert alone(funnel)[1] == "over 20"
     [gap] = unknown_counts(boyle.draft, funnel)
     assert "names something specific" in gap.message
-    assert not gap.may_pass
+    assert not gap.is_worth_retrying
 
 
 def test_a_total_that_is_only_a_bound_goes_on_record_as_unknown(boyle, monkeypatch):
@@ -249,7 +249,7 @@ def test_a_total_that_is_only_a_bound_goes_on_record_as_unknown(boyle, monkeypat
     boyle.edit(lambda draft: draft.but(clues=draft.clues[1:2]))
 
     assert boyle.funnel.tally.count.label == "over 20"
-    recorded = tally(boyle.workspace, boyle.draft).count
+    recorded = count_total(boyle.workspace, boyle.draft).count
     assert recorded.number is None
     assert "names something specific" in recorded.problem
 
@@ -263,7 +263,7 @@ def test_a_date_that_timed_out_is_not_called_too_broad(boyle, graph):
     with patch.object(plans, "MAX_ROWS", dict.fromkeys(plans.MAX_ROWS, 3_000)):
         first, again = (unknown_counts(boyle.draft, boyle.funnel)[0] for _ in range(2))
 
-    assert first.may_pass
+    assert first.is_worth_retrying
     assert "ran out of time. Add a clue that names" in first.message
     assert "a short while ago" in again.message
 

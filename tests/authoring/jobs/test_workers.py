@@ -43,7 +43,9 @@ def test_two_workers_share_a_queue_and_a_killed_ones_jobs_finish(team, monkeypat
         other.wait()
         killed.set()
         wait_until(
-            lambda: all(jobs.progress(CHECK_QUESTION, ANN, one) == queue.Progress() for one in ids)
+            lambda: all(
+                jobs.progress(CHECK_QUESTION, ANN, one) == queue.JobProgress() for one in ids
+            )
         )
     finally:
         killed.set()

@@ -10,8 +10,8 @@ from authoring.people.permissions import OWNER
 from authoring.settings import ModelSettings
 from authoring.solving.judge import ask_judge
 from authoring.team.setup import set_thinking
+from exports.exporter import export
 from exports.formats import FORMATS
-from exports.shipping import export
 from schemas.records import Reply, Solver
 from tests.calling import ask, calls_in, converse
 from tests.servers.chat import anthropic, completion, google, openai

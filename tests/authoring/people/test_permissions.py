@@ -105,7 +105,7 @@ def examples(workspace, url):
         study_id = rounds.rounds_of(db, HERE, "study")[0].id
         pass_id = rounds.rounds_of(db, HERE, "pass")[0].id
     (video_id,), _ = pool.add_links(workspace, OWNER, HERE, "Art", f"{url}/clip.mp4")
-    video = pool.stored(workspace, shutil.copy(CLIP, workspace.root / "clip.mp4"), "clip.mp4")
+    video = pool.store_video(workspace, shutil.copy(CLIP, workspace.root / "clip.mp4"), "clip.mp4")
     words = "reason text comment seed query label quote where finding doubt engine product claim"
     return dict.fromkeys(words.split(), "Some words") | {
         "workspace": workspace,

@@ -33,7 +33,7 @@ def test_each_offered_seed_can_pass_the_checks(practice, seed):
     author.edit(Draft.but, question=text)
     author.do(save)
     author.do(run_due)
-    unmet = [name for name, result in author.view.gate.items() if not result.clears]
+    unmet = [name for name, result in author.view.gate.items() if not result.allows_release]
     assert unmet == ["verification", "reviewers"]
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from authoring.people.permissions import OWNER
 from authoring.questions import editing
-from authoring.questions.cached_statistics import Measure, Sums, add_up, of_kind
+from authoring.questions.cached_statistics import Measure, Sums, group_counts, sum_over_set
 from authoring.questions.lists import Filter, find_ids, find_questions
-from authoring.questions.transfer import move
+from authoring.questions.moving import move
 from authoring.sets import bulk_actions
 from authoring.sets.sets import create_set
 from schemas.draft import Draft
@@ -34,24 +34,24 @@ def test_sums_follow_every_change_and_read_only_what_changed(team):
         lambda one: editing.revise(workspace, OWNER, one, partial(Draft.but, answer=f"😀\0 {one}")),
         lambda one: move(workspace, OWNER, one, "other"),
     ]
-    add_up(*here, measure)
+    sum_over_set(*here, measure)
     for change in changes * 3:
         read.clear()
         change(changed := chance.choice(find_ids(*here, Filter())))
-        sums, listed = add_up(*here, measure), find_questions(*here, Filter()).questions
+        sums, listed = sum_over_set(*here, measure), find_questions(*here, Filter()).questions
         assert set(read) <= {changed}
-        assert of_kind(sums, "by") == Counter(one.author for one in listed)
-        assert of_kind(sums, "at") == Counter(one.stage for one in listed)
-        assert len(of_kind(sums, "is")) == len({one.answer for one in listed})
-    assert of_kind(add_up(workspace, OWNER, "other", measure), "by").total() == 3
-    assert of_kind(add_up(*here, measure, [listed[0].id, changed]), "by").total() == 1
+        assert group_counts(sums, "by") == Counter(one.author for one in listed)
+        assert group_counts(sums, "at") == Counter(one.stage for one in listed)
+        assert len(group_counts(sums, "is")) == len({one.answer for one in listed})
+    assert group_counts(sum_over_set(workspace, OWNER, "other", measure), "by").total() == 3
+    assert group_counts(sum_over_set(*here, measure, [listed[0].id, changed]), "by").total() == 1
 
 
 def test_a_figure_of_any_length_can_be_kept(team):
     fill(team, 1)
     noise = "".join(chr(random.Random(n).randrange(0x20000, 0x2A000)) for n in range(5000))
     measure = Measure("long", lambda row, case: Sums([(noise, f"{noise}a"), (noise, f"{noise}b")]))
-    assert max(add_up(team.workspace, OWNER, SET, measure).values()) >= 2
+    assert max(sum_over_set(team.workspace, OWNER, SET, measure).values()) >= 2
 
 
 @pytest.mark.parametrize("counted_before", [False, True])
@@ -64,8 +64,8 @@ def test_a_question_that_changes_during_a_count_is_counted_as_it_is(team, counte
         return Sums([(row.author,)])
 
     if counted_before:
-        add_up(*here, Measure("test", share))
+        sum_over_set(*here, Measure("test", share))
     team.write(question="Another?")
     pending.append(changing)
     for _ in range(2):
-        assert add_up(*here, Measure("test", share)) == {(ANN.name,): 1, (OWNER.name,): 1}
+        assert sum_over_set(*here, Measure("test", share)) == {(ANN.name,): 1, (OWNER.name,): 1}

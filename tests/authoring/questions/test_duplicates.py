@@ -1,7 +1,7 @@
 import pytest
 
 from authoring.errors import NotAllowedError
-from authoring.evidence.sources import keep
+from authoring.evidence.sources import store_source
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions.duplicates import duplicates_in, warnings_for
 from authoring.questions.editing import change, new_question, save
@@ -71,7 +71,9 @@ def test_a_stranger_learns_nothing(workspace):
 
 def test_a_phrase_lifted_from_an_unquoted_part_of_a_source_is_found(workspace):
     content = b"He was a painter of harbours, born in a mill town, taught by nobody."
-    source = keep(workspace, content, read(content, media_type="text/plain"), "https://a.example/")
+    source = store_source(
+        workspace, content, read(content, media_type="text/plain"), "https://a.example/"
+    )
     assert codes(workspace, write(workspace, question=TEXT, sources=(source,))) == ["lifted_phrase"]
     lost = source.but(reading="0" * 64)
     assert codes(workspace, write(workspace, question=OTHER, sources=(lost,))) == ["source_unread"]

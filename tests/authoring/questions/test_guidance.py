@@ -21,7 +21,9 @@ def test_a_question_is_ready_for_solvers_once_only_their_attempts_are_missing(te
 
 def test_a_question_that_was_never_sent_to_review_is_not_ready_for_solvers(team):
     team.demand(attempts=2)
-    assert [name for name, result in team.view.gate.items() if not result.clears] == ["reviewers"]
+    assert [name for name, result in team.view.gate.items() if not result.allows_release] == [
+        "reviewers"
+    ]
     assert not is_ready_for_solvers(team.view)
 
 

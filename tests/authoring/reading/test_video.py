@@ -38,8 +38,8 @@ def second_shown(path, seconds):
 def test_a_video_goes_through_every_child(tmp_path):
     path = make_video(tmp_path / "a.mkv", title="Bridge", subtitles=[(1, 2, "<i>Hello</i>")])
     assert probe.probe(path) == (pytest.approx(3, abs=0.05), 160, 90, True, True, "Bridge")
-    assert frames.scenes(path) == pytest.approx([0, 1, 2], abs=0.03)
-    [cue] = tracks.subtitles(path)
+    assert frames.scene_starts(path) == pytest.approx([0, 1, 2], abs=0.03)
+    [cue] = tracks.embedded_subtitles(path)
     assert (cue.what, cue.start, cue.end) == pytest.approx(("Hello", 1, 2), abs=0.03)
     with pytest.raises(InputError, match="ends at 3"):
         clips.write_clip(path, tmp_path / "b.mp4", 5, 6)
@@ -59,7 +59,7 @@ def test_a_silent_video_has_no_sound(tmp_path, how):
     clips.write_clip(path, tmp_path / "b.mp4", 1, 2)
     assert not probe.probe(path).has_sound
     assert not probe.probe(tmp_path / "b.mp4").has_sound
-    assert tracks.subtitles(path) == []
+    assert tracks.embedded_subtitles(path) == []
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_clip_says_nothing_about_itself(tmp_path, name, subtitles, end):
     assert b"Severn" in path.read_bytes()
     assert b"Severn" not in content
     assert content.index(b"moov") < content.index(b"mdat")
-    assert frames.scenes(tmp_path / "clip.mp4")[:2] == pytest.approx([0, 1], abs=0.03)
+    assert frames.scene_starts(tmp_path / "clip.mp4")[:2] == pytest.approx([0, 1], abs=0.03)
     with av.open(tmp_path / "clip.mp4") as file:
         assert [stream.name for stream in file.streams] == ["h264", "aac"]
 
@@ -161,8 +161,8 @@ def test_a_clip_says_nothing_about_itself(tmp_path, name, subtitles, end):
 def test_a_long_video_has_its_scenes_found_in_keyframes(tmp_path, monkeypatch):
     monkeypatch.setattr(frames, "_EVERY_FRAME", 0)
     path = make_video(tmp_path / "a.mp4", 4, codec_options={"g": "5"})
-    assert frames.scenes(path) == [0, 1, 2, 3]
-    assert len(frames.scenes(path, limit=2)) == 2
+    assert frames.scene_starts(path) == [0, 1, 2, 3]
+    assert len(frames.scene_starts(path, limit=2)) == 2
 
 
 def test_automatic_captions_lose_their_repeats():

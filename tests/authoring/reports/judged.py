@@ -3,7 +3,7 @@
 import re
 
 from authoring.people.permissions import OWNER
-from authoring.reports.importing import Piece, import_pieces
+from authoring.reports.importing import ImportRow, import_report_rows
 from authoring.sets.sets import create_set
 from schemas.protocol import Protocol
 from schemas.reports import DIMENSIONS, Criterion, Report, Task
@@ -33,8 +33,8 @@ def task(number, **fields):
 
 
 def put_in(workspace, actor, set_name, tasks_or_reports):
-    pieces = [Piece("A row", one, getattr(one, "prompt", "")) for one in tasks_or_reports]
-    import_pieces(workspace, actor, set_name, pieces)
+    pieces = [ImportRow("A row", one, getattr(one, "prompt", "")) for one in tasks_or_reports]
+    import_report_rows(workspace, actor, set_name, pieces)
 
 
 def fill(workspace, tasks, **systems):

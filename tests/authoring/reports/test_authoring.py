@@ -198,11 +198,11 @@ def test_quotas_follow_the_queries_that_need_research_and_a_failed_batch_is_aske
     with pytest.raises(OutsideError, match="could not be read"):
         desk.do(topic_quotas.sort_queries, OWNER, queries, "m")
     with pytest.raises(InputError, match="10 queries are not sorted"):
-        desk.do(topic_quotas.allot, OWNER, queries, "m", 8)
+        desk.do(topic_quotas.allot_quotas, OWNER, queries, "m", 8)
     broken.clear()
     asked.clear()
     desk.do(topic_quotas.sort_queries, OWNER, queries, "m")
-    desk.do(topic_quotas.allot, OWNER, queries, "m", 8)
+    desk.do(topic_quotas.allot_quotas, OWNER, queries, "m", 8)
     (task_set,) = list_sets(desk.workspace, OWNER)
     assert (len(asked), task_set.quotas) == (10, {"Energy": 6, "Health": 2})
     short = [(one.topic, one.short) for one in tasks.topic_progress(task_set, [desk.state])]

@@ -6,7 +6,7 @@ from scipy.stats import pearsonr, spearmanr
 from authoring.errors import ConflictError, InputError
 from authoring.people.permissions import OWNER, Actor
 from authoring.reports.agreement import Correlation, Pairs, agreement_of, correlate
-from authoring.reports.human_ratings import give_up_blindness, next_to_rate, rate
+from authoring.reports.human_ratings import next_to_rate, rate, record_unblinding
 from authoring.reports.race import OVERALL
 from authoring.reports.race_runs import run_race
 from authoring.reports.tasks import vote_on_task
@@ -59,7 +59,7 @@ def test_rating_stays_blind_and_complete(team):
     for wrong in ({"insight": 5}, points | {"insight": None}, points | {"insight": 11}):
         with pytest.raises(InputError, match="each of the four"):
             rate(team.workspace, lead, SET, key, wrong)
-    give_up_blindness(team.workspace, lead, SET, 1)
+    record_unblinding(team.workspace, lead, SET, 1)
     vote_on_task(team.workspace, SOLVERS[0], SET, 1, Vote(approves=True, revision=1))
     for knowing in (lead, SOLVERS[0], OWNER):  # saw it by name, approved it, wrote it
         pile = next_to_rate(team.workspace, knowing, SET)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from authoring.reports.citations import parse, strip_citations
-from authoring.reports.fact_passages import MAX_CHARACTERS_SHOWN, Stretches, joined
+from authoring.reports.fact_passages import MAX_CHARACTERS_SHOWN, PageStretches, join_stretches
 
 A, B = "https://a.test/x_(y)", "https://b.test/青岚号?id=2"
 LIST = f"\n\n## References\n\n1. A title. {A}.\n2. Another\n   {B}\n3. A book, 1961"
@@ -171,7 +171,7 @@ def test_the_judge_reads_all_of_a_short_page_and_the_right_part_of_a_long_one(
         return "".join(fact if n == size * 3 // 4 else filler.format(n) for n in range(size))
 
     short = page(200)
-    assert joined(short, Stretches(short).about(statement)) == short
-    spans = Stretches(long := page(5000)).about(statement)
+    assert join_stretches(short, PageStretches(short).about(statement)) == short
+    spans = PageStretches(long := page(5000)).about(statement)
     assert fact.strip() in long[slice(*spans[0])]
     assert sum(end - start for start, end in spans) <= MAX_CHARACTERS_SHOWN < len(long)

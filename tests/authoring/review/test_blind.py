@@ -9,16 +9,16 @@ from authoring.questions import editing
 from authoring.questions.views import has_seen, show
 from authoring.review import solver_queue
 from authoring.review.blind import (
+    count_to_solve,
     current_puzzle,
     finish,
     judge_attempt,
     next_puzzle,
     record_attempt,
-    to_solve,
 )
 from authoring.review.solver_queue import short_of_people
 from authoring.review.verification import submit
-from authoring.rules.gate.reviewers import outcomes
+from authoring.rules.gate.reviewers import attempt_outcomes
 from authoring.rules.gate.unique import open_rivals
 from authoring.store.tables import PersonRow
 from authoring.team.members import add_person
@@ -45,7 +45,7 @@ def test_verification_comes_first_and_neither_author_nor_verifier_solves(team):
     team.demand(attempts=5, approvals=1)
     assert start(team, SAM) is None
     team.approve()
-    assert [to_solve(team.workspace, person, SET) for person in (ANN, VERA, SAM)] == [0, 0, 1]
+    assert [count_to_solve(team.workspace, person, SET) for person in (ANN, VERA, SAM)] == [0, 0, 1]
 
 
 def test_a_solver_gets_the_question_one_clock_and_no_answer(team):
@@ -55,7 +55,7 @@ def test_a_solver_gets_the_question_one_clock_and_no_answer(team):
     assert (puzzle.ends_at - puzzle.started_at).total_seconds() == 600
     assert start(team, SAM) == current_puzzle(team.workspace, SAM) == puzzle
     team.do(finish, SAM, "answered", ANSWER)
-    assert outcomes(team.view.case) == {SAM.name: "solve"}
+    assert attempt_outcomes(team.view.case) == {SAM.name: "solve"}
     assert not team.do(has_seen, SAM)
     assert start(team, SAM) is None
     with pytest.raises(ConflictError, match="already ended"):
@@ -76,14 +76,14 @@ def test_a_late_answer_is_a_miss_and_an_abandoned_one_is_nothing(team, wait):
     wait(10.1)
     team.do(finish, SAM, "answered", ANSWER)
     assert current_puzzle(team.workspace, SUE) is None
-    assert outcomes(team.view.case) == {SAM.name: "miss"}
+    assert attempt_outcomes(team.view.case) == {SAM.name: "miss"}
 
 
 def test_looking_at_the_answer_during_an_attempt_voids_it(team):
     start(team, SAM)
     team.do(show, SAM)
     team.do(finish, SAM, "gave_up")
-    assert outcomes(team.view.case) == {}
+    assert attempt_outcomes(team.view.case) == {}
 
 
 def test_only_those_who_did_not_find_the_answer_may_try_a_new_wording(team):
@@ -92,7 +92,7 @@ def test_only_those_who_did_not_find_the_answer_may_try_a_new_wording(team):
     team.edit(question=REWORDED)
     team.do(finish, SAM, "answered", ANSWER)
     team.do(finish, SUE, "gave_up")
-    assert outcomes(team.view.case) == {}
+    assert attempt_outcomes(team.view.case) == {}
     assert start(team, SAM) is None
     assert start(team, SUE).question == REWORDED
 
@@ -113,7 +113,7 @@ def test_people_who_ask_at_once_get_no_more_places_than_there_are(team):
     with ThreadPoolExecutor(12) as pool:
         puzzles = set(pool.map(lambda person: start(team, person), SOLVERS * 2))
     assert len(puzzles - {None}) == 2
-    assert [to_solve(team.workspace, person, SET) for person in (OWNER, VERA)] == [0, 0]
+    assert [count_to_solve(team.workspace, person, SET) for person in (OWNER, VERA)] == [0, 0]
 
 
 def test_a_place_is_freed_although_its_holder_never_returns(team, wait):
@@ -122,11 +122,11 @@ def test_a_place_is_freed_although_its_holder_never_returns(team, wait):
     wait(10.5)
     assert start(team, SUE) is None  # an open page may still report that time ran out
     wait(2)
-    assert to_solve(team.workspace, SUE, SET) == 1
+    assert count_to_solve(team.workspace, SUE, SET) == 1
     assert start(team, SUE)
     with pytest.raises(ConflictError, match="already ended"):
         team.do(finish, SAM, "answered", "Olaf")
-    assert outcomes(team.view.case) == {}
+    assert attempt_outcomes(team.view.case) == {}
 
 
 def test_time_runs_out_as_a_miss_only_on_a_page_that_was_open(team, wait):
@@ -138,14 +138,14 @@ def test_time_runs_out_as_a_miss_only_on_a_page_that_was_open(team, wait):
     team.do(finish, SAM, "timed_out")
     wait(60)
     team.do(finish, SUE, "timed_out")
-    assert outcomes(team.view.case) == {SAM.name: "miss"}
+    assert attempt_outcomes(team.view.case) == {SAM.name: "miss"}
 
 
 def test_a_skip_frees_its_place_and_a_settled_question_is_not_handed_out(team):
     team.demand(attempts=1)
     start(team, VERA)
     team.do(finish, VERA, "skipped")
-    assert to_solve(team.workspace, OWNER, SET) == 1
+    assert count_to_solve(team.workspace, OWNER, SET) == 1
     team.demand(attempts=5)
     team.attempts(None, None, None, None)
     assert "0 of 4 solved it" in team.view.gate["reviewers"].reason
@@ -170,7 +170,7 @@ def test_counting_the_queue_loads_no_question_that_the_index_answers_for(team, m
     team.submit()
     finish(team.workspace, SAM, start(team, SAM).id, "gave_up")
     monkeypatch.setattr(solver_queue, "load_question", None)
-    assert [to_solve(team.workspace, person, SET) for person in (SAM, SUE)] == [1, 2]
+    assert [count_to_solve(team.workspace, person, SET) for person in (SAM, SUE)] == [1, 2]
 
 
 def test_confidence_and_source_are_kept_and_a_refusal_leaves_the_clock_running(team):
@@ -206,9 +206,15 @@ def test_the_judge_grades_an_attempt_and_what_it_accepts_is_no_rival(team):
     team.judge = chat("correct: yes")
     start(team, SAM)
     team.do(finish, SAM, "answered", "The Lighthouse Lady", other="Captain Q")
-    assert (outcomes(team.view.case), team.status("unique")) == ({SAM.name: "ungraded"}, "failed")
+    assert (attempt_outcomes(team.view.case), team.status("unique")) == (
+        {SAM.name: "ungraded"},
+        "failed",
+    )
     team.do(judge_attempt, SAM)
-    assert (outcomes(team.view.case), team.status("unique")) == ({SAM.name: "solve"}, "passed")
+    assert (attempt_outcomes(team.view.case), team.status("unique")) == (
+        {SAM.name: "solve"},
+        "passed",
+    )
 
 
 def test_a_lead_is_told_when_too_few_unexposed_people_are_left(team):

@@ -6,7 +6,7 @@ from authoring.questions.editing import revise
 from authoring.questions.views import show
 from authoring.review.passes import add_citation, conclude, pass_reports, start_pass, to_recheck
 from authoring.review.rounds import close_round
-from authoring.rules.statistics import wilson
+from authoring.rules.statistics import wilson_interval
 from authoring.sets.bulk_actions import hand_over
 from authoring.sets.importing import import_questions
 from authoring.team.members import add_person
@@ -89,7 +89,7 @@ def test_a_verifier_cites_a_question_that_has_no_trail(team, serve):
     for quote in ("built the ferry", "launched it"):
         add_citation(*who, "built ferry", url, quote)
     draft = show(*who[:3]).draft
-    assert (len(draft.clues), len(draft.sources), len(draft.kept_citations)) == (1, 1, 2)
+    assert (len(draft.clues), len(draft.sources), len(draft.clue_citations)) == (1, 1, 2)
     assert end(team, pair) == "sound"
     with pytest.raises(ConflictError, match="finished"):
         add_citation(*who, "in winter", url, "a hard winter")
@@ -97,7 +97,7 @@ def test_a_verifier_cites_a_question_that_has_no_trail(team, serve):
 
 def test_the_interval_is_wilsons():
     # (8 + 1.9207) / 13.8415 ± 1.96 / 13.8415 × √(1.6 + 0.9604)
-    assert wilson(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
+    assert wilson_interval(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
 
 
 def test_handing_over_lets_nobody_verify_their_own_words(team):

@@ -4,7 +4,13 @@ from authoring.errors import InputError, NotAllowedError, NotFoundError, Outside
 from authoring.people.permissions import OWNER
 from authoring.questions.views import has_seen
 from authoring.review import studies
-from authoring.review.blind import current_puzzle, finish, next_puzzle, record_attempt, to_solve
+from authoring.review.blind import (
+    count_to_solve,
+    current_puzzle,
+    finish,
+    next_puzzle,
+    record_attempt,
+)
 from authoring.review.rounds import close_round
 from authoring.review.solver_queue import short_of_people
 from authoring.review.study_results import solve_counts, tiers
@@ -54,7 +60,7 @@ def test_a_tier_comes_from_a_complete_study(team, solved, tier):
     assert start(team, SOLVERS[5]) is None
     team.do(finish, VERA, "answered", "Nils")
     assert found(team) == (tier, (solved, 5))
-    assert to_solve(team.workspace, SOLVERS[5], SET) == 0
+    assert count_to_solve(team.workspace, SOLVERS[5], SET) == 0
 
 
 def test_a_study_uses_the_released_revision_and_its_tier_stays_with_that_wording(team):
@@ -137,7 +143,7 @@ def test_neither_author_nor_solver_grades_and_whoever_does_is_exposed(team):
         assert studies.next_to_grade(team.workspace, person, SET) is None
         with pytest.raises(NotAllowedError):
             team.do(studies.grade_answer, person, study, "Marit Quillhavn", correct=True)
-    assert studies.to_grade(team.workspace, VERA, SET) == 1
+    assert studies.count_to_grade(team.workspace, VERA, SET) == 1
     assert not team.do(has_seen, VERA)
     shown = studies.next_to_grade(team.workspace, VERA, SET)
     assert team.do(has_seen, VERA)

@@ -61,7 +61,7 @@ def test_quotas_add_topics_and_say_what_is_short(team, lead):
         lead(quotas.set_quotas, {"Music": 1, "Art": -1})
     [kept] = sets.list_sets(team.workspace, VERA)
     assert (kept.topics, kept.guidelines) == (("Art", "Other", "Shipping"), "No quizzes.")
-    found = quotas.by_topic(kept, lead(count_questions))
+    found = quotas.progress_by_topic(kept, lead(count_questions))
     assert [(one.topic, one.short) for one in found] == [("Shipping", 4), ("Art", 2)]
     lead(quotas.set_quotas, {"Art": 1}, replace=True)
     assert sets.list_sets(team.workspace, VERA)[0].quotas == {"Art": 1}
@@ -83,7 +83,7 @@ def test_only_first_votes_on_one_version_are_compared(team, lead):
     cast(team, OWNER, True, settles=True)
     team.edit(question=REWORDED)
     cast(team, SOLVERS[1], True)
-    found = lead(progress.people).agreement
+    found = lead(progress.people_figures).agreement
     assert (found.pairs, found.agreeing) == (1, 0)
 
 
@@ -93,13 +93,13 @@ def test_solve_rates_count_as_the_gate_does_and_time_counts_all(team, lead):
     team.attempts(ANSWER, None, None, ANSWER)
     team.write(topic="Music")
     team.attempts(None)
-    found = lead(progress.people)
+    found = lead(progress.people_figures)
     assert found.by_author == {"ann": {"solve": 1, "miss": 3, "questions": 2}}
     assert found.by_topic["Music"] == {"miss": 1, "questions": 1}
     assert list(found.solved.values()) == [{"solve": 1, "miss": 2, "questions": 1}]
     assert found.seconds["solver1"]["solving"] == 2 * 8 * 60
     team.edit(question=REWORDED)
-    assert "Music" not in lead(progress.people).by_topic
+    assert "Music" not in lead(progress.people_figures).by_topic
     assert lead(progress.why_held) == {"reviewers": {"stale": 1}}
 
 
@@ -246,6 +246,6 @@ def test_a_claimed_video_goes_with_its_question(team, lead):
     with team.workspace.files.incoming() as folder:
         clip = shutil.copy(CLIP, folder / "clip.mp4")
         video = pool.add_file(team.workspace, ANN, SET, "Art", clip, "clip.mp4")
-    lead(bulk_actions.hand_over, [pool.claim(team.workspace, ANN, video)], "bo")
+    lead(bulk_actions.hand_over, [pool.claim_video(team.workspace, ANN, video)], "bo")
     assert [one.mine for one in pool.list_pool(team.workspace, BO, SET)] == [True]
-    pool.give_back(team.workspace, BO, video)
+    pool.release_video(team.workspace, BO, video)

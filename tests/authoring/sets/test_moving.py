@@ -6,15 +6,15 @@ from authoring.checks.decisions import waive
 from authoring.errors import ConflictError, InputError
 from authoring.people.events import WAIVED
 from authoring.people.permissions import OWNER
-from authoring.questions.transfer import move
+from authoring.questions.moving import move
 from authoring.releases.releases import drafts
 from authoring.sets.imported_records import accept_history
 from authoring.sets.importing import import_questions
 from authoring.sets.sets import create_set
 from authoring.team.audit import audit_log
+from exports.exporter import export
 from exports.formats import FORMATS
 from exports.incoming.import_reader import ImportChoices, open_import
-from exports.shipping import export
 from tests.builders import SET
 
 

@@ -1,16 +1,16 @@
 import pytest
 
 from authoring.checks.forecast import forecast
-from authoring.checks.one_model import try_one
+from authoring.checks.one_model import try_one_member
 from authoring.checks.pasted_results import paste_page
 from authoring.drafting.adoption import rewrite
 from authoring.errors import ForbiddenServiceError, InputError
 from authoring.evaluation import runs
-from authoring.evaluation.due_work import carry_on
-from authoring.evidence.expansion import look_up
+from authoring.evaluation.due_work import continue_run
+from authoring.evidence.discovery import search_for_evidence
 from authoring.people.permissions import OWNER
 from authoring.questions.views import list_questions
-from authoring.review.answer_tests import run_reverse
+from authoring.review.answer_tests import run_answer_test
 from authoring.rules.gate.services_shown import services_shown
 from authoring.sets.privacy import limit_services, list_services
 from authoring.sets.sets import list_sets
@@ -83,7 +83,7 @@ def test_a_check_that_needs_a_forbidden_model_says_so_until_it_is_allowed(team):
     assert list_questions(team.workspace, OWNER, SET)[0].stage != "ready"
     assert services_shown(team.view.case) == ["openai-chat:judge"]
     for refused in (
-        lambda: team.do(try_one, ANN, team.workspace.panel[0]),
+        lambda: team.do(try_one_member, ANN, team.workspace.panel[0]),
         lambda: team.do(rewrite, ANN, "model", "English"),
     ):
         with pytest.raises(ForbiddenServiceError, match="Settings, Privacy"):
@@ -117,7 +117,7 @@ def test_a_limit_holds_from_the_next_call_of_a_run_that_is_under_way(team):
     team.model = lambda request: limit(team, "model", "nothing") or saying("Nobody")(request)
     run = runs.new_run(team.workspace, OWNER, SET, "model")
     with pytest.raises(ForbiddenServiceError):
-        carry_on(team.workspace, OWNER, run.id)
+        continue_run(team.workspace, OWNER, run.id)
     assert team.calls == ["model"]
     with pytest.raises(ForbiddenServiceError, match="cannot start"):
         runs.new_run(team.workspace, OWNER, SET, "model")
@@ -130,7 +130,7 @@ def test_a_forbidden_engine_gets_no_search_from_a_check_an_author_or_an_agent(te
     limit(team, "searxng", "nothing")
     team.check()
     with pytest.raises(ForbiddenServiceError):
-        team.do(look_up, ANN, "ferry captain")
+        team.do(search_for_evidence, ANN, "ferry captain")
     for check in ("search", "models"):
         status, reason = result(team, check)
         assert (status, "forbids the service searxng" in reason) == ("inconclusive", True)
@@ -147,9 +147,9 @@ def test_an_engine_that_may_see_only_questions_gets_nothing_of_the_trail(team):
     team.check()
     assert "Or remove the search" in result(team, "search")[1]
     with pytest.raises(ForbiddenServiceError):
-        team.do(look_up, ANN, "Skarvik")
+        team.do(search_for_evidence, ANN, "Skarvik")
     with pytest.raises(ForbiddenServiceError):
-        team.do(run_reverse, VERA, "second answer")
+        team.do(run_answer_test, VERA, "second answer")
     assert team.calls == []
     team.edit(searches=())
     team.check()

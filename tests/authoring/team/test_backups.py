@@ -212,7 +212,7 @@ def test_a_backup_is_read_back_before_it_appears(tmp_path):
         with archive.writing(tmp_path / "backup.zip") as writer:
             writer.add("workspace/file", [b"What the disk kept."])
             writer.finish(
-                archive.Manifest(
+                archive.BackupManifest(
                     backtrail="1",
                     migration="0001",
                     made_at=0,

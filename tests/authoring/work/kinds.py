@@ -12,7 +12,7 @@ from authoring.checks.due_work import run_due
 from authoring.checks.judge_calls import grade_file
 from authoring.errors import BacktrailError
 from authoring.evaluation import runs
-from authoring.evaluation.due_work import carry_on
+from authoring.evaluation.due_work import continue_run
 from authoring.jobs import definitions
 from authoring.outside.corpus import Document, build_corpus
 from authoring.people.permissions import OWNER
@@ -118,7 +118,7 @@ def job(prepare, definition, subject):
 
 def resume_run(workspace):
     runs.reopen_run(workspace, OWNER, run_id(workspace))
-    carry_on(workspace, OWNER, run_id(workspace))
+    continue_run(workspace, OWNER, run_id(workspace))
 
 
 QUERIES = [f"query {n}" for n in range(20 * ITEMS)]

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from schemas.pattern import Constant, Pattern, Triple, Variable
 from schemas.values import years
 
@@ -19,11 +19,11 @@ def pattern(*triples, **options):
 
 
 def count(graph, asked):
-    return graph.ask_all([Ask(asked)])[Ask(asked)].count
+    return graph.ask_all([GraphAsk(asked)])[GraphAsk(asked)].count
 
 
 def matches(graph, asked, *, limit, among=None):
-    ask = Ask(asked, limit, among and tuple(among))
+    ask = GraphAsk(asked, limit, among and tuple(among))
     return sorted(graph.ask_all([ask])[ask].ids)
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from authoring.outside.graph import dates, plans
-from authoring.outside.graph.asks import Ask, Cause
+from authoring.outside.graph.asks import Cause, GraphAsk
 from authoring.outside.graph.counting import GraphCounter
 from authoring.outside.graph.embedded import EmbeddedGraph
 from authoring.outside.graph.plans import Limits
@@ -213,7 +213,9 @@ def test_a_shared_graphs_count_is_exact_or_proven_or_unknown(
         for size in range(len(others) + 1):
             asked = pattern(first, *others[:size])
             expected = brute_force(world, asked, dialect)
-            asks = [Ask(asked, listed, effort=e) for listed in (0, 1, 9) for e in plans.MAX_ROWS]
+            asks = [
+                GraphAsk(asked, listed, effort=e) for listed in (0, 1, 9) for e in plans.MAX_ROWS
+            ]
             for ask, found in graph.ask_all(asks).items():
                 assert found.ids <= expected
                 if found.is_exact:

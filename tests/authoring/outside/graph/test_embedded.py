@@ -8,7 +8,7 @@ import pytest
 
 from authoring.errors import InputError, NotFoundError, OutsideError, StorageError
 from authoring.outside.graph import embedded as embedded_module
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from authoring.outside.graph.connect import graph_identity
 from authoring.outside.graph.load import load_graph
 from authoring.settings import GraphSettings, Settings
@@ -112,7 +112,7 @@ def test_a_runaway_query_is_stopped_and_the_next_ones_run(embedded, monkeypatch)
         graph.select("not a query")
     with ThreadPoolExecutor(6) as pool:
         counts = pool.map(
-            lambda cap: graph.ask_all([Ask(HUMANS, cap)])[Ask(HUMANS, cap)].count.number,
+            lambda cap: graph.ask_all([GraphAsk(HUMANS, cap)])[GraphAsk(HUMANS, cap)].count.number,
             range(1, 13),
         )
     assert list(counts) == list(range(1, 13))

@@ -3,7 +3,7 @@
 import pytest
 
 from authoring.errors import OutsideError
-from authoring.outside.graph.asks import Ask
+from authoring.outside.graph.asks import GraphAsk
 from authoring.outside.graph.builds import FOLDER, STORE, current_build
 from authoring.outside.graph.load import load_graph
 from authoring.practice.world import write_world
@@ -62,7 +62,7 @@ def test_three_clues_narrow_the_real_slice_to_boyle(real):
 
 
 def test_a_count_says_when_it_stopped_at_its_cap(real):
-    asks = [Ask(pattern(BOYLE[1]), listed) for listed in (100, 99)]
+    asks = [GraphAsk(pattern(BOYLE[1]), listed) for listed in (100, 99)]
     found = real.ask_all(asks)
     assert [found[ask].count for ask in asks] == [Count(number=100), Count(number=99, capped=True)]
     assert count(real, pattern(fact("P69", "Q521400"))) == Count(number=0)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from authoring.outside.videos.links import Link, read_link, read_links
+from authoring.outside.videos.links import VideoLink, read_link, read_links
 
 ID = "aB3_-xYz019"
 ids = st.text(string.ascii_letters + string.digits + "_-", min_size=11, max_size=11)
@@ -57,7 +57,10 @@ def test_an_unusable_address_gives_its_reason(text, reason):
 def test_a_direct_address_is_kept_and_its_key_is_clean():
     first = "https://A.test/w_1,h_2/Tay_(1).mp4?utm_source=x&n=1#t=1:30,99"
     key = "a.test/w_1,h_2/Tay_(1).mp4?n=1"
-    assert read_links(f"e.g. {first},{key}") == [Link(first, key, 90), Link(f"https://{key}", key)]
+    assert read_links(f"e.g. {first},{key}") == [
+        VideoLink(first, key, 90),
+        VideoLink(f"https://{key}", key),
+    ]
     assert not read_link(f"https://youtube.com.a.test/watch?v={ID}").on_youtube
 
 

@@ -45,7 +45,7 @@ def case_of(attempts, grades=(), /, **numbers):
     ],
 )
 def test_how_an_attempt_counts(attempt, counts_as):
-    assert reviewers.outcomes(case_of([attempt])).get("0") == counts_as
+    assert reviewers.attempt_outcomes(case_of([attempt])).get("0") == counts_as
 
 
 @given(

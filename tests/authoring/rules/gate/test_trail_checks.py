@@ -4,7 +4,7 @@ import pytest
 
 from authoring.checks.pasted_results import paste_reply
 from authoring.people.permissions import OWNER
-from authoring.review.verification import hunt
+from authoring.review.verification import record_hunt
 from authoring.sets.sets import change_protocol
 from authoring.team.setup import use_graph
 from schemas.protocol import PRESETS
@@ -104,7 +104,7 @@ def test_a_funnel_that_leaves_two_waits_for_a_hunt_and_a_new_graph_is_counted_ag
     team.check()
     assert team.view.gate["unique"].reason.startswith("2 matches")
     assert not team.released()
-    team.decide(hunt, VERA, "The harbour's register")
+    team.decide(record_hunt, VERA, "The harbour's register")
     assert team.released()
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
-from authoring.rules.grading.grader import by_rules, grade
+from authoring.rules.grading.grader import grade, verdict_by_rules
 from authoring.store.tables import now
 from schemas.draft import Draft
 from schemas.records import Record
@@ -94,13 +94,13 @@ def test_hedges_negations_and_other_names_are_never_correct(question, answer, ca
 
 @pytest.mark.parametrize(("answer", "candidate"), pairs(FINAL))
 def test_wrong_numbers_dates_and_non_answers_need_no_judge(answer, candidate):
-    verdict = by_rules("Which?", [answer], candidate)
+    verdict = verdict_by_rules("Which?", [answer], candidate)
     assert (verdict.grade, verdict.final) == ("incorrect", True)
 
 
 @pytest.mark.parametrize(("judge", "result"), [(False, "incorrect"), (True, "unsure")])
 def test_words_that_look_unrelated_wait_for_the_judge(judge, result):
     draft = Draft(question="Which ship?", answer="仰光号")
-    verdict = by_rules(draft.question, draft.answers, "Rangoon")
+    verdict = verdict_by_rules(draft.question, draft.answers, "Rangoon")
     record = Record(key=keys.verdict_key(draft, "Rangoon"), by="ann", at=now(), body=verdict)
     assert Case(None, draft, (record,), judge=judge).grade("Rangoon") == result

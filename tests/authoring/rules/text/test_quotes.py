@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from authoring.rules.text.quotes import find_quote
-from authoring.rules.text.words import squeeze
+from authoring.rules.text.words import collapse_spaces
 from schemas.sources import Passage
 
 WORDS = st.lists(
@@ -37,7 +37,7 @@ def passages(*texts):
 )
 def test_layout_is_forgiven_and_the_sources_own_text_comes_back(source, quote):
     found = find_quote(passages("Straße ﬁ " * 200, f"So {source} then."), quote)
-    assert found == Passage(text=squeeze(source.replace("\xad", "")), locator="1")
+    assert found == Passage(text=collapse_spaces(source.replace("\xad", "")), locator="1")
 
 
 @pytest.mark.parametrize(

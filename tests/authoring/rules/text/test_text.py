@@ -1,6 +1,6 @@
 import random
 
-from authoring.rules.text.likeness import alike, bands, terms
+from authoring.rules.text.likeness import are_near_duplicates, minhash_bands, terms
 from authoring.rules.text.names import find_names
 
 
@@ -15,8 +15,8 @@ def test_texts_that_are_just_alike_nearly_always_share_a_band_and_others_seldom(
     for _ in range(1000):
         row = [f"word{number}" for number in chance.sample(range(5000), 44)]
         one, similar, other = (" ".join(row[start : start + 23]) for start in (0, 4, 19))
-        assert alike(terms(one), terms(similar))
-        near += not set(bands(one)).isdisjoint(bands(similar))
-        far += not set(bands(one)).isdisjoint(bands(other))
+        assert are_near_duplicates(terms(one), terms(similar))
+        near += not set(minhash_bands(one)).isdisjoint(minhash_bands(similar))
+        far += not set(minhash_bands(one)).isdisjoint(minhash_bands(other))
     assert near >= 975
     assert far <= 10

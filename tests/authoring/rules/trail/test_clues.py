@@ -5,10 +5,10 @@ from authoring.errors import InputError
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import save
 from authoring.review.rivals import raise_rival
-from authoring.rules.trail.blur import blurs
+from authoring.rules.trail.blur import blur_choices
 from authoring.rules.trail.clues import add_fact, add_sentence, add_step, change_node, choose_answer
 from authoring.rules.trail.links import add_link
-from authoring.rules.trail.patterns import is_counted, not_counted
+from authoring.rules.trail.patterns import is_counted, uncounted_clues
 from authoring.sets.sets import change_protocol
 from schemas.draft import Draft
 from schemas.protocol import PRESETS
@@ -35,7 +35,9 @@ def test_a_clue_through_a_node_hides_it_and_naming_it_blocks(author):
     author.clue("inception", "Orvane College")
     assert "Orvane" not in author.draft.clues[0].text
     author.edit(Draft.but, question="Who went to orvane college?")
-    assert [f.code for f in author.view.gate["wording"].findings if f.stands] == ["hidden_name"]
+    assert [f.code for f in author.view.gate["wording"].findings if f.blocks_release] == [
+        "hidden_name"
+    ]
 
 
 def test_the_answer_can_move_along_the_trail_and_stays_hidden(author):
@@ -47,7 +49,7 @@ def test_the_answer_can_move_along_the_trail_and_stays_hidden(author):
 
 def test_a_date_is_never_blurred_finer_than_it_is_known():
     node = Node(label="1760s", value=Date(year=1764, precision="decade"))
-    assert [blur.label for blur in blurs(node)] == ["in the 18th century"]
+    assert [blur.label for blur in blur_choices(node)] == ["in the 18th century"]
 
 
 def test_an_answer_that_is_not_where_the_trail_leads_fails(author):
@@ -73,7 +75,7 @@ def test_a_clue_that_leaves_the_graph_is_only_partly_counted(author):
     mascot = author.edit(add_link, college, "mascot", "a goose").links[-1]
     draft = author.edit(add_fact, mascot.id)
     assert is_counted(draft, draft.clues[0])
-    assert draft.clues[0].id in not_counted(draft)
+    assert draft.clues[0].id in uncounted_clues(draft)
 
 
 def test_a_former_answer_is_named_again_if_nothing_describes_it(author):

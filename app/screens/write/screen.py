@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from app.desk import Desk, choose
+from app.context import PageContext, switch_context
 from app.screens.write.state import Removal, WriteState
-from authoring.jobs.jobs import Progress
+from authoring.jobs.jobs import JobProgress
 from authoring.people.permissions import Actor
 from authoring.questions.editing import change, read_working_copy
 from authoring.questions.views import QuestionView
@@ -24,9 +24,9 @@ class WriteScreen:
     `checks` is the progress of the job that runs the question's checks.
     """
 
-    desk: Desk
+    context: PageContext
     view: QuestionView
-    checks: Progress
+    checks: JobProgress
 
     @property
     def draft(self) -> Draft:
@@ -39,7 +39,7 @@ class WriteScreen:
     @property
     def arguments(self) -> tuple[Workspace, Actor, str]:
         """The workspace, the actor and the question's id, which most use cases take first."""
-        return self.desk.workspace, self.desk.actor, self.view.id
+        return self.context.workspace, self.context.actor, self.view.id
 
     def apply(self, edit: Callable[..., Draft], *args: Any, **changes: Any) -> Draft:
         """Change the working copy to `edit(draft, *args, **changes)`, and return the new draft."""
@@ -58,5 +58,7 @@ class WriteScreen:
 
     def offer_practice(self) -> None:
         """Draw a button that opens the practice workspace, for when Wikidata cannot be reached."""
-        if self.desk.workspace.settings.graph.kind == "wikidata":
-            st.button("Practise offline instead", on_click=partial(choose, place="practice"))
+        if self.context.workspace.settings.graph.kind == "wikidata":
+            st.button(
+                "Practise offline instead", on_click=partial(switch_context, place="practice")
+            )

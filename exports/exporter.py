@@ -18,7 +18,7 @@ from authoring.rules.text.names import find_names
 from authoring.store.files import hash_of
 from exports.datasheet import Datasheet
 from exports.destination import MANIFEST, check_destination, is_archive, move_into_place
-from exports.encryption import Lock
+from exports.encryption import Encryption
 from exports.formats import ExportFormat, ExportInfo
 from exports.formula_escaping import escape_formula
 from schemas.draft import Draft
@@ -38,7 +38,7 @@ def export(
     recipient: str = "",
     split: Split | None = None,
     answers: bool = True,
-    lock: Lock | None = None,
+    lock: Encryption | None = None,
 ) -> list[Path]:
     """Write a bundle to `path` in one format, whole or not at all.
 

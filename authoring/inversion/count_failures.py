@@ -16,7 +16,7 @@ class Gap:
     """A message to the author about counts that are unknown for the same reason."""
 
     message: str
-    may_pass: bool
+    is_worth_retrying: bool
     """Whether counting again could help."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 
-def pick_part(names: Iterable[str], key: str) -> str:
+def pick_tab(names: Iterable[str], key: str) -> str:
     """Draw a row of tabs, and return the open one's name, which the address keeps under `key`."""
     first, *_ = options = list(names)
     chosen = st.segmented_control(

@@ -52,7 +52,9 @@ class Lead:
     """Whether the passage, together with the page's title, names both nodes of the link."""
 
 
-def look_up(workspace: Workspace, actor: Actor, question_id: str, query: str) -> FirstPage:
+def search_for_evidence(
+    workspace: Workspace, actor: Actor, question_id: str, query: str
+) -> FirstPage:
     """Run an author's own search for evidence. The search check never sees its results."""
     with workspace.database.transaction(writes=False) as db:
         set_name = find_question(db, actor, question_id, Action.WRITE).set_name
@@ -62,7 +64,7 @@ def look_up(workspace: Workspace, actor: Actor, question_id: str, query: str) ->
     return search(workspace.settings.search, workspace.root, query)
 
 
-def searches_from(draft: Draft, node: Node | None, part: str | None) -> list[str]:
+def suggested_searches(draft: Draft, node: Node | None, part: str | None) -> list[str]:
     """Suggest search queries: for the link or clue `part`, for the node, and for other media."""
     queries = []
     if part:
@@ -95,7 +97,7 @@ def references_for(draft: Draft, node: Node | None, part: str | None) -> dict[st
     return {url: about for url, about in found.items() if url not in saved}
 
 
-def leads(
+def find_leads(
     workspace: Workspace,
     actor: Actor,
     question_id: str,
@@ -137,7 +139,7 @@ def leads(
     return [lead for _, lead in ranked[:_MAX_LEADS]]
 
 
-def mentioned(
+def mentioned_items(
     workspace: Workspace, actor: Actor, question_id: str, draft: Draft, source: Source, node: Node
 ) -> list[tuple[Item, Passage]]:
     """Return the items that a source names and the trail lacks, each with a passage that names it.
@@ -146,8 +148,8 @@ def mentioned(
     """
     with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
         language = question.set.language
-    about = leads(workspace, actor, question_id, draft, source, None, node.label)
-    rest = leads(workspace, actor, question_id, draft, source, None)
+    about = find_leads(workspace, actor, question_id, draft, source, None, node.label)
+    rest = find_leads(workspace, actor, question_id, draft, source, None)
     passages = list(dict.fromkeys(lead.passage for lead in (*about, *rest)))[:_PASSAGES_FOR_ITEMS]
     known = {on_trail.item for on_trail in draft.nodes}
     return [
@@ -157,7 +159,7 @@ def mentioned(
     ]
 
 
-def hop(
+def link_mentioned_item(
     workspace: Workspace,
     actor: Actor,
     question_id: str,
@@ -212,7 +214,7 @@ def _nodes_of_part(draft: Draft, part: str) -> Sequence[Node]:
 def _spellings(node: Node) -> list[str]:
     """Return the ways in which a page might write a node's name, date or number."""
     if isinstance(node.value, Date):
-        return [*dates.spellings(node.value), str(node.value.year)]
+        return [*dates.date_spellings(node.value), str(node.value.year)]
     if isinstance(node.value, Number):
         return [f"{node.value.amount.normalize():{comma}f}" for comma in ("", ",")]
     return [*node.names, *filter(None, [surname(node.label, person=False)])]

@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from app.desk import Desk, go
-from app.widgets.actions import act, afresh, watch
+from app.context import PageContext, go_to_screen
+from app.widgets.actions import reload_in_background, run_action, watch_progress
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
@@ -18,44 +18,48 @@ from authoring.settings import Settings
 _MAX_ROWS = 20
 
 
-def draw(desk: Desk, ids: frozenset[str] | None = None) -> None:
+def draw(context: PageContext, ids: frozenset[str] | None = None) -> None:
     """Draw the calls that are due and a button to run them, or the progress of a running job.
 
     `ids` limits the job to those questions. None means the whole set.
     """
-    here = (desk.workspace, desk.actor, desk.set.name)
-    progress = partial(desk.jobs.progress, CHECK_SET, desk.actor, desk.set.name)
+    here = (context.workspace, context.actor, context.set.name)
+    progress = partial(context.jobs.progress, CHECK_SET, context.actor, context.set.name)
 
     def so_far() -> str:
         return bulk.summary_of(bulk.progress_of_check(*here))
 
-    settings = desk.workspace.settings
+    settings = context.workspace.settings
     heading("Check the whole set" if ids is None else f"Check {len(ids):,} selected")
     if (latest := progress()).running:
         message = "No new calls will start. Those under way are kept."
-        st.button("Cancel", on_click=act, args=[partial(bulk.cancel, *here), message])
-        watch(lambda: progress().running, lambda: f"{so_far() or 'Starting.'} You may leave.")
+        st.button("Cancel", on_click=run_action, args=[partial(bulk.cancel, *here), message])
+        watch_progress(
+            lambda: progress().running, lambda: f"{so_far() or 'Starting.'} You may leave."
+        )
         return
     with st.container():
         work = partial(forecast, *here, ids)
-        if found := afresh("due", (ids, desk.set.name), work, "Counting the calls that are due…"):
+        if found := reload_in_background(
+            "due", (ids, context.set.name), work, "Counting the calls that are due…"
+        ):
             _draw_calls_due(found.due, settings)
     st.button(
         "Run what is due",
         type="secondary" if found and not found.due else "primary",
         disabled=not found,
         key="run what is due",
-        on_click=act,
-        args=[partial(desk.jobs.enqueue, CHECK_SET, desk.actor, desk.set.name, ids)],
+        on_click=run_action,
+        args=[partial(context.jobs.enqueue, CHECK_SET, context.actor, context.set.name, ids)],
     )
     if last := so_far():
         note(f"Last run: {last}")
         if ids is None and found and not found.due:
-            st.button("Go to Release", type="primary", on_click=go, args=["release"])
+            st.button("Go to Release", type="primary", on_click=go_to_screen, args=["release"])
     if latest.problem:
         html('<div class="problem">{}</div>', latest.problem)
     if found and found.fallen:
-        _draw_solved_by_models(desk, found.fallen)
+        _draw_solved_by_models(context, found.fallen)
 
 
 def _draw_calls_due(due: Counter[str], settings: Settings) -> None:
@@ -71,20 +75,20 @@ def _draw_calls_due(due: Counter[str], settings: Settings) -> None:
     )
 
 
-def _draw_solved_by_models(desk: Desk, fallen: dict[str, list[str]]) -> None:
+def _draw_solved_by_models(context: PageContext, fallen: dict[str, list[str]]) -> None:
     """List the questions that a model solved. `fallen` gives the models' names by question id."""
     heading(f"Solved by a model: {len(fallen):,}")
     note("They stay out of the next release. Past releases do not change.")
-    texts = question_texts(desk, list(fallen)[:_MAX_ROWS])
+    texts = question_texts(context, list(fallen)[:_MAX_ROWS])
     rows = [
         Row(
             text,
             f"Fell to {', '.join(fallen[id_])}",
-            actions={"Open the question": partial(go, "verify", q=id_)},
+            actions={"Open the question": partial(go_to_screen, "verify", q=id_)},
             id=id_,
         )
         for id_, text in texts.items()
     ]
     table("Questions that fell", rows, height=400)
     if len(fallen) > _MAX_ROWS:
-        st.button("List the rest", on_click=partial(go, "questions", unmet="models"))
+        st.button("List the rest", on_click=partial(go_to_screen, "questions", unmet="models"))

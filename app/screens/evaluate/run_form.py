@@ -5,14 +5,14 @@ from functools import partial
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from app.desk import Desk, go
-from app.screens.uploads import saved
-from app.widgets.actions import press, put, start, tell
+from app.context import PageContext, go_to_screen
+from app.screens.uploads import as_temporary_files
+from app.widgets.actions import background_button, set_state, show_success, start_in_background
 from app.widgets.text import note
 from authoring.evaluation import runs
 from authoring.jobs.definitions import EVALUATE
 from authoring.releases.releases import list_releases
-from exports.predictions import Loaded, load_predictions
+from exports.predictions import LoadedPredictions, load_predictions
 from schemas.protocol import Mode
 
 _MODES: dict[Mode, str] = {
@@ -22,21 +22,21 @@ _MODES: dict[Mode, str] = {
 }
 
 
-def draw_first(desk: Desk) -> None:
+def draw_first(context: PageContext) -> None:
     """Draw the form with an introduction, for a set that has no run yet."""
     note("Put a release's questions to a model or your own agent, and compare the results here.")
     with st.container(border=True):
-        draw(desk, 0)
+        draw(context, 0)
 
 
-def draw(desk: Desk, made: int) -> None:
+def draw(context: PageContext, made: int) -> None:
     """Draw the form.
 
     `made` is the number of runs so far, and the form is emptied when it changes.
     """
-    if not (release := len(list_releases(desk.workspace, desk.actor, desk.set.name))):
+    if not (release := len(list_releases(context.workspace, context.actor, context.set.name))):
         note("There is no release yet.")
-        st.button("Go to Release", type="primary", on_click=partial(go, "release"))
+        st.button("Go to Release", type="primary", on_click=partial(go_to_screen, "release"))
         return
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         kind = st.radio("Solver", ["A model", "A file of predictions"], horizontal=True)
@@ -46,14 +46,14 @@ def draw(desk: Desk, made: int) -> None:
             "Name on the leaderboard", placeholder="Optional", key=f"run {made}", width=320
         )
     if kind == "A model":
-        _ask_model(desk, release, name)
+        _ask_model(context, release, name)
     else:
-        _upload(desk, release, name, made)
+        _upload(context, release, name, made)
 
 
-def _ask_model(desk: Desk, release: int, name: str) -> None:
+def _ask_model(context: PageContext, release: int, name: str) -> None:
     """Draw the fields and the button that start a run of a configured model."""
-    workspace = desk.workspace
+    workspace = context.workspace
     if not workspace.settings.models:
         note("Add a model in Settings first. Your own agent is a model at its own address.")
         return
@@ -69,35 +69,37 @@ def _ask_model(desk: Desk, release: int, name: str) -> None:
         )
 
     def begin() -> None:
-        here = (workspace, desk.actor, desk.set.name)
+        here = (workspace, context.actor, context.set.name)
         run = runs.new_run(*here, model, mode, release=release, samples=samples, cap=cap, name=name)
-        desk.jobs.enqueue(EVALUATE, desk.actor, run.id)
+        context.jobs.enqueue(EVALUATE, context.actor, run.id)
 
     note("The model's service will see every question. The cap counts the judge's calls too.")
-    press("Start the run", begin, lambda: put(**{"open run": None}), type="primary")
+    background_button(
+        "Start the run", begin, lambda: set_state(**{"open run": None}), type="primary"
+    )
 
 
-def _upload(desk: Desk, release: int, name: str, made: int) -> None:
+def _upload(context: PageContext, release: int, name: str, made: int) -> None:
     """Draw the upload of a file of predictions, and the button that stores it as a run."""
     upload = st.file_uploader(
         "A table of id, answer and confidence, with the ids of the release's download",
         help="Rows that share an id are samples. OpenDS's predictions.csv and a ZIP of a "
         "BrowseComp-Plus run also work.",
-        key=f"predictions {desk.set.name} {made}",
+        key=f"predictions {context.set.name} {made}",
     )
 
-    def load(file: UploadedFile) -> Loaded:
-        with saved([file]) as (path,):
-            here = (desk.workspace, desk.actor, desk.set.name)
+    def load(file: UploadedFile) -> LoadedPredictions:
+        with as_temporary_files([file]) as (path,):
+            here = (context.workspace, context.actor, context.set.name)
             loaded = load_predictions(*here, path, name, release=release)
-        if desk.workspace.settings.judge.model:
-            desk.jobs.enqueue(EVALUATE, desk.actor, loaded.run.id)
+        if context.workspace.settings.judge.model:
+            context.jobs.enqueue(EVALUATE, context.actor, loaded.run.id)
         return loaded
 
-    def done(loaded: Loaded) -> None:
-        put(**{"open run": loaded.run.id, f"notes {loaded.run.id}": loaded.notes})
-        tell("The predictions are stored.")
+    def done(loaded: LoadedPredictions) -> None:
+        set_state(**{"open run": loaded.run.id, f"notes {loaded.run.id}": loaded.notes})
+        show_success("The predictions are stored.")
 
     if st.button("Score the file", type="primary", disabled=not upload) and upload:
-        start("Reading the predictions…", partial(load, upload), done)
+        start_in_background("Reading the predictions…", partial(load, upload), done)
         st.rerun()

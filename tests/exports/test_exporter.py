@@ -27,9 +27,9 @@ from authoring.people.permissions import OWNER
 from authoring.questions.editing import change
 from authoring.releases.canaries import texts_in, trace
 from authoring.releases.releases import freeze, release
-from exports.encryption import Lock
+from exports.encryption import Encryption
+from exports.exporter import export
 from exports.formats import FORMATS, ExportFormat
-from exports.shipping import export
 from schemas.trail import Clue
 from tests.builders import SET, SOLVERS, Team
 from tests.exports.bundles import entry, ship, workspace_in
@@ -144,7 +144,10 @@ def test_age_opens_a_bundle_with_the_command_that_is_offered(team, tmp_path):
     identity = pyrage.x25519.Identity.generate()
     (tmp_path / "PRIVATE-KEY-FILE").write_text(str(identity))
     export(OWNER, team.bundle, FORMATS["csv"], tmp_path / "plain.zip")
-    for name, lock in (("k", Lock(keys=(str(identity.to_public()),))), ("p", Lock(PASSPHRASE))):
+    for name, lock in (
+        ("k", Encryption(keys=(str(identity.to_public()),))),
+        ("p", Encryption(PASSPHRASE)),
+    ):
         (file,) = export(OWNER, team.bundle, FORMATS["csv"], tmp_path / f"{name}.age", lock=lock)
         assert b"questions" not in file.read_bytes()
         ours, theirs = pty.openpty()  # age reads a passphrase only from a terminal
@@ -165,7 +168,7 @@ def test_age_opens_a_bundle_with_the_command_that_is_offered(team, tmp_path):
 )
 def test_a_weak_lock_is_refused(given, refusal):
     with pytest.raises(InputError, match=refusal) as raised:
-        Lock(**given)
+        Encryption(**given)
     assert "SECRET" not in str(raised.value)
 
 

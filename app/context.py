@@ -26,7 +26,7 @@ _jobs: dict[Path, "Jobs"] = {}
 
 
 @dataclass(frozen=True)
-class Desk:
+class PageContext:
     """The open workspace, the acting person and the chosen set. Every screen is given these."""
 
     workspace: Workspace
@@ -36,7 +36,7 @@ class Desk:
     @property
     def jobs(self) -> "Jobs":
         """The workspace's queue of background jobs."""
-        return jobs_of(self.workspace)
+        return job_queue_of(self.workspace)
 
     def may(self, action: Action) -> bool:
         """Return whether the acting person may do this in the chosen set."""
@@ -69,7 +69,7 @@ def workspace_at(root: Path) -> Workspace:
         return _workspaces[root]
 
 
-def jobs_of(workspace: Workspace) -> "Jobs":
+def job_queue_of(workspace: Workspace) -> "Jobs":
     """Return the workspace's job queue, which all sessions of this process share."""
     from authoring.jobs.jobs import Jobs
 
@@ -110,13 +110,13 @@ def save_choices(root: Path, actor: Actor) -> None:
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
-def choose(page: str = "home", q: str = "", **changes: str) -> None:
+def switch_context(page: str = "home", q: str = "", **changes: str) -> None:
     """Change the `person`, `set` or `place`, and then open `page`, on the question `q` if given.
 
     The session is emptied, so that nothing that the last person had on screen is kept.
     """
     _reset_session(**changes)
-    go(page, **({"q": q} if q else {}))
+    go_to_screen(page, **({"q": q} if q else {}))
 
 
 def _reset_session(**changes: str) -> None:
@@ -129,7 +129,7 @@ def _reset_session(**changes: str) -> None:
     st.session_state.choices = {**kept, **changes}
 
 
-def go(page: str, **query: str) -> None:
+def go_to_screen(page: str, **query: str) -> None:
     """Have the next run of the page open another screen, with these query parameters.
 
     Call this from a widget's callback, or follow it with `st.rerun()`.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlmodel import Session, delete
 
 from authoring.rules.gate.keys import digest
-from authoring.rules.text.likeness import bands
+from authoring.rules.text.likeness import minhash_bands
 from authoring.rules.text.words import fold
 from authoring.store import bulk
 from authoring.store.tables import LikenessRow
@@ -22,7 +22,7 @@ def keys_of(draft: Draft) -> set[int]:
         anchors.append(node.item or fold(node.label))
     if draft.video:
         anchors.append(draft.video.video.sha256)
-    return {*bands(draft.question), *map(anchor_key, filter(None, anchors))}
+    return {*minhash_bands(draft.question), *map(anchor_key, filter(None, anchors))}
 
 
 def anchor_key(anchor: str) -> int:
