@@ -10,9 +10,10 @@ from pathlib import Path
 import gguf
 import numpy as np
 import safetensors
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 QUANTISATION = gguf.GGMLQuantizationType.Q8_0
 
 
@@ -88,5 +89,6 @@ def rotary_order(rows: int, head_size: int) -> list[int]:
 
 if __name__ == "__main__":
     download, model_file = map(Path, sys.argv[1:])
-    snapshot_download(MODEL, local_dir=download, allow_patterns=["*.json", "model.safetensors"])
+    for file in FILES:
+        hf_hub_download(MODEL, file, local_dir=download)
     convert(download, model_file)
