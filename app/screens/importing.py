@@ -24,8 +24,8 @@ from app.widgets.actions import (
     set_state,
     show_success,
     start_in_background,
-    watch_progress,
 )
+from app.widgets.running_job import draw_running_job
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, heading, html, note
 from authoring.jobs.definitions import PREPARE_VIDEO, SAVE_ADDRESSES
@@ -244,7 +244,7 @@ def _draw_unsaved_addresses(context: PageContext) -> None:
     if (latest := progress()).running:
         forget_load("addresses")
         heading("Source addresses")
-        watch_progress(lambda: progress().running, "Saving the pages. You may leave.")
+        draw_running_job(context, SAVE_ADDRESSES)
         return
     if not (found := load_in_background("addresses", scope[1:], count, "Counting…")):
         return

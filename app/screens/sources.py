@@ -7,11 +7,12 @@ from typing import get_args
 import streamlit as st
 
 from app.context import PageContext, go_to_screen
-from app.widgets.actions import reload_in_background, run_action, watch_progress
+from app.widgets.actions import reload_in_background, run_action
 from app.widgets.lists import question_texts
+from app.widgets.running_job import draw_running_job
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
-from authoring.evidence.source_rechecks import Survey, survey
+from authoring.evidence.source_rechecks import SourceSurvey, survey
 from authoring.jobs.definitions import RECHECK_SOURCES
 from authoring.rules.text.words import pluralise
 from schemas.sources import Access, Modality
@@ -63,7 +64,7 @@ def draw(context: PageContext) -> None:
     _draw_recheck(context, found)
 
 
-def _draw_recheck(context: PageContext, found: Survey) -> None:
+def _draw_recheck(context: PageContext, found: SourceSurvey) -> None:
     """Draw the button that fetches every source again, and list the sources that have changed."""
     progress = context.jobs.progress(RECHECK_SOURCES, context.actor, context.set.name)
     counts = found.statuses
@@ -80,10 +81,7 @@ def _draw_recheck(context: PageContext, found: Survey) -> None:
             " · ".join(f"{status}: {n:,}" for status, n in counts.items()) or "None has an address."
         )
     if progress.running:
-        watch_progress(
-            lambda: context.jobs.progress(RECHECK_SOURCES, context.actor, context.set.name).running,
-            "Fetching each source again. You may leave.",
-        )
+        draw_running_job(context, RECHECK_SOURCES)
     elif progress.problem:
         html('<div class="problem">{}</div>', progress.problem)
     texts = question_texts(context, (change.question_id for change in found.changed))

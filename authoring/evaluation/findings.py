@@ -9,7 +9,7 @@ from authoring.errors import InputError, OutsideError
 from authoring.evaluation.due_work import ask_solver_about
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.results import QuestionSamples
-from authoring.evaluation.runs import list_runs
+from authoring.evaluation.runs import giving_answers_of, list_runs
 from authoring.evaluation.trail_coverage import cites_found_page
 from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
@@ -22,7 +22,7 @@ from authoring.rules.grading.grader import grade, normal_form
 from authoring.rules.text.words import collapse_spaces, fold
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
-from authoring.work.progress import Work, WorkProgress, read_progress, request_run
+from authoring.work.progress import request_run
 from authoring.work.runner import resumed
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -100,14 +100,7 @@ def request_giving_answers(workspace: Workspace, actor: Actor, set_name: str) ->
     """Record that a lead asked for the given-the-answer test, which `give_answers` then runs."""
     with workspace.database.transaction() as db:
         find_set(db, actor, set_name, Action.LEAD)
-        request_run(db, _work_on(set_name))
-
-
-def progress_of_giving_answers(workspace: Workspace, actor: Actor, set_name: str) -> WorkProgress:
-    """Return how far the set's latest given-the-answer test has got."""
-    with workspace.database.transaction(writes=False) as db:
-        find_set(db, actor, set_name, Action.LEAD)
-        return read_progress(db, _work_on(set_name))
+        request_run(db, giving_answers_of(set_name))
 
 
 def give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
@@ -130,7 +123,9 @@ def give_answers(workspace: Workspace, actor: Actor, set_name: str) -> None:
         for unsolved in _collect_findings(workspace, actor, set_name).unsolved
         if unsolved.is_due
     ]
-    with resumed(workspace, actor, _work_on(set_name), workspace.settings.spending_cap) as runner:
+    with resumed(
+        workspace, actor, giving_answers_of(set_name), workspace.settings.spending_cap
+    ) as runner:
         progress = runner.work_through("Looking for evidence", due, test)
     if progress.stopped:
         raise InputError(progress.stop_notice("Run the test again to go on."))
@@ -149,10 +144,6 @@ def open_rival(workspace: Workspace, actor: Actor, question_id: str, answer: str
         if _status(question.case, answer) == "new":
             rival = Rival(answer=collapse_spaces(answer), note="Runs agreed on this answer.")
             question.add(rival, answer_item(question.case.draft))
-
-
-def _work_on(set_name: str) -> Work:
-    return Work("given the answer", set_name)
 
 
 def _collect_findings(workspace: Workspace, actor: Actor, set_name: str) -> Findings:

@@ -299,3 +299,8 @@ def _add_run(db: Session, run: Run) -> None:
     document = run.with_valid_unicode().model_dump_json()
     db.add(RunRow(id=run.id, set_name=run.set, person=run.by, document=document))
     db.flush()
+
+
+def giving_answers_of(set_name: str) -> Work:
+    """Identify the work of a set's given-the-answer test."""
+    return Work("given the answer", set_name)

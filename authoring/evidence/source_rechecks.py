@@ -1,9 +1,13 @@
-"""Are a set's sources still there, and do they still say what was quoted? Saved copies stay."""
+"""Fetching a set's sources again, to see whether they still say what was quoted.
+
+A re-check only adds records. The saved copy of a source is never replaced.
+"""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from urllib.parse import urlsplit
 
 from authoring.errors import InputError, NotFoundError, OutsideError
 from authoring.evidence.obtain import Obtained, obtain
@@ -23,86 +27,116 @@ from authoring.rules.gate.evidence import source_variety
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.quotes import find_quote
 from authoring.store.tables import QuestionRow
+from authoring.work.progress import Work
+from authoring.work.runner import resumed
 from authoring.workspace import Workspace
 from schemas.records import Recheck
 from schemas.sources import GRAPH_STATEMENT, Source
 
-_LISTED = 100
+_MAX_LISTED = 100
 
 
 @dataclass(frozen=True)
-class Health:
+class ChangedSource:
+    """A source whose latest re-check did not find it unchanged."""
+
     question_id: str
     publisher: str
     status: str
     at: datetime
     url: str
-    """Only for somebody who has seen the answer, which an address may give away."""
+    """The address is empty unless the person has seen the answer, which it may give away."""
 
 
 @dataclass(frozen=True)
-class Survey:
+class SourceSurvey:
+    """Which kinds of sources a set cites, and what became of them."""
+
     citing: int
     """How many questions cite anything."""
     spread: dict[str, Counter[str]]
-    """How many of them use each publisher, modality, format and kind of access."""
+    """How many of those questions use each publisher, modality, format and kind of access."""
     statuses: Counter[str]
-    changed: list[Health]
-    """The latest re-checks that did not find a source unchanged."""
+    changed: list[ChangedSource]
+    """The sources that changed, with the latest first."""
+
+
+def rechecking_of(set_name: str) -> Work:
+    """Identify the work of re-checking a set's sources."""
+    return Work("recheck", set_name)
 
 
 def recheck(workspace: Workspace, actor: Actor, set_name: str, since: datetime) -> None:
-    """Fetch each cited address that has not been re-checked since then, once for the whole set."""
-    wanted: dict[tuple[str, bool], list[tuple[str, Case, Source]]] = {}
-    for question_id, case in _cases(workspace, actor, set_name).items():
-        for source in _online(case):
-            if not (last := _last(case, source)) or last[0] < since:
-                key = (source.url, source.via == "browser")
-                wanted.setdefault(key, []).append((question_id, case, source))
-    for (url, render), uses in wanted.items():
-        found = _ask(workspace, url, render=render)
-        for question_id, case, source in uses:
+    """Fetch each cited address that has not been re-checked `since`, once for the whole set."""
+    uses: dict[tuple[str, bool], list[tuple[str, Case, Source]]] = defaultdict(list)
+    for question_id, case in _cases_with_rechecks(workspace, actor, set_name).items():
+        for source in _fetchable_sources(case):
+            if not (last := _latest_recheck(case, source)) or last[0] < since:
+                uses[source.url, source.via == "browser"].append((question_id, case, source))
+    by_site = defaultdict(list)
+    for url, render in uses:
+        by_site[urlsplit(url).netloc].append((url, render))
+
+    def recheck_site(site: str) -> None:
+        """Re-check one site's addresses in turn, so that it is asked for one page at a time."""
+        for url, render in by_site[site]:
+            runner.checkpoint()
+            recheck_address(url, render)
+
+    def recheck_address(url: str, render: bool) -> None:
+        found = _fetch_again(workspace, url, render=render)
+        for question_id, case, source in uses[url, render]:
             result = (
                 found if isinstance(found, Recheck) else _compare(workspace, case, source, found)
             )
             with open_question(workspace, actor, question_id, Action.LEAD) as question:
-                question.add(result, _key(case, source))
+                question.add(result, _recheck_key(case, source))
+
+    with resumed(workspace, actor, rechecking_of(set_name), cap=None) as runner:
+        progress = runner.work_through("Visiting each cited site", by_site, recheck_site)
+    if progress.stopped:
+        raise InputError(progress.stop_notice("Not every source was re-checked."))
 
 
-def survey(workspace: Workspace, actor: Actor, set_name: str) -> Survey:
+def survey(workspace: Workspace, actor: Actor, set_name: str) -> SourceSurvey:
+    """Count a set's sources by kind and by the result of their latest re-check."""
     sums = sum_over_set(workspace, actor, set_name, _SOURCES)
     changed = sorted((figure[1:] for figure in sums if figure[0] == "changed"), reverse=True)
+    latest = []
     with workspace.database.transaction(writes=False) as db:
-        latest = [
-            Health(id_, who, status, datetime.fromisoformat(at), url * is_exposed(db, actor, id_))
-            for at, id_, who, status, url in changed[:_LISTED]
-        ]
-    return Survey(
+        for at, question_id, publisher, status, url in changed[:_MAX_LISTED]:
+            shown_url = url if is_exposed(db, actor, question_id) else ""
+            latest.append(
+                ChangedSource(question_id, publisher, status, datetime.fromisoformat(at), shown_url)
+            )
+    return SourceSurvey(
         sums["cites",], nested_group_counts(sums, "uses"), group_counts(sums, "status"), latest
     )
 
 
-def _share(row: QuestionRow, case: Case) -> Sums:
+def _count_sources(row: QuestionRow, case: Case) -> Sums:
+    """Return what one question adds to its set's survey."""
     if row.stage == "retired" or not (variety := source_variety(case))["publishers"]:
         return Sums()
-    share = Sums([("cites",), *(("uses", name, one) for name in variety for one in variety[name])])
-    for source in _online(case):
-        last = _last(case, source)
-        share["status", last[1].status if last else "not re-checked"] += 1
+    sums = Sums([("cites",), *(("uses", name, one) for name in variety for one in variety[name])])
+    for source in _fetchable_sources(case):
+        last = _latest_recheck(case, source)
+        sums["status", last[1].status if last else "not re-checked"] += 1
         if last and last[1].status != "unchanged":
             at = last[0].isoformat()
-            share["changed", at, row.id, source.publisher, last[1].status, source.url] = 1
-    return share
+            sums["changed", at, row.id, source.publisher, last[1].status, source.url] = 1
+    return sums
 
 
-_SOURCES = Measure("sources", _share, ("recheck",))
+_SOURCES = Measure("sources", _count_sources, ("recheck",))
 
 
 def last_recheck(case: Case, source: Source) -> Recheck | None:
-    return last[1] if (last := _last(case, source)) else None
+    return last[1] if (last := _latest_recheck(case, source)) else None
 
 
-def _ask(workspace: Workspace, url: str, *, render: bool) -> Obtained | Recheck:
+def _fetch_again(workspace: Workspace, url: str, *, render: bool) -> Obtained | Recheck:
+    """Return the page as it is now, or the result of the re-check if it cannot be had."""
     try:
         found = from_corpus(workspace, url)
         return found or obtain(workspace.settings, url, render=render, fallback=False, listen=False)
@@ -113,6 +147,7 @@ def _ask(workspace: Workspace, url: str, *, render: bool) -> Obtained | Recheck:
 
 
 def _compare(workspace: Workspace, case: Case, source: Source, now: Obtained) -> Recheck:
+    """Compare a page as it is now with the saved copy, and with what was quoted from it."""
     if hashlib.sha256(now.content).hexdigest() == source.sha256:
         return Recheck(status="unchanged")
     if now.reading.passages and now.reading.passages == stored_reading(workspace, source).passages:
@@ -129,24 +164,27 @@ def _compare(workspace: Workspace, case: Case, source: Source, now: Obtained) ->
     return Recheck(status="changed but still quoted")
 
 
-def _cases(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Case]:
-    """Without any record but the re-checks."""
+def _cases_with_rechecks(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, Case]:
+    """Return the set's questions by id. Of their records, only the re-checks are loaded."""
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
         ids, _ = questions_in(db, set_name)
         cases = dict(cases_by_id(workspace, db, question_set, ids, ["recheck"]))
-    return {one: cases[one] for one in ids}
+    return {question_id: cases[question_id] for question_id in ids}
 
 
-def _online(case: Case) -> list[Source]:
-    """An upload was made because its address alone does not show it."""
+def _fetchable_sources(case: Case) -> list[Source]:
+    """Return the cited sources that can be read again from their addresses.
+
+    That leaves out uploads, which were made because the address alone does not show the source,
+    and YouTube's pages, which do not hold the video's words.
+    """
     cited = dict.fromkeys(case.draft.source(one.source) for one in case.draft.clue_citations)
-    skipped = ("https://www.youtube.com/watch",)  # its page says nothing of the video's words
     return [
-        one
-        for one in cited
-        if one.via != "upload"
-        and one.format != GRAPH_STATEMENT
-        and not one.final_url.startswith(skipped)
+        source
+        for source in cited
+        if source.via != "upload"
+        and source.format != GRAPH_STATEMENT
+        and not source.final_url.startswith("https://www.youtube.com/watch")
     ]
 
 
@@ -155,12 +193,12 @@ def _quotes(case: Case, source: Source) -> list[str]:
     return sorted({one.quote for one in citations if one.source == source.id and not one.described})
 
 
-def _key(case: Case, source: Source) -> str:
+def _recheck_key(case: Case, source: Source) -> str:
     return digest(source.url, source.sha256, _quotes(case, source))
 
 
-def _last(case: Case, source: Source) -> tuple[datetime, Recheck] | None:
+def _latest_recheck(case: Case, source: Source) -> tuple[datetime, Recheck] | None:
     for record in reversed(case.records):
-        if isinstance(record.body, Recheck) and record.key == _key(case, source):
+        if isinstance(record.body, Recheck) and record.key == _recheck_key(case, source):
             return record.at, record.body
     return None

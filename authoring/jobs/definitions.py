@@ -15,16 +15,17 @@ from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
 from authoring.evaluation.due_work import continue_run
-from authoring.evaluation.runs import find_run, reopen_run
-from authoring.evidence.source_rechecks import recheck
+from authoring.evaluation.runs import find_run, giving_answers_of, reopen_run
+from authoring.evidence.source_rechecks import recheck, rechecking_of
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise, authorise_question
+from authoring.questions.access import authorise, authorise_question, find_set
 from authoring.questions.editing import save
+from authoring.reports.access import scoring_of
 from authoring.reports.scoring_job import request_scoring, score_reports
 from authoring.rules.gate.keys import digest
-from authoring.sets.imported_sources import save_addresses_or_raise
+from authoring.sets.imported_sources import save_addresses_or_raise, saving_addresses_of
 from authoring.store.tables import now
-from authoring.work.progress import request_run
+from authoring.work.progress import Work, request_run
 from authoring.workspace import Workspace
 
 Options = ParamSpec("Options")
@@ -64,6 +65,9 @@ class Job(Generic[Options]):
     subject_key: Callable[[Workspace, Actor, str], str]
     """This function checks that the actor may see the job's progress. It returns the subject as
     it appears in the workflow id."""
+    tracked_as: Callable[[str], Work] | None = None
+    """For a job that a lead watches and may stop through `Jobs`, this function is given the
+    subject, and says under which name the runner stores the job's progress."""
 
 
 def _question_key(workspace: Workspace, actor: Actor, question_id: str) -> str:
@@ -87,9 +91,10 @@ def _video_key(workspace: Workspace, actor: Actor, video_id: str) -> str:
         return video_id
 
 
-def _request_as_lead(workspace: Workspace, actor: Actor, set_name: str) -> StoredArguments:
-    authorise(workspace, actor, Action.LEAD, set_name)
-    return ()
+def _request_as_lead(workspace: Workspace, actor: Actor, set_name: str, work: Work) -> None:
+    with workspace.database.transaction() as db:
+        find_set(db, actor, set_name, Action.LEAD)
+        request_run(db, work)
 
 
 def _request_check(workspace: Workspace, actor: Actor, question_id: str) -> StoredArguments:
@@ -135,7 +140,7 @@ CHECK_SET = Job(
 
 
 def _request_recheck(workspace: Workspace, actor: Actor, set_name: str) -> StoredArguments:
-    authorise(workspace, actor, Action.LEAD, set_name)
+    _request_as_lead(workspace, actor, set_name, rechecking_of(set_name))
     return (now().isoformat(),)
 
 
@@ -150,16 +155,24 @@ RECHECK_SOURCES = Job(
     request=_request_recheck,
     work=_recheck,
     subject_key=_set_key,
+    tracked_as=rechecking_of,
 )
 """This job fetches every source of a set again."""
+
+
+def _request_addresses(workspace: Workspace, actor: Actor, set_name: str) -> StoredArguments:
+    _request_as_lead(workspace, actor, set_name, saving_addresses_of(set_name))
+    return ()
+
 
 SAVE_ADDRESSES = Job(
     name="addresses",
     queue=_CHECKS,
     max_recoveries=100,
-    request=_request_as_lead,
+    request=_request_addresses,
     work=save_addresses_or_raise,
     subject_key=_set_key,
+    tracked_as=saving_addresses_of,
 )
 """This job saves the addresses that came with a set's questions as sources."""
 
@@ -207,6 +220,7 @@ GIVE_ANSWERS = Job(
     request=_request_giving_answers,
     work=_give_answers,
     subject_key=_set_key,
+    tracked_as=giving_answers_of,
 )
 """This job runs the given-the-answer test for the questions that nobody solved."""
 
@@ -241,6 +255,7 @@ SCORE_REPORTS = Job(
     request=_request_scoring,
     work=_score_reports,
     subject_key=_set_key,
+    tracked_as=scoring_of,
 )
 """This job compares a set's reports with their references, and checks their citations."""
 

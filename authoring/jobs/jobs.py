@@ -14,6 +14,7 @@ from authoring.jobs.heartbeat import record_worker_exit
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.store.database import plain_errors
+from authoring.work.progress import read_progress, request_stop
 from authoring.workspace import Workspace
 from schemas.base import new_id
 
@@ -36,6 +37,8 @@ class JobProgress:
 
     running: bool = False
     problem: str = ""
+    summary: str = ""
+    """A sentence on how far a running job has got, if the job has `tracked_as`."""
 
 
 def database_url(workspace: Workspace) -> str:
@@ -136,7 +139,20 @@ class Jobs:
             return JobProgress()
         latest = found[0]
         if latest.status in ("ENQUEUED", "PENDING"):
-            return JobProgress(running=True)
+            return JobProgress(running=True, summary=self._summary(job, subject))
         if latest.status == "SUCCESS":
             return JobProgress(problem=latest.output or "")
         return JobProgress(problem="The work stopped on a fault. Start it again.")
+
+    def request_stop(self, job: Job[...], actor: Actor, subject: str) -> None:
+        """Have a job that has `tracked_as` start nothing more. What it has done is kept."""
+        job.subject_key(self._workspace, actor, subject)
+        assert job.tracked_as
+        with self._workspace.database.transaction() as db:
+            request_stop(db, job.tracked_as(subject))
+
+    def _summary(self, job: Job[...], subject: str) -> str:
+        if not job.tracked_as:
+            return ""
+        with self._workspace.database.transaction(writes=False) as db:
+            return read_progress(db, job.tracked_as(subject)).summary

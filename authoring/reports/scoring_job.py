@@ -5,7 +5,7 @@ from authoring.people.permissions import Action, Actor
 from authoring.reports.access import report_set, scoring_of
 from authoring.reports.fact import check_citations
 from authoring.reports.race_runs import compare_reports
-from authoring.work.progress import read_progress, request_run, request_stop
+from authoring.work.progress import request_run
 from authoring.work.runner import resumed
 from authoring.workspace import Workspace
 
@@ -33,16 +33,3 @@ def score_reports(
             check_citations(runner, set_name)
     if remark := ran.stopped or ran.warning:
         raise OutsideError(remark)
-
-
-def scoring_step(workspace: Workspace, actor: Actor, set_name: str) -> str:
-    """Say in a sentence what the scoring is doing now."""
-    with workspace.database.transaction(writes=False) as db:
-        report_set(db, actor, set_name, Action.LEAD)
-        return read_progress(db, scoring_of(set_name)).summary
-
-
-def stop_scoring(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    with workspace.database.transaction() as db:
-        report_set(db, actor, set_name, Action.LEAD)
-        request_stop(db, scoring_of(set_name))

@@ -1,6 +1,5 @@
 """Fetching the web addresses that came with imported questions, and saving them as sources."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement
@@ -9,10 +8,12 @@ from sqlmodel import col, select
 from authoring.errors import BacktrailError, OutsideError
 from authoring.evidence.sources import save_page
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import find_set
+from authoring.questions.access import authorise, find_set
 from authoring.questions.editing import read_working_copy, save
 from authoring.rules.text.words import pluralise
 from authoring.store.tables import QuestionRow, RevisionRow
+from authoring.work.progress import Work
+from authoring.work.runner import Runner, resumed, started
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 
@@ -42,11 +43,35 @@ def drafts_with_unsaved_addresses(
         return {id_: draft for id_, draft in drafts if _unsaved_addresses(draft)}
 
 
+def saving_addresses_of(set_name: str) -> Work:
+    """Identify the work of saving a set's addresses."""
+    return Work("addresses", set_name)
+
+
 def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> SavedAddresses:
     """Save each listed address as a source, making one new revision of each question.
 
     A second run tries only the addresses that are still unsaved.
     """
+    authorise(workspace, actor, Action.LEAD, set_name)
+    with started(workspace, actor, saving_addresses_of(set_name)) as runner:
+        return _save_due_addresses(runner, set_name)
+
+
+def save_addresses_or_raise(workspace: Workspace, actor: Actor, set_name: str) -> None:
+    """Save a set's addresses as a job, which can report a failure only by raising an error."""
+    authorise(workspace, actor, Action.LEAD, set_name)
+    with resumed(workspace, actor, saving_addresses_of(set_name), cap=None) as runner:
+        failed = _save_due_addresses(runner, set_name).failed
+    if failed:
+        examples = " ".join(f"{address}: {why}" for address, why in list(failed.items())[:3])
+        raise OutsideError(
+            f"{pluralise(len(failed), 'address', 'addresses')} not saved. {examples}"
+        )
+
+
+def _save_due_addresses(runner: Runner, set_name: str) -> SavedAddresses:
+    workspace, actor = runner.workspace, runner.actor
 
     def save_for(id_: str, draft: Draft) -> dict[str, str]:
         """Save one question's addresses, and return the problem with each, or "" if it had none."""
@@ -68,23 +93,16 @@ def save_addresses(workspace: Workspace, actor: Actor, set_name: str) -> SavedAd
         return outcomes
 
     due, result = drafts_with_unsaved_addresses(workspace, actor, set_name), SavedAddresses()
-    threads = ThreadPoolExecutor(workspace.settings.concurrency)
-    try:
-        for outcomes in threads.map(save_for, due, due.values()):
-            result.count += sum(not problem for problem in outcomes.values())
-            result.failed |= {address: why for address, why in outcomes.items() if why}
-    finally:
-        threads.shutdown(cancel_futures=True)
+    outcomes_by_id: dict[str, dict[str, str]] = {id_: {} for id_ in due}
+    runner.work_through(
+        "Saving the pages of each question",
+        due,
+        lambda id_: outcomes_by_id[id_].update(save_for(id_, due[id_])),
+    )
+    for outcomes in outcomes_by_id.values():
+        result.count += sum(not problem for problem in outcomes.values())
+        result.failed |= {address: why for address, why in outcomes.items() if why}
     return result
-
-
-def save_addresses_or_raise(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    """Save a set's addresses, and raise if any fails, since a job can report only an error."""
-    if failed := save_addresses(workspace, actor, set_name).failed:
-        examples = " ".join(f"{address}: {why}" for address, why in list(failed.items())[:3])
-        raise OutsideError(
-            f"{pluralise(len(failed), 'address', 'addresses')} not saved. {examples}"
-        )
 
 
 def _may_list_addresses() -> ColumnElement[bool]:

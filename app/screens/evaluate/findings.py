@@ -12,8 +12,8 @@ from app.widgets.actions import (
     load_in_background,
     run_action,
     set_state,
-    watch_progress,
 )
+from app.widgets.running_job import draw_running_job
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evaluation import audit, findings
@@ -107,10 +107,7 @@ def _draw_unsolved(
     solver = findings.searching_solver(context.workspace, context.actor, name)
     due = sum(question.is_due for question in unsolved)
     if testing:
-        so_far = partial(
-            findings.progress_of_giving_answers, context.workspace, context.actor, name
-        )
-        watch_progress(lambda: progress().running, lambda: f"{so_far().summary} You may leave.")
+        draw_running_job(context, GIVE_ANSWERS)
     elif not due:
         note("Where no evidence was found, check the answer.")
     elif solver:

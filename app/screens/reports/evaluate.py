@@ -6,14 +6,14 @@ import streamlit as st
 
 from app.context import PageContext
 from app.screens.reports import fact, race_board, race_report, rating
-from app.widgets.actions import background_button, load_in_background, run_action, watch_progress
+from app.widgets.actions import background_button, load_in_background
+from app.widgets.running_job import draw_running_job
 from app.widgets.tabs import pick_tab
 from app.widgets.text import heading, html, note
 from authoring.jobs.definitions import SCORE_REPORTS
 from authoring.people.permissions import Action
 from authoring.reports.race import Board
 from authoring.reports.race_runs import leaderboard, stamp_of
-from authoring.reports.scoring_job import scoring_step, stop_scoring
 from authoring.rules.text.words import pluralise
 
 _PARTS = ("Leaderboard", "Reports", "Rate", "Agreement")
@@ -49,7 +49,7 @@ def _scores(context: PageContext, part: str, *, both_orders: bool) -> None:
     """Draw the Leaderboard or the Reports tab, both of which need the systems' scores."""
     here = (context.workspace, context.actor, context.set.name)
     if running := context.jobs.progress(SCORE_REPORTS, context.actor, context.set.name).running:
-        _running(context)
+        draw_running_job(context, SCORE_REPORTS, "The figures change when it ends. You may leave.")
     # A running job changes the stamp faster than a large board can be added up.
     key = (context.set.name, running or stamp_of(*here), both_orders, context.workspace.settings)
     work = partial(leaderboard, *here, both_orders=both_orders)
@@ -72,18 +72,6 @@ def _scores(context: PageContext, part: str, *, both_orders: bool) -> None:
             heading("Citations (FACT)")
             fact.draw_totals(context)
         race_board.by_topic(board)
-
-
-def _running(context: PageContext) -> None:
-    """Draw the progress of the scoring job, and a button that stops it."""
-    here = (context.workspace, context.actor, context.set.name)
-    message = "No new reports will be started. What is done is kept."
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.button("Stop", on_click=run_action, args=[partial(stop_scoring, *here), message])
-        watch_progress(
-            lambda: context.jobs.progress(SCORE_REPORTS, context.actor, context.set.name).running,
-            lambda: f"{scoring_step(*here)} The figures below change when it ends. You may leave.",
-        )
 
 
 def _start(context: PageContext, board: Board) -> None:

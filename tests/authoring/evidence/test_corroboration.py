@@ -18,6 +18,8 @@ from authoring.evidence.sources import (
     save_upload,
     saved_copy,
 )
+from authoring.jobs.definitions import RECHECK_SOURCES
+from authoring.jobs.jobs import Jobs
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, save
 from authoring.review.verification import tick
@@ -187,6 +189,14 @@ def test_a_recheck_tells_five_fates_apart_and_keeps_the_copies(team, web):
     recheck(team.workspace, OWNER, SET, started)
     assert len(team.view.case.records) == records, "a resumed job repeats nothing"
     assert all(SAID.encode() in team.do(saved_copy, ANN, source) for source in sources)
+
+
+def test_a_stopped_recheck_fetches_nothing_more_and_says_so(team, web):
+    web(0, "/0", page(0, f"{SAID}."))
+    Jobs(team.workspace).request_stop(RECHECK_SOURCES, OWNER, SET)
+    with pytest.raises(InputError, match=r"Stopped\. Not every source was re-checked"):
+        recheck(team.workspace, OWNER, SET, now())
+    assert survey(team.workspace, OWNER, SET).statuses == {"not re-checked": 1}
 
 
 def test_a_reference_leads_to_the_passage_and_the_passage_to_the_next_node(author):

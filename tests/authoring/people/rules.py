@@ -53,8 +53,7 @@ RULES = {
     "evaluation.due_work": {LEAD: "continue_run"},
     "evaluation.audit": {LEAD: "audit_of next_to_audit give_verdict"},
     "evaluation.findings": {
-        LEAD: "findings_of searching_solver request_giving_answers progress_of_giving_answers "
-        "give_answers open_rival"
+        LEAD: "findings_of searching_solver request_giving_answers give_answers open_rival"
     },
     "evaluation.grading": {LEAD: "results_of"},
     "evaluation.runs": {LEAD: "list_runs new_run add_predictions progress_of stop_run reopen_run"},
@@ -82,7 +81,7 @@ RULES = {
     "drafting.paths": {WRITERS: "suggest_paths"},
     "drafting.traits": {WRITERS: "suggest prepare"},
     "jobs.jobs": {NOBODY: "run_worker"},
-    # These two are tried with each job, which is given here by its name.
+    # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
         OWN: "check",
         WRITERS: "video",
@@ -93,6 +92,7 @@ RULES = {
         WRITERS: "video",
         LEAD: "set recheck addresses run given reports",
     },
+    "jobs.jobs.request_stop": {LEAD: "recheck addresses given reports"},
     "questions.access": {
         MEMBERS: "open_question shown_question open_each read_set authorise authorise_question"
     },
@@ -123,7 +123,7 @@ RULES = {
     "reports.importing": {LEAD: "import_report_rows"},
     "reports.race_runs": {LEAD: "leaderboard run_race", MEMBERS: "stamp_of"},
     "reports.human_ratings": {VERIFIERS: "next_to_rate rate", LEAD: "record_unblinding"},
-    "reports.scoring_job": {LEAD: "request_scoring score_reports scoring_step stop_scoring"},
+    "reports.scoring_job": {LEAD: "request_scoring score_reports"},
     "review.blind": {
         MEMBERS: "offers count_to_solve next_puzzle",
         ANYBODY: "current_puzzle",

@@ -71,6 +71,9 @@ def discover():
     for name in ("jobs.jobs.enqueue", "jobs.jobs.progress"):
         method = found.pop(name)
         found |= {f"{name}.{job.name}": for_job(method, job) for job in JOBS}
+    stop = found.pop("jobs.jobs.request_stop")
+    tracked = [job for job in JOBS if job.tracked_as]
+    found |= {f"jobs.jobs.request_stop.{job.name}": for_job(stop, job) for job in tracked}
     return found
 
 

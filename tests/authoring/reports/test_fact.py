@@ -1,20 +1,22 @@
 import json
+from functools import partial
 
 import pytest
 
 from app.cli.main import run
 from authoring.errors import InputError, NotFoundError, OutsideError, StorageError
+from authoring.jobs.definitions import SCORE_REPORTS
+from authoring.jobs.jobs import Jobs
 from authoring.people.permissions import OWNER
 from authoring.reports import fact
 from authoring.reports.access import scoring_of
 from authoring.reports.fact_scores import figures, totals_of
-from authoring.reports.scoring_job import stop_scoring
 from authoring.reports.tasks import retire_task
 from authoring.sets.sets import create_set
 from authoring.work.progress import row_of
 from schemas.protocol import Protocol
 from schemas.reports import Report, Task
-from tests.authoring.reports.judged import put_in
+from tests.authoring.reports.judged import SET, put_in
 from tests.servers.chat import chat
 from tests.servers.web import Response
 
@@ -182,7 +184,8 @@ def test_nothing_more_is_paid_for_once_a_verdict_cannot_be_stored(reports, monke
 
 def test_a_stop_is_heard_between_the_statements_of_one_page(reports):
     reports.add("It sailed in [1961](SITE/page).\nIt [flew](SITE/page).")
-    reports.team.judge = lambda request: reports.do(stop_scoring) or chat(verdict)(request)
+    stop = partial(Jobs(reports.team.workspace).request_stop, SCORE_REPORTS, OWNER, SET)
+    reports.team.judge = lambda request: stop() or chat(verdict)(request)
     with pytest.raises(OutsideError, match="Stopped"):
         reports.run()
     assert reports.do(fact.fact_totals)["s"].unfinished == 1

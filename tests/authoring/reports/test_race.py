@@ -7,13 +7,15 @@ from hypothesis import strategies as st
 from app.cli.main import run
 from authoring.anchors.pool import add_links
 from authoring.errors import InputError
+from authoring.jobs.definitions import SCORE_REPORTS
+from authoring.jobs.jobs import Jobs
 from authoring.people.permissions import OWNER
 from authoring.releases.differences import compare
 from authoring.reports.comparison import read_marks, split
 from authoring.reports.race import MEASURES, OVERALL, score
 from authoring.reports.race_files import summarise
 from authoring.reports.race_runs import leaderboard, run_race
-from authoring.reports.scoring_job import request_scoring, score_reports, scoring_step, stop_scoring
+from authoring.reports.scoring_job import request_scoring, score_reports
 from authoring.reports.tasks import retire_task
 from authoring.sets.imported_records import accept_history
 from authoring.sets.sets import create_set
@@ -141,7 +143,7 @@ def test_an_outage_a_cap_or_a_stop_ends_the_run_and_the_next_goes_on(team, promp
     ] * 2
     team.judge = working
     request_scoring(team.workspace, OWNER, SET)
-    stop_scoring(team.workspace, OWNER, SET)
+    Jobs(team.workspace).request_stop(SCORE_REPORTS, OWNER, SET)
     with pytest.raises(match="Score again"):
         score_reports(team.workspace, OWNER, SET)
     assert not prompts
@@ -173,7 +175,7 @@ def test_each_kind_of_set_refuses_the_work_of_the_other(team):
         with pytest.raises(InputError, match="is a set of report tasks"):
             work(team.workspace, OWNER, SET, *more)
     create_set(team.workspace, OWNER, "q", Protocol())
-    for work in (stop_scoring, scoring_step):
+    for work in (request_scoring, score_reports):
         with pytest.raises(InputError, match="is a set of questions"):
             work(team.workspace, OWNER, "q")
 
