@@ -222,10 +222,12 @@ class ModelSettings(Model):
         provider = self.model.partition(":")[0]
         if self.base_url:
             server = urlsplit(self.base_url).netloc.rpartition("@")[2].lower()
-            host = server.removesuffix(":443")
-            provider = next((name for name, home in VENDOR_HOSTS.items() if home == host), "")
+            # A vendor also has regional addresses, such as eu.api.openai.com.
+            host = "." + server.removesuffix(":443").rstrip(".")
+            vendors = (name for name, home in VENDOR_HOSTS.items() if host.endswith(f".{home}"))
+            provider = next(vendors, "")
             if not provider:
-                return server or self.base_url
+                return re.sub("^localhost(?=:|$)", "127.0.0.1", server) or self.base_url
         return provider.partition("-")[0]  # `openai-chat` and `openai` are one vendor.
 
     def token_limit(self, *, reasoning: bool) -> int:

@@ -30,6 +30,7 @@ def check(
     from authoring.checks import bulk
     from authoring.checks.forecast import estimate
     from authoring.questions.views import show
+    from authoring.sets.privacy import blocked_by_limits
 
     if bool(ids) == (set_name is not None):
         raise InputError("Name either some questions by id, or a whole set with --set.")
@@ -68,7 +69,9 @@ def check(
     elif status == REFUSED:
         lines.append("Next: do what the unmet checks say, and check again.")
     elif status == INCONCLUSIVE:
-        lines.append(f"Some checks are inconclusive. Test the services: {call.hint('doctor')}")
+        blocked = blocked_by_limits(workspace, views[0].set)
+        test = f"Some checks are inconclusive. Test the services: {call.hint('doctor')}"
+        lines += blocked or [test]
     if ready := [view for view in views if view.stage == "ready"]:
         lines.append(f"Release what is ready: {questions.export_hint(call, ready[0].set.name)}")
     elif stages["in_review"]:

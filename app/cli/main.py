@@ -74,7 +74,7 @@ COMMANDS: dict[str, Command] = {
 GROUPS = {
     "graph": "Load your own graph.",
     "corpus": "Load documents to search in place of the web.",
-    "set": "Make a set of questions.",
+    "set": "Make a set of questions, and limit what outside services see of it.",
     "user": "Add, invite and deactivate people.",
     "eval": "Run solvers over a release, and score them.",
     "report": "Import and score research reports.",

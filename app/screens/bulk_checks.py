@@ -13,6 +13,7 @@ from app.widgets.text import heading, html, note
 from authoring.checks import bulk
 from authoring.checks.forecast import forecast
 from authoring.jobs.definitions import CHECK_SET
+from authoring.sets.privacy import blocked_by_limits
 from authoring.settings import Settings
 
 _MAX_ROWS = 20
@@ -38,7 +39,10 @@ def draw(context: PageContext, ids: frozenset[str] | None = None) -> None:
             lambda: progress().running, lambda: f"{so_far() or 'Starting.'} You may leave."
         )
         return
+    blocked = blocked_by_limits(context.workspace, context.set)
     with st.container():
+        for reason in blocked:
+            html('<div class="problem advice">{}</div>', reason)
         work = partial(forecast, *here, ids)
         if found := reload_in_background(
             "due", (ids, context.set.name), work, "Counting the calls that are due…"
@@ -54,7 +58,7 @@ def draw(context: PageContext, ids: frozenset[str] | None = None) -> None:
     )
     if last := so_far():
         note(f"Last run: {last}")
-        if ids is None and found and not found.due:
+        if ids is None and found and not (found.due or blocked):
             st.button("Go to Release", type="primary", on_click=go_to_screen, args=["release"])
     if latest.problem:
         html('<div class="problem">{}</div>', latest.problem)
@@ -71,7 +75,11 @@ def _draw_calls_due(due: Counter[str], settings: Settings) -> None:
     note(
         f"Questions checked at a time: {settings.concurrency}. "
         + ("No spending cap is set." if cap is None else f"It stops at ${cap:,.2f}.")
-        + (" The judge is also asked about unclear replies." if settings.judge.model else "")
+        + (
+            " The judge, if it may see answers, reads unclear replies."
+            if settings.judge.model
+            else ""
+        )
     )
 
 

@@ -51,7 +51,7 @@ def draw(context: PageContext, past: list[Edition]) -> None:
 
 
 def _draw_form(past: list[Edition], *, holds_tasks: bool) -> tuple[DownloadOptions, bool]:
-    """Draw the fields, and return what they say and whether the button was just pressed."""
+    """Draw the export form. Return the chosen options, and whether it was just submitted."""
     editions = {
         number: f"Release {number}, {edition.made_at:%d %b %Y}"
         for number, edition in reversed(list(enumerate(past, 1)))

@@ -88,6 +88,7 @@ def summary_of(progress: WorkProgress) -> str:
         f"Spent ${progress.spent:,.2f}." if progress.spent else "",
         progress.price_notice,
         progress.stop_notice("Check again to go on.") or progress.pause_notice,
+        "The next run has the whole cap again." if progress.stopped == "cap" else "",
     )
     return " ".join(filter(None, sentences))
 

@@ -4,8 +4,6 @@ import threading
 from collections.abc import Collection
 from dataclasses import replace
 
-from filelock import FileLock
-
 from authoring.checks.judge_calls import judge_answers
 from authoring.checks.observed import KeyedBodies, calls_modules
 from authoring.checks.rulings import rule_by_graph
@@ -15,7 +13,6 @@ from authoring.questions.access import authorise_question, open_question
 from authoring.rules.gate.anchor import missing_video_step
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import CHECKS, ask_check, is_retired, required_checks
-from authoring.rules.gate.keys import digest
 from authoring.solving import footage
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
@@ -95,8 +92,8 @@ def check_question(
             latest = question.case
 
     # What is due is read under the lock, so that a second run does not pay for the same calls.
-    # The system frees the lock when its holder dies.
-    with FileLock(workspace.root / "locks" / digest(question_id)):
+    # The run that holds it may be paused for an hour.
+    with runner.holding_lock(question_id, ModelCalls(runner, None).refuse_to_wait_for_models):
         with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
             latest = question.case
         case = replace(latest, panel=(member,)) if member else latest

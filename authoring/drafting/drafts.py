@@ -68,7 +68,7 @@ class Drafter:
     def draft(
         self, anchor: Item, branches: Sequence[Branch], *, kind: Kind | None, as_path: bool = False
     ) -> Draft | None:
-        """Build a draft with one clue for each branch.
+        """Build a draft with one clue for each branch, which is a chain of the anchor's facts.
 
         The answer is the anchor. With `as_path`, it is instead the value of the only branch's first
         statement. Returns None if the wording would give something away, or if an item has no

@@ -2,12 +2,12 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
-from authoring.errors import ConflictError, ForbiddenServiceError, InputError
+from authoring.errors import ConflictError, ForbiddenServiceError, InputError, StoppedError
 from authoring.evaluation.grading import answer_key, results_of
 from authoring.evaluation.results import RunResults
 from authoring.evaluation.runs import find_run, settings_of, work_on
@@ -46,18 +46,15 @@ def continue_run(
     with workspace.database.transaction(writes=False) as db:
         run = find_run(db, actor, run_id)[1]
     with (
-        _exclusive_lock(
-            workspace, run.id, "This run is already under way. Wait for it, or stop it."
-        ),
+        _only_run_of(workspace, run.id),
         resumed(workspace, actor, work_on(run.id), run.cap, on_progress) as runner,
     ):
         reasons = []
         if run.solver:
             reasons.append(_ask_solver(runner, run, run.solver, retry=retry))
         if workspace.settings.judge.model:
-            with _exclusive_lock(
-                workspace, f"judge {run.set}"
-            ):  # so that no two runs ask the same thing
+            # The lock keeps two runs from asking the same thing. A stop leaves the judging due.
+            with suppress(StoppedError), runner.holding_lock(f"judge {run.set}"):
                 reasons.append(_ask_judge(runner, run))
         with workspace.database.transaction() as db:
             row = db.get_one(RunRow, run.id)
@@ -179,12 +176,11 @@ def _record_settings(workspace: Workspace, actor: Actor, run_id: str, solver: So
 
 
 @contextmanager
-def _exclusive_lock(workspace: Workspace, subject: str, refusal: str = "") -> Iterator[None]:
-    """Hold the subject's lock. If it is taken, raise the `refusal`, or wait if there is none."""
-    path = workspace.root / "locks" / f"run-{digest(subject)[:20]}"
+def _only_run_of(workspace: Workspace, run_id: str) -> Iterator[None]:
+    """Refuse to continue a run that another process or thread is continuing."""
     try:
-        held = FileLock(path).acquire(timeout=0 if refusal else -1)
+        held = FileLock(workspace.root / "locks" / digest(run_id)).acquire(timeout=0)
     except Timeout:
-        raise ConflictError(refusal) from None
+        raise ConflictError("This run is already under way. Wait for it, or stop it.") from None
     with held:
         yield

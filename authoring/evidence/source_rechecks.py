@@ -4,12 +4,13 @@ A re-check only adds records. The saved copy of a source is never replaced.
 """
 
 import hashlib
+import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import urlsplit
 
-from authoring.errors import InputError, NotFoundError, OutsideError
+from authoring.errors import InputError, NotFoundError, OutsideError, StorageError
 from authoring.evidence.obtain import Obtained, obtain
 from authoring.evidence.sources import from_corpus, stored_reading
 from authoring.people.exposure import is_exposed
@@ -67,25 +68,27 @@ def rechecking_of(set_name: str) -> Work:
 
 
 def recheck(workspace: Workspace, actor: Actor, set_name: str, since: datetime) -> None:
-    """Fetch each cited address that has not been re-checked `since`, once for the whole set."""
+    """Fetch each cited address that has not been re-checked `since`, once for the whole set.
+
+    The addresses that have waited longest go first, so a run after a stopped one takes up its work.
+    """
+    last_checked: dict[tuple[str, bool], float] = {}
     uses: dict[tuple[str, bool], list[tuple[str, Case, Source]]] = defaultdict(list)
     for question_id, case in _cases_with_rechecks(workspace, actor, set_name).items():
         for source in _fetchable_sources(case):
             if not (last := _latest_recheck(case, source)) or last[0] < since:
-                uses[source.url, source.via == "browser"].append((question_id, case, source))
-    by_site = defaultdict(list)
-    for url, render in uses:
-        by_site[urlsplit(url).netloc].append((url, render))
+                address = (source.url, source.via == "browser")
+                uses[address].append((question_id, case, source))
+                last_checked[address] = last[0].timestamp() if last else 0
+    # A site is asked for one page at a time.
+    site_locks = {urlsplit(url).netloc: threading.Lock() for url, _ in uses}
 
-    def recheck_site(site: str) -> None:
-        """Re-check one site's addresses in turn, so that it is asked for one page at a time."""
-        for url, render in by_site[site]:
+    def recheck_address(address: tuple[str, bool]) -> None:
+        url, render = address
+        with site_locks[urlsplit(url).netloc]:
             runner.checkpoint()
-            recheck_address(url, render)
-
-    def recheck_address(url: str, render: bool) -> None:
-        found = _fetch_again(workspace, url, render=render)
-        for question_id, case, source in uses[url, render]:
+            found = _fetch_again(workspace, url, render=render)
+        for question_id, case, source in uses[address]:
             result = (
                 found if isinstance(found, Recheck) else _compare(workspace, case, source, found)
             )
@@ -93,9 +96,12 @@ def recheck(workspace: Workspace, actor: Actor, set_name: str, since: datetime) 
                 question.add(result, _recheck_key(case, source))
 
     with resumed(workspace, actor, rechecking_of(set_name), cap=None) as runner:
-        progress = runner.work_through("Visiting each cited site", by_site, recheck_site)
+        due = sorted(uses, key=last_checked.__getitem__)
+        progress = runner.work_through("Fetching each source again", due, recheck_address)
     if progress.stopped:
-        raise InputError(progress.stop_notice("Not every source was re-checked."))
+        raise InputError(
+            progress.stop_notice("Re-check again: the sources that are left go first.")
+        )
 
 
 def survey(workspace: Workspace, actor: Actor, set_name: str) -> SourceSurvey:
@@ -150,14 +156,19 @@ def _compare(workspace: Workspace, case: Case, source: Source, now: Obtained) ->
     """Compare a page as it is now with the saved copy, and with what was quoted from it."""
     if hashlib.sha256(now.content).hexdigest() == source.sha256:
         return Recheck(status="unchanged")
-    if now.reading.passages and now.reading.passages == stored_reading(workspace, source).passages:
+    try:
+        saved = stored_reading(workspace, source)
+    except StorageError:
+        detail = "It changed, and its saved copy is missing. Save the source again."
+        return Recheck(status="could not ask", detail=detail)
+    if now.reading.passages and now.reading.passages == saved.passages:
         return Recheck(status="unchanged", detail="Its text is the same.")
     if not (quotes := _quotes(case, source)) or (now.reading.problem and not now.reading.passages):
         return Recheck(
             status="could not ask", detail="It changed, and only a person can compare it."
         )
     if gone := [quote for quote in quotes if not find_quote(now.reading.passages, quote)]:
-        before = sum(len(one.text) for one in stored_reading(workspace, source).passages)
+        before = sum(len(one.text) for one in saved.passages)
         if now.reading.problem or sum(len(one.text) for one in now.reading.passages) < before / 3:
             return Recheck(status="could not ask", detail="Most of it is missing: it may be down.")
         return Recheck(status="quote gone", detail=f"It no longer says “{gone[0]}”.")

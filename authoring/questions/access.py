@@ -10,6 +10,7 @@ from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select
 
 from authoring.errors import ConflictError, InputError, NotFoundError
+from authoring.outside.search.media import media_engine
 from authoring.people.events import GRADED, WAIVED, log
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import SET_DOCUMENT, Action, Actor, require
@@ -162,6 +163,7 @@ def blank_case(workspace: Workspace, question_set: QuestionSet) -> Case:
             of_model={name: model.service for name, model in workspace.settings.models.items()},
             judge=workspace.settings.judge.model,
             engine=workspace.settings.search.engine,
+            media_engine=media_engine(workspace.settings.search),
         ),
     )
 

@@ -41,7 +41,7 @@ class Measure:
 
 
 class _Version(NamedTuple):
-    """The facts about a question of which at least one differs after any change to it."""
+    """A fingerprint of a question. Any change to the question changes one of these fields."""
 
     revision: int
     author: str

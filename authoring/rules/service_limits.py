@@ -13,6 +13,8 @@ Content = Literal["questions", "answers"]
 
 def refusal(limits: Mapping[str, ServiceLimit], service: str, content: Content) -> str:
     """Say why a service may not be shown this content. The result is empty if it may."""
+    if service == "ddgs" and (reason := refusal(limits, "brave", content)):
+        return f"The engine ddgs may pass a search on to Brave. {reason}"
     limit = limits.get(service)
     if limit is None or limit == content:
         return ""
@@ -36,12 +38,14 @@ class CheckServices:
     judge: str | None = None
     """The judge's name in the settings."""
     engine: str = ""
+    media_engine: str = ""
+    """The engine that an agent asks for images and videos."""
 
     def member_refusal(self, member: Solver, content: Content = "questions") -> str:
         """An agent also sends the search engine what it makes of the prompt."""
         services = [self.of_model.get(member.name, "")]
         if member.mode == "agent":
-            services.append(self.engine)
+            services += [self.engine, self.media_engine]
         for service in services:
             if reason := refusal(self.limits, service, content):
                 return f"It needs {member.label}. {reason}"

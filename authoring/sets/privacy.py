@@ -7,11 +7,11 @@ from authoring.errors import InputError
 from authoring.outside.search.media import media_engine
 from authoring.people.events import LIMITED, log
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import find_set
+from authoring.questions.access import blank_case, find_set
 from authoring.settings import SEARCH_ENGINES, VENDOR_HOSTS, ModelSettings, Settings
 from authoring.store.tables import SetRow
 from authoring.workspace import Workspace
-from schemas.sets import ServiceLimit
+from schemas.sets import QuestionSet, ServiceLimit
 
 MAY_SEE: dict[ServiceLimit | None, str] = {
     None: "everything",
@@ -39,6 +39,36 @@ def list_services(workspace: Workspace, actor: Actor, set_name: str) -> list[Ser
         ServiceUse(service, uses.get(service, []), limits.get(service))
         for service in dict.fromkeys([*uses, *limits])
     ]
+
+
+def other_public_services(listed: list[ServiceUse]) -> list[ServiceUse]:
+    """List the other vendors and engines, which a set can limit before anybody sets them up."""
+    known = {use.service for use in listed}
+    return [
+        ServiceUse(name, [], None)
+        for name in dict.fromkeys(_public_services())
+        if name not in known
+    ]
+
+
+def blocked_by_limits(workspace: Workspace, question_set: QuestionSet) -> list[str]:
+    """Say, for each service that the checks need and may not ask, what that holds up."""
+    if question_set.kind != "questions":
+        return []
+    case = blank_case(workspace, question_set)
+    services, protocol = case.services, case.protocol
+    reasons = [
+        *(
+            ("The models check cannot pass.", services.member_refusal(member))
+            for member in (case.panel if protocol.samples else ())
+        ),
+        (
+            "Searches must be pasted.",
+            services.search_refusal("questions") if protocol.searches else "",
+        ),
+        ("Answers wait for a person to grade them.", services.judge_refusal()),
+    ]
+    return [f"{effect} {reason}" for effect, reason in reasons if reason]
 
 
 def limit_services(

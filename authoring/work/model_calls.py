@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -77,6 +77,7 @@ class ModelCalls:
             wait_turn((model.model, model.base_url), model.per_minute)
             if is_first_request:
                 self.runner.checkpoint()
+            self.require_allowed(model.service)  # A lead may have set a limit during the wait.
             self.record_disclosure(model.model)
             try:
                 response = send_request(
@@ -104,7 +105,7 @@ class ModelCalls:
         *,
         search: bool = False,
     ) -> Completion:
-        """Return one whole reply. Anything less raises OutsideError, so it is never a miss."""
+        """Return one whole reply. A reply that is cut off, refused or empty raises OutsideError."""
         responses = self.responses_to(model, prompt, images, search=search)
         return replies.checked_completion(model, responses, search=search)
 
@@ -131,22 +132,34 @@ class ModelCalls:
         if self.material:
             record_disclosure(self.workspace, self.runner.actor, self.material, name)
 
+    def refuse_to_wait_for_models(self) -> None:
+        """Raise OutsideError if a model is paused, and somebody waits for this run's result."""
+        for model in self.workspace.settings.models.values():
+            self._refuse_to_wait(model, _pause_of(self.workspace.root, model.model, model.base_url))
+
+    def _refuse_to_wait(self, model: ModelSettings, pause: SharedPause) -> None:
+        if not self.runner.can_pause and (seconds := pause.seconds_left()) > 0:
+            until = now() + timedelta(seconds=seconds)
+            raise OutsideError(f"{_pause_message(model, until)} Try again then.")
+
     def _wait_for(self, model: ModelSettings, pause: SharedPause) -> None:
         """Wait until the pause that the model asked for is over, and hold the whole run too."""
         while (seconds := pause.seconds_left()) > 0:
             until = now() + timedelta(seconds=seconds)
-            message = (
-                f"The model {model.model} is limiting requests, and asked for a pause until "
-                f"{clock_time(until)}."
-            )
-            if not self.runner.can_pause:
-                raise OutsideError(f"{message} Try again then.")
+            self._refuse_to_wait(model, pause)
             if seconds > LONGEST_PAUSE:
-                self.runner.give_up(message)
+                self.runner.give_up(f"{_pause_message(model, until)} Wait until then.")
             else:
                 self.runner.pause(model.model, until)
             self.runner.checkpoint()
             time.sleep(min(pause.seconds_left(), 1))
+
+
+def _pause_message(model: ModelSettings, until: datetime) -> str:
+    return (
+        f"The model {model.model} is limiting requests, and asked for a pause until "
+        f"{clock_time(until)}."
+    )
 
 
 @cache

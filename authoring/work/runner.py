@@ -8,8 +8,11 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import TypeVar
 
+from filelock import FileLock, Timeout
+
 from authoring.errors import BacktrailError, StoppedError, StorageError
 from authoring.people.permissions import Actor
+from authoring.rules.gate.keys import digest
 from authoring.store.tables import WorkRow
 from authoring.work.progress import StopReason, Work, WorkProgress, request_run, row_of
 from authoring.workspace import Workspace
@@ -110,12 +113,32 @@ class Runner:
         stopped = self.progress.but(stopped=reason, fault=self._fault or self.repeated_failure)
         raise StoppedError(stopped.stop_notice("Start it again to go on."))
 
+    @contextmanager
+    def holding_lock(
+        self, name: str, while_waiting: Callable[[], object] = lambda: None
+    ) -> Iterator[None]:
+        """Hold a lock that all processes share. A run that waits for it can still be stopped.
+
+        The system frees the lock when its holder dies.
+        """
+        lock = FileLock(self.workspace.root / "locks" / digest(name))
+        while True:
+            try:
+                held = lock.acquire(timeout=_SECONDS_BETWEEN_LOOKS)
+                break
+            except Timeout:
+                self.checkpoint()
+                while_waiting()
+        with held:
+            yield
+
     def add_cost(self, model: str, dollars: float | None) -> None:
         """Count one paid response, and store the new total at once. None: the price is unknown."""
         if dollars:
             with self.workspace.database.transaction() as db:
                 row = row_of(db, self._work)
                 row.spent += dollars
+                row.has_ended = False  # Another run of the same work may have ended meanwhile.
                 self._change(spent=row.spent)
         elif dollars is None:
             with self._lock:
@@ -125,6 +148,8 @@ class Runner:
     def note_outcome(self, problem: str = "") -> None:
         """Count a problem towards the step's `failure_limit`. An empty one ends the series."""
         with self._lock:
+            if self.repeated_failure:
+                return  # Items were dropped for it, so a late success must not hide it.
             self._failures_in_a_row = self._failures_in_a_row + 1 if problem else 0
             self.last_problem = problem or self.last_problem
 

@@ -78,7 +78,7 @@ def branches_of(pattern: Pattern) -> tuple[Pattern, ...]:
         }
 
     def merge(variables: set[Variable], triples: list[Triple]) -> None:
-        """Combine these triples, and every group that uses one of the variables, into one group."""
+        """Join `triples` with every group of triples so far that uses one of `variables`."""
         touched = [group for group in groups if hidden_variables(group) & variables]
         groups[:] = [group for group in groups if group not in touched]
         if merged := [*(triple for group in touched for triple in group), *triples]:

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from authoring.errors import OutsideError
+from authoring.errors import ForbiddenServiceError, OutsideError
 from authoring.outside.models import replies
+from authoring.outside.search.media import media_engine
 from authoring.settings import ModelSettings
+from authoring.store.tables import now
 from authoring.work.model_calls import ModelCalls
 from schemas.records import Call
 
@@ -38,8 +40,8 @@ def run_agent(
     from authoring.solving.agent.tools import Toolbox
     from authoring.solving.agent.web import Web
 
-    calls.require_allowed(calls.workspace.settings.search.engine)
-    deadline = time.monotonic() + seconds
+    _require_engines(calls)
+    started_at, deadline = now(), time.monotonic() + seconds
     conversation = Conversation(prompt, images if model.sees else ())
     trace: list[Call] = []
     text = problem = ""
@@ -74,10 +76,24 @@ def run_agent(
                     observation, call = tools.call(tool_call)
                     conversation.observations.append(observation)
                     trace.append(call)
+    paused_until = calls.runner.progress.paused_until
+    if ended == "time limit" and paused_until and paused_until > started_at:
+        problem = problem or "Its time ran out while the run was paused. Try again."
+    try:
+        _require_engines(calls)  # A limit that was set during the try refused its searches.
+    except ForbiddenServiceError as error:
+        problem = problem or str(error)
     completion = replies.completion_of(model, conversation.responses, text)
     return replace(
         completion, trace=tuple(trace), ended=ended, problem=problem or _research_problem(trace)
     )
+
+
+def _require_engines(calls: ModelCalls) -> None:
+    """Raise ForbiddenServiceError unless the set allows every engine that the tools search."""
+    settings = calls.workspace.settings.search
+    for engine in (settings.engine, media_engine(settings)):
+        calls.require_allowed(engine)
 
 
 def _research_problem(trace: Sequence[Call]) -> str:

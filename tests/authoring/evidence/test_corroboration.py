@@ -170,6 +170,7 @@ def test_the_judge_is_asked_once_and_its_no_needs_a_tick(team, web, reply, statu
 
 
 def test_a_recheck_tells_five_fates_apart_and_keeps_the_copies(team, web):
+    team.configure(concurrency=1)  # so that the order of the results is known
     later = {
         "unchanged": page("0", f"{SAID}."),
         "changed but still quoted": page("1", "News!", f"{SAID}."),
@@ -191,10 +192,22 @@ def test_a_recheck_tells_five_fates_apart_and_keeps_the_copies(team, web):
     assert all(SAID.encode() in team.do(saved_copy, ANN, source) for source in sources)
 
 
+def test_a_missing_saved_copy_holds_up_no_other_recheck(team, web):
+    lost, _ = (web(0, f"/{n}", page(n, f"{SAID}.")) for n in range(2))
+    web.publish(0, "/0", page(0, "News!", f"{SAID}."))
+    for file in (team.workspace.root / "files").rglob("*"):
+        if file.is_file():
+            file.unlink()
+    recheck(team.workspace, OWNER, SET, now())
+    found = survey(team.workspace, OWNER, SET)
+    assert found.statuses == {"could not ask": 1, "unchanged": 1}
+    assert [one.publisher for one in found.changed] == [lost.publisher]
+
+
 def test_a_stopped_recheck_fetches_nothing_more_and_says_so(team, web):
     web(0, "/0", page(0, f"{SAID}."))
     Jobs(team.workspace).request_stop(RECHECK_SOURCES, OWNER, SET)
-    with pytest.raises(InputError, match=r"Stopped\. Not every source was re-checked"):
+    with pytest.raises(InputError, match=r"Stopped\. Re-check again"):
         recheck(team.workspace, OWNER, SET, now())
     assert survey(team.workspace, OWNER, SET).statuses == {"not re-checked": 1}
 

@@ -1,5 +1,6 @@
 import pytest
 
+from app.cli.main import run as command
 from authoring.checks.forecast import forecast
 from authoring.checks.one_model import try_one_member
 from authoring.checks.pasted_results import paste_page
@@ -12,7 +13,7 @@ from authoring.people.permissions import OWNER
 from authoring.questions.views import list_questions
 from authoring.review.answer_tests import run_answer_test
 from authoring.rules.gate.services_shown import services_shown
-from authoring.sets.privacy import limit_services, list_services
+from authoring.sets.privacy import blocked_by_limits, limit_services, list_services
 from authoring.sets.sets import list_sets
 from authoring.settings import ModelSettings
 from authoring.team.audit import audit_log
@@ -39,6 +40,8 @@ def result(team, check):
         ("openai:a", None, "openai"),
         ("openai-chat:b", None, "openai"),
         ("vllm:c", "https://API.openai.com:443/v1", "openai"),
+        ("openai:a", "https://eu.api.openai.com/v1", "openai"),
+        ("vllm:a", "http://localhost:8080/v1", "127.0.0.1:8080"),
         ("anthropic:a", None, "anthropic"),
         ("openai-chat:a", "http://me:secret@127.0.0.1:8080/v1?key=secret", "127.0.0.1:8080"),
     ],
@@ -173,3 +176,31 @@ def test_a_mistyped_service_is_refused_and_a_vendor_can_be_forbidden_in_advance(
     limit_services(team.workspace, OWNER, SET, {"openai": "nothing"})
     limited = [use for use in list_services(team.workspace, OWNER, SET) if use.limit]
     assert [(use.service, use.uses) for use in limited] == [("openai", [])]
+
+
+def test_a_lead_is_told_what_the_limits_hold_up(team, capsys):
+    team.demand(samples=1)
+    team.configure(judge={"model": "judge"})
+    team.write()
+    assert blocked_by_limits(team.workspace, team.view.set) == []
+    limit(team, "model", "nothing")
+    limit(team, "judge", "questions")
+    models, judge = blocked_by_limits(team.workspace, team.view.set)
+    assert models.startswith("The models check cannot pass. It needs model")
+    assert judge.startswith("Answers wait for a person")
+    command(["check", "--set", SET, "--workspace", str(team.workspace.root)])
+    printed = capsys.readouterr().out
+    assert "The models check cannot pass." in printed
+    assert "doctor" not in printed
+
+
+def test_eval_run_says_that_the_judge_may_not_be_asked(team, capsys):
+    team.write()
+    team.freeze()
+    team.configure(judge={"model": "judge"})
+    limit(team, "judge", "questions")
+    team.model = saying("The captain")
+    command(
+        ["eval", "run", "--set", SET, "--model", "model", "--workspace", str(team.workspace.root)]
+    )
+    assert "no answers or trails" in " ".join(capsys.readouterr().out.split())

@@ -14,7 +14,7 @@ from authoring.errors import BacktrailError
 from authoring.evaluation import runs
 from authoring.evaluation.due_work import continue_run
 from authoring.jobs import definitions
-from authoring.outside.corpus import Document, build_corpus
+from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.people.permissions import OWNER
 from authoring.reports.criteria import propose_criteria
 from authoring.reports.fact import run_fact
@@ -85,7 +85,7 @@ def unsolved(team):
 
 
 def reports(team):
-    build_corpus(team.workspace.root, [Document(PAGE, "Log", "The ferries sailed.")])
+    build_corpus(team.workspace.root, [IndexedDocument(PAGE, "Log", "The ferries sailed.")])
     articles = {n: f"{judged.worth(5)} Ferry {n} [sailed]({PAGE})." for n in range(ITEMS)}
     judged.fill(team.workspace, [judged.task(n) for n in range(ITEMS)], mine=articles)
 
