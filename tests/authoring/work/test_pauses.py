@@ -121,7 +121,6 @@ def test_one_question_does_not_wait_behind_a_paused_run(team):
 
 
 def test_a_run_that_ends_meanwhile_does_not_reset_the_count_of_another(team):
-    team.demand(samples=1)
     fill(team, 10)
     charge(team, cap=15)
 
@@ -131,7 +130,7 @@ def test_a_run_that_ends_meanwhile_does_not_reset_the_count_of_another(team):
         return MISS(request)
 
     def interrupt(progress):
-        if progress.done >= 3:
+        if progress.done >= 2:
             raise KeyboardInterrupt
 
     team.model = model
