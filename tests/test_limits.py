@@ -128,9 +128,9 @@ def test_the_shortest_clip():
 
 def test_proposed_criteria():
     found = [{"criterion": f"c{n}", "explanation": "", "weight": 1} for n in range(21)]
-    assert len(criteria._read_criteria({"criteria": found[:20]})) == 20
+    assert len(criteria._read_criteria(criteria._ProposedCriteria(criteria=found[:20]))) == 20
     with pytest.raises(ValueError, match="too many"):
-        criteria._read_criteria({"criteria": found})
+        criteria._read_criteria(criteria._ProposedCriteria(criteria=found))
 
 
 def test_the_wait_for_a_search_engine(monkeypatch, tmp_path):

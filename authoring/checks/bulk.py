@@ -4,7 +4,14 @@ from collections.abc import Callable, Collection
 
 from authoring.checks.due_work import check_question
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import cases_by_id, find_set, questions_in, read_set
+from authoring.questions.access import (
+    authorise,
+    authorise_question,
+    cases_by_id,
+    find_set,
+    questions_in,
+    read_set,
+)
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.words import pluralise
@@ -41,7 +48,13 @@ def check_many(
 
     Give `set_name` if the ids are that whole set, so that the run counts as the set's own.
     """
-    work = _work_on(set_name) if set_name else Work("checks of questions", digest(sorted(ids)))
+    if set_name:
+        authorise(workspace, actor, Action.LEAD, set_name)
+        work = _work_on(set_name)
+    else:
+        for question_id in ids:
+            authorise_question(workspace, actor, question_id, Action.WRITE)
+        work = Work("checks of questions", digest(sorted(ids)))
     with started(workspace, actor, work, on_progress) as runner:
         return _check_each(runner, ids, only, after_question)
 

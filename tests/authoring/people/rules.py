@@ -32,10 +32,7 @@ RULES = {
     "anchors.seed": {OWN: "anchor_on anchor_node"},
     "sets.privacy": {LEAD: "list_services limit_services"},
     "team.backups": {NOBODY: "back_up"},
-    "checks.bulk": {
-        LEAD: "cases_of request_check check_set cancel progress_of_check",
-        OWN: "check_many",
-    },
+    "checks.bulk": {LEAD: "cases_of request_check check_set check_many cancel progress_of_check"},
     "checks.decisions": {
         LEAD: "waive carry_over",
         OWN | VERIFIERS: "dismiss",

@@ -10,6 +10,7 @@ import pytest
 import authoring
 import exports
 from authoring.anchors import item_facts, pool
+from authoring.checks import bulk
 from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
 from authoring.evaluation.runs import new_run
@@ -55,6 +56,9 @@ def discover():
     ):
         # Some modules are scripts for child processes, which must not be imported.
         if "actor" not in info.module_finder.find_spec(info.name).loader.get_source(info.name):
+            continue
+        # The runner only carries the actor of a use case, which has checked permission by then.
+        if info.name.startswith("authoring.work."):
             continue
         module = importlib.import_module(info.name)
         for owner in (module, *filter(inspect.isclass, vars(module).values())):
@@ -289,6 +293,13 @@ def test_use_cases_that_refuse_nobody_tell_outsiders_nothing(scene, person):
     for name in (name for name, who in PERMITTED.items() if who == ANYBODY):
         told = scene.call(USE_CASES[name], person)
         assert not told or [one.name for one in told] == ["elsewhere"], name
+
+
+def test_checking_another_authors_question_by_id_is_refused_before_anything_is_stored(scene):
+    before = scene.state()
+    with pytest.raises(NotAllowedError):
+        bulk.check_many(scene.workspace, Actor("other author"), scene.examples["ids"])
+    assert scene.state() == before
 
 
 def test_seeing_an_answer_is_recorded_and_ends_blindness(team):

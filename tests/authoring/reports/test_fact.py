@@ -16,7 +16,7 @@ from authoring.sets.sets import create_set
 from authoring.work.progress import row_of
 from schemas.protocol import Protocol
 from schemas.reports import Report, Task
-from tests.authoring.reports.judged import SET, put_in
+from tests.authoring.reports.judged import put_in
 from tests.servers.chat import chat
 from tests.servers.web import Response
 
@@ -184,7 +184,7 @@ def test_nothing_more_is_paid_for_once_a_verdict_cannot_be_stored(reports, monke
 
 def test_a_stop_is_heard_between_the_statements_of_one_page(reports):
     reports.add("It sailed in [1961](SITE/page).\nIt [flew](SITE/page).")
-    stop = partial(Jobs(reports.team.workspace).request_stop, SCORE_REPORTS, OWNER, SET)
+    stop = partial(Jobs(reports.team.workspace).request_stop, SCORE_REPORTS, OWNER, "r")
     reports.team.judge = lambda request: stop() or chat(verdict)(request)
     with pytest.raises(OutsideError, match="Stopped"):
         reports.run()

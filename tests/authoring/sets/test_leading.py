@@ -237,7 +237,7 @@ def test_checking_a_selection_calls_only_for_it(team, lead):
     ids = lead(find_ids, Filter())[:2]
     assert lead(forecast, ids).due.total() == 2
     for chosen, calls in ((ids, 2), (None, 3)):
-        lead(bulk.check_set, now(), chosen)
+        lead(bulk.check_set, chosen)
         assert Counter(team.calls) == {"model": calls}
 
 
