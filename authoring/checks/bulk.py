@@ -6,7 +6,6 @@ from authoring.checks.due_work import check_question
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import (
     authorise,
-    authorise_question,
     cases_by_id,
     find_set,
     questions_in,
@@ -52,8 +51,7 @@ def check_many(
         authorise(workspace, actor, Action.LEAD, set_name)
         work = _work_on(set_name)
     else:
-        for question_id in ids:
-            authorise_question(workspace, actor, question_id, Action.WRITE)
+        # Permission is checked for each question in its turn, so a bad id holds up no other.
         work = Work("checks of questions", digest(sorted(ids)))
     with started(workspace, actor, work, on_progress) as runner:
         return _check_each(runner, ids, only, after_question)

@@ -25,14 +25,17 @@ def test_only_a_verdict_line_decides_and_silence_is_ungraded(ask, root, serve, t
         "Yangon": "reasoning: is it incorrect: no, they match\ncorrect:\u200b yes",
         "Pegu": "",
     }
-    left = iter(replies.values())
+
+    def judge(prompt):
+        return next(text for given, text in replies.items() if f"Candidate: {given!r}" in prompt)
+
     ask("init")
     (root / "backtrail.toml").write_text(
         f"""
         judge.model = "small"
         [models.small]
         model = "openai-chat:scripted"
-        base_url = "{serve(chat(lambda _: next(left, "")))}/v1"
+        base_url = "{serve(chat(judge))}/v1"
         """
     )
     result = ask("grade", write(tmp_path / "rows.jsonl", *replies, "I don't know"), status=3)
