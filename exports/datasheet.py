@@ -11,8 +11,13 @@ from datetime import date
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.reviewers import attempt_outcomes
 from authoring.rules.text.words import collapse_spaces, pluralise
-from schemas.records import Acceptance, Arrival, Reply, ResultsPage, Vote
+from schemas.records import RULES_VERSION, Acceptance, Arrival, Reply, ResultsPage, Vote
 from schemas.sets import Edition, Entry
+
+_OLD_RULES = (
+    "**This release was checked under the old rules of an earlier Backtrail**, which could take a "
+    "refusal for a miss, and could overlook a right answer or a search hit in another form."
+)
 
 
 class Datasheet:
@@ -30,7 +35,12 @@ class Datasheet:
     def add(self, entry: Entry) -> None:
         """Count one entry's topic, checks, sources and attempts."""
         draft, counts, total = entry.draft, self._counts, self._total
-        case = Case(self._edition.set.protocol, draft, entry.records)
+        case = Case(
+            self._edition.set.protocol,
+            draft,
+            entry.records,
+            rules_version=self._edition.rules_version,
+        )
         counts["topic"][draft.topic] += 1
         counts["tier"][entry.tier or "not studied"] += 1
         counts["split"][entry.split or "not split"] += 1
@@ -63,8 +73,12 @@ class Datasheet:
                 solver = body.solver
                 name = solver.but(name=body.model_version or solver.model or solver.name).label
                 row = (name, body.reasoning_label)
-                solved = case.grade(body.answer) == "correct"
-                self._tries[row].update(tries=1, solved=int(solved), failed=int(bool(body.problem)))
+                outcome = case.outcome(body)
+                proves_nothing = bool(body.problem) or outcome in ("no attempt", "unread")
+                self._tries[row].update(
+                    tries=1, solved=int(outcome == "solved"), failed=int(proves_nothing)
+                )
+                self._total["by rules"] += case.is_missed_by_rules_alone(body)
                 self._days[row].add(record.at.date())
             elif isinstance(body, ResultsPage) and body.page and record.key in case.wordings:
                 counts["engine"][body.page.engine_label] += 1
@@ -112,6 +126,7 @@ class Datasheet:
             f"Written elsewhere and imported: {total['imported']:,}. "
             f"With checks that were made elsewhere and accepted by a lead: {total['accepted']:,}. "
             f"Answers corrected since an earlier release: {corrected:,}.",
+            _OLD_RULES if edition.release and edition.rules_version < RULES_VERSION else "",
             f"## Protocol: {_escape_markdown(protocol.name)}",
             _table(("demand", "value"), numbers.items()),
             "## Questions",
@@ -132,6 +147,9 @@ class Datasheet:
             else "",
             _table(("model", "tries", "solved", "inconclusive", "when", "reasoning"), models)
             or "No model was tried.",
+            f"Misses graded by rules alone, which no judge or person read: {total['by rules']:,}."
+            if total["by rules"]
+            else "",
             _table(("engine", "searches", "when"), engines) or "No search was made.",
             "## People",
             f"Verified: {total['verified']:,} of {total['questions']:,}, by "

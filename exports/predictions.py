@@ -16,9 +16,10 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.reading.tables import cell_text, parse_nested_cell
 from authoring.releases.releases import list_releases, read_release
+from authoring.rules.grading.replies import is_bare_answer
 from authoring.rules.text.canary_marks import marks_in
 from authoring.rules.text.words import collapse_spaces, pluralise
-from authoring.solving.solver import read_reply
+from authoring.solving.solver import with_text
 from authoring.workspace import Workspace
 from exports.incoming.columns import normalise_name
 from exports.incoming.folders import files_in, unzipped
@@ -45,7 +46,6 @@ _BLANK = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _NO_ERROR = _BLANK | {"false", "no", "0", "[]", "{}"}
 _SOLVER = Solver(name="file", model="", mode="closed-book")
 _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
-_LABELLED = re.compile(r"exact answer[*_ ]*[:：]", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|\0")
 _DOCID = re.compile(r"d[0-9a-f]{20}")
@@ -205,7 +205,7 @@ def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Predictio
         fields |= {"answer": "", "problem": f"It did not finish: {status} {error}".strip()}
     elif error.lower() not in _NO_ERROR:
         fields["problem"] = error
-    elif not fields["answer"]:
+    elif not (fields["answer"] or text.strip()):
         fields["problem"] = "Its answer is empty."
     seen = text
     if steps or row.keys() - {"id", "answer", "confidence"}:
@@ -218,9 +218,11 @@ def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Predictio
 @lru_cache(maxsize=1024)
 def _parse_answer(text: str) -> dict[str, Any]:
     """Find the answer in a reply. Results are cached, since samples often repeat each other."""
-    if _LABELLED.search(text := _UNPRINTED.sub("", text)):
-        return read_reply(_SOLVER, text).model_dump(include={"text", "answer", "confidence"})
-    return {"answer": collapse_spaces(text)}
+    if is_bare_answer(text := _UNPRINTED.sub("", text)):
+        return {"answer": collapse_spaces(text)}
+    return with_text(Reply(solver=_SOLVER), text).model_dump(
+        include={"text", "answer", "confidence"}
+    )
 
 
 def _short_text(cell: object) -> str:

@@ -24,6 +24,13 @@ Grade = Literal["correct", "incorrect", "unsure"]
 Thinking = Literal["off", "low", "medium", "high"]
 """How much reasoning a model is asked to do."""
 
+RULES_VERSION = 2
+"""The version of the rules that read replies and search results. Release 0.1.0 had version 1.
+
+Raise it whenever a change could turn a stored pass into a failure. Every question is then read
+again, and the verdicts of earlier rules stop counting.
+"""
+
 
 class Solver(Model):
     """A model that tries questions: one on the panel, or a chat product whose reply was pasted."""
@@ -195,6 +202,7 @@ class Tally(Model):
 class Verdict(Model):
     """A decision on whether a solver's answer, the `candidate`, is correct.
 
+    The candidate is a model's whole reply if the rules could not tell what that amounts to.
     A person's verdict overrides the judge model's, which overrides that of the rules.
     """
 
@@ -207,6 +215,14 @@ class Verdict(Model):
         description="Whether the rules are sure of an `incorrect`, so that no judge is needed.",
     )
     reason: str = ""
+    attempted: bool = Field(
+        default=True,
+        description="False for a refusal, an error or a broken reply. The grade is then `unsure`.",
+    )
+    final_answer: str = Field(
+        default="", description="The answer that a whole reply settles on, as its reader found it."
+    )
+    rules_version: int = Field(default=1, description="The version of the rules when it was given.")
 
 
 class Support(Model):

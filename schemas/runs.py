@@ -37,9 +37,14 @@ class Answered(Model):
     question: str
     answers: tuple[str, ...]
     candidate: str
+    reply: str = Field(default="", description="The whole reply, if the answer came in one.")
+    is_whole_reply: bool = Field(
+        default=False, description="Whether the candidate is that reply, and not its answer."
+    )
 
 
 class Judgement(Answered):
     """What a verdict in a run was given on, and which judge model, if any, gave it."""
 
     judge: str = Field(default="", description="`provider:name`; empty for a person's verdict.")
+    rules_version: int = 1

@@ -106,6 +106,9 @@ class Edition(Model):
     digest: str = Field(
         default="", description="A digest that is the same for releases with the same contents."
     )
+    rules_version: int = Field(
+        default=1, description="The version of the rules that its questions were checked under."
+    )
 
     @property
     def title(self) -> str:

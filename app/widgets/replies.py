@@ -6,6 +6,7 @@ import streamlit as st
 
 from app.context import PageContext
 from app.widgets.actions import start_in_background
+from app.widgets.answers import draw_whole_reply
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, heading, html, note
 from authoring.people.permissions import Action
@@ -20,6 +21,12 @@ from authoring.rules.gate.services_shown import services_shown
 from authoring.rules.trail.stretches import clues_used
 from schemas.records import Reply, ReverseKind
 
+_OUTCOMES = {
+    "solved": "correct",
+    "missed": "incorrect",
+    "unread": "unsure",
+    "no attempt": "no attempt",
+}
 _REVERSE_TESTS: dict[ReverseKind, str] = {
     "evidence": "Does a model reach the key from the evidence?",
     "second answer": "Can a searching model find another answer?",
@@ -30,9 +37,9 @@ def draw_replies(view: QuestionView) -> None:
     """Draw up to twelve models' replies to the current wording, with the correct ones first."""
     case = view.case
     replies = case.bodies(Reply, case.wordings)[::-1]
-    replies.sort(key=lambda reply: case.grade(reply.answer) != "correct")
+    replies.sort(key=lambda reply: case.outcome(reply) != "solved")
     for number, reply in enumerate(replies[:12]):
-        grade = "no reply" if reply.problem else case.grade(reply.answer)
+        grade = _OUTCOMES[case.outcome(reply)]
         given = ", with the video" if reply.with_video else ""
         title = f"{reply.solver.label}{given}: {grade}"
         with st.expander(
@@ -45,7 +52,10 @@ def draw_replies(view: QuestionView) -> None:
 
 def _draw_reply(view: QuestionView, reply: Reply, key: str) -> None:
     """Draw one reply's text, the tool calls that led to it, and its cost."""
-    html('<div style="white-space: pre-wrap">{}</div>', reply.problem or reply.text)
+    if reply.problem:
+        html('<div class="problem">{}</div>', reply.problem)
+    if reply.text:
+        draw_whole_reply(reply.text)
     rows = [
         Row(
             " · ".join(call.arguments.values()),

@@ -6,9 +6,9 @@ import streamlit as st
 
 from app.context import PageContext
 from app.widgets.actions import run_action, text_form
-from app.widgets.table import Cell, Row, status_cell, table
-from app.widgets.text import heading, html, note
-from authoring.checks.decisions import dismiss, overrule
+from app.widgets.table import Row, status_cell, table
+from app.widgets.text import html, note
+from authoring.checks.decisions import dismiss
 from authoring.people.permissions import Action
 from authoring.questions.editing import change, revise
 from authoring.questions.views import QuestionView
@@ -16,11 +16,7 @@ from authoring.review.rivals import accept_as_alias, raise_rival, rule_out
 from authoring.review.verification import record_hunt
 from authoring.rules.gate.unique import open_rivals
 from authoring.rules.text.names import find_names
-from schemas.records import Dismissal, Reply, ResultsPage
-
-# Each button's label, whether it calls the answer correct, and the grade that it would give.
-_OVERRULINGS = (("Mark right", True, "correct"), ("Mark wrong", False, "incorrect"))
-_GRADE_TONES = {"correct": "bad", "incorrect": "", "unsure": "warn"}
+from schemas.records import Dismissal, ResultsPage
 
 
 def draw_gate(view: QuestionView) -> None:
@@ -103,56 +99,6 @@ def draw_rival_form(context: PageContext, view: QuestionView) -> None:
     """Draw the form with which a person puts forward another answer that fits."""
     work = partial(raise_rival, context.workspace, context.actor, view.id)
     text_form(f"rival {view.id}", "Raise a rival", {"Another answer that fits": ""}, work)
-
-
-def draw_answers(context: PageContext, view: QuestionView) -> None:
-    """Draw each distinct answer that a model or a person gave, with its verdict.
-
-    A person who may grade can change a verdict, and must give a reason unless it was `unsure`.
-    """
-    case = view.case
-    replies = case.bodies(Reply, case.wordings)
-    rows, pending_key = [], f"overturning {view.id}"
-
-    def set_verdict(candidate: str, correct: bool, reason: str = "") -> None:
-        arguments = (context.workspace, context.actor, view.id)
-        overrule(*arguments, candidate, reason, correct=correct, seen_revision=view.revision)
-        st.session_state.pop(pending_key, None)
-
-    def ask_for_reason(candidate: str, correct: bool) -> None:
-        st.session_state[pending_key] = (candidate, correct)
-
-    for candidate in case.candidates:
-        solvers = dict.fromkeys(
-            reply.solver.label for reply in replies if reply.answer == candidate
-        )
-        grade, verdict = case.grade(candidate), case.verdict(candidate)
-        actions = {
-            label: partial(set_verdict if grade == "unsure" else ask_for_reason, candidate, correct)
-            for label, correct, resulting_grade in _OVERRULINGS
-            if Action.GRADE in view.may and grade != resulting_grade
-        }
-        detail = ", ".join(solvers) or "a person"
-        if verdict and verdict.grader == "person":
-            detail += (
-                f" · graded by hand: {verdict.reason}" if verdict.reason else " · graded by hand"
-            )
-        rows.append(
-            Row(candidate, detail, cells=[Cell(grade, _GRADE_TONES[grade])], actions={**actions})
-        )
-    if rows:
-        heading("Answers given")
-        table("Answers given", rows, height=260)
-    if (pending := st.session_state.get(pending_key)) and pending[0] in case.candidates:
-        candidate, correct = pending
-        html("<div>To mark <b>{}</b> {}:</div>", candidate, "right" if correct else "wrong")
-        fields = {"Why is the verdict mistaken?": "It stays on the record"}
-        text_form(
-            f"overturn {view.id}",
-            "Change the verdict",
-            fields,
-            partial(set_verdict, candidate, correct),
-        )
 
 
 def draw_results_pages(view: QuestionView) -> None:

@@ -10,7 +10,7 @@ from authoring.rules.gate.gate import CHECKS, ask_gate
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import CheckName
-from schemas.records import Carry, Dismissal, Retirement, Verdict, Waiver
+from schemas.records import RULES_VERSION, Carry, Dismissal, Grade, Retirement, Verdict, Waiver
 
 
 def waive(
@@ -62,10 +62,13 @@ def overrule(
     reason: str = "",
     *,
     correct: bool,
+    attempted: bool = True,
+    final_answer: str = "",
     seen_revision: int,
 ) -> None:
     """Grade a solver's answer by hand, with a reason if that overturns a verdict.
 
+    A model's reply can also be marked as not `attempted`, and the model is then asked again.
     Where the protocol has no other people, a lead may do so for their own question.
     """
     with open_question(workspace, actor, question_id, Action.GRADE) as question:
@@ -75,10 +78,16 @@ def overrule(
             raise NotFoundError("No solver gave that answer to this wording.")
         if question.case.gave(actor.name, candidate):
             raise NotAllowedError("That answer is your own, so somebody else must grade it.")
+        if not (attempted or question.case.candidates[candidate].reply):
+            raise InputError("Only a model's reply can be marked as no attempt.")
+        grade: Grade = "correct" if correct else "incorrect"
         verdict = Verdict(
             candidate=candidate,
-            grade="correct" if correct else "incorrect",
+            grade=grade if attempted else "unsure",
             grader="person",
+            attempted=attempted,
+            final_answer=final_answer.strip() if attempted else "",
+            rules_version=RULES_VERSION,
             reason=reason.strip()
             if question.case.grade(candidate) == "unsure"
             else require_reason(reason),

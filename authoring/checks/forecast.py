@@ -68,7 +68,7 @@ def _question_sums(row: QuestionRow, case: Case) -> Sums:
     share = _calls_due(case)
     if row.stage != "retired" and "models:failed" in row.unmet:
         for reply in case.bodies(Reply, case.wordings):
-            if reply.answer and case.grade(reply.answer) == "correct":
+            if case.outcome(reply) == "solved":
                 share["fell", row.id, reply.solver.label] = 1
     return share
 

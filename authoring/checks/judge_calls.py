@@ -9,6 +9,7 @@ from authoring.people.permissions import OWNER
 from authoring.reading.jsonl import rows
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.grading.candidates import Candidate
 from authoring.rules.grading.grader import verdict_by_rules
 from authoring.rules.grading.precedence import needs_judge
 from authoring.settings import FILE_NAME, load_settings
@@ -29,7 +30,7 @@ def judge_answers(calls: ModelCalls, case: Case) -> KeyedBodies:
         return
     draft = case.draft
     for candidate in case.ungraded:
-        verdict = grade_answer(calls, draft.question, draft.answers, candidate)
+        verdict = grade_answer(calls, draft.question, draft.answers, case.candidates[candidate])
         yield verdict, keys.verdict_key(draft, candidate)
 
 
@@ -47,7 +48,10 @@ def grade_file(root: Path, file: Path) -> dict[int, Verdict]:
     with started(open_workspace(root), OWNER, Work("grading", str(file.resolve()))) as runner:
 
         def grade(item: _Item) -> None:
-            verdicts[item] = grade_answer(ModelCalls(runner, None), *item)
+            question, answers, given = item
+            verdicts[item] = grade_answer(
+                ModelCalls(runner, None), question, answers, Candidate(given)
+            )
 
         progress = runner.work_through("Grading", dict.fromkeys(items.values()), grade)
     reason = progress.stop_notice("Grade the remaining lines in another run.")

@@ -5,13 +5,10 @@ from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
 from authoring.questions.editing import save
-from authoring.questions.views import show
 from authoring.rules.gate import queries, search
 from authoring.rules.gate.keys import text_key
-from authoring.rules.grading.grader import grade
-from authoring.rules.grading.phrases import resembles
 from authoring.rules.text.words import collapse_spaces, fold
-from authoring.solving.solver import read_reply
+from authoring.solving.solver import with_text
 from authoring.workspace import Workspace
 from schemas.protocol import Mode
 from schemas.records import Reply, ResultsPage, Solver
@@ -33,23 +30,8 @@ def paste_reply(
         pass
     if not (fold(product) and fold(text)):
         raise InputError("Name the chat product, and paste its whole reply.")
-    reply = read_reply(Solver(name=collapse_spaces(product), model="", mode=mode), text).but(
-        with_video=with_video
-    )
-    if reply.problem:
-        raise InputError(f"{reply.problem} Ask it again, and paste the whole reply.")
-    # Only the "Exact Answer" line tells a wrong answer from a notice such as "You have reached your
-    # usage limit".
-    draft = show(workspace, actor, question_id, working=True).draft
-    if (
-        "exact answer" not in fold(text)
-        and grade(draft.question, draft.answers, text) != "correct"
-        and not any(resembles(answer, text, set()) for answer in draft.answers)
-    ):
-        raise InputError(
-            "That has no “Exact Answer:” line, so it may be an error or a refusal. "
-            "Give the product the whole prompt, and paste its whole reply."
-        )
+    solver = Solver(name=collapse_spaces(product), model="", mode=mode)
+    reply = with_text(Reply(solver=solver, with_video=with_video), text)
     _record(workspace, actor, question_id, reply)
 
 

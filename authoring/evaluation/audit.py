@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from authoring.errors import NotFoundError
-from authoring.evaluation.grading import answer_key
+from authoring.evaluation.verdicts import NO_ATTEMPT, judgement_row
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
@@ -64,29 +64,34 @@ def next_to_audit(workspace: Workspace, actor: Actor, set_name: str) -> Answered
             return None
         found = Judgement.model_validate_json(document)
         expose(db, actor, found.id)
-    return Answered(**found.model_dump(exclude={"judge"}))
+    return Answered(**found.model_dump(exclude={"judge", "rules_version"}))
 
 
 def give_verdict(
-    workspace: Workspace, actor: Actor, set_name: str, answered: Answered, *, correct: bool
+    workspace: Workspace,
+    actor: Actor,
+    set_name: str,
+    answered: Answered,
+    *,
+    correct: bool,
+    attempted: bool = True,
 ) -> None:
     """Record a person's verdict on an answer. It overrides the judge's in every run of the set."""
     with workspace.database.transaction() as db:
         find_set(db, actor, set_name, Action.LEAD)
         if not (question := db.get(QuestionRow, answered.id)) or question.set_name != set_name:
             raise NotFoundError(f"That question is not in {set_name}. Reload the page.")
-        row = JudgementRow(
-            set_name=set_name,
-            key=answer_key(answered.question, answered.answers, answered.candidate),
-            person=actor.name,
-            grader="person",
-            grade="correct" if correct else "incorrect",
-            document=Judgement(**dict(answered)).model_dump_json(),
+        grade = "correct" if correct else "incorrect"
+        db.add(
+            judgement_row(set_name, answered, grade if attempted else NO_ATTEMPT, person=actor.name)
         )
-        db.add(row)
 
 
 def _grades_by(db: Session, set_name: str, grader: str) -> dict[str, str]:
-    """Return the latest grades of the judge or of people, by answer key."""
+    """Return the latest grades of the judge or of people, by answer key.
+
+    What was no attempt counts as incorrect here, since a score does not tell the two apart.
+    """
     query = select(JudgementRow.key, JudgementRow.grade).filter_by(set_name=set_name, grader=grader)
-    return dict(db.exec(query.order_by(col(JudgementRow.id))).all())
+    rows = db.exec(query.order_by(col(JudgementRow.id)))
+    return {key: "incorrect" if grade == NO_ATTEMPT else grade for key, grade in rows}

@@ -8,23 +8,24 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from authoring.errors import ConflictError, ForbiddenServiceError, InputError, StoppedError
-from authoring.evaluation.grading import answer_key, results_of
+from authoring.evaluation.grading import results_of
 from authoring.evaluation.results import RunResults
 from authoring.evaluation.runs import find_run, settings_of, work_on
+from authoring.evaluation.verdicts import NO_ATTEMPT, candidate_in, judgement_row
 from authoring.people.permissions import Actor
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.canary_marks import marks_in
 from authoring.solving import footage
 from authoring.solving.judge import grade_answer
 from authoring.solving.solver import solve
-from authoring.store.tables import JudgementRow, RunRow, SampleRow, now
+from authoring.store.tables import RunRow, SampleRow, now
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
 from authoring.work.runner import OnProgress, Runner, ignore_progress, resumed
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import Reply, Solver
-from schemas.runs import Answered, Judgement, Run
+from schemas.runs import Answered, Run
 
 MOST_FAILURES = 20
 """A run stops once this many calls in a row have failed."""
@@ -123,18 +124,11 @@ def _ask_judge(runner: Runner, run: Run) -> str:
 
     def ask(answered: Answered) -> None:
         calls = ModelCalls(runner, Material(run.set, answered.id))
-        verdict = grade_answer(calls, answered.question, answered.answers, answered.candidate)
+        verdict = grade_answer(calls, answered.question, answered.answers, candidate_in(answered))
         runner.note_outcome(verdict.reason)
-        if verdict.grade == "unsure":
+        if (grade := verdict.grade if verdict.attempted else NO_ATTEMPT) == "unsure":
             return
-        row = JudgementRow(
-            set_name=run.set,
-            key=answer_key(answered.question, answered.answers, answered.candidate),
-            person=actor.name,
-            grader="judge",
-            grade=verdict.grade,
-            document=Judgement(**dict(answered), judge=model.model).model_dump_json(),
-        )
+        row = judgement_row(run.set, answered, grade, person=actor.name, judge=model.model)
         with workspace.database.transaction() as db:
             db.add(row)
 

@@ -6,12 +6,12 @@ Grades are derived on reading, so a corrected answer needs no new call to the so
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import cast
 
 from sqlmodel import Session, col, select
 
 from authoring.evaluation.results import Outcome, QuestionSamples, RunResults, Sample
 from authoring.evaluation.runs import find_run
+from authoring.evaluation.verdicts import NO_ATTEMPT, Verdicts, answer_key, read_verdicts
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set
 from authoring.releases.canaries import canaries_of
@@ -19,10 +19,11 @@ from authoring.releases.releases import read_release
 from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of, solve_counts, tiers
 from authoring.rules.gate import keys
+from authoring.rules.grading.candidates import Candidate, candidate_of
 from authoring.rules.grading.grader import grade_with_finality
 from authoring.rules.grading.precedence import grade_until_judged, needs_judge
-from authoring.rules.text.words import collapse_spaces
-from authoring.store.tables import EntryRow, JudgementRow, ReleaseRow, SampleRow
+from authoring.rules.grading.replies import read_reply
+from authoring.store.tables import EntryRow, ReleaseRow, SampleRow
 from authoring.workspace import Workspace
 from schemas.records import Grade, Reply
 from schemas.runs import Answered, Run
@@ -43,60 +44,75 @@ def results_of(workspace: Workspace, actor: Actor, run_id: str) -> RunResults:
             entries, key_release = list(_draft_entries(workspace, db, question_set, run)), None
         people = solve_counts(db, run.set, run.release)
         canaries = {canary.mark for canary in canaries_of(db, run.set)}
-        verdicts, stored = _verdicts(db, run.set), _samples(db, run.id)
-    has_judge, questions, waiting = bool(workspace.settings.judge.model), [], {}
+        verdicts, stored = read_verdicts(db, run.set), _samples(db, run.id)
+    grader = _RunGrader(verdicts, has_judge=bool(workspace.settings.judge.model))
+    questions = []
     for entry in entries:
-        question, answers = entry.draft.question, entry.draft.answers
-        grades: dict[str, Grade] = {}
         samples = []
         for number, (marks, document) in sorted(stored[entry.id].items()):
             reply = Reply.model_validate_json(document)
-            if (answer := reply.answer) and answer not in grades:
-                grade, final = _by_rules(question, answers, answer)
-                may_change = verdicts or has_judge or grade == "unsure"
-                if may_change and needs_judge(grade, is_final=final):
-                    key = answer_key(question, answers, answer)
-                    grade = verdicts.get(key) or grade_until_judged(
-                        grade, is_final=final, has_judge=has_judge
-                    )
-                    if grade == "unsure" and key not in waiting:
-                        waiting[key] = Answered(
-                            id=entry.id, question=question, answers=answers, candidate=answer
-                        )
-                grades[answer] = grade
-            outcome = _outcome(reply, grades.get(answer))
+            if (
+                reply.answer
+                and reply.text
+                and (read := read_reply(reply.text).answer) != reply.answer
+            ):
+                reply = reply.but(answer=read)  # It was stored under older rules.
+            outcome = grader.outcome(entry, reply)
             samples.append(Sample(reply, outcome, not canaries.isdisjoint(marks.split()), number))
         questions.append(QuestionSamples(entry, tuple(samples), people.get(entry.id)))
-    return RunResults(run, key_release, tuple(questions), tuple(waiting.values()))
+    return RunResults(run, key_release, tuple(questions), tuple(grader.waiting.values()))
 
 
-def answer_key(question: str, answers: tuple[str, ...], candidate: str) -> str:
-    """Return the key of a verdict. Candidates that differ only in case or spacing share a key."""
-    return keys.digest(
-        collapse_spaces(question), sorted(answers), collapse_spaces(candidate).casefold()
-    )
+class _RunGrader:
+    """Grades a run's replies by the rules and stored verdicts, and lists those that must wait."""
+
+    def __init__(self, verdicts: Verdicts, *, has_judge: bool) -> None:
+        self._verdicts = verdicts
+        self._has_judge = has_judge
+        self.waiting: dict[str, Answered] = {}
+
+    def outcome(self, entry: Entry, reply: Reply) -> Outcome:
+        """Return a sample's outcome. As at the gate, a right answer stands despite any problem."""
+        candidate = candidate_of(entry.draft.question, entry.draft.answers, reply)
+        if not candidate or (reply.problem and candidate.is_whole_reply):
+            return "error"
+        grade = self._grade(entry, candidate)
+        if grade == "correct":
+            return "correct"
+        if reply.problem or grade == NO_ATTEMPT:
+            return "error"
+        return "ungraded" if grade == "unsure" else "incorrect"
+
+    def _grade(self, entry: Entry, candidate: Candidate) -> str:
+        question, answers = entry.draft.question, entry.draft.answers
+        by_rules: Grade = "unsure"
+        if not candidate.is_whole_reply:
+            by_rules, is_final = _by_rules(question, answers, candidate.text)
+            may_change = self._verdicts.grades or self._has_judge or by_rules == "unsure"
+            if not (may_change and needs_judge(by_rules, is_final=is_final)):
+                return by_rules
+        grade = self._verdicts.grade_of(question, answers, candidate) or grade_until_judged(
+            by_rules, is_final=False, has_judge=self._has_judge
+        )
+        if (
+            grade == "unsure"
+            and (key := answer_key(question, answers, candidate)) not in self.waiting
+        ):
+            self.waiting[key] = Answered(
+                id=entry.id,
+                question=question,
+                answers=answers,
+                candidate=candidate.text,
+                reply=candidate.reply,
+                is_whole_reply=candidate.is_whole_reply,
+            )
+        return grade
 
 
 @lru_cache(maxsize=1 << 17)
 def _by_rules(question: str, answers: tuple[str, ...], candidate: str) -> tuple[Grade, bool]:
     """Return `grade_with_finality`'s result. It is cached, as a run's screens ask for it often."""
     return grade_with_finality(question, answers, candidate)
-
-
-def _outcome(reply: Reply, grade: Grade | None) -> Outcome:
-    """Return a sample's outcome. As at the gate, a right answer stands despite any problem."""
-    if grade == "correct":
-        return "correct"
-    if reply.problem or not grade:
-        return "error"
-    return "ungraded" if grade == "unsure" else "incorrect"
-
-
-def _verdicts(db: Session, set_name: str) -> dict[str, Grade]:
-    """Return the set's stored grades by answer key. A person's grade overrides the judge's."""
-    query = select(JudgementRow.key, JudgementRow.grade).where(JudgementRow.set_name == set_name)
-    rows = db.exec(query.order_by(col(JudgementRow.grader) == "person", col(JudgementRow.id)))
-    return cast("dict[str, Grade]", dict(rows.all()))
 
 
 def _samples(db: Session, run_id: str) -> dict[str, dict[int, tuple[str, str]]]:

@@ -18,7 +18,6 @@ from authoring.questions import likeness_index, word_index
 from authoring.questions.indexed_columns import indexed_columns, settings_digest
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
-from authoring.rules.grading.grader import verdict_by_rules
 from authoring.rules.service_limits import CheckServices
 from authoring.solving.footage import transcript_hash
 from authoring.store.query_hints import without_index
@@ -69,8 +68,8 @@ class OpenQuestion:
         self.case = replace(self.case, records=(*self.case.records, record))
         self.changed = True
         match record.body:
-            case Verdict(grader="person", grade=grade):
-                what, detail = GRADED, f"to {grade}"
+            case Verdict(grader="person", grade=grade, attempted=attempted):
+                what, detail = GRADED, f"to {grade if attempted else 'no attempt'}"
             case Waiver(check=check):
                 what, detail = WAIVED, check
             case _:
@@ -130,11 +129,10 @@ class OpenQuestion:
 
 def rule_verdicts(case: Case, actor: Actor) -> Iterator[Record]:
     """Grade by the rules each given answer that has no verdict yet, and yield the new records."""
-    for candidate in case.candidates:
-        if not case.verdict(candidate):
-            verdict = verdict_by_rules(case.draft.question, case.draft.answers, candidate)
-            key = keys.verdict_key(case.draft, candidate)
-            yield Record(key=key, by=actor.name, at=now(), body=verdict)
+    for text, candidate in case.candidates.items():
+        if not (candidate.is_whole_reply or case.recorded_verdict(text)):
+            key = keys.verdict_key(case.draft, text)
+            yield Record(key=key, by=actor.name, at=now(), body=case.verdict(text))
 
 
 def refuse_reports(question_set: QuestionSet) -> None:

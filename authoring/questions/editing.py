@@ -29,6 +29,7 @@ from authoring.questions.inserting import (
     word_rows,
 )
 from authoring.rules.gate import keys, search
+from authoring.rules.grading.candidates import Candidate
 from authoring.rules.grading.grader import grade
 from authoring.settings import explain_validation_error
 from authoring.store.tables import WorkingCopyRow, now
@@ -201,14 +202,17 @@ def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:
         return []
     remaining_hits = {hit.id for hit in search.answer_hits(after)}
 
-    def stops_counting(candidate: str) -> bool:
-        new_grade = grade(draft.question, draft.answers, candidate)
+    def stops_counting(candidate: Candidate) -> bool:
+        old_grade = before.grade(candidate.text)
+        if candidate.is_whole_reply:
+            return old_grade == "correct" and after.grade(candidate.text) != "correct"
+        new_grade = grade(draft.question, draft.answers, candidate.text)
         if new_grade == "incorrect":
-            return before.grade(candidate) != "incorrect"
-        return new_grade == "unsure" and before.grade(candidate) == "correct"
+            return old_grade != "incorrect"
+        return new_grade == "unsure" and old_grade == "correct"
 
     return [hit.message for hit in search.answer_hits(before) if hit.id not in remaining_hits] + [
-        f"“{candidate}” would no longer count as a solve."
-        for candidate in before.candidates
+        f"“{before.final_answer(text) or text[:80]}” would no longer count as a solve."
+        for text, candidate in before.candidates.items()
         if stops_counting(candidate)
     ]

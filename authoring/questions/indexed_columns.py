@@ -12,7 +12,7 @@ from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate, stage_of
 from authoring.store.tables import QuestionRow
-from schemas.records import Assignment, Vote
+from schemas.records import RULES_VERSION, Assignment, Vote
 
 
 class IndexedColumns(NamedTuple):
@@ -47,11 +47,12 @@ def indexed_columns(case: Case) -> IndexedColumns:
 def settings_digest(case: Case) -> str:
     """Hash the settings that a question's stage depends on, for `QuestionRow.basis`.
 
-    They are the protocol, the panel, the graph, any judge and any service limits. A row that holds
-    another hash was indexed under other settings, and must be indexed again.
+    They are the protocol, the panel, the graph, any judge, the version of the rules and any service
+    limits. A row that holds another hash was indexed under other settings, and must be indexed
+    again.
     """
     services = [repr(case.services)] if case.services.limits else []
-    return keys.digest(case.protocol, case.panel, case.graph, case.judge, *services)
+    return keys.digest(case.protocol, case.panel, case.graph, case.judge, RULES_VERSION, *services)
 
 
 def unmet_checks(unmet: str) -> dict[str, str]:

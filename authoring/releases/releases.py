@@ -28,6 +28,7 @@ from authoring.store.spool import Spool
 from authoring.store.tables import EntryRow, QuestionRow, ReleaseRow, now
 from authoring.workspace import Workspace
 from schemas.gate import CheckName, Status
+from schemas.records import RULES_VERSION
 from schemas.sets import Edition, Entry
 
 
@@ -54,7 +55,14 @@ def drafts(workspace: Workspace, actor: Actor, set_name: str) -> Bundle:
             yield from entries_of(workspace, db, question_set, ids)
 
     written = len(ids) + len(retired)
-    edition = Edition(set=question_set, release=None, made_at=now(), written=written, fell=fell)
+    edition = Edition(
+        set=question_set,
+        release=None,
+        made_at=now(),
+        written=written,
+        fell=fell,
+        rules_version=RULES_VERSION,
+    )
     entries = Entries.lazy(workspace.root, len(ids), source())
     return _record_handover(actor, Bundle(workspace, edition, entries), ids)
 
@@ -225,6 +233,7 @@ def _gather_passing(
             documents.append(entry.model_dump_json())
         dropped = [entry.unmet for entry in entries_of(workspace, db, question_set, retired)]
     edition = Edition(
+        rules_version=RULES_VERSION,
         set=question_set,
         release=None,
         made_at=now(),

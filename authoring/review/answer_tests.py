@@ -11,7 +11,10 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import answer_item, is_an_answer
+from authoring.rules.grading.candidates import candidate_of
 from authoring.rules.grading.grader import verdict_by_rules
+from authoring.rules.grading.replies import read_reply
+from authoring.rules.text.words import fold
 from authoring.solving.judge import grade_answer
 from authoring.solving.solver import solve
 from authoring.work.disclosure import Material
@@ -20,7 +23,7 @@ from authoring.work.progress import Work
 from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.records import ReverseKind, ReverseTest, Rival
+from schemas.records import Grade, Reply, ReverseKind, ReverseTest, Rival
 
 
 def run_answer_test(
@@ -51,16 +54,37 @@ def run_answer_test(
         reply = solve(
             calls, member, _second_answer_prompt(draft) if searching else _evidence_prompt(draft)
         )
-        result = verdict_by_rules(draft.question, draft.answers, reply.answer).grade
-        if not reply.problem:
-            with suppress(CallNotMadeError):  # The paid reply is kept, with the rules' grade.
-                verdict = grade_answer(calls, draft.question, draft.answers, reply.answer)
-                result = result if verdict.grade == "unsure" else verdict.grade
+        result = _grade(calls, draft, reply)
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
         question.add(ReverseTest(test=kind, reply=reply, grade=result), case.review)
-        if searching and result != "correct" and is_an_answer(reply.answer):
+        if searching and result != "correct" and _offers_another(reply):
             note = f"{member.label} says that it fits too."
             question.add(Rival(answer=reply.answer, note=note), answer_item(draft))
+
+
+def _grade(calls: ModelCalls, draft: Draft, reply: Reply) -> Grade:
+    """Grade a test's reply as the panel's are graded, by the rules alone if the judge fails."""
+    if not (candidate := candidate_of(draft.question, draft.answers, reply)):
+        return "unsure"
+    if not reply.problem:
+        with suppress(CallNotMadeError):  # The paid reply is kept, with the rules' grade.
+            verdict = grade_answer(calls, draft.question, draft.answers, candidate)
+            if verdict.grade != "unsure":
+                return verdict.grade
+    if candidate.is_whole_reply:
+        return "unsure"
+    return verdict_by_rules(draft.question, draft.answers, candidate.text).grade
+
+
+def _offers_another(reply: Reply) -> bool:
+    """Say whether a reply to the `second answer` test names something, and is not a notice."""
+    return "exact answer" in fold(reply.text) and is_an_answer(reply.answer)
+
+
+def _says_none(reply: Reply) -> bool:
+    """Say whether a reply to the `second answer` test is just what was asked for if none fits."""
+    reading = read_reply(reply.text)
+    return reading.is_well_formed and fold(reading.answer).split()[:1] == ["none"]
 
 
 def latest_answer_test(case: Case, kind: ReverseKind) -> ReverseTest | None:
@@ -71,7 +95,7 @@ def latest_answer_test(case: Case, kind: ReverseKind) -> ReverseTest | None:
 
 def is_reassuring(test: ReverseTest) -> bool:
     """Say whether the model reached the key, or found no other answer."""
-    found_none = test.test == "second answer" and not is_an_answer(test.reply.answer)
+    found_none = test.test == "second answer" and _says_none(test.reply)
     return not test.reply.problem and (test.grade == "correct" or found_none)
 
 
@@ -86,6 +110,8 @@ def outcome(test: ReverseTest) -> str:
         return f"Given the evidence, the model said “{answer}”. Check the key, or the model."
     if is_reassuring(test):
         return "Told the key, the model found no other answer."
+    if not _offers_another(test.reply):
+        return f"Told the key, the model gave no clear answer: “{test.reply.text[:300]}”"
     return f"Told the key, the model offered “{answer}”."
 
 

@@ -32,7 +32,7 @@ from authoring.work.progress import Work
 from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.base import new_id
-from schemas.records import Verdict
+from schemas.records import RULES_VERSION, Verdict
 from schemas.studies import WEEK_IN_MINUTES, Ending, Study
 
 
@@ -190,7 +190,10 @@ def grade_answer(
             raise NotAllowedError("You gave this answer, so somebody else must grade it.")
         expose(question.db, actor, question_id)
         verdict = Verdict(
-            candidate=candidate, grade="correct" if correct else "incorrect", grader="person"
+            candidate=candidate,
+            grade="correct" if correct else "incorrect",
+            grader="person",
+            rules_version=RULES_VERSION,
         )
         question.add(verdict, keys.verdict_key(case.draft, candidate))
 

@@ -9,6 +9,7 @@ from authoring.questions.access import batches
 from authoring.review.rounds import revisions_in, rounds_of
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.reviewers import best_grade
 from authoring.store.tables import RecordRow, RevisionRow
 from schemas.draft import Draft
 from schemas.protocol import Protocol
@@ -131,7 +132,7 @@ def _ending(study: Study, case: Case, attempt: Attempt) -> Ending:
         return "out of time"
     if attempt.outcome == "gave_up":
         return "gave up"
-    grade = case.grade(attempt.answer)
+    grade = best_grade(case, attempt)
     return "solved" if grade == "correct" else "wrong" if grade == "incorrect" else "ungraded"
 
 

@@ -44,6 +44,8 @@ class ModelCalls:
     runner: Runner
     material: Material | None
     """None for prompts that hold nothing of any set, such as the doctor's."""
+    keeps_thoughts: bool = False
+    """Whether thoughts that a model writes between tags stay in its text. A solver's do."""
 
     @property
     def workspace(self) -> Workspace:
@@ -81,7 +83,12 @@ class ModelCalls:
             self.record_disclosure(model.model)
             try:
                 response = send_request(
-                    model, messages, tools, searches=searches, may_call_tools=may_call_tools
+                    model,
+                    messages,
+                    tools,
+                    searches=searches,
+                    may_call_tools=may_call_tools,
+                    keeps_thoughts=self.keeps_thoughts,
                 )
             except BusyError as error:
                 seconds = _UNSTATED_PAUSE if error.retry_after is None else error.retry_after

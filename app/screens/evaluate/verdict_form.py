@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.context import PageContext
 from app.widgets.actions import run_action
+from app.widgets.answers import draw_whole_reply
 from app.widgets.text import heading, html, note
 from authoring.evaluation.audit import give_verdict
 from authoring.evaluation.views import record_trace_exposure
@@ -20,23 +21,29 @@ Verdicts = list[tuple[Answered, bool]]
 def draw_verdict_form(context: PageContext, answered: Answered, given: Verdicts) -> None:
     """Ask whether one answer is right, and add the verdict to `given`."""
 
-    def give(*, correct: bool) -> None:
-        give_verdict(context.workspace, context.actor, context.set.name, answered, correct=correct)
+    def give(*, correct: bool, attempted: bool) -> None:
+        scope = (context.workspace, context.actor, context.set.name)
+        give_verdict(*scope, answered, correct=correct, attempted=attempted)
         given.append((answered, correct))
 
     # A fixed height keeps the buttons under the pointer, from one answer to the next.
-    with st.container(height=200, border=False):
+    with st.container(height=260, border=False):
         html(
-            "<p>The answer: <b>{}</b><br>The solver said: <b>{}</b></p><p>{}</p>",
-            " · ".join(answered.answers),
-            answered.candidate[:2000],
-            answered.question,
+            "<p>{}</p><p>The answer: <b>{}</b></p>", answered.question, " · ".join(answered.answers)
         )
+        if not answered.is_whole_reply:
+            html("<p>The solver said: <b>{}</b></p>", answered.candidate)
+        if answered.reply:
+            draw_whole_reply(answered.reply)
+    choices = [("It is the same", True, True), ("It is different", False, True)]
+    if answered.reply:
+        choices.append(("It is no attempt", False, False))
     with st.container(horizontal=True):
-        for label, correct in (("It is the same", True), ("It is different", False)):
+        for label, correct, attempted in choices:
+            work = partial(give, correct=correct, attempted=attempted)
             # A double click must not grade the next answer unseen.
             key = f"{label} {hash(answered)}"
-            st.button(label, key=key, on_click=run_action, args=[partial(give, correct=correct)])
+            st.button(label, key=key, on_click=run_action, args=[work])
 
 
 def _draw_change_last(context: PageContext, given: Verdicts) -> None:

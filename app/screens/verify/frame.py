@@ -7,11 +7,12 @@ import streamlit as st
 from app.context import PageContext, go_to_screen, switch_context
 from app.screens.verify import ballot, proof, verification_pass
 from app.screens.verify.queue import open_for_verifying, waiting_questions
+from app.widgets.answers import draw_answers
 from app.widgets.candidates import draw_near_misses, draw_summary, live_funnel
 from app.widgets.evidence import draw_doubts
 from app.widgets.practice import plays_every_role
 from app.widgets.replies import draw_replies, draw_reverse_tests
-from app.widgets.results import draw_answers, draw_decisions, draw_gate, draw_rival_form
+from app.widgets.results import draw_decisions, draw_gate, draw_rival_form
 from app.widgets.text import escape_markdown, heading, html
 from authoring.errors import BacktrailError
 from authoring.inversion.funnel import Funnel

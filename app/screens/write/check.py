@@ -9,11 +9,11 @@ import streamlit as st
 from app.screens.write.screen import WriteScreen
 from app.screens.write.state import CheckTab
 from app.widgets.actions import run_action, sync_widget, text_form
+from app.widgets.answers import draw_answers
 from app.widgets.copy import copyable_text
 from app.widgets.download import download_button
 from app.widgets.replies import draw_replies
 from app.widgets.results import (
-    draw_answers,
     draw_decisions,
     draw_gate,
     draw_results_pages,

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 from authoring.errors import BusyError, OutsideError, TooSlowError
@@ -42,6 +42,7 @@ def send_request(
     *,
     searches: int,
     may_call_tools: bool,
+    keeps_thoughts: bool,
 ) -> "ModelResponse":
     """Send one request, with reasoning if the model has it, and again without if that is rejected.
 
@@ -54,7 +55,7 @@ def send_request(
 
     keys = tuple(os.environ.get(name) for name in os.environ if name.endswith(_CREDENTIALS))
     with _lock:
-        loop, client = _loop(), _client(model, keys)
+        loop, client = _loop(), _client(model, keys, keeps_thoughts=keeps_thoughts)
     if searches and WebSearchTool not in client.profile.get("supported_native_tools", ()):
         raise OutsideError(
             f"The model {model.model} has no web search of its own. "
@@ -159,7 +160,9 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 
 @cache
-def _client(model: ModelSettings, _keys: tuple[str | None, ...]) -> "Model":
+def _client(
+    model: ModelSettings, _keys: tuple[str | None, ...], *, keeps_thoughts: bool
+) -> "Model":
     """Return the model's client. It is slow to make, so it is kept until a key changes."""
     from pydantic_ai.exceptions import UserError
     from pydantic_ai.models import infer_model
@@ -169,14 +172,31 @@ def _client(model: ModelSettings, _keys: tuple[str | None, ...]) -> "Model":
         raise OutsideError(
             f"The model {model.model!r} must be written as provider:name, such as openai:NAME."
         )
+
+    def make_provider(_: str) -> "Provider[Any]":
+        made = _provider(provider, model.base_url)
+        return _without_thinking_tags(made) if keeps_thoughts else made
+
     try:
-        return infer_model(model.model, lambda _: _provider(provider, model.base_url))
+        return infer_model(model.model, make_provider)
     except (UserError, ImportError, ValueError) as error:
         variable = re.search(r"\b[A-Z][A-Z_]+_(?:KEY|URL|TOKEN)\b", str(error))
         fix = (
             f"Set the environment variable {variable[0]}." if variable else _redacted_message(error)
         )
         raise OutsideError(f"The model {model.model} is not set up. {fix}") from None
+
+
+def _without_thinking_tags(provider: Any) -> "Provider[Any]":
+    """Have a provider's models pass on their text as it was written.
+
+    pydantic-ai otherwise takes out what is between thinking tags, and drops a tag that is never
+    closed. A draft in an unfinished thought would then look like a final answer.
+    """
+    profile_of = provider.model_profile
+    no_tags = {"thinking_tags": ("<\0>", "</\0>")}
+    provider.model_profile = lambda name: {**(profile_of(name) or {}), **no_tags}
+    return cast("Provider[Any]", provider)
 
 
 def _provider(name: str, base_url: str | None) -> "Provider[Any]":

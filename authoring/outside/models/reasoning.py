@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from authoring.rules.grading.replies import has_thoughts
 from authoring.settings import ModelSettings
 from schemas.records import Thinking
 
@@ -37,7 +38,9 @@ def level_asked(response: "ModelResponse") -> Thinking | None:
 
 def shows_reasoning(response: "ModelResponse") -> bool:
     """Say whether the response holds the model's thoughts, or counts tokens spent on them."""
-    return bool(response.usage.output_reasoning_tokens) or any(
+    if response.usage.output_reasoning_tokens or has_thoughts(response.text or ""):
+        return True
+    return any(
         part.part_kind == "thinking" and bool(part.content.strip() or part.signature)
         for part in response.parts
     )

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from pydantic_ai.messages import ModelRequest, ModelResponse, UserPromptPart
 
 Ending = Literal["by choice", "call limit", "time limit"]
+_OTHER_WORDS_FOR_FINISHED = ("", "eos", "eos_token", "end_turn", "stop_sequence")
+"""Compatible servers end a whole reply with these, which pydantic-ai does not know."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ def completion_of(
 def require_complete_response(model: ModelSettings, response: "ModelResponse") -> None:
     """Raise OutsideError unless the response is finished, and holds text or calls of tools."""
     subject = f"The model {model.model}"
+    stated_reason = str((response.provider_details or {}).get("finish_reason", ""))
     if response.finish_reason == "length":
         reasoning = level_asked(response) not in (None, "off")
         limit = model.token_limit(reasoning=reasoning)
@@ -104,6 +107,8 @@ def require_complete_response(model: ModelSettings, response: "ModelResponse") -
         problem = "refused to answer. Reword the question, or use another model."
     elif response.finish_reason == "error" or response.state != "complete":
         problem = "stopped in the middle of its reply. Try again."
+    elif response.finish_reason is None and stated_reason not in _OTHER_WORDS_FOR_FINISHED:
+        problem = f"ended its reply with “{stated_reason[:40]}”, so it may not be whole. Try again."
     elif not (response.text or "").strip() and not response.tool_calls:
         problem = "gave an empty reply. Try again."
     else:

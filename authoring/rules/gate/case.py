@@ -3,17 +3,33 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from authoring.rules.gate import keys
-from authoring.rules.grading.precedence import grade_until_judged
+from authoring.rules.grading.candidates import Candidate, candidate_of
+from authoring.rules.grading.grader import verdict_by_rules
+from authoring.rules.grading.precedence import grade_until_judged, holds_for_whole_reply
+from authoring.rules.grading.replies import read_reply
 from authoring.rules.service_limits import CheckServices
 from schemas.draft import Draft
 from schemas.gate import Finding, Result
 from schemas.protocol import Protocol
-from schemas.records import Attempt, Body, Carry, Dismissal, Grade, Record, Reply, Solver, Verdict
+from schemas.records import (
+    RULES_VERSION,
+    Attempt,
+    Body,
+    Carry,
+    Dismissal,
+    Grade,
+    Record,
+    Reply,
+    Solver,
+    Verdict,
+)
 
 B = TypeVar("B", bound=Body)
+ReplyOutcome = Literal["solved", "missed", "unread", "no attempt"]
+"""What a reply proves. An `unread` one waits for the judge or a person."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +48,8 @@ class Case:
     advises: bool = True
     """Whether the checks add advice. It changes no status, so the stage can do without."""
     services: CheckServices = field(default_factory=CheckServices)
+    rules_version: int = RULES_VERSION
+    """Only a past release sets this, so that it is described as it was graded then."""
 
     @cached_property
     def _by_kind(self) -> dict[type, list[Any]]:
@@ -94,35 +112,103 @@ class Case:
         """List the same records as `signed`, without the people."""
         return [body for _, body in self.signed(kind, under)] if kind in self._by_kind else []
 
-    @property
-    def candidates(self) -> list[str]:
-        """Every distinct answer that a model or a person gave to this wording."""
-        replies = [reply.answer for reply in self.on_wording(Reply)]
-        attempts = [a for one in self.on_wording(Attempt) for a in (one.answer, one.other)]
-        return [answer for answer in dict.fromkeys(replies + attempts) if answer]
+    @cached_property
+    def candidates(self) -> dict[str, Candidate]:
+        """All that models and people gave for this wording that needs a verdict, by its text."""
+        given = [self.candidate_of(reply) for reply in self.on_wording(Reply)]
+        given += [Candidate(a) for one in self.on_wording(Attempt) for a in (one.answer, one.other)]
+        found: dict[str, Candidate] = {}
+        for candidate in given:
+            if candidate and candidate.text:
+                found.setdefault(candidate.text, candidate)
+        return found
 
     @property
     def ungraded(self) -> list[str]:
         """The candidates that wait for the judge or a person."""
         return [answer for answer in self.candidates if self.grade(answer) == "unsure"]
 
-    def gave(self, person: str, candidate: str) -> bool:
-        """Say whether this person gave this answer in any attempt."""
-        return any((one.person, one.answer) == (person, candidate) for one in self.bodies(Attempt))
+    def candidate_of(self, reply: Reply) -> Candidate | None:
+        """Return what is graded for a reply: its answer, the whole of it, or nothing."""
+        if self.rules_version == 1:
+            return Candidate(reply.answer) if reply.answer else None
+        return candidate_of(self.draft.question, self.draft.answers, reply)
 
-    def verdict(self, candidate: str) -> Verdict | None:
-        """Return the latest verdict on an answer. A person outranks the judge, and it the rules."""
-        verdicts = self.bodies(Verdict, [keys.verdict_key(self.draft, candidate)])
+    def outcome(self, reply: Reply) -> ReplyOutcome:
+        """Say what a reply proves. A right answer stands even if the reply has a problem."""
+        if not (candidate := self.candidate_of(reply)):
+            return "no attempt"
+        if (grade := self.grade(candidate.text)) != "incorrect":
+            return "solved" if grade == "correct" else "unread"
+        return (
+            "missed"
+            if self.verdict(candidate.text).attempted and not reply.problem
+            else "no attempt"
+        )
+
+    def final_answer(self, candidate: str) -> str:
+        """Return a candidate's short answer. A whole reply has one only once it has been read."""
+        return (
+            self.verdict(candidate).final_answer if self._is_whole_reply(candidate) else candidate
+        )
+
+    def gave(self, person: str, candidate: str) -> bool:
+        """Say whether this person gave this answer in any attempt, as their first or second."""
+        attempts = (one for one in self.bodies(Attempt) if one.person == person)
+        return any(candidate in (one.answer, one.other) for one in attempts)
+
+    def recorded_verdict(self, candidate: str) -> Verdict | None:
+        """Return the stored verdict that counts. A person outranks the judge, and it the rules."""
+        verdicts = self._verdicts_on(candidate)
+        if self._is_whole_reply(candidate):
+            verdicts = [
+                *(
+                    old
+                    for old in self._verdicts_on(read_reply(candidate).answer)
+                    if old.rules_version == 1 and holds_for_whole_reply(old.grade, old.grader)
+                ),
+                *(new for new in verdicts if new.rules_version > 1 and new.grader != "rules"),
+            ]
+        current = [
+            verdict
+            for verdict in reversed(verdicts)
+            if verdict.grader != "rules" or verdict.rules_version == self.rules_version
+        ]
         rank = ("rules", "judge", "person")
-        return max(reversed(verdicts), key=lambda v: rank.index(v.grader), default=None)
+        return max(current, key=lambda verdict: rank.index(verdict.grader), default=None)
+
+    def verdict(self, candidate: str) -> Verdict:
+        """Return the verdict that counts, which is the rules' if none is stored."""
+        if recorded := self.recorded_verdict(candidate):
+            return recorded
+        if self._is_whole_reply(candidate):
+            return Verdict(candidate=candidate, grade="unsure", grader="rules")
+        return verdict_by_rules(self.draft.question, self.draft.answers, candidate)
 
     def grade(self, candidate: str) -> Grade:
-        """Return the grade that counts for an answer, which is `unsure` while it waits."""
-        if not (verdict := self.verdict(candidate)):
-            return "unsure"
+        """Return the grade that counts for an answer, which is `unsure` while it waits.
+
+        What was no attempt is `incorrect` here. Ask `outcome` whether a reply is a miss.
+        """
+        verdict = self.verdict(candidate)
         if verdict.grader != "rules":
-            return verdict.grade
+            return verdict.grade if verdict.attempted else "incorrect"
         return grade_until_judged(verdict.grade, is_final=verdict.final, has_judge=self.judge)
+
+    def is_missed_by_rules_alone(self, reply: Reply) -> bool:
+        """Say whether a reply counts as a miss though neither the judge nor a person read it."""
+        candidate = self.candidate_of(reply)
+        return bool(
+            candidate
+            and self.outcome(reply) == "missed"
+            and self.verdict(candidate.text).grader == "rules"
+        )
+
+    def _verdicts_on(self, candidate: str) -> list[Verdict]:
+        return self.bodies(Verdict, [keys.verdict_key(self.draft, candidate)])
+
+    def _is_whole_reply(self, candidate: str) -> bool:
+        return candidate in self.candidates and self.candidates[candidate].is_whole_reply
 
     @property
     def grading_refusal(self) -> str:

@@ -10,16 +10,16 @@ from schemas.gate import Result
 from schemas.records import Reply, Solver
 
 _EMPTY = "The panel is empty. Add a model in Settings, or paste a chat product's reply."
+_NO_ATTEMPT = "Its reply was no attempt at the question, so it proves nothing."
 
 
 def check(case: Case) -> Result:
     if not (replies := case.on_wording(Reply)):
         return case.nothing_yet(Reply, "Run the checks to ask the panel." if case.panel else _EMPTY)
-    answered = [reply for reply in replies if not reply.problem]
+    outcomes = [(reply, case.outcome(reply)) for reply in replies]
+    answered = [reply for reply in replies if _counts_as_try(case, reply)]
     # A right answer stands even if its solver has since left the panel.
-    solves = Counter(
-        (r.solver, r.with_video) for r in replies if r.answer and case.grade(r.answer) == "correct"
-    )
+    solves = Counter((r.solver, r.with_video) for r, outcome in outcomes if outcome == "solved")
     for reply in replies:
         # A pasted reply is one try, however many misses are pasted beside it.
         tries = case.protocol.samples if reply.solver.model else 1
@@ -27,17 +27,19 @@ def check(case: Case) -> Result:
             blind = " without the video" if case.draft.video and not reply.with_video else ""
             reason = f"{reply.solver.label} solved it{blind}. Make it harder."
             return Result(status="failed", reason=reason)
-    for reply in answered:
-        if case.grade(reply.answer) == "unsure":
-            reason = f"A person must grade the reply of {reply.solver.label}."
-            return Result(status="inconclusive", reason=reason, waits=True)
+    if unread := [reply for reply, outcome in outcomes if outcome == "unread"]:
+        return Result(status="inconclusive", reason=_why_unread(case, unread[0]), waits=True)
     solvers = [*case.panel, *dict.fromkeys(r.solver for r in answered if not r.solver.model)]
     if not solvers:
+        if pasted := [reply for reply in replies if not reply.solver.model]:
+            reason = f"{pasted[-1].solver.label}: {_NO_ATTEMPT} Ask it again, and paste the reply."
+            return Result(status="inconclusive", reason=reason)
         return Result(status="not_run", reason=_EMPTY)
     if unheard := [member for member in case.panel if tries_left(case, member)]:
         latest = {reply.solver: reply for reply in replies}
         for member in unheard:
-            if member in latest and (problem := latest[member].problem):
+            if member in latest and not _counts_as_try(case, latest[member]):
+                problem = latest[member].problem or f"{_NO_ATTEMPT} Run the checks to ask again."
                 return Result(status="inconclusive", reason=f"{member.label}: {problem}")
         return Result(status="not_run", reason=f"Run the checks to ask {unheard[0].label}.")
     names = ", ".join(solver.label for solver in solvers)
@@ -46,6 +48,8 @@ def check(case: Case) -> Result:
         failed = (
             f"{pluralise(solves.total(), 'try', 'tries')} solved it, which is allowed: {names}."
         )
+    if by_rules := sum(map(case.is_missed_by_rules_alone, replies)):
+        failed += f" Graded by rules alone: {pluralise(by_rules, 'reply', 'replies')}."
     lacking = []
     if case.draft.video:
         ways = {"with" if reply.with_video else "without" for reply in answered}
@@ -63,12 +67,32 @@ def check(case: Case) -> Result:
     return Result(status="passed", reason=failed)
 
 
+def _counts_as_try(case: Case, reply: Reply) -> bool:
+    """Say whether a reply uses up one of its solver's tries. One that is unread does, for now."""
+    return not reply.problem and case.outcome(reply) != "no attempt"
+
+
+def _why_unread(case: Case, reply: Reply) -> str:
+    """Say who must read a reply before it proves anything."""
+    candidate, label = case.candidate_of(reply), reply.solver.label
+    if candidate and (verdict := case.verdict(candidate.text)).grader == "judge":
+        return (
+            f"The judge could not grade the reply of {label}. {verdict.reason} "
+            "Run the checks again, or have a verifier grade it."
+        )
+    if case.judge:
+        return f"The reply of {label} waits for the judge. Run the checks."
+    return f"A person must grade the reply of {label}. A judge, chosen in Settings, could do it."
+
+
 def tries_left(case: Case, member: Solver) -> list[bool]:
     """List a member's tries that are due. Each item says whether that try has the video."""
     done = Counter(
         reply.with_video
         for reply in case.on_wording(Reply)
-        if reply.solver == member and not reply.problem and reply.footage in ("", case.footage)
+        if reply.solver == member
+        and reply.footage in ("", case.footage)
+        and _counts_as_try(case, reply)
     )
     ways = (False, True) if case.draft.video and member.sees else (False,)
     return [way for way in ways for _ in range(case.protocol.samples - done[way])]

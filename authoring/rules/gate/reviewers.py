@@ -8,7 +8,7 @@ from authoring.rules.gate.declaration import Check
 from authoring.rules.text.words import pluralise
 from schemas.gate import Result
 from schemas.protocol import Protocol
-from schemas.records import Attempt
+from schemas.records import Attempt, Grade
 
 Outcome = Literal["solve", "miss", "ungraded"]
 
@@ -54,6 +54,14 @@ def attempt_outcomes(case: Case) -> dict[str, Outcome]:
     return found
 
 
+def best_grade(case: Case, attempt: Attempt) -> Grade:
+    """Grade an attempt by the better of its answers. Whoever gave the key at all has found it."""
+    grades = {case.grade(answer) for answer in (attempt.answer, attempt.other) if answer}
+    if "correct" in grades:
+        return "correct"
+    return "unsure" if "unsure" in grades else "incorrect"
+
+
 def _outcome(case: Case, attempt: Attempt) -> Outcome | None:
     """Classify an attempt, or return None if it was skipped, abandoned or ended too early."""
     limit = case.protocol.minutes * 60
@@ -61,7 +69,7 @@ def _outcome(case: Case, attempt: Attempt) -> Outcome | None:
         return None
     if attempt.seconds > limit:
         return "miss"
-    if attempt.outcome == "answered" and (grade := case.grade(attempt.answer)) != "incorrect":
+    if (grade := best_grade(case, attempt)) != "incorrect":
         return "solve" if grade == "correct" else "ungraded"
     return "miss" if attempt.seconds >= limit * case.protocol.least_effort else None
 

@@ -88,11 +88,19 @@ def is_an_answer(text: str) -> bool:
 
 def agreed_rivals(case: Case) -> list[Rival]:
     """List as rivals the wrong answers that two or more solvers gave to this wording."""
-    given = [(reply.answer, reply.solver.name) for reply in case.on_wording(Reply)]
-    given += [(attempt.answer, f"person {attempt.person}") for attempt in case.on_wording(Attempt)]
+    given = [
+        (case.final_answer(candidate.text), reply.solver.name)
+        for reply in case.on_wording(Reply)
+        if case.outcome(reply) == "missed" and (candidate := case.candidate_of(reply))
+    ]
+    given += [
+        (attempt.answer, f"person {attempt.person}")
+        for attempt in case.on_wording(Attempt)
+        if attempt.answer and case.grade(attempt.answer) == "incorrect"
+    ]
     solvers: dict[str, dict[str, str]] = {}
     for answer, solver in given:
-        if is_an_answer(answer) and case.grade(answer) == "incorrect":
+        if is_an_answer(answer):
             solvers.setdefault(fold(answer), {})[solver] = answer
     return [
         Rival(

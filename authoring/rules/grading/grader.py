@@ -12,7 +12,7 @@ from authoring.rules.grading.quantities import (
     without_range,
 )
 from authoring.rules.text.words import collapse_spaces, fold
-from schemas.records import Grade, Verdict
+from schemas.records import RULES_VERSION, Grade, Verdict
 
 _NO_ANSWER = re.compile(
     r"(?:sorry )?(?:i (?:do not|don t|dont) know|(?:i have )?no idea|unknown|no answer|n a"
@@ -33,7 +33,9 @@ def grade(question: str, answers: Sequence[str], candidate: str) -> Grade:
 def verdict_by_rules(question: str, answers: Sequence[str], candidate: str) -> Verdict:
     """Grade a candidate answer by rules alone, and return the verdict to be recorded."""
     result, final = grade_with_finality(question, answers, candidate)
-    return Verdict(candidate=candidate, grade=result, grader="rules", final=final)
+    return Verdict(
+        candidate=candidate, grade=result, grader="rules", final=final, rules_version=RULES_VERSION
+    )
 
 
 def grade_with_finality(

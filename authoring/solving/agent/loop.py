@@ -61,6 +61,8 @@ def run_agent(
                     model, messages, tools.definitions, may_call_tools=not is_last_turn
                 )
                 conversation.responses.append(response)
+                if not response.tool_calls:
+                    text = response.text or ""  # It is kept even if it was cut off.
                 replies.require_complete_response(model, response)
             except OutsideError as error:
                 problem = str(error)

@@ -6,11 +6,13 @@ from functools import partial
 from authoring.errors import CutOffError, OutsideError
 from authoring.outside.models.replies import Completion
 from authoring.people.permissions import OWNER
+from authoring.rules.grading.candidates import Candidate
 from authoring.rules.grading.grader import grade
+from authoring.rules.grading.replies import read_reply
 from authoring.settings import ModelSettings
 from authoring.solving.agent import run_agent
 from authoring.solving.judge import ask_judge
-from authoring.solving.solver import STAND_IN, prompt_for, read_reply
+from authoring.solving.solver import STAND_IN, prompt_for
 from authoring.team.doctor.search import example_query
 from authoring.team.doctor.steps import StepLog, StepOutcome
 from authoring.work.model_calls import ModelCalls
@@ -62,7 +64,7 @@ def _ask_easy_questions(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
         except CutOffError as error:
             cut_off.append(error)
             continue
-        answer = read_reply(_solver(model), completions[-1].text).answer
+        answer = read_reply(completions[-1].text).answer
         right += grade(question, answers, answer) == "correct"
     if not completions:
         raise cut_off[0]
@@ -93,8 +95,10 @@ def _run_agent_briefly(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
 def _judge_two_answers(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
     question, answers = "Which river flows through London?", ("Thames",)
     grades = [
-        ask_judge(calls, model, question, answers, given)
-        for given in ("the River Thames", "the Seine")
+        ask_judge(
+            calls, model, question, answers, Candidate(reply, reply, is_whole_reply=True)
+        ).grade
+        for reply in ("It is the River Thames.", "It is the Seine.")
     ]
     is_sound = grades == ["correct", "incorrect"]
     return StepOutcome(

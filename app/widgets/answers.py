@@ -1,0 +1,170 @@
+"""This module draws the answers that models and people gave, and lets a person grade them."""
+
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from app.context import PageContext
+from app.widgets.actions import run_action, text_form
+from app.widgets.table import Cell, Row, table
+from app.widgets.text import heading, html, note
+from authoring.checks.decisions import overrule
+from authoring.people.permissions import Action
+from authoring.questions.views import QuestionView
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.keys import digest
+from authoring.rules.grading.candidates import Candidate
+from schemas.records import Reply
+
+
+class _Choice(NamedTuple):
+    """A verdict that a person can give."""
+
+    button: str
+    standing: str
+    """The word that an answer is shown with once it has this verdict."""
+    correct: bool
+    attempted: bool
+
+
+_CHOICES = (
+    _Choice("Mark right", "correct", correct=True, attempted=True),
+    _Choice("Mark wrong", "incorrect", correct=False, attempted=True),
+    _Choice("No attempt", "no attempt", correct=False, attempted=False),
+)
+_TONES = {"correct": "bad", "incorrect": "", "unsure": "warn", "no attempt": "warn"}
+_GRADERS = {
+    "rules": "graded by rules alone",
+    "judge": "graded by the judge",
+    "person": "graded by hand",
+}
+
+
+def draw_whole_reply(text: str) -> None:
+    html('<div class="whole-reply">{}</div>', text)
+
+
+def draw_answers(context: PageContext, view: QuestionView) -> None:
+    """Draw each distinct answer with its verdict, and in full each reply that waits to be read.
+
+    A person who may grade can change a verdict, and must give a reason unless it was `unsure`.
+    """
+    case = view.case
+    if case.candidates:
+        heading("Answers given")
+    unread = [case.candidates[text] for text in case.ungraded if case.candidates[text].reply]
+    for candidate in unread:
+        _draw_unread_reply(context, view, candidate)
+    rows = [_row(context, view, one) for one in case.candidates.values() if one not in unread]
+    table("Answers given", rows, height=260)
+    pending = st.session_state.get(_pending_key(view))
+    if pending and pending[0] in case.candidates:
+        candidate, choice = case.candidates[pending[0]], pending[1]
+        html("<div>To mark <b>{}</b> as {}:</div>", _title(case, candidate), choice.standing)
+        if candidate.reply:
+            draw_whole_reply(candidate.reply)
+        fields = {"Why is the verdict mistaken?": "It stays on the record"}
+        work = partial(_give_verdict, context, view, candidate, choice)
+        text_form(f"overturn {view.id}", "Change the verdict", fields, work)
+
+
+def _draw_unread_reply(context: PageContext, view: QuestionView, candidate: Candidate) -> None:
+    """Draw a whole reply that the rules cannot grade, and ask what it amounts to."""
+    key = f"unread {view.id} {digest(candidate.text)[:12]}"
+
+    def give(choice: _Choice) -> None:
+        final_answer = st.session_state.get(key, "")
+        _give_verdict(context, view, candidate, choice, final_answer=final_answer)
+
+    with st.container(border=True, gap="xsmall"):
+        html("<div><b>{}</b> replied:</div>", _solvers(view.case, candidate))
+        draw_whole_reply(candidate.reply)
+        if Action.GRADE not in view.may:
+            note("The rules cannot grade this reply. The judge or a verifier must read it.")
+            return
+        note(
+            f"Does it answer “{view.draft.answer}”? An honest “I don't know” is wrong. A refusal, "
+            "an error or a broken reply is no attempt, and the model must be asked again."
+        )
+        if candidate.is_whole_reply:
+            st.text_input("Its final answer, if it gives one", key=key)
+        with st.container(horizontal=True, gap="xsmall"):
+            for choice in _CHOICES:
+                work = partial(give, choice)
+                st.button(
+                    choice.button, key=f"{key} {choice.button}", on_click=run_action, args=[work]
+                )
+
+
+def _row(context: PageContext, view: QuestionView, candidate: Candidate) -> Row:
+    """Return the row of an answer, with a button for each verdict that it could be changed to."""
+    case = view.case
+    verdict = case.verdict(candidate.text)
+    standing = case.grade(candidate.text) if verdict.attempted else "no attempt"
+
+    def choose(choice: _Choice) -> None:
+        if standing == "unsure":
+            _give_verdict(context, view, candidate, choice)
+        else:
+            st.session_state[_pending_key(view)] = (candidate.text, choice)
+
+    actions = {
+        choice.button: partial(choose, choice)
+        for choice in _CHOICES
+        if Action.GRADE in view.may
+        and choice.standing != standing
+        and (choice.attempted or candidate.reply)
+    }
+    detail = _solvers(case, candidate)
+    if standing != "unsure":
+        detail += f" · {_GRADERS[verdict.grader]}"
+    if verdict.grader == "person" and verdict.reason:
+        detail += f": {verdict.reason}"
+    cells = [Cell(standing, _TONES[standing])]
+    return Row(
+        _title(case, candidate), detail, cells=cells, actions={**actions}, id=digest(candidate.text)
+    )
+
+
+def _give_verdict(
+    context: PageContext,
+    view: QuestionView,
+    candidate: Candidate,
+    choice: _Choice,
+    reason: str = "",
+    *,
+    final_answer: str = "",
+) -> None:
+    overrule(
+        context.workspace,
+        context.actor,
+        view.id,
+        candidate.text,
+        reason,
+        correct=choice.correct,
+        attempted=choice.attempted,
+        final_answer=final_answer,
+        seen_revision=view.revision,
+    )
+    st.session_state.pop(_pending_key(view), None)
+
+
+def _title(case: Case, candidate: Candidate) -> str:
+    """Return a candidate's short answer, or the start of a reply that gave none."""
+    opening = candidate.text if len(candidate.text) <= 120 else f"{candidate.text[:120]}…"
+    return case.final_answer(candidate.text) or opening
+
+
+def _solvers(case: Case, candidate: Candidate) -> str:
+    """Name the models that gave a candidate. The people who gave it are not named."""
+    labels = (
+        reply.solver.label
+        for reply in case.on_wording(Reply)
+        if (given := case.candidate_of(reply)) and given.text == candidate.text
+    )
+    return ", ".join(dict.fromkeys(labels)) or "a person"
+
+
+def _pending_key(view: QuestionView) -> str:
+    return f"overturning {view.id}"

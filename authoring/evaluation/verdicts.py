@@ -1,0 +1,73 @@
+"""The stored verdicts of the judge and of people on the answers in a set's runs."""
+
+from dataclasses import dataclass, field
+
+from sqlmodel import Session, col, select
+
+from authoring.rules.gate import keys
+from authoring.rules.grading.candidates import Candidate
+from authoring.rules.grading.precedence import holds_for_whole_reply
+from authoring.rules.grading.replies import read_reply
+from authoring.rules.text.words import collapse_spaces
+from authoring.store.tables import JudgementRow
+from schemas.records import RULES_VERSION
+from schemas.runs import Answered, Judgement
+
+NO_ATTEMPT = "no attempt"
+"""The stored grade of a refusal, an error or a broken reply."""
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """A set's stored grades by answer key. A person's grade overrides the judge's."""
+
+    grades: dict[str, str] = field(default_factory=dict)
+    for_whole_replies: dict[str, str] = field(default_factory=dict)
+    """The grades that release 0.1.0 stored for answers, and that also settle their replies."""
+
+    def grade_of(self, question: str, answers: tuple[str, ...], candidate: Candidate) -> str | None:
+        """Return the stored grade that counts for a candidate, if there is one."""
+        grade = self.grades.get(answer_key(question, answers, candidate))
+        if grade or not (candidate.is_whole_reply and self.for_whole_replies):
+            return grade
+        answer = Candidate(read_reply(candidate.text).answer)
+        return self.for_whole_replies.get(answer_key(question, answers, answer))
+
+
+def read_verdicts(db: Session, set_name: str) -> Verdicts:
+    is_old = ~col(JudgementRow.document).contains('"rules_version":')
+    query = select(JudgementRow.key, JudgementRow.grade, JudgementRow.grader, is_old)
+    query = query.where(JudgementRow.set_name == set_name)
+    verdicts = Verdicts()
+    for key, grade, grader, old in db.exec(
+        query.order_by(col(JudgementRow.grader) == "person", col(JudgementRow.id))
+    ):
+        verdicts.grades[key] = grade
+        if old and holds_for_whole_reply(grade, grader):
+            verdicts.for_whole_replies[key] = grade
+    return verdicts
+
+
+def answer_key(question: str, answers: tuple[str, ...], candidate: Candidate) -> str:
+    """Return the key of a verdict. Candidates that differ only in case or spacing share a key."""
+    parts = (collapse_spaces(question), sorted(answers), collapse_spaces(candidate.text).casefold())
+    return keys.digest(*parts, "reply") if candidate.is_whole_reply else keys.digest(*parts)
+
+
+def candidate_in(answered: Answered) -> Candidate:
+    return Candidate(answered.candidate, answered.reply, answered.is_whole_reply)
+
+
+def judgement_row(
+    set_name: str, answered: Answered, grade: str, *, person: str, judge: str = ""
+) -> JudgementRow:
+    """Build the row of a verdict. It is the person's own, unless a `judge` model is named."""
+    judgement = Judgement(**dict(answered), judge=judge, rules_version=RULES_VERSION)
+    return JudgementRow(
+        set_name=set_name,
+        key=answer_key(answered.question, answered.answers, candidate_in(answered)),
+        person=person,
+        grader="judge" if judge else "person",
+        grade=grade,
+        document=judgement.model_dump_json(),
+    )

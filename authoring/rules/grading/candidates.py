@@ -1,0 +1,93 @@
+"""Deciding what is graded for a reply: its answer alone, or the whole of it.
+
+The rules may grade a reply by its answer in two cases. The answer is right. Or the reply is well
+formed, names a candidate, and shows the key nowhere. Any other reply must be read whole by the
+judge or a person, because it may be a right answer in disguise, a refusal or an error.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from authoring.rules.grading.grader import grade
+from authoring.rules.grading.replies import ReplyReading, read_reply
+from authoring.rules.grading.showing import find_answer
+from authoring.rules.text.short_names import PARTICLES
+from authoring.rules.text.words import COMMON_WORDS, fold, is_unspaced
+from schemas.records import Reply
+
+_MOST_WORDS = 12
+_MOST_UNSPACED_CHARACTERS = 20
+_NAMES_NOTHING = re.compile(
+    r"\b(?:i|we|you|no|not|none|nobody|nothing|null|nil|n a|na|tbd|idk|sorry|please|cannot|can t"
+    r"|un(?:known|able|available|sure|clear|certain|determin\w+|answer\w+|identif\w+|disclosed)"
+    r"|in(?:sufficient|determinate|conclusive)|refus\w+|declin\w+|den(?:y|ied)|withh\w+|redacted"
+    r"|blocked|filtered|restricted|error|fail\w+|timeout|limit|busy|pending|searching|answer)\b"
+    r"|[不无無未没沒拒歉误誤]|な い|ま せ ん"
+)
+"""These words give a second reason to send a reply to be read. They never make one a miss."""
+
+
+class Candidate(NamedTuple):
+    """The text that a verdict is about, and the reply that a judge or a person is shown for it."""
+
+    text: str
+    reply: str = ""
+    """The whole reply. It is empty for an answer that came alone, as a person's does."""
+    is_whole_reply: bool = False
+    """Whether `text` is the whole reply, which the rules cannot grade."""
+
+
+def candidate_of(question: str, answers: tuple[str, ...], reply: Reply) -> Candidate | None:
+    """Return what must be graded for a reply, or None if it failed and cannot be a solve."""
+    if not reply.text:
+        return Candidate(reply.answer) if reply.answer else None
+    candidate = _candidate_in(question, answers, reply.text)
+    if reply.problem and (candidate.is_whole_reply or not reply.answer):
+        # It may have been cut off in the middle of a guess, so the rules do not call it right.
+        shows_key = find_answer(reply.text, answers)
+        return Candidate(reply.text, reply.text, is_whole_reply=True) if shows_key else None
+    return candidate
+
+
+@lru_cache(maxsize=4096)
+def _candidate_in(question: str, answers: tuple[str, ...], text: str) -> Candidate:
+    reading = read_reply(text)
+    if reading.answer and grade(question, answers, reading.answer) == "correct":
+        return Candidate(reading.answer, text)
+    if (
+        reading.is_well_formed
+        and names_a_candidate(reading)
+        and not _may_be_cut_short(reading, answers)
+        and not find_answer(reading.searchable, answers)
+    ):
+        return Candidate(reading.answer, text)
+    return Candidate(text, text, is_whole_reply=True)
+
+
+def names_a_candidate(reading: ReplyReading) -> bool:
+    """Tell whether an answer has the shape of a name, a number or a date, and is put forward.
+
+    The shape is the evidence: a refusal or a shrug is a sentence, or comes with no confidence.
+    """
+    answer = reading.answer.rstrip(".。")
+    if reading.confidence == 0 or _NAMES_NOTHING.search(fold(answer)):
+        return False
+    if is_unspaced(answer):
+        return len(answer) <= _MOST_UNSPACED_CHARACTERS and not re.search("[，。！？]", answer)
+    parts = re.findall(r"\w[\w'’.-]*", answer)
+    if not parts or len(parts) > _MOST_WORDS or answer[0] in "[(<{" or answer[-1] in "?!…:,":
+        return False
+    plain = [word for word in parts if not (word[0].isupper() or word[0].isdigit())]
+    if parts[0][0].isdigit():
+        return len(plain) <= 2  # These are its unit, as in "12 square metres".
+    if len(plain) == len(parts):
+        # A script without capitals gives no sign of a name, so only a short answer will do.
+        return len(parts) <= 2 and not answer.islower()
+    return all(fold(word) in COMMON_WORDS | PARTICLES for word in plain)
+
+
+def _may_be_cut_short(reading: ReplyReading, answers: tuple[str, ...]) -> bool:
+    """Tell whether a reply ends in what could be the start of the key."""
+    start = fold(reading.answer)
+    return reading.confidence is None and any(fold(key).startswith(start) for key in answers)

@@ -1,0 +1,152 @@
+"""The one reader of replies: the panel's, the agent's, pasted ones and those in predictions.
+
+It finds the answer that a reply seems to give, which is enough to prove a solve. A miss needs
+more: see `candidates.py`.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from authoring.rules.text.words import collapse_spaces
+
+ANSWER_PLACEHOLDER = "your short final answer"
+CONFIDENCE_PLACEHOLDER = "how sure you are, from 0% to 100%"
+
+_THOUGHT = "think|thinking|thought|thoughts|reasoning|scratchpad|analysis"
+_CLOSED_THOUGHT = re.compile(rf"<({_THOUGHT})>(.*?)</\1>", re.IGNORECASE | re.DOTALL)
+_THOUGHT_START = re.compile(rf"<(?:{_THOUGHT})>", re.IGNORECASE)
+_THOUGHT_END = re.compile(rf"</(?:{_THOUGHT})>", re.IGNORECASE)
+_LABEL = re.compile(r"(explanation|exact answer|confidence)[*_ ]*[:：][*_]*", re.IGNORECASE)
+_LINE_OPENING = re.compile(r"[\s#>*_\-\d.)]*")
+"""What Markdown may put between the start of a line and its label."""
+_OTHER_LABEL = re.compile(r"^[ #>*_]*(?:final )?answer[*_ ]*[:：][*_]*", re.I | re.MULTILINE)
+_ANSWER_TAG = re.compile(r"<((?:final_)?answer)>(.*?)</\1>", re.IGNORECASE | re.DOTALL)
+_MARKUP = re.compile(r"</?[a-z_|][^<>\n]*>|```|\{\s*\"", re.IGNORECASE)
+"""A tag, a code fence or JSON. The prompt asks for none, and a call of a tool looks like this."""
+_FENCE = re.compile(r"^\s*(?:```\w*|\\\[|\\\]|\$\$)\s*$")
+_BULLET = re.compile(r"^\s*(?:[-*•+]|\d{1,2}[.)])\s+")
+_WRAPPER = re.compile(
+    r"\\(?:boxed|text|textbf|mathrm)\{(.*)\}|\\\((.*)\\\)|\\\[(.*)\\\]|\$+([^$]*)\$+|`+([^`]*)`+"
+    r"|<\w+>(.*)</\w+>"
+)
+_PER_CENT = re.compile(r"(\d+(?:\.\d+)?|\.\d+) ?([%％]|per)?")
+_ONLY_A_CONFIDENCE = re.compile(
+    r"[^\d\n]{0,16}[\d.]+(?: ?[-–] ?[\d.]+)? ?(?:[%％]|per ?cent)?[.*_ ]*"
+)
+
+
+class ReplyReading(NamedTuple):
+    """What the rules can tell from a reply's text, without knowing the key."""
+
+    answer: str
+    """The answer that it seems to give. With no label or tag, this is all but its thoughts."""
+    confidence: float | None
+    is_well_formed: bool
+    """Whether it ends its thoughts, gives one answer on one line as asked, and adds no more."""
+    searchable: str
+    """The whole text, without the confidence of a well-formed reply, which is nobody's answer."""
+
+
+class _Field(NamedTuple):
+    """A label in a reply, with the text that follows it up to the next label."""
+
+    label: str
+    value: str
+    starts_line: bool
+
+
+@lru_cache(maxsize=4096)
+def read_reply(text: str) -> ReplyReading:
+    """Find a reply's answer and confidence, and tell whether it has the form that was asked for."""
+    said, is_finished = _without_thoughts(text)
+    said = said.replace(ANSWER_PLACEHOLDER, "").replace(CONFIDENCE_PLACEHOLDER, "")
+    fields = _fields(said)
+    answers = [field for field in fields if field.label == "exact answer"]
+    confidences = [field.value.strip() for field in fields if field.label == "confidence"]
+    answer = _labelled_answer(answers) if answers else _unlabelled_answer(said)
+    is_well_formed = (
+        is_finished
+        and bool(answer)
+        and len(answers) == 1
+        and "\n" not in answers[0].value.strip(" \t\r\n#>*_-")
+        and len(confidences) <= 1
+        and all(_ONLY_A_CONFIDENCE.fullmatch(value) for value in confidences)
+        and not _MARKUP.search(said)
+    )
+    searchable = text
+    if is_well_formed and confidences:
+        before, _, after = text.rpartition(confidences[0])
+        searchable = before + after
+    return ReplyReading(answer, _confidence(confidences), is_well_formed, searchable)
+
+
+def is_bare_answer(text: str) -> bool:
+    """Tell whether a cell of predictions is only an answer, and not a reply that must be read."""
+    return read_reply(text).answer == collapse_spaces(text) and "\n" not in text.strip()
+
+
+def has_thoughts(text: str) -> bool:
+    """Tell whether a reply holds a model's thoughts between tags. Empty tags do not count."""
+    return any(found[2].strip() for found in _CLOSED_THOUGHT.finditer(text))
+
+
+def _without_thoughts(text: str) -> tuple[str, bool]:
+    """Return what a reply says outside its thoughts, and whether its last thought was ended."""
+    # Some chat templates open the thought themselves, so the reply has only the closing tag.
+    said = _THOUGHT_END.split(_CLOSED_THOUGHT.sub("\n", text))[-1]
+    said, *unfinished = _THOUGHT_START.split(said)
+    return said, not unfinished
+
+
+def _fields(said: str) -> list[_Field]:
+    labels = list(_LABEL.finditer(said))
+    fields = []
+    for label, following in zip(labels, [*labels[1:], None], strict=False):
+        value = said[label.end() : following.start() if following else None]
+        last_line = value.rpartition("\n")[2]
+        if following and "\n" in value and _LINE_OPENING.fullmatch(last_line):
+            value = value.removesuffix(last_line)
+        opening = said[said.rfind("\n", 0, label.start()) + 1 : label.start()]
+        fields.append(_Field(label[1].lower(), value, bool(_LINE_OPENING.fullmatch(opening))))
+    return fields
+
+
+def _labelled_answer(fields: list[_Field]) -> str:
+    """Return the last answer given. A label that starts a line outranks one inside a sentence."""
+    ranked = sorted(fields, key=lambda field: field.starts_line)
+    return next(filter(None, (_answer_in(field.value) for field in reversed(ranked))), "")
+
+
+def _unlabelled_answer(said: str) -> str:
+    if tagged := _ANSWER_TAG.findall(said):
+        return _answer_in(tagged[-1][1])
+    if len(parts := _OTHER_LABEL.split(said)) > 1:
+        return _answer_in(_LABEL.split(parts[-1])[0])
+    return _unwrapped(collapse_spaces(said))
+
+
+def _answer_in(value: str) -> str:
+    """Return the first paragraph of a value on one line, without fences, bullets or emphasis."""
+    lines = [line for line in value.strip(" \t\r\n*_").splitlines() if not _FENCE.match(line)]
+    paragraph = re.split(r"\n\s*\n", "\n".join(lines).strip())[0].splitlines()
+    if len(paragraph) > 1 and all(map(_BULLET.match, paragraph)):
+        return ", ".join(_unwrapped(_BULLET.sub("", line)) for line in paragraph)
+    return _unwrapped(re.sub(r"^[•>]\s+|^- (?=\D)", "", " ".join(paragraph)))
+
+
+def _unwrapped(answer: str) -> str:
+    """Remove the emphasis, code marks, tags and LaTeX that enclose a whole answer."""
+    answer = collapse_spaces(answer).strip("*_ ")
+    while found := _WRAPPER.fullmatch(answer):
+        answer = found[found.lastindex or 0].strip("*_ ")
+    return answer
+
+
+def _confidence(values: list[str]) -> float | None:
+    """Return the last confidence that is stated, in per cent. A bare 0.9 is read as 90%."""
+    for value in reversed(values):
+        if found := _PER_CENT.search(value.strip("*_ \n").partition("\n")[0]):
+            is_share = "." in found[1] and float(found[1]) <= 1 and not found[2]
+            return round(float(found[1]) * 100, 6) if is_share else min(float(found[1]), 100)
+    return None
