@@ -1,5 +1,7 @@
 """A team with one set, whose model, search engine and graph never leave this machine."""
 
+import itertools
+
 from authoring.anchors.item_facts import facts_of
 from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
@@ -38,6 +40,12 @@ def saying(answer):
     return chat(f"Explanation: I thought about it.\nExact Answer: {answer}\nConfidence: 40%")
 
 
+def guessing():
+    """A model that names another wrong person each time, so that no two guesses make a rival."""
+    numbers = itertools.count(1)
+    return lambda request: saying(f"Olaf Berg {next(numbers)}")(request)
+
+
 def showing(snippet):
     return searxng(lambda query: [("https://ferries.test/", "Ferries", snippet)])
 
@@ -49,7 +57,7 @@ class Team:
     """
 
     def __init__(self, root, serve):
-        self.model, self.judge = saying("I don't know"), chat("correct: no")
+        self.model, self.judge = guessing(), chat("attempt: yes\ncorrect: no")
         self.engine = showing("Timetables and fares.")
         self.calls = []
         self.workspace = make_workspace(root)

@@ -20,10 +20,11 @@ from authoring.reading.video.tracks import read_subtitles
 from authoring.releases.releases import drafts
 from authoring.reports import citations
 from authoring.reports.race_files import summarise
+from authoring.rules.grading.candidates import candidate_of
 from authoring.rules.grading.grader import grade_with_finality, normal_form
 from authoring.rules.text.dates import read_day
 from authoring.sets.importing import import_questions
-from authoring.solving.solver import read_reply
+from authoring.solving.solver import with_text
 from authoring.team import backups
 from exports import exporter, formats
 from exports.deep_research import read_files
@@ -31,7 +32,7 @@ from exports.incoming.import_reader import open_import
 from exports.incoming.topics import read_topics
 from exports.predictions import load_predictions
 from exports.queries import read_queries
-from schemas.records import Solver
+from schemas.records import Reply, Solver
 from tests.benchmarks._findings import Row
 from tests.builders import SET, Team
 
@@ -207,7 +208,8 @@ def _amounts(text):
 
 
 def _reply(text):
-    read_reply(Solver(name="m", model="", mode="closed-book"), text)
+    reply = with_text(Reply(solver=Solver(name="m", model="", mode="closed-book")), text)
+    return candidate_of("Who?", ("Ada Lind",), reply)
 
 
 def _stored_dates(text):

@@ -47,7 +47,9 @@ def test_the_stage_in_a_list_follows_the_panel(team):
     ("verdict", "status"),
     [
         ("reasoning: is it incorrect: no, they match\ncorrect:\u200b yes", "failed"),
-        ("**Correct:** No", "passed"),
+        ("**Attempt:** Yes\n**Correct:** No", "passed"),
+        ("attempt: no\ncorrect: no", "inconclusive"),
+        ("correct: no", "inconclusive"),
         ("correct: yes\ncorrect: no", "inconclusive"),
         ("", "inconclusive"),
     ],
@@ -67,9 +69,7 @@ def test_pasted_replies_fill_their_modes_and_are_marked(team):
     team.write()
     with pytest.raises(InputError, match="whole reply"):
         team.do(paste_reply, ANN, "ChatCo", "agent", " ")
-    with pytest.raises(InputError, match="may be an error"):
-        team.do(paste_reply, ANN, "ChatCo", "closed-book", "You've reached your usage limit.")
-    team.do(paste_reply, ANN, "ChatCo", "closed-book", "Exact Answer: I don't know.")
+    team.do(paste_reply, ANN, "ChatCo", "closed-book", "Exact Answer: Nils Dahl")
     assert team.status("models") == "not_run"
     team.do(paste_reply, ANN, "ChatCo", "web-search", "Exact Answer: Olaf Berg")
     assert "ChatCo (web-search, pasted)" in team.view.gate["models"].reason

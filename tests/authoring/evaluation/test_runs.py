@@ -12,7 +12,7 @@ from authoring.releases.canaries import canary_for
 from authoring.review.rivals import rule_out
 from authoring.rules.gate.services_shown import services_shown
 from authoring.sets.sets import create_set
-from authoring.solving.solver import read_reply
+from authoring.solving.solver import with_text
 from authoring.team.members import add_person
 from authoring.work.progress import AT_CAP
 from schemas.draft import Draft
@@ -315,7 +315,7 @@ def test_an_erratum_keeps_the_solves_of_people_at_the_gate(team):
 )
 def test_evidence_is_the_very_page_that_a_call_found(text, failure, grade):
     call = Call(tool="read_page", urls=("https://ferries.test/log",), failure=failure)
-    reply = read_reply(SOLVER, text).but(trace=(call,))
+    reply = with_text(Reply(solver=SOLVER, trace=(call,)), text)
     assert (
         findings._grade_test(Draft(question="Where was it built?", answer="Oslo"), reply) == grade
     )

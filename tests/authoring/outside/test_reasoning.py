@@ -7,6 +7,7 @@ from pydantic_ai.tools import ToolDefinition
 from authoring.errors import CutOffError, OutsideError
 from authoring.outside.models.replies import completion_of
 from authoring.people.permissions import OWNER
+from authoring.rules.grading.candidates import Candidate
 from authoring.settings import ModelSettings
 from authoring.solving.judge import ask_judge
 from authoring.team.setup import set_thinking
@@ -75,7 +76,8 @@ def rejection(message, status=400):
 )
 def test_solvers_and_judges_are_asked_to_reason_and_given_room(model_at, sent, name, asked):
     assert ask(model_at(name), "Which river?").thinking == "high"
-    assert ask_judge(calls_in(), model_at(name), "Which river?", ["Tay"], "the Tay") == "correct"
+    verdict = ask_judge(calls_in(), model_at(name), "Which river?", ["Tay"], Candidate("the Tay"))
+    assert verdict.grade == "correct"
     assert list(map(reasoning_in, sent)) == [(asked, 32_000)] * 2
 
 

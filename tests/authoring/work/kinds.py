@@ -42,7 +42,7 @@ def reply_to(prompt):
         return json.dumps(dict.fromkeys(DIMENSIONS, 0.25))
     if "Worth" in prompt and "Statement:" not in prompt:
         return judged.judging(prompt)
-    return "Exact Answer: I don't know\nverdict: supported\ncorrect: no"
+    return "Exact Answer: I don't know\nverdict: supported\nattempt: yes\ncorrect: no"
 
 
 def ids(workspace):

@@ -3,10 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from authoring.rules.grading.grader import grade
-from authoring.solving.solver import read_reply
-from schemas.records import Solver
-
-SOLVER = Solver(name="ChatCo", model="", mode="closed-book")
+from authoring.rules.grading.replies import read_reply
 
 
 @given(
@@ -17,14 +14,14 @@ SOLVER = Solver(name="ChatCo", model="", mode="closed-book")
 )
 def test_the_three_lines_are_read_however_they_are_dressed(answer, confidence, label, newline):
     lines = {"Explanation": "In 1987.", "Exact Answer": answer, "Confidence": f"{confidence}%"}
-    reply = read_reply(SOLVER, newline.join(label.format(k) + v for k, v in lines.items()))
-    assert (reply.answer, reply.confidence, reply.problem) == (answer, confidence, "")
+    reply = read_reply(newline.join(label.format(k) + v for k, v in lines.items()))
+    assert (reply.answer, reply.confidence, reply.is_well_formed) == (answer, confidence, True)
 
 
 @given(st.lists(st.sampled_from(["Exact Answer:", "Confidence:", "\n", "**"]) | st.text()))
-def test_any_reply_has_an_answer_or_a_problem(parts):
-    reply = read_reply(SOLVER, "".join(parts))
-    assert bool(reply.answer) != bool(reply.problem)
+def test_a_reply_without_an_answer_is_never_well_formed(parts):
+    reply = read_reply("".join(parts))
+    assert reply.answer or not reply.is_well_formed
     assert reply.confidence is None or 0 <= reply.confidence <= 100
 
 
@@ -36,7 +33,7 @@ def test_any_reply_has_an_answer_or_a_problem(parts):
     ],
 )
 def test_an_untidy_reply_with_the_answer_is_never_a_miss(text):
-    assert grade("Who?", ["Marit Quillhaven"], read_reply(SOLVER, text).answer) != "incorrect"
+    assert grade("Who?", ["Marit Quillhaven"], read_reply(text).answer) != "incorrect"
 
 
 @pytest.mark.parametrize(
@@ -63,4 +60,4 @@ def test_plain_cases_need_no_judge(answer, candidate, result):
     ],
 )
 def test_the_confidence_is_that_of_the_last_answer(text, confidence):
-    assert read_reply(SOLVER, text).confidence == confidence
+    assert read_reply(text).confidence == confidence
