@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from app.cli.command import Invocation, SetName
 from app.cli.export_options import Keys, Passphrase, Recipient, lock_for
+from app.cli.lost_passes import lost_passes_notice
 from app.cli.output import DONE, REFUSED, Coloured, CommandResult, Line, table
 from authoring.errors import InputError
 from authoring.rules.text.words import pluralise
@@ -110,7 +111,8 @@ def export(
             {"id": k, "code": finding.code, "message": finding.message} for k, finding in warnings
         ],
     }
-    return CommandResult(fields, lines, DONE if written else REFUSED)
+    lost, notice = lost_passes_notice(call, set_name)
+    return CommandResult(fields | lost, notice + lines, DONE if written else REFUSED)
 
 
 def diff(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from app.cli.command import Invocation, QuestionId, SetName
+from app.cli.lost_passes import lost_passes_notice
 from app.cli.output import Coloured, CommandResult, Line, table
 from authoring.errors import InputError
 from authoring.rules.text.words import collapse_spaces, pluralise
@@ -51,7 +52,8 @@ def list_(
         lines.append(f"No question in {set_name} holds “{search}”.")
     else:
         lines.append(f"No questions yet. Next: {call.hint('import', 'FILE', '--set', set_name)}")
-    return CommandResult({"questions": list(map(asdict, found))}, lines)
+    lost, notice = lost_passes_notice(call, set_name)
+    return CommandResult({"questions": list(map(asdict, found)), **lost}, lines + notice)
 
 
 def show(call: Invocation, question_id: QuestionId) -> CommandResult:

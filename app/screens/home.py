@@ -8,6 +8,7 @@ import streamlit as st
 from app.context import PageContext, go_to_screen, switch_context
 from app.widgets.actions import load_in_background, set_state
 from app.widgets.lists import draw_questions, draw_topics, new_question_button
+from app.widgets.lost_passes import draw_lost_passes
 from app.widgets.practice import plays_every_role
 from app.widgets.text import escape_markdown, heading, note
 from authoring.people.permissions import OWNER, Action
@@ -43,6 +44,7 @@ def draw(context: PageContext) -> None:
     with st.container():
         if context.may(Action.LEAD):
             _draw_setup_warnings(context)
+            draw_lost_passes(context)
     counts = count_questions(*scope)
     if not counts and context.may(Action.LEAD):
         buttons.button("Import a spreadsheet", on_click=_go_import)

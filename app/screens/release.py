@@ -14,6 +14,7 @@ from app.widgets.actions import (
     start_in_background,
 )
 from app.widgets.lists import question_texts
+from app.widgets.lost_passes import draw_lost_passes
 from app.widgets.table import Cell, Row, status_cell, table
 from app.widgets.text import heading, html, note
 from authoring.people.permissions import Action
@@ -38,6 +39,8 @@ def draw(context: PageContext) -> None:
     scope = (context.workspace, context.actor, context.set.name)
     held, past = find_questions(*scope, _HELD_BACK, size=_MAX_HELD_BACK), list_releases(*scope)
     ready = find_questions(*scope, Filter(stages=("ready",)), size=1).total
+    with st.container():
+        draw_lost_passes(context)
     left, right = st.columns([2, 3], border=True)
     with left:
         _draw_release_form(context, ready, held.total, past)

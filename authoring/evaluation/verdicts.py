@@ -6,8 +6,8 @@ from sqlmodel import Session, col, select
 
 from authoring.rules.gate import keys
 from authoring.rules.grading.candidates import Candidate
-from authoring.rules.grading.precedence import holds_for_whole_reply
 from authoring.rules.grading.replies import read_reply
+from authoring.rules.grading.showing import find_answer
 from authoring.rules.text.words import collapse_spaces
 from authoring.store.tables import JudgementRow
 from schemas.records import RULES_VERSION
@@ -22,16 +22,22 @@ class Verdicts:
     """A set's stored grades by answer key. A person's grade overrides the judge's."""
 
     grades: dict[str, str] = field(default_factory=dict)
-    for_whole_replies: dict[str, str] = field(default_factory=dict)
-    """The grades that release 0.1.0 stored for answers, and that also settle their replies."""
+    old: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The grade and grader that release 0.1.0 stored for each answer, apart from its reply."""
 
     def grade_of(self, question: str, answers: tuple[str, ...], candidate: Candidate) -> str | None:
-        """Return the stored grade that counts for a candidate, if there is one."""
+        """Return the stored grade that counts for a candidate, if there is one.
+
+        An old verdict on a reply's answer settles the reply, so that a published score holds. The
+        exception is the judge's miss of a reply that shows the key, which is read again.
+        """
         grade = self.grades.get(answer_key(question, answers, candidate))
-        if grade or not (candidate.is_whole_reply and self.for_whole_replies):
+        if grade or not (candidate.is_whole_reply and self.old):
             return grade
         answer = Candidate(read_reply(candidate.text).answer)
-        return self.for_whole_replies.get(answer_key(question, answers, answer))
+        grade, grader = self.old.get(answer_key(question, answers, answer), (None, ""))
+        is_in_doubt = (grade, grader) == ("incorrect", "judge")
+        return None if is_in_doubt and find_answer(candidate.text, answers) else grade
 
 
 def read_verdicts(db: Session, set_name: str) -> Verdicts:
@@ -43,8 +49,8 @@ def read_verdicts(db: Session, set_name: str) -> Verdicts:
         query.order_by(col(JudgementRow.grader) == "person", col(JudgementRow.id))
     ):
         verdicts.grades[key] = grade
-        if old and holds_for_whole_reply(grade, grader):
-            verdicts.for_whole_replies[key] = grade
+        if old:
+            verdicts.old[key] = (grade, grader)
     return verdicts
 
 

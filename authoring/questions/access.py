@@ -128,11 +128,15 @@ class OpenQuestion:
 
 
 def rule_verdicts(case: Case, actor: Actor) -> Iterator[Record]:
-    """Grade by the rules each given answer that has no verdict yet, and yield the new records."""
+    """Grade by the rules each given answer that has no verdict yet, and yield the new records.
+
+    Nothing is recorded again where earlier rules gave the same grade.
+    """
     for text, candidate in case.candidates.items():
         if not (candidate.is_whole_reply or case.recorded_verdict(text)):
-            key = keys.verdict_key(case.draft, text)
-            yield Record(key=key, by=actor.name, at=now(), body=case.verdict(text))
+            key, verdict = keys.verdict_key(case.draft, text), case.verdict(text)
+            if all(old.grade != verdict.grade for old in case.bodies(Verdict, [key])):
+                yield Record(key=key, by=actor.name, at=now(), body=verdict)
 
 
 def refuse_reports(question_set: QuestionSet) -> None:

@@ -245,6 +245,14 @@ class WorkRow(SQLModel, table=True):
     document: str = Field(default="{}", description="Its `WorkProgress`.")
 
 
+class EarlierPassRow(SQLModel, table=True):
+    """A question that was ready when its workspace was upgraded to stricter rules."""
+
+    __tablename__ = "earlier_pass"
+    set_name: str = Field(foreign_key="question_set.name", primary_key=True)
+    question_id: str = Field(foreign_key="question.id", primary_key=True)
+
+
 class VideoRow(SQLModel, table=True):
     """A video in a set's pool, from which authors choose anchors."""
 

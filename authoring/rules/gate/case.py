@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar
 
 from authoring.rules.gate import keys
-from authoring.rules.grading.candidates import Candidate, candidate_of
+from authoring.rules.grading.candidates import Candidate, candidate_of, keeps_old_verdict
 from authoring.rules.grading.grader import verdict_by_rules
-from authoring.rules.grading.precedence import grade_until_judged, holds_for_whole_reply
+from authoring.rules.grading.precedence import grade_until_judged
 from authoring.rules.grading.replies import read_reply
 from authoring.rules.service_limits import CheckServices
 from schemas.draft import Draft
@@ -165,7 +165,8 @@ class Case:
                 *(
                     old
                     for old in self._verdicts_on(read_reply(candidate).answer)
-                    if old.rules_version == 1 and holds_for_whole_reply(old.grade, old.grader)
+                    if old.rules_version == 1
+                    and keeps_old_verdict(candidate, self.draft.answers, old.grade, old.grader)
                 ),
                 *(new for new in verdicts if new.rules_version > 1 and new.grader != "rules"),
             ]

@@ -55,14 +55,30 @@ def _candidate_in(question: str, answers: tuple[str, ...], text: str) -> Candida
     reading = read_reply(text)
     if reading.answer and grade(question, answers, reading.answer) == "correct":
         return Candidate(reading.answer, text)
-    if (
-        reading.is_well_formed
-        and names_a_candidate(reading)
-        and not _may_be_cut_short(reading, answers)
-        and not find_answer(reading.searchable, answers)
-    ):
+    if reading.is_well_formed and _offers_only_its_answer(reading, answers):
         return Candidate(reading.answer, text)
     return Candidate(text, text, is_whole_reply=True)
+
+
+def keeps_old_verdict(reply: str, answers: tuple[str, ...], grade: str, grader: str) -> bool:
+    """Say whether a verdict of release 0.1.0 on a reply's answer also settles the whole reply.
+
+    A person's does, and so does any solve. The judge saw only the answer, and was never asked if
+    that was an attempt. So its miss stands only where the rules can see as much for themselves.
+    """
+    if grader == "judge" and grade == "incorrect":
+        reading = read_reply(reply)
+        return reading.has_one_answer and _offers_only_its_answer(reading, answers)
+    return grader == "person" or (grader == "judge" and grade == "correct")
+
+
+def _offers_only_its_answer(reading: ReplyReading, answers: tuple[str, ...]) -> bool:
+    """Tell whether a reply puts a whole candidate forward, and shows the key nowhere."""
+    return (
+        names_a_candidate(reading)
+        and not _may_be_cut_short(reading, answers)
+        and not find_answer(reading.searchable, answers)
+    )
 
 
 def names_a_candidate(reading: ReplyReading) -> bool:

@@ -14,12 +14,3 @@ def needs_judge(grade: Grade, *, is_final: bool) -> bool:
 def grade_until_judged(grade: Grade, *, is_final: bool, has_judge: bool) -> Grade:
     """Return the grade that counts while the rules are the only ones to have given one."""
     return "unsure" if has_judge and needs_judge(grade, is_final=is_final) else grade
-
-
-def holds_for_whole_reply(grade: str, grader: str) -> bool:
-    """Say whether a verdict of release 0.1.0 on a reply's answer also settles the whole reply.
-
-    A person's does, and so does any solve. The judge's miss does not, since it saw only the answer
-    and was never asked whether that was an attempt.
-    """
-    return grader == "person" or (grader == "judge" and grade == "correct")

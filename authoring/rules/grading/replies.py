@@ -42,8 +42,10 @@ class ReplyReading(NamedTuple):
     answer: str
     """The answer that it seems to give. With no label or tag, this is all but its thoughts."""
     confidence: float | None
+    has_one_answer: bool
+    """Whether it ends its thoughts, and gives one answer on one line as asked, with no markup."""
     is_well_formed: bool
-    """Whether it ends its thoughts, gives one answer on one line as asked, and adds no more."""
+    """Whether it has one answer, and adds nothing after that but a confidence."""
     searchable: str
     """The whole text, without the confidence of a well-formed reply, which is nobody's answer."""
 
@@ -65,20 +67,25 @@ def read_reply(text: str) -> ReplyReading:
     answers = [field for field in fields if field.label == "exact answer"]
     confidences = [field.value.strip() for field in fields if field.label == "confidence"]
     answer = _labelled_answer(answers) if answers else _unlabelled_answer(said)
-    is_well_formed = (
+    has_one_answer = (
         is_finished
         and bool(answer)
         and len(answers) == 1
         and "\n" not in answers[0].value.strip(" \t\r\n#>*_-")
+        and not _MARKUP.search(said)
+    )
+    is_well_formed = (
+        has_one_answer
         and len(confidences) <= 1
         and all(_ONLY_A_CONFIDENCE.fullmatch(value) for value in confidences)
-        and not _MARKUP.search(said)
     )
     searchable = text
     if is_well_formed and confidences:
         before, _, after = text.rpartition(confidences[0])
         searchable = before + after
-    return ReplyReading(answer, _confidence(confidences), is_well_formed, searchable)
+    return ReplyReading(
+        answer, _confidence(confidences), has_one_answer, is_well_formed, searchable
+    )
 
 
 def is_bare_answer(text: str) -> bool:

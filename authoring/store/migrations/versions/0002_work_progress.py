@@ -21,6 +21,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("kind", "subject"),
     )
     _move_spending_of_runs(work)
+    _note_what_passes()
 
 
 def _move_spending_of_runs(work: sa.Table) -> None:
@@ -47,3 +48,14 @@ def _move_spending_of_runs(work: sa.Table) -> None:
             sa.text("UPDATE run SET document = :document WHERE id = :id"),
             {"document": json.dumps(run), "id": run_id},
         )
+
+
+def _note_what_passes() -> None:
+    """Remember the questions that are ready, so that a lead can be told which stop passing."""
+    op.create_table(
+        "earlier_pass",
+        sa.Column("set_name", sa.String(), sa.ForeignKey("question_set.name"), nullable=False),
+        sa.Column("question_id", sa.String(), sa.ForeignKey("question.id"), nullable=False),
+        sa.PrimaryKeyConstraint("set_name", "question_id"),
+    )
+    op.execute("INSERT INTO earlier_pass SELECT set_name, id FROM question WHERE stage = 'ready'")

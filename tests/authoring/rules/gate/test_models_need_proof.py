@@ -240,3 +240,13 @@ def test_the_key_as_a_solvers_second_answer_is_a_solve(team):
     with open_question(team.workspace, OWNER, team.id, Action.LEAD) as question:
         question.add(attempt, question.case.wording)
     assert team.status("reviewers") == "failed"
+
+
+@pytest.mark.parametrize(
+    ("afterthought", "expected"),
+    [("Sources: the harbour's log.", "passed"), (f"No, it was {ANSWER}.", "inconclusive")],
+)
+def test_the_old_judges_miss_stands_only_if_the_key_is_nowhere(afterthought, expected):
+    old = Verdict(candidate="Olaf Berg", grade="incorrect", grader="judge")
+    text = f"{three_lines('Olaf Berg')}\n{afterthought}"
+    assert status(text, ANSWER, old, has_judge=True) == expected
