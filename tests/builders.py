@@ -41,9 +41,9 @@ def saying(answer):
 
 
 def guessing():
-    """A model that names another wrong person each time, so that no two guesses make a rival."""
-    numbers = itertools.count(1)
-    return lambda request: saying(f"Olaf Berg {next(numbers)}")(request)
+    """A model that names another wrong person each time, so that its guesses make no rival."""
+    surnames = itertools.cycle(["Aune", "Eide", "Foss", "Holm", "Lund", "Moen", "Strand"])
+    return lambda request: saying(f"Olaf {next(surnames)}")(request)
 
 
 def showing(snippet):

@@ -54,7 +54,7 @@ def main():
     def slow(request):
         starts.append(time.monotonic())
         time.sleep(DELAY)
-        return saying("Nobody")(request)
+        return saying("Olaf Berg")(request)
 
     def timed(command, **options):
         starts.clear()

@@ -30,7 +30,7 @@ def test_a_video_question_reaches_export(practice_root, tmp_path, serve, open_ta
         models={
             "m": {
                 "model": "openai-chat:m",
-                "base_url": serve(saying("No idea")) + "/v1",
+                "base_url": serve(saying("Olaf Berg")) + "/v1",
                 "images": True,
             }
         },

@@ -57,7 +57,8 @@ def services(request):
             return judging(prompt)
         if "Lovelace" in prompt:
             return "I cannot say."
-        return "Exact Answer: Olaf Berg\nConfidence: 40%\ncorrect: no\nverdict: supported"
+        verdicts = "attempt: yes\ncorrect: no\nverdict: supported"
+        return f"Exact Answer: Olaf Berg\nConfidence: 40%\n{verdicts}"
 
     if not request.path.startswith("/v1"):
         return Response(status=404)

@@ -80,6 +80,8 @@ def _why_unread(case: Case, reply: Reply) -> str:
             f"The judge could not grade the reply of {label}. {verdict.reason} "
             "Run the checks again, or have a verifier grade it."
         )
+    if case.judge and case.services.judge_refusal():
+        return f"A person must grade the reply of {label}."
     if case.judge:
         return f"The reply of {label} waits for the judge. Run the checks."
     return f"A person must grade the reply of {label}. A judge, chosen in Settings, could do it."

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from authoring.rules.grading.grader import grade
-from authoring.rules.grading.replies import ReplyReading, read_reply
+from authoring.rules.grading.replies import ReplyReading, is_blank, read_reply
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.text.short_names import PARTICLES
 from authoring.rules.text.words import COMMON_WORDS, fold, is_unspaced
@@ -42,6 +42,8 @@ def candidate_of(question: str, answers: tuple[str, ...], reply: Reply) -> Candi
     """Return what must be graded for a reply, or None if it failed and cannot be a solve."""
     if not reply.text:
         return Candidate(reply.answer) if reply.answer else None
+    if is_blank(reply.text):
+        return None
     candidate = _candidate_in(question, answers, reply.text)
     if reply.problem and (candidate.is_whole_reply or not reply.answer):
         # It may have been cut off in the middle of a guess, so the rules do not call it right.

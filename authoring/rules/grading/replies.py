@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from authoring.rules.text.words import collapse_spaces
+from authoring.rules.text.words import collapse_spaces, fold
 
 ANSWER_PLACEHOLDER = "your short final answer"
 CONFIDENCE_PLACEHOLDER = "how sure you are, from 0% to 100%"
@@ -91,6 +91,13 @@ def read_reply(text: str) -> ReplyReading:
 def is_bare_answer(text: str) -> bool:
     """Tell whether a cell of predictions is only an answer, and not a reply that must be read."""
     return read_reply(text).answer == collapse_spaces(text) and "\n" not in text.strip()
+
+
+def is_blank(text: str) -> bool:
+    """Tell whether a reply has only labels and a confidence, so that there is nothing to read."""
+    reading = read_reply(text)
+    said = re.sub(r"confidence\W*\d+ ?%", "", text, flags=re.IGNORECASE)
+    return not (reading.answer or fold(_LABEL.sub("", said)))
 
 
 def has_thoughts(text: str) -> bool:

@@ -154,7 +154,7 @@ def film(practice, serve):
         author.edit(Draft.but, question="Where was the man in the video born?")
         return author
 
-    made.calls, made.says = [], lambda prompt: "I don't know"
+    made.calls, made.says = [], lambda prompt: "Olaf Berg"
     return made
 
 
@@ -182,7 +182,7 @@ def test_each_part_is_tried_alone_and_an_outage_is_no_pass(film):
     author = film(title="A quiet life")
     film.says = lambda prompt: ""
     assert checked(author, "anchor").status == "inconclusive"
-    film.says = lambda prompt: "I don't know"
+    film.says = lambda prompt: "Olaf Berg"
     film.calls.clear()
     assert checked(author, "anchor").status == "passed"
     given = [("quiet life" in text, "Yarrowby" in text, images) for text, images in film.calls]
@@ -193,7 +193,7 @@ def test_each_part_is_tried_alone_and_an_outage_is_no_pass(film):
 
 def test_naming_it_from_one_part_fails_for_good(film):
     author = film()
-    film.says = lambda prompt: "Mr Brackenyard" if "transcript" in prompt else "I don't know"
+    film.says = lambda prompt: "Mr Brackenyard" if "transcript" in prompt else "Olaf Berg"
     assert "from the transcript alone" in checked(author, "anchor").reason
     author.edit(mark_cue, "heard", what="Something else")
     author.edit(trim_clip, end=2.9)
@@ -203,7 +203,7 @@ def test_naming_it_from_one_part_fails_for_good(film):
 
 def test_the_panel_tries_with_and_without_the_video(film):
     author = film()
-    film.says = lambda prompt: "I don't know" if "frames" in prompt else "Heatherhaven"
+    film.says = lambda prompt: "Olaf Berg" if "frames" in prompt else "Heatherhaven"
     assert "without the video" in checked(author, "models").reason
     assert [images for _, images in film.calls] == [0, 13]
     author.edit(trim_clip, end=2.999)
@@ -212,7 +212,7 @@ def test_the_panel_tries_with_and_without_the_video(film):
 
 def test_a_miss_is_for_the_transcript_that_was_shown(film):
     author = film()
-    author.do(paste_reply, "ChatCo", "web-search", "Exact Answer: I don't know", with_video=True)
+    author.do(paste_reply, "ChatCo", "web-search", "Exact Answer: Nils Dahl", with_video=True)
     assert {checked(author, check).status for check in ("anchor", "models")} == {"passed"}
     author.do(use_subtitles, author.draft.video.video, SUBTITLES)
     assert {author.view.gate[check].status for check in ("anchor", "models")} == {"not_run"}
@@ -224,7 +224,7 @@ def test_a_member_without_eyes_is_left_out_by_name(film):
     author = film(images=False)
     result = checked(author, "models")
     assert (result.status, "no images: m (closed-book)" in result.reason) == ("not_run", True)
-    author.do(paste_reply, "ChatCo", "web-search", "Exact Answer: I don't know", with_video=True)
+    author.do(paste_reply, "ChatCo", "web-search", "Exact Answer: Nils Dahl", with_video=True)
     assert author.view.gate["models"].status == "passed"
     author.edit(trim_clip, end=2.5)
     assert "a try with the video" in author.view.gate["models"].reason

@@ -52,7 +52,7 @@ def test_the_estimate_is_what_is_then_called(team):
 
 def test_runs_side_by_side_pay_once(team):
     fill(team, 4)
-    team.model = lambda request: time.sleep(0.2) or saying("Nobody")(request)
+    team.model = lambda request: time.sleep(0.2) or saying("Olaf Berg")(request)
     with ThreadPoolExecutor() as pool:
         one = pool.submit(due_work.run_due, team.workspace, OWNER, next(iter(cases(team))))
         for work in [one, pool.submit(run, team), pool.submit(run, team)]:
@@ -67,7 +67,7 @@ def test_cancelling_keeps_the_call_in_flight_and_the_next_run_goes_on(team):
     team.model = lambda request: bulk.cancel(team.workspace, OWNER, SET) or saying("No")(request)
     assert run(team).stopped == "cancelled"
     assert due(team).total() == 5
-    team.model = saying("Nobody")
+    team.model = saying("Olaf Berg")
     assert run(team).done == 3
     assert len(team.calls) == 6
 
@@ -110,7 +110,7 @@ def test_a_new_model_fells_questions_on_the_screen_but_not_in_past_releases(team
     run(team)
     before = team.freeze()
     assert len(before.entries) == 3
-    team.judge = lambda r: saying(ANSWER if texts[1] in r.body.decode() else "Nobody")(r)
+    team.judge = lambda r: saying(ANSWER if texts[1] in r.body.decode() else "Nils Dahl")(r)
     team.configure(panel=[{"model": "model"}, {"model": "judge"}])
     assert due(team) == {"judge (closed-book)": 3}
 
@@ -147,7 +147,7 @@ def test_after_a_kill_in_the_middle_of_200_only_the_calls_in_flight_repeat(team)
             all_held.set()
         if number > 100:
             killed.wait(120)
-        return saying("Nobody")(request)
+        return saying("Olaf Berg")(request)
 
     team.model = model
     with subprocess.Popen(check_command(team), stderr=subprocess.DEVNULL) as process:

@@ -76,8 +76,8 @@ def test_carrying_over_twice_reaches_no_older_wording(team):
 
 
 def test_a_person_grades_what_the_rules_cannot(team):
-    candidate = f"Either {ANSWER} or Olaf Berg"
-    reply(team, candidate)
+    reply(team, f"Either {ANSWER} or Olaf Berg")
+    (candidate,) = team.view.case.ungraded
     assert team.status("models") == "inconclusive"
     with pytest.raises(NotFoundError):
         team.decide(overrule, OWNER, "Never said", correct=False)
@@ -124,7 +124,8 @@ def test_no_screen_shows_a_verifier_the_others_votes_before_their_own(team):
 
 
 def test_a_reviewer_who_is_offered_an_answer_to_grade_may_grade_it(team):
-    reply(team, candidate := f"Either {ANSWER} or Olaf Berg")
+    reply(team, f"Either {ANSWER} or Olaf Berg")
+    (candidate,) = team.view.case.ungraded
     team.demand(samples=1, approvals=0, attempts=0)
     team.submit()
     assert to_verify(team.workspace, VERA, SET) == [team.id]

@@ -29,7 +29,7 @@ from tests.servers.chat import chat
 @pytest.mark.parametrize(("rate", "status"), [(0, "failed"), (0.25, "passed")])
 def test_one_right_answer_of_four_fails_unless_a_rate_allows_it(team, rate, status):
     team.demand(samples=4, model_rate=rate)
-    answers = itertools.chain([ANSWER], itertools.repeat("I don't know"))
+    answers = itertools.chain([ANSWER], itertools.repeat("Olaf Berg"))
     team.model = chat(lambda prompt: f"Exact Answer: {next(answers)}")
     team.write()
     team.check()

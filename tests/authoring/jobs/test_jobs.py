@@ -14,7 +14,7 @@ def test_a_killed_workers_job_resumes_and_repeats_only_the_call_in_flight(team):
     def stalling(request):
         asked.set()
         killed.wait(60)
-        return saying("Nobody")(request)
+        return saying("Olaf Berg")(request)
 
     team.model = stalling
     jobs = Jobs(team.workspace)

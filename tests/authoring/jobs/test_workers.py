@@ -31,7 +31,7 @@ def test_two_workers_share_a_queue_and_a_killed_ones_jobs_finish(team, monkeypat
 
     def stalling(request):
         killed.wait(120)
-        return saying("Nobody")(request)
+        return saying("Olaf Berg")(request)
 
     team.model = stalling
     jobs, other = queue.Jobs(team.workspace), queue.start_worker(team.workspace, "other")

@@ -75,7 +75,7 @@ def test_no_run_shows_answers_to_a_service_that_may_see_only_questions(team, kin
 def test_a_check_that_needs_a_forbidden_model_says_so_until_it_is_allowed(team):
     team.demand(samples=1)
     team.configure(panel=[{"model": "model"}, {"model": "judge"}])
-    team.judge = saying("I don't know")
+    team.judge = saying("Nils Dahl")
     team.write()
     limit(team, "model", "nothing")
     assert forecast(team.workspace, OWNER, SET).due == {"judge (closed-book)": 1}
@@ -117,7 +117,7 @@ def test_a_limit_holds_from_the_next_call_of_a_run_that_is_under_way(team):
     team.demand()
     team.freeze()
     team.configure(concurrency=1)
-    team.model = lambda request: limit(team, "model", "nothing") or saying("Nobody")(request)
+    team.model = lambda request: limit(team, "model", "nothing") or saying("Olaf Berg")(request)
     run = runs.new_run(team.workspace, OWNER, SET, "model")
     with pytest.raises(ForbiddenServiceError):
         continue_run(team.workspace, OWNER, run.id)

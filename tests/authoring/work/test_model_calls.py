@@ -6,6 +6,7 @@ import pytest
 from pydantic_ai.messages import ModelResponse, ToolCallPart
 from pydantic_ai.tools import ToolDefinition
 
+from authoring.rules.grading.candidates import candidate_of
 from authoring.settings import ModelSettings
 from authoring.solving.agent.conversation import Conversation
 from authoring.solving.agent.observations import Observation
@@ -84,7 +85,8 @@ def test_a_reply_that_was_cut_off_is_paid_for(team):
         calls = calls_in(team.workspace)
         reply = solve(calls, team.workspace.panel[0].but(mode=mode), "Which river?")
         assert "cut off" in reply.problem
-        assert (reply.answer, reply.cost, calls.runner.progress.spent) == ("", 3, 3)
+        assert (reply.cost, calls.runner.progress.spent) == (3, 3)
+        assert candidate_of("Which river?", ("The Tay",), reply) is None
 
 
 @pytest.mark.parametrize("version", ["scripted-1", "claude-sonnet-4-5"])

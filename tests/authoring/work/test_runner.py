@@ -100,7 +100,7 @@ def test_a_long_retry_after_pauses_the_whole_run_and_says_until_when(team, monke
         while not is_paused.is_set():
             if bulk.progress_of_check(team.workspace, OWNER, SET).paused_until:
                 is_paused.set()
-        return saying("Nobody")(request)
+        return saying("Olaf Berg")(request)
 
     team.model = team.judge = model
     assert command(["check", "--set", SET, "--workspace", str(team.workspace.root)]) == 0

@@ -43,7 +43,7 @@ def test_a_correct_model_is_not_released_even_once_it_leaves_the_panel(team):
     team.attempts(*MISSES)
     assert held_back_by(team) == {"models": "failed"}
 
-    team.judge = saying("I don't know")
+    team.judge = saying("Nils Dahl")
     team.configure(panel=[{"model": "judge"}])
     team.check()
     assert "judge" in team.calls
@@ -78,7 +78,7 @@ def test_a_model_that_is_down_refuses_or_says_nothing_is_not_released(team, resp
     team.check()
     assert held_back_by(team) == {"models": "inconclusive"}
 
-    team.model = saying("I don't know")
+    team.model = saying("Olaf Berg")
     team.check()
     assert team.released()
 
@@ -123,7 +123,7 @@ def test_a_solved_wording_that_is_edited_and_put_back_is_not_released(team):
     team.demand(samples=1)
     team.model = saying(ANSWER)
     team.check()
-    team.model = saying("I don't know")
+    team.model = saying("Olaf Berg")
     team.edit(question=REWORDED)
     team.check()
     assert team.status("models") == "passed"

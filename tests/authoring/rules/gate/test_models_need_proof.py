@@ -149,13 +149,13 @@ def test_a_reply_that_holds_the_right_answer_never_passes(key, wrappers, has_jud
     assert status(text, key, has_judge=has_judge) != "passed"
 
 
-def test_equal_refusals_make_no_rival():
-    case = case_with(three_lines("N/A", "I must decline."))
-    twice = Case(PROTOCOL, case.draft, case.records * 2, panel=(SOLVER,))
-    guess = case_with(three_lines("Olaf Berg"))
-    guessed_twice = Case(PROTOCOL, guess.draft, guess.records * 2, panel=(SOLVER,))
-    assert not unique.agreed_rivals(twice)
-    assert unique.agreed_rivals(guessed_twice)
+@pytest.mark.parametrize(("answer", "rivals"), [("N/A", []), ("Olaf Berg", ["Olaf Berg"])])
+def test_equal_guesses_make_a_rival_but_equal_refusals_do_not(answer, rivals):
+    case = case_with(three_lines(answer))
+    (record,) = case.records
+    second = record.but(body=record.body.but(solver=SOLVER.but(name="other")))
+    agreed = unique.agreed_rivals(Case(PROTOCOL, case.draft, (record, second)))
+    assert [rival.answer for rival in agreed] == rivals
 
 
 def test_an_old_verdict_of_the_rules_on_a_fragment_no_longer_counts():
