@@ -151,7 +151,7 @@ def film(practice, serve):
         offered = author.do(items_in_cues, author.draft)
         author.do(anchor_video_on, next(item for item in offered if item.label == FILMED_PERSON))
         author.edit(choose_answer, author.clue("place of birth").object)
-        author.edit(Draft.but, question="Where was the man in the video born?")
+        author.edit(Draft.but, question="In which town was the man in the video born?")
         return author
 
     made.calls, made.says = [], lambda prompt: "Olaf Berg"
