@@ -212,6 +212,11 @@ class ModelSettings(Model):
         return self
 
     @property
+    def provider(self) -> str:
+        """The part of `model` before the colon, such as `openai-chat`."""
+        return self.model.partition(":")[0]
+
+    @property
     def sees(self) -> bool:
         """Whether the model takes images. If unset, it does unless it has a `base_url`."""
         return not self.base_url if self.images is None else self.images
@@ -219,7 +224,7 @@ class ModelSettings(Model):
     @property
     def service(self) -> str:
         """The name of whoever receives the model's prompts: its provider, or its own server."""
-        provider = self.model.partition(":")[0]
+        provider = self.provider
         if self.base_url:
             server = urlsplit(self.base_url).netloc.rpartition("@")[2].lower()
             # A vendor also has regional addresses, such as eu.api.openai.com.

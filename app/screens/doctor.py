@@ -41,6 +41,11 @@ def start_test(part: str) -> None:
     set_state(**{f"steps of {part}": {}})
 
 
+def forget_test(part: str) -> None:
+    """Stop showing the latest test of this part."""
+    st.session_state.pop(f"steps of {part}", None)
+
+
 def draw_test(context: PageContext, *parts: str) -> bool:
     """Draw the tests that were started for these parts, and return whether one is running."""
     started = [part for part in parts if f"steps of {part}" in st.session_state]

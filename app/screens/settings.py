@@ -5,7 +5,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from app.context import PageContext, switch_context
-from app.screens import people, privacy, services
+from app.screens import doctor, models, people, privacy, services
 from app.widgets.actions import run_action, text_form
 from app.widgets.protocol import pick_preset
 from app.widgets.tabs import pick_tab
@@ -29,7 +29,14 @@ def draw(context: PageContext) -> None:
         )
     parts = {"People": people.draw, "Protocol": _protocol, "Privacy": privacy.draw}
     if context.leads_every_set:
-        parts = {**services.PARTS, **parts, "New set": _new_set}
+        parts = {
+            "Models": models.draw,
+            "Search": services.draw_search,
+            "Graph": services.draw_graph,
+            "Doctor": doctor.draw_full_test,
+            **parts,
+            "New set": _new_set,
+        }
     part = pick_tab(parts, "part")
     with st.container(width=820, key=f"settings {part}"):
         parts[part](context)

@@ -76,7 +76,7 @@ def set_up(tab):
     tab.click("Start")
     tab.sees("6 more people")
     tab.go("Settings")
-    tab.click("Test", tab.row("Models", "smol"))
+    tab.click("Test")
     tab.sees("replied")
     tab.picture("models")
     tab.pick("People")

@@ -30,10 +30,12 @@ def test_steps_appear_as_they_end_and_the_page_stays_usable(tmp_path, slice_root
         tab.picture("running")
 
         tab.pick("Models")
+        judge = tab.page.locator(".st-key-model-judge")
+        judge.get_by_text("Reasoning, images and prices").click()
         tab.select("Reasoning of judge", "Low")
         tab.sees("Saved.")
         assert load_settings(team.workspace.root).models["judge"].thinking == "low"
-        tab.click("Test", tab.row("Models", "openai-chat:judge"))
+        tab.click("Test", judge)
         expect(tab.row("Test of model judge", "closed-book")).to_contain_text("was not found")
         tab.picture("models")
 

@@ -62,7 +62,7 @@ def send_request(
             "Use a model of openai, anthropic or google, or another mode."
         )
     # Anthropic takes the bound as part of the tool, and OpenAI as a setting of the request.
-    provider = model.model.partition(":")[0]
+    provider = model.provider
     search_tool = WebSearchTool(max_uses=searches if provider == "anthropic" else None)
     parameters = ModelRequestParameters(
         function_tools=list(tools), native_tools=[search_tool] if searches else []
@@ -146,7 +146,7 @@ def _may_be_about_reasoning(model: ModelSettings, error: _RejectedError) -> bool
     A vendor names the parameter that it objects to. Another server may say anything, and may also
     have too small a context for the longer reply.
     """
-    is_vendor = not model.base_url and model.model.partition(":")[0] in VENDOR_HOSTS
+    is_vendor = not model.base_url and model.provider in VENDOR_HOSTS
     message = str(error).replace(model.model, "")
     return not is_vendor or bool(re.search("reasoning|thinking", message, re.IGNORECASE))
 

@@ -10,7 +10,7 @@ from authoring.people.permissions import OWNER
 from authoring.rules.grading.candidates import Candidate
 from authoring.settings import ModelSettings
 from authoring.solving.judge import ask_judge
-from authoring.team.setup import set_thinking
+from authoring.team.model_setup import set_thinking
 from exports.exporter import export
 from exports.formats import FORMATS
 from schemas.records import Reply, Solver

@@ -1,0 +1,249 @@
+"""The Models tab of Settings: each model with its modes and prices, the judge and the cap."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from app.context import PageContext
+from app.screens.doctor import draw_test, forget_test, start_test
+from app.widgets.actions import (
+    confirm_button,
+    run_action,
+    set_state,
+    show_success,
+    sync_widget,
+    when_changed,
+)
+from app.widgets.text import escape_markdown, heading, html, note
+from authoring.settings import ModelSettings
+from authoring.team import model_setup
+from authoring.team.setup import configure
+from schemas.protocol import Mode
+
+_MODES: dict[Mode, str] = {
+    "closed-book": "From memory (closed-book)",
+    "web-search": "With its provider's web search",
+    "agent": "With Backtrail's search and browser",
+}
+_THINKING = {"high": "High", "medium": "Medium", "low": "Low", "off": "Off"}
+_OWN_SERVER = "openai-chat"
+_PROVIDERS = {
+    "openai": "OpenAI (key in OPENAI_API_KEY)",
+    "anthropic": "Anthropic (key in ANTHROPIC_API_KEY)",
+    "google": "Google (key in GOOGLE_API_KEY)",
+    _OWN_SERVER: "Our own server, or any that is OpenAI-compatible",
+}
+_PRICES = ("Input price", "Output price")
+_ABOUT_PRICES = (
+    "Prices are in US dollars for a million tokens. Leave both empty to use the provider's listed "
+    "prices. The spending cap cannot count a model whose price is unknown."
+)
+_WHY_A_JUDGE = (
+    "Without a judge, a person must read every reply that is not a plain answer, such as a "
+    "refusal or “I don't know”. The judge is shown your answers."
+)
+
+
+def draw(context: PageContext) -> None:
+    """Draw the configured models, the choice of judge, the form that adds a model, and the cap."""
+    models = context.workspace.settings.models
+    if models:
+        heading("Your models")
+        note(
+            "The panel tries every question, in each way that is ticked. After you tick another, "
+            "no question is ready until you run Set › Checks."
+        )
+        for name, model in models.items():
+            with st.container(border=True, key=f"model {name}"):
+                _draw_model(context, name, model)
+        _draw_judge(context)
+    _draw_new_model(context)
+    _draw_cap(context)
+
+
+def _draw_model(context: PageContext, name: str, model: ModelSettings) -> None:
+    """Draw one model: its name and buttons, its modes on the panel, its options and any test."""
+    who, settings = (context.workspace, context.actor), context.workspace.settings
+    is_judge = name == settings.judge.model
+    modes = {member.mode for member in settings.panel if member.model == name}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        html(
+            '<b>{}</b> <span class="tag info">{}</span><div class="note">{} {}</div>',
+            name,
+            _describe_use(is_on_panel=bool(modes), is_judge=is_judge),
+            model.model,
+            model.base_url or "",
+        )
+        st.button("Test", key=f"test of {name}", on_click=start_test, args=[f"model {name}"])
+        warning = f"Remove {name}? Its replies stay on record, and a right one still counts."
+        if is_judge:
+            warning += " There will then be no judge."
+        remove = partial(model_setup.remove_model, *who, name)
+        confirm_button("Remove", warning, remove, f"remove {name}")
+
+    def set_mode(mode: Mode, is_ticked: bool) -> None:
+        model_setup.set_mode(*who, name, mode, is_on_panel=is_ticked)
+
+    with st.container(horizontal=True):
+        for mode in get_args(Mode):
+            # A mode that was written into the settings file is shown, so that it can be unticked.
+            if mode in modes or mode in model_setup.modes_of_provider(model.provider):
+                save = partial(set_mode, mode)
+                _saved_checkbox(_MODES[mode], f"{mode} of {name}", save, is_ticked=mode in modes)
+    _draw_options(context, name, model)
+    draw_test(context, f"model {name}")
+
+
+def _describe_use(*, is_on_panel: bool, is_judge: bool) -> str:
+    if is_judge:
+        return "judge, and on the panel" if is_on_panel else "judge only"
+    return "on the panel" if is_on_panel else "not on the panel"
+
+
+def _draw_options(context: PageContext, name: str, model: ModelSettings) -> None:
+    """Draw a model's reasoning, its prices and whether it takes images."""
+    who = (context.workspace, context.actor, name)
+
+    def save_thinking(key: str) -> None:
+        run_action(partial(model_setup.set_thinking, *who, st.session_state[key]), "Saved.")
+
+    def save_prices() -> None:
+        model_setup.set_prices(*who, _typed_prices(f"prices of {name}"))
+
+    with st.expander("Reasoning, images and prices", key=f"options of {name}"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            key = sync_widget(f"thinking {name}", model.thinking)
+            st.selectbox(
+                escape_markdown(f"Reasoning of {name}"),
+                list(_THINKING),
+                format_func=_THINKING.__getitem__,
+                key=key,
+                on_change=save_thinking,
+                args=[key],
+                help="It is asked for only if the model has it. Test shows what was really asked.",
+                width=250,
+            )
+            _saved_checkbox(
+                "It takes images (if you change this, it must try every question again)",
+                f"images of {name}",
+                lambda is_ticked: model_setup.set_images(*who, images=is_ticked),
+                is_ticked=model.sees,
+            )
+        with st.form(f"prices of {name}", border=False):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                _draw_prices(f"prices of {name}", (model.input_price, model.output_price))
+                st.form_submit_button(
+                    "Save the prices", on_click=run_action, args=[save_prices, "Saved."]
+                )
+            note(_ABOUT_PRICES)
+
+
+def _saved_checkbox(
+    label: str, key: str, save: Callable[[bool], object], *, is_ticked: bool
+) -> None:
+    """Draw a tick box that shows a setting, and calls `save` as soon as it is changed."""
+    on_change = when_changed(key, is_ticked, save)
+    st.checkbox(label, key=sync_widget(key, is_ticked), on_change=on_change)
+
+
+def _draw_prices(form: str, prices: model_setup.Prices = (None, None)) -> None:
+    for label, price in zip(_PRICES, prices, strict=True):
+        key = f"{form} {label}"
+        st.session_state.setdefault(key, price)  # Given as `value`, it could not be emptied.
+        st.number_input(label, 0.0, value=None, step=0.01, format="%g", key=key, width=170)
+
+
+def _typed_prices(form: str) -> model_setup.Prices:
+    input_price, output_price = (st.session_state[f"{form} {label}"] for label in _PRICES)
+    return input_price, output_price
+
+
+def _draw_judge(context: PageContext) -> None:
+    """Draw the choice of the judge, if any model could be it."""
+    settings = context.workspace.settings
+    judge = settings.judge.model or ""
+    names = [
+        name for name, one in settings.models.items() if model_setup.can_judge(one) or name == judge
+    ]
+    if not names:
+        return
+
+    def save(name: str) -> None:
+        model_setup.set_judge(context.workspace, context.actor, name or None)
+
+    heading("The judge")
+    st.selectbox(
+        "It grades the replies that the rules cannot. It need not be on the panel.",
+        [*names, ""],
+        format_func=lambda name: name or "No judge",
+        key=sync_widget("judge", judge),
+        on_change=when_changed("judge", judge, save),
+    )
+    if not judge:
+        html('<div class="problem advice">{}</div>', _WHY_A_JUDGE)
+
+
+def _draw_new_model(context: PageContext) -> None:
+    """Draw the form that adds a model. While there is no judge, it offers the model as one."""
+    settings, state = context.workspace.settings, st.session_state
+    heading("Add a model" if settings.models else "Add your first model")
+    provider = st.selectbox("Provider", list(_PROVIDERS), format_func=_PROVIDERS.__getitem__)
+    modes = model_setup.modes_of_provider(provider)
+    # Each model that is added gives the fields new keys, and so their first values again.
+    added = state.get("models_added", 0)
+    form, lacks_judge = f"new model {added}", not settings.judge.model
+    images_key, judge_key = f"{form} images {provider}", f"{form} judge {lacks_judge}"
+
+    def add() -> None:
+        name = model_setup.add_model(
+            context.workspace,
+            context.actor,
+            provider,
+            state[f"{form} name"],
+            state[f"{form} address"] if provider == _OWN_SERVER else None,
+            modes=tuple(mode for mode in modes if state[f"{form} {mode}"]),
+            images=state[images_key],
+            prices=_typed_prices(form),
+            is_judge=state[judge_key],
+        )
+        set_state(models_added=added + 1)
+        forget_test(f"model {name}")  # A model that was removed may have had this name.
+        is_renamed = not state[f"{form} name"].strip().endswith(name)
+        why = ", because another model has its name" if is_renamed else ""
+        show_success(f"Added as {name}{why}. Press its Test button to see that it works.")
+
+    with st.form(form, border=False):
+        with st.container(horizontal=True):
+            st.text_input("Model", key=f"{form} name", placeholder="Its name at the provider")
+            if provider == _OWN_SERVER:
+                example = "http://127.0.0.1:8080/v1"
+                st.text_input("Server address", key=f"{form} address", placeholder=example)
+            _draw_prices(form)
+        note(_ABOUT_PRICES)
+        st.checkbox("It takes images", provider != _OWN_SERVER, key=images_key)
+        st.text("On the panel, it tries every question (tick none for a model that only judges):")
+        with st.container(horizontal=True):
+            for mode in modes:
+                st.checkbox(_MODES[mode], mode == "closed-book", key=f"{form} {mode}")
+        st.checkbox("Make it the judge", lacks_judge, key=judge_key)
+        if lacks_judge:
+            note(_WHY_A_JUDGE)
+        st.form_submit_button("Add the model", type="primary", on_click=run_action, args=[add])
+
+
+def _draw_cap(context: PageContext) -> None:
+    def save() -> None:
+        configure(context.workspace, context.actor, spending_cap=st.session_state.cap)
+
+    heading("Spending")
+    st.number_input(
+        "Spending cap for one run over a set, in US dollars",
+        min_value=0.01,
+        value=None,
+        placeholder="No cap",
+        key=sync_widget("cap", context.workspace.settings.spending_cap),
+        on_change=run_action,
+        args=[save],
+    )

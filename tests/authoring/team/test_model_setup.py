@@ -1,0 +1,128 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from authoring.errors import InputError
+from authoring.people.permissions import OWNER
+from authoring.settings import FILE_NAME, load_settings
+from authoring.team.model_setup import add_model, set_judge, set_mode, set_prices
+from authoring.team.setup import configure
+from authoring.workspace import make_workspace
+
+HERE, THERE = "http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1"
+MEMORY, SEARCH = "From memory (closed-book)", "With its provider's web search"
+AGENT = "With Backtrail's search and browser"
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return make_workspace(tmp_path)
+
+
+def panel(workspace):
+    return [(member.name, member.mode) for member in workspace.reloaded().panel]
+
+
+def test_a_model_whose_name_is_taken_is_added_beside_the_first(workspace):
+    # The same workspace value is used throughout, as by two leads whose pages are out of date.
+    names = [
+        add_model(workspace, OWNER, "openai-chat", "wren", HERE, prices=(0, 2), is_judge=True),
+        add_model(workspace, OWNER, "openai-chat", "wren", THERE),
+        add_model(workspace, OWNER, "google", " google:wren "),
+    ]
+    settings = load_settings(workspace.root)
+    assert names == list(settings.models) == ["wren", "wren-2", "wren-3"]
+    assert [(one.model, one.base_url, one.input_price) for one in settings.models.values()] == [
+        ("openai-chat:wren", HERE, 0),
+        ("openai-chat:wren", THERE, None),
+        ("google:wren", None, None),
+    ]
+    assert settings.judge.model == "wren"
+
+
+@pytest.mark.parametrize(
+    ("name", "address", "options", "words"),
+    [
+        ("wren", f" {HERE}/", {}, "already here, as wren"),
+        (" ", THERE, {}, "model's name"),
+        ("lark", "", {}, "whole address"),
+        ("lark", "127.0.0.1:2", {}, "whole address"),
+        ("lark", "http://[", {}, "whole address"),
+        ("lark", "http://127.0.0.1:port", {}, "whole address"),
+        ("lark", THERE, {"modes": ["web-search"]}, "no web search"),
+        ("lark", THERE, {"prices": (1, None)}, "both prices"),
+        ("lark", THERE, {"prices": (-1, 1)}, "input_price"),
+    ],
+)
+def test_a_model_that_is_refused_changes_nothing(workspace, name, address, options, words):
+    add_model(workspace, OWNER, "openai-chat", "wren", HERE)
+    before = (workspace.root / FILE_NAME).read_text()
+    with pytest.raises(InputError, match=words):
+        add_model(workspace, OWNER, "openai-chat", name, address, **options)
+    assert (workspace.root / FILE_NAME).read_text() == before
+
+
+def test_changing_a_model_keeps_its_other_settings(workspace):
+    model = {"model": "vllm:wren", "base_url": HERE, "max_tokens": 900}
+    members = [{"model": "wren"}, {"model": "wren", "mode": "web-search"}]
+    configure(workspace, OWNER, models={"wren": model}, panel=members)
+    set_prices(workspace, OWNER, "wren", (1.5, 6))
+    set_mode(workspace, OWNER, "wren", "closed-book", is_on_panel=True)
+    set_mode(workspace, OWNER, "wren", "web-search", is_on_panel=False)
+    assert panel(workspace) == [("wren", "closed-book")]
+    with pytest.raises(InputError, match="no web search"):
+        set_mode(workspace, OWNER, "wren", "web-search", is_on_panel=True)
+    settings = set_prices(workspace, OWNER, "wren", (None, None)).settings
+    assert settings.models["wren"].model_dump(exclude_defaults=True) == model
+
+
+def test_the_stand_in_of_practice_cannot_be_the_judge(workspace):
+    configure(workspace, OWNER, models={"stand-in": {"model": "stand-in:top-hit"}})
+    with pytest.raises(InputError, match="cannot judge"):
+        set_judge(workspace, OWNER, "stand-in")
+
+
+def _models_tab(workspace):
+    from app.context import PageContext
+    from app.screens import models
+    from authoring.people.permissions import OWNER
+
+    models.draw(PageContext(workspace.reloaded(), OWNER, None))
+
+
+def test_a_lead_sets_models_up_on_the_screen(workspace):
+    def widget(kind, label, place=0):
+        return [one for one in screen.get(kind) if one.label == label][place]
+
+    def text():
+        return "".join(str(element.proto) for element in screen.get("html"))
+
+    screen = AppTest.from_function(_models_tab, args=[workspace], default_timeout=60).run()
+    assert widget("checkbox", "Make it the judge").value
+    assert "a person must read" in text()
+    assert SEARCH in [box.label for box in screen.checkbox]
+    widget("selectbox", "Provider").set_value("openai-chat").run()
+    for address in (HERE, THERE):
+        widget("text_input", "Model").set_value("wren")
+        widget("text_input", "Server address").set_value(address)
+        widget("button", "Add the model").click().run()
+    assert "wren\\-2\\, because another model has its name" in screen.toast[0].value
+    assert SEARCH not in [box.label for box in screen.checkbox]
+    assert "a person must read" not in text()
+
+    widget("checkbox", MEMORY).uncheck().run()
+    widget("checkbox", AGENT, 1).check().run()
+    assert panel(workspace) == [("wren-2", "closed-book"), ("wren-2", "agent")]
+    widget("number_input", "Input price").set_value(0.5)
+    widget("number_input", "Output price").set_value(4)
+    widget("button", "Save the prices").click().run()
+    judge = load_settings(workspace.root).judge_model
+    assert (judge.base_url, judge.input_price, judge.output_price) == (HERE, 0.5, 4)
+
+    assert "There will then be no judge" in text()
+    widget("button", "Yes, remove").click().run()
+    settings = load_settings(workspace.root)
+    assert (list(settings.models), settings.judge.model) == (["wren-2"], None)
+    assert "a person must read" in text()
+    screen.selectbox(key="judge").set_value("wren-2").run()
+    assert load_settings(workspace.root).judge.model == "wren-2"
+    assert not screen.exception
