@@ -28,6 +28,13 @@ _EASY = {
     "What is the capital of the country whose largest city is Sydney?": ("Canberra",),
     "In which year was the author of Pride and Prejudice born?": ("1775",),
 }
+_SHORT_ANSWERS = {"The River Thames.": "correct", "The Seine.": "incorrect"}
+_WHOLE_REPLIES = {
+    "At first I thought of the Severn, but it is the Thames.": "correct",
+    "I tried to remember, but I do not know.": "incorrect",
+    "The server is busy. Please try again later.": "unsure",
+}
+"""The grade that each reply should get. One that is no attempt is `unsure`."""
 
 
 def try_model(workspace: Workspace, name: str, log: StepLog) -> None:
@@ -40,7 +47,7 @@ def try_model(workspace: Workspace, name: str, log: StepLog) -> None:
         "closed-book": _ask_easy_questions,
         "web-search": _ask_to_search,
         "agent": _run_agent_briefly,
-        "judge": _judge_two_answers,
+        "judge": _judge_examples,
     }
     is_stand_in = model.model == STAND_IN and workspace.settings.practice
 
@@ -92,18 +99,29 @@ def _run_agent_briefly(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
     return _outcome(model, completion, "used a tool and replied")
 
 
-def _judge_two_answers(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
-    question, answers = "Which river flows through London?", ("Thames",)
-    grades = [
-        ask_judge(
-            calls, model, question, answers, Candidate(reply, reply, is_whole_reply=True)
-        ).grade
-        for reply in ("It is the River Thames.", "It is the Seine.")
+def _judge_examples(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
+    """Try both of the judge's prompts: the one for a short answer, and that for a whole reply."""
+    judge = partial(ask_judge, calls, model, "Which river flows through London?", ("Thames",))
+    misjudged = [
+        answer
+        for answer, right in _SHORT_ANSWERS.items()
+        if judge(Candidate(answer)).grade != right
     ]
-    is_sound = grades == ["correct", "incorrect"]
+    try:
+        misjudged += [
+            reply
+            for reply, right in _WHOLE_REPLIES.items()
+            if judge(Candidate(reply, reply, is_whole_reply=True)).grade != right
+        ]
+    except OutsideError as error:
+        raise OutsideError(
+            "It graded short answers, but did not say of a whole reply whether that was an "
+            f"attempt and was right. Such replies would stay unread. {error}"
+        ) from error
     return StepOutcome(
-        "It gave two verdicts that could be read.",
-        "" if is_sound else "It misjudged an easy answer. Make a stronger model the judge.",
+        f"It gave verdicts that could be read on {len(_SHORT_ANSWERS)} short answers and "
+        f"{len(_WHOLE_REPLIES)} whole replies.",
+        f"It misjudged “{misjudged[0]}” Make a stronger model the judge." if misjudged else "",
     )
 
 

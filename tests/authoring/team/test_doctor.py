@@ -202,12 +202,36 @@ def test_a_model_that_is_always_cut_off_fails(team):
     assert statuses(team.workspace, "model model") == ["failed"]
 
 
+def sound_verdict(prompt):
+    """What a good judge says of the doctor's examples."""
+    given = prompt.partition("Candidate:")[2] or prompt.partition("\nReply:")[2]
+    attempt, correct = "no" if "busy" in given else "yes", "yes" if "Thames" in given else "no"
+    return f"attempt: {attempt}\ncorrect: {correct}"
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "words"),
+    [
+        (lambda text: text, "ok", "3 whole replies"),
+        (lambda text: text.partition("\n")[2], "failed", "would stay unread"),
+        (lambda text: text.replace("attempt: no", "attempt: yes"), "warning", "server is busy"),
+    ],
+    ids=["sound", "never says attempt", "takes an error for a miss"],
+)
+def test_the_judge_is_tried_on_whole_replies(team, change, status, words):
+    team.judge = chat(lambda prompt: change(sound_verdict(prompt)))
+    team.configure(judge={"model": "judge"})
+    step = steps_of(team.workspace, "model judge")["judge"]
+    assert step.status == status
+    assert words in step.message
+
+
 def test_the_agent_and_the_judge_are_tried_as_they_are_used(team):
     choices = []
 
     def model(request):
         if "tools" not in (body := request.json()):
-            return chat(lambda prompt: f"correct: {'no' if 'Seine' in prompt else 'yes'}")(request)
+            return chat(sound_verdict)(request)
         choices.append(body["tool_choice"])
         return one("search_text", query="mill") if len(choices) == 1 else completion("Ferries")
 
