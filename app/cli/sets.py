@@ -106,11 +106,16 @@ def add_user(
     """Add a person, or give them another role."""
     from authoring.team.members import add_person
 
-    add_person(call.workspace, call.actor, name, role, set_name)
-    return CommandResult(
-        {"name": name, "role": role, "set": set_name},
-        [f"{name} now has the role of {role} in {set_name or 'every set'}."],
-    )
+    added = add_person(call.workspace, call.actor, name, role, set_name)
+    lines: list[Line] = [f"{added.name} now has the role of {role} in {set_name or 'every set'}."]
+    if not added.is_active:
+        notice = (
+            f"But {added.name} is deactivated, and cannot use it. To bring them back, open "
+            "Settings, People in the app, and choose Manage and then Reactivate."
+        )
+        lines.append(Coloured(notice, "yellow"))
+    fields = {"name": added.name, "role": role, "set": set_name, "active": added.is_active}
+    return CommandResult(fields, lines)
 
 
 def invite_user(

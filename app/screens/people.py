@@ -7,14 +7,13 @@ from urllib.parse import urljoin
 import streamlit as st
 
 from app.context import PageContext
-from app.widgets.actions import run_action, set_state, text_form
+from app.widgets.actions import run_action, set_state, show_success, text_form
 from app.widgets.copy import copyable_text
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, heading, note
 from authoring.errors import BacktrailError
-from authoring.people.logins import LINK_LASTS, accounts_are_on
+from authoring.people.logins import LINK_LASTS, accounts_are_on, is_link_unused
 from authoring.people.permissions import OWNER, HeldRole
-from authoring.rules.text.valid_names import valid_name
 from authoring.team.accounts import Member, invite, list_members, remove_role, set_active
 from authoring.team.members import add_person
 from schemas.sets import Role
@@ -35,22 +34,23 @@ def draw(context: PageContext) -> None:
     everywhere = leads_all and st.checkbox("In every set")
 
     def add(name: str) -> None:
-        add_person(*who, name, role, None if everywhere else context.set.name)
-        added = next(m for m in list_members(*who, context.set.name) if m.name == valid_name(name))
-        if accounts and added.managed and added.state == "needs a link":
-            _invite(context, added.name)
+        # What was shown for the last person must not seem to be about this one.
+        set_state(link=None, deactivated=None)
+        added = add_person(*who, name, role, None if everywhere else context.set.name)
+        set_state(deactivated=None if added.is_active else added.name)
+        _invite_if_needed(context, added.name)
+        if added.is_new:
+            show_success("Added.")
+        elif added.is_active:
+            show_success(f"{added.name} was already here, and has the role of {role}.")
 
     button = "Add to every set" if everywhere else "Add to this set"
-    text_form("person", button, {"Name": ""}, add, "Added.")
-    if link := st.session_state.get("link"):
-        base = context.workspace.settings.server.url or st.context.url or ""
-        st.success(
-            escape_markdown(
-                f"Send this link to {link[0]}. It works once, for {LINK_LASTS.days} days."
-            )
-        )
-        copyable_text(urljoin(base, link[1]))
+    text_form("person", button, {"Name": ""}, add)
     members = list_members(*who, context.set.name)
+    for member in members:
+        if member.name == st.session_state.get("deactivated") and member.state == "deactivated":
+            _offer_reactivation(context, member)
+    _draw_link(context)
     rows = [_row(context, member, accounts=accounts) for member in members]
     table("People", rows, height=420)  # it scrolls, so that a new link stays in sight
     for member in members:
@@ -75,6 +75,44 @@ def draw(context: PageContext) -> None:
 def _invite(context: PageContext, name: str) -> None:
     """Make a link at which a person chooses a password, and keep it for the page to show."""
     set_state(link=(name, invite(context.workspace, context.actor, name)))
+
+
+def _invite_if_needed(context: PageContext, name: str) -> None:
+    """Invite a person who has neither a password nor a link, if accounts are on."""
+    members = list_members(context.workspace, context.actor, context.set.name)
+    needs_link = any(m.name == name and m.managed and m.state == "needs a link" for m in members)
+    if needs_link and accounts_are_on(context.workspace.database):
+        _invite(context, name)
+
+
+def _draw_link(context: PageContext) -> None:
+    """Show the link that was last made here, for as long as it can be used."""
+    name, path = st.session_state.get("link") or ("", "")
+    if path and is_link_unused(context.workspace.database, path):
+        text = f"Send this link to {name}. It works once, for {LINK_LASTS.days} days."
+        st.success(escape_markdown(text))
+        copyable_text(urljoin(context.workspace.settings.server.url or st.context.url or "", path))
+
+
+def _reactivate(context: PageContext, name: str) -> None:
+    set_active(context.workspace, context.actor, name, active=True)
+    set_state(deactivated=None)
+    _invite_if_needed(context, name)
+
+
+def _offer_reactivation(context: PageContext, member: Member) -> None:
+    """Say that the person who was just added is deactivated, and how to bring them back."""
+    way_back = "Reactivate them" if member.managed else "Ask a lead of every set to reactivate them"
+    st.warning(
+        escape_markdown(
+            f"{member.name} is deactivated, and cannot use the role. {way_back} or, if you mean "
+            "somebody else, use another name."
+        )
+    )
+    if member.managed:
+        reactivate = partial(_reactivate, context, member.name)
+        label = escape_markdown(f"Reactivate {member.name}")
+        st.button(label, on_click=run_action, args=[reactivate, "Reactivated."])
 
 
 def _role_in_words(role: HeldRole) -> str:
@@ -116,7 +154,7 @@ def _manage_dialog(
     if not member.managed:
         note("They have a role beyond your sets, so a lead of every set looks after their account.")
     elif member.state == "deactivated":
-        choices["Reactivate"] = partial(set_active, *who, active=True)
+        choices["Reactivate"] = partial(_reactivate, context, member.name)
     else:
         if accounts and member.state == "joined":
             choices["Reset the password"] = partial(_invite, context, member.name)

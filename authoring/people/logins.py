@@ -13,14 +13,16 @@ from sqlmodel import Session, col, delete, select
 
 from authoring.errors import InputError, NotAllowedError
 from authoring.people.events import ACCOUNT, log
+from authoring.people.names import name_key, stored_name
 from authoring.people.permissions import Actor, HeldRole, is_active, may_manage, roles_of
-from authoring.rules.text.words import collapse_spaces, pluralise
+from authoring.rules.text.words import pluralise
 from authoring.store.database import Database
 from authoring.store.tables import AccountRow, GuessRow, LoginRow, now
 
 LINK_LASTS, LOGIN_LASTS = timedelta(days=7), timedelta(days=30)
 SHORTEST_PASSWORD = 10
 _FREE_TRIES, _LONGEST_WAIT_SECONDS = 5, 300
+_JOIN_PATH = "/join/"
 _hasher = PasswordHasher()
 _ANY_ACCOUNT = select(AccountRow.person).limit(1)
 
@@ -57,7 +59,16 @@ def new_link(db: Session, actor: Actor, name: str) -> str:
     account.link, account.link_by = _digest(token), actor.name
     account.link_ends_at = now() + LINK_LASTS
     db.add(account)
-    return f"/join/{token}"
+    return _JOIN_PATH + token
+
+
+def is_link_unused(database: Database, path: str) -> bool:
+    """Say whether a path that `new_link` returned can still be used."""
+    try:
+        invitee_of(database, path.removeprefix(_JOIN_PATH))
+    except NotAllowedError:
+        return False
+    return True
 
 
 def revoke_access(db: Session, name: str) -> None:
@@ -96,10 +107,11 @@ def sign_in(database: Database, name: str, password: str) -> str:
     An unknown name takes as long as a wrong password and gives the same error, so that names cannot
     be discovered.
     """
-    name = collapse_spaces(name.replace("\0", ""))
     with database.transaction() as db:
-        _count_try(db, name)
+        name = stored_name(db, name.replace("\0", ""))
         account = db.get(AccountRow, name)
+        # Typing a name in another way must give no more tries, whether or not it has an account.
+        _count_try(db, name if account else name_key(name))
         hashed = account.password if account else ""
     wrong = NotAllowedError("That name and password do not match. A lead can send you a new link.")
     try:

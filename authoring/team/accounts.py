@@ -1,7 +1,5 @@
 """A lead's actions on people's accounts: inviting, resetting, removing a role, deactivating."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +8,7 @@ from sqlmodel import Session, col, delete, select
 from authoring.errors import InputError, NotAllowedError, NotFoundError
 from authoring.people.events import ACCOUNT, log
 from authoring.people.logins import new_link, revoke_access
+from authoring.people.names import stored_name
 from authoring.people.permissions import (
     OWNER,
     Action,
@@ -60,7 +59,8 @@ def invite(workspace: Workspace, actor: Actor, name: str) -> str:
     The first invitation turns accounts on. An invitation is also how a password is reset: unless
     the actor invites themselves, the person's old password and logins end at once.
     """
-    with _managing(workspace, actor, name) as db:
+    with workspace.database.transaction() as db:
+        name = _managed_name(db, actor, name)
         if not is_active(db, name):
             raise InputError(f"{name} is deactivated. Reactivate them first.")
         first = not db.exec(select(AccountRow.person).limit(1)).first()
@@ -81,7 +81,8 @@ def set_active(workspace: Workspace, actor: Actor, name: str, *, active: bool) -
 
     A deactivated person keeps their work and their roles, but can do nothing.
     """
-    with _managing(workspace, actor, name) as db:
+    with workspace.database.transaction() as db:
+        name = _managed_name(db, actor, name)
         if not active:
             _refuse_lockout(db, actor, name)
             revoke_access(db, name)
@@ -95,28 +96,30 @@ def remove_role(
     """Take from a person a role that they hold in one set or, with no set, in every set."""
     with workspace.database.transaction() as db:
         require(db, actor, Action.LEAD, set_name)
+        name = stored_name(db, name)
         what = f"{role} in {set_name or 'every set'}"
         if (role, set_name) not in roles_of(db, name):
             raise NotFoundError(f"{name} is not {what}. Settings lists everybody's roles.")
         if (role, set_name) == ("lead", None):
             _refuse_lockout(db, actor, name)
+        elif role == "lead" and set_name and name == actor.name:
+            _refuse_to_leave_set_unled(db, actor, set_name)
         deletion = delete(RoleRow).where(col(RoleRow.person) == name, col(RoleRow.role) == role)
         db.exec(deletion.where(col(RoleRow.set_name) == set_name))
         log(db, actor, ACCOUNT, f"took from {name} the role of {what}", set_name)
 
 
-@contextmanager
-def _managing(workspace: Workspace, actor: Actor, name: str) -> Iterator[Session]:
-    """Yield a transaction, after checking that the person exists and the actor may manage them."""
-    with workspace.database.transaction() as db:
-        if not may_manage(db, actor, name):
-            raise NotAllowedError(
-                f"{actor.name} may not change the account of {name}: it takes a lead of "
-                "every set in which they have a role."
-            )
-        if not db.get(PersonRow, name):
-            raise NotFoundError(f"There is nobody named {name!r}. Give them a role first.")
-        yield db
+def _managed_name(db: Session, actor: Actor, typed: str) -> str:
+    """Return a person's stored name, after checking that the actor may manage their account."""
+    name = stored_name(db, typed)
+    if not may_manage(db, actor, name):
+        raise NotAllowedError(
+            f"{actor.name} may not change the account of {name}: it takes a lead of "
+            "every set in which they have a role."
+        )
+    if not db.get(PersonRow, name):
+        raise NotFoundError(f"There is nobody named {name!r}. Give them a role first.")
+    return name
 
 
 def _refuse_lockout(db: Session, actor: Actor, name: str) -> None:
@@ -126,13 +129,34 @@ def _refuse_lockout(db: Session, actor: Actor, name: str) -> None:
     last lead of every set who can sign in.
     """
     if name == OWNER.name:
-        raise InputError(f"Commands act as {name}, who therefore stays. Reset their password.")
+        raise InputError(
+            f"The command line acts as {name}, so that account must stay an active lead of every "
+            "set. To shut somebody out of it, reset its password."
+        )
     if name == actor.name:
         raise InputError("You would shut yourself out. Ask another lead to do it.")
     leads = select(RoleRow.person).where(RoleRow.role == "lead", col(RoleRow.set_name).is_(None))
     joined = select(AccountRow.person).where(AccountRow.password != "")
     if db.exec(joined.where(col(AccountRow.person).in_(leads))).all() == [name]:
         raise InputError(f"{name} is the last lead who can sign in. Invite another first.")
+
+
+def _refuse_to_leave_set_unled(db: Session, actor: Actor, set_name: str) -> None:
+    """Refuse to let a set's lead step down, unless it has another lead of its own who can act.
+
+    Leads of every set do not count, because there is always one: the owner.
+    """
+    if allowed(db, actor, Action.LEAD, None):
+        return
+    leads = db.exec(select(RoleRow.person).filter_by(role="lead", set_name=set_name)).all()
+    accounts = db.exec(select(AccountRow)).all()
+    joined = {account.person for account in accounts if account.password}
+    others = (name for name in leads if name != actor.name and is_active(db, name))
+    if not any(name in joined or not accounts for name in others):
+        raise InputError(
+            f"You are the only lead of {set_name}. Make somebody else its lead and let them join "
+            "first, or ask a lead of every set to remove your role."
+        )
 
 
 def _state(person: PersonRow, account: AccountRow | None) -> State:

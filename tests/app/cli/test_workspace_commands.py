@@ -92,3 +92,12 @@ def test_a_new_set_says_what_its_protocol_lacks(ask):
 
     ask("set", "create", "a", status=2)
     ask("set", "create", "c", "--protocol", "missing", status=2)
+
+
+def test_adding_a_deactivated_person_says_so_and_how_to_bring_them_back(ask, say):
+    ask("init")
+    assert ask("user", "add", "Noor", "--role", "author")["active"]
+    ask("user", "deactivate", "noor")
+    again = ask("user", "add", "NOOR", "--role", "reviewer")
+    assert (again["name"], again["active"]) == ("Noor", False)
+    assert "Reactivate" in say("user", "add", "Noor", "--role", "reviewer").out
