@@ -8,7 +8,16 @@ from typer import Argument, Option
 
 from app.cli import questions
 from app.cli.command import Invocation, QuestionId
-from app.cli.output import DONE, INCONCLUSIVE, REFUSED, CommandResult, Line, note, progress_notes
+from app.cli.output import (
+    DONE,
+    INCONCLUSIVE,
+    REFUSED,
+    Coloured,
+    CommandResult,
+    Line,
+    note,
+    progress_notes,
+)
 from authoring.errors import InputError
 from authoring.rules.text.words import pluralise
 
@@ -62,6 +71,7 @@ def check(
     lines: list[Line] = [line for view in views for line in (*questions.question_lines(view), "")]
     tally = "".join(f", {number} {stage}" for stage, number in stages.items())
     lines.append(f"{pluralise(len(views), 'question')}{tally}.")
+    lines += [Coloured(text, "red") for text in bulk.describe_failed_calls(progress)]
     if progress.stopped:
         status = INCONCLUSIVE
         way_on = ", or raise spending_cap" if progress.stopped == "cap" else ""
@@ -71,12 +81,18 @@ def check(
     elif status == INCONCLUSIVE:
         blocked = blocked_by_limits(workspace, views[0].set)
         test = f"Some checks are inconclusive. Test the services: {call.hint('doctor')}"
-        lines += blocked or [test]
+        grade = "Some checks are inconclusive until a person or a judge grades what they name."
+        waits = all(r.waits for r in results if r.status == "inconclusive")
+        lines += blocked or [grade if waits and not progress.failed_calls else test]
     if ready := [view for view in views if view.stage == "ready"]:
         lines.append(f"Release what is ready: {questions.export_hint(call, ready[0].set.name)}")
     elif stages["in_review"]:
         lines.append("Next: other people review in the app, or see 'backtrail attempt --help'.")
-    return CommandResult({"questions": list(map(questions.question_fields, views))}, lines, status)
+    fields = {
+        "questions": list(map(questions.question_fields, views)),
+        "failed_calls": [failed.model_dump(mode="json") for failed in progress.failed_calls],
+    }
+    return CommandResult(fields, lines, status)
 
 
 def attempt(

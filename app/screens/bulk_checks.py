@@ -28,16 +28,15 @@ def draw(context: PageContext, ids: frozenset[str] | None = None) -> None:
     progress = partial(context.jobs.progress, CHECK_SET, context.actor, context.set.name)
 
     def so_far() -> str:
-        return bulk.summary_of(bulk.progress_of_check(*here))
+        run = bulk.progress_of_check(*here)
+        return " ".join([bulk.summary_of(run) or "Starting.", *bulk.describe_failed_calls(run)])
 
     settings = context.workspace.settings
     heading("Check the whole set" if ids is None else f"Check {len(ids):,} selected")
     if (latest := progress()).running:
         message = "No new calls will start. Those under way are kept."
         st.button("Cancel", on_click=run_action, args=[partial(bulk.cancel, *here), message])
-        watch_progress(
-            lambda: progress().running, lambda: f"{so_far() or 'Starting.'} You may leave."
-        )
+        watch_progress(lambda: progress().running, lambda: f"{so_far()} You may leave.")
         return
     blocked = blocked_by_limits(context.workspace, context.set)
     with st.container():
@@ -56,14 +55,25 @@ def draw(context: PageContext, ids: frozenset[str] | None = None) -> None:
         on_click=run_action,
         args=[partial(context.jobs.enqueue, CHECK_SET, context.actor, context.set.name, ids)],
     )
-    if last := so_far():
-        note(f"Last run: {last}")
-        if ids is None and found and not (found.due or blocked):
+    if summary := bulk.summary_of(last_run := bulk.progress_of_check(*here)):
+        note(f"Last run: {summary}")
+        if failures := bulk.describe_failed_calls(last_run):
+            _draw_failures(failures)
+        elif ids is None and found and not (found.due or blocked):
             st.button("Go to Release", type="primary", on_click=go_to_screen, args=["release"])
     if latest.problem:
         html('<div class="problem">{}</div>', latest.problem)
     if found and found.fallen:
         _draw_solved_by_models(context, found.fallen)
+
+
+def _draw_failures(failures: list[str]) -> None:
+    for failure in failures:
+        html('<div class="problem">{}</div>', failure)
+    note(
+        "A failed call proves nothing, and the next run makes it again. "
+        "Settings › Doctor tests each service."
+    )
 
 
 def _draw_calls_due(due: Counter[str], settings: Settings) -> None:

@@ -94,14 +94,26 @@ def summary_of(progress: WorkProgress) -> str:
     """Describe a run of checks in a few sentences. The result is empty if none has begun."""
     if not progress.step:
         return ""
+    questions = f"{progress.done:,} of {pluralise(progress.total, 'question')}"
+    failed = sum(one.count for one in progress.failed_calls)
     sentences = (
-        f"Checked {progress.done:,} of {pluralise(progress.total, 'question')}.",
+        f"Went through {questions}, but {pluralise(failed, 'call')} failed."
+        if failed
+        else f"Checked {questions}.",
         f"Spent ${progress.spent:,.2f}." if progress.spent else "",
         progress.price_notice,
         progress.stop_notice("Check again to go on.") or progress.pause_notice,
         "The next run has the whole cap again." if progress.stopped == "cap" else "",
     )
     return " ".join(filter(None, sentences))
+
+
+def describe_failed_calls(progress: WorkProgress) -> list[str]:
+    """Say for each service how many of a run's calls failed, and why."""
+    return [
+        f"{failed.service}: {pluralise(failed.count, 'call')} failed. {' '.join(failed.reasons)}"
+        for failed in progress.failed_calls
+    ]
 
 
 def _work_on(set_name: str) -> Work:

@@ -4,10 +4,11 @@ import threading
 from collections.abc import Collection
 from dataclasses import replace
 
+from authoring.checks.failed_calls import NO_ATTEMPT, failure_in, graph_label
 from authoring.checks.judge_calls import judge_answers
 from authoring.checks.observed import KeyedBodies, calls_modules
 from authoring.checks.rulings import rule_by_graph
-from authoring.errors import InputError
+from authoring.errors import InputError, OutsideError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, open_question
 from authoring.rules.gate.anchor import missing_video_step
@@ -20,7 +21,7 @@ from authoring.work.progress import Work
 from authoring.work.runner import Runner, resumed, started
 from authoring.workspace import Workspace
 from schemas.gate import CheckName
-from schemas.records import Solver, Waiver
+from schemas.records import Reply, Solver, Waiver
 
 _WRITE_LOCK = threading.Lock()
 """Threads wait on this lock to write, because SQLite would make them sleep and try again."""
@@ -80,6 +81,7 @@ def check_question(
     """
     workspace, actor = runner.workspace, runner.actor
     latest: Case
+    new_replies: list[Reply] = []
 
     def store(observed: KeyedBodies) -> None:
         nonlocal latest
@@ -90,6 +92,10 @@ def check_question(
             ):
                 question.add(body, key)
             latest = question.case
+            if failure := failure_in(workspace.settings, body):
+                runner.count_failed_call(*failure)
+            elif isinstance(body, Reply):
+                new_replies.append(body)
 
     # What is due is read under the lock, so that a second run does not pay for the same calls.
     # The run that holds it may be paused for an hour.
@@ -104,6 +110,12 @@ def check_question(
             store(module.make_calls(calls, case))
         if grades_answers(only):
             store(judge_answers(calls, latest))
-        store(rule_by_graph(workspace, latest, question.set.language))
+        for reply in new_replies:
+            if latest.outcome(reply) == "no attempt":
+                runner.count_failed_call(reply.solver.label, NO_ATTEMPT)
+        try:
+            store(rule_by_graph(workspace, latest, question.set.language))
+        except OutsideError as error:  # The rivals stay open, which holds the question back.
+            runner.count_failed_call(graph_label(workspace.settings), str(error))
         if case.draft.video and not missing_video_step(case.draft.video):
             footage.clip(workspace, case.draft.video)  # Cut it now, while no solver's clock runs.

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from authoring.checks.due_work import checks_to_run, grades_answers
+from authoring.checks.failed_calls import judge_label, search_label
 from authoring.checks.observed import calls_modules
 from authoring.people.permissions import Actor
 from authoring.questions.cached_statistics import (
@@ -46,9 +47,9 @@ def estimate(settings: Settings, cases: Iterable[Case], only: Collection[str] = 
 
 
 def _by_service(settings: Settings, sums: Sums) -> Counter[str]:
-    due = Counter({f"{settings.search.engine} (searches)": sums["searches",]})
+    due = Counter({search_label(settings): sums["searches",]})
     due.update(group_counts(sums, "model"))
-    due[f"{settings.judge.model} (judge)"] += sums["judge",]
+    due[judge_label(settings)] += sums["judge",]
     return +due
 
 

@@ -14,6 +14,7 @@ from authoring.store.tables import WorkRow, now
 from schemas.base import Model
 
 AT_CAP = "Stopped at the spending cap."
+_MOST_REASONS = 3
 StopReason = Literal["", "cancelled", "cap", "fault"]
 
 
@@ -24,6 +25,15 @@ class Work:
     kind: str
     subject: str
     """What the work is about: a set's name, or the id of a question or of an evaluation run."""
+
+
+class FailedCalls(Model):
+    """How many of a run's calls to one service failed, and why."""
+
+    service: str
+    count: int = 0
+    reasons: tuple[str, ...] = ()
+    """The first few different reasons."""
 
 
 class WorkProgress(Model):
@@ -41,6 +51,8 @@ class WorkProgress(Model):
     """Why the step ended before all its items were done."""
     fault: str = ""
     """What went wrong, if the run stopped for a fault."""
+    failed_calls: tuple[FailedCalls, ...] = ()
+    """The calls that failed in this run, in the order of their services' names."""
     paused_by: str = ""
     paused_until: datetime | None = None
 
@@ -68,6 +80,14 @@ class WorkProgress(Model):
             return ""
         names = ", ".join(self.unpriced)
         return f"No price is known for {names}, so no spending cap counts those calls."
+
+    def with_failed_call(self, service: str, reason: str) -> "WorkProgress":
+        """Return this progress with one more failed call to a service."""
+        by_service = {failed.service: failed for failed in self.failed_calls}
+        known = by_service.get(service, FailedCalls(service=service))
+        reasons = tuple(dict.fromkeys((*known.reasons, reason)))[:_MOST_REASONS]
+        by_service[service] = known.but(count=known.count + 1, reasons=reasons)
+        return self.but(failed_calls=tuple(by_service[name] for name in sorted(by_service)))
 
     def stop_notice(self, way_on: str) -> str:
         """Say why the run stopped early, followed by `way_on`. Empty if it did not."""

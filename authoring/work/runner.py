@@ -145,6 +145,11 @@ class Runner:
                 unpriced = tuple(dict.fromkeys((*self.progress.unpriced, model)))
                 self.progress = self.progress.but(unpriced=unpriced)
 
+    def count_failed_call(self, service: str, reason: str) -> None:
+        """Add a call that failed to the run's progress, so that its summary can name the cause."""
+        with self._lock:
+            self.progress = self.progress.with_failed_call(service, reason)
+
     def note_outcome(self, problem: str = "") -> None:
         """Count a problem towards the step's `failure_limit`. An empty one ends the series."""
         with self._lock:
