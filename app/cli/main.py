@@ -27,6 +27,7 @@ from app.cli import (
     workspace,
 )
 from app.cli.command import Command, add_command
+from app.cli.interrupts import INTERRUPTED, explained_interrupts
 from app.cli.output import INCONCLUSIVE, WRONG_INPUT, CommandResult, note, write
 from authoring.errors import BacktrailError, InputError, OutsideError
 
@@ -84,7 +85,7 @@ ABOUT = """Write questions that are hard to answer and easy to verify.
 With no command, the app starts. Every command takes --workspace and --json after its name.
 """
 
-BUG, INTERRUPTED, PIPE_CLOSED = 70, 130, 141
+BUG, PIPE_CLOSED = 70, 141
 
 
 def main() -> None:
@@ -94,7 +95,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = run(sys.argv[1:])
+        with explained_interrupts(as_json="--json" in sys.argv):
+            status = run(sys.argv[1:])
     except BrokenPipeError:
         # Python flushes both streams at exit, and would print an error about the closed pipe.
         for descriptor in (1, 2):

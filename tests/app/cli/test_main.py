@@ -79,23 +79,32 @@ def test_a_terminal_without_unicode_still_gets_the_question(add):
     assert process.returncode == 0
 
 
-def test_ctrl_c_stops_a_check_without_a_traceback(add, serve):
-    asked, stopped = threading.Event(), threading.Event()
+@pytest.mark.parametrize("is_pressed_again", [False, True])
+def test_ctrl_c_says_at_once_what_it_waits_for_and_a_second_quits(add, serve, is_pressed_again):
+    asked, may_answer = threading.Event(), threading.Event()
 
-    def slow(request):
+    def hung(request):
         asked.set()
-        stopped.wait(60)
+        may_answer.wait(60)
         return Response()
 
     # A shell starts background jobs with Ctrl-C ignored, and children would inherit that.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    process = start("check", add(), "--json", BACKTRAIL_SEARCH_URL=serve(slow))
+    process = start("check", add(), "--json", BACKTRAIL_SEARCH_URL=serve(hung))
     signal.signal(signal.SIGINT, previous)
     assert asked.wait(60)
     process.send_signal(signal.SIGINT)
-    threading.Timer(2, stopped.set).start()  # it waits for the call in flight
-    out, err = process.communicate()
+    assert any(b"Press Ctrl-C again to quit" in line for line in process.stderr)
+    with pytest.raises(subprocess.TimeoutExpired):  # It waits for the call in flight.
+        process.wait(0.3)
+    if is_pressed_again:
+        process.send_signal(signal.SIGINT)
+    else:
+        may_answer.set()
+    out, err = process.communicate(timeout=10)
+    may_answer.set()
 
+    assert ("at once" in json.loads(out)["error"]) == is_pressed_again
     assert process.returncode == 130
     assert "Stopped" in json.loads(out)["error"]
     assert b"Traceback" not in err
