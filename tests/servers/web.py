@@ -4,6 +4,7 @@ import contextlib
 import json
 import socket
 import threading
+import time
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -29,6 +30,19 @@ class Response:
     headers: dict = field(default_factory=dict)
 
 
+@dataclass
+class Drip:
+    """A body of unstated length that comes a byte at a time, for much longer than a test takes."""
+
+    seconds: float = 20
+
+    def write_to(self, stream):
+        end = time.monotonic() + self.seconds
+        while time.monotonic() < end:
+            stream.write(b"\0")
+            time.sleep(0.02)
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -47,6 +61,12 @@ def serving(handler, host="127.0.0.1"):
             if "urlencoded" in self.headers.get("Content-Type", ""):
                 params.update(parse_qsl(body.decode()))
             response = handler(Request(self.command, address.path, params, self.headers, body))
+            if isinstance(response.body, Drip):
+                with contextlib.suppress(ConnectionError):
+                    self.send_response(response.status)
+                    self.end_headers()
+                    response.body.write_to(self.wfile)
+                return
             if isinstance(response.body, bytes):
                 content, kind = response.body, "application/octet-stream"
             elif isinstance(response.body, str):

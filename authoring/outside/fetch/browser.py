@@ -5,6 +5,7 @@ Our guarded client answers its requests.
 
 import contextlib
 import html
+import math
 import re
 import shutil
 import socket
@@ -75,11 +76,13 @@ def guarded_browser(
     contact: str = "",
     pictures: bool = False,
     downloads: list[DownloadedFile] | None = None,
+    deadline: float = math.inf,
 ) -> Iterator["Tab"]:
     """Open one tab in a fresh profile. Images, fonts and media load only with `pictures`.
 
     With `downloads`, files are added to that list, and links to new tabs open in this one. Requests
-    to Wikimedia's sites carry the operator's `contact`.
+    to Wikimedia's sites carry the operator's `contact`. No step goes on after `deadline`, which is
+    a time of `time.monotonic`.
     """
     try:
         from playwright import sync_api
@@ -103,7 +106,9 @@ def guarded_browser(
             context = chromium.new_context(
                 service_workers="block", accept_downloads=downloads is not None, bypass_csp=True
             )
-            tab = Tab(context.new_page(), allow_hosts, resolve, contact, pictures, downloads)
+            tab = Tab(
+                context.new_page(), allow_hosts, resolve, contact, pictures, downloads, deadline
+            )
             context.route("**/*", tab.answer)
             yield tab
         except sync_api.TimeoutError as error:
@@ -129,8 +134,9 @@ class Tab:
         contact: str,
         pictures: bool,
         downloads: list[DownloadedFile] | None = None,
+        deadline: float = math.inf,
     ) -> None:
-        self.page, self._downloads = page, downloads
+        self.page, self._downloads, self._deadline = page, downloads, deadline
         if downloads is not None:
             page.add_init_script(_IN_THIS_TAB)
             page.on("download", self._keep_generated_file)
@@ -140,9 +146,8 @@ class Tab:
 
     def renew(self) -> None:
         """Start a new step, with a fresh deadline and fresh limits on requests and bytes."""
-        self._visit = client.Visit(
-            self._allow_hosts, self._resolve, time.monotonic() + client.DEADLINE
-        )
+        deadline = min(self._deadline, time.monotonic() + client.DEADLINE)
+        self._visit = client.Visit(self._allow_hosts, self._resolve, deadline)
         self._requests = self._bytes = 0
         self._opening = self._downloaded = False
         self._failure: BacktrailError | None = None

@@ -3,19 +3,17 @@
 import contextlib
 import functools
 import re
-import socket
 import ssl
-import threading
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from email.message import Message
-from typing import Any
 
 import httpx
 
 from authoring.errors import InputError, OutsideError, TooSlowError
+from authoring.outside.deadlines import disconnect_at
 from authoring.outside.politeness import user_agent
 
 MAX_BYTES = 50_000_000
@@ -97,7 +95,7 @@ def _send(url: httpx.URL, address: str, ask: FetchRequest, deadline: float) -> F
     headers |= {"user-agent": agent, "accept-encoding": "identity" if ask.save else "gzip"}
     timeout = httpx.Timeout(min(seconds, _LONGEST_SILENCE), connect=min(seconds, _CONNECT_TIMEOUT))
     # A fresh transport shares no connection between hosts, and knows no proxy or redirect.
-    with _disconnect_at(deadline) as trace, httpx.HTTPTransport(verify=_tls()) as transport:
+    with disconnect_at(deadline) as trace, httpx.HTTPTransport(verify=_tls()) as transport:
         request = httpx.Request(
             ask.method,
             url.copy_with(host=address),
@@ -121,29 +119,6 @@ def _send(url: httpx.URL, address: str, ask: FetchRequest, deadline: float) -> F
 @functools.cache
 def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
-
-
-@contextlib.contextmanager
-def _disconnect_at(deadline: float) -> Iterator[Callable[[str, dict[str, Any]], None]]:
-    """Provide an httpx trace hook that cuts the connection at the deadline.
-
-    httpx's own timeouts restart with every byte, so a slow sender could outlast them.
-    """
-
-    def hang_up(connection: socket.socket) -> None:
-        with contextlib.suppress(OSError):
-            connection.shutdown(socket.SHUT_RDWR)
-
-    def trace(event: str, details: dict[str, Any]) -> None:
-        if event == "connection.connect_tcp.complete":
-            # The socket is duplicated, because TLS takes the original over.
-            connection = stack.enter_context(details["return_value"].get_extra_info("socket").dup())
-            timer = threading.Timer(deadline - time.monotonic(), hang_up, [connection])
-            stack.callback(timer.cancel)
-            timer.start()
-
-    with contextlib.ExitStack() as stack:
-        yield trace
 
 
 def _read_body(url: httpx.URL, response: httpx.Response) -> bytes:

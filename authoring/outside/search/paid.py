@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from authoring.errors import OutsideError, QueryRefusedError
+from authoring.outside.deadlines import request_within
 from authoring.rules.text.entities import unescape
 from schemas.sources import FirstPage, Hit
 
@@ -26,12 +27,8 @@ def ask(name: str, header: str, parse: Callable[[Any], FirstPage], **request: An
     if not re.fullmatch(r"[!-~]+", key):
         raise OutsideError(f"{name} needs a key. Set {variable}, and start Backtrail again.")
     try:
-        response = httpx.request(
-            headers={header: key, "Accept": "application/json"},
-            timeout=httpx.Timeout(TIMEOUT, connect=min(TIMEOUT, 4)),
-            follow_redirects=False,
-            **request,
-        )
+        headers = {header: key, "Accept": "application/json"}
+        response = request_within(TIMEOUT, headers=headers, **request)
     except (httpx.HTTPError, httpx.InvalidURL):
         # The cause holds the request, and so the key.
         raise OutsideError(f"No answer from {name}. Try again later.") from None

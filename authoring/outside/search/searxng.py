@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from authoring.errors import InputError, OutsideError
+from authoring.outside.deadlines import request_within
 from authoring.settings import SearchSettings
 from schemas.sources import FirstPage, Hit
 
@@ -35,12 +36,8 @@ def ask(url: str, category: str, query: str, region: str, parse: Callable[[Any],
     if region:
         params["language"] = f"{region[3:]}-{region[:2].upper()}"
     try:
-        response = httpx.get(
-            url.rstrip("/").removesuffix("/search") + "/search",
-            params=params,
-            timeout=httpx.Timeout(TIMEOUT, connect=min(TIMEOUT, 4)),
-            follow_redirects=False,
-        )
+        address = url.rstrip("/").removesuffix("/search") + "/search"
+        response = request_within(TIMEOUT, method="GET", url=address, params=params)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise OutsideError(
             "No answer from SearXNG. Check that it is running, and the url under [search]."

@@ -1,6 +1,7 @@
 """This module downloads a video from YouTube or a direct address, without holding it in memory."""
 
 import json
+import math
 import re
 import subprocess
 import sys
@@ -50,24 +51,29 @@ def download(
     allow_hosts: Collection[str],
     resolve: Resolver = system_resolver,
     command: Sequence[str] = _CHILD,
+    deadline: float = math.inf,
 ) -> Download:
     """Download a video into one new file in `folder`. A failure leaves no file behind.
 
-    InputError means that asking again will not help, and OutsideError that it may.
+    InputError means that asking again will not help, and OutsideError that it may. A caller
+    with less time than `DEADLINE` gives its own `deadline`, as a time of `time.monotonic`.
     """
     link = read_link(url)
+    seconds = min(DEADLINE, deadline - time.monotonic())
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             if link.on_youtube:
-                found = _from_youtube(link.url, Path(scratch), command)
+                found = _from_youtube(link.url, Path(scratch), command, seconds)
             else:
-                visit = Visit(allow_hosts, resolve, time.monotonic() + DEADLINE)
+                visit = Visit(allow_hosts, resolve, time.monotonic() + seconds)
                 found = _from_address(link.url, Path(scratch) / "video", visit)
             path = found.path.rename(folder / f"{uuid.uuid4().hex}{found.path.suffix}")
     except OSError as error:
         raise StorageError(f"The video could not be saved in {folder}: {error}") from error
     except TooSlowError as error:
+        if time.monotonic() >= deadline:
+            raise TooSlowError("The time ran out before the video was downloaded.") from error
         raise TooSlowError(
             f"The download took more than {DEADLINE / 60:g} minutes. {UPLOAD_ADVICE}"
         ) from error
@@ -104,7 +110,7 @@ def _save(response: httpx.Response, path: Path) -> None:
             raise OutsideError(f"The site sent an empty file. {UPLOAD_ADVICE}")
 
 
-def _from_youtube(url: str, scratch: Path, command: Sequence[str]) -> Download:
+def _from_youtube(url: str, scratch: Path, command: Sequence[str], seconds: float) -> Download:
     with (
         (scratch / "log").open("wb") as log,
         subprocess.Popen(
@@ -115,7 +121,7 @@ def _from_youtube(url: str, scratch: Path, command: Sequence[str]) -> Download:
         ) as child,
     ):
         try:
-            child.wait(DEADLINE)
+            child.wait(seconds)
         except subprocess.TimeoutExpired as error:
             raise TooSlowError from error
         finally:

@@ -116,6 +116,7 @@ class Browsing:
             contact=settings.contact,
             pictures=True,
             downloads=self.downloads,
+            deadline=self.web.deadline,
         )
         tab = self.closing.enter_context(browser)
         tab.page.set_default_timeout(_TIMEOUT)

@@ -154,7 +154,9 @@ class Web:
         """Return a video's file and any separate subtitles, downloading them only once in a run."""
         if url not in self._videos:
             hosts = self.workspace.settings.fetch.allow_hosts
-            self._videos[url] = download(str(web_address(url)), self.scratch, allow_hosts=hosts)
+            self._videos[url] = download(
+                str(web_address(url)), self.scratch, allow_hosts=hosts, deadline=self.deadline
+            )
         return self._videos[url]
 
 

@@ -1,11 +1,14 @@
 import base64
+import contextlib
 import io
 import json
+import re
 import time
 import zipfile
 
 import pytest
 from PIL import Image
+from pydantic_ai.messages import ToolCallPart
 
 from authoring.errors import OutsideError
 from authoring.outside.corpus import IndexedDocument, build_corpus
@@ -14,12 +17,14 @@ from authoring.settings import ModelSettings, SearchSettings, Settings
 from authoring.solving.agent import run_agent
 from authoring.solving.agent.loop import FINAL_INSTRUCTION
 from authoring.solving.agent.observations import Observation, trimmed
+from authoring.solving.agent.tools import Toolbox
+from authoring.solving.agent.web import Web
 from authoring.workspace import Workspace
 from tests.authoring.evidence.sites import page, picture
 from tests.calling import calls_in, scratch_workspace
 from tests.servers.chat import completion
 from tests.servers.llama import llama_server
-from tests.servers.web import Response
+from tests.servers.web import Drip, Response
 from tests.videos import make_video
 
 
@@ -248,3 +253,19 @@ def test_a_real_small_model_runs_through(on_corpus):
         )
     assert run.output_tokens, run.problem
     assert run.text or run.problem
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("read_subtitles", {"start": 0, "end": 1}), ("read_page", {}), ("go_to", {})],
+)
+def test_a_download_that_drips_ends_at_the_agents_deadline(
+    serve, on_web, tmp_path, tool, arguments
+):
+    site = serve(lambda r: Response(status=404) if "robots" in r.path else Response(Drip(60)))
+    web = Web(calls_in(on_web(site)), True, time.monotonic() + 0.5, tmp_path)
+    with contextlib.ExitStack() as closing:
+        asked = ToolCallPart(tool, {"url": f"{site}/clip.mp4", **arguments})
+        _, call = Toolbox(web, closing).call(asked)
+    assert re.search("too long|time ran out|Timeout", call.failure)
+    assert call.seconds < 30
