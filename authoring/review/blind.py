@@ -14,6 +14,7 @@ from sqlmodel import Session, col, select
 from authoring.checks.judge_calls import judge_answers
 from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
 from authoring.people.exposure import is_exposed
+from authoring.people.names import stored_name
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import (
     OpenQuestion,
@@ -217,7 +218,7 @@ def record_attempt(
 ) -> None:
     """Record, as a lead, an attempt that `person` made elsewhere. With no answer, they gave up."""
     with open_question(workspace, actor, question_id, Action.LEAD) as question:
-        solver = Actor(person)
+        solver = Actor(person := stored_name(question.db, person))
         if not question.db.get(PersonRow, person):
             raise NotFoundError(f"Nobody is called {person!r}. Add them with 'backtrail user add'.")
         require(question.db, solver, Action.SOLVE, question.row)

@@ -31,12 +31,24 @@ def check(case: Case) -> Result:
             summary += f" The rest of the {size} attempts cannot change that."
         return Result(status="passed", reason=summary)
     if "ungraded" in results:
-        reason = f"{summary} A verifier must grade an answer."
+        reason = f"{summary} {_why_ungraded(case)}"
         return Result(status="inconclusive", reason=reason, waits=True)
     reason = f"{summary} It needs up to {pluralise(size - len(results), 'more attempt')}."
     if uncounted := len(case.on_wording(Attempt)) - len(results):
         reason += f" {uncounted} did not count, being skipped or ended too early."
     return Result(status="not_run", reason=reason, waits=True)
+
+
+def _why_ungraded(case: Case) -> str:
+    """Say who must grade a person's answer, and why the judge did not if it was asked."""
+    given = {answer for one in case.on_wording(Attempt) for answer in (one.answer, one.other)}
+    for answer in case.ungraded:
+        if answer in given and (verdict := case.verdict(answer)).grader == "judge":
+            return (
+                f"The judge could not grade an answer. {verdict.reason} "
+                "Run the checks again, or have a verifier grade it."
+            )
+    return "A verifier must grade an answer."
 
 
 def misses_to_pass(protocol: Protocol) -> int:

@@ -9,6 +9,7 @@ from authoring.checks import bulk
 from authoring.checks.failed_calls import failure_in
 from authoring.jobs.jobs import JobProgress, Jobs
 from authoring.people.permissions import OWNER
+from authoring.review.blind import record_attempt
 from authoring.sets.sets import list_sets
 from authoring.settings import Settings
 from authoring.work.progress import WorkProgress
@@ -106,3 +107,13 @@ def test_every_failure_is_counted_but_only_a_few_reasons_are_kept():
     for reason in "aabcde":
         progress = progress.with_failed_call("engine", reason)
     assert [(one.count, one.reasons) for one in progress.failed_calls] == [(6, ("a", "b", "c"))]
+
+
+def test_a_persons_answer_that_the_judge_could_not_grade_says_why(team):
+    team.demand(attempts=1)
+    team.write()
+    team.configure(judge={"model": "judge"})
+    team.judge = down
+    team.do(record_attempt, OWNER, "Solver1", "Olaf Berg", 8)
+    assert counts(run(team)) == {"judge (judge)": 1}
+    assert "openai-chat:judge was not found" in team.view.gate["reviewers"].reason

@@ -161,7 +161,8 @@ RULES = {
         MEMBERS: "what_is_lacking require_questions",
         ANYBODY: "list_sets",
     },
-    "team.setup": {
-        NOBODY: "configure set_contact add_model set_thinking remove_model use_graph add_to_corpus"
+    "team.setup": {NOBODY: "configure set_contact use_graph add_to_corpus"},
+    "team.model_setup": {
+        NOBODY: "add_model set_mode set_judge set_thinking set_images set_prices remove_model"
     },
 }

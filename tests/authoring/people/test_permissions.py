@@ -175,6 +175,8 @@ def examples(workspace, url):
         "capture.where": url,
         "model_name": "stand-in",
         "thinking": "low",
+        **dict.fromkeys(["is_on_panel", "images"], True),
+        "prices": (1, 2),
         "language": "en",
         "provider": "openai",
         "contact": "me@example.org",
