@@ -62,6 +62,7 @@ def show(call: Invocation, question_id: QuestionId) -> CommandResult:
 
     view = show(call.workspace, call.actor, question_id)
     lines = question_lines(view)
+    lines += [f"Comment:  {one.by} {collapse_spaces(one.text)}" for one in view.comments]
     if view.stage == "ready":
         lines.append(f"Next: {export_hint(call, view.set.name)}")
     elif view.stage == "needs_work":

@@ -7,22 +7,25 @@ import streamlit as st
 
 from app.context import PageContext, go_to_screen, switch_context
 from app.widgets.actions import load_in_background, set_state
-from app.widgets.lists import draw_questions, draw_topics, new_question_button
+from app.widgets.lists import draw_questions, draw_topics, new_question_button, question_texts
 from app.widgets.lost_passes import draw_lost_passes
 from app.widgets.practice import plays_every_role
+from app.widgets.table import Row, table
 from app.widgets.text import escape_markdown, heading, note
 from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import SET
+from authoring.questions.comments import recent_comments
 from authoring.questions.lists import Filter, QuestionGroup, count_questions, find_questions
 from authoring.review.blind import count_to_solve
 from authoring.review.passes import to_recheck
+from authoring.review.study_grading import count_to_grade
 from authoring.review.verifier_queue import to_verify
 from authoring.rules.text.words import pluralise
 from authoring.sets.quotas import progress_by_topic
 from authoring.sets.sets import what_is_lacking
 from authoring.team.doctor import reach_graph
 
-_MAX_QUESTIONS, _MAX_TOPICS = 10, 4
+_MAX_QUESTIONS, _MAX_TOPICS, _MAX_COMMENTS = 10, 4, 5
 _STAGES_BY_HEADING = {
     "Came back": ("needs_work",),
     "My drafts": ("draft", "checking"),
@@ -55,6 +58,7 @@ def draw(context: PageContext) -> None:
             draw_topics("Topics that are short", short[:_MAX_TOPICS])
             if len(short) > _MAX_TOPICS:
                 note(f"And {len(short) - _MAX_TOPICS:,} more, under Set.")
+    _draw_comments(context)
     _draw_own_questions(context, counts)
     if not context.may(Action.WRITE):
         note("Questions to verify or solve appear here when they are sent to review.")
@@ -75,6 +79,28 @@ def draw(context: PageContext) -> None:
                     on_click=go_to_screen,
                     args=[page],
                 )
+        if to_grade := count_to_grade(*scope):
+            label = f"{pluralise(to_grade, 'answer')} from studies to grade"
+            st.button(label, on_click=go_to_screen, args=["solve"])
+
+
+def _draw_comments(context: PageContext) -> None:
+    """List what reviewers last wrote about the person's questions, whatever their verdict."""
+    comments = recent_comments(context.workspace, context.actor, context.set.name, _MAX_COMMENTS)
+    if not comments:
+        return
+    heading("Latest comments on my questions")
+    texts = question_texts(context, {comment.question_id for comment in comments})
+    rows = [
+        Row(
+            f"{comment.by} {comment.text}",
+            texts.get(comment.question_id, ""),
+            actions={"Open": partial(go_to_screen, "write", q=comment.question_id)},
+            id=f"{comment.question_id} {comment.at}",
+        )
+        for comment in comments
+    ]
+    table("Latest comments", rows)
 
 
 def _go_import() -> None:

@@ -20,7 +20,7 @@ from authoring.rules.text.words import pluralise
 
 _TONES = {"sound": "good", "repaired": "warn", "rejected": "bad"}
 _MAX_ROWS = 200
-_WITHHELD = "Any reason shows here once you have seen the answer."
+_WITHHELD = "Any reason or note shows here once you have seen the answer."
 
 
 def draw(context: PageContext) -> None:
@@ -29,7 +29,8 @@ def draw(context: PageContext) -> None:
     with st.expander("Start a pass", expanded=not reports, key=f"new pass {len(reports)}"):
         _draw_start_form(context)
     texts = question_texts(
-        context, (fault.question_id for report in reports for fault in report.faults)
+        context,
+        (remark.question_id for report in reports for remark in (*report.faults, *report.notes)),
     )
     for report in reports:
         with st.container(border=True, gap="xsmall"):
@@ -75,6 +76,8 @@ def _draw_report(context: PageContext, report: PassReport, texts: dict[str, str]
             confirm_button(
                 "End this pass", "The rest stay unverified. It cannot be reopened.", end, report.id
             )
+    if report.retired:
+        note(f"Left out, as retired meanwhile: {pluralise(report.retired, 'question')}.")
     if not done:
         note(
             "Nothing is verified yet. Ask reviewers to open Verify."
@@ -94,16 +97,17 @@ def _draw_report(context: PageContext, report: PassReport, texts: dict[str, str]
             f"Of all {report.out_of:,}, probably {low:.0%} to {high:.0%} were sound "
             "(95% Wilson interval)."
         )
+    remarks = [*report.faults, *report.notes]
     rows = [
         Row(
-            texts.get(fault.question_id, ""),
-            f"{fault.by}: {fault.comment}" if fault.comment else f"By {fault.by}. {_WITHHELD}",
-            cells=[Cell(fault.outcome, _TONES[fault.outcome])],
-            actions={"Open": partial(go_to_screen, "write", q=fault.question_id)},
-            id=fault.question_id,
+            texts.get(remark.question_id, ""),
+            f"{remark.by}: {remark.comment}" if remark.comment else f"By {remark.by}. {_WITHHELD}",
+            cells=[Cell(remark.outcome, _TONES[remark.outcome])],
+            actions={"Open": partial(go_to_screen, "write", q=remark.question_id)},
+            id=remark.question_id,
         )
-        for fault in report.faults[:_MAX_ROWS]
+        for remark in remarks[:_MAX_ROWS]
     ]
     table(f"Faults {report.id}", rows, height=420)
-    if len(report.faults) > _MAX_ROWS:
-        note(f"These are the first {_MAX_ROWS} of {len(report.faults):,}.")
+    if len(remarks) > _MAX_ROWS:
+        note(f"These are the first {_MAX_ROWS} of {len(remarks):,}.")

@@ -13,6 +13,7 @@ from app.widgets.lists import draw_questions
 from app.widgets.text import note, readable_status
 from authoring.people.permissions import Action
 from authoring.questions.lists import (
+    ATTEMPTED,
     PAGE,
     Filter,
     QuestionGroup,
@@ -55,6 +56,8 @@ def draw(context: PageContext) -> None:
     if found.more:
         count = f"More than {count}"
     note(f"{count}. Answers that you have not seen stay hidden.")
+    if any(group.stage == ATTEMPTED for group in groups):
+        note("So does the stage of a question that you attempted, which no stage or check finds.")
 
 
 def _draw_filters(context: PageContext, groups: Counter[QuestionGroup]) -> Filter:

@@ -21,7 +21,7 @@ from app.widgets.lists import draw_stages
 from app.widgets.tabs import pick_tab
 from app.widgets.text import escape_markdown, note
 from authoring.people.permissions import Action
-from authoring.questions.lists import count_questions
+from authoring.questions.lists import ATTEMPTED, count_questions
 from schemas.gate import Stage
 
 _PARTS: dict[str, Callable[[PageContext], None]] = {
@@ -47,5 +47,8 @@ def draw(context: PageContext) -> None:
         with st.container(gap=None):
             st.title(escape_markdown(context.set.name))
             note(f"Protocol: {context.set.protocol.name}")
-        draw_stages({stage: stages[stage] for stage in get_args(Stage)})
+        shown = (*get_args(Stage), *([ATTEMPTED] if stages[ATTEMPTED] else []))
+        draw_stages({stage: stages[stage] for stage in shown})
+    if stages[ATTEMPTED]:
+        note("The questions that you answered blind are counted as attempted, and never as ready.")
     _PARTS[pick_tab(_PARTS, "show") if context.may(Action.LEAD) else "Progress"](context)

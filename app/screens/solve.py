@@ -11,7 +11,7 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext, go_to_screen, switch_context
-from app.screens.studies import draw_grading, limit_in_words
+from app.screens.studies import draw_grading, draw_verdicts, limit_in_words
 from app.widgets.actions import load_in_background, run_action, show_success
 from app.widgets.player import draw_player
 from app.widgets.practice import plays_every_role
@@ -32,6 +32,7 @@ from authoring.review.blind import (
     puzzle_video,
 )
 from authoring.review.solver_queue import short_of_people
+from authoring.review.study_grading import study_verdicts
 from authoring.rules.text.words import pluralise
 
 _SUBMIT_AND_NEXT = "Submit and start the next"
@@ -78,6 +79,11 @@ def _draw_between_attempts(context: PageContext) -> None:
             "Go on to the release", on_click=partial(switch_context, "release", person=OWNER.name)
         )
     draw_grading(context)
+    if context.may(Action.VERIFY) and (
+        verdicts := study_verdicts(context.workspace, context.actor, context.set.name)
+    ):
+        with st.expander("Verdicts in studies, on questions whose answer you have seen"):
+            draw_verdicts(context, "studies", verdicts)
     if context.may(Action.LEAD):
         _draw_shortages(context)
 

@@ -18,17 +18,21 @@ from app.widgets.actions import (
     set_state,
     show_success,
     start_in_background,
+    text_form,
 )
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
+from authoring.checks.decisions import require_reason
 from authoring.releases.releases import list_releases
-from authoring.review import studies
+from authoring.review import studies, study_grading
 from authoring.review.rounds import close_round
+from authoring.review.study_grading import GradedAnswer, StudyAnswer
 from authoring.rules.text.words import pluralise
 from schemas.studies import WEEK_IN_MINUTES, Ending
 
 _LIMITS = {"Two hours": 120, "Other": 30, "No limit": None}
 _TIERS = {"high": "nobody solved it", "medium": "under 40% did", "low": "at least 40% did"}
+_MAX_VERDICTS = 500
 _COLOURS = ["#16934a", "#e0352b", "#7b8494", "#c77700", "#2f6fe4"]
 
 
@@ -49,9 +53,12 @@ def draw(context: PageContext) -> None:
     with st.expander("Start a study", expanded=not reports, key=f"new study {len(reports)}"):
         _draw_start_form(context, releases)
     draw_grading(context)
+    verdicts = study_grading.study_verdicts(*scope)
     for report in reports:
         with st.container(border=True):
             _draw_report(context, report)
+            its_own = [graded for graded in verdicts if graded.answer.study == report.study.id]
+            _draw_verdicts_of(context, report, its_own)
 
 
 def draw_grading(context: PageContext) -> None:
@@ -60,16 +67,17 @@ def draw_grading(context: PageContext) -> None:
     The correct answer is shown only after a click, and for one question at a time.
     """
     scope = (context.workspace, context.actor, context.set.name)
-    if not (waiting := studies.count_to_grade(*scope)):
+    if not (waiting := study_grading.count_to_grade(*scope)):
+        set_state(grading=None)
         return
 
     def show() -> None:
-        set_state(grading=studies.next_to_grade(*scope))
+        set_state(grading=study_grading.next_to_grade(*scope))
 
-    def grade(shown: studies.UngradedAnswer, *, correct: bool) -> None:
+    def grade(shown: StudyAnswer, *, correct: bool) -> None:
         answer = (shown.question_id, shown.study, shown.candidate)
-        studies.grade_answer(context.workspace, context.actor, *answer, correct=correct)
-        set_state(grading=None)
+        set_state(grading=None)  # also if it is refused, because somebody else was quicker
+        study_grading.grade_answer(context.workspace, context.actor, *answer, correct=correct)
 
     with st.container(border=True):
         heading(f"{pluralise(waiting, 'answer')} from studies to grade")
@@ -82,6 +90,77 @@ def draw_grading(context: PageContext) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             for label, correct in (("Mark right", True), ("Mark wrong", False)):
                 st.button(label, on_click=run_action, args=[partial(grade, shown, correct=correct)])
+
+
+def draw_verdicts(context: PageContext, name: str, verdicts: list[GradedAnswer]) -> None:
+    """List verdicts under a `name` that is unique on the page, with a form to overturn one."""
+    pending_key = f"overturning in {name}"
+
+    def overturn(graded: GradedAnswer, reason: str) -> None:
+        answer = graded.answer
+        arguments = (answer.question_id, answer.study, answer.candidate, require_reason(reason))
+        study_grading.grade_answer(
+            context.workspace, context.actor, *arguments, correct=not graded.is_correct
+        )
+        set_state(**{pending_key: None})
+
+    rows = [
+        Row(
+            graded.answer.candidate,
+            _describe_verdict(graded),
+            cells=[
+                Cell("right", "good") if graded.is_correct else Cell("wrong", ""),
+                Cell(graded.by),
+            ],
+            actions={"Overturn": partial(set_state, **{pending_key: graded})}
+            if graded.may_change
+            else {},
+            id=repr(graded.answer),
+        )
+        for graded in verdicts[:_MAX_VERDICTS]
+    ]
+    table(f"Verdicts in {name}", rows, ["Answer given", "Verdict", "By"], height=360)
+    if len(verdicts) > _MAX_VERDICTS:
+        note(f"These are the first {_MAX_VERDICTS} of {len(verdicts):,}, people's verdicts first.")
+    if (pending := st.session_state.get(pending_key)) in verdicts:
+        new_verdict = "wrong" if pending.is_correct else "right"
+        html("<div>To mark <b>{}</b> as {}:</div>", pending.answer.candidate, new_verdict)
+        fields = {"Why is the verdict mistaken?": "It stays on the record"}
+        text_form(f"overturn {name}", "Change the verdict", fields, partial(overturn, pending))
+
+
+def _describe_verdict(graded: GradedAnswer) -> str:
+    """Give a verdict's key and question, whom it overturned, and why."""
+    parts = (
+        f"Key: {', '.join(graded.answer.accepted)}",
+        graded.answer.question,
+        f"Overturns {', '.join(graded.overturned)}" if graded.overturned else "",
+        f"Reason: {graded.reason}" if graded.reason else "",
+    )
+    return " · ".join(filter(None, parts))
+
+
+def _draw_verdicts_of(
+    context: PageContext, report: studies.StudyReport, verdicts: list[GradedAnswer]
+) -> None:
+    """List one study's verdicts for a lead, and offer those whose key they have not seen."""
+    study_id = report.study.id
+    graded = {
+        id_ for id_, one in report.questions.items() if one.count("solved") or one.count("wrong")
+    }
+    unseen = graded - {verdict.answer.question_id for verdict in verdicts}
+    if not (verdicts or unseen):
+        return
+    heading("Verdicts")
+    if verdicts:
+        draw_verdicts(context, study_id, verdicts)
+    if unseen:
+        confirm_button(
+            f"Show the verdicts on {pluralise(len(unseen), 'unseen question')}",
+            "You will see their keys, so you can never attempt them blind.",
+            partial(study_grading.reveal_study, context.workspace, context.actor, study_id),
+            f"reveal {study_id}",
+        )
 
 
 def _draw_start_form(context: PageContext, releases: list[int]) -> None:
@@ -117,7 +196,7 @@ def _draw_report(context: PageContext, report: studies.StudyReport) -> None:
             limit_in_words(study.minutes),
             *(("info", "open") if report.is_open else ("", "closed")),
             count(),
-            len(study.revisions) * study.attempts,
+            report.size * study.attempts,
             study.attempts,
             report.started_at,
         )
@@ -130,6 +209,8 @@ def _draw_report(context: PageContext, report: studies.StudyReport) -> None:
             close = partial(close_round, *who)
             warning = "No more attempts are handed out. It cannot be reopened."
             confirm_button("Close the study", warning, close, study.id)
+    if report.retired:
+        note(f"Left out, as retired meanwhile: {pluralise(report.retired, 'question')}.")
     if not count():
         note("No attempt counts yet. Ask people to open Solve.")
         return
@@ -184,7 +265,7 @@ def _draw_times(report: studies.StudyReport) -> None:
 
 def _draw_tiers(report: studies.StudyReport) -> None:
     heading("Questions by tier")
-    size = len(report.study.revisions)
+    size = report.size
     found = Counter(str(question.tier) for question in report.questions.values() if question.tier)
     found["none yet"] = size - found.total()
     rows = [

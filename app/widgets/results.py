@@ -7,20 +7,20 @@ import streamlit as st
 from app.context import PageContext
 from app.widgets.actions import run_action, text_form
 from app.widgets.table import Row, status_cell, table
-from app.widgets.text import html, note
+from app.widgets.text import heading, html, note
 from authoring.checks.decisions import dismiss
 from authoring.people.permissions import Action
 from authoring.questions.editing import change, revise
 from authoring.questions.views import QuestionView
 from authoring.review.rivals import accept_as_alias, raise_rival, rule_out
 from authoring.review.verification import record_hunt
-from authoring.rules.gate.unique import open_rivals
-from authoring.rules.text.names import find_names
+from authoring.rules.gate.unique import open_rivals, where_solvers_found
+from authoring.rules.grading.showing import find_answer
 from schemas.records import Dismissal, ResultsPage
 
 
 def draw_gate(view: QuestionView) -> None:
-    """Draw each check's status and reason, and warn of searches that came close to the answer."""
+    """Draw each check's result, the searches that came close, and the reviewers' comments."""
     rows = [
         Row(result.reason, lead=name, cells=[status_cell(result.status)])
         for name, result in view.gate.items()
@@ -30,6 +30,11 @@ def draw_gate(view: QuestionView) -> None:
     for finding in search_findings:
         if finding.code in ("search_hidden_node", "search_own_source"):
             html('<div class="problem advice">{}</div>', finding.message)
+    if view.comments:
+        heading("Comments from reviewers")
+    for comment in view.comments:
+        line = '<div><b>{}</b> {} <span class="note">{:%d %b %Y}</span></div>'
+        html(line, comment.by, comment.text, comment.at)
 
 
 def draw_decisions(context: PageContext, view: QuestionView) -> None:
@@ -39,6 +44,8 @@ def draw_decisions(context: PageContext, view: QuestionView) -> None:
     for rival in open_rivals(view.case):
         with st.container(border=True):
             html("<b>Rival: {}</b> {}", rival.answer, rival.note)
+            for source in where_solvers_found(view.case, rival.answer):
+                note(f"Where the solver found their answer: {source}")
             _draw_rival_choices(context, view, rival.answer)
     if view.gate["unique"].waits and Action.VOUCH in view.may:
         fields = {"Where did you hunt for a second answer?": "The prize's own list of winners"}
@@ -133,7 +140,7 @@ def draw_results_pages(view: QuestionView) -> None:
     texts += [(page.answer_box, "the answer box")] if page.answer_box else []
     texts += [(f"{hit.title} — {hit.snippet}".strip(" —"), hit.url) for hit in page.hits]
     rows = [
-        Row(text, where, marks=[found[1:] for found in find_names(text, view.draft.answers)])
+        Row(text, where, marks=[found[1:] for found in find_answer(text, view.draft.answers)])
         for text, where in texts
     ]
     table("First page", rows, height=320)

@@ -1,12 +1,13 @@
 """Listing, filtering and searching a set's questions.
 
-A list neither shows nor searches text that the reader may not see, such as an unseen answer.
+A list neither shows nor searches text that the reader may not see, such as an unseen answer. Nor
+does a row, a filter or a count tell a solver how their answer was graded.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,17 +15,22 @@ from sqlalchemy import ColumnElement, Select, bindparam, null, true
 from sqlmodel import Session, col, func, select
 
 from authoring.people.permissions import Action, Actor, allowed
-from authoring.questions.access import batches, read_set
-from authoring.questions.indexed_columns import has_unmet_check, unmet_checks
+from authoring.questions.access import batches, cases_by_id, read_set
+from authoring.questions.attempts import attempts_by
+from authoring.questions.indexed_columns import has_unmet_check, indexed_columns, unmet_checks
 from authoring.questions.word_index import candidates, fold_for_search, rarest
-from authoring.rules.text.names import find_names
+from authoring.rules.grading.showing import find_answer
 from authoring.store.query_hints import without_index
-from authoring.store.tables import ExposureRow, QuestionRow, RecordRow, WorkingCopyRow
+from authoring.store.tables import ExposureRow, QuestionRow, RecordRow, RevisionRow, WorkingCopyRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
+from schemas.sets import QuestionSet
 
 WITHHELD = "(hidden, since you may be asked to solve it)"
+ATTEMPTED = "attempted"
+"""What a solver is shown in place of the stage of a question that they answered."""
 PAGE = 30
+_WITH_THE_AUTHOR = ("draft", "checking", "needs_work")
 _COUNT_AHEAD = 3 * PAGE
 """How many matches a search counts beyond the page that is asked for."""
 _COLUMNS = ("id", "text", "answer", "topic", "author", "stage", "unmet")
@@ -46,6 +52,7 @@ class ListedQuestion:
     author: str
     stage: str
     unmet: dict[str, str] = field(default_factory=dict)
+    """The status of each unmet check. Until review, these are of the reader's working copy."""
 
 
 @dataclass(frozen=True)
@@ -88,18 +95,19 @@ def find_questions(
 
     Pages count from 1, and a page past the end gives the last one.
     """
-    with read_set(workspace, actor, set_name, Action.READ) as (db, _):
+    with read_set(workspace, actor, set_name, Action.READ) as (db, question_set):
+        reader = _Reader(db, actor, set_name, reveal=False)
         if only.search.split():
             limit = max(page, 1) * size + _COUNT_AHEAD
-            found = list(islice(_search(db, actor, set_name, only, reveal=False), limit + 1))
+            found = list(islice(_search(db, reader, only), limit + 1))
             total, more = min(len(found), limit), len(found) > limit
             ids = found[(start := _page_offset(page, size, total)) : start + size]
         else:
-            query = _query(set_name, only, "id")
+            query = _query(reader, only, "id")
             count = select(func.count()).select_from(query.order_by(None).subquery())
             total, more = db.exec(count).one(), False
             ids = list(db.scalars(query.offset(_page_offset(page, size, total)).limit(size)))
-        return QuestionPage(listed_rows(db, actor, set_name, ids), total, more)
+        return QuestionPage(_listed_rows(workspace, db, reader, question_set, ids), total, more)
 
 
 def find_ids(workspace: Workspace, actor: Actor, set_name: str, only: Filter) -> list[str]:
@@ -117,12 +125,15 @@ def count_questions(workspace: Workspace, actor: Actor, set_name: str) -> Counte
             .where(QuestionRow.set_name == set_name)
             .group_by(*columns)
         )
-        return Counter(
-            {
-                QuestionGroup(stage, topic, author): count
-                for stage, topic, author, count in db.connection().execute(query)
-            }
+        counts = Counter(
+            {QuestionGroup(*group): count for *group, count in db.connection().execute(query)}
         )
+        if attempted := _Reader(db, actor, set_name, reveal=False).attempted:
+            hidden = query.where(col(QuestionRow.id).in_(attempted))
+            for stage, topic, author, count in db.connection().execute(hidden):
+                counts[QuestionGroup(stage, topic, author)] -= count
+                counts[QuestionGroup(ATTEMPTED, topic, author)] += count
+        return +counts
 
 
 def matching_ids(
@@ -133,19 +144,37 @@ def matching_ids(
     Each word of a search must begin a word of the question, whatever its case or accents. With
     `reveal`, the saved text and answer are searched even if the actor has not seen them.
     """
+    reader = _Reader(db, actor, set_name, reveal=reveal)
     if not only.search.split():
-        return list(db.scalars(_query(set_name, only, "id")))
-    return list(_search(db, actor, set_name, only, reveal=reveal))
+        return list(db.scalars(_query(reader, only, "id")))
+    return list(_search(db, reader, only))
 
 
 def listed_rows(
-    db: Session, actor: Actor, set_name: str, ids: Sequence[str], *, reveal: bool = False
+    workspace: Workspace,
+    db: Session,
+    actor: Actor,
+    question_set: QuestionSet,
+    ids: Sequence[str],
+    *,
+    reveal: bool,
 ) -> list[ListedQuestion]:
     """Return these questions as the actor may see them in a list, in the order of `ids`.
 
     With `reveal`, every saved text and answer is shown, and the caller must record the exposure.
     """
-    reader, listed = _Reader(db, actor, set_name, reveal=reveal), {}
+    reader = _Reader(db, actor, question_set.name, reveal=reveal)
+    return _listed_rows(workspace, db, reader, question_set, ids)
+
+
+def _listed_rows(
+    workspace: Workspace,
+    db: Session,
+    reader: "_Reader",
+    question_set: QuestionSet,
+    ids: Sequence[str],
+) -> list[ListedQuestion]:
+    listed, copies = {}, {}
     query = Select[*tuple[Any, ...]](*_columns(*_COLUMNS), reader.has_seen, reader.working_copy)
     for batch in batches(ids):
         for row in db.connection().execute(query.where(col(QuestionRow.id).in_(batch))).all():
@@ -153,18 +182,24 @@ def listed_rows(
             if document:
                 copy = Draft.model_validate_json(document)
                 text, answer, topic = copy.question, copy.answer, copy.topic
+                if stage in _WITH_THE_AUTHOR:
+                    copies[id_] = copy
             if not has_seen:
-                hidden = reader.must_not_read(stage, author) or _names_answer(text, answer)
-                text, answer = WITHHELD if hidden else text, None
+                if reader.must_not_read(stage, author) or _gives_away(db, id_, text, answer, unmet):
+                    text = WITHHELD
+                answer = None
+            if id_ in reader.attempted:
+                stage, unmet = ATTEMPTED, ""
             listed[id_] = ListedQuestion(
                 id_, text, answer, topic, author, stage, unmet_checks(unmet)
             )
+    for id_, case in cases_by_id(workspace, db, question_set, copies):
+        lacking = indexed_columns(replace(case, draft=copies[id_], advises=False)).unmet
+        listed[id_] = replace(listed[id_], unmet=unmet_checks(lacking))
     return [listed[id_] for id_ in ids]
 
 
-def _search(
-    db: Session, actor: Actor, set_name: str, only: Filter, *, reveal: bool
-) -> Iterator[str]:
+def _search(db: Session, reader: "_Reader", only: Filter) -> Iterator[str]:
     """Yield the ids of the questions that match the filter and its search, newest first.
 
     SQL only narrows the search. The matching is done here, since neither database folds case and
@@ -172,10 +207,9 @@ def _search(
     """
     terms = [fold_for_search(term) for term in only.search.split()]
     patterns = [(term, f" {term}" if term[:1].isascii() else term) for term in terms]
-    reader = _Reader(db, actor, set_name, reveal=reveal)
-    query = _query(set_name, only, "id", "text", "answer", "author", "stage", "unmet")
+    query = _query(reader, only, "id", "text", "answer", "author", "stage", "unmet")
     rows = _candidate_rows(
-        db, actor, query.add_columns(reader.has_seen, reader.working_copy), terms
+        db, reader.actor, query.add_columns(reader.has_seen, reader.working_copy), terms
     )
     for id_, text, answer, author, stage, unmet, has_seen, document in rows:
         if document:
@@ -190,7 +224,7 @@ def _search(
         # A text that names an unseen answer is hidden, so it must not match. Looking for the name
         # is slow, so that is done only where there is a sign of it.
         may_name_answer = not has_seen and (fold_for_search(answer) in words or "wording:" in unmet)
-        if terms == [id_] or not (may_name_answer and _names_answer(text, answer)):
+        if terms == [id_] or not (may_name_answer and _gives_away(db, id_, text, answer, unmet)):
             yield id_
 
 
@@ -217,19 +251,40 @@ class _Reader:
     """
 
     def __init__(self, db: Session, actor: Actor, set_name: str, *, reveal: bool) -> None:
-        self._name, self._leads = actor.name, allowed(db, actor, Action.LEAD, set_name)
+        self.actor, self.set_name = actor, set_name
+        self._db, self._leads = db, allowed(db, actor, Action.LEAD, set_name)
         own = {"question_id": QuestionRow.id, "person": actor.name}
         seen = select(ExposureRow.person).filter_by(**own).exists()
         copy = select(WorkingCopyRow.document).filter_by(**own).scalar_subquery()
         self.has_seen: ColumnElement[bool] = true() if reveal else seen
         self.working_copy: ColumnElement[Any] = null() if reveal else copy
 
+    @cached_property
+    def attempted(self) -> set[str]:
+        """The ids of the questions whose stage would tell this person how their answer was graded.
+
+        A lead is shown every stage, since releasing and the set's figures depend on them.
+        """
+        if self._leads:
+            return set()
+        answered = {
+            question_id
+            for question_id, attempt in attempts_by(self._db, self.actor)
+            if attempt.answer and not attempt.study
+        }
+        unseen = select(QuestionRow.id).where(QuestionRow.stage != "retired", ~self.has_seen)
+        return {
+            question_id
+            for batch in batches(answered)
+            for question_id in self._db.exec(unseen.where(col(QuestionRow.id).in_(batch)))
+        }
+
     def must_not_read(self, stage: str, author: str) -> bool:
         """Return whether to hide a question's text, since this person may yet attempt it blind.
 
         That holds even for a finished question, which a later study may hand out.
         """
-        return not self._leads and author != self._name and stage != "retired"
+        return not self._leads and author != self.actor.name and stage != "retired"
 
 
 def _page_offset(page: int, size: int, total: int) -> int:
@@ -241,18 +296,20 @@ def _columns(*names: str) -> list[Any]:
     return [getattr(QuestionRow, name) for name in names]
 
 
-def _query(set_name: str, only: Filter, *columns: str) -> Select[*tuple[Any, ...]]:
+def _query(reader: _Reader, only: Filter, *columns: str) -> Select[*tuple[Any, ...]]:
     """Select these columns of the questions that pass the filter, leaving its search aside."""
     query: Select[*tuple[Any, ...]] = Select(*_columns(*columns))
     set_column = without_index(QuestionRow.set_name) if only.ids else col(QuestionRow.set_name)
     conditions = (
-        (True, set_column == set_name),
+        (True, set_column == reader.set_name),
         (only.stages, col(QuestionRow.stage).in_(only.stages)),
         (only.ids, col(QuestionRow.id).in_(only.ids)),
         (only.topic, col(QuestionRow.topic) == only.topic),
         (only.author, col(QuestionRow.author) == only.author),
         (only.unmet, has_unmet_check(only.unmet) & (col(QuestionRow.stage) != "retired")),
     )
+    if (only.stages or only.unmet) and reader.attempted:
+        query = query.where(col(QuestionRow.id).not_in(reader.attempted))
     if only.worked_on:
         query = query.where(_worked_on(only.author))
     return query.where(*(condition for wanted, condition in conditions if wanted)).order_by(
@@ -268,7 +325,18 @@ def _worked_on(person: str) -> ColumnElement[bool]:
     return (col(QuestionRow.revision) > 1) | id_.not_in(imported) | id_.in_(edited)
 
 
+def _gives_away(db: Session, question_id: str, text: str, answer: str, unmet: str) -> bool:
+    """Return whether a question's text shows its answer or an alias.
+
+    The row holds no aliases. A text that shows one fails `wording`, so only then are they loaded.
+    """
+    if "wording" not in unmet_checks(unmet):
+        return _shows_answer(text, (answer,))
+    latest = select(RevisionRow.document).join(QuestionRow)
+    latest = latest.where(QuestionRow.id == question_id, RevisionRow.number == QuestionRow.revision)
+    return _shows_answer(text, (answer, *Draft.model_validate_json(db.exec(latest).one()).aliases))
+
+
 @lru_cache(maxsize=32_768)
-def _names_answer(text: str, answer: str) -> bool:
-    """Return whether a question's text names its answer."""
-    return bool(find_names(text, [answer]))
+def _shows_answer(text: str, answers: tuple[str, ...]) -> bool:
+    return bool(find_answer(text, answers))

@@ -11,10 +11,12 @@ from authoring.questions.access import (
     rule_verdicts,
     shown_question,
 )
+from authoring.questions.comments import ReviewComment, comments_on
 from authoring.questions.editing import working_copy
 from authoring.questions.lists import Filter, ListedQuestion, listed_rows, matching_ids
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate, stage_of
+from authoring.rules.gate.separation import solvers_of
 from authoring.rules.gate.verification import VOTES_HIDDEN, has_yet_to_vote, is_submitted
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -39,6 +41,8 @@ class QuestionView:
     """Whether the view is of their working copy."""
     conflict: bool = False
     """Whether a revision has been saved since that working copy was begun."""
+    comments: tuple[ReviewComment, ...] = ()
+    """What reviewers wrote about it, newest first. Only its author and leads are given these."""
 
     @property
     def draft(self) -> Draft:
@@ -72,6 +76,9 @@ def show(
             case = replace(case, draft=Draft.model_validate_json(copy.document))
             case = replace(case, records=(*case.records, *rule_verdicts(case, actor)))
         may = frozenset(action for action in Action if allowed(question.db, actor, action, row))
+        comments = comments_on(question, case.draft) if Action.WRITE in may else []
+    if actor.name in solvers_of(case):
+        may -= {Action.VOUCH}
     stage = stage_of(case, gate := ask_gate(case))
     only_verifies = Action.VERIFY in may and not may & {Action.LEAD, Action.WRITE}
     if only_verifies and stage != "ready" and has_yet_to_vote(case, actor.name):
@@ -87,6 +94,7 @@ def show(
         may=may,
         unsaved=copy is not None,
         conflict=copy is not None and copy.base != row.revision,
+        comments=tuple(comments),
     )
 
 
@@ -113,9 +121,9 @@ def list_questions(
     With `reveal`, the list has the saved revisions and every answer, and the exposure is recorded.
     Without it, the list has the actor's working copies, and only the answers that they have seen.
     """
-    with read_set(workspace, actor, set_name, Action.READ) as (db, _):
+    with read_set(workspace, actor, set_name, Action.READ) as (db, question_set):
         ids = matching_ids(db, actor, set_name, Filter(search), reveal=reveal)[::-1]
-        listed = listed_rows(db, actor, set_name, ids, reveal=reveal)
+        listed = listed_rows(workspace, db, actor, question_set, ids, reveal=reveal)
     if reveal:
         with workspace.database.transaction() as db:
             expose_all(db, actor, ids)

@@ -9,6 +9,7 @@ from authoring.errors import CallNotMadeError, InputError
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
+from authoring.review.verification import refuse_solver
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import answer_item, is_an_answer
 from authoring.rules.grading.candidates import candidate_of
@@ -35,6 +36,7 @@ def run_answer_test(
     answer.
     """
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
+        refuse_solver(question)
         expose(question.db, actor, question_id)
         case = question.case
     if (known := latest_answer_test(case, kind)) and not known.reply.problem:

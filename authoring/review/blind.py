@@ -265,7 +265,8 @@ def _claim(
         question = load_question(workspace, db, actor, row)
         question.reindex()
         if (
-            not (study or (row.stage == "in_review" and row.unmet in solver_queue.WAITING))
+            row.stage == "retired"
+            or not (study or (row.stage == "in_review" and row.unmet in solver_queue.WAITING))
             or not allowed(db, actor, Action.SOLVE, row)
             or is_exposed(db, actor, question_id)
             or actor.name in clocks.ineligible_solvers(question.case, study)

@@ -17,10 +17,14 @@ from authoring.people.effort import record_effort
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import OpenQuestion, find_set, open_question
+from authoring.questions.attempts import attempts_by
 from authoring.questions.changes import Change, changes
 from authoring.questions.editing import revise_open
-from authoring.review.rounds import find_round, revisions_in, rounds_of
+from authoring.review.rounds import RetirementHistory, find_round, revisions_in, rounds_of
+from authoring.review.verification import refuse_solver
 from authoring.review.verifier_queue import being_read
+from authoring.rules.gate.gate import is_retired
+from authoring.rules.gate.separation import was_made
 from authoring.rules.grading.grader import grade
 from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.clues import add_sentence
@@ -29,6 +33,9 @@ from authoring.workspace import Workspace
 from schemas.base import Model, new_id
 from schemas.draft import Draft
 from schemas.records import PassVerdict, Record, Retirement
+
+_Verdicts = dict[tuple[str, str], tuple[Record, PassVerdict]]
+"""Each verdict after its record, by the ids of its pass and its question."""
 
 
 class _Plan(Model):
@@ -40,8 +47,8 @@ class _Plan(Model):
 
 
 @dataclass(frozen=True)
-class PassFault:
-    """A question that a pass repaired or rejected.
+class PassRemark:
+    """A question that a pass repaired or rejected, or kept with a note.
 
     The comment may hold the answer, so it is empty for a reader who has not seen the answer.
     """
@@ -63,7 +70,11 @@ class PassReport:
     size: int
     out_of: int
     counts: Counter[str]
-    faults: list[PassFault]
+    faults: list[PassRemark]
+    notes: list[PassRemark]
+    """The sound questions that were kept with a note."""
+    retired: int
+    """How many were retired before their turn. They are in none of the other figures."""
 
 
 def start_pass(
@@ -81,7 +92,7 @@ def start_pass(
         find_set(db, actor, set_name, Action.LEAD)
         revisions = revisions_in(db, set_name, release)
         blank = db.exec(select(QuestionRow.id).where(QuestionRow.answer == ""))
-        ids = sorted(revisions.keys() - set(() if release else blank))
+        ids = sorted(revisions.keys() - set(() if release else blank) - _retired(db, set_name))
         if not ids:
             raise InputError("There is nothing to verify yet. Write or import some questions.")
         if sample is not None and not 1 <= sample <= len(ids):
@@ -114,11 +125,15 @@ def to_recheck(workspace: Workspace, actor: Actor, set_name: str) -> list[tuple[
             _verdicts(db, set_name),
             being_read(db, actor),
         )
+        attempted = {id_ for id_, attempt in attempts_by(db, actor) if was_made(attempt)}
+        barred = attempted | _retired(db, set_name)
         left = [
             (row.id, question_id)
             for row in passes
             for question_id, revision in _Plan.model_validate_json(row.document).revisions.items()
-            if revision < own.get(question_id, math.inf) and (row.id, question_id) not in done
+            if revision < own.get(question_id, math.inf)
+            and (row.id, question_id) not in done
+            and question_id not in barred
         ]
         return sorted(left, key=lambda pair: pair[1] in busy)
 
@@ -211,32 +226,46 @@ def pass_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Pass
     """Return the results of each of a set's passes, newest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
-        verdicts, reports = _verdicts(db, set_name), []
-        for row in reversed(rounds_of(db, set_name, "pass")):
-            plan = _Plan.model_validate_json(row.document)
-            found = {
-                id_: verdicts[row.id, id_] for id_ in plan.revisions if (row.id, id_) in verdicts
-            }
-            faults = [
-                PassFault(
-                    id_, verdict.outcome, by, verdict.comment if is_exposed(db, actor, id_) else ""
-                )
-                for id_, (by, verdict) in found.items()
-                if verdict.outcome != "sound"
-            ]
-            reports.append(
-                PassReport(
-                    id=row.id,
-                    started_at=row.started_at,
-                    is_open=not row.closed_at and len(found) < len(plan.revisions),
-                    release=plan.release,
-                    size=len(plan.revisions),
-                    out_of=plan.out_of,
-                    counts=Counter(verdict.outcome for _, verdict in found.values()),
-                    faults=faults,
-                )
-            )
-        return reports
+        verdicts, history = _verdicts(db, set_name), RetirementHistory(db, set_name)
+        rows = reversed(rounds_of(db, set_name, "pass"))
+        return [_report(db, actor, row, verdicts, history) for row in rows]
+
+
+def _report(
+    db: Session, actor: Actor, row: RoundRow, verdicts: _Verdicts, history: RetirementHistory
+) -> PassReport:
+    """Sum up one pass, leaving out each question that was retired before it had a verdict."""
+    plan = _Plan.model_validate_json(row.document)
+    counts, retired = Counter[str](), 0
+    remarks = []
+    for id_ in plan.revisions:
+        given = verdicts.get((row.id, id_))
+        if history.was_retired(id_, given[0].at if given else row.closed_at):
+            retired += 1
+        elif given:
+            record, verdict = given
+            counts[verdict.outcome] += 1
+            if verdict.outcome != "sound" or verdict.comment:
+                comment = verdict.comment if is_exposed(db, actor, id_) else ""
+                remarks.append(PassRemark(id_, verdict.outcome, record.by, comment))
+    size = len(plan.revisions) - retired
+    return PassReport(
+        id=row.id,
+        started_at=row.started_at,
+        is_open=not row.closed_at and counts.total() < size,
+        release=plan.release,
+        size=size,
+        out_of=plan.out_of - retired,
+        counts=counts,
+        faults=[remark for remark in remarks if remark.outcome != "sound"],
+        notes=[remark for remark in remarks if remark.outcome == "sound"],
+        retired=retired,
+    )
+
+
+def _retired(db: Session, set_name: str) -> set[str]:
+    """Return the ids of a set's retired questions."""
+    return set(db.exec(select(QuestionRow.id).filter_by(set_name=set_name, stage="retired")))
 
 
 def _expect_unfinished(question: OpenQuestion, pass_id: str) -> None:
@@ -270,12 +299,12 @@ def _first_own_revisions(db: Session, actor: Actor) -> dict[str, int]:
     return first | dict.fromkeys(db.exec(owned), 1)
 
 
-def _verdicts(db: Session, set_name: str) -> dict[tuple[str, str], tuple[str, PassVerdict]]:
-    """Return who gave each verdict of a set's passes, and the verdict, by pass and question."""
+def _verdicts(db: Session, set_name: str) -> _Verdicts:
+    """Return the verdicts of all a set's passes."""
     query = select(RecordRow.question_id, RecordRow.document).join(QuestionRow)
     rows = db.exec(query.where(RecordRow.kind == "pass", QuestionRow.set_name == set_name))
     return {
-        (record.key, question_id): (record.by, record.body)
+        (record.key, question_id): (record, record.body)
         for question_id, document in rows
         if isinstance((record := Record.model_validate_json(document)).body, PassVerdict)
     }
@@ -295,6 +324,12 @@ def _opened_in_pass(
             raise NotFoundError("That question is not part of the pass. Go back to Verify.")
         if revisions[question_id] >= _first_own_revisions(db, actor).get(question_id, math.inf):
             raise NotAllowedError("You wrote or edited this, so somebody else must verify it.")
+        refuse_solver(question)
+        if is_retired(question.case):
+            _expect_unfinished(question, pass_id)
+            raise ConflictError(
+                "This question was retired, and has left the pass. Go back to Verify."
+            )
         if row.closed_at:
             raise ConflictError("A lead has ended this pass. Go back to Verify.")
         expose(db, actor, question_id)

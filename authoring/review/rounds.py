@@ -1,13 +1,37 @@
 """Rounds of work on a fixed list of revisions: the code shared by human studies and passes."""
 
+from collections import defaultdict
+from datetime import datetime
 from typing import Literal
 
 from sqlmodel import Session, col, select
 
 from authoring.errors import NotFoundError
 from authoring.people.permissions import Action, Actor, require
-from authoring.store.tables import EntryRow, QuestionRow, ReleaseRow, RoundRow, now
+from authoring.store.tables import EntryRow, QuestionRow, RecordRow, ReleaseRow, RoundRow, now
 from authoring.workspace import Workspace
+from schemas.records import Record, Retirement
+
+
+class RetirementHistory:
+    """When each of a set's questions was retired or brought back, for leaving it out of a round."""
+
+    def __init__(self, db: Session, set_name: str) -> None:
+        query = select(RecordRow.question_id, RecordRow.document).join(QuestionRow)
+        query = query.where(RecordRow.kind == "retirement", QuestionRow.set_name == set_name)
+        self._changes: dict[str, list[tuple[datetime, bool]]] = defaultdict(list)
+        for question_id, document in db.exec(query.order_by(col(RecordRow.id))):
+            if isinstance((record := Record.model_validate_json(document)).body, Retirement):
+                self._changes[question_id].append((record.at, record.body.retired))
+
+    def was_retired(self, question_id: str, moment: datetime | None) -> bool:
+        """Say whether a question was retired just before this moment. None stands for now."""
+        states = [
+            retired
+            for at, retired in self._changes.get(question_id, ())
+            if moment is None or at < moment
+        ]
+        return bool(states) and states[-1]
 
 
 def revisions_in(db: Session, set_name: str, release: int | None) -> dict[str, int]:

@@ -15,6 +15,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 
 from authoring.people.permissions import Action, Actor, people_who_may
 from authoring.questions.access import load_question, read_set
+from authoring.questions.attempts import attempts_by
 from authoring.review.clocks import clocks_on, counted_attempts, has_room, ineligible_solvers
 from authoring.review.rounds import rounds_of
 from authoring.review.study_results import attempts_in, is_counted
@@ -48,8 +49,6 @@ class Unfinished(NamedTuple):
 
     id: str
     author: str
-    attempted: bool
-    """Whether anybody has ever attempted it."""
     taken: int
     """An upper bound on the places that attempts and open clocks have taken."""
     may_be_full: bool
@@ -73,7 +72,7 @@ def available_questions(
         return []
     seen = set(db.exec(select(ExposureRow.question_id).where(ExposureRow.person == actor.name)))
     tried, unchanged = _tried(db, actor)
-    tried |= _entered_for(db, actor, {question.id for question in unfinished if question.attempted})
+    tried |= {question_id for question_id, _ in attempts_by(db, actor)}
     barred, found = seen | (tried if study else unchanged), []
     for question in unfinished:
         if question.id in barred:
@@ -142,7 +141,6 @@ def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> 
         .where(QuestionRow.set_name == question_set.name, QuestionRow.stage != "retired")
         .order_by(col(QuestionRow.since), col(QuestionRow.id))
     )
-    attempts = all_attempts = _attempt_counts(db)
     if study:
         attempts = Counter(
             question_id
@@ -151,7 +149,7 @@ def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> 
             if isinstance(record.body, Attempt) and is_counted(study, record.body)
         )
     else:
-        query = query.where(*_AT_THE_GATE)
+        attempts, query = _attempt_counts(db), query.where(*_AT_THE_GATE)
     clocks, places, found = _open_clock_counts(db), (study or question_set.protocol).attempts, []
     for id_, author, unmet in db.connection().execute(query).all():
         made, running = attempts.get(id_, 0), clocks.get(id_, 0)
@@ -160,9 +158,7 @@ def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> 
         if not study and unmet != "reviewers:inconclusive":
             # The row says that none of the attempts count any more, or that too few do.
             made = 0 if unmet == "reviewers:stale" else min(made, places - 1)
-        found.append(
-            Unfinished(id_, author, id_ in all_attempts, made + running, made + running >= places)
-        )
+        found.append(Unfinished(id_, author, made + running, made + running >= places))
     return found
 
 
@@ -209,22 +205,6 @@ def _tried(db: Session, actor: Actor) -> tuple[set[str], set[str]]:
         if Record.model_validate_json(document).at > revised_at:
             unchanged.add(question_id)
     return tried, unchanged
-
-
-def _entered_for(db: Session, actor: Actor, ids: set[str]) -> set[str]:
-    """Return the questions among `ids` on which a lead entered an attempt for this person."""
-    if not ids:
-        return set()
-    by_others = select(RecordRow.question_id, RecordRow.document).where(
-        RecordRow.kind == "attempt", RecordRow.person != actor.name
-    )
-    return {
-        question_id
-        for question_id, document in db.connection().execute(by_others)
-        if question_id in ids
-        and isinstance(attempt := Record.model_validate_json(document).body, Attempt)
-        and attempt.person == actor.name
-    }
 
 
 def _load_case(workspace: Workspace, db: Session, actor: Actor, question_id: str) -> Case:

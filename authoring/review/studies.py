@@ -1,4 +1,4 @@
-"""Human studies, in which people attempt a release's questions: starting, grading, reporting."""
+"""Human studies, in which people attempt a release's questions: starting, judging, reporting."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,30 +9,26 @@ from authoring.checks.judge_calls import judge_answers
 from authoring.errors import (
     ForbiddenServiceError,
     InputError,
-    NotAllowedError,
     NotFoundError,
     OutsideError,
     StoppedError,
 )
-from authoring.people.exposure import expose
-from authoring.people.permissions import Action, Actor, allowed
+from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set, open_question
-from authoring.review.rounds import find_round, revisions_in, rounds_of
+from authoring.review.rounds import RetirementHistory, find_round, revisions_in, rounds_of
 from authoring.review.study_results import (
     StudiedQuestion,
     results_by_question,
-    study_case,
     study_cases,
 )
-from authoring.rules.gate import keys
-from authoring.store.tables import QuestionRow, RoundRow
+from authoring.store.tables import RoundRow
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
 from authoring.work.progress import Work
 from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.base import new_id
-from schemas.records import RULES_VERSION, Verdict
+from schemas.records import Verdict
 from schemas.studies import WEEK_IN_MINUTES, Ending, Study
 
 
@@ -44,6 +40,13 @@ class StudyReport:
     started_at: datetime
     is_open: bool
     questions: dict[str, StudiedQuestion]
+    retired: int
+    """How many questions were retired before they had a tier. They are in none of the figures."""
+
+    @property
+    def size(self) -> int:
+        """The number of questions that the figures cover."""
+        return len(self.study.revisions) - self.retired
 
     def minutes(self, *endings: Ending) -> list[float]:
         """Return the minutes of each counted attempt with one of these endings, shortest first.
@@ -58,17 +61,6 @@ class StudyReport:
     def count(self, *endings: Ending) -> int:
         """Count the attempts with one of these endings, or with any ending if none is given."""
         return len(self.minutes(*endings))
-
-
-@dataclass(frozen=True)
-class UngradedAnswer:
-    """An answer given in a study that a person must grade, with the answers that are accepted."""
-
-    study: str
-    question_id: str
-    question: str
-    accepted: tuple[str, ...]
-    candidate: str
 
 
 def start_study(
@@ -111,13 +103,15 @@ def study_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Stu
     """Return the results of each of a set's studies, newest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
-        reports = []
+        reports, history = [], RetirementHistory(db, set_name)
         for row in reversed(rounds_of(db, set_name, "study")):
             study = Study.model_validate_json(row.document)
+            results = results_by_question(db, study)
+            finished = {id_ for id_, studied in results.items() if studied.tier}
+            retired = study.revisions.keys() - questions_left_in(study, row, history) - finished
+            kept = {id_: studied for id_, studied in results.items() if id_ not in retired}
             reports.append(
-                StudyReport(
-                    study, row.started_at, not row.closed_at, results_by_question(db, study)
-                )
+                StudyReport(study, row.started_at, not row.closed_at, kept, len(retired))
             )
         return reports
 
@@ -125,8 +119,10 @@ def study_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Stu
 def judge_study(workspace: Workspace, actor: Actor, study_id: str) -> None:
     """Ask the judge about a study's answers that are still ungraded, such as after an outage."""
     with workspace.database.transaction(writes=False) as db:
-        waiting = study_cases(db, _find_study(db, actor, study_id, Action.LEAD))
-        set_name = find_round(db, actor, study_id, Action.LEAD).set_name
+        study = find_study(db, actor, study_id, Action.LEAD)
+        row = db.get_one(RoundRow, study_id)
+        set_name, history = row.set_name, RetirementHistory(db, row.set_name)
+        waiting = study_cases(db, study, questions_left_in(study, row, history))
     if not workspace.settings.judge.model:
         raise InputError("No judge is set. Choose one in Settings, or let a reviewer grade.")
 
@@ -148,71 +144,13 @@ def judge_study(workspace: Workspace, actor: Actor, study_id: str) -> None:
         raise StoppedError(progress.stop_notice("Ask the judge again to go on."))
 
 
-def count_to_grade(workspace: Workspace, actor: Actor, set_name: str) -> int:
-    """Count the answers from a set's studies that the actor could grade."""
-    with workspace.database.transaction(writes=False) as db:
-        find_set(db, actor, set_name, Action.READ)
-        return len(_ungraded(db, actor, set_name))
+def questions_left_in(study: Study, row: RoundRow, history: RetirementHistory) -> set[str]:
+    """Return the ids of a study's questions that are not retired, or were not when it closed."""
+    return {id_ for id_ in study.revisions if not history.was_retired(id_, row.closed_at)}
 
 
-def next_to_grade(workspace: Workspace, actor: Actor, set_name: str) -> UngradedAnswer | None:
-    """Return an answer from a study for the actor to grade, if any, and record the exposure."""
-    with workspace.database.transaction(writes=False) as db:
-        find_set(db, actor, set_name, Action.VERIFY)
-        if not (waiting := _ungraded(db, actor, set_name)):
-            return None
-    with workspace.database.transaction() as db:
-        expose(db, actor, waiting[0].question_id)
-        return waiting[0]
-
-
-def grade_answer(
-    workspace: Workspace,
-    actor: Actor,
-    question_id: str,
-    study_id: str,
-    candidate: str,
-    *,
-    correct: bool,
-) -> None:
-    """Record the actor's grade for an answer in a study, against the released revision.
-
-    Neither the question's author nor anybody who gave that answer may grade it.
-    """
-    with open_question(workspace, actor, question_id, Action.VERIFY) as question:
-        study = _find_study(question.db, actor, study_id, Action.VERIFY)
-        if question_id not in study.revisions:
-            raise NotFoundError("That question is not in this study. Reload the page.")
-        case = study_case(question.db, study, question_id, question.case.records)
-        if candidate not in case.candidates:
-            raise NotFoundError("Nobody gave that answer in this study. Reload the page.")
-        if case.gave(actor.name, candidate):
-            raise NotAllowedError("You gave this answer, so somebody else must grade it.")
-        expose(question.db, actor, question_id)
-        verdict = Verdict(
-            candidate=candidate,
-            grade="correct" if correct else "incorrect",
-            grader="person",
-            rules_version=RULES_VERSION,
-        )
-        question.add(verdict, keys.verdict_key(case.draft, candidate))
-
-
-def _find_study(db: Session, actor: Actor, study_id: str, action: Action) -> Study:
+def find_study(db: Session, actor: Actor, study_id: str, action: Action) -> Study:
+    """Return a study, if the actor may do `action` in its set."""
     if (row := find_round(db, actor, study_id, action)).kind != "study":
         raise NotFoundError("There is no such study. Reload the page.")
     return Study.model_validate_json(row.document)
-
-
-def _ungraded(db: Session, actor: Actor, set_name: str) -> list[UngradedAnswer]:
-    """List the ungraded answers in a set's studies that the actor may grade."""
-    return [
-        UngradedAnswer(
-            row.id, question_id, case.draft.question, tuple(case.draft.answers), candidate
-        )
-        for row in rounds_of(db, set_name, "study")
-        for question_id, case in study_cases(db, Study.model_validate_json(row.document)).items()
-        for candidate in case.ungraded
-        if not case.gave(actor.name, candidate)
-        and allowed(db, actor, Action.VERIFY, db.get_one(QuestionRow, question_id))
-    ]

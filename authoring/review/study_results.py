@@ -1,6 +1,7 @@
 """The results of human studies. These functions leave the permission check to their caller."""
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
@@ -82,6 +83,7 @@ def is_counted(study: Study, attempt: Attempt) -> bool:
 def attempts_in(db: Session, study: Study) -> dict[str, list[Record]]:
     """Return the records of a study's attempts, by question, oldest first."""
     query = select(RecordRow.question_id, RecordRow.document).where(RecordRow.kind == "attempt")
+    query = query.where(col(RecordRow.document).contains(study.id, autoescape=True))
     found = defaultdict(list)
     for question_id, document in db.exec(query.order_by(col(RecordRow.id))):
         if (
@@ -92,9 +94,16 @@ def attempts_in(db: Session, study: Study) -> dict[str, list[Record]]:
     return dict(found)
 
 
-def study_cases(db: Session, study: Study) -> dict[str, Case]:
-    """Return the `study_case` of each question that somebody has attempted in the study, by id."""
-    records = attempts_in(db, study)
+def study_cases(db: Session, study: Study, among: Container[str] | None = None) -> dict[str, Case]:
+    """Return the `study_case` of each question that somebody has attempted in the study, by id.
+
+    With `among`, only the questions that have one of those ids are loaded.
+    """
+    records = {
+        question_id: attempts
+        for question_id, attempts in attempts_in(db, study).items()
+        if among is None or question_id in among
+    }
     verdicts = select(RecordRow.question_id, RecordRow.document).where(RecordRow.kind == "verdict")
     for batch in batches(records):
         query = verdicts.where(col(RecordRow.question_id).in_(batch)).order_by(col(RecordRow.id))

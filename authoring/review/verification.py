@@ -11,7 +11,8 @@ from authoring.rules.gate.case import Case
 from authoring.rules.gate.evidence import open_doubts
 from authoring.rules.gate.gate import ask_gate, is_retired
 from authoring.rules.gate.keys import review_key, wording_key
-from authoring.rules.gate.verification import is_rejected, is_split
+from authoring.rules.gate.separation import solvers_of
+from authoring.rules.gate.verification import is_open_to_votes, is_rejected, is_split
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import Hunt, Point, Retirement, Submission, Tick, Vote
@@ -23,6 +24,8 @@ CHECKLIST: dict[Point, str] = {
     "clear": "The wording is clear",
 }
 APPROVAL = Vote(approves=True, ticked=tuple(CHECKLIST))
+_ATTEMPTED = "You attempted this question, so somebody else must verify it."
+_NOT_SENT = "Its author has not sent this version to review, so there is nothing to vote on yet."
 
 
 def submit(workspace: Workspace, actor: Actor, question_id: str) -> None:
@@ -53,6 +56,9 @@ def vote(
     """Approve, return or reject the revision that the verifier read. Rejection retires it."""
     with open_question(workspace, actor, question_id, Action.VERIFY) as question:
         question.expect(seen_revision)
+        refuse_solver(question)
+        if not is_open_to_votes(question.case):
+            raise ConflictError(_NOT_SENT)
         on_clues = {
             clue.id: remark
             for clue in question.case.draft.clues
@@ -84,6 +90,21 @@ def vote(
             question.add(Retirement(retired=not was_rejected), question.case.review)
 
 
+def refuse_solver(question: OpenQuestion) -> None:
+    """Raise NotAllowedError if the actor has attempted the question, in any wording."""
+    if question.actor.name in solvers_of(question.case):
+        raise NotAllowedError(_ATTEMPTED)
+
+
+def why_no_ballot(case: Case, person: str) -> str:
+    """Say why a verifier cannot vote on a question, or return "" if they can."""
+    if person in solvers_of(case):
+        return _ATTEMPTED
+    if not case.protocol.approvals:
+        return "This set's protocol asks for no approval."
+    return "" if is_open_to_votes(case) else _NOT_SENT
+
+
 def _votes_decide_retirement(case: Case) -> bool:
     """Return whether a vote may retire the question or bring it back.
 
@@ -96,6 +117,8 @@ def _votes_decide_retirement(case: Case) -> bool:
 def may_settle(question: OpenQuestion) -> bool:
     """Return whether the verifiers disagree, and the actor is a lead who may decide the matter."""
     db, actor, row = question.db, question.actor, question.row
+    if actor.name in solvers_of(question.case):
+        return False
     return is_split(question.case) and all(
         allowed(db, actor, action, row) for action in (Action.LEAD, Action.VERIFY)
     )
@@ -110,6 +133,7 @@ def record_hunt(
     """
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
         question.expect(seen_revision)
+        refuse_solver(question)
         expose(question.db, actor, question_id)
         question.add(Hunt(where=require_reason(where)), question.case.review)
 
@@ -121,6 +145,7 @@ def tick(workspace: Workspace, actor: Actor, question_id: str, doubt: str) -> No
     """
     save_working_copy(workspace, actor, question_id)
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
+        refuse_solver(question)
         expose(question.db, actor, question_id)
         if question.set.protocol.approvals and last_writer(question) == actor.name:
             raise NotAllowedError("You made this revision, so somebody else must tick its claims.")

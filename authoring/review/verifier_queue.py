@@ -12,13 +12,16 @@ from authoring.people.effort import BREAK_SECONDS, record_effort
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import OpenQuestion, load_question, open_question, read_set
 from authoring.questions.changes import Change, changes
+from authoring.questions.comments import version_voted_on
 from authoring.questions.indexed_columns import has_unmet_check
 from authoring.questions.views import QuestionView, show
-from authoring.review.verification import last_writer, may_settle
+from authoring.review.verification import last_writer, may_settle, why_no_ballot
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.gate import ask_gate
+from authoring.rules.gate.gate import CHECKS, ask_gate
+from authoring.rules.gate.separation import solvers_of
 from authoring.rules.gate.verification import (
     VOTES_HIDDEN,
+    describe_vote,
     has_yet_to_vote,
     is_split,
     is_submitted,
@@ -26,7 +29,6 @@ from authoring.rules.gate.verification import (
 )
 from authoring.store.tables import EffortRow, QuestionRow, RecordRow, RevisionRow, now
 from authoring.workspace import Workspace
-from schemas.draft import Draft
 from schemas.records import Assignment, Vote
 
 _FOR_SOLVERS = ("reviewers:not_run", "reviewers:stale")
@@ -41,38 +43,46 @@ class Review:
     """The votes by name. Empty until the reader has voted, unless they are to settle a split."""
     settles: bool
     """Whether the verifiers disagree, and the reader may decide between them."""
-    earlier: tuple[str, Vote] | None
-    """The voter and the last vote on an earlier version: the reader's own, or else an objection."""
+    no_ballot: str
+    """Why the reader cannot vote, or "" if they can."""
+    earlier: str
+    """The last vote on an earlier version, in words.
+
+    It is the reader's own, or else an objection, or else anybody's.
+    """
     changes: list[Change]
-    """What has changed since the revision of that earlier vote."""
+    """What has changed since the version of that earlier vote."""
 
 
 def open_review(workspace: Workspace, actor: Actor, question_id: str) -> Review:
     """Show a question to a verifier, which records the exposure and counts their time."""
-    view = show(workspace, actor, question_id)
+    # The comments are left out, because they would show the other votes too early.
+    view = replace(show(workspace, actor, question_id), comments=())
     with open_question(workspace, actor, question_id, Action.READ) as question:
         if Action.VERIFY in view.may:
             record_effort(question.db, actor, question_id, "verifying")
         settles, case, votes = may_settle(question), view.case, standing_votes(view.case)
-        past = [
-            (record.by, record.body)
-            for record in case.records
-            if isinstance(record.body, Vote) and record.key not in case.reviews
-        ]
-        own_votes = [(name, vote) for name, vote in past if name == actor.name]
-        objections = [(name, vote) for name, vote in past if not vote.approves]
-        earlier = next(reversed(own_votes or objections), None)
-        earlier_revision = earlier and question.db.get(
-            RevisionRow, (question_id, earlier[1].revision)
-        )
+        earlier, changed = _since_earlier_vote(question, case)
     if Action.VERIFY in view.may and not settles and has_yet_to_vote(case, actor.name):
         votes, view = {}, replace(view, gate={**view.gate, "verification": VOTES_HIDDEN})
-    changed = (
-        changes(Draft.model_validate_json(earlier_revision.document), view.draft)
-        if earlier_revision
-        else []
-    )
-    return Review(view, votes, settles, earlier, changed)
+    return Review(view, votes, settles, why_no_ballot(case, actor.name), earlier, changed)
+
+
+def _since_earlier_vote(question: OpenQuestion, case: Case) -> tuple[str, list[Change]]:
+    """Return `Review.earlier` and `Review.changes`, which are empty if there is no such vote."""
+    past = [
+        (record, record.body)
+        for record in case.records
+        if isinstance(record.body, Vote) and record.key not in case.reviews
+    ]
+    own_votes = [(record, vote) for record, vote in past if record.by == question.actor.name]
+    objections = [(record, vote) for record, vote in past if not vote.approves]
+    for record, vote in reversed(own_votes or objections or past):
+        if version := version_voted_on(question, record):
+            number, voted_on = version
+            summary = describe_vote(vote, case.draft, voted_on)
+            return f"At revision {number}, {record.by} {summary}", changes(voted_on, case.draft)
+    return "", []
 
 
 def to_verify(workspace: Workspace, actor: Actor, set_name: str) -> list[str]:
@@ -110,6 +120,7 @@ def _candidates(db: Session, actor: Actor, set_name: str) -> Sequence[tuple[str,
     revised = select(RevisionRow.question_id).where(RevisionRow.person == actor.name)
     voted = _with_records("vote").where(RecordRow.person == actor.name)
     is_special = col(QuestionRow.kept) | question_id.in_(voted) | question_id.in_(revised)
+    is_special |= question_id.in_(_with_records("attempt"))
     is_certain = waits & has_unmet_check("verification") & ~is_special
     by_others = select(question_id, is_certain).where(
         QuestionRow.set_name == set_name, QuestionRow.author != actor.name
@@ -140,6 +151,7 @@ def reserved_for(case: Case, can_approve: Callable[[str], bool]) -> list[str]:
     """Return the verifiers for whom a question is reserved, of those for whom `can_approve` holds.
 
     They are whoever objects to its current version, or else the person to whom a lead assigned it.
+    It is never reserved for somebody who attempted it.
     """
     votes = standing_votes(case) if case.bodies(Vote) else {}
     objectors = [name for name, vote in votes.items() if not vote.approves]
@@ -148,7 +160,8 @@ def reserved_for(case: Case, can_approve: Callable[[str], bool]) -> list[str]:
         for assignment in case.bodies(Assignment)[-1:]
         if assignment.person not in votes
     ]
-    return list(filter(can_approve, objectors or asked))
+    solvers = solvers_of(case)
+    return [name for name in objectors or asked if name not in solvers and can_approve(name)]
 
 
 def _with_records(*kinds: str) -> SelectOfScalar[str]:
@@ -170,6 +183,7 @@ def _needs_actor(question: OpenQuestion) -> bool:
     """Return whether the actor could advance this question as a verifier.
 
     They could by confirming a dismissal, voting, settling a split, grading an answer, or vouching.
+    Somebody who attempted it may only confirm a dismissal, or grade another solver's answer.
     """
     case, actor_name = question.case, question.actor.name
     gate = ask_gate(case)
@@ -181,7 +195,8 @@ def _needs_actor(question: OpenQuestion) -> bool:
         return True
     if question.row.stage != "in_review":
         return False
-    if (result := gate.pop("verification", None)) and result.waits and is_submitted(case):
+    may_verify, result = actor_name not in solvers_of(case), gate.pop("verification", None)
+    if may_verify and result and result.waits and is_submitted(case):
         votes = standing_votes(case)
         if is_split(case):
             return may_settle(question)
@@ -197,7 +212,10 @@ def _needs_actor(question: OpenQuestion) -> bool:
             return False
         if can_vote:
             return True
-    if case.ungraded and all(case.gave(actor_name, candidate) for candidate in case.ungraded):
-        gate.pop("reviewers", None)
+    if not may_verify:
+        return any(not case.gave(actor_name, candidate) for candidate in case.ungraded) and any(
+            result.waits and result.status == "inconclusive" and CHECKS[name].grades_answers
+            for name, result in gate.items()
+        )
     ungraded = any(result.waits and result.status == "inconclusive" for result in gate.values())
     return ungraded or any(gate[name].waits for name in gate.keys() & {"evidence", "unique"})

@@ -12,6 +12,7 @@ from authoring.people.events import HANDED_OVER, log
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import OpenQuestion, authorise, find_set, open_each
 from authoring.rules.gate.gate import is_retired
+from authoring.rules.gate.separation import solvers_of
 from authoring.store.tables import VideoRow, WorkingCopyRow
 from authoring.workspace import Workspace
 from schemas.records import Assignment, Attempt, Retirement, Vote
@@ -74,6 +75,8 @@ def ask_to_verify(
     def change(question: OpenQuestion) -> str:
         if question.row.author == person:
             return f"written by {person}"
+        if person in solvers_of(question.case):
+            return f"attempted by {person}"
         if _assigned_verifier(question) != person:
             question.add(Assignment(person=person))
         return ""

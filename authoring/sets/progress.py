@@ -185,7 +185,7 @@ def _reserved_verifiers(
 
     A question is reserved for a verifier who objected to it, or to whom a lead assigned it.
     """
-    kinds = ("assignment", "vote", "carry")
+    kinds = ("assignment", "attempt", "vote", "carry")
     query = select(QuestionRow.id, QuestionRow.author).where(
         QuestionRow.set_name == question_set.name,
         QuestionRow.stage == "in_review",

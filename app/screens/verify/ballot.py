@@ -15,7 +15,7 @@ from authoring.practice.samples import SOLVER
 from authoring.questions.guidance import is_ready_for_solvers
 from authoring.review.verification import CHECKLIST, vote
 from authoring.review.verifier_queue import Review, to_verify
-from authoring.rules.gate.verification import describe_objection
+from authoring.rules.gate.verification import describe_vote
 from schemas.records import Point, Vote
 
 
@@ -23,8 +23,9 @@ def draw(context: PageContext, review: Review) -> None:
     """Draw the votes that this verifier may see, and the form for their own vote."""
     view, practises_alone = review.view, plays_every_role(context)
     skip = partial(open_next, context, ("", view.id))
-    if "verification" not in view.gate:
-        note("This set's protocol asks for no approval. Settle what is open here.")
+    if review.no_ballot:
+        html("<div>{}</div>", review.no_ballot)
+        note("Settle whatever is open for you here, and go on.")
         st.button("Next question", shortcut="n", on_click=run_action, args=[skip])
         return
     ticked: set[Point] = st.session_state.setdefault(f"ticked {view.id} {view.revision}", set())
@@ -53,16 +54,11 @@ def draw(context: PageContext, review: Review) -> None:
     if review.settles:
         heading("The verifiers disagree: your vote settles it")
     for person, cast_vote in review.votes.items():
-        summary = (
-            f"approved it. {cast_vote.comment}"
-            if cast_vote.approves
-            else describe_objection(cast_vote, view.draft)
-        )
         html(
             '<div class="{}"><b>{}</b> {}</div>',
             "" if cast_vote.approves else "problem",
             person,
-            summary,
+            describe_vote(cast_vote, view.draft),
         )
     own_vote = review.votes.get(context.actor.name)
     if approved := bool(own_vote and own_vote.approves and not review.settles):

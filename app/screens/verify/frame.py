@@ -13,7 +13,7 @@ from app.widgets.evidence import draw_doubts
 from app.widgets.practice import plays_every_role
 from app.widgets.replies import draw_replies, draw_reverse_tests
 from app.widgets.results import draw_decisions, draw_gate, draw_rival_form
-from app.widgets.text import escape_markdown, heading, html
+from app.widgets.text import escape_markdown, heading, note
 from authoring.errors import BacktrailError
 from authoring.inversion.funnel import Funnel
 from authoring.people.permissions import OWNER, Action
@@ -21,7 +21,6 @@ from authoring.practice.samples import VERIFIER
 from authoring.questions.views import QuestionView, has_seen
 from authoring.review.verifier_queue import open_review
 from authoring.rules.gate.unique import open_rivals
-from authoring.rules.gate.verification import describe_objection
 from authoring.rules.text.words import pluralise
 from schemas.gate import Finding
 
@@ -54,7 +53,10 @@ def _draw(context: PageContext) -> None:
         chosen = (pass_id, question_id) if question_id else queue[0]
         st.button("Start verifying", type="primary", on_click=open_for_verifying, args=chosen)
         return
-    st.info("Nothing is waiting for you to verify. You never verify your own questions.")
+    st.info(
+        "Nothing is waiting for you to verify. "
+        "You never verify a question that you wrote or attempted."
+    )
     if plays_every_role(context) and context.actor != VERIFIER:
         st.button(
             "Go on as the verifier",
@@ -69,16 +71,14 @@ def _draw_question(context: PageContext, question_id: str, pass_id: str) -> None
     review = open_review(context.workspace, context.actor, question_id)
     view = review.view
     context.switch_to_set(view.set.name)
-    can_vote = Action.VERIFY in view.may and not pass_id and "verification" in view.gate
+    can_vote = Action.VERIFY in view.may and not pass_id and not review.no_ballot
     left, right = st.columns([11, 9], gap="medium")
     with left, (evidence_column := st.container(gap="xsmall")):
         proof.draw_question(view, in_pass=bool(pass_id))
         if review.earlier and not pass_id:
-            person, vote = review.earlier
-            summary = "approved it." if vote.approves else describe_objection(vote, view.draft)
             with st.container(border=True, gap="xsmall"):
-                heading(f"Changed since revision {vote.revision}")
-                html('<div class="note">{} {}</div>', person, summary)
+                heading("Changed since an earlier vote")
+                note(review.earlier)
                 proof.draw_changes(review.changes)
         counts = live_funnel(context, view)
         proof.draw_evidence(context, view, counts[0] if counts else None, with_comments=can_vote)
@@ -86,6 +86,7 @@ def _draw_question(context: PageContext, question_id: str, pass_id: str) -> None
         if pass_id and verification_pass.draw(context, view, pass_id):
             with evidence_column:
                 verification_pass.draw_citing(context, view, pass_id)
+            draw_answers(context, view)
             # The checks are folded away: they ask for a trail, which this verifier need not supply.
             with st.expander(
                 "Checks, rivals and models", bool(open_rivals(view.case)), type="compact"
@@ -97,20 +98,16 @@ def _draw_question(context: PageContext, question_id: str, pass_id: str) -> None
         if not pass_id and Action.VERIFY in view.may:
             with st.container(border=True, gap="xsmall"):
                 ballot.draw(context, review)
-        _draw_checks(context, view, counts, with_answers=not needs_grading)
+        if not needs_grading:
+            # A miss that only the rules have read is the verifier's to check before voting.
+            draw_answers(context, view)
+        _draw_checks(context, view, counts)
 
 
 def _draw_checks(
-    context: PageContext,
-    view: QuestionView,
-    counts: tuple[Funnel, list[Finding]] | None,
-    *,
-    with_answers: bool = True,
+    context: PageContext, view: QuestionView, counts: tuple[Funnel, list[Finding]] | None
 ) -> None:
-    """Draw the open decisions, the candidates, the checks' results and the models' replies.
-
-    `with_answers` is False when the answers that were given are already shown higher up.
-    """
+    """Draw the open decisions, the candidates, the checks' results and the models' replies."""
     if Action.VERIFY in view.may:
         draw_decisions(context, view)
     draw_doubts(context, view)
@@ -121,8 +118,6 @@ def _draw_checks(
         draw_near_misses(context, view)
     heading("Checks")
     draw_gate(view)
-    if with_answers:
-        draw_answers(context, view)
     draw_reverse_tests(context, view)
     draw_replies(view)
     draw_rival_form(context, view)

@@ -58,7 +58,7 @@ def draw(context: PageContext, view: QuestionView, pass_id: str) -> bool:
         with st.expander("Repair it first", type="compact", key=f"repair {view.id}"):
             st.text_area("Repaired question", view.draft.question, key=text_key)
             st.text_input("Repaired answer", view.draft.answer, key=answer_key)
-        st.text_input("What was wrong, if you repair or reject it", key=comment_key)
+        st.text_input("What was wrong, or a note for the author", key=comment_key)
         with st.container(horizontal=True, gap="xsmall"):
             keep, reject = (
                 partial(record_outcome, rejects=False),

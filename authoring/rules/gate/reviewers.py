@@ -5,6 +5,7 @@ from typing import Literal
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
+from authoring.rules.gate.separation import solvers_of, was_made
 from authoring.rules.text.words import pluralise
 from schemas.gate import Result
 from schemas.protocol import Protocol
@@ -35,7 +36,7 @@ def check(case: Case) -> Result:
         return Result(status="inconclusive", reason=reason, waits=True)
     reason = f"{summary} It needs up to {pluralise(size - len(results), 'more attempt')}."
     if uncounted := len(case.on_wording(Attempt)) - len(results):
-        reason += f" {uncounted} did not count, being skipped or ended too early."
+        reason += f" {uncounted} did not count, being skipped, ended too early or not blind."
     return Result(status="not_run", reason=reason, waits=True)
 
 
@@ -60,15 +61,18 @@ def misses_to_pass(protocol: Protocol) -> int:
 def attempt_outcomes(case: Case) -> dict[str, Outcome]:
     """Map each person to the outcome of their first counted attempt on this wording, in order."""
     found: dict[str, Outcome] = {}
+    blind = solvers_of(case)
     for attempt in case.on_wording(Attempt):
-        if result := _outcome(case, attempt):
+        if attempt.person in blind and (result := _outcome(case, attempt)):
             found.setdefault(attempt.person, result)
     return found
 
 
 def best_grade(case: Case, attempt: Attempt) -> Grade:
     """Grade an attempt by the better of its answers. Whoever gave the key at all has found it."""
-    grades = {case.grade(answer) for answer in (attempt.answer, attempt.other) if answer}
+    # A release that was made under the first rules is described as it was graded then.
+    answers = (attempt.answer,) if case.rules_version == 1 else (attempt.answer, attempt.other)
+    grades = {case.grade(answer) for answer in answers if answer}
     if "correct" in grades:
         return "correct"
     return "unsure" if "unsure" in grades else "incorrect"
@@ -77,7 +81,7 @@ def best_grade(case: Case, attempt: Attempt) -> Grade:
 def _outcome(case: Case, attempt: Attempt) -> Outcome | None:
     """Classify an attempt, or return None if it was skipped, abandoned or ended too early."""
     limit = case.protocol.minutes * 60
-    if attempt.outcome in ("skipped", "abandoned"):
+    if not was_made(attempt):
         return None
     if attempt.seconds > limit:
         return "miss"

@@ -9,6 +9,7 @@ import re
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
+from authoring.rules.gate.separation import by_verifiers
 from authoring.rules.text.words import fold
 from authoring.rules.trail.patterns import (
     counted_node,
@@ -58,7 +59,7 @@ def check(case: Case) -> Result:
         return result.but(
             waits=False, reason=result.reason.removesuffix(_OR_HUNT).removesuffix(_HUNT)
         )
-    for person, hunt in case.on_review(Hunt):
+    for person, hunt in by_verifiers(case, Hunt, case.reviews) if case.bodies(Hunt) else ():
         reason = f"{person} hunted for a second answer, and found none: {hunt.where}"
         return Result(status="passed", reason=reason)
     return result
@@ -110,6 +111,16 @@ def agreed_rivals(case: Case) -> list[Rival]:
         for by_solver in solvers.values()
         if len(by_solver) > 1
     ]
+
+
+def where_solvers_found(case: Case, answer: str) -> list[str]:
+    """List what the people who gave this answer, first or second, said about where they looked."""
+    sources = (
+        attempt.source
+        for attempt in case.bodies(Attempt)
+        if attempt.source and fold(answer) in (fold(attempt.answer), fold(attempt.other))
+    )
+    return list(dict.fromkeys(sources))
 
 
 def ruling_key(draft: Draft, clue_id: str | None) -> str:

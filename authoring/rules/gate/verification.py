@@ -3,6 +3,7 @@
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
+from authoring.rules.gate.separation import solvers_of
 from authoring.rules.text.words import pluralise
 from schemas.draft import Draft
 from schemas.gate import Result
@@ -17,7 +18,7 @@ def check(case: Case) -> Result:
     for person, vote in votes.items():
         if vote.approves:
             continue
-        complaint = describe_objection(vote, case.draft)
+        complaint = describe_vote(vote, case.draft)
         if is_split(case):
             reason = f"The verifiers disagree, so a lead must settle it. {person} {complaint}"
             return Result(status="inconclusive", reason=reason, waits=True)
@@ -29,36 +30,47 @@ def check(case: Case) -> Result:
         settled = "".join(f" {name} settled a split." for name, v in votes.items() if v.settles)
         return Result(status="passed", reason=f"Approved by {', '.join(votes)}.{settled}")
     reason = f"It has {len(votes)} of {pluralise(needed, 'approval')}."
-    if votes:
+    voters = {person for person, _ in case.on_review(Vote)}
+    if solvers := sorted(voters & solvers_of(case)):
+        reason += f" The approval of {', '.join(solvers)} does not count, as they attempted it."
+    if voters:
         return Result(status="not_run", reason=reason, waits=True)
     for person, vote in case.signed(Vote)[-1:]:
-        reason += "" if vote.approves else f" {person} had {describe_objection(vote, case.draft)}"
+        reason += "" if vote.approves else f" {person} had {describe_vote(vote, case.draft)}"
     return case.nothing_yet(Vote, reason, waits=True)
 
 
-def describe_objection(vote: Vote, draft: Draft) -> str:
-    """Describe a vote against a question, in words that follow the verifier's name."""
+def describe_vote(vote: Vote, draft: Draft, voted_on: Draft | None = None) -> str:
+    """Describe a vote with all its comments, in words that follow the verifier's name.
+
+    Clues are numbered as in `draft`. One that has been removed is quoted from `voted_on`, if given.
+    """
+    names = {clue.id: f"Removed clue “{clue.text}”" for clue in (voted_on or draft).clues}
+    names |= {clue.id: f"Clue {number}" for number, clue in enumerate(draft.clues, 1)}
     on_clues = (
-        f"Clue {number}: {vote.on_clues[clue.id]}"
-        for number, clue in enumerate(draft.clues, 1)
-        if clue.id in vote.on_clues
+        f"{names.get(clue_id, 'A removed clue')}: {remark}"
+        for clue_id, remark in vote.on_clues.items()
     )
     comments = " ".join(
         comment if comment[-1] in ".!?。！？" else f"{comment}."
         for comment in filter(None, map(str.strip, (vote.comment, *on_clues)))
     )
-    return ("rejected it" if vote.rejects else "returned it") + (
-        f": {comments}" if comments else "."
-    )
+    action = "approved" if vote.approves else "rejected" if vote.rejects else "returned"
+    return f"{action} it: {comments}" if comments else f"{action} it."
 
 
 def standing_votes(case: Case) -> dict[str, Vote]:
     """Map each verifier to their latest vote on the question as it is now.
 
-    A lead's settling vote voids the earlier votes that disagree with it.
+    A lead's settling vote voids the earlier votes that disagree with it. An approval by
+    somebody who attempted the question is void. Their objection stands, since it lets nothing out.
     """
     votes: dict[str, Vote] = {}
+    solvers = solvers_of(case)
     for person, vote in case.on_review(Vote):
+        if vote.approves and person in solvers:
+            votes.pop(person, None)
+            continue
         if vote.settles:
             side = (vote.approves, vote.rejects)
             votes = {name: v for name, v in votes.items() if (v.approves, v.rejects) == side}
@@ -94,6 +106,11 @@ def is_submitted(case: Case) -> bool:
             if not is_current or (record.by in votes and not is_split(case)):
                 return False
     return False
+
+
+def is_open_to_votes(case: Case) -> bool:
+    """Tell whether the question as it is now was sent to review, or has been voted on already."""
+    return is_submitted(case) or bool(case.on_review(Vote))
 
 
 CHECK = Check(

@@ -1,16 +1,18 @@
 import pytest
 
 from authoring.errors import ConflictError, InputError, NotAllowedError
-from authoring.people.permissions import OWNER, Actor
+from authoring.people.permissions import OWNER, Action, Actor
+from authoring.questions.access import open_question
 from authoring.questions.editing import revise
 from authoring.questions.views import show
 from authoring.review.passes import add_citation, conclude, pass_reports, start_pass, to_recheck
 from authoring.review.rounds import close_round
 from authoring.rules.statistics import wilson_interval
-from authoring.sets.bulk_actions import hand_over
+from authoring.sets.bulk_actions import hand_over, retire_many
 from authoring.sets.importing import import_questions
 from authoring.team.members import add_person
 from schemas.draft import Draft
+from schemas.records import PassVerdict
 from tests.builders import ANN, SET, SOLVERS, VERA
 from tests.servers.web import Response
 
@@ -120,3 +122,28 @@ def test_a_repair_drops_the_aliases_of_an_answer_that_was_wrong(team, answer, al
     pair = (start_pass(team.workspace, OWNER, SET), team.id)
     end(team, pair, "Wrong key", repair=(team.view.draft.question, answer))
     assert team.view.draft.answers == (answer, *aliases)
+
+
+def test_a_question_that_is_retired_before_its_turn_is_left_out(team):
+    start_pass(team.workspace, OWNER, SET)
+    kept_before, retired, kept_by_the_first_release, last = left(team)
+    end(team, kept_before)
+    ids = [pair[1] for pair in (kept_before, retired, kept_by_the_first_release)]
+    retire_many(team.workspace, OWNER, SET, ids)
+    with open_question(team.workspace, VERA, ids[2], Action.VERIFY) as question:
+        question.add(PassVerdict(outcome="sound"), last[0])
+    assert left(team) == [last]
+    with pytest.raises(ConflictError, match="was retired"):
+        end(team, retired)
+    end(team, last, "Two yards fit", rejects=True)
+    (report,) = pass_reports(team.workspace, OWNER, SET)
+    assert (report.size, report.out_of, report.retired, report.is_open) == (2, 2, 2, False)
+    assert report.counts == {"sound": 1, "rejected": 1}
+    retire_many(team.workspace, OWNER, SET, [retired[1]], retired=False)
+    assert left(team) == [retired]
+
+
+def test_a_pass_over_a_release_draws_no_question_that_has_been_retired_since(team):
+    retire_many(team.workspace, OWNER, SET, [entry.id for entry in team.freeze().entries][1:])
+    with pytest.raises(InputError, match="from 1 to 1 "):
+        start_pass(team.workspace, OWNER, SET, release=1, sample=2)

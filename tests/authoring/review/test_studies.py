@@ -1,9 +1,9 @@
 import pytest
 
-from authoring.errors import InputError, NotAllowedError, NotFoundError, OutsideError
+from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError, OutsideError
 from authoring.people.permissions import OWNER
 from authoring.questions.views import has_seen
-from authoring.review import studies
+from authoring.review import studies, study_grading
 from authoring.review.blind import (
     count_to_solve,
     current_puzzle,
@@ -14,6 +14,7 @@ from authoring.review.blind import (
 from authoring.review.rounds import close_round
 from authoring.review.solver_queue import short_of_people
 from authoring.review.study_results import solve_counts, tiers
+from authoring.sets.bulk_actions import retire_many
 from authoring.team.members import add_person
 from tests.builders import ANN, ANSWER, QUESTION, REWORDED, SET, SOLVERS, VERA
 from tests.servers.chat import chat
@@ -140,14 +141,14 @@ def test_neither_author_nor_solver_grades_and_whoever_does_is_exposed(team):
     study = begin(team, attempts=1)
     attempt(team, "Marit Quillhavn")
     for person in (ANN, SAM):
-        assert studies.next_to_grade(team.workspace, person, SET) is None
+        assert study_grading.next_to_grade(team.workspace, person, SET) is None
         with pytest.raises(NotAllowedError):
-            team.do(studies.grade_answer, person, study, "Marit Quillhavn", correct=True)
-    assert studies.count_to_grade(team.workspace, VERA, SET) == 1
+            team.do(study_grading.grade_answer, person, study, "Marit Quillhavn", correct=True)
+    assert study_grading.count_to_grade(team.workspace, VERA, SET) == 1
     assert not team.do(has_seen, VERA)
-    shown = studies.next_to_grade(team.workspace, VERA, SET)
+    shown = study_grading.next_to_grade(team.workspace, VERA, SET)
     assert team.do(has_seen, VERA)
-    team.do(studies.grade_answer, VERA, study, shown.candidate, correct=True)
+    team.do(study_grading.grade_answer, VERA, study, shown.candidate, correct=True)
     assert found(team) == ("low", (1, 1))
 
 
@@ -160,3 +161,61 @@ def test_a_study_that_cannot_be_run_or_filled_says_so(team):
     begin(team, attempts=8)
     (short,) = short_of_people(team.workspace, OWNER, SET)
     assert (short.release, short.needs, short.left) == (1, 8, 7)
+
+
+def verdicts(team, person):
+    return [
+        (one.answer.candidate, one.is_correct, one.by, one.reason, one.overturned, one.may_change)
+        for one in study_grading.study_verdicts(team.workspace, person, SET)
+    ]
+
+
+def test_a_second_grader_is_told_of_the_first_and_overturns_only_with_a_reason(team):
+    study, typo, wim = begin(team), "Marit Quillhavn", SOLVERS[5]
+    attempt(team, "Olaf", typo)
+    for person in (VERA, wim):
+        assert study_grading.next_to_grade(team.workspace, person, SET).candidate == typo
+    team.do(study_grading.grade_answer, VERA, study, typo, correct=True)
+    with pytest.raises(ConflictError, match="already marked right, by vera"):
+        team.do(study_grading.grade_answer, wim, study, typo, " ", correct=False)
+    with pytest.raises(ConflictError, match="already marked wrong, by the rules"):
+        team.do(study_grading.grade_answer, wim, study, "Olaf", correct=True)
+    assert found(team) == ("low", (1, 2))
+    team.do(study_grading.grade_answer, wim, study, typo, "Her cousin", correct=False)
+    assert found(team) == ("high", (0, 2))
+    assert verdicts(team, VERA) == [
+        (typo, False, wim.name, "Her cousin", ("vera",), True),
+        ("Olaf", False, "the rules", "", (), True),
+    ]
+
+
+def test_verdicts_are_listed_only_for_those_who_have_seen_the_key(team):
+    study = begin(team)
+    attempt(team, ANSWER)
+    add_person(team.workspace, OWNER, SAM.name, "lead")
+    assert verdicts(team, SAM) == verdicts(team, VERA) == []
+    study_grading.reveal_study(team.workspace, SAM, study)
+    assert team.do(has_seen, SAM)
+    assert verdicts(team, SAM) == [(ANSWER, True, "the rules", "", (), False)]
+
+
+def test_the_key_as_a_second_answer_is_a_solve(team):
+    begin(team, attempts=1)
+    start(team, SAM)
+    team.do(finish, SAM, "answered", "Olaf Berg", other=ANSWER)
+    assert (found(team), report(team).count("solved")) == (("low", (1, 1)), 1)
+
+
+def test_a_question_that_is_retired_before_it_has_a_tier_is_left_out(team):
+    def figures():
+        to_grade = study_grading.count_to_grade(team.workspace, VERA, SET)
+        return report(team).size, report(team).retired, report(team).count(), to_grade
+
+    study = begin(team, attempts=3)
+    attempt(team, ANSWER, "Marit Quillhavn")
+    retire_many(team.workspace, OWNER, SET, [team.id])
+    assert (figures(), start(team, VERA)) == ((0, 1, 0, 0), None)
+    retire_many(team.workspace, OWNER, SET, [team.id], retired=False)
+    close_round(team.workspace, OWNER, study)
+    retire_many(team.workspace, OWNER, SET, [team.id])
+    assert figures() == (1, 0, 2, 1)

@@ -25,18 +25,43 @@ def queue(team, person):
 def team(team):
     team.demand(approvals=1)
     team.write()
+    team.submit()
     return team
 
 
 def test_a_question_goes_to_review_only_when_it_waits_for_people(team):
     team.demand(approvals=1, samples=1)
+    team.write(question=REWORDED)
     with pytest.raises(InputError, match="not ready for review"):
         team.submit()
     assert (team.view.stage, to_verify(team.workspace, VERA, SET)) == ("draft", [])
 
 
-def test_a_returned_question_comes_back_when_it_is_mended(team):
+@pytest.mark.parametrize("ballot", [APPROVAL, RETURN, REJECTION])
+@pytest.mark.parametrize("was_returned", [False, True])
+def test_a_version_that_was_never_sent_to_review_has_no_ballot(team, ballot, was_returned):
+    if was_returned:
+        team.decide(vote, WIM, RETURN)
+        team.edit(question=REWORDED)
+    else:
+        team.write(question=REWORDED)
+    assert "not sent" in team.do(open_review, VERA).no_ballot
+    with pytest.raises(ConflictError, match="not sent this version to review"):
+        team.decide(vote, VERA, ballot)
+    assert team.view.stage == "draft"
     team.submit()
+    assert not team.do(open_review, VERA).no_ballot
+
+
+def test_another_verifier_sees_that_an_alias_was_added_after_an_approval(team):
+    team.approve()
+    team.edit(aliases=["The Captain"])
+    review = team.do(open_review, WIM)
+    assert review.earlier == "At revision 2, vera approved it."
+    assert review.changes == [("Other answers", "", "The Captain")]
+
+
+def test_a_returned_question_comes_back_when_it_is_mended(team):
     team.decide(vote, VERA, RETURN)
     assert (team.view.stage, to_verify(team.workspace, VERA, SET)) == ("needs_work", [])
     team.edit(question=REWORDED)
