@@ -57,7 +57,7 @@ def draw(context: PageContext) -> None:
         count = f"More than {count}"
     note(f"{count}. Answers that you have not seen stay hidden.")
     if any(group.stage == ATTEMPTED for group in groups):
-        note("So does the stage of a question that you attempted, which no stage or check finds.")
+        note("A question that you answered blind hides its stage, and filters by stage omit it.")
 
 
 def _draw_filters(context: PageContext, groups: Counter[QuestionGroup]) -> Filter:

@@ -48,7 +48,7 @@ class Review:
     earlier: str
     """The last vote on an earlier version, in words.
 
-    It is the reader's own, or else an objection, or else anybody's.
+    It is the reader's own, or else one on the last version that had any, an objection first.
     """
     changes: list[Change]
     """What has changed since the version of that earlier vote."""
@@ -76,8 +76,9 @@ def _since_earlier_vote(question: OpenQuestion, case: Case) -> tuple[str, list[C
         if isinstance(record.body, Vote) and record.key not in case.reviews
     ]
     own_votes = [(record, vote) for record, vote in past if record.by == question.actor.name]
-    objections = [(record, vote) for record, vote in past if not vote.approves]
-    for record, vote in reversed(own_votes or objections or past):
+    latest = [(record, vote) for record, vote in past if record.key == past[-1][0].key]
+    objections = [(record, vote) for record, vote in latest if not vote.approves]
+    for record, vote in reversed(own_votes or objections or latest):
         if version := version_voted_on(question, record):
             number, voted_on = version
             summary = describe_vote(vote, case.draft, voted_on)

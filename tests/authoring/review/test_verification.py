@@ -54,10 +54,13 @@ def test_a_version_that_was_never_sent_to_review_has_no_ballot(team, ballot, was
 
 
 def test_another_verifier_sees_that_an_alias_was_added_after_an_approval(team):
+    team.decide(vote, VERA, RETURN)
+    team.edit(question=REWORDED)
+    team.submit()
     team.approve()
     team.edit(aliases=["The Captain"])
     review = team.do(open_review, WIM)
-    assert review.earlier == "At revision 2, vera approved it."
+    assert review.earlier == "At revision 3, vera approved it."
     assert review.changes == [("Other answers", "", "The Captain")]
 
 
