@@ -7,6 +7,7 @@ from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.independence import count_publishers
+from authoring.rules.gate.separation import by_verifiers
 from authoring.rules.text.words import pluralise
 from schemas.draft import Draft
 from schemas.gate import Result
@@ -96,7 +97,7 @@ def doubts(case: Case) -> list[Doubt]:
 
 def open_doubts(case: Case) -> set[str]:
     """Return the keys of the doubts that no verifier has confirmed yet."""
-    return {doubt.key for doubt in doubts(case) if not case.bodies(Tick, [doubt.key])}
+    return {doubt.key for doubt in doubts(case) if not by_verifiers(case, Tick, [doubt.key])}
 
 
 def support_key(draft: Draft, citation: Citation) -> str:

@@ -57,6 +57,7 @@ def test_dismissing_a_hit_takes_two_people_and_covers_only_that_hit(team):
 def test_records_good_and_bad_are_carried_over_a_typo(team):
     team.demand(samples=1, approvals=1, attempts=1)
     reply(team, "Olaf Berg")
+    team.submit()
     team.approve()
     team.attempts(ANSWER)
     team.edit(question=QUESTION.replace(",", ""))

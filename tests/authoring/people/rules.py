@@ -93,6 +93,7 @@ RULES = {
     "questions.access": {
         MEMBERS: "open_question shown_question open_each read_set authorise authorise_question"
     },
+    "questions.comments": {MEMBERS: "recent_comments"},
     "questions.duplicates": {MEMBERS: "warnings_for duplicates_in"},
     "questions.editing": {
         WRITERS: "new_question",
@@ -136,10 +137,11 @@ RULES = {
     "review.answer_tests": {VERIFIERS: "run_answer_test"},
     "review.rivals": {MEMBERS: "raise_rival", OWN | VERIFIERS: "rule_out"},
     "review.rounds": {LEAD: "close_round"},
-    "review.studies": {
-        LEAD: "start_study study_reports judge_study",
+    "review.studies": {LEAD: "start_study study_reports judge_study"},
+    "review.study_grading": {
+        LEAD: "reveal_study",
         MEMBERS: "count_to_grade",
-        VERIFIERS: "next_to_grade grade_answer",
+        VERIFIERS: "next_to_grade grade_answer study_verdicts",
     },
     "review.verification": {OWN: "submit", VERIFIERS: "vote record_hunt tick"},
     "review.verifier_queue": {MEMBERS: "open_review to_verify"},

@@ -189,6 +189,7 @@ def examples(workspace, url):
         **dict.fromkeys(["rows", "files", "paths", "sources", "bases", "texts"], ()),
         **dict.fromkeys(["number", "minutes", "floor", "release", "attempts", "old", "new"], 1),
         "count": 0,
+        "recent_comments.limit": 5,
         "rate.key": "",
         "rate.points": {},
         "give_up_blindness.task_id": 1,
