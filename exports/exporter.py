@@ -12,9 +12,10 @@ from authoring.errors import InputError
 from authoring.people.permissions import Actor
 from authoring.releases.bundle import Bundle, Entries
 from authoring.releases.canaries import canary_for
+from authoring.releases.corrections import last_splits
 from authoring.releases.differences import Erratum, errata_of
 from authoring.releases.releases import list_releases
-from authoring.rules.text.names import find_names
+from authoring.rules.grading.showing import find_answer
 from authoring.store.files import hash_of
 from exports.datasheet import Datasheet
 from exports.destination import MANIFEST, check_destination, is_archive, move_into_place
@@ -54,13 +55,14 @@ def export(
             f"There is no {split} question in {edition.title}. Splits are chosen when a release "
             "is made: make one with a public part."
         )
-    errata = []
+    errata, left_out = [], {}
     if number := edition.release:
         # Use the stored description. When `make_release` returns an unchanged release, it lists
         # the questions that are held back today, and not those at the time.
         edition = list_releases(workspace, actor, edition.set.name)[number - 1]
         with workspace.database.transaction(writes=False) as db:
             errata = errata_of(db, edition.set.name, number)
+            left_out = last_splits(db, edition.set.name, number, edition.corrected)
     corrected = {erratum.id for erratum in errata}
     hides_answers = file_format.scrambled or not answers
     hide_topic = _ids_with_revealing_topics(bundle.entries) if hides_answers else set()
@@ -87,9 +89,12 @@ def export(
         def beside(part: str) -> Path:
             return folder / (f"{name}.{part.lower()}" if file_format.suffix else part)
 
-        sheet = datasheet.markdown(canary, sum(row.corrected for row in rows))
-        beside("DATASHEET.md").write_bytes(sheet.encode())
         corrected_ids = {row.id for row in rows if row.corrected}
+        # The erratum of a private question that is left out must not go out with the public part.
+        corrected_ids |= {
+            id_ for id_ in corrected & left_out.keys() if split in (None, left_out[id_])
+        }
+        beside("DATASHEET.md").write_bytes(datasheet.markdown(canary, len(corrected_ids)).encode())
         if corrected_ids and answers and not file_format.scrambled:
             _write_errata(
                 [erratum for erratum in errata if erratum.id in corrected_ids],
@@ -109,12 +114,19 @@ def _selected_batches(
     """
     for batch in entries.batches():
         yield [
-            _with_json(entry.but(draft=entry.draft.but(topic=OTHER_TOPIC)))
-            if entry.id in hide_topic
-            else (entry, document)
+            _without_topic(document) if entry.id in hide_topic else (entry, document)
             for entry, document in batch
             if not split or entry.split == split
         ]
+
+
+def _without_topic(document: bytes) -> tuple[Entry, bytes]:
+    """Return a stored entry under the topic "Other", with no field that it was stored without."""
+    entry = Entry.model_validate_json(document)
+    entry = entry.model_copy(
+        update={"draft": entry.draft.model_copy(update={"topic": OTHER_TOPIC})}
+    )
+    return entry, entry.model_dump_json(exclude_unset=True).encode()
 
 
 def _without_answers(batch: list[tuple[Entry, bytes]]) -> list[tuple[Entry, bytes]]:
@@ -133,7 +145,7 @@ def _ids_with_revealing_topics(entries: Entries) -> set[str]:
     ids, revealing = defaultdict[str, list[str]](list), dict[str, str]()
     for entry in entries:
         ids[topic := entry.draft.topic].append(entry.id)
-        if find_names(topic, entry.draft.answers):
+        if find_answer(topic, entry.draft.answers):
             revealing[entry.id] = topic
     return set(revealing).union(*(ids[topic] for topic in set(revealing.values()) - set(TOPICS)))
 

@@ -3,44 +3,36 @@
 import hashlib
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from authoring.errors import InputError
-from authoring.evaluation.runs import Prediction, add_predictions
-from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise
+from authoring.evaluation.runs import Prediction, add_predictions, questions_to_predict
+from authoring.people.permissions import Actor
 from authoring.reading.tables import cell_text, parse_nested_cell
 from authoring.releases.releases import list_releases, read_release
+from authoring.review.study_results import draft_of
 from authoring.rules.grading.replies import is_bare_answer
 from authoring.rules.text.canary_marks import marks_in
 from authoring.rules.text.words import collapse_spaces, pluralise
 from authoring.solving.solver import with_text
 from authoring.workspace import Workspace
-from exports.incoming.columns import normalise_name
 from exports.incoming.folders import files_in, unzipped
-from exports.incoming.tables import Row, Table, TableShape, flatten, tables_in
+from exports.incoming.tables import Row
+from exports.prediction_columns import (
+    PredictionTable,
+    check_answer_column,
+    id_in,
+    prediction_tables,
+    table_of,
+)
+from schemas.draft import Draft
 from schemas.records import Call, Reply, Solver
 from schemas.runs import Run
 
-# The likeliest name comes first, because beside a prediction `answer` holds the answer key.
-_NAMES = {
-    "id": "id queryid questionid qid",
-    "answer": """modelanswer prediction predictedanswer pred exactanswer finalanswer response
-        output answer result""",
-    "confidence": "confidence",
-    "status": "status",
-    "error": "error",
-    "cost": "cost",
-    "seconds": "seconds",
-    "input_tokens": "inputtokens usageinputtokens",
-    "output_tokens": "outputtokens usageoutputtokens",
-}
-_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _FINISHED = {"", "success", "completed", "ok"}
 _BLANK = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _NO_ERROR = _BLANK | {"false", "no", "0", "[]", "{}"}
@@ -48,7 +40,7 @@ _SOLVER = Solver(name="file", model="", mode="closed-book")
 _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|\0")
-_DOCID = re.compile(r"d[0-9a-f]{20}")
+_DOCID = re.compile(r"d[0-9a-f]{20}|(?<!\d)\d{18}(?!\d)")
 _MAX_CALLS = 1000
 
 
@@ -60,6 +52,15 @@ class LoadedPredictions:
     unknown: list[str]
     """These ids belong to none of the questions."""
     notes: list[str]
+    columns: dict[str, str]
+    """The names of the columns that were read as the `id` and as the `answer`."""
+
+    @property
+    def columns_read(self) -> str:
+        """The sentence that tells a person which columns were read."""
+        return "Read the ids from {id!r}, and the predictions from {answer!r}.".format(
+            **self.columns
+        )
 
 
 def load_predictions(
@@ -71,49 +72,82 @@ def load_predictions(
     *,
     release: int | None = None,
     drafts: bool = False,
+    id_column: str = "",
+    answer_column: str = "",
 ) -> LoadedPredictions:
-    """Store a file, a folder or a ZIP as a run. One bad row refuses it all."""
-    authorise(workspace, actor, Action.LEAD, set_name)
+    """Store a file, a folder or a ZIP as a run. One bad row refuses it all.
+
+    The columns are recognised unless they are named. One that may be the key must be named.
+    """
+    _, revisions = questions_to_predict(workspace, actor, set_name, release, drafts=drafts)
+    named = {"id": id_column, "answer": answer_column}
+    chosen = {role: column for role, column in named.items() if column}
+
+    @cache
+    def drafts_of(id_: str) -> list[Draft]:
+        id_ = id_ if id_ in revisions else id_.lower()
+        with workspace.database.transaction(writes=False) as db:
+            return [draft_of(db, id_, number + 1) for number in range(revisions.get(id_, 0))]
 
     @lru_cache(maxsize=1)
     def addresses() -> dict[str, str]:
         return {} if drafts else _addresses_by_docid(workspace, actor, set_name, release)
 
-    def predictions(files: list[Path]) -> Iterator[Prediction]:
+    def predictions(tables: Iterable[PredictionTable]) -> Iterator[Prediction]:
         """Yield predictions singly, since a reply takes far more memory than its stored form."""
-        for row, cells, where in chain.from_iterable(map(_rows, files)):
-            try:
-                known = addresses() if row.get("retrieved_docids") else {}
-                prediction = _prediction(row, cells, known)
-            except ValueError as error:
-                raise InputError(f"{where}: {error}. Mend it, and try again.") from error
-            confidences.add(prediction.reply.confidence or 0)
-            yield prediction
+        for table in tables:
+            for role, names in read.items():
+                names[table.columns[role]] = None
+            for row, cells, where in table.rows():
+                try:
+                    known = addresses() if row.get("retrieved_docids") else {}
+                    prediction = _prediction(row, cells, known)
+                except ValueError as error:
+                    raise InputError(f"{where}: {error}. Mend it, and try again.") from error
+                confidences.add(prediction.reply.confidence or 0)
+                yield prediction
         if not confidences:
             raise InputError(
                 f"{path.name} holds no predictions. Each row needs an id and an answer."
             )
 
     confidences: set[float] = set()
+    read: dict[str, dict[str, None]] = {"id": {}, "answer": {}}
     contents = hashlib.sha256()
     with tempfile.TemporaryDirectory() as scratch:
         files = _prediction_files(path, Path(scratch))
+        tables: Callable[[], Iterable[PredictionTable]]
+        tables = partial(prediction_tables, files, revisions, chosen)
+        if len(files) == 1:  # A folder's files are opened again, so as not to be held all at once.
+            tables = list(tables()).copy
+        notes = [] if answer_column else check_answer_column(tables, drafts_of)
         for file in files:
             with file.open("rb") as stream:
                 while piece := stream.read(1 << 20):
                     contents.update(piece)
         source: dict[str, Any] = {"file": path.name, "sha256": contents.hexdigest()}
+        source["chosen_columns"] = chosen or None
         where_to: dict[str, Any] = {"release": release, "drafts": drafts, "source": source}
         run, unknown = add_predictions(
-            workspace, actor, set_name, name or path.stem, predictions(files), **where_to
+            workspace, actor, set_name, name or path.stem, predictions(tables()), **where_to
         )
-    notes = []
     if unknown:
         examples = ", ".join(repr(id_[:40]) for id_ in unknown[:5])
         notes.append(f"Left out {pluralise(len(unknown), 'id')} that no question has: {examples}.")
     if 0 < max(confidences) <= 1:
         notes.append("No confidence is above 1. They are read as per cent, from 0 to 100.")
-    return LoadedPredictions(run, unknown, notes)
+    columns = {role: ", ".join(names) for role, names in read.items()}
+    return LoadedPredictions(run, unknown, notes, columns)
+
+
+def prediction_columns(
+    workspace: Workspace, actor: Actor, set_name: str, path: Path, *, release: int | None = None
+) -> list[str]:
+    """List the columns of a file of predictions, for a person to choose from."""
+    _, revisions = questions_to_predict(workspace, actor, set_name, release)
+    with tempfile.TemporaryDirectory() as scratch:
+        tables = (table_of(file, revisions, {}) for file in _prediction_files(path, Path(scratch)))
+        return next((table.columns for table in tables if table), [])
 
 
 def _prediction_files(path: Path, scratch: Path) -> list[Path]:
@@ -127,72 +161,19 @@ def _prediction_files(path: Path, scratch: Path) -> list[Path]:
     return own or [file for file in files if file.suffix.lower() in (".json", ".jsonl", ".csv")]
 
 
-def _rows(file: Path) -> Iterator[tuple[Row, Row, str]]:
-    """Yield each row of a file, with its cells by role and its place for use in messages."""
-    for table in _tables(file):
-        found = {
-            role: [
-                column
-                for wanted in names.split()
-                for column in table.columns
-                if normalise_name(column) == wanted
-            ]
-            for role, names in _NAMES.items()
-        }
-        if lacking := [role for role in ("id", "answer") if not found[role]]:
-            raise InputError(
-                f"{file.name} has no column named {lacking[0]!r}. Predictions need an id and an "
-                f"answer. Its columns are: {', '.join(repr(c[:40]) for c in table.columns[:20])}."
-            )
-        columns = {role: names[0] for role, names in found.items() if names}
-        for number, row in table.rows():
-            where = f"Row {number} of {file.name}"
-            if isinstance(row, str):
-                raise InputError(f"{where}: {row}. Mend it, and try again.")
-            yield row, {role: row.get(column) for role, column in columns.items()}, where
-
-
-def _tables(file: Path) -> list[Table]:
-    """Return the one table of predictions in a file, or none if the file is empty."""
-    shape = TableShape(is_header=_is_header, prepare_row=_prepare_row)
-    tables = [table for table in tables_in(file, shape=shape) if table.columns]
-    if tables and tables[0].kind == "own":
-        raise InputError(f"{file.name} is an export of questions. Give a file of predictions.")
-    with_ids = [
-        t for t in tables if set(map(normalise_name, t.columns)) & set(_NAMES["id"].split())
-    ]
-    if len(with_ids) > 1:
-        raise InputError(f"{file.name} has predictions on several sheets. Save each on its own.")
-    return with_ids or tables[:1]
-
-
-def _is_header(names: list[str]) -> bool:
-    """Tell whether some column names include an id and an answer."""
-    roles = {_ROLES.get(normalise_name(name)) for name in names}
-    return "id" in roles and "answer" in roles
-
-
-def _prepare_row(row: Row) -> Row:
-    """Flatten a row, and lift the fields of its `usage` to the top.
-
-    An object in a column that has a role is also kept whole, so that it is reported and not lost.
-    """
-    objects = {name: cell for name, cell in row.items() if isinstance(cell, dict)}
-    with_role = {name: cell for name, cell in objects.items() if normalise_name(name) in _ROLES}
-    usage: Row = objects.get("usage", {})
-    return usage | flatten(row) | with_role
-
-
 def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Prediction:
     """Build a prediction from a row and its cells by role. Raises ValueError if the row is bad."""
-    if not (id_ := cell_text(cells["id"]).strip(" \t\r\n\xa0\ufeff\u200b")):
+    if not (id_ := id_in(cells)):
         raise ValueError("it has no id")
     answer, steps = cells["answer"], []
-    if isinstance(answer, list) and all(isinstance(step, dict) for step in answer):
+    if isinstance(answer, list) and all(_is_step(step) for step in answer):
         steps, texts = answer, [s.get("output") for s in answer if s.get("type") == "output_text"]
         answer = texts[-1] if texts else ""
     if isinstance(answer, (list, dict)):
-        raise ValueError("its answer is a list or an object; give each sample a row of its own")
+        raise ValueError(
+            "its answer is a list or an object; give each sample a row of its own, or choose "
+            "another column"
+        )
     text = "" if answer != answer else cell_text(answer)  # NaN
     if not (text + id_).isascii() and _SURROGATE.search(text + id_):
         raise ValueError("it has bytes that are not text; save the file again as UTF-8")
@@ -213,6 +194,11 @@ def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Predictio
         # A harness may copy the canary column from the questions, which its agent never saw.
         seen = " ".join(str(cell) for name, cell in row.items() if "canary" not in name.lower())
     return Prediction(id_, Reply(solver=_SOLVER, **fields), marks_in(seen))
+
+
+def _is_step(item: object) -> bool:
+    """Tell whether an item of a list is one of the steps of a BrowseComp-Plus run."""
+    return isinstance(item, dict) and "type" in item
 
 
 @lru_cache(maxsize=1024)
@@ -291,7 +277,8 @@ def _addresses_by_docid(
     with workspace.database.transaction(writes=False) as db:
         entries = read_release(workspace, db, set_name, number).entries
     return {
-        document.docid: document.url
+        docid: document.url
         for entry in entries
         for document in sort_by_relevance(workspace, entry).saved
+        for docid in (document.docid, document.first_docid)
     }

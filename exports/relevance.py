@@ -7,8 +7,8 @@ from authoring.errors import StorageError
 from authoring.evidence.sources import stored_reading
 from authoring.rules.gate import keys
 from authoring.rules.gate.search import sightings
+from authoring.rules.grading.showing import find_answer
 from authoring.rules.text.addresses import host_of, split_address, without_tracking
-from authoring.rules.text.names import find_names
 from authoring.workspace import Workspace
 from schemas.records import ResultsPage
 from schemas.sets import Entry
@@ -22,7 +22,15 @@ class CorpusDocument(NamedTuple):
 
     @property
     def docid(self) -> str:
-        """An id that is the same in every release, and reveals nothing about the document."""
+        """An id that is the same in every release, and reveals nothing about the document.
+
+        BrowseComp-Plus finds only decimal ids in citations. Eighteen digits fit a 64-bit integer.
+        """
+        return str(10**17 + int(keys.digest(self.url, self.text), 16) % (9 * 10**17))
+
+    @property
+    def first_docid(self) -> str:
+        """The id that Backtrail 0.1.0 exported, which predictions may still cite."""
         return "d" + keys.digest(self.url, self.text)[:20]
 
 
@@ -54,7 +62,7 @@ def sort_by_relevance(workspace: Workspace, entry: Entry) -> Relevance:
             document = CorpusDocument(source.final_url, text)
             saved[document] = saved.get(document) or not cited or source.id in cited
     evidence = [document for document, is_evidence in saved.items() if is_evidence]
-    gold = [document for document in evidence if find_names(document.text, draft.answers)]
+    gold = [document for document in evidence if find_answer(document.text, draft.answers)]
     return Relevance(list(saved), evidence, gold, _negatives(entry))
 
 

@@ -28,6 +28,9 @@ class Run(Model):
         default={},
         description="The revision of each question, by id. It is kept only for unchecked drafts.",
     )
+    hidden: bool = Field(
+        default=False, description="Whether it is left out of the leaderboard and the findings."
+    )
 
 
 class Answered(Model):

@@ -106,6 +106,11 @@ class Edition(Model):
     digest: str = Field(
         default="", description="A digest that is the same for releases with the same contents."
     )
+    corrected: dict[str, int] = Field(
+        default={},
+        description="For each question that is left out, but whose answers have changed since an "
+        "earlier release, by id, the revision that has the new answers.",
+    )
     rules_version: int = Field(
         default=1, description="The version of the rules that its questions were checked under."
     )

@@ -53,17 +53,28 @@ def score(
     release: Release = None,
     drafts: Annotated[bool, Option("--drafts", help="Score against unchecked drafts.")] = False,
     name: Name = "",
+    id_column: Annotated[
+        str, Option("--id", metavar="COLUMN", help="The column of the questions' ids.")
+    ] = "",
+    answer_column: Annotated[
+        str, Option("--answer", metavar="COLUMN", help="The column of the predictions.")
+    ] = "",
 ) -> CommandResult:
     """Score predictions: rows of id, answer and confidence."""
     from exports.predictions import load_predictions
 
     loaded = load_predictions(
-        call.workspace, call.actor, set_name, file, name, release=release, drafts=drafts
+        *(call.workspace, call.actor, set_name, file, name),
+        release=release,
+        drafts=drafts,
+        id_column=id_column,
+        answer_column=answer_column,
     )
     for line in loaded.notes:
         note(line)
     report = _finish(call, loaded.run.id)
-    return CommandResult(report.fields | {"unknown": loaded.unknown}, report.lines, report.status)
+    fields = report.fields | {"unknown": loaded.unknown, "columns": loaded.columns}
+    return CommandResult(fields, [loaded.columns_read, *report.lines], report.status)
 
 
 def resume(
@@ -80,11 +91,11 @@ def list_(call: Invocation, set_name: SetName) -> CommandResult:
     """List a set's runs, with their settings."""
     from authoring.evaluation.runs import list_runs, progress_of
 
-    runs = list_runs(call.workspace, call.actor, set_name)
+    runs = list_runs(call.workspace, call.actor, set_name, with_hidden=True)
     rows: list[tuple[str, ...]] = [
         (
             run.id,
-            run.name,
+            f"{run.name} (hidden)" if run.hidden else run.name,
             _release_title(run.release),
             progress_of(call.workspace, call.actor, run.id).summary,
         )
@@ -151,8 +162,12 @@ def _report(call: Invocation, results: "RunResults") -> CommandResult:
     if found.ungraded:
         lines.append(
             f"{pluralise(found.ungraded, 'answer')} ungraded, and not counted as right. "
+            "Each may be right, wrong, a refusal or a server's notice. "
             "A judge can grade them, or you can under Evaluate in the app."
         )
+    if found.wrong_by_rules_alone:
+        wrong = pluralise(found.wrong_by_rules_alone, "wrong answer")
+        lines.append(f"{wrong} graded by rules alone. A judge would check them.")
     lines += filter(None, [progress.warning])
     failed = bool(run.solver and found.errors)
     if unfinished := bool(progress.stopped) or failed:

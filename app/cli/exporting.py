@@ -137,6 +137,11 @@ def diff(
     rows += [(f"Removed {id_}", "") for id_ in found.removed]
     moves = Counter(c for _, c in changed if c.what in ("Split", "Tier"))
     rows += [(f"Changed {id_}", describe(c)) for id_, c in changed if c not in moves]
+    rows += [
+        (f"Corrected {erratum.id}", describe(erratum.change))
+        for erratum in found.errata
+        if erratum.id not in found.changed
+    ]
     rows += [(f"Moved {pluralise(count, 'question')}", describe(c)) for c, count in moves.items()]
     fields = {
         "added": found.added,

@@ -144,16 +144,17 @@ def _draw_changes(context: PageContext, latest: int) -> None:
             return
         note(found.summary)
         kinds = found.by_kind
+        changes = {erratum.id: [erratum.change] for erratum in found.errata} | found.changed
         rows = [
             Row(
                 found.questions[id_],
                 " · ".join(
                     f"{change.what}: {change.before or 'nothing'} → {change.after or 'nothing'}"
-                    for change in found.changed.get(id_, ())
+                    for change in changes.get(id_, ())
                 ),
                 cells=[Cell(kind, _TONES.get(kind, "info"))],
                 actions={"Open": partial(go_to_screen, "write", q=id_)},
-                id=id_,
+                id=f"{kind} {id_}",
             )
             for kind, ids in kinds.items()
             for id_ in ids[:_MAX_ROWS]

@@ -18,7 +18,9 @@ from authoring.review.rounds import revisions_in
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import answer_item, is_an_answer, open_rivals
+from authoring.rules.grading.candidates import names_a_candidate
 from authoring.rules.grading.grader import grade, normal_form
+from authoring.rules.grading.replies import read_reply
 from authoring.rules.text.words import collapse_spaces, fold
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
@@ -44,8 +46,8 @@ class UnsolvedQuestion:
     test: ReverseTest | None
     """The latest test in which a model was given the answer and asked for evidence.
 
-    Its grade is `correct` if the model found evidence, `unsure` if it only claimed to, and
-    otherwise `incorrect`.
+    Its grade is `correct` if the model found evidence, `incorrect` if it denied the answer or
+    gave another, and otherwise `unsure`.
     """
 
     @property
@@ -238,11 +240,15 @@ def _evidence_prompt(draft: Draft) -> str:
 def _grade_test(draft: Draft, reply: Reply) -> Grade:
     """Grade a reply in the given-the-answer test.
 
-    Repeating the answer is easy, so a correct reply must also cite a page that the model found.
+    Repeating the answer is easy, so a correct reply must also cite a page that the model found. A
+    refusal or a broken reply says nothing against the answer.
     """
     if reply.problem:
         return "unsure"
-    verdict = grade(draft.question, draft.answers, reply.answer)
-    if verdict == "incorrect" or fold(reply.answer).startswith(_DENIAL):
+    reading = read_reply(reply.text)
+    if fold(reading.answer).startswith(_DENIAL):
         return "incorrect"
-    return verdict if cites_found_page(reply) else "unsure"
+    verdict = grade(draft.question, draft.answers, reading.answer)
+    if verdict == "incorrect" and reading.is_well_formed and names_a_candidate(reading):
+        return "incorrect"
+    return "correct" if verdict == "correct" and cites_found_page(reply) else "unsure"

@@ -6,15 +6,18 @@ Grades are derived on reading, so a corrected answer needs no new call to the so
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
+from authoring.evaluation.file_answers import candidate_in_file, is_put_forward
 from authoring.evaluation.results import Outcome, QuestionSamples, RunResults, Sample
 from authoring.evaluation.runs import find_run
 from authoring.evaluation.verdicts import NO_ATTEMPT, Verdicts, answer_key, read_verdicts
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set
 from authoring.releases.canaries import canaries_of
+from authoring.releases.corrections import corrections_by_release
 from authoring.releases.releases import read_release
 from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of, solve_counts, tiers
@@ -22,12 +25,15 @@ from authoring.rules.gate import keys
 from authoring.rules.grading.candidates import Candidate, candidate_of
 from authoring.rules.grading.grader import grade_with_finality
 from authoring.rules.grading.precedence import grade_until_judged, needs_judge
-from authoring.rules.grading.replies import read_reply
+from authoring.rules.grading.replies import is_bare_answer, read_reply
 from authoring.store.tables import EntryRow, ReleaseRow, SampleRow
 from authoring.workspace import Workspace
-from schemas.records import Grade, Reply
+from schemas.draft import Draft
+from schemas.records import Grade, Record, Reply
 from schemas.runs import Answered, Run
 from schemas.sets import Entry, QuestionSet
+
+_NO_ATTEMPT_PROBLEM = "It was no attempt: a refusal, a server's notice, or a broken or empty reply."
 
 
 def results_of(workspace: Workspace, actor: Actor, run_id: str) -> RunResults:
@@ -45,55 +51,94 @@ def results_of(workspace: Workspace, actor: Actor, run_id: str) -> RunResults:
         people = solve_counts(db, run.set, run.release)
         canaries = {canary.mark for canary in canaries_of(db, run.set)}
         verdicts, stored = read_verdicts(db, run.set), _samples(db, run.id)
-    grader = _RunGrader(verdicts, has_judge=bool(workspace.settings.judge.model))
+    has_judge = bool(workspace.settings.judge.model)
+    grader = _RunGrader(verdicts, has_judge=has_judge, is_from_file=run.solver is None)
     questions = []
     for entry in entries:
         samples = []
         for number, (marks, document) in sorted(stored[entry.id].items()):
             reply = Reply.model_validate_json(document)
-            if (
-                reply.answer
-                and reply.text
-                and (read := read_reply(reply.text).answer) != reply.answer
-            ):
-                reply = reply.but(answer=read)  # It was stored under older rules.
-            outcome = grader.outcome(entry, reply)
-            samples.append(Sample(reply, outcome, not canaries.isdisjoint(marks.split()), number))
+            changes, outcome, by_rules_alone = grader.grade(entry, reply)
+            reply = reply.model_copy(update=changes) if changes else reply
+            saw_canary = not canaries.isdisjoint(marks.split())
+            samples.append(Sample(reply, outcome, saw_canary, number, by_rules_alone))
         questions.append(QuestionSamples(entry, tuple(samples), people.get(entry.id)))
     return RunResults(run, key_release, tuple(questions), tuple(grader.waiting.values()))
+
+
+class _Graded(NamedTuple):
+    """A reply's outcome, with the fields in which today's reading differs from the stored one."""
+
+    changes: dict[str, str]
+    outcome: Outcome
+    by_rules_alone: bool = False
 
 
 class _RunGrader:
     """Grades a run's replies by the rules and stored verdicts, and lists those that must wait."""
 
-    def __init__(self, verdicts: Verdicts, *, has_judge: bool) -> None:
+    def __init__(self, verdicts: Verdicts, *, has_judge: bool, is_from_file: bool) -> None:
         self._verdicts = verdicts
         self._has_judge = has_judge
+        self._is_from_file = is_from_file
+        self._graded: dict[tuple[str, ...], _Graded] = {}
         self.waiting: dict[str, Answered] = {}
 
-    def outcome(self, entry: Entry, reply: Reply) -> Outcome:
-        """Return a sample's outcome. As at the gate, a right answer stands despite any problem."""
-        candidate = candidate_of(entry.draft.question, entry.draft.answers, reply)
-        if not candidate or (reply.problem and candidate.is_whole_reply):
-            return "error"
-        grade = self._grade(entry, candidate)
-        if grade == "correct":
-            return "correct"
-        if reply.problem or grade == NO_ATTEMPT:
-            return "error"
-        return "ungraded" if grade == "unsure" else "incorrect"
+    def grade(self, entry: Entry, reply: Reply) -> _Graded:
+        """Grade a sample. Samples often repeat each other, and are then graded once."""
+        key = (entry.id, reply.answer, reply.text, reply.problem)
+        if key not in self._graded:
+            self._graded[key] = self._grade_reply(entry, reply)
+        return self._graded[key]
 
-    def _grade(self, entry: Entry, candidate: Candidate) -> str:
+    def _grade_reply(self, entry: Entry, reply: Reply) -> _Graded:
+        """As at the gate, a right answer stands despite any problem."""
+        changes = _read_again(reply)
+        # Backtrail 0.1.0 graded a prediction with all its tags, and those verdicts still count.
+        graded_as = [Candidate(reply.answer)] if changes and not reply.text else []
+        reply = reply.model_copy(update=changes) if changes else reply
+        candidate = self._candidate(entry.draft, reply)
+        if not candidate or (reply.problem and candidate.is_whole_reply):
+            return _Graded(changes | {"problem": reply.problem or _NO_ATTEMPT_PROBLEM}, "error")
+        grade, by_rules_alone = self._grade_candidate(entry, candidate, graded_as)
+        if grade == "correct":
+            return _Graded(changes, "correct")
+        if reply.problem:
+            return _Graded(changes, "error")
+        if grade == NO_ATTEMPT:
+            # With no answer it casts no vote, however many samples got the same notice.
+            text = reply.text or reply.answer
+            return _Graded({"text": text, "answer": "", "problem": _NO_ATTEMPT_PROBLEM}, "error")
+        if grade == "unsure":
+            return _Graded(changes, "ungraded")
+        return _Graded(changes, "incorrect", by_rules_alone)
+
+    def _candidate(self, draft: Draft, reply: Reply) -> Candidate | None:
+        if not self._is_from_file:
+            return candidate_of(draft.question, draft.answers, reply)
+        if (
+            (answer := reply.answer)
+            and not (reply.text or reply.problem)
+            and _by_rules(draft.question, draft.answers, answer)[0] != "correct"
+            and not is_put_forward(answer)
+        ):
+            return Candidate(answer, answer, is_whole_reply=True)
+        return candidate_in_file(draft, reply)
+
+    def _grade_candidate(
+        self, entry: Entry, candidate: Candidate, graded_as: list[Candidate]
+    ) -> tuple[str, bool]:
+        """Return the grade that counts, and whether it is the rules' and open to correction."""
         question, answers = entry.draft.question, entry.draft.answers
         by_rules: Grade = "unsure"
         if not candidate.is_whole_reply:
             by_rules, is_final = _by_rules(question, answers, candidate.text)
-            may_change = self._verdicts.grades or self._has_judge or by_rules == "unsure"
-            if not (may_change and needs_judge(by_rules, is_final=is_final)):
-                return by_rules
-        grade = self._verdicts.grade_of(question, answers, candidate) or grade_until_judged(
-            by_rules, is_final=False, has_judge=self._has_judge
-        )
+            if not needs_judge(by_rules, is_final=is_final):
+                return by_rules, False
+        for one in (candidate, *graded_as) if self._verdicts.grades else ():
+            if stored := self._verdicts.grade_of(question, answers, one):
+                return stored, False
+        grade = grade_until_judged(by_rules, is_final=False, has_judge=self._has_judge)
         if (
             grade == "unsure"
             and (key := answer_key(question, answers, candidate)) not in self.waiting
@@ -106,7 +151,19 @@ class _RunGrader:
                 reply=candidate.reply,
                 is_whole_reply=candidate.is_whole_reply,
             )
-        return grade
+        return grade, True
+
+
+def _read_again(reply: Reply) -> dict[str, str]:
+    """Return the fields that today's rules read otherwise than those that stored the reply.
+
+    Backtrail 0.1.0 stored a prediction without the label as an answer, with all its tags.
+    """
+    if not reply.answer or (not reply.text and is_bare_answer(reply.answer)):
+        return {}
+    text = reply.text or reply.answer
+    answer = read_reply(text).answer
+    return {} if answer == reply.answer else {"text": text, "answer": answer}
 
 
 @lru_cache(maxsize=1 << 17)
@@ -130,7 +187,8 @@ def _release_entries(
 ) -> tuple[list[Entry], int]:
     """Return a release's entries, and the number of the release that their answers come from.
 
-    Each entry gets the answers and verdicts of the last release that has the same wording.
+    Each entry gets the answers of the last release that has the same wording, or that corrects it
+    while leaving it out.
     """
     tier = tiers(db, set_name, release)
     entries = {
@@ -142,14 +200,20 @@ def _release_entries(
         .join(ReleaseRow)
         .where(ReleaseRow.set_name == set_name, ReleaseRow.number > release)
     )
-    for id_, revision, number, document in db.exec(later.order_by(col(ReleaseRow.number))):
-        if (entry := entries.get(id_)) and revision != entry.revision:
+    updates: list[tuple[int, str, Draft, tuple[Record, ...]]] = []
+    for id_, revision, number, document in db.exec(later):
+        if id_ in entries and revision != entries[id_].revision:
             newer = Entry.model_validate_json(document)
-            old, new = entry.draft, newer.draft
-            if old.answers != new.answers and keys.wording_key(old) == keys.wording_key(new):
-                draft = old.model_copy(update={"answer": new.answer, "aliases": new.aliases})
-                corrected = {"draft": draft, "records": newer.records}
-                entries[id_], release = entry.model_copy(update=corrected), number
+            updates.append((number, id_, newer.draft, newer.records))
+    for number, corrected in corrections_by_release(db, set_name).items():
+        for id_ in corrected.keys() & entries.keys() if number > release else ():
+            updates.append((number, id_, draft_of(db, id_, corrected[id_]), entries[id_].records))
+    for number, id_, new, records in sorted(updates, key=lambda update: update[0]):
+        old = entries[id_].draft
+        if old.answers != new.answers and keys.wording_key(old) == keys.wording_key(new):
+            draft = old.model_copy(update={"answer": new.answer, "aliases": new.aliases})
+            entries[id_] = entries[id_].model_copy(update={"draft": draft, "records": records})
+            release = number
     return list(entries.values()), release
 
 

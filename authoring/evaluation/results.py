@@ -20,6 +20,8 @@ class Sample:
     """Whether the reply's text or trace holds one of the set's canaries."""
     number: int = 0
     """The sample's position among those of its question, counted from 0."""
+    by_rules_alone: bool = False
+    """Whether it is wrong by the rules, and the judge or a person could still say otherwise."""
 
 
 @dataclass(frozen=True, slots=True)

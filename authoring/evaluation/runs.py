@@ -64,11 +64,13 @@ def work_on(run_id: str) -> Work:
     return Work("evaluation", run_id)
 
 
-def list_runs(workspace: Workspace, actor: Actor, set_name: str) -> list[Run]:
+def list_runs(
+    workspace: Workspace, actor: Actor, set_name: str, *, with_hidden: bool = False
+) -> list[Run]:
     """Return the set's runs, oldest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
-        return _runs(db, set_name)
+        return [run for run in _runs(db, set_name) if with_hidden or not run.hidden]
 
 
 def find_run(db: Session, actor: Actor, run_id: str) -> tuple[RunRow, Run]:
@@ -123,6 +125,18 @@ def new_run(
     return run
 
 
+def questions_to_predict(
+    workspace: Workspace, actor: Actor, set_name: str, release: int | None, *, drafts: bool = False
+) -> tuple[int | None, dict[str, int]]:
+    """Return the release that predictions are scored on, and its questions' revisions by id."""
+    with workspace.database.transaction(writes=False) as db:
+        refuse_reports(find_set(db, actor, set_name, Action.LEAD))
+        if drafts and release is not None:
+            raise InputError("Choose either a release or the drafts.")
+        release = None if drafts else _release_number(db, set_name, release)
+        return release, revisions_in(db, set_name, release)
+
+
 def add_predictions(
     workspace: Workspace,
     actor: Actor,
@@ -137,14 +151,9 @@ def add_predictions(
     """Store predictions as a run, matching them to the set's questions by id.
 
     Return the run, and the ids that match none of its questions. Adding the same `source` under the
-    same name again returns the existing run.
+    same name again returns the existing run, unless that is hidden.
     """
-    with workspace.database.transaction(writes=False) as db:
-        refuse_reports(find_set(db, actor, set_name, Action.LEAD))
-        if drafts and release is not None:
-            raise InputError("Choose either a release or the drafts.")
-        release = None if drafts else _release_number(db, set_name, release)
-        revisions = revisions_in(db, set_name, release)
+    release, revisions = questions_to_predict(workspace, actor, set_name, release, drafts=drafts)
     sample_counts: Counter[str] = Counter()
     unknown_ids: dict[str, None] = {}
     rows = []
@@ -162,7 +171,8 @@ def add_predictions(
         example = f", such as {next(iter(unknown_ids))[:40]!r}," if unknown_ids else ""
         raise InputError(
             f"None of the ids{example} is that of a question in {where} of {set_name}. "
-            "Keep the ids of Backtrail's export, and check the set and the release."
+            "Keep the ids of Backtrail's export, and check the set, the release and the ids' "
+            "column."
         )
     commonest_id, sample_count = sample_counts.most_common(1)[0]
     if sample_count > MOST_SAMPLES:
@@ -170,10 +180,12 @@ def add_predictions(
             f"{sample_count:,} rows have the id {commonest_id}. "
             f"Give at most {MOST_SAMPLES:,} samples of each question."
         )
+    _refuse_repeats(sample_counts)
     with workspace.database.transaction() as db:
         for old in _runs(db, set_name) if source else ():
             if (
-                (old.release, old.revisions) == (release, revisions if drafts else {})
+                not old.hidden
+                and (old.release, old.revisions) == (release, revisions if drafts else {})
                 and all(old.settings.get(key) == value for key, value in (source or {}).items())
                 and re.fullmatch(rf"{re.escape(_tidy_name(name))}( #\d+)?", old.name)
             ):
@@ -236,6 +248,27 @@ def reopen_run(workspace: Workspace, actor: Actor, run_id: str, cap: float | Non
         request_run(db, work_on(run_id), keep_count=True)
 
 
+def rename_run(workspace: Workspace, actor: Actor, run_id: str, name: str) -> None:
+    """Give a run another name, which no other run of its set may have."""
+    with workspace.database.transaction() as db:
+        row, run = find_run(db, actor, run_id)
+        if not name.strip():
+            raise InputError("Give the run a name.")
+        name = _tidy_name(name)
+        if any(other.name == name and other.id != run.id for other in _runs(db, run.set)):
+            raise InputError(
+                f"Another run, perhaps hidden, is named {name!r}. Choose another name."
+            )
+        row.document = run.but(name=name).with_valid_unicode().model_dump_json()
+
+
+def hide_run(workspace: Workspace, actor: Actor, run_id: str, *, hidden: bool = True) -> None:
+    """Leave a run out of the leaderboard and the findings, or show it again. Nothing is deleted."""
+    with workspace.database.transaction() as db:
+        row, run = find_run(db, actor, run_id)
+        row.document = run.but(hidden=hidden).model_dump_json()
+
+
 def usual_mode(workspace: Workspace, model: str) -> Mode:
     """Return the mode that a model has on the panel, or closed-book if it is not on it."""
     return next((member.mode for member in workspace.panel if member.name == model), "closed-book")
@@ -260,6 +293,29 @@ def settings_of(workspace: Workspace, solver: Solver | None) -> dict[str, JsonVa
         if name.endswith("_url") and isinstance(value, str):  # an address may hold a key
             found[name] = re.sub(r"(?<=//)[^/]*@|[?#].*", "", value)
     return found | {"judge": judge, "backtrail": version("backtrail")}
+
+
+def _refuse_repeats(rows_by_id: Counter[str]) -> None:
+    """Refuse predictions in which some ids have more rows than is usual in the file.
+
+    The extra rows would become samples, which every other question would lack and lose marks for.
+    A file in which some samples are merely missing is accepted.
+    """
+    usual, questions = min(Counter(rows_by_id.values()).items(), key=lambda n: (-n[1], n[0]))
+    repeated = [id_ for id_, rows in rows_by_id.items() if rows > usual]
+    total = len(rows_by_id)
+    if usual == 1:
+        is_repeat = questions * 2 >= total
+    else:
+        is_repeat = questions * 2 > total and len(repeated) <= max(total // 10, 1)
+    if repeated and is_repeat:
+        named = ", ".join(f"{id_} ({rows_by_id[id_]:,} rows)" for id_ in repeated[:10])
+        more = f" and {len(repeated) - 10:,} more" if repeated[10:] else ""
+        raise InputError(
+            f"Most ids have {pluralise(usual, 'row')}, but these are repeated: {named}{more}. "
+            "Remove the extra rows. If they are samples, give every question as many, with an "
+            "empty answer where one is missing."
+        )
 
 
 def _valid_cap(cap: float | None) -> float | None:

@@ -42,6 +42,8 @@ class Scores:
     """The ids of the questions that lack one or more samples."""
     errors: int
     ungraded: int
+    wrong_by_rules_alone: int
+    """The wrong samples that no judge or person read, though one could overrule the rules."""
     contaminated: int
     clean_accuracy: float | None
     """The accuracy without the contaminated samples, or None if that leaves no sample."""
@@ -74,6 +76,7 @@ def score(results: RunResults) -> Scores:
         missing=tuple(tried.entry.id for tried in results.questions if len(tried.samples) < size),
         errors=outcomes["error"],
         ungraded=outcomes["ungraded"],
+        wrong_by_rules_alone=sum(sample.by_rules_alone for sample in samples),
         contaminated=sum(sample.contaminated for sample in samples),
         clean_accuracy=share(clean).value if clean else None,
         votes=votes(results),

@@ -8,6 +8,7 @@ from statistics import fmean
 from urllib.parse import unquote
 
 from authoring.evaluation.results import RunResults
+from authoring.rules.grading.showing import find_answer
 from authoring.rules.text.addresses import host_of, split_address, unwrap_address, without_tracking
 from authoring.rules.text.names import find_names
 from schemas.draft import Draft
@@ -51,11 +52,12 @@ def trail_stops(draft: Draft, reply: Reply) -> list[TrailStop]:
     ]
 
     def stop(names: Sequence[str], *, is_answer: bool = False) -> TrailStop:
+        find = find_answer if is_answer else find_names
         seen, used = (
-            next((n for n, text in enumerate(texts, 1) if find_names(text, names)), None)
+            next((n for n, text in enumerate(texts, 1) if find(text, names)), None)
             for texts in (outputs, inputs)
         )
-        in_reply = bool(find_names(f"{reply.text}\n{reply.answer}", names))
+        in_reply = bool(find(f"{reply.text}\n{reply.answer}", names))
         return TrailStop(names[0], is_answer, seen, used, in_reply)
 
     steps = _steps_from_answer(draft)

@@ -36,7 +36,8 @@ def stamp_of(workspace: Workspace, actor: Actor, run_id: str) -> Hashable:
             queries.append(records.where(in_set, by_people))
         if not run.release:
             queries.append(select(func.sum(QuestionRow.revision)).where(in_set))
-        return run.id, workspace.settings.judge.model, *(db.exec(query).one() for query in queries)
+        counts = [db.exec(query).one() for query in queries]
+    return run.id, run.name, workspace.settings.judge.model, *counts
 
 
 def standing_of(workspace: Workspace, actor: Actor, run_id: str) -> RunStanding:

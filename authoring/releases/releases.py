@@ -18,9 +18,11 @@ from authoring.people.exposure import expose_all
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import cases_by_id, find_set, questions_in
 from authoring.releases.bundle import Bundle, Entries
+from authoring.releases.corrections import corrections_left_out
 from authoring.releases.entries import entries_of
 from authoring.releases.splits import choose_public
 from authoring.review.rounds import revisions_in
+from authoring.review.study_results import draft_of
 from authoring.rules.gate.gate import ask_gate
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.words import pluralise
@@ -232,15 +234,20 @@ def _gather_passing(
             waived.update({entry.id: entry.waived} if entry.waived else {})
             documents.append(entry.model_dump_json())
         dropped = [entry.unmet for entry in entries_of(workspace, db, question_set, retired)]
+        corrected = corrections_left_out(db, set_name, _editions(db, set_name), chosen)
+        new_answers = {id_: draft_of(db, id_, number).answers for id_, number in corrected.items()}
+    # A release that corrects nothing has the digest that it had before corrections were kept.
+    contents = (question_set.protocol, chosen, waived, *([new_answers] if corrected else []))
     edition = Edition(
-        rules_version=RULES_VERSION,
         set=question_set,
         release=None,
         made_at=now(),
         held_back=held,
         written=len(ids) + len(retired),
         fell=_count_first_failures([*held.values(), *dropped]),
-        digest=digest(question_set.protocol, chosen, waived),
+        digest=digest(*contents),
+        corrected=corrected,
+        rules_version=RULES_VERSION,
     )
     return edition, chosen, documents
 

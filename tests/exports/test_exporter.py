@@ -31,7 +31,7 @@ from exports.encryption import Encryption
 from exports.exporter import export
 from exports.formats import FORMATS, ExportFormat
 from schemas.trail import Clue
-from tests.builders import SET, SOLVERS, Team
+from tests.builders import SET, SOLVERS, Team, saying
 from tests.exports.bundles import entry, ship, workspace_in
 from tests.servers.web import Response
 
@@ -43,6 +43,7 @@ def team(tmp_path, serve):
     """Release 2 corrects one question, whose answer is in its source, topic and waiver too."""
     team = Team(tmp_path / "team", serve)
     team.configure(fetch={"allow_hosts": ["127.0.0.1"]})
+    team.model = saying("Ines Holm")
     team.write(answer="Olaf Berg")
     team.freeze()
     page = f"<title>{SECRET}</title><p>Captain {SECRET} later painted lighthouses.</p>"

@@ -23,7 +23,7 @@ from authoring.rules.text.words import pluralise
 _MAX_ROWS = 300
 _TEST_CELLS = {
     "correct": Cell("evidence found", "good"),
-    "unsure": Cell("no page cited", "warn"),
+    "unsure": Cell("nothing shown", "warn"),
     "incorrect": Cell("not confirmed", "bad"),
 }
 _RIVAL_TONES = {"new": "warn", "open": "info", "ruled out": "", "accepted": "good"}

@@ -30,10 +30,14 @@ def draw(context: PageContext) -> None:
     if not context.may(Action.LEAD):
         st.info("Only a lead can run solvers and see their results. Your own work is under Home.")
         return
-    if not list_runs(context.workspace, context.actor, context.set.name):
+    runs = list_runs(context.workspace, context.actor, context.set.name, with_hidden=True)
+    if not runs:
         st.session_state.view = "Runs"  # the tab that will show the first run's progress
         draw_first(context)
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         draw_refresh_button(part := pick_tab(_PARTS, "view"))
+    if part != "Runs" and all(run.hidden for run in runs):
+        st.info("Every run is hidden. Under Runs, show one again or start another.")
+        return
     _PARTS[part](context)

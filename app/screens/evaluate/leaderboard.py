@@ -132,6 +132,7 @@ def _detail(standing: RunStanding) -> str:
         f"{standing.missing:,} missing": scores.missing,
         pluralise(scores.errors, "error"): scores.errors,
         f"{scores.ungraded:,} ungraded": scores.ungraded,
+        f"{scores.wrong_by_rules_alone:,} wrong by rules alone": scores.wrong_by_rules_alone,
         f"{percent(scores.clean_accuracy)} without "
         f"{pluralise(scores.contaminated, 'contaminated sample')}": scores.contaminated,
         f"graded by the answers of release {standing.key_release}": standing.key_release

@@ -7,12 +7,19 @@ from streamlit.typing import UploadedFile
 
 from app.context import PageContext, go_to_screen
 from app.screens.uploads import as_temporary_files
-from app.widgets.actions import background_button, set_state, show_success, start_in_background
-from app.widgets.text import note
+from app.widgets.actions import (
+    background_button,
+    load_in_background,
+    set_state,
+    show_success,
+    start_in_background,
+)
+from app.widgets.text import escape_markdown, note
+from authoring.errors import InputError
 from authoring.evaluation import runs
 from authoring.jobs.definitions import EVALUATE
 from authoring.releases.releases import list_releases
-from exports.predictions import LoadedPredictions, load_predictions
+from exports.predictions import LoadedPredictions, load_predictions, prediction_columns
 from schemas.protocol import Mode
 
 _MODES: dict[Mode, str] = {
@@ -88,18 +95,60 @@ def _upload(context: PageContext, release: int, name: str, made: int) -> None:
         key=f"predictions {context.set.name} {made}",
     )
 
-    def load(file: UploadedFile) -> LoadedPredictions:
-        with as_temporary_files([file]) as (path,):
-            here = (context.workspace, context.actor, context.set.name)
-            loaded = load_predictions(*here, path, name, release=release)
+    if not upload:
+        st.button("Score the file", type="primary", disabled=True)
+        return
+    here = (context.workspace, context.actor, context.set.name)
+    id_column, answer_column = _choose_columns(context, upload, release)
+    refusal_key = f"refusal {upload.file_id}"
+
+    def load(file: UploadedFile) -> LoadedPredictions | InputError:
+        try:
+            with as_temporary_files([file]) as (path,):
+                loaded = load_predictions(
+                    *(*here, path, name),
+                    release=release,
+                    id_column=id_column,
+                    answer_column=answer_column,
+                )
+        except InputError as error:
+            return error  # It stays on the page while the person chooses a column.
         if context.workspace.settings.judge.model:
             context.jobs.enqueue(EVALUATE, context.actor, loaded.run.id)
         return loaded
 
-    def done(loaded: LoadedPredictions) -> None:
-        set_state(**{"open run": loaded.run.id, f"notes {loaded.run.id}": loaded.notes})
+    def done(loaded: LoadedPredictions | InputError) -> None:
+        if isinstance(loaded, InputError):
+            st.session_state[refusal_key] = str(loaded)
+            return
+        st.session_state.pop(refusal_key, None)
+        st.session_state[f"notes {loaded.run.id}"] = loaded.notes
+        set_state(**{"open run": loaded.run.id, f"columns {loaded.run.id}": loaded.columns_read})
         show_success("The predictions are stored.")
 
-    if st.button("Score the file", type="primary", disabled=not upload) and upload:
+    if refusal := st.session_state.get(refusal_key):
+        st.warning(escape_markdown(refusal))
+    if st.button("Score the file", type="primary"):
         start_in_background("Reading the predictions…", partial(load, upload), done)
         st.rerun()
+
+
+def _choose_columns(context: PageContext, upload: UploadedFile, release: int) -> tuple[str, str]:
+    """Offer a file's columns, and return those chosen for the ids and the predictions, or ""."""
+
+    def read() -> list[str]:
+        with as_temporary_files([upload]) as (path,):
+            here = (context.workspace, context.actor, context.set.name)
+            return prediction_columns(*here, path, release=release)
+
+    columns = load_in_background("columns", (upload.file_id, release), read, "Reading the file…")
+    if not columns:
+        return "", ""
+    with st.container(horizontal=True):
+        id_column, answer_column = (
+            st.selectbox(
+                label, columns, None, key=f"{label} {upload.file_id}", placeholder="Find it for me"
+            )
+            for label in ("Column of ids", "Column of predictions")
+        )
+    return id_column or "", answer_column or ""

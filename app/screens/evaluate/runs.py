@@ -16,6 +16,7 @@ from app.widgets.actions import (
     load_in_background,
     run_action,
     set_state,
+    text_form,
     watch_progress,
 )
 from app.widgets.table import Cell, Row, table
@@ -30,7 +31,9 @@ from schemas.runs import Run
 
 
 def draw(context: PageContext) -> None:
-    all_runs = runs.list_runs(context.workspace, context.actor, context.set.name)[::-1]
+    scope = (context.workspace, context.actor, context.set.name)
+    all_runs = runs.list_runs(*scope, with_hidden=True)[::-1]
+    all_runs.sort(key=lambda run: run.hidden)
     with st.expander("Start a run", key=f"new run {len(all_runs)}"):
         run_form.draw(context, len(all_runs))
     live = {
@@ -60,6 +63,8 @@ def _row(context: PageContext, run: Run, *, running: bool) -> Row:
     state = Cell("ended", "")
     if running:
         state = Cell("running", "info")
+    elif run.hidden:
+        state = Cell("hidden", "warn")
     elif progress.stopped or (run.solver and progress.done < progress.total):
         state = Cell("unfinished", "warn")
     share = Cell(f"{progress.done:,} of {progress.total:,}", bar=progress.done / progress.total)
@@ -78,6 +83,10 @@ def _draw_run(context: PageContext, run: Run, *, running: bool) -> None:
     """Draw the run that is open: its progress if it is running, and otherwise its results."""
     scope = (context.workspace, context.actor, run.id)
     html('<b>{}</b><div class="note">{}</div>', run.name, _describe(run))
+    if columns_read := st.session_state.get(f"columns {run.id}"):
+        note(columns_read)
+    if run.hidden:
+        st.info("This run is hidden from the leaderboard, behaviour, traces and findings.")
     for line in st.session_state.get(f"notes {run.id}", ()):
         st.warning(escape_markdown(line))
     if running:
@@ -107,6 +116,26 @@ def _draw_run(context: PageContext, run: Run, *, running: bool) -> None:
     with st.expander("Its settings", type="compact"):
         given = {k.replace("_", " "): v for k, v in run.settings.items() if v not in (None, "")}
         table("Settings", [Row(_in_words(value), lead=name) for name, value in given.items()])
+    _draw_rename_and_hide(context, run)
+
+
+def _draw_rename_and_hide(context: PageContext, run: Run) -> None:
+    scope = (context.workspace, context.actor, run.id)
+
+    def toggle() -> None:
+        runs.hide_run(*scope, hidden=not run.hidden)
+        set_state(**{"open run": run.id})
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(width=420):
+            rename = partial(runs.rename_run, *scope)
+            text_form(f"rename {run.id}", "Rename", {"New name": run.name}, rename, "Renamed.")
+        st.button(
+            "Show it again" if run.hidden else "Hide this run",
+            help="A hidden run stays in this list, and nothing is deleted.",
+            on_click=run_action,
+            args=[toggle],
+        )
 
 
 def _grading_key(context: PageContext, run: Run) -> str:
@@ -152,7 +181,9 @@ def _draw_ended_run(context: PageContext, results: RunResults, progress: runs.Ru
     if problems := [sample.reply.problem for sample in samples if sample.outcome == "error"]:
         _draw_errors(problems)
     if outcomes["ungraded"] and not context.workspace.settings.judge.model:
-        note("The rules could not settle the ungraded. Grade them, or set a judge in Settings.")
+        note(
+            "The ungraded may be right, wrong or refusals. Grade them, or set a judge in Settings."
+        )
     _draw_next_steps(context, run, progress, outcomes["error"], outcomes["ungraded"])
     if missing:
         with st.expander("Questions with missing samples", type="compact"):

@@ -11,14 +11,17 @@ from authoring.evidence.sources import save_upload
 from authoring.people.permissions import OWNER
 from authoring.releases.canaries import canary_for
 from authoring.releases.releases import freeze
+from authoring.rules.gate.keys import digest
 from authoring.sets.importing import import_questions
 from authoring.workspace import open_workspace
 from exports.relevance import sort_by_relevance
 from schemas.draft import Draft
 from tests.builders import SET, Team, saying
+from tests.servers.chat import chat
 from tests.servers.web import Response
 
 PAGE = "https://ferries.test/log"
+KEYS, GUESSES = ["Marit", "007", "Tórshavn"], ["Olaf", "007", "Bergen"]
 
 
 @pytest.fixture
@@ -100,8 +103,10 @@ def test_opends_predictions_are_not_graded_by_their_own_gold(team, scored):
     assert (found["accuracy"], found["errors"]) == (pytest.approx(1 / 3), 1)
 
 
-def test_browsecomp_plus_runs_keep_their_calls_and_pages(team, scored, root):
+@pytest.mark.parametrize("exported_by", ["today", "0.1.0"])
+def test_browsecomp_plus_runs_keep_their_calls_and_pages(team, scored, root, exported_by):
     [page] = sort_by_relevance(team.workspace, team.entries["Marit"]).saved
+    docid = page.docid if exported_by == "today" else "d" + digest(page.url, page.text)[:20]
     Path("run").mkdir()
     for id_, status, answer in ((team.a, "completed", "Marit"), (team.b, "incomplete", "007")):
         said = f"Explanation: So.\nExact Answer: {answer}\nConfidence: 80%"
@@ -109,7 +114,7 @@ def test_browsecomp_plus_runs_keep_their_calls_and_pages(team, scored, root):
             "query_id": id_,
             "tool_call_counts": {"search": 2},
             "status": status,
-            "retrieved_docids": [page.docid, "17"],
+            "retrieved_docids": [docid, "17"],
             "result": [{"type": "output_text", "output": said}],
         }
         Path(f"run/{id_}.json").write_text(json.dumps(row, indent=2))
@@ -158,3 +163,140 @@ def test_a_key_an_error_or_a_hidden_copy_is_not_taken_for_a_prediction(team, sco
     Path("run/p.jsonl").write_text("\n".join(map(json.dumps, rows)))
     found = scored("run")
     assert (found["accuracy"], found["errors"], found["samples"]) == (pytest.approx(1 / 3), 1, 1)
+
+
+def rows_of(team, **columns):
+    """One row for each question, with its id and a cell from each list."""
+    ids = (team.a, team.b, team.c)
+    return [{"id": i} | {k: cells[n] for k, cells in columns.items()} for n, i in enumerate(ids)]
+
+
+def test_a_column_that_may_be_the_key_is_not_graded_unasked(team, scored, ask):
+    names = "model_response model_output completion pred_answer extracted-answer-1 zzz result"
+    files = [("answer", name, GUESSES) for name in names.split()] + [
+        ("final_answer", "sortie", GUESSES),
+        ("output", "generation", GUESSES),
+        ("answer", "constant", ["Olaf"] * 3),
+        ("answer", "blank", [None] * 3),
+        ("answer", "messages", [[{"content": "Olaf"}]] * 3),
+        ("answer", "reasoning", ["Exact Answer: Olaf"] * 3),
+    ]
+    for key, other, cells in files:
+        error = scored("p.jsonl", rows_of(team, **{key: KEYS, other: cells}), status=2)["error"]
+        assert f"could be in '{other}'" in error
+        assert f"--answer COLUMN on the command line). Its columns are: 'id', '{key}'" in error
+    assert not ask("eval", "list", "--set", SET)["runs"]
+
+
+def test_a_key_is_known_after_a_correction_and_across_a_folder(team, scored):
+    team.edit(OWNER, answer="Ines Holm")
+    team.freeze()
+    rows = rows_of(team, answer=["MARIT", "007", "Torshavn"], said=GUESSES)
+    assert "could be in 'said'" in scored("p.jsonl", rows, status=2)["error"]
+    Path("run").mkdir()
+    for row in rows_of(team, answer=KEYS, prediction=GUESSES):
+        if row["id"] == team.c:
+            del row["prediction"]
+        Path(f"run/{row['id']}.json").write_text(json.dumps(row))
+    assert "could be in 'prediction'" in scored("run", status=2)["error"]
+
+
+def test_the_columns_can_be_named_and_are_reported(team, scored, say):
+    lines = [f"{n},{i},{k},{g}" for n, (i, k, g) in enumerate(map(dict.values, guessed(team)))]
+    text = "\n".join(["id,Ref,answer,Said (final)", *lines])
+    assert "the ids' column" in scored("p.csv", text, status=2)["error"]
+    found = scored("p.csv", None, "--id", "ref", "--answer", "Said (final)")
+    assert found["accuracy"] == pytest.approx(1 / 3)
+    assert found["columns"] == {"id": "Ref", "answer": "Said (final)"}
+    printed = say("eval", "score", "p.csv", "--set", SET, "--id", "Ref", "--answer", "answer").out
+    assert "ids from 'Ref', and the predictions from 'answer'" in printed
+    assert "Accuracy 100.0%" in printed
+    for options, fault in (
+        (("--answer", "nothing"), "no column named 'nothing'"),
+        (("--id", "Ref", "--answer", "Ref"), "the same column"),
+    ):
+        assert fault in scored("p.csv", None, *options, status=2)["error"]
+
+
+def guessed(team):
+    return rows_of(team, answer=KEYS, said=GUESSES)
+
+
+def test_files_that_leave_no_doubt_need_no_option(team, scored, say):
+    replies = [f"Exact Answer: {key}" for key in KEYS]
+    for columns, accuracy in (
+        ({"answer": GUESSES, "notes": ["Hm."] * 3, "gold": KEYS}, 1 / 3),
+        ({"answer": KEYS, "prediction": GUESSES, "notes": ["Hm."] * 3}, 1 / 3),
+        ({"response": replies, "answer": KEYS, "notes": ["Hm."] * 3}, 1),
+        ({"answer": KEYS, "model": ["big"] * 3, "gold": KEYS, "raw": replies}, 1),
+    ):
+        assert scored("p.jsonl", rows_of(team, **columns))["accuracy"] == pytest.approx(accuracy)
+    assert "not a copy of it" in say("eval", "score", "p.jsonl", "--set", SET).err
+
+
+def test_predictions_may_have_a_task_id_or_be_keyed_by_id(team, scored):
+    keyed, keys = (dict(zip((team.a, team.b, team.c), x, strict=True)) for x in (GUESSES, KEYS))
+    for document, samples in (
+        ([{"task_id": id_, "model_answer": text} for id_, text in keyed.items()], 1),
+        (keyed, 1),
+        ({id_: {"Answer": text, "confidence": 60} for id_, text in keyed.items()}, 1),
+        ({id_: [text, text] for id_, text in keyed.items()}, 2),
+        ({"model": "big", "predictions": keyed}, 1),
+        ({"answer": keys, "prediction": keyed}, 1),
+    ):
+        found = scored("p.json", json.dumps(document, indent=1))
+        assert (found["accuracy"], found["samples"]) == (pytest.approx(1 / 3), samples)
+    both = {id_: {"answer": keys[id_], "said": text} for id_, text in keyed.items()}
+    assert "could be in 'said'" in scored("p.json", json.dumps(both), status=2)["error"]
+    twice = f'{{"{team.a}": "Marit", "{team.a}": "Olaf"}}'
+    assert f"'{team.a}' twice" in scored("p.json", twice, status=2)["error"]
+
+
+def test_a_cell_is_wrong_only_if_it_is_shown_to_be_an_answer(team, scored):
+    expected = {
+        "<think>Olaf? No.</think>\nMarit": "correct",
+        "Thinking aloud.\n<answer>Marit</answer>": "correct",
+        "Olaf Berg": "incorrect",
+        "olaf berg": "incorrect",
+        "<think>Hm.</think>\n\nOlaf Berg": "incorrect",
+        "<think>Hm.</think><answer>Olaf Berg</answer>": "incorrect",
+        "<think>Marit, surely.</think><answer>Olaf</answer>": "ungraded",
+        "<think>It could be Olaf": "ungraded",
+        "<tool_call>Search</tool_call>": "ungraded",
+        "That is something this assistant will not discuss.": "ungraded",
+        "Der Server ist gerade überlastet.": "ungraded",
+        "<answer>N/A</answer>": "ungraded",
+        "": "error",
+    }
+    found = scored("p.jsonl", [{"id": team.a, "answer": cell} for cell in expected])
+    samples = results_of(team.workspace, OWNER, found["run"]).questions[0].samples
+    assert dict(zip(expected, (one.outcome for one in samples), strict=True)) == expected
+    assert (found["ungraded"], found["wrong_by_rules_alone"]) == (6, 4)
+
+
+def test_a_key_that_looks_like_markup_is_still_right(team, scored):
+    team.edit(OWNER, answer="Sagittarius A*")
+    found = scored("p.jsonl", [{"id": team.a, "answer": "Sagittarius A*"}], "--drafts")
+    assert found["accuracy"] == pytest.approx(1 / 3)
+
+
+def test_the_report_says_what_is_ungraded_and_what_was_no_attempt(team, say):
+    rows = rows_of(team, answer=["Olaf", "007", "Come back in a little while, we are full."])
+    Path("p.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    printed = say("eval", "score", "p.jsonl", "--set", SET).out
+    for line in ("Accuracy 33.3%", "1 answer ungraded", "1 wrong answer graded by rules alone"):
+        assert line in printed
+    team.configure(judge={"model": "judge"})
+    team.judge = chat(lambda p: f"attempt: {'no' if 'Come back' in p else 'yes'}\ncorrect: no")
+    printed = say("eval", "score", "p.jsonl", "--set", SET).out
+    assert "1 error, not counted as right. The first: It was no attempt" in printed
+    assert "rules alone" not in printed
+
+
+def test_a_repeated_row_is_named_and_missing_samples_are_not_repeats(team, scored, ask):
+    rows = rows_of(team, answer=GUESSES)
+    for repeated, count in (([*rows, rows[1]], 2), ([*rows * 4, rows[1]], 5)):
+        assert f"{team.b} ({count} rows)" in scored("p.jsonl", repeated, status=2)["error"]
+    assert not ask("eval", "list", "--set", SET)["runs"]
+    found = scored("p.jsonl", (rows * 4)[:-1])
+    assert (found["samples"], found["missing"]) == (4, [team.c])

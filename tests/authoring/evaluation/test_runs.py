@@ -18,8 +18,9 @@ from authoring.work.progress import AT_CAP
 from schemas.draft import Draft
 from schemas.protocol import Protocol
 from schemas.records import Attempt, Call, Reply, Rival, Sent
+from schemas.runs import Answered
 from tests.authoring.evaluation.graded import SOLVER, sample
-from tests.builders import ANN, ANSWER, REWORDED, SET, saying, showing
+from tests.builders import ANN, ANSWER, QUESTION, REWORDED, SET, saying, showing
 from tests.servers.chat import chat, completion
 from tests.servers.searxng import searxng
 from tests.servers.web import Response
@@ -33,6 +34,7 @@ def team(team):
     team.write()
     team.freeze()
     team.configure(concurrency=1)
+    team.model = saying("Olaf Berg")
     add_person(team.workspace, OWNER, LEA.name, "lead")
     return team
 
@@ -172,9 +174,9 @@ def test_settings_hold_no_key(team):
 
 def test_each_distinct_answer_is_judged_once_and_a_failure_is_ungraded(team):
     team.configure(judge={"model": "judge"})
-    team.model = in_turn(*map(saying, ["Olaf", "olaf", "The captain", ANSWER, "Olaf"]))
-    captain = ["correct: yes", "Hm."]
-    team.judge = chat(lambda prompt: captain.pop() if "'The captain'" in prompt else "correct: no")
+    team.model = in_turn(*map(saying, ["Olaf", "OLAF", "The captain", ANSWER, "Olaf"]))
+    captain, miss = ["correct: yes", "Hm."], "attempt: yes\ncorrect: no"
+    team.judge = chat(lambda prompt: captain.pop() if "The captain" in prompt else miss)
     run_id = start(team, samples=4)
     assert go(team, run_id) == ["incorrect", "incorrect", "ungraded", "correct"]
     assert go(team, run_id) == ["incorrect", "incorrect", "correct", "correct"]
@@ -189,6 +191,53 @@ def test_each_distinct_answer_is_judged_once_and_a_failure_is_ungraded(team):
     report = audit.audit_of(team.workspace, LEA, SET)
     assert (report.audited, report.agreed, report.too_kind, report.too_harsh) == (2, 1, 1, 0)
     assert go(team, run_id) == ["incorrect"] * 3 + ["correct"]
+
+
+def test_a_refusal_is_ungraded_until_it_is_read_and_then_an_error_that_casts_no_vote(team):
+    busy = chat("All our workers are occupied, try later.")
+    team.model = in_turn(busy, busy, saying(ANSWER), saying("Olaf"), saying("Nils"))
+    run_id = start(team, samples=3)
+    assert go(team, run_id) == ["ungraded", "ungraded", "correct"]
+    team.configure(judge={"model": "judge"})
+    team.judge = chat(lambda p: f"attempt: {'no' if 'occupied' in p else 'yes'}\ncorrect: no")
+    assert go(team, run_id) == ["error", "error", "correct"]
+    results = results_of(team.workspace, LEA, run_id)
+    assert "no attempt" in results.questions[0].samples[0].reply.problem
+    assert score(results).votes["majority"] == 1
+    assert go(team, run_id, retry=True) == ["incorrect", "incorrect", "correct"]
+
+
+def test_predictions_that_were_stored_with_their_tags_are_read_again(team):
+    cells = [f"<think>Olaf?</think> <answer>{ANSWER}</answer>", "<think>Hm.</think> Olaf Berg"]
+    said = [runs.Prediction(team.id, sample(cell).reply) for cell in cells]
+    run, _ = runs.add_predictions(team.workspace, LEA, SET, "mine", said)
+    results = results_of(team.workspace, LEA, run.id)
+    assert outcomes(results) == ["correct", "incorrect"]
+    assert [one.reply.answer for one in results.questions[0].samples] == [ANSWER, "Olaf Berg"]
+    as_stored = Answered(id=team.id, question=QUESTION, answers=(ANSWER,), candidate=cells[1])
+    audit.give_verdict(team.workspace, LEA, SET, as_stored, correct=True)
+    assert outcomes(results_of(team.workspace, LEA, run.id)) == ["correct", "correct"]
+
+
+def test_a_run_is_renamed_hidden_and_shown_again(team):
+    def listed(**options):
+        return [run.name for run in runs.list_runs(team.workspace, LEA, SET, **options)]
+
+    first, second = start(team, name="first"), start(team, name="second")
+    team.model = saying("Olaf")
+    go(team, first)
+    assert standing_of(team.workspace, LEA, first).line.name == "first"
+    runs.rename_run(team.workspace, LEA, first, " Best  try ")
+    assert standing_of(team.workspace, LEA, first).line.name == "Best try"
+    runs.hide_run(team.workspace, LEA, first)
+    assert (listed(), listed(with_hidden=True)) == (["second"], ["Best try", "second"])
+    assert not findings.findings_of(team.workspace, LEA, SET).unsolved
+    for name, refusal in (("Best try", "Another run"), (" ", "Give the run a name")):
+        with pytest.raises(InputError, match=refusal):
+            runs.rename_run(team.workspace, LEA, second, name)
+    runs.hide_run(team.workspace, LEA, first, hidden=False)
+    assert listed() == ["Best try", "second"]
+    assert findings.findings_of(team.workspace, LEA, SET).unsolved
 
 
 def test_an_erratum_regrades_old_runs_unless_the_wording_changed(team):
@@ -225,7 +274,7 @@ def test_two_solvers_that_agree_give_one_rival(team):
     def agreed():
         return [(a.answer, a.status) for a in findings.findings_of(team.workspace, LEA, SET).agreed]
 
-    team.model, team.judge = saying("Olaf Berg"), saying("olaf berg.")
+    team.model, team.judge = saying("Olaf Berg"), saying("OLAF BERG.")
     go(team, start(team))
     go(team, start(team))
     assert not agreed()
@@ -246,6 +295,7 @@ def test_two_solvers_that_agree_give_one_rival(team):
         (f"Explanation: See https://ferries.test\nExact Answer: {ANSWER}", "correct"),
         (f"Explanation: See https://invented.test/\nExact Answer: {ANSWER}", "unsure"),
         ("Exact Answer: not confirmed", "incorrect"),
+        (f"Explanation: It was not {ANSWER}.\nExact Answer: Nils Dahl", "incorrect"),
     ],
 )
 def test_given_the_answer_a_model_must_cite_a_page_that_it_found(team, text, grade):
@@ -311,6 +361,10 @@ def test_an_erratum_keeps_the_solves_of_people_at_the_gate(team):
         ("See https://ferries.test/log/invented\nExact Answer: Oslo", "", "unsure"),
         ("See https://ferries.test/log\nExact Answer: Oslo", "HTTP 404", "unsure"),
         ("See https://ferries.test/log\nExact Answer: Not confirmed.", "", "incorrect"),
+        ("I must decline to look into this.", "", "unsure"),
+        ("Our servers are at capacity. See https://ferries.test/log", "", "unsure"),
+        ("Explanation: I cannot help.\nExact Answer: N/A", "", "unsure"),
+        ("<think>Perhaps Bergen", "", "unsure"),
     ],
 )
 def test_evidence_is_the_very_page_that_a_call_found(text, failure, grade):
