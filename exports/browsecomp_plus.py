@@ -75,7 +75,9 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
         "that names the answer. A hard negative is only the title and snippet of a search result, "
         "so mix the corpus into a larger one before comparing retrievers. Questions with no "
         f"evidence: {lacking['evidence']:,}; no gold: {lacking['gold']:,}; no negative: "
-        f"{lacking['negative']:,}."
+        f"{lacking['negative']:,}. A question with no evidence has no recall, and would stop "
+        "BrowseComp-Plus's evaluate_run.py, so the script sets it apart in "
+        "queries_without_evidence.jsonl."
         if info.answers
         else "The corpus and the qrels are empty, since they would give the answers away.",
     )

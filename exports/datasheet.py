@@ -25,6 +25,7 @@ class Datasheet:
 
     def __init__(self, edition: Edition) -> None:
         self._edition = edition
+        self._has_old_rules = bool(edition.release) and edition.rules_version < RULES_VERSION
         self._counts: dict[str, Counter[str]] = defaultdict(Counter)
         self._total: Counter[str] = Counter()
         self._days: dict[Hashable, set[date]] = defaultdict(set)
@@ -39,7 +40,7 @@ class Datasheet:
             self._edition.set.protocol,
             draft,
             entry.records,
-            rules_version=self._edition.rules_version,
+            rules_version=self._edition.rules_version if self._has_old_rules else RULES_VERSION,
         )
         counts["topic"][draft.topic] += 1
         counts["tier"][entry.tier or "not studied"] += 1
@@ -74,11 +75,13 @@ class Datasheet:
                 name = solver.but(name=body.model_version or solver.model or solver.name).label
                 row = (name, body.reasoning_label)
                 outcome = case.outcome(body)
-                proves_nothing = bool(body.problem) or outcome in ("no attempt", "unread")
+                proves_nothing = bool(body.problem)
+                if not self._has_old_rules:  # An earlier release keeps the figures that it had.
+                    proves_nothing |= outcome in ("no attempt", "unread")
+                    self._total["by rules"] += case.is_missed_by_rules_alone(body)
                 self._tries[row].update(
                     tries=1, solved=int(outcome == "solved"), failed=int(proves_nothing)
                 )
-                self._total["by rules"] += case.is_missed_by_rules_alone(body)
                 self._days[row].add(record.at.date())
             elif isinstance(body, ResultsPage) and body.page and record.key in case.wordings:
                 counts["engine"][body.page.engine_label] += 1
@@ -126,7 +129,7 @@ class Datasheet:
             f"Written elsewhere and imported: {total['imported']:,}. "
             f"With checks that were made elsewhere and accepted by a lead: {total['accepted']:,}. "
             f"Answers corrected since an earlier release: {corrected:,}.",
-            _OLD_RULES if edition.release and edition.rules_version < RULES_VERSION else "",
+            _OLD_RULES if self._has_old_rules else "",
             f"## Protocol: {_escape_markdown(protocol.name)}",
             _table(("demand", "value"), numbers.items()),
             "## Questions",

@@ -23,6 +23,7 @@ def _line(info: ExportInfo, entry: Entry, document: bytes) -> bytes:
     """Return an entry as the JSON of an `ExportedQuestion`: its draft, and then its provenance."""
     edition = info.edition
     provenance = Provenance(
+        format="backtrail/1",
         id=entry.id,
         revision=entry.revision,
         set=edition.set.name,
@@ -45,4 +46,7 @@ def _line(info: ExportInfo, entry: Entry, document: bytes) -> bytes:
         draft = document[document.index(b'"draft":{') + 8 : document.index(b',"gate":{')]
     else:
         draft = to_json(entry.draft, exclude={"answer", "aliases"})
-    return b"%b,%b" % (draft[:-1], to_json(provenance)[1:])
+    # A release's records go out as they were frozen, without the fields that were added since.
+    as_frozen = info.answers and edition.release is not None
+    rest = provenance.model_dump_json(exclude_unset=as_frozen).encode()
+    return b"%b,%b" % (draft[:-1], rest[1:])

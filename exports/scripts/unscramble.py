@@ -25,17 +25,36 @@ def rows(name: str, id_name: str, canary: str) -> Iterator[dict[str, Any]]:
             yield {id_name: row.pop(id_name), **plain(row, key), "canary": canary}
 
 
+def tsv_cell(text: str) -> str:
+    """Put text on one line. It is quoted only if a CSV reader would take it to be quoted."""
+    text = " ".join(text.split())
+    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
+
+
 def main() -> None:
     canary = json.loads((HERE / "manifest.json").read_bytes())["canary"]
     (out := HERE / "plain").mkdir(exist_ok=True)
     with (out / "corpus.jsonl").open("wb") as corpus:
         for row in rows("corpus.jsonl", "docid", canary):
             corpus.write(f"{json.dumps(row)}\n".encode())
-    with (out / "queries.jsonl").open("wb") as queries, (out / "queries.tsv").open("wb") as topics:
+    apart = 0
+    with (
+        (out / "queries.jsonl").open("wb") as queries,
+        (out / "queries.tsv").open("wb") as topics,
+        (out / "queries_without_evidence.jsonl").open("wb") as others,
+    ):
         for row in rows("queries.jsonl", "query_id", canary):
-            queries.write(f"{json.dumps(row)}\n".encode())
-            topics.write(f"{row['query_id']}\t{' '.join(row['query'].split())}\n".encode())
+            line = f"{json.dumps(row)}\n".encode()
+            # BrowseComp-Plus's evaluation divides by the number of a question's evidence documents.
+            if "answer" in row and not row["evidence_docs"]:
+                others.write(line)
+                apart += 1
+            else:
+                queries.write(line)
+                topics.write(f"{row['query_id']}\t{tsv_cell(row['query'])}\n".encode())
     print(f"The plain files are in {out}. Do not publish them.")  # noqa: T201
+    if apart:
+        print(f"Questions set apart in queries_without_evidence.jsonl: {apart}.")  # noqa: T201
 
 
 if __name__ == "__main__":

@@ -226,7 +226,8 @@ def test_browsecomp_plus(workspace, tmp_path):
     assert upstream_plain(row["gold_docs"][0]["url"], canary) == gold.url
 
     subprocess.run([sys.executable, "-IS", folder / "unscramble.py"], check=True, timeout=60)
-    one, two, *others = queries = lines_in(folder / "plain" / "queries.jsonl")
+    one, two = queries = lines_in(folder / "plain" / "queries.jsonl")
+    others = lines_in(folder / "plain" / "queries_without_evidence.jsonl")
     corpus = lines_in(folder / "plain" / "corpus.jsonl")
     texts = {document["docid"]: document["text"] for document in corpus}
     assert [document["docid"] for document in corpus] == sorted(texts)
@@ -252,6 +253,27 @@ def test_browsecomp_plus(workspace, tmp_path):
     workspace.files.path(spare.reading).unlink()
     with pytest.raises(StorageError, match="Question q1 lacks a source"):
         ship(workspace, entries, "browsecomp-plus", tmp_path / "again")
+
+
+def test_browsecomp_plus_files_suit_the_way_that_its_harness_reads_them(workspace, tmp_path):
+    reading = Reading(format="HTML", passages=[Passage(text="It was Quillhaven.", locator="")])
+    source = store_source(workspace, b"It was Quillhaven.", reading, "https://a.test/")
+    questions = ['"Unclosed, who said it?', '"Ahoy" is whose word?', 'Who said "ahoy"?']
+    entries = [entry(f"q{n}", question=text, sources=[source]) for n, text in enumerate(questions)]
+    for answers, expected in ((True, questions), (False, [*questions, "Who else?"])):
+        every = [*entries, entry("bare", question="Who else?")]
+        folder = ship(workspace, every, "browsecomp-plus", tmp_path / f"{answers}", answers=answers)
+        subprocess.run([sys.executable, "-IS", folder / "unscramble.py"], check=True, timeout=60)
+        with (folder / "plain" / "queries.tsv").open(encoding="utf-8", newline="") as topics:
+            assert [text for _, text in csv.reader(topics, delimiter="\t")] == expected
+    folder = tmp_path / "True"
+    qrels = (folder / "topics-qrels" / "qrel_evidence.txt").read_text().splitlines()
+    evidence = {id_: docid for id_, _, docid, _ in map(str.split, qrels)}
+    queries = lines_in(folder / "plain" / "queries.jsonl")
+    assert [query["query_id"] for query in queries] == list(evidence) == ["q0", "q1", "q2"]
+    (document,) = lines_in(folder / "plain" / "corpus.jsonl")
+    assert evidence["q0"] == document["docid"] == str(int(document["docid"]))
+    assert int(document["docid"]) < 2**63
 
 
 @pytest.mark.parametrize(
