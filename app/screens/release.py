@@ -151,6 +151,7 @@ def _draw_changes(context: PageContext, latest: int) -> None:
                 " · ".join(
                     f"{change.what}: {change.before or 'nothing'} → {change.after or 'nothing'}"
                     for change in changes.get(id_, ())
+                    if kind not in ("added", "removed")
                 ),
                 cells=[Cell(kind, _TONES.get(kind, "info"))],
                 actions={"Open": partial(go_to_screen, "write", q=id_)},

@@ -74,7 +74,7 @@ def main():
             f"accuracy {found['accuracy']:.3f}, votes {found['votes']}"
         )
         team.configure(judge={"model": "judge"})
-        team.judge = chat(lambda prompt: asked.append(prompt) or "correct: no")
+        team.judge = chat(lambda prompt: asked.append(prompt) or "attempt: yes\ncorrect: no")
         for name in ("judged.jsonl", "again.jsonl"):
             found, _, _ = timed(team, Path(folder) / name, rows[: JUDGED * SAMPLES])
         print(
