@@ -53,7 +53,10 @@ RULES = {
         LEAD: "findings_of searching_solver request_giving_answers give_answers open_rival"
     },
     "evaluation.grading": {LEAD: "results_of"},
-    "evaluation.runs": {LEAD: "list_runs new_run add_predictions progress_of stop_run reopen_run"},
+    "evaluation.runs": {
+        LEAD: "list_runs new_run questions_to_predict add_predictions progress_of stop_run "
+        "reopen_run rename_run hide_run"
+    },
     "evaluation.views": {LEAD: "stamp_of standing_of record_trace_exposure"},
     "evidence.discovery": {
         OWN: "search_for_evidence mentioned_items link_mentioned_item",
@@ -66,7 +69,7 @@ RULES = {
     },
     "exports.deep_research": {LEAD: "export_tasks"},
     "exports.downloads": {LEAD: "prepare_download"},
-    "exports.predictions": {LEAD: "load_predictions"},
+    "exports.predictions": {LEAD: "load_predictions prediction_columns"},
     "evidence.graph_facts": {OWN: "follow_statement"},
     "anchors.item_facts": {OWN: "facts_of"},
     "evidence.source_rechecks": {LEAD: "recheck survey"},

@@ -12,7 +12,9 @@ from authoring.checks.due_work import run_due
 from authoring.checks.judge_calls import grade_file
 from authoring.errors import BacktrailError
 from authoring.evaluation import runs
+from authoring.evaluation.audit import give_verdict
 from authoring.evaluation.due_work import continue_run
+from authoring.evaluation.grading import results_of
 from authoring.jobs import definitions
 from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.people.permissions import OWNER
@@ -81,6 +83,8 @@ def predictions(team, answer="Olaf Berg"):
 
 def unsolved(team):
     predictions(team, "I don't know")
+    for answered in results_of(team.workspace, OWNER, run_id(team.workspace)).waiting:
+        give_verdict(team.workspace, OWNER, SET, answered, correct=False)
     team.configure(panel=[{"model": "model", "mode": "agent"}])
 
 
