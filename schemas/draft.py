@@ -5,7 +5,7 @@ from typing import TypeVar
 from pydantic import Field
 
 from schemas.base import Model, PartId
-from schemas.sources import Apart, Citation, Source
+from schemas.sources import THE_ANSWER, Apart, Citation, Source
 from schemas.trail import Anchor, Clue, Link, Node, VideoAnchor
 
 P = TypeVar("P", Node, Link, Clue, Source)
@@ -82,7 +82,7 @@ class Draft(Model):
             needed_nodes - nodes - {None}
             or {link for clue in self.clues for link in clue.links} - links
             or {citation.source for citation in self.citations} - sources
-            or {citation.supports for citation in self.citations} - cited
+            or {citation.supports for citation in self.citations} - cited - {THE_ANSWER}
         ):
             raise ValueError(f"the trail refers to {min(map(str, missing))!r}, which it lacks")
 
@@ -150,10 +150,23 @@ class Draft(Model):
         """The citations that some clue depends on, leaving out those of unused links."""
         return self.citations_of(*[part for clue in self.clues for part in clue.needs_citing])
 
+    @property
+    def used_citations(self) -> list[Citation]:
+        """The citations of the clues, and those of the answer itself."""
+        return list(dict.fromkeys((*self.clue_citations, *self.citations_of(THE_ANSWER))))
+
+    @property
+    def source_addresses(self) -> list[str]:
+        """The addresses of the saved sources, and those that an imported file listed."""
+        saved = (url for source in self.sources for url in (source.url, source.final_url))
+        return list(filter(None, dict.fromkeys((*saved, *self.addresses))))
+
     def claim(self, part: str) -> str:
-        """Return, in words, what a citation of the link or sentence clue with this id must show."""
+        """Return, in words, what a citation of this link, sentence clue or the answer must show."""
         if link := next((link for link in self.links if link.id == part), None):
             return self.says(link)
+        if part == THE_ANSWER and all(clue.id != part for clue in self.clues):
+            return self.answer
         clue = self.clue(part)
         return f"{self.node(clue.node).label}: {clue.text}" if clue.node else clue.text
 

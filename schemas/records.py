@@ -160,6 +160,12 @@ class ResultsPage(Model):
         default=(), description="What was found in the text that was not stored."
     )
     unread: tuple[str, ...] = Field(default=(), description="Results that could not be read.")
+    in_corpus: tuple[str, ...] | None = Field(
+        default=None,
+        description="If the corpus was searched, the question's sources that it held or, failing "
+        "those, one of its answers.",
+    )
+    rules_version: int = Field(default=1, description="The version of the rules that scanned it.")
 
 
 class ClockStart(Model):

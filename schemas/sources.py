@@ -25,6 +25,8 @@ UNKNOWN_ORIGIN = "origin unknown"
 """The publisher of a source for which none can be identified."""
 GRAPH_STATEMENT = "graph statement"
 """The format of a source that is a saved statement of the graph."""
+THE_ANSWER = "answer"
+"""What a citation `supports` when it is cited for the answer itself."""
 
 
 class Correction(Model):
@@ -60,10 +62,10 @@ class Source(Model):
 
 
 class Citation(Model):
-    """A quote from a source that supports one link, or one sentence clue."""
+    """A quote from a source that supports one link, one sentence clue, or the answer."""
 
     source: PartId
-    supports: PartId = Field(description="The id of the link or clue.")
+    supports: PartId = Field(description='The id of the link or clue, or else "answer".')
     quote: str
     locator: str = Field(default="", description='Where it is: "page 3", "Sheet1!B4", "1:05".')
     described: bool = Field(

@@ -26,10 +26,15 @@ from authoring.questions.views import QuestionView
 from authoring.review.verification import tick
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.evidence import doubts, open_doubts, source_variety, support_of
+from authoring.rules.gate.quotes import standing_of
 from authoring.rules.text.locators import start_of
-from schemas.sources import GRAPH_STATEMENT, Access, Citation, Modality, Source
+from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Access, Citation, Modality, Source
 
 UNRELATED_WARNING = "This shares no word with what it is cited for."
+_STANDING_WARNINGS = {
+    "not in its source": "The saved copy does not bear this out.",
+    "source not held": "This workspace has no copy of the source, so the quote is not verified.",
+}
 _PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "WebP")
 _PICTURE_WIDTH = 360
 _SAFE_ENDINGS = """pdf png jpg jpeg gif webp tif tiff mp3 mp4 m4a wav flac ogg webm mkv mov zip gz
@@ -64,6 +69,8 @@ def draw_citation(context: PageContext, view: QuestionView, citation: Citation) 
     )
     if is_unrelated(view.draft, citation):
         html('<div class="problem advice">{}</div>', UNRELATED_WARNING)
+    if warning := _STANDING_WARNINGS.get(standing_of(view.case, citation)):
+        html('<div class="problem">{}</div>', warning)
     if source.format != GRAPH_STATEMENT:
         draw_saved_copy(
             context, view.id, source, f"{citation.supports} {citation.quote}", citation.locator
@@ -78,6 +85,8 @@ def draw_saved_copy(
     `key` tells apart several copies of one source on a page. If `locator` is a time, the player
     gets a button that jumps to it.
     """
+    if not context.workspace.files.path(source.sha256).exists():
+        return  # An imported question names its sources, but does not bring them.
     content = partial(saved_copy, context.workspace, context.actor, question_id, source)
     if source.modality in ("audio", "video"):
         path = saved_file(context.workspace, context.actor, question_id, source)
@@ -117,12 +126,14 @@ def draw_doubts(context: PageContext, view: QuestionView) -> None:
     The list also has each pair of sources that somebody ruled to be independent.
     """
     draft, unticked = view.draft, open_doubts(view.case)
-    clue_numbers = {part: n for n, clue in enumerate(draft.clues, 1) for part in clue.needs_citing}
+    labels = {THE_ANSWER: "answer"}
+    for number, clue in enumerate(draft.clues, 1):
+        labels |= dict.fromkeys(clue.needs_citing, f"clue {number}")
     tick_doubt = partial(tick, context.workspace, context.actor, view.id)
     rows = [
         Row(
             doubt.text,
-            lead=f"clue {clue_numbers[doubt.part]}" if doubt.part else "",
+            lead=labels.get(doubt.part, ""),
             cells=[Cell("to tick", "warn") if doubt.key in unticked else Cell("ticked", "good")],
             actions={"Tick": partial(tick_doubt, doubt.key)}
             if doubt.key in unticked and Action.VOUCH in view.may

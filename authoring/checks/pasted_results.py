@@ -7,6 +7,7 @@ from authoring.questions.access import open_question
 from authoring.questions.editing import save
 from authoring.rules.gate import queries, search
 from authoring.rules.gate.keys import text_key
+from authoring.rules.gate.sightings import sightings
 from authoring.rules.text.words import collapse_spaces, fold
 from authoring.solving.solver import with_text
 from authoring.workspace import Workspace
@@ -46,15 +47,12 @@ def paste_page(
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         draft = question.case.draft
         # A page that shows the answer is recorded even if the same search was tried before.
-        earlier = (
-            [] if search.names_in(text, draft.answers) else search.counted_searches(question.case)
-        )
+        result = results_page_record(workspace, draft, collapse_spaces(query), page, pasted=True)
+        is_hit = any(seen.what == "answer" for seen in (*sightings(draft, page), *result.seen))
+        earlier = [] if is_hit else search.counted_searches(question.case)
         if why := queries.search_problem(draft, collapse_spaces(query), earlier):
             raise InputError(why)
-        question.add(
-            results_page_record(workspace, draft, collapse_spaces(query), page, pasted=True),
-            text_key(draft),
-        )
+        question.add(result, text_key(draft))
 
 
 def _record(

@@ -11,13 +11,20 @@ from authoring.evidence.obtain import obtain
 from authoring.outside.corpus import Corpus
 from authoring.outside.search import engines
 from authoring.questions.cached_statistics import Sums
+from authoring.questions.held_texts import HeldTexts
 from authoring.rules.gate import keys, queries, search
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.sightings import (
+    answers_in_own_sources,
+    answers_shown,
+    page_digest,
+    sightings,
+)
 from authoring.rules.text.words import collapse_spaces
 from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.records import ResultsPage, Sighting
+from schemas.records import RULES_VERSION, ResultsPage, Sighting
 from schemas.sources import FirstPage
 
 _SPARE_SEARCHES = 3
@@ -41,6 +48,10 @@ def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
     if search.refusal(case):
         return
     workspace, draft, needed = calls.workspace, case.draft, case.protocol.searches
+    is_corpus = workspace.settings.search.engine == "corpus"
+    in_corpus = case.holdings.in_corpus(draft) if is_corpus else None
+    if in_corpus == () and search.searches_in_vain(case):
+        return  # The corpus still lacks the subject, so searching it again would prove nothing.
     answered = search.counted_searches(case)
     authors_queries = queries.valid_searches(draft, draft.searches)
     # A search that found nothing is worth repeating only while the check still lacks pages.
@@ -65,7 +76,8 @@ def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
         except OutsideError as error:
             yield ResultsPage(query=query, problem=str(error)), keys.text_key(draft)
             return
-        yield results_page_record(workspace, draft, sent, page), keys.text_key(draft)
+        result = results_page_record(workspace, draft, sent, page)
+        yield result.but(in_corpus=in_corpus), keys.text_key(draft)
         (answered if page.hits else empty).append(sent)
 
 
@@ -91,26 +103,30 @@ def results_page_record(
     """Build the record of a first page of results.
 
     Any text that the record will not hold is scanned for the answer now, as it cannot be later.
+    So are the question's own sources on the page, so that removing one does not remove the hit.
     """
     settings = workspace.settings.search
-    result = ResultsPage(query=query, page=page, pasted=pasted)
+    result = ResultsPage(query=query, page=page, pasted=pasted, rules_version=RULES_VERSION)
     seen, unread = [], []
     if settings.read_pages and not pasted:
         with ThreadPoolExecutor(4) as pool:
             texts = list(pool.map(partial(_read_page, workspace), (hit.url for hit in page.hits)))
         for rank, (hit, (text, problem)) in enumerate(zip(page.hits, texts, strict=True), 1):
             where = hit.url if settings.keep_results else f"result {rank}"
-            about = keys.digest("page", hit.url)[:16]
+            about = page_digest(hit.url)
             seen += [
                 Sighting(what="answer", name=name, place=f"the text of {where}", about=about)
-                for name in search.names_in(text, draft.answers)
+                for name in answers_shown(text, draft.answers)
             ]
             # The problem may quote the address, so it is stored only if the results are.
             if problem:
                 unread.append(f"{where}: {problem}" if settings.keep_results else where)
         result = result.but(scanned_for=draft.answers)
+    on_page = list(sightings(draft, page, addresses=settings.keep_results))
+    holdings = HeldTexts(workspace.root, workspace.files)
+    seen += list(answers_in_own_sources(draft, holdings, [*on_page, *seen]))
     if not settings.keep_results:
-        seen += search.sightings(draft, page, addresses=False)
+        seen += on_page
         bare = page.but(hits=(), answer_box="")
         result = result.but(page=bare, withheld=len(page.hits), scanned_for=draft.answers)
     return result.but(seen=seen, unread=unread)

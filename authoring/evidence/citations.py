@@ -2,12 +2,15 @@
 
 from authoring.errors import InputError
 from authoring.evidence.sources import stored_reading
-from authoring.rules.text.quotes import find_phrase, find_quote
+from authoring.questions.held_texts import HeldTexts
+from authoring.rules.gate.quotes import find_cited_quote
+from authoring.rules.gate.sightings import answers_shown
+from authoring.rules.text.quotes import find_phrase
 from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.clues import add_sentence
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.sources import GRAPH_STATEMENT, Citation, Source
+from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation, Source
 
 _CONTEXT_CHARACTERS = 160
 
@@ -15,22 +18,21 @@ _CONTEXT_CHARACTERS = 160
 def cite(
     draft: Draft, workspace: Workspace, source_id: str, supports: str, quote: str, near: str = ""
 ) -> Draft:
-    """Return the draft with a quote cited for the link or sentence clue whose id is `supports`.
+    """Return the draft with a quote cited for `supports`: a link, a sentence or the answer.
 
     The quote must occur in the saved copy of the source. If it occurs in several places, `near` is
     the locator of the one that is meant.
     """
     source = _citable(draft, source_id)
     passages = stored_reading(workspace, source).passages
-    at_locator = [passage for passage in passages if passage.locator == near]
-    if not (found := find_quote(at_locator, quote) or find_quote(passages, quote)):
+    if not (found := find_cited_quote(passages, quote, near)):
         raise InputError(
             f"Those words are not in the saved copy of {source.title}. Copy them exactly."
         )
     citation = Citation(
         source=source.id, supports=supports, quote=found.text, locator=found.locator
     )
-    return draft.but(citations=tuple(dict.fromkeys((*draft.citations, citation))))
+    return _with_citation(draft, citation)
 
 
 def cite_by_description(
@@ -50,6 +52,16 @@ def cite_by_description(
         locator=collapse_spaces(where),
         described=True,
     )
+    return _with_citation(draft, citation)
+
+
+def _with_citation(draft: Draft, citation: Citation) -> Draft:
+    """Add a citation, unless the draft has it. One for the answer must show the answer."""
+    if citation.supports == THE_ANSWER and not answers_shown(citation.quote, draft.answers):
+        raise InputError(
+            "Those words do not show the answer. Quote words that do, add their spelling as "
+            "another answer, or add a worked step."
+        )
     return draft.but(citations=tuple(dict.fromkeys((*draft.citations, citation))))
 
 
@@ -88,7 +100,8 @@ def quote_in_context(
     workspace: Workspace, source: Source, citation: Citation
 ) -> tuple[str, tuple[int, int]]:
     """Return a quote with the text around it in the saved copy, and its span in that text."""
-    passages = () if citation.described else stored_reading(workspace, source).passages
+    reading = HeldTexts(workspace.root, workspace.files).reading(source)
+    passages = reading.passages if reading and not citation.described else ()
     for passage in [passage for passage in passages if passage.locator == citation.locator][:50]:
         if span := find_phrase(passage.text, citation.quote):
             start, end = max(span[0] - _CONTEXT_CHARACTERS, 0), span[1] + _CONTEXT_CHARACTERS

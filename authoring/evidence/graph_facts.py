@@ -21,6 +21,11 @@ def follow_statement(
     return link_for(draft, statement) or draft.links[-1]
 
 
+def statement_text(statement: Statement) -> str:
+    """Return the words by which a statement is quoted."""
+    return f"{statement.subject.label} · {statement.property.label} · {statement.value.label}"
+
+
 def with_fact(workspace: Workspace, draft: Draft, statement: Statement) -> Draft:
     """Return the draft with a statement added as a link, unless it is there already.
 
@@ -56,7 +61,7 @@ def with_fact(workspace: Workspace, draft: Draft, statement: Statement) -> Draft
             for qualifier in statement.qualifiers
         ),
     )
-    text = f"{statement.subject.label} · {link.label} · {statement.value.label}"
+    text = statement_text(statement)
     settings = workspace.settings
     site = "practice.example" if settings.practice else "www.wikidata.org"
     if settings.graph.kind == "wikibase":

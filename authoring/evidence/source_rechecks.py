@@ -124,7 +124,9 @@ def _count_sources(row: QuestionRow, case: Case) -> Sums:
     """Return what one question adds to its set's survey."""
     if row.stage == "retired" or not (variety := source_variety(case))["publishers"]:
         return Sums()
-    sums = Sums([("cites",), *(("uses", name, one) for name in variety for one in variety[name])])
+    sums = Sums(
+        [("cites",), *(("uses", name, one) for name in variety for one in set(variety[name]))]
+    )
     for source in _fetchable_sources(case):
         last = _latest_recheck(case, source)
         sums["status", last[1].status if last else "not re-checked"] += 1
@@ -189,7 +191,7 @@ def _fetchable_sources(case: Case) -> list[Source]:
     That leaves out uploads, which were made because the address alone does not show the source,
     and YouTube's pages, which do not hold the video's words.
     """
-    cited = dict.fromkeys(case.draft.source(one.source) for one in case.draft.clue_citations)
+    cited = dict.fromkeys(case.draft.source(one.source) for one in case.draft.used_citations)
     return [
         source
         for source in cited
@@ -200,7 +202,7 @@ def _fetchable_sources(case: Case) -> list[Source]:
 
 
 def _quotes(case: Case, source: Source) -> list[str]:
-    citations = case.draft.clue_citations
+    citations = case.draft.used_citations
     return sorted({one.quote for one in citations if one.source == source.id and not one.described})
 
 

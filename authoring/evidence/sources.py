@@ -15,6 +15,7 @@ from authoring.outside.videos.links import VideoLink, read_link, read_links
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, authorise_question, shown_question
 from authoring.questions.editing import change, read_working_copy
+from authoring.questions.held_texts import HeldTexts, read_document
 from authoring.reading.limits import SIZE
 from authoring.reading.read import read
 from authoring.rules.text.addresses import without_tracking
@@ -109,9 +110,7 @@ def from_corpus(workspace: Workspace, url: str) -> Obtained | None:
     """Return the corpus's document with this address, or None if the corpus has none."""
     if not (document := Corpus(workspace.root).get(url)):
         return None
-    content = document.text.encode()
-    reading = read(content, media_type="text/plain; charset=utf-8").but(title=document.title)
-    return Obtained(content, url, reading, "corpus", "plain page")
+    return Obtained(document.text.encode(), url, read_document(document), "corpus", "plain page")
 
 
 def read_source(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> Reading:
@@ -229,13 +228,14 @@ def _add(workspace: Workspace, actor: Actor, question_id: str, source: Source) -
     def is_copy(other: Source) -> bool:
         return (other.sha256, other.final_url) == (source.sha256, source.final_url)
 
-    reading = stored_reading(workspace, source)
+    reading, held = stored_reading(workspace, source), HeldTexts(workspace.root, workspace.files)
     echoes = {
         other.id: other.publisher
         for other in read_working_copy(workspace, actor, question_id).sources
         if other.format != GRAPH_STATEMENT
         and other.publisher != source.publisher
-        and share_passages(reading, stored_reading(workspace, other))
+        and (other_reading := held.reading(other))
+        and share_passages(reading, other_reading)
     }
     credited = [publisher_of("https://wikipedia.org")] if credits_wikipedia(reading) else []
     new = source.but(repeats=sorted({*echoes.values(), *credited} - {source.publisher}))

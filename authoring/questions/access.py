@@ -15,6 +15,7 @@ from authoring.people.events import GRADED, WAIVED, log
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import SET_DOCUMENT, Action, Actor, require
 from authoring.questions import likeness_index, word_index
+from authoring.questions.held_texts import HeldTexts
 from authoring.questions.indexed_columns import indexed_columns, settings_digest
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
@@ -167,6 +168,7 @@ def blank_case(workspace: Workspace, question_set: QuestionSet) -> Case:
             engine=workspace.settings.search.engine,
             media_engine=media_engine(workspace.settings.search),
         ),
+        holdings=HeldTexts(workspace.root, workspace.files),
     )
 
 

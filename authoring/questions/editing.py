@@ -172,15 +172,16 @@ def _apply(edit: Edit, draft: Draft) -> Draft:
 def revise_open(question: OpenQuestion, draft: Draft) -> None:
     """Store a draft as the next revision of an open question, if it differs from the latest.
 
-    Only a lead may change the accepted answers so that a solve or a search hit no longer counts.
+    Only a lead may change answers or sources so that a solve or a search hit no longer counts.
     """
     if draft == question.case.draft:
         return
     is_lead = allowed(question.db, question.actor, Action.LEAD, question.row)
     if not is_lead and (undone := _undone_solves(question, draft)):
         raise NotAllowedError(
-            f"This change to the answer or its aliases would undo a result against the same "
-            f"wording: {undone[0]} Reword the question too, or ask a lead to make the change."
+            f"This change to the answer, its aliases or its sources would undo a result against "
+            f"the same wording: {undone[0]} Reword the question too, or ask a lead to make the "
+            "change."
         )
     question.revise(draft)
 
@@ -198,9 +199,14 @@ def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:
     else:
         return []
     before = replace(after, draft=earlier)
-    if set(earlier.answers) == set(draft.answers):
+    if (set(earlier.answers), earlier.sources) == (set(draft.answers), draft.sources):
         return []
     remaining_hits = {hit.id for hit in search.answer_hits(after)}
+    undone_hits = [
+        hit.message for hit in search.answer_hits(before) if hit.id not in remaining_hits
+    ]
+    if set(earlier.answers) == set(draft.answers):
+        return undone_hits
 
     def stops_counting(candidate: Candidate) -> bool:
         old_grade = before.grade(candidate.text)
@@ -211,7 +217,7 @@ def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:
             return old_grade != "incorrect"
         return new_grade == "unsure" and old_grade == "correct"
 
-    return [hit.message for hit in search.answer_hits(before) if hit.id not in remaining_hits] + [
+    return undone_hits + [
         f"“{before.final_answer(text) or text[:80]}” would no longer count as a solve."
         for text, candidate in before.candidates.items()
         if stops_counting(candidate)

@@ -15,6 +15,9 @@ from app.widgets.trail import draw_trail
 from authoring.inversion.funnel import Funnel
 from authoring.questions.changes import Change
 from authoring.questions.views import QuestionView
+from authoring.rules.gate.answer_evidence import citations_showing_answer, is_worked_out
+from authoring.rules.gate.evidence import relied_on
+from authoring.rules.trail.meaning import describe_other_meaning, words_of_other_meaning
 from authoring.rules.trail.stretches import stretch_of
 from schemas.trail import Clue
 
@@ -90,6 +93,9 @@ def draw_evidence(
                     label_visibility="collapsed",
                     persist_state="session",
                 )
+    if draft.clues or draft.citations:
+        with st.container(border=True, gap="xxsmall"):
+            _draw_answer(context, view)
     if draft.why_one:
         note(f"Why there is only one such answer: {draft.why_one}")
     if draft.addresses:
@@ -110,6 +116,23 @@ def draw_evidence(
     draw_variety(view.case, as_table=bool(draft.nodes) and view.set.protocol.variety > 1)
 
 
+def _draw_answer(context: PageContext, view: QuestionView) -> None:
+    """Draw the citations that are for the answer alone, and say what else leads to the answer."""
+    draft = view.draft
+    html("<div><b>The answer: {}</b></div>", draft.answer)
+    own = [citation for citation in relied_on(draft) if citation not in draft.clue_citations]
+    for citation in own:
+        draw_citation(context, view, citation)
+    showing = {citation.supports for citation in citations_showing_answer(draft)}
+    numbers = [str(n) for n, clue in enumerate(draft.clues, 1) if showing & {*clue.needs_citing}]
+    if numbers:
+        note(f"It is in what is cited for clue {' and '.join(numbers)}.")
+    elif is_worked_out(draft) and not showing:
+        note("No quote shows it. See that the worked step leads to it.")
+    elif not showing:
+        note("No quote shows it under this name.")
+
+
 def _draw_clue(
     context: PageContext, view: QuestionView, number: int, clue: Clue, funnel: Funnel | None
 ) -> None:
@@ -123,6 +146,8 @@ def _draw_clue(
     )
     remark = " · ".join(filter(None, remarks))
     html('<div><b>{}. {}</b> <span class="note">{}</span></div>', number, clue.text, remark)
+    if span := words_of_other_meaning(view.draft, clue):
+        html('<div class="problem advice">{}</div>', describe_other_meaning(view.draft, clue, span))
     citations = view.draft.citations_of(*clue.needs_citing)
     for citation in citations:
         draw_citation(context, view, citation)

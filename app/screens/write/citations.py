@@ -14,23 +14,26 @@ from authoring.evidence.discovery import is_unrelated
 from authoring.evidence.sources import rule_independent
 from authoring.rules.gate.evidence import count_part_publishers, support_of
 from authoring.rules.gate.independence import merged_sources
-from schemas.sources import GRAPH_STATEMENT, Citation
+from authoring.rules.gate.quotes import standing_of
+from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation
 from schemas.trail import Node
 
 _VERDICT_TONES = {"supported": "good", "unsupported": "bad", "unknown": "warn"}
+_STANDING_TONES = {"not in its source": "bad", "source not held": "warn"}
 
 
 def draw(screen: WriteScreen, _: Node | None) -> None:
     draft, case = screen.draft, screen.view.case
-    if not draft.clue_citations:
+    if not draft.used_citations:
         note("No clue is cited yet. Look under Sources.")
         return
     draw_variety(case, as_table=True)
     rows = [
-        _citation_row(screen, number, citation)
+        _citation_row(screen, str(number), citation)
         for number, clue in enumerate(draft.clues, 1)
         for citation in draft.citations_of(*clue.needs_citing)
     ]
+    rows += [_citation_row(screen, "answer", one) for one in draft.citations_of(THE_ANSWER)]
     table("Citations", rows, height=300)
     draw_doubts(screen.context, screen.view)
     for number, clue in enumerate(draft.clues, 1):
@@ -40,16 +43,19 @@ def draw(screen: WriteScreen, _: Node | None) -> None:
                     _draw_too_few_publishers(screen, part)
 
 
-def _citation_row(screen: WriteScreen, clue_number: int, citation: Citation) -> Row:
+def _citation_row(screen: WriteScreen, cited_for: str, citation: Citation) -> Row:
     source, support = screen.draft.source(citation.source), support_of(screen.view.case, citation)
     title = f"{source.title[:60]}…" if len(source.title) > 60 else source.title
     place = source.format if source.format == GRAPH_STATEMENT else f"{title} · {citation.locator}"
     warning = f". {UNRELATED_WARNING}" if is_unrelated(screen.draft, citation) else ""
+    verdict = Cell(support.verdict, _VERDICT_TONES[support.verdict]) if support else Cell("")
+    if (standing := standing_of(screen.view.case, citation)) in _STANDING_TONES:
+        verdict = Cell(standing, _STANDING_TONES[standing])
     return Row(
         citation.quote,
         f"{source.publisher} · {place}{warning}",
-        str(clue_number),
-        [Cell(support.verdict, _VERDICT_TONES[support.verdict]) if support else Cell("")],
+        cited_for,
+        [verdict],
         {"Undo": screen.edit_callback(uncite, citation)},
     )
 

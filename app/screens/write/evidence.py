@@ -19,6 +19,7 @@ from authoring.rules.text.words import fold
 from authoring.rules.trail.clues import add_fact
 from authoring.rules.trail.links import add_link, link_for, remove_link
 from schemas.graph import Item, Statement
+from schemas.sources import GRAPH_STATEMENT, Citation
 from schemas.trail import Node
 
 _MAX_FACTS_SHOWN = 300
@@ -41,9 +42,33 @@ def draw(screen: WriteScreen) -> None:
             persist_state="session",
         )
         node = _pick_node(screen)
+    if tab == "Facts" and node and node.id == screen.state.last_hop.get():
+        _draw_hop(screen, node)
     tabs[tab or "Facts"](screen, node)
     if tab != "Cited":
         draw_variety(screen.view.case)
+
+
+def _draw_hop(screen: WriteScreen, node: Node) -> None:
+    """Draw the sentence that was cited for the hop to this node, with a button to change it."""
+    draft = screen.draft
+
+    def change(citation: Citation) -> None:
+        screen.state.open_sources_for(citation.supports)
+        screen.state.open_source(citation.source)
+
+    links = [link for link in draft.links if node.id in (link.subject, link.object)]
+    rows = [
+        Row(
+            citation.quote,
+            f"Cited for: {draft.says(link)}",
+            actions={"Change": partial(change, citation)},
+        )
+        for link in links[:1]
+        for citation in draft.citations_of(link.id)
+        if draft.source(citation.source).format != GRAPH_STATEMENT
+    ]
+    table("Cited for the hop", rows)
 
 
 def _pick_node(screen: WriteScreen) -> Node | None:

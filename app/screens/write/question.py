@@ -26,7 +26,7 @@ from authoring.questions.duplicates import warnings_for
 from authoring.questions.editing import set_question_text
 from authoring.questions.guidance import is_ready_for_solvers, next_step
 from authoring.review.verification import submit
-from authoring.rules.gate.evidence import least_cited_part
+from authoring.rules.gate.evidence import CITE_THE_ANSWER, least_cited_part
 from authoring.rules.gate.keys import digest
 from authoring.rules.gate.models import tries_left
 from authoring.rules.trail.clues import (
@@ -39,6 +39,7 @@ from authoring.rules.trail.clues import (
 )
 from authoring.rules.trail.patterns import uncounted_clues
 from schemas.draft import Draft
+from schemas.sources import THE_ANSWER
 from schemas.trail import Clue
 
 _REWORD_LABEL = "The clue in your own words. Its citations stay."
@@ -244,6 +245,9 @@ def _draw_next_step(screen: WriteScreen) -> None:
                 _draw_try_one_model(screen)
             if view.draft.anchor and not view.draft.video and not view.draft.clues:
                 st.button("Suggest a question", on_click=screen.state.open_suggestions)
+            elif advice.text == CITE_THE_ANSWER:
+                cite_answer = partial(screen.state.open_sources_for, THE_ANSWER)
+                st.button("Cite the answer", type="primary", on_click=cite_answer)
             elif advice.action == "submit":
                 send = partial(submit, *screen.arguments)
                 st.button(

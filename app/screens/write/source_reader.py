@@ -29,12 +29,12 @@ from authoring.evidence.publishers import explain_publisher
 from authoring.evidence.sources import archive_publicly, correct_source, read_source, save_page
 from authoring.rules.text.quotes import find_phrase
 from schemas.graph import Item
-from schemas.sources import Access, Modality, Source
+from schemas.sources import THE_ANSWER, Access, Modality, Source
 from schemas.trail import Node
 
 
 def draw(screen: WriteScreen, source: Source, node: Node | None, part: str | None) -> None:
-    """Draw a saved source. `part` is the id of the link or sentence that it would be cited for."""
+    """Draw a saved source. `part` is the link, sentence or answer that it would be cited for."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         html(
             '<div><b>{}</b> <span class="note">{}</span></div>', source.title[:90], source.publisher
@@ -110,7 +110,12 @@ def _draw_passages(
     table("Passages", rows, height=290)
     if not found:
         problem = "" if filter_text else read_source(*screen.arguments, source).problem
-        note("Those words are not in it." if filter_text else f"No text could be read. {problem}")
+        if filter_text:
+            note("Those words are not in it.")
+        elif part == THE_ANSWER and not problem:
+            note("It does not show the answer.")
+        else:
+            note(f"No text could be read. {problem}")
     if source.modality != "text":
         draw_saved_copy(screen.context, screen.view.id, source)
     if not part:
@@ -157,6 +162,7 @@ def _draw_items(screen: WriteScreen, source: Source, node: Node | None, _: str |
 
     def open_linked_node(node_id: str) -> None:
         screen.state.selected_node.set(node_id)
+        screen.state.last_hop.set(node_id)
         screen.state.evidence_tab.set("Facts")
         st.toast("Linked and cited, on the trail. It counts once a clue passes through it.")
 

@@ -13,8 +13,8 @@ from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, heading, note
 from authoring.evidence.discovery import references_for, search_for_evidence, suggested_searches
 from authoring.evidence.sources import drop_source, save_page, save_upload
-from authoring.rules.gate.evidence import count_part_publishers
-from schemas.sources import GRAPH_STATEMENT, Access, Source
+from authoring.rules.gate.evidence import count_part_publishers, has_evidence_for_answer
+from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Access, Source
 from schemas.trail import Node
 
 
@@ -55,7 +55,7 @@ def draw(screen: WriteScreen, node: Node | None) -> None:
 
 
 def _pick_part_to_cite(screen: WriteScreen) -> str | None:
-    """Draw a choice of the links and sentences that can be cited, and return the chosen one's id.
+    """Draw a choice of what can be cited, and return the chosen link's, sentence's or answer's id.
 
     The one with the fewest publishers is chosen at first. The result is None if there are none.
     """
@@ -66,12 +66,19 @@ def _pick_part_to_cite(screen: WriteScreen) -> str | None:
         for part in clue.needs_citing
     }
     parts |= {link.id: draft.says(link) for link in draft.links if link.id not in parts}
+    # The answer is offered only beside other choices, or it would stay chosen once they arrive.
+    if draft.answer.strip() and (parts or screen.state.part_to_cite.get() == THE_ANSWER):
+        parts[THE_ANSWER] = f"The answer: {draft.answer}"
     if not parts:
         return None
+
+    def need(part: str) -> tuple[bool, int]:
+        case = screen.view.case
+        is_met = part == THE_ANSWER and has_evidence_for_answer(case)
+        return is_met, count_part_publishers(case, part)
+
     if screen.state.part_to_cite.get() not in parts:
-        screen.state.part_to_cite.set(
-            min(parts, key=partial(count_part_publishers, screen.view.case))
-        )
+        screen.state.part_to_cite.set(min(parts, key=need))
     return st.selectbox(
         "Evidence for",
         list(parts),

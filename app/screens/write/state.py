@@ -87,7 +87,9 @@ class WriteState:
         self.selected_node = SessionValue[str | None](key("node"), None)
         """The id of the node whose facts and sources the Evidence step shows."""
         self.part_to_cite = SessionValue[str | None](key("citing"), None)
-        """The id of the link or sentence for which evidence is being sought."""
+        """The id of the link, sentence or answer for which evidence is being sought."""
+        self.last_hop = SessionValue[str | None](key("hop"), None)
+        """The id of the node that the author last reached from a source, with a cited sentence."""
         self.source_query = SessionValue[str | None](key("searched"), None)
         """The last search for sources that the author ran."""
         self.open_source_id = SessionValue[str | None](key("source"), None)
@@ -118,7 +120,7 @@ class WriteState:
         self.evidence_tab.set("Facts")
 
     def open_sources_for(self, part_id: str) -> None:
-        """Switch to the Evidence step's sources, to find a citation for this link or sentence."""
+        """Switch to the Evidence step's sources, to cite this link, sentence or answer."""
         self.step_to_open.set("Evidence")
         self.evidence_tab.set("Sources")
         self.part_to_cite.set(part_id)

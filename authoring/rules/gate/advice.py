@@ -8,6 +8,7 @@ from authoring.rules.text.likeness import shared_runs
 from authoring.rules.text.names import find_names
 from authoring.rules.text.properties import changes_with_time
 from authoring.rules.text.words import fold, folded_words, is_unspaced
+from authoring.rules.trail.meaning import describe_other_meaning, words_of_other_meaning
 from authoring.rules.trail.stretches import stretch_of
 from schemas.draft import Draft
 from schemas.gate import Finding
@@ -34,7 +35,7 @@ def wording_warnings(draft: Draft) -> Iterator[Finding]:
     """Yield the warnings about a draft's wording.
 
     The warnings cover copied phrases, codes among the names, wording that will go out of date,
-    answers that are easy to guess or hard to grade, and clues that the question leaves out.
+    answers that are easy to guess or hard to grade, and clues that are left out or changed.
     """
     yield from copied_phrase_warnings(draft)
     yield from code_warnings(draft)
@@ -49,6 +50,9 @@ def wording_warnings(draft: Draft) -> Iterator[Finding]:
         if clue.kind != "step" and not stretch_of(draft, clue):
             message = f"The question does not seem to say clue {number}, “{clue.text}”."
             yield _warning("clue_missing", f"{message} Add it, or tie it to its words.", clue.id)
+        elif span := words_of_other_meaning(draft, clue):
+            message = describe_other_meaning(draft, clue, span)
+            yield _warning("clue_differs", message, clue.id, span)
 
 
 def is_yes_or_no(answer: str) -> bool:

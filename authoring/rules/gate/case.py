@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar
 
 from authoring.rules.gate import keys
+from authoring.rules.gate.holdings import Holdings
 from authoring.rules.grading.candidates import Candidate, candidate_of, keeps_old_verdict
 from authoring.rules.grading.grader import verdict_by_rules
 from authoring.rules.grading.precedence import grade_until_judged
@@ -48,6 +49,7 @@ class Case:
     advises: bool = True
     """Whether the checks add advice. It changes no status, so the stage can do without."""
     services: CheckServices = field(default_factory=CheckServices)
+    holdings: Holdings = field(default_factory=Holdings)
     rules_version: int = RULES_VERSION
     """Only a past release sets this, so that it is described as it was graded then."""
 

@@ -1,19 +1,22 @@
-"""The `evidence` check requires every clue to be cited, by enough independent, varied sources."""
+"""The `evidence` check requires real quotes for the answer and every clue, from enough sources."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from authoring.rules.gate import keys
+from authoring.rules.gate import answer_evidence, keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
-from authoring.rules.gate.independence import count_publishers
+from authoring.rules.gate.independence import count_publishers, independent_publishers
+from authoring.rules.gate.quotes import standing_of
 from authoring.rules.gate.separation import by_verifiers
 from authoring.rules.text.words import pluralise
 from schemas.draft import Draft
 from schemas.gate import Result
 from schemas.records import Support, Tick
-from schemas.sources import GRAPH_STATEMENT, Citation, Source
+from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation, Source
 from schemas.trail import Clue
+
+CITE_THE_ANSWER = "Cite the answer, or add a worked step that shows how it is worked out."
 
 
 @dataclass(frozen=True)
@@ -23,13 +26,13 @@ class Doubt:
     key: str
     text: str
     part: str = ""
-    """The id of the link or clue that the claim is about. It is empty for a whole source."""
+    """The id of the link, clue or answer that the claim is about, or "" for a whole source."""
 
 
 def check(case: Case) -> Result:
     if not any(clue.needs_citing for clue in case.draft.clues):
         return Result(status="failed", reason="Add a clue: a fact or a sentence.")
-    if lacking := _shortfall(case, ()):
+    if lacking := _false_quote(case) or _shortfall(case, ()):
         return Result(status="failed", reason=lacking)
     if waiting := unjudged_citations(case):
         if failed_try := support_of(case, waiting[0]):
@@ -37,13 +40,56 @@ def check(case: Case) -> Result:
                 status="inconclusive", reason=f"{failed_try.problem} Run the checks again."
             )
         return Result(status="not_run", reason="Run the checks, to have the judge read the quotes.")
-    if (unticked := open_doubts(case)) and _shortfall(case, unticked):
+    unticked = open_doubts(case)
+    unheld = unticked and unticked & {_quote_key(case.draft, one) for one in relied_on(case.draft)}
+    if unheld or (unticked and _shortfall(case, unticked)):
         reason = f"A verifier must tick {pluralise(len(unticked), 'claim')} about its sources."
+        if unheld:
+            reason += f" This workspace lacks the source of {pluralise(len(unheld), 'quote')}."
+        if unheld_statements(case):
+            reason += " Running the checks looks for statements in the graph."
         return Result(status="not_run", reason=reason, waits=True)
     publishers = pluralise(
         count_publishers(case.draft, _counted_sources(case, unticked)), "publisher"
     )
     return Result(status="passed", reason=f"Every clue is cited, from {publishers} in all.")
+
+
+def relied_on(draft: Draft) -> list[Citation]:
+    """List the citations of the clues and the answer, and any others that show the answer."""
+    used = draft.used_citations
+    if len(used) == len(draft.citations):
+        return used
+    showing = answer_evidence.citations_showing_answer(draft)
+    return list(
+        dict.fromkeys((*used, *(showing or answer_evidence.citations_showing_alias(draft))))
+    )
+
+
+def unheld_statements(case: Case) -> list[Citation]:
+    """List the cited statements of the graph that nothing in this workspace has verified."""
+    return [
+        citation
+        for citation in relied_on(case.draft)
+        if case.draft.source(citation.source).format == GRAPH_STATEMENT
+        and standing_of(case, citation) == "source not held"
+    ]
+
+
+def has_evidence_for_answer(case: Case, unticked: Collection[str] = ()) -> bool:
+    """Tell whether a citation or a cue shows the answer, or a worked step leads to it.
+
+    Whatever rests on a doubt whose key is in `unticked` is left out.
+    """
+    draft = case.draft
+    if answer_evidence.is_worked_out(draft):
+        return True
+    if any(
+        not citation.described or support_key(draft, citation) not in unticked
+        for citation in answer_evidence.citations_showing_answer(draft)
+    ):
+        return True
+    return any(doubt.key not in unticked for doubt in _answer_doubts(draft))
 
 
 def count_part_publishers(case: Case, part: str, unticked: Collection[str] = ()) -> int:
@@ -70,7 +116,7 @@ def least_cited_part(case: Case, clue: Clue) -> tuple[int, str]:
 
 
 def source_variety(case: Case, unticked: Collection[str] = ()) -> dict[str, list[str]]:
-    """List the publishers, modalities, formats and kinds of access of the clues' sources.
+    """List the independent publishers, modalities, formats and kinds of access of the clues.
 
     The anchor video is left out, and so is whatever rests on a doubt whose key is in `unticked`.
     """
@@ -83,7 +129,7 @@ def source_variety(case: Case, unticked: Collection[str] = ()) -> dict[str, list
         for source in sources
     ]
     return {
-        "publishers": sorted({source.publisher for source in sources}),
+        "publishers": independent_publishers(case.draft, sources),
         "modalities": sorted({kind.modality for kind in kinds}),
         "formats": sorted({source.format for source in sources}),
         "kinds of access": sorted({kind.access for kind in kinds}),
@@ -122,6 +168,20 @@ def unjudged_citations(case: Case) -> list[Citation]:
     ]
 
 
+def _false_quote(case: Case) -> str:
+    """Describe the first quote that its source does not have, or return "" if there is none."""
+    draft = case.draft
+    for citation in draft.citations:
+        if standing_of(case, citation) == "not in its source":
+            quote = f"{citation.quote[:80]}…" if len(citation.quote) > 80 else citation.quote
+            title, claim = draft.source(citation.source).title, draft.claim(citation.supports)
+            return (
+                f"The saved copy of “{title}” does not bear out “{quote}”, which is cited for "
+                f"“{claim}”. Undo that citation, and cite the source's own words."
+            )
+    return ""
+
+
 def _shortfall(case: Case, unticked: Collection[str]) -> str:
     """Say which citations or what variety the draft still lacks, or return "" if it has enough."""
     needed, variety = case.protocol.publishers, case.protocol.variety
@@ -134,6 +194,8 @@ def _shortfall(case: Case, unticked: Collection[str]) -> str:
         by = f" from {needed} independent publishers" if needed > 1 else ""
         noun = "clues" if len(numbers) > 1 else "clue"
         return f"Cite {noun} {', '.join(numbers)}{by}."
+    if not has_evidence_for_answer(case, unticked):
+        return CITE_THE_ANSWER
     spread = list(source_variety(case, unticked).items())[1:] if variety > 1 else []
     narrow = [f"{variety} {name}" for name, values in spread if variety > len(values)]
     return f"Cite more varied sources: at least {', '.join(narrow)}." if narrow else ""
@@ -141,8 +203,12 @@ def _shortfall(case: Case, unticked: Collection[str]) -> str:
 
 def _doubts(case: Case) -> Iterator[Doubt]:
     draft, judged = case.draft, bool(case.bodies(Support))
-    for citation in draft.clue_citations:
+    for citation in relied_on(draft):
         source, part = draft.source(citation.source), citation.supports
+        if standing_of(case, citation) == "source not held":
+            where = source.final_url or source.title
+            text = f"No copy is held here, but {where} really says: {citation.quote}"
+            yield Doubt(_quote_key(draft, citation), text, part)
         if citation.described:
             yield Doubt(
                 support_key(draft, citation), f"{source.title} shows: {citation.quote}", part
@@ -164,6 +230,21 @@ def _doubts(case: Case) -> Iterator[Doubt]:
                 f"{source.steps}"
             )
             yield Doubt(_correction_key(source), text.strip())
+    yield from _answer_doubts(draft)
+
+
+def _answer_doubts(draft: Draft) -> Iterator[Doubt]:
+    """Yield what a verifier can confirm when only an alias or a video's cue shows the answer."""
+    if answer_evidence.is_worked_out(draft) or answer_evidence.citations_showing_answer(draft):
+        return
+    for citation, alias in answer_evidence.citations_showing_alias(draft).items():
+        title = draft.source(citation.source).title
+        text = f"“{alias}” means the answer, {draft.answer}, where {title} has: {citation.quote}"
+        yield Doubt(keys.digest("alias", draft.answer, alias, citation.quote), text, THE_ANSWER)
+    for cue in answer_evidence.cues_showing_answer(draft):
+        clip = draft.video and draft.video.video.sha256
+        text = f"The video gives the answer at {cue.start:g} s: {cue.what}"
+        yield Doubt(keys.digest("cue", draft.answer, clip, cue), text, THE_ANSWER)
 
 
 def _counted_citations(
@@ -179,6 +260,10 @@ def _counted_citations(
         if support_key(draft, citation) not in unticked
         and _origin_key(draft.source(citation.source)) not in unticked
     ]
+
+
+def _quote_key(draft: Draft, citation: Citation) -> str:
+    return keys.digest(_citation_key("quote", draft, citation), draft.source(citation.source).url)
 
 
 def _origin_key(source: Source) -> str:

@@ -28,16 +28,20 @@ def merged_sources(draft: Draft, sources: Iterable[Source]) -> list[Merge]:
 
 def count_publishers(draft: Draft, sources: Iterable[Source]) -> int:
     """Count the independent publishers among these sources."""
-    if len(sources := list(sources)) < 2:
-        return len(sources)
-    known = [source for source in sources if source.publisher != UNKNOWN_ORIGIN]
+    return len(independent_publishers(draft, sources))
+
+
+def independent_publishers(draft: Draft, sources: Iterable[Source]) -> list[str]:
+    """Name the independent publishers among these sources. Merged ones take the first's name."""
+    sources = list(sources)
+    known = [source for source in sources if source.publisher != UNKNOWN_ORIGIN] or sources
     if len({source.publisher for source in known}) < 2 and not draft.apart:
-        return 1
-    groups = {source.id: {source.id} for source in known or sources}
-    for one, other, _ in merged_sources(draft, map(draft.source, groups)):
+        return [source.publisher for source in known[:1]]
+    groups = {source.id: {source.id} for source in known}
+    for one, other, _ in merged_sources(draft, known):
         joined = groups[one.id] | groups[other.id]
         groups |= dict.fromkeys(joined, joined)
-    return len({frozenset(group) for group in groups.values()})
+    return sorted({frozenset(groups[s.id]): s.publisher for s in reversed(known)}.values())
 
 
 def _reason_to_merge(one: Source, other: Source) -> str:

@@ -1,21 +1,20 @@
-"""The `search` check requires that no search shows the answer on its first page of results."""
-
-from collections.abc import Iterator
-from functools import lru_cache
-from urllib.parse import unquote
+"""The `search` check requires that no first page shows the answer, or an own source with it."""
 
 from authoring.rules.gate import keys, queries
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
+from authoring.rules.gate.sightings import answers_in_own_sources, sightings
+from authoring.rules.grading.showing import find_answer
 from authoring.rules.service_limits import Content
-from authoring.rules.text.addresses import host_of, split_address, without_tracking
-from authoring.rules.text.names import find_names
 from authoring.rules.text.words import fold, pluralise
 from schemas.draft import Draft
 from schemas.gate import Finding, Result
-from schemas.records import ResultsPage, Sighting
-from schemas.sources import FirstPage
+from schemas.records import RULES_VERSION, ResultsPage, Sighting
 
+_NOT_IN_CORPUS = (
+    "The corpus held neither the answer nor any of the question's sources, so searching it proves "
+    "nothing. Load documents on the subject and run the checks again, or search the web."
+)
 _PagesWithSightings = list[tuple[ResultsPage, list[Sighting]]]
 
 
@@ -38,7 +37,12 @@ def check(case: Case) -> Result:
             reason += f" {pluralise(len(found), 'hit')} dismissed as coincidence."
         if unread := sum(len(page.unread) for page in pages if is_current(draft, page)):
             reason += f" {pluralise(unread, 'result')} could not be read in full."
+        if old := _scanned_by_old_rules(draft, pages):
+            count = pluralise(len(old), "search", "searches")
+            reason += f" Text that was not kept, from {count}, was checked under the old rules."
         return Result(status="passed", reason=reason, findings=findings)
+    if searches_in_vain(case):
+        return Result(status="inconclusive", reason=_NOT_IN_CORPUS, findings=findings)
     progress = f"{len(done)} of {needed} searches gave results."
     for page in reversed(pages):
         if queries.search_problem(draft, page.query, done):
@@ -59,14 +63,57 @@ def is_current(draft: Draft, result: ResultsPage) -> bool:
     return result.scanned_for is None or set(draft.answers) <= set(result.scanned_for)
 
 
+def _scanned_by_old_rules(draft: Draft, pages: list[ResultsPage]) -> set[str]:
+    """Return the searches that earlier rules scanned, and whose text cannot be read again."""
+    return {
+        result.query
+        for result in pages
+        if result.scanned_for is not None
+        and is_current(draft, result)
+        and result.rules_version < RULES_VERSION
+    }
+
+
 def counted_searches(case: Case) -> list[str]:
-    """List the recorded searches that count: they are honest, distinct, current and had results."""
+    """List the recorded searches that count.
+
+    They are honest, distinct and current, had results, and were not made in a corpus that lacks the
+    subject.
+    """
+    in_vain = searches_in_vain(case)
     full = (
         result.query
         for result in case.on_wording(ResultsPage)
-        if result.page and (result.page.hits or result.withheld) and is_current(case.draft, result)
+        if result.page
+        and (result.page.hits or result.withheld)
+        and is_current(case.draft, result)
+        and result not in in_vain
     )
     return queries.valid_searches(case.draft, full)
+
+
+def searches_in_vain(case: Case) -> list[ResultsPage]:
+    """List the searches of a corpus that held neither the answer nor any of the sources.
+
+    The first release did not record what the corpus held, so for its searches the corpus is asked.
+    """
+    pages = [
+        result
+        for result in case.on_wording(ResultsPage)
+        if result.page and result.page.engine == "corpus" and not result.pasted
+    ]
+    if not pages:
+        return []
+    draft = case.draft
+    subject = {*draft.answers, *draft.source_addresses}
+    is_held_now = any(result.in_corpus is None for result in pages) and bool(
+        any(source.via == "corpus" for source in draft.sources) or case.holdings.in_corpus(draft)
+    )
+    return [
+        result
+        for result in pages
+        if (not is_held_now if result.in_corpus is None else subject.isdisjoint(result.in_corpus))
+    ]
 
 
 def answer_hits(case: Case) -> list[Finding]:
@@ -78,69 +125,29 @@ def _hits(draft: Draft, pages: _PagesWithSightings) -> list[Finding]:
     found: dict[str, Finding] = {}
     for result, sighted in pages:
         for seen in sighted:
-            if seen.what == "answer" and find_names(seen.name, draft.answers):
+            if seen.what == "answer" and (
+                seen.name in draft.answers or find_answer(seen.name, draft.answers)
+            ):
                 message = f"{_search_label(result)} shows “{seen.name}”, in {seen.place}."
                 finding = Finding(code="search_hit", message=message, about=seen.about)
                 found.setdefault(seen.about, finding)
     return list(found.values())
 
 
-def sightings(draft: Draft, page: FirstPage, *, addresses: bool = True) -> Iterator[Sighting]:
-    """Yield each place where a results page shows the answer, a hidden node or a saved source.
-
-    A result is identified by its address, or by its rank if `addresses` is false.
-    """
-    hidden = tuple(name for node in draft.nodes if node.hidden for name in node.names)
-    urls = tuple((url, s.id) for s in draft.sources for url in (s.url, s.final_url) if url)
-    return iter(_sightings(draft.answers, hidden, urls, page, addresses))
-
-
-# This is most of the gate's time, and every redraw of a screen asks for the same pages again.
-@lru_cache(maxsize=256)
-def _sightings(
-    answers: tuple[str, ...],
-    hidden: tuple[str, ...],
-    urls: tuple[tuple[str, str], ...],
-    page: FirstPage,
-    addresses: bool,
-) -> list[Sighting]:
-    sources, seen = {_address_key(url): source for url, source in urls}, []
-    places = [("the answer box", page.answer_box, "")]
-    for rank, hit in enumerate(page.hits, 1):
-        where = (hit.url if addresses else f"result {rank}") if hit.url else "the pasted page"
-        places.append((where, f"{hit.title}\n{hit.snippet}\n{unquote(hit.url)}", hit.url))
-    for where, text, url in places:
-        for name in names_in(text, answers):
-            about = keys.digest(text)[:16]
-            seen.append(Sighting(what="answer", name=name, place=where, about=about))
-        for name in dict.fromkeys(mention.name for mention in find_names(text, hidden)):
-            if not find_names(name, answers):
-                seen.append(Sighting(what="node", name=name, place=where))
-        if url and (source := sources.get(_address_key(url))):
-            seen.append(Sighting(what="source", name=source, place=where))
-    return seen
-
-
-def names_in(text: str, names: tuple[str, ...]) -> list[str]:
-    """List the names that the text holds.
-
-    Each is sought alone, so a long one hides no shorter one.
-    """
-    return [name for name in names if find_names(text, [name])] if find_names(text, names) else []
-
-
 def _pages_with_sightings(case: Case) -> _PagesWithSightings:
     """Pair each results page for this wording with what was sighted on it."""
-    return [
-        (result, [*(sightings(case.draft, result.page) if result.page else ()), *result.seen])
-        for result in case.on_wording(ResultsPage)
-    ]
+    pages = []
+    for result in case.on_wording(ResultsPage):
+        seen = [*(sightings(case.draft, result.page) if result.page else ()), *result.seen]
+        pages.append((result, [*seen, *answers_in_own_sources(case.draft, case.holdings, seen)]))
+    return pages
 
 
 def _warnings(draft: Draft, pages: _PagesWithSightings) -> list[Finding]:
     """Warn about searches that do not count, find a hidden node or a source, or were unreadable."""
     hidden = {name: node.id for node in draft.nodes if node.hidden for name in node.names}
     titles = {source.id: source.title or source.url for source in draft.sources}
+    titles |= {address: address for address in draft.addresses}
     notes = {("search_refused", why): why for why in queries.author_search_problems(draft)}
     for result, sighted in pages:
         for seen in sighted:
@@ -166,13 +173,6 @@ def _search_label(result: ResultsPage) -> str:
     """Return the opening of a message about this search, with a long query cut short."""
     query = f"{result.query[:60]}…" if len(result.query) > 60 else result.query
     return f"Searching for “{query}”"
-
-
-@lru_cache(maxsize=1024)
-def _address_key(url: str) -> tuple[str, str, str]:
-    """Reduce an address to its host, path and query, so that its variants compare equal."""
-    parts = split_address(without_tracking(url))
-    return host_of(url), unquote(parts.path).rstrip("/"), parts.query
 
 
 def content_of(draft: Draft, query: str) -> Content:

@@ -5,7 +5,7 @@ from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.patterns import paths_from
 from schemas.draft import Draft
 from schemas.graph import Item, Statement
-from schemas.sources import GRAPH_STATEMENT
+from schemas.sources import GRAPH_STATEMENT, THE_ANSWER
 from schemas.trail import Link, Node
 from schemas.values import Date, Number, Text
 
@@ -25,15 +25,15 @@ def node_for(thing: Item | Date | Number | Text) -> Node:
 
 def link_for(draft: Draft, statement: Statement) -> Link | None:
     """Return the trail's link for a statement of the graph, or None if the trail lacks it."""
-    for link in draft.links:
-        subject, end = draft.node(link.subject), draft.node(link.object)
-        if (subject.item, link.property) == (statement.subject.id, statement.property.id) and (
-            end.item == statement.value.id
-            if isinstance(statement.value, Item)
-            else end.value == statement.value
-        ):
-            return link
-    return None
+    return next((link for link in draft.links if is_link_for(draft, link, statement)), None)
+
+
+def is_link_for(draft: Draft, link: Link, statement: Statement) -> bool:
+    """Tell whether a link has a statement's subject, property and value."""
+    subject, end, value = draft.node(link.subject), draft.node(link.object), statement.value
+    if (subject.item, link.property) != (statement.subject.id, statement.property.id):
+        return False
+    return end.item == value.id if isinstance(value, Item) else end.value == value
 
 
 def add_link(draft: Draft, start: str, label: str, thing: Item | str) -> Draft:
@@ -57,7 +57,7 @@ def remove_link(draft: Draft, link_id: str) -> Draft:
     kept |= {link.id for link in links}
     clues = [c for c in draft.clues if kept >= {*c.links, *filter(None, [c.node])}]
     kept |= {clue.id for clue in clues}
-    citations = [citation for citation in draft.citations if citation.supports in kept]
+    citations = draft.citations_of(*kept, THE_ANSWER)
     kept |= {citation.source for citation in citations}
     return draft.but(
         nodes=[node for node in draft.nodes if node.id in kept],

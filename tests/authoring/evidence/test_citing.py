@@ -28,6 +28,8 @@ def test_only_a_quote_that_is_in_the_saved_copy_cites(author, page):
     assert author.view.gate["evidence"].status == "failed"
     best = author.do(find_leads, author.draft, page, clue.id)[0].passage
     (citation,) = author.edit(cite, author.workspace, page.id, clue.id, best.text).citations
+    assert author.view.gate["evidence"].reason.startswith("Cite the answer")
+    author.follow("educated at")  # The statement names her.
     assert author.view.gate["evidence"].status == "passed"
     text, (start, end) = quote_in_context(author.workspace, page, citation)
     assert text.startswith("It rained.")

@@ -30,11 +30,11 @@ from authoring.rules.trail.clues import add_sentence
 from authoring.store.tables import now
 from schemas.sources import Citation
 from tests.authoring.evidence.sites import page, picture, sites
-from tests.builders import ANN, SET, VERA
+from tests.builders import ANN, ANSWER, SET, VERA
 from tests.servers.chat import chat
 from tests.servers.web import Response
 
-SAID = "She painted 40 lighthouses"
+SAID = f"{ANSWER} painted 40 lighthouses"
 STORY = [
     f"In the year {1900 + n} the ferry made {n + 11} crossings to the outer islands, carrying "
     f"{n * 37} sheep, the post, and a schoolteacher who was seasick on {n + 2} of them."
@@ -135,7 +135,7 @@ def test_a_browsers_single_file_page_and_a_long_sentence_can_be_cited(team, web)
     long = "on and onward 12,500 " * 90
     head = 'MIME-Version: 1.0\nContent-Type: multipart/related; boundary="B"\n\n--B\n'
     part = "Content-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n"
-    body = f"<p>She painted <b>40</b> light=\nhouses. So {long}</p>\n--B--"
+    body = f"<p>{ANSWER} painted <b>40</b> light=\nhouses. So {long}</p>\n--B--"
     source = team.do(save_upload, ANN, "page.mhtml", (head + part + body).encode())
     edit(team, cite, team.workspace, source.id, team.clue, SAID)
     offered = team.do(find_leads, ANN, team.view.draft, source, team.clue)
@@ -174,7 +174,7 @@ def test_a_recheck_tells_five_fates_apart_and_keeps_the_copies(team, web):
     later = {
         "unchanged": page("0", f"{SAID}."),
         "changed but still quoted": page("1", "News!", f"{SAID}."),
-        "quote gone": page("2", "She painted 41 lighthouses."),
+        "quote gone": page("2", f"{ANSWER} painted 41 lighthouses."),
         "dead": Response("Gone", status=404),
         "could not ask": Response("Later", status=429),
     }

@@ -3,6 +3,7 @@
 import pytest
 
 from authoring.checks.pasted_results import paste_reply
+from authoring.evidence.sources import save_upload
 from authoring.people.permissions import OWNER
 from authoring.review.verification import record_hunt
 from authoring.sets.sets import change_protocol
@@ -46,28 +47,16 @@ TRAIL = {
         },
     ],
     "clues": CLUES,
-    "sources": [
-        {
-            "id": "page",
-            "sha256": "0" * 64,
-            "reading": "0" * 64,
-            "url": "https://ferries.test/",
-            "final_url": "https://ferries.test/",
-            "title": "Ferries",
-            "saved_at": "2026-03-03T00:00:00Z",
-            "publisher": "ferries.test",
-            "format": "HTML",
-        }
-    ],
-    "citations": [
-        {"source": "page", "supports": part, "quote": "…"} for part in ("studied", "worked", "c3")
-    ],
 }
+STORY = f"{ANSWER} left Skarvik College, became a captain, and painted lighthouses."
 
 
 @pytest.fixture
 def team(team):
     team.write(**TRAIL)
+    page = team.do(save_upload, ANN, "ferries.txt", STORY.encode(), url="https://annals.test/")
+    parts = ("studied", "worked", "c3")
+    team.edit(citations=[{"source": page.id, "supports": part, "quote": STORY} for part in parts])
     return team
 
 
@@ -124,7 +113,7 @@ def test_a_graph_that_cannot_be_asked_is_inconclusive(team):
             "names the hidden captain",
         ),
         ({"anchor": None}, "anchor", "Start from a seed fact"),
-        ({"citations": TRAIL["citations"][:1]}, "evidence", "Cite clues 2, 3."),
+        ({"citations": []}, "evidence", "Cite clues 1, 2, 3."),
     ],
 )
 def test_a_flaw_in_the_trail_fails_its_check(team, edit, check, reason):
@@ -132,3 +121,9 @@ def test_a_flaw_in_the_trail_fails_its_check(team, edit, check, reason):
     team.edit(**edit)
     assert team.status(check) == "failed"
     assert reason in team.view.gate[check].reason
+
+
+def test_only_the_clues_that_lack_a_citation_are_named(team):
+    team.demand(publishers=1)
+    team.edit(citations=team.view.draft.citations[:1])
+    assert team.view.gate["evidence"].reason == "Cite clues 2, 3."

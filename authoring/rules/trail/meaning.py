@@ -1,0 +1,131 @@
+"""This module notices where a question's words may mean something else than a clue that is counted.
+
+No list of words can tell what a phrase means. So the rule asks for proof the other way round: the
+words that lead up to a fact's value must include one of that fact's own, and must not negate it.
+"""
+
+import re
+from collections.abc import Iterable
+
+from authoring.rules.text.names import find_names
+from authoring.rules.text.properties import Rule, property_rules
+from authoring.rules.text.quotes import find_phrase
+from authoring.rules.text.words import COMMON_WORDS, folded_words, words
+from authoring.rules.trail.stretches import stretch_of
+from schemas.draft import Draft
+from schemas.trail import Clue, Link, Node
+
+Span = tuple[int, int]
+
+_BREAK = re.compile(r"[,;:()—，；]|\b(?:and|but|yet|while|although|though)\b")
+_SENTENCE_END = re.compile(r"[.?!](?=\s+[A-Z]|$)|[。？！]")
+# The "t" is what is left of "didn't".
+_REVERSALS = frozenset(("not", "t", "never", "no", "nor", "without", "almost", "nearly", "failed"))
+_SHIFTS_IN_TIME = frozenset(("before", "after", "until", "since"))
+_LIGHT_VERBS = frozenset(("got", "went", "took"))
+_EMPTY_WORDS = COMMON_WORDS | _LIGHT_VERBS | {"later", "date", "place", "s", "t"}
+
+
+def words_of_other_meaning(draft: Draft, clue: Clue) -> Span | None:
+    """Return the span of the question that states a counted clue in words that may not mean it.
+
+    None means that the wording agrees with the clue, or that the question does not state the clue.
+    """
+    links = [link for link in map(draft.link, clue.links) if link.property]
+    if not links or not (stretch := stretch_of(draft, clue)):
+        return None
+    question = draft.question
+    pieces, after = _pieces_around(draft, clue, stretch)
+    # "Died in Paris in the 1960s" has the verb for the decade two pieces back.
+    start = next((start for start, end in pieces if _has_verb(question[start:end])), pieces[0][0])
+    lead = " ".join(question[first:last] for first, last in pieces if first >= start)
+    first_word = next((word.start for word in words(question) if word.start >= start), start)
+    span = (min(first_word, stretch[0]), stretch[1])
+    if _is_reversed(draft, clue, lead):
+        return span
+    if not _stems(lead) or find_phrase(question, clue.text):
+        return None
+    if _stems(f"{lead} {after}").isdisjoint(_own_stems(links[-1], clue)):
+        return span
+    is_whole = all(_stems(question) & _own_stems(link, clue) for link in links[:-1])
+    return None if is_whole else span
+
+
+def describe_other_meaning(draft: Draft, clue: Clue, span: Span) -> str:
+    """Word the warning about a span that `words_of_other_meaning` returned."""
+    return (
+        f"The question says “{draft.question[slice(*span)]}”, but clue "
+        f"{draft.clues.index(clue) + 1} counts “{clue.text}”. If they differ in meaning, the "
+        "count and the citation are for another question."
+    )
+
+
+def _pieces_around(draft: Draft, clue: Clue, stretch: Span) -> tuple[list[Span], str]:
+    """Cut a clue's sentence at names and punctuation, and return the words around the clue's value.
+
+    The first result is the pieces up to the value, nearest first. The second is the text that
+    follows the value, unless that leads up to another name.
+    """
+    question = draft.question
+    names = _name_spans(draft, draft.nodes)
+    own = _name_spans(draft, [draft.node(end) for end in _ends(draft.link(clue.links[-1]))])
+    inside = [span for span in own if stretch[0] < span[1] and span[0] < stretch[1]]
+    value_start, value_end = inside[-1] if inside else (stretch[1], stretch[1])
+    stops = _outside(names, _SENTENCE_END.finditer(question))
+    cuts = sorted((*names, *stops, *_outside(names, _BREAK.finditer(question))))
+    pieces, end = [], value_start
+    for cut in reversed([(0, 0), *(cut for cut in cuts if cut[1] <= value_start)]):
+        pieces.append((cut[1], end))
+        end = cut[0]
+        if cut in stops:
+            break
+    following = next((cut for cut in cuts if cut[0] >= value_end), (len(question), 0))
+    return pieces, "" if following in names else question[value_end : following[0]]
+
+
+def _name_spans(draft: Draft, nodes: Iterable[Node]) -> list[Span]:
+    """Return the spans in which the question gives the names or ranges of these nodes."""
+    names: list[str] = []
+    for node in nodes:
+        if node.blur:
+            names += [node.blur.label, node.blur.label.split(" ", 1)[-1]]
+        elif not node.hidden:
+            names += node.names
+    return [(start, end) for _, start, end in find_names(draft.question, names)]
+
+
+def _outside(names: list[Span], matches: Iterable[re.Match[str]]) -> list[Span]:
+    """Return the spans of the matches that are no part of a name."""
+    return [m.span() for m in matches if not any(a <= m.start() < b for a, b in names)]
+
+
+def _is_reversed(draft: Draft, clue: Clue, lead: str) -> bool:
+    """Tell whether the words before a value negate the fact, or put it on one side of a date."""
+    said, counted = folded_words(lead), set(folded_words(clue.text))
+    is_dated = draft.node(draft.link(clue.links[-1]).object).value is not None
+    last_words = set(said[-2:]) if is_dated else set()
+    return bool((_REVERSALS.intersection(said) | _SHIFTS_IN_TIME & last_words) - counted)
+
+
+def _own_stems(link: Link, clue: Clue) -> set[str]:
+    """Return the stems of the words by which a link's property is known."""
+    rule = property_rules().get(link.property or "", Rule())
+    wording = re.sub(r"\{\w*\}", "", f"{rule.says} {rule.reverse} {rule.cues}")
+    # A clue's first verb may be special to its value, as in "was inducted into".
+    said = folded_words(clue.text) if link.id == clue.links[0] else []
+    verb = next((word for word in said if word not in _EMPTY_WORDS), "")
+    return _stems(f"{wording} {link.label} {verb}")
+
+
+def _has_verb(text: str) -> bool:
+    """Tell whether a text has any word that could say what happened."""
+    return bool(_stems(text) or _LIGHT_VERBS.intersection(folded_words(text)))
+
+
+def _stems(text: str) -> set[str]:
+    """Return the first four letters of each word that carries a meaning."""
+    return {word[:4] for word in folded_words(text) if word not in _EMPTY_WORDS}
+
+
+def _ends(link: Link) -> tuple[str, str]:
+    return link.subject, link.object
