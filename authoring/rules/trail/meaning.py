@@ -45,7 +45,8 @@ def words_of_other_meaning(draft: Draft, clue: Clue) -> Span | None:
         return span
     if not _stems(lead) or find_phrase(question, clue.text):
         return None
-    if _stems(f"{lead} {after}").isdisjoint(_own_stems(links[-1], clue)):
+    own = _own_stems(links[-1], clue)
+    if own.isdisjoint(_stems(f"{lead} {after}")) or _is_another_property(lead, links[-1], own):
         return span
     is_whole = all(_stems(question) & _own_stems(link, clue) for link in links[:-1])
     return None if is_whole else span
@@ -105,6 +106,18 @@ def _is_reversed(draft: Draft, clue: Clue, lead: str) -> bool:
     is_dated = draft.node(draft.link(clue.links[-1]).object).value is not None
     last_words = set(said[-2:]) if is_dated else set()
     return bool((_REVERSALS.intersection(said) | _SHIFTS_IN_TIME & last_words) - counted)
+
+
+def _is_another_property(lead: str, link: Link, own_stems: set[str]) -> bool:
+    """Tell whether the words have another property's verb, and not the link's.
+
+    So "nominated for an award" is not taken for receiving one, although it shares a word with that.
+    """
+    table, said = property_rules(), set(folded_words(lead))
+    rule = table.get(link.property or "", Rule())
+    verbs = set(folded_words(f"{rule.says} {rule.cues}")) - _EMPTY_WORDS
+    cues = {cue for other in table.values() for cue in other.cues.split()}
+    return bool(verbs and said.isdisjoint(verbs) and _stems(" ".join(said & cues)) - own_stems)
 
 
 def _own_stems(link: Link, clue: Clue) -> set[str]:

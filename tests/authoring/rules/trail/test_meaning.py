@@ -43,6 +43,7 @@ def warned(question, stretch=""):
         ("Who died in the 1960s?", ["born"]),
         ("Who retired in the 1960s and won the Tern and Skua Medal?", ["born"]),
         ("Who got married in the 1960s, having been born by the sea?", ["born"]),
+        ("Who died in the 1960s near her birthplace?", ["born"]),
         ("Who was born before the 1960s?", ["born"]),
         ("Who was not born in the 1960s?", ["born"]),
         ("Who died in St. Skarvik in the 1960s?", ["born"]),
@@ -77,4 +78,6 @@ def test_the_same_meaning_is_not(question):
 def test_words_tied_to_a_clue_are_read_even_without_its_name():
     question = "Who {} a seabird prize?"
     assert warned(question.format("turned down"), "turned down a seabird prize") == ["won"]
+    tied = "was nominated for an award"
+    assert warned(f"Who {tied}?", tied) == ["won"]
     assert warned(question.format("won"), "won a seabird prize") == []
