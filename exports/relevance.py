@@ -6,7 +6,7 @@ from typing import NamedTuple
 from authoring.errors import StorageError
 from authoring.evidence.sources import stored_reading
 from authoring.rules.gate import keys
-from authoring.rules.gate.search import sightings
+from authoring.rules.gate.sightings import sightings
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.text.addresses import host_of, split_address, without_tracking
 from authoring.workspace import Workspace
@@ -51,7 +51,7 @@ class Relevance:
 def sort_by_relevance(workspace: Workspace, entry: Entry) -> Relevance:
     """Sort a question's sources and search results by relevance. No model is called."""
     draft = entry.draft
-    cited = {citation.source for citation in draft.clue_citations}
+    cited = {citation.source for citation in draft.used_citations}
     saved: dict[CorpusDocument, bool] = {}
     for source in draft.sources:
         try:

@@ -46,7 +46,7 @@ def run_answer_test(
     if not members:
         wanted = "a model that searches" if searching else "a closed-book model"
         raise InputError(f"This test needs {wanted} on the panel. A lead can add one in Settings.")
-    if not (searching or draft.clue_citations):
+    if not (searching or draft.used_citations):
         raise InputError("This question has no citations to give the model.")
     # Take the first member that the set allows. If it allows none, the call says why.
     allowed = (solver for solver in members if not case.services.member_refusal(solver, "answers"))
@@ -121,7 +121,7 @@ def _evidence_prompt(draft: Draft) -> str:
     """Return the prompt that asks a model to answer from the cited quotes alone."""
     quotes = (
         f"- {draft.source(citation.source).title}: {citation.quote}"
-        for citation in draft.clue_citations
+        for citation in draft.used_citations
     )
     return "Answer from these passages alone.\n" + "\n".join(quotes) + f"\n\n{draft.question}"
 
