@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from authoring.rules.gate.advice import Span, is_yes_or_no, named_spans
+from authoring.rules.grading.doubts import has_meaning
+from authoring.rules.grading.grader import grade
+from authoring.rules.grading.showing import find_answer
 from authoring.rules.text import dates
 from authoring.rules.text.names import Mention, find_names, starts_sentence
 from authoring.rules.text.short_names import (
@@ -25,6 +28,9 @@ _HUMAN = "Q5"
 # Only people have these properties: birth, death, citizenship, school, occupation and employer.
 _PERSON_PROPERTIES = {"P19", "P20", "P569", "P570", "P27", "P69", "P106", "P108"}
 _ASKS_WHO = re.compile(r"\b(?:Who(?:m|se)?|[Ww]hich (?:person|man|woman))\b")
+_BY_CHANCE = re.compile(r"(?i)\d\d?(?:st|nd|rd|th)?|one|two|first|second|third|[a-z-]+th|\w")
+"""A small number may stand for an answer such as "5 km" or "1", but it seldom does."""
+_DATE_IN_DIGITS = re.compile(r"\d\d?[./-]\d\d?[./-]\d{4}")
 
 
 @dataclass(frozen=True)
@@ -48,22 +54,25 @@ def find_leaks(draft: Draft) -> Iterator[Finding]:
     """
     text = draft.question
     for secret in _secrets(draft):
+        shown, hints = _shown_answers(text, secret)
         whole = _whole_names(text, secret)
-        parts = [
-            part
-            for part in _short_names(text, secret)
-            if not any(part.start < other.end and other.start < part.end for other in whole)
-        ]
+        whole += _apart_from(shown, whole)
+        parts = _apart_from(_short_names(text, secret), whole)
+        hints = _apart_from(hints, whole + parts)
         named = named_spans(draft) if whole or parts else []
-        for mention in whole + parts:
+        for mention in whole + parts + hints:
             _, start, end = mention
             matched = text[start:end]
             enclosing = [span for span in named if span[0] <= start and end <= span[1]]
-            exact = mention in whole and bool(find_names(matched, [mention.name]))
+            exact = mention in shown or (
+                mention in whole and bool(find_names(matched, [mention.name]))
+            )
             is_answer = exact and secret.code == "answer_leak" and mention.name in secret.labels
             if enclosing and secret.code == "exact_value":
                 continue
-            if mention in parts:
+            if mention in hints:
+                doubtful = True
+            elif mention in parts:
                 doubtful = bool(enclosing) or _in_another_name(text, (start, end), secret)
             else:
                 is_certain = is_answer or (exact and enclosing == [(start, end)])
@@ -87,9 +96,8 @@ def find_leaks(draft: Draft) -> Iterator[Finding]:
 
 def _secrets(draft: Draft) -> Iterator[_Secret]:
     """Yield the answer, the hidden nodes and the blurred values of a draft."""
-    labels = [answer for answer in draft.answers if not is_yes_or_no(answer)]
-    labels += [
-        form for day in map(dates.read_day, labels) if day for form in dates.date_spellings(day)
+    labels = [
+        answer for answer in draft.answers if has_meaning(answer) and not is_yes_or_no(answer)
     ]
     if not draft.answer_node:
         yield _Secret("answer_leak", "the answer", labels)
@@ -130,6 +138,34 @@ def _value_spellings(node: Node) -> list[str]:
         if blur.start < year.start or blur.end > year.end:
             forms.append(value.but(precision="year").label)
     return forms
+
+
+def _apart_from(mentions: list[Mention], others: list[Mention]) -> list[Mention]:
+    """Keep the mentions that overlap none of the others."""
+    return [
+        mention
+        for mention in mentions
+        if not any(mention.start < other.end and other.start < mention.end for other in others)
+    ]
+
+
+def _shown_answers(text: str, secret: _Secret) -> tuple[list[Mention], list[Mention]]:
+    """Find where the question shows the answer in any form, and where it only may."""
+    found = find_answer(text, secret.labels) if secret.code == "answer_leak" else []
+    shown = [mention for mention in found if _gives_answer(text, mention)]
+    return shown, [mention for mention in found if mention not in shown]
+
+
+def _gives_answer(text: str, mention: Mention) -> bool:
+    """Tell whether a form of the answer is more than a word that a question has by chance."""
+    written = text[mention.start : mention.end]
+    if written == mention.name or find_names(written, [mention.name]):
+        return True
+    if _BY_CHANCE.fullmatch(written) or (written.islower() and mention.name.istitle()):
+        return False
+    # The question itself says whether "Madison" would do for "Madison, Wisconsin".
+    result = grade(text, [mention.name], written)
+    return result == "correct" or (result == "unsure" and bool(_DATE_IN_DIGITS.fullmatch(written)))
 
 
 def _whole_names(text: str, secret: _Secret) -> list[Mention]:

@@ -6,6 +6,7 @@ from authoring.rules.gate.answer_kind import answer_kind_findings
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.leaks import find_leaks
+from authoring.rules.grading.doubts import has_meaning
 from authoring.rules.text.words import fold
 from schemas.draft import Draft
 from schemas.gate import Finding, Result
@@ -32,7 +33,10 @@ def lint(draft: Draft) -> list[Finding]:
 
 
 def _faults(draft: Draft) -> tuple[Finding, ...]:
-    """Return the findings that can fail the check: leaks, and an answer of the wrong kind."""
+    """Return the findings that can fail the check: leaks, and an answer that cannot be right."""
+    if draft.answer.strip() and not has_meaning(draft.answer):
+        message = f"“{draft.answer.strip()}” has no letter, digit or symbol. Give the real answer."
+        return (Finding(code="empty_answer", message=message), *find_leaks(draft))
     return (*find_leaks(draft), *answer_kind_findings(draft))
 
 

@@ -13,11 +13,12 @@ from rapidfuzz.distance import OSA
 
 from authoring.rules.text.words import COMMON_WORDS, Word, folded_words, is_unspaced, words
 
-_ORDINARY = COMMON_WORDS | {"am", "may", "us", "go", "yes"}
+ORDINARY_WORDS = COMMON_WORDS | {"am", "may", "us", "go", "yes"}
+"""Words that are a name only by their capitals."""
 _KATAKANA = re.compile("[\u30a1-\u30fa\u30fc\uff66-\uff9f]{2}")
 _WITHIN_NUMBER = re.compile(r"\d[.,]\d")
 _NUMBER_OR_INITIAL = re.compile(r"\d+|\b(?:[ivx]+|\w)\b")
-_APOSTROPHES = dict.fromkeys(map(ord, "ʻʼʾʿ"))
+APOSTROPHES = dict.fromkeys(map(ord, "ʻʼʾʿ"))
 
 
 class Mention(NamedTuple):
@@ -47,8 +48,13 @@ def find_names(text: str, names: Iterable[str], *, misspelt: bool = False) -> li
             for typo in _misspelt_mentions(text, text_keys, spellings)
             if not any(typo.start < other.end and other.start < typo.end for other in found)
         ]
+    return without_overlaps(found)
+
+
+def without_overlaps(mentions: Iterable[Mention]) -> list[Mention]:
+    """Put mentions in order. Of two that overlap, keep the earlier, or else the longer."""
     kept: list[Mention] = []
-    for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
+    for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         if not kept or mention.start >= kept[-1].end:
             kept.append(mention)
     return kept
@@ -98,7 +104,7 @@ def _is_name(text: str, run: Sequence[Word], name: str, parts: list[str]) -> boo
     """Tell whether words that have the name's letters are the name, and not ordinary words."""
     written, run_keys = text[run[0].start : run[-1].end], [word.folded for word in run]
     if run_keys == parts:
-        if name.islower() or not _ORDINARY.issuperset(parts):
+        if name.islower() or not ORDINARY_WORDS.issuperset(parts):
             return True
         # "US", "It" and "The Who" are names only by their capitals.
         if name.isupper() and len(name) > 1:
@@ -112,7 +118,7 @@ def _is_name(text: str, run: Sequence[Word], name: str, parts: list[str]) -> boo
     if len("".join(parts)) >= 8 or written.isupper():
         return True
     # "Tomé" is not in "to me", nor "U.S." in "us".
-    return _ORDINARY.isdisjoint(run_keys) or (
+    return ORDINARY_WORDS.isdisjoint(run_keys) or (
         not written.islower() and len(run) > 1 and " " not in written
     )
 
@@ -173,7 +179,11 @@ def _is_typo(text: str, run: Sequence[Word], parts: list[str], run_letters: str)
         return False  # Henry VII is not Henry VIII, nor vitamin A vitamin C.
     if len(key) >= 10:
         return True
-    if run_letters[0] != key[0] or len(run_keys) > len(parts) or _ORDINARY.issuperset(run_keys):
+    if (
+        run_letters[0] != key[0]
+        or len(run_keys) > len(parts)
+        or ORDINARY_WORDS.issuperset(run_keys)
+    ):
         return False
     if len(key) == len(run_letters) == 5 and sorted(key) != sorted(run_letters):
         return False  # Among short words, one changed letter makes another word.
@@ -201,7 +211,7 @@ def _word_key(folded: str) -> str:
     This is cached because each Chinese or Japanese character takes three slow conversions.
     """
     if not is_unspaced(folded):
-        return folded.translate(_APOSTROPHES)
+        return folded.translate(APOSTROPHES)
     for step in ("t2s", "jp2t", "t2s"):
         folded = _converter(step).convert(folded)
     # Half-width kana have their voicing marks apart, so all kana are taken apart.

@@ -73,6 +73,37 @@ def test_a_date_leaks_in_another_order():
     assert found("What day was 3 Mar 1909?", draft) == [("answer_leak", True, "3 Mar 1909")]
 
 
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("The Evening Gull", "Evening Gull"),
+        ("7 km", "7,000 metres"),
+        ("12", "twelve"),
+        ("64 (60 to 68)", "sixty-four"),
+        ("Brevik and Sund", "Sund and Brevik"),
+        ("1909-03-04", "04/03/1909"),
+        ("€", "€"),
+    ],
+)
+def test_the_answer_leaks_in_any_form_that_would_be_accepted(answer, said):
+    assert found(f"What goes with {said}?", Draft(answer=answer)) == [("answer_leak", True, said)]
+
+
+def test_a_word_that_is_the_answer_by_chance_only_warns():
+    assert found("How many sank first?", Draft(answer="1")) == [("name_overlap", False, "first")]
+    assert found("How far is pier 7?", Draft(answer="7 km")) == [("name_overlap", False, "7")]
+
+
+@pytest.mark.parametrize("answer", ["?", "-", "…", " ?? ", "()", "—", "？"])
+def test_an_answer_that_says_nothing_blocks(answer):
+    assert found("What is it - or was it ?", Draft(answer=answer)) == [("empty_answer", True, None)]
+
+
+@pytest.mark.parametrize("answer", ["∞", "+", "%", "♭", "π"])
+def test_a_symbol_is_an_answer(answer):
+    assert not found("Which sign is on the flag?", Draft(answer=answer))
+
+
 def test_a_findings_id_survives_edits_around_it():
     for question in ("Who met Boyle?", "Long ago, who met BOYLE?"):
         assert [f.id for f in lint(DRAFT.but(question=question))] == ["answer_leak:boyle"]

@@ -100,7 +100,7 @@ def test_wrong_numbers_dates_and_non_answers_need_no_judge(answer, candidate):
 
 @pytest.mark.parametrize(("judge", "result"), [(False, "incorrect"), (True, "unsure")])
 def test_words_that_look_unrelated_wait_for_the_judge(judge, result):
-    draft = Draft(question="Which ship?", answer="仰光号")
-    verdict = verdict_by_rules(draft.question, draft.answers, "Rangoon")
-    record = Record(key=keys.verdict_key(draft, "Rangoon"), by="ann", at=now(), body=verdict)
-    assert Case(None, draft, (record,), judge=judge).grade("Rangoon") == result
+    draft = Draft(question="Which ship?", answer="Yangon Star")
+    verdict = verdict_by_rules(draft.question, draft.answers, "Brevik")
+    record = Record(key=keys.verdict_key(draft, "Brevik"), by="ann", at=now(), body=verdict)
+    assert Case(None, draft, (record,), judge=judge).grade("Brevik") == result
