@@ -10,8 +10,8 @@ def write(path, *candidates):
 
 
 def test_rules_alone_need_no_workspace(ask, tmp_path):
-    file = write(tmp_path / "rows.jsonl", "仰光號", "Rangoon", "不是仰光号")
-    assert ask("grade", file)["verdicts"] == ["correct", "incorrect", "unsure"]
+    file = write(tmp_path / "rows.jsonl", "仰光號", "青岚丸", "Rangoon", "不是仰光号")
+    assert ask("grade", file)["verdicts"] == ["correct", "incorrect", "unsure", "unsure"]
 
 
 def test_a_bad_row_is_named(ask, tmp_path):
