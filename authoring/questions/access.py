@@ -251,17 +251,16 @@ def batches(ids: Iterable[str]) -> list[list[str]]:
 def open_each(
     workspace: Workspace, actor: Actor, set_name: str, ids: Iterable[str], action: Action
 ) -> Iterator[OpenQuestion]:
-    """Yield these questions of a set in turn, each open for writing, and commit after each batch.
+    """Yield these questions of a set in turn, each open for writing, and commit every so often.
 
-    Ids that are not in the set are skipped. The caller must exhaust the iterator, or the last batch
-    is not committed.
+    Ids that are not in the set are skipped. The caller must exhaust the iterator, or the last
+    questions are not committed.
     """
-    for batch in batches(ids):
-        with workspace.database.transaction() as db:
+    for turn in workspace.database.in_turns(sorted(set(ids))):
+        with turn as (db, next_ids):
             find_set(db, actor, set_name, action)
-            query = select(QuestionRow).where(col(QuestionRow.id).in_(batch))
-            for row in db.exec(query.order_by(QuestionRow.id)).all():
-                if row.set_name == set_name:
+            for question_id in next_ids:
+                if (row := db.get(QuestionRow, question_id)) and row.set_name == set_name:
                     yield (question := load_question(workspace, db, actor, row))
                     if question.changed:
                         question.reindex()

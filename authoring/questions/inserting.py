@@ -8,14 +8,21 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlmodel import Session
+from sqlmodel import Session, col, delete
 
 from authoring.people.permissions import Actor
 from authoring.questions import likeness_index, word_index
 from authoring.questions.indexed_columns import IndexedColumns, indexed_columns
 from authoring.rules.gate.case import Case
 from authoring.store import bulk
-from authoring.store.tables import ExposureRow, QuestionRow, RecordRow, RevisionRow, now
+from authoring.store.tables import (
+    ExposureRow,
+    LikenessRow,
+    QuestionRow,
+    RecordRow,
+    RevisionRow,
+    now,
+)
 
 
 class NewQuestion(NamedTuple):
@@ -57,33 +64,42 @@ def prepare_questions(questions: Sequence[NewQuestion]) -> list[PreparedQuestion
     ]
 
 
-def word_rows(questions: Iterable[PreparedQuestion]) -> word_index.WordRows:
+def word_rows(questions: Iterable[PreparedQuestion], import_id: str = "") -> word_index.WordRows:
     """Return the rows that put these questions in the word index, for `word_index.insert`.
 
     This is a step of its own because questions that are indexed together share a row for each
     word. An import therefore indexes far more at a time than it inserts.
     """
     return word_index.rows_for(
-        (question.created_at, word_index.words_of(question.columns.text, question.columns.answer))
-        for question in questions
+        (
+            (new.created_at, word_index.words_of(new.columns.text, new.columns.answer))
+            for new in questions
+        ),
+        import_id,
     )
 
 
 def insert_questions(
-    db: Session, author: Actor, set_name: str, basis: str, questions: Sequence[PreparedQuestion]
+    db: Session,
+    author: Actor,
+    set_name: str,
+    basis: str,
+    questions: Sequence[PreparedQuestion],
+    import_id: str = "",
 ) -> None:
     """Store prepared questions, and record that their author has seen their answers.
 
     `basis` is the `settings_digest` under which they were prepared. The caller checks permission,
-    and inserts their `word_rows` in the same transaction.
+    and inserts their `word_rows` before anybody can see them.
     """
     person, at = author.name, now()
     bulk.insert_many(
         db,
         QuestionRow,
-        f"id set_name author created_at revision basis since {' '.join(IndexedColumns._fields)}",
+        "id set_name author created_at revision import_id basis since "
+        + " ".join(IndexedColumns._fields),
         (
-            (new.id, set_name, person, new.created_at, 1, basis, at, *new.columns)
+            (new.id, set_name, person, new.created_at, 1, import_id, basis, at, *new.columns)
             for new in questions
         ),
     )
@@ -94,3 +110,10 @@ def insert_questions(
     exposures = ((new.id, person, at) for new in questions)
     bulk.insert_many(db, ExposureRow, "question_id person first_at", exposures)
     likeness_index.insert(db, ((new.id, key) for new in questions for key in new.likeness_keys))
+
+
+def delete_questions(db: Session, ids: Sequence[str]) -> None:
+    """Undo `insert_questions`. This is only for questions that nobody has been able to see."""
+    for table in (LikenessRow, ExposureRow, RevisionRow, RecordRow):
+        db.connection().execute(delete(table).where(col(table.question_id).in_(ids)))
+    db.connection().execute(delete(QuestionRow).where(col(QuestionRow.id).in_(ids)))

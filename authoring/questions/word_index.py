@@ -1,7 +1,7 @@
 """The word index, which narrows a search to a few questions. It does not check who may see them.
 
-A search reads each question that the index offers, so stale entries do no harm and words are only
-ever added. The index names a question by its *stamp*, the time of its creation, so that a search
+A search reads each question that the index offers, so stale entries do no harm and an edit only
+adds words. The index names a question by its *stamp*, the time of its creation, so that a search
 can start with the newest and stop at a full page.
 """
 
@@ -12,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, delete, func, select
 
 from authoring.rules.text.words import COMMON_WORDS, fold, is_unspaced
 from authoring.store import bulk
@@ -52,9 +52,12 @@ def words_of(question: str, answer: str) -> set[str]:
     } - COMMON_WORDS
 
 
-def rows_for(questions: Iterable[tuple[datetime, Iterable[str]]]) -> WordRows:
-    """Build the index's rows from the time of creation and the words of each question."""
-    stamps, batch = defaultdict[str, list[str]](list), new_id()
+def rows_for(questions: Iterable[tuple[datetime, Iterable[str]]], import_id: str = "") -> WordRows:
+    """Build the index's rows from the time of creation and the words of each question.
+
+    An import gives its id, by which the rows are found again if it does not finish.
+    """
+    stamps, batch = defaultdict[str, list[str]](list), import_id + new_id()
     for created_at, words in questions:
         stamp = _stamp(created_at)
         for word in words:
@@ -64,6 +67,20 @@ def rows_for(questions: Iterable[tuple[datetime, Iterable[str]]]) -> WordRows:
 
 def insert(db: Session, rows: WordRows) -> None:
     bulk.insert_many(db, WordRow, "word batch stamps", rows)
+
+
+def words_by_batch(db: Session, import_id: str) -> dict[str, list[str]]:
+    """Return the words that an import has put in the index, by the id of their batch."""
+    query = select(WordRow.batch, WordRow.word).where(col(WordRow.batch).startswith(import_id))
+    words = defaultdict(list)
+    for batch, word in db.exec(query):
+        words[batch].append(word)
+    return words
+
+
+def remove(db: Session, batch: str, words: Iterable[str]) -> None:
+    """Delete one batch's rows for these words."""
+    db.exec(delete(WordRow).filter_by(batch=batch).where(col(WordRow.word).in_(words)))
 
 
 def rarest(db: Session, terms: Iterable[str]) -> str:

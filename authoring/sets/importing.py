@@ -1,6 +1,7 @@
 """Importing questions that were written elsewhere into a set.
 
-The slow work comes first, and its results are kept on disk. One transaction then stores them all.
+The slow work comes first, and its results are kept on disk. They are then stored in short
+transactions, between which other people can write, and the last one shows them all at once.
 """
 
 import itertools
@@ -29,27 +30,31 @@ from authoring.questions.inserting import (
     word_rows,
 )
 from authoring.rules.gate.case import Case
-from authoring.rules.text.words import collapse_spaces, fold
+from authoring.rules.text.words import collapse_spaces, fold, pluralise
 from authoring.sets.existing_questions import ExistingQuestions, existing_questions, fingerprint_of
 from authoring.sets.imported_records import check_records
+from authoring.sets.quotas import MAX_TOPICS
+from authoring.sets.staged_import import StagedImport, staged_import
 from authoring.solving import footage
-from authoring.store import bulk
 from authoring.store.spool import Spool
 from authoring.store.tables import QuestionRow, SetRow, VideoRow, now
+from authoring.store.unfinished_imports import including_unfinished
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft
 from schemas.protocol import Protocol
 from schemas.records import Arrival, History, Record, Submission
-from schemas.sets import OTHER_TOPIC
+from schemas.sets import OTHER_TOPIC, QuestionSet
 from schemas.trail import VideoAnchor
 from schemas.video import Cue, Video
 
 _BATCH_SIZE = 200
 _WORD_INDEX_BATCH_SIZE = 10_000
+_WORD_ROWS_AT_A_TIME = 2000
 _CUE = re.compile(r"\[(\d{1,6}(?:\.\d+)?)s-(\d{1,6}(?:\.\d+)?)s\] *(.+)")  # as OpenDS writes one
 _ID = re.compile("[a-z][a-z0-9]{9}")
 _ALREADY_IN_SET = "This question is already in the set."
+_OTHER_ANSWER_IN_SET = "This question is already in the set, but with another answer."
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,8 @@ class ImportOutcome:
     count: int = 0
     skipped: dict[int, str] = field(default_factory=dict)
     """Why each skipped row was skipped, by its number."""
+    other_answers: list[int] = field(default_factory=list)
+    """The skipped rows that give another answer than an earlier row or the set does."""
     with_history: int = 0
     with_addresses: int = 0
     lacking_files: int = 0
@@ -81,8 +88,24 @@ class ImportOutcome:
     """The ids of the videos that were added to the set's pool."""
 
     @property
+    def already_in_set(self) -> int:
+        """The number of rows that were skipped because the set has their question and answer."""
+        return sum(reason == _ALREADY_IN_SET for reason in self.skipped.values())
+
+    @property
+    def why_empty(self) -> str:
+        """The message for an import that adds no question."""
+        if known := self.already_in_set:
+            return (
+                f"Nothing is new: the set already has {pluralise(known, 'question')} of this file."
+            )
+        return "Nothing was imported, since no row can be used. Mend the file, and import it again."
+
+    @property
     def warnings(self) -> list[str]:
         counts = {
+            "Skipped rows that give a second, different answer to one question (check which "
+            "is right)": len(self.other_answers),
             "With check records, which count only once a lead accepts them": self.with_history,
             "With saved sources or a video that the file does not carry (copy the other "
             "workspace's files folder into this one's, or save them again)": self.lacking_files,
@@ -134,30 +157,34 @@ def import_questions(
         refuse_reports(question_set := find_set(db, actor, set_name, Action.LEAD))
         existing = existing_questions(db, set_name)
     result, topics = ImportOutcome(), {fold(topic): topic for topic in question_set.topics}
-    new_rows = _new_rows(workspace, rows, existing, topics, result.skipped, dry_run=dry_run)
+    new_rows = _new_rows(workspace, rows, existing, topics, result, dry_run=dry_run)
     if dry_run:
         for row in new_rows:
             _count(result, _traits(workspace, row.incoming))
+        _with_topics(question_set, topics.values())
         return result
     # An imported question is finished, so it is submitted: it goes to review once its checks pass.
     first_records = tuple(
         Record(key="", by=actor.name, at=now(), body=body) for body in (Arrival(), Submission())
     )
     blank = replace(blank_case(workspace, question_set), records=first_records, advises=False)
-    batches, words = _prepare_on_disk(workspace, blank, new_rows)
+    batches = Spool[list[_PreparedRow]](workspace.root)
+    while batch := list(itertools.islice(new_rows, _BATCH_SIZE)):
+        batches.append(_prepare_batch(workspace, blank, batch))
     if not batches:
         return result
-    basis = settings_digest(blank)
-    with workspace.database.transaction() as db, bulk.large_page_cache(db):
-        _add_topics(db, actor, set_name, topics.values())
-        existing = existing.refreshed(db)  # another import may have been quicker
-        for batch in batches:
-            repeats = {r.number for r in batch if existing.includes(r.question.id, r.fingerprint)}
-            result.skipped |= dict.fromkeys(sorted(repeats), _ALREADY_IN_SET)
-            to_store = [row for row in batch if row.number not in repeats]
-            _store(db, actor, set_name, basis, to_store, result)
-        for indexed_words in words:
-            word_index.insert(db, indexed_words)
+    _with_topics(question_set, topics.values())
+    with staged_import(workspace) as staged:
+        with workspace.database.transaction(writes=False) as db:
+            existing = existing.refreshed(db)  # another import may have been quicker
+        videos = _store_questions(staged, actor, settings_digest(blank), batches, existing, result)
+        stored = (row for batch in batches for row in batch if row.number not in result.skipped)
+        _store_words(staged, (row.question for row in stored))
+        with workspace.database.transaction() as db:
+            changed = _with_topics(find_set(db, actor, set_name, Action.LEAD), topics.values())
+            db.get_one(SetRow, set_name).document = changed.model_dump_json()
+            result.videos = _add_to_pool(db, set_name, videos)
+            staged.finish(db)
     return result
 
 
@@ -172,15 +199,16 @@ def _new_rows(
     rows: Iterable[tuple[int, IncomingQuestion | Draft | str]],
     existing: ExistingQuestions,
     topics: dict[str, str],
-    skipped: dict[int, str],
+    result: ImportOutcome,
     *,
     dry_run: bool,
 ) -> Iterator[_NewRow]:
     """Yield the usable rows that repeat neither a question of the set nor an earlier row.
 
-    The other rows are added to `skipped`, and new topics to `topics`, under their folded names.
+    The other rows are noted in `result`, and new topics in `topics`, under their folded names.
     """
-    first_rows: dict[int, int] = {}
+    skipped = result.skipped
+    first_rows: dict[int, tuple[int, tuple[int, ...]]] = {}
     for number, given in rows:
         if isinstance(given, str):
             skipped[number] = given
@@ -190,12 +218,26 @@ def _new_rows(
         answer = None if is_bare else incoming.draft.answer
         fingerprint = fingerprint_of(incoming.draft.question, answer)
         if existing.includes(incoming.id, fingerprint):
-            skipped[number] = _ALREADY_IN_SET
+            draft = incoming.draft
+            with_answers = (fingerprint_of(draft.question, key) for key in draft.answers)
+            if is_bare and existing.fingerprints.isdisjoint(with_answers):
+                skipped[number] = _OTHER_ANSWER_IN_SET
+                result.other_answers.append(number)
+            else:
+                skipped[number] = _ALREADY_IN_SET
             continue
         origin = incoming.video or incoming.id or number
         identity = fingerprint if is_bare else hash((fingerprint, incoming.id, origin))
-        if first_rows.setdefault(identity, number) != number:
-            skipped[number] = f"This question repeats row {first_rows[identity]}."
+        answers = tuple(hash(collapse_spaces(key).casefold()) for key in incoming.draft.answers)
+        first, first_answers = first_rows.setdefault(identity, (number, answers))
+        if first != number:
+            skipped[number] = f"This question repeats row {first}."
+            if answers and set(answers).isdisjoint(first_answers):
+                skipped[number] = (
+                    f"This question repeats row {first}, but with another answer: "
+                    f"{incoming.draft.answer[:80]!r}. Only the answer of row {first} is used."
+                )
+                result.other_answers.append(number)
             continue
         try:
             draft = _with_video(workspace, incoming, dry_run=dry_run)
@@ -211,20 +253,6 @@ def _new_rows(
         if draft is not incoming.draft:
             incoming = replace(incoming, draft=draft)
         yield _NewRow(number, fingerprint, incoming)
-
-
-def _prepare_on_disk(
-    workspace: Workspace, blank: Case, rows: Iterator[_NewRow]
-) -> tuple[Spool[list[_PreparedRow]], Spool[word_index.WordRows]]:
-    """Prepare every row, and return the batches of questions and of rows for the word index."""
-    batches = Spool[list[_PreparedRow]](workspace.root)
-    while batch := list(itertools.islice(rows, _BATCH_SIZE)):
-        batches.append(_prepare_batch(workspace, blank, batch))
-    words = Spool[word_index.WordRows](workspace.root)
-    questions = (row.question for batch in batches for row in batch)
-    for _ in range(0, len(batches) * _BATCH_SIZE, _WORD_INDEX_BATCH_SIZE):
-        words.append(word_rows(itertools.islice(questions, _WORD_INDEX_BATCH_SIZE)))
-    return batches, words
 
 
 def _with_video(workspace: Workspace, incoming: IncomingQuestion, *, dry_run: bool) -> Draft:
@@ -290,50 +318,80 @@ def _count(result: ImportOutcome, traits: _Traits) -> None:
     result.lacking_files += traits.lacks_files
 
 
-def _add_topics(db: Session, actor: Actor, set_name: str, topics: Iterable[str]) -> None:
-    old = find_set(db, actor, set_name, Action.LEAD)
-    new = old.but(topics=tuple(dict.fromkeys((*old.topics, *topics))))
-    db.get_one(SetRow, set_name).document = new.model_dump_json()
+def _with_topics(question_set: QuestionSet, topics: Iterable[str]) -> QuestionSet:
+    """Return the set with these topics added, or raise InputError if it would have too many."""
+    every = tuple(dict.fromkeys((*question_set.topics, *topics)))
+    if len(every) > max(MAX_TOPICS, len(question_set.topics)):
+        raise InputError(
+            f"The file would give the set {len(every):,} topics, and a set can have {MAX_TOPICS}. "
+            "Merge some, or import it without its topic column (--topic '' in a command)."
+        )
+    return question_set.but(topics=every)
 
 
-def _store(
-    db: Session,
+def _store_questions(
+    staged: StagedImport,
     actor: Actor,
-    set_name: str,
     basis: str,
-    rows: list[_PreparedRow],
+    batches: Iterable[list[_PreparedRow]],
+    existing: ExistingQuestions,
     result: ImportOutcome,
-) -> None:
-    """Store a batch of questions, add their videos to the set's pool, and update `result`."""
-    questions = _with_unused_ids(db, [row.question for row in rows])
-    insert_questions(db, actor, set_name, basis, questions)
-    for row, question in zip(rows, questions, strict=True):
-        _count(result, row.traits)
-        if row.video and not _is_in_pool(db, set_name, row.video):
-            pooled = VideoRow(
-                id=new_id(),
-                set_name=set_name,
-                topic=question.columns.topic,
-                key=row.video.sha256,
-                sha256=row.video.sha256,
-                document=row.video.model_dump_json(),
-                claimed_by=actor.name,
-                question_id=question.id,
-            )
-            db.add(pooled)
-            result.videos.append(pooled.id)
+) -> list[VideoRow]:
+    """Store the questions that the set still lacks, and return the pool's rows for their videos."""
+    set_name, videos = existing.set_name, []
+
+    def store(db: Session, batch: list[_PreparedRow]) -> None:
+        repeats = {r.number for r in batch if existing.includes(r.question.id, r.fingerprint)}
+        result.skipped |= dict.fromkeys(sorted(repeats), _ALREADY_IN_SET)
+        rows = [row for row in batch if row.number not in repeats]
+        questions = _with_unused_ids(db, [row.question for row in rows])
+        insert_questions(db, actor, set_name, basis, questions, staged.id)
+        for row, question in zip(rows, questions, strict=True):
+            _count(result, row.traits)
+            if row.video:
+                pooled = VideoRow(
+                    id=new_id(),
+                    set_name=set_name,
+                    topic=question.columns.topic,
+                    key=row.video.sha256,
+                    sha256=row.video.sha256,
+                    document=row.video.model_dump_json(),
+                    claimed_by=actor.name,
+                    question_id=question.id,
+                )
+                videos.append(pooled)
+
+    staged.store_each(batches, store)
+    return videos
+
+
+def _store_words(staged: StagedImport, questions: Iterator[PreparedQuestion]) -> None:
+    """Put the questions in the word index. Its rows are worked out without the write lock."""
+    for first in questions:
+        others = itertools.islice(questions, _WORD_INDEX_BATCH_SIZE - 1)
+        rows = word_rows(itertools.chain([first], others), staged.id)
+        starts = range(0, len(rows), _WORD_ROWS_AT_A_TIME)
+        parts = (rows[start : start + _WORD_ROWS_AT_A_TIME] for start in starts)
+        staged.store_each(parts, word_index.insert)
 
 
 def _with_unused_ids(db: Session, questions: list[PreparedQuestion]) -> list[PreparedQuestion]:
     """Give a new id to each question whose id a stored question, or an earlier one here, has."""
     ids = [question.id for question in questions]
-    taken, renamed = set(db.exec(select(QuestionRow.id).where(col(QuestionRow.id).in_(ids)))), []
+    stored = select(QuestionRow.id).where(col(QuestionRow.id).in_(ids))
+    taken, renamed = set(db.exec(including_unfinished(stored))), []
     for question in questions:
         renamed.append(question._replace(id=new_id()) if question.id in taken else question)
         taken.add(question.id)
     return renamed
 
 
-def _is_in_pool(db: Session, set_name: str, video: Video) -> bool:
-    query = select(VideoRow.id).filter_by(set_name=set_name, sha256=video.sha256)
-    return db.exec(query).first() is not None
+def _add_to_pool(db: Session, set_name: str, videos: list[VideoRow]) -> list[str]:
+    """Add the videos whose files the set's pool lacks, and return their ids."""
+    pooled, added = set(db.exec(select(VideoRow.sha256).filter_by(set_name=set_name))), []
+    for video in videos:
+        if video.sha256 not in pooled:
+            pooled.add(video.sha256)
+            db.add(video)
+            added.append(video.id)
+    return added

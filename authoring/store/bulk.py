@@ -35,7 +35,7 @@ def insert_many(
     filled in, and no text may hold a NUL.
 
     SQLAlchemy's `insert` takes several times as long for each row. An import stores about twenty
-    rows for each question, and holds the write lock until it has stored them all.
+    rows for each question.
     """
     connection, names = db.connection(), columns.split()
     target = f"{table.__tablename__} ({', '.join(names)})"

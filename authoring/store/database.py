@@ -9,11 +9,11 @@ import sqlite3
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
@@ -21,10 +21,15 @@ from sqlmodel import Session, create_engine, delete, select
 
 from authoring.errors import ConflictError, InputError, StorageError
 from authoring.store.tables import VersionRow
+from authoring.store.unfinished_imports import hide_unfinished_imports
+
+T = TypeVar("T")
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 SQLITE_FILE = "backtrail.db"
 _LOCK_TIMEOUT_SECONDS = 30  # how long to wait for a lock
+_TURN_SECONDS = 0.3  # how long a long change writes before it commits and lets others in
+_UNCONTESTED_SECONDS = 0.005  # a lock that takes longer to get was held by somebody else
 _WRITERS_LOCK = int.from_bytes(b"backtrai")
 _POSTGRESQL_OPTIONS = {
     "client_encoding": "utf8",
@@ -84,6 +89,7 @@ class Database:
 
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
+        hide_unfinished_imports(self.engine)
         self._engines = {
             writes: self.engine.execution_options(writes=writes) for writes in (False, True)
         }
@@ -104,6 +110,40 @@ class Database:
             db.begin(),
         ):
             yield db
+
+    def in_turns(
+        self, items: Iterable[T]
+    ) -> Iterator[AbstractContextManager[tuple[Session, Iterator[T]]]]:
+        """Split a long change into short transactions, so that other writers are not kept out.
+
+        Enter each turn that is yielded. It gives a transaction, and an iterator over the next items
+        that ends when the turn's time is up.
+        """
+        remaining = iter(items)
+
+        @contextmanager
+        def turn(first: T) -> Iterator[tuple[Session, Iterator[T]]]:
+            with self.transaction() as db:
+                db.connection()  # takes the lock, so that waiting is not counted as the turn
+                yield db, _until(time.monotonic() + _TURN_SECONDS, first, remaining)
+
+        for position, first in enumerate(remaining):
+            if position:
+                self._give_way()
+            yield turn(first)
+
+    def _give_way(self) -> None:
+        """Let waiting writers go first and, if there were any, leave them the lock for a turn.
+
+        One click may take several transactions, and a process's threads queue one at a time. Each
+        of those would otherwise wait for a whole turn of the long change.
+        """
+        began = time.monotonic()
+        with self.transaction() as db:
+            db.connection()
+            had_to_wait = time.monotonic() - began > _UNCONTESTED_SECONDS
+        if had_to_wait:
+            time.sleep(_TURN_SECONDS)
 
     @contextmanager
     def _turn_to_write(self) -> Iterator[None]:
@@ -137,6 +177,16 @@ class Database:
                     f"newer than this Backtrail {version('backtrail')}. Upgrade to open it."
                 )
         return current
+
+
+def _until(deadline: float, first: T, others: Iterator[T]) -> Iterator[T]:
+    """Yield `first`, and then take items from `others` until the deadline has passed."""
+    yield first
+    while time.monotonic() < deadline:
+        try:
+            yield next(others)
+        except StopIteration:
+            return
 
 
 def _engine(address: str) -> Engine:

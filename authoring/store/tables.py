@@ -68,7 +68,7 @@ class EventRow(SQLModel, table=True):
     what: str
     detail: str
     set_name: str | None = Field(foreign_key="question_set.name", description="None: every set.")
-    question_id: str | None = Field(default=None, foreign_key="question.id")
+    question_id: str | None = Field(default=None, foreign_key="question.id", index=True)
 
 
 class SetRow(SQLModel, table=True):
@@ -103,6 +103,11 @@ class QuestionRow(SQLModel, table=True):
     author: str = Field(foreign_key="person.name")
     created_at: datetime = Field(default_factory=now)
     revision: int = 0
+    import_id: str = Field(
+        default="",
+        sa_column_kwargs={"server_default": ""},
+        description="The import that stored it, if any. It is hidden while that is unfinished.",
+    )
     # The rest is an index of the latest revision, which OpenQuestion.reindex rebuilds.
     text: str = ""
     answer: str = ""
@@ -116,6 +121,14 @@ class QuestionRow(SQLModel, table=True):
         sa_column_kwargs={"server_default": false()},
         description="It has had an assignment or an objection, so it may await somebody by name.",
     )
+
+
+class UnfinishedImportRow(SQLModel, table=True):
+    """An import that is still storing its questions, or that died. They are hidden meanwhile."""
+
+    __tablename__ = "unfinished_import"
+    id: str = Field(primary_key=True)
+    abandoned: bool = Field(default=False, description="Its questions are being deleted.")
 
 
 class ShareRow(SQLModel, table=True):
@@ -268,7 +281,7 @@ class VideoRow(SQLModel, table=True):
     document: str = Field(default="", description="Empty until its file has arrived.")
     problem: str = ""
     claimed_by: str | None = Field(default=None, foreign_key="person.name")
-    question_id: str | None = Field(default=None, foreign_key="question.id")
+    question_id: str | None = Field(default=None, foreign_key="question.id", index=True)
     anchored: bool = False
     rejection: str = ""
 
@@ -290,7 +303,7 @@ class EntryRow(SQLModel, table=True):
     __tablename__ = "release_entry"
     release_id: int = Field(foreign_key="release.id", primary_key=True)
     position: int = Field(primary_key=True)
-    question_id: str = Field(foreign_key="question.id")
+    question_id: str = Field(foreign_key="question.id", index=True)
     revision: int
     split: str | None
     document: str
@@ -333,7 +346,7 @@ class SampleRow(SQLModel, table=True):
     __tablename__ = "run_sample"
     id: int | None = Field(default=None, primary_key=True)
     run_id: str = Field(foreign_key="run.id", index=True)
-    question_id: str = Field(foreign_key="question.id")
+    question_id: str = Field(foreign_key="question.id", index=True)
     number: int
     cost: float | None
     marks: str = Field(description="Whatever it had seen that has the form of a canary.")

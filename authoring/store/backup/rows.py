@@ -13,6 +13,7 @@ from sqlalchemy import Connection, MetaData, NullPool, Table, create_engine, fun
 from sqlmodel import Session
 
 from authoring.store.database import migrate
+from authoring.store.unfinished_imports import including_unfinished
 
 _NOT_BACKED_UP = {"alembic_version", "login", "worker"}
 _BATCH_ROWS, _BATCH_BYTES = 200, 1 << 20
@@ -42,8 +43,12 @@ def holds_tables(connection: Connection) -> bool:
 
 
 def dump(connection: Connection, table: Table) -> Iterator[bytes]:
-    """Yield each row of a table as a line of JSON."""
-    with connection.execute(table.select().execution_options(yield_per=_BATCH_ROWS)) as rows:
+    """Yield each row of a table as a line of JSON.
+
+    An unfinished import is dumped as it stands, so it is still hidden after a restore.
+    """
+    query = including_unfinished(table.select()).execution_options(yield_per=_BATCH_ROWS)
+    with connection.execute(query) as rows:
         names = list(rows.keys())
         for row in rows:
             yield json.dumps(dict(zip(names, row, strict=True)), default=_as_text).encode() + b"\n"

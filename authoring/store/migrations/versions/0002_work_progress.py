@@ -1,4 +1,4 @@
-"""Add the table of long work, and move into it what each evaluation run has spent."""
+"""Add the tables of long work and of unfinished imports, and move what each run has spent."""
 
 import json
 
@@ -10,6 +10,7 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
+    _add_unfinished_imports()
     work = op.create_table(
         "work",
         sa.Column("kind", sa.String(), nullable=False),
@@ -22,6 +23,21 @@ def upgrade() -> None:
     )
     _move_spending_of_runs(work)
     _note_what_passes()
+
+
+def _add_unfinished_imports() -> None:
+    op.create_table(
+        "unfinished_import",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("abandoned", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.add_column(
+        "question", sa.Column("import_id", sa.String(), nullable=False, server_default="")
+    )
+    # Without these, deleting a dead import would scan each table once for every question.
+    for table in ("audit_event", "release_entry", "run_sample", "video"):
+        op.create_index(f"ix_{table}_question_id", table, ["question_id"])
 
 
 def _move_spending_of_runs(work: sa.Table) -> None:
