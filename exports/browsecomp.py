@@ -35,15 +35,20 @@ def writer(info: ExportInfo, path: Path) -> Iterator[AddEntry]:
 
 def scramble(text: str, canary: str) -> str:
     """Scramble a text as BrowseComp does: XOR it with the canary's hash, then use base64."""
-    return base64.b64encode(_xor_with_key(text.encode(), canary)).decode()
+    return base64.b64encode(xor_with_key(text.encode(), _key(canary))).decode()
 
 
 def unscramble(text: str, canary: str) -> str:
     """Undo `scramble`. Raises ValueError if the text was not scrambled with this canary."""
-    return _xor_with_key(base64.b64decode(text, validate=True), canary).decode()
+    return xor_with_key(base64.b64decode(text, validate=True), _key(canary)).decode()
 
 
-def _xor_with_key(content: bytes, canary: str) -> bytes:
-    size, key = len(content), hashlib.sha256(canary.encode()).digest()
+def _key(canary: str) -> bytes:
+    return hashlib.sha256(canary.encode()).digest()
+
+
+def xor_with_key(content: bytes, key: bytes) -> bytes:
+    """XOR some bytes with a key, which is repeated to their length."""
+    size = len(content)
     key = (key * (size // len(key) + 1))[:size]
     return (int.from_bytes(content) ^ int.from_bytes(key)).to_bytes(size)

@@ -43,7 +43,7 @@ def read_files(
 
     A file's keys say whether it holds queries, criteria or articles. Articles are the references if
     `reference` is set. Otherwise they belong to `system`, or to a system named after their file; a
-    file named `reference` holds the references.
+    file named `reference` holds the references, unless it is the only file and `system` is given.
     """
     if reference and system is not None:
         raise InputError("Articles are either the references or a system's. Choose one.")
@@ -54,7 +54,7 @@ def read_files(
         kind, writer = _kind_of(path, [row for _, row in rows]), None
         if kind == "article" and not reference:
             stem = Path(path.name.removesuffix(".gz")).stem
-            if system is not None or stem.lower() != "reference":
+            if stem.lower() != "reference" or (system is not None and len(paths) == 1):
                 writer = valid_name(stem if system is None else system)
         for number, row in rows:
             where = f"{path.name}, line {number}"

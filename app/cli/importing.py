@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from app.cli.command import Invocation, SetName
-from app.cli.output import INCONCLUSIVE, Coloured, CommandResult, Line
+from app.cli.output import DONE, INCONCLUSIVE, WRONG_INPUT, Coloured, CommandResult, Line
 from authoring.errors import InputError
 from authoring.rules.text.words import collapse_spaces, pluralise
 
@@ -64,16 +64,23 @@ def import_(
     ]
     if len(left_out) > _MAX_SKIPPED_LINES:
         lines.append(f"In all, {len(skipped):,} were skipped. --json lists them.")
-    verb = "Would import" if dry_run else "Imported"
-    lines += [f"{verb} {pluralise(result.count, 'question')} into {set_name}.", *result.warnings]
+    warnings = [*found.warnings, *result.warnings]
+    lines += [Coloured(warning, "yellow") for warning in warnings]
+    if result.count:
+        verb = "Would import" if dry_run else "Imported"
+        lines.append(f"{verb} {pluralise(result.count, 'question')} into {set_name}.")
+    else:
+        lines.append(result.why_empty)
     data = {
         "imported": result.count,
         "skipped": [{"row": row, "reason": why} for row, why in skipped],
         "dry_run": dry_run,
         "columns": columns,
-        "notes": [*found.notes, *result.warnings],
+        "notes": [*found.notes, *warnings],
         "preview": [{"row": n, "question": d.question, "answer": d.answer} for n, d in preview],
     }
+    if not (result.count or result.already_in_set):
+        return CommandResult(data | {"error": result.why_empty}, lines, WRONG_INPUT)
     failed = {}
     if save_sources and not dry_run:
         failed = (saved := save_addresses(*scope)).failed
@@ -90,7 +97,7 @@ def import_(
             "the same without --dry-run" if dry_run else call.hint("check", "--set", set_name)
         )
         lines.append(f"Next: {next_step}")
-    return CommandResult(data, lines, INCONCLUSIVE if failed else 0)
+    return CommandResult(data, lines, INCONCLUSIVE if failed else DONE)
 
 
 def _shorten(text: str) -> str:

@@ -28,6 +28,7 @@ from app.widgets.actions import (
 from app.widgets.running_job import draw_running_job
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, heading, html, note
+from authoring.errors import InputError
 from authoring.jobs.definitions import PREPARE_VIDEO, SAVE_ADDRESSES
 from authoring.rules.text.words import pluralise
 from authoring.sets.imported_records import accept_history, unaccepted_records
@@ -65,12 +66,18 @@ def draw(context: PageContext) -> None:
         if upload:
             _draw_preview(context, upload)
         elif (last := st.session_state.get("imported")) and last[0] == context.set.name:
-            st.success(f"Imported {pluralise(last[1].count, 'question')}.")
-            st.button("Go on to their checks", on_click=partial(go_to_screen, "set", show="Checks"))
-            _draw_remarks(last[1])
+            _draw_outcome(*last[1:])
         if not upload:
             _draw_unaccepted_records(context)
             _draw_unsaved_addresses(context)
+
+
+def _draw_outcome(result: ImportOutcome, file_warnings: list[str]) -> None:
+    """Draw what the last import added, and what it left behind."""
+    if result.count:
+        st.success(f"Imported {pluralise(result.count, 'question')}.")
+        st.button("Go on to their checks", on_click=partial(go_to_screen, "set", show="Checks"))
+    _draw_remarks(result, file_warnings)
 
 
 @contextmanager
@@ -88,7 +95,11 @@ def _draw_preview(context: PageContext, upload: UploadedFile) -> None:
         with _opened(upload, choices) as found:
             if found.problem:
                 return found, [], ImportOutcome()
-            return found, found.preview(), import_questions(*scope, found.questions(), dry_run=True)
+            try:
+                plan = import_questions(*scope, found.questions(), dry_run=True)
+            except InputError as error:  # such as too many topics, which another column may mend
+                return replace(found, problem=str(error)), [], ImportOutcome()
+            return found, found.preview(), plan
 
     def run() -> ImportOutcome:
         with _opened(upload, choices) as found:
@@ -96,7 +107,8 @@ def _draw_preview(context: PageContext, upload: UploadedFile) -> None:
 
     def done(result: ImportOutcome) -> None:
         set_state(
-            imported=(context.set.name, result), imports=st.session_state.get("imports", 0) + 1
+            imported=(context.set.name, result, found.warnings),
+            imports=st.session_state.get("imports", 0) + 1,
         )
         _forget_counts()
         for video_id in result.videos:
@@ -130,7 +142,7 @@ def _draw_preview(context: PageContext, upload: UploadedFile) -> None:
     table("Preview", rows, ["The first questions", "Answer", "Topic"])
     for line in found.notes:
         note(line)
-    _draw_remarks(plan)
+    _draw_remarks(plan, found.warnings)
     if lack_trails(context.set.protocol, (draft for _, draft in preview)):
         st.warning(
             "This set demands a trail of evidence, so these questions will need work one by one. "
@@ -182,10 +194,12 @@ def _draw_choices(found: OpenedImport, choices: ImportChoices, file_id: str) -> 
             box("Text encoding", {encoding: encoding} | ENCODINGS, encoding, "encoding")
 
 
-def _draw_remarks(result: ImportOutcome) -> None:
+def _draw_remarks(result: ImportOutcome, file_warnings: list[str]) -> None:
     """Draw an import's warnings, and the rows that it left out."""
-    for line in result.warnings:
-        note(line)
+    if not result.count:
+        st.warning(escape_markdown(result.why_empty))
+    if warnings := [*file_warnings, *result.warnings]:
+        st.warning("\n\n".join(map(escape_markdown, warnings)))
     if skipped := group_skipped_rows(result.skipped):
         more = " Only the first are listed." if len(skipped) > 200 else ""
         note(

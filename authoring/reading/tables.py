@@ -20,6 +20,11 @@ HEADER_SEARCH_LINES = 50
 """A header is looked for in this many of the first lines."""
 _DELIMITERS = "\t;,|"
 _SEP_LINE = re.compile(r'\A"?sep=(.)"?(?:\r\n?|\n)')
+_NUMPY_SYNTAX = re.compile(
+    r"""(?P<string>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")(?P<gap>\s+(?=['".]))?"""
+    r"|(?P<end>[]})]|\.\.\.)\s+(?=['\"\[{]|array\()"
+    r"|\b(?:array|list|np\.\w{1,20})(?=\()|,\s*dtype=[^()]{1,20}(?=\))"
+)
 
 
 def read_csv(content: bytes, extract: Extract) -> None:
@@ -127,14 +132,28 @@ def cell_text(value: object) -> str:
 
 
 def parse_nested_cell(value: object) -> object:
-    """Parse a cell that holds a list or object in JSON or Python syntax.
+    """Parse a cell that holds a list or an object, as JSON, Python or numpy writes it.
 
-    Return others unchanged.
+    Any other cell is returned unchanged.
     """
-    if isinstance(value, str) and (text := value.strip()).startswith(("[", "{")):
-        for parse in (json.loads, ast.literal_eval):
+    if isinstance(value, str) and (text := value.strip()).startswith(("[", "{", "array([")):
+        for parse in (json.loads, _parse_python):
             with contextlib.suppress(
                 ValueError, SyntaxError, TypeError, RecursionError, MemoryError
             ):
                 return parse(text)
     return value
+
+
+def _parse_python(text: str) -> object:
+    """Parse a Python literal, after dropping numpy's wrappers and adding the commas that it omits.
+
+    Python itself would join the two strings of `['a' 'b']` into one.
+    """
+
+    def as_python(found: re.Match[str]) -> str:
+        if found["string"]:
+            return found["string"] + ("," if found["gap"] else "")
+        return f"{found['end']}," if found["end"] else ""
+
+    return ast.literal_eval(_NUMPY_SYNTAX.sub(as_python, text))

@@ -18,7 +18,9 @@ _NAMES_BY_ROLE = {  # each role's likeliest name comes first
     "question": """question questions problem prompt input query questiontext q
         问题 問題 题目 題目 提问 问题内容 質問 質問文 問題文 設問 問い frage pregunta""",
     "answer": """answer answers target goldanswer trueanswer correctanswer referenceanswer
-        finalanswer expectedanswer groundtruth goldenanswers gold ideal answertext answermention a
+        finalanswer expectedanswer groundtruth goldenanswers gold ideal answertext answermention
+        answerstext answervalue answerresponses shortanswers possibleanswers goldanswers
+        correctanswers referenceanswers acceptedanswers answerlist a
         答案 标准答案 標準答案 参考答案 參考答案 正确答案 正確答案 回答 解答 答え 正解 正答
         antwort réponse respuesta""",
     "aliases": "aliases alias answeraliases alternatives otheranswers 别名 別名 別解",
@@ -29,8 +31,14 @@ _NAMES_BY_ROLE = {  # each role's likeliest name comes first
     "id": "id queryid questionid videoid",
     "canary": "canary metadatacanary",
 }
-LISTS_OF_ANSWERS = ("target", "answers", "goldenanswers", "ideal")
+LISTS_OF_ANSWERS = (
+    *("target", "ideal", "answers", "answerstext", "answerlist", "goldenanswers", "goldanswers"),
+    *("possibleanswers", "correctanswers", "referenceanswers", "acceptedanswers"),
+)
 """Columns in which a list gives the answer and then its aliases."""
+INNER_TEXT = (".text", ".value")
+"""The endings of the columns that hold a cell's text, in rows where that cell is an object."""
+_WRAPPER = re.compile(r"^(data|fields|annotations|responses|inputs|outputs)\.(?=\w)")
 
 
 @lru_cache(maxsize=1024)
@@ -46,10 +54,15 @@ _NORMALISED_NAMES = {
 
 def candidates(role: str, columns: Sequence[str]) -> list[str]:
     """Return the columns whose names suggest this role, likeliest first."""
-    found = [column for column in columns if normalise_name(column) in _NORMALISED_NAMES[role]]
-    found.sort(key=lambda column: _NORMALISED_NAMES[role].index(normalise_name(column)))
+    known = _NORMALISED_NAMES[role]
+    # Annotation tools put a task's fields inside an object, such as `data`.
+    names = {column: normalise_name(_WRAPPER.sub("", column)) for column in columns}
+    found = [column for column in columns if names[column] in known]
+    found.sort(key=lambda column: (known.index(names[column]), bool(_WRAPPER.match(column))))
+    inner = {column + ending for column in found for ending in INNER_TEXT}
+    found = [column for column in found if column not in inner]
     # A lone letter is also how the choices of a quiz are headed.
-    return [column for column in found if len(normalise_name(column)) > 1] or found
+    return [column for column in found if len(names[column]) > 1] or found
 
 
 def is_header(cells: Sequence[str]) -> bool:

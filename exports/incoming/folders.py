@@ -12,7 +12,8 @@ from pathlib import Path
 
 from authoring.errors import InputError
 from authoring.reading.tables import cell_text
-from exports.incoming.tables import Rows, Table, is_workbook, tables_in
+from exports.incoming.nested_rows import flatten_question_row, one_row_per_question
+from exports.incoming.tables import Rows, Table, TableShape, is_workbook, tables_in
 
 _TABLE_SUFFIXES = (
     ".csv",
@@ -62,7 +63,7 @@ def unpack(path: Path, scratch: Path, encoding: str) -> ImportContents:
     """
     path = unzipped(path, scratch)
     if not path.is_dir():
-        tables = tables_in(path, encoding)
+        tables = _question_tables(path, encoding)
         manifests = [path.with_name(f"{path.name}.manifest.json"), path.with_name("manifest.json")]
         is_opends = any(table.columns[:3] == ["id", "question", "answer"] for table in tables)
         beside = (
@@ -83,7 +84,9 @@ def unpack(path: Path, scratch: Path, encoding: str) -> ImportContents:
     if canary and main:
         data = sorted(main, key=lambda file: file.suffix == ".tsv")[:1]
     elif shards:
-        return ImportContents([_concatenate([tables_in(file)[0] for file in shards])], canary)
+        return ImportContents(
+            [_concatenate([_question_tables(file)[0] for file in shards])], canary
+        )
     if not 0 < len(data) <= _MAX_FILES:
         raise InputError(
             f"It holds {len(data):,} files of rows (CSV, TSV, XLSX, JSON, JSON Lines or Parquet). "
@@ -91,10 +94,15 @@ def unpack(path: Path, scratch: Path, encoding: str) -> ImportContents:
         )
     tables = []
     for file in data:
-        for table in tables_in(file, encoding):
+        for table in _question_tables(file, encoding):
             sheet = table.name if table.kind == "sheet" else ""
             tables.append(replace(table, name=f"{file.relative_to(path)} {sheet}".strip()))
     return ImportContents(tables, canary, *_videos_and_subtitles(files))
+
+
+def _question_tables(file: Path, encoding: str = "") -> list[Table]:
+    tables = tables_in(file, encoding, TableShape(prepare_row=flatten_question_row))
+    return list(map(one_row_per_question, tables))
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -4,7 +4,7 @@ import itertools
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,10 +13,13 @@ from authoring.errors import InputError
 from authoring.reading.tables import HEADER_SEARCH_LINES, cell_text
 from authoring.releases.canaries import PREFIX
 from authoring.sets.importing import IncomingQuestion
+from exports import browsecomp
 from exports.incoming.columns import CHOOSABLE_ROLES, is_header, recognise
 from exports.incoming.folders import ImportContents, unpack
-from exports.incoming.rows import RowLayout, looks_scrambled, parse_exported_line
-from exports.incoming.tables import WHOLE_LINE, Table
+from exports.incoming.left_behind import unused_columns
+from exports.incoming.rows import RowLayout, parse_exported_line
+from exports.incoming.scrambling import Unscrambler, find_unscrambler, looks_scrambled
+from exports.incoming.tables import WHOLE_LINE, Row, Table
 from schemas.draft import Draft
 
 ENCODINGS = {
@@ -51,6 +54,15 @@ class OpenedImport:
     problem: str = ""
     """What a person has to choose before the rows can be read."""
     notes: tuple[str, ...] = ()
+    _rows_by_warning: dict[str, set[int]] = field(default_factory=dict)
+
+    @property
+    def warnings(self) -> list[str]:
+        """The warnings about the rows that have been read so far. Each names its rows."""
+        return [
+            f"{warning}. Rows to check: {_first_of(map(str, sorted(rows)))}."
+            for warning, rows in self._rows_by_warning.items()
+        ]
 
     @property
     def columns(self) -> dict[str, str]:
@@ -77,13 +89,13 @@ class OpenedImport:
             for number, row in self.table.rows():
                 if isinstance(row, str):
                     yield number, f"{row[0].upper()}{row[1:]}."
+                elif not self.layout:
+                    yield number, parse_exported_line(row[WHOLE_LINE])
                 else:
-                    yield (
-                        number,
-                        self.layout.read(row)
-                        if self.layout
-                        else parse_exported_line(row[WHOLE_LINE]),
-                    )
+                    question, warnings = self.layout.read(row)
+                    for warning in warnings:
+                        self._rows_by_warning.setdefault(warning, set()).add(number)
+                    yield number, question
 
 
 @contextmanager
@@ -152,36 +164,70 @@ def _interpret(path: Path, package: ImportContents, choices: ImportChoices) -> O
     ]
     canaries = (cell_text(row.get(mapping.get("canary", ""))) for row in sample)
     canary = next(filter(None, canaries), package.canary)
-    texts = [text for row in sample if (text := row.get(mapping.get("question", "")))]
-    scrambled = sum(map(looks_scrambled, texts)) >= max(len(texts) / 2, 1)
-    if canary.startswith(PREFIX):
-        scrambled = bool({"problem", "query"} & set(table.columns))
-    elif scrambled and not canary:
-        if any(len(text) > 24 for text in texts):
-            problem = problem or (
-                "The questions look scrambled, but no column is named canary. "
-                "Add one that holds the set's canary, which unlocks them."
-            )
-        scrambled = False
+    unscramble, scrambling_problem = _scrambling(table, mapping, sample, canary)
     sheet = table.rows() if table.kind == "sheet" and "answer" in mapping else ()
     unformatted = [
         str(number)
         for number, row in sheet
         if isinstance(row, dict) and not isinstance(row.get(mapping["answer"], ""), str)
     ]
-    rows_to_check = ", ".join(unformatted[:20])
-    if len(unformatted) > 20:
-        rows_to_check += f" and {len(unformatted) - 20:,} more"
-    notes = {
-        f"Its text was read as {ENCODINGS.get(table.encoding, table.encoding)}.": table.encoding,
-        "It was unscrambled with its canary.": scrambled,
-        f"Videos found: {len(package.videos):,}.": package.videos,
-        "Some answers are number or date cells, and are read without their formatting: "
-        f"0.5 for 50%, 7 for 007. Rows to check: {rows_to_check}.": unformatted,
-    }
     # OpenDS's table, which has no topics, is for a harness, so its formulas are not escaped.
     guarded = table.kind == "text" and bool({"topic", "problem_topic"} & set(table.columns))
-    layout = RowLayout(package, mapping, canary, scrambled, guarded)
-    return OpenedImport(
-        sheets, table, layout, problem, tuple(note for note, on in notes.items() if on)
-    )
+    layout = RowLayout(package, mapping, canary, unscramble, guarded)
+    unused = unused_columns(table.columns, layout.used_columns, sample)
+    other_sheets = [name for name in sheets if name != table.name]
+    notes = {
+        f"Its text was read as {ENCODINGS.get(table.encoding, table.encoding)}. If letters look "
+        "wrong, choose another encoding, or save it as UTF-8.": table.encoding,
+        "It was unscrambled with its canary.": unscramble,
+        "Its questions are nested, so rows are numbered by question.": (
+            table.row_label == "Question"
+        ),
+        f"Videos found: {len(package.videos):,}.": package.videos,
+        "Some answers are number or date cells, and are read without their formatting: "
+        f"0.5 for 50%, 7 for 007. Rows to check: {_first_of(unformatted)}.": unformatted,
+        f"Columns that are not imported: {_first_of(repr(name[:40]) for name in unused)}.": unused,
+        f"Sheets or files that are not imported: {_first_of(map(repr, other_sheets))}.": (
+            other_sheets
+        ),
+        "Trails, clues and check records are not imported. Of Backtrail's exports, only jsonl "
+        "brings them back.": canary.startswith(PREFIX),
+    }
+    shown = tuple(note for note, applies in notes.items() if applies)
+    return OpenedImport(sheets, table, layout, problem or scrambling_problem, shown)
+
+
+def _scrambling(
+    table: Table, mapping: Mapping[str, str], sample: list[Row], canary: str
+) -> tuple[Unscrambler | None, str]:
+    """Return how to unscramble a table, or None, and why it cannot be unscrambled, or ""."""
+    if canary.startswith(PREFIX):
+        return (browsecomp.unscramble if {"problem", "query"} & set(table.columns) else None), ""
+    texts = [
+        (text, cell_text(row.get(mapping.get("canary", ""))) or canary)
+        for row in sample
+        if (text := row.get(mapping.get("question", "")))
+    ]
+    scrambled = [(text, row_canary) for text, row_canary in texts if looks_scrambled(text)]
+    if len(scrambled) < max(len(texts) / 2, 1):
+        return None, ""
+    if canary and (unscramble := find_unscrambler(scrambled)):
+        return unscramble, ""
+    if canary:
+        return None, (
+            "The questions look scrambled, but neither as BrowseComp's nor as xbench's are with "
+            "this canary. Unscramble the file with its publisher's script."
+        )
+    if any(len(text) > 24 for text, _ in scrambled):
+        return None, (
+            "The questions look scrambled, but no column is named canary. "
+            "Add one that holds the set's canary, which unlocks them."
+        )
+    return None, ""
+
+
+def _first_of(names: Iterable[str], most: int = 20) -> str:
+    """Join the first of some names for a message, and count the rest."""
+    every = list(names)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + more

@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from pydantic import ValidationError
 
@@ -12,15 +13,18 @@ from authoring.releases.canaries import PREFIX
 from authoring.sets.imported_records import flatten_records
 from authoring.sets.importing import IncomingQuestion
 from authoring.settings import explain_validation_error
-from exports.browsecomp import unscramble
 from exports.formula_escaping import unescape_formula
-from exports.incoming.columns import LISTS_OF_ANSWERS, REQUIRED_ROLES, normalise_name
+from exports.incoming.answer_cells import AnswerCell, BadRowError, read_answer_cell, unpack
+from exports.incoming.columns import INNER_TEXT, REQUIRED_ROLES
 from exports.incoming.folders import ImportContents, video_key
+from exports.incoming.left_behind import has_attachment
+from exports.incoming.scrambling import Unscrambler
 from exports.incoming.tables import Row
 from schemas.draft import Draft
 from schemas.files import ExportedQuestion
 
-_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
+_PLACEHOLDER = re.compile(r"[?？\s_.…–—-]+")
+_LONGEST_TOPIC = 80
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|\0")  # a terminal's colours, and padding
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b\x1a"
@@ -28,10 +32,15 @@ _FORMULA_ERROR = re.compile(r"#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|NAME
 _ADDRESS = re.compile(r"https?://.+|^www\.\S+|^[\w-]+(\.[\w-]+)*\.[a-z]{2,}/\S*")
 _DRAFT_FIELDS = tuple(Draft.model_fields)
 _REMARK = re.compile(r"\s[(（\[–—-].*")
-
-
-class _BadRowError(ValueError):
-    pass
+_HAS_ATTACHMENT = (
+    "Attachments and pictures are not imported, and a question may be unanswerable without its own"
+)
+_IS_DISPUTED = "Annotators gave different answers to one question, and only the first is used"
+_IS_UNKNOWN_JSON = "An answer looks like JSON of an unknown layout, and is kept as it is written"
+_MAY_BE_PARTS = (
+    "A list was read as an answer followed by its aliases, which is wrong if they are the parts of "
+    "one answer"
+)
 
 
 @dataclass(frozen=True)
@@ -42,60 +51,90 @@ class RowLayout:
     mapping: Mapping[str, str]
     canary: str
     """The canary that unscrambles a row that has none of its own."""
-    scrambled: bool
+    unscramble: Unscrambler | None
+    """How to unscramble the rows, or None if they are plain."""
     guarded: bool
     """Whether rows that Backtrail wrote have an apostrophe before any cell like a formula."""
 
-    def read(self, row: Row) -> IncomingQuestion | Draft | str:
-        """Return a row's question, or the reason why it has none.
+    @cached_property
+    def used_columns(self) -> set[str]:
+        """The columns whose cells are read."""
+        endings = ("", *INNER_TEXT)
+        return {column + ending for column in self.mapping.values() for ending in endings}
+
+    def read(self, row: Row) -> tuple[IncomingQuestion | Draft | str, list[str]]:
+        """Return a row's question, or the reason why it has none, and any warnings about it.
 
         The question is an `IncomingQuestion` if it has a video or was exported by Backtrail, and
         otherwise a bare `Draft`.
         """
-        try:
-            return self._read({role: row.get(column) for role, column in self.mapping.items()})
-        except _BadRowError as error:
-            return str(error)
-
-    def _read(self, cells: Row) -> IncomingQuestion | Draft:
+        cells = {role: _cell(row, column) for role, column in self.mapping.items()}
         row_canary = cell_text(cells.get("canary"))
         from_backtrail = (row_canary or self.package.canary).startswith(PREFIX)
         if self.guarded and row_canary.startswith(PREFIX):
             cells = {role: unescape_formula(cell_text(cell)) for role, cell in cells.items()}
-        others: list[object] = []
-        if isinstance(answers := cells["answer"], list):
-            if len(answers) > 1 and normalise_name(self.mapping["answer"]) not in LISTS_OF_ANSWERS:
-                raise _BadRowError(
-                    'Its answer is a list. Give one, and put other spellings under "aliases".'
-                )
-            cells["answer"], *others = answers or [None]
+        try:
+            if from_backtrail and not isinstance(cells["answer"], list):
+                answer = AnswerCell([cells["answer"]])
+            else:
+                answer = read_answer_cell(cells["answer"], self.mapping["answer"])
+            question = self._read(cells, answer.answers, row_canary, from_backtrail=from_backtrail)
+        except BadRowError as error:
+            return str(error), []
+        warnings = {
+            _HAS_ATTACHMENT: isinstance(question, Draft) and has_attachment(row, self.used_columns),
+            _IS_DISPUTED: answer.is_disputed,
+            _IS_UNKNOWN_JSON: answer.is_unknown_json,
+            _MAY_BE_PARTS: answer.may_be_parts,
+        }
+        return question, [warning for warning, applies in warnings.items() if applies]
+
+    def _read(
+        self, cells: Row, answers: list[object], row_canary: str, *, from_backtrail: bool
+    ) -> IncomingQuestion | Draft:
+        cells["answer"], *others = answers or [None]
+        if not from_backtrail:
+            cells["question"] = _unpack_question(cells["question"])
         texts = {role: _cell_text(cells.get(role), role) for role in (*REQUIRED_ROLES, "topic")}
         aliases = [
             _cell_text(alias, "aliases")
             for alias in (*others, *_split_aliases(cells.get("aliases")))
         ]
-        if self.scrambled:
-            aliases = self._unscramble(texts, aliases, row_canary or self.canary)
+        if self.unscramble:
+            aliases = self._unscramble(self.unscramble, texts, aliases, row_canary or self.canary)
         if not from_backtrail:
             texts = {role: _tidy(text) for role, text in texts.items()}
-            aliases = list(filter(None, map(_tidy, aliases)))
+            distinct = dict.fromkeys(map(_tidy, aliases))
+            aliases = [alias for alias in distinct if alias not in ("", texts["answer"])]
         for role in REQUIRED_ROLES:
             if not texts[role].strip():
-                raise _BadRowError(f'It has no text under "{self.mapping[role]}".')
+                raise BadRowError(f'It has no text under "{self.mapping[role]}".')
             if not from_backtrail and _FORMULA_ERROR.fullmatch(texts[role]):
-                raise _BadRowError(f"Its {role} is {texts[role]}, a spreadsheet's error.")
+                raise BadRowError(f"Its {role} is {texts[role]}, a spreadsheet's error.")
+        if not from_backtrail and _PLACEHOLDER.fullmatch(texts["answer"]):
+            raise BadRowError(
+                f"Its answer is {texts['answer'][:20]!r}, a placeholder such as test splits have. "
+                "Import a file with the real answers."
+            )
+        if not from_backtrail and len(texts["topic"]) > _LONGEST_TOPIC:
+            raise BadRowError(
+                f'Its topic, under "{self.mapping["topic"]}", has more than {_LONGEST_TOPIC} '
+                "characters. Shorten it, or leave that column out."
+            )
         draft = Draft(**texts, aliases=tuple(aliases), addresses=_addresses(cells.get("addresses")))
         id_ = cell_text(cells.get("id")).strip()
         videos, key = self.package.videos, video_key(id_)
         if not (video := videos.get(key)) and videos and id_ and not from_backtrail:
-            raise _BadRowError(f"No video is named {id_}. Add it, and import again.")
+            raise BadRowError(f"No video is named {id_}. Add it, and import again.")
         if not (from_backtrail or video):
             return draft
         return IncomingQuestion(
             draft, id_ if from_backtrail else "", (), video, self.package.subtitles.get(key, "")
         )
 
-    def _unscramble(self, texts: dict[str, str], aliases: list[str], canary: str) -> list[str]:
+    def _unscramble(
+        self, unscramble: Unscrambler, texts: dict[str, str], aliases: list[str], canary: str
+    ) -> list[str]:
         """Unscramble `texts` in place, and return the unscrambled aliases."""
         # BrowseComp leaves its topic plain, and BrowseComp-ZH scrambles it.
         if self.mapping.get("topic") != "problem_topic":
@@ -105,12 +144,7 @@ class RowLayout:
             texts |= {role: unscramble(texts[role].strip(), canary) for role in REQUIRED_ROLES}
             return [unscramble(alias, canary) for alias in aliases]
         except ValueError as error:
-            raise _BadRowError("It cannot be unscrambled with its canary.") from error
-
-
-def looks_scrambled(text: object) -> bool:
-    """Tell whether a cell looks like base64, as a scrambled question does."""
-    return isinstance(text, str) and len(text) >= 8 and bool(_BASE64.fullmatch(text.strip()))
+            raise BadRowError("It cannot be unscrambled with its canary.") from error
 
 
 def parse_exported_line(line: str) -> IncomingQuestion | str:
@@ -126,16 +160,31 @@ def parse_exported_line(line: str) -> IncomingQuestion | str:
     return IncomingQuestion(draft, whole.id, flatten_records(whole.records))
 
 
+def _cell(row: Row, column: str) -> object:
+    """Return a row's cell in a column, or the text inside it if it is an object in this row."""
+    if column in row:
+        return row[column]
+    return next((row[column + ending] for ending in INNER_TEXT if column + ending in row), None)
+
+
+def _unpack_question(cell: object) -> object:
+    """Return the list of one text or one message that a cell spells, and else the cell."""
+    match parse_nested_cell(cell):
+        case [str() | {"content": _}] as conversation:
+            return conversation
+    return cell
+
+
 def _cell_text(cell: object, role: str) -> str:
     """Return a cell as text. A cell that cannot be text makes its row a bad one."""
     if isinstance(cell, list) and len(cell) == 1:  # such as a conversation of one message
         cell = cell[0].get("content", cell[0]) if isinstance(cell[0], dict) else cell[0]
     if isinstance(cell, list | dict):
-        raise _BadRowError(f"It has a list or an object for its {role}. Give plain text.")
+        raise BadRowError(f"It has a list or an object for its {role}. Give plain text.")
     if isinstance(cell, float) and cell != cell:
         return ""
     if _SURROGATE.search(text := cell_text(cell)):
-        raise _BadRowError("It has bytes that are not text. Save the file again as UTF-8.")
+        raise BadRowError("It has bytes that are not text. Save the file again as UTF-8.")
     return text
 
 
@@ -146,7 +195,7 @@ def _tidy(text: str) -> str:
 
 
 def _split_aliases(cell: object) -> list[object]:
-    if isinstance(value := parse_nested_cell(cell), list):
+    if isinstance(value := unpack(cell, expects_list=True), list):
         return value
     return [alias for alias in re.split(r"[|;；\n]", _cell_text(cell, "aliases")) if alias]
 

@@ -205,7 +205,7 @@ def _table_from_cells(name: str, cells: Callable[[], Cells], kind: str, shape: T
             else:
                 yield number, shape.prepare_row(dict(zip(columns, row, strict=False)))
 
-    inner = _column_names(itertools.islice(rows(), HEADER_SEARCH_LINES))
+    inner = column_names(itertools.islice(rows(), HEADER_SEARCH_LINES))
     return Table(name, list(dict.fromkeys(columns + inner)), rows, kind)
 
 
@@ -243,7 +243,7 @@ def _read_json_lines(path: Path, encoding: str, shape: TableShape) -> Table:
         return Table(path.name, [WHOLE_LINE], whole, "own", row_label="Line")
     return Table(
         path.name,
-        _column_names(rows()),
+        column_names(rows()),
         rows,
         "records",
         _unless_unicode(encoding),
@@ -280,7 +280,7 @@ def _read_json_document(path: Path, encoding: str, shape: TableShape) -> Table:
 
     return Table(
         path.name,
-        _column_names(rows()),
+        column_names(rows()),
         rows,
         "records",
         _unless_unicode(encoding),
@@ -301,11 +301,12 @@ def _read_parquet(path: Path, shape: TableShape) -> Table:
             raise InputError(f"{path.name} is a damaged Parquet file. Copy it again.") from error
 
     return Table(
-        path.name, _column_names(itertools.islice(rows(), HEADER_SEARCH_LINES)), rows, "records"
+        path.name, column_names(itertools.islice(rows(), HEADER_SEARCH_LINES)), rows, "records"
     )
 
 
-def _column_names(rows: Iterable[tuple[int, Row | str]]) -> list[str]:
+def column_names(rows: Iterable[tuple[int, Row | str]]) -> list[str]:
+    """List the keys of these rows, in the order in which they first appear."""
     return list(dict.fromkeys(key for _, row in rows if isinstance(row, dict) for key in row))
 
 

@@ -44,6 +44,7 @@ def _draw_form(context: PageContext) -> None:
     reference, system = whose == "The references", ""
     if not reference:
         system = st.text_input("Name of the system", placeholder="If empty, the name of each file")
+        note("Among several files, one named reference.jsonl holds the references.")
 
     def run() -> ReportImport | InputError:
         try:

@@ -81,7 +81,8 @@ def _build(folder: Path, files: Sequence[tuple[Path, RdfFormat]]) -> tuple[Build
                 content.update(chunk)
                 copy.write(chunk)
         try:
-            store.bulk_load(path=plain, format=rdf_format)
+            # Real dumps hold web addresses that are not valid IRIs.
+            store.bulk_load(path=plain, format=rdf_format, lenient=True)
         except SyntaxError as error:
             raise InputError(
                 f"{file}, line {error.lineno}, is not valid {rdf_format.name}: {error.msg}. "

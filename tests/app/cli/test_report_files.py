@@ -113,3 +113,13 @@ def test_each_kind_of_set_refuses_the_commands_of_the_other(ask):
         assert "r is a set of report tasks" in ask(*command, "--set", "r", status=2)["error"]
     for command in [("import", file("q.jsonl", QUERY)), ("export", "--out", "x")]:
         assert "q is a set of questions" in ask("report", *command, "--set", "q", status=2)["error"]
+
+
+def test_the_references_are_not_a_systems_when_files_come_together(load, ask):
+    reference = ARTICLE | {"article": "Waves are not."}
+    files = file("q.jsonl", QUERY), file("reference.jsonl", reference), file("a.jsonl", ARTICLE)
+    assert load(*files, "--system", "Ours")["reports"] == 1
+    ask("report", "export", "--set", "r", "--out", "out", "--drafts")
+    assert rows_in("out/reference.jsonl") == [reference]
+    assert rows_in("out/reports/Ours.jsonl") == [ARTICLE]
+    assert load("reference.jsonl", "--system", "Baseline")["reports"] == 1

@@ -149,6 +149,16 @@ def test_a_file_loads_however_it_was_saved(embedded, tmp_path, name, content):
     assert embedded().items(["Q1"])["Q1"].label == "Zoë"
 
 
+def test_addresses_that_are_not_valid_iris_do_not_spoil_a_dump(embedded):
+    bad = "<https://a.test/#x#y>, <https://a.test/5%>, <https://a.test/a b|c>"
+    rank = "wikibase:rank wikibase:NormalRank"
+    cited = f"wd:Q1 p:P31 [ ps:P31 wd:Q5 ; {rank} ; prov:wasDerivedFrom [ pr:P854 {bad} ] ] ."
+    graph = embedded(text=f"{SMALL}\nwd:Q1 wdt:P856 {bad} .\n{turtle(cited)}")
+    assert graph.items(["Q1"])["Q1"].label == "Zoë"
+    [statement] = graph.statements("Q1")
+    assert "https://a.test/5%" in statement.references
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
