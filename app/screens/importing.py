@@ -31,9 +31,10 @@ from app.widgets.text import escape_markdown, heading, html, note
 from authoring.errors import InputError
 from authoring.jobs.definitions import PREPARE_VIDEO, SAVE_ADDRESSES
 from authoring.rules.text.words import pluralise
+from authoring.sets.import_outcome import ImportOutcome
 from authoring.sets.imported_records import accept_history, unaccepted_records
 from authoring.sets.imported_sources import drafts_with_unsaved_addresses
-from authoring.sets.importing import ImportOutcome, import_questions, lack_trails
+from authoring.sets.importing import import_questions, lack_trails
 from exports.incoming.columns import CHOOSABLE_ROLES
 from exports.incoming.import_reader import ENCODINGS, ImportChoices, OpenedImport, open_import
 from exports.incoming.skipped import group_skipped_rows

@@ -13,7 +13,7 @@ from authoring.errors import ConflictError, InputError, NotAllowedError
 from authoring.people.effort import record_effort
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed
-from authoring.questions import word_index
+from authoring.questions import likeness_index, word_index
 from authoring.questions.access import (
     OpenQuestion,
     blank_case,
@@ -50,6 +50,7 @@ def add_question(
     prepared = prepare_questions([NewQuestion(new_id(), now(), case)])
     insert_questions(db, actor, question_set.name, settings_digest(case), prepared)
     word_index.insert(db, word_rows(prepared))
+    likeness_index.insert(db, ((prepared[0].id, key) for key in prepared[0].likeness_keys))
     return prepared[0].id
 
 

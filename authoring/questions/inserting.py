@@ -90,7 +90,7 @@ def insert_questions(
     """Store prepared questions, and record that their author has seen their answers.
 
     `basis` is the `settings_digest` under which they were prepared. The caller checks permission,
-    and inserts their `word_rows` before anybody can see them.
+    and adds their `word_rows` and likeness keys to the indexes before anybody can see them.
     """
     person, at = author.name, now()
     bulk.insert_many(
@@ -109,11 +109,10 @@ def insert_questions(
     bulk.insert_many(db, RevisionRow, "question_id number person made_at document", revisions)
     exposures = ((new.id, person, at) for new in questions)
     bulk.insert_many(db, ExposureRow, "question_id person first_at", exposures)
-    likeness_index.insert(db, ((new.id, key) for new in questions for key in new.likeness_keys))
 
 
 def delete_questions(db: Session, ids: Sequence[str]) -> None:
-    """Undo `insert_questions`. This is only for questions that nobody has been able to see."""
+    """Delete new questions and their likeness keys. Nobody may have been able to see them."""
     for table in (LikenessRow, ExposureRow, RevisionRow, RecordRow):
         db.connection().execute(delete(table).where(col(table.question_id).in_(ids)))
     db.connection().execute(delete(QuestionRow).where(col(QuestionRow.id).in_(ids)))

@@ -1,6 +1,7 @@
 """The index of similar questions, in which those with like wording or one anchor share a key."""
 
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Iterator
 
 from sqlmodel import Session, delete
 
@@ -10,6 +11,9 @@ from authoring.rules.text.words import fold
 from authoring.store import bulk
 from authoring.store.tables import LikenessRow
 from schemas.draft import Draft
+
+_KEY_RANGE = 1 << 60
+"""The width of the eight ranges into which `rows_in_disk_order` divides the keys of wording."""
 
 
 def keys_of(draft: Draft) -> set[int]:
@@ -33,6 +37,18 @@ def anchor_key(anchor: str) -> int:
 def is_anchor_key(key: int) -> bool:
     """Return whether a key stands for an anchor, and not for wording."""
     return key < 0
+
+
+def rows_in_disk_order(questions: Iterable[tuple[str, set[int]]]) -> Iterator[tuple[str, int]]:
+    """Yield the rows for many questions' ids and keys, by range of keys and then by id.
+
+    The table is sorted by key and indexed by id, and each commit writes out every page that it
+    touched. In any one order of questions or of keys, every commit would touch most pages of one.
+    """
+    by_id = sorted((question_id, array("q", keys)) for question_id, keys in questions)
+    for start in range(-_KEY_RANGE, 8 * _KEY_RANGE, _KEY_RANGE):  # anchors' keys come first
+        end = start + _KEY_RANGE
+        yield from ((id_, key) for id_, keys in by_id for key in keys if start <= key < end)
 
 
 def insert(db: Session, rows: Iterable[tuple[str, int]]) -> None:

@@ -8,10 +8,10 @@ import itertools
 import re
 import shutil
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sqlmodel import Session, col, select
 
@@ -19,7 +19,7 @@ from authoring.anchors.pool import store_video
 from authoring.anchors.video_preparation import store_transcript
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
-from authoring.questions import word_index
+from authoring.questions import likeness_index, word_index
 from authoring.questions.access import blank_case, find_set, refuse_reports
 from authoring.questions.indexed_columns import settings_digest
 from authoring.questions.inserting import (
@@ -30,8 +30,9 @@ from authoring.questions.inserting import (
     word_rows,
 )
 from authoring.rules.gate.case import Case
-from authoring.rules.text.words import collapse_spaces, fold, pluralise
+from authoring.rules.text.words import collapse_spaces, fold
 from authoring.sets.existing_questions import ExistingQuestions, existing_questions, fingerprint_of
+from authoring.sets.import_outcome import ALREADY_IN_SET, OTHER_ANSWER_IN_SET, ImportOutcome
 from authoring.sets.imported_records import check_records
 from authoring.sets.quotas import MAX_TOPICS
 from authoring.sets.staged_import import StagedImport, staged_import
@@ -48,13 +49,13 @@ from schemas.sets import OTHER_TOPIC, QuestionSet
 from schemas.trail import VideoAnchor
 from schemas.video import Cue, Video
 
+T = TypeVar("T")
+
 _BATCH_SIZE = 200
 _WORD_INDEX_BATCH_SIZE = 10_000
-_WORD_ROWS_AT_A_TIME = 2000
+_INDEX_ROWS_AT_A_TIME = 2000
 _CUE = re.compile(r"\[(\d{1,6}(?:\.\d+)?)s-(\d{1,6}(?:\.\d+)?)s\] *(.+)")  # as OpenDS writes one
 _ID = re.compile("[a-z][a-z0-9]{9}")
-_ALREADY_IN_SET = "This question is already in the set."
-_OTHER_ANSWER_IN_SET = "This question is already in the set, but with another answer."
 
 
 @dataclass(frozen=True)
@@ -69,48 +70,6 @@ class IncomingQuestion:
     history: tuple[Record, ...] = ()
     video: Path | None = None
     subtitles: str = ""
-
-
-@dataclass
-class ImportOutcome:
-    """The outcome of an import: how many questions were added, and which rows were skipped."""
-
-    count: int = 0
-    skipped: dict[int, str] = field(default_factory=dict)
-    """Why each skipped row was skipped, by its number."""
-    other_answers: list[int] = field(default_factory=list)
-    """The skipped rows that give another answer than an earlier row or the set does."""
-    with_history: int = 0
-    with_addresses: int = 0
-    lacking_files: int = 0
-    """How many questions name a saved source or a video of which this workspace has no copy."""
-    videos: list[str] = field(default_factory=list)
-    """The ids of the videos that were added to the set's pool."""
-
-    @property
-    def already_in_set(self) -> int:
-        """The number of rows that were skipped because the set has their question and answer."""
-        return sum(reason == _ALREADY_IN_SET for reason in self.skipped.values())
-
-    @property
-    def why_empty(self) -> str:
-        """The message for an import that adds no question."""
-        if known := self.already_in_set:
-            return (
-                f"Nothing is new: the set already has {pluralise(known, 'question')} of this file."
-            )
-        return "Nothing was imported, since no row can be used. Mend the file, and import it again."
-
-    @property
-    def warnings(self) -> list[str]:
-        counts = {
-            "Skipped rows that give a second, different answer to one question (check which "
-            "is right)": len(self.other_answers),
-            "With check records, which count only once a lead accepts them": self.with_history,
-            "With saved sources or a video that the file does not carry (copy the other "
-            "workspace's files folder into this one's, or save them again)": self.lacking_files,
-        }
-        return [f"{text}: {count:,}." for text, count in counts.items() if count]
 
 
 class _NewRow(NamedTuple):
@@ -138,6 +97,15 @@ class _PreparedRow(NamedTuple):
     video: Video | None
     """The video that came as a file with the question, and that joins the set's pool."""
     traits: _Traits
+
+
+class _Stored(NamedTuple):
+    """What the storing of an import's questions leaves for its later steps."""
+
+    ids: dict[int, str]
+    """The id of each stored question, by the number of its row."""
+    videos: list[VideoRow]
+    """The rows that their videos would have in the set's pool."""
 
 
 def import_questions(
@@ -168,22 +136,20 @@ def import_questions(
         Record(key="", by=actor.name, at=now(), body=body) for body in (Arrival(), Submission())
     )
     blank = replace(blank_case(workspace, question_set), records=first_records, advises=False)
-    batches = Spool[list[_PreparedRow]](workspace.root)
-    while batch := list(itertools.islice(new_rows, _BATCH_SIZE)):
-        batches.append(_prepare_batch(workspace, blank, batch))
+    prepared = (_prepare_batch(workspace, blank, some) for some in _split(new_rows, _BATCH_SIZE))
+    batches = Spool(workspace.root, prepared)
     if not batches:
         return result
     _with_topics(question_set, topics.values())
     with staged_import(workspace) as staged:
         with workspace.database.transaction(writes=False) as db:
             existing = existing.refreshed(db)  # another import may have been quicker
-        videos = _store_questions(staged, actor, settings_digest(blank), batches, existing, result)
-        stored = (row for batch in batches for row in batch if row.number not in result.skipped)
-        _store_words(staged, (row.question for row in stored))
+        stored = _store_questions(staged, actor, settings_digest(blank), batches, existing, result)
+        _index(staged, batches, stored.ids)
         with workspace.database.transaction() as db:
             changed = _with_topics(find_set(db, actor, set_name, Action.LEAD), topics.values())
             db.get_one(SetRow, set_name).document = changed.model_dump_json()
-            result.videos = _add_to_pool(db, set_name, videos)
+            result.videos = _add_to_pool(db, set_name, stored.videos)
             staged.finish(db)
     return result
 
@@ -221,10 +187,10 @@ def _new_rows(
             draft = incoming.draft
             with_answers = (fingerprint_of(draft.question, key) for key in draft.answers)
             if is_bare and existing.fingerprints.isdisjoint(with_answers):
-                skipped[number] = _OTHER_ANSWER_IN_SET
+                skipped[number] = OTHER_ANSWER_IN_SET
                 result.other_answers.append(number)
             else:
-                skipped[number] = _ALREADY_IN_SET
+                skipped[number] = ALREADY_IN_SET
             continue
         origin = incoming.video or incoming.id or number
         identity = fingerprint if is_bare else hash((fingerprint, incoming.id, origin))
@@ -336,18 +302,19 @@ def _store_questions(
     batches: Iterable[list[_PreparedRow]],
     existing: ExistingQuestions,
     result: ImportOutcome,
-) -> list[VideoRow]:
-    """Store the questions that the set still lacks, and return the pool's rows for their videos."""
-    set_name, videos = existing.set_name, []
+) -> _Stored:
+    """Store the questions that the set still lacks, and count them in `result`."""
+    set_name, stored = existing.set_name, _Stored({}, [])
 
     def store(db: Session, batch: list[_PreparedRow]) -> None:
         repeats = {r.number for r in batch if existing.includes(r.question.id, r.fingerprint)}
-        result.skipped |= dict.fromkeys(sorted(repeats), _ALREADY_IN_SET)
+        result.skipped |= dict.fromkeys(sorted(repeats), ALREADY_IN_SET)
         rows = [row for row in batch if row.number not in repeats]
         questions = _with_unused_ids(db, [row.question for row in rows])
         insert_questions(db, actor, set_name, basis, questions, staged.id)
         for row, question in zip(rows, questions, strict=True):
             _count(result, row.traits)
+            stored.ids[row.number] = question.id
             if row.video:
                 pooled = VideoRow(
                     id=new_id(),
@@ -359,20 +326,31 @@ def _store_questions(
                     claimed_by=actor.name,
                     question_id=question.id,
                 )
-                videos.append(pooled)
+                stored.videos.append(pooled)
 
     staged.store_each(batches, store)
-    return videos
+    return stored
 
 
-def _store_words(staged: StagedImport, questions: Iterator[PreparedQuestion]) -> None:
-    """Put the questions in the word index. Its rows are worked out without the write lock."""
-    for first in questions:
-        others = itertools.islice(questions, _WORD_INDEX_BATCH_SIZE - 1)
-        rows = word_rows(itertools.chain([first], others), staged.id)
-        starts = range(0, len(rows), _WORD_ROWS_AT_A_TIME)
-        parts = (rows[start : start + _WORD_ROWS_AT_A_TIME] for start in starts)
-        staged.store_each(parts, word_index.insert)
+def _index(staged: StagedImport, batches: Spool[list[_PreparedRow]], ids: dict[int, str]) -> None:
+    """Put the stored questions, whose ids are given by row, in the likeness and word indexes."""
+
+    def stored_rows() -> Iterator[_PreparedRow]:
+        return (row for batch in batches for row in batch if row.number in ids)
+
+    keys = ((ids[row.number], row.question.likeness_keys) for row in stored_rows())
+    likeness_rows = likeness_index.rows_in_disk_order(keys)
+    staged.store_each(_split(likeness_rows, _INDEX_ROWS_AT_A_TIME), likeness_index.insert)
+    questions = (row.question for row in stored_rows())
+    for _ in range(0, len(ids), _WORD_INDEX_BATCH_SIZE):
+        words = word_rows(itertools.islice(questions, _WORD_INDEX_BATCH_SIZE), staged.id)
+        staged.store_each(_split(iter(words), _INDEX_ROWS_AT_A_TIME), word_index.insert)
+
+
+def _split(items: Iterator[T], size: int) -> Iterator[list[T]]:
+    """Yield the items in lists of this size, of which the last may be shorter."""
+    while some := list(itertools.islice(items, size)):
+        yield some
 
 
 def _with_unused_ids(db: Session, questions: list[PreparedQuestion]) -> list[PreparedQuestion]:

@@ -23,7 +23,7 @@ from exports.incoming.tables import Row
 from schemas.draft import Draft
 from schemas.files import ExportedQuestion
 
-_PLACEHOLDER = re.compile(r"[?？\s_.…–—-]+")
+_PLACEHOLDER = re.compile(r"[?？]+|[…–—-]|__+")  # longer runs of marks may be Morse code
 _LONGEST_TOPIC = 80
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|\0")  # a terminal's colours, and padding

@@ -70,7 +70,18 @@ def test_aliases_are_not_glued_together_and_their_text_is_untouched(saved):
 
 @pytest.mark.parametrize(
     "answer",
-    ["[0, 1]", "[1887]", "[sic]", "[Fe(CN)6]4-", "{1, 2}", "[a] or [b]", "['Tis] true", "∞", "&"],
+    [
+        "[0, 1]",
+        "[1887]",
+        "[sic]",
+        "[Fe(CN)6]4-",
+        "{1, 2}",
+        "[a] or [b]",
+        "['Tis] true",
+        "∞",
+        "&",
+        "-.-",
+    ],
 )
 def test_an_answer_that_merely_has_brackets_or_is_a_symbol_survives(saved, answer):
     path = saved([("question", "answer"), (Q, answer)])

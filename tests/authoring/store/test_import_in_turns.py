@@ -44,7 +44,7 @@ def between_turns(monkeypatch):
     """Make each turn as short as can be. `between_turns(act)` has `act` called between them."""
     monkeypatch.setattr(store, "_TURN_SECONDS", 0)
     monkeypatch.setattr(importing, "_BATCH_SIZE", 2)
-    monkeypatch.setattr(importing, "_WORD_ROWS_AT_A_TIME", 3)
+    monkeypatch.setattr(importing, "_INDEX_ROWS_AT_A_TIME", 3)
     return lambda act: monkeypatch.setattr(store.Database, "_give_way", lambda _: act())
 
 
@@ -82,7 +82,9 @@ def test_others_edit_between_turns_and_see_nothing_until_the_end(team, between_t
     before = visible(other)
 
     def edit_and_look():
-        stored.append(row_counts(other)["question"] - 1)
+        if (count := row_counts(other)["question"] - 1) in stored:
+            return
+        stored.append(count)
         for workspace in (other, team.workspace):
             answer = f"Ada {team.view.revision}"
             editing.revise(workspace, ANN, team.id, lambda old, new=answer: old.but(answer=new))
