@@ -16,6 +16,7 @@ from authoring.jobs.heartbeat import Heartbeat
 from authoring.jobs.jobs import APP_WORKER, VERSION, database_url
 from authoring.jobs.outages import retry_through_outages
 from authoring.people.permissions import Actor
+from authoring.sets.staged_import import clear_dead_imports
 from authoring.store.tables import WorkerRow
 from authoring.workspace import Workspace, open_workspace
 
@@ -60,6 +61,7 @@ def work(workspace: Workspace, name: str) -> None:
                 partition_concurrency=1,
                 polling_interval_sec=queue.seconds_between_polls,
             )
+        threading.Thread(target=clear_dead_imports, args=[workspace], daemon=True).start()
         heart.run()
 
 

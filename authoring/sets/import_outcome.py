@@ -41,10 +41,14 @@ class ImportOutcome:
     @property
     def warnings(self) -> list[str]:
         counts = {
-            "Skipped rows that give a second, different answer to one question (check which "
-            "is right)": len(self.other_answers),
             "With check records, which count only once a lead accepts them": self.with_history,
             "With saved sources or a video that the file does not carry (copy the other "
             "workspace's files folder into this one's, or save them again)": self.lacking_files,
         }
-        return [f"{text}: {count:,}." for text, count in counts.items() if count]
+        warnings = [f"{text}: {count:,}." for text, count in counts.items() if count]
+        if self.other_answers:
+            warnings.append(
+                "A second, different answer to a question was skipped in "
+                f"{pluralise(len(self.other_answers), 'row')}. Check which is right."
+            )
+        return warnings
