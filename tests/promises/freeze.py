@@ -32,7 +32,7 @@ from tests.promises.tour import VERA, WORKSPACE, command, services, tour
 from tests.servers.web import serving
 from tests.videos import make_video
 
-NOT_WORK = {"share", "password_guess", "worker", "unfinished_import"}
+NOT_WORK = {"share", "password_guess", "worker", "unfinished_import", "earlier_pass"}
 """The tables that may be empty, as nothing that people made is in them."""
 
 

@@ -5,11 +5,13 @@ or a person must have hunted for a second answer and found none.
 """
 
 import re
+from collections.abc import Hashable
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.separation import by_verifiers
+from authoring.rules.grading.grader import normal_form
 from authoring.rules.text.words import fold
 from authoring.rules.trail.patterns import (
     counted_node,
@@ -99,10 +101,10 @@ def agreed_rivals(case: Case) -> list[Rival]:
         for attempt in case.on_wording(Attempt)
         if attempt.answer and case.grade(attempt.answer) == "incorrect"
     ]
-    solvers: dict[str, dict[str, str]] = {}
+    solvers: dict[Hashable, dict[str, str]] = {}
     for answer, solver in given:
         if is_an_answer(answer):
-            solvers.setdefault(fold(answer), {})[solver] = answer
+            solvers.setdefault(normal_form(answer), {})[solver] = answer
     return [
         Rival(
             answer=next(iter(by_solver.values())),
@@ -118,7 +120,8 @@ def where_solvers_found(case: Case, answer: str) -> list[str]:
     sources = (
         attempt.source
         for attempt in case.bodies(Attempt)
-        if attempt.source and fold(answer) in (fold(attempt.answer), fold(attempt.other))
+        if attempt.source
+        and normal_form(answer) in (normal_form(attempt.answer), normal_form(attempt.other))
     )
     return list(dict.fromkeys(sources))
 
@@ -137,14 +140,14 @@ def open_rivals(case: Case) -> list[Rival]:
         return []
     clue_ids = (None, *(clue.id for clue in case.draft.clues)) if case.bodies(Ruling) else ()
     current_ruling_keys = {ruling_key(case.draft, clue) for clue in clue_ids}
-    rivals = {fold(rival.answer): rival for rival in agreed_rivals(case)}
+    rivals = {normal_form(rival.answer): rival for rival in agreed_rivals(case)}
     item = answer_item(case.draft)
     for key, body in ((record.key, record.body) for record in case.records):
         if isinstance(body, Rival) and (not (key and item) or key == item):
-            rivals[fold(body.answer)] = body
+            rivals[normal_form(body.answer)] = body
         elif isinstance(body, Ruling) and key in current_ruling_keys:
-            rivals.pop(fold(body.answer), None)
-    accepted = {fold(answer) for answer in case.draft.answers}
+            rivals.pop(normal_form(body.answer), None)
+    accepted = {normal_form(answer) for answer in case.draft.answers}
     return [
         rival
         for name, rival in rivals.items()

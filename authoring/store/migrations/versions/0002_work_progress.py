@@ -1,4 +1,4 @@
-"""Add the tables of long work and of unfinished imports, and move what each run has spent."""
+"""Add tables for long work, unfinished imports and earlier passes, and fill them from old rows."""
 
 import json
 

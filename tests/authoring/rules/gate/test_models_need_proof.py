@@ -15,7 +15,7 @@ from authoring.rules.gate.case import Case
 from authoring.solving.solver import with_text
 from schemas.draft import Draft
 from schemas.protocol import PRESETS
-from schemas.records import Attempt, Record, Reply, Solver, Verdict
+from schemas.records import Attempt, Record, Reply, Rival, Solver, Verdict
 from tests.builders import ANN, ANSWER, SOLVERS, VERA, saying
 from tests.servers.chat import chat, completion
 
@@ -250,3 +250,11 @@ def test_the_old_judges_miss_stands_only_if_the_key_is_nowhere(afterthought, exp
     old = Verdict(candidate="Olaf Berg", grade="incorrect", grader="judge")
     text = f"{three_lines('Olaf Berg')}\n{afterthought}"
     assert status(text, ANSWER, old, has_judge=True) == expected
+
+
+def test_a_rival_that_differs_from_the_key_only_by_a_symbol_stays_open():
+    draft = Draft(question="Which language ran the ferry's timetable?", answer="C")
+    raised = Record(key=unique.answer_item(draft), by="vera", at=THEN, body=Rival(answer="C++"))
+    assert [rival.answer for rival in unique.open_rivals(Case(PROTOCOL, draft, (raised,)))] == [
+        "C++"
+    ]
