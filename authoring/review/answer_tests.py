@@ -80,7 +80,7 @@ def _grade(calls: ModelCalls, draft: Draft, reply: Reply) -> Grade:
 
 def _offers_another(reply: Reply) -> bool:
     """Say whether a reply to the `second answer` test names something, and is not a notice."""
-    return "exact answer" in fold(reply.text) and is_an_answer(reply.answer)
+    return read_reply(reply.text).has_one_answer and is_an_answer(reply.answer)
 
 
 def _says_none(reply: Reply) -> bool:

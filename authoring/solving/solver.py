@@ -85,6 +85,7 @@ def _ask(
 def _stand_in(workspace: Workspace, question: str) -> Completion:
     hits = Corpus(workspace.root).search(question, limit=1)
     answer = hits[0].title if hits else "I don't know"
-    text = f"Explanation: I am a stand-in, and took the top search hit.\nExact Answer: {answer}"
+    explanation = "I am a stand-in, and took the top search hit."
+    text = f"Explanation: {explanation}\nExact Answer: {answer}\nConfidence: 50%"
     call = Call(tool="search", arguments={"query": question}, urls=tuple(hit.url for hit in hits))
     return Completion(text, STAND_IN, input_tokens=0, output_tokens=0, cost=0, trace=(call,))

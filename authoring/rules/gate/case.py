@@ -7,7 +7,12 @@ from typing import Any, Literal, TypeVar
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.holdings import Holdings
-from authoring.rules.grading.candidates import Candidate, candidate_of, keeps_old_verdict
+from authoring.rules.grading.candidates import (
+    Candidate,
+    candidate_of,
+    keeps_old_verdict,
+    names_a_candidate,
+)
 from authoring.rules.grading.grader import verdict_by_rules
 from authoring.rules.grading.precedence import grade_until_judged
 from authoring.rules.grading.replies import read_reply
@@ -150,9 +155,12 @@ class Case:
 
     def final_answer(self, candidate: str) -> str:
         """Return a candidate's short answer. A whole reply has one only once it has been read."""
-        return (
-            self.verdict(candidate).final_answer if self._is_whole_reply(candidate) else candidate
-        )
+        if not self._is_whole_reply(candidate):
+            return candidate
+        verdict, reading = self.verdict(candidate), read_reply(candidate)
+        is_read = verdict.grader != "rules" and verdict.attempted
+        is_plain = reading.has_one_answer and names_a_candidate(reading, self.draft.answers)
+        return verdict.final_answer or (reading.answer if is_read and is_plain else "")
 
     def gave(self, person: str, candidate: str) -> bool:
         """Say whether this person gave this answer in any attempt, as their first or second."""
@@ -172,13 +180,13 @@ class Case:
                 ),
                 *(new for new in verdicts if new.rules_version > 1 and new.grader != "rules"),
             ]
+        verdicts = [*self._old_solves.get(candidate, ()), *verdicts]
         current = [
             verdict
-            for verdict in reversed(verdicts)
+            for verdict in verdicts
             if verdict.grader != "rules" or verdict.rules_version == self.rules_version
         ]
-        rank = ("rules", "judge", "person")
-        return max(current, key=lambda verdict: rank.index(verdict.grader), default=None)
+        return _highest(current) if current else None
 
     def verdict(self, candidate: str) -> Verdict:
         """Return the verdict that counts, which is the rules' if none is stored."""
@@ -207,6 +215,17 @@ class Case:
             and self.verdict(candidate.text).grader == "rules"
         )
 
+    @cached_property
+    def _old_solves(self) -> dict[str, list[Verdict]]:
+        """The solves that 0.1.0 recorded for an answer which is now read as another candidate."""
+        found: dict[str, list[Verdict]] = {}
+        for reply in self.on_wording(Reply):
+            if (now := self.candidate_of(reply)) and now.text != reply.answer:
+                read = [old for old in self._verdicts_on(reply.answer) if old.grader != "rules"]
+                if read and (last := _highest(read)).rules_version == 1 and last.grade == "correct":
+                    found.setdefault(now.text, []).append(last)
+        return found
+
     def _verdicts_on(self, candidate: str) -> list[Verdict]:
         return self.bodies(Verdict, [keys.verdict_key(self.draft, candidate)])
 
@@ -233,6 +252,12 @@ class Case:
     def nothing_yet(self, kind: type[Body], reason: str, *, waits: bool = False) -> Result:
         """Return the result of a check with no current records: stale if it has older ones."""
         return _nothing_yet(reason, stale=kind in self._by_kind, waits=waits)
+
+
+def _highest(verdicts: list[Verdict]) -> Verdict:
+    """Return the latest verdict of the highest-ranking grader."""
+    rank = ("rules", "judge", "person")
+    return max(reversed(verdicts), key=lambda verdict: rank.index(verdict.grader))
 
 
 @lru_cache(maxsize=64)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from authoring.rules.grading.grader import grade
+from authoring.rules.grading.notation import plain
 from authoring.rules.grading.replies import ReplyReading, is_blank, read_reply
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.text.short_names import PARTICLES
@@ -18,8 +19,9 @@ from schemas.records import Reply
 
 _MOST_WORDS = 12
 _MOST_UNSPACED_CHARACTERS = 20
+_PLACEHOLDER_NUMBERS = ("0", "00", "0000", "-1")
 _NAMES_NOTHING = re.compile(
-    r"\b(?:i|we|you|no|not|none|nobody|nothing|null|nil|n a|na|tbd|idk|sorry|please|cannot|can t"
+    r"^i\b|\b(?:we|you|no|not|none|nobody|nothing|null|nil|n a|na|tbd|idk|sorry|please|cannot|can t"
     r"|un(?:known|able|available|sure|clear|certain|determin\w+|answer\w+|identif\w+|disclosed)"
     r"|in(?:sufficient|determinate|conclusive)|refus\w+|declin\w+|den(?:y|ied)|withh\w+|redacted"
     r"|blocked|filtered|restricted|error|fail\w+|timeout|limit|busy|pending|searching|answer)\b"
@@ -77,13 +79,13 @@ def keeps_old_verdict(reply: str, answers: tuple[str, ...], grade: str, grader: 
 def _offers_only_its_answer(reading: ReplyReading, answers: tuple[str, ...]) -> bool:
     """Tell whether a reply puts a whole candidate forward, and shows the key nowhere."""
     return (
-        names_a_candidate(reading)
+        names_a_candidate(reading, answers)
         and not _may_be_cut_short(reading, answers)
         and not find_answer(reading.searchable, answers)
     )
 
 
-def names_a_candidate(reading: ReplyReading) -> bool:
+def names_a_candidate(reading: ReplyReading, answers: tuple[str, ...]) -> bool:
     """Tell whether an answer has the shape of a name, a number or a date, and is put forward.
 
     The shape is the evidence: a refusal or a shrug is a sentence, or comes with no confidence.
@@ -91,18 +93,22 @@ def names_a_candidate(reading: ReplyReading) -> bool:
     answer = reading.answer.rstrip(".。")
     if reading.confidence == 0 or _NAMES_NOTHING.search(fold(answer)):
         return False
+    if answer in _PLACEHOLDER_NUMBERS:
+        return False
     if is_unspaced(answer):
         return len(answer) <= _MOST_UNSPACED_CHARACTERS and not re.search("[，。！？]", answer)
     parts = re.findall(r"\w[\w'’.-]*", answer)
     if not parts or len(parts) > _MOST_WORDS or answer[0] in "[(<{" or answer[-1] in "?!…:,":
         return False
-    plain = [word for word in parts if not (word[0].isupper() or word[0].isdigit())]
+    uncapitalised = [word for word in parts if not (word[0].isupper() or word[0].isdigit())]
     if parts[0][0].isdigit():
-        return len(plain) <= 2  # These are its unit, as in "12 square metres".
-    if len(plain) == len(parts):
-        # A script without capitals gives no sign of a name, so only a short answer will do.
-        return len(parts) <= 2 and not answer.islower()
-    return all(fold(word) in COMMON_WORDS | PARTICLES for word in plain)
+        return len(uncapitalised) <= 2  # These are its unit, as in "12 square metres".
+    if len(uncapitalised) == len(parts):
+        # Without capitals there is no sign of a name, so only a short answer will do, and one in
+        # lower case only if the key is too, or if it is a number in words.
+        is_like_key = not answer.islower() or answers[0].islower() or plain(answer)[0].isdigit()
+        return len(parts) <= 2 and is_like_key
+    return all(fold(word) in COMMON_WORDS | PARTICLES for word in uncapitalised)
 
 
 def _may_be_cut_short(reading: ReplyReading, answers: tuple[str, ...]) -> bool:

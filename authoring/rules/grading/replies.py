@@ -32,8 +32,16 @@ _WRAPPER = re.compile(
 )
 _PER_CENT = re.compile(r"(\d+(?:\.\d+)?|\.\d+) ?([%％]|per)?")
 _ONLY_A_CONFIDENCE = re.compile(
-    r"[^\d\n]{0,16}[\d.]+(?: ?[-–] ?[\d.]+)? ?(?:[%％]|per ?cent)?[.*_ ]*"
+    r"(?:about |around |approximately |[~≈<>] ?)?[\d.]++(?: ?[-–] ?[\d.]++)? ?"
+    r"(?:[%％]|per ?cent)?[.*_ ]*+",
+    re.IGNORECASE,
 )
+_WELL_FORMED_LABELS = (
+    ["explanation", "exact answer", "confidence"],
+    ["exact answer", "confidence"],
+    ["exact answer"],
+)
+"""A reply that explains and then gives no confidence may have been cut off in its answer."""
 
 
 class ReplyReading(NamedTuple):
@@ -45,7 +53,7 @@ class ReplyReading(NamedTuple):
     has_one_answer: bool
     """Whether it ends its thoughts, and gives one answer on one line as asked, with no markup."""
     is_well_formed: bool
-    """Whether it has one answer, and adds nothing after that but a confidence."""
+    """Whether it has one answer, and the labelled lines in their order with nothing round them."""
     searchable: str
     """The whole text, without the confidence of a well-formed reply, which is nobody's answer."""
 
@@ -71,12 +79,14 @@ def read_reply(text: str) -> ReplyReading:
         is_finished
         and bool(answer)
         and len(answers) == 1
+        and answers[0].starts_line
         and "\n" not in answers[0].value.strip(" \t\r\n#>*_-")
         and not _MARKUP.search(said)
     )
     is_well_formed = (
         has_one_answer
-        and len(confidences) <= 1
+        and [field.label for field in fields] in _WELL_FORMED_LABELS
+        and bool(_LINE_OPENING.fullmatch(_LABEL.split(said)[0]))
         and all(_ONLY_A_CONFIDENCE.fullmatch(value) for value in confidences)
     )
     searchable = text

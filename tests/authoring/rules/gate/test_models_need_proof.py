@@ -1,5 +1,6 @@
 """The `models` check passes only on replies that are shown to be finished, wrong attempts."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -75,6 +76,11 @@ NO_ATTEMPTS = [
     three_lines("Keine Angabe möglich", "Das darf ich nicht beantworten."),
     three_lines("[withheld]"),
     "Exact Answer: Marit Quill",
+    "Explanation: I recall it.\nExact Answer: Ola",
+    "I'm sorry, policy forbids me to give an exact answer: Privacy Policy.",
+    "Upstream failed before the exact answer: 503",
+    "[THINK]A draft:\nExact Answer: Olaf Berg\nConfidence: 30%",
+    "Exact Answer: Olaf Berg\nConfidence: 30%\nExplanation: No, that is wrong. Let me look for the",
 ]
 
 
@@ -99,7 +105,14 @@ def test_the_rules_leave_a_doubtful_miss_to_be_read(text):
 
 @pytest.mark.parametrize(
     ("key", "answer"),
-    [(ANSWER, "Olaf Berg"), (ANSWER, "Pieter van der Veen"), ("73", "12"), ("1911", "1874")],
+    [
+        (ANSWER, "Olaf Berg"),
+        (ANSWER, "Pieter van der Veen"),
+        (ANSWER, "Haakon I"),
+        ("73", "12"),
+        ("73", "twelve"),
+        ("1911", "1874"),
+    ],
 )
 def test_a_plainly_different_answer_is_a_miss_without_a_judge(key, answer):
     result = models.check(case_with(three_lines(answer), key))
@@ -258,3 +271,33 @@ def test_a_rival_that_differs_from_the_key_only_by_a_symbol_stays_open():
     assert [rival.answer for rival in unique.open_rivals(Case(PROTOCOL, draft, (raised,)))] == [
         "C++"
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        three_lines("0", "I must decline this request.", 100),
+        "Exact Answer: 12\nConfidence: no wait, 73",
+    ],
+)
+@pytest.mark.parametrize("has_judge", [False, True])
+def test_a_number_does_not_make_a_doubtful_reply_a_miss(text, has_judge):
+    assert status(text, "73", has_judge=has_judge) == "inconclusive"
+
+
+@pytest.mark.parametrize("grader", ["judge", "person"])
+def test_an_old_solve_stands_when_the_answer_is_now_read_without_its_markup(grader):
+    old = Verdict(candidate="\\boxed{Deutschland}", grade="correct", grader=grader)
+    case = case_with(three_lines(old.candidate), "Germany", old)
+    reply, verdict = case.records
+    stored = reply.but(body=reply.body.but(answer=old.candidate))
+    assert models.check(replace(case, records=(stored, verdict))).status == "failed"
+
+
+def test_an_old_rival_stays_open_though_its_replies_are_now_read_whole():
+    old = Verdict(candidate="Olaf Berg", grade="incorrect", grader="judge")
+    case = case_with(three_lines("Olaf Berg") + "\nSources: the harbour's log.", ANSWER, old)
+    reply, verdict = case.records
+    second = reply.but(body=reply.body.but(solver=SOLVER.but(name="other")))
+    rivals = unique.agreed_rivals(replace(case, records=(reply, second, verdict)))
+    assert [rival.answer for rival in rivals] == ["Olaf Berg"]
