@@ -20,8 +20,11 @@ HEADER_SEARCH_LINES = 50
 """A header is looked for in this many of the first lines."""
 _DELIMITERS = "\t;,|"
 _SEP_LINE = re.compile(r'\A"?sep=(.)"?(?:\r\n?|\n)')
+_NESTED_OPENINGS = ("[", "{", "array([", "('", '("')
+_MISSING = r"(?:\b(?:np\.)?(?:nan|NaN|None|null)\b|<NA>)"
 _NUMPY_SYNTAX = re.compile(
-    r"""(?P<string>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")(?P<gap>\s+(?=['".]))?"""
+    rf"""(?:(?P<string>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")|(?P<missing>{_MISSING}))"""
+    rf"""(?P<gap>\s+(?=['".]|{_MISSING}))?"""
     r"|(?P<end>[]})]|\.\.\.)\s+(?=['\"\[{]|array\()"
     r"|\b(?:array|list|np\.\w{1,20})(?=\()|,\s*dtype=[^()]{1,20}(?=\))"
 )
@@ -134,9 +137,9 @@ def cell_text(value: object) -> str:
 def parse_nested_cell(value: object) -> object:
     """Parse a cell that holds a list or an object, as JSON, Python or numpy writes it.
 
-    Any other cell is returned unchanged.
+    A tuple that opens with a text is given as a list. Any other cell is returned unchanged.
     """
-    if isinstance(value, str) and (text := value.strip()).startswith(("[", "{", "array([")):
+    if isinstance(value, str) and (text := value.strip()).startswith(_NESTED_OPENINGS):
         for parse in (json.loads, _parse_python):
             with contextlib.suppress(
                 ValueError, SyntaxError, TypeError, RecursionError, MemoryError
@@ -148,12 +151,18 @@ def parse_nested_cell(value: object) -> object:
 def _parse_python(text: str) -> object:
     """Parse a Python literal, after dropping numpy's wrappers and adding the commas that it omits.
 
-    Python itself would join the two strings of `['a' 'b']` into one.
+    Python itself would join the two strings of `['a' 'b']` into one. A missing value, such as
+    `nan`, becomes None.
     """
 
     def as_python(found: re.Match[str]) -> str:
-        if found["string"]:
-            return found["string"] + ("," if found["gap"] else "")
+        if found["string"] or found["missing"]:
+            return (found["string"] or "None") + ("," if found["gap"] else "")
         return f"{found['end']}," if found["end"] else ""
 
-    return ast.literal_eval(_NUMPY_SYNTAX.sub(as_python, text))
+    value = ast.literal_eval(_NUMPY_SYNTAX.sub(as_python, text))
+    if not text.startswith("("):
+        return value
+    if not isinstance(value, tuple):
+        raise ValueError("It is a quotation in brackets, and not a tuple.")
+    return list(value)

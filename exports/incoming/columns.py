@@ -1,6 +1,8 @@
 """Recognising from their names which columns of a table hold the question, answer and so on.
 
-What a column holds is called its role.
+What a column holds is called its role. A role has standard names, and fallback names that count
+only where no standard name is present. Add any new name as a fallback, so that a file which an
+earlier release imported is still read in the same way.
 """
 
 import re
@@ -18,9 +20,7 @@ _NAMES_BY_ROLE = {  # each role's likeliest name comes first
     "question": """question questions problem prompt input query questiontext q
         问题 問題 题目 題目 提问 问题内容 質問 質問文 問題文 設問 問い frage pregunta""",
     "answer": """answer answers target goldanswer trueanswer correctanswer referenceanswer
-        finalanswer expectedanswer groundtruth goldenanswers gold ideal answertext answermention
-        answerstext answervalue answerresponses shortanswers possibleanswers goldanswers
-        correctanswers referenceanswers acceptedanswers answerlist a
+        finalanswer expectedanswer groundtruth goldenanswers gold ideal answertext answermention a
         答案 标准答案 標準答案 参考答案 參考答案 正确答案 正確答案 回答 解答 答え 正解 正答
         antwort réponse respuesta""",
     "aliases": "aliases alias answeraliases alternatives otheranswers 别名 別名 別解",
@@ -31,9 +31,13 @@ _NAMES_BY_ROLE = {  # each role's likeliest name comes first
     "id": "id queryid questionid videoid",
     "canary": "canary metadatacanary",
 }
+_FALLBACK_NAMES_BY_ROLE = {
+    "answer": """answerstext answervalue answerresponses shortanswers possibleanswers goldanswers
+        correctanswers referenceanswers acceptedanswers answerlist""",
+}
 LISTS_OF_ANSWERS = (
-    *("target", "ideal", "answers", "answerstext", "answerlist", "goldenanswers", "goldanswers"),
-    *("possibleanswers", "correctanswers", "referenceanswers", "acceptedanswers"),
+    *("target", "ideal", "answers", "answerstext", "goldenanswers", "goldanswers"),
+    *("correctanswers", "referenceanswers", "acceptedanswers"),
 )
 """Columns in which a list gives the answer and then its aliases."""
 INNER_TEXT = (".text", ".value")
@@ -54,10 +58,22 @@ _NORMALISED_NAMES = {
 
 def candidates(role: str, columns: Sequence[str]) -> list[str]:
     """Return the columns whose names suggest this role, likeliest first."""
-    known = _NORMALISED_NAMES[role]
+    standard = _standard_candidates(role, columns)
+    is_quiz = "b" in map(normalise_name, columns)
+    if standard and not (is_quiz and normalise_name(standard[0]) == "a"):
+        return standard
     # Annotation tools put a task's fields inside an object, such as `data`.
     names = {column: normalise_name(_WRAPPER.sub("", column)) for column in columns}
-    found = [column for column in columns if names[column] in known]
+    return _named(names, [*_NORMALISED_NAMES[role], *_FALLBACK_NAMES_BY_ROLE.get(role, "").split()])
+
+
+def _standard_candidates(role: str, columns: Sequence[str]) -> list[str]:
+    return _named({column: normalise_name(column) for column in columns}, _NORMALISED_NAMES[role])
+
+
+def _named(names: Mapping[str, str], known: list[str]) -> list[str]:
+    """Return the columns whose normalised names are among the known ones, in the order of those."""
+    found = [column for column, name in names.items() if name in known]
     found.sort(key=lambda column: (known.index(names[column]), bool(_WRAPPER.match(column))))
     inner = {column + ending for column in found for ending in INNER_TEXT}
     found = [column for column in found if column not in inner]
@@ -70,6 +86,11 @@ def is_header(cells: Sequence[str]) -> bool:
     return all(candidates(role, cells) for role in REQUIRED_ROLES)
 
 
+def is_standard_header(cells: Sequence[str]) -> bool:
+    """Tell whether a row of cells names both a question and an answer by standard names."""
+    return all(_standard_candidates(role, cells) for role in REQUIRED_ROLES)
+
+
 def recognise(columns: Sequence[str], chosen: Mapping[str, str]) -> tuple[dict[str, str], str]:
     """Return the column for each role, and a problem that a person must resolve, or "".
 
@@ -78,8 +99,11 @@ def recognise(columns: Sequence[str], chosen: Mapping[str, str]) -> tuple[dict[s
     """
     mapping = {role: _find_column(name, columns) for role, name in chosen.items() if name}
     problems = []
+    # Beside a plain question and answer, `outputs.aliases` and the like are about something else.
+    find_optional = _standard_candidates if is_standard_header(columns) else candidates
     for role in _NAMES_BY_ROLE:
-        found = [column for column in candidates(role, columns) if column not in mapping.values()]
+        find = candidates if role in REQUIRED_ROLES else find_optional
+        found = [column for column in find(role, columns) if column not in mapping.values()]
         if role == "question" and found and normalise_name(found[0]) == "question":
             found = [column for column in found if normalise_name(column) == "question"]
         if role in REQUIRED_ROLES and role not in chosen and len(found) > 1:

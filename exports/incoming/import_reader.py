@@ -14,7 +14,7 @@ from authoring.reading.tables import HEADER_SEARCH_LINES, cell_text
 from authoring.releases.canaries import PREFIX
 from authoring.sets.importing import IncomingQuestion
 from exports import browsecomp
-from exports.incoming.columns import CHOOSABLE_ROLES, is_header, recognise
+from exports.incoming.columns import CHOOSABLE_ROLES, is_header, is_standard_header, recognise
 from exports.incoming.folders import ImportContents, unpack
 from exports.incoming.left_behind import unused_columns
 from exports.incoming.rows import RowLayout, parse_exported_line
@@ -143,7 +143,8 @@ def _interpret(path: Path, package: ImportContents, choices: ImportChoices) -> O
         cause = f"has no row that can be read: in row {bad[0]}, {bad[1]}" if bad else "is empty"
         raise InputError(f"{path.name} {cause}. It needs a question and an answer in each row.")
     sheets = [table.name for table in tables]
-    likely = [table for table in tables if table.kind == "own" or is_header(table.columns)]
+    likely = [table for table in tables if table.kind == "own" or is_standard_header(table.columns)]
+    likely = likely or [table for table in tables if is_header(table.columns)]
     if choices.sheet and not (likely := _tables_named(tables, choices.sheet)):
         raise InputError(f"There is no sheet {choices.sheet!r}. They are: {', '.join(sheets)}.")
     table, *alternatives = likely or [other for other in tables if len(other.columns) > 1] or tables
@@ -173,7 +174,7 @@ def _interpret(path: Path, package: ImportContents, choices: ImportChoices) -> O
     ]
     # OpenDS's table, which has no topics, is for a harness, so its formulas are not escaped.
     guarded = table.kind == "text" and bool({"topic", "problem_topic"} & set(table.columns))
-    layout = RowLayout(package, mapping, canary, unscramble, guarded)
+    layout = RowLayout(package, mapping, canary, unscramble, guarded, "answer" in choices.columns)
     unused = unused_columns(table.columns, layout.used_columns, sample)
     other_sheets = [name for name in sheets if name != table.name]
     notes = {

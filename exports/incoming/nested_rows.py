@@ -35,7 +35,11 @@ def one_row_per_question(table: Table) -> Table:
     def rows() -> Rows:
         return enumerate((inner for _, row in table.rows() for inner in _questions_in(row)), 1)
 
-    return replace(table, columns=column_names(rows()), rows=rows, row_label="Question")
+    columns = column_names(rows())
+    outer = [name for name in table.columns if normalise_name(name) not in _LISTS_OF_QUESTIONS]
+    if candidates("question", outer) and not candidates("answer", columns):
+        return table  # Each row is one question, and its list is only background to it.
+    return replace(table, columns=columns, rows=rows, row_label="Question")
 
 
 def _questions_in(row: Row | str) -> Iterator[Row | str]:

@@ -14,7 +14,13 @@ from authoring.sets.imported_records import flatten_records
 from authoring.sets.importing import IncomingQuestion
 from authoring.settings import explain_validation_error
 from exports.formula_escaping import unescape_formula
-from exports.incoming.answer_cells import AnswerCell, BadRowError, read_answer_cell, unpack
+from exports.incoming.answer_cells import (
+    AnswerCell,
+    BadRowError,
+    looks_like_a_list,
+    read_answer_cell,
+    unpack,
+)
 from exports.incoming.columns import INNER_TEXT, REQUIRED_ROLES
 from exports.incoming.folders import ImportContents, video_key
 from exports.incoming.left_behind import has_attachment
@@ -35,11 +41,13 @@ _REMARK = re.compile(r"\s[(（\[–—-].*")
 _HAS_ATTACHMENT = (
     "Attachments and pictures are not imported, and a question may be unanswerable without its own"
 )
-_IS_DISPUTED = "Annotators gave different answers to one question, and only the first is used"
-_IS_UNKNOWN_JSON = "An answer looks like JSON of an unknown layout, and is kept as it is written"
-_MAY_BE_PARTS = (
-    "A list was read as an answer followed by its aliases, which is wrong if they are the parts of "
-    "one answer"
+_LOOKS_LIKE_A_LIST = (
+    "An answer or alias looks like a list or an object, and is kept as it is written. If it is "
+    "one, give it as plain text"
+)
+_HAS_LONG_TOPIC = (
+    f"A topic of more than {_LONGEST_TOPIC} characters is left out, and its question is imported "
+    "without it"
 )
 
 
@@ -55,6 +63,8 @@ class RowLayout:
     """How to unscramble the rows, or None if they are plain."""
     guarded: bool
     """Whether rows that Backtrail wrote have an apostrophe before any cell like a formula."""
+    is_answer_chosen: bool
+    """Whether a person named the answer's column."""
 
     @cached_property
     def used_columns(self) -> set[str]:
@@ -68,7 +78,7 @@ class RowLayout:
         The question is an `IncomingQuestion` if it has a video or was exported by Backtrail, and
         otherwise a bare `Draft`.
         """
-        cells = {role: _cell(row, column) for role, column in self.mapping.items()}
+        cells = {role: row.get(_column_in(row, column)) for role, column in self.mapping.items()}
         row_canary = cell_text(cells.get("canary"))
         from_backtrail = (row_canary or self.package.canary).startswith(PREFIX)
         if self.guarded and row_canary.startswith(PREFIX):
@@ -77,21 +87,26 @@ class RowLayout:
             if from_backtrail and not isinstance(cells["answer"], list):
                 answer = AnswerCell([cells["answer"]])
             else:
-                answer = read_answer_cell(cells["answer"], self.mapping["answer"])
-            question = self._read(cells, answer.answers, row_canary, from_backtrail=from_backtrail)
+                answer = self._read_answer(row, cells["answer"])
+            question, warnings = self._read(
+                cells, answer.answers, row_canary, from_backtrail=from_backtrail
+            )
         except BadRowError as error:
             return str(error), []
-        warnings = {
-            _HAS_ATTACHMENT: isinstance(question, Draft) and has_attachment(row, self.used_columns),
-            _IS_DISPUTED: answer.is_disputed,
-            _IS_UNKNOWN_JSON: answer.is_unknown_json,
-            _MAY_BE_PARTS: answer.may_be_parts,
-        }
-        return question, [warning for warning, applies in warnings.items() if applies]
+        if isinstance(question, Draft) and has_attachment(row, self.used_columns):
+            warnings.append(_HAS_ATTACHMENT)
+        return question, [*answer.warnings, *warnings]
+
+    def _read_answer(self, row: Row, cell: object) -> AnswerCell:
+        column = _column_in(row, self.mapping["answer"])
+        used = {column, *self.mapping.values()}
+        unused = {name: value for name, value in row.items() if name not in used}
+        is_chosen = self.is_answer_chosen and column == self.mapping["answer"]
+        return read_answer_cell(cell, column, unused, is_chosen=is_chosen)
 
     def _read(
         self, cells: Row, answers: list[object], row_canary: str, *, from_backtrail: bool
-    ) -> IncomingQuestion | Draft:
+    ) -> tuple[IncomingQuestion | Draft, list[str]]:
         cells["answer"], *others = answers or [None]
         if not from_backtrail:
             cells["question"] = _unpack_question(cells["question"])
@@ -116,21 +131,22 @@ class RowLayout:
                 f"Its answer is {texts['answer'][:20]!r}, a placeholder such as test splits have. "
                 "Import a file with the real answers."
             )
+        warnings = []
         if not from_backtrail and len(texts["topic"]) > _LONGEST_TOPIC:
-            raise BadRowError(
-                f'Its topic, under "{self.mapping["topic"]}", has more than {_LONGEST_TOPIC} '
-                "characters. Shorten it, or leave that column out."
-            )
+            texts["topic"] = ""
+            warnings.append(_HAS_LONG_TOPIC)
+        if not from_backtrail and any(map(looks_like_a_list, (texts["answer"], *aliases))):
+            warnings.append(_LOOKS_LIKE_A_LIST)
         draft = Draft(**texts, aliases=tuple(aliases), addresses=_addresses(cells.get("addresses")))
         id_ = cell_text(cells.get("id")).strip()
         videos, key = self.package.videos, video_key(id_)
         if not (video := videos.get(key)) and videos and id_ and not from_backtrail:
             raise BadRowError(f"No video is named {id_}. Add it, and import again.")
         if not (from_backtrail or video):
-            return draft
-        return IncomingQuestion(
-            draft, id_ if from_backtrail else "", (), video, self.package.subtitles.get(key, "")
-        )
+            return draft, warnings
+        subtitles = self.package.subtitles.get(key, "")
+        kept_id = id_ if from_backtrail else ""
+        return IncomingQuestion(draft, kept_id, (), video, subtitles), warnings
 
     def _unscramble(
         self, unscramble: Unscrambler, texts: dict[str, str], aliases: list[str], canary: str
@@ -160,11 +176,9 @@ def parse_exported_line(line: str) -> IncomingQuestion | str:
     return IncomingQuestion(draft, whole.id, flatten_records(whole.records))
 
 
-def _cell(row: Row, column: str) -> object:
-    """Return a row's cell in a column, or the text inside it if it is an object in this row."""
-    if column in row:
-        return row[column]
-    return next((row[column + ending] for ending in INNER_TEXT if column + ending in row), None)
+def _column_in(row: Row, column: str) -> str:
+    """Return a column's name, or that of the text inside it if it is an object in this row."""
+    return next((column + ending for ending in ("", *INNER_TEXT) if column + ending in row), column)
 
 
 def _unpack_question(cell: object) -> object:

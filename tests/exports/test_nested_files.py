@@ -15,7 +15,7 @@ from authoring.releases.releases import drafts
 from exports.incoming.import_reader import open_import
 from tests.builders import SET
 from tests.exports.bundles import workspace_in
-from tests.exports.test_import_files import delimited, read
+from tests.exports.test_import_files import delimited, read, workbook
 
 Q = "Which lock opened first?"
 
@@ -47,7 +47,11 @@ def warnings_about(path):
         """['Eider', "Eider's Lock"]""",
         """['Eider' "Eider's Lock"]""",
         """['Eider'\n "Eider's Lock" 'Eider']""",
-        """[['Eider']\n ["Eider's Lock"]]""",
+        """[['Eider']\n ['Eider' "Eider's Lock"]]""",
+        """('Eider', "Eider's Lock")""",
+        """[nan, 'Eider', None, "Eider's Lock", <NA>]""",
+        """['Eider' nan None "Eider's Lock"]""",
+        """[NaN, "Eider", null, "Eider's Lock"]""",
         """[np.str_('Eider'), np.str_("Eider's Lock")]""",
         """array(['Eider', "Eider's Lock"], dtype='<U12')""",
         """{"text": ["Eider", "Eider's Lock"]}""",
@@ -71,11 +75,11 @@ def test_aliases_are_not_glued_together_and_their_text_is_untouched(saved):
 @pytest.mark.parametrize(
     "answer",
     [
-        "[0, 1]",
-        "[1887]",
-        "[sic]",
+        "[0, 1)",
+        "(1887)",
+        "(R)-(+)-limonene (an oil)",
+        "f(1, 2)",
         "[Fe(CN)6]4-",
-        "{1, 2}",
         "[a] or [b]",
         "['Tis] true",
         "∞",
@@ -88,10 +92,140 @@ def test_an_answer_that_merely_has_brackets_or_is_a_symbol_survives(saved, answe
     assert (read(path), warnings_about(path)) == ({2: (Q, answer)}, "")
 
 
-def test_json_that_holds_no_known_field_is_kept_with_a_warning(saved):
-    path = saved([("question", "answer"), (Q, '{"lock": "Eider"}')])
-    assert read(path) == {2: (Q, '{"lock": "Eider"}')}
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '{"lock": "Eider"}',
+        "[0, 1]",
+        "[1, 1]",
+        "[sic]",
+        "{1, 2}",
+        "(3, 4)",
+        "[[1, 0], [0, 1]]",
+        "[1887, 18",
+        "[Eider, Teal]",
+        "[b'Eider']",
+        "{'Eider', 'Teal'}",
+        "('Eider', 'Te",
+        '("Eider")',
+        'c("Eider", "Teal")',
+        "array([1, 2])",
+        "['Eider', 'Teal'],",
+    ],
+)
+def test_any_other_key_that_looks_like_a_list_is_kept_with_a_warning(saved, cell):
+    path = saved([("question", "answer"), (Q, cell)])
+    assert read(path) == {2: (Q, cell)}
     assert "kept as it is written" in warnings_about(path)
+
+
+@pytest.mark.parametrize(
+    ("cell", "answer"),
+    [
+        ("[1887]", "1887"),
+        ("[1.50]", "1.50"),
+        ("[1887.]", "1887"),
+        ("[1887, nan]", "1887"),
+        ("array([1887])", "1887"),
+        ("['Eider', nan]", "Eider"),
+        ("('Eider',)", "Eider"),
+        ("['nan or None']", "nan or None"),
+        ('{"text": "", "value": "Eider", "unit": null, "type": "name"}', "Eider"),
+    ],
+)
+def test_a_list_of_one_answer_is_that_answer(saved, cell, answer):
+    path = saved([("question", "answer"), (Q, cell)])
+    assert (read(path), warnings_about(path)) == ({2: (Q, answer)}, "")
+
+
+@pytest.mark.parametrize("is_csv", [False, True])
+@pytest.mark.parametrize(
+    ("column", "value", "reason"),
+    [
+        ("answers", [{"text": "Teal", "right": False}, {"text": "Eider", "right": True}], "right"),
+        ("answers", [{"text": "Teal", "score": 0}], "'score'"),
+        ("answers", [{"text": "Teal", "type": "foil"}, {"text": "Eider", "type": "key"}], "type"),
+        ("answers", {"text": ["Teal", "Eider"], "labels": [0, 1]}, "'labels'"),
+        ("answers", [{"user_id": 1, "value": "Teal", "status": "rejected"}], "'status'"),
+        ("answer", {"value": 9, "unit": "m"}, "'unit'"),
+        ("answer", {"text": "It was built first", "answer": "Eider"}, "not understood"),
+        ("answer", [{"choices": ["Teal", "Eider"]}], "several choices"),
+        ("answers", [["Eider", "Eider Lock"], ["Teal"]], "its parts"),
+        ("answers", [["Eider"], ["Teal"]], "its parts"),
+        ("answer_list", [{"answer": "Eider", "aliases": ["E"]}, {"answer": "Teal"}], "its parts"),
+    ],
+)
+def test_a_structure_that_is_not_understood_whole_is_no_key(saved, column, value, reason, is_csv):
+    rows = [{"question": Q, column: one} for one in (value, "Eider")]
+    table = [("question", column), (Q, json.dumps(value)), (Q, "Eider")]
+    said, good = read(saved(table if is_csv else rows)).values()
+    assert (reason in said, "plain text" in said, good) == (True, True, (Q, "Eider"))
+
+
+def test_one_field_of_an_object_is_the_answer_once_it_is_named(saved):
+    path = saved([{"question": Q, "answer": {"value": 9, "unit": "m"}}])
+    assert 'If "answer.value" is the whole answer, choose that column' in read(path)[1]
+    assert read(path, columns={"answer": "answer.value"}) == {1: (Q, "9")}
+    assert "'unit'" in read(saved([("question", "answer_value", "answer_unit"), (Q, 9, "m")]))[2]
+    path = saved([{"question": Q, "answer": {"text": "Eider", "checked_by": "Ada"}}])
+    assert read(path) == {1: (Q, "Eider")}
+    assert "may change its meaning" in warnings_about(path)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"answer_list": ["Eider", "Teal"]},
+        {"possible_answers": ["Teal", "Eider"]},
+        {"answers": ["Teal", "Eider"], "correct": 1},
+        {"answers": [1887, 1902]},
+    ],
+)
+def test_a_list_that_may_be_parts_or_choices_has_a_warning(saved, fields):
+    assert "choices or the parts" in warnings_about(saved([{"question": Q, **fields}]))
+
+
+@pytest.mark.parametrize(
+    "names", [("question", "answer"), ("prompt", "gold"), ("q", "a")], ids="-".join
+)
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"accepted_answers": "Teal"},
+        {"possible_answers": ["Teal", "Eider"]},
+        {"outputs": {"answer": "Teal", "aliases": ["T"], "category": ["x", "y"]}},
+        {"data": {"question": "Which?", "topic": "Locks", "url": "https://a.test", "canary": "c"}},
+    ],
+)
+def test_a_fallback_name_does_not_count_beside_a_standard_one(saved, names, beside):
+    path = saved([{**beside, **dict(zip(names, (Q, "Eider"), strict=True))}])
+    assert read(path) == {1: (Q, "Eider")}
+    with open_import(path) as found:
+        assert tuple(found.layout.mapping.values()) == names
+        assert next(iter(beside)) in found.notes[0]
+
+
+def test_each_role_prefers_its_standard_name(saved):
+    inner = {"question": Q, "answer": "Eider", "topic": "B", "aliases": "B", "urls": "B"}
+    outer = {"subject": "Locks", "alternatives": "E", "source": "https://a.test"}
+    with open_import(saved([{"data": inner, **outer}])) as found:
+        assert set(found.columns.values()) == {"data.question", "data.answer", *outer}
+
+
+def test_the_first_choice_of_a_quiz_is_not_taken_for_its_answer(saved):
+    path = saved([("question", "A", "B", "correct_answers"), (Q, "Teal", "Eider", "Eider")])
+    assert read(path) == {2: (Q, "Eider")}
+
+
+def test_a_sheet_with_standard_names_is_preferred(tmp_path):
+    ideas = [["question", "possible_answers"], [Q, "Teal"]]
+    path = workbook(tmp_path / "a.xlsx", Ideas=ideas, Final=[["question", "answer"], [Q, "Eider"]])
+    assert list(read(path).values()) == [(Q, "Eider")]
+
+
+def test_paragraphs_beside_a_question_do_not_become_rows(saved):
+    path = saved([{"question": Q, "solution": "Eider", "paragraphs": ["One.", "Two."]}])
+    assert read(path, columns={"answer": "solution"}) == {1: (Q, "Eider")}
 
 
 @pytest.mark.parametrize(
@@ -100,6 +234,8 @@ def test_json_that_holds_no_known_field_is_kept_with_a_warning(saved):
         ("['Eider', 'Eid", "cut off"),
         ("['a' 'b' ... 'z']", "cut off"),
         ("[]", "no text"),
+        ("[None]", "no text"),
+        ("[nan nan]", "no text"),
         ("?", "'?', a placeholder"),
         ("['???']", "a placeholder"),
         ("—", "a placeholder"),
@@ -243,4 +379,10 @@ def test_an_import_keeps_to_the_limits_on_topics(bring, workspace):
         assert (status, "a set can have 200" in said) == (2, True)
     assert not list(drafts(workspace, OWNER, SET).entries)
     assert "Imported 201" in bring(rows, "--topic", "")[1]
-    assert "more than 80 characters" in bring([(Q, "Eider", "Locks " * 20)])[1]
+
+
+def test_a_topic_that_is_too_long_is_left_out_and_its_question_is_kept(bring, workspace):
+    status, said = bring([(Q, "Eider", "Locks " * 20)])
+    assert (status, "more than 80 characters is left out" in said) == (0, True)
+    (entry,) = drafts(workspace, OWNER, SET).entries
+    assert (entry.draft.answer, "Locks" in entry.draft.topic) == ("Eider", False)
