@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from sqlmodel import Session, col, select
 
 from authoring.review.study_results import draft_of
+from authoring.rules.gate.keys import wording_key
 from authoring.store.tables import EntryRow, QuestionRow, ReleaseRow
 from schemas.sets import Edition
 
@@ -18,7 +19,9 @@ def corrections_left_out(
 ) -> dict[str, int]:
     """Return the latest revision, by id, of each released question that is corrected but stays in.
 
-    A question that an earlier release corrected stays listed, in case the correction is undone.
+    A correction keeps the released wording. With any other, the new answer belongs to a question
+    that was never released, and must stay secret. A question that an earlier release corrected
+    stays listed, in case the correction is undone.
     """
     released = (
         select(QuestionRow.id, EntryRow.revision, QuestionRow.revision)
@@ -34,10 +37,10 @@ def corrections_left_out(
     for id_, (then, now) in sorted(changes.items()):
         if then == now:
             continue
-        latest = draft_of(db, id_, now)
-        if not latest.answer.strip():  # It is being rewritten, and has no key to grade by.
+        given, latest = draft_of(db, id_, then), draft_of(db, id_, now)
+        if not latest.answer.strip() or wording_key(latest) != wording_key(given):
             found |= {id_: listed[id_]} if id_ in listed else {}
-        elif id_ in listed or latest.answers != draft_of(db, id_, then).answers:
+        elif id_ in listed or latest.answers != given.answers:
             found[id_] = now
     return found
 

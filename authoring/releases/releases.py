@@ -74,9 +74,9 @@ def make_release(
 ) -> Edition:
     """Freeze the questions that pass the gate as the next release, and return its description.
 
-    No release is made if nothing passes, and the result then has no number. If the contents equal
-    those of the last release, that one is returned. Without a `public_share`, the last release's
-    share is used. Nobody is shown an answer.
+    No release is made if nothing passes, and the result then has no number. If the last release has
+    the same contents and was checked under today's rules, it is returned. Without a `public_share`,
+    the last release's share is used. Nobody is shown an answer.
     """
     if public_share is not None and not 0 <= public_share <= 1:
         raise InputError("The public part must be between 0 and 100 per cent.")
@@ -105,8 +105,9 @@ def make_release(
     final = documents if share is None else Spool(workspace.root, frozen())
     with workspace.database.transaction() as db:
         editions = _editions(db, set_name)
-        if editions and editions[-1].digest == contents:
-            return editions[-1].but(held_back=edition.held_back)
+        last = editions[-1] if editions else None
+        if last and (last.digest, last.rules_version) == (contents, edition.rules_version):
+            return last.but(held_back=edition.held_back)
         if len(editions) != len(past):
             raise ConflictError("Somebody made another release at the same moment. Try again.")
         row = ReleaseRow(

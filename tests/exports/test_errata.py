@@ -12,7 +12,7 @@ from authoring.releases.releases import freeze, release
 from exports.exporter import export
 from exports.formats import FORMATS
 from tests.authoring.evaluation.graded import sample
-from tests.builders import ANSWER, SET, Team
+from tests.builders import ANSWER, QUESTION, SET, Team
 
 LEAKED = "Northern College"
 """The question spells this out, so it fails the wording check."""
@@ -60,7 +60,9 @@ def test_it_gives_an_erratum_and_old_runs_are_graded_again(team, tmp_path):
     assert team.freeze().edition.release == 2
     team.edit(answer="")
     assert team.freeze().edition.release == 2
-    team.edit(question=f"Is it {ANSWER}?", answer=ANSWER)
+    team.edit(question="Which secret is new?", answer="Secret")
+    assert team.freeze().edition.release == 2
+    team.edit(question=QUESTION, answer=ANSWER)
     assert errata_in(team.freeze(), tmp_path / "three") == [[team.id, "2", LEAKED, ANSWER]]
     assert first_release() == before
     assert errata_in(release(team.workspace, OWNER, SET, 2), tmp_path / "two")[0][3] == LEAKED
@@ -70,17 +72,27 @@ def test_a_correction_after_the_question_has_left_makes_a_release(team, tmp_path
     team.freeze()
     team.edit(question=f"Is it {ANSWER}, of a northern college?")
     assert errata_in(team.freeze(), tmp_path / "two") == []
-    team.edit(answer=LEAKED)
+    team.edit(question=QUESTION, answer=LEAKED)
     third = team.freeze()
     assert third.edition.release == 3
     assert errata_in(third, tmp_path / "three") == [[team.id, "1", ANSWER, LEAKED]]
 
 
+def test_a_question_rewritten_into_another_gives_no_erratum(team, tmp_path):
+    team.freeze()
+    team.edit(question="Who, if not Ines Holm, kept the light?", answer="Ines Holm")
+    second = team.freeze()
+    assert (second.edition.release, second.edition.corrected) == (2, {})
+    assert errata_in(second, tmp_path / "two") == []
+
+
 def test_a_private_question_has_no_erratum_in_the_public_part(team, tmp_path):
     team.write(), team.write()
     entries = freeze(team.workspace, OWNER, SET, 0.5).entries
-    team.id = [entry.id for entry in entries if entry.split == "private"][-1]
-    team.edit(question="Who went to a northern college?", answer=LEAKED)
+    team.id = [
+        entry.id for entry in entries if entry.split == "private" and entry.draft.answer == ANSWER
+    ][-1]
+    team.edit(answer=LEAKED)
     second = team.freeze()
     assert errata_in(second, tmp_path / "q", split="public") == []
     assert [row[0] for row in errata_in(second, tmp_path / "q", split="private")] == [team.id]

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from authoring.people.permissions import OWNER
+from authoring.releases.releases import list_releases
 from authoring.sets.lost_passes import dismiss_lost_passes
 from authoring.workspace import open_workspace
 from tests.promises.reading import lost, questions_of
@@ -72,3 +73,12 @@ def test_the_lead_is_told_of_a_released_question_that_passed_falsely(text_for, s
     assert list(lost(released, questions_of("pilot", "--release", 1))) == []
     dismiss_lost_passes(open_workspace(Path(WORKSPACE)), OWNER, "pilot")
     assert no_longer_passing() == []
+
+
+def test_questions_that_pass_the_new_rules_get_a_new_release_once():
+    def exported():
+        (number,) = {row["release"] for row in questions_of("pilot").values()}
+        return number, "old rules" in Path("out.jsonl.datasheet.md").read_text()
+
+    last = list_releases(open_workspace(Path(WORKSPACE)), OWNER, "pilot")[-1].release
+    assert exported() == exported() == (last + 1, False)
