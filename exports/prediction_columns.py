@@ -1,11 +1,7 @@
-"""Reading a file of predictions as a table, and deciding which column holds the predictions.
-
-Harnesses often copy the answer key into their output, under any name. So a name alone never decides
-that a column is graded: its cells are compared with the keys as well.
-"""
+"""Reading a file of predictions as a table, and finding its columns by their names."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,12 +10,8 @@ from authoring.errors import InputError
 from authoring.reading import jsonl
 from authoring.reading.encoding import encoding_of
 from authoring.reading.tables import SAMPLE_LENGTH, cell_text
-from authoring.rules.grading.grader import grade
-from authoring.rules.grading.replies import is_bare_answer, read_reply
-from authoring.rules.text.words import collapse_spaces
 from exports.incoming.columns import normalise_name
 from exports.incoming.tables import Row, Table, TableShape, flatten, tables_in
-from schemas.draft import Draft
 
 _SURE_NAMES = "modelanswer prediction predictedanswer pred"
 """No harness gives one of these names to its answer key."""
@@ -35,17 +27,6 @@ _NAMES = {  # each role's likeliest name comes first
     "output_tokens": "outputtokens usageoutputtokens",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
-_BOOKKEEPING = re.compile(
-    r"question|query|problem|prompt|input|aliases|topic|tier|split|canary|model(name)?|sample|epoch"
-    r"|index|timestamp|latency|explanation|reasoning|trace|retrieveddocids|(usage|toolcallcounts).*"
-)
-"""Columns that hold no prediction, unless their cells are replies. Any other column may."""
-_QUESTIONS_COMPARED = 200
-_MOST_DIFFERENCES = 0.1
-"""The share of its cells in which a copy of the key may be wrong, as after a spreadsheet."""
-
-DraftsOf = Callable[[str], list[Draft]]
-"""This returns every revision of the question that has some id, or none if the id is unknown."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +64,7 @@ def table_of(file: Path, ids: Collection[str], chosen: Mapping[str, str]) -> Tab
     def has(role: str, names: list[str]) -> bool:
         return bool(_columns_for(role, names, chosen))
 
-    if keyed := _keyed_by_id(file, ids):
+    if keyed := _keyed_by_id(file, ids, chosen):
         return keyed
     shape = TableShape(
         is_header=lambda names: has("id", names) and has("answer", names), prepare_row=_prepare_row
@@ -101,27 +82,14 @@ def id_in(cells: Row) -> str:
     return cell_text(cells["id"]).strip(" \t\r\n\xa0\ufeff\u200b")
 
 
-def check_answer_column(
-    tables: Callable[[], Iterable[PredictionTable]], drafts_of: DraftsOf
-) -> list[str]:
-    """Refuse to grade a column that may be the key, if another column could be the predictions.
+def is_answer_name(column: str) -> bool:
+    """Tell whether a column has one of the names under which predictions are looked for."""
+    return _ROLES.get(normalise_name(column)) == "answer"
 
-    If no other could, return a warning. The tables are judged together, since a harness may write a
-    file for each question.
-    """
-    if not _may_be_key(filter(_is_in_doubt, tables()), drafts_of):
-        return []
-    in_any_file = dict.fromkeys(found.columns["answer"] for found in tables())
-    for found in filter(_is_in_doubt, tables()):
-        column = found.columns["answer"]
-        others = _other_possible_answers(found, drafts_of)
-        if others := others or [name for name in in_any_file if name not in found.table.columns]:
-            raise InputError(
-                f"The column {column!r} of {found.file.name} may be the answer key, and the "
-                f"predictions could be in {_listed(others, ' or ')}. "
-                f"{_ask_for('answer', found.table)}"
-            )
-    return ["Nearly all the predictions match the key. Check that they are not a copy of it."]
+
+def is_sure_name(column: str) -> bool:
+    """Tell whether a column has a name that harnesses give to predictions alone."""
+    return normalise_name(column).removesuffix("s") in _SURE_NAMES.split()
 
 
 def _columns_for(role: str, columns: list[str], chosen: Mapping[str, str]) -> list[str]:
@@ -138,26 +106,36 @@ def _columns_for(role: str, columns: list[str], chosen: Mapping[str, str]) -> li
     ]
 
 
+def _plural_answer_columns(columns: Iterable[str]) -> list[str]:
+    """Return the columns with a name such as "predictions", likeliest first."""
+    names = {normalise_name(column): column for column in columns}
+    return [names[f"{name}s"] for name in _NAMES["answer"].split() if f"{name}s" in names]
+
+
 def _columns_by_role(file: Path, table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     found = {role: _columns_for(role, table.columns, chosen) for role in _NAMES}
+    if not (found["answer"] or "answer" in chosen):
+        found["answer"] = _plural_answer_columns(table.columns)
     for role in ("id", "answer"):
         if not found[role]:
             name = chosen.get(role, role)
-            raise InputError(f"{file.name} has no column named {name!r}. {_ask_for(role, table)}")
+            raise InputError(
+                f"{file.name} has no column named {name!r}. {ask_for_column(role, table)}"
+            )
     if found["id"][0] == found["answer"][0]:
         raise InputError("The id and the answer cannot be the same column. Choose two.")
     return {role: columns[0] for role, columns in found.items() if columns}
 
 
-def _ask_for(role: str, table: Table) -> str:
+def ask_for_column(role: str, table: Table) -> str:
     what = "questions' ids" if role == "id" else "predictions"
     return (
         f"Choose the column that holds the {what} (--{role} COLUMN on the command line). "
-        f"Its columns are: {_listed(table.columns, ', ')}."
+        f"Its columns are: {listed_columns(table.columns, ', ')}."
     )
 
 
-def _listed(columns: list[str], separator: str) -> str:
+def listed_columns(columns: list[str], separator: str) -> str:
     more = ["others"] if columns[30:] else []
     return separator.join([*(repr(column[:60]) for column in columns[:30]), *more])
 
@@ -173,10 +151,11 @@ def _prepare_row(row: Row) -> Row:
     return usage | flatten(row) | with_role
 
 
-def _keyed_by_id(file: Path, ids: Collection[str]) -> Table | None:
+def _keyed_by_id(file: Path, ids: Collection[str], chosen: Mapping[str, str]) -> Table | None:
     """Read a JSON object whose keys are questions' ids, or return None for any other file.
 
-    Such an object may be inside another. If several are, each is a column, as pandas writes them.
+    Such objects may be inside another. Each is then a column under its own name, as pandas writes
+    them, unless a list of rows with ids stands beside them.
     """
 
     def is_keyed(names: Iterable[str]) -> bool:
@@ -196,13 +175,16 @@ def _keyed_by_id(file: Path, ids: Collection[str]) -> Table | None:
     parts = {k: v for k, v in document.items() if isinstance(v, dict) and is_keyed(v)}
     if text[end:].strip() or not (is_keyed(document) or parts):
         return None
+    column = "answer"
     if not is_keyed(document):
-        document, *others = parts.values()
+        if _has_list_of_predictions(file, document, list(parts), chosen):
+            return None
+        (column, document), *others = parts.items()
         if others:
             every_id = dict.fromkeys(id_ for part in parts.values() for id_ in part)
             document = {i: {name: part.get(i) for name, part in parts.items()} for i in every_id}
     rows = [
-        _keyed_row(sample) | {"id": id_}
+        _keyed_row(sample, column) | {"id": id_}
         for id_, value in document.items()
         for sample in (value if isinstance(value, list) else [value])
     ]
@@ -210,55 +192,34 @@ def _keyed_by_id(file: Path, ids: Collection[str]) -> Table | None:
     return Table(file.name, columns, lambda: enumerate(rows, 1), "records")
 
 
-def _keyed_row(sample: Any) -> Row:
+def _has_list_of_predictions(
+    file: Path, document: Row, maps: list[str], chosen: Mapping[str, str]
+) -> bool:
+    """Tell whether a document's predictions are in a list of rows, and not in its `maps` by id.
+
+    If a map is named for predictions, the list may hold the key, and the file is refused.
+    """
+    lists = {
+        name: list(rows[0])
+        for name, rows in document.items()
+        if isinstance(rows, list) and rows and isinstance(rows[0], dict)
+        if _columns_for("id", list(rows[0]), chosen)
+    }
+    if not lists:
+        return False
+    if "answer" in chosen:
+        return not _columns_for("answer", maps, chosen)
+    name, columns = next(iter(lists.items()))
+    rivals = [*filter(is_answer_name, maps), *_plural_answer_columns(maps)]
+    if rivals and not any(map(is_sure_name, (name, *columns))):
+        raise InputError(
+            f"The predictions in {file.name} could be in {name[:60]!r} or in {rivals[0][:60]!r}. "
+            "Save them in a file of their own, or name their column (--answer COLUMN)."
+        )
+    return True
+
+
+def _keyed_row(sample: Any, column: str) -> Row:
     if not isinstance(sample, dict):
-        return {"answer": sample}
+        return {column: sample}
     return _prepare_row({name.strip().lower(): cell for name, cell in sample.items()})
-
-
-def _is_in_doubt(found: PredictionTable) -> bool:
-    """Say whether the answers' column has a name that harnesses also give to the key."""
-    return normalise_name(found.columns["answer"]) not in _SURE_NAMES.split()
-
-
-def _may_be_key(tables: Iterable[PredictionTable], drafts_of: DraftsOf) -> bool:
-    """Say whether nearly all of the answers' column could be a key that its question ever had."""
-    compared: set[str] = set()
-    differences = 0
-    for _, cells, _ in (row for found in tables for row in found.rows()):
-        id_, text = id_in(cells), cell_text(cells["answer"])
-        if id_ in compared or not text.strip() or not (drafts := drafts_of(id_)):
-            continue
-        compared.add(id_)
-        differences += not any(_resembles_key(text, draft) for draft in reversed(drafts))
-        if differences > _QUESTIONS_COMPARED * _MOST_DIFFERENCES:
-            return False
-        if len(compared) == _QUESTIONS_COMPARED:
-            break
-    return bool(compared) and differences <= len(compared) * _MOST_DIFFERENCES
-
-
-def _resembles_key(text: str, draft: Draft) -> bool:
-    if collapse_spaces(text) in map(collapse_spaces, draft.answers):
-        return True
-    return is_bare_answer(text) and grade(draft.question, draft.answers, text) != "incorrect"
-
-
-def _other_possible_answers(found: PredictionTable, drafts_of: DraftsOf) -> list[str]:
-    """List the columns that could be the predictions, and could give another score if they were."""
-    unused = [column for column in found.table.columns if column not in found.columns.values()]
-    possible: set[str] = set()
-    differing: set[str] = set()
-    for row, cells, _ in found.rows() if unused else ():
-        if not (drafts := drafts_of(id_in(cells))):
-            continue
-        graded = collapse_spaces(cell_text(cells["answer"]))
-        questions = {collapse_spaces(draft.question) for draft in drafts}
-        for column in set(unused) - (possible & differing):
-            reading = read_reply(cell := cell_text(row.get(column)))
-            if graded not in (collapse_spaces(cell), reading.answer):
-                differing.add(column)
-            is_bookkeeping = _BOOKKEEPING.fullmatch(normalise_name(column))
-            if reading.is_well_formed or not (is_bookkeeping or collapse_spaces(cell) in questions):
-                possible.add(column)
-    return [column for column in unused if column in possible & differing]

@@ -22,13 +22,8 @@ from authoring.solving.solver import with_text
 from authoring.workspace import Workspace
 from exports.incoming.folders import files_in, unzipped
 from exports.incoming.tables import Row
-from exports.prediction_columns import (
-    PredictionTable,
-    check_answer_column,
-    id_in,
-    prediction_tables,
-    table_of,
-)
+from exports.prediction_columns import PredictionTable, id_in, prediction_tables, table_of
+from exports.prediction_doubts import check_answer_column
 from schemas.draft import Draft
 from schemas.records import Call, Reply, Solver
 from schemas.runs import Run
@@ -77,7 +72,7 @@ def load_predictions(
 ) -> LoadedPredictions:
     """Store a file, a folder or a ZIP as a run. One bad row refuses it all.
 
-    The columns are recognised unless they are named. One that may be the key must be named.
+    The columns are recognised unless they are named. The predictions' must be, if it is in doubt.
     """
     _, revisions = questions_to_predict(workspace, actor, set_name, release, drafts=drafts)
     named = {"id": id_column, "answer": answer_column}
@@ -193,7 +188,7 @@ def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Predictio
         fields["trace"] = _trace(row, steps, addresses)
         # A harness may copy the canary column from the questions, which its agent never saw.
         seen = " ".join(str(cell) for name, cell in row.items() if "canary" not in name.lower())
-    return Prediction(id_, Reply(solver=_SOLVER, **fields), marks_in(seen))
+    return Prediction(id_, Reply(solver=_SOLVER, **fields), marks_in(seen), hash(seen))
 
 
 def _is_step(item: object) -> bool:

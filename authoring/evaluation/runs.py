@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -13,6 +13,7 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from authoring.errors import ForbiddenServiceError, InputError, NotFoundError
+from authoring.evaluation.repeated_rows import refuse_repeats
 from authoring.people.permissions import Action, Actor, require
 from authoring.questions.access import blank_case, find_set, refuse_reports
 from authoring.review.rounds import revisions_in
@@ -38,6 +39,8 @@ class Prediction(NamedTuple):
     reply: Reply
     marks: Iterable[str] = ()
     """The strings in the reply's whole trace that have the form of a canary."""
+    row_hash: int = 0
+    """A hash of its row, which tells equal replies apart by their other cells."""
 
 
 @dataclass(frozen=True)
@@ -154,18 +157,16 @@ def add_predictions(
     same name again returns the existing run, unless that is hidden.
     """
     release, revisions = questions_to_predict(workspace, actor, set_name, release, drafts=drafts)
-    sample_counts: Counter[str] = Counter()
+    hashes: dict[str, list[int]] = defaultdict(list)
     unknown_ids: dict[str, None] = {}
     rows = []
-    for id_, reply, marks in predictions:
+    for id_, reply, marks, row_hash in predictions:
         if (question_id := id_.lower() if id_ not in revisions else id_) not in revisions:
             unknown_ids[id_] = None
             continue
         document = reply.model_dump_json(exclude_unset=True)
-        rows.append(
-            (question_id, sample_counts[question_id], reply.cost, " ".join(marks), document)
-        )
-        sample_counts[question_id] += 1
+        rows.append((question_id, len(hashes[question_id]), reply.cost, " ".join(marks), document))
+        hashes[question_id].append(hash((document, row_hash)))
     if not rows:
         where = f"release {release}" if release else "the drafts"
         example = f", such as {next(iter(unknown_ids))[:40]!r}," if unknown_ids else ""
@@ -174,13 +175,13 @@ def add_predictions(
             "Keep the ids of Backtrail's export, and check the set, the release and the ids' "
             "column."
         )
-    commonest_id, sample_count = sample_counts.most_common(1)[0]
-    if sample_count > MOST_SAMPLES:
+    commonest_id = max(hashes, key=lambda id_: len(hashes[id_]))
+    if (sample_count := len(hashes[commonest_id])) > MOST_SAMPLES:
         raise InputError(
             f"{sample_count:,} rows have the id {commonest_id}. "
             f"Give at most {MOST_SAMPLES:,} samples of each question."
         )
-    _refuse_repeats(sample_counts)
+    refuse_repeats(hashes)
     with workspace.database.transaction() as db:
         for old in _runs(db, set_name) if source else ():
             if (
@@ -293,29 +294,6 @@ def settings_of(workspace: Workspace, solver: Solver | None) -> dict[str, JsonVa
         if name.endswith("_url") and isinstance(value, str):  # an address may hold a key
             found[name] = re.sub(r"(?<=//)[^/]*@|[?#].*", "", value)
     return found | {"judge": judge, "backtrail": version("backtrail")}
-
-
-def _refuse_repeats(rows_by_id: Counter[str]) -> None:
-    """Refuse predictions in which some ids have more rows than is usual in the file.
-
-    The extra rows would become samples, which every other question would lack and lose marks for.
-    A file in which some samples are merely missing is accepted.
-    """
-    usual, questions = min(Counter(rows_by_id.values()).items(), key=lambda n: (-n[1], n[0]))
-    repeated = [id_ for id_, rows in rows_by_id.items() if rows > usual]
-    total = len(rows_by_id)
-    if usual == 1:
-        is_repeat = questions * 2 >= total
-    else:
-        is_repeat = questions * 2 > total and len(repeated) <= max(total // 10, 1)
-    if repeated and is_repeat:
-        named = ", ".join(f"{id_} ({rows_by_id[id_]:,} rows)" for id_ in repeated[:10])
-        more = f" and {len(repeated) - 10:,} more" if repeated[10:] else ""
-        raise InputError(
-            f"Most ids have {pluralise(usual, 'row')}, but these are repeated: {named}{more}. "
-            "Remove the extra rows. If they are samples, give every question as many, with an "
-            "empty answer where one is missing."
-        )
 
 
 def _valid_cap(cap: float | None) -> float | None:

@@ -176,9 +176,9 @@ def test_a_column_that_may_be_the_key_is_not_graded_unasked(team, scored, ask):
     files = [("answer", name, GUESSES) for name in names.split()] + [
         ("final_answer", "sortie", GUESSES),
         ("output", "generation", GUESSES),
-        ("answer", "constant", ["Olaf"] * 3),
-        ("answer", "blank", [None] * 3),
-        ("answer", "messages", [[{"content": "Olaf"}]] * 3),
+        ("answer", "model_reply", ["Olaf"] * 3),
+        ("answer", "generation", [None] * 3),
+        ("answer", "messages", [[{"content": guess}] for guess in GUESSES]),
         ("answer", "reasoning", ["Exact Answer: Olaf"] * 3),
     ]
     for key, other, cells in files:
@@ -186,6 +186,38 @@ def test_a_column_that_may_be_the_key_is_not_graded_unasked(team, scored, ask):
         assert f"could be in '{other}'" in error
         assert f"--answer COLUMN on the command line). Its columns are: 'id', '{key}'" in error
     assert not ask("eval", "list", "--set", SET)["runs"]
+
+
+def test_a_wrapped_key_or_a_placeholder_is_not_graded_unasked(team, scored):
+    for column, cells, other, its_cells in (
+        ("answer", [f"<answer>{key}</answer>" for key in KEYS], "said", GUESSES),
+        ("output", [f"Answer: {key}" for key in KEYS], "predict", ["Olaf"] * 3),
+        ("answer", [f"Explanation: So.\nExact Answer: {key}" for key in KEYS], "said", GUESSES),
+        ("final answer", ["?"] * 3, "said", KEYS),
+        ("output", [""] * 3, "answer", KEYS),
+        ("result", ["correct"] * 3, "said", KEYS),
+        ("result", ["correct", "wrong", "correct"], "model_response", KEYS),
+        ("answer", ["Zm9v", "YmFy", "YmF6"], "model_output", KEYS),
+    ):
+        rows = rows_of(team, **{column: cells, other: its_cells})
+        assert f"could be in '{other}'" in scored("p.jsonl", rows, status=2)["error"]
+
+
+def test_a_list_of_rows_outranks_a_map_and_a_lone_map_keeps_its_name(team, scored):
+    keyed, keys = (dict(zip((team.a, team.b, team.c), x, strict=True)) for x in (GUESSES, KEYS))
+    for document in (
+        {"references": keys, "predictions": rows_of(team, prediction=GUESSES)},
+        {"answers": keys, "predictions": rows_of(team, output=GUESSES)},
+        {"results": rows_of(team, answer=GUESSES), "seconds": dict.fromkeys(keys, 3.5)},
+        {"answers": keys, "predictions": keyed},
+    ):
+        assert scored("p.json", json.dumps(document))["accuracy"] == pytest.approx(1 / 3)
+    for document, column, fault in (
+        ({"model": "big", "references": keyed}, "references", "columns are: 'references', 'id'"),
+        ({"data": rows_of(team, answer=KEYS), "outputs": keyed}, "outputs", "or in 'outputs'"),
+    ):
+        assert fault in scored("p.json", json.dumps(document), status=2)["error"]
+        assert scored("p.json", None, "--answer", column)["accuracy"] == pytest.approx(1 / 3)
 
 
 def test_a_key_is_known_after_a_correction_and_across_a_folder(team, scored):
@@ -228,6 +260,9 @@ def test_files_that_leave_no_doubt_need_no_option(team, scored, say):
         ({"answer": GUESSES, "notes": ["Hm."] * 3, "gold": KEYS}, 1 / 3),
         ({"answer": KEYS, "prediction": GUESSES, "notes": ["Hm."] * 3}, 1 / 3),
         ({"response": replies, "answer": KEYS, "notes": ["Hm."] * 3}, 1),
+        ({"answer": GUESSES, "notes": ["Hm.", "So.", "Oh."], "gold_answer": KEYS}, 1 / 3),
+        ({"response": GUESSES, "answer": KEYS}, 1 / 3),
+        ({"answer": KEYS, "run": ["x1"] * 3, "remark": [None] * 3}, 1),
         ({"answer": KEYS, "model": ["big"] * 3, "gold": KEYS, "raw": replies}, 1),
     ):
         assert scored("p.jsonl", rows_of(team, **columns))["accuracy"] == pytest.approx(accuracy)
@@ -297,6 +332,11 @@ def test_a_repeated_row_is_named_and_missing_samples_are_not_repeats(team, score
     rows = rows_of(team, answer=GUESSES)
     for repeated, count in (([*rows, rows[1]], 2), ([*rows * 4, rows[1]], 5)):
         assert f"{team.b} ({count} rows)" in scored("p.jsonl", repeated, status=2)["error"]
+    assert (
+        f"{team.a} (2 rows), {team.b} (2" in scored("p.jsonl", rows + rows[:2], status=2)["error"]
+    )
     assert not ask("eval", "list", "--set", SET)["runs"]
+    numbered = [row | {"sample": n // 3} for n, row in enumerate(rows + rows[:2])]
+    assert scored("p.jsonl", numbered)["missing"] == [team.c]
     found = scored("p.jsonl", (rows * 4)[:-1])
     assert (found["samples"], found["missing"]) == (4, [team.c])
