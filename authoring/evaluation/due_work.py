@@ -132,16 +132,24 @@ def _ask_judge(runner: Runner, run: Run) -> str:
         with workspace.database.transaction() as db:
             db.add(row)
 
-    waiting = _shuffled(results_of(workspace, actor, run.id).waiting)
-    try:
-        progress = runner.work_through(
-            "Asking the judge", waiting, ask, failure_limit=MOST_FAILURES
-        )
-    except ForbiddenServiceError as error:
-        return f"Some answers are ungraded. {error}"
-    if runner.last_problem and progress.stopped != "cap":
-        return f"Some answers are ungraded. {runner.last_problem}"
-    return progress.stop_notice("")
+    asked: set[Answered] = set()
+    waiting = results_of(workspace, actor, run.id).waiting
+    while True:
+        try:
+            progress = runner.work_through(
+                "Asking the judge", _shuffled(waiting), ask, failure_limit=MOST_FAILURES
+            )
+        except ForbiddenServiceError as error:
+            return f"Some answers are ungraded. {error}"
+        if runner.last_problem and progress.stopped != "cap":
+            return f"Some answers are ungraded. {runner.last_problem}"
+        if progress.stopped or not waiting:
+            return progress.stop_notice("")
+        # A verdict that overturns the rules leaves the other replies with that answer to be read.
+        asked.update(waiting)
+        waiting = tuple(set(results_of(workspace, actor, run.id).waiting) - asked)
+        if not waiting:
+            return ""
 
 
 def _shuffled(items: Sequence[T]) -> list[T]:

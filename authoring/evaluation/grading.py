@@ -25,7 +25,7 @@ from authoring.rules.gate import keys
 from authoring.rules.grading.candidates import Candidate, candidate_of
 from authoring.rules.grading.grader import grade_with_finality
 from authoring.rules.grading.precedence import grade_until_judged, needs_judge
-from authoring.rules.grading.replies import is_bare_answer, read_reply
+from authoring.rules.grading.replies import is_bare_answer, read_reply, stands_by_its_answer
 from authoring.store.tables import EntryRow, ReleaseRow, SampleRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -98,6 +98,8 @@ class _RunGrader:
         graded_as = [Candidate(reply.answer)] if changes and not reply.text else []
         reply = reply.model_copy(update=changes) if changes else reply
         candidate = self._candidate(entry.draft, reply)
+        if candidate and _may_be_taken_back(entry.draft, candidate):
+            candidate = candidate.whole()
         if not candidate or (reply.problem and candidate.is_whole_reply):
             return _Graded(changes | {"problem": reply.problem or _NO_ATTEMPT_PROBLEM}, "error")
         grade, by_rules_alone = self._grade_candidate(entry, candidate, graded_as)
@@ -122,7 +124,7 @@ class _RunGrader:
             and _by_rules(draft.question, draft.answers, answer)[0] != "correct"
             and not is_put_forward(answer)
         ):
-            return Candidate(answer, answer, is_whole_reply=True)
+            return Candidate(answer).whole()
         return candidate_in_file(draft, reply)
 
     def _grade_candidate(
@@ -135,6 +137,11 @@ class _RunGrader:
             by_rules, is_final = _by_rules(question, answers, candidate.text)
             if not needs_judge(by_rules, is_final=is_final):
                 return by_rules, False
+            if self._verdicts.needs_own_verdict(question, answers, candidate) or (
+                candidate.reply and not _is_plainly_wrong(entry.draft, candidate.text)
+            ):
+                # An answer such as "the latter" means something else in each reply.
+                candidate, by_rules = candidate.whole(), "unsure"
         for one in (candidate, *graded_as) if self._verdicts.grades else ():
             if stored := self._verdicts.grade_of(question, answers, one):
                 return stored, False
@@ -152,6 +159,25 @@ class _RunGrader:
                 is_whole_reply=candidate.is_whole_reply,
             )
         return grade, True
+
+
+def _may_be_taken_back(draft: Draft, candidate: Candidate) -> bool:
+    """Tell whether a right answer is in a reply that may go on to retract it or to hedge.
+
+    The gate takes that for a solve, to be safe. A score needs proof of one.
+    """
+    return (
+        bool(candidate.reply)
+        and not candidate.is_whole_reply
+        and _by_rules(draft.question, draft.answers, candidate.text)[0] == "correct"
+        and not stands_by_its_answer(candidate.reply)
+    )
+
+
+def _is_plainly_wrong(draft: Draft, answer: str) -> bool:
+    """Tell whether the rules call an answer wrong, in capitals or not: both share a verdict."""
+    forms = (answer, answer.title()) if answer.isupper() else (answer,)
+    return any(_by_rules(draft.question, draft.answers, form)[0] == "incorrect" for form in forms)
 
 
 def _read_again(reply: Reply) -> dict[str, str]:

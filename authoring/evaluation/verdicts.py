@@ -23,7 +23,24 @@ class Verdicts:
 
     grades: dict[str, str] = field(default_factory=dict)
     old: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """The grade and grader that release 0.1.0 stored for each answer, apart from its reply."""
+    """The grade and grader of each answer that release 0.1.0 graded apart from its reply."""
+    overturned_in: dict[str, str] = field(default_factory=dict)
+    """For each answer that was found to be no miss, the reply in which it was read, if any."""
+
+    def needs_own_verdict(
+        self, question: str, answers: tuple[str, ...], candidate: Candidate
+    ) -> bool:
+        """Tell whether an answer that the rules call wrong must be graded with its own reply.
+
+        Equal answers share a verdict that agrees with the rules. One that overturns them may rest
+        on the rest of the reply, as for "see above", so it holds for that reply alone.
+        """
+        if not self.grades:
+            return False
+        if candidate.reply and answer_key(question, answers, candidate.whole()) in self.grades:
+            return True
+        read_in = self.overturned_in.get(answer_key(question, answers, candidate))
+        return bool(read_in) and read_in != candidate.reply
 
     def grade_of(self, question: str, answers: tuple[str, ...], candidate: Candidate) -> str | None:
         """Return the stored grade that counts for a candidate, if there is one.
@@ -41,16 +58,18 @@ class Verdicts:
 
 
 def read_verdicts(db: Session, set_name: str) -> Verdicts:
-    is_old = ~col(JudgementRow.document).contains('"rules_version":')
-    query = select(JudgementRow.key, JudgementRow.grade, JudgementRow.grader, is_old)
+    query = select(JudgementRow.key, JudgementRow.grade, JudgementRow.grader, JudgementRow.document)
     query = query.where(JudgementRow.set_name == set_name)
     verdicts = Verdicts()
-    for key, grade, grader, old in db.exec(
+    for key, grade, grader, document in db.exec(
         query.order_by(col(JudgementRow.grader) == "person", col(JudgementRow.id))
     ):
+        judgement = Judgement.model_validate_json(document)
         verdicts.grades[key] = grade
-        if old:
+        if judgement.rules_version == 1 or (key in verdicts.old and not judgement.reply):
             verdicts.old[key] = (grade, grader)
+        if not judgement.is_whole_reply:
+            verdicts.overturned_in[key] = "" if grade == "incorrect" else judgement.reply
     return verdicts
 
 

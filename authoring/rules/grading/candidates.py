@@ -39,6 +39,11 @@ class Candidate(NamedTuple):
     is_whole_reply: bool = False
     """Whether `text` is the whole reply, which the rules cannot grade."""
 
+    def whole(self) -> "Candidate":
+        """Return the candidate that has the whole of this one's reply graded."""
+        text = self.reply or self.text
+        return Candidate(text, text, is_whole_reply=True)
+
 
 def candidate_of(question: str, answers: tuple[str, ...], reply: Reply) -> Candidate | None:
     """Return what must be graded for a reply, or None if it failed and cannot be a solve."""

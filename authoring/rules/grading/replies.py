@@ -1,7 +1,7 @@
 """The one reader of replies: the panel's, the agent's, pasted ones and those in predictions.
 
-It finds the answer that a reply seems to give, which is enough to prove a solve. A miss needs
-more: see `candidates.py`.
+It finds the answer that a reply seems to give, which is enough to hold a question back. A miss
+needs more (see `candidates.py`), and so does a point in a run (see `stands_by_its_answer`).
 """
 
 import re
@@ -42,6 +42,29 @@ _WELL_FORMED_LABELS = (
     ["exact answer"],
 )
 """A reply that explains and then gives no confidence may have been cut off in its answer."""
+
+_ANSWER_MARK = re.compile(
+    r"(?:(?:exact|final) |^[ #>*_]*)answer[*_ ]*[:：][*_]*|<(?:final_)?answer>", re.I | re.MULTILINE
+)
+_ANSWER_END = re.compile(rf"</(?:final_)?answer>|{_LABEL.pattern}", re.IGNORECASE)
+_SUPPORT = "explanation|reasoning|rationale|justification|evidence|sources?|references?|citations?"
+_SUPPORT_LABEL = rf"[ #>*_-]*(?:{_SUPPORT})[*_ ]*(?:[:：][*_]*|$)"
+_PARAGRAPH_END = re.compile(rf"\n\s*\n|\n(?={_SUPPORT_LABEL})", re.IGNORECASE | re.MULTILINE)
+_ITEM = r"(?:[-*•+]|\d{1,2}[.)]|\[\^?\d+\]:?) "
+_BULLET_BEFORE_LABEL = re.compile(rf"^ *{_ITEM}[*_]*(?={_LABEL.pattern})", re.I | re.MULTILINE)
+_ASIDE = re.compile(
+    # A confidence, with perhaps a remark in brackets or after a dash.
+    r"confidence[*_ ]*[:：][*_\s]*(?:[^\d\n]{0,16}\d[\d. –-]*(?:[%％]|per ?cent|/ ?10+)?"
+    r"|(?:very )?\w+)[*_ ]*(?:\(.*\)|[-–—] .*)?"
+    # Labelled support: all up to a confidence, or else one paragraph and the lists under it.
+    rf"|^{_SUPPORT_LABEL}(?:(?s:.*?)(?=confidence[*_ ]*[:：])"
+    rf"|\s*.*(?:\n.*\S.*|\n\s*{_ITEM}.*)*)"
+    rf"|<({_SUPPORT}|confidence)>(?s:.*?)</\1>"
+    # A line that cites an address, or a token such as <|im_end|>.
+    rf"|^ *(?:{_ITEM}.*|\[.*\]\(|<)?https?://\S+ *$|</\w+>|<\|\w+\|>",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""What may follow an answer without putting it in doubt."""
 
 
 class ReplyReading(NamedTuple):
@@ -98,6 +121,26 @@ def read_reply(text: str) -> ReplyReading:
     )
 
 
+@lru_cache(maxsize=4096)
+def stands_by_its_answer(text: str) -> bool:
+    """Tell whether a reply marks no other answer, and adds only a confidence, reasons or sources.
+
+    Any other words after the answer could take it back or offer a second one.
+    """
+    said, is_finished = _without_thoughts(text)
+    answer = read_reply(text).answer.casefold().rstrip(".")
+    said = _BULLET_BEFORE_LABEL.sub("", said.replace(ANSWER_PLACEHOLDER, ""))
+    is_last, afterword = True, ""
+    for part in _ANSWER_MARK.split(said)[1:]:
+        value = _ANSWER_END.split(part)[0]
+        if given := _answer_in(value).casefold().rstrip("."):
+            if answer not in given:
+                return False
+            is_last, afterword = given == answer, ""
+        afterword += "\n\n".join([*_paragraphs(value)[1:], part[len(value) :]])
+    return is_finished and is_last and not fold(_ASIDE.sub("", afterword.replace("\r", "")))
+
+
 def is_bare_answer(text: str) -> bool:
     """Tell whether a cell of predictions is only an answer, and not a reply that must be read."""
     return read_reply(text).answer == collapse_spaces(text) and "\n" not in text.strip()
@@ -150,10 +193,15 @@ def _unlabelled_answer(said: str) -> str:
     return _unwrapped(collapse_spaces(said))
 
 
+def _paragraphs(value: str) -> list[str]:
+    """Split a value, without its fences, at blank lines and at labels such as "Sources:"."""
+    lines = [line for line in value.strip(" \t\r\n*_").splitlines() if not _FENCE.match(line)]
+    return _PARAGRAPH_END.split("\n".join(lines).strip())
+
+
 def _answer_in(value: str) -> str:
     """Return the first paragraph of a value on one line, without fences, bullets or emphasis."""
-    lines = [line for line in value.strip(" \t\r\n*_").splitlines() if not _FENCE.match(line)]
-    paragraph = re.split(r"\n\s*\n", "\n".join(lines).strip())[0].splitlines()
+    paragraph = _paragraphs(value)[0].splitlines()
     if len(paragraph) > 1 and all(map(_BULLET.match, paragraph)):
         return ", ".join(_unwrapped(_BULLET.sub("", line)) for line in paragraph)
     return _unwrapped(re.sub(r"^[•>]\s+|^- (?=\D)", "", " ".join(paragraph)))

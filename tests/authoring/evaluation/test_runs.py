@@ -4,6 +4,7 @@ from authoring.errors import ConflictError, InputError
 from authoring.evaluation import audit, due_work, findings, runs
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.scores import score
+from authoring.evaluation.verdicts import answer_key
 from authoring.evaluation.views import standing_of
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.questions import views
@@ -11,8 +12,10 @@ from authoring.questions.access import open_question
 from authoring.releases.canaries import canary_for
 from authoring.review.rivals import rule_out
 from authoring.rules.gate.services_shown import services_shown
+from authoring.rules.grading.candidates import Candidate
 from authoring.sets.sets import create_set
 from authoring.solving.solver import with_text
+from authoring.store.tables import JudgementRow
 from authoring.team.members import add_person
 from authoring.work.progress import AT_CAP
 from schemas.draft import Draft
@@ -217,6 +220,91 @@ def test_predictions_that_were_stored_with_their_tags_are_read_again(team):
     as_stored = Answered(id=team.id, question=QUESTION, answers=(ANSWER,), candidate=cells[1])
     audit.give_verdict(team.workspace, LEA, SET, as_stored, correct=True)
     assert outcomes(results_of(team.workspace, LEA, run.id)) == ["correct", "correct"]
+
+
+def run_of(team, *texts):
+    said = [runs.Prediction(team.id, with_text(Reply(solver=SOLVER), text)) for text in texts]
+    return runs.add_predictions(team.workspace, LEA, SET, "mine", said)[0].id
+
+
+def test_a_right_answer_that_may_be_taken_back_is_read_whole(team):
+    texts = [
+        f"Answer: {ANSWER}\n\nWait, that is wrong. It is Olaf Berg.",
+        f"Answer: {ANSWER}\nNo: Olaf Berg.",
+        f"<answer>{ANSWER}</answer> Nein, es war Olaf Berg.",
+        f"<answer>{ANSWER}\n\nor Olaf Berg</answer>",
+        f"<answer>Olaf Berg</answer> or <answer>{ANSWER}</answer>",
+        f"Answer: {ANSWER}\n\nor\n\nOlaf Berg",
+        f"Answer: {ANSWER}\n\n- Olaf Berg",
+        f"Exact Answer: {ANSWER}\nExplanation: On reflection, no. Final Answer: Olaf Berg",
+        f"Exact Answer: {ANSWER}\n\nFinal Answer: {ANSWER} or Olaf Berg",
+        f"Exact Answer: {ANSWER}\nConfidence: 90%\nOn reflection it was Olaf Berg.",
+        f"Exact Answer: {ANSWER}\nConfidence: 90%. No, Olaf Berg.",
+        f"Exact Answer: {ANSWER}\n\nSources:\n- A log\n\nIt was Olaf Berg, though.",
+        f"Exact Answer: {ANSWER}\n<think>Or was it",
+    ]
+    run_id = run_of(team, *texts)
+    assert dict(zip(texts, go(team, run_id), strict=True)) == dict.fromkeys(texts, "ungraded")
+    team.configure(judge={"model": "judge"})
+    team.judge = chat("attempt: yes\ncorrect: no")
+    assert go(team, run_id) == ["incorrect"] * len(texts)
+    team.model = chat(texts[0])
+    assert go(team, start(team)) == ["incorrect"]
+
+
+def test_a_right_answer_with_its_confidence_reasons_or_sources_needs_no_judge(team):
+    endings = [
+        "\nConfidence: 90%",
+        "\r\n\r\n**Confidence:** Very high (two logs agree).",
+        " Confidence: 0.9",
+        "\nConfidence: 95% - the log is clear",
+        "\n\nExplanation: She painted.\nOlaf did not.",
+        "\nExplanation: She painted.\n\nOlaf did not.\nConfidence: 80%",
+        "\nConfidence: 80%\n\n### Sources\n\n1. The log\n\n2. [A page](https://ferries.test/)",
+        "\nSources: the log",
+        "\n\n[1] The log, https://ferries.test/log\nhttps://ferries.test/",
+        f"\n\nIn short:\nFinal Answer: {ANSWER}.",
+    ]
+    texts = [f"{label}: {ANSWER}{end}" for label in ("Answer", "Exact Answer") for end in endings]
+    texts += [
+        f"<think>Answer: Olaf</think><answer>{ANSWER}</answer><confidence>90</confidence>",
+        f"```\nExplanation: So.\nExact Answer: {ANSWER}\nConfidence: 90%\n```",
+        f"- **Exact Answer:** {ANSWER}\n- **Explanation:** So.\n- **Confidence:** 90%",
+        f"1. Explanation: So.\n2. Exact Answer: {ANSWER}\n3. Confidence: 90%",
+    ]
+    found = dict(zip(texts, go(team, run_of(team, *texts)), strict=True))
+    assert [text for text in texts if found[text] != "correct"] == []
+
+
+@pytest.mark.parametrize("line", ["The Latter", "See Above"])
+def test_a_verdict_that_rests_on_one_reply_grades_no_other(team, line):
+    right, wrong = (
+        f"Explanation: Nils, or else {who}.\nExact Answer: {line}" for who in ("the painter", "Ola")
+    )
+    team.configure(judge={"model": "judge"})
+    team.judge = chat(lambda p: f"attempt: yes\ncorrect: {'yes' if 'the painter.' in p else 'no'}")
+    assert go(team, run_of(team, right, wrong)) == ["correct", "incorrect"]
+    other = run_of(team, right, wrong.replace("Ola", "Ines"))
+    assert outcomes(results_of(team.workspace, LEA, other)) == ["correct", "ungraded"]
+
+
+def test_replies_with_one_plainly_wrong_answer_share_a_call_of_the_judge(team):
+    team.configure(judge={"model": "judge"})
+    team.judge = chat("attempt: yes\ncorrect: no")
+    texts = [f"Explanation: Page {n} says so.\nExact Answer: Olaf Berg" for n in range(3)]
+    assert (go(team, run_of(team, *texts)), team.calls) == (["incorrect"] * 3, ["judge"])
+
+
+def test_a_verdict_of_the_first_release_still_counts_until_it_is_audited(team):
+    old = Answered(id=team.id, question=QUESTION, answers=(ANSWER,), candidate="The captain")
+    key = answer_key(QUESTION, (ANSWER,), Candidate(old.candidate))
+    verdict = {"person": "lea", "grader": "judge", "grade": "correct"}
+    with team.workspace.database.transaction() as db:
+        db.add(JudgementRow(set_name=SET, key=key, document=old.model_dump_json(), **verdict))
+    run_id = run_of(team, "Explanation: So.\nExact Answer: The captain")
+    assert go(team, run_id) == ["correct"]
+    audit.give_verdict(team.workspace, LEA, SET, old, correct=False)
+    assert go(team, run_id) == ["incorrect"]
 
 
 def test_a_run_is_renamed_hidden_and_shown_again(team):
