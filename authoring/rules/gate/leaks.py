@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from authoring.rules.gate.advice import Span, is_yes_or_no, named_spans
+from authoring.rules.grading.days import date_readings
 from authoring.rules.grading.doubts import has_meaning
 from authoring.rules.grading.grader import grade
+from authoring.rules.grading.notation import plain
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.text import dates
 from authoring.rules.text.names import Mention, find_names, starts_sentence
@@ -30,7 +32,6 @@ _PERSON_PROPERTIES = {"P19", "P20", "P569", "P570", "P27", "P69", "P106", "P108"
 _ASKS_WHO = re.compile(r"\b(?:Who(?:m|se)?|[Ww]hich (?:person|man|woman))\b")
 _BY_CHANCE = re.compile(r"(?i)\d\d?(?:st|nd|rd|th)?|one|two|first|second|third|[a-z-]+th|\w")
 """A small number may stand for an answer such as "5 km" or "1", but it seldom does."""
-_DATE_IN_DIGITS = re.compile(r"\d\d?[./-]\d\d?[./-]\d{4}")
 
 
 @dataclass(frozen=True)
@@ -163,9 +164,10 @@ def _gives_answer(text: str, mention: Mention) -> bool:
         return True
     if _BY_CHANCE.fullmatch(written) or (written.islower() and mention.name.istitle()):
         return False
+    if any(year and month for year, month, _ in date_readings(plain(mention.name))):
+        return True  # However doubtful its spelling, such a date is not there by chance.
     # The question itself says whether "Madison" would do for "Madison, Wisconsin".
-    result = grade(text, [mention.name], written)
-    return result == "correct" or (result == "unsure" and bool(_DATE_IN_DIGITS.fullmatch(written)))
+    return grade(text, [mention.name], written) == "correct"
 
 
 def _whole_names(text: str, secret: _Secret) -> list[Mention]:

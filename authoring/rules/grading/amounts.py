@@ -1,13 +1,21 @@
 """This module reads and compares answers that are numbers, with or without a unit."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from authoring.rules.grading.notation import SCALES
-from authoring.rules.grading.units import UNIT_NAME, Unit, changes_size, unit_named, units_in
+from authoring.rules.grading.notation import SCALES, SHORT_SCALES
+from authoring.rules.grading.units import (
+    UNIT_NAME,
+    Unit,
+    changes_size,
+    sizes_against,
+    unit_named,
+    units_in,
+)
 from authoring.rules.text.rewriting import Span
 from authoring.rules.text.words import COMMON_WORDS, fold, is_unspaced
 from schemas.records import Grade
@@ -94,16 +102,19 @@ def amount_spans(text: str, wanted: Amount, question: str | None) -> Iterator[Sp
 
     With no question, an amount counts if some question, or some reading of it, makes it the answer.
     """
-    for found, given in _amounts_in(text):
-        if not (wanted.low <= given.value <= wanted.high or wanted.unit or "." in given.number):
-            continue
-        end = found.end()
+    lows, highs = _numbers_worth_reading(wanted)
+    for found in _amounts_in(text):
+        if "/" not in (number := found["number"]):
+            rough = float(number)
+            if not (count := bisect_right(lows, rough)) or rough > highs[count - 1]:
+                continue
+        given, end = _amount(found, with_word=True), found.end()
         if _is_next_word(found, wanted):
             if wanted.unit and _may_be_counted(found["after"]):
                 continue  # "5 boats" is not "5 km".
             given, end = _amount(found, with_word=False), found.end("number")
         if question is None:
-            is_answer = _may_be_answer(wanted, given)
+            is_answer = any(_may_be_answer(wanted, one) for one in _readings(found, given))
         else:
             is_answer = compare_amounts(question, wanted, given) == "correct"
         if is_answer:
@@ -111,8 +122,31 @@ def amount_spans(text: str, wanted: Amount, question: str | None) -> Iterator[Sp
 
 
 @lru_cache(maxsize=16)  # One text is searched for each alias in turn.
-def _amounts_in(text: str) -> list[tuple[re.Match[str], Amount]]:
-    return [(found, _amount(found, with_word=True)) for found in _AMOUNT.finditer(text)]
+def _amounts_in(text: str) -> list[re.Match[str]]:
+    return list(_AMOUNT.finditer(text))
+
+
+@lru_cache(maxsize=4096)
+def _numbers_worth_reading(wanted: Amount) -> tuple[list[float], list[float]]:
+    """Return the lower and the upper ends, in order, of the answer's range in any unit or scale.
+
+    Exact arithmetic is slow, and a number outside all of these ranges needs none.
+    """
+    low, high = max(wanted.low, -wanted.high, Fraction()), max(-wanted.low, wanted.high)
+    powers = {0, *SHORT_SCALES.values()}
+    sizes = sorted(size * 10**power for size in sizes_against(wanted.unit) for power in powers)[
+        ::-1
+    ]
+    return [float(low / size) for size in sizes], [float(high / size) for size in sizes]
+
+
+def _readings(found: re.Match[str], given: Amount) -> Iterator[Amount]:
+    """Yield what an amount may mean: "1.200" may be 1200, and "5m" five million."""
+    yield given
+    if _MAY_BE_THOUSANDS.fullmatch(given.number):
+        yield given._replace(value=given.value * 1000)
+    if not found["gap"] and (power := SHORT_SCALES.get((found["after"] or "").lower())):
+        yield _amount(found, with_word=False)._replace(value=given.value * 10**power)
 
 
 def _amount(found: re.Match[str], *, with_word: bool) -> Amount:
@@ -148,8 +182,7 @@ def _may_be_answer(wanted: Amount, given: Amount) -> bool:
         if (wanted.unit and given.unit) or not _can_be_left_out(unit):
             return False
         value = given.value
-    values = (value, value * 1000) if _MAY_BE_THOUSANDS.fullmatch(given.number) else (value,)
-    return any(wanted.low <= reading <= wanted.high for reading in values)
+    return wanted.low <= value <= wanted.high
 
 
 def _in_unit_of(wanted: Amount, given: Amount) -> Fraction | None:

@@ -6,22 +6,33 @@ from functools import lru_cache
 
 from authoring.rules.text.dates import MONTHS
 from authoring.rules.text.rewriting import Span
+from authoring.rules.text.words import fold
 from schemas.records import Grade
 
 Day = tuple[int | None, int | None, int | None]
 """A year, a month and a day. A part that is not given is None."""
 
 _MONTH = {name: n for n, month in enumerate(MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
+_OTHER_MONTHS = """
+    januar februar marz april mai juni juli august september oktober november dezember
+    januari februari maart april mei juni juli augustus september oktober november december
+    janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre
+    gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre
+    janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro
+    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+""".split()  # noqa: SIM905
+"""The folded months of German, Dutch, French, Italian, Portuguese and Spanish."""
+_MONTH_IN_ANY_LANGUAGE = _MONTH | {name: n % 12 + 1 for n, name in enumerate(_OTHER_MONTHS)}
 _PARTS = {
-    "Y": r"(?P<y>[12]\d{3})(?!\d)(?: ?年)?",
+    "Y": r"(?P<y>[12]\d{3})(?!\d)(?: ?[年년])?",
     "N": rf"(?P<m>{'|'.join(_MONTH)})(?![a-z])",
-    "M": r"(?P<m>0?[1-9]|1[0-2])(?!\d)(?: ?月)?",
-    "H": r"(?P<m>0?[1-9]|1[0-2]) ?月",
+    "M": r"(?P<m>0?[1-9]|1[0-2])(?!\d)(?: ?[月월])?",
+    "H": r"(?P<m>0?[1-9]|1[0-2]) ?[月월]",
     "I": r"(?<=\d-)(?P<m>0[1-9]|1[0-2])(?![\d-])",
-    "D": r"(?P<d>0?[1-9]|[12]\d|3[01])(?!\d)(?: ?[日号號])?",
+    "D": r"(?P<d>0?[1-9]|[12]\d|3[01])(?!\d)(?: ?[日号號일])?",
 }
-"""A year; a month by name, in digits, in Chinese or Japanese, or after an ISO year; and a day."""
-_BETWEEN = r"[\s,./-]{0,3}(?:(?:of|the|in) )?"
+"""A year; a month by name, in digits, with an East Asian sign, or after an ISO year; and a day."""
+_BETWEEN = r"[\s,./-]{0,3}(?:(?:(?:day )?of|the|in) )?"
 _ORDERS = "DNY NDY YND YMD DMY MDY NY YN YH YI DN ND HD Y N".split()  # noqa: SIM905
 """The orders that the parts come in, with the longer first."""
 _SHAPES = [
@@ -34,7 +45,14 @@ _DATE = re.compile(
     rf"(?=({'|'.join(re.sub(r'[?]P<.>', '?:', shape.pattern) for shape in _SHAPES)}))",
     re.IGNORECASE | re.ASCII,
 )
-_LONGEST_DATE = 32
+_LONGEST_DATE = 40
+_NUMBER_ENDS = r"(?![.:/-]?\d|,\d{3}\b|%)"
+_BEFORE_A_YEAR = re.compile(
+    r"(?<![\w/.:-])(?:(?P<one>\d\d?)(?P<mark>[/.-])(?P<other>\d\d?|[^\W\d_]{3,})(?P=mark)"
+    r"|(?P<day>\d\d?)(?:\.|er|º)? ?(?:de )?(?P<month>[^\W\d_]{3,})\.?(?:,? (?:del? )?|(?<!\.))"
+    r"|(?P<month_first>[^\W\d_]{3,})\.? (?P<day_last>\d\d?),? )['’]?\Z"
+)
+"""A day and a month, however they are spelt, that end where a year starts."""
 
 
 @lru_cache(maxsize=4096)
@@ -73,6 +91,39 @@ def date_spans(text: str, answer: tuple[Day, ...], *, certain: bool) -> Iterator
             grades = [_compare_days(a, day) for a in answer for day in date_readings(found[1])]
             if "correct" in grades and (not certain or len(set(grades)) == 1):
                 yield found.span(1)
+
+
+def loose_date_spans(text: str, answer: tuple[Day, ...]) -> Iterator[Span]:
+    """Yield the span of each date that has the answer's day, month and year in a doubtful form.
+
+    The year may lack its century, the month may be in another language, or the digits may be run
+    together. The grader accepts none of these, but all three parts seldom agree by chance.
+    """
+    for year, month, day in answer:
+        if not (year and month and day):
+            continue
+        joined = f"{year}{month:02}{day:02}"
+        for found in re.finditer(f"(?:{joined}|{year}|{year % 100:02}){_NUMBER_ENDS}", text):
+            start = found.start()
+            if text[start - 1 : start].isdigit():
+                continue
+            if found[0] == joined:
+                yield found.span()
+            elif parts := _BEFORE_A_YEAR.search(text, max(start - _LONGEST_DATE, 0), start):
+                one = parts["one"] or parts["day"] or parts["day_last"]
+                other = parts["other"] or parts["month"] or parts["month_first"]
+                read = (int(one), _month_number(other))
+                if read == (day, month) or (other.isdigit() and read == (month, day)):
+                    yield parts.start(), found.end()
+
+
+def _month_number(written: str) -> int:
+    """Return the month that digits, a name or the start of a name mean, or else 0."""
+    if written.isdigit():
+        return int(written)
+    start = fold(written)
+    months = {n for name, n in _MONTH_IN_ANY_LANGUAGE.items() if name.startswith(start)}
+    return months.pop() if len(months) == 1 else 0
 
 
 def _compare_days(answer: Day, candidate: Day) -> Grade:

@@ -28,7 +28,6 @@ _SAME_SIGN = {",": ".", "–": "-", "Sharp": "sharp", "Flat": "flat"}
 _PART_OF_A_NAME = re.compile(r"\b\++(?![\w+])|\b(?:sharp|flat)\b")
 _ABBREVIATION = re.compile(r"(?=.*[A-Z].*[A-Z])[A-Za-z&]{2,5}|[A-Z]{6}|[^\W\d]{2}|[А-Я]{2,5}")
 _NUMERIC = re.compile(r"(?!.*[A-Z][a-z]{3})\W*\d")
-_FULL_NAME = re.compile(r"(?:[^\W\d][^\W\dA-Z]+|[A-Z]\.)(?:[ '’-]+[^\W\d]+\.?)+")
 _NOT_A_SYMBOL = "`^~|¨´¯\ufffd"
 
 
@@ -79,9 +78,7 @@ def plainly_differ(answer: str, candidate: str, *, is_quantity: bool) -> bool:
     if _has_unread_signs(answer) or _has_unread_signs(candidate):
         return False
     if is_quantity or _NUMERIC.match(answer):
-        # Any single word, and any phrase in lower case, may be a number in some language.
-        is_name = _FULL_NAME.fullmatch(candidate) and candidate.split()[-1][0].isupper()
-        return bool(is_name) and scripts(candidate) == {"LATIN"}
+        return False  # Any words may be a number in some language, or the name of a day.
     return scripts(answer) == scripts(candidate) and not (
         _may_abbreviate(answer, candidate) or _may_abbreviate(candidate, answer)
     )
@@ -96,12 +93,14 @@ def _has_unread_signs(text: str) -> bool:
 def _may_abbreviate(short: str, long: str) -> bool:
     """Tell whether one text may be short for another.
 
-    Its letters need not be the other's, as "KGB" and "Au" show, so looking like one is enough.
+    Its letters need not be the other's, as "KGB", "Au" and "W" show, so looking like one is enough.
     """
     written = re.sub(r"^[Tt]he |\.(?: (?=\w\b))?", "", short)
     if _ABBREVIATION.fullmatch(written) and written.isascii() | written.isupper():
         return True
     letters, whole = fold(written).replace(" ", ""), fold(long).removeprefix("the ")
+    if re.fullmatch("[A-Za-z]", written):
+        return len(whole) > 1  # Two single letters, such as the choices of a quiz, do differ.
     initials = "".join(word[0] for word in whole.split() if word not in COMMON_WORDS)
     if (
         " " not in written

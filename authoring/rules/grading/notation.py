@@ -28,14 +28,18 @@ _VALUES = {
 SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 SCALES |= {"lakh": 5, "crore": 7, "万": 4, "萬": 4, "亿": 8, "億": 8}
 """The words that multiply a number, each with its power of ten."""
+SHORT_SCALES = {"k": 3, "m": 6, "mn": 6, "mln": 6, "b": 9, "bn": 9, "tn": 12}
+"""Their short forms, which are certain only in a sum of money: "5m" may be five metres."""
 _LARGE = "(?:thousand|million|billion|trillion)"
 _UNDER_100 = (
     rf"(?:(?:{'|'.join(_TENS)})[ -](?:{'|'.join(_SMALL[1:10] + _ORDINALS[:9])})"
     rf"|{'|'.join(_VALUES)})\b"
 )
 _UNDER_1000 = rf"(?:{_UNDER_100}|a(?= hundred| {_LARGE}))(?: hundred\b(?:(?: and)? {_UNDER_100})?)?"
+_OPENINGS = "|".join(sorted({word[:3] for word in _VALUES}))
 _IN_WORDS = (
-    rf"(?i)\b(?=[aefnostz])(?<!per ){_UNDER_1000}(?: {_LARGE}\b(?:,? {_UNDER_1000} {_LARGE}\b)*"
+    rf"(?i)\b(?=[aefnostz])(?={_OPENINGS}|a )(?<!per )"  # Most words fail this quick test.
+    rf"{_UNDER_1000}(?: {_LARGE}\b(?:,? {_UNDER_1000} {_LARGE}\b)*"
     rf"(?:(?: and)? (?>{_UNDER_1000})(?! {_LARGE}))?)?"
 )
 _HAN_DIGITS = dict(zip("〇一二三四五六七八九零两", (*range(10), 0, 2), strict=True))
@@ -96,7 +100,7 @@ def _scaled(number: str, power: int) -> str:
 
 MARKUP = rewrites(
     (r"\\u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})", lambda found: chr(int(found[1], 16))),
-    (r"\\[nrt](?![a-z])", " "),
+    (r"\\(?!text|times|tfrac|right\b)[nrt]", " "),
     (r"&#?\w{2,8};", lambda found: html.unescape(found[0])),
     (r"<sup>(-?\d+)</sup>", r"^\1"),
     (r"</?(?:a|b|i|u|em|strong|span|mark|code|sub)\b[^<>]{0,500}>", ""),
@@ -141,14 +145,19 @@ NUMBERS = rewrites(
     (_IN_HAN, _han_to_digits),
     (r"(?:[Mm]inus|[Nn]egative) (?=\d)|–(?<!\S–)(?<!\d –)(?=\d)", "-"),
     (
-        r"(\d(?<![\w.].)\d{0,14}(?:\.\d{1,15})?)"
+        r"(\d(?<![\w.].)\d{0,14}+(?:\.\d{1,15}+)?+)"
         r"(?: ?[×x*·] ?10\^|e|E(?=[-+]))([-+]?\d\d?)(?!\w|\.\d)",
         lambda found: _scaled(found[1], int(found[2])),
     ),
     (r"10(?<![\w.]10)\^(-?\d\d?)(?!\.?\d)", lambda found: _scaled("1", int(found[1]))),
     (
-        rf"(\d(?<![\d.].)\d{{0,14}}(?:\.\d{{1,15}})?) ?((?i:{'|'.join(SCALES)}))(?![a-z\d])",
+        r"(\d(?<![\d.].)\d{0,14}+(?:\.\d{1,15}+)?+) ?+(?=[^\W\d])"
+        rf"((?i:{'|'.join(SCALES)}))(?![a-z\d])",
         lambda found: _scaled(found[1], SCALES[folded_words(found[2])[0]]),
+    ),
+    (
+        rf"([$€£¥₹] ?)(\d{{1,15}}(?:\.\d{{1,15}})?) ?((?ai:{'|'.join(SHORT_SCALES)}))(?![\w&-])",
+        lambda found: found[1] + _scaled(found[2], SHORT_SCALES[found[3].lower()]),
     ),
     (r" (?<=\d{4} )(?:to|[-–]) (?=\d{4})", "-"),
     # "1648-51" is a span of years, but "1901-03" may be a month.

@@ -19,7 +19,7 @@ _DOUBT = re.compile(
     rf"|{'|'.join(_RELATIONS)}|jr|sr|junior)\b"
     r"|[或不非没沒]|还 是|可 能|ま た は|な い|か"
 )
-_NAME_MODIFIERS = frozenset(
+NAME_MODIFIERS = frozenset(
     """new north south east west northern southern eastern western central upper lower great
     greater little old anti non ex vice half minus equatorial papua""".split()  # noqa: SIM905
 )
@@ -212,6 +212,10 @@ def _states_name(question: str, question_terms: frozenset[str], name: str, candi
         return True
     if is_unspaced(name):
         return re.fullmatch(r"(?:答案)?[是为:]? ?(?:です|である)?\W*", before + after) is not None
+    if before[-1:].isalpha() and not is_unspaced(before[-1]):
+        return False  # A prefix that is joined on may mean "like" or "from".
+    if after[:1].isalpha() and not is_unspaced(after[0]):
+        return False  # A particle may be the last syllable of a longer name.
     name_terms = set(grading_terms(name))
     if name_terms <= question_terms:
         return False  # It may only be repeating the question.
@@ -227,7 +231,7 @@ def _states_name(question: str, question_terms: frozenset[str], name: str, candi
         ]
 
     left, right = re.search(r"(\w+)[ -]$", before), re.match(r"[ -](\w+)", after)
-    if (left and fold(left[1]) in _NAME_MODIFIERS) or (
+    if (left and fold(left[1]) in NAME_MODIFIERS) or (
         right and right[1] in ("I", "II", "III", "IV")
     ):
         return False

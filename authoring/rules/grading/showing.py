@@ -1,6 +1,7 @@
 """The one way to ask whether a text shows an answer.
 
-This module only proposes stretches of a text. The grader's own rules say which are the answer.
+This module only proposes stretches of a text. The grader's own rules say which are the answer,
+and a few spellings of dates and names that leave the grader unsure count too.
 """
 
 import re
@@ -10,9 +11,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from authoring.rules.grading.amounts import Amount, amount_spans, read_amount, without_range
-from authoring.rules.grading.days import Day, date_readings, date_spans
+from authoring.rules.grading.days import Day, date_readings, date_spans, loose_date_spans
 from authoring.rules.grading.doubts import signs
 from authoring.rules.grading.notation import MARKUP, NUMBERS, SYMBOLS, plain
+from authoring.rules.grading.personal_names import rearranged_spans
 from authoring.rules.grading.phrases import (
     SEPARATOR,
     answer_forms,
@@ -41,6 +43,8 @@ _SIGNS_AFTER = re.compile(r" ?(?:[^\w\s] ?){0,4}(?:(?:sharp|flat)\b)?")
 _ANOTHER_NAME = re.compile(r"\+(?!\w)|[ -](?:sharp|flat)\b")
 """After a letter or two, these make another name: "C++" is not "C", nor "B flat" "B"."""
 _MOST_BETWEEN_ITEMS = 60
+_PIECE, _MARGIN = 10_000, 600
+"""A long text is searched in pieces, each with a margin, so that only those with a hit are slow."""
 
 
 class _Key(NamedTuple):
@@ -59,9 +63,23 @@ def find_answer(text: str, answers: Iterable[str]) -> list[Mention]:
     They are in order and do not overlap, and each is named for the answer that it shows. Markup is
     seen through. An answer made of everyday words, such as "CAN" or "It", needs its capitals.
     """
-    found: list[Mention] = []
+    return without_overlaps(every_mention(text, answers))
+
+
+def every_mention(text: str, answers: Iterable[str]) -> Iterator[Mention]:
+    """Yield what `find_answer` finds, in no order, and with the mentions that overlap others."""
+    distinct = tuple(dict.fromkeys(answers))
+    margin = _MARGIN + max(map(len, distinct), default=0)
+    for at in range(0, len(text), _PIECE):
+        first = max(at - margin, 0)
+        for answer, start, end in _mentions(text[first : at + _PIECE + margin], distinct):
+            if at <= first + start < at + _PIECE:
+                yield Mention(answer, first + start, first + end)
+
+
+def _mentions(text: str, answers: tuple[str, ...]) -> Iterator[Mention]:
     has_markup = bool(_HAS_MARKUP.search(text))
-    for answer in dict.fromkeys(answers):
+    for answer in answers:
         searched = set()
         for with_markup, with_numbers in _ways_to_read(answer, has_markup):
             reading = _read(text, with_markup, with_numbers)
@@ -69,9 +87,8 @@ def find_answer(text: str, answers: Iterable[str]) -> list[Mention]:
                 if (reading, key) not in searched and (spans := list(_spans(reading, key))):
                     if reading != text:
                         spans = original_spans(text, _rules(with_markup, with_numbers), spans)
-                    found += (Mention(answer, *span) for span in spans)
+                    yield from (Mention(answer, *span) for span in spans)
                 searched.add((reading, key))
-    return without_overlaps(found)
 
 
 @lru_cache(maxsize=4096)
@@ -123,11 +140,25 @@ def _spans(text: str, key: _Key) -> Iterator[Span]:
         yield from amount_spans(text, key.amount, None)
     if key.days:
         yield from date_spans(text, key.days, certain=False)
+        yield from loose_date_spans(text, key.days)
     if key.items:
         yield from _list_spans(text, key.items)
 
 
 def _name_spans(text: str, name: str) -> Iterator[Span]:
+    """Yield each span that shows a name. One with a number is sought only around that number."""
+    if not (digits := re.search("[0-9]+", name)):
+        yield from _worded_spans(text, name)
+        return
+    reach = 2 * len(name) + 20
+    for found in re.finditer(f"{digits[0]}(?<![0-9]{digits[0]})(?![0-9])", text):
+        first = max(found.start() - reach, 0)
+        for start, end in _worded_spans(text[first : found.end() + reach], name):
+            if start <= found.start() - first < end:
+                yield first + start, first + end
+
+
+def _worded_spans(text: str, name: str) -> Iterator[Span]:
     """Yield each span that has a name's words and its signs."""
     if not fold(name):
         alone = (
@@ -139,7 +170,10 @@ def _name_spans(text: str, name: str) -> Iterator[Span]:
     if not (count := _letters(text).count(_last_stem(name))) and name.isascii():
         return
     spelt = [(start, end) for _, start, end in find_names(text, [name])]
-    variants = _variant_spans(text, name, {end for _, end in spelt}) if count > len(spelt) else ()
+    variants: list[Span] = []
+    if count > len(spelt):
+        variants += _variant_spans(text, name, {end for _, end in spelt})
+        variants += rearranged_spans(text, name)
     for span in (*spelt, *variants):
         if with_signs := _with_signs(text, span, name):
             yield with_signs

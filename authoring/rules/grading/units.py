@@ -69,7 +69,9 @@ _UNITS = {
 _CASE_MATTERS = frozenset({"M", "Mm", "MM", "Mg", "Ml", "ML", "G", "H"})
 """In lower case these are other units: "Mg" is a thousand million times "mg"."""
 _NAMES = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
-UNIT_NAME = rf"(?i:{_NAMES})(?:(?<![A-Za-z2])|(?![A-Za-z\d/^]))"
+_INITIALS = re.escape("".join(sorted({name[0] for name in _UNITS})))
+# Looking at the first letter saves trying every name after every number of a text.
+UNIT_NAME = rf"(?i:(?=[{_INITIALS}])(?:{_NAMES}))(?:(?<![A-Za-z2])|(?![A-Za-z\d/^]))"
 """A pattern for the name of any known unit."""
 _IN_QUESTION = re.compile(rf"(?<![A-Za-z'’]){UNIT_NAME}")
 _CHANGES_SIZE = re.compile(
@@ -82,6 +84,13 @@ _CHANGES_SIZE = re.compile(
 def unit_named(name: str) -> Unit | None:
     """Return the unit that is written this way, or None if the rules do not know it."""
     return _UNITS.get(name) or (None if name in _CASE_MATTERS else _UNITS.get(name.lower()))
+
+
+def sizes_against(unit: Unit | str) -> set[Fraction]:
+    """Return how many of this unit make each known unit of its kind, itself included."""
+    if isinstance(unit, str):
+        return {Fraction(1)}
+    return {other.size / unit.size for other in _UNITS.values() if other.kind == unit.kind}
 
 
 def changes_size(word: str) -> bool:

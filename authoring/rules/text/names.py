@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -11,6 +12,7 @@ from opencc import OpenCC
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from authoring.rules.text.affixes import prefix_length, stem_of
 from authoring.rules.text.words import COMMON_WORDS, Word, folded_words, is_unspaced, words
 
 ORDINARY_WORDS = COMMON_WORDS | {"am", "may", "us", "go", "yes"}
@@ -33,15 +35,17 @@ def find_names(text: str, names: Iterable[str], *, misspelt: bool = False) -> li
     """List the places where the text says any of these names, in order and without overlaps.
 
     Case, accents, width, hyphens, spacing and the forms of Chinese characters make no difference.
-    Only whole words match, so "Ada" is not found in "Canada". Of two names that start together,
-    the longer is kept. With `misspelt`, a typo of a letter or two matches too, which suits a
-    question but is too loose for a page full of names.
+    Only whole words match, so "Ada" is not found in "Canada", but a particle may be joined on, as
+    in 이순신이. Of two names that start together, the longer is kept. With `misspelt`, a typo of a
+    letter or two matches too, which suits a question but is too loose for a page full of names.
     """
     spellings = {name: parts for name in names if (parts := _name_parts(name))}
     if not spellings:
         return []
     text_keys = _word_keys(text)
     found = list(_exact_mentions(text, text_keys, spellings))
+    if not text.isascii():
+        found += _affixed_mentions(text, text_keys, spellings)
     if misspelt:
         found += [
             typo
@@ -82,6 +86,39 @@ def _exact_mentions(
                 run = _words_between(text, word_at[at], word_at[at + len(key)])
                 if _stands_alone(text, run) and _is_name(text, run, name, parts):
                     yield Mention(name, run[0].start, run[-1].end)
+
+
+def _affixed_mentions(
+    text: str, text_keys: Sequence[str], spellings: dict[str, list[str]]
+) -> Iterator[Mention]:
+    """Yield each name that has a particle joined to it. The particle is no part of the mention."""
+    letters = "".join(text_keys)
+    edges: list[int] = []
+    for name, parts in spellings.items():
+        key, at = "".join(parts), -1
+        stem = stem_of(key)
+        while (at := letters.find(stem, at + 1)) >= 0:
+            edges = edges or list(accumulate(map(len, text_keys), initial=0))
+            end = at + len(stem)
+            first, stop = bisect_right(edges, at) - 1, bisect_left(edges, end)
+            before, after = letters[edges[first] : at], letters[end : edges[stop]]
+            skipped = prefix_length(key, before, after) if before or after else None
+            if skipped is None or letters[edges[first] : edges[stop]] == key:
+                continue
+            run = _words_between(text, first, stop)
+            start = _offset_after(text, run[0], skipped)
+            end = _offset_after(text, run[-1], end - edges[stop - 1])
+            if _stands_alone(text, run) and _numbers_in(text[start:end]) == _numbers_in(name):
+                yield Mention(name, start, end)
+
+
+def _offset_after(text: str, word: Word, count: int) -> int:
+    """Return the offset in the text that follows the first `count` letters of a word's key."""
+
+    def letters_before(offset: int) -> int:
+        return len("".join(map(_word_key, folded_words(text[word.start : offset]))))
+
+    return bisect_right(range(word.end + 1), count, lo=word.start, key=letters_before) - 1
 
 
 def _words_between(text: str, first: int, stop: int) -> list[Word]:

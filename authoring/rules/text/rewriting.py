@@ -47,7 +47,10 @@ def original_spans(text: str, rules: Rewrites, spans: Sequence[Span]) -> list[Sp
 def _edits(text: str, pattern: re.Pattern[str], replacement: Replacement) -> list[_Edit]:
     edits, shift = [], 0
     for found in pattern.finditer(text):
-        new = found.expand(replacement) if isinstance(replacement, str) else replacement(found)
+        if isinstance(replacement, str):  # Expanding is slow, and few replacements need it.
+            new = found.expand(replacement) if "\\" in replacement else replacement
+        else:
+            new = replacement(found)
         old_start, old_end = found.span()
         start = old_start + shift
         end = start + len(new)

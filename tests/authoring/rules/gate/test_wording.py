@@ -55,6 +55,27 @@ def test_a_leak_blocks_and_is_marked(said, code):
     assert found(f"Who is known for {said}?") == [(code, True, said)]
 
 
+@pytest.mark.parametrize(
+    ("answer", "question", "said"),
+    [
+        ("장보고", "장보고가 세운 진의 대사는 누구인가?", "장보고"),
+        ("دمشق", "ما المدينة بين حلب ودمشق؟", "دمشق"),
+        ("חיפה", "איזו עיר נמצאת בחיפה?", "חיפה"),
+        ("ลำปาง", "เมืองลำปางคือเมืองอะไร?", "ลำปาง"),
+        ("9 March 1954", "When did the ferry of 9 Mar 54 sail?", "9 Mar 54"),
+        ("9 March 1954", "When did the ferry of 3/9/54 sail?", "3/9/54"),
+        ("$7 million", "What did the $7m ferry cost?", "$7m"),
+    ],
+)
+def test_the_answer_blocks_with_a_particle_or_in_a_short_form(answer, question, said):
+    assert ("answer_leak", True, said) in found(question, Draft(answer=answer))
+
+
+def test_a_hidden_name_blocks_with_a_particle():
+    draft = Draft(answer="장보고", nodes=(Node(id="b", label="완도", hidden=True),))
+    assert ("hidden_name", True, "완도") in found("완도에서 태어난 사람은 누구인가?", draft)
+
+
 def test_plain_words_and_blurred_values_are_no_leak():
     assert not found("Who, born in the 1900s, was the master of an art college?")
     assert not found("Who was a young baker?", Draft(answer="Thomas Young", aliases=("Jo Baker",)))

@@ -35,6 +35,8 @@ UNDERSTOOD = r"""
     7 km | 7 KM
     3 km² | 300 hectares
     $40 | 40 dollars
+    $7 million | $7m
+    4 May 1911 | the 4th day of May, 1911
     21 °C | 21 degrees Celsius
     63 BC | 63 B.C.E.
     AD 410 | 410 CE
@@ -123,6 +125,12 @@ MAY_BE_THE_SAME = r"""
     14 | XIV
     73 | soixante-treize
     73 | Dreiundsiebzig
+    73 | Soixante Treize
+    21 | Vingt-Et-Un
+    1 January | New Year's Day
+    14 July 1789 | Bastille Day
+    Potassium | K
+    Tungsten | w
     12 | a dozen
     63 BC | -62
     21 °C | 70 °F
@@ -154,7 +162,8 @@ PLAINLY_DIFFERENT = r"""
     One Direction | Coldplay
     73 | 12
     73 | twelve
-    73 | Olaf Berg
+    B | C
+    $7 million | $8m
     1911 | 1910
     0.25 | \frac{1}{2}
     12% | 30 percent

@@ -1,9 +1,11 @@
 """A text shows an answer in every form that the grader accepts, and in no form of another."""
 
 import random
+from unicodedata import normalize
 
 import pytest
 
+from authoring.rules.grading import amounts
 from authoring.rules.grading.grader import grade
 from authoring.rules.grading.showing import find_answer
 from tests.authoring.rules.grading.test_grader import SAME, pairs
@@ -52,6 +54,39 @@ SHOWN = r"""
     7 km | 7** kilometres
     7 km | 7\,km
     4 May 1911 | 4</td><td>May</td><td>1911
+    4 May 1911 | 4 May 11
+    4 May 1911 | May 4, '11
+    4 May 1911 | 04-May-11
+    4 May 1911 | 04MAY11
+    4 May 1911 | 5/4/11
+    4 May 1911 | 04.05.11
+    4 May 1911 | 19110504
+    4 May 1911 | 4th day of May, 1911
+    4 May 1911 | 4. Mai 1911
+    4 May 1911 | 4 de mayo de 1911
+    4 May 1911 | 1911년 5월 4일
+    9 March 1954 | 9. März 1954
+    9 March 1954 | 9 mars 1954
+    1 February 1954 | 1er février 1954
+    9 July 1954 | 9 juillet 1954
+    9 October 1954 | 9. Oktober 1954
+    9 December 1954 | 9 dicembre 1954
+    Eva Dahl | Dahl, Eva
+    Eva Dahl | DAHL, E.
+    Eva K. Dahl | Dahl, Eva
+    Eva Dahl | Eva Kristin Dahl
+    Eva Kristin Dahl | Eva Dahl
+    Eva K. Dahl | Eva Kristin Dahl
+    $7 million | $7m
+    $7 million | US$7M
+    £1.4 billion | £1.4 bn
+    7 million | 7m
+    7 billion | 7bn
+    7500 | 7.5k
+    7 km | 700,000 cm
+    0.3048 m | 1 ft
+    -8 (-9 to 0.5) | -8.5
+    -8 (-9 to 0.5) | 0
 """
 NOT_SHOWN = r"""
     CAN | We can go.
@@ -80,6 +115,33 @@ NOT_SHOWN = r"""
     Blue whale | The sea is blue.
     Brevik and Sund | Brevik is a port.
     ? | Who was it?
+    4 May 1911 | On 14 May 11 of them left.
+    4 May 1911 | On 4 May 11:30 came.
+    4 May 1911 | Open May 4-11.
+    4 May 1911 | On 4 May 2011.
+    4 May 1911 | On 4/6/11.
+    4 May 1911 | Host 10.4.5.11 is down.
+    4 May 1911 | Le 4 mars 1911.
+    9 June 1954 | Le 9 juillet 1954.
+    9 March 1954 | Lost: 9 marines 1954.
+    Ada Lind | Eva Lind, Ada Berg and others.
+    Ada Lind | It was drawn by Eva Lind, Ada and others.
+    Ada Lind | Lind, Eva
+    Ada Lind | Lind, a painter
+    Ada Lind | Ada met Lind.
+    Ada Lind | Ada Or Lind
+    Ada Lind | Ada Berg, Lind and others.
+    Ada Marie Lind | Ada Sofie Lind
+    Ada M. Lind | Ada Sofie Lind
+    New South Wales | New Wales
+    $7 | It cost $7m.
+    $7 million | It cost €7m.
+    7 million | It is 7 m long.
+    인도 | 인도네시아에 갔다.
+    말레 | 말레이시아에 갔다.
+    김 | 김이 난다.
+    عمر | هذا مستعمر
+    דן | ירדן
 """
 
 
@@ -93,6 +155,60 @@ def test_each_form_is_found_with_its_offsets(answer, written):
 @pytest.mark.parametrize(("answer", "text"), pairs(NOT_SHOWN))
 def test_something_else_is_no_hit(answer, text):
     assert not find_answer(text, [answer])
+
+
+JOINED = [
+    ("장보고", "청해진은 {}가 세웠다."),
+    ("부산", "그 배는 {}에서부터 왔다."),
+    ("부산", "그곳은 {}이었습니다."),
+    ("Brevik", "그 배는 {}에서 왔다."),
+    ("دمشق", "بين حلب و{} طريق"),
+    ("الرباط", "ولد وب{} عاش"),
+    ("חיפה", "הוא נולד ב{} וגדל שם"),
+    ("חיפה", "מעכו ומ{}"),
+    ("เชียงใหม่", "เขาเกิดในจังหวัด{}และย้ายไป"),
+    ("ลำปาง", "เมือง{}มีรถม้า"),
+    ("ວຽງຈັນ", "ນະຄອນ{}ແມ່ນ"),
+]
+
+
+@pytest.mark.parametrize(("answer", "sentence"), JOINED)
+def test_a_name_is_found_with_a_particle_joined_to_it(answer, sentence):
+    start = sentence.index("{")
+    assert find_answer(sentence.format(answer), [answer]) == [(answer, start, start + len(answer))]
+
+
+@pytest.mark.parametrize(
+    ("answer", "text"),
+    [("الرباط", "سافر للرباط"), ("הגליל", "הוא גר בגליל"), ("부산", normalize("NFD", "부산은"))],
+)
+def test_a_name_is_found_where_joining_changes_its_letters(answer, text):
+    assert find_answer(text, [answer])
+
+
+@pytest.mark.parametrize(("answer", "candidate"), [("김지", "김지은"), ("רון", "שרון")])
+def test_what_may_be_a_particle_or_a_longer_name_is_unsure(answer, candidate):
+    assert grade("Who?", [answer], candidate) == "unsure"
+
+
+def test_an_escaped_line_break_does_not_hide_the_next_word():
+    assert find_answer(r'{"note": "see below\nforty-six"}', ["46"])
+
+
+@pytest.mark.parametrize("offset", range(9_975, 10_005, 3))
+def test_a_long_text_is_read_alike_at_every_offset(offset):
+    before, after = "." * offset + " ", " " + "." * 2000
+    assert not find_answer(f"{before}one hundred and forty-six{after}", ["46"])
+    found = find_answer(f"{before}seven thousand metres{after}", ["7 km"])
+    assert found == [("7 km", offset + 1, offset + 22)]
+
+
+def test_only_numbers_near_the_answer_are_read_exactly(monkeypatch):
+    read, exact = [], amounts._value
+    monkeypatch.setattr(amounts, "_value", lambda number: read.append(number) or exact(number))
+    table = " | ".join(f"{n} m" for n in range(6000, 8000))
+    assert [table[start:end] for _, start, end in find_answer(table, ["7 km"])] == ["7000 m"]
+    assert set(read) <= {"7", "7000"}
 
 
 _SNIPPETS = (
