@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.holdings import Holdings
-from authoring.rules.grading.showing import find_answer
+from authoring.rules.grading.showing import every_mention, find_answer
 from authoring.rules.text.addresses import host_of, split_address, unwrap_address, without_tracking
 from authoring.rules.text.names import find_names
 from schemas.draft import Draft
@@ -18,10 +18,9 @@ _ADDRESS_IN_TEXT = re.compile(r"(?<![\w.-])[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?][^
 
 
 def answers_shown(text: str, answers: tuple[str, ...]) -> list[str]:
-    """List the answers that a text shows. Each is sought alone, so a long one hides no other."""
-    if not find_answer(text, answers):
-        return []
-    return [answer for answer in answers if find_answer(text, [answer])]
+    """List the answers that a text shows. A long one hides no other."""
+    shown = {mention.name for mention in every_mention(text, answers)}
+    return [answer for answer in answers if answer in shown]
 
 
 def sightings(draft: Draft, page: FirstPage, *, addresses: bool = True) -> Iterator[Sighting]:
