@@ -10,6 +10,7 @@ from datetime import date
 
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.reviewers import attempt_outcomes
+from authoring.rules.gate.separation import solvers_of
 from authoring.rules.text.words import collapse_spaces, pluralise
 from schemas.records import RULES_VERSION, Acceptance, Arrival, Reply, ResultsPage, Vote
 from schemas.sets import Edition, Entry
@@ -66,9 +67,10 @@ class Datasheet:
     def _add_tries(self, case: Case) -> None:
         """Count a question's model replies, searches, verifiers and blind attempts."""
         counts = self._counts
+        solvers = set() if self._has_old_rules else solvers_of(case)
         for record in case.records:
             body = record.body
-            if isinstance(body, Vote):
+            if isinstance(body, Vote) and record.by not in solvers:
                 self._distinct["verifiers"].add(record.by)
             elif isinstance(body, Reply) and record.key in case.wordings:
                 solver = body.solver

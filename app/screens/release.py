@@ -37,7 +37,8 @@ def draw(context: PageContext) -> None:
         st.info("Only a lead makes and downloads releases.")
         return
     scope = (context.workspace, context.actor, context.set.name)
-    held, past = find_questions(*scope, _HELD_BACK, size=_MAX_HELD_BACK), list_releases(*scope)
+    held = find_questions(*scope, _HELD_BACK, size=_MAX_HELD_BACK, saved=True)
+    past = list_releases(*scope)
     ready = find_questions(*scope, Filter(stages=("ready",)), size=1).total
     with st.container():
         draw_lost_passes(context)

@@ -9,11 +9,12 @@ from app.context import PageContext
 from app.widgets.actions import run_action, text_form
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
-from authoring.checks.decisions import overrule
+from authoring.checks.decisions import overrule, why_not_grade
 from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.keys import digest
+from authoring.rules.gate.separation import why_barred
 from authoring.rules.grading.candidates import Candidate
 from schemas.records import Reply
 
@@ -53,6 +54,8 @@ def draw_answers(context: PageContext, view: QuestionView) -> None:
     case = view.case
     if case.candidates:
         heading("Answers given")
+        if refusal := why_barred(case, context.actor.name, "mark an answer wrong"):
+            note(refusal)
     unread = [case.candidates[text] for text in case.ungraded if case.candidates[text].reply]
     for candidate in unread:
         _draw_unread_reply(context, view, candidate)
@@ -80,7 +83,7 @@ def _draw_unread_reply(context: PageContext, view: QuestionView, candidate: Cand
     with st.container(border=True, gap="xsmall"):
         html("<div><b>{}</b> replied:</div>", _solvers(view.case, candidate))
         draw_whole_reply(candidate.reply)
-        if Action.GRADE not in view.may:
+        if not (choices := _choices(context, view, candidate)):
             note("The rules cannot grade this reply. The judge or a verifier must read it.")
             return
         note(
@@ -90,7 +93,7 @@ def _draw_unread_reply(context: PageContext, view: QuestionView, candidate: Cand
         if candidate.is_whole_reply:
             st.text_input("Its final answer, if it gives one", key=key)
         with st.container(horizontal=True, gap="xsmall"):
-            for choice in _CHOICES:
+            for choice in choices:
                 work = partial(give, choice)
                 st.button(
                     choice.button, key=f"{key} {choice.button}", on_click=run_action, args=[work]
@@ -111,10 +114,8 @@ def _row(context: PageContext, view: QuestionView, candidate: Candidate) -> Row:
 
     actions = {
         choice.button: partial(choose, choice)
-        for choice in _CHOICES
-        if Action.GRADE in view.may
-        and choice.standing != standing
-        and (choice.attempted or candidate.reply)
+        for choice in _choices(context, view, candidate)
+        if choice.standing != standing
     }
     detail = _solvers(case, candidate)
     if standing != "unsure":
@@ -125,6 +126,17 @@ def _row(context: PageContext, view: QuestionView, candidate: Candidate) -> Row:
     return Row(
         _title(case, candidate), detail, cells=cells, actions={**actions}, id=digest(candidate.text)
     )
+
+
+def _choices(context: PageContext, view: QuestionView, candidate: Candidate) -> list[_Choice]:
+    """List the verdicts that this person may give on an answer."""
+    return [
+        choice
+        for choice in _CHOICES
+        if Action.GRADE in view.may
+        and (choice.attempted or candidate.reply)
+        and not why_not_grade(view.case, context.actor.name, candidate.text, correct=choice.correct)
+    ]
 
 
 def _give_verdict(

@@ -14,6 +14,7 @@ from authoring.questions.editing import change, revise
 from authoring.questions.views import QuestionView
 from authoring.review.rivals import accept_as_alias, raise_rival, rule_out
 from authoring.review.verification import record_hunt
+from authoring.rules.gate.separation import why_barred
 from authoring.rules.gate.unique import open_rivals, where_solvers_found
 from authoring.rules.grading.showing import find_answer
 from schemas.records import Dismissal, ResultsPage
@@ -65,13 +66,17 @@ def _draw_blocking_findings(context: PageContext, view: QuestionView) -> None:
         return
     dismissals = view.case.signed(Dismissal, view.case.wordings)
     title = f"Only a coincidence? Dismiss it ({len(findings)})"
+    refusal = why_barred(view.case, context.actor.name, "dismiss a finding")
     with st.expander(title, expanded=any(finding.dismissed_by for finding in findings.values())):
+        if refusal:
+            note(refusal)
         for finding in findings.values():
             html("<div>{}</div>", finding.message)
             for person, dismissal in dismissals:
                 if dismissal.finding == finding.id:
                     note(f"{person} calls it a coincidence: {dismissal.reason}")
-            if finding.blocks_release and context.actor.name not in finding.dismissed_by:
+            may_dismiss = not refusal and context.actor.name not in finding.dismissed_by
+            if finding.blocks_release and may_dismiss:
                 fields = {"Why is it a coincidence?": "Two people must agree"}
                 work = partial(dismiss, context.workspace, context.actor, view.id, finding.id)
                 text_form(f"dismiss {view.id} {finding.id}", "Dismiss", fields, work)
@@ -88,7 +93,9 @@ def _draw_rival_choices(context: PageContext, view: QuestionView, answer: str) -
         )
         for number, clue in enumerate(view.draft.clues, 1)
     ]
-    if rows:
+    if refusal := why_barred(view.case, context.actor.name, "rule out a rival"):
+        note(refusal)
+    elif rows:
         table(f"Clues against {answer}", rows)
     else:
         reject = partial(rule_out, *arguments, answer, None)

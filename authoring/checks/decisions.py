@@ -6,7 +6,11 @@ from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import open_question
 from authoring.questions.editing import save, working_copy
 from authoring.rules.gate import keys
+from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import CHECKS, ask_gate
+from authoring.rules.gate.separation import why_barred
+from authoring.rules.gate.unique import open_rivals
+from authoring.rules.grading.grader import normal_form
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import CheckName
@@ -46,6 +50,8 @@ def dismiss(
     with open_question(workspace, actor, question_id, Action.READ) as question:
         if not allowed(question.db, actor, Action.WRITE, question.row):
             require(question.db, actor, Action.VERIFY, question.row)
+        if refusal := why_barred(question.case, actor.name, "dismiss a finding"):
+            raise NotAllowedError(refusal)
         expose(question.db, actor, question_id)
         if finding not in {f.id for r in ask_gate(question.case).values() for f in r.findings}:
             raise NotFoundError("The saved question does not have that finding. Save it first.")
@@ -76,8 +82,10 @@ def overrule(
         expose(question.db, actor, question_id)
         if candidate not in question.case.candidates:
             raise NotFoundError("No solver gave that answer to this wording.")
-        if question.case.gave(actor.name, candidate):
-            raise NotAllowedError("That answer is your own, so somebody else must grade it.")
+        if refusal := why_not_grade(
+            question.case, actor.name, candidate, correct=correct and attempted
+        ):
+            raise NotAllowedError(refusal)
         if not (attempted or question.case.candidates[candidate].reply):
             raise InputError("Only a model's reply can be marked as no attempt.")
         grade: Grade = "correct" if correct else "incorrect"
@@ -93,6 +101,21 @@ def overrule(
             else require_reason(reason),
         )
         question.add(verdict, keys.verdict_key(question.case.draft, candidate))
+
+
+def why_not_grade(case: Case, person: str, candidate: str, *, correct: bool) -> str:
+    """Say why a grader may not give this verdict on an answer, or return "" if they may.
+
+    A solver may only count another's answer against the question, by marking it right. Even that
+    helps the question if the answer is an open rival, since a right answer is no rival.
+    """
+    if case.gave(person, candidate):
+        return "That answer is your own, so somebody else must grade it."
+    if not (refusal := why_barred(case, person, "give this verdict")):
+        return ""
+    answer = case.final_answer(candidate) if candidate in case.candidates else candidate
+    is_rival = normal_form(answer) in {normal_form(rival.answer) for rival in open_rivals(case)}
+    return refusal if is_rival or not correct else ""
 
 
 def carry_over(

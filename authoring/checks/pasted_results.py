@@ -44,11 +44,12 @@ def paste_page(
         raise InputError("Name the search engine, give the search, and paste its first page.")
     page = FirstPage(engine=collapse_spaces(engine), hits=(Hit(snippet=text),))
     save(workspace, actor, question_id)
-    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
         draft = question.case.draft
+    result = results_page_record(workspace, draft, collapse_spaces(query), page, pasted=True)
+    is_hit = any(seen.what == "answer" for seen in (*sightings(draft, page), *result.seen))
+    with open_question(workspace, actor, question_id, Action.WRITE) as question:
         # A page that shows the answer is recorded even if the same search was tried before.
-        result = results_page_record(workspace, draft, collapse_spaces(query), page, pasted=True)
-        is_hit = any(seen.what == "answer" for seen in (*sightings(draft, page), *result.seen))
         earlier = [] if is_hit else search.counted_searches(question.case)
         if why := queries.search_problem(draft, collapse_spaces(query), earlier):
             raise InputError(why)

@@ -15,14 +15,22 @@ from authoring.people.events import GRADED, WAIVED, log
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import SET_DOCUMENT, Action, Actor, require
 from authoring.questions import likeness_index, word_index
-from authoring.questions.held_texts import HeldTexts
+from authoring.questions.held_texts import HeldTexts, scan_ahead
 from authoring.questions.indexed_columns import indexed_columns, settings_digest
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.service_limits import CheckServices
 from authoring.solving.footage import transcript_hash
 from authoring.store.query_hints import without_index
-from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, SetRow, ShareRow, now
+from authoring.store.tables import (
+    QuestionRow,
+    RecordRow,
+    RevisionRow,
+    SetRow,
+    ShareRow,
+    WorkingCopyRow,
+    now,
+)
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.records import Body, Record, Verdict, Waiver
@@ -212,6 +220,8 @@ def open_question(
 
     If the block changes the question, it is indexed again before the commit.
     """
+    if writes:
+        scan_question_ahead(workspace, actor, question_id, action)
     with workspace.database.transaction(writes=writes) as db:
         question = load_question(
             workspace, db, actor, find_question(db, actor, question_id, action)
@@ -219,6 +229,17 @@ def open_question(
         yield question
         if question.changed:
             question.reindex()
+
+
+def scan_question_ahead(
+    workspace: Workspace, actor: Actor, question_id: str, action: Action
+) -> None:
+    """Scan the sources of a question and of the actor's working copy, without the write lock."""
+    with open_question(workspace, actor, question_id, action, writes=False) as question:
+        copy = question.db.get(WorkingCopyRow, (question_id, actor.name))
+    scan_ahead(question.case)
+    if copy:
+        scan_ahead(replace(question.case, draft=Draft.model_validate_json(copy.document)))
 
 
 @contextmanager
@@ -256,14 +277,23 @@ def open_each(
     Ids that are not in the set are skipped. The caller must exhaust the iterator, or the last
     questions are not committed.
     """
-    for turn in workspace.database.in_turns(sorted(set(ids))):
-        with turn as (db, next_ids):
-            find_set(db, actor, set_name, action)
-            for question_id in next_ids:
-                if (row := db.get(QuestionRow, question_id)) and row.set_name == set_name:
-                    yield (question := load_question(workspace, db, actor, row))
-                    if question.changed:
-                        question.reindex()
+    for batch in batches(ids):
+        with workspace.database.transaction(writes=False) as db:
+            question_set = find_set(db, actor, set_name, action)
+            sets = select(QuestionRow.id, QuestionRow.set_name)
+            rows = db.exec(sets.where(col(QuestionRow.id).in_(batch)))
+            in_set = [question_id for question_id, name in rows if name == set_name]
+            cases = list(cases_by_id(workspace, db, question_set, in_set))
+        for _, case in cases:
+            scan_ahead(case)
+        for turn in workspace.database.in_turns(batch):
+            with turn as (db, next_ids):
+                find_set(db, actor, set_name, action)
+                for question_id in next_ids:
+                    if (row := db.get(QuestionRow, question_id)) and row.set_name == set_name:
+                        yield (question := load_question(workspace, db, actor, row))
+                        if question.changed:
+                            question.reindex()
 
 
 @contextmanager

@@ -4,8 +4,14 @@ from pydantic_core import to_json
 from sqlmodel import Session, col, select
 
 from authoring.people.permissions import Actor
+from authoring.rules.gate.separation import was_made
 from authoring.store.tables import RecordRow
 from schemas.records import Attempt, Record
+
+
+def attempted_ids(db: Session, actor: Actor) -> set[str]:
+    """Return the ids of the questions on which the actor has seen an attempt through."""
+    return {id_ for id_, attempt in attempts_by(db, actor) if was_made(attempt)}
 
 
 def attempts_by(db: Session, actor: Actor) -> list[tuple[str, Attempt]]:

@@ -21,6 +21,7 @@ from authoring.questions.access import (
     open_question,
     shown_question,
 )
+from authoring.questions.held_texts import scan_ahead
 from authoring.questions.indexed_columns import settings_digest
 from authoring.questions.inserting import (
     NewQuestion,
@@ -82,6 +83,7 @@ def change(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> 
 
     A copy that has come to equal the latest revision is deleted.
     """
+    edit = prepare_edit(workspace, actor, question_id, Action.WRITE, edit, working=True)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         expose(question.db, actor, question_id)
         record_effort(question.db, actor, question_id, "writing")
@@ -153,9 +155,33 @@ def discard(workspace: Workspace, actor: Actor, question_id: str) -> None:
 
 def revise(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> None:
     """Edit the latest revision directly, leaving every working copy as it is."""
+    edit = prepare_edit(workspace, actor, question_id, Action.WRITE, edit)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         expose(question.db, actor, question_id)
         revise_open(question, _apply(edit, question.case.draft))
+
+
+def prepare_edit(
+    workspace: Workspace,
+    actor: Actor,
+    question_id: str,
+    action: Action,
+    edit: Edit,
+    *,
+    working: bool = False,
+) -> Edit:
+    """Work out an edit before the write lock is taken, since it may search a large source.
+
+    It starts from the latest revision or, with `working`, from the actor's working copy. The edit
+    that is returned does the work again only if that draft has changed meanwhile.
+    """
+    with open_question(workspace, actor, question_id, action, writes=False) as question:
+        copy = working_copy(question) if working else None
+    before = Draft.model_validate_json(copy.document) if copy else question.case.draft
+    after = _apply(edit, before)
+    if not working:  # The gate is not asked about a working copy until it is saved.
+        scan_ahead(replace(question.case, draft=after))
+    return lambda draft: after if draft == before else edit(draft)
 
 
 def _apply(edit: Edit, draft: Draft) -> Draft:

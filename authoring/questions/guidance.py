@@ -39,7 +39,8 @@ def next_step(view: QuestionView) -> Advice:
         if view.unsaved:
             return Advice("Check", "Run the checks to save this version.", "check")
         return Advice("Check", "Nothing. It has passed every check, so releases include it.")
-    if view.case.ungraded and Action.GRADE in view.may:
+    # Whoever attempted the question may not vouch for it, nor mark an answer wrong.
+    if view.case.ungraded and view.may >= {Action.GRADE, Action.VOUCH}:
         return Advice("Check", "Mark each unsure answer right or wrong, under Answers given.")
     if view.unsaved or not view.submitted:
         returned = unmet.get("verification")

@@ -1,6 +1,7 @@
 """Looks into a workspace's saved copies and its corpus, on behalf of the checks.
 
 The gate is asked on every click, so what is found in a saved copy is cached under the copy's hash.
+A copy can be very large, so `scan_ahead` fills that cache before the write lock is taken.
 """
 
 import hashlib
@@ -12,8 +13,10 @@ from pydantic import ValidationError
 
 from authoring.outside.corpus import Corpus, IndexedDocument
 from authoring.reading.read import read
+from authoring.rules.gate import search
+from authoring.rules.gate.case import Case
 from authoring.rules.gate.holdings import Holdings
-from authoring.rules.gate.quotes import find_cited_quote
+from authoring.rules.gate.quotes import find_cited_quote, standing_of
 from authoring.rules.gate.sightings import answers_shown
 from authoring.store.files import Files
 from schemas.draft import Draft
@@ -78,6 +81,15 @@ class HeldTexts(Holdings):
 
 _Copy = tuple[Files, str] | IndexedDocument
 """A text that never changes: a stored reading by its hash, or a document of the corpus."""
+
+
+def scan_ahead(case: Case) -> None:
+    """Ask now all that the checks will ask about a question's held texts, to cache the results."""
+    for citation in case.draft.citations:
+        standing_of(case, citation)
+    if case.draft.sources or case.draft.addresses:
+        search.answer_hits(case)
+    search.searches_in_vain(case)
 
 
 def read_document(document: IndexedDocument) -> Reading:

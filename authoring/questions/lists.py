@@ -89,14 +89,22 @@ class QuestionGroup(NamedTuple):
 
 
 def find_questions(
-    workspace: Workspace, actor: Actor, set_name: str, only: Filter, page: int = 1, size: int = PAGE
+    workspace: Workspace,
+    actor: Actor,
+    set_name: str,
+    only: Filter,
+    page: int = 1,
+    size: int = PAGE,
+    *,
+    saved: bool = False,
 ) -> QuestionPage:
     """Return one page of the questions that pass a filter, newest first.
 
-    Pages count from 1, and a page past the end gives the last one.
+    Pages count from 1, and a page past the end gives the last one. With `saved`, the rows describe
+    the saved revisions, and not the actor's working copies.
     """
     with read_set(workspace, actor, set_name, Action.READ) as (db, question_set):
-        reader = _Reader(db, actor, set_name, reveal=False)
+        reader = _Reader(db, actor, set_name, reveal=False, saved=saved)
         if only.search.split():
             limit = max(page, 1) * size + _COUNT_AHEAD
             found = list(islice(_search(db, reader, only), limit + 1))
@@ -250,14 +258,16 @@ class _Reader:
     has seen its answer, and the JSON of their working copy, if any.
     """
 
-    def __init__(self, db: Session, actor: Actor, set_name: str, *, reveal: bool) -> None:
+    def __init__(
+        self, db: Session, actor: Actor, set_name: str, *, reveal: bool, saved: bool = False
+    ) -> None:
         self.actor, self.set_name = actor, set_name
         self._db, self._leads = db, allowed(db, actor, Action.LEAD, set_name)
         own = {"question_id": QuestionRow.id, "person": actor.name}
         seen = select(ExposureRow.person).filter_by(**own).exists()
         copy = select(WorkingCopyRow.document).filter_by(**own).scalar_subquery()
         self.has_seen: ColumnElement[bool] = true() if reveal else seen
-        self.working_copy: ColumnElement[Any] = null() if reveal else copy
+        self.working_copy: ColumnElement[Any] = null() if reveal or saved else copy
 
     @cached_property
     def attempted(self) -> set[str]:

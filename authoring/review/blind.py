@@ -22,6 +22,7 @@ from authoring.questions.access import (
     open_question,
     read_set,
     rule_verdicts,
+    scan_question_ahead,
 )
 from authoring.review import clocks, solver_queue
 from authoring.review.rivals import claim_rivals
@@ -258,6 +259,7 @@ def _claim(
     Somebody may have taken the last place since the queue was read, so every condition is checked
     again. An attempt that the actor already has under way is returned instead.
     """
+    scan_question_ahead(workspace, actor, question_id, Action.READ)
     with workspace.database.transaction() as db:
         if puzzle := _running_attempt(workspace, db, actor):
             return puzzle

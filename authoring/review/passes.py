@@ -2,8 +2,8 @@
 
 import math
 import random
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,17 +17,18 @@ from authoring.people.effort import record_effort
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import OpenQuestion, find_set, open_question
-from authoring.questions.attempts import attempts_by
+from authoring.questions.attempts import attempted_ids
 from authoring.questions.changes import Change, changes
-from authoring.questions.editing import revise_open
+from authoring.questions.editing import prepare_edit, revise_open
 from authoring.review.rounds import RetirementHistory, find_round, revisions_in, rounds_of
 from authoring.review.verification import refuse_solver
 from authoring.review.verifier_queue import being_read
 from authoring.rules.gate.gate import is_retired
-from authoring.rules.gate.separation import was_made
+from authoring.rules.gate.separation import KINDS_OF_JOB, solvers_in, solvers_of
 from authoring.rules.grading.grader import grade
 from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.clues import add_sentence
+from authoring.store.query_hints import without_index
 from authoring.store.tables import QuestionRow, RecordRow, RevisionRow, RoundRow
 from authoring.workspace import Workspace
 from schemas.base import Model, new_id
@@ -125,8 +126,7 @@ def to_recheck(workspace: Workspace, actor: Actor, set_name: str) -> list[tuple[
             _verdicts(db, set_name),
             being_read(db, actor),
         )
-        attempted = {id_ for id_, attempt in attempts_by(db, actor) if was_made(attempt)}
-        barred = attempted | _retired(db, set_name)
+        barred = attempted_ids(db, actor) | _retired(db, set_name)
         left = [
             (row.id, question_id)
             for row in passes
@@ -164,20 +164,22 @@ def add_citation(
         raise InputError("This question has a trail, which only its author or a lead can change.")
     if not (claim.strip() and url.strip() and quote.strip()):
         raise InputError("Give what is supported, the page's address, and the page's own words.")
-    source = from_address(workspace, url)
-    with _opened_in_pass(workspace, actor, question_id, pass_id) as (question, _):
-        _expect_unfinished(question, pass_id)
-        draft = question.case.draft
-        source = next((known for known in draft.sources if known.sha256 == source.sha256), source)
+    saved = from_address(workspace, url)
+
+    def add(draft: Draft) -> Draft:
+        source = next((known for known in draft.sources if known.sha256 == saved.sha256), saved)
         draft = draft.but(sources=tuple(dict.fromkeys((*draft.sources, source))))
         if collapse_spaces(claim) not in (clue.text for clue in draft.clues):
             draft = add_sentence(draft, claim, None)
         clue = next(
             clue for clue in draft.clues if collapse_spaces(clue.text) == collapse_spaces(claim)
         )
-        revise_open(
-            question, cite(draft, workspace, source.id, clue.id, quote).with_valid_unicode()
-        )
+        return cite(draft, workspace, source.id, clue.id, quote).with_valid_unicode()
+
+    edit = prepare_edit(workspace, actor, question_id, Action.READ, add)
+    with _opened_in_pass(workspace, actor, question_id, pass_id) as (question, _):
+        _expect_unfinished(question, pass_id)
+        revise_open(question, edit(question.case.draft))
 
 
 def conclude(
@@ -196,18 +198,22 @@ def conclude(
     `rejects` retires the question. Otherwise it is kept, and `repair` may give it a new text and
     answer. It counts as repaired if those differ from the pass's revision, whoever changed them.
     """
+
+    def mend(draft: Draft) -> Draft:
+        if not repair or rejects:
+            return draft
+        if not all(text.strip() for text in repair):
+            raise InputError("A repair needs both a question and an answer.")
+        old = (draft.question, draft.answer)
+        if list(map(collapse_spaces, repair)) == list(map(collapse_spaces, old)):
+            return draft
+        return _repaired(draft, *(text.strip() for text in repair))
+
+    edit = prepare_edit(workspace, actor, question_id, Action.READ, mend)
     with _opened_in_pass(workspace, actor, question_id, pass_id) as (question, drawn_version):
         question.expect(seen_revision)
         _expect_unfinished(question, pass_id)
-        draft = question.case.draft
-        if repair and not rejects:
-            if not all(text.strip() for text in repair):
-                raise InputError("A repair needs both a question and an answer.")
-            if list(map(collapse_spaces, repair)) != [
-                collapse_spaces(draft.question),
-                collapse_spaces(draft.answer),
-            ]:
-                draft = _repaired(draft, *(text.strip() for text in repair))
+        draft = edit(question.case.draft)
         if (rejects or draft != question.case.draft) and not comment.strip():
             raise InputError("Say what was wrong. It goes into the report.")
         revise_open(question, draft)
@@ -270,8 +276,14 @@ def _retired(db: Session, set_name: str) -> set[str]:
 
 def _expect_unfinished(question: OpenQuestion, pass_id: str) -> None:
     """Raise ConflictError if somebody has already given this question a verdict in the pass."""
-    for person, _ in question.case.signed(PassVerdict, [pass_id]):
-        raise ConflictError(f"{person} has just finished this one. Go on to the next.")
+    for person, verdict in question.case.signed(PassVerdict, [pass_id]):
+        if _stands(person, verdict, solvers_of(question.case)):
+            raise ConflictError(f"{person} has just finished this one. Go on to the next.")
+
+
+def _stands(person: str, verdict: PassVerdict, solvers: Collection[str]) -> bool:
+    """Tell whether a verdict counts. A solver's does only if it found a fault."""
+    return person not in solvers or verdict.outcome != "sound"
 
 
 def _repaired(draft: Draft, text: str, answer: str) -> Draft:
@@ -300,13 +312,20 @@ def _first_own_revisions(db: Session, actor: Actor) -> dict[str, int]:
 
 
 def _verdicts(db: Session, set_name: str) -> _Verdicts:
-    """Return the verdicts of all a set's passes."""
-    query = select(RecordRow.question_id, RecordRow.document).join(QuestionRow)
-    rows = db.exec(query.where(RecordRow.kind == "pass", QuestionRow.set_name == set_name))
+    """Return the verdicts that count, of all a set's passes."""
+    judged = select(RecordRow.question_id).join(QuestionRow)
+    judged = judged.where(RecordRow.kind == "pass", QuestionRow.set_name == set_name)
+    query = select(RecordRow.question_id, RecordRow.document).where(
+        col(RecordRow.question_id).in_(judged), without_index(RecordRow.kind).in_(KINDS_OF_JOB)
+    )
+    records = defaultdict(list)
+    for question_id, document in db.exec(query.order_by(col(RecordRow.id))):
+        records[question_id].append(Record.model_validate_json(document))
     return {
         (record.key, question_id): (record, record.body)
-        for question_id, document in rows
-        if isinstance((record := Record.model_validate_json(document)).body, PassVerdict)
+        for question_id, own in records.items()
+        for record in own
+        if isinstance(record.body, PassVerdict) and _stands(record.by, record.body, solvers_in(own))
     }
 
 

@@ -3,10 +3,11 @@
 import re
 
 from authoring.checks.decisions import save_working_copy
-from authoring.errors import InputError
+from authoring.errors import InputError, NotAllowedError
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import OpenQuestion, open_question
+from authoring.rules.gate.separation import why_barred
 from authoring.rules.gate.unique import answer_item, is_an_answer, ruling_key
 from authoring.rules.grading.grader import grade
 from authoring.rules.text.words import collapse_spaces, fold
@@ -52,6 +53,8 @@ def rule_out(
     with open_question(workspace, actor, question_id, Action.READ) as question:
         if not allowed(question.db, actor, Action.WRITE, question.row):
             require(question.db, actor, Action.VERIFY, question.row)
+        if refusal := why_barred(question.case, actor.name, "rule out a rival"):
+            raise NotAllowedError(refusal)
         expose(question.db, actor, question_id)
         clues = [known.id for known in question.case.draft.clues]
         if clue not in clues and (clues or not reason.strip()):

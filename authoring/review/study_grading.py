@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, select
 
+from authoring.checks.decisions import why_not_grade
 from authoring.errors import (
     ConflictError,
     NotAllowedError,
@@ -12,6 +13,7 @@ from authoring.errors import (
 from authoring.people.exposure import expose, expose_all
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import find_set, open_question
+from authoring.questions.attempts import attempted_ids
 from authoring.review.rounds import RetirementHistory, rounds_of
 from authoring.review.studies import find_study, questions_left_in
 from authoring.review.study_results import (
@@ -83,7 +85,7 @@ def grade_answer(
 ) -> None:
     """Record the actor's grade for an answer in a study, against the released revision.
 
-    Neither the question's author nor anybody who gave that answer may grade it. Overturning a
+    The verdict also counts at the gate, so the same people may give it as there. Overturning a
     verdict takes a reason, so of two people who grade at once the second is told of the first.
     """
     with open_question(workspace, actor, question_id, Action.VERIFY) as question:
@@ -95,6 +97,8 @@ def grade_answer(
             raise NotFoundError("Nobody gave that answer in this study. Reload the page.")
         if case.gave(actor.name, candidate):
             raise NotAllowedError("You gave this answer, so somebody else must grade it.")
+        if refusal := why_not_grade(question.case, actor.name, candidate, correct=correct):
+            raise NotAllowedError(refusal)
         grade: Grade = "correct" if correct else "incorrect"
         if case.grade(candidate) not in ("unsure", grade) and not reason.strip():
             raise ConflictError(
@@ -122,7 +126,7 @@ def study_verdicts(workspace: Workspace, actor: Actor, set_name: str) -> list[Gr
         if not (rows := rounds_of(db, set_name, "study")):
             return []
         seen = set(db.exec(select(ExposureRow.question_id).filter_by(person=actor.name)))
-        found = []
+        attempted, found = attempted_ids(db, actor), []
         for study in (Study.model_validate_json(row.document) for row in rows):
             for id_, case in study_cases(db, study, seen).items():
                 may_grade = allowed(db, actor, Action.VERIFY, db.get_one(QuestionRow, id_))
@@ -130,7 +134,7 @@ def study_verdicts(workspace: Workspace, actor: Actor, set_name: str) -> list[Gr
                     _graded(
                         _answer(study, id_, case, candidate),
                         case,
-                        may_change=may_grade and not case.gave(actor.name, candidate),
+                        may_change=may_grade and id_ not in attempted,
                     )
                     for candidate in case.candidates
                     if case.grade(candidate) != "unsure"
@@ -179,11 +183,11 @@ def _grader_of(case: Case, candidate: str) -> str:
 
 
 def _ungraded(db: Session, actor: Actor, set_name: str) -> list[StudyAnswer]:
-    """List the ungraded answers in a set's studies that the actor may grade."""
+    """List the ungraded answers in a set's studies that the actor may grade either way."""
     rows = rounds_of(db, set_name, "study")
     if not (rows and allowed(db, actor, Action.VERIFY, set_name)):
         return []
-    history, found = RetirementHistory(db, set_name), []
+    history, attempted, found = RetirementHistory(db, set_name), attempted_ids(db, actor), []
     for row in rows:
         study = Study.model_validate_json(row.document)
         found += [
@@ -192,7 +196,7 @@ def _ungraded(db: Session, actor: Actor, set_name: str) -> list[StudyAnswer]:
                 db, study, questions_left_in(study, row, history)
             ).items()
             for candidate in case.ungraded
-            if not case.gave(actor.name, candidate)
+            if question_id not in attempted
             and allowed(db, actor, Action.VERIFY, db.get_one(QuestionRow, question_id))
         ]
     return found

@@ -11,7 +11,7 @@ from authoring.rules.gate.case import Case
 from authoring.rules.gate.evidence import open_doubts
 from authoring.rules.gate.gate import ask_gate, is_retired
 from authoring.rules.gate.keys import review_key, wording_key
-from authoring.rules.gate.separation import solvers_of
+from authoring.rules.gate.separation import solvers_of, why_barred
 from authoring.rules.gate.verification import is_open_to_votes, is_rejected, is_split
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -24,7 +24,6 @@ CHECKLIST: dict[Point, str] = {
     "clear": "The wording is clear",
 }
 APPROVAL = Vote(approves=True, ticked=tuple(CHECKLIST))
-_ATTEMPTED = "You attempted this question, so somebody else must verify it."
 _NOT_SENT = "Its author has not sent this version to review, so there is nothing to vote on yet."
 
 
@@ -92,14 +91,14 @@ def vote(
 
 def refuse_solver(question: OpenQuestion) -> None:
     """Raise NotAllowedError if the actor has attempted the question, in any wording."""
-    if question.actor.name in solvers_of(question.case):
-        raise NotAllowedError(_ATTEMPTED)
+    if refusal := why_barred(question.case, question.actor.name, "verify it"):
+        raise NotAllowedError(refusal)
 
 
 def why_no_ballot(case: Case, person: str) -> str:
     """Say why a verifier cannot vote on a question, or return "" if they can."""
-    if person in solvers_of(case):
-        return _ATTEMPTED
+    if refusal := why_barred(case, person, "verify it"):
+        return refusal
     if not case.protocol.approvals:
         return "This set's protocol asks for no approval."
     return "" if is_open_to_votes(case) else _NOT_SENT

@@ -17,7 +17,7 @@ from authoring.questions.indexed_columns import has_unmet_check
 from authoring.questions.views import QuestionView, show
 from authoring.review.verification import last_writer, may_settle, why_no_ballot
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.gate import CHECKS, ask_gate
+from authoring.rules.gate.gate import ask_gate
 from authoring.rules.gate.separation import solvers_of
 from authoring.rules.gate.verification import (
     VOTES_HIDDEN,
@@ -184,9 +184,11 @@ def _needs_actor(question: OpenQuestion) -> bool:
     """Return whether the actor could advance this question as a verifier.
 
     They could by confirming a dismissal, voting, settling a split, grading an answer, or vouching.
-    Somebody who attempted it may only confirm a dismissal, or grade another solver's answer.
+    Somebody who attempted it can do none of that.
     """
     case, actor_name = question.case, question.actor.name
+    if actor_name in solvers_of(case):
+        return False
     gate = ask_gate(case)
     if any(
         finding.blocks_release and finding.dismissed_by and actor_name not in finding.dismissed_by
@@ -196,8 +198,8 @@ def _needs_actor(question: OpenQuestion) -> bool:
         return True
     if question.row.stage != "in_review":
         return False
-    may_verify, result = actor_name not in solvers_of(case), gate.pop("verification", None)
-    if may_verify and result and result.waits and is_submitted(case):
+    result = gate.pop("verification", None)
+    if result and result.waits and is_submitted(case):
         votes = standing_votes(case)
         if is_split(case):
             return may_settle(question)
@@ -213,10 +215,5 @@ def _needs_actor(question: OpenQuestion) -> bool:
             return False
         if can_vote:
             return True
-    if not may_verify:
-        return any(not case.gave(actor_name, candidate) for candidate in case.ungraded) and any(
-            result.waits and result.status == "inconclusive" and CHECKS[name].grades_answers
-            for name, result in gate.items()
-        )
     ungraded = any(result.waits and result.status == "inconclusive" for result in gate.values())
     return ungraded or any(gate[name].waits for name in gate.keys() & {"evidence", "unique"})

@@ -63,7 +63,9 @@ def attempt_outcomes(case: Case) -> dict[str, Outcome]:
     found: dict[str, Outcome] = {}
     blind = solvers_of(case)
     for attempt in case.on_wording(Attempt):
-        if attempt.person in blind and (result := _outcome(case, attempt)):
+        # A release that was made under the first rules counted everybody's attempt.
+        counts = attempt.person in blind or case.rules_version == 1
+        if counts and (result := _outcome(case, attempt)):
             found.setdefault(attempt.person, result)
     return found
 

@@ -4,10 +4,14 @@ The use cases refuse the second job. If the records hold both even so, the perso
 stands, and their work in the other helps no check to pass.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from authoring.rules.gate.case import B, Case
-from schemas.records import Attempt, Hunt, PassVerdict, Tick, Vote
+from schemas.records import Attempt, Hunt, PassVerdict, Record, Tick, Vote
+
+_VERIFYING = (Vote, Hunt, Tick, PassVerdict)
+KINDS_OF_JOB = tuple(body.model_fields["kind"].default for body in (Attempt, *_VERIFYING))
+"""The kinds of record that tell who is a solver and who a verifier."""
 
 
 def was_made(attempt: Attempt) -> bool:
@@ -17,15 +21,25 @@ def was_made(attempt: Attempt) -> bool:
 
 def solvers_of(case: Case) -> set[str]:
     """Return the people who attempted a question, at the gate or in a study, and may not verify."""
-    if not case.bodies(Attempt):
-        return set()
+    return solvers_in(case.records) if case.bodies(Attempt) else set()
+
+
+def solvers_in(records: Iterable[Record]) -> set[str]:
+    """Return the same people as `solvers_of`, from a question's records in their order."""
     solvers, verifiers = set[str](), set[str]()
-    for record in case.records:
-        if isinstance(body := record.body, Vote | Hunt | Tick | PassVerdict):
+    for record in records:
+        if isinstance(body := record.body, _VERIFYING):
             verifiers.add(record.by)
         elif isinstance(body, Attempt) and was_made(body) and body.person not in verifiers:
             solvers.add(body.person)
     return solvers
+
+
+def why_barred(case: Case, person: str, task: str) -> str:
+    """Tell a solver who must do this task instead, or return "" if the person is no solver."""
+    if person not in solvers_of(case):
+        return ""
+    return f"You attempted this question, so a reviewer or lead who did not must {task}."
 
 
 def by_verifiers(case: Case, kind: type[B], under: Collection[str]) -> list[tuple[str, B]]:

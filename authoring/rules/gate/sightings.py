@@ -15,6 +15,7 @@ from schemas.records import Sighting
 from schemas.sources import FirstPage
 
 _ADDRESS_IN_TEXT = re.compile(r"(?<![\w.-])[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?][^\s<>\"\]]*)?")
+_ANSWER_BOX, _PASTED_PAGE = "the answer box", "the pasted page"
 
 
 def answers_shown(text: str, answers: tuple[str, ...]) -> list[str]:
@@ -40,11 +41,13 @@ def answers_in_own_sources(
 ) -> Iterator[Sighting]:
     """Yield a sighting of the answer for each source on a results page that holds the answer.
 
-    A result that already shows the answer is left out, so that one dismissal covers it. Where the
+    A result that already shows the answer is left out, so that one dismissal covers it. A pasted
+    page or an answer box may name many results, so a hit there covers none of them. Where the
     workspace lacks a source's text, the quotes from it still tell.
     """
     sources = {source.id: source for source in draft.sources}
     shown = {seen.place.removeprefix("the text of ") for seen in sighted if seen.what == "answer"}
+    shown -= {_ANSWER_BOX, _PASTED_PAGE}
     for seen in sighted:
         if seen.what != "source" or seen.place in shown:
             continue
@@ -76,9 +79,9 @@ def _sightings(
     page: FirstPage,
     addresses: bool,
 ) -> list[Sighting]:
-    seen, places = [], [("the answer box", page.answer_box, "")]
+    seen, places = [], [(_ANSWER_BOX, page.answer_box, "")]
     for rank, hit in enumerate(page.hits, 1):
-        where = (hit.url if addresses else f"result {rank}") if hit.url else "the pasted page"
+        where = (hit.url if addresses else f"result {rank}") if hit.url else _PASTED_PAGE
         places.append((where, f"{hit.title}\n{hit.snippet}\n{unquote(hit.url)}", hit.url))
     for where, text, url in places:
         for name in answers_shown(text, answers):

@@ -114,6 +114,25 @@ def test_an_own_source_with_the_answer_fails_until_two_dismiss_it(team, address,
     assert team.status("search") == "passed"
 
 
+@pytest.mark.parametrize("way", ["pasted", "not kept", "answer box"])
+def test_dismissing_a_coincidence_on_a_page_does_not_hide_an_own_source_there(team, way):
+    team.write(answer="1874")
+    add_source(team, "She sank in 1874.")
+    set_search(team, keep_results=way != "not kept")
+    text = f"{ADDRESS} Harbour annals\nshop.test Sharps 1874 rifles"
+    if way == "answer box":
+        page = FirstPage(engine="searxng", answer_box=text, hits=[Hit(url="https://a.test/")])
+        store(team, ResultsPage(query="ferry captain", page=page))
+    else:
+        team.do(paste_page, ANN, "Engine", "ferry captain", text)
+    hits = [one for one in team.view.gate["search"].findings if one.blocking]
+    coincidence, own = sorted(hits, key=lambda hit: "your own source" in hit.message)
+    for hit, status in ((coincidence, "failed"), (own, "passed")):
+        for person in (ANN, VERA):
+            team.do(dismiss, person, hit.id, "A coincidence")
+        assert team.status("search") == status
+
+
 def test_an_own_source_without_the_answer_only_warns(team):
     team.engine = finding()
     team.write()
