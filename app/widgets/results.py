@@ -65,8 +65,9 @@ def _draw_blocking_findings(context: PageContext, view: QuestionView) -> None:
     if not findings:
         return
     dismissals = view.case.signed(Dismissal, view.case.wordings)
-    title = f"Only a coincidence? Dismiss it ({len(findings)})"
     refusal = why_barred(view.case, context.actor.name, "dismiss a finding")
+    invitation = "Findings" if refusal else "Only a coincidence? Dismiss it"
+    title = f"{invitation} ({len(findings)})"
     with st.expander(title, expanded=any(finding.dismissed_by for finding in findings.values())):
         if refusal:
             note(refusal)

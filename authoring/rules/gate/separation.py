@@ -39,7 +39,9 @@ def why_barred(case: Case, person: str, task: str) -> str:
     """Tell a solver who must do this task instead, or return "" if the person is no solver."""
     if person not in solvers_of(case):
         return ""
-    return f"You attempted this question, so a reviewer or lead who did not must {task}."
+    return (
+        f"You attempted this question. Only a reviewer or lead who has not attempted it can {task}."
+    )
 
 
 def by_verifiers(case: Case, kind: type[B], under: Collection[str]) -> list[tuple[str, B]]:

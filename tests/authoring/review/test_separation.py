@@ -29,7 +29,7 @@ from schemas.sources import Source
 from tests.builders import ANN, ANSWER, REWORDED, SET, SOLVERS, VERA, saying
 
 SAM, SUE = SOLVERS[:2]
-WHO_INSTEAD = "You attempted this question, so a reviewer or lead who did not must"
+WHO_INSTEAD = "Only a reviewer or lead who has not attempted it can"
 PAINTING = Source(
     id="s1",
     sha256="0" * 64,
