@@ -95,11 +95,13 @@ RULES = {
     "jobs.jobs.request_stop": {LEAD: "recheck addresses given reports"},
     "questions.access": {
         MEMBERS: "open_question shown_question open_each read_set authorise authorise_question"
+        " scan_question_ahead"
     },
     "questions.comments": {MEMBERS: "recent_comments"},
     "questions.duplicates": {MEMBERS: "warnings_for duplicates_in"},
     "questions.editing": {
         WRITERS: "new_question",
+        MEMBERS: "prepare_edit",
         OWN: "read_working_copy change save replace_trail set_question_text discard revise",
     },
     "questions.lists": {MEMBERS: "find_questions find_ids count_questions"},
