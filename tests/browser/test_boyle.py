@@ -147,9 +147,11 @@ def review(tab):
     tab.click("Start verifying")
     expect(tab.page.locator("blockquote mark").last).to_contain_text("extra")
     tab.picture("verify")
-    # A small model may ramble its way near the answer. Then a person grades it.
-    if tab.row("Answers given", "unsure").count():
-        tab.click("Mark wrong", tab.row("Answers given", "unsure"))
+    # A small model seldom keeps to the three lines. A person then reads its whole reply.
+    while (unread := tab.page.get_by_text("replied:")).count():
+        before = unread.count()
+        tab.click("Mark wrong")
+        expect(unread).to_have_count(before - 1)
     approve(tab)
     tab.act_as("solver 0")
     tab.received.clear()

@@ -214,7 +214,8 @@ def _variant_spans(text: str, name: str, known_ends: set[int]) -> Iterator[Span]
     for last, word in enumerate(text_words):
         if word.end in known_ends or word.folded not in (stem, f"{stem}s"):
             continue
-        end = word.end + 2 * bool(re.match(r"['’]s\b", text[word.end : word.end + 3]))
+        is_possessive = re.match(r"['’]s\b", text[word.end : word.end + 3])
+        end = word.end + 2 if is_possessive else word.end
         for first in reversed(text_words[max(last - 2 * len(parts) - 1, 0) : last + 1]):
             if first.folded[:1] in first_letters and (
                 found := next((e for e in (word.end, end) if _is_variant(text, first, e, name)), 0)

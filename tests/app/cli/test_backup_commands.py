@@ -8,4 +8,4 @@ def test_a_backup_restores_into_a_new_folder_only(root, ask, say):
     assert "not a backup" in ask("restore", root / ".env", status=2)["error"]
     restored = ask("restore", "{team}.zip", "--workspace", "new")
     assert (restored["database"], restored["stored_files"]) == ("sqlite", 1)
-    assert ask("list", "--set", "pilot", "--workspace", "new") == {"questions": []}
+    assert ask("list", "--set", "pilot", "--workspace", "new")["questions"] == []

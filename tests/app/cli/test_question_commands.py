@@ -165,13 +165,13 @@ def test_import_lists_the_rows_that_it_skips(outside, ask):
     Path("q.jsonl").write_text(f'{good}\n{{"question": "Who?"}}\n\n{{broken\n{good}\n')
 
     assert ask("import", "q.jsonl", "--set", "s", "--dry-run")["imported"] == 1
-    assert ask("list", "--set", "s") == {"questions": []}
+    assert ask("list", "--set", "s")["questions"] == []
     first, again = (ask("import", "q.jsonl", "--set", "s") for _ in range(2))
 
     assert (first["imported"], [row["row"] for row in first["skipped"]]) == (1, [2, 4, 5])
     assert (again["imported"], len(again["skipped"])) == (0, 4)
     assert ask("list", "--set", "s", "--search", "zurich")["questions"][0]["answer"] == "1850"
-    assert ask("list", "--set", "s", "--search", "geneva") == {"questions": []}
+    assert ask("list", "--set", "s", "--search", "geneva")["questions"] == []
 
 
 def test_a_question_is_never_markup_or_an_escape(add, ask, say):

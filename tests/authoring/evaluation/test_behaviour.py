@@ -65,7 +65,7 @@ def test_a_trace_is_followed_from_the_far_end_of_the_trail():
     trace = (
         call("search_text", "born in Vik", urls=("https://a.test/wiki/Ines_Harrow",)),
         call("read_page", "x", "404", result=KEY),
-        call("search_text", "ines harrow founded", result="Quillhavens of Eldmoor"),
+        call("search_text", "ines harrow founded", result="Quillhavenside, Eldmoor"),
     )
     stops = trail_stops(draft, sample("Olaf", trace=trace, text="Eldmoor College, I think").reply)
     assert stops == [

@@ -46,7 +46,8 @@ def test_a_changed_protocol_never_keeps_the_name_of_a_preset(tmp_path):
 
 def test_a_dry_run_reports_what_an_import_does_and_repeats_are_skipped(team):
     dry = import_questions(team.workspace, OWNER, SET, ROWS, dry_run=True)
-    assert (dry.count, dry.skipped) == (2, {2: "It is broken.", 3: "This question repeats row 1."})
+    assert (dry.count, list(dry.skipped), dry.skipped[2]) == (2, [2, 3], "It is broken.")
+    assert dry.skipped[3].startswith("This question repeats row 1, but with another answer")
     assert list_questions(team.workspace, OWNER, SET) == []
     assert import_questions(team.workspace, OWNER, SET, ROWS) == dry
     assert import_questions(team.workspace, OWNER, SET, ROWS).count == 0

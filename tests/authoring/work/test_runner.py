@@ -12,7 +12,7 @@ from authoring.errors import OutsideError
 from authoring.people.permissions import OWNER
 from authoring.work import model_calls
 from tests.authoring.work.kinds import KINDS, ids, reply_to, run_to_its_end
-from tests.builders import SET, saying
+from tests.builders import SET, guessing, saying
 from tests.calling import calls_in
 from tests.many import fill
 from tests.servers.chat import chat
@@ -100,8 +100,9 @@ def test_a_long_retry_after_pauses_the_whole_run_and_says_until_when(team, monke
         while not is_paused.is_set():
             if bulk.progress_of_check(team.workspace, OWNER, SET).paused_until:
                 is_paused.set()
-        return saying("Olaf Berg")(request)
+        return guess(request)
 
+    guess = guessing()
     team.model = team.judge = model
     assert command(["check", "--set", SET, "--workspace", str(team.workspace.root)]) == 0
     assert len(times) == 7

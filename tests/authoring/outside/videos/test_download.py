@@ -193,5 +193,5 @@ def test_a_refusal_is_put_in_plain_words(text, kind, reason):
 def test_the_real_child_takes_only_youtube(serve, tmp_path):
     seen = []
     with pytest.raises(OutsideError, match="No suitable extractor"):
-        downloads._from_youtube(serve(seen.append), tmp_path, downloads._CHILD)
+        downloads._from_youtube(serve(seen.append), tmp_path, downloads._CHILD, 120)
     assert not seen
