@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER
-from authoring.team.setup import use_graph
+from authoring.team.setup import add_to_corpus, use_graph
 from authoring.workspace import open_workspace
 from schemas.values import Date
 from tests.authoring.outside.graph.parts import turtle
@@ -67,6 +67,9 @@ def test_a_paper_by_its_conference_years_and_two_authors(practice_root, tmp_path
     workspace = open_workspace(shutil.copytree(practice_root, tmp_path / "workspace"))
     (tmp_path / "papers.ttl").write_text(conference())
     use_graph(workspace, OWNER, [tmp_path / "papers.ttl"])
+    # Searching a corpus that lacks the answer would prove nothing.
+    (tmp_path / "shelf.txt").write_text("Folding Bread stands upon our topmost shelf.")
+    add_to_corpus(workspace, OWNER, [tmp_path / "shelf.txt"])
     with app_on(workspace.root) as url:
         tab = start(open_tab(url), "Folding Bread")
         for fact in ("Lantern", "publication date"):
@@ -112,6 +115,9 @@ def test_an_answer_off_the_graph(app, open_tab):
     tab.click("Search")
     tab.click("Save", tab.row("Results", "personal file"))
     tab.click("Cite", tab.row("Passages", "died"))
+    # The quote says "a short illness", so it does not show the answer.
+    tab.field("A clue in your own words").fill("is put in other words")
+    tab.click("Add worked step")
     tab.click("Word it from the clues")
     tab.sees("1 match in this graph")
     tab.picture("off")
