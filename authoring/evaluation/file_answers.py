@@ -32,15 +32,15 @@ def candidate_in_file(draft: Draft, reply: Reply) -> Candidate | None:
         last_words
         and not reply.problem
         and collapse_spaces(last_words[1]) == read_reply(reply.text).answer
-        and is_put_forward(reply.answer)
+        and is_put_forward(reply.answer, draft.answers)
         and not find_answer(reply.text, draft.answers)
     ):
         return Candidate(reply.answer, reply.text)
     return candidate
 
 
-def is_put_forward(answer: str) -> bool:
+def is_put_forward(answer: str, keys: tuple[str, ...]) -> bool:
     """Tell whether a bare answer has the shape of one. Harnesses often put it in lower case."""
     if len(answer.split()) <= _MOST_LOWER_CASE_WORDS and answer.islower():
         answer = answer.title()
-    return names_a_candidate(read_reply(answer))
+    return names_a_candidate(read_reply(answer), keys)

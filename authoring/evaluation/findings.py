@@ -249,6 +249,7 @@ def _grade_test(draft: Draft, reply: Reply) -> Grade:
     if fold(reading.answer).startswith(_DENIAL):
         return "incorrect"
     verdict = grade(draft.question, draft.answers, reading.answer)
-    if verdict == "incorrect" and reading.is_well_formed and names_a_candidate(reading):
+    names_another = verdict == "incorrect" and names_a_candidate(reading, draft.answers)
+    if names_another and reading.is_well_formed:
         return "incorrect"
     return "correct" if verdict == "correct" and cites_found_page(reply) else "unsure"

@@ -122,7 +122,7 @@ class _RunGrader:
             (answer := reply.answer)
             and not (reply.text or reply.problem)
             and _by_rules(draft.question, draft.answers, answer)[0] != "correct"
-            and not is_put_forward(answer)
+            and not is_put_forward(answer, draft.answers)
         ):
             return Candidate(answer).whole()
         return candidate_in_file(draft, reply)
