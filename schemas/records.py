@@ -85,6 +85,7 @@ class Reply(Model):
         default=None, description="The level of reasoning that was asked for, if any was."
     )
     reasoned: bool = Field(default=False, description="The response showed signs of reasoning.")
+    rules_version: int = Field(default=1, description="The version of the rules when it came.")
 
     @property
     def reasoning_label(self) -> str:
@@ -218,7 +219,7 @@ class Verdict(Model):
     grader: Literal["rules", "judge", "person"]
     final: bool = Field(
         default=False,
-        description="Whether the rules are sure of an `incorrect`, so that no judge is needed.",
+        description="Whether the rules are sure of an `incorrect`, which no judge may make right.",
     )
     reason: str = ""
     attempted: bool = Field(

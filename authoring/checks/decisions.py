@@ -10,7 +10,7 @@ from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import CHECKS, ask_gate
 from authoring.rules.gate.separation import why_barred
 from authoring.rules.gate.unique import open_rivals
-from authoring.rules.grading.grader import normal_form
+from authoring.rules.grading.grader import normal_form, verdict_by_rules
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import CheckName
@@ -88,6 +88,8 @@ def overrule(
             raise NotAllowedError(refusal)
         if not (attempted or question.case.candidates[candidate].reply):
             raise InputError("Only a model's reply can be marked as no attempt.")
+        if final_answer.strip() and not (correct and attempted):
+            _refuse_right_answer(question.case.draft, final_answer.strip())
         grade: Grade = "correct" if correct else "incorrect"
         verdict = Verdict(
             candidate=candidate,
@@ -101,6 +103,15 @@ def overrule(
             else require_reason(reason),
         )
         question.add(verdict, keys.verdict_key(question.case.draft, candidate))
+
+
+def _refuse_right_answer(draft: Draft, final_answer: str) -> None:
+    """Raise InputError if the final answer that a person found in a reply is the key."""
+    if verdict_by_rules(draft.question, draft.answers, final_answer).grade == "correct":
+        raise InputError(
+            f"“{final_answer}” is the right answer. Mark the reply right, or correct what you "
+            "gave as its final answer."
+        )
 
 
 def why_not_grade(case: Case, person: str, candidate: str, *, correct: bool) -> str:

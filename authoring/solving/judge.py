@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from authoring.errors import OutsideError
 from authoring.rules.grading.candidates import Candidate
-from authoring.rules.grading.grader import verdict_by_rules
+from authoring.rules.grading.grader import grade, verdict_by_rules
 from authoring.rules.grading.precedence import needs_judge
 from authoring.rules.text.words import collapse_spaces, fold
 from authoring.settings import ModelSettings
@@ -54,6 +54,7 @@ def grade_answer(
 ) -> Verdict:
     """Return the rules' verdict, or the judge's if the rules leave a doubt and there is a judge.
 
+    A reply whose answer is surely wrong may still be no attempt, and the judge decides only that.
     If the judge could not be asked or read, its verdict is `unsure`, and `reason` says why.
     """
     verdict = Verdict(
@@ -62,10 +63,11 @@ def grade_answer(
     if not candidate.is_whole_reply:
         verdict = verdict_by_rules(question, answers, candidate.text)
     model = calls.workspace.settings.judge_model
-    if model is None or not needs_judge(verdict.grade, is_final=verdict.final):
+    is_final = verdict.final and not candidate.reply
+    if model is None or not needs_judge(verdict.grade, is_final=is_final):
         return verdict
     try:
-        return ask_judge(calls, model, question, answers, candidate)
+        return ask_judge(calls, model, question, answers, candidate, is_wrong=verdict.final)
     except OutsideError as error:
         return verdict.but(grade="unsure", grader="judge", reason=str(error))
 
@@ -76,20 +78,29 @@ def ask_judge(
     question: str,
     answers: Sequence[str],
     candidate: Candidate,
+    *,
+    is_wrong: bool = False,
 ) -> Verdict:
-    """Ask a model for a verdict. One that cannot be read raises OutsideError."""
+    """Ask a model for a verdict. One that cannot be read raises OutsideError.
+
+    If the rules are sure that the answer `is_wrong`, only the model's word on the attempt counts.
+    """
     template = _REPLY_PROMPT if candidate.reply else _ANSWER_PROMPT
     prompt = template.format(question=question, answers=list(answers), candidate=candidate)
     text = calls.showing("answers").ask(model, prompt).text
     is_correct, is_attempt = _yes_or_no("correct", text), _yes_or_no("attempt", text)
-    # The rules have already shown that any candidate but a whole reply is an attempt.
-    if is_correct is None or (not is_correct and is_attempt is None and candidate.is_whole_reply):
+    is_correct = False if is_wrong else is_correct
+    must_say_attempt = is_wrong or (candidate.is_whole_reply and not is_correct)
+    if is_correct is None or (must_say_attempt and is_attempt is None):
         raise OutsideError("The judge gave no verdict that could be read. Try another model.")
+    final_answer = _final_answer(text) if candidate.is_whole_reply else ""
+    if not is_correct and final_answer and grade(question, answers, final_answer) == "correct":
+        raise OutsideError("The judge found the key as the final answer, and yet did not pass it.")
     verdict = Verdict(
         candidate=candidate.text,
         grade="correct" if is_correct else "incorrect",
         grader="judge",
-        final_answer=_final_answer(text) if candidate.is_whole_reply else "",
+        final_answer=final_answer,
         rules_version=RULES_VERSION,
     )
     if candidate.reply and not is_correct and is_attempt is False:

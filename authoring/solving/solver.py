@@ -12,7 +12,7 @@ from authoring.solving import footage
 from authoring.solving.agent import run_agent
 from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
-from schemas.records import Call, Reply, Solver
+from schemas.records import RULES_VERSION, Call, Reply, Solver
 from schemas.trail import VideoAnchor
 
 STAND_IN = "stand-in:top-hit"
@@ -66,7 +66,9 @@ def solve(
 def with_text(reply: Reply, text: str) -> Reply:
     """Return the reply with this text, and the answer and confidence that it seems to give."""
     reading = read_reply(text)
-    return reply.but(text=text, answer=reading.answer, confidence=reading.confidence)
+    return reply.but(
+        text=text, answer=reading.answer, confidence=reading.confidence, rules_version=RULES_VERSION
+    )
 
 
 def _ask(

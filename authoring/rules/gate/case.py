@@ -204,7 +204,13 @@ class Case:
         verdict = self.verdict(candidate)
         if verdict.grader != "rules":
             return verdict.grade if verdict.attempted else "incorrect"
-        return grade_until_judged(verdict.grade, is_final=verdict.final, has_judge=self.judge)
+        is_final = verdict.final and not (self.judge and candidate in self._given_in_new_replies)
+        return grade_until_judged(verdict.grade, is_final=is_final, has_judge=self.judge)
+
+    @property
+    def misses_by_rules_alone(self) -> list[Reply]:
+        """The replies to this wording that count as misses, and that only the rules have read."""
+        return list(filter(self.is_missed_by_rules_alone, self.on_wording(Reply)))
 
     def is_missed_by_rules_alone(self, reply: Reply) -> bool:
         """Say whether a reply counts as a miss though neither the judge nor a person read it."""
@@ -214,6 +220,16 @@ class Case:
             and self.outcome(reply) == "missed"
             and self.verdict(candidate.text).grader == "rules"
         )
+
+    @cached_property
+    def _given_in_new_replies(self) -> frozenset[str]:
+        """The candidates whose replies a judge must read, however surely they are wrong.
+
+        A wrong number may be a server's error code. The replies that 0.1.0 stored are left out,
+        so that its misses of numbers stand as its judge's misses of names do.
+        """
+        given = (self.candidate_of(one) for one in self.on_wording(Reply) if one.rules_version > 1)
+        return frozenset(candidate.text for candidate in given if candidate and candidate.reply)
 
     @cached_property
     def _old_solves(self) -> dict[str, list[Verdict]]:

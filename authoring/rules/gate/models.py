@@ -48,7 +48,7 @@ def check(case: Case) -> Result:
         failed = (
             f"{pluralise(solves.total(), 'try', 'tries')} solved it, which is allowed: {names}."
         )
-    if by_rules := sum(map(case.is_missed_by_rules_alone, replies)):
+    if by_rules := len(case.misses_by_rules_alone):
         failed += f" Graded by rules alone: {pluralise(by_rules, 'reply', 'replies')}."
     lacking = []
     if case.draft.video:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from authoring.checks.decisions import overrule
 from authoring.checks.pasted_results import paste_reply
+from authoring.errors import InputError
 from authoring.people.permissions import OWNER, Action
 from authoring.questions.access import open_question
 from authoring.rules.gate import keys, models, unique
@@ -301,3 +302,60 @@ def test_an_old_rival_stays_open_though_its_replies_are_now_read_whole():
     second = reply.but(body=reply.body.but(solver=SOLVER.but(name="other")))
     rivals = unique.agreed_rivals(replace(case, records=(reply, second, verdict)))
     assert [rival.answer for rival in rivals] == ["Olaf Berg"]
+
+
+SERVER_ERROR = three_lines("503", "Upstream server error, try again later.", 100)
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "verdict", "expected"),
+    [
+        ("12", SERVER_ERROR, "attempt: no\ncorrect: no", "inconclusive"),
+        ("12", SERVER_ERROR, "attempt: no\ncorrect: yes", "inconclusive"),
+        ("12", SERVER_ERROR, "correct: no", "inconclusive"),
+        ("4 March 1911", three_lines("1 May 2031", "Quota resets."), "attempt: no", "inconclusive"),
+        ("12", three_lines("13"), "attempt: yes\ncorrect: no", "passed"),
+        ("12", three_lines("13"), "Close enough.\nattempt: yes\ncorrect: yes", "passed"),
+    ],
+)
+def test_of_a_wrong_number_the_judge_says_only_whether_it_was_an_attempt(
+    team, key, text, verdict, expected
+):
+    prompts = []
+    team.demand(samples=1)
+    team.configure(judge={"model": "judge"})
+    team.model, team.judge = chat(text), chat(lambda prompt: prompts.append(prompt) or verdict)
+    team.write(question="What does the harbour's log give?", answer=key)
+    team.check()
+    assert team.status("models") == expected
+    assert [repr(text) in prompt for prompt in prompts] == [True]
+
+
+def test_a_wrong_number_waits_for_the_judge_unless_the_first_release_stored_it():
+    case = case_with(three_lines("13"), "12", has_judge=True)
+    assert "waits for the judge" in models.check(case).reason
+    (record,) = case.records
+    old = Reply(**record.body.model_dump(exclude={"rules_version"}))
+    result = models.check(replace(case, records=(record.but(body=old),)))
+    assert (result.status, "Graded by rules alone" in result.reason) == ("passed", True)
+
+
+def test_a_persons_wrong_number_needs_no_judge():
+    assert case_with(three_lines("13"), "12", has_judge=True).grade("14") == "incorrect"
+
+
+def test_nobody_may_give_the_key_as_the_final_answer_of_a_reply_that_is_no_solve(team):
+    text = "It was the painter of the lighthouses."
+    team.demand(samples=1)
+    team.configure(judge={"model": "judge"})
+    team.model, team.judge = chat(text), chat(f"final answer: {ANSWER}\nattempt: yes\ncorrect: no")
+    team.write()
+    team.check()
+    for stated, attempted in ((ANSWER, True), (" m. quillhaven ", True), (ANSWER, False)):
+        with pytest.raises(InputError, match="is the right answer"):
+            team.decide(
+                overrule, VERA, text, correct=False, attempted=attempted, final_answer=stated
+            )
+    assert team.status("models") == "inconclusive"
+    team.decide(overrule, VERA, text, correct=False, final_answer="Olaf Berg")
+    assert team.status("models") == "passed"
