@@ -1,5 +1,6 @@
 """The questions that a set already holds, so that an import adds none of them twice."""
 
+import re
 from typing import NamedTuple
 
 from sqlmodel import Session, func, select
@@ -7,6 +8,9 @@ from sqlmodel import Session, func, select
 from authoring.rules.text.words import collapse_spaces
 from authoring.store.tables import QuestionRow, RevisionRow
 from schemas.draft import Draft
+
+_SPACE_BESIDE_A_SIGN = re.compile(r" (?:(?!\w)|(?<!\w ))")
+_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class ExistingQuestions(NamedTuple):
@@ -30,10 +34,13 @@ class ExistingQuestions(NamedTuple):
 def fingerprint_of(question: str, answer: str | None) -> int:
     """Hash a question's text, and its answer if one is given, ignoring differences in spacing.
 
-    The hash holds only within this process, so it must not be stored.
+    The question's case, style of quotation marks and closing punctuation are ignored too. The hash
+    holds only within this process, so it must not be stored.
     """
-    texts = (question,) if answer is None else (question, answer)
-    return hash(tuple(collapse_spaces(text.replace("\0", "")) for text in texts))
+    text = collapse_spaces(question.replace("\0", "")).casefold()
+    text = text if text.isascii() else text.translate(_PLAIN_QUOTES)
+    text = _SPACE_BESIDE_A_SIGN.sub("", text).rstrip("?.？。")
+    return hash((text,) if answer is None else (text, collapse_spaces(answer.replace("\0", ""))))
 
 
 def existing_questions(db: Session, set_name: str) -> ExistingQuestions:

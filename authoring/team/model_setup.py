@@ -45,7 +45,7 @@ def add_model(
 ) -> str:
     """Add a model, put it on the panel in these modes, and return its name in the settings.
 
-    That is `name`, with a number if another model already has it. No model is ever replaced.
+    That is `name`, with a number if another model has it in any case. No model is ever replaced.
     `base_url` is for a server of your own.
     """
     settings = _current_settings(workspace, actor)
@@ -61,7 +61,8 @@ def add_model(
     for mode in modes:
         _require_mode(provider, mode)
     numbered = (name if number == 1 else f"{name}-{number}" for number in count(1))
-    name = next(one for one in numbered if one not in settings.models)
+    taken = {known_name.casefold() for known_name in settings.models}
+    name = next(one for one in numbered if one.casefold() not in taken)
     table = {"model": model, "base_url": address, "images": images, **_price_fields(prices)}
     configure(
         workspace,

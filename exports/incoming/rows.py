@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from authoring.reading.tables import cell_text, parse_nested_cell
 from authoring.releases.canaries import PREFIX
+from authoring.rules.grading.candidates import is_placeholder
 from authoring.sets.imported_records import flatten_records
 from authoring.sets.importing import IncomingQuestion
 from authoring.settings import explain_validation_error
@@ -44,6 +45,9 @@ _HAS_ATTACHMENT = (
 _LOOKS_LIKE_A_LIST = (
     "An answer or alias looks like a list or an object, and is kept as it is written. If it is "
     "one, give it as plain text"
+)
+_LOOKS_LIKE_A_PLACEHOLDER = (
+    "An answer or alias looks like a placeholder, such as TBD or N/A, and is kept as it is written"
 )
 _HAS_LONG_TOPIC = (
     f"A topic of more than {_LONGEST_TOPIC} characters is left out, and its question is imported "
@@ -137,6 +141,8 @@ class RowLayout:
             warnings.append(_HAS_LONG_TOPIC)
         if not from_backtrail and any(map(looks_like_a_list, (texts["answer"], *aliases))):
             warnings.append(_LOOKS_LIKE_A_LIST)
+        if any(map(is_placeholder, (texts["answer"], *aliases))):
+            warnings.append(_LOOKS_LIKE_A_PLACEHOLDER)
         draft = Draft(**texts, aliases=tuple(aliases), addresses=_addresses(cells.get("addresses")))
         id_ = cell_text(cells.get("id")).strip()
         videos, key = self.package.videos, video_key(id_)

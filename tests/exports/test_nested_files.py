@@ -363,6 +363,26 @@ def test_two_keys_for_one_question_are_reported(bring):
     assert (status, "in the set, but with another answer" in said) == (2, True)
 
 
+def test_two_keys_are_reported_however_the_question_is_typed(bring):
+    asked = "Which painter drew the harbour's map, in C?"
+    retyped = [
+        "which painter  drew the harbour's map , in C ?",
+        "WHICH PAINTER DREW THE HARBOUR’S MAP,IN C",
+    ]
+    other = asked.replace("C?", "C++?")
+    said = bring([(asked, "Ada Lind"), *((one, "Olga Dahl") for one in (*retyped, other))])[1]
+    assert "rows 3–4: This question repeats row 2, but with another answer: 'Olga Dahl'" in said
+    assert "in the set, but with another answer" in bring([(retyped[0], "Olga Dahl")])[1]
+
+
+def test_keys_that_look_like_placeholders_are_imported_and_named(saved):
+    keys = ["TBD", "TODO", "N/A", "nan", "null", "Nan Holm", "0"]
+    path = saved([("question", "answer"), *((f"{Q} {n}", key) for n, key in enumerate(keys))])
+    assert [answer for _, answer in read(path).values()] == keys
+    assert "placeholder" in warnings_about(path)
+    assert warnings_about(path).endswith("Rows to check: 2, 3, 4, 5, 6.")
+
+
 def test_an_import_that_adds_nothing_says_so(bring):
     for options in ([], ["--dry-run"]):
         status, said = bring([(Q, "?")], *options)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from authoring.rules.gate.code_aliases import code_warnings
+from authoring.rules.grading.candidates import is_placeholder
 from authoring.rules.text.likeness import shared_runs
 from authoring.rules.text.names import find_names
 from authoring.rules.text.properties import changes_with_time
@@ -46,6 +47,9 @@ def wording_warnings(draft: Draft) -> Iterator[Finding]:
         yield _warning("yes_no_answer", "Half of all guesses are right. Ask for a name or a value.")
     elif len(folded_words(draft.answer)) > limit:
         yield _warning("long_answer", "A long answer is hard to grade. Ask for a name or a value.")
+    for answer in filter(is_placeholder, draft.answers):
+        message = f"“{answer}” looks like a placeholder. Check that it is really the answer."
+        yield _warning("placeholder_answer", message, fold(answer))
     for number, clue in enumerate(draft.clues if draft.question.strip() else (), 1):
         if clue.kind != "step" and not stretch_of(draft, clue):
             message = f"The question does not seem to say clue {number}, “{clue.text}”."

@@ -20,11 +20,18 @@ from schemas.records import Reply
 _MOST_WORDS = 12
 _MOST_UNSPACED_CHARACTERS = 20
 _PLACEHOLDER_NUMBERS = ("0", "00", "0000", "-1")
+_PLACEHOLDER_WORDS = (
+    r"none|null|nil|n a|na|tbd|idk|withh\w+|redacted|pending|answer"
+    r"|un(?:known|available|sure|clear|certain|determin\w+|answer\w+|identif\w+|disclosed)"
+)
+_PLACEHOLDER = re.compile(
+    rf"{_PLACEHOLDER_WORDS}|nan|t ?b ?[acd]|to ?do|fixme|xxx+|undefined|placeholder|no answer"
+    r"|not (?:available|applicable|known)|to be (?:added|announced|confirmed|decided|determined)"
+)
 _NAMES_NOTHING = re.compile(
-    r"^i\b|\b(?:we|you|no|not|none|nobody|nothing|null|nil|n a|na|tbd|idk|sorry|please|cannot|can t"
-    r"|un(?:known|able|available|sure|clear|certain|determin\w+|answer\w+|identif\w+|disclosed)"
-    r"|in(?:sufficient|determinate|conclusive)|refus\w+|declin\w+|den(?:y|ied)|withh\w+|redacted"
-    r"|blocked|filtered|restricted|error|fail\w+|timeout|limit|busy|pending|searching|answer)\b"
+    rf"^i\b|\b(?:{_PLACEHOLDER_WORDS}|we|you|no|not|nobody|nothing|sorry|please|cannot|can t|unable"
+    r"|in(?:sufficient|determinate|conclusive)|refus\w+|declin\w+|den(?:y|ied)"
+    r"|blocked|filtered|restricted|error|fail\w+|timeout|limit|busy|searching)\b"
     r"|[不无無未没沒拒歉误誤]|な い|ま せ ん"
 )
 """These words give a second reason to send a reply to be read. They never make one a miss."""
@@ -90,6 +97,14 @@ def _offers_only_its_answer(reading: ReplyReading, answers: tuple[str, ...]) -> 
     )
 
 
+def is_placeholder(answer: str) -> bool:
+    """Tell whether a whole answer is a word such as "TBD", which stands in for a missing one.
+
+    It may still be a real name, as "Null" and "Nan" are, so this is only a reason to look.
+    """
+    return bool(_PLACEHOLDER.fullmatch(fold(answer)))
+
+
 def names_a_candidate(reading: ReplyReading, answers: tuple[str, ...]) -> bool:
     """Tell whether an answer has the shape of a name, a number or a date, and is put forward.
 
@@ -98,7 +113,7 @@ def names_a_candidate(reading: ReplyReading, answers: tuple[str, ...]) -> bool:
     answer = reading.answer.rstrip(".。")
     if reading.confidence == 0 or _NAMES_NOTHING.search(fold(answer)):
         return False
-    if answer in _PLACEHOLDER_NUMBERS:
+    if answer in _PLACEHOLDER_NUMBERS or is_placeholder(answer):
         return False
     if is_unspaced(answer):
         return len(answer) <= _MOST_UNSPACED_CHARACTERS and not re.search("[，。！？]", answer)

@@ -37,6 +37,7 @@ def test_a_model_whose_name_is_taken_is_added_beside_the_first(workspace):
         ("google:wren", None, None),
     ]
     assert settings.judge.model == "wren"
+    assert add_model(workspace, OWNER, "openai-chat", "Wren", HERE) == "Wren-4"
 
 
 @pytest.mark.parametrize(

@@ -167,6 +167,12 @@ def test_weak_answers_and_missing_clues_warn():
     assert found("Who kept goats?", clues=(clue,)) == [("clue_missing", False, None)]
 
 
+@pytest.mark.parametrize("key", ["TBD", "TODO", "N/A", "nan", "null", "[t.b.d.]", "Unknown"])
+def test_a_placeholder_for_a_key_warns_but_a_name_that_holds_one_does_not(key):
+    assert found("Which ferry sank?", Draft(answer=key)) == [("placeholder_answer", False, None)]
+    assert not found("Which ferry sank?", Draft(answer=f"{key} Holm"))
+
+
 def test_a_phrase_lifted_from_a_quote_warns_but_a_long_name_does_not():
     phrase = "lost his job in the slump and worked as an extra"
     citation = Citation(source="s", supports="l", quote=f"In 1931 he {phrase} there.")
