@@ -4,6 +4,7 @@ BacktrailError
 ├── InputError           the request is wrong (exit status 2)
 │   ├── NotFoundError
 │   ├── NotAllowedError
+│   ├── UnclearColumnError  a person must say which column of a file to read
 │   └── ConflictError    somebody else changed it first
 ├── CallNotMadeError     a model or an engine was not asked, so nothing is recorded (exit status 2)
 │   ├── ForbiddenServiceError  the set does not let that service see this text
@@ -31,6 +32,13 @@ class NotFoundError(InputError):
 
 class NotAllowedError(InputError):
     pass
+
+
+class UnclearColumnError(InputError):
+    def __init__(self, message: str, role: str) -> None:
+        super().__init__(message)
+        self.role = role
+        """What the column is needed for: `id` or `answer`."""
 
 
 class ConflictError(InputError):

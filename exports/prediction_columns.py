@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from authoring.errors import InputError
+from authoring.errors import InputError, UnclearColumnError
 from authoring.reading import jsonl
 from authoring.reading.encoding import encoding_of
 from authoring.reading.tables import SAMPLE_LENGTH, cell_text
@@ -119,19 +119,19 @@ def _columns_by_role(file: Path, table: Table, chosen: Mapping[str, str]) -> dic
     for role in ("id", "answer"):
         if not found[role]:
             name = chosen.get(role, role)
-            raise InputError(
-                f"{file.name} has no column named {name!r}. {ask_for_column(role, table)}"
-            )
+            raise ask_for_column(f"{file.name} has no column named {name!r}.", role, table)
     if found["id"][0] == found["answer"][0]:
         raise InputError("The id and the answer cannot be the same column. Choose two.")
     return {role: columns[0] for role, columns in found.items() if columns}
 
 
-def ask_for_column(role: str, table: Table) -> str:
+def ask_for_column(problem: str, role: str, table: Table) -> UnclearColumnError:
+    """Return the error that states a problem, and asks a person to choose among the columns."""
     what = "questions' ids" if role == "id" else "predictions"
-    return (
-        f"Choose the column that holds the {what} (--{role} COLUMN on the command line). "
-        f"Its columns are: {listed_columns(table.columns, ', ')}."
+    return UnclearColumnError(
+        f"{problem} Choose the column that holds the {what}. "
+        f"Its columns are: {listed_columns(table.columns, ', ')}.",
+        role,
     )
 
 
@@ -212,9 +212,10 @@ def _has_list_of_predictions(
     name, columns = next(iter(lists.items()))
     rivals = [*filter(is_answer_name, maps), *_plural_answer_columns(maps)]
     if rivals and not any(map(is_sure_name, (name, *columns))):
-        raise InputError(
+        raise UnclearColumnError(
             f"The predictions in {file.name} could be in {name[:60]!r} or in {rivals[0][:60]!r}. "
-            "Save them in a file of their own, or name their column (--answer COLUMN)."
+            "Save them in a file of their own.",
+            "answer",
         )
     return True
 

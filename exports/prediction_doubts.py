@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from authoring.errors import InputError
 from authoring.reading.tables import cell_text
 from authoring.rules.grading.grader import grade
 from authoring.rules.grading.replies import is_bare_answer, read_reply
@@ -27,7 +26,8 @@ from schemas.draft import Draft
 
 _BOOKKEEPING = re.compile(
     r"question|query|problem|prompt|input|aliases|topic|tier|split|canary|model(name)?|sample|epoch"
-    r"|index|timestamp|latency|explanation|reasoning|trace|retrieveddocids|(usage|toolcallcounts).*"
+    r"|run(id)?|index|timestamp|latency|explanation|reasoning|trace|retrieveddocids"
+    r"|(usage|toolcallcounts).*"
 )
 """Columns that hold no prediction, unless their cells are replies."""
 _NOT_THE_SOLVERS = re.compile(r"(gold|reference|expected|correct|true|groundtruth|judge|grader).*")
@@ -54,20 +54,19 @@ class _Example(NamedTuple):
 
 def check_answer_column(
     tables: Callable[[], Iterable[PredictionTable]], drafts_of: DraftsOf
-) -> list[str]:
+) -> str:
     """Refuse to grade a column if another could be the predictions, and names do not settle it.
 
     Return a warning if the only possible column may be the key. The tables are judged together,
     since a harness may write a file for each question.
     """
     if not (examples := _examples(tables(), drafts_of)):
-        return []
+        return ""
     found, may_be_key = examples[0].found, _may_be_key(examples)
-    is_suspect = may_be_key or _says_nothing([one.graded for one in examples])
     unused = dict.fromkeys(
         column for one in examples for column in one.row if column not in one.found.columns.values()
     )
-    others = [name for name in unused if _could_be_predictions(name, examples, is_suspect)]
+    others = [name for name in unused if _could_be_predictions(name, examples, may_be_key)]
     if may_be_key and not others:
         in_any_file = dict.fromkeys(table.columns["answer"] for table in tables())
         others = [
@@ -76,13 +75,14 @@ def check_answer_column(
             if any(name not in one.found.table.columns for one in examples)
         ]
     if others:
-        raise InputError(
+        raise ask_for_column(
             f"The column {found.columns['answer']!r} of {found.file.name} may be the answer key or "
-            f"a placeholder, and the predictions could be in {listed_columns(others, ' or ')}. "
-            f"{ask_for_column('answer', found.table)}"
+            f"a placeholder, and the predictions could be in {listed_columns(others, ' or ')}.",
+            "answer",
+            found.table,
         )
     warning = "Nearly all the predictions match the key. Check that they are not a copy of it."
-    return [warning] if may_be_key else []
+    return warning if may_be_key else ""
 
 
 def _examples(tables: Iterable[PredictionTable], drafts_of: DraftsOf) -> list[_Example]:
@@ -122,21 +122,23 @@ def _says_nothing(cells: Sequence[str]) -> bool:
     return not values or (len(values) == 1 and sum(map(bool, cells)) >= _SEVERAL)
 
 
-def _could_be_predictions(column: str, examples: Sequence[_Example], is_suspect: bool) -> bool:
+def _could_be_predictions(column: str, examples: Sequence[_Example], may_be_key: bool) -> bool:
     """Say whether an unused column could be the predictions, and give another score if it were.
 
-    Its name can show that. Its cells count only if the graded column `is_suspect`, by looking like
-    the key or by saying nothing.
+    Its name can show that. Its cells count only if the graded column `may_be_key`, or says nothing.
+    Beside the key, even a blank column or one value throughout may be all that a solver gave.
     """
     name = normalise_name(column)
     is_named_so = bool(_LIKE_PREDICTIONS.fullmatch(name))
+    cells = [cell_text(one.row.get(column)).strip() for one in examples]
+    pairs = list(zip(examples, cells, strict=True))
     if _NOT_THE_SOLVERS.fullmatch(name):
-        return False
+        # Marks such as `correct` show that the file holds results, and that the key is not those.
+        return may_be_key and not _may_be_key([one._replace(graded=cell) for one, cell in pairs])
+    is_suspect = may_be_key or _says_nothing([one.graded for one in examples])
     # Among the names that are looked for, their order has already settled it.
     if not is_suspect and (is_answer_name(column) or not is_named_so):
         return False
-    cells = [cell_text(one.row.get(column)).strip() for one in examples]
-    pairs = list(zip(examples, cells, strict=True))
     if all(read_reply(cell).answer == read_reply(one.graded).answer for one, cell in pairs):
         return False
     if is_named_so or any(read_reply(cell).is_well_formed for cell in cells):
@@ -145,4 +147,6 @@ def _could_be_predictions(column: str, examples: Sequence[_Example], is_suspect:
         collapse_spaces(cell) in (collapse_spaces(draft.question) for draft in one.drafts)
         for one, cell in pairs
     )
-    return not (_BOOKKEEPING.fullmatch(name) or is_the_question or _says_nothing(cells))
+    if _BOOKKEEPING.fullmatch(name) or is_the_question:
+        return False
+    return may_be_key or not _says_nothing(cells)

@@ -47,15 +47,6 @@ class LoadedPredictions:
     unknown: list[str]
     """These ids belong to none of the questions."""
     notes: list[str]
-    columns: dict[str, str]
-    """The names of the columns that were read as the `id` and as the `answer`."""
-
-    @property
-    def columns_read(self) -> str:
-        """The sentence that tells a person which columns were read."""
-        return "Read the ids from {id!r}, and the predictions from {answer!r}.".format(
-            **self.columns
-        )
 
 
 def load_predictions(
@@ -115,24 +106,28 @@ def load_predictions(
         tables = partial(prediction_tables, files, revisions, chosen)
         if len(files) == 1:  # A folder's files are opened again, so as not to be held all at once.
             tables = list(tables()).copy
-        notes = [] if answer_column else check_answer_column(tables, drafts_of)
+        warning = "" if answer_column else check_answer_column(tables, drafts_of)
         for file in files:
             with file.open("rb") as stream:
                 while piece := stream.read(1 << 20):
                     contents.update(piece)
         source: dict[str, Any] = {"file": path.name, "sha256": contents.hexdigest()}
         source["chosen_columns"] = chosen or None
-        where_to: dict[str, Any] = {"release": release, "drafts": drafts, "source": source}
         run, unknown = add_predictions(
-            workspace, actor, set_name, name or path.stem, predictions(tables()), **where_to
+            *(workspace, actor, set_name, name or path.stem, predictions(tables())),
+            release=release,
+            drafts=drafts,
+            source=source,
+            columns=lambda: {role: ", ".join(names) for role, names in read.items()},
+            warning=warning,
         )
+    notes = []
     if unknown:
         examples = ", ".join(repr(id_[:40]) for id_ in unknown[:5])
         notes.append(f"Left out {pluralise(len(unknown), 'id')} that no question has: {examples}.")
     if 0 < max(confidences) <= 1:
         notes.append("No confidence is above 1. They are read as per cent, from 0 to 100.")
-    columns = {role: ", ".join(names) for role, names in read.items()}
-    return LoadedPredictions(run, unknown, notes, columns)
+    return LoadedPredictions(run, unknown, notes)
 
 
 def prediction_columns(

@@ -31,6 +31,16 @@ class Run(Model):
     hidden: bool = Field(
         default=False, description="Whether it is left out of the leaderboard and the findings."
     )
+    columns: dict[str, str] = Field(
+        default={}, description="The columns of its file that were read as `id` and as `answer`."
+    )
+    warning: str = Field(default="", description="Why its file may be a copy of the key.")
+
+    @property
+    def columns_read(self) -> str:
+        """The sentence that tells a person which columns were read, or "" if that is not known."""
+        template = "Read the ids from {id!r}, and the predictions from {answer!r}."
+        return template.format(**self.columns) if self.columns else ""
 
 
 class Answered(Model):

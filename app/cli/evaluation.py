@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from app.cli.command import Invocation, SetName
 from app.cli.output import DONE, INCONCLUSIVE, CommandResult, Line, note, progress_notes, table
+from authoring.errors import InputError, UnclearColumnError
 from authoring.rules.text.words import pluralise
 
 if TYPE_CHECKING:
@@ -63,18 +64,21 @@ def score(
     """Score predictions: rows of id, answer and confidence."""
     from exports.predictions import load_predictions
 
-    loaded = load_predictions(
-        *(call.workspace, call.actor, set_name, file, name),
-        release=release,
-        drafts=drafts,
-        id_column=id_column,
-        answer_column=answer_column,
-    )
+    try:
+        loaded = load_predictions(
+            *(call.workspace, call.actor, set_name, file, name),
+            release=release,
+            drafts=drafts,
+            id_column=id_column,
+            answer_column=answer_column,
+        )
+    except UnclearColumnError as error:
+        raise InputError(f"{error} To name the column, add --{error.role} COLUMN.") from error
     for line in loaded.notes:
         note(line)
     report = _finish(call, loaded.run.id)
-    fields = report.fields | {"unknown": loaded.unknown, "columns": loaded.columns}
-    return CommandResult(fields, [loaded.columns_read, *report.lines], report.status)
+    fields = report.fields | {"unknown": loaded.unknown, "columns": loaded.run.columns}
+    return CommandResult(fields, [loaded.run.columns_read, *report.lines], report.status)
 
 
 def resume(
@@ -97,7 +101,7 @@ def list_(call: Invocation, set_name: SetName) -> CommandResult:
             run.id,
             f"{run.name} (hidden)" if run.hidden else run.name,
             _release_title(run.release),
-            progress_of(call.workspace, call.actor, run.id).summary,
+            f"{progress_of(call.workspace, call.actor, run.id).summary} {run.warning}".strip(),
         )
         for run in runs
     ]
@@ -131,6 +135,8 @@ def _report(call: Invocation, results: "RunResults") -> CommandResult:
 
     run, found = results.run, scores.score(results)
     progress = progress_of(call.workspace, call.actor, run.id)
+    if run.warning:
+        note(run.warning)
     low, high = found.interval
     lines: list[Line] = [
         f"{run.name} on {_release_title(run.release)} of {run.set}: {progress.summary}",

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext, go_to_screen, switch_context
+from app.screens.verify.queue import count_questions_in, waiting_questions
 from app.widgets.actions import load_in_background, set_state
 from app.widgets.lists import draw_questions, draw_topics, new_question_button, question_texts
 from app.widgets.lost_passes import draw_lost_passes
@@ -17,9 +18,7 @@ from authoring.practice.samples import SET
 from authoring.questions.comments import recent_comments
 from authoring.questions.lists import Filter, QuestionGroup, count_questions, find_questions
 from authoring.review.blind import count_to_solve
-from authoring.review.passes import to_recheck
 from authoring.review.study_grading import count_to_grade
-from authoring.review.verifier_queue import to_verify
 from authoring.rules.text.words import pluralise
 from authoring.sets.quotas import progress_by_topic
 from authoring.sets.sets import what_is_lacking
@@ -47,7 +46,7 @@ def draw(context: PageContext) -> None:
     with st.container():
         if context.may(Action.LEAD):
             _draw_setup_warnings(context)
-            draw_lost_passes(context)
+        draw_lost_passes(context)
     counts = count_questions(*scope)
     if not counts and context.may(Action.LEAD):
         buttons.button("Import a spreadsheet", on_click=_go_import)
@@ -71,7 +70,7 @@ def draw(context: PageContext) -> None:
         note(f"The topics with the fewest questions: {', '.join(fewest)}.")
     # These buttons are drawn last, because the queues take longest to count.
     with buttons:
-        to_read = len(to_verify(*scope)) + len(to_recheck(*scope))
+        to_read = count_questions_in(waiting_questions(context))
         for page, waiting in (("verify", to_read), ("solve", count_to_solve(*scope))):
             if waiting:
                 st.button(

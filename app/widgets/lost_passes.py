@@ -4,18 +4,41 @@ from functools import partial
 
 import streamlit as st
 
-from app.context import PageContext, go_to_screen
+from app.context import PageContext, go_to_screen, switch_context
 from app.widgets.actions import run_action
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import html, note
-from authoring.sets.lost_passes import LostPass, dismiss_lost_passes, lost_passes, summary_of
+from app.widgets.text import escape_markdown, html, note
+from authoring.rules.text.words import pluralise
+from authoring.sets.lost_passes import (
+    LostPass,
+    count_lost_passes,
+    dismiss_lost_passes,
+    lost_passes,
+    summary_of,
+)
 
 _MAX_ROWS = 50
+_WITH_JUDGE = "Many inconclusive ones only wait for the judge: run what is due under Set, Checks."
+_WITHOUT_JUDGE = (
+    "Many inconclusive ones only have a reply that somebody must read. Choose a judge in Settings "
+    "and run what is due under Set, Checks, or ask a verifier to grade them."
+)
 
 
 def draw_lost_passes(context: PageContext) -> None:
-    """Draw the notice, if any question has lost its pass."""
+    """Draw the open set's notice, and point to each other set that the person leads and has one."""
+    counts = count_lost_passes(context.workspace, context.actor)
+    if counts.pop(context.set.name, 0):
+        _draw_notice(context)
+    for name, count in counts.items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text = f"In {name}, {pluralise(count, 'question')} stopped passing at the upgrade."
+            html('<div class="problem advice">{}</div>', text)
+            st.button(escape_markdown(f"Open {name}"), on_click=partial(switch_context, set=name))
+
+
+def _draw_notice(context: PageContext) -> None:
     scope = (context.workspace, context.actor, context.set.name)
     if not (lost := lost_passes(*scope)):
         return
@@ -23,9 +46,10 @@ def draw_lost_passes(context: PageContext) -> None:
     texts = question_texts(context, (question.id for question in shown))
     with st.container(border=True):
         html('<div class="problem advice"><b>{}</b></div>', summary_of(lost))
+        advice = _WITH_JUDGE if context.workspace.settings.judge.model else _WITHOUT_JUDGE
         note(
-            "Stored replies and searches were read again. Many inconclusive ones only wait for the "
-            "judge: run what is due under Set, Checks. A question leaves this list when it passes."
+            f"Stored replies and searches were read again. {advice} "
+            "A question leaves this list when it passes."
         )
         rows = [_row(question, texts[question.id]) for question in shown]
         table("No longer passing", rows, ["Question", "Checks not met", "Released in"])

@@ -40,6 +40,8 @@ def draw_replies(view: QuestionView) -> None:
     replies.sort(key=lambda reply: case.outcome(reply) != "solved")
     for number, reply in enumerate(replies[:12]):
         grade = _OUTCOMES[case.outcome(reply)]
+        if reply.problem and not (reply.text or reply.answer):
+            grade = "the call failed"
         given = ", with the video" if reply.with_video else ""
         title = f"{reply.solver.label}{given}: {grade}"
         with st.expander(
@@ -55,7 +57,7 @@ def _draw_reply(view: QuestionView, reply: Reply, key: str) -> None:
     if reply.problem:
         html('<div class="problem">{}</div>', reply.problem)
     if reply.text:
-        draw_whole_reply(reply.text)
+        draw_whole_reply(reply.text, view.draft.answers)
     rows = [
         Row(
             " · ".join(call.arguments.values()),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sqlmodel import Session, col, select
 
 from authoring.evaluation.file_answers import candidate_in_file, is_put_forward
-from authoring.evaluation.results import Outcome, QuestionSamples, RunResults, Sample
+from authoring.evaluation.results import HandVerdict, Outcome, QuestionSamples, RunResults, Sample
 from authoring.evaluation.runs import find_run
 from authoring.evaluation.verdicts import NO_ATTEMPT, Verdicts, answer_key, read_verdicts
 from authoring.people.permissions import Action, Actor
@@ -58,10 +58,10 @@ def results_of(workspace: Workspace, actor: Actor, run_id: str) -> RunResults:
         samples = []
         for number, (marks, document) in sorted(stored[entry.id].items()):
             reply = Reply.model_validate_json(document)
-            changes, outcome, by_rules_alone = grader.grade(entry, reply)
+            changes, outcome, by_rules_alone, by_hand = grader.grade(entry, reply)
             reply = reply.model_copy(update=changes) if changes else reply
             saw_canary = not canaries.isdisjoint(marks.split())
-            samples.append(Sample(reply, outcome, saw_canary, number, by_rules_alone))
+            samples.append(Sample(reply, outcome, saw_canary, number, by_rules_alone, by_hand))
         questions.append(QuestionSamples(entry, tuple(samples), people.get(entry.id)))
     return RunResults(run, key_release, tuple(questions), tuple(grader.waiting.values()))
 
@@ -72,6 +72,7 @@ class _Graded(NamedTuple):
     changes: dict[str, str]
     outcome: Outcome
     by_rules_alone: bool = False
+    by_hand: HandVerdict | None = None
 
 
 class _RunGrader:
@@ -102,18 +103,19 @@ class _RunGrader:
             candidate = candidate.whole()
         if not candidate or (reply.problem and candidate.is_whole_reply):
             return _Graded(changes | {"problem": reply.problem or _NO_ATTEMPT_PROBLEM}, "error")
-        grade, by_rules_alone = self._grade_candidate(entry, candidate, graded_as)
+        grade, by_rules_alone, by_hand = self._grade_candidate(entry, candidate, graded_as)
         if grade == "correct":
-            return _Graded(changes, "correct")
+            return _Graded(changes, "correct", by_hand=by_hand)
         if reply.problem:
-            return _Graded(changes, "error")
+            return _Graded(changes, "error", by_hand=by_hand)
         if grade == NO_ATTEMPT:
             # With no answer it casts no vote, however many samples got the same notice.
             text = reply.text or reply.answer
-            return _Graded({"text": text, "answer": "", "problem": _NO_ATTEMPT_PROBLEM}, "error")
+            changes = {"text": text, "answer": "", "problem": _NO_ATTEMPT_PROBLEM}
+            return _Graded(changes, "error", by_hand=by_hand)
         if grade == "unsure":
             return _Graded(changes, "ungraded")
-        return _Graded(changes, "incorrect", by_rules_alone)
+        return _Graded(changes, "incorrect", by_rules_alone, by_hand)
 
     def _candidate(self, draft: Draft, reply: Reply) -> Candidate | None:
         if not self._is_from_file:
@@ -129,14 +131,14 @@ class _RunGrader:
 
     def _grade_candidate(
         self, entry: Entry, candidate: Candidate, graded_as: list[Candidate]
-    ) -> tuple[str, bool]:
-        """Return the grade that counts, and whether it is the rules' and open to correction."""
+    ) -> tuple[str, bool, HandVerdict | None]:
+        """Return the grade that counts, with `Sample.by_rules_alone` and `Sample.by_hand`."""
         question, answers = entry.draft.question, entry.draft.answers
         by_rules: Grade = "unsure"
         if not candidate.is_whole_reply:
             by_rules, is_final = _by_rules(question, answers, candidate.text)
             if not needs_judge(by_rules, is_final=is_final):
-                return by_rules, False
+                return by_rules, False, None
             if self._verdicts.needs_own_verdict(question, answers, candidate) or (
                 candidate.reply and not _is_plainly_wrong(entry.draft, candidate.text)
             ):
@@ -144,21 +146,27 @@ class _RunGrader:
                 candidate, by_rules = candidate.whole(), "unsure"
         for one in (candidate, *graded_as) if self._verdicts.grades else ():
             if stored := self._verdicts.grade_of(question, answers, one):
-                return stored, False
+                if not stored.person:
+                    return stored.grade, False, None
+                return stored.grade, False, HandVerdict(stored.person, _answered(entry, candidate))
         grade = grade_until_judged(by_rules, is_final=False, has_judge=self._has_judge)
         if (
             grade == "unsure"
             and (key := answer_key(question, answers, candidate)) not in self.waiting
         ):
-            self.waiting[key] = Answered(
-                id=entry.id,
-                question=question,
-                answers=answers,
-                candidate=candidate.text,
-                reply=candidate.reply,
-                is_whole_reply=candidate.is_whole_reply,
-            )
-        return grade, True
+            self.waiting[key] = _answered(entry, candidate)
+        return grade, True, None
+
+
+def _answered(entry: Entry, candidate: Candidate) -> Answered:
+    return Answered(
+        id=entry.id,
+        question=entry.draft.question,
+        answers=entry.draft.answers,
+        candidate=candidate.text,
+        reply=candidate.reply,
+        is_whole_reply=candidate.is_whole_reply,
+    )
 
 
 def _may_be_taken_back(draft: Draft, candidate: Candidate) -> bool:

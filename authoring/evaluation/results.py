@@ -11,6 +11,14 @@ Outcome = Literal["correct", "incorrect", "ungraded", "error"]
 
 
 @dataclass(frozen=True, slots=True)
+class HandVerdict:
+    """A person's verdict on a sample. Another verdict on `answered` replaces it."""
+
+    person: str
+    answered: Answered
+
+
+@dataclass(frozen=True, slots=True)
 class Sample:
     """One reply of a run to one question, with the outcome of grading it."""
 
@@ -22,6 +30,7 @@ class Sample:
     """The sample's position among those of its question, counted from 0."""
     by_rules_alone: bool = False
     """Whether it is wrong by the rules, and the judge or a person could still say otherwise."""
+    by_hand: HandVerdict | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import NamedTuple
@@ -150,11 +150,14 @@ def add_predictions(
     release: int | None = None,
     drafts: bool = False,
     source: dict[str, JsonValue] | None = None,
+    columns: Callable[[], dict[str, str]] = dict,
+    warning: str = "",
 ) -> tuple[Run, list[str]]:
     """Store predictions as a run, matching them to the set's questions by id.
 
     Return the run, and the ids that match none of its questions. Adding the same `source` under the
-    same name again returns the existing run, unless that is hidden.
+    same name again returns the existing run, unless that is hidden. The `columns` are asked for
+    once all the predictions have been read.
     """
     release, revisions = questions_to_predict(workspace, actor, set_name, release, drafts=drafts)
     hashes: dict[str, list[int]] = defaultdict(list)
@@ -190,7 +193,9 @@ def add_predictions(
                 and all(old.settings.get(key) == value for key, value in (source or {}).items())
                 and re.fullmatch(rf"{re.escape(_tidy_name(name))}( #\d+)?", old.name)
             ):
-                return old, list(unknown_ids)
+                run = old.but(columns=columns(), warning=warning).with_valid_unicode()
+                db.get_one(RunRow, run.id).document = run.model_dump_json()
+                return run, list(unknown_ids)
         run = Run(
             name=_unused_name(db, set_name, name),
             set=set_name,
@@ -203,10 +208,12 @@ def add_predictions(
             started_at=now(),
             questions=len(revisions),
             revisions=revisions if drafts else {},
+            columns=columns(),
+            warning=warning,
         )
         _add_run(db, run)
-        columns = "run_id question_id number cost marks document"
-        insert_many(db, SampleRow, columns, ((run.id, *row) for row in rows))
+        fields = "run_id question_id number cost marks document"
+        insert_many(db, SampleRow, fields, ((run.id, *row) for row in rows))
     return run, list(unknown_ids)
 
 

@@ -1,8 +1,9 @@
 """The stored verdicts of the judge and of people on the answers in a set's runs."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, case, col, select
 
 from authoring.rules.gate import keys
 from authoring.rules.grading.candidates import Candidate
@@ -17,13 +18,21 @@ NO_ATTEMPT = "no attempt"
 """The stored grade of a refusal, an error or a broken reply."""
 
 
+class StoredGrade(NamedTuple):
+    """The grade that the judge or a person gave."""
+
+    grade: str
+    person: str
+    """Who gave it. It is empty if the judge did."""
+
+
 @dataclass(frozen=True)
 class Verdicts:
     """A set's stored grades by answer key. A person's grade overrides the judge's."""
 
-    grades: dict[str, str] = field(default_factory=dict)
-    old: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """The grade and grader of each answer that release 0.1.0 graded apart from its reply."""
+    grades: dict[str, StoredGrade] = field(default_factory=dict)
+    old: dict[str, StoredGrade] = field(default_factory=dict)
+    """The grade of each answer that release 0.1.0 graded apart from its reply."""
     overturned_in: dict[str, str] = field(default_factory=dict)
     """For each answer that was found to be no miss, the reply in which it was read, if any."""
 
@@ -42,7 +51,9 @@ class Verdicts:
         read_in = self.overturned_in.get(answer_key(question, answers, candidate))
         return bool(read_in) and read_in != candidate.reply
 
-    def grade_of(self, question: str, answers: tuple[str, ...], candidate: Candidate) -> str | None:
+    def grade_of(
+        self, question: str, answers: tuple[str, ...], candidate: Candidate
+    ) -> StoredGrade | None:
         """Return the stored grade that counts for a candidate, if there is one.
 
         An old verdict on a reply's answer settles the reply, so that a published score holds. The
@@ -52,22 +63,22 @@ class Verdicts:
         if grade or not (candidate.is_whole_reply and self.old):
             return grade
         answer = Candidate(read_reply(candidate.text).answer)
-        grade, grader = self.old.get(answer_key(question, answers, answer), (None, ""))
-        is_in_doubt = (grade, grader) == ("incorrect", "judge")
+        grade = self.old.get(answer_key(question, answers, answer))
+        is_in_doubt = grade == StoredGrade("incorrect", person="")
         return None if is_in_doubt and find_answer(candidate.text, answers) else grade
 
 
 def read_verdicts(db: Session, set_name: str) -> Verdicts:
-    query = select(JudgementRow.key, JudgementRow.grade, JudgementRow.grader, JudgementRow.document)
+    is_by_person = col(JudgementRow.grader) == "person"
+    person = case((is_by_person, col(JudgementRow.person)), else_="")
+    query = select(JudgementRow.key, JudgementRow.grade, person, JudgementRow.document)
     query = query.where(JudgementRow.set_name == set_name)
     verdicts = Verdicts()
-    for key, grade, grader, document in db.exec(
-        query.order_by(col(JudgementRow.grader) == "person", col(JudgementRow.id))
-    ):
+    for key, grade, name, document in db.exec(query.order_by(is_by_person, col(JudgementRow.id))):
         judgement = Judgement.model_validate_json(document)
-        verdicts.grades[key] = grade
+        verdicts.grades[key] = StoredGrade(grade, name)
         if judgement.rules_version == 1 or (key in verdicts.old and not judgement.reply):
-            verdicts.old[key] = (grade, grader)
+            verdicts.old[key] = verdicts.grades[key]
         if not judgement.is_whole_reply:
             verdicts.overturned_in[key] = "" if grade == "incorrect" else judgement.reply
     return verdicts

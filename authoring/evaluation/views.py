@@ -37,7 +37,7 @@ def stamp_of(workspace: Workspace, actor: Actor, run_id: str) -> Hashable:
         if not run.release:
             queries.append(select(func.sum(QuestionRow.revision)).where(in_set))
         counts = [db.exec(query).one() for query in queries]
-    return run.id, run.name, workspace.settings.judge.model, *counts
+    return run.id, run.name, run.warning, workspace.settings.judge.model, *counts
 
 
 def standing_of(workspace: Workspace, actor: Actor, run_id: str) -> RunStanding:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, delete, select
 
-from authoring.people.permissions import Action, Actor
+from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import find_set, read_set
 from authoring.questions.indexed_columns import unmet_checks
 from authoring.rules.text.words import pluralise
@@ -59,10 +59,24 @@ def lost_passes(workspace: Workspace, actor: Actor, set_name: str) -> list[LostP
 def summary_of(lost: list[LostPass]) -> str:
     """Say how many questions no longer pass, and how many of those were released."""
     released = sum(bool(question.releases) for question in lost)
+    if len(lost) == 1:
+        which = "It is" if released else "It is not"
+    elif released in (0, len(lost)):
+        which = "They are all" if released else "None of them is"
+    else:
+        which = f"Of those, {released:,} {'is' if released == 1 else 'are'}"
     return (
         f"{pluralise(len(lost), 'question')} passed before the upgrade, but not under its stricter "
-        f"rules. Already released: {released:,} of them. Past releases have not changed."
+        f"rules. {which} in a release. Past releases have not changed."
     )
+
+
+def count_lost_passes(workspace: Workspace, actor: Actor) -> dict[str, int]:
+    """Count the questions that no longer pass, in each set that has some and the actor leads."""
+    with workspace.database.transaction(writes=False) as db:
+        names = db.exec(select(EarlierPassRow.set_name).distinct()).all()
+        led = [name for name in sorted(names) if allowed(db, actor, Action.LEAD, name)]
+    return {name: len(lost) for name in led if (lost := lost_passes(workspace, actor, name))}
 
 
 def dismiss_lost_passes(workspace: Workspace, actor: Actor, set_name: str) -> None:

@@ -174,6 +174,6 @@ def _draw_audit(context: PageContext) -> None:
         st.button("Audit a sample", on_click=partial(set_state, **{auditing: True}))
     elif answered := audit.next_to_audit(*scope):
         with st.container(border=True):
-            # This verdict cannot be changed, since the tally gives the judge's verdict away.
+            # No way back is offered here, since the tally gives the judge's verdict away.
             draw_verdict_form(context, answered, [])
         note("Stop when you like. Each verdict is kept at once.")

@@ -113,7 +113,9 @@ def _row(
 
 
 def _caveat(standing: RunStanding) -> Cell:
-    """Return a warning cell if a run saw the canary or has unscored samples."""
+    """Return a warning cell if a run may be the key, saw the canary or has unscored samples."""
+    if standing.run.warning:
+        return Cell("may be the key", "bad")
     if standing.scores.contaminated:
         return Cell("saw the canary", "bad")
     return (

@@ -20,10 +20,15 @@ def draw_refresh_button(part: str) -> None:
     """Draw "Look again". Loaded results are dropped when it is pressed, or a tab is opened."""
     # Streamlit drops a button's key when it leaves the page, so each visit reloads.
     if st.session_state.get(key := f"look again {part}", True):
-        st.session_state["looked at"] = {}
-        for slot in ("findings", "run"):
-            forget_load(slot)
+        drop_loaded_results()
     st.button("Look again", key=key, type="tertiary", icon=":material/refresh:")
+
+
+def drop_loaded_results() -> None:
+    """Have the results of runs loaded again when they are next drawn."""
+    st.session_state["looked at"] = {}
+    for slot in ("findings", "run"):
+        forget_load(slot)
 
 
 def load_once_per_visit(

@@ -123,7 +123,7 @@ def _upload(context: PageContext, release: int, name: str, made: int) -> None:
             return
         st.session_state.pop(refusal_key, None)
         st.session_state[f"notes {loaded.run.id}"] = loaded.notes
-        set_state(**{"open run": loaded.run.id, f"columns {loaded.run.id}": loaded.columns_read})
+        set_state(**{"open run": loaded.run.id})
         show_success("The predictions are stored.")
 
     if refusal := st.session_state.get(refusal_key):

@@ -83,11 +83,11 @@ def _draw_run(context: PageContext, run: Run, *, running: bool) -> None:
     """Draw the run that is open: its progress if it is running, and otherwise its results."""
     scope = (context.workspace, context.actor, run.id)
     html('<b>{}</b><div class="note">{}</div>', run.name, _describe(run))
-    if columns_read := st.session_state.get(f"columns {run.id}"):
-        note(columns_read)
+    if run.columns_read:
+        note(run.columns_read)
     if run.hidden:
         st.info("This run is hidden from the leaderboard, behaviour, traces and findings.")
-    for line in st.session_state.get(f"notes {run.id}", ()):
+    for line in filter(None, (run.warning, *st.session_state.get(f"notes {run.id}", ()))):
         st.warning(escape_markdown(line))
     if running:
 

@@ -6,8 +6,10 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext
-from app.screens.evaluate.loading import load_once_per_visit
+from app.screens.evaluate.loading import drop_loaded_results, load_once_per_visit
+from app.screens.evaluate.verdict_form import draw_verdict_buttons
 from app.widgets.actions import set_state
+from app.widgets.answers import draw_whole_reply
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.evaluation.grading import results_of
@@ -57,13 +59,22 @@ def draw(context: PageContext) -> None:
         labels = [f"{n}: {sample.outcome}" for n, sample in enumerate(tried.samples, 1)]
         sought = _FILTERS[st.session_state.get("trace of", "All")]
         first = next((n for n, sample in enumerate(tried.samples) if sought(sample)), 0)
+        if (regraded := st.session_state.get("regraded")) and regraded[0] == run.id:
+            first = regraded[1]
         label = st.selectbox("Sample", labels, first, width=180) if labels else None
         st.button(
             "All questions", icon=":material/arrow_back:", on_click=partial(set_state, trace=None)
         )
     html('<div class="question">{}</div>', tried.entry.draft.question)
     if label:
-        _draw_sample(tried.entry.draft, tried.samples[labels.index(label)])
+        place = labels.index(label)
+
+        def reload() -> None:
+            """Show the same sample again, under its new verdict."""
+            set_state(regraded=(run.id, place))
+            drop_loaded_results()
+
+        _draw_sample(context, tried.entry.draft, tried.samples[place], reload)
     else:
         note("This run has no reply to it. See how far the run has got under Runs.")
 
@@ -117,7 +128,11 @@ def _draw_question_list(questions: list[QuestionSamples], size: int, only: str) 
             tried.entry.draft.question[:300],
             tried.entry.draft.topic,
             cells=[Cell(f"{right(tried, size)} of {size}", bar=right(tried, size) / size)],
-            actions={"Open": partial(set_state, trace=tried.entry.id, **{"trace of": only})},
+            actions={
+                "Open": partial(
+                    set_state, trace=tried.entry.id, regraded=None, **{"trace of": only}
+                )
+            },
             id=tried.entry.id,
         )
         for tried in questions[start : start + _PAGE_SIZE]
@@ -125,8 +140,13 @@ def _draw_question_list(questions: list[QuestionSamples], size: int, only: str) 
     table("Traces", rows, ["Question", "Right"])
 
 
-def _draw_sample(draft: Draft, sample: Sample) -> None:
-    """Draw how much of the trail one sample reached, beside its reply and its tool calls."""
+def _draw_sample(
+    context: PageContext, draft: Draft, sample: Sample, on_new_verdict: Callable[[], None]
+) -> None:
+    """Draw how much of the trail one sample reached, beside its reply and its tool calls.
+
+    If a person graded it, the verdict can be changed here.
+    """
     reply, stops = sample.reply, trail_stops(draft, sample.reply)
     left, right_side = st.columns([2, 3], gap="large")
     with left:
@@ -150,8 +170,16 @@ def _draw_sample(draft: Draft, sample: Sample) -> None:
         if reply.problem:
             html('<div class="problem">{}</div>', reply.problem)
         if reply.text:
-            with st.expander("All that it wrote", type="compact", expanded=not reply.trace):
-                html('<div class="guidelines">{}</div>', reply.text)
+            is_open = bool(sample.by_hand) or not reply.trace
+            with st.expander("All that it wrote", type="compact", expanded=is_open):
+                draw_whole_reply(reply.text, draft.answers)
+        if verdict := sample.by_hand:
+            with st.container(border=True, gap="xsmall"):
+                html("<div>Graded by hand, by <b>{}</b>. You can change it.</div>", verdict.person)
+                standing = "no attempt" if sample.outcome == "error" else sample.outcome
+                draw_verdict_buttons(
+                    context, verdict.answered, lambda _: on_new_verdict(), standing
+                )
         heading(pluralise(len(reply.trace), "tool call"))
         _draw_calls(draft, reply, stops)
 

@@ -1,67 +1,64 @@
 """The form in which a person grades solvers' answers, one at a time."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from app.context import PageContext
-from app.widgets.actions import run_action
-from app.widgets.answers import draw_whole_reply
+from app.widgets.answers import CHOICES, Choice, draw_choices, draw_guidance, draw_whole_reply
 from app.widgets.text import heading, html, note
 from authoring.evaluation.audit import give_verdict
 from authoring.evaluation.views import record_trace_exposure
 from authoring.rules.text.words import pluralise
 from schemas.runs import Answered
 
-Verdicts = list[tuple[Answered, bool]]
-"""The answers that a person has just graded, in order, each with whether it was correct."""
+Verdicts = list[tuple[Answered, Choice]]
+"""The answers that a person has just graded, in order, each with their verdict."""
 
 
 def draw_verdict_form(context: PageContext, answered: Answered, given: Verdicts) -> None:
     """Ask whether one answer is right, and add the verdict to `given`."""
+    with st.container(gap="xsmall"):
+        html("<div>{}</div>", answered.question)
+        html("<div>Answer: <b>{}</b></div>", " · ".join(answered.answers))
+        html("<div><b>The solver</b> replied:</div>")
+        draw_whole_reply(answered.reply or answered.candidate, answered.answers)
+        draw_verdict_buttons(context, answered, lambda choice: given.append((answered, choice)))
 
-    def give(*, correct: bool, attempted: bool) -> None:
+
+def draw_verdict_buttons(
+    context: PageContext, answered: Answered, then: Callable[[Choice], None], standing: str = ""
+) -> None:
+    """Offer each verdict but the `standing` one, and call `then` once one is recorded."""
+
+    def give(choice: Choice) -> None:
         scope = (context.workspace, context.actor, context.set.name)
-        give_verdict(*scope, answered, correct=correct, attempted=attempted)
-        given.append((answered, correct))
+        give_verdict(*scope, answered, correct=choice.correct, attempted=choice.attempted)
+        then(choice)
 
-    # A fixed height keeps the buttons under the pointer, from one answer to the next.
-    with st.container(height=260, border=False):
-        html(
-            "<p>{}</p><p>The answer: <b>{}</b></p>", answered.question, " · ".join(answered.answers)
-        )
-        if not answered.is_whole_reply:
-            html("<p>The solver said: <b>{}</b></p>", answered.candidate)
-        if answered.reply:
-            draw_whole_reply(answered.reply)
-    choices = [("It is the same", True, True), ("It is different", False, True)]
-    if answered.reply:
-        choices.append(("It is no attempt", False, False))
-    with st.container(horizontal=True):
-        for label, correct, attempted in choices:
-            work = partial(give, correct=correct, attempted=attempted)
-            # A double click must not grade the next answer unseen.
-            key = f"{label} {hash(answered)}"
-            st.button(label, key=key, on_click=run_action, args=[work])
+    draw_guidance(answered.answers[0], is_reply=bool(answered.reply))
+    choices = (one for one in CHOICES if one.attempted or answered.reply)
+    # The key is this answer's own, since a double click must not grade the next answer unseen.
+    key = f"verdict {hash(answered)}"
+    draw_choices(key, (one for one in choices if one.standing != standing), give)
 
 
-def _draw_change_last(context: PageContext, given: Verdicts) -> None:
-    """Draw a button that reverses the last verdict, in case it was a slip."""
+def _draw_change_last(given: Verdicts) -> None:
+    """Draw a button that brings the last answer back to be graded again, in case of a slip."""
     if not given:
         return
-    answered, correct = given[-1]
+    answered, choice = given[-1]
 
-    def change() -> None:
-        give_verdict(
-            context.workspace, context.actor, context.set.name, answered, correct=not correct
-        )
-        given[-1] = answered, not correct
+    def go_back() -> None:
+        given[:] = [verdict for verdict in given if verdict[0] != answered]
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Change my last", icon=":material/undo:", on_click=run_action, args=[change])
-        verdict = "the same as" if correct else "different from"
-        note(f"You said that “{answered.candidate[:80]}” is {verdict} “{answered.answers[0]}”.")
+        key = f"change {hash(answered)}"  # so that a double click goes back only once
+        st.button("Change my last", key=key, icon=":material/undo:", on_click=go_back)
+        note(
+            f"You marked “{answered.candidate[:80]}” as {choice.standing}. "
+            "Earlier verdicts can be changed under Traces."
+        )
 
 
 def draw_manual_grading(
@@ -78,4 +75,4 @@ def draw_manual_grading(
         draw_verdict_form(context, remaining[0], given)
     else:
         heading("Nothing is left to grade")
-    _draw_change_last(context, given)
+    _draw_change_last(given)

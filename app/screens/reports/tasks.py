@@ -12,6 +12,7 @@ from app.screens import quotas_and_guidelines
 from app.screens.reports import importing, quotas, task
 from app.widgets.actions import run_action
 from app.widgets.lists import draw_stages
+from app.widgets.lost_passes import draw_lost_passes
 from app.widgets.table import Cell, Row, status_cell, table
 from app.widgets.tabs import pick_tab
 from app.widgets.text import note, readable_status
@@ -35,6 +36,8 @@ def draw(context: PageContext) -> None:
             [other for other in states.values() if other.waits_for(context.actor.name)],
         )
         return
+    with st.container():
+        draw_lost_passes(context)
     stages = Counter(other.stage for other in states.values())
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.title("Report tasks")

@@ -47,7 +47,8 @@ def draw(context: PageContext, review: Review) -> None:
         )
         vote(context.workspace, context.actor, view.id, ballot, seen_revision=view.revision)
         if approves and view.id in to_verify(context.workspace, context.actor, view.set.name):
-            st.toast("It still needs you: see what is open below.")
+            left = "grade the answers above" if view.case.ungraded else "see what is open below"
+            st.toast(f"It still needs you: {left}.")
         elif not (practises_alone and approves):
             skip()
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.context import PageContext, go_to_screen, switch_context
 from app.screens.verify import ballot, proof, verification_pass
-from app.screens.verify.queue import open_for_verifying, waiting_questions
+from app.screens.verify.queue import count_questions_in, open_for_verifying, waiting_questions
 from app.widgets.answers import draw_answers
 from app.widgets.candidates import draw_near_misses, draw_summary, live_funnel
 from app.widgets.evidence import draw_doubts
@@ -46,8 +46,9 @@ def _draw(context: PageContext) -> None:
     st.title("Verify")
     queue = waiting_questions(context)
     if question_id or queue:
+        waiting = pluralise(count_questions_in(queue), "question")
         st.write(
-            f"Waiting for you: {pluralise(len(queue), 'question')}. You will see the answer, so "
+            f"Waiting for you: {waiting}. You will see the answer, so "
             "you cannot attempt the same question blind."
         )
         chosen = (pass_id, question_id) if question_id else queue[0]
@@ -86,20 +87,19 @@ def _draw_question(context: PageContext, question_id: str, pass_id: str) -> None
         if pass_id and verification_pass.draw(context, view, pass_id):
             with evidence_column:
                 verification_pass.draw_citing(context, view, pass_id)
-            draw_answers(context, view)
+            draw_answers(context, view, shows_misses=True)
             # The checks are folded away: they ask for a trail, which this verifier need not supply.
             with st.expander(
                 "Checks, rivals and models", bool(open_rivals(view.case)), type="compact"
             ):
                 _draw_checks(context, view, counts)
             return
-        if needs_grading := bool(view.case.ungraded):
-            draw_answers(context, view)
+        if needs_reading := bool(view.case.ungraded or view.case.misses_by_rules_alone):
+            draw_answers(context, view, shows_misses=True)
         if not pass_id and Action.VERIFY in view.may:
             with st.container(border=True, gap="xsmall"):
                 ballot.draw(context, review)
-        if not needs_grading:
-            # A miss that only the rules have read is the verifier's to check before voting.
+        if not needs_reading:
             draw_answers(context, view)
         _draw_checks(context, view, counts)
 

@@ -16,6 +16,11 @@ def waiting_questions(context: PageContext) -> list[tuple[str, str]]:
     return [("", question_id) for question_id in to_verify(*arguments)] + to_recheck(*arguments)
 
 
+def count_questions_in(queue: list[tuple[str, str]]) -> int:
+    """Count a queue's questions. One may wait both in review and in a pass, and counts once."""
+    return len({question_id for _, question_id in queue})
+
+
 def open_for_verifying(pass_id: str, question_id: str) -> None:
     """Open a question on Verify, with no further warning that its answer will be shown."""
     st.session_state.opening = question_id

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from authoring.errors import InputError
 from authoring.evaluation.grading import results_of
 from authoring.evidence.sources import save_upload
 from authoring.people.permissions import OWNER
@@ -14,6 +15,7 @@ from authoring.releases.releases import freeze
 from authoring.rules.gate.keys import digest
 from authoring.sets.importing import import_questions
 from authoring.workspace import open_workspace
+from exports.predictions import load_predictions
 from exports.relevance import sort_by_relevance
 from schemas.draft import Draft
 from tests.builders import SET, Team, saying
@@ -178,13 +180,19 @@ def test_a_column_that_may_be_the_key_is_not_graded_unasked(team, scored, ask):
         ("output", "generation", GUESSES),
         ("answer", "model_reply", ["Olaf"] * 3),
         ("answer", "generation", [None] * 3),
+        ("answer", "gpt5", ["I don't know"] * 3),
+        ("answer", "gpt5", [None] * 3),
+        ("answer", "is_correct", [False] * 3),
+        ("answer", "correct", [False] * 3),
+        ("answer", "judge_score", [0, 1, 0]),
         ("answer", "messages", [[{"content": guess}] for guess in GUESSES]),
         ("answer", "reasoning", ["Exact Answer: Olaf"] * 3),
     ]
     for key, other, cells in files:
         error = scored("p.jsonl", rows_of(team, **{key: KEYS, other: cells}), status=2)["error"]
         assert f"could be in '{other}'" in error
-        assert f"--answer COLUMN on the command line). Its columns are: 'id', '{key}'" in error
+        assert f"Its columns are: 'id', '{key}'" in error
+        assert error.endswith("add --answer COLUMN.")
     assert not ask("eval", "list", "--set", SET)["runs"]
 
 
@@ -259,14 +267,32 @@ def test_files_that_leave_no_doubt_need_no_option(team, scored, say):
     for columns, accuracy in (
         ({"answer": GUESSES, "notes": ["Hm."] * 3, "gold": KEYS}, 1 / 3),
         ({"answer": KEYS, "prediction": GUESSES, "notes": ["Hm."] * 3}, 1 / 3),
-        ({"response": replies, "answer": KEYS, "notes": ["Hm."] * 3}, 1),
+        ({"response": replies, "answer": KEYS, "model": ["big"] * 3}, 1),
         ({"answer": GUESSES, "notes": ["Hm.", "So.", "Oh."], "gold_answer": KEYS}, 1 / 3),
         ({"response": GUESSES, "answer": KEYS}, 1 / 3),
-        ({"answer": KEYS, "run": ["x1"] * 3, "remark": [None] * 3}, 1),
+        ({"answer": KEYS, "run": ["x1"] * 3}, 1),
+        ({"answer": KEYS}, 1),
         ({"answer": KEYS, "model": ["big"] * 3, "gold": KEYS, "raw": replies}, 1),
     ):
         assert scored("p.jsonl", rows_of(team, **columns))["accuracy"] == pytest.approx(accuracy)
     assert "not a copy of it" in say("eval", "score", "p.jsonl", "--set", SET).err
+
+
+def test_a_run_keeps_its_columns_and_its_warning(team, scored, ask, say):
+    run_id = scored("p.jsonl", rows_of(team, answer=KEYS))["run"]
+    scored("q.jsonl", rows_of(team, output=GUESSES))
+    first, second = ask("eval", "list", "--set", SET)["runs"]
+    assert (first["columns"], second["warning"]) == ({"id": "id", "answer": "answer"}, "")
+    assert "not a copy of it" in first["warning"]
+    assert "not a copy of it" in say("eval", "resume", run_id).err
+
+
+def test_a_refusal_names_an_option_only_on_the_command_line(team, scored):
+    for rows in (guessed(team), [{"ref": team.a, "answer": "Olaf"}]):
+        assert " COLUMN." in scored("p.jsonl", rows, status=2)["error"]
+        with pytest.raises(InputError, match="Choose the column") as refusal:
+            load_predictions(team.workspace, OWNER, SET, Path("p.jsonl"))
+        assert "--" not in str(refusal.value)
 
 
 def test_predictions_may_have_a_task_id_or_be_keyed_by_id(team, scored):

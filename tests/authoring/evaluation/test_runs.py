@@ -292,7 +292,10 @@ def test_replies_with_one_plainly_wrong_answer_share_a_call_of_the_judge(team):
     team.configure(judge={"model": "judge"})
     team.judge = chat("attempt: yes\ncorrect: no")
     texts = [f"Explanation: Page {n} says so.\nExact Answer: Olaf Berg" for n in range(3)]
-    assert (go(team, run_of(team, *texts)), team.calls) == (["incorrect"] * 3, ["judge"])
+    finished = [f"{text}\nConfidence: 40%" for text in texts]
+    assert (go(team, run_of(team, *finished)), team.calls) == (["incorrect"] * 3, ["judge"])
+    # With no confidence, each may have been cut off in its answer, and is read by itself.
+    assert (go(team, run_of(team, *texts)), team.calls) == (["incorrect"] * 3, ["judge"] * 4)
 
 
 def test_a_verdict_of_the_first_release_still_counts_until_it_is_audited(team):
@@ -383,7 +386,11 @@ def test_two_solvers_that_agree_give_one_rival(team):
         (f"Explanation: See https://ferries.test\nExact Answer: {ANSWER}", "correct"),
         (f"Explanation: See https://invented.test/\nExact Answer: {ANSWER}", "unsure"),
         ("Exact Answer: not confirmed", "incorrect"),
-        (f"Explanation: It was not {ANSWER}.\nExact Answer: Nils Dahl", "incorrect"),
+        (
+            f"Explanation: It was not {ANSWER}.\nExact Answer: Nils Dahl\nConfidence: 9%",
+            "incorrect",
+        ),
+        (f"Explanation: It was not {ANSWER}.\nExact Answer: Nils Dahl", "unsure"),
     ],
 )
 def test_given_the_answer_a_model_must_cite_a_page_that_it_found(team, text, grade):
@@ -461,3 +468,22 @@ def test_evidence_is_the_very_page_that_a_call_found(text, failure, grade):
     assert (
         findings._grade_test(Draft(question="Where was it built?", answer="Oslo"), reply) == grade
     )
+
+
+@pytest.mark.parametrize("text", ["Hard to say, really.", "Exact Answer: Quillhaven"])
+def test_a_persons_verdict_is_named_on_its_sample_and_can_be_changed_at_any_time(team, text):
+    def samples():
+        return results_of(team.workspace, LEA, run_id).questions[0].samples
+
+    run_id = run_of(team, text, "Exact Answer: Olaf Berg")
+    (answered,) = results_of(team.workspace, LEA, run_id).waiting
+    for person, verdict, outcome in (
+        (LEA, {"correct": True}, "correct"),
+        (OWNER, {"correct": False, "attempted": False}, "error"),
+        (LEA, {"correct": False}, "incorrect"),
+    ):
+        audit.give_verdict(team.workspace, person, SET, answered, **verdict)
+        assert (samples()[0].outcome, samples()[0].by_hand.person) == (outcome, person.name)
+        answered = samples()[0].by_hand.answered
+    team.configure(judge={"model": "judge"})
+    assert (go(team, run_id), samples()[1].by_hand) == (["incorrect"] * 2, None)

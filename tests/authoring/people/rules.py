@@ -159,7 +159,7 @@ RULES = {
     "sets.imported_records": {LEAD: "unaccepted_records accept_history"},
     "sets.importing": {LEAD: "import_questions"},
     "team.members": {LEAD: "add_person", ANYBODY: "abilities"},
-    "sets.lost_passes": {LEAD: "lost_passes dismiss_lost_passes"},
+    "sets.lost_passes": {LEAD: "lost_passes dismiss_lost_passes", ANYBODY: "count_lost_passes"},
     "sets.progress": {LEAD: "why_held waiting people_figures"},
     "sets.quotas": {LEAD: "set_quotas drop_unused_topics"},
     "sets.sets": {
