@@ -70,7 +70,7 @@ class Draft(Model):
         parts = (self.nodes, self.links, self.clues, self.sources)
         if len(nodes | cited | sources) < sum(map(len, parts)):
             raise ValueError("two parts of the trail share an id")
-        needed_nodes = {clue.node for clue in self.clues}
+        needed_nodes = {end for clue in self.clues for end in (clue.node, clue.to)}
         needed_nodes |= {self.answer_node, self.anchor.node if self.anchor else None}
         for link in self.links:
             needed_nodes |= {
@@ -103,12 +103,20 @@ class Draft(Model):
 
     @property
     def trail_nodes(self) -> list[Node]:
-        """The first node and every node at either end of a link.
+        """Every node but those that only qualify a link, such as the year of an award."""
+        qualifying = {qualifier.node for link in self.links for qualifier in link.qualifiers}
+        qualifying -= {end for link in self.connections for end in (link.subject, link.object)}
+        return [node for n, node in enumerate(self.nodes) if node.id not in qualifying or not n]
 
-        This leaves out nodes that only qualify a link, such as the year of an award.
-        """
-        ends = {end for link in self.links for end in (link.subject, link.object)}
-        return [node for n, node in enumerate(self.nodes) if node.id in ends or not n]
+    @property
+    def connections(self) -> tuple[Link, ...]:
+        """The links, and one more for each sentence that leads to a node, under that clue's id."""
+        sentences = (
+            Link(id=clue.id, subject=clue.node, label=clue.text, object=clue.to)
+            for clue in self.clues
+            if clue.node and clue.to
+        )
+        return (*self.links, *sentences)
 
     def nodes_of(self, clue: Clue) -> list[Node]:
         """Return the nodes that a fact clue passes through, and those that qualify its links."""
@@ -168,6 +176,8 @@ class Draft(Model):
         if part == THE_ANSWER and all(clue.id != part for clue in self.clues):
             return self.answer
         clue = self.clue(part)
+        if clue.node and clue.to:
+            return f"{self.node(clue.node).label} · {clue.text} · {self.node(clue.to).label}"
         return f"{self.node(clue.node).label}: {clue.text}" if clue.node else clue.text
 
     def says(self, link: Link) -> str:

@@ -72,8 +72,9 @@ class Link(Model):
 class Clue(Model):
     """One thing that the question tells the solver.
 
-    A `fact` is a branch of the trail's links. A `sentence` is said of one node, and comes from
-    prose. A `step` is a piece of working, such as "in his fourth year", which needs no citation.
+    A `fact` is a branch of the trail's links. A `sentence` comes from prose, is said of one node,
+    and may lead to another. A `step` is a piece of working, such as "in his fourth year", which
+    needs no citation.
     """
 
     id: PartId = Field(default_factory=new_id)
@@ -85,7 +86,15 @@ class Clue(Model):
     )
     links: tuple[PartId, ...] = Field(default=(), description="For a fact, the ids of its links.")
     node: PartId | None = Field(
-        default=None, description="For a sentence, the id of the node that it is about."
+        default=None,
+        description="The id of the node that it is about. For a fact, that is where its links "
+        "start, and null means the answer.",
+    )
+    to: PartId | None = Field(
+        default=None, description="For a sentence, the id of another node that it leads to."
+    )
+    working: str = Field(
+        default="", description="The reasoning from the quotes or the other clues to its words."
     )
     narrower: bool = Field(
         default=False,

@@ -113,8 +113,8 @@ def remove_clue(draft: Draft, clue_id: str) -> Draft:
 
 
 def far_end(draft: Draft, clue: Clue) -> Node:
-    """Return the node that a fact clue's links lead to, starting from the answer."""
-    here = draft.answer_node
+    """Return the node that a fact clue's links lead to, from the node that it is about."""
+    here = clue.node or draft.answer_node
     for link in map(draft.link, clue.links):
         here = link.subject if link.object == here else link.object
     return draft.node(here or "")
@@ -124,7 +124,9 @@ def reword_fact_clues(draft: Draft) -> Draft:
     """Return the draft with each fact clue's text written afresh from its links and nodes."""
     return draft.but(
         clues=[
-            clue.but(text=phrase(draft, [*map(draft.link, clue.links)])) if clue.links else clue
+            clue.but(text=phrase(draft, [*map(draft.link, clue.links)], about=clue.node))
+            if clue.links
+            else clue
             for clue in draft.clues
         ]
     )

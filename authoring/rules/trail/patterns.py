@@ -31,7 +31,7 @@ def counted_node(draft: Draft) -> Node | None:
         return None
     if (answer := draft.node(draft.answer_node)).item:
         return answer
-    nearest = paths_from(draft.answer_node, draft.links)
+    nearest = paths_from(draft.answer_node, draft.connections)
     return next((node for node in map(draft.node, nearest) if node.item), None)
 
 
@@ -72,7 +72,8 @@ def uncounted_clues(draft: Draft) -> tuple[str, ...]:
     counted, path_links = set[str](), set[str]()
     if draft.answer_node and (node := counted_node(draft)):
         counted = {link.id for link in counted_links(draft, draft.clues)}
-        path_links = {link.id for link in paths_from(draft.answer_node, draft.links)[node.id]}
+        path = paths_from(draft.answer_node, draft.connections)[node.id]
+        path_links = {link.id for link in path}
     return tuple(
         clue.id
         for clue in draft.clues

@@ -29,11 +29,17 @@ _HONOURS = {
 }
 
 
-def phrase(draft: Draft, links: Sequence[Link], table: Rules | None = None) -> str:
-    """Word a branch of links as a verb phrase about the answer, without what is hidden."""
+def phrase(
+    draft: Draft, links: Sequence[Link], table: Rules | None = None, *, about: str | None = None
+) -> str:
+    """Word a branch of links as a verb phrase, without what is hidden.
+
+    The phrase is said of the node `about`, or else of the answer.
+    """
     if not links:
         return ""
-    start = draft.answer_node if draft.answer_node in _ends(links[0]) else links[0].subject
+    about = about or draft.answer_node
+    start = about if about and about in _ends(links[0]) else links[0].subject
     mentioned = {start}
     for clue in draft.clues:
         if clue.links and clue.links == tuple(link.id for link in links[: len(clue.links)]):

@@ -29,6 +29,20 @@ def stretch_of(draft: Draft, clue: Clue) -> tuple[int, int] | None:
     return found[0][1:] if names and (found := find_names(draft.question, names)) else None
 
 
+def words_of(draft: Draft, clue: Clue) -> str:
+    """Return the words by which a clue is shown to people: the author's own, wherever it has any.
+
+    A fact that passes through a link off the graph is never given in generated words. If the author
+    has tied none to it, it is given as the list of its links.
+    """
+    if clue.stretch and (span := find_phrase(draft.question, clue.stretch)):
+        return draft.question[slice(*span)]
+    links = list(map(draft.link, clue.links))
+    if all(link.property for link in links) or find_phrase(draft.question, clue.text):
+        return clue.text
+    return clue.stretch or "; ".join(map(draft.says, links))
+
+
 def clues_used(draft: Draft, call: Call) -> list[int]:
     """List the clues that an agent's tool call used, by their numbers from 1.
 
