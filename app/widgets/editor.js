@@ -1,6 +1,7 @@
 // A textarea lies over a copy of its text, and the copy carries the highlights.
+// The same box, with one line and nothing under it, holds the answer.
 const [PAUSE_MS, AGAIN_MS] = [350, 4000];
-const UNSAVED = "Not saved yet. It is kept in this tab.";
+const UNSAVED = "Not saved yet. It is kept in this browser.";
 
 // Marks are counted in code points of the saved text. Those clear of the typing move with it.
 function paint(editor) {
@@ -29,6 +30,7 @@ function paint(editor) {
 
 function offerTies(editor) {
   const { area, data } = editor;
+  if (data.oneLine) return;
   const words = area.value.slice(area.selectionStart, area.selectionEnd).trim();
   const button = (label, clue, title = "") => {
     const element = Object.assign(make("button", "", label), { title });
@@ -44,7 +46,7 @@ function offerTies(editor) {
   const offers = words
     ? [
         make("span", "", "These words are"),
-        button("a new sentence clue", ""),
+        button("a new clue", ""),
         ...data.clues.map((clue, n) => button(`clue ${n + 1}`, clue.id, clue.text)),
       ]
     : [make("span", "", "Select words to make them a clue.")];
@@ -82,16 +84,15 @@ function build(parent, data) {
   const editor = { data, sent: [], area: make("textarea", ""), behind: make("div", "behind") };
   Object.assign(editor, { under: make("div", "under"), state: make("span", "state") });
   const { area } = editor;
-  area.ariaLabel = "Question";
-  area.placeholder = "Write the question here. It must not name its answer.";
+  Object.assign(area, { ariaLabel: data.label, placeholder: data.placeholder });
   editor.behind.ariaHidden = "true";
-  // What was typed but never reached the server waits in this tab, and survives a reload.
+  // What was typed but never reached the server waits in this browser, and outlives the tab.
   // It is dropped if the question has since been changed from elsewhere.
-  const [typed, ...bases] = JSON.parse(sessionStorage.getItem(data.key) ?? "[]");
+  const [typed, ...bases] = JSON.parse(localStorage.getItem(data.key) ?? "[]");
   area.value = bases.includes(data.text) ? typed : data.text;
   area.oninput = () => {
     const known = [area.value, editor.data.text, ...editor.sent];
-    sessionStorage.setItem(data.key, JSON.stringify(known));
+    localStorage.setItem(data.key, JSON.stringify(known));
     paint(editor);
     offerTies(editor);
     clearTimeout(editor.timer);
@@ -101,8 +102,18 @@ function build(parent, data) {
     send(editor);
     keepFocus(editor);
   };
+  area.onkeydown = (event) => {
+    event.stopPropagation(); // The page's one-key shortcuts cannot see that this is a text box.
+    if (!data.oneLine || event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    send(editor);
+  };
+  for (const leaving of ["popstate", "pagehide"]) {
+    addEventListener(leaving, () => area.isConnected && send(editor), { capture: true });
+  }
   area.onselect = area.onkeyup = area.onmouseup = () => offerTies(editor);
-  parent.append(make("div", "box", editor.behind, area), editor.under);
+  parent.append(make("div", data.oneLine ? "box line" : "box", editor.behind, area));
+  if (!data.oneLine) parent.append(editor.under);
   editor.timer = setTimeout(() => send(editor), PAUSE_MS);
   return editor;
 }
@@ -115,7 +126,7 @@ function draw({ data, parentElement, setStateValue, setTriggerValue }) {
   else if (data.text !== editor.data.text) [editor.area.value, editor.sent] = [data.text, []];
   editor.data = data;
   editor.isLate &&= echo < 0 && editor.sent.length > 0;
-  if (editor.area.value === data.text) sessionStorage.removeItem(data.key);
+  if (editor.area.value === data.text) localStorage.removeItem(data.key);
   paint(editor);
   offerTies(editor);
 }

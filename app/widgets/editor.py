@@ -1,18 +1,18 @@
-"""This module draws the box in which a question is written, which saves as the author types."""
+"""This module draws the boxes for a question and its answer, which save as the author types."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 
 from app.widgets.text import component
-from authoring.rules.trail.stretches import stretch_of
+from authoring.rules.trail.stretches import stretch_of, words_of
 from schemas.draft import Draft
 from schemas.gate import Finding
 
 _editor = component("editor")
 
 
-def editor(
+def question_box(
     key: str,
     draft: Draft,
     findings: tuple[Finding, ...],
@@ -35,18 +35,40 @@ def editor(
         if (span := stretch_of(draft, clue))
     ]
 
-    def on_typed() -> None:
-        if sent := st.session_state.get(key, {}).get("typed"):
-            on_text(sent["text"], sent["bases"])
-
     def on_tied() -> None:
         if tie := st.session_state.get(key, {}).get("tie"):
             on_tie(tie["words"], tie["clue"])
 
     data = {
-        "key": key,
+        "label": "Question",
+        "placeholder": "Write the question here. It must not name its answer.",
         "text": draft.question,
         "marks": marks,
-        "clues": [{"id": clue.id, "text": clue.text} for clue in draft.clues],
+        "clues": [{"id": clue.id, "text": words_of(draft, clue)} for clue in draft.clues],
     }
-    _editor(key=key, data=data, on_typed_change=on_typed, on_tie_change=on_tied)
+    _draw(key, data, on_text, on_tie_change=on_tied)
+
+
+def answer_box(key: str, answer: str, on_text: Callable[[str], object]) -> None:
+    """Draw the answer for editing. `on_text` is called with each new text."""
+    data = {
+        "label": "Answer",
+        "placeholder": "One short answer",
+        "text": answer,
+        "marks": [],
+        "oneLine": True,
+    }
+    _draw(key, data, lambda text, _: on_text(text))
+
+
+def _draw(
+    key: str,
+    data: Mapping[str, object],
+    on_text: Callable[[str, list[str]], object],
+    **callbacks: Callable[[], None],
+) -> None:
+    def on_typed() -> None:
+        if sent := st.session_state.get(key, {}).get("typed"):
+            on_text(sent["text"], sent["bases"])
+
+    _editor(key=key, data={**data, "key": key}, on_typed_change=on_typed, **callbacks)

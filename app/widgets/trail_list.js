@@ -1,0 +1,101 @@
+// Each row keeps its elements from one drawing to the next, so that typing in it is not disturbed.
+const TYPING_PAUSE_MS = 700;
+
+function actionButton(list, row, label, className = "", text = label) {
+  const button = make("button", className, text);
+  button.onclick = (event) => {
+    event.stopPropagation();
+    button.closest("[popover]")?.hidePopover();
+    if (event.detail < 2) list.send([row.id, label]);
+  };
+  return button;
+}
+
+function menuOf(list, row) {
+  const menu = make("div", "menu", ...row.menu.map((label) => actionButton(list, row, label)));
+  menu.popover = "auto";
+  const opener = make("button", "more", "⋯");
+  opener.ariaLabel = "More";
+  opener.popoverTargetElement = menu;
+  opener.onclick = (event) => {
+    event.stopPropagation();
+    const { right, top, bottom } = opener.getBoundingClientRect();
+    const opensUp = bottom + 30 * row.menu.length > innerHeight && top > innerHeight - bottom;
+    menu.style.inset = opensUp
+      ? `auto ${innerWidth - right}px ${innerHeight - top}px auto`
+      : `${bottom}px ${innerWidth - right}px auto auto`;
+  };
+  return row.menu.length ? [opener, menu] : [];
+}
+
+function tagOf(list, row, { text, tone, hint, acts }) {
+  const className = tone === null ? "count" : `tag ${tone}`;
+  const tag = acts ? actionButton(list, row, text, className) : make("span", className, text);
+  tag.title = hint;
+  return tag;
+}
+
+function sendWords(list, item) {
+  clearTimeout(item.timer);
+  const text = item.words.textContent.trim();
+  if (!text || text === (item.sent ?? item.row.text)) return;
+  item.sent = text;
+  list.send([item.row.id, "", text]);
+}
+
+function newItem(list) {
+  const item = make("li", "");
+  const words = Object.assign(make("span", "words"), { spellcheck: false });
+  Object.assign(item, { words, marker: make("span", "marker"), side: make("span", "side") });
+  item.below = make("div", "below");
+  item.append(item.marker, words, item.side, item.below);
+  item.onclick = () => item.row.selected || list.send([item.row.id, ""]);
+  words.oninput = () => {
+    clearTimeout(item.timer);
+    item.timer = setTimeout(() => sendWords(list, item), TYPING_PAUSE_MS);
+  };
+  words.onblur = () => {
+    sendWords(list, item);
+    if (!words.textContent.trim()) words.textContent = item.row.text;
+  };
+  words.onkeydown = (event) => {
+    event.stopPropagation(); // The page's one-key shortcuts cannot see that this is a text box.
+    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    words.blur();
+  };
+  return item;
+}
+
+function update(list, item, row) {
+  item.row = row;
+  if (!item.words.matches(":focus")) [item.words.textContent, item.sent] = [row.text, undefined];
+  const drawn = JSON.stringify({ ...row, text: "" });
+  if (item.drawn === drawn) return;
+  item.drawn = drawn;
+  item.className = `${row.number ? "clue" : "node"} ${row.selected ? "selected" : ""}`;
+  item.style.setProperty("--depth", row.depth);
+  item.marker.textContent = row.number || "";
+  item.words.contentEditable = row.editable ? "plaintext-only" : "false";
+  item.words.role = row.editable ? "textbox" : null;
+  item.words.ariaLabel = row.editable ? (row.number ? `Clue ${row.number}` : "Name") : null;
+  item.side.replaceChildren(...row.tags.map((tag) => tagOf(list, row, tag)), ...menuOf(list, row));
+  item.below.replaceChildren(
+    ...(row.detail ? [make("span", "note", row.detail)] : []),
+    ...row.buttons.map((label) => actionButton(list, row, label)),
+  );
+}
+
+function draw({ data, parentElement, setStateValue }) {
+  const list = (parentElement.list ??= parentElement.appendChild(make("ul", "")));
+  list.ariaLabel = "Trail";
+  sender(list, setStateValue);
+  const known = new Map([...list.children].map((item) => [item.row.id, item]));
+  const items = data.rows.map((row) => {
+    const item = known.get(row.id) ?? newItem(list);
+    update(list, item, row);
+    return item;
+  });
+  known.forEach((item) => items.includes(item) || item.remove());
+  items.forEach((item, n) => list.children[n] === item || list.insertBefore(item, list.children[n]));
+}
