@@ -182,4 +182,5 @@ class Draft(Model):
 
     def says(self, link: Link) -> str:
         """Return a link as "subject · label · object", naming hidden nodes too."""
-        return f"{self.node(link.subject).label} · {link.label} · {self.node(link.object).label}"
+        label = link.label or "leads to"  # The link that the closing question asks for has none.
+        return f"{self.node(link.subject).label} · {label} · {self.node(link.object).label}"

@@ -17,6 +17,7 @@ from authoring.review.verification import record_hunt
 from authoring.rules.gate.separation import why_barred
 from authoring.rules.gate.unique import open_rivals, where_solvers_found
 from authoring.rules.grading.showing import find_answer
+from authoring.rules.trail.stretches import words_of
 from schemas.records import Dismissal, ResultsPage
 
 
@@ -88,7 +89,7 @@ def _draw_rival_choices(context: PageContext, view: QuestionView, answer: str) -
     arguments = (context.workspace, context.actor, view.id)
     rows = [
         Row(
-            clue.text,
+            words_of(view.draft, clue),
             lead=str(number),
             actions={"Rules it out": partial(rule_out, *arguments, answer, clue.id, "")},
         )

@@ -9,7 +9,7 @@ from schemas.draft import Draft
 
 def draw_trail(draft: Draft) -> None:
     """Draw the nodes and links. Hidden nodes are dashed; the answer and clues' links are green."""
-    in_clues = {link for clue in draft.clues for link in clue.links}
+    in_clues = {part for clue in draft.clues for part in (clue.id, *clue.links)}
     lines = [
         'rankdir=LR; bgcolor="transparent"; nodesep=0.2; ranksep=0.3',
         'node [shape=box, fontname="sans-serif", fontsize=11, height=0.3, color="#7b8494"]',
@@ -23,11 +23,10 @@ def draw_trail(draft: Draft) -> None:
             f'"{node.id}" [label={_quoted(label)}, style="{style}", fillcolor="{fill}", '
             'fontcolor="#1c2330"]'
         )
-    for link in draft.links:
+    for link in draft.connections:
         edge_style = 'color="#14968a", penwidth=2' if link.id in in_clues else 'color="#7b8494"'
-        lines.append(
-            f'"{link.subject}" -> "{link.object}" [label={_quoted(link.label)}, {edge_style}]'
-        )
+        label = link.label or ("asked for" if link.object == draft.answer_node else "")
+        lines.append(f'"{link.subject}" -> "{link.object}" [label={_quoted(label)}, {edge_style}]')
     st.graphviz_chart("digraph {\n" + "\n".join(lines) + "\n}")
 
 

@@ -11,6 +11,7 @@ from authoring.evaluation.results import RunResults
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.text.addresses import host_of, split_address, unwrap_address, without_tracking
 from authoring.rules.text.names import find_names
+from authoring.rules.trail.patterns import paths_from
 from schemas.draft import Draft
 from schemas.records import Call, Reply
 from schemas.sources import GRAPH_STATEMENT, Source
@@ -63,6 +64,8 @@ def trail_stops(draft: Draft, reply: Reply) -> list[TrailStop]:
     steps = _steps_from_answer(draft)
     needed = {node.id for clue in draft.clues for node in draft.nodes_of(clue)}
     needed |= {part.node for part in (draft.anchor, *draft.clues) if part and part.node}
+    needed |= {clue.to for clue in draft.clues if clue.to}
+    needed |= {link.subject for link in draft.links if not link.label}
     # A year or a number turns up by chance, so only the answer may be a value.
     stops = [
         stop(node.names)
@@ -152,11 +155,5 @@ def _page_key(url: str) -> str:
 
 def _steps_from_answer(draft: Draft) -> dict[str, int]:
     """Return each node's distance from the answer in links, by node id."""
-    ends = [{link.subject, link.object} for link in draft.links]
-    steps: dict[str, int] = {}
-    frontier, step = {draft.answer_node} if draft.answer_node else set(), 0
-    while frontier:
-        steps |= dict.fromkeys(frontier, step)
-        frontier = {node for pair in ends if pair & frontier for node in pair} - steps.keys()
-        step += 1
-    return steps
+    paths = paths_from(draft.answer_node, draft.connections) if draft.answer_node else {}
+    return {node: len(path) for node, path in paths.items()}

@@ -11,7 +11,13 @@ from authoring.questions.access import authorise
 from authoring.rules.text.names import find_names
 from authoring.rules.trail.blur import blur_choices
 from authoring.rules.trail.clues import change_node
-from authoring.rules.trail.patterns import HUMAN, INSTANCE_OF, counted_node, pattern
+from authoring.rules.trail.patterns import (
+    HUMAN,
+    INSTANCE_OF,
+    counted_node,
+    pattern,
+    with_leading_links,
+)
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item
@@ -71,7 +77,7 @@ def choice_updates(
             if trial_pattern
         }
 
-    alone, left = asks(clues_through_node), asks(draft.clues)
+    alone, left = asks(with_leading_links(draft, clues_through_node)), asks(draft.clues)
 
     def choices_with(answers: Answers) -> list[NodeChoice]:
         def count(ask: GraphAsk | None) -> Count | None:

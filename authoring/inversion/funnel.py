@@ -17,6 +17,7 @@ from authoring.rules.trail.patterns import (
     is_counted,
     pattern,
     pattern_without_video,
+    with_leading_links,
 )
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -241,7 +242,7 @@ class _ClueAsks:
         self._whole = self._ask(clues)
         self._by_clue = {clue.id: self._asks_for_clue(n) for n, clue in enumerate(clues)}
         self._pairs = {
-            (first.id, second.id): self._ask([first, second], "several")
+            (first.id, second.id): self._ask(with_leading_links(draft, [first, second]), "several")
             for first, second in itertools.combinations(clues, 2)
         }
         without_each_clue = (without for _, _, without, _ in self._by_clue.values())
@@ -295,8 +296,8 @@ class _ClueAsks:
         clue, rest = self.clues[n], self.clues[:n] + self.clues[n + 1 :]
         shorter = clue.but(links=clue.links[:-1])
         return (
-            self._ask([clue]),
-            self._ask(self.clues[: n + 1]),
+            self._ask(with_leading_links(self._draft, [clue])),
+            self._ask(with_leading_links(self._draft, self.clues[: n + 1])),
             self._ask(rest),
             self._ask([*rest, shorter]) if is_counted(self._draft, shorter) else None,
         )

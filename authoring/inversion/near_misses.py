@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from authoring.outside.graph.asks import Answers, Found, GraphAsk
 from authoring.rules.text.properties import is_single_valued
-from authoring.rules.trail.patterns import pattern
+from authoring.rules.trail.patterns import pattern, with_leading_links
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.pattern import Constant, Pattern, Term, Triple, Variable
@@ -76,7 +76,7 @@ def find_near_misses(
     tests = {
         clue.id: contradiction_test(workspace, clue_pattern, among)
         for clue in clues
-        if (clue_pattern := pattern(draft, [clue]))
+        if (clue_pattern := pattern(draft, with_leading_links(draft, [clue])))
     }
     all_clues = pattern(draft, clues)
     whole = [GraphAsk(all_clues, among=among)] if all_clues else []

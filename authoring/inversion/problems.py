@@ -15,6 +15,8 @@ from authoring.rules.text.properties import Rule
 from authoring.rules.trail.blur import blur_choices
 from authoring.rules.trail.clues import add_fact, change_node
 from authoring.rules.trail.patterns import counted_node, paths_from, pattern
+from authoring.rules.trail.question_text import say_clue
+from authoring.rules.trail.stretches import is_on_graph
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Finding
@@ -75,16 +77,17 @@ def _count_problems(draft: Draft, funnel: Funnel) -> Iterator[tuple[str, str]]:
     if draft.video and draft.video.node == node.id:
         return  # the video alone settles it
     start = (draft.anchor_node or node).id
-    links_from_anchor = {link.id for link in paths_from(start, draft.links).get(node.id, ())}
+    links_from_anchor = {link.id for link in paths_from(start, draft.connections).get(node.id, ())}
     # A path from the anchor is meant to end at one item.
     path_clues = {
         clue_id for clue_id in funnel.steps if links_from_anchor & set(draft.clue(clue_id).links)
     }
+    counted = "the answer" if node.id == draft.answer_node else node.label
     giveaways = {clue_id for clue_id, step in funnel.steps.items() if _is_exactly(step.alone, 1)}
     for clue_id in sorted(giveaways - path_clues, key=clue_numbers.__getitem__):
         yield (
             "gives_away",
-            f"Clue {clue_numbers[clue_id]} alone gives the answer away. Blur or replace it.",
+            f"Clue {clue_numbers[clue_id]} alone gives {counted} away. Blur or replace it.",
         )
     for (first, second), count in funnel.pairs.items():
         if (
@@ -95,7 +98,7 @@ def _count_problems(draft: Draft, funnel: Funnel) -> Iterator[tuple[str, str]]:
             yield (
                 "pair",
                 f"Clues {clue_numbers[first]} and {clue_numbers[second]} together already "
-                "leave only the answer, so a solver can ignore the rest. Blur one of them.",
+                f"leave only {counted}, so a solver can ignore the rest. Blur one of them.",
             )
     for clue_id, step in funnel.steps.items():
         if clue_id in path_clues and _is_exactly(step.without, 1):
@@ -118,7 +121,7 @@ def _last_hop_problems(
     if not (draft.anchor_node and draft.answer_node):
         return
     answer = draft.node(draft.answer_node)
-    if not (path := paths_from(draft.anchor_node.id, draft.links).get(answer.id)):
+    if not (path := paths_from(draft.anchor_node.id, draft.connections).get(answer.id)):
         return
     link = path[-1]
     forward = link.object == answer.id
@@ -209,11 +212,13 @@ def _blur_in(term: Term) -> DateRange | NumberRange | None:
 def take_offered_clue(
     workspace: Workspace, actor: Actor, question_id: str, offered: ClueOffer
 ) -> None:
-    """Add an offered fact to the question's working copy, as a new clue."""
+    """Add an offered fact to the question's working copy, as a new clue that it says."""
     link = follow_statement(workspace, actor, question_id, offered.fact)
 
     def add(draft: Draft) -> Draft:
-        return change_node(add_fact(draft, link.id), link.object, blur=offered.blur)
+        draft = change_node(add_fact(draft, link.id), link.object, blur=offered.blur)
+        clue = next(clue for clue in draft.clues if link.id in clue.links)
+        return say_clue(draft, clue.id) if is_on_graph(draft, clue) else draft
 
     change(workspace, actor, question_id, add)
 

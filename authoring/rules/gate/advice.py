@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 
 from authoring.rules.gate.code_aliases import code_warnings
+from authoring.rules.gate.quoted_names import quoted_name_warnings
 from authoring.rules.grading.candidates import is_placeholder
 from authoring.rules.text.likeness import shared_runs
 from authoring.rules.text.names import find_names
 from authoring.rules.text.properties import changes_with_time
 from authoring.rules.text.words import fold, folded_words, is_unspaced
 from authoring.rules.trail.meaning import describe_other_meaning, words_of_other_meaning
-from authoring.rules.trail.stretches import stretch_of
+from authoring.rules.trail.stretches import stretch_of, words_of
 from schemas.draft import Draft
 from schemas.gate import Finding
+from schemas.values import DateRange
 
 Span = tuple[int, int]
 
@@ -35,10 +37,11 @@ _AS_OF_DATE = re.compile(
 def wording_warnings(draft: Draft) -> Iterator[Finding]:
     """Yield the warnings about a draft's wording.
 
-    The warnings cover copied phrases, codes among the names, wording that will go out of date,
-    answers that are easy to guess or hard to grade, and clues that are left out or changed.
+    The warnings cover copied phrases and names, codes among the names, wording that will go out of
+    date, answers that are easy to guess or hard to grade, and clues that are left out or changed.
     """
     yield from copied_phrase_warnings(draft)
+    yield from quoted_name_warnings(draft)
     yield from code_warnings(draft)
     if (time_warnings := list(_time_warnings(draft))) and not _AS_OF_DATE.search(draft.question):
         yield from time_warnings
@@ -52,7 +55,7 @@ def wording_warnings(draft: Draft) -> Iterator[Finding]:
         yield _warning("placeholder_answer", message, fold(answer))
     for number, clue in enumerate(draft.clues if draft.question.strip() else (), 1):
         if clue.kind != "step" and not stretch_of(draft, clue):
-            message = f"The question does not seem to say clue {number}, “{clue.text}”."
+            message = f"The question does not seem to say clue {number}, “{words_of(draft, clue)}”."
             yield _warning("clue_missing", f"{message} Add it, or tie it to its words.", clue.id)
         elif span := words_of_other_meaning(draft, clue):
             message = describe_other_meaning(draft, clue, span)
@@ -71,7 +74,13 @@ def named_spans(draft: Draft) -> list[Span]:
     for node in nodes:
         if not (node.hidden or node.blur or node.id == draft.answer_node):
             open_names += node.names
-    return [(start, end) for _, start, end in find_names(draft.question, open_names)]
+    spans = [(start, end) for _, start, end in find_names(draft.question, open_names)]
+    for node in nodes if is_unspaced(draft.question) else ():
+        if isinstance(node.blur, DateRange) and node.blur.end[0] - node.blur.start[0] > 1:
+            first, last = node.blur.start[0], node.blur.end[0] - 1
+            in_chinese = rf"{first}\s*年代|{first}\D{{1,4}}{last}\s*年?"
+            spans += (found.span() for found in re.finditer(in_chinese, draft.question))
+    return spans
 
 
 def copied_phrase_warnings(draft: Draft, source: str = "") -> list[Finding]:

@@ -5,6 +5,7 @@ from authoring.rules.gate.case import Case
 from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.separation import solvers_of
 from authoring.rules.text.words import pluralise
+from authoring.rules.trail.stretches import words_of
 from schemas.draft import Draft
 from schemas.gate import Result
 from schemas.records import Submission, Vote
@@ -45,7 +46,8 @@ def describe_vote(vote: Vote, draft: Draft, voted_on: Draft | None = None) -> st
 
     Clues are numbered as in `draft`. One that has been removed is quoted from `voted_on`, if given.
     """
-    names = {clue.id: f"Removed clue “{clue.text}”" for clue in (voted_on or draft).clues}
+    voted_on = voted_on or draft
+    names = {clue.id: f"Removed clue “{words_of(voted_on, clue)}”" for clue in voted_on.clues}
     names |= {clue.id: f"Clue {number}" for number, clue in enumerate(draft.clues, 1)}
     on_clues = (
         f"{names.get(clue_id, 'A removed clue')}: {remark}"

@@ -1,12 +1,16 @@
 """This module holds the edits that add or remove a trail's links. Each returns a new draft."""
 
+from collections.abc import Collection
+
 from authoring.errors import InputError
 from authoring.rules.text.words import collapse_spaces
-from authoring.rules.trail.patterns import paths_from
+from authoring.rules.trail.fact_words import renew_fact_words
+from authoring.rules.trail.patterns import clue_path, paths_from
+from authoring.rules.trail.stretches import words_of
 from schemas.draft import Draft
 from schemas.graph import Item, Statement
-from schemas.sources import GRAPH_STATEMENT, THE_ANSWER
-from schemas.trail import Link, Node
+from schemas.sources import GRAPH_STATEMENT, Citation
+from schemas.trail import Clue, Link, Node
 from schemas.values import Date, Number, Text
 
 
@@ -49,21 +53,75 @@ def add_link(draft: Draft, start: str, label: str, thing: Item | str) -> Draft:
 
 
 def remove_link(draft: Draft, link_id: str) -> Draft:
-    """Remove a link, and the nodes, clues and citations that depend on it. Saved pages stay."""
-    links = [link for link in draft.links if link.id != link_id]
-    kept = set(paths_from((draft.anchor_node or draft.nodes[0]).id, links))
-    links = [link for link in links if link.subject in kept]
-    kept |= {qualifier.node for link in links for qualifier in link.qualifiers}
-    kept |= {link.id for link in links}
-    clues = [c for c in draft.clues if kept >= {*c.links, *filter(None, [c.node])}]
-    kept |= {clue.id for clue in clues}
-    citations = draft.citations_of(*kept, THE_ANSWER)
-    kept |= {citation.source for citation in citations}
-    return draft.but(
-        nodes=[node for node in draft.nodes if node.id in kept],
-        links=links,
-        answer_node=draft.answer_node if draft.answer_node in kept else None,
+    """Remove a link with its citations, and what was on the trail only because of it.
+
+    Sentences and saved pages stay, and so do the nodes that they are about. A fact through the link
+    stays as a sentence if the author worded it, or cited a page for another of its links.
+    """
+    link = draft.link(link_id)
+    worked_on = {
+        clue.id
+        for clue in draft.clues
+        if clue.stretch or page_citations(draft, *(set(clue.links) - {link_id}))
+    }
+    return renew_fact_words(draft, without_links(draft, [link], worked_on))
+
+
+def page_citations(draft: Draft, *parts: str) -> list[Citation]:
+    """Return the citations of these links or clues, leaving out the graph's own statements."""
+    return [
+        citation
+        for citation in draft.citations_of(*parts)
+        if draft.source(citation.source).format != GRAPH_STATEMENT
+    ]
+
+
+def without_links(draft: Draft, links: Collection[Link], as_sentences: Collection[str]) -> Draft:
+    """Return the draft without these links, and without whatever is left loose and unused.
+
+    A fact through one of them becomes a sentence, with its pages' citations, if its id is in
+    `as_sentences`. Any other is cut short before the link.
+    """
+    gone = {link.id for link in links}
+    clues: list[Clue] = []
+    citations = list(draft.citations)
+    for clue in draft.clues:
+        if gone.isdisjoint(clue.links):
+            clues.append(clue)
+        elif clue.id in as_sentences:
+            about, said = clue_path(draft, clue)[0], words_of(draft, clue)
+            clues.append(clue.but(kind="sentence", text=said, stretch="", links=(), node=about))
+            citations += (one.but(supports=clue.id) for one in page_citations(draft, *clue.links))
+        elif length := min(n for n, part in enumerate(clue.links) if part in gone):
+            clues.append(clue.but(links=clue.links[:length]))
+    gone |= {clue.id for clue in draft.clues} - {clue.id for clue in clues}
+    cut = draft.but(
+        links=[link for link in draft.links if link.id not in gone],
         clues=clues,
-        sources=[s for s in draft.sources if s.id in kept or s.format != GRAPH_STATEMENT],
+        citations=[one for one in dict.fromkeys(citations) if one.supports not in gone],
+    )
+    return _without_loose_parts(cut, links)
+
+
+def _without_loose_parts(draft: Draft, removed: Collection[Link]) -> Draft:
+    """Drop the nodes and links that hung on removed links, unless something still uses them."""
+    used = {draft.answer_node, draft.anchor and draft.anchor.node, draft.nodes[0].id}
+    used.update(node for clue in draft.clues for node in clue_path(draft, clue))
+    used.update(link.subject for link in draft.links if page_citations(draft, link.id))
+    loose: set[str] = set()
+    for end in {end for link in removed if link.label for end in (link.subject, link.object)}:
+        if used.isdisjoint(part := paths_from(end, draft.connections)):
+            loose.update(part)
+    links = [link for link in draft.links if link.subject not in loose]
+    loose.update(detail.node for link in (*removed, *draft.links) for detail in link.qualifiers)
+    for link in links:
+        used.update((link.subject, link.object), (detail.node for detail in link.qualifiers))
+    dropped = {link.id for link in draft.links} - {link.id for link in links}
+    citations = [citation for citation in draft.citations if citation.supports not in dropped]
+    cited = {citation.source for citation in citations}
+    return draft.but(
+        nodes=[node for node in draft.nodes if node.id not in loose or node.id in used],
+        links=links,
+        sources=[s for s in draft.sources if s.id in cited or s.format != GRAPH_STATEMENT],
         citations=citations,
     )

@@ -7,15 +7,14 @@ words that lead up to a fact's value must include one of that fact's own, and mu
 import re
 from collections.abc import Iterable
 
+from authoring.rules.text.language import is_english, takes_no_spaces
 from authoring.rules.text.names import find_names
 from authoring.rules.text.properties import Rule, property_rules
 from authoring.rules.text.quotes import find_phrase
 from authoring.rules.text.words import COMMON_WORDS, folded_words, words
-from authoring.rules.trail.stretches import stretch_of
+from authoring.rules.trail.stretches import Span, is_on_graph, stretch_of
 from schemas.draft import Draft
 from schemas.trail import Clue, Link, Node
-
-Span = tuple[int, int]
 
 _BREAK = re.compile(r"[,;:()—，；]|\b(?:and|but|yet|while|although|though)\b")
 _SENTENCE_END = re.compile(r"[.?!](?=\s+[A-Z]|$)|[。？！]")
@@ -30,11 +29,16 @@ def words_of_other_meaning(draft: Draft, clue: Clue) -> Span | None:
     """Return the span of the question that states a counted clue in words that may not mean it.
 
     None means that the wording agrees with the clue, or that the question does not state the clue.
+    It also means that the words are not English, which is all that this rule can read.
     """
     links = [link for link in map(draft.link, clue.links) if link.property]
     if not links or not (stretch := stretch_of(draft, clue)):
         return None
     question = draft.question
+    if not is_english(question) or takes_no_spaces(clue.stretch[:1]):
+        return None
+    if _has_other_numbers(question[slice(*stretch)], clue.text):
+        return stretch
     pieces, after = _pieces_around(draft, clue, stretch)
     # "Died in Paris in the 1960s" has the verb for the decade two pieces back.
     start = next((start for start, end in pieces if _has_verb(question[start:end])), pieces[0][0])
@@ -54,9 +58,13 @@ def words_of_other_meaning(draft: Draft, clue: Clue) -> Span | None:
 
 def describe_other_meaning(draft: Draft, clue: Clue, span: Span) -> str:
     """Word the warning about a span that `words_of_other_meaning` returned."""
+    counted = clue.text
+    if not is_on_graph(draft, clue):
+        links = map(draft.link, clue.links)
+        counted = "; ".join(draft.says(link) for link in links if link.property)
     return (
         f"The question says “{draft.question[slice(*span)]}”, but clue "
-        f"{draft.clues.index(clue) + 1} counts “{clue.text}”. If they differ in meaning, the "
+        f"{draft.clues.index(clue) + 1} counts “{counted}”. If they differ in meaning, the "
         "count and the citation are for another question."
     )
 
@@ -98,6 +106,12 @@ def _name_spans(draft: Draft, nodes: Iterable[Node]) -> list[Span]:
 def _outside(names: list[Span], matches: Iterable[re.Match[str]]) -> list[Span]:
     """Return the spans of the matches that are no part of a name."""
     return [m.span() for m in matches if not any(a <= m.start() < b for a, b in names)]
+
+
+def _has_other_numbers(said: str, counted: str) -> bool:
+    """Tell whether the words and the fact both give years or large numbers, and share none."""
+    in_words, in_fact = (set(re.findall(r"\d{3,}", t.replace(",", ""))) for t in (said, counted))
+    return bool(in_words and in_fact) and in_words.isdisjoint(in_fact)
 
 
 def _is_reversed(draft: Draft, clue: Clue, lead: str) -> bool:

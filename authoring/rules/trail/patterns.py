@@ -25,6 +25,20 @@ def paths_from(start: str, links: Sequence[Link]) -> dict[str, tuple[Link, ...]]
     return paths
 
 
+def clue_path(draft: Draft, clue: Clue) -> list[str]:
+    """Return the ids of the node that a clue is about, and of those that it leads to, in order."""
+    if not clue.links:
+        return [node for node in (clue.node, clue.to) if node] if clue.node else []
+    links = list(map(draft.link, clue.links))
+    ends = (links[0].subject, links[0].object)
+    onward = {end for link in links[1:2] for end in (link.subject, link.object)}
+    starts = (clue.node, draft.answer_node, *(end for end in ends if end not in onward), ends[0])
+    path = [next(start for start in starts if start and start in ends)]
+    for link in links:
+        path.append(link.subject if link.object == path[-1] else link.object)
+    return path
+
+
 def counted_node(draft: Draft) -> Node | None:
     """Return the node whose candidates are counted: the answer, or else the nearest item."""
     if not draft.answer_node:
@@ -121,6 +135,22 @@ def pattern(draft: Draft, clues: Iterable[Clue]) -> Pattern | None:
             pair for pair in itertools.combinations(items, 2) if _are_siblings(pair, links)
         ),
     )
+
+
+def with_leading_links(draft: Draft, clues: Sequence[Clue]) -> list[Clue]:
+    """Return these clues, each extended back to the counted node over the links of other clues.
+
+    "Founded in the 1760s", said of a hidden college, can be counted only with "studied at".
+    """
+    if not (any(clue.links and clue.node for clue in clues) and (target := counted_node(draft))):
+        return list(clues)
+    paths = paths_from(target.id, counted_links(draft, draft.clues))
+    return [
+        clue.but(links=[*(link.id for link in paths.get(clue.node, ())), *clue.links])
+        if clue.links and clue.node
+        else clue
+        for clue in clues
+    ]
 
 
 def pattern_without_video(draft: Draft) -> Pattern | None:

@@ -6,7 +6,8 @@ from itertools import cycle
 
 from authoring.rules.text.properties import Rule, Rules, property_rules
 from authoring.rules.trail.articles import name_with_article, with_indefinite_article
-from authoring.rules.trail.patterns import HUMAN
+from authoring.rules.trail.patterns import HUMAN, clue_path
+from authoring.rules.trail.stretches import sayable_words
 from schemas.draft import Draft
 from schemas.trail import Clue, Link, LinkQualifier, Node
 from schemas.values import Date, Number, ordinal
@@ -40,25 +41,28 @@ def phrase(
         return ""
     about = about or draft.answer_node
     start = about if about and about in _ends(links[0]) else links[0].subject
-    mentioned = {start}
+    is_of_answer = about == draft.answer_node
+    mentioned = {start} if is_of_answer or not draft.answer_node else {start, draft.answer_node}
     for clue in draft.clues:
         if clue.links and clue.links == tuple(link.id for link in links[: len(clue.links)]):
             break
-        mentioned |= {end for link in clue.links for end in _ends(draft.link(link))}
+        if not is_of_answer or clue.node in (None, about):  # The answer's facts are said first.
+            mentioned |= {end for link in clue.links for end in _ends(draft.link(link))}
     return _Phraser(draft, table or property_rules(), mentioned).verb_phrase(
         draft.node(start), links
     )
 
 
 def question_from(draft: Draft, table: Rules | None = None) -> str:
-    """Write a question that holds each clue's text word for word, or "" if there is no clue."""
+    """Write a question that holds each clue's words, or "" if no clue has any."""
     phraser = _Phraser(draft, table or property_rules(), set())
     noun = phraser.noun(draft.node(draft.answer_node)) if draft.answer_node else "thing"
-    clues = [clue for clue in draft.clues if clue.text.strip()]
+    worded = (clue.but(text=sayable_words(draft, clue)) for clue in draft.clues)
+    clues = [clue for clue in worded if clue.text.strip()]
 
     def is_of_answer(clue: Clue) -> bool:
         is_phrase = clue.kind == "sentence" and clue.text[0].islower() and clue.text[-1] not in ".!"
-        return clue.kind == "fact" or (is_phrase and clue.node in (None, draft.answer_node))
+        return (clue.kind == "fact" or is_phrase) and clue.node in (None, draft.answer_node)
 
     # A phrase that ends in a clause of its own would swallow the next, so it ends a sentence.
     nested = [clue.text for clue in clues if is_of_answer(clue) and len(clue.links) > 1]
@@ -66,12 +70,14 @@ def question_from(draft: Draft, table: Rules | None = None) -> str:
     first += nested[:1]
     subjects = cycle(("This person", "The same person") if noun in _PEOPLE else ("It",))
     rest = [f"{next(subjects)} {text}." for text in nested[1:]]
+    mentioned = {node for clue in clues if is_of_answer(clue) for node in clue_path(draft, clue)}
     for clue in clues:
         if not is_of_answer(clue):
             text = clue.text.strip()
             if clue.node and clue.node != draft.answer_node and text[0].islower():
-                about = phraser.noun_phrase(draft.node(clue.node), again=True)
+                about = phraser.noun_phrase(draft.node(clue.node), again=clue.node in mentioned)
                 text = f"{about[0].upper()}{about[1:]} {text}"
+            mentioned.update(clue_path(draft, clue))
             rest.append(text if re.search(r"[.!?。][\"”’)]?$", text) else f"{text}.")
     asked = "Who" if noun == "person" else "What" if noun == "thing" else f"Which {noun}"
     if draft.video and draft.video.node == draft.answer_node:
@@ -84,6 +90,20 @@ def question_from(draft: Draft, table: Rules | None = None) -> str:
     opening = [f"{subject[0].upper()}{subject[1:]} {_join_with_and(first)}."] if first else []
     closing = [] if rest[-1].endswith("?") else [f"{asked} is it?"]
     return re.sub(r"(?<=\w)\.\.(?= )", ".", " ".join([*opening, *rest, *closing]))
+
+
+def sentence_from(draft: Draft, clue: Clue, *, again: bool) -> str:
+    """Give a fact's generated words a subject. `again` means that it was mentioned before."""
+    node = draft.node(clue_path(draft, clue)[0])
+    subject = noun_phrase(draft, node)
+    if again and node.hidden and not node.called:
+        subject = f"this {_Phraser(draft, property_rules(), set()).noun(node)}"
+    return f"{subject} {clue.text}"
+
+
+def noun_phrase(draft: Draft, node: Node) -> str:
+    """Return how a question first gives a node: by its name, its range or a vague description."""
+    return _Phraser(draft, property_rules(), set()).noun_phrase(node)
 
 
 class _Phraser:

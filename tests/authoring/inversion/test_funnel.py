@@ -14,7 +14,7 @@ from authoring.inversion.problems import (
 )
 from authoring.people.permissions import OWNER
 from authoring.rules.trail.blur import blur_choices, custom_range
-from authoring.rules.trail.clues import change_node, choose_answer
+from authoring.rules.trail.clues import change_clue, change_node, choose_answer
 from authoring.sets.sets import create_set
 from authoring.team.setup import configure, use_graph
 from authoring.workspace import make_workspace
@@ -143,6 +143,16 @@ def test_a_second_way_to_a_named_node_leaves_the_first_clue_alone(ann):
     ann.clue("P131", "Hall")
     assert [len(clue.links) for clue in ann.draft.clues] == [1, 2]
     assert not ann.node("Town").hidden
+
+
+def test_a_fact_about_a_hidden_node_is_counted_through_the_clue_that_leads_there(ann):
+    hall = ann.clue("P69").object
+    ann.edit(change_node, hall, hidden=True)
+    ann.edit(change_clue, ann.draft.clues[0].id, stretch="went to college")
+    ann.clue("P571", "Hall")
+    assert (ann.draft.clues[1].node, len(ann.draft.clues[1].links)) == (hall, 1)
+    assert [step.alone.number for step in ann.funnel.steps.values()] == [3, 3]
+    assert not any(ann.funnel.failures.values())
 
 
 def test_an_incoming_last_hop_can_have_several_values(ann):
