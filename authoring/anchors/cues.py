@@ -3,21 +3,18 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from sqlmodel import select
-
 from authoring.anchors.resolve import named_in
-from authoring.anchors.seed import anchor_node
+from authoring.anchors.seed import kind_of
 from authoring.errors import InputError
 from authoring.outside.fetch.guard import web_address
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, open_question, shown_question
-from authoring.questions.editing import replace_trail
+from authoring.questions.editing import change
 from authoring.reading.read import read
 from authoring.rules.gate.anchor import names_of
 from authoring.rules.text.names import find_names
-from authoring.rules.trail.clues import choose_answer
+from authoring.rules.trail.anchoring import with_video_item
 from authoring.solving import footage
-from authoring.store.tables import VideoRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item
@@ -83,18 +80,14 @@ def items_in_cues(workspace: Workspace, actor: Actor, question_id: str, draft: D
 
 
 def anchor_video_on(workspace: Workspace, actor: Actor, question_id: str, item: Item) -> None:
-    """Restart a video question's trail at an item, which is the answer until another is chosen."""
-    node = anchor_node(workspace, actor, question_id, item)
+    """Say which item a question's video shows. It is the answer, unless the author chose one."""
+    kind = kind_of(workspace, actor, question_id, item)
 
-    def start(old: Draft) -> Draft:
-        anchor = _video_anchor(old).but(node=node.id)
-        fresh = Draft(question=old.question, topic=old.topic, sources=old.sources)
-        return choose_answer(fresh.but(anchor=anchor, nodes=[node]), node.id)
+    def choose(draft: Draft) -> Draft:
+        _video_anchor(draft)
+        return with_video_item(draft, item, kind)
 
-    replace_trail(workspace, actor, question_id, start)
-    with open_question(workspace, actor, question_id, Action.WRITE) as question:
-        for row in question.db.exec(select(VideoRow).where(VideoRow.question_id == question_id)):
-            row.anchored = True
+    change(workspace, actor, question_id, choose)
 
 
 def single_sense_warnings(

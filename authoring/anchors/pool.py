@@ -12,14 +12,16 @@ from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoun
 from authoring.outside.videos.links import read_link, read_links
 from authoring.people.permissions import Action, Actor, allowed, require
 from authoring.questions.access import authorise, find_set, refuse_reports
-from authoring.questions.editing import new_question, replace_trail, save
+from authoring.questions.editing import Edit, change, new_question, save
 from authoring.rules.text.locators import time_range
 from authoring.rules.text.words import collapse_spaces
+from authoring.rules.trail.anchoring import with_video
 from authoring.store.files import hash_of
 from authoring.store.tables import VideoRow
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft
+from schemas.sets import OTHER_TOPIC
 from schemas.trail import VideoAnchor
 from schemas.video import Video
 
@@ -147,7 +149,7 @@ def claim_video(
 ) -> str:
     """Claim a video for the actor, start a question from it, and return the question's id.
 
-    A new question is made unless `question_id` names one to restart.
+    A new question is made unless `question_id` names one, which keeps what its author wrote.
     """
     with open_video(workspace, actor, video_id) as (_, row):
         if _state(row) != "free":
@@ -157,19 +159,19 @@ def claim_video(
     anchor = VideoAnchor(video=video, start=_clip_start(row, video), end=video.seconds)
 
     def start(old: Draft) -> Draft:
-        return Draft(question=old.question, topic=row.topic, anchor=anchor, sources=old.sources)
+        topic = row.topic if old.topic in ("", OTHER_TOPIC) else old.topic
+        return with_video(old, anchor).but(topic=topic)
 
     started = None
     try:
         question_id = question_id or new_question(workspace, actor, row.set_name)
-        replace_trail(workspace, actor, question_id, start)
-        save(workspace, actor, question_id, overwrite=True)
+        _change_and_save(workspace, actor, question_id, start)
         started = question_id
     finally:
-        with open_video(workspace, actor, video_id) as (db, claimed):
-            for former in db.exec(select(VideoRow).where(col(VideoRow.question_id).in_([started]))):
-                former.claimed_by, former.question_id, former.anchored = None, None, False
-            claimed.claimed_by, claimed.question_id = started and actor.name, started
+        with open_video(workspace, actor, video_id) as (_, claimed):
+            claimed.question_id = started or claimed.question_id
+            if not claimed.question_id:
+                claimed.claimed_by = None
     return question_id
 
 
@@ -183,7 +185,7 @@ def reject_video(workspace: Workspace, actor: Actor, video_id: str, reason: str)
 def release_video(workspace: Workspace, actor: Actor, video_id: str, rejection: str = "") -> None:
     """End the claim on a video, and reject the video too if `rejection` gives a reason.
 
-    The video's question loses the video and its trail, which stay in the question's history.
+    The video's question loses only the video. Undo or Restore claims it again, if it is free.
     """
     with open_video(workspace, actor, video_id) as (db, row):
         is_lead = allowed(db, actor, Action.LEAD, row.set_name)
@@ -194,11 +196,10 @@ def release_video(workspace: Workspace, actor: Actor, video_id: str, rejection: 
             raise InputError(f"{_DUPLICATE} Use that one.")
 
     def without_video(old: Draft) -> Draft:
-        return Draft(question=old.question, topic=old.topic) if old.video else old
+        return old.but(anchor=None) if old.video else old
 
     if row.question_id:
-        replace_trail(workspace, actor, row.question_id, without_video)
-        save(workspace, actor, row.question_id, overwrite=True)
+        _change_and_save(workspace, actor, row.question_id, without_video)
     with open_video(workspace, actor, video_id) as (_, row):
         row.claimed_by, row.question_id, row.anchored, row.rejection = None, None, False, rejection
 
@@ -213,6 +214,13 @@ def open_video(
             raise NotFoundError("That video is not in the pool. Reload the page.")
         require(db, actor, Action.WRITE, row.set_name)
         yield db, row
+
+
+def _change_and_save(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> None:
+    """Change a question's video for everybody, and keep the version before it in its history."""
+    save(workspace, actor, question_id)
+    change(workspace, actor, question_id, edit)
+    save(workspace, actor, question_id)
 
 
 def _length_and_sound(video: Video) -> str:

@@ -8,6 +8,7 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
 from authoring.questions.editing import change, read_working_copy, save
 from authoring.rules.gate.wording import lint
+from authoring.rules.trail.own_work import with_own_work
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
 from authoring.work.progress import Work
@@ -15,7 +16,6 @@ from authoring.work.runner import started
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.sets import OTHER_TOPIC
-from schemas.sources import GRAPH_STATEMENT
 
 _PROMPT = """Reword a quiz question so that it reads naturally, in this language: {language}.
 Keep every fact, date and range exactly as precise as it is. Add no fact and no name.
@@ -26,22 +26,17 @@ The question, as a JSON string:
 
 
 def adopt(workspace: Workspace, actor: Actor, question_id: str, suggestion: Suggestion) -> None:
-    """Make a suggestion the question's working copy, keeping the pages that were already saved.
+    """Make a suggestion the question's working copy, keeping the author's own clues and pages.
 
-    Any work that the suggestion replaces is first saved as a revision.
+    The version that the suggestion replaces is first saved as a revision.
     """
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         topics = question.set.topics
     new = in_topics(suggestion.draft, topics)
 
     def replace(old: Draft) -> Draft:
-        pages = [
-            source
-            for source in old.sources
-            if source.format != GRAPH_STATEMENT and source not in new.sources
-        ]
         topic = new.topic if old.topic in ("", OTHER_TOPIC) else old.topic
-        return new.but(topic=topic, sources=(*pages, *new.sources))
+        return with_own_work(new, old).but(topic=topic)
 
     old = read_working_copy(workspace, actor, question_id)
     typed_answer = old.answer and not old.answer_node

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from authoring.rules.gate.keys import review_key
+from authoring.rules.trail.stretches import is_on_graph, words_of
 from schemas.draft import Draft
 
 Span = tuple[int, int]
@@ -39,7 +40,8 @@ def changes(old: Draft, new: Draft) -> list[Change]:
 
     A difference that voids votes but is in no listed part is reported as "Other details".
     """
-    before, after = dict(_parts(old)), dict(_parts(new))
+    in_both = {clue.id for clue in old.clues} & {clue.id for clue in new.clues}
+    before, after = dict(_parts(old, in_both)), dict(_parts(new, in_both))
     found = [
         Change(key[0], before.get(key, ""), after.get(key, ""))
         for key in {**after, **before}
@@ -50,8 +52,11 @@ def changes(old: Draft, new: Draft) -> list[Change]:
     return found
 
 
-def _parts(draft: Draft) -> Iterator[tuple[tuple[str, str], str]]:
-    """Yield the comparable parts of a draft, each as ((its label, its id), its text)."""
+def _parts(draft: Draft, in_both: set[str]) -> Iterator[tuple[tuple[str, str], str]]:
+    """Yield the comparable parts of a draft, each as ((its label, its id), its text).
+
+    A clue that was added or removed is one part. One whose id is `in_both` drafts has several.
+    """
     yield ("Question", ""), draft.question
     yield ("Answer", ""), draft.answer
     yield ("Other answers", ""), "; ".join(draft.aliases)
@@ -60,7 +65,16 @@ def _parts(draft: Draft) -> Iterator[tuple[tuple[str, str], str]]:
         cues = "; ".join(cue.what for cue in (anchor.seen, anchor.heard) if cue)
         yield ("Video", ""), f"{anchor.video.name}, {anchor.start:g} to {anchor.end:g} s: {cues}"
     for clue in draft.clues:
-        yield ("Clue", clue.id), clue.text
+        yield ("Clue", clue.id), words_of(draft, clue)
+        yield ("Working", clue.id), clue.working
+        if clue.id not in in_both:
+            continue
+        if clue.stretch and is_on_graph(draft, clue):
+            yield ("Fact counted", clue.id), clue.text
+        if not clue.links:
+            about = " → ".join(draft.node(end).label for end in (clue.node, clue.to) if end)
+            kind = "A worked step" if clue.kind == "step" else "A sentence"
+            yield ("Clue's place", clue.id), f"{kind} about {about or 'no node'}"
     for link in draft.links:
         yield ("Link", link.id), draft.says(link)
     for citation in draft.citations:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from pydantic import ValidationError
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from authoring.errors import ConflictError, InputError, NotAllowedError
 from authoring.people.effort import record_effort
@@ -29,11 +29,15 @@ from authoring.questions.inserting import (
     prepare_questions,
     word_rows,
 )
+from authoring.questions.undo_steps import open_burst, record_edit, settle_conflict
+from authoring.questions.video_claims import settle_video_claim
 from authoring.rules.gate import keys, search
 from authoring.rules.grading.candidates import Candidate
 from authoring.rules.grading.grader import grade
+from authoring.rules.trail.answers import set_answer
+from authoring.rules.trail.retyping import retype_question
 from authoring.settings import explain_validation_error
-from authoring.store.tables import WorkingCopyRow, now
+from authoring.store.tables import RevisionRow, WorkingCopyRow, now
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft
@@ -78,28 +82,43 @@ def read_working_copy(workspace: Workspace, actor: Actor, question_id: str) -> D
         return Draft.model_validate_json(copy.document) if copy else question.case.draft
 
 
-def change(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> Draft:
-    """Apply an edit to the actor's working copy, store the result, and return it.
+def copy_to_edit(question: OpenQuestion) -> WorkingCopyRow:
+    """Return the actor's working copy, or else a new one of the latest revision, not yet stored."""
+    return working_copy(question) or WorkingCopyRow(
+        question_id=question.row.id,
+        person=question.actor.name,
+        base=question.row.revision,
+        document=question.case.draft.model_dump_json(),
+    )
 
-    A copy that has come to equal the latest revision is deleted.
+
+def store_working_copy(question: OpenQuestion, copy: WorkingCopyRow, draft: Draft) -> None:
+    """Put a draft into a working copy, or delete the copy if that is the latest revision."""
+    settle_video_claim(question, Draft.model_validate_json(copy.document), draft)
+    copy.document = draft.model_dump_json()
+    if draft != question.case.draft:
+        question.db.add(copy)
+    elif copy in question.db:
+        question.db.delete(copy)
+
+
+def others_who_saved(question: OpenQuestion, since: int) -> list[str]:
+    """List the people other than the actor who saved a revision after this one, in order."""
+    query = select(RevisionRow.person).filter_by(question_id=question.row.id)
+    query = query.where(RevisionRow.number > since, RevisionRow.person != question.actor.name)
+    return list(question.db.exec(query.order_by(col(RevisionRow.number))))
+
+
+def change(
+    workspace: Workspace, actor: Actor, question_id: str, edit: Edit, *, typing: str = ""
+) -> Draft:
+    """Apply an edit to the actor's working copy as one step that can be undone, and return it.
+
+    `typing` names the field that is being typed in, if any. A burst of typing in it is one step.
     """
     edit = prepare_edit(workspace, actor, question_id, Action.WRITE, edit, working=True)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
-        expose(question.db, actor, question_id)
-        record_effort(question.db, actor, question_id, "writing")
-        copy = working_copy(question) or WorkingCopyRow(
-            question_id=question_id,
-            person=actor.name,
-            base=question.row.revision,
-            document=question.case.draft.model_dump_json(),
-        )
-        draft = _apply(edit, Draft.model_validate_json(copy.document))
-        copy.document = draft.model_dump_json()
-        if draft != question.case.draft:
-            question.db.add(copy)
-        elif copy in question.db:
-            question.db.delete(copy)
-        return draft
+        return _change_open(question, edit, typing)
 
 
 def save(workspace: Workspace, actor: Actor, question_id: str, *, overwrite: bool = False) -> None:
@@ -112,45 +131,73 @@ def save(workspace: Workspace, actor: Actor, question_id: str, *, overwrite: boo
         if not (copy := working_copy(question)):
             return
         draft = Draft.model_validate_json(copy.document)
-        if copy.base != question.row.revision and draft != question.case.draft and not overwrite:
+        is_behind = copy.base != question.row.revision
+        if is_behind and draft != question.case.draft and not overwrite:
+            *_, person = actor.name, *others_who_saved(question, copy.base)
             raise ConflictError(
-                f"{question.revisions()[-1].person} saved this question while you were editing. "
+                f"{person} saved this question while you were editing. "
                 "Your work is kept: choose which version stands."
             )
         revise_open(question, draft)
+        if is_behind and overwrite:
+            settle_conflict(question, copy.base)
         question.db.delete(copy)
-
-
-def replace_trail(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> None:
-    """Apply an edit that replaces the trail, first saving as a revision the work it would lose."""
-    old = read_working_copy(workspace, actor, question_id)
-    if old.nodes or (old.video and not _apply(edit, old).video):
-        save(workspace, actor, question_id)
-    change(workspace, actor, question_id, edit)
 
 
 def set_question_text(
     workspace: Workspace, actor: Actor, question_id: str, text: str, bases: Collection[str]
 ) -> None:
-    """Set the question's text in the working copy.
+    """Set the question's text in the working copy, and the words of the clues that were typed in.
 
     `bases` are the texts that the typist may have started from. If the copy holds none of them,
     another browser tab has changed it. That version is then saved as a revision before the text is
     set, and ConflictError is raised afterwards to tell the typist.
     """
-    if read_working_copy(workspace, actor, question_id).question in (text, *bases):
-        change(workspace, actor, question_id, lambda draft: draft.but(question=text))
-        return
-    save(workspace, actor, question_id, overwrite=True)
-    change(workspace, actor, question_id, lambda draft: draft.but(question=text))
-    raise ConflictError("The question had been changed elsewhere. That version is under History.")
+    is_current = read_working_copy(workspace, actor, question_id).question in (text, *bases)
+    if not is_current:
+        save(workspace, actor, question_id, overwrite=True)
+    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+        start = _before_typing(question, "question")
+        _change_open(question, lambda draft: retype_question(draft, text, start), "question")
+    if not is_current:
+        raise ConflictError(
+            "The question had been changed elsewhere. That version is under History."
+        )
+
+
+def set_answer_text(workspace: Workspace, actor: Actor, question_id: str, text: str) -> Draft:
+    """Set the answer that is being typed, and return the working copy.
+
+    A burst of typing counts as one edit, so a node whose name is typed on the way is not affected.
+    """
+    with open_question(workspace, actor, question_id, Action.WRITE) as question:
+        start = _before_typing(question, "answer")
+        return _change_open(question, lambda draft: set_answer(start or draft, text), "answer")
 
 
 def discard(workspace: Workspace, actor: Actor, question_id: str) -> None:
-    """Drop the working copy, and go back to the latest revision."""
+    """Drop the working copy, and go back to the latest revision. This too can be undone."""
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         if copy := working_copy(question):
-            question.db.delete(copy)
+            record_edit(question, copy)
+            store_working_copy(question, copy, question.case.draft)
+
+
+def _change_open(question: OpenQuestion, edit: Edit, typing: str) -> Draft:
+    expose(question.db, question.actor, question.row.id)
+    record_effort(question.db, question.actor, question.row.id, "writing")
+    copy = copy_to_edit(question)
+    before = Draft.model_validate_json(copy.document)
+    if (draft := _apply(edit, before)) != before:
+        record_edit(question, copy, typing)
+    store_working_copy(question, copy, draft)
+    return draft
+
+
+def _before_typing(question: OpenQuestion, field: str) -> Draft | None:
+    """Return the draft from before the burst of typing that is going on in a field, if one is."""
+    burst = open_burst(question, copy_to_edit(question), field)
+    return Draft.model_validate_json(burst.document) if burst else None
 
 
 def revise(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> None:
@@ -210,7 +257,9 @@ def revise_open(question: OpenQuestion, draft: Draft) -> None:
             f"the same wording: {undone[0]} Reword the question too, or ask a lead to make the "
             "change."
         )
+    former = question.case.draft
     question.revise(draft)
+    settle_video_claim(question, former, draft)
 
 
 def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:

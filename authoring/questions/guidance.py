@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.gate import CHECKS
+from schemas.sets import OTHER_TOPIC
 
 WriteStep = Literal["Anchor", "Evidence", "Invert", "Check"]
 
@@ -14,7 +15,7 @@ class Advice(NamedTuple):
 
     step: WriteStep
     text: str
-    action: Literal["check", "submit", ""] = ""
+    action: Literal["check", "submit", "topic", ""] = ""
 
 
 def next_step(view: QuestionView) -> Advice:
@@ -23,11 +24,20 @@ def next_step(view: QuestionView) -> Advice:
     unmet = {name: result for name, result in view.gate.items() if not result.allows_release}
     if view.stage == "retired":
         return Advice("Check", "Nothing: this question is retired.")
-    if "anchor" in unmet and unmet["anchor"].status == "failed":
+    lacks_anchor = "anchor" in unmet and unmet["anchor"].status == "failed"
+    needs_video = draft.video or view.set.protocol.anchor == "video"
+    if lacks_anchor and (needs_video or not (draft.clues or draft.question.strip())):
         return Advice("Anchor", unmet["anchor"].reason)
     if "evidence" in unmet and not draft.clues:
-        return Advice("Evidence", "Make clues of a few facts, or add a sentence.")
-    for name, result in unmet.items():
+        if draft.question.strip():
+            return Advice("Evidence", "Select each clue in the question, and make it a clue.")
+        return Advice("Evidence", "Make a clue of a fact, or of words that you select in a source.")
+    # An author who began with the clues is asked to cite them before being sent back to the anchor.
+    for name, result in sorted(
+        unmet.items(), key=lambda one: one[0] not in ("wording", "evidence")
+    ):
+        if result.status == "failed" and name == "anchor":
+            return Advice("Anchor", "Name the main thing that the clues are about, as the anchor.")
         if result.status == "failed" and name != "verification":
             if any(finding.blocks_release and finding.dismissed_by for finding in result.findings):
                 return Advice("Check", "A verifier must agree that it is a coincidence.")
@@ -44,9 +54,14 @@ def next_step(view: QuestionView) -> Advice:
         return Advice("Check", "Mark each unsure answer right or wrong, under Answers given.")
     if view.unsaved or not view.submitted:
         returned = unmet.get("verification")
+        lacks_topic = draft.topic in ("", OTHER_TOPIC) and set(view.set.topics) - {OTHER_TOPIC}
         if returned and returned.status == "failed":
-            return Advice("Check", f"{returned.reason} Mend it, or send it again.", "submit")
-        return Advice("Check", "Send it to review.", "submit")
+            text = f"{returned.reason} Mend it, or send it again."
+        else:
+            text = (
+                "Choose a topic, then send it to review." if lacks_topic else "Send it to review."
+            )
+        return Advice("Check", text, "topic" if lacks_topic else "submit")
     return Advice("Check", f"Wait for other people. {next(iter(unmet.values())).reason}")
 
 

@@ -14,6 +14,7 @@ from authoring.questions.access import (
 from authoring.questions.comments import ReviewComment, comments_on
 from authoring.questions.editing import working_copy
 from authoring.questions.lists import Filter, ListedQuestion, listed_rows, matching_ids
+from authoring.questions.undo_steps import steps_available
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate, stage_of
 from authoring.rules.gate.separation import solvers_of
@@ -43,6 +44,9 @@ class QuestionView:
     """Whether a revision has been saved since that working copy was begun."""
     comments: tuple[ReviewComment, ...] = ()
     """What reviewers wrote about it, newest first. Only its author and leads are given these."""
+    can_undo: bool = False
+    """Whether they have an edit to take back. Only a view of their working copy says so."""
+    can_redo: bool = False
 
     @property
     def draft(self) -> Draft:
@@ -77,6 +81,7 @@ def show(
             case = replace(case, records=(*case.records, *rule_verdicts(case, actor)))
         may = frozenset(action for action in Action if allowed(question.db, actor, action, row))
         comments = comments_on(question, case.draft) if Action.WRITE in may else []
+        can_undo, can_redo = steps_available(question) if working else (False, False)
     if actor.name in solvers_of(case):
         may -= {Action.VOUCH}
     stage = stage_of(case, gate := ask_gate(case))
@@ -95,6 +100,8 @@ def show(
         unsaved=copy is not None,
         conflict=copy is not None and copy.base != row.revision,
         comments=tuple(comments),
+        can_undo=can_undo,
+        can_redo=can_redo,
     )
 
 

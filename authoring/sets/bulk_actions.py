@@ -11,6 +11,7 @@ from authoring.people import permissions
 from authoring.people.events import HANDED_OVER, log
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import OpenQuestion, authorise, find_set, open_each
+from authoring.questions.undo_steps import forget_steps
 from authoring.rules.gate.gate import is_retired
 from authoring.rules.gate.separation import solvers_of
 from authoring.store.tables import VideoRow, WorkingCopyRow
@@ -54,6 +55,7 @@ def hand_over(
             if db.get(WorkingCopyRow, (row.id, person)):
                 return f"{person} must first save or discard their own changes"
             copy.person = person
+        forget_steps(db, row.id)
         if _assigned_verifier(question) == person:
             question.add(Assignment(person=""))
         log(db, actor, HANDED_OVER, f"{row.id}, from {row.author} to {person}", set_name)

@@ -182,6 +182,24 @@ class WorkingCopyRow(SQLModel, table=True):
     document: str
 
 
+class UndoStepRow(SQLModel, table=True):
+    """A working copy that one person can go back to with Undo or Redo. The highest id is next."""
+
+    __tablename__ = "undo_step"
+    __table_args__ = (
+        Index("ix_undo_step_question", "question_id", "person", "is_redo", "id"),
+        Index("ix_undo_step_age", "person", "at"),
+    )
+    id: int | None = Field(default=None, primary_key=True)
+    question_id: str = Field(foreign_key="question.id")
+    person: str = Field(foreign_key="person.name")
+    is_redo: bool
+    typing: str = Field(description="The field that was typed in, if the edit was typing.")
+    at: datetime = Field(default_factory=now, description="When the edit ended.")
+    base: int
+    document: str
+
+
 class RevisionRow(SQLModel, table=True):
     __tablename__ = "revision"
     __table_args__ = (Index("ix_revision_person", "person", "question_id"),)

@@ -4,7 +4,7 @@ from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
 from authoring.errors import InputError
 from authoring.people.permissions import OWNER
-from authoring.questions.views import history
+from authoring.questions.undo import undo
 from authoring.team.setup import configure
 from authoring.workspace import make_workspace
 
@@ -39,9 +39,10 @@ def test_nothing_is_found_for_what_the_graph_lacks(real):
         resolve(real, OWNER, " ? ")
 
 
-def test_a_new_anchor_keeps_the_old_trail_in_history(author):
+def test_a_new_anchor_drops_the_old_ones_facts_until_it_is_undone(author):
     author.clue("educated at")
+    before = author.draft
     author.do(anchor_on, "a ferry", "The Merganser")
     assert (author.draft.answer, author.draft.clues) == ("The Merganser", ())
     assert "not in the graph" in author.view.gate["anchor"].reason
-    assert len(author.do(history)[-1].draft.clues) == 1
+    assert author.do(undo) == before

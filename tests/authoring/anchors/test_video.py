@@ -28,9 +28,11 @@ from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoun
 from authoring.outside.videos.download import Download
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.film import CLIP, FILMED_PERSON
-from authoring.questions.editing import save
+from authoring.questions.editing import change, save
+from authoring.questions.undo import undo
+from authoring.questions.views import history
 from authoring.review.blind import puzzle_video
-from authoring.rules.trail.clues import choose_answer
+from authoring.rules.trail.clues import add_sentence, choose_answer
 from authoring.team.members import add_person
 from authoring.team.setup import configure
 from schemas.draft import Draft
@@ -82,6 +84,46 @@ def test_a_video_is_claimed_once_and_stays_known_when_rejected(team):
         upload(bo)
     release_video(workspace, ANN, video_id)
     assert states(team) == [("free", "a.mp4")]
+
+
+def test_a_video_that_was_given_back_is_claimed_again_or_said_to_be_taken(team):
+    workspace, bo = team.workspace, Actor("bo")
+    add_person(workspace, OWNER, bo.name, "author")
+    with workspace.files.incoming() as folder:
+        video_id = add_file(workspace, ANN, SET, "Art", Path(shutil.copy(CLIP, folder)), "a.mp4")
+    team.write(clues=[{"kind": "sentence", "text": "painted lighthouses"}])
+    written = team.view.draft
+    claim_video(workspace, ANN, video_id, team.id)
+    filmed = team.view.draft
+    release_video(workspace, ANN, video_id)
+    assert team.view.draft == written.but(topic="Art")
+
+    assert team.do(undo, ANN) == filmed
+    assert states(team) == [("claimed", "a.mp4")]
+    release_video(workspace, ANN, video_id)
+    with_video = team.do(history, ANN)[-2].draft
+    team.do(change, ANN, lambda _: with_video)
+    assert states(team) == [("claimed", "a.mp4")]
+    team.do(undo, ANN)
+    claim_video(workspace, bo, video_id)
+    for bring_back in (partial(team.do, undo, ANN), partial(team.edit, anchor=filmed.anchor)):
+        with pytest.raises(ConflictError, match="bo has claimed"):
+            bring_back()
+
+
+def test_choosing_a_videos_item_keeps_sentences_and_a_typed_answer(author):
+    with author.workspace.files.incoming() as folder:
+        path = make_video(folder / "a.mp4", 1)
+        video_id = add_file(author.workspace, OWNER, "practice", "Art", path, "a.mp4")
+    claim_video(author.workspace, OWNER, video_id, author.id)
+    author.edit(add_sentence, "kept bees", None)
+    author.edit(Draft.but, answer="Morning Tern")
+    for name in ("Mirabeth Oxlowe", FILMED_PERSON):
+        author.do(anchor_video_on, author.workspace.graph.search(name)[0])
+    draft = author.draft
+    assert [node.label for node in draft.nodes] == [FILMED_PERSON]
+    assert (draft.answer, draft.clues[0].node) == ("Morning Tern", draft.anchor.node)
+    assert list_pool(author.workspace, OWNER, "practice")[0].state == "anchored"
 
 
 def test_addresses_are_downloaded_and_repeats_are_spotted(team, tmp_path):

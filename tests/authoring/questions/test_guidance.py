@@ -1,6 +1,6 @@
 import pytest
 
-from authoring.questions.guidance import is_ready_for_solvers
+from authoring.questions.guidance import is_ready_for_solvers, next_step
 from tests.builders import ANSWER
 
 
@@ -39,3 +39,18 @@ def test_solvers_are_not_wanted_once_they_settled_it_or_an_answer_is_ungraded(
     team.attempts(*answers)
     assert team.status("reviewers") == status
     assert not is_ready_for_solvers(team.view)
+
+
+def test_the_topic_is_asked_for_before_review(team):
+    assert next_step(team.view).action == "topic"
+    team.edit(topic="Art")
+    assert next_step(team.view).action == "submit"
+
+
+def test_an_author_who_begins_with_the_question_is_not_sent_back_to_the_anchor(team):
+    team.demand(anchor="seed", publishers=1)
+    assert next_step(team.view).text.startswith("Select each clue")
+    team.edit(clues=[{"kind": "sentence", "text": "painted lighthouses"}])
+    assert next_step(team.view)[:2] == ("Evidence", "Cite clue 1.")
+    team.demand(anchor="seed")
+    assert next_step(team.view).text.startswith("Name the main thing")

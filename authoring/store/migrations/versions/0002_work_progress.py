@@ -1,4 +1,4 @@
-"""Add tables for long work, unfinished imports and earlier passes, and fill them from old rows."""
+"""Add tables for long work, unfinished imports, earlier passes and undo, and fill them."""
 
 import json
 
@@ -23,6 +23,7 @@ def upgrade() -> None:
     )
     _move_spending_of_runs(work)
     _note_what_passes()
+    _add_undo_steps()
 
 
 def _add_unfinished_imports() -> None:
@@ -75,3 +76,22 @@ def _note_what_passes() -> None:
         sa.PrimaryKeyConstraint("set_name", "question_id"),
     )
     op.execute("INSERT INTO earlier_pass SELECT set_name, id FROM question WHERE stage = 'ready'")
+
+
+def _add_undo_steps() -> None:
+    op.create_table(
+        "undo_step",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.String(), sa.ForeignKey("question.id"), nullable=False),
+        sa.Column("person", sa.String(), sa.ForeignKey("person.name"), nullable=False),
+        sa.Column("is_redo", sa.Boolean(), nullable=False),
+        sa.Column("typing", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("base", sa.Integer(), nullable=False),
+        sa.Column("document", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(
+        "ix_undo_step_question", "undo_step", ["question_id", "person", "is_redo", "id"]
+    )
+    op.create_index("ix_undo_step_age", "undo_step", ["person", "at"])
