@@ -6,6 +6,7 @@ Examples are "Sheet1!A3:F3" for a row of cells, and "1:05–1:09" for a range of
 import re
 
 _ROW = re.compile(r"(.*!)A(\d+):[A-Z]+\2")
+_CELLS = re.compile(r"(.*!)([A-Z]+)(\d+)(?::[A-Z]+\d+)?")
 _TIMES = re.compile(r"(.*?)(\d[\d:]*:\d\d)–(\d[\d:]*:\d\d)")
 
 
@@ -33,6 +34,20 @@ def column_letters(number: int) -> str:
 def column_number(letters: str) -> int:
     """Return a spreadsheet column's number from its letters: A is 1, and AA is 27."""
     return column_number(letters[:-1]) * 26 + ord(letters[-1]) - 64 if letters else 0
+
+
+def first_cell(locator: str) -> tuple[str, int, int] | None:
+    """Return the sheet, row and column at which a locator's cells start, if it gives cells."""
+    found = _CELLS.fullmatch(locator)
+    return (found[1], int(found[3]), column_number(found[2])) if found else None
+
+
+def is_within(locator: str, passage_locator: str) -> bool:
+    """Tell whether a quote's locator starts in a passage: it is the same, or a cell of that row."""
+    if locator == passage_locator:
+        return True
+    cell, row = first_cell(locator), first_cell(passage_locator)
+    return bool(cell and row and cell[:2] == row[:2])
 
 
 def quote_locator(first: str, last: str, first_column: int, last_column: int) -> str:

@@ -116,14 +116,14 @@ def _offset_after(text: str, word: Word, count: int) -> int:
     """Return the offset in the text that follows the first `count` letters of a word's key."""
 
     def letters_before(offset: int) -> int:
-        return len("".join(map(_word_key, folded_words(text[word.start : offset]))))
+        return len("".join(map(word_key, folded_words(text[word.start : offset]))))
 
     return bisect_right(range(word.end + 1), count, lo=word.start, key=letters_before) - 1
 
 
 def _words_between(text: str, first: int, stop: int) -> list[Word]:
     """Return a slice of the text's words, each with its key in place of its folded form."""
-    return [Word(_word_key(folded), start, end) for folded, start, end in words(text)[first:stop]]
+    return [Word(word_key(folded), start, end) for folded, start, end in words(text)[first:stop]]
 
 
 def _stands_alone(text: str, run: Sequence[Word]) -> bool:
@@ -238,11 +238,11 @@ def _word_keys(text: str) -> list[str]:
 
     This is cached because the checks search one text for many names, and many texts for one name.
     """
-    return folded_words(text) if text.isascii() else list(map(_word_key, folded_words(text)))
+    return folded_words(text) if text.isascii() else list(map(word_key, folded_words(text)))
 
 
 @lru_cache(maxsize=65_536)
-def _word_key(folded: str) -> str:
+def word_key(folded: str) -> str:
     """Return the form in which a folded word is compared, with Chinese characters simplified.
 
     This is cached because each Chinese or Japanese character takes three slow conversions.

@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from authoring.rules.text.locators import is_timed, quote_locator
+from authoring.rules.text.sentence_ends import sentence_spans
 from authoring.rules.text.words import collapse_spaces, fold, folded_words, is_unspaced, words
 from schemas.sources import Passage
 
@@ -39,9 +40,6 @@ _CUT_INSIDE_WORD = re.compile(
     re.VERBOSE,
 )
 _UNSPOKEN_PUNCTUATION = re.compile(r"[.,;:!?](?!\d)|[…—。，、；：！？]|(?<= )[-–](?= )")
-_SENTENCE_END = re.compile(
-    r"[.!?。！？](?:(?<=[。！？])|(?<!\b[A-Z]\.)(?<!\b[DMSJ][rt]\.)(?=\s+[\"“(]?[A-Z]))"
-)
 _BLOCK = 256
 
 
@@ -236,5 +234,4 @@ def _span_locator(passages: Sequence[Passage], texts: list[str], start: int, end
 
 def sentences(text: str) -> list[str]:
     """Split a text into sentences. The full stops of initials and titles do not end one."""
-    marked = _SENTENCE_END.sub(lambda end: f"{end[0]}\n", text)
-    return [part for line in marked.split("\n") if (part := line.strip())]
+    return [text[start:end] for start, end in sentence_spans(text)]

@@ -62,6 +62,7 @@ RULES = {
         OWN: "search_for_evidence mentioned_items link_mentioned_item",
         MEMBERS: "find_leads",
     },
+    "evidence.proposals": {MEMBERS: "proposals_for"},
     "evidence.sources": {
         OWN: "save_page save_upload archive_publicly",
         MEMBERS: "read_source saved_copy saved_file",

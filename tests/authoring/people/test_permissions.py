@@ -171,6 +171,7 @@ def examples(workspace, url):
         "kind": "evidence",
         "outcome": "gave_up",
         "part": None,
+        "proposals_for.part": "answer",
         "diagnose.part": "storage",
         "capture.where": url,
         "model_name": "stand-in",
