@@ -6,13 +6,15 @@ from urllib.parse import urlsplit
 
 from authoring.errors import InputError
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise
+from authoring.questions.access import authorise, open_question
 from authoring.rules.text.words import COMMON_WORDS, collapse_spaces, fold, is_unspaced, words
 from authoring.workspace import Workspace
 from schemas.graph import Item
 
 _ITEM_ID = re.compile(r"(?:wd:|.*/(?:Item:)?)?(Q[1-9][0-9]*)(?:\.\w+)?", re.IGNORECASE)
 _ADDRESS = re.compile(r"(https?://\S+)|([\w.-]+\.org/\S+)", re.IGNORECASE)
+_AROUND_NAME = re.compile(r"^\W*[Tt]he |\[\w+\]|[⁰¹²³⁴⁵⁶⁷⁸⁹]|['’]s\W*$")
+"""What a selection may have caught beside a name: an article, a footnote mark or a possessive."""
 _MAX_WORDS_IN_NAME = 7
 
 
@@ -43,14 +45,43 @@ def resolve(
     return list({item.id: item for item in found}.values())[:12]
 
 
+def items_called(workspace: Workspace, actor: Actor, question_id: str, name: str) -> list[Item]:
+    """Return the items that have a selected or typed name, or else those with a name like it."""
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
+        language = question.set.language
+    if not fold(name):
+        return []
+    for spelling in dict.fromkeys((name, _AROUND_NAME.sub("", name))):
+        items = workspace.graph.search(spelling, language=language, limit=5)
+        if exact := [item for item in items if _is_called(item, spelling)]:
+            return exact
+    return items
+
+
+class NameLookups:
+    """Finds the items that have exactly a name, for only as many names as the graph can spare."""
+
+    def __init__(self, workspace: Workspace, language: str) -> None:
+        self._graph, self._language = workspace.graph, language
+        # Each look-up is a request to a public service, unless the graph is our own copy.
+        self._budget = 400 if workspace.settings.graph.kind == "embedded" else 12
+        self._found: dict[str, list[Item]] = {}
+
+    def items(self, name: str) -> list[Item]:
+        """Return up to three items with this name. Past the budget, a new name has none."""
+        is_due = name not in self._found and len(self._found) < self._budget
+        if is_due and self._graph.may_have_name(name):
+            items = self._graph.search(name, language=self._language, limit=5)
+            self._found[name] = [item for item in items if _is_called(item, name)][:3]
+        return self._found.get(name, [])
+
+
 def named_in(workspace: Workspace, texts: Sequence[str], language: str) -> list[tuple[int, Item]]:
     """Return the items that these texts mention by name, in order of appearance.
 
     Each result is the index of the first text that mentions the item, and the item.
     """
-    # Each look-up is a request to a public service, unless the graph is our own copy.
-    budget = 400 if workspace.settings.graph.kind == "embedded" else 12
-    items_by_name: dict[str, list[Item]] = {}
+    lookups = NameLookups(workspace, language)
     found: dict[str, tuple[int, Item]] = {}
     for text_index, text in enumerate(texts):
         items_by_span: dict[tuple[int, int], list[Item]] = {}
@@ -59,12 +90,8 @@ def named_in(workspace: Workspace, texts: Sequence[str], language: str) -> list[
                 start < other_end and other_start < end for other_start, other_end in items_by_span
             ):
                 continue
-            name = text[start:end]
-            if name not in items_by_name and len(items_by_name) < budget:
-                items = workspace.graph.search(name, language=language, limit=5)
-                items_by_name[name] = [item for item in items if _is_called(item, name)][:3]
-            if items_by_name.get(name):
-                items_by_span[start, end] = items_by_name[name]
+            if items := lookups.items(text[start:end]):
+                items_by_span[start, end] = items
         for item in (item for span in sorted(items_by_span) for item in items_by_span[span]):
             found.setdefault(item.id, (text_index, item))
     return list(found.values())

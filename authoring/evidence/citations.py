@@ -7,7 +7,6 @@ from authoring.rules.gate.quotes import find_cited_quote
 from authoring.rules.gate.sightings import answers_shown
 from authoring.rules.text.quotes import find_phrase
 from authoring.rules.text.words import collapse_spaces
-from authoring.rules.trail.clues import add_sentence
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation, Source
@@ -82,14 +81,6 @@ def _citable(draft: Draft, source_id: str) -> Source:
     if (source := draft.source(source_id)).format == GRAPH_STATEMENT:
         raise InputError("A statement of the graph cites only its own link. Save a page instead.")
     return source
-
-
-def clue_from_quote(
-    draft: Draft, workspace: Workspace, source_id: str, quote: str, node: str | None
-) -> Draft:
-    """Return the draft with a quote added as a sentence clue about a node, and cited for it."""
-    draft = add_sentence(draft, quote, node)
-    return cite(draft, workspace, source_id, draft.clues[-1].id, quote)
 
 
 def uncite(draft: Draft, citation: Citation) -> Draft:

@@ -14,7 +14,7 @@ from authoring.questions.access import shown_question
 from authoring.rules.gate.quotes import find_cited_quote
 from authoring.rules.grading.showing import every_mention, find_answer
 from authoring.rules.text.blurred import blurred_ranges
-from authoring.rules.text.locators import is_within
+from authoring.rules.text.locators import positions_at
 from authoring.rules.text.names import Mention, find_names, without_overlaps
 from authoring.rules.text.passages import term_of
 from authoring.rules.text.rewriting import Span
@@ -22,7 +22,7 @@ from authoring.rules.text.support import SentenceIndex, Sought, best_sentences
 from authoring.rules.text.words import fold, words
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation, Source
+from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation, Passage, Source
 
 _MAX_PASSED_OVER = 200
 _MAX_MENTIONS = 200
@@ -125,7 +125,8 @@ def _is_cited(citation: Citation, source: Source, text: str, locator: str) -> bo
     if citation.source != source.id:
         return False
     quote, sentence = f" {fold(citation.quote)} ", f" {fold(text)} "
-    return sentence in quote or (quote in sentence and is_within(citation.locator, locator))
+    is_there = bool(positions_at([Passage(text=text, locator=locator)], citation.locator))
+    return sentence in quote or (quote in sentence and is_there)
 
 
 def _marks(quote: str, sought: Sought) -> tuple[Span, ...]:

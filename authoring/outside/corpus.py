@@ -100,6 +100,15 @@ class Corpus:
                 for found in _top_documents(searcher, wanted, limit)
             ]
 
+    def with_phrase(self, phrase: str, limit: int) -> list[IndexedDocument]:
+        """Return the best documents that have these words, or forms of them, next to each other."""
+        terms = _analyzer().analyze(_separate_characters(_composed(phrase)))[:_MAX_TERMS]
+        query = _query(phrase)
+        if len(terms) > 1:
+            query = tantivy.Query.phrase_query(_schema(), "text", [*terms])
+        with self._searcher() as searcher:
+            return _top_documents(searcher, query, limit) if searcher else []
+
     @contextlib.contextmanager
     def _searcher(self) -> Iterator[tantivy.Searcher | None]:
         with _reporting_storage_errors(self._folder):

@@ -9,14 +9,14 @@ from app.cli.main import COMMANDS, run
 from authoring.anchors.item_facts import facts_of
 from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
-from authoring.evidence.citations import clue_from_quote
+from authoring.evidence.citations import cite
 from authoring.evidence.graph_facts import follow_statement
 from authoring.evidence.sources import save_page
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
 from authoring.reports.tasks import list_tasks, submit_tasks, vote_on_task
 from authoring.review.verification import APPROVAL, submit, vote
-from authoring.rules.trail.clues import add_fact, change_node
+from authoring.rules.trail.clues import add_fact, add_sentence, change_node
 from authoring.team.setup import configure
 from authoring.workspace import open_workspace
 from schemas.records import Vote
@@ -151,7 +151,8 @@ def _write(do, url):
     def finish(draft):
         draft = add_fact(add_fact(draft, college.id), death.id)
         draft = change_node(draft, death.object, blur=facts["P570"].value.within("decade"))
-        draft = clue_from_quote(draft, workspace, page.id, QUOTE, draft.answer_node)
+        draft = add_sentence(draft, QUOTE, draft.answer_node)
+        draft = cite(draft, workspace, page.id, draft.clues[-1].id, QUOTE)
         return draft.but(question=QUESTION, topic="Art")
 
     editing.change(*who, finish)

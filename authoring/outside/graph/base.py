@@ -46,6 +46,10 @@ class Graph(ABC):
 
         return sorted(found.values(), key=rank)[:limit]
 
+    def may_have_name(self, name: str) -> bool:
+        """Tell, at almost no cost, whether a search could find an item with exactly this name."""
+        return True
+
     def items(self, ids: Sequence[str], *, language: str = "en") -> dict[str, Item]:
         """Return those of these items that exist, under the id asked for even if it redirects."""
         wanted = [item_id for item_id in dict.fromkeys(ids) if is_item_id(item_id)]

@@ -45,6 +45,9 @@ class EmbeddedGraph(Graph):
         build = self._build()
         return Vocabulary(build.base, build.dialect, "oxigraph")
 
+    def may_have_name(self, name: str) -> bool:
+        return self._open().names.has(name)
+
     def _find(self, text: str, language: str, limit: int) -> dict[str, str]:
         return self._open().names.find(text, limit)
 

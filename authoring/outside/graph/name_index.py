@@ -86,6 +86,10 @@ class NameIndex:
                     found.setdefault(item_id, "")
         return dict(list(found.items())[:limit])
 
+    def has(self, name: str) -> bool:
+        """Tell whether any item has exactly this name."""
+        return self._searcher.doc_freq("name", _name_key(name)) > 0
+
     def subject_of(self, article: Article) -> str | None:
         """Return the id of the item that a Wikipedia article is about, or None if it has none."""
         return next(

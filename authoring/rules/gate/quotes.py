@@ -5,6 +5,7 @@ from typing import Literal
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.text.locators import first_cell, positions_at
 from authoring.rules.text.quotes import find_quote
 from authoring.rules.trail.links import is_link_for
 from schemas.draft import Draft
@@ -12,12 +13,23 @@ from schemas.records import Recheck
 from schemas.sources import GRAPH_STATEMENT, Citation, Passage
 
 Standing = Literal["verified", "not in its source", "source not held", "described"]
+_PASSAGES_RUN_INTO = 20
 
 
 def find_cited_quote(passages: Sequence[Passage], quote: str, locator: str) -> Passage | None:
-    """Find a quote in a source's passages, looking first in those that have this locator."""
-    at_locator = [passage for passage in passages if passage.locator == locator]
-    return find_quote(at_locator, quote) or find_quote(passages, quote)
+    """Find a quote in a source's passages, looking first at this locator, and then just after."""
+    if not (positions := positions_at(passages, locator)):
+        return find_quote(passages, quote)
+    here = [passages[position] for position in positions]
+    if cell := first_cell(locator):
+        *earlier, rest = here[0].text.split("\t", cell.column - 1)
+        here[0] = here[0].but(text="\t" * len(earlier) + rest)
+    following = passages[positions[-1] + 1 : positions[-1] + 1 + _PASSAGES_RUN_INTO]
+    return (
+        find_quote(here, quote)
+        or find_quote([*here, *following], quote)
+        or find_quote(passages, quote)
+    )
 
 
 def standing_of(case: Case, citation: Citation) -> Standing:

@@ -7,8 +7,8 @@ from collections import Counter
 from authoring.rules.text.words import COMMON_WORDS, fold
 
 _SMALL_WORDS = {
-    "de": "der die das den dem des und ein eine einer im in von mit für auf ist war wurde als er sie"
-    " zu zum zur nach bei am an sich aus",
+    "de": "der die das den dem des und ein eine einer im in von mit für auf ist war wurde als er"
+    " sie zu zum zur nach bei am an sich aus",
     "es": "el la los las un una de del y en que por con para fue es su sus se al a",
     "fr": "le la les un une de des du et en que qui dans par pour est a été il elle au aux sur son",
     "it": "il lo la gli le un una di del della e in che per con nel nella è fu da si al a",
@@ -25,10 +25,10 @@ _WORDS_BY_LANGUAGE = {
 
 def share_language(one: str, other: str) -> bool:
     """Tell whether two texts seem to be in the same language. If either is unknown, they do not."""
-    return not _languages_of(one).isdisjoint(_languages_of(other))
+    return not languages_of(one).isdisjoint(languages_of(other))
 
 
-def _languages_of(text: str) -> set[str]:
+def languages_of(text: str) -> set[str]:
     """Return the languages that a text may be in. Any script but Latin counts as one language."""
     words = re.findall(r"[^\W\d_]+", text)
     scripts = Counter(

@@ -4,10 +4,22 @@ Examples are "Sheet1!A3:F3" for a row of cells, and "1:05–1:09" for a range of
 """
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from schemas.sources import Passage
 
 _ROW = re.compile(r"(.*!)A(\d+):[A-Z]+\2")
 _CELLS = re.compile(r"(.*!)([A-Z]+)(\d+)(?::[A-Z]+\d+)?")
 _TIMES = re.compile(r"(.*?)(\d[\d:]*:\d\d)–(\d[\d:]*:\d\d)")
+
+
+class SheetCell(NamedTuple):
+    """One cell of a spreadsheet."""
+
+    row: str
+    """How the locator of its whole row starts, such as "Sheet1!A3:"."""
+    column: int
 
 
 def time_range(start: float, end: float) -> str:
@@ -36,18 +48,17 @@ def column_number(letters: str) -> int:
     return column_number(letters[:-1]) * 26 + ord(letters[-1]) - 64 if letters else 0
 
 
-def first_cell(locator: str) -> tuple[str, int, int] | None:
-    """Return the sheet, row and column at which a locator's cells start, if it gives cells."""
+def first_cell(locator: str) -> SheetCell | None:
+    """Return the cell at which a locator starts, or None if it gives no cells."""
     found = _CELLS.fullmatch(locator)
-    return (found[1], int(found[3]), column_number(found[2])) if found else None
+    return SheetCell(f"{found[1]}A{found[3]}:", column_number(found[2])) if found else None
 
 
-def is_within(locator: str, passage_locator: str) -> bool:
-    """Tell whether a quote's locator starts in a passage: it is the same, or a cell of that row."""
-    if locator == passage_locator:
-        return True
-    cell, row = first_cell(locator), first_cell(passage_locator)
-    return bool(cell and row and cell[:2] == row[:2])
+def positions_at(passages: Sequence[Passage], locator: str) -> list[int]:
+    """Return the positions of the passages that have a locator, or of the row that has its cell."""
+    if cell := first_cell(locator):
+        return [n for n, passage in enumerate(passages) if passage.locator.startswith(cell.row)]
+    return [n for n, passage in enumerate(passages) if passage.locator == locator]
 
 
 def quote_locator(first: str, last: str, first_column: int, last_column: int) -> str:

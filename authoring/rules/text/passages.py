@@ -51,10 +51,6 @@ class PassageIndex:
         """Return the page's terms that are numbers from `low` to `high`."""
         return [term for number, term in self._numbers if low <= number <= high]
 
-    def contains_any(self, position: int, wanted: set[str]) -> bool:
-        """Return whether the passage at this position contains any of the `wanted` terms."""
-        return any(position in self.holding(term) for term in wanted)
-
     def ranked(self, wanted: set[str]) -> list[int]:
         """Return the position of every passage, the best match for the `wanted` terms first.
 

@@ -102,7 +102,7 @@ def _find(passages: Sequence[Passage], quote: str, *, spoken: bool = False) -> P
     pattern, folded, position = re.compile(_quote_pattern(body)), "".join(blocks), 0
     while match := pattern.search(folded, position):
         start, end = map(original_offset, match.span())
-        whole = not _cuts_word(text, start) and not _cuts_word(text, end)
+        whole = not cuts_word(text, start) and not cuts_word(text, end)
         if whole and all(mark in text[start : end + 8] for mark in bracketed_words):
             closing = wanted[len(wanted.rstrip(_CLOSING)) :]
             if text.startswith(closing, end):
@@ -150,7 +150,7 @@ def _quote_pattern(quote: str) -> str:
             parts.append(_gap_pattern(before, bool(space), token))
         parts += (_character_pattern(letter, is_row) for letter in token)
         before = (before + space[:1] + token)[-5:]
-    # `_cuts_word` makes the real test of both ends. These lookarounds only save it work.
+    # `cuts_word` makes the real test of both ends. These lookarounds only save it work.
     if re.match("[a-z0-9]", quote):
         parts.insert(1, "(?<![a-z0-9].)")
     if re.match("[a-z0-9]", before[-1]):
@@ -198,7 +198,7 @@ def _is_word_character(letter: str) -> bool:
     return unicodedata.category(letter)[0] in "LMN" and not is_unspaced(letter)
 
 
-def _cuts_word(text: str, at: int) -> bool:
+def cuts_word(text: str, at: int) -> bool:
     """Tell whether cutting the text at this offset would cut a word or a number."""
     left, right = text[max(at - 8, 0) : at], text[at : at + 8]
     if not left or not right:

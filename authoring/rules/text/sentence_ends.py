@@ -20,6 +20,7 @@ _END = re.compile(
     re.VERBOSE,
 )
 _LAST_WORD = re.compile(r"(?<![^\s(\[\"“.-])[^\W\d_]+\Z")
+_FULL_STOP = re.compile(r"[.!?。！？](?:\W|\[\w+\]|[⁰¹²³⁴⁵⁶⁷⁸⁹])*\Z")
 _WIDEST_WRAP = 120
 
 
@@ -35,6 +36,11 @@ def sentence_spans(text: str) -> Iterator[Span]:
             first = text.index(sentence[0], start)
             yield first, first + len(sentence)
         start = end
+
+
+def is_prose(sentence: str) -> bool:
+    """Tell whether a text ends as a sentence does, unlike a heading, a menu or a caption."""
+    return bool(_FULL_STOP.search(sentence[-30:]))
 
 
 def _is_end(found: re.Match[str]) -> bool:

@@ -19,7 +19,7 @@ from authoring.rules.text.blurred import blurred_ranges
 from authoring.rules.text.dates import MONTHS
 from authoring.rules.text.passages import PassageIndex, rarity, search_terms, terms_in_order
 from authoring.rules.text.rewriting import Span
-from authoring.rules.text.sentence_ends import sentence_spans, with_line_ends
+from authoring.rules.text.sentence_ends import is_prose, sentence_spans, with_line_ends
 from authoring.rules.text.words import is_unspaced
 from schemas.sources import Reading
 
@@ -41,7 +41,6 @@ _READ_FOR_PHRASES = 30
 _LONGEST = 700
 _PIECE = re.compile(rf"\S.{{0,{_LONGEST}}}(?<=[^\s\d-])(?=\s|$)|\S.{{0,{_LONGEST}}}")
 _LINE_NUMBER = re.compile(r"\W*\d{0,2}\W*")
-_PROSE_END = re.compile(r"[.!?。！？](?:\W|\[\w+\]|[⁰¹²³⁴⁵⁶⁷⁸⁹])*\Z")
 _CHINESE_MONTH = re.compile(r"(?<!\d)(1[0-2]|0?[1-9])\s?月")
 
 Scores = NDArray[np.float64]
@@ -114,9 +113,8 @@ class SentenceIndex:
     @cached_property
     def standing(self) -> Scores:
         """The share of its score that each sentence keeps, by its form and its place."""
-        is_prose = np.array([bool(_PROSE_END.search(text[-30:])) for text in self], dtype=bool)
-        by_form = np.where(is_prose | self.is_row, 1, _NOT_PROSE)
-        return np.asarray(by_form * np.linspace(1, _AT_THE_END, len(self)))
+        by_form = [1 if is_prose(text) or "\t" in text else _NOT_PROSE for text in self]
+        return np.linspace(1, _AT_THE_END, len(self)) * np.array(by_form, dtype=np.float64)
 
     def having(self, terms: Iterable[str]) -> Scores:
         """Return 1 for each sentence that has any of these terms, and 0 for the others."""

@@ -1,8 +1,9 @@
 import pytest
 
 from authoring.errors import InputError
-from authoring.evidence.citations import cite, clue_from_quote, quote_in_context
-from authoring.evidence.discovery import find_leads, search_for_evidence
+from authoring.evidence.citations import cite, quote_in_context
+from authoring.evidence.discovery import search_for_evidence
+from authoring.evidence.proposals import proposals_for
 from authoring.evidence.sources import save_page
 from authoring.people.permissions import OWNER
 from authoring.rules.trail.clues import add_sentence
@@ -26,19 +27,14 @@ def test_only_a_quote_that_is_in_the_saved_copy_cites(author, page):
     with pytest.raises(InputError, match="not in the saved copy"):
         author.edit(cite, author.workspace, page.id, clue.id, "She rowed 50 miles")
     assert author.view.gate["evidence"].status == "failed"
-    best = author.do(find_leads, author.draft, page, clue.id)[0].passage
-    (citation,) = author.edit(cite, author.workspace, page.id, clue.id, best.text).citations
+    best = author.do(proposals_for, author.draft, clue.id)[0]
+    (citation,) = author.edit(cite, author.workspace, page.id, clue.id, best.quote).citations
     assert author.view.gate["evidence"].reason.startswith("Cite the answer")
     author.follow("educated at")  # The statement names her.
     assert author.view.gate["evidence"].status == "passed"
     text, (start, end) = quote_in_context(author.workspace, page, citation)
     assert text.startswith("It rained.")
     assert text[start:end].startswith("She rowed 40 miles in 1901")
-
-
-def test_a_passage_becomes_a_cited_clue(author, page):
-    draft = author.edit(clue_from_quote, author.workspace, page.id, "She never sang", None)
-    assert [citation.supports for citation in draft.citations] == [draft.clues[0].id]
 
 
 def test_a_search_result_is_saved_once(author):

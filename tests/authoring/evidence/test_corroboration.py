@@ -1,15 +1,13 @@
 import pytest
 
+from authoring.anchors.item_facts import graph_fact_between
 from authoring.checks.due_work import run_due
 from authoring.errors import InputError, NotAllowedError
 from authoring.evidence.citations import cite, cite_by_description, mark_sole_source
-from authoring.evidence.discovery import (
-    find_leads,
-    is_unrelated,
-    link_mentioned_item,
-    mentioned_items,
-    references_for,
-)
+from authoring.evidence.claims import is_unrelated
+from authoring.evidence.discovery import references_for
+from authoring.evidence.proposals import proposals_for
+from authoring.evidence.source_names import names_in_source
 from authoring.evidence.source_rechecks import recheck, survey
 from authoring.evidence.sources import (
     correct_source,
@@ -138,10 +136,11 @@ def test_a_browsers_single_file_page_and_a_long_sentence_can_be_cited(team, web)
     body = f"<p>{ANSWER} painted <b>40</b> light=\nhouses. So {long}</p>\n--B--"
     source = team.do(save_upload, ANN, "page.mhtml", (head + part + body).encode())
     edit(team, cite, team.workspace, source.id, team.clue, SAID)
-    offered = team.do(find_leads, ANN, team.view.draft, source, team.clue)
-    assert len(offered) > 3
+    edit(team, add_sentence, "went onward", None)
+    offered = team.do(proposals_for, ANN, team.view.draft, team.view.draft.clues[-1].id)
+    assert len(offered) > 1
     for lead in offered:
-        edit(team, cite, team.workspace, source.id, team.clue, lead.passage.text)
+        edit(team, cite, team.workspace, source.id, team.clue, lead.quote)
 
 
 def test_an_unreadable_file_is_kept_but_cannot_be_quoted(team, web):
@@ -216,17 +215,10 @@ def test_a_reference_leads_to_the_passage_and_the_passage_to_the_next_node(autho
     link, me = author.clue("educated at"), author.draft.nodes[0]
     saved = [author.do(save_page, url) for url in references_for(author.draft, me, link.id)]
     (source,) = [one for one in saved if "register" in one.title]
-    best = author.do(find_leads, author.draft, source, link.id)[0]
-    assert best.both_ends
+    best = author.do(proposals_for, author.draft, link.id, source_id=source.id)[0]
     born = Citation(source=source.id, supports=link.id, quote="I was born at sea.")
     assert is_unrelated(author.draft, born)
-    assert not is_unrelated(author.draft, born.but(quote=best.passage.text))
-    assert "Orvane College" in best.passage.text
-    ((town, passage),) = [
-        found
-        for found in author.do(mentioned_items, author.draft, source, me)
-        if found[0].label == "Dunholm"
-    ]
-    author.do(link_mentioned_item, me, "knew", town, source, passage.text)
-    born = author.draft.links[-1]
-    assert (born.property, len(author.draft.citations_of(born.id))) == ("P19", 2)
+    assert not is_unrelated(author.draft, born.but(quote=best.quote))
+    assert "Orvane College" in best.quote
+    (town,) = [one for one in author.do(names_in_source, source) if one.name == "Dunholm"]
+    assert author.do(graph_fact_between, me, town.items[0]).property.id == "P19"

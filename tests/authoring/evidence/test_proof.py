@@ -9,12 +9,8 @@ from authoring.anchors.resolve import resolve
 from authoring.checks.due_work import run_due
 from authoring.errors import InputError
 from authoring.evidence.citations import cite, cite_by_description, quote_in_context, uncite
-from authoring.evidence.discovery import (
-    find_leads,
-    link_mentioned_item,
-    mentioned_items,
-    search_for_evidence,
-)
+from authoring.evidence.discovery import search_for_evidence
+from authoring.evidence.proposals import proposals_for
 from authoring.evidence.sources import save_page, save_upload
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import save
@@ -67,8 +63,8 @@ def test_an_answer_that_no_quote_shows_must_be_cited_or_worked_out(team):
     assert team.view.gate["evidence"].reason.startswith("Cite the answer")
     with pytest.raises(InputError, match="do not show the answer"):
         edit(team, cite, team.workspace, source.id, THE_ANSWER, PAINTED)
-    (lead,) = team.do(find_leads, ANN, team.view.draft, source, THE_ANSWER)
-    edit(team, cite, team.workspace, source.id, THE_ANSWER, lead.passage.text)
+    (lead,) = team.do(proposals_for, ANN, team.view.draft, THE_ANSWER)
+    edit(team, cite, team.workspace, source.id, THE_ANSWER, lead.quote)
     assert team.status("evidence") == "passed"
     team.edit(answer="Olaf Berg")
     assert team.status("evidence") == "failed"
@@ -138,34 +134,13 @@ def test_one_file_from_two_hosts_is_one_publisher_on_the_meter(team):
         assert evidence.source_variety(team.view.case)["publishers"] == publishers
 
 
-@pytest.mark.parametrize(
-    ("text", "cited"),
-    [
-        ("Dunholm is cold. Quennerby sketched Dunholm.", "Quennerby sketched Dunholm."),
-        ("It rains. Dunholm is cold. She sketched it.", "Dunholm is cold. She sketched it."),
-        ("Dunholm is cold. She sang.", "Dunholm is cold."),
-    ],
-)
-def test_a_hop_cites_the_sentence_that_says_what_the_link_does(author, text, cited):
-    author.follow("educated at")
-    source, start = (
-        author.do(save_upload, "notes.txt", text.encode()),
-        author.node("Orvane College"),
-    )
-    found = author.do(mentioned_items, author.draft, source, start)
-    town, passage = next(one for one in found if one[0].label == "Dunholm")
-    assert passage.text == "Dunholm is cold."
-    author.do(link_mentioned_item, start, "sketched", town, source, passage.text)
-    assert author.draft.citations[-1].quote == cited
-
-
 @pytest.fixture
 def row(author, tmp_path):
     """An exported question with a statement, a page of the corpus, and a citation of its answer."""
     link = author.clue("educated at")
     spare = author.follow("award received")
     page = author.do(save_page, author.do(search_for_evidence, author.draft.answer).hits[0].url)
-    quote = author.do(find_leads, author.draft, page, THE_ANSWER)[0].passage.text
+    quote = author.do(proposals_for, author.draft, THE_ANSWER)[0].quote
     for part in (link.id, THE_ANSWER):
         author.edit(cite, author.workspace, page.id, part, quote)
     author.edit(remove_link, spare.id)

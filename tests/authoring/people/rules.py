@@ -28,8 +28,8 @@ RULES = {
         MEMBERS: "prepared_video",
         OWN: "use_subtitles",
     },
-    "anchors.resolve": {WRITERS: "resolve"},
     "anchors.seed": {OWN: "anchor_on kind_of"},
+    "anchors.resolve": {WRITERS: "resolve", OWN: "items_called"},
     "sets.privacy": {LEAD: "list_services limit_services"},
     "team.backups": {NOBODY: "back_up"},
     "checks.bulk": {LEAD: "cases_of request_check check_set check_many cancel progress_of_check"},
@@ -58,10 +58,8 @@ RULES = {
         "reopen_run rename_run hide_run"
     },
     "evaluation.views": {LEAD: "stamp_of standing_of record_trace_exposure"},
-    "evidence.discovery": {
-        OWN: "search_for_evidence mentioned_items link_mentioned_item",
-        MEMBERS: "find_leads",
-    },
+    "evidence.discovery": {OWN: "search_for_evidence mentions_elsewhere"},
+    "evidence.source_names": {OWN: "names_in_source"},
     "evidence.proposals": {MEMBERS: "proposals_for"},
     "evidence.sources": {
         OWN: "save_page save_upload archive_publicly",
@@ -72,7 +70,8 @@ RULES = {
     "exports.downloads": {LEAD: "prepare_download"},
     "exports.predictions": {LEAD: "load_predictions prediction_columns"},
     "evidence.graph_facts": {OWN: "follow_statement"},
-    "anchors.item_facts": {OWN: "facts_of"},
+    "anchors.item_facts": {OWN: "facts_of graph_fact_between"},
+    "inversion.fact_ranking": {OWN: "ranked_facts"},
     "evidence.source_rechecks": {LEAD: "recheck survey"},
     "inversion.choices": {MEMBERS: "choice_updates"},
     "inversion.funnel": {MEMBERS: "funnel_updates count_again named_items"},

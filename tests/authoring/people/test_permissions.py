@@ -141,7 +141,7 @@ def examples(workspace, url):
         "item": fact.subject,
         "choice": fact.subject,
         "item_id": fact.subject.id,
-        "facts_of.item": fact.subject.id,
+        **dict.fromkeys(["facts_of.item", "ranked_facts.item"], fact.subject.id),
         "offered": ClueOffer(fact, None, None, 0),
         "suggestion": Suggestion(draft, {}),
         "member": workspace.panel[0],

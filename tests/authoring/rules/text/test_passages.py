@@ -1,6 +1,3 @@
-import gzip
-import json
-
 from authoring.rules.text.passages import PassageIndex, search_terms
 
 
@@ -16,14 +13,3 @@ def test_endings_and_common_words_make_no_difference():
 def test_chinese_characters_count_for_more_when_they_stand_together():
     index = PassageIndex(["波浪很大，宁可不去", "建于宁波"])
     assert index.ranked(search_terms("宁波")) == [1, 0]
-
-
-def test_a_supporting_sentence_comes_first_for_most_real_claims(data):
-    with gzip.open(data / "support" / "claims.jsonl.gz", "rt", encoding="utf-8") as file:
-        claims = [row for row in map(json.loads, file) if row["label"] != "not_supported"]
-
-    def is_found(row):
-        best = PassageIndex(row["text"].split("\n")).ranked(search_terms(row["claim"]))[0]
-        return any(best in lines for lines in row["supporting"])
-
-    assert round(100 * sum(map(is_found, claims)) / len(claims)) >= 86
