@@ -80,6 +80,8 @@ def _look_up(
             ids = [item.id for item in items]
             english = workspace.graph.items(ids) if language != "en" else {}
             items = [item for item in items if not english.get(item.id, item).label.islower()]
+            if not (one.is_sure or is_unspaced(one.name)):  # Any word is some item's alias.
+                items = [item for item in items if item.label == one.name]
             found[one.name] = items
             # One word that the graph knows only as a common noun is taken for that.
             one.is_sure &= bool(items) or " " in one.name or is_unspaced(one.name)

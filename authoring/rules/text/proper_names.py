@@ -26,35 +26,38 @@ _CALENDAR = _listed(
 ) | {spelling for month in MONTHS for spelling in (month, month[:3])}
 _PEOPLES = _listed(
     """afghan african american anglican anglo arab bengali buddhist chilean cuban czech dutch
-    european filipino franco french german greek hebrew hindi hindu indo iraqi israeli jew kenyan
-    korean latin malay malayalam maori mexican moroccan muslim nazi ottoman pakistani protestant
-    punjabi roman sanskrit saudi saxon sikh soviet swiss tamil telugu thai tibetan urdu venezuelan
-    welsh jamaican argentine democrat republican native orthodox allied kannada marathi lutheran"""
+    european filipino franco french german greek hebrew hindi hindu indo iraqi israeli jew
+    kenyan korean latin malay malayalam maori mexican moroccan muslim nazi ottoman pakistani
+    protestant punjabi roman sanskrit saudi saxon sikh soviet swiss tamil telugu thai tibetan
+    urdu venezuelan welsh jamaican argentine democrat republican native orthodox allied kannada
+    marathi lutheran"""
 )
 _ADJECTIVE = re.compile(r".{2,}(?:ian|ese|ish|ic|ist|ism)s?|.{3,}(?:ean|ayan)")
 _ROLES = TITLES | _listed(
     """ambassador archbishop assistant baron baroness bishop chairman chancellor chief commander
-    count countess deputy director commissioner duchess duke earl emperor empress executive father lieutenant
-    major mayor member minister officer premier prime rep rev reverend secretary vice viscount"""
+    count countess deputy director commissioner duchess duke earl emperor empress executive
+    father lieutenant major mayor member minister officer premier prime rep rev reverend
+    secretary vice viscount"""
 )
 _FORMS_OF_ADDRESS = _listed("mr mrs ms miss dr prof professor sir dame rev president senator")
 _LABELS = _listed(
-    """alma mater born died spouse spouses children parent parents relatives occupation nationality
-    citizenship education residence known awards website signature genre genres labels years active
-    preceded succeeded personal details contents references notes external links see early life
-    career starring directed produced written release date running language country population
-    area coordinates type founded founder headquarters isbn issn doi pmid oclc retrieved archived
-    edit jump search main article category list page vol fig figure table chapter section total
-    home menu email skip volume biography privacy policy contact login share title author publisher phd ba ma bsc tv dvd cd
-    ceo jr sr inc ltd best internet"""
+    """alma mater born died spouse spouses children parent parents relatives occupation
+    nationality citizenship education residence known awards website signature genre genres
+    labels years active preceded succeeded personal details contents references notes external
+    links see early life career starring directed produced written release date running language
+    country population area coordinates type founded founder headquarters isbn issn doi pmid
+    oclc retrieved archived edit jump search main article category list page vol fig figure
+    table chapter section total home menu email skip volume biography privacy policy contact
+    login share title author publisher phd ba ma bsc tv dvd cd ceo jr sr inc ltd best
+    internet"""
 )
 _OPENERS = COMMON_WORDS | _listed(
-    """according across against along although among another around because behind beside besides
-    beyond despite even every however later like many meanwhile most much near nevertheless next now
-    often only several since soon still though thus today together toward towards unlike upon
-    whereas whether within without yet former two three four five following including using visiting
-    leaving finally eventually initially originally previously recently subsequently currently
-    im der das ein eine bei nach mit für zum zur dans"""
+    """according across against along although among another around because behind beside
+    besides beyond despite even every however later like many meanwhile most much near
+    nevertheless next now often only several since soon still though thus today together toward
+    towards unlike upon whereas whether within without yet former two three four five following
+    including using visiting leaving finally eventually initially originally previously recently
+    subsequently currently im der das ein eine bei nach mit für zum zur dans"""
 )
 _VAGUE = _listed("north south east west northern southern eastern western central first second")
 _NOT_ALONE = _CALENDAR | _PEOPLES | _ROLES | _LABELS | _OPENERS | GENERIC | _VAGUE
@@ -70,6 +73,8 @@ _UNSPACED_RUN = re.compile(r"(?:(?![的了是在于於为為被与與及或])[\u
 _ADDRESS = re.compile(r"(?<!\S)\S*(?:[/@]|[a-z]\.[a-z])\S*")
 _DIGIT_OR_CONTRACTION = re.compile(r"\d|['’](?:m|ve|re|ll|d|t)$")
 _LEAST_PROSE = 3
+_STRAY = 20
+"""A name is still one if it is in lower case less than once in this many uses."""
 _MOST_WORDS, _MOST_CHARACTERS = 7, 10
 
 
@@ -87,7 +92,8 @@ class ProperName:
 def proper_names(sentences: Sequence[str], title: str = "") -> list[ProperName]:
     """List the names in these sentences or table rows: the title's subject, then the most used."""
     text = _ADDRESS.sub(" ", "\n".join(sentences))
-    lower_case = {word for word in _WORD.findall(text) if word.islower()}
+    uses = Counter(_WORD.findall(text))
+    lower_case = {w for w in uses if w.islower() and _STRAY * uses[w] > uses[w.capitalize()]}
     has_capital_nouns = languages_of(" ".join(sentences[:200])) == {"de"}
     has_prose = sum(map(_is_running_text, sentences)) >= _LEAST_PROSE
     counts: Counter[str] = Counter()
@@ -108,9 +114,12 @@ def proper_names(sentences: Sequence[str], title: str = "") -> list[ProperName]:
             sentence = sentence.replace(subject, "x") if " " in subject else sentence
         for name, is_telling in _capitalised_runs(sentence, lower_case):
             counts[name] += 1 if name != subject else 0
-            # Menus and headlines have capitals, and so have abbreviations and German nouns.
-            is_doubtful = " " not in name and (has_capital_nouns or name.isupper())
-            is_doubtful |= _is_everyday_phrase(name, lower_case)
+            is_doubtful = (
+                (name.isupper() and "." not in name)
+                or _is_everyday_phrase(name, lower_case)
+                or (has_capital_nouns and _may_be_german_noun(name, sentence))
+            )
+            # Menus and headlines have capitals too, so there the graph must confirm a name.
             if is_telling and not is_header:
                 note(name, position, not is_doubtful and (is_running or is_row or not has_prose))
         for name, is_sure in _unspaced_runs(sentence) if is_unspaced(sentence) else ():
@@ -132,8 +141,9 @@ def proper_names(sentences: Sequence[str], title: str = "") -> list[ProperName]:
                     found[short].sentence < one.sentence
                     or (short != last and counts[short] > one.count)
                 )
-                if short in counts and short != subject and not is_own_name:
-                    one.count += counts.pop(short)
+                is_used = short in (counts if short == last else found)
+                if is_used and short != subject and not is_own_name:
+                    one.count += counts.pop(short, 0)
                     found.pop(short, None)
     places = {name.split()[-1] for name in counts}
     return sorted((one for one in found.values() if not _is_people_of(one.name, places)), key=rank)
@@ -160,14 +170,24 @@ def _is_everyday_phrase(name: str, lower_case: set[str]) -> bool:
     return is_ordinary and GENERIC.isdisjoint(words)
 
 
+def _may_be_german_noun(name: str, sentence: str) -> bool:
+    """Tell whether German capitals may be a noun's: of one word, or after an article or nothing."""
+    before = sentence[: sentence.find(name)]
+    return " " not in name or bool(re.search(r"(?:^|\b(?:de[mnrs]|die|das|ein\w*))\W*$", before))
+
+
 def _is_subject(heading: str, text: str) -> bool:
     """Tell whether a page's title is itself a name, and not a headline or a common noun."""
     words = heading.split()
-    if not 0 < len(words) <= _MOST_WORDS or ":" in heading or _is_no_name(heading):
+    if (
+        not 0 < len(words) <= _MOST_WORDS
+        or re.search("[:?]|['’]s ", heading)
+        or _is_no_name(heading)
+    ):
         return False
     is_capitalised = words[0][0].isupper() and (words[-1][0].isupper() or words[-1].isdigit())
     as_noun = rf"\b(?:{re.escape(heading.lower())}|An? {re.escape(heading)} (?:is|was|\())"
-    return is_capitalised and not re.search(as_noun, text)
+    return is_capitalised and _STRAY * len(re.findall(as_noun, text)) < text.count(heading)
 
 
 def _capitalised_runs(sentence: str, lower_case: set[str]) -> Iterator[tuple[str, bool]]:
@@ -193,7 +213,7 @@ def _capitalised_runs(sentence: str, lower_case: set[str]) -> Iterator[tuple[str
         is_first = is_first and not sentence[len(before) : start].strip()
         if "\t" in sentence:
             is_cell = f"\t{name}\t" in f"\t{sentence}\t"
-            yield name, (is_cell or len(words) > 1) and not all(map(is_ordinary, words))
+            yield name, is_cell and not all(map(is_ordinary, words))
         elif len(words) == 1:
             is_label = sentence.startswith(":", end)
             is_kind = f" {before[-3:]}".lower().endswith((" a", " an"))  # "a Jesuit"
