@@ -12,10 +12,12 @@ from PIL import Image
 
 from app.context import PageContext
 from app.routes import grant_content
+from app.widgets.actions import set_state
 from app.widgets.download import download_button
 from app.widgets.player import draw_player
+from app.widgets.reader import Mark, draw_reader
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import highlighted, html, note
+from app.widgets.text import escape_markdown, highlighted, html, note
 from authoring.evidence.citations import quote_in_context
 from authoring.evidence.discovery import is_unrelated
 from authoring.evidence.source_rechecks import last_recheck
@@ -26,8 +28,10 @@ from authoring.questions.views import QuestionView
 from authoring.review.verification import tick
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.evidence import doubts, open_doubts, source_variety, support_of
+from authoring.rules.gate.keys import digest
 from authoring.rules.gate.quotes import standing_of
 from authoring.rules.text.locators import start_of
+from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Access, Citation, Modality, Source
 
 UNRELATED_WARNING = "This shares no word with what it is cited for."
@@ -55,8 +59,29 @@ def provenance(case: Case, source: Source) -> str:
     return " · ".join(filter(None, parts))
 
 
-def draw_citation(context: PageContext, view: QuestionView, citation: Citation) -> None:
-    """Draw a quote highlighted in its passage, with its source, its verdict and the saved copy."""
+def cited_marks(draft: Draft, source: Source) -> list[Mark]:
+    """Return a reader's marks for the quotes from a source, labelled with their clues' numbers."""
+    labels = [(THE_ANSWER, "answer")] + [
+        (part, str(number))
+        for number, clue in enumerate(draft.clues, 1)
+        for part in clue.needs_citing
+    ]
+    return [
+        Mark(citation.quote, citation.locator, label)
+        for part, label in labels
+        for citation in draft.citations_of(part)
+        if citation.source == source.id and not citation.described
+    ]
+
+
+def draw_citation(
+    context: PageContext, view: QuestionView, citation: Citation, under: str = ""
+) -> None:
+    """Draw a quote highlighted in its passage, with its source, its verdict and the saved copy.
+
+    `under` tells apart the places on a page that show the same citation. The page must also call
+    `draw_opened_citation`.
+    """
     source, support = view.draft.source(citation.source), support_of(view.case, citation)
     passage, span = quote_in_context(context.workspace, source, citation)
     html(
@@ -69,12 +94,59 @@ def draw_citation(context: PageContext, view: QuestionView, citation: Citation) 
     )
     if is_unrelated(view.draft, citation):
         html('<div class="problem advice">{}</div>', UNRELATED_WARNING)
-    if warning := _STANDING_WARNINGS.get(standing_of(view.case, citation)):
+    standing = standing_of(view.case, citation)
+    if warning := _STANDING_WARNINGS.get(standing):
         html('<div class="problem">{}</div>', warning)
-    if source.format != GRAPH_STATEMENT:
-        draw_saved_copy(
-            context, view.id, source, f"{citation.supports} {citation.quote}", citation.locator
+    if source.format == GRAPH_STATEMENT:
+        return
+    key, has_text = (
+        digest(under, citation)[:12],
+        source.modality == "text" or not citation.described,
+    )
+    # A picture or a player needs the whole width, and two buttons do not.
+    with st.container(horizontal=source.modality == "text", gap="xsmall"):
+        if has_text and standing != "source not held":
+            st.button(
+                "Open the source" if citation.described else "Open at the quote",
+                key=f"open {key}",
+                type="tertiary",
+                icon=":material/menu_book:",
+                on_click=_open_citation,
+                args=(view.id, citation),
+            )
+        draw_saved_copy(context, view.id, source, key, citation.locator)
+
+
+def _open_citation(question_id: str, citation: Citation) -> None:
+    openings = st.session_state.get("citation_openings", 0) + 1
+    set_state(opened_citation=(question_id, citation), citation_openings=openings)
+
+
+def draw_opened_citation(context: PageContext, view: QuestionView) -> None:
+    """Draw the reader over the page, at the quote that was opened, until it is dismissed."""
+    question_id, citation = st.session_state.get("opened_citation") or ("", None)
+    if question_id != view.id or citation not in view.draft.citations:
+        return
+    source = view.draft.source(citation.source)
+
+    @st.dialog(
+        escape_markdown(source.title[:80].strip() or "Source"),
+        width=780,
+        position="right",
+        on_dismiss=partial(set_state, opened_citation=None),
+    )
+    def draw_dialog() -> None:
+        draw_reader(
+            context,
+            view.id,
+            source,
+            marks=cited_marks(view.draft, source),
+            go_to=Mark("" if citation.described else citation.quote, citation.locator),
+            go_to_count=st.session_state.citation_openings,
+            height="calc(100vh - 7.5rem)",
         )
+
+    draw_dialog()
 
 
 def draw_saved_copy(

@@ -32,13 +32,14 @@ def asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
-def component(name: str) -> Callable[..., object]:
+def component(name: str, *more_scripts: str) -> Callable[..., object]:
     """Register one of our own elements, and return the function that draws it with some data.
 
-    The element is made of `NAME.css` and `NAME.js` in this folder. The script must define `draw`.
+    The element is made of `NAME.css` and `NAME.js` in this folder. The script must define `draw`,
+    and can use whatever `more_scripts` define.
     """
     css = asset("shared.css") + asset("controls.css") + asset(f"{name}.css")
-    script = asset("dom.js") + asset(f"{name}.js") + _SCRIPT_ENTRY_POINT
+    script = "".join(map(asset, ("dom.js", *more_scripts, f"{name}.js"))) + _SCRIPT_ENTRY_POINT
     mount = st.components.v2.component(name, css=css, js=script)
 
     def draw(data: object, **options: Any) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from authoring.errors import InputError
 from authoring.reading.formats import HTML, PLAIN_TEXT, FileFormat
-from authoring.reading.limits import PASSAGES, TEXT, Budget
+from authoring.reading.limits import CELLS, PASSAGES, TEXT, Budget
 
 # Readers are given by name, so that a parser's library is imported only in a process that needs it.
 _READERS = {
@@ -28,6 +28,14 @@ _READERS = {
 }
 READERS = {name: reader for reader, names in _READERS.items() for name in names}
 NO_SUBTITLES = "It has no subtitles."
+Boundary = tuple[int, int, str]
+"""Where a part of a document begins: the index of a passage, how many of that passage's characters
+come before it (white space aside), and the kind of part.
+
+The kinds of block are `text`, `line`, `h1` to `h6`, `item`, `quote`, `code`, `caption` and `menu`.
+A table is `table`, then `row` and a `cell` or `head cell` for each cell, then `end of table`.
+`wider` makes the last cell span one more column.
+"""
 
 
 class UnreadableFileError(Exception):
@@ -37,8 +45,10 @@ class UnreadableFileError(Exception):
 class Extract:
     """Collects the title, passages and problems of one file while a reader works through it."""
 
-    def __init__(self, media_type: str = "") -> None:
+    def __init__(self, media_type: str = "", *, keeps_structure: bool = False) -> None:
         self.media_type = media_type
+        self.keeps_structure = keeps_structure
+        self.boundaries: list[Boundary] = []
         self.title = ""
         self.passages: list[tuple[str, str]] = []
         self.problems: list[str] = []
@@ -60,6 +70,11 @@ class Extract:
         Tabs separate the cells, so a quote's cell can be found.
         """
         self.add("\t".join(" ".join(cell.split()) for cell in cells).rstrip("\t"), locator)
+
+    def begin(self, kind: str, after: int = 0) -> None:
+        """Record a `Boundary` in the passage that will be added next, if structure is kept."""
+        if self.keeps_structure and len(self.boundaries) < CELLS.most:
+            self.boundaries.append((len(self.passages), after, kind))
 
     def note(self, problem: str) -> None:
         """Record a problem that kept part of the file from being read."""
@@ -89,6 +104,11 @@ class Extract:
         self.media_type = ""
         self.take(content, found)
         self._member_prefix, self.title = outer
+
+
+def visible_length(text: str) -> int:
+    """Count a text's characters apart from white space, which joining its lines leaves the same."""
+    return sum(map(len, text.split()))
 
 
 def _without_surrogates(text: str) -> str:

@@ -4,7 +4,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from authoring.reading.child_process import ChildCrashError, ChildTimeoutError, call_in_child
-from authoring.reading.extract import Extract
+from authoring.reading.extract import Boundary, Extract
 from authoring.reading.formats import FileFormat
 
 if TYPE_CHECKING:  # A child process starts sooner without pydantic.
@@ -14,14 +14,19 @@ DEADLINE_SECONDS = 120
 
 
 def extract_in_child(
-    content: bytes, found: FileFormat, media_type: str, *, seconds: float = DEADLINE_SECONDS
+    content: bytes,
+    found: FileFormat,
+    media_type: str,
+    *,
+    keeps_structure: bool = False,
+    seconds: float = DEADLINE_SECONDS,
 ) -> Extract:
     """Extract a file's text in a child process. Only a file past a limit raises InputError."""
     extract = Extract()
     try:
-        extract.title, extract.passages, extract.problems = call_in_child(
+        extract.title, extract.passages, extract.problems, extract.boundaries = call_in_child(
             _extract_from_stdin,
-            [found.name, found.modality, media_type[:1000]],
+            [found.name, found.modality, media_type[:1000], keeps_structure],
             stdin=content,
             deadline=seconds,
             processor_seconds=3 * DEADLINE_SECONDS,
@@ -34,9 +39,9 @@ def extract_in_child(
 
 
 def _extract_from_stdin(
-    name: str, modality: "Modality", media_type: str
-) -> tuple[str, list[tuple[str, str]], list[str]]:
-    """Return the title, passages and problems of the file on the child's standard input."""
-    extract = Extract(media_type)
+    name: str, modality: "Modality", media_type: str, keeps_structure: bool
+) -> tuple[str, list[tuple[str, str]], list[str], list[Boundary]]:
+    """Return what is found in the file on the child's standard input."""
+    extract = Extract(media_type, keeps_structure=keeps_structure)
     extract.take(sys.stdin.buffer.read(), FileFormat(name, modality))
-    return extract.title, extract.passages, extract.problems
+    return extract.title, extract.passages, extract.problems, extract.boundaries

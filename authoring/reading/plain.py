@@ -1,11 +1,12 @@
 """This module reads plain text, with one passage for each paragraph."""
 
 import io
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 
 from authoring.reading.encoding import charset, decode
-from authoring.reading.extract import Extract
+from authoring.reading.extract import Extract, visible_length
 from authoring.reading.limits import TEXT
 
 _WIDE = "\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
@@ -13,11 +14,30 @@ _WIDE = "\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
 _WRAP = re.compile(rf"(?<=[{_WIDE}])[ \t]*\n\s*(?=[{_WIDE}])")
 _NUMBERED = re.compile(r"\n(?=[ \t]*\d{1,2}\s)")
 _LONGEST_WRAPPED_LINE = 200
+_SHORTEST_WRAPPED_LINE = 50  # bytes, so that a Chinese character counts for more than a letter
+_SENTENCE_END = re.compile(r"[.!?。！？][\"”’)]?(?:\[\d+\])*\s*$")
 
 
 def read_plain(content: bytes, extract: Extract) -> None:
     """Split plain text into paragraphs, at blank lines and after lines too long to be wrapped."""
-    add_paragraphs(map(join_prose_lines, _blocks(decode_text(content, extract))), extract)
+
+    def paragraphs() -> Iterator[str]:
+        for block in _blocks(decode_text(content, extract)):
+            if extract.keeps_structure:
+                _mark_line_breaks(block, extract)
+            yield join_prose_lines(block)
+
+    add_paragraphs(paragraphs(), extract)
+
+
+def _mark_line_breaks(block: str, extract: Extract) -> None:
+    """Record the line ends that the writer meant, as after a heading or in a list."""
+    before = 0
+    for line, following in itertools.pairwise(block.strip().split("\n")):
+        before += visible_length(line)
+        is_short = len(line.encode(errors="replace")) < _SHORTEST_WRAPPED_LINE
+        if is_short or len(following) > _LONGEST_WRAPPED_LINE:
+            extract.begin("text" if _SENTENCE_END.search(line) else "line", before)
 
 
 def decode_text(content: bytes, extract: Extract) -> str:

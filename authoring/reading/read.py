@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 from authoring.errors import BacktrailError
-from authoring.reading.extract import NO_SUBTITLES, READERS, Extract
-from authoring.reading.formats import HTML, PLAIN_TEXT, detect
+from authoring.reading.extract import NO_SUBTITLES, READERS, Boundary, Extract
+from authoring.reading.formats import HTML, PLAIN_TEXT, FileFormat, detect
 from authoring.reading.isolation import extract_in_child
 from authoring.reading.limits import SIZE
 from authoring.rules.text.locators import time_range
@@ -14,6 +14,11 @@ from schemas.sources import Passage, Reading
 # Starting a process takes longer than reading a small file of these formats.
 _IN_PROCESS_FORMATS = {HTML, PLAIN_TEXT, "CSV", "TSV", "JSON", "GeoJSON", "SRT", "WebVTT", "ASS"}
 _MAX_IN_PROCESS_BYTES = 2_000_000
+STRUCTURED_FORMATS = {
+    *(HTML, "MHTML", "EPUB", PLAIN_TEXT),
+    *("Word", "PowerPoint", "OpenDocument text", "OpenDocument slides"),
+}
+"""The formats whose files have more structure than their passages and locators show."""
 
 
 def read(content: bytes, *, name: str = "", media_type: str = "", speech: str = "") -> Reading:
@@ -25,12 +30,7 @@ def read(content: bytes, *, name: str = "", media_type: str = "", speech: str = 
     """
     SIZE.check(len(content))
     found = detect(content, name=name, media_type=media_type)
-    parsed = found.name in READERS or found.modality in ("audio", "video")
-    if not parsed or (found.name in _IN_PROCESS_FORMATS and len(content) <= _MAX_IN_PROCESS_BYTES):
-        extract = Extract(media_type)
-        extract.take(content, found)
-    else:
-        extract = extract_in_child(content, found, media_type)
+    extract = _extract(content, found, media_type)
     if extract.problems == [NO_SUBTITLES]:
         _add_transcript(content, speech, extract)
     problems = list(dict.fromkeys(extract.problems))
@@ -45,6 +45,29 @@ def read(content: bytes, *, name: str = "", media_type: str = "", speech: str = 
         passages=tuple(Passage(text=text, locator=place) for text, place in extract.passages),
         problem=" ".join(problems),
     )
+
+
+def read_structure(content: bytes, reading: Reading) -> list[Boundary]:
+    """Read a file again, and return where the headings, lists and tables of its reading begin.
+
+    Structure is never stored, so it changes no hash and old readings have it too. The list is empty
+    if the file no longer gives passages of the same lengths.
+    """
+    extract = _extract(content, FileFormat(reading.format), "", keeps_structure=True)
+    lengths = [len(passage.text) for passage in reading.passages]
+    return extract.boundaries if [len(text) for text, _ in extract.passages] == lengths else []
+
+
+def _extract(
+    content: bytes, found: FileFormat, media_type: str, *, keeps_structure: bool = False
+) -> Extract:
+    """Run the reader for a file's format, in a child process unless the file is small and plain."""
+    parsed = found.name in READERS or found.modality in ("audio", "video")
+    if parsed and (found.name not in _IN_PROCESS_FORMATS or len(content) > _MAX_IN_PROCESS_BYTES):
+        return extract_in_child(content, found, media_type, keeps_structure=keeps_structure)
+    extract = Extract(media_type, keeps_structure=keeps_structure)
+    extract.take(content, found)
+    return extract
 
 
 def _add_transcript(content: bytes, model: str, extract: Extract) -> None:

@@ -2,11 +2,13 @@
 
 import email
 import re
+from collections.abc import Mapping
 
 from authoring.reading.encoding import charset, decode
 from authoring.reading.extract import Extract
 from authoring.reading.limits import TEXT
 from authoring.reading.plain import join_lines
+from authoring.reading.webpage_structure import PageStructure
 
 # Superscript digits stay raised. As plain digits, 10² or a footnote mark would make another number.
 TO_SUPERSCRIPT = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
@@ -54,6 +56,7 @@ class _TextCollector:
     def __init__(self, extract: Extract) -> None:
         self.title: list[str] = []
         self._extract = extract
+        self._structure = PageStructure(extract) if extract.keeps_structure else None
         self._block: list[str] = []
         self._number = 0
         self._superscript_start: int | None = None
@@ -61,7 +64,7 @@ class _TextCollector:
         self._has_title = False
         self._after_break = False
 
-    def start(self, tag: str, attributes: object) -> None:
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in _HIDDEN_TAGS:
             self._open_hidden_tags.append(tag)
         elif tag in _BLOCK_TAGS or (tag == "br" and self._after_break):
@@ -71,6 +74,8 @@ class _TextCollector:
         elif tag == "sup":
             self._superscript_start = len(self._block)
         self._after_break = tag == "br"
+        if self._structure and not self._open_hidden_tags:
+            self._structure.start(tag, attributes)
 
     def end(self, tag: str) -> None:
         self._has_title |= tag in ("title", "head")  # Later titles belong to SVG drawings.
@@ -80,6 +85,8 @@ class _TextCollector:
             if re.fullmatch(r"[-−\d,\s]+", text := "".join(self._block[self._superscript_start :])):
                 self._block[self._superscript_start :] = [text.translate(TO_SUPERSCRIPT)]
             self._superscript_start = None
+        if self._structure and not self._open_hidden_tags:
+            self._structure.end(tag)
         if self._open_hidden_tags[-1:] == [tag]:
             self._open_hidden_tags.pop()
 
@@ -87,6 +94,8 @@ class _TextCollector:
         if not self._open_hidden_tags:
             self._block.append(text.replace("\xad", ""))
             self._after_break &= text.isspace()
+            if self._structure:
+                self._structure.data(self._block[-1])
         elif self._open_hidden_tags == ["title"] and not self._has_title:
             self.title.append(text)
 
@@ -94,6 +103,8 @@ class _TextCollector:
         """End the block. The parser also calls this at the end of the page."""
         text = join_lines("".join(self._block))
         self._block, self._superscript_start = [], None
+        if self._structure:
+            self._structure.end_passage()
         if text:
             self._number += 1
             self._extract.add(text, f"paragraph {self._number}")

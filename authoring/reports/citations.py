@@ -60,7 +60,7 @@ class Target(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Mark:
+class CitationMark:
     """One citation mark in a report's text, such as `[1][2]`, with the statement it supports."""
 
     start: int
@@ -77,7 +77,7 @@ class Parsed:
 
     body: str
     """The report without its lists of references. The marks' offsets are into this text."""
-    marks: tuple[Mark, ...]
+    marks: tuple[CitationMark, ...]
     listed: tuple[str, ...]
     """The addresses in the lists of references, cited or not."""
     lists: str
@@ -178,7 +178,7 @@ def _belongs_under(heading: str, line: str, after_entry: bool) -> bool:
     return 0 < outer < inner if inner else not after_entry and bool(_LEAD_IN.fullmatch(line))
 
 
-def _find_marks(body: str, entries: _Entries) -> Iterator[Mark]:
+def _find_marks(body: str, entries: _Entries) -> Iterator[CitationMark]:
     def target(label: str, at: int) -> Target:
         """Look up a label in the next list of references after `at`, or else in the last.
 
@@ -192,22 +192,22 @@ def _find_marks(body: str, entries: _Entries) -> Iterator[Mark]:
         if url := found["link"]:
             words = body[slice(*found.span("words"))]
             if re.fullmatch(r"[\W\d]{0,5}", words) and len(fold(words)) < 4:
-                yield Mark(start, end, (Target(fold(words) or host_of(url), url),))
+                yield CitationMark(start, end, (Target(fold(words) or host_of(url), url),))
             else:
                 words = "" if _ADDRESS.match(words) else words
-                yield Mark(start, end, (Target(host_of(url), url),), words)
+                yield CitationMark(start, end, (Target(host_of(url), url),), words)
         elif found["bare"]:
             url = _address_in(found["bare"])
             end = end if found[0].endswith(">") else found.start("bare") + len(url)
-            yield Mark(start, end, (Target(host_of(url), url),))
+            yield CitationMark(start, end, (Target(host_of(url), url),))
         elif found["note"]:
-            yield Mark(start, end, (target(found["note"], start),))
+            yield CitationMark(start, end, (target(found["note"], start),))
         elif found["name"] and found["name"].casefold() in entries:
-            yield Mark(start, end, (target(found["name"], start),), found["text"])
+            yield CitationMark(start, end, (target(found["name"], start),), found["text"])
         elif found["numbers"] and (numbers := _numbers(found["numbers"])):
             labels = [str(number) for number in numbers]
             if len(labels) == 1 or any(label in entries for label in labels):
-                yield Mark(start, end, tuple(target(label, start) for label in labels))
+                yield CitationMark(start, end, tuple(target(label, start) for label in labels))
 
 
 def _numbers(text: str) -> list[int]:
@@ -224,34 +224,34 @@ def _numbers(text: str) -> list[int]:
     return numbers
 
 
-def _merge_adjacent(body: str, marks: Iterator[Mark]) -> list[Mark]:
+def _merge_adjacent(body: str, marks: Iterator[CitationMark]) -> list[CitationMark]:
     """Merge marks that stand side by side, because they cite the same statement."""
-    runs: list[Mark] = []
+    runs: list[CitationMark] = []
     for mark in marks:
         if runs and re.fullmatch(r" ?[,;，、；]? ?", gap := body[runs[-1].end : mark.start]):
             last = runs.pop()
             words = last.words + (gap if last.words and mark.words else "") + mark.words
             targets = tuple(dict.fromkeys(last.targets + mark.targets))
-            runs.append(Mark(last.start, mark.end, targets, words))
+            runs.append(CitationMark(last.start, mark.end, targets, words))
         else:
             runs.append(mark)
     return runs
 
 
-def _with_brackets(body: str, mark: Mark) -> Mark:
+def _with_brackets(body: str, mark: CitationMark) -> CitationMark:
     """Keep a link out of its sentence if it is in brackets or follows a paragraph's last stop.
 
     A bracketed mark is widened to cover its brackets.
     """
     before, after = body[max(0, mark.start - 12) : mark.start], body[mark.end : mark.end + 1]
     if (opening := _OPENING.search(before)) and after in (")", "）"):
-        return Mark(mark.start - len(opening[0]), mark.end + 1, mark.targets)
+        return CitationMark(mark.start - len(opening[0]), mark.end + 1, mark.targets)
     if after in ("", "\n") and re.search(r"(?<!\d)[.!?。！？] ?$", before):
         return replace(mark, words="")
     return mark
 
 
-def _remove_marks(body: str, marks: Sequence[Mark]) -> tuple[str, list[int]]:
+def _remove_marks(body: str, marks: Sequence[CitationMark]) -> tuple[str, list[int]]:
     """Return the text without its marks, and the offset in that text at which each mark ended."""
     pieces, places, size, done = [], [], 0, 0
     for mark in marks:

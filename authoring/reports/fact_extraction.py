@@ -5,7 +5,7 @@ import re
 from pydantic import BaseModel, Field
 
 from authoring.errors import OutsideError
-from authoring.reports.citations import Mark, Parsed, Target
+from authoring.reports.citations import CitationMark, Parsed, Target
 from authoring.reports.models import UnreadableReplyError, ask_for_json
 from authoring.rules.text.addresses import host_of
 from authoring.rules.text.words import collapse_spaces
@@ -65,12 +65,12 @@ def extract(calls: ModelCalls, model: ModelSettings, parsed: Parsed) -> Extracte
     return Extracted(pairs=tuple(verified), left_out=len(pairs) - len(verified))
 
 
-def marks_of(parsed: Parsed, extracted: Extracted) -> list[Mark]:
+def marks_of(parsed: Parsed, extracted: Extracted) -> list[CitationMark]:
     """Return the parsed marks and a zero-width mark after each extracted quote, in text order."""
     marks = list(parsed.marks)
     for pair in extracted.pairs:
         at = parsed.body.find(pair.quote) + len(pair.quote)
         at = next((mark.end for mark in parsed.marks if mark.start < at < mark.end), at)
         target = Target(host_of(pair.url), pair.url)
-        marks.append(Mark(at, at, (target,), statement=collapse_spaces(pair.quote)))
+        marks.append(CitationMark(at, at, (target,), statement=collapse_spaces(pair.quote)))
     return sorted(marks, key=lambda mark: (mark.start, mark.end))

@@ -7,7 +7,7 @@ from typing import TypeVar
 from sqlmodel import Session
 
 from authoring.reports.access import notes_in
-from authoring.reports.citations import Mark, Target, parse
+from authoring.reports.citations import CitationMark, Target, parse
 from authoring.reports.fact_extraction import marks_of, needs_model
 from authoring.reports.fact_scores import UNFINISHED, Outcome, Totals, totals_of
 from authoring.reports.models import judge_name
@@ -55,7 +55,7 @@ class CheckedReport:
     """One report's citations, with what is known so far about each."""
 
     body: str
-    marks: list[tuple[Mark, list[tuple[str, int]]]]
+    marks: list[tuple[CitationMark, list[tuple[str, int]]]]
     """Each citation mark, with a (label, index into `claims`) pair for each source that it cites.
     """
     claims: list[CitedClaim]

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from app.context import PageContext
 from app.widgets.candidates import count_text
-from app.widgets.evidence import draw_citation, draw_variety
+from app.widgets.evidence import draw_citation, draw_opened_citation, draw_variety
 from app.widgets.player import draw_anchor_video
 from app.widgets.text import heading, highlighted, html, note, split_at_spans, status_tag
 from app.widgets.trail import draw_trail
@@ -18,7 +18,8 @@ from authoring.questions.views import QuestionView
 from authoring.rules.gate.answer_evidence import citations_showing_answer, is_worked_out
 from authoring.rules.gate.evidence import relied_on
 from authoring.rules.trail.meaning import describe_other_meaning, words_of_other_meaning
-from authoring.rules.trail.stretches import stretch_of
+from authoring.rules.trail.stretches import stretch_of, words_of
+from schemas.draft import Draft
 from schemas.trail import Clue
 
 
@@ -76,6 +77,7 @@ def draw_evidence(
     If `with_comments` is true, each clue has a field for the verifier's comment.
     """
     draft = view.draft
+    draw_opened_citation(context, view)
     if draft.video:
         draw_anchor_video(context, view)
         for sense, cue in (("Seen", draft.video.seen), ("Heard", draft.video.heard)):
@@ -145,11 +147,25 @@ def _draw_clue(
         "the question says more than is counted" if view.draft.is_narrower(clue) else "",
     )
     remark = " · ".join(filter(None, remarks))
-    html('<div><b>{}. {}</b> <span class="note">{}</span></div>', number, clue.text, remark)
+    words = words_of(view.draft, clue)
+    html('<div><b>{}. {}</b> <span class="note">{}</span></div>', number, words, remark)
+    if (subject := _subject_of(view.draft, clue)) and subject != words:
+        note(subject)
+    if clue.working:
+        html("<div><i>The author's working:</i> {}</div>", clue.working)
     if span := words_of_other_meaning(view.draft, clue):
         html('<div class="problem advice">{}</div>', describe_other_meaning(view.draft, clue, span))
     citations = view.draft.citations_of(*clue.needs_citing)
     for citation in citations:
-        draw_citation(context, view, citation)
+        draw_citation(context, view, citation, clue.id)
     if not citations:
         note("A worked step: work it yourself." if clue.kind == "step" else "Not cited.")
+
+
+def _subject_of(draft: Draft, clue: Clue) -> str:
+    """Say what a clue is about: a fact's statements, the two nodes that it links, or its node."""
+    if clue.links:
+        return "; ".join(draft.says(draft.link(link_id)) for link_id in clue.links)
+    if clue.node and clue.to:
+        return f"{draft.node(clue.node).label} → {draft.node(clue.to).label}"
+    return f"About {draft.node(clue.node).label}" if clue.node else ""

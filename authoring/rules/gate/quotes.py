@@ -6,30 +6,33 @@ from typing import Literal
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.text.locators import first_cell, positions_at
-from authoring.rules.text.quotes import find_quote
+from authoring.rules.text.quotes import FoundQuote, locate_quote, quotable_text
 from authoring.rules.trail.links import is_link_for
 from schemas.draft import Draft
 from schemas.records import Recheck
 from schemas.sources import GRAPH_STATEMENT, Citation, Passage
 
 Standing = Literal["verified", "not in its source", "source not held", "described"]
-_PASSAGES_RUN_INTO = 20
 
 
 def find_cited_quote(passages: Sequence[Passage], quote: str, locator: str) -> Passage | None:
-    """Find a quote in a source's passages, looking first at this locator, and then just after."""
-    if not (positions := positions_at(passages, locator)):
-        return find_quote(passages, quote)
-    here = [passages[position] for position in positions]
-    if cell := first_cell(locator):
-        *earlier, rest = here[0].text.split("\t", cell.column - 1)
-        here[0] = here[0].but(text="\t" * len(earlier) + rest)
-    following = passages[positions[-1] + 1 : positions[-1] + 1 + _PASSAGES_RUN_INTO]
-    return (
-        find_quote(here, quote)
-        or find_quote([*here, *following], quote)
-        or find_quote(passages, quote)
-    )
+    """Find a quote in a source's passages, looking first at the place that the locator names."""
+    found = locate_cited_quote(passages, quote, locator)
+    return found.passage if found else None
+
+
+def locate_cited_quote(passages: Sequence[Passage], quote: str, locator: str) -> FoundQuote | None:
+    """Find a quote as `find_cited_quote` does, and say exactly where it is."""
+    if named := positions_at(passages, locator):
+        cells = quotable_text(passages[named[0]].text).split("\t")
+        column = start.column if (start := first_cell(locator)) else 1
+        skip = sum(len(cell) + 1 for cell in cells[: column - 1])
+        # A quote may run on into later passages, each of which has at least one of its characters.
+        running_on = range(named[0], min(named[-1] + len(quote), len(passages)))
+        for indexes in (named, running_on):
+            if found := locate_quote([passages[index] for index in indexes], quote, skip):
+                return found._replace(first=indexes[found.first])
+    return locate_quote(passages, quote)
 
 
 def standing_of(case: Case, citation: Citation) -> Standing:

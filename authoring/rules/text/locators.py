@@ -55,9 +55,10 @@ def first_cell(locator: str) -> SheetCell | None:
 
 
 def positions_at(passages: Sequence[Passage], locator: str) -> list[int]:
-    """Return the positions of the passages that have a locator, or of the row that has its cell."""
-    if cell := first_cell(locator):
-        return [n for n, passage in enumerate(passages) if passage.locator.startswith(cell.row)]
+    """Return the positions of the passages in which a quote with this locator can start."""
+    cell, times = first_cell(locator), _TIMES.fullmatch(locator)
+    if start := cell.row if cell else times and f"{times[1]}{times[2]}–":
+        return [n for n, passage in enumerate(passages) if passage.locator.startswith(start)]
     return [n for n, passage in enumerate(passages) if passage.locator == locator]
 
 

@@ -9,6 +9,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from authoring.rules.text.locators import is_timed, quote_locator
 from authoring.rules.text.sentence_ends import sentence_spans
@@ -43,6 +44,16 @@ _UNSPOKEN_PUNCTUATION = re.compile(r"[.,;:!?](?!\d)|[…—。，、；：！？
 _BLOCK = 256
 
 
+class FoundQuote(NamedTuple):
+    """A quote as its source words it, and where it is in the passages' `quotable_text`."""
+
+    passage: Passage
+    first: int
+    """The index of the passage in which it starts."""
+    offset: int
+    length: int
+
+
 def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
     """Return the span where the text has the phrase's words in order, or None.
 
@@ -65,23 +76,53 @@ def find_quote(passages: Sequence[Passage], quote: str) -> Passage | None:
     passages located by time, since nobody can hear it. A quote never begins or ends inside a word
     or a number. None means that the quote was not found.
     """
-    if found := _find(passages, quote):
+    found = locate_quote(passages, quote)
+    return found.passage if found else None
+
+
+def locate_quote(passages: Sequence[Passage], quote: str, skip: int = 0) -> FoundQuote | None:
+    """Find a quote as `find_quote` does, but not in the first `skip` characters, and say where."""
+    if found := _find(passages, quote, skip):
         return found
-    spoken = [passage for passage in passages if is_timed(passage.locator)]
-    return _find(spoken, quote, spoken=True) if spoken else None
+    timed = [index for index, passage in enumerate(passages) if is_timed(passage.locator)]
+    found = _find([passages[index] for index in timed], quote, 0, spoken=True) if timed else None
+    return found._replace(first=timed[found.first]) if found else None
 
 
-def _find(passages: Sequence[Passage], quote: str, *, spoken: bool = False) -> Passage | None:
+def quotable_span(text: str, start: int, end: int) -> tuple[int, int]:
+    """Return the span nearest to this one that cuts no word, number or footnote mark."""
+    for edge in (start, end):
+        for mark in _FOOTNOTE.finditer(text, max(edge - 20, 0), edge + 20):
+            start = mark.end() if mark.start() <= start < mark.end() else start
+            end = mark.start() if mark.start() < end < mark.end() else end
+    if not (inner := text[start:end].strip()):
+        return start, start
+    start = text.index(inner, start)
+    end = start + len(inner)
+    while cuts_word(text, start) or text[start].isspace():
+        start -= 1
+    while (
+        cuts_word(text, end)
+        or text[end - 1].isspace()
+        or (text[end - 1] in "-‐" and cuts_word(text, end + 1))  # a word broken at a line's end
+    ):
+        end += 1
+    return start, end
+
+
+def _find(
+    passages: Sequence[Passage], quote: str, skip: int, *, spoken: bool = False
+) -> FoundQuote | None:
     """Search the passages for a quote. With `spoken`, punctuation between words is ignored."""
 
     def mask(text: str) -> str:
         return _UNSPOKEN_PUNCTUATION.sub(" ", _masked(text)) if spoken else _masked(text)
 
-    wanted = mask(_cleaned(quote)).casefold().strip()
+    wanted = mask(quotable_text(quote)).casefold().strip()
     body = wanted.rstrip(_CLOSING + _NOTE + " ").lstrip("… " + _NOTE).removeprefix("...")
     if not any(map(str.isalnum, body)):
         return None
-    texts = [_cleaned(passage.text) for passage in passages]
+    texts = [quotable_text(passage.text) for passage in passages]
     text = "\n".join(texts)
     masked = mask(text)
     blocks = [masked[at : at + _BLOCK].casefold() for at in range(0, len(masked), _BLOCK)]
@@ -102,18 +143,17 @@ def _find(passages: Sequence[Passage], quote: str, *, spoken: bool = False) -> P
     pattern, folded, position = re.compile(_quote_pattern(body)), "".join(blocks), 0
     while match := pattern.search(folded, position):
         start, end = map(original_offset, match.span())
-        whole = not cuts_word(text, start) and not cuts_word(text, end)
+        whole = start >= skip and not cuts_word(text, start) and not cuts_word(text, end)
         if whole and all(mark in text[start : end + 8] for mark in bracketed_words):
             closing = wanted[len(wanted.rstrip(_CLOSING)) :]
             if text.startswith(closing, end):
                 end += len(closing)
-            locator = _span_locator(passages, texts, start, end)
-            return Passage(text=collapse_spaces(text[start:end]), locator=locator)
+            return quote_at(passages, texts, start, end)
         position = match.start() + 1
     return None
 
 
-def _cleaned(text: str) -> str:
+def quotable_text(text: str) -> str:
     """Normalise a text's Unicode and line ends, and remove its invisible characters."""
     if text.isascii() and "\r" not in text:
         return text
@@ -220,16 +260,19 @@ def cuts_word(text: str, at: int) -> bool:
     return bool(_CUT_INSIDE_WORD.search(shape))
 
 
-def _span_locator(passages: Sequence[Passage], texts: list[str], start: int, end: int) -> str:
-    """Return the locator of a span of the passages' joined texts."""
+def quote_at(passages: Sequence[Passage], texts: list[str], start: int, end: int) -> FoundQuote:
+    """Return the quote that is a span of the passages' quotable `texts`, joined by line ends."""
     starts = [0, *itertools.accumulate(len(text) + 1 for text in texts)]
     first, last = (bisect.bisect_right(starts, at) - 1 for at in (start, end - 1))
-    return quote_locator(
+    locator = quote_locator(
         passages[first].locator,
         passages[last].locator,
         texts[first].count("\t", 0, start - starts[first]) + 1,
         texts[last].count("\t", 0, end - starts[last]) + 1,
     )
+    spanned = "\n".join(texts[first : last + 1])[start - starts[first] : end - starts[first]]
+    passage = Passage(text=collapse_spaces(spanned), locator=locator)
+    return FoundQuote(passage, first, start - starts[first], end - start)
 
 
 def sentences(text: str) -> list[str]:

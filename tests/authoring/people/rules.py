@@ -61,6 +61,7 @@ RULES = {
     "evidence.discovery": {OWN: "search_for_evidence mentions_elsewhere"},
     "evidence.source_names": {OWN: "names_in_source"},
     "evidence.proposals": {MEMBERS: "proposals_for"},
+    "evidence.source_text": {MEMBERS: "open_source_text"},
     "evidence.sources": {
         OWN: "save_page save_upload archive_publicly",
         MEMBERS: "read_source saved_copy saved_file",
