@@ -104,7 +104,7 @@ def draw_citation(
         source.modality == "text" or not citation.described,
     )
     # A picture or a player needs the whole width, and two buttons do not.
-    with st.container(horizontal=source.modality == "text", gap="xsmall"):
+    with st.container(horizontal=source.modality == "text", vertical_alignment="center"):
         if has_text and standing != "source not held":
             st.button(
                 "Open the source" if citation.described else "Open at the quote",

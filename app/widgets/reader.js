@@ -89,7 +89,8 @@ async function load(ui) {
   try {
     const reply = await fetch(ui.data.url);
     if (!reply.ok) throw new Error(reply.status === 400 ? await reply.text() : "");
-    ui.doc = parseDocument(await reply.json());
+    const json = new Response(reply.body.pipeThrough(new DecompressionStream("gzip")));
+    ui.doc = parseDocument(await json.json());
   } catch (error) {
     const again = Object.assign(make("button", "", "Try again"), { onclick: () => load(ui) });
     const reason = error.name === "Error" && error.message;
@@ -98,7 +99,7 @@ async function load(ui) {
   say(ui, ui.data.problem);
   buildPages(ui);
   drawContents(ui);
-  if (ui.chunks.length) elementOfBlock(ui, 0);
+  if (ui.chunks.length && !ui.data.goTo?.span) elementOfBlock(ui, 0);
   update(ui);
   if (ui.query.value) find(ui);
 }

@@ -76,7 +76,7 @@ def draw_reader(
         return
     key = f"reader-{digest(question_id, source.id, source.reading)[:12]}"
     data = {
-        "url": grant_content(key, "text.json", lambda: text.document, "application/json"),
+        "url": grant_content(key, "text.json.gz", text.document, "application/gzip"),
         "title": source.title,
         "problem": text.reading.problem,
         "height": height,

@@ -118,10 +118,10 @@ function empty(ui, chunk, height) {
 function columnWidths(doc, rows) {
   const step = Math.ceil(rows.length / 200);
   const widths = [];
-  let count = 0;
+  let [count, nextTab] = [0, doc.text.indexOf("\t", rows[0].start)];
   rows.forEach((row, n) => {
     let tabs = 0;
-    for (let at = row.start; at < row.end; at++) tabs += doc.text.charCodeAt(at) === 9;
+    for (; nextTab >= 0 && nextTab < row.end; tabs++) nextTab = doc.text.indexOf("\t", nextTab + 1);
     if (tabs < count && n >= 20 && n % step) return;
     count = Math.max(count, tabs + 1);
     if (!tabs && count > 1) return;

@@ -1,9 +1,11 @@
 """Opens a saved source as one text, in which quotes can be located and words can be selected."""
 
 import bisect
+import gzip
 import itertools
-import json
-from functools import cached_property, lru_cache
+from functools import lru_cache
+
+from pydantic_core import to_json
 
 from authoring.errors import InputError
 from authoring.evidence.layout import contents_of, lay_out
@@ -29,14 +31,18 @@ class SourceText:
         self._texts = [quotable_text(passage.text) for passage in reading.passages]
         self._starts = [0, *itertools.accumulate(len(text) + 1 for text in self._texts)]
         self._spans: dict[tuple[str, str], tuple[int, int] | None] = {}
+        self._document = b""
         self.text = "\n".join(self._texts)
 
-    @cached_property
     def document(self) -> bytes:
-        """The text with its blocks and its table of contents, as JSON for the reader."""
-        blocks = lay_out(self.reading.passages, self.text, self._starts, self._structure())
-        parts = {"text": self.text, "blocks": blocks, "contents": contents_of(blocks, self.text)}
-        return json.dumps(parts, ensure_ascii=False, separators=(",", ":")).encode()
+        """Return the text, its blocks and its table of contents, as gzipped JSON for the reader."""
+        if not self._document:
+            blocks = lay_out(self.reading.passages, self.text, self._starts, self._structure())
+            contents = contents_of(blocks, self.text)
+            parts = to_json({"text": self.text, "blocks": blocks, "contents": contents})
+            # Left to itself, the server would compress it more slowly, and at every request.
+            self._document = gzip.compress(parts, compresslevel=1)
+        return self._document
 
     def span_of(self, quote: str, locator: str) -> tuple[int, int] | None:
         """Return where a cited quote starts and ends, or None if the source does not have it."""

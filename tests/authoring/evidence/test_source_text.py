@@ -1,5 +1,6 @@
 """Laying a saved source out, locating quotes in it, and selecting its words."""
 
+import gzip
 import json
 from itertools import pairwise
 
@@ -38,9 +39,13 @@ def opened(workspace):
     return text_of
 
 
+def document_of(text):
+    return json.loads(gzip.decompress(text.document()))
+
+
 def blocks_of(text):
     """Each block's kind and its label, words or cells."""
-    blocks, shown = json.loads(text.document)["blocks"], []
+    blocks, shown = document_of(text)["blocks"], []
     ends = [*(block[0] for block in blocks[1:]), len(text.text)]
     for (start, kind, label, cells), end in zip(blocks, ends, strict=False):
         edges = [*(cell[0] for cell in cells), end]
@@ -54,7 +59,7 @@ def assert_all_is_shown(text):
     blocks = blocks_of(text)
     drawn = []
     for before, (kind, *parts), raw in zip(
-        [("",), *blocks], blocks, json.loads(text.document)["blocks"], strict=False
+        [("",), *blocks], blocks, document_of(text)["blocks"], strict=False
     ):
         if kind in ("row", "header"):
             assert before[0] in ("table", "sheet", "row", "header")
@@ -114,7 +119,7 @@ def test_plain_text_has_its_headings_guessed_but_not_in_a_list(opened):
         ("h3", "Early years"),
         ("h3", "=== Sale ==="),
     ]
-    names = [name for *_, name in json.loads(text.document)["contents"]]
+    names = [name for *_, name in document_of(text)["contents"]]
     assert names == ["History", "Early years", "Sale"]
 
 
