@@ -19,7 +19,7 @@ from app.widgets.reader import Mark, draw_reader
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, highlighted, html, note
 from authoring.evidence.citations import quote_in_context
-from authoring.evidence.discovery import is_unrelated
+from authoring.evidence.claims import is_unrelated
 from authoring.evidence.source_rechecks import last_recheck
 from authoring.evidence.sources import saved_copy, saved_file, withdraw_ruling
 from authoring.people.permissions import Action

@@ -15,7 +15,8 @@ from authoring.questions.access import shown_question
 from authoring.questions.held_texts import HeldTexts
 from authoring.reading.extract import Boundary
 from authoring.reading.read import STRUCTURED_FORMATS, read_structure
-from authoring.rules.gate.quotes import find_cited_quote, locate_cited_quote, passages_at
+from authoring.rules.gate.quotes import find_cited_quote, locate_cited_quote
+from authoring.rules.text.locators import positions_at
 from authoring.rules.text.quotes import quotable_span, quotable_text, quote_at
 from authoring.workspace import Workspace
 from schemas.sources import Passage, Reading, Source
@@ -56,7 +57,7 @@ class SourceText:
 
     def offset_of(self, locator: str) -> int | None:
         """Return where the place that a locator names starts, or None if there is no such place."""
-        indexes = passages_at(self.reading.passages, locator)
+        indexes = positions_at(self.reading.passages, locator)
         return self._starts[indexes[0]] if indexes else None
 
     def quote_between(self, start: int, end: int) -> Passage:
