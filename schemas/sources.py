@@ -48,6 +48,7 @@ class Source(Model):
     url: str = Field(description="The address as it was given; empty for an upload.")
     final_url: str = Field(description="The address that answered, after redirects.")
     title: str
+    name: str = Field(default="", description="For an upload, the name of its file.")
     saved_at: datetime
     publisher: str
     modality: Modality = "text"

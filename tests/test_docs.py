@@ -106,3 +106,5 @@ def write_files(page):
     for text in examples(page, "toml"):
         if name := re.match(r"# (\w+\.toml)\n", text):
             Path(name[1]).write_text(text)
+    if page.name == "outlines.md":
+        Path("outline.json").write_text(*examples(page, "json"))

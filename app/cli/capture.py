@@ -13,6 +13,8 @@ def capture(
     call: Invocation,
     where: Annotated[str, Argument(metavar="URL|FILE", help="What to save.")],
     quote: Annotated[str | None, Option(help="Words that it must hold.")] = None,
+    *,
+    text: Annotated[bool, Option("--text", help="Print what was read.")] = False,
 ) -> CommandResult:
     """Save and read a source. Exits with 1 if the quote is not in it."""
     from authoring.evidence import sources
@@ -33,6 +35,9 @@ def capture(
         f"Saved {source.title}: {source.format}, {source.modality}, from {source.publisher}.",
         f"SHA-256 {source.sha256}",
     ]
+    if text:
+        fields["text"] = "\n".join(passage.text for passage in reading.passages)
+        lines.append(fields["text"])
     if reading.problem:
         lines.append(Coloured(reading.problem, "yellow"))
     if found:

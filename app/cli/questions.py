@@ -57,7 +57,7 @@ def list_(
 
 
 def show(call: Invocation, question_id: QuestionId) -> CommandResult:
-    """Show a question, and what each check says of it."""
+    """Show a question, and what each check says of it. --json also gives its outline."""
     from authoring.questions.views import show
 
     view = show(call.workspace, call.actor, question_id)
@@ -71,7 +71,7 @@ def show(call: Invocation, question_id: QuestionId) -> CommandResult:
         lines.append("Next: other people review it in the app, or see 'backtrail attempt --help'.")
     elif view.stage != "retired":
         lines.append(f"Next: {call.hint('check', view.id)}")
-    return CommandResult(question_fields(view), lines)
+    return CommandResult(shown_fields(view), lines)
 
 
 def edit(
@@ -109,6 +109,13 @@ def question_fields(view: "QuestionView") -> dict[str, Any]:
             for name, result in view.gate.items()
         },
     }
+
+
+def shown_fields(view: "QuestionView") -> dict[str, Any]:
+    """Return the fields of `show`: those of the question, and its outline."""
+    from authoring.outlines.describing import outline_of
+
+    return {**question_fields(view), "outline": outline_of(view.draft).as_written()}
 
 
 def question_lines(view: "QuestionView") -> list[Line]:

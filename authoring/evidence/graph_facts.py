@@ -8,7 +8,7 @@ from authoring.rules.trail.links import link_for, node_for
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item, Statement
-from schemas.sources import GRAPH_STATEMENT, Citation, Passage, Reading
+from schemas.sources import GRAPH_STATEMENT, Citation, Passage, Reading, Source
 from schemas.trail import Link, LinkQualifier
 from schemas.values import Date, Number, Text
 
@@ -61,6 +61,19 @@ def with_fact(workspace: Workspace, draft: Draft, statement: Statement) -> Draft
             for qualifier in statement.qualifiers
         ),
     )
+    source, citation = cite_statement(workspace, statement, link.id)
+    return draft.but(
+        nodes=nodes,
+        links=(*draft.links, link),
+        sources=(*draft.sources, source),
+        citations=(*draft.citations, citation),
+    )
+
+
+def cite_statement(
+    workspace: Workspace, statement: Statement, link_id: str
+) -> tuple[Source, Citation]:
+    """Store a copy of a statement, and return it as a source, with its citation for a link."""
     text = statement_text(statement)
     settings = workspace.settings
     site = "practice.example" if settings.practice else "www.wikidata.org"
@@ -73,10 +86,4 @@ def with_fact(workspace: Workspace, draft: Draft, statement: Statement) -> Draft
         Reading(format=GRAPH_STATEMENT, title=text, passages=(passage,)),
         f"https://{site}/entity/{statement.subject.id}#{statement.property.id}",
     )
-    citation = Citation(source=source.id, supports=link.id, quote=text, locator=passage.locator)
-    return draft.but(
-        nodes=nodes,
-        links=(*draft.links, link),
-        sources=(*draft.sources, source),
-        citations=(*draft.citations, citation),
-    )
+    return source, Citation(source=source.id, supports=link_id, quote=text, locator=passage.locator)

@@ -1,9 +1,12 @@
 """Saves pages and files as sources of a question, and reads the saved copies."""
 
 import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
-from authoring.errors import InputError
+from authoring.errors import BacktrailError, InputError, StorageError
 from authoring.evidence.copied_text import credits_wikipedia, share_passages
 from authoring.evidence.obtain import Obtained, ask_archive, obtain
 from authoring.evidence.pages import refusal
@@ -14,7 +17,7 @@ from authoring.outside.videos.download import download
 from authoring.outside.videos.links import VideoLink, read_link, read_links
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, authorise_question, shown_question
-from authoring.questions.editing import change, read_working_copy
+from authoring.questions.editing import change
 from authoring.questions.held_texts import HeldTexts, read_document
 from authoring.reading.limits import SIZE
 from authoring.reading.read import read
@@ -27,6 +30,7 @@ from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, Access, Apart, Correction, Modality, Reading, Source
 
 OWN_FILES = "own files"
+_SAVED_AT_ONCE = 4
 
 
 def save_page(
@@ -55,9 +59,63 @@ def save_upload(
     authorise_question(workspace, actor, question_id, Action.WRITE)
     if steps.strip() and not url.strip():
         raise InputError("Give the address at which those steps start.")
-    source = _from_file(workspace, name, content, url).but(steps=collapse_spaces(steps))
+    source = from_file(workspace, name, content, url).but(steps=collapse_spaces(steps))
     source = _corrected(source, source.modality, access or source.access)
     return _add(workspace, actor, question_id, source)
+
+
+def save_sources(
+    workspace: Workspace,
+    actor: Actor,
+    question_id: str,
+    addresses: Sequence[str],
+    files: Sequence[tuple[str, bytes]],
+) -> tuple[list[Source], list[str]]:
+    """Save several addresses and uploaded files as a question's sources, in one change.
+
+    Returns the sources that were saved, and a message for each one that was not.
+    """
+    authorise_question(workspace, actor, question_id, Action.WRITE)
+    sources, problems = store_several(workspace, addresses, files)
+
+    def add_all(draft: Draft) -> Draft:
+        for source in sources:
+            draft = with_source(workspace, draft, source)
+        return draft
+
+    draft = change(workspace, actor, question_id, add_all)
+    return list(dict.fromkeys(copy_in(draft, source) for source in sources)), problems
+
+
+def store_several(
+    workspace: Workspace, addresses: Sequence[str], files: Sequence[tuple[str, bytes]]
+) -> tuple[list[Source], list[str]]:
+    """Store pages and files, and return them as sources, with a message for each that failed."""
+    urls = dict.fromkeys(filter(None, map(str.strip, addresses)))
+    outcomes = store_side_by_side(
+        [(url, partial(from_address, workspace, url)) for url in urls]
+        + [(name, partial(from_file, workspace, name, content, "")) for name, content in files]
+    )
+    return (
+        [outcome for outcome in outcomes if isinstance(outcome, Source)],
+        [outcome for outcome in outcomes if isinstance(outcome, str)],
+    )
+
+
+def store_side_by_side(tasks: Sequence[tuple[str, Callable[[], Source]]]) -> list[Source | str]:
+    """Run named tasks that each store a source. A task that fails gives a message in its place."""
+
+    def attempt(task: tuple[str, Callable[[], Source]]) -> Source | str:
+        name, store = task
+        try:
+            return store()
+        except StorageError:
+            raise
+        except BacktrailError as error:
+            return f"{name} was not saved. {error}"
+
+    with ThreadPoolExecutor(_SAVED_AT_ONCE) as pool:
+        return list(pool.map(attempt, tasks))
 
 
 def capture(workspace: Workspace, actor: Actor, where: str) -> tuple[Source, Reading]:
@@ -74,7 +132,7 @@ def capture(workspace: Workspace, actor: Actor, where: str) -> tuple[Source, Rea
                 f"Cannot read {where}: {getattr(error, 'strerror', error)}. Give a file, or an "
                 "address that starts with https://."
             ) from error
-        source = _from_file(workspace, Path(where).name, content, "")
+        source = from_file(workspace, Path(where).name, content, "")
     return source, stored_reading(workspace, source)
 
 
@@ -180,6 +238,11 @@ def from_address(workspace: Workspace, url: str, *, render: bool = False) -> Sou
     if any(isinstance(link, VideoLink) and link.on_youtube for link in read_links(url)):
         return _from_youtube(workspace, url)
     obtained = from_corpus(workspace, url) or obtain(workspace.settings, url, render=render)
+    return store_obtained(workspace, url, obtained)
+
+
+def store_obtained(workspace: Workspace, url: str, obtained: Obtained) -> Source:
+    """Store what was found at an address, and return it as a source."""
     source = store_source(
         workspace, obtained.content, obtained.reading, without_tracking(obtained.final_url)
     )
@@ -205,7 +268,8 @@ def _from_youtube(workspace: Workspace, url: str) -> Source:
     return source.but(url=url, publisher=publisher, access="media playback")
 
 
-def _from_file(workspace: Workspace, name: str, content: bytes, url: str) -> Source:
+def from_file(workspace: Workspace, name: str, content: bytes, url: str) -> Source:
+    """Read and store an uploaded file, and return it as a source. `url` is where it came from."""
     if not content:
         raise InputError(f"{name} is empty. Save it again, and choose the new file.")
     url = str(web_address(url)) if url.strip() else ""
@@ -215,23 +279,23 @@ def _from_file(workspace: Workspace, name: str, content: bytes, url: str) -> Sou
         raise refused
     access = "media playback" if reading.modality in ("audio", "video") else "download"
     source = store_source(workspace, content, reading.but(title=reading.title or name), url)
-    return source.but(via="upload", access="plain page" if is_page else access)
+    return source.but(name=name, via="upload", access="plain page" if is_page else access)
 
 
-def _add(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> Source:
-    """Add a source to a question, noting which other publishers' words it repeats.
+def with_source(workspace: Workspace, draft: Draft, source: Source) -> Draft:
+    """Return the draft with a source added, noting which other publishers' words it repeats.
 
-    If the question already has the same copy, that one is returned, with any new steps or
-    correction.
+    If the draft already has the same copy, that one stays, with any new steps or correction.
     """
-
-    def is_copy(other: Source) -> bool:
-        return (other.sha256, other.final_url) == (source.sha256, source.final_url)
-
+    if copy := next((saved for saved in draft.sources if _is_copy(saved, source)), None):
+        if not (source.steps or source.correction):
+            return draft
+        updated = copy.but(steps=source.steps, correction=source.correction)
+        return draft.but(sources=[updated if saved == copy else saved for saved in draft.sources])
     reading, held = stored_reading(workspace, source), HeldTexts(workspace.root, workspace.files)
     echoes = {
         other.id: other.publisher
-        for other in read_working_copy(workspace, actor, question_id).sources
+        for other in draft.sources
         if other.format != GRAPH_STATEMENT
         and other.publisher != source.publisher
         and (other_reading := held.reading(other))
@@ -239,28 +303,26 @@ def _add(workspace: Workspace, actor: Actor, question_id: str, source: Source) -
     }
     credited = [publisher_of("https://wikipedia.org")] if credits_wikipedia(reading) else []
     new = source.but(repeats=sorted({*echoes.values(), *credited} - {source.publisher}))
+    old = [
+        saved.but(repeats=sorted({*saved.repeats, new.publisher})) if saved.id in echoes else saved
+        for saved in draft.sources
+    ]
+    return draft.but(sources=(*old, new))
 
-    def add(draft: Draft) -> Draft:
-        if any(map(is_copy, draft.sources)):
-            updates = (
-                {"steps": new.steps, "correction": new.correction}
-                if new.steps or new.correction
-                else {}
-            )
-            return draft.but(
-                sources=[
-                    saved.but(**updates) if is_copy(saved) else saved for saved in draft.sources
-                ]
-            )
-        old = [
-            saved.but(repeats=sorted({*saved.repeats, new.publisher}))
-            if saved.id in echoes
-            else saved
-            for saved in draft.sources
-        ]
-        return draft.but(sources=(*old, new))
 
-    return next(filter(is_copy, change(workspace, actor, question_id, add).sources))
+def copy_in(draft: Draft, source: Source) -> Source:
+    """Return the draft's own copy of a source that was given to `with_source`."""
+    return next(saved for saved in draft.sources if _is_copy(saved, source))
+
+
+def _is_copy(one: Source, other: Source) -> bool:
+    return (one.sha256, one.final_url) == (other.sha256, other.final_url)
+
+
+def _add(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> Source:
+    """Add a source to a question's working copy, and return the question's copy of it."""
+    draft = change(workspace, actor, question_id, lambda old: with_source(workspace, old, source))
+    return copy_in(draft, source)
 
 
 def _record_exposure(workspace: Workspace, actor: Actor, question_id: str) -> None:

@@ -6,6 +6,7 @@ from authoring.rules.text.words import pluralise
 
 ALREADY_IN_SET = "This question is already in the set."
 OTHER_ANSWER_IN_SET = "This question is already in the set, but with another answer."
+_ROWS_NAMED = 20
 
 
 @dataclass
@@ -17,6 +18,8 @@ class ImportOutcome:
     """Why each skipped row was skipped, by its number."""
     other_answers: list[int] = field(default_factory=list)
     """The skipped rows that give another answer than an earlier row or the set does."""
+    with_clue_problems: list[int] = field(default_factory=list)
+    """The rows whose outlines have a problem, such as a quote that could not be verified."""
     with_history: int = 0
     with_addresses: int = 0
     lacking_files: int = 0
@@ -50,5 +53,13 @@ class ImportOutcome:
             warnings.append(
                 "A second, different answer to a question was skipped in "
                 f"{pluralise(len(self.other_answers), 'row')}. Check which is right."
+            )
+        if rows := self.with_clue_problems:
+            named = ", ".join(map(str, rows[:_ROWS_NAMED]))
+            more = f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""
+            warnings.append(
+                "Clues are imported, but some are uncited or have other problems, since an import "
+                "fetches nothing. 'backtrail add FILE --replace ID' saves an outline's sources and "
+                f"lists its problems. Rows to check: {named}{more}."
             )
         return warnings

@@ -18,6 +18,7 @@ from sqlmodel import Session, col, select
 from authoring.anchors.pool import store_video
 from authoring.anchors.video_preparation import store_transcript
 from authoring.errors import InputError
+from authoring.outlines.compiling import compile_without_fetching
 from authoring.people.permissions import Action, Actor
 from authoring.questions import likeness_index, word_index
 from authoring.questions.access import blank_case, find_set, refuse_reports
@@ -43,6 +44,7 @@ from authoring.store.unfinished_imports import including_unfinished
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft
+from schemas.outline import Outline
 from schemas.protocol import Protocol
 from schemas.records import Arrival, History, Record, Submission
 from schemas.sets import OTHER_TOPIC, QuestionSet
@@ -62,7 +64,8 @@ _ID = re.compile("[a-z][a-z0-9]{9}")
 class IncomingQuestion:
     """A question to import, with the id, records, video and subtitles that its file gives it.
 
-    Unlike a bare `Draft`, it is not skipped merely because another row has the same text.
+    Unlike a bare `Draft` or an outline, it is not skipped merely because another row has the same
+    text.
     """
 
     draft: Draft
@@ -70,6 +73,8 @@ class IncomingQuestion:
     history: tuple[Record, ...] = ()
     video: Path | None = None
     subtitles: str = ""
+    outline: Outline | None = None
+    """The nodes and clues that the row gives, which are yet to be verified."""
 
 
 class _NewRow(NamedTuple):
@@ -136,6 +141,7 @@ def import_questions(
         Record(key="", by=actor.name, at=now(), body=body) for body in (Arrival(), Submission())
     )
     blank = replace(blank_case(workspace, question_set), records=first_records, advises=False)
+    new_rows = (_with_clues(workspace, question_set, row, result) for row in new_rows)
     prepared = (_prepare_batch(workspace, blank, some) for some in _split(new_rows, _BATCH_SIZE))
     batches = Spool(workspace.root, prepared)
     if not batches:
@@ -180,7 +186,7 @@ def _new_rows(
             skipped[number] = given
             continue
         incoming = given if isinstance(given, IncomingQuestion) else IncomingQuestion(given)
-        is_bare = incoming is not given
+        is_bare = incoming is not given or incoming.outline is not None
         answer = None if is_bare else incoming.draft.answer
         fingerprint = fingerprint_of(incoming.draft.question, answer)
         if existing.includes(incoming.id, fingerprint):
@@ -219,6 +225,20 @@ def _new_rows(
         if draft is not incoming.draft:
             incoming = replace(incoming, draft=draft)
         yield _NewRow(number, fingerprint, incoming)
+
+
+def _with_clues(
+    workspace: Workspace, question_set: QuestionSet, row: _NewRow, result: ImportOutcome
+) -> _NewRow:
+    """Give a row's draft the nodes and clues of its outline, verified without fetching anything."""
+    incoming = row.incoming
+    if not incoming.outline:
+        return row
+    base = Draft(topic=incoming.draft.topic, addresses=incoming.draft.addresses)
+    merged = compile_without_fetching(workspace, question_set, incoming.outline, base)
+    if merged.problems:
+        result.with_clue_problems.append(row.number)
+    return row._replace(incoming=replace(incoming, draft=merged.draft))
 
 
 def _with_video(workspace: Workspace, incoming: IncomingQuestion, *, dry_run: bool) -> Draft:

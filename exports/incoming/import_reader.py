@@ -14,6 +14,7 @@ from authoring.reading.tables import HEADER_SEARCH_LINES, cell_text
 from authoring.releases.canaries import PREFIX
 from authoring.sets.importing import IncomingQuestion
 from exports import browsecomp
+from exports.incoming.clue_cells import outline_columns
 from exports.incoming.columns import CHOOSABLE_ROLES, is_header, is_standard_header, recognise
 from exports.incoming.folders import ImportContents, unpack
 from exports.incoming.left_behind import unused_columns
@@ -175,7 +176,7 @@ def _interpret(path: Path, package: ImportContents, choices: ImportChoices) -> O
     # OpenDS's table, which has no topics, is for a harness, so its formulas are not escaped.
     guarded = table.kind == "text" and bool({"topic", "problem_topic"} & set(table.columns))
     layout = RowLayout(package, mapping, canary, unscramble, guarded, "answer" in choices.columns)
-    unused = unused_columns(table.columns, layout.used_columns, sample)
+    unused = unused_columns(table.columns, layout.used_columns | outline_columns(table), sample)
     other_sheets = [name for name in sheets if name != table.name]
     notes = {
         f"Its text was read as {ENCODINGS.get(table.encoding, table.encoding)}. If letters look "

@@ -22,6 +22,7 @@ from exports.incoming.answer_cells import (
     read_answer_cell,
     unpack,
 )
+from exports.incoming.clue_cells import read_clues, with_quoted_addresses
 from exports.incoming.columns import INNER_TEXT, REQUIRED_ROLES
 from exports.incoming.folders import ImportContents, video_key
 from exports.incoming.left_behind import has_attachment
@@ -79,8 +80,8 @@ class RowLayout:
     def read(self, row: Row) -> tuple[IncomingQuestion | Draft | str, list[str]]:
         """Return a row's question, or the reason why it has none, and any warnings about it.
 
-        The question is an `IncomingQuestion` if it has a video or was exported by Backtrail, and
-        otherwise a bare `Draft`.
+        The question is an `IncomingQuestion` if it has a video or an outline, or was exported by
+        Backtrail, and otherwise a bare `Draft`.
         """
         cells = {role: row.get(_column_in(row, column)) for role, column in self.mapping.items()}
         row_canary = cell_text(cells.get("canary"))
@@ -99,6 +100,12 @@ class RowLayout:
             return str(error), []
         if isinstance(question, Draft) and has_attachment(row, self.used_columns):
             warnings.append(_HAS_ATTACHMENT)
+        if not from_backtrail:
+            draft = question if isinstance(question, Draft) and not self.unscramble else None
+            outline, left_behind = read_clues(row, self.used_columns, draft)
+            warnings += left_behind
+            if draft and outline:
+                question = IncomingQuestion(with_quoted_addresses(draft, outline), outline=outline)
         return question, [*answer.warnings, *warnings]
 
     def _read_answer(self, row: Row, cell: object) -> AnswerCell:

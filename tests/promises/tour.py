@@ -101,6 +101,7 @@ def tour(url):
     _set_up(do, url)
     first, second = _write(do, url)
     _release(do, first, second)
+    _add_outlines(do)
     _score_reports(do)
     Path(WORKSPACE, ".env").write_text("")  # which a backup leaves out, and says so
     do("backup whole.zip")
@@ -193,6 +194,38 @@ def _release(do, first, second):
     guesses = [{"id": id_, "answer": "Tórshavn", "confidence": 80} for id_ in (second, first)]
     do("eval score --set pilot", jsonl("predictions.jsonl", *guesses))
     do("eval list --set pilot")
+
+
+def _add_outlines(do):
+    do("search lighthouses")
+    do("facts Q901")
+    do(f"capture {PAGE} --text")
+    do("set create outlined --protocol tiny.toml")
+    painted = {"words": "painted lighthouses in her old age", "about": "Marit Quillhaven"}
+    outline = {
+        "question": "A woman who studied at Orvane College, painted lighthouses in her old age and "
+        "died in the 1930s went to sea only once, ten years ago. In which year?",
+        "answer": "1901",
+        "nodes": [
+            {"name": "Marit Quillhaven", "item": "Q901"},
+            {"name": "Orvane College", "item": "Q904", "named": True},
+        ],
+        "clues": [
+            painted | {"words": "studied at", "to": "Orvane College", "property": "P69"},
+            painted | {"words": "died in the 1930s", "property": "P570", "between": [1930, 1939]},
+            painted | {"working": "She was old.", "evidence": [{"source": PAGE, "quote": QUOTE}]},
+        ],
+        "answer_of": "Marit Quillhaven",
+        "why_one": "She sailed once.",
+        "answer_evidence": [{"source": PAGE, "quote": "She sailed in 1901"}],
+        "sources": ["https://tides.example/"],
+    }
+    uncited = jsonl("uncited.jsonl", outline | {"clues": [painted]})
+    do(f"add {uncited} --set outlined --dry-run", expect=[1])
+    added = do(f"add {uncited} --set outlined", expect=[1])["questions"][0]["id"]
+    do(f"add --set outlined --replace {added}", jsonl("cited.jsonl", outline))
+    do("add --set outlined", jsonl("faulty.jsonl", outline, {"question": "Who?"}), expect=[2])
+    do(f"show {added}")
 
 
 def _score_reports(do):

@@ -31,6 +31,7 @@ from authoring.team import accounts, members, setup
 from authoring.workspace import open_workspace
 from exports.deep_research import TaskBundle
 from exports.downloads import DownloadOptions
+from schemas.outline import Outline
 from schemas.protocol import Protocol
 from schemas.runs import Answered
 from tests.authoring.people.rules import ANYBODY, MEMBERS, RULES
@@ -130,6 +131,11 @@ def examples(workspace, url):
         "pass_id": pass_id,
         "study_id": study_id,
         "draft": draft,
+        "outline": Outline(question="Who sailed?", answer="Olaf"),
+        "compile_outline.base": draft,
+        **dict.fromkeys(["compile_outline.folder", "add_outline.folder"]),
+        "start_from_finished.question": "Who sailed?",
+        "addresses": (),
         "funnel": funnel,
         "source": source,
         "video": video,

@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from authoring.errors import InputError
+from authoring.evidence.sources import save_sources
+from authoring.outlines.pasting import apply_outline, start_from_finished
+from authoring.outlines.reading import outline_from
+from authoring.people.permissions import OWNER
+from authoring.questions import editing, views
+from tests.authoring.outlines.harbour import FLEET, LIFE, ferry, quoted, written
+
+PAGE = b"<html><title>Our fleet</title><p>First came the Morning Tern.</p>"
+
+
+@pytest.fixture
+def who(harbour):
+    return harbour, OWNER, editing.new_question(harbour, OWNER, "s")
+
+
+def test_an_outline_goes_into_the_working_copy_only(who):
+    assert apply_outline(*who, outline_from(ferry())).problems == []
+    assert written(editing.read_working_copy(*who)) == ferry()
+    assert views.show(*who).draft.question == ""
+
+
+def test_a_finished_question_gets_clauses_and_every_source_that_can_be_saved(who):
+    question, files = ferry()["question"], [("fleet.html", PAGE), ("empty.txt", b"")]
+    arguments = (question, "Morning Tern", "History", [LIFE, " ", "nonsense"], files)
+    problems = start_from_finished(*who, *arguments)
+    draft = editing.read_working_copy(*who)
+    failed = [one.message.split()[0] for one in problems if one.code == "source_not_saved"]
+    assert failed == ["nonsense", "empty.txt"]
+    assert written(draft)["sources"] == [LIFE, "fleet.html"]
+    assert len(draft.clues) > 1
+    assert all(clue.kind == "sentence" and clue.text in question for clue in draft.clues)
+    assert (draft.anchor_node.label, draft.topic) == ("Morning Tern", "History")
+    start_from_finished(*who, *arguments)
+    assert editing.read_working_copy(*who) == draft
+
+
+def test_a_pasted_outline_may_name_the_dropped_files(who):
+    outline = ferry() | {"answer_evidence": quoted("fleet.html", "the Morning Tern")}
+    text = f"Sure!\n```json\n{json.dumps(outline)}\n```"
+    assert start_from_finished(*who, text, "", "", [], [("fleet.html", PAGE)]) == []
+    assert written(editing.read_working_copy(*who)) == outline
+
+
+def test_a_finished_question_needs_its_answer(who):
+    with pytest.raises(InputError, match="both"):
+        start_from_finished(*who, "Which ship?", " ", "", [LIFE], [])
+
+
+def test_several_sources_are_saved_at_once(who):
+    files = [("fleet.html", PAGE), ("again.html", PAGE), ("empty.txt", b"")]
+    saved, problems = save_sources(*who, [LIFE, FLEET, LIFE], files)
+    assert tuple(saved) == editing.read_working_copy(*who).sources
+    assert (len(saved), len(problems)) == (3, 1)
