@@ -52,8 +52,8 @@ def read_outline(text: str) -> Outline:
 
     Raises InputError if there is none, if there are several, or if it has a mistake.
     """
-    fenced = [block.span(1) for block in _FENCED.finditer(text) if looks_like_outline(block[1])]
-    objects = [one for span in fenced or [(0, len(text))] for one in _objects_in(text, *span)]
+    spans = _fenced_spans(text) or [(0, len(text))]
+    objects = [one for span in spans for one in _objects_in(text, *span)]
     meant = [one for one in objects if "question" in one] or objects[:1]
     if not meant:
         raise InputError(
@@ -88,14 +88,21 @@ def outlines_in(path: Path) -> list[tuple[int | None, Outline | str]]:
     whole = _json_or_none(text)
     if isinstance(whole, list) and whole:
         return [(number, _outline_or_reason(one)) for number, one in enumerate(whole, 1)]
+    # A chat product puts several outlines, one a line, in one code fence.
+    start, end = spans[0] if len(spans := _fenced_spans(text)) == 1 else (0, len(text))
     lines = {
         number: stripped
-        for number, line in enumerate(text.split("\n"), 1)
+        for number, line in enumerate(text[start:end].split("\n"), text.count("\n", 0, start) + 1)
         if (stripped := line.strip().strip("\ufeff"))
     }
     if whole is None and _holds_one_a_line(list(lines.values())):
         return [(number, _read_line(line)) for number, line in lines.items()]
     return [(None, read_outline(text))]
+
+
+def _fenced_spans(text: str) -> list[tuple[int, int]]:
+    """Return the spans of the code fences' contents that look like outlines."""
+    return [block.span(1) for block in _FENCED.finditer(text) if looks_like_outline(block[1])]
 
 
 def _text_of(path: Path) -> str:

@@ -1,13 +1,13 @@
 """Reading the clues of an imported row that is in outline form, and naming any others."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from authoring.errors import InputError
 from authoring.outlines.reading import outline_from
 from authoring.reading.tables import parse_nested_cell
-from exports.incoming.tables import Row, Table
+from exports.incoming.tables import Row
 from schemas.draft import Draft
 from schemas.outline import Outline
 
@@ -20,9 +20,14 @@ _CLUE_COLUMN = re.compile(
 _HOW_TO_BRING = "To bring them in, write outlines and use 'backtrail add'"
 
 
-def outline_columns(table: Table) -> set[str]:
-    """Return the columns that are read as parts of an outline, if the table has such rows."""
-    return {*_LISTS, *_TEXTS} if set(_LISTS) & set(table.columns) else set()
+def outline_columns(sample: Iterable[Row]) -> set[str]:
+    """Return the columns that are read as parts of an outline, if some row is in that form."""
+    for row in sample:
+        for name in _LISTS:
+            match parse_nested_cell(row.get(name)):
+                case [{"name": _} | {"words": _} | {"source": _}, *_]:
+                    return {*_LISTS, *_TEXTS}
+    return set()
 
 
 def read_clues(

@@ -176,7 +176,7 @@ def _interpret(path: Path, package: ImportContents, choices: ImportChoices) -> O
     # OpenDS's table, which has no topics, is for a harness, so its formulas are not escaped.
     guarded = table.kind == "text" and bool({"topic", "problem_topic"} & set(table.columns))
     layout = RowLayout(package, mapping, canary, unscramble, guarded, "answer" in choices.columns)
-    unused = unused_columns(table.columns, layout.used_columns | outline_columns(table), sample)
+    unused = unused_columns(table.columns, layout.used_columns | outline_columns(sample), sample)
     other_sheets = [name for name in sheets if name != table.name]
     notes = {
         f"Its text was read as {ENCODINGS.get(table.encoding, table.encoding)}. If letters look "

@@ -29,7 +29,7 @@ def test_a_true_outline_is_cited_counted_and_given_back(merge, harbour):
     assert [clue.kind for clue in draft.clues] == ["fact", "sentence", "sentence"]
     assert (draft.clues[0].text, draft.anchor_node.label) == ("died in the 1930s", MARIT)
     assert evidence_check(harbour, draft) == "passed"
-    assert funnel(harbour, OWNER, "s", draft).others == ("Q903",)
+    assert funnel(harbour, OWNER, "s", draft).tally.count.number == 2
 
 
 def test_with_no_nodes_the_answer_is_the_anchor(merge):

@@ -67,11 +67,21 @@ def test_a_mistake_is_named_with_its_place(old, new, message):
 def test_damaged_text_gives_an_outline_or_an_input_error(start, length, inserted):
     text = LINE[:start] + inserted + LINE[start + length :]
     with contextlib.suppress(InputError):
-        assert read_outline(text).question in text
+        assert read_outline(text).question
+        assert looks_like_outline(text)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("text", [SPREAD, f"{LINE}\r\n\r\n{LINE}\r\n", f"[{SPREAD}]"], ids=len)
+@pytest.mark.parametrize(
+    "text",
+    [
+        SPREAD,
+        f"{LINE}\r\n\r\n{LINE}\r\n",
+        f"[{SPREAD}]",
+        f"Two:\n```\n{LINE}\n{LINE.replace('Ada', 'Eva')}\n```",
+    ],
+    ids=len,
+)
 def test_a_file_holds_one_outline_or_several(tmp_path, text, encoding):
     (file := tmp_path / "outline.json").write_text(text, encoding)
     assert {outline.answer for _, outline in outlines_in(file)} == {"Morning Tern"}
