@@ -23,6 +23,8 @@ Via = Literal["fetch", "browser", "archive", "upload", "corpus"]
 """How the saved copy of a source was obtained."""
 UNKNOWN_ORIGIN = "origin unknown"
 """The publisher of a source for which none can be identified."""
+WIKIMEDIA = "Wikimedia"
+"""The publisher of Wikipedia, Wikidata and the sites that copy them."""
 GRAPH_STATEMENT = "graph statement"
 """The format of a source that is a saved statement of the graph."""
 THE_ANSWER = "answer"

@@ -206,6 +206,7 @@ def start_in_background(
     Call this from a widget's callback. A later run of the page calls `on_result` with what `work`
     returned, or shows its refusal.
     """
+    set_state(acted=True)
     future = _threads.submit(work)
     wait([future], _WAIT_BEFORE_PROGRESS)
     st.session_state.setdefault("started", []).append((future, progress_text, on_result))

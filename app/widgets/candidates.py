@@ -181,7 +181,7 @@ def draw_near_misses(context: PageContext, view: QuestionView, *, for_author: bo
         )
         for key, item in (items or {}).items()
     ]
-    table("Near misses", rows, height=300)
+    table("Near misses", rows)
     work = partial(offer_clue, *arguments, view.draft, funnel)
     if for_author and (
         best := load_in_background(

@@ -28,9 +28,11 @@ from authoring.questions.views import QuestionView
 from authoring.review.verification import tick
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.evidence import doubts, open_doubts, source_variety, support_of
+from authoring.rules.gate.independence import sources_beyond_wikipedia
 from authoring.rules.gate.keys import digest
 from authoring.rules.gate.quotes import standing_of
 from authoring.rules.text.locators import start_of
+from authoring.rules.text.words import pluralise
 from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Access, Citation, Modality, Source
 
@@ -237,7 +239,7 @@ def draw_doubts(context: PageContext, view: QuestionView) -> None:
 def draw_variety(case: Case, *, as_table: bool = False) -> None:
     """Draw how varied the cited sources are, and what the protocol still demands.
 
-    Without `as_table` this is one line, which is drawn only if the protocol demands variety.
+    Without `as_table` this is one line.
     """
     variety, needed = source_variety(case), case.protocol.variety
     if not variety["publishers"]:
@@ -256,5 +258,12 @@ def draw_variety(case: Case, *, as_table: bool = False) -> None:
         rows.append(Row(", ".join(values), missing, name, [cell]))
     if as_table:
         table("Variety", rows)
-    elif needed > 1:
-        note(" · ".join(f"{row.lead.capitalize()}: {row.cells[0].text}" for row in rows))
+        return
+    beyond = len(sources_beyond_wikipedia(case.draft))
+    parts = [
+        pluralise(len(variety["publishers"]), "publisher"),
+        ", ".join(variety["formats"]),
+        f"{pluralise(beyond, 'source') if beyond else 'no source'} beyond Wikipedia",
+        *(f"{row.lead}: {row.cells[0].text}" for row in rows if row.detail),
+    ]
+    note(" · ".join(parts))

@@ -105,7 +105,7 @@ def draw_topics(name: str, topics: Sequence[TopicProgress]) -> None:
     table(name, rows, [*columns, ""] if has_quotas else columns)
 
 
-def draw_items(items: Sequence[Item], on_choose: Callable[[Item], object], height: int) -> None:
+def draw_items(items: Sequence[Item], on_choose: Callable[[Item], object]) -> None:
     """Draw a table of graph items, each with a Choose button that passes it to `on_choose`."""
     rows = [
         Row(
@@ -123,7 +123,7 @@ def draw_items(items: Sequence[Item], on_choose: Callable[[Item], object], heigh
         )
         for item in items
     ]
-    table("Candidates", rows, height=height)
+    table("Candidates", rows)
 
 
 def new_question_button(

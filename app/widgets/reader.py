@@ -19,6 +19,7 @@ from authoring.rules.gate.keys import digest
 from schemas.sources import Source
 
 _reader = component("reader", "reader_pages.js", "reader_find.js", "reader_selection.js")
+_CHARACTERS_BEFORE = 60
 
 
 class Mark(NamedTuple):
@@ -36,6 +37,8 @@ class Selection(NamedTuple):
     words: str
     locator: str
     typed: str = ""
+    before: str = ""
+    """The text just before them, which tells apart two places that have the same words."""
 
 
 class Offer(NamedTuple):
@@ -109,4 +112,5 @@ def _act(text: SourceText, offers: Sequence[Offer], click: dict[str, Any]) -> No
     if not (offer := next((one for one in offers if one.label == click["offer"]), None)):
         raise InputError(f"“{click['offer']}” is no longer on offer. Select the words again.")
     quote = text.quote_between(*click["span"])
-    offer.act(Selection(quote.text, quote.locator, click["typed"].strip()))
+    before = text.text[: click["span"][0]][-_CHARACTERS_BEFORE:]
+    offer.act(Selection(quote.text, quote.locator, click["typed"].strip(), before))

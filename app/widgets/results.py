@@ -22,12 +22,17 @@ from schemas.records import Dismissal, ResultsPage
 
 
 def draw_gate(view: QuestionView) -> None:
-    """Draw each check's result, the searches that came close, and the reviewers' comments."""
-    rows = [
-        Row(result.reason, lead=name, cells=[status_cell(result.status)])
-        for name, result in view.gate.items()
-    ]
-    table("Checks", rows)
+    """Draw the checks, failures first, then searches that came close and reviewers' comments."""
+    order = ("failed", "inconclusive", "stale", "not_run", "waived", "passed")
+    unmet, passed = list[Row](), list[Row]()
+    for name, result in sorted(view.gate.items(), key=lambda one: order.index(one[1].status)):
+        row = Row(result.reason, lead=name, cells=[status_cell(result.status)])
+        (passed if result.status == "passed" else unmet).append(row)
+    table("Checks", unmet)
+    if passed:
+        names = ", ".join(row.lead for row in passed)
+        with st.expander(f"Passed: {names}", type="compact", icon=":material/check:", key="passed"):
+            table("Passed checks", passed)
     search_findings = view.gate["search"].findings if "search" in view.gate else ()
     for finding in search_findings:
         if finding.code in ("search_hidden_node", "search_own_source"):
@@ -152,4 +157,4 @@ def draw_results_pages(view: QuestionView) -> None:
         Row(text, where, marks=[found[1:] for found in find_answer(text, view.draft.answers)])
         for text, where in texts
     ]
-    table("First page", rows, height=320)
+    table("First page", rows)

@@ -4,7 +4,10 @@ from authoring.evidence.publishers import publisher_of
 from authoring.evidence.sources import store_source
 from authoring.people.permissions import Actor
 from authoring.questions.editing import change
+from authoring.rules.trail.clues import add_fact
 from authoring.rules.trail.links import link_for, node_for
+from authoring.rules.trail.question_text import say_clue
+from authoring.rules.trail.stretches import is_on_graph
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item, Statement
@@ -19,6 +22,21 @@ def follow_statement(
     """Add a statement to the trail of a question's working copy, and return its link."""
     draft = change(workspace, actor, question_id, lambda old: with_fact(workspace, old, statement))
     return link_for(draft, statement) or draft.links[-1]
+
+
+def with_fact_as_clue(
+    draft: Draft, workspace: Workspace, statement: Statement, language: str
+) -> Draft:
+    """Return the draft with a statement as a clue. In an English set, the question gets its words.
+
+    Backtrail words facts only in English, so in any other set the author words the clue.
+    """
+    draft = with_fact(workspace, draft, statement)
+    link = link_for(draft, statement) or draft.links[-1]
+    draft = add_fact(draft, link.id)
+    clue = next(clue for clue in draft.clues if link.id in clue.links)
+    is_worded = language.partition("-")[0] == "en" and is_on_graph(draft, clue)
+    return say_clue(draft, clue.id) if is_worded else draft
 
 
 def statement_text(statement: Statement) -> str:

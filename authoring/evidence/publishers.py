@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from authoring.errors import InputError
 from authoring.rules.text.addresses import host_of, split_address, unwrap_address
-from schemas.sources import UNKNOWN_ORIGIN
+from schemas.sources import UNKNOWN_ORIGIN, WIKIMEDIA
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -69,9 +69,9 @@ def _owner(host: str, path: str) -> tuple[str, str]:
     with contextlib.suppress(UnicodeError):
         host = host.encode("idna").decode("idna")  # one spelling for international names
     if _matching_domain(host, _LISTS["wikimedia"].split()):
-        return "Wikimedia", f"{host} belongs to Wikimedia, whose projects count as one publisher"
+        return WIKIMEDIA, f"{host} belongs to Wikimedia, whose projects count as one publisher"
     if _matching_domain(host, _LISTS["mirrors"].split()):
-        return "Wikimedia", f"{host} draws on Wikipedia or Wikidata, so it counts as Wikimedia"
+        return WIKIMEDIA, f"{host} draws on Wikipedia or Wikidata, so it counts as Wikimedia"
     site = _LISTS["aliases"].get(_matching_domain(host, _LISTS["aliases"]), host)
     site = re.sub(r"\.blogspot\.(?:com?\.)?[a-z]{2}$", ".blogspot.com", site)
     site = re.sub(r"\.files\.wordpress\.com$", ".wordpress.com", site)

@@ -7,8 +7,7 @@ from typing import Any
 import streamlit as st
 
 from app.screens.write.screen import WriteScreen
-from app.screens.write.state import CheckTab
-from app.widgets.actions import run_action, sync_widget, text_form
+from app.widgets.actions import run_action, text_form
 from app.widgets.answers import draw_answers
 from app.widgets.copy import copyable_text
 from app.widgets.download import download_button
@@ -19,6 +18,7 @@ from app.widgets.results import (
     draw_results_pages,
     draw_rival_form,
 )
+from app.widgets.stored_fields import stored_field
 from app.widgets.text import note
 from authoring.anchors.cues import clip_for_solvers
 from authoring.checks.decisions import carry_over, waive
@@ -36,16 +36,18 @@ def draw(screen: WriteScreen) -> None:
     draw_gate(screen.view)
     draw_decisions(screen.context, screen.view)
     draw_answers(screen.context, screen.view)
-    tabs: dict[CheckTab, Callable[[WriteScreen], None]] = {
-        "Searches": _draw_searches,
-        "Models": _draw_models,
-        "Rival": _draw_rival,
+    sections: dict[str, tuple[str, Callable[[WriteScreen], None]]] = {
+        "searches": ("What the searches found", _draw_searches),
+        "replies": ("What the models replied", _draw_models),
+        "rival": ("Put forward another answer", _draw_rival),
     }
     if Action.LEAD in screen.view.may:
-        tabs["Waive"] = _draw_waivers
-    key = screen.state.check_tab.key
-    if tab := st.pills("More", list(tabs), key=key, label_visibility="collapsed"):
-        tabs[tab](screen)
+        sections["waivers"] = ("Waive a check", _draw_waivers)
+    for name, (title, draw_section) in sections.items():
+        section = st.expander(title, key=screen.state.key(f"section {name}"), on_change="rerun")
+        if section.open:
+            with section:
+                draw_section(screen)
 
 
 def _draw_searches(screen: WriteScreen) -> None:
@@ -54,16 +56,15 @@ def _draw_searches(screen: WriteScreen) -> None:
     draw_results_pages(screen.view)
     for reason in author_search_problems(draft):
         note(f"Refused: {reason}")
-    key = sync_widget(screen.state.key("searches"), list(draft.searches))
-    st.multiselect(
+    stored_field(
+        st.multiselect,
         "Your own searches, run before ours",
-        dict.fromkeys((*draft.searches, *propose_searches(draft))),
-        key=key,
+        list(draft.searches),
+        lambda searches: screen.apply(Draft.but, searches=searches),
+        key=screen.state.key("searches"),
+        options=dict.fromkeys((*draft.searches, *propose_searches(draft))),
         accept_new_options=True,
         placeholder="What would a solver type?",
-        on_change=lambda: run_action(
-            screen.edit_callback(Draft.but, searches=st.session_state.get(key))
-        ),
     )
     with st.expander("Paste a first page", type="compact"):
         page = "The text of the whole first page"

@@ -1,79 +1,88 @@
 """This module draws step 3, Invert, in which the author chooses what to name, blur or hide."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from app.screens.write import suggestions
 from app.screens.write.screen import WriteScreen
-from app.screens.write.state import InvertTab
-from app.widgets.actions import stream_in_background, sync_widget, text_form, when_changed
+from app.widgets.actions import stream_in_background, text_form
 from app.widgets.candidates import count_cell, draw_near_misses, explain_bounds
+from app.widgets.stored_fields import stored_field
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import escape_markdown, html, note
+from app.widgets.text import escape_markdown, heading, html, note
+from app.widgets.trail import draw_trail
 from authoring.inversion.choices import choice_updates, presentation_label
 from authoring.rules.gate.keys import digest
 from authoring.rules.trail.blur import blur_choices, custom_range
 from authoring.rules.trail.clues import change_clue, change_node, choose_answer
-from authoring.rules.trail.patterns import counted_node
+from authoring.rules.trail.patterns import counted_node, is_counted
 from schemas.draft import Draft
 from schemas.trail import Clue, Node
 
 
 def draw(screen: WriteScreen) -> None:
-    if not screen.draft.nodes:
-        note("There is no trail yet. Choose an anchor, then follow its facts under Evidence.")
-        return
-    tabs: dict[InvertTab, Callable[[WriteScreen], None]] = {
-        "Hide and blur": _draw_nodes,
-        "Near misses": _draw_near_misses,
-        "Suggest": suggestions.draw,
-    }
-    tab = st.pills(
-        "Part",
-        list(tabs),
-        key=screen.state.invert_tab.key_with_default(),
-        required=True,
-        label_visibility="collapsed",
-        persist_state="session",
-    )
-    tabs[tab or "Hide and blur"](screen)
+    draft, state = screen.draft, screen.state
+    open_node = state.node_being_blurred.get()
+    if not draft.nodes:
+        note("Nothing is on the trail yet. Choose an anchor, or add a hidden name on the left.")
+    elif state.shows_suggestions.get():
+        _draw_title(screen, "Suggested questions")
+        suggestions.draw(screen)
+    elif node := next((node for node in draft.nodes if node.id == open_node), None):
+        _draw_title(screen, f"How to tell {node.label}")
+        _draw_blur_choices(screen, node)
+    else:
+        _draw_nodes(screen)
+        _draw_overview(screen)
 
 
-def _draw_near_misses(screen: WriteScreen) -> None:
-    draw_near_misses(screen.context, screen.view, for_author=True)
+def _draw_title(screen: WriteScreen, title: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        html("<div><b>{}</b></div>", title)
+        back = partial(screen.state.open_blur_choices, None)
+        st.button("Back to the list", size="medium", on_click=back)
+
+
+def _draw_overview(screen: WriteScreen) -> None:
+    """Draw the near misses, and the ways to a drawing of the trail and to suggested questions."""
+    draft = screen.draft
+    if any(is_counted(draft, clue) for clue in draft.clues):
+        heading("Near misses")
+        draw_near_misses(screen.context, screen.view, for_author=True)
+    if draft.connections:
+        key = screen.state.key("drawing")
+        drawing = st.expander("A drawing of the trail", type="compact", key=key, on_change="rerun")
+        if drawing.open:
+            with drawing:
+                draw_trail(draft)
+    if not draft.video and draft.anchor_node and draft.anchor_node.item:
+        st.button("Suggest questions from the graph", on_click=screen.state.open_suggestions)
 
 
 def _draw_nodes(screen: WriteScreen) -> None:
-    """Draw the choice of the answer and how each node is told, or else the open node's choices."""
+    """Draw the choice of the answer, and how each node is told."""
     draft = screen.draft
-    open_node = screen.state.node_being_blurred
-    if node := next((node for node in draft.nodes if node.id == open_node.get()), None):
-        _draw_blur_choices(screen, node)
-        return
     labels = {node.id: node.label for node in draft.trail_nodes}
-    st.selectbox(
+    stored_field(
+        st.selectbox,
         "The answer is",
-        labels,
+        draft.answer_node,
+        lambda node_id: node_id and screen.apply(choose_answer, node_id),
+        key=screen.state.key("answer node"),
+        options=labels,
         format_func=labels.__getitem__,
-        key=sync_widget(screen.state.key("answer node"), draft.answer_node),
         placeholder="Choose from the trail",
-        on_change=when_changed(
-            screen.state.key("answer node"), draft.answer_node, partial(screen.apply, choose_answer)
-        ),
     )
     if (counted := counted_node(draft)) and counted.id != draft.answer_node:
-        st.text_input(
+        stored_field(
+            st.text_input,
             escape_markdown(
                 f"The count is of {counted.label}. Why does it have only one such answer?"
             ),
-            key=sync_widget(screen.state.key("why"), draft.why_one),
-            on_change=when_changed(
-                screen.state.key("why"),
-                draft.why_one,
-                lambda why: screen.apply(Draft.but, why_one=why),
-            ),
+            draft.why_one,
+            lambda why: screen.apply(Draft.but, why_one=why),
+            key=screen.state.key("kept why"),
         )
     details = {
         qualifier.node: f"{qualifier.label} of {link.label}: {draft.node(link.object).label}"
@@ -89,22 +98,18 @@ def _draw_nodes(screen: WriteScreen) -> None:
                     presentation_label(draft, node)[:44], "info" if node.hidden or node.blur else ""
                 )
             ],
-            actions={"Change": partial(open_node.set, node.id)},
+            actions={"Change": partial(screen.state.open_blur_choices, node.id)},
             id=node.id,
         )
         for node in draft.nodes
     ]
-    table("Nodes", rows, ["On the trail", "Told as"], height=360)
-    note("What is hidden must not be named in the question. Vaguer clues make it harder.")
+    table("Nodes", rows, ["On the trail", "How the question tells it"])
+    note("A good clue is true of many things, in plain words. Synonyms do not make it harder.")
 
 
 def _draw_blur_choices(screen: WriteScreen, node: Node) -> None:
     """Draw each way to name, blur or hide a node, with the number of candidates that it leaves."""
     context, draft = screen.context, screen.draft
-    with st.container(horizontal=True, vertical_alignment="center"):
-        html("<div>How to tell <b>{}</b></div>", node.label)
-        close = partial(screen.state.node_being_blurred.set, None)
-        st.button("Back to the list", size="medium", on_click=close)
     work = partial(
         choice_updates, context.workspace, context.actor, context.set.name, draft, node.id
     )
@@ -127,7 +132,7 @@ def _draw_blur_choices(screen: WriteScreen, node: Node) -> None:
         for choice in choices
     ]
     with above_progress:
-        table("Choices", rows, ["Told as", "Alone", "Left", ""], height=330)
+        table("Choices", rows, ["Told as", "Fit this clue", "Fit all clues", ""])
     if bounds := explain_bounds([*counts, *(choice.left for choice in choices)]):
         note(bounds)
 
@@ -155,12 +160,11 @@ def _draw_blur_choices(screen: WriteScreen, node: Node) -> None:
 
 def _draw_narrower_checkbox(screen: WriteScreen, number: int, clue: Clue) -> None:
     """Draw the box that says that the question's words are more specific than the counted fact."""
-    key = sync_widget(screen.state.key(f"narrower {clue.id}"), clue.narrower)
-    st.checkbox(
+    stored_field(
+        st.checkbox,
         f"The question says more than clue {number} counts",
-        key=key,
+        clue.narrower,
+        lambda ticked: screen.apply(change_clue, clue.id, narrower=ticked),
+        key=screen.state.key(f"narrower {clue.id}"),
         help="Such as “undergraduate” where the graph has only “educated at”.",
-        on_change=when_changed(
-            key, clue.narrower, lambda ticked: screen.apply(change_clue, clue.id, narrower=ticked)
-        ),
     )

@@ -8,13 +8,16 @@ from typing import Any
 import streamlit as st
 
 from app.context import PageContext, switch_context
-from app.screens.write.state import Removal, WriteState
+from app.screens.write.state import WriteState
 from authoring.jobs.jobs import JobProgress
 from authoring.people.permissions import Actor
-from authoring.questions.editing import change, read_working_copy
+from authoring.questions.editing import change
 from authoring.questions.views import QuestionView
+from authoring.rules.gate.evidence import least_cited_part, still_to_cite
 from authoring.workspace import Workspace
 from schemas.draft import Draft
+from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Source
+from schemas.trail import Node
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,48 @@ class WriteScreen:
         """Return a callback that makes this edit when it is called, such as on a click."""
         return partial(self.apply, edit, *args, **changes)
 
-    def remove(self, edit: Callable[[Draft, str], Draft], part: str) -> None:
-        """Remove the clue, link or source with the id `part`, with an undo until the next edit."""
-        before = read_working_copy(*self.arguments)
-        self.state.last_removal.set(Removal(before, after=self.apply(edit, part)))
+    @property
+    def node(self) -> Node | None:
+        """The node that the author has selected, or else the anchor or the first, if any."""
+        nodes = [node for node in self.draft.trail_nodes if not node.value]
+        wanted = (self.state.selected_node.get(), self.draft.anchor and self.draft.anchor.node)
+        matches = (node for node_id in wanted for node in nodes if node.id == node_id)
+        return next(matches, nodes[0] if nodes else None)
+
+    @property
+    def node_id(self) -> str | None:
+        return self.node.id if self.node else None
+
+    @property
+    def saved_sources(self) -> list[Source]:
+        """The pages and files that were saved for the question, without the graph's statements."""
+        return [source for source in self.draft.sources if source.format != GRAPH_STATEMENT]
+
+    @cached_property
+    def uncited(self) -> list[str]:
+        """The ids of the clues that need another citation, and `THE_ANSWER` if it needs one."""
+        return still_to_cite(self.view.case)
+
+    @property
+    def being_cited(self) -> str | None:
+        """The id of the selected clue or `THE_ANSWER`, or else the first that needs a citation."""
+        known = {THE_ANSWER, *(clue.id for clue in self.draft.clues)}
+        selected = self.state.selected_clue.get()
+        return selected if selected in known else next(iter(self.uncited), None)
+
+    @property
+    def part_to_cite(self) -> str | None:
+        """What a new citation would support: a sentence, a fact's weakest link, or the answer."""
+        if not (clue_id := self.being_cited) or clue_id == THE_ANSWER:
+            return clue_id
+        clue = self.draft.clue(clue_id)
+        return least_cited_part(self.view.case, clue)[1] if clue.needs_citing else None
+
+    def label_of(self, clue_id: str) -> str:
+        """Return words such as “clue 2” or “the answer”."""
+        if clue_id == THE_ANSWER:
+            return "the answer"
+        return f"clue {self.draft.clues.index(self.draft.clue(clue_id)) + 1}"
 
     def offer_practice(self) -> None:
         """Draw a button that opens the practice workspace, for when Wikidata cannot be reached."""

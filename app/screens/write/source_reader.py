@@ -1,235 +1,205 @@
-"""This module draws an open source in step 2, where it can be cited or can lead to a new node."""
+"""This module opens a saved source in the reader, and acts on the words that are selected in it."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import get_args
 
 import streamlit as st
 
+from app.screens.write import source_details
+from app.screens.write.clue_evidence import proposed_passages
 from app.screens.write.screen import WriteScreen
-from app.screens.write.state import SourceTab
-from app.widgets.actions import (
-    load_in_background,
-    run_action,
-    start_in_background,
-    sync_widget,
-    text_form,
-)
-from app.widgets.evidence import UNRELATED_WARNING, draw_saved_copy, provenance
-from app.widgets.table import Cell, Row, table
-from app.widgets.text import escape_markdown, html, note
-from authoring.evidence.citations import cite, cite_by_description, clue_from_quote, uncite
-from authoring.evidence.discovery import (
-    find_leads,
-    is_unrelated,
-    link_mentioned_item,
-    mentioned_items,
-)
-from authoring.evidence.publishers import explain_publisher
-from authoring.evidence.sources import archive_publicly, correct_source, read_source, save_page
-from authoring.rules.text.quotes import find_phrase
-from schemas.graph import Item
-from schemas.sources import THE_ANSWER, Access, Modality, Source
-from schemas.trail import Node
+from app.screens.write.state import Place
+from app.widgets.actions import load_in_background, run_action, text_form
+from app.widgets.evidence import cited_marks, draw_saved_copy
+from app.widgets.reader import Mark, Offer, Selection, draw_reader
+from app.widgets.table import Row, table
+from app.widgets.text import escape_markdown, heading, html, note
+from authoring.anchors.seed import anchor_on
+from authoring.evidence.citations import cite, cite_by_description
+from authoring.evidence.quote_edits import answer_from_quote, clue_from_quote, hop_to_name
+from authoring.evidence.selections import sentence_around
+from authoring.evidence.source_names import NameFound, names_in_source
+from authoring.rules.text.names import find_names
+from authoring.rules.trail.nodes import node_named
+from schemas.sources import Passage, Source
+
+_ANCHORS_OFFERED = 8
+_HOW_IT_LEADS = "How the question leads to it, such as: trained a woman"
 
 
-def draw(screen: WriteScreen, source: Source, node: Node | None, part: str | None) -> None:
-    """Draw a saved source. `part` is the link, sentence or answer that it would be cited for."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        html(
-            '<div><b>{}</b> <span class="note">{}</span></div>', source.title[:90], source.publisher
-        )
-        close = partial(screen.state.open_source_id.set, None)
-        st.button("Other sources", size="medium", on_click=close)
-    tabs: dict[SourceTab, Callable[..., None]] = {
-        "Passages": _draw_passages,
-        "Items in it": _draw_items,
-        "About it": _draw_details,
-    }
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        tab = st.segmented_control(
-            "View",
-            list(tabs),
-            key=screen.state.source_tab.key_with_default(),
-            required=True,
-            label_visibility="collapsed",
-        )
-        if tab == "Passages":
-            label = "Find in it"
-            st.text_input(
-                label,
-                key=screen.state.passage_filter.key,
-                placeholder=label,
-                live=True,
-                label_visibility="collapsed",
-            )
-    tabs[tab or "Passages"](screen, source, node, part)
-
-
-def _draw_passages(
-    screen: WriteScreen, source: Source, node: Node | None, part: str | None
-) -> None:
-    """Draw the source's most relevant passages, with buttons to cite one or make it a clue."""
-    draft, workspace = screen.draft, screen.context.workspace
-    filter_text = screen.state.passage_filter.get().strip()
-    work = partial(find_leads, *screen.arguments, draft, source, part, filter_text)
-    if (
-        found := load_in_background("leads", (source.id, part, filter_text), work, "Reading…")
-    ) is None:
-        return
-    cited = [
-        citation for citation in draft.citations_of(part or "") if citation.source == source.id
-    ]
-    rows = [
-        Row(
-            citation.quote,
-            f"{citation.locator} · {UNRELATED_WARNING}"
-            if is_unrelated(draft, citation)
-            else citation.locator,
-            cells=[Cell("cited", "good")],
-            actions={"Undo": screen.edit_callback(uncite, citation)},
-        )
-        for citation in cited
-    ]
-    for lead in found:
-        text, node_id = lead.passage.text, node.id if node else None
-        if any(find_phrase(citation.quote, text) for citation in cited):
-            continue
-        actions: dict[str, Callable[[], object]] = {}
-        if part:
-            actions["Cite"] = screen.edit_callback(
-                cite, workspace, source.id, part, text, lead.passage.locator
-            )
-        actions["New clue"] = screen.edit_callback(
-            clue_from_quote, workspace, source.id, text, node_id
-        )
-        where = lead.passage.locator + (" · names both ends" if lead.both_ends else "")
-        rows.append(Row(text, where, cells=[Cell("")], actions=actions, marks=lead.marks))
-    if part and found and not any(lead.marks for lead in found):
-        note("It does not seem to mention this.")
-    table("Passages", rows, height=290)
-    if not found:
-        problem = "" if filter_text else read_source(*screen.arguments, source).problem
-        if filter_text:
-            note("Those words are not in it.")
-        elif part == THE_ANSWER and not problem:
-            note("It does not show the answer.")
-        else:
-            note(f"No text could be read. {problem}")
-    if source.modality != "text":
-        draw_saved_copy(screen.context, screen.view.id, source)
-    if not part:
-        note("Add a clue or a link, to cite this for it.")
-        return
-    with st.expander("Quote other words", type="compact"):
-        quote = screen.edit_callback(cite, workspace, source.id, part)
-        text_form(screen.state.key("quote"), "Cite", {"Words from the source": ""}, quote, "Cited.")
-    with st.expander("Describe what it shows", expanded=not (found or filter_text), type="compact"):
-        fields = {"What it shows": "The plaque gives 1887", "Where": "top left, or 1:05–1:20"}
-        text_form(
-            screen.state.key("describe"),
-            "Cite by description",
-            fields,
-            screen.edit_callback(cite_by_description, source.id, part),
-        )
-
-
-def _draw_items(screen: WriteScreen, source: Source, node: Node | None, _: str | None) -> None:
-    """Draw the graph items that the source names, each with a button that links the node to it."""
-    if not node:
-        note("Choose an anchor first: a hop starts from a node.")
-        return
-    work = partial(mentioned_items, *screen.arguments, screen.draft, source, node)
-    found = load_in_background(
-        "mentioned", (source.id, node.id), work, "Looking for items that it names…"
-    )
-    key = screen.state.key("hop label")
-    st.text_input(
-        escape_markdown(f"Where the graph has no link, {node.label}…"), "is connected with", key=key
-    )
-
-    def link(item: Item, passage: str) -> None:
-        work = partial(
-            link_mentioned_item,
-            *screen.arguments,
-            node,
-            st.session_state[key],
-            item,
+def draw(screen: WriteScreen, source: Source) -> None:
+    part = screen.part_to_cite
+    _draw_bar(screen, source)
+    # One container holds whatever comes and goes, so that the reader below it is never rebuilt.
+    with st.container(gap="xsmall", key="above-reader"):
+        if not screen.draft.anchor:
+            _draw_anchors(screen, source)
+        elif hop := screen.state.hop.get():
+            _draw_hop_form(screen, source, hop)
+        if source.modality != "text":
+            draw_saved_copy(screen.context, screen.view.id, source)
+            _draw_description_form(screen, source)
+        is_wanted = part and screen.being_cited in screen.uncited
+        best = proposed_passages(screen, part, source.id) if part and is_wanted else None
+    marks = cited_marks(screen.draft, source)
+    marks += [Mark(one.quote, one.locator, kind="best") for one in best or []]
+    go_to, count = screen.state.quote_to_show.get()
+    with st.container(key="reader"):
+        draw_reader(
+            screen.context,
+            screen.view.id,
             source,
-            passage,
+            marks=marks,
+            go_to=go_to,
+            go_to_count=count,
+            offers=_offers(screen, source),
         )
-        start_in_background("Linking…", work, open_linked_node)
 
-    def open_linked_node(node_id: str) -> None:
-        screen.state.selected_node.set(node_id)
-        screen.state.last_hop.set(node_id)
-        screen.state.evidence_tab.set("Facts")
-        st.toast("Linked and cited, on the trail. It counts once a clue passes through it.")
 
+def _draw_bar(screen: WriteScreen, source: Source) -> None:
+    """Draw a hint on what to do with the source, and the buttons that open more about it."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        if (clue_id := screen.being_cited) in screen.uncited and clue_id and screen.draft.clues:
+            note(f"Select the words that prove {screen.label_of(clue_id)}.")
+        else:
+            note("Select words to make a clue, a hidden name or the answer.")
+        parts: dict[str, Callable[[WriteScreen, Source], None]] = {
+            "Names in it": _draw_names,
+            "About it": _draw_about,
+        }
+        for label, draw_part in parts.items():
+            key = screen.state.key(label)
+            popover = st.popover(label, key=key, on_change="rerun", type="tertiary")
+            if popover.open:
+                with popover, st.container(width=520, gap="xsmall"):
+                    draw_part(screen, source)
+
+
+def _draw_about(screen: WriteScreen, source: Source) -> None:
+    source_details.draw(screen, source)
+    if source.modality == "text":
+        _draw_description_form(screen, source)
+
+
+def _draw_description_form(screen: WriteScreen, source: Source) -> None:
+    """Draw the form that cites what cannot be quoted, such as a picture or a chart."""
+    if (part := screen.part_to_cite) and (clue_id := screen.being_cited):
+        fields = {"What it shows": "The plaque gives 1887", "Where": "top left, or 1:05–1:20"}
+        describe = screen.edit_callback(cite_by_description, source.id, part)
+        button = f"Cite for {screen.label_of(clue_id)}"
+        text_form(screen.state.key("describe"), button, fields, describe, "Cited.")
+
+
+def _offers(screen: WriteScreen, source: Source) -> list[Offer]:
+    """List what can be done with a selection."""
+    workspace, state, part = screen.context.workspace, screen.state, screen.part_to_cite
+
+    def sentence_of(selection: Selection) -> Passage:
+        words, locator, _, before = selection
+        text = sentence_around(workspace, source, locator, words, before)
+        return Passage(text=text, locator=locator)
+
+    def new_clue(selection: Selection) -> None:
+        quote = Passage(text=selection.words, locator=selection.locator)
+        screen.apply(clue_from_quote, workspace, source, quote, selection.typed, screen.node_id)
+
+    def cite_selection(selection: Selection) -> None:
+        screen.apply(cite, workspace, source.id, part, selection.words, selection.locator)
+        if screen.being_cited in screen.uncited:
+            state.selected_clue.set(None)
+
+    def hide(selection: Selection) -> None:
+        _hop(screen, source, selection.words, sentence_of(selection), selection.typed)
+
+    def answer(selection: Selection) -> None:
+        sentence = sentence_of(selection)
+        screen.apply(
+            answer_from_quote, workspace, source, selection.words, sentence, screen.node_id
+        )
+
+    def find_elsewhere(selection: Selection) -> None:
+        state.open_place(Place("mentions", selection.words))
+
+    offers = [Offer("New clue", new_clue, asks="The clue, in your own words", key="n")]
+    if part and (clue_id := screen.being_cited):
+        offers.append(Offer(f"Cite for {screen.label_of(clue_id)}", cite_selection, key="c"))
+    asks = _HOW_IT_LEADS if screen.node else ""
+    return [
+        *offers,
+        Offer("Hidden name", hide, asks=asks, for_names=True, key="h"),
+        Offer("Answer", answer, for_names=True, key="a"),
+        Offer("Where else?", find_elsewhere, for_names=True, key="w"),
+    ]
+
+
+def _hop(screen: WriteScreen, source: Source, name: str, sentence: Passage, words: str) -> None:
+    """Lead the question to a name, select its node, and show the sentence that was cited."""
+    workspace = screen.context.workspace
+    draft = screen.apply(hop_to_name, workspace, source, name, sentence, words, screen.node_id)
+    node = node_named(draft, name)
+    screen.state.select_node(node.id if node else None)
+    screen.state.hop.set(None)
+
+
+def _names_in(screen: WriteScreen, source: Source) -> list[NameFound] | None:
+    work = partial(names_in_source, *screen.arguments, source)
+    key = (source.reading, screen.view.case.graph)
+    return load_in_background("names", key, work, "Looking for the names in it…")
+
+
+def _draw_anchors(screen: WriteScreen, source: Source) -> None:
+    """Offer the source's main names as the anchor. Their items are offered on the trail."""
+    if not (names := _names_in(screen, source)):
+        return
+    heading("Who or what will the question be about?")
+    with st.container(horizontal=True, gap="xxsmall"):
+        for found in names[:_ANCHORS_OFFERED]:
+            work = partial(anchor_on, *screen.arguments, found.name, found.name)
+            st.button(
+                escape_markdown(found.name),
+                key=f"anchor {found.name}",
+                size="small",
+                on_click=run_action,
+                args=[work],
+            )
+
+
+def _draw_names(screen: WriteScreen, source: Source) -> None:
+    """List the names in the source that the trail lacks, each as a hop."""
+    state = screen.state
+
+    def choose(found: NameFound) -> None:
+        state.open_source(source.id, Mark(found.passage.text, found.passage.locator))
+        state.hop.set(found)
+        st.session_state[state.key("Names in it")] = False
+
+    if not screen.draft.anchor:
+        note("First choose who or what the question is about.")
+        return
+    names = _names_in(screen, source)
     rows = [
         Row(
-            f"{item.label}, {item.description}" if item.description else item.label,
-            passage.text,
-            marks=[(0, len(item.label))],
-            actions={"Hop": partial(link, item, passage.text)},
-            id=item.id,
+            found.passage.text[:240],
+            found.items[0].description if found.items else "",
+            lead=found.name,
+            marks=[one[1:] for one in find_names(found.passage.text[:240], [found.name])],
+            actions={"Hop": partial(choose, found)},
         )
-        for item, passage in found or []
+        for found in names or []
+        if not node_named(screen.draft, found.name)
     ]
-    table("Items", rows, height=290)
-    if found == []:
-        note("It names no other item of the graph near this node.")
+    table("Names", rows)
+    if names is not None and not rows:
+        note("No other name was found. Select one in the text.")
 
 
-def _draw_details(screen: WriteScreen, source: Source, *_: object) -> None:
-    """Draw where the source is from, and controls to correct its kind, re-save it or archive it."""
-    note(provenance(screen.view.case, source))
-    if source.final_url.startswith("http"):
-        note(explain_publisher(source.final_url))
-    current = source.correction or source
-
-    def save_correction() -> None:
-        modality, access = (
-            st.session_state.get(screen.state.key(name)) for name in ("modality", "access")
-        )
-        run_action(screen.edit_callback(correct_source, source.id, modality, access))
-
-    with st.container(horizontal=True, gap="xsmall"):
-        for label, kind, name, value in (
-            ("The evidence is", Modality, "modality", current.modality),
-            ("It is reached by", Access, "access", current.access),
-        ):
-            st.selectbox(
-                label,
-                get_args(kind),
-                key=sync_widget(screen.state.key(name), value),
-                on_change=save_correction,
-            )
-    if source.correction:
-        note("Your correction counts once a verifier ticks it.")
-    draw_saved_copy(screen.context, screen.view.id, source)
-    if source.via not in ("fetch", "browser"):
-        return
-    with st.container(horizontal=True, gap="xsmall"):
-        if source.format == "HTML" and source.via == "fetch":
-            save_rendered = partial(save_page, *screen.arguments, source.url, render=True)
-
-            def show(saved: Source) -> None:
-                screen.state.open_source_id.set(saved.id)
-
-            on_render = partial(
-                start_in_background, "Opening it in a browser…", save_rendered, show
-            )
-            st.button("Text missing? Save it through a browser", on_click=on_render)
-        with st.popover("Archive it"):
-            st.write(
-                "The Wayback Machine's copy is public, and shows that somebody wanted this page."
-            )
-            work = partial(archive_publicly, *screen.arguments, source)
-            on_archive = partial(
-                start_in_background,
-                "Asking the archive…",
-                work,
-                lambda url: st.toast(escape_markdown(url)),
-            )
-            st.button("Make a public copy", on_click=on_archive)
+def _draw_hop_form(screen: WriteScreen, source: Source, hop: NameFound) -> None:
+    """Ask how the question leads to a name, under the sentence that will be cited for it."""
+    html(
+        '<blockquote class="cited">{}<div class="note">{}</div></blockquote>',
+        hop.passage.text,
+        "To cite another sentence, select the name there.",
+    )
+    fields = {escape_markdown(f"How does the question lead to {hop.name}?"): "trained a woman"}
+    work = partial(_hop, screen, source, hop.name, hop.passage)
+    text_form(screen.state.key("hop words"), "Add the hop", fields, work)

@@ -1,152 +1,171 @@
-"""This module draws the Sources tab of step 2, where the author finds and saves sources."""
+"""This module draws the ways to find and save sources, and the list of those that are saved."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import get_args
 
 import streamlit as st
 
-from app.screens.write import source_reader
 from app.screens.write.screen import WriteScreen
+from app.screens.write.state import Place
 from app.widgets.actions import load_in_background, start_in_background
+from app.widgets.evidence import draw_doubts, draw_variety
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, heading, note
-from authoring.evidence.discovery import references_for, search_for_evidence, suggested_searches
-from authoring.evidence.sources import drop_source, save_page, save_upload
-from authoring.rules.gate.evidence import count_part_publishers, has_evidence_for_answer
-from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Access, Source
-from schemas.trail import Node
+from authoring.evidence.discovery import (
+    mentions_elsewhere,
+    references_for,
+    search_for_evidence,
+    suggested_searches,
+)
+from authoring.evidence.sources import drop_source, save_sources, save_upload
+from authoring.rules.text.names import find_names
+from schemas.sources import Access, Hit, Source
 
 
-def draw(screen: WriteScreen, node: Node | None) -> None:
-    draft = screen.draft
-    saved = {source.id: source for source in draft.sources if source.format != GRAPH_STATEMENT}
-    part = _pick_part_to_cite(screen)
-    if source := saved.get(screen.state.open_source_id.get() or ""):
-        source_reader.draw(screen, source, node, part)
-        return
-    _draw_search(screen, node, part)
-    if references := references_for(draft, node, part):
-        heading("The graph's own references")
-        rows = [
-            Row(url, description, actions={"Save": partial(_save_and_open, screen, url)})
-            for url, description in references.items()
-        ]
-        table("References", rows, height=130)
-    if saved:
-        heading("Saved")
-        cited = {citation.source for citation in draft.citations}
-        rows = [
-            Row(
-                saved_source.title,
-                f"{saved_source.publisher} · {saved_source.format}",
-                cells=[Cell("cited" if saved_source.id in cited else "", "good")],
-                actions={
-                    "Read": partial(_open_source, screen, saved_source),
-                    "Remove": partial(screen.remove, drop_source, saved_source.id),
-                },
-                id=saved_source.id,
-            )
-            for saved_source in saved.values()
-        ]
-        table("Saved sources", rows, height=200)
-    with st.expander("Upload a file, a screenshot or a saved page", type="compact"):
-        _draw_upload_form(screen)
+def draw_finder(screen: WriteScreen) -> None:
+    """Draw the box that takes a search or addresses, and beside it the one that takes files."""
+    with st.container(horizontal=True, gap="xsmall", wrap=False, key="finder"):
+        _draw_search_box(screen)
+        _draw_file_box(screen)
 
 
-def _pick_part_to_cite(screen: WriteScreen) -> str | None:
-    """Draw a choice of what can be cited, and return the chosen link's, sentence's or answer's id.
-
-    The one with the fewest publishers is chosen at first. The result is None if there are none.
-    """
-    draft = screen.draft
-    parts = {
-        part: f"Clue {number}: {draft.claim(part)}"
-        for number, clue in enumerate(draft.clues, 1)
-        for part in clue.needs_citing
-    }
-    parts |= {link.id: draft.says(link) for link in draft.links if link.id not in parts}
-    # The answer is offered only beside other choices, or it would stay chosen once they arrive.
-    if draft.answer.strip() and (parts or screen.state.part_to_cite.get() == THE_ANSWER):
-        parts[THE_ANSWER] = f"The answer: {draft.answer}"
-    if not parts:
-        return None
-
-    def need(part: str) -> tuple[bool, int]:
-        case = screen.view.case
-        is_met = part == THE_ANSWER and has_evidence_for_answer(case)
-        return is_met, count_part_publishers(case, part)
-
-    if screen.state.part_to_cite.get() not in parts:
-        screen.state.part_to_cite.set(min(parts, key=need))
-    return st.selectbox(
-        "Evidence for",
-        list(parts),
-        format_func=lambda part: f"Evidence for: {parts[part]}",
-        key=screen.state.part_to_cite.key,
-        label_visibility="collapsed",
-        persist_state="session",
-    )
+def draw_first_document(screen: WriteScreen) -> None:
+    """Draw the start from a document, which then opens in the reader with its names on offer."""
+    note("Drop one file or several, paste an address, or search. You then choose a name in it.")
+    _draw_file_box(screen)
+    _draw_search_box(screen)
 
 
-def _open_source(screen: WriteScreen, source: Source) -> None:
-    screen.state.open_source(source.id)
+def _draw_search_box(screen: WriteScreen) -> None:
+    key = screen.state.key("query")
 
-
-def _save_and_open(screen: WriteScreen, url: str) -> None:
-    start_in_background(
-        "Saving a copy…", partial(save_page, *screen.arguments, url), partial(_open_source, screen)
-    )
-
-
-def _draw_search(screen: WriteScreen, node: Node | None, part: str | None) -> None:
-    """Draw the box that takes a search or an address, some proposed searches, and the results."""
-    proposed = suggested_searches(screen.draft, node, part)
-    box = screen.state.search_box(node.id, node.label) if node else screen.state.search_box("", "")
-
-    def search_or_save(text: str = "") -> None:
-        text = text or box.get().strip()
-        if re.match(r"https?://", text, re.IGNORECASE):
-            _save_and_open(screen, text)
+    def search_or_save() -> None:
+        text = st.session_state[key].strip() or (screen.node.label if screen.node else "")
+        if all(re.match(r"https?://", word, re.IGNORECASE) for word in text.split()) and text:
+            _save_and_open(screen, text.split())
         else:
-            screen.state.source_query.set(text)
-            box.set(text)
+            screen.state.open_place(Place("search", text))
 
-    with st.form("find", border=False), st.container(horizontal=True, gap="xsmall"):
+    with st.form("find", border=False), st.container(horizontal=True, gap="xsmall", wrap=False):
+        label = "Search, or paste an address"
         st.text_input(
-            "Search, or paste an address",
-            key=box.key_with_default(),
-            placeholder="Search, or paste an address",
-            label_visibility="collapsed",
-            persist_state="session",
+            label, key=key, placeholder=label, label_visibility="collapsed", persist_state="session"
         )
         st.form_submit_button("Search", on_click=search_or_save)
-    with st.container(horizontal=True, gap="xxsmall"):
-        for text in proposed:
-            short = text.replace(node.label, "…") if node and text != node.label else text
-            st.button(
-                escape_markdown(short[:48]),
-                key=f"try {text}",
-                size="small",
-                on_click=search_or_save,
-                args=[text],
-            )
-    if (query := screen.state.source_query.get()) is None:
+
+
+def _draw_file_box(screen: WriteScreen) -> None:
+    key = screen.state.key(f"files {screen.state.uploads.get()}")
+
+    def save_files() -> None:
+        if files := [(file.name, file.getvalue()) for file in st.session_state.get(key) or []]:
+            screen.state.uploads.set(screen.state.uploads.get() + 1)
+            _save_and_open(screen, files=files)
+
+    st.file_uploader(
+        "Files",
+        key=key,
+        accept_multiple_files=True,
+        on_change=save_files,
+        label_visibility="collapsed",
+    )
+
+
+def _save_and_open(
+    screen: WriteScreen, addresses: Sequence[str] = (), files: Sequence[tuple[str, bytes]] = ()
+) -> None:
+    def open_first(result: tuple[list[Source], list[str]]) -> None:
+        saved, problems = result
+        screen.state.problems.set(tuple(problems))
+        screen.state.step.set("Evidence")
+        if saved:
+            screen.state.start.set("fact")
+            screen.state.open_source(saved[0].id)
+
+    work = partial(save_sources, *screen.arguments, addresses, files)
+    start_in_background("Saving a copy, and reading it…", work, open_first)
+
+
+def draw_results(screen: WriteScreen, place: Place) -> None:
+    """Draw the results of a search, or the other pages that mention a name."""
+    query, draft = place.subject, screen.draft
+
+    def find() -> Sequence[Hit]:
+        if place.kind == "mentions":
+            return mentions_elsewhere(*screen.arguments, query, draft)
+        return search_for_evidence(*screen.arguments, query).hits
+
+    heading(f"Other pages that mention {query}" if place.kind == "mentions" else query)
+    if (hits := load_in_background("search", (screen.view.id, place), find, "Searching…")) is None:
         return
-    if page := load_in_background(
-        "search", query, partial(search_for_evidence, *screen.arguments, query), "Searching…"
-    ):
+    saved = {source.url for source in draft.sources}
+    rows = [
+        Row(
+            f"{hit.title}\n{hit.snippet}".strip(),
+            hit.url,
+            cells=[Cell("saved" if hit.url in saved else "", "good")],
+            actions={"Read": partial(_save_and_open, screen, [hit.url])},
+            marks=[
+                found[1:] for found in find_names(f"{hit.title}\n{hit.snippet}".strip(), [query])
+            ],
+        )
+        for hit in hits
+    ]
+    table("Results", rows)
+    if not rows:
+        is_name = place.kind == "mentions"
+        note("No other page was found." if is_name else "Nothing was found. Try fewer words.")
+
+
+def draw_places_to_look(screen: WriteScreen, part: str | None) -> None:
+    """Draw searches worth trying, and the pages that the graph cites, for a part or the node."""
+    node = screen.node
+    if searches := suggested_searches(screen.draft, node, part):
+        heading("Searches to try")
+        with st.container(horizontal=True, gap="xxsmall"):
+            for text in searches:
+                short = text.replace(node.label, "…") if node and text != node.label else text
+                search = partial(screen.state.open_place, Place("search", text))
+                label = escape_markdown(short[:48])
+                st.button(label, key=f"try {text}", size="small", on_click=search)
+    if references := references_for(screen.draft, node, part):
+        heading("The graph's own references")
         rows = [
-            Row(
-                hit.title,
-                f"{hit.snippet} — {hit.url}",
-                actions={"Save": partial(_save_and_open, screen, hit.url)},
-            )
-            for hit in page.hits
+            Row(url, description, actions={"Read": partial(_save_and_open, screen, [url])})
+            for url, description in references.items()
         ]
-        table("Results", rows, height=260)
-        if not rows:
-            note("Nothing was found. Try fewer words.")
+        table("References", rows)
+
+
+def draw_list(screen: WriteScreen) -> None:
+    """Draw the saved sources, how varied they are, and where to look for more."""
+    cited = {citation.source for citation in screen.draft.citations}
+    rows = [
+        Row(
+            source.title,
+            f"{source.publisher} · {source.format}",
+            cells=[Cell("cited" if source.id in cited else "", "good")],
+            actions={
+                "Read": partial(screen.state.open_source, source.id),
+                "Remove": screen.edit_callback(drop_source, source.id),
+            },
+            id=source.id,
+        )
+        for source in screen.saved_sources
+    ]
+    table("Saved sources", rows)
+    if not rows:
+        note(
+            "No source is saved yet. Search, paste an address or drop files above. Models know "
+            "Wikipedia by heart, so look for a local paper, a PDF or a table."
+        )
+    draw_variety(screen.view.case, as_table=True)
+    draw_doubts(screen.context, screen.view)
+    draw_places_to_look(screen, None)
+    with st.expander("Upload a file, and say where it came from", type="compact"):
+        _draw_upload_form(screen)
 
 
 def _draw_upload_form(screen: WriteScreen) -> None:
@@ -170,5 +189,7 @@ def _draw_upload_form(screen: WriteScreen) -> None:
                 steps=steps,
                 access=access,
             )
-            start_in_background("Reading it…", work, partial(_open_source, screen))
+            start_in_background(
+                "Reading it…", work, lambda saved: screen.state.open_source(saved.id)
+            )
             st.rerun()

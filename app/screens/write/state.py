@@ -8,22 +8,20 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 import streamlit as st
 
+from app.widgets.reader import Mark
+from authoring.evidence.source_names import NameFound
 from authoring.questions.guidance import WriteStep
-from schemas.draft import Draft
 
 T = TypeVar("T")
 
-EvidenceTab = Literal["Facts", "Sources", "Cited", "Trail"]
-SourceTab = Literal["Passages", "Items in it", "About it"]
-InvertTab = Literal["Hide and blur", "Near misses", "Suggest"]
-CheckTab = Literal["Searches", "Models", "Rival", "Waive"]
+Start = Literal["fact", "document", "video", "finished"]
 
 
-class Removal(NamedTuple):
-    """The draft before and after something was removed from it, kept so that it can be undone."""
+class Place(NamedTuple):
+    """What fills the Evidence step. `subject` is the id of a source or clue, a query or a name."""
 
-    before: Draft
-    after: Draft
+    kind: Literal["sources", "source", "facts", "clue", "search", "mentions"]
+    subject: str = ""
 
 
 class RewriteRequest(NamedTuple):
@@ -55,12 +53,6 @@ class SessionValue(Generic[T]):
         st.session_state.pop(self.key, None)
         return value
 
-    def key_with_default(self) -> str:
-        """Store the default if nothing is stored, so that a widget shows it, and return the key."""
-        if st.session_state.get(self.key) is None:
-            self.set(self.default)
-        return self.key
-
 
 class WriteState:
     """The Write screen's state for one question, with methods that open each part of the screen."""
@@ -69,84 +61,78 @@ class WriteState:
         self._question_id = question_id
         key = self.key
 
-        self.step_to_open = SessionValue[WriteStep | None](key("step"), None)
-        """The step that the next run of the page should switch to."""
-        self.step_control_number = SessionValue(key("step control"), 0)
-        """How many controls for choosing the step have been made. Each switch makes a new one."""
-        self.step_control_default = SessionValue[WriteStep](key("opened step"), "Anchor")
-
-        self.clue_being_reworded = SessionValue[str | None](key("rewording clue"), None)
-        self.last_removal = SessionValue[Removal | None](key("undo"), None)
+        self.step = SessionValue[WriteStep | None](key("step"), None)
+        """The step that is open. Until one is chosen, it is the one that the advice names."""
         self.rewrite_request = SessionValue[RewriteRequest | None](key("rewording"), None)
 
+        self.start = SessionValue[Start](key("start"), "fact")
         self.seed = SessionValue(key("seed"), "")
         self.video_subject = SessionValue(key("item"), "")
         """The name that the author typed for the item that a video's cues point to."""
 
-        self.evidence_tab = SessionValue[EvidenceTab](key("part"), "Facts")
         self.selected_node = SessionValue[str | None](key("node"), None)
-        """The id of the node whose facts and sources the Evidence step shows."""
-        self.part_to_cite = SessionValue[str | None](key("citing"), None)
-        """The id of the link, sentence or answer for which evidence is being sought."""
-        self.last_hop = SessionValue[str | None](key("hop"), None)
-        """The id of the node that the author last reached from a source, with a cited sentence."""
-        self.source_query = SessionValue[str | None](key("searched"), None)
-        """The last search for sources that the author ran."""
-        self.open_source_id = SessionValue[str | None](key("source"), None)
-        self.source_tab = SessionValue[SourceTab](key("looking"), "Passages")
-        self.passage_filter = SessionValue(key("words"), "")
-        """The words that the author is looking for in the open source."""
+        """The id of the node that new clues are about, and whose facts are shown."""
+        self.selected_clue = SessionValue[str | None](key("clue"), None)
+        """The id of the clue that is being cited, or `THE_ANSWER`."""
+        self.not_in_graph = SessionValue[frozenset[str]](key("unmatched"), frozenset())
+        """The names for which the author has turned down the graph's items."""
 
-        self.invert_tab = SessionValue[InvertTab](key("inverting"), "Hide and blur")
+        self.place = SessionValue[Place | None](key("place"), None)
+        self.last_search = SessionValue[Place | None](key("searched"), None)
+        self.quote_to_show = SessionValue[tuple[Mark | None, int]](key("quote"), (None, 0))
+        """Where the reader is to scroll, and how many times it has been sent somewhere."""
+        self.hop = SessionValue[NameFound | None](key("hop"), None)
+        """The name in the open source that the author is about to lead the question to."""
+        self.problems = SessionValue[tuple[str, ...]](key("problems"), ())
+        """What went wrong when sources or an outline were last taken in."""
+        self.uploads = SessionValue(key("uploads"), 0)
+        """How many times files have been taken in. Each time empties the box for files."""
+
         self.node_being_blurred = SessionValue[str | None](key("telling"), None)
-
-        self.check_tab = SessionValue[CheckTab | None](key("detail"), None)
+        self.shows_suggestions = SessionValue(key("suggesting"), default=False)
 
     def key(self, name: str) -> str:
         """Return a key for a widget or form that differs from one question to the next."""
         return f"{name}-{self._question_id}"
 
-    def chosen_step(self) -> SessionValue[WriteStep | None]:
-        """Return the value of the current control for choosing the step."""
-        return SessionValue(self.key(f"step {self.step_control_number.get()}"), None)
+    def open_place(self, place: Place) -> None:
+        """Switch to the Evidence step, and fill it with this."""
+        self.step.set("Evidence")
+        self.place.set(place)
+        self.hop.set(None)
+        if place.kind in ("search", "mentions"):
+            self.last_search.set(place)
 
-    def search_box(self, node_id: str, default: str) -> SessionValue[str]:
-        """Return the text of the box that searches for sources. Each node has its own."""
-        return SessionValue(self.key(f"query {node_id}"), default)
+    def select_node(self, node_id: str | None) -> None:
+        self.selected_node.set(node_id)
+        self.selected_clue.set(None)
 
-    def open_facts(self) -> None:
-        """Switch to the Evidence step's list of the selected node's facts."""
-        self.step_to_open.set("Evidence")
-        self.evidence_tab.set("Facts")
+    def open_facts(self, node_id: str | None) -> None:
+        self.select_node(node_id)
+        self.open_place(Place("facts"))
 
-    def open_sources_for(self, part_id: str) -> None:
-        """Switch to the Evidence step's sources, to cite this link, sentence or answer."""
-        self.step_to_open.set("Evidence")
-        self.evidence_tab.set("Sources")
-        self.part_to_cite.set(part_id)
-        self._show_all_passages()
+    def open_clue(self, clue_id: str) -> None:
+        """Show the citations and proposed passages of a clue, or of `THE_ANSWER`."""
+        self.selected_clue.set(clue_id)
+        self.open_place(Place("clue"))
 
-    def open_source(self, source_id: str) -> None:
-        """Show a saved source's passages in place of the list of sources."""
-        self.open_source_id.set(source_id)
-        self._show_all_passages()
+    def open_source(self, source_id: str, at: Mark | None = None) -> None:
+        """Open a saved source in the reader, at this quote if one is given."""
+        self.open_place(Place("source", source_id))
+        self.quote_to_show.set((at, self.quote_to_show.get()[1] + 1))
 
-    def open_blur_choices(self, node_id: str) -> None:
+    def open_blur_choices(self, node_id: str | None) -> None:
         """Switch to the Invert step's list of ways to name, blur or hide this node."""
-        self.step_to_open.set("Invert")
-        self.invert_tab.set("Hide and blur")
+        self.step.set("Invert")
+        self.shows_suggestions.set(False)
         self.node_being_blurred.set(node_id)
 
     def open_suggestions(self) -> None:
         """Switch to the Invert step's suggested questions."""
-        self.step_to_open.set("Invert")
-        self.invert_tab.set("Suggest")
+        self.step.set("Invert")
+        self.shows_suggestions.set(True)
 
     def open_model_replies(self) -> None:
-        """Switch to the Check step's list of what the models replied."""
-        self.step_to_open.set("Check")
-        self.check_tab.set("Models")
-
-    def _show_all_passages(self) -> None:
-        self.source_tab.set("Passages")
-        self.passage_filter.set("")
+        """Switch to the Check step, with what the models replied unfolded."""
+        self.step.set("Check")
+        st.session_state[self.key("section replies")] = True

@@ -1,4 +1,4 @@
-"""This module draws the questions that the graph suggests, and the offers to word a question."""
+"""This module draws the questions that the graph suggests, and the offer to reword one."""
 
 from functools import partial
 
@@ -10,12 +10,11 @@ from app.widgets.actions import load_in_background, run_action
 from app.widgets.table import Row, table
 from app.widgets.text import html, note
 from authoring.drafting import adopt, rewrite, suggest, suggest_paths
-from authoring.rules.trail.phrases import question_from
-from schemas.draft import Draft
+from authoring.rules.trail.retyping import retype_question
 
 
 def draw(screen: WriteScreen) -> None:
-    """Draw the Suggest tab of step 3: whole questions that were drafted from the anchor's facts."""
+    """Draw whole questions that were drafted from the anchor's facts."""
     context, draft = screen.context, screen.draft
     anchor = None if draft.video else draft.anchor_node
     if not (anchor and anchor.item):
@@ -49,20 +48,13 @@ def draw(screen: WriteScreen) -> None:
             )
             for suggestion in suggestions
         ]
-        table("Suggestions", rows, height=400)
-        note("Using one replaces your trail, which History keeps. It is marked as machine-drafted.")
+        table("Suggestions", rows)
+        note("Using one replaces your trail, which Undo brings back. It counts as machine-drafted.")
 
 
 def draw_rewording(screen: WriteScreen) -> None:
-    """Offer to word an empty question from its clues, or to have a model reword a written one."""
+    """Offer to have a model reword the question."""
     draft, models = screen.draft, list(screen.context.workspace.settings.models)
-    word_from_clues = screen.edit_callback(
-        lambda latest: latest.but(question=question_from(latest))
-    )
-    if draft.clues and not draft.question.strip():
-        st.button(
-            "Word it from the clues", size="medium", on_click=run_action, args=[word_from_clues]
-        )
     if not (draft.question.strip() and models) or screen.context.workspace.settings.practice:
         return
     with st.expander("Have a model reword or translate it", type="compact"):
@@ -76,5 +68,5 @@ def draw_rewording(screen: WriteScreen) -> None:
             work = partial(rewrite, *screen.arguments, model, language)
             if text := load_in_background("rewrite", request, work, "Asking the model…"):
                 html('<blockquote class="cited">{}</blockquote>', text)
-                use = screen.edit_callback(Draft.but, question=text)
+                use = screen.edit_callback(retype_question, text)
                 st.button("Use these words", on_click=run_action, args=[use])

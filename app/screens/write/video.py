@@ -11,12 +11,12 @@ from app.widgets.actions import (
     load_in_background,
     run_action,
     start_in_background,
-    sync_widget,
     text_form,
     watch_progress,
 )
 from app.widgets.lists import draw_items
 from app.widgets.player import draw_anchor_video, draw_uploader
+from app.widgets.stored_fields import stored_field
 from app.widgets.text import html, note
 from authoring.anchors.cues import (
     add_video_page,
@@ -100,15 +100,14 @@ def _draw_cue_text(
 ) -> None:
     """Draw the field that says what is seen or heard. It is disabled until that cue is marked."""
     cue = getattr(anchor, sense)
-    key = sync_widget(screen.state.key(sense), cue.what if cue else "")
-    st.text_input(
+    stored_field(
+        st.text_input,
         label,
-        key=key,
+        cue.what if cue else "",
+        lambda what: screen.apply(mark_cue, sense, what=what),
+        key=screen.state.key(sense),
         placeholder=example if cue else "Mark it above first",
         disabled=not cue,
-        on_change=lambda: run_action(
-            screen.edit_callback(mark_cue, sense, what=st.session_state.get(key))
-        ),
     )
 
 
@@ -121,11 +120,7 @@ def _draw_item_choice(screen: WriteScreen, anchor: VideoAnchor) -> None:
             node.label,
             node.description,
         )
-    label = (
-        "Choose another item, which replaces the trail and the answer"
-        if node
-        else "Who or what is it?"
-    )
+    label = "Choose another item" if node else "Who or what is it?"
     key = screen.state.video_subject.key
     typed = st.text_input(label, key=key, placeholder="A name, then Enter").strip()
     cue_texts = tuple(cue.what for cue in (anchor.seen, anchor.heard) if cue and cue.what)
@@ -138,7 +133,7 @@ def _draw_item_choice(screen: WriteScreen, anchor: VideoAnchor) -> None:
 
     def open_facts(_: None) -> None:
         screen.state.video_subject.set("")
-        screen.state.open_facts()
+        screen.state.open_facts(None)
 
     def take(item: Item) -> None:
         start_in_background(
@@ -150,7 +145,7 @@ def _draw_item_choice(screen: WriteScreen, anchor: VideoAnchor) -> None:
     )
     if items == []:
         note("No item has that name." if typed else "The cues name no item. Type its name.")
-    draw_items(items or [], take, height=220)
+    draw_items(items or [], take)
 
 
 def _draw_details(
@@ -184,7 +179,7 @@ def _draw_details(
             "Subtitles: SRT, VTT or ASS", key=screen.state.key("subtitles"), on_change=add_subtitles
         )
         if video_id:
-            note("Rejecting it clears this question's cues and trail. History keeps them.")
+            note("Rejecting it takes the video and its cues from this question. The rest stays.")
             work = partial(reject_video, context.workspace, context.actor, video_id)
             text_form(
                 screen.state.key("reject"), "Reject the video", {"Why will it not do?": ""}, work

@@ -115,6 +115,15 @@ def least_cited_part(case: Case, clue: Clue) -> tuple[int, str]:
     )
 
 
+def still_to_cite(case: Case) -> list[str]:
+    """List the ids of the clues that are not cited enough, then `THE_ANSWER` if it is not."""
+    needed = case.protocol.publishers or 1
+    clues = [clue for clue in case.draft.clues if clue.needs_citing]
+    lacking = [clue.id for clue in clues if least_cited_part(case, clue)[0] < needed]
+    is_answer_lacking = case.draft.answer.strip() and not has_evidence_for_answer(case)
+    return [*lacking, THE_ANSWER] if is_answer_lacking else lacking
+
+
 def source_variety(case: Case, unticked: Collection[str] = ()) -> dict[str, list[str]]:
     """List the independent publishers, modalities, formats and kinds of access of the clues.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from schemas.draft import Draft
-from schemas.sources import UNKNOWN_ORIGIN, Source
+from schemas.sources import GRAPH_STATEMENT, UNKNOWN_ORIGIN, WIKIMEDIA, Source
 
 
 class Merge(NamedTuple):
@@ -59,3 +59,13 @@ def _reason_to_merge(one: Source, other: Source) -> str:
     if shared := {one.publisher, *one.repeats} & {other.publisher, *other.repeats}:
         return f"They share long passages, or a credit, with {min(shared)}."
     return ""
+
+
+def sources_beyond_wikipedia(draft: Draft) -> list[Source]:
+    """List the cited sources that are not from Wikipedia or the graph, nor copies of Wikipedia."""
+    cited = dict.fromkeys(draft.source(citation.source) for citation in draft.used_citations)
+    return [
+        source
+        for source in cited
+        if source.format != GRAPH_STATEMENT and WIKIMEDIA not in (source.publisher, *source.repeats)
+    ]
