@@ -73,7 +73,7 @@ function update(list, item, row) {
   const drawn = JSON.stringify({ ...row, text: "" });
   if (item.drawn === drawn) return;
   item.drawn = drawn;
-  item.className = `${row.number ? "clue" : "node"} ${row.selected ? "selected" : ""}`;
+  item.className = `${row.kind} ${row.selected ? "selected" : ""}`;
   item.style.setProperty("--depth", row.depth);
   item.marker.textContent = row.number || "";
   item.words.contentEditable = row.editable ? "plaintext-only" : "false";

@@ -39,6 +39,7 @@ class TrailRow:
     buttons: Actions = field(default_factory=dict)
     menu: Actions = field(default_factory=dict)
     selected: bool = False
+    is_heading: bool = False
 
 
 def trail_list(key: str, rows: Sequence[TrailRow]) -> None:
@@ -61,6 +62,7 @@ def trail_list(key: str, rows: Sequence[TrailRow]) -> None:
             "depth": row.depth,
             "text": row.text,
             "editable": bool(row.on_text),
+            "kind": "heading" if row.is_heading else "clue" if row.number else "node",
             "number": row.number,
             "detail": row.detail,
             "tags": [

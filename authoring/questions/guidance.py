@@ -26,8 +26,12 @@ def next_step(view: QuestionView) -> Advice:
         return Advice("Check", "Nothing: this question is retired.")
     lacks_anchor = "anchor" in unmet and unmet["anchor"].status == "failed"
     needs_video = draft.video or view.set.protocol.anchor == "video"
-    if lacks_anchor and (needs_video or not (draft.clues or draft.question.strip())):
+    if lacks_anchor and needs_video:
         return Advice("Anchor", unmet["anchor"].reason)
+    if lacks_anchor and not (draft.clues or draft.question.strip()):
+        if draft.sources:
+            return Advice("Evidence", "Choose who or what in the source the question is about.")
+        return Advice("Anchor", "Start from a fact, a document, a video or a finished question.")
     if "evidence" in unmet and not draft.clues:
         if draft.question.strip():
             return Advice("Evidence", "Select each clue in the question, and make it a clue.")

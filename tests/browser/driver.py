@@ -19,6 +19,22 @@ from tests.servers.web import free_port
 
 BACKTRAIL = Path(sys.executable).with_name("backtrail")
 PASSWORD = "correct horse battery"
+_COUNT_CLICKS = "window.clicks = 0; addEventListener('pointerdown', () => window.clicks++, true)"
+_ENDS_OF_WORDS = """(holder, words) => {
+  const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
+  const places = [];
+  while (walker.nextNode()) {
+    for (let n = 0; n < walker.currentNode.length; n++) places.push([walker.currentNode, n]);
+  }
+  const start = holder.textContent.indexOf(words);
+  return [start, start + words.length - 1].map((at, isLast) => {
+    const [node, offset] = places[at], range = new Range();
+    range.setStart(node, offset);
+    range.setEnd(node, offset + 1);
+    const box = range.getBoundingClientRect();
+    return [isLast ? box.right - 1 : box.left + 1, (box.top + box.bottom) / 2];
+  });
+}"""
 
 
 @contextlib.contextmanager
@@ -56,6 +72,7 @@ class Tab:
         page.on("request", self._note)
         self.received = bytearray()
         page.on("websocket", lambda socket: socket.on("framereceived", self.received.extend))
+        page.add_init_script(_COUNT_CLICKS)
         page.goto(url)
 
     def _note(self, request):
@@ -132,9 +149,45 @@ class Tab:
         self.open_picker()
         self.select("Acting as", person)
 
+    def on_trail(self, text):
+        """The row of a node or a clue on Write."""
+        rows = self.page.get_by_role("list", name="Trail").get_by_role("listitem")
+        return rows.filter(has=self.page.locator(".words", has_text=text)).first
+
+    def menu(self, row, choice):
+        self.on_trail(row).get_by_role("button", name="More").click()
+        self.click(choice, self.on_trail(row).locator(".menu"))
+
     def blur(self, clue, way):
-        self.click("Blur", self.row("Clues", clue))
+        self.click("blur", self.on_trail(clue))
         self.click("Use", self.row("Choices", way))
+
+    def unfold(self, title):
+        self.page.locator("summary").filter(has_text=title).first.click()
+        self.settle()
+
+    def select_in_source(self, words):
+        """Drag the mouse over these words in the reader."""
+        holder = self.page.locator(".reader .paper").get_by_text(words).first
+        holder.scroll_into_view_if_needed()
+        (left, top), (right, bottom) = holder.evaluate(_ENDS_OF_WORDS, words)
+        self.page.mouse.move(left, top)
+        self.page.mouse.down()
+        self.page.mouse.move(right, bottom, steps=2)
+        self.page.mouse.up()
+
+    def use_selection(self, words, offer, typed=None):
+        self.select_in_source(words)
+        self.page.get_by_role("toolbar").get_by_role("button", name=re.compile(f"^{offer}")).click()
+        if typed is not None:
+            self.page.keyboard.insert_text(typed)
+            self.page.keyboard.press("Enter")
+        self.settle()
+
+    @property
+    def clicks(self):
+        """How often a mouse button was pressed since the page was loaded."""
+        return self.page.evaluate("window.clicks")
 
     def download(self, button):
         with self.page.expect_download() as started:

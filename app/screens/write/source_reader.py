@@ -21,7 +21,7 @@ from authoring.evidence.selections import sentence_around
 from authoring.evidence.source_names import NameFound, names_in_source
 from authoring.rules.text.names import find_names
 from authoring.rules.trail.nodes import node_named
-from schemas.sources import Passage, Source
+from schemas.sources import THE_ANSWER, Passage, Source
 
 _ANCHORS_OFFERED = 8
 _HOW_IT_LEADS = "How the question leads to it, such as: trained a woman"
@@ -39,8 +39,7 @@ def draw(screen: WriteScreen, source: Source) -> None:
         if source.modality != "text":
             draw_saved_copy(screen.context, screen.view.id, source)
             _draw_description_form(screen, source)
-        is_wanted = part and screen.being_cited in screen.uncited
-        best = proposed_passages(screen, part, source.id) if part and is_wanted else None
+        best = proposed_passages(screen, part, source.id) if part and _sought(screen) else None
     marks = cited_marks(screen.draft, source)
     marks += [Mark(one.quote, one.locator, kind="best") for one in best or []]
     go_to, count = screen.state.quote_to_show.get()
@@ -56,10 +55,17 @@ def draw(screen: WriteScreen, source: Source) -> None:
         )
 
 
+def _sought(screen: WriteScreen) -> str | None:
+    """Return the clue whose evidence is being looked for. The answer is that only when asked."""
+    clue_id = screen.being_cited
+    is_unasked = clue_id == THE_ANSWER and screen.state.selected_clue.get() != THE_ANSWER
+    return clue_id if clue_id in screen.uncited and not is_unasked else None
+
+
 def _draw_bar(screen: WriteScreen, source: Source) -> None:
     """Draw a hint on what to do with the source, and the buttons that open more about it."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        if (clue_id := screen.being_cited) in screen.uncited and clue_id and screen.draft.clues:
+        if clue_id := _sought(screen):
             note(f"Select the words that prove {screen.label_of(clue_id)}.")
         else:
             note("Select words to make a clue, a hidden name or the answer.")

@@ -28,6 +28,8 @@ from schemas.trail import Clue, Node
 
 _ITEMS_OFFERED = 3
 _LONGEST_NAME = 28
+_LOOSE = TrailRow("loose", 0, "Other clues", on_select=lambda: None, is_heading=True)
+"""The heading of the clues that are about no node."""
 
 
 def draw(screen: WriteScreen, counts: Funnel | None) -> None:
@@ -39,6 +41,8 @@ def draw(screen: WriteScreen, counts: Funnel | None) -> None:
         if node:
             rows.append(_node_row(screen, node, depth, items))
         elif clue:
+            if not depth and rows and _LOOSE not in rows:
+                rows.append(_LOOSE)
             rows.append(_clue_row(screen, clue, depth, number, counts))
     with listing:
         trail_list(screen.state.key("trail"), rows)
@@ -128,11 +132,10 @@ def _clue_row(
     ]
     tags = [_cited_tag(screen, clue)]
     if step:
-        alone, left, without = map(count_text, (step.alone, step.so_far, step.without))
-        hint = (
-            f"{alone} fit this clue alone, {left} fit clues 1 to {number} together, "
-            f"and {without} fit all the other clues."
-        )
+        alone, left = count_text(step.alone), count_text(step.so_far)
+        hint = f"{alone} fit this clue alone, and {left} fit all the clues up to it."
+        if step.without:
+            hint += f" Without it, {count_text(step.without)} would fit all the others."
         tags.insert(0, Tag(f"{alone} fit, {left} left", hint=hint))
     buttons: Actions = {}
     if clue.kind != "step" and not stretch_of(draft, clue):
