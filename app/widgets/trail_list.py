@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Literal
 
 from app.widgets.actions import run_action
 from app.widgets.table import on_new_clicks
@@ -25,7 +26,7 @@ class Tag:
 
 @dataclass(frozen=True)
 class TrailRow:
-    """One row of the list: a clue if it has a `number`, and otherwise a node."""
+    """One row of the list. Only a clue has a `number`."""
 
     id: str
     depth: int
@@ -39,7 +40,7 @@ class TrailRow:
     buttons: Actions = field(default_factory=dict)
     menu: Actions = field(default_factory=dict)
     selected: bool = False
-    is_heading: bool = False
+    kind: Literal["node", "clue", "link", "heading"] = "node"
 
 
 def trail_list(key: str, rows: Sequence[TrailRow]) -> None:
@@ -62,7 +63,7 @@ def trail_list(key: str, rows: Sequence[TrailRow]) -> None:
             "depth": row.depth,
             "text": row.text,
             "editable": bool(row.on_text),
-            "kind": "heading" if row.is_heading else "clue" if row.number else "node",
+            "kind": row.kind,
             "number": row.number,
             "detail": row.detail,
             "tags": [

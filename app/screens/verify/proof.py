@@ -112,7 +112,7 @@ def draw_evidence(
         html(f'<div class="note">{link if is_link else "{0}"}</div>', address)
     if not (draft.clues or draft.addresses):
         note("It has no trail, and names no sources.")
-    if draft.links:
+    if draft.connections:
         with st.expander("The trail", type="compact"):
             draw_trail(draft)
     draw_variety(view.case, as_table=bool(draft.nodes) and view.set.protocol.variety > 1)

@@ -18,18 +18,20 @@ from authoring.inversion.problems import only_confirms
 from authoring.questions.editing import change
 from authoring.rules.gate.evidence import least_cited_part
 from authoring.rules.trail import clues, nodes
+from authoring.rules.trail.links import page_citations, remove_link
 from authoring.rules.trail.patterns import uncounted_clues
 from authoring.rules.trail.question_text import delete_clue, reword_clue, say_clue
 from authoring.rules.trail.stretches import is_on_graph, stretch_of, words_of
-from authoring.rules.trail.tree import trail_tree
+from authoring.rules.trail.tree import links_in_no_clue, trail_tree
 from schemas.draft import Draft
 from schemas.graph import Item
-from schemas.trail import Clue, Node
+from schemas.trail import Clue, Link, Node
 
 _ITEMS_OFFERED = 3
 _LONGEST_NAME = 28
-_LOOSE = TrailRow("loose", 0, "Other clues", on_select=lambda: None, is_heading=True)
+_LOOSE = TrailRow("loose", 0, "Other clues", on_select=lambda: None, kind="heading")
 """The heading of the clues that are about no node."""
+_UNUSED = TrailRow("unused", 0, "Links that are in no clue", on_select=lambda: None, kind="heading")
 
 
 def draw(screen: WriteScreen, counts: Funnel | None) -> None:
@@ -44,6 +46,8 @@ def draw(screen: WriteScreen, counts: Funnel | None) -> None:
             if not depth and rows and _LOOSE not in rows:
                 rows.append(_LOOSE)
             rows.append(_clue_row(screen, clue, depth, number, counts))
+    if links := links_in_no_clue(screen.draft):
+        rows += [_UNUSED, *(_link_row(screen, link) for link in links)]
     with listing:
         trail_list(screen.state.key("trail"), rows)
     with adding:
@@ -149,12 +153,29 @@ def _clue_row(
         words_of(draft, clue),
         on_select=partial(screen.state.selected_clue.set, clue.id),
         on_text=partial(_edit_text, screen, reword_clue, clue.id),
+        kind="clue",
         number=number,
         detail="; ".join(filter(None, remarks)),
         tags=tags,
         buttons=buttons,
         menu=_clue_menu(screen, clue),
         selected=clue.id == screen.state.selected_clue.get(),
+    )
+
+
+def _link_row(screen: WriteScreen, link: Link) -> TrailRow:
+    draft = screen.draft
+    return TrailRow(
+        link.id,
+        0,
+        draft.says(link),
+        on_select=partial(screen.state.select_node, link.object),
+        kind="link",
+        detail=" ".join(f"“{citation.quote}”" for citation in page_citations(draft, link.id)),
+        menu={
+            "Make it a clue": screen.edit_callback(clues.add_fact, link.id),
+            "Remove the link": screen.edit_callback(remove_link, link.id),
+        },
     )
 
 

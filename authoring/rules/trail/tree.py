@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from authoring.rules.trail.patterns import clue_path
 from schemas.draft import Draft
-from schemas.trail import Clue, Node
+from schemas.trail import Clue, Link, Node
 
 
 class TreeRow(NamedTuple):
@@ -54,6 +54,12 @@ def trail_tree(draft: Draft) -> list[TreeRow]:
 
     rows = [row for node in sorted(draft.nodes, key=precedence) for row in rows_from(node.id, 0)]
     return rows + [TreeRow(0, None, clue, number) for number, clue in clues_about.get("", ())]
+
+
+def links_in_no_clue(draft: Draft) -> list[Link]:
+    """List the links that no clue uses, but not the unlabelled one that leads to the answer."""
+    used = {link for clue in draft.clues for link in clue.links}
+    return [link for link in draft.links if link.label and link.id not in used]
 
 
 def _worth_a_row(draft: Draft) -> set[str]:
