@@ -260,8 +260,9 @@ def draw_variety(case: Case, *, as_table: bool = False) -> None:
         table("Variety", rows)
         return
     beyond = len(sources_beyond_wikipedia(case.draft))
+    publishers = variety["publishers"]
     parts = [
-        pluralise(len(variety["publishers"]), "publisher"),
+        f"{pluralise(len(publishers), 'publisher')} ({', '.join(publishers[:3])})",
         ", ".join(variety["formats"]),
         f"{pluralise(beyond, 'source') if beyond else 'no source'} beyond Wikipedia",
         *(f"{row.lead}: {row.cells[0].text}" for row in rows if row.detail),

@@ -110,7 +110,6 @@ def test_a_finished_question_with_four_files_reaches_review_in_12_clicks(app, fi
     assert (view.stage, view.draft.topic, len(view.draft.sources)) == ("in_review", "History", 4)
     quotes = {view.draft.clue(one.supports).text: one.quote for one in view.draft.clue_citations}
     assert any("born on a farm in 1910" in quotes[words] for words in quotes if "farm" in words)
-    print("clicks:", tab.clicks, "keys:", count + 1)
     assert tab.clicks <= 12
 
 
@@ -147,7 +146,6 @@ def test_three_hops_from_three_documents_in_20_clicks(app, files, open_tab):
     )
     three_hops(tab, files, words)
     send_to_review(tab)
-    print("clicks:", tab.clicks)
     assert tab.clicks <= 20
     draft = stored(tab, app[1]).draft
     assert draft.question == f"{'. '.join(words[:3])}.{words[3]}"

@@ -53,10 +53,11 @@ def draw(screen: WriteScreen) -> None:
     with summary:
         if counts := live_funnel(screen.context, screen.view):
             draw_summary(screen.context, screen.view, *counts)
-        draw_variety(screen.view.case)
     with clues:
         trail.draw(screen, counts[0] if counts else None)
-    next_task.draw(screen)
+    with st.container(gap="xxsmall", key="always-in-view"):
+        draw_variety(screen.view.case)
+        next_task.draw(screen)
 
 
 def _draw_answer(screen: WriteScreen, key: str) -> None:

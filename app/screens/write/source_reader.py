@@ -14,13 +14,17 @@ from app.widgets.evidence import cited_marks, draw_saved_copy
 from app.widgets.reader import Mark, Offer, Selection, draw_reader
 from app.widgets.table import Row, table
 from app.widgets.text import escape_markdown, heading, html, note
-from authoring.anchors.seed import anchor_on
 from authoring.evidence.citations import cite, cite_by_description
-from authoring.evidence.quote_edits import answer_from_quote, clue_from_quote, hop_to_name
+from authoring.evidence.quote_edits import (
+    answer_from_quote,
+    clue_from_quote,
+    hop_to_name,
+    node_spoken_of,
+)
 from authoring.evidence.selections import sentence_around
 from authoring.evidence.source_names import NameFound, names_in_source
 from authoring.rules.text.names import find_names
-from authoring.rules.trail.nodes import node_named
+from authoring.rules.trail.nodes import add_node, node_named
 from schemas.sources import THE_ANSWER, Passage, Source
 
 _ANCHORS_OFFERED = 8
@@ -160,13 +164,12 @@ def _draw_anchors(screen: WriteScreen, source: Source) -> None:
     heading("Who or what will the question be about?")
     with st.container(horizontal=True, gap="xxsmall"):
         for found in names[:_ANCHORS_OFFERED]:
-            work = partial(anchor_on, *screen.arguments, found.name, found.name)
             st.button(
                 escape_markdown(found.name),
                 key=f"anchor {found.name}",
                 size="small",
                 on_click=run_action,
-                args=[work],
+                args=[screen.edit_callback(add_node, found.name)],
             )
 
 
@@ -201,11 +204,15 @@ def _draw_names(screen: WriteScreen, source: Source) -> None:
 
 def _draw_hop_form(screen: WriteScreen, source: Source, hop: NameFound) -> None:
     """Ask how the question leads to a name, under the sentence that will be cited for it."""
-    html(
-        '<blockquote class="cited">{}<div class="note">{}</div></blockquote>',
-        hop.passage.text,
-        "To cite another sentence, select the name there.",
-    )
-    fields = {escape_markdown(f"How does the question lead to {hop.name}?"): "trained a woman"}
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        html(
+            '<blockquote class="cited">{}<div class="note">{}</div></blockquote>',
+            hop.passage.text,
+            "To cite another sentence, select the name there.",
+        )
+        st.button("Cancel", size="medium", on_click=partial(screen.state.hop.set, None))
+    start = node_spoken_of(screen.draft, source, hop.passage.text, screen.node_id)
+    route = f"from {screen.draft.node(start).label} to {hop.name}" if start else f"to {hop.name}"
+    fields = {escape_markdown(f"How does the question lead {route}?"): "trained a woman"}
     work = partial(_hop, screen, source, hop.name, hop.passage)
     text_form(screen.state.key("hop words"), "Add the hop", fields, work)

@@ -13,6 +13,7 @@ from app.widgets.actions import load_in_background, start_in_background
 from app.widgets.evidence import draw_doubts, draw_variety
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, heading, note
+from authoring.evidence.claims import nodes_of_part
 from authoring.evidence.discovery import (
     mentions_elsewhere,
     references_for,
@@ -121,7 +122,8 @@ def draw_results(screen: WriteScreen, place: Place) -> None:
 
 def draw_places_to_look(screen: WriteScreen, part: str | None) -> None:
     """Draw searches worth trying, and the pages that the graph cites, for a part or the node."""
-    node = screen.node
+    ends = [node for node in nodes_of_part(screen.draft, part) if not node.value] if part else []
+    node = ends[0] if ends else screen.node
     if searches := suggested_searches(screen.draft, node, part):
         heading("Searches to try")
         with st.container(horizontal=True, gap="xxsmall"):

@@ -17,6 +17,7 @@ from authoring.inversion.funnel import Funnel
 from authoring.inversion.problems import only_confirms
 from authoring.questions.editing import change
 from authoring.rules.gate.evidence import least_cited_part
+from authoring.rules.text.words import fold
 from authoring.rules.trail import clues, nodes
 from authoring.rules.trail.links import page_citations, remove_link
 from authoring.rules.trail.patterns import uncounted_clues
@@ -127,7 +128,8 @@ def _clue_row(
 ) -> TrailRow:
     draft = screen.draft
     step = counts.steps.get(clue.id) if counts else None
-    is_reworded_fact = clue.links and clue.stretch and is_on_graph(draft, clue)
+    is_reworded = fold(words_of(draft, clue)) not in fold(clue.text)
+    is_reworded_fact = clue.links and is_reworded and is_on_graph(draft, clue)
     remarks = [
         f"counted as “{clue.text}”" if is_reworded_fact else "",
         "only confirms the answer" if counts and step and only_confirms(counts, clue.id) else "",
