@@ -31,6 +31,11 @@ class Node(Model):
     description: str = ""
     aliases: tuple[str, ...] = ()
     item: ItemId | None = None
+    graph_names: tuple[str, ...] = Field(
+        default=(),
+        description="The graph's label and aliases for `item`, if an author gave the node others. "
+        "If this is empty, `label` and `aliases` are the graph's.",
+    )
     article: str | None = None
     value: Value | None = None
     hidden: bool = Field(default=False, description="Whether the question must not name it.")
@@ -40,7 +45,14 @@ class Node(Model):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (self.label, *self.aliases)
+        """Every name that the node goes by, starting with its label."""
+        own = (self.label, *self.aliases)
+        return (*own, *(name for name in self.graph_names if name not in own))
+
+    @property
+    def trusted_names(self) -> tuple[str, ...]:
+        """The node's names, without any that an author gave to an item of the graph."""
+        return self.graph_names or self.names
 
 
 class LinkQualifier(Model):

@@ -30,8 +30,9 @@ def make_calls(calls: ModelCalls, case: Case) -> KeyedBodies:
     if model is None or case.services.judge_refusal():
         return
     for citation in evidence.unjudged_citations(case):
-        title = draft.source(citation.source).title
-        support = judge_support(calls, model, draft.claim(citation.supports), citation.quote, title)
+        claim, title = draft.claim(citation.supports), draft.source(citation.source).title
+        working = evidence.working_for(draft, citation)
+        support = judge_support(calls, model, claim, citation.quote, title, working=working)
         yield support, evidence.support_key(draft, citation)
 
 

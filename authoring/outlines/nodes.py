@@ -8,7 +8,8 @@ from authoring.errors import InputError, OutsideError
 from authoring.outlines.describing import DraftAsOutline, implied_node_id
 from authoring.outlines.problems import GRAPH_NOT_ASKED, Problem
 from authoring.outside.graph.base import Graph
-from authoring.rules.text.words import COMMON_WORDS, fold, folded_words
+from authoring.rules.text.words import fold
+from authoring.rules.trail.item_names import with_names
 from schemas.graph import Item
 from schemas.outline import Outline, OutlineNode
 from schemas.trail import Anchor, Node, SeedAnchor
@@ -107,24 +108,12 @@ class MergedNodes:
                 verified.append(entry)
             elif item := found.get(entry.item or ""):
                 self._items[item.id] = item
-                self._compare_names(entry, item)
                 verified.append(entry.but(item=item.id))
             else:
                 message = f"“{entry.name}” is kept without its item {entry.item}. {reason}"
                 self.problems.append(Problem(code, None, message))
                 verified.append(entry.but(item=None))
         return verified
-
-    def _compare_names(self, entry: OutlineNode, item: Item) -> None:
-        """Report an item that shares no word with its node's names, as a mistaken id would."""
-        given, known = (entry.name, *entry.aliases), (item.id, *item.known_as)
-        shared = set(folded_words(" ".join(given))) & set(folded_words(" ".join(known)))
-        if not (shared - COMMON_WORDS or set(map(fold, given)) & set(map(fold, known))):
-            message = (
-                f"{item.id} is “{item.label}” in the graph, and not “{entry.name}”. Correct the "
-                f"item or, if they are the same, add “{item.label}” to the node's aliases."
-            )
-            self.problems.append(Problem("item_differs", None, message))
 
     def _match(self, entries: list[OutlineNode]) -> list[Node | None]:
         """Find the draft's node that each entry stands for: by name, by item, or by an alias."""
@@ -154,8 +143,17 @@ class MergedNodes:
             node = node.but(label=entry.name)
         if item := self._items.get(entry.item or ""):
             node = node.but(description=item.description, article=item.article)
-        node = node.but(aliases=entry.aliases, item=entry.item, hidden=not entry.named)
+        if not old or (old.label, old.aliases, old.item) != (node.label, entry.aliases, entry.item):
+            node = with_names(node, node.label, entry.aliases, self._graph_names(entry.item))
+        node = node.but(item=entry.item, hidden=not entry.named)
         self.by_id[node.id], self.listed[entry.name] = node, node.id
+
+    def _graph_names(self, item_id: str | None) -> tuple[str, ...]:
+        """Return the graph's names for an item that was just looked up, or that the draft has."""
+        if item := self._items.get(item_id or ""):
+            return (item.label, *item.aliases)
+        same = (node for node in self._before.draft.nodes if item_id and node.item == item_id)
+        return next((node.trusted_names for node in same), ())
 
     def _listed_as(self, *names: str) -> str | None:
         """Return the id of the one listed node that has any of these names or aliases."""

@@ -11,6 +11,7 @@ from authoring.rules.gate.answer_evidence import (
 )
 from authoring.rules.gate.wording import lint
 from authoring.rules.text.quotes import find_phrase
+from authoring.rules.trail.item_names import misnamings
 from schemas.draft import Draft
 from schemas.outline import Outline
 
@@ -30,10 +31,11 @@ class Problem:
 
 
 def problems_in(draft: Draft, outline: Outline, known: Collection[Problem]) -> Iterator[Problem]:
-    """Yield what is uncited, missing from the question or badly worded in an outline's draft.
+    """Yield what an outline's draft misnames, leaves uncited, omits or words badly.
 
     A clue is not also reported as uncited if one of the `known` problems says why it is.
     """
+    yield from (Problem("item_differs", None, message) for message in misnamings(draft))
     explained = {problem.clue for problem in known if problem.code in _EXPLAIN_NO_CITATION}
     for number, (clue, entry) in enumerate(zip(draft.clues, outline.clues, strict=True), 1):
         # A step that was written on screen is its own working, and need not be in the question.

@@ -19,6 +19,7 @@ from authoring.questions.held_texts import HeldTexts, scan_ahead
 from authoring.questions.indexed_columns import indexed_columns, settings_digest
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
+from authoring.rules.gate.unique import answer_item, rivals_let_back_in
 from authoring.rules.service_limits import CheckServices
 from authoring.solving.footage import transcript_hash
 from authoring.store.query_hints import without_index
@@ -98,8 +99,10 @@ class OpenQuestion:
                 document=draft.model_dump_json(),
             )
         )
-        self.case = replace(self.case, draft=draft)
+        former, self.case = self.case.draft, replace(self.case, draft=draft)
         self.changed = self.revised = True
+        for rival in rivals_let_back_in(self.case, former):
+            self.add(rival, answer_item(draft))
 
     def revisions(self) -> list[RevisionRow]:
         """Return all the question's revisions, oldest first."""

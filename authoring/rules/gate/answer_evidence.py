@@ -3,6 +3,7 @@
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.text.short_names import distinctive_part, surname
 from authoring.rules.text.words import fold
+from authoring.rules.trail.item_names import is_items_name
 from schemas.draft import Draft
 from schemas.sources import Citation
 from schemas.video import Cue
@@ -15,8 +16,9 @@ def established_names(draft: Draft) -> list[str]:
     """
     known = {fold(surname(draft.answer, person=False)), fold(distinctive_part(draft.answer))}
     if draft.answer_node and (node := draft.node(draft.answer_node)).item:
-        names = set(map(fold, node.names))
-        known |= names if fold(draft.answer) in names else set()
+        is_its_name = fold(draft.answer) in map(fold, node.names)
+        if is_its_name and is_items_name(node, draft.answer):
+            known.update(map(fold, node.trusted_names))
     aliases = [alias for alias in draft.aliases if fold(alias) in known - {""}]
     return [draft.answer, *aliases] if draft.answer.strip() else []
 

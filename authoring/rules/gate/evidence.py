@@ -9,7 +9,8 @@ from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.independence import count_publishers, independent_publishers
 from authoring.rules.gate.quotes import standing_of
 from authoring.rules.gate.separation import by_verifiers
-from authoring.rules.text.words import pluralise
+from authoring.rules.text.words import collapse_spaces, pluralise
+from authoring.rules.trail.item_names import misnamings
 from schemas.draft import Draft
 from schemas.gate import Result
 from schemas.records import Support, Tick
@@ -32,7 +33,7 @@ class Doubt:
 def check(case: Case) -> Result:
     if not any(clue.needs_citing for clue in case.draft.clues):
         return Result(status="failed", reason="Add a clue: a fact or a sentence.")
-    if lacking := _false_quote(case) or _shortfall(case, ()):
+    if lacking := " ".join(misnamings(case.draft)) or _false_quote(case) or _shortfall(case, ()):
         return Result(status="failed", reason=lacking)
     if waiting := unjudged_citations(case):
         if failed_try := support_of(case, waiting[0]):
@@ -157,7 +158,14 @@ def open_doubts(case: Case) -> set[str]:
 
 def support_key(draft: Draft, citation: Citation) -> str:
     """Return the key for records on whether this citation supports its claim."""
-    return _citation_key("support", draft, citation)
+    key, working = _citation_key("support", draft, citation), working_for(draft, citation)
+    return keys.digest(key, working) if working else key
+
+
+def working_for(draft: Draft, citation: Citation) -> str:
+    """Return the author's reasoning from a quote to the clues that it is cited for, or ""."""
+    workings = (clue.working for clue in draft.clues if citation.supports in clue.needs_citing)
+    return collapse_spaces(" ".join(workings))
 
 
 def support_of(case: Case, citation: Citation) -> Support | None:

@@ -105,17 +105,16 @@ def _secrets(draft: Draft) -> Iterator[_Secret]:
     for node in draft.nodes:
         person = _is_person(draft, node)
         kind = node.kind.label if node.kind else ""
-        own_names = [node.label, *_value_spellings(node)]
+        own_names = [node.label, *node.graph_names[:1], *_value_spellings(node)]
+        aliases = node.names[1:]
         if node.id == draft.answer_node:
-            yield _Secret(
-                "answer_leak", "the answer", labels + own_names, node.aliases, person, kind
-            )
+            yield _Secret("answer_leak", "the answer", labels + own_names, aliases, person, kind)
         elif isinstance(node.value, Date | Number) and (node.hidden or node.blur):
             description = f"more than “{node.blur.label}”" if node.blur else "a hidden value"
             yield _Secret("exact_value", description, own_names, person=False)
         elif node.hidden:
             description = f"the hidden {node.label}"
-            yield _Secret("hidden_name", description, own_names, node.aliases, person, kind)
+            yield _Secret("hidden_name", description, own_names, aliases, person, kind)
 
 
 def _is_person(draft: Draft, node: Node) -> bool | None:

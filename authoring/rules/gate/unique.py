@@ -6,6 +6,7 @@ or a person must have hunted for a second answer and found none.
 
 import re
 from collections.abc import Hashable
+from dataclasses import replace
 
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
@@ -13,9 +14,13 @@ from authoring.rules.gate.declaration import Check
 from authoring.rules.gate.separation import by_verifiers
 from authoring.rules.grading.grader import normal_form
 from authoring.rules.text.words import fold
+from authoring.rules.trail.item_names import is_items_name
+from authoring.rules.trail.meaning import words_of_other_meaning
 from authoring.rules.trail.patterns import (
+    clue_path,
     counted_node,
     is_counted,
+    paths_from,
     pattern,
     pattern_without_video,
     uncounted_clues,
@@ -24,7 +29,7 @@ from authoring.rules.trail.stretches import stretch_of
 from schemas.draft import Draft
 from schemas.gate import Result
 from schemas.records import Attempt, Hunt, Record, Reply, Rival, Ruling, Tally
-from schemas.trail import Node
+from schemas.trail import Clue, Node
 
 _NO_ANSWER = re.compile(
     r"(?:i (?:do not|don t|cannot|can t|could not|couldn t|am not|m not)|no (?:idea|answer|other)"
@@ -44,7 +49,7 @@ def check(case: Case) -> Result:
     node = draft.node(draft.answer_node) if draft.answer_node else None
     if node and not answer_matches_node(node, draft.answer):
         reason = (
-            f"The trail leads to {node.label}, but the answer is “{draft.answer}”. "
+            f"The trail leads to {node.trusted_names[0]}, but the answer is “{draft.answer}”. "
             "Mend the answer, or choose its node under Invert."
         )
         return Result(status="failed", reason=reason)
@@ -68,12 +73,13 @@ def check(case: Case) -> Result:
 
 
 def answer_matches_node(node: Node, answer: str) -> bool:
-    """Tell whether the answer is one of the node's names, or a longer or shorter form of one."""
+    """Tell whether the answer is a trusted name of the node, or a longer or shorter form of one."""
     if node.value:  # A date or number can be written in too many ways to compare.
         return True
     typed = set(fold(answer).split())
-    names = (set(fold(name).split()) for name in node.names)
-    return bool(typed) and any(typed <= name or name <= typed for name in names)
+    names = (set(fold(name).split()) for name in node.trusted_names)
+    is_form = bool(typed) and any(typed <= name or name <= typed for name in names)
+    return is_form or (bool(node.graph_names) and is_items_name(node, answer))
 
 
 def answer_item(draft: Draft) -> str:
@@ -129,17 +135,47 @@ def where_solvers_found(case: Case, answer: str) -> list[str]:
 def ruling_key(draft: Draft, clue_id: str | None) -> str:
     """Return the key of a ruling that this clue excludes a rival.
 
-    The key covers the clue's text, because a clue that is made vaguer may let the rival back in.
+    The key covers the clue's words, the nodes that it joins and the way to them from the answer,
+    because a clue that says something else may let the rival back in.
     """
-    return keys.digest(clue_id, draft.clue(clue_id).text) if clue_id else ""
+    if not clue_id:
+        return ""
+    clue = draft.clue(clue_id)
+    nodes = clue_path(draft, clue)
+    ways = paths_from(draft.answer_node, draft.connections) if draft.answer_node else {}
+    way = [(link.id, link.label) for start in nodes[:1] for link in ways.get(start, ())]
+    return keys.digest(clue_id, clue.text, fold(clue.stretch or clue.text), nodes, way)
+
+
+def _first_ruling_key(clue: Clue) -> str:
+    """Return the key that release 0.1.0 gave to a ruling, which covers only the clue's text."""
+    return keys.digest(clue.id, clue.text)
+
+
+def rivals_let_back_in(case: Case, former: Draft) -> list[Rival]:
+    """List the rivals that a ruling of release 0.1.0 keeps out by a clue that has just changed.
+
+    The key of such a ruling cannot tell, so these rivals must be raised again.
+    """
+    if not case.bodies(Ruling):
+        return []
+    unchanged = {ruling_key(former, clue.id) for clue in former.clues}
+    changed = (
+        clue for clue in case.draft.clues if ruling_key(case.draft, clue.id) not in unchanged
+    )
+    lapsed = set(map(_first_ruling_key, changed))
+    without = replace(case, records=tuple(one for one in case.records if one.key not in lapsed))
+    still_open = {normal_form(rival.answer) for rival in open_rivals(case)}
+    return [rival for rival in open_rivals(without) if normal_form(rival.answer) not in still_open]
 
 
 def open_rivals(case: Case) -> list[Rival]:
     """List the rivals that are neither accepted as an alias nor ruled out by a current clue."""
     if not (case.candidates or case.bodies(Rival)):
         return []
-    clue_ids = (None, *(clue.id for clue in case.draft.clues)) if case.bodies(Ruling) else ()
-    current_ruling_keys = {ruling_key(case.draft, clue) for clue in clue_ids}
+    current_ruling_keys = {ruling_key(case.draft, None)}
+    for clue in case.draft.clues if case.bodies(Ruling) else ():
+        current_ruling_keys |= {ruling_key(case.draft, clue.id), _first_ruling_key(clue)}
     rivals = {normal_form(rival.answer): rival for rival in agreed_rivals(case)}
     item = answer_item(case.draft)
     for key, body in ((record.key, record.body) for record in case.records):
@@ -205,11 +241,20 @@ def _funnel_result(case: Case, latest: tuple[Record, Tally] | None) -> Result:
     if node.id != draft.answer_node and not draft.why_one.strip():
         reason = f"Say why {node.label} has only one such answer. {summary}"
         return Result(status="failed", reason=reason)
-    # With no verifier, nobody else would notice that the question omits a clue that was counted.
-    for number, clue in enumerate(() if case.protocol.approvals else draft.clues, 1):
-        if is_counted(draft, clue) and not stretch_of(draft, clue):
+    # With no verifier, nobody else would notice that the question departs from what was counted.
+    clues = enumerate(() if case.protocol.approvals else draft.clues, 1)
+    counted = [(number, clue) for number, clue in clues if is_counted(draft, clue)]
+    for number, clue in counted:
+        if not stretch_of(draft, clue):
             reason = f"Clue {number} is counted, but not found in the question. Select its words."
             return Result(status="failed", reason=reason)
+    for number, clue in counted:
+        if words_of_other_meaning(draft, clue):
+            reason = (
+                f"Clue {number} is counted as “{clue.text}”, which the question may not say. "
+                f"Make the two agree. {_OR_HUNT}"
+            )
+            return Result(status="not_run", reason=reason, waits=True)
     return Result(status="passed", reason=summary)
 
 

@@ -1,6 +1,7 @@
 """This module tells enough of a text's language for a rule to know whether it can read it."""
 
 import re
+import unicodedata
 
 from authoring.rules.text.words import folded_words, is_unspaced
 
@@ -22,6 +23,12 @@ def is_english(text: str) -> bool:
     english = sum(word in _ENGLISH for word in said)
     other = sum(word in _OTHER_LATIN for word in said)
     return english >= max(other, 1) and 2 * sum(map(str.isascii, said)) > len(said)
+
+
+def scripts_of(text: str) -> set[str]:
+    """Return the names of the scripts that a text's letters are in, such as "LATIN" and "CJK"."""
+    letters = filter(str.isalpha, "".join(folded_words(text)))
+    return {unicodedata.name(letter, "").partition(" ")[0] for letter in letters}
 
 
 def has_unbroken_words(text: str) -> bool:

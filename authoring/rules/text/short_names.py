@@ -2,7 +2,8 @@
 
 import re
 
-from authoring.rules.text.words import COMMON_WORDS, fold, is_unspaced
+from authoring.rules.text.names import word_key
+from authoring.rules.text.words import COMMON_WORDS, fold, folded_words, is_unspaced
 
 GENERIC = frozenset(
     """abbey academy airport album association avenue award band bank battle bay bridge building
@@ -38,6 +39,7 @@ _VAGUE = frozenset(
 )
 _NOTE = re.compile(r"(?<=\S)\s*[(（][^()]*[)）]$")
 _NOT_IN_PERSONAL_NAMES = re.compile(r"[\d,:&]|['’]s\b")
+_MIDDLE_INITIAL = re.compile(r"(?<=\w) [A-Z]\.(?= \w)")
 _SUFFIX = re.compile(r",? (?:[JS]r\.?|[IVX]+)$")
 _UNSPACED_KIND = re.compile(
     "(?<=..)(?:大[学學]|[学學]院|中[学學]|公司|株式会社|博物[馆館]|[图圖]書館|图书馆|[市省县縣県号號])$"
@@ -85,6 +87,26 @@ def surname(name: str, *, person: bool) -> str:
     if fold(parts[-2]) == "the":
         return ""
     return last if last[0].isupper() and len(last) > 1 and (person or _is_specific(last)) else ""
+
+
+def short_forms(name: str) -> list[str]:
+    """List a name's plain short forms: its distinctive part, its surname, or no middle name."""
+    name = without_note(name)
+    last = surname(name, person=False)
+    first_and_last = f"{name.split()[0]} {last}" if last and not is_unspaced(name) else ""
+    return list(filter(None, (distinctive_part(name), last, first_and_last)))
+
+
+def is_form_of(text: str, name: str) -> bool:
+    """Tell whether a text is a whole name, a short form of it, or it with a middle initial."""
+    forms = {_spelling(form) for form in (name, without_note(name), *short_forms(name))}
+    is_whole = _spelling(_MIDDLE_INITIAL.sub("", text)) == _spelling(name)
+    return text == name or (bool(fold(text)) and (is_whole or _spelling(text) in forms))
+
+
+def _spelling(name: str) -> str:
+    """Return what the ways to write one name share, whatever their case, spacing or article."""
+    return "".join(map(word_key, folded_words(fold(name).removeprefix("the "))))
 
 
 def _is_specific(part: str) -> bool:

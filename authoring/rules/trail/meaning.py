@@ -1,23 +1,30 @@
 """This module notices where a question's words may mean something else than a clue that is counted.
 
 No list of words can tell what a phrase means. So the rule asks for proof the other way round: the
-words that lead up to a fact's value must include one of that fact's own, and must not negate it.
+words must give the fact's name or range, and those that lead up to it must include one of that
+fact's own, and must not negate it.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from authoring.rules.text.blurred import blurred_ranges
+from authoring.rules.text.dates import date_spellings
 from authoring.rules.text.language import is_english, takes_no_spaces
 from authoring.rules.text.names import find_names
 from authoring.rules.text.properties import Rule, property_rules
 from authoring.rules.text.quotes import find_phrase
 from authoring.rules.text.words import COMMON_WORDS, folded_words, words
-from authoring.rules.trail.stretches import Span, is_on_graph, stretch_of
+from authoring.rules.trail.patterns import clue_path
+from authoring.rules.trail.stated_values import gives_name, gives_some_value, gives_value
+from authoring.rules.trail.stretches import Span, is_on_graph, overlap, own_span, stretch_of
 from schemas.draft import Draft
 from schemas.trail import Clue, Link, Node
+from schemas.values import Date, Number
 
 _BREAK = re.compile(r"[,;:()—，；]|\b(?:and|but|yet|while|although|though)\b")
 _SENTENCE_END = re.compile(r"[.?!](?=\s+[A-Z]|$)|[。？！]")
+_ALTERNATIVE = re.compile(r"\bor (?:(?:in|at|the) )*(?:[\dA-Z]|earlier|later|more|less)|或\s?\d")
 # The "t" is what is left of "didn't".
 _REVERSALS = frozenset(("not", "t", "never", "no", "nor", "without", "almost", "nearly", "failed"))
 _SHIFTS_IN_TIME = frozenset(("before", "after", "until", "since"))
@@ -29,16 +36,17 @@ def words_of_other_meaning(draft: Draft, clue: Clue) -> Span | None:
     """Return the span of the question that states a counted clue in words that may not mean it.
 
     None means that the wording agrees with the clue, or that the question does not state the clue.
-    It also means that the words are not English, which is all that this rule can read.
+    In other languages than English, only the figures are compared.
     """
     links = [link for link in map(draft.link, clue.links) if link.property]
     if not links or not (stretch := stretch_of(draft, clue)):
         return None
     question = draft.question
-    if not is_english(question) or takes_no_spaces(clue.stretch[:1]):
-        return None
-    if _has_other_numbers(question[slice(*stretch)], clue.text):
+    in_english = is_english(question) and not takes_no_spaces(clue.stretch[:1])
+    if _lacks_what_is_counted(draft, clue, stretch, in_english=in_english):
         return stretch
+    if not in_english:
+        return None
     pieces, after = _pieces_around(draft, clue, stretch)
     # "Died in Paris in the 1960s" has the verb for the decade two pieces back.
     start = next((start for start, end in pieces if _has_verb(question[start:end])), pieces[0][0])
@@ -69,6 +77,60 @@ def describe_other_meaning(draft: Draft, clue: Clue, span: Span) -> str:
     )
 
 
+def _lacks_what_is_counted(draft: Draft, clue: Clue, stretch: Span, *, in_english: bool) -> bool:
+    """Tell whether a clue's words leave out, widen or change a name or range that it counts by."""
+    question, (start, end) = draft.question, _clause_around(draft, stretch)
+    is_or = _ALTERNATIVE.search(question, stretch[0], end)
+    if is_or and is_or.start() <= stretch[1] + 1 and not _ALTERNATIVE.search(clue.text):
+        return True
+    # What the clue starts from, or shares with another, may be given anywhere: "and died there".
+    elsewhere = {
+        node.id for other in draft.clues if other != clue for node in draft.nodes_of(other)
+    }
+    elsewhere.add(clue_path(draft, clue)[0])
+    own, is_generated = question[slice(*stretch)], find_phrase(question[start:end], clue.text)
+    for node in _openly_given(draft, clue):
+        said = question if node.id in elsewhere else question[start:end]
+        if is_generated and not (node.id in elsewhere or node.graph_names):
+            continue
+        if node.blur or isinstance(node.value, Date | Number):
+            said = own if gives_some_value(own, node) and node.id not in elsewhere else said
+            can_be_read = in_english or gives_some_value(own, node)
+            if can_be_read and not gives_value(said, node, in_english=in_english):
+                return True
+        elif not gives_name(said, node.trusted_names) and (
+            in_english or _has_other_numbers(own, node.label)
+        ):
+            return True
+    return False
+
+
+def _openly_given(draft: Draft, clue: Clue) -> Iterator[Node]:
+    """Yield the nodes whose names or ranges a fact is counted by.
+
+    For "a place in Peru", that is a node for Peru.
+    """
+    for link in map(draft.link, clue.links):
+        told = (qualifier.node for qualifier in link.qualifiers if qualifier.told)
+        for node in map(draft.node, (*_ends(link), *told) if link.property else ()):
+            if node.called or node.id == draft.answer_node:
+                continue
+            if node.blur or not node.hidden:
+                yield node
+            elif node.kind and node.kind.how == "somewhere_in":
+                yield Node(id=node.id, label=node.kind.label)
+
+
+def _clause_around(draft: Draft, stretch: Span) -> Span:
+    """Widen a stretch as far as the nearest punctuation or other clue on either side."""
+    question, names = draft.question, _name_spans(draft, draft.nodes)
+    cuts = _outside(names, (*_BREAK.finditer(question), *_SENTENCE_END.finditer(question)))
+    cuts += filter(None, (own_span(draft, clue) for clue in draft.clues))
+    cuts = [cut for cut in cuts if not overlap(cut, stretch)]
+    start = max((end for _, end in cuts if end <= stretch[0]), default=0)
+    return start, min((first for first, _ in cuts if first >= stretch[1]), default=len(question))
+
+
 def _pieces_around(draft: Draft, clue: Clue, stretch: Span) -> tuple[list[Span], str]:
     """Cut a clue's sentence at names and punctuation, and return the words around the clue's value.
 
@@ -95,12 +157,19 @@ def _pieces_around(draft: Draft, clue: Clue, stretch: Span) -> tuple[list[Span],
 def _name_spans(draft: Draft, nodes: Iterable[Node]) -> list[Span]:
     """Return the spans in which the question gives the names or ranges of these nodes."""
     names: list[str] = []
+    has_range = False
     for node in nodes:
+        has_range |= bool(node.blur)
         if node.blur:
             names += [node.blur.label, node.blur.label.split(" ", 1)[-1]]
         elif not node.hidden:
+            names += date_spellings(node.value) if isinstance(node.value, Date) else ()
             names += node.names
-    return [(start, end) for _, start, end in find_names(draft.question, names)]
+    spans = [(start, end) for _, start, end in find_names(draft.question, names)]
+    for said in blurred_ranges(draft.question) if has_range else ():
+        if not (said.is_rough or any(overlap((said.start, said.end), span) for span in spans)):
+            spans.append((said.start, said.end))
+    return sorted(spans)
 
 
 def _outside(names: list[Span], matches: Iterable[re.Match[str]]) -> list[Span]:
@@ -109,7 +178,7 @@ def _outside(names: list[Span], matches: Iterable[re.Match[str]]) -> list[Span]:
 
 
 def _has_other_numbers(said: str, counted: str) -> bool:
-    """Tell whether the words and the fact both give years or large numbers, and share none."""
+    """Tell whether the words and a name both give years or large numbers, and share none."""
     in_words, in_fact = (set(re.findall(r"\d{3,}", t.replace(",", ""))) for t in (said, counted))
     return bool(in_words and in_fact) and in_words.isdisjoint(in_fact)
 

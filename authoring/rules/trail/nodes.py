@@ -6,6 +6,7 @@ from authoring.errors import InputError
 from authoring.rules.text.words import collapse_spaces, fold
 from authoring.rules.trail.clues import change_node, choose_answer, with_node
 from authoring.rules.trail.fact_words import renew_fact_words
+from authoring.rules.trail.item_names import is_items_name, with_names
 from authoring.rules.trail.links import node_for, page_citations, without_links
 from authoring.rules.trail.patterns import clue_path
 from authoring.rules.trail.stretches import is_on_graph
@@ -85,7 +86,8 @@ def with_spelling(draft: Draft, answer: str) -> Draft:
 def rename_node(draft: Draft, node_id: str, name: str) -> Draft:
     """Give a node another name, and the answer too if it was this node's name.
 
-    An item keeps its former name as an alias, so that the question still cannot give it away.
+    An item can only take another of its names in the graph, or a short form of one. It keeps its
+    former name as an alias, so that the question still cannot give it away.
     """
     node, name = draft.node(node_id), _checked_name(name)
     if node.value:
@@ -93,8 +95,15 @@ def rename_node(draft: Draft, node_id: str, name: str) -> Draft:
     other = node_named(draft, name)
     if other and other != node and _name_key(name) not in map(_name_key, node.names):
         raise InputError(f"{other.label} is already on the trail. Move the clues to it instead.")
+    if node.item and name != node.label and not is_items_name(node, name):
+        raise InputError(
+            f"The graph does not know {node.trusted_names[0]} as “{name}”. For another spelling of "
+            "the answer, add it to the other answers that count as right. For another thing, "
+            "remove this node and choose that item."
+        )
     aliases = [alias for alias in (node.names if node.item else node.aliases) if alias != name]
-    renamed = renew_fact_words(draft, with_node(draft, node.but(label=name, aliases=aliases)))
+    named = with_names(node, name, aliases, node.trusted_names if node.item else ())
+    renamed = renew_fact_words(draft, with_node(draft, named))
     if node_id == draft.answer_node and _name_key(draft.answer) == _name_key(node.label):
         return with_spelling(renamed, name) if node.item else renamed.but(answer=name)
     return answer_if_typed(renamed, node_id)
@@ -118,9 +127,9 @@ def identify_node(draft: Draft, node_id: str, item: Item) -> Draft:
         draft = _merged(draft, twin.id, into=node_id)
     # The names of an item that was chosen by mistake are not this one's, but its label may be.
     names = dict.fromkeys((*(node.names[:1] if node.item else node.names), *item.aliases))
-    identified = node_for(item).but(
+    aliases = [name for name in names if name != item.label]
+    identified = with_names(node_for(item), item.label, aliases, (item.label, *item.aliases)).but(
         id=node_id,
-        aliases=[name for name in names if name != item.label],
         hidden=node.hidden or node_id == draft.answer_node,
         kind=node.kind,
         called=node.called,

@@ -75,9 +75,8 @@ def test_the_same_meaning_is_not(question):
     assert warned(question) == []
 
 
-def test_words_tied_to_a_clue_are_read_even_without_its_name():
-    question = "Who {} a seabird prize?"
-    assert warned(question.format("turned down"), "turned down a seabird prize") == ["won"]
-    tied = "was nominated for an award"
+@pytest.mark.parametrize(
+    "tied", ["turned down a seabird prize", "was nominated for an award", "won a seabird prize"]
+)
+def test_words_tied_to_a_clue_that_lack_its_name_are_flagged(tied):
     assert warned(f"Who {tied}?", tied) == ["won"]
-    assert warned(question.format("won"), "won a seabird prize") == []
