@@ -3,8 +3,7 @@
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question
 from authoring.workspace import Workspace
-from schemas.graph import Item, Statement
-from schemas.trail import Node
+from schemas.graph import Statement
 
 
 def facts_of(
@@ -15,19 +14,3 @@ def facts_of(
         language = question.set.language
     ask = workspace.graph.incoming if incoming else workspace.graph.statements
     return ask(item, language=language)
-
-
-def graph_fact_between(
-    workspace: Workspace, actor: Actor, question_id: str, start: Node, item: Item
-) -> Statement | None:
-    """Return a statement that joins a node and an item, in either direction, if there is one."""
-    with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
-        language = question.set.language
-    pairs = [(start.item, item.id), (item.id, start.item)] if start.item else []
-    facts = (
-        fact
-        for subject, value in pairs
-        for fact in workspace.graph.statements(subject, language=language)
-        if isinstance(fact.value, Item) and fact.value.id == value
-    )
-    return next(facts, None)

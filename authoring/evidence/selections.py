@@ -30,19 +30,6 @@ def sentence_around(
     return collapse_spaces(index.text[start:end])
 
 
-def whole_words(
-    workspace: Workspace, source: Source, locator: str, words: str, before: str = ""
-) -> str:
-    """Return a selection, widened so that it neither starts nor ends inside a word or a number.
-
-    `cite` refuses a cut word, since "195" is no quote of "1954". Call this first for a selection.
-    """
-    index = sentences_of(workspace, source)
-    return collapse_spaces(
-        index.text[slice(*_selected_span(index, source, locator, words, before))]
-    )
-
-
 def _selected_span(
     index: SentenceIndex, source: Source, locator: str, words: str, before: str
 ) -> Span:

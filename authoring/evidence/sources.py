@@ -171,12 +171,6 @@ def from_corpus(workspace: Workspace, url: str) -> Obtained | None:
     return Obtained(document.text.encode(), url, read_document(document), "corpus", "plain page")
 
 
-def read_source(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> Reading:
-    """Return the text of a saved source, and record the actor's exposure to the question."""
-    _record_exposure(workspace, actor, question_id)
-    return stored_reading(workspace, source)
-
-
 def saved_copy(workspace: Workspace, actor: Actor, question_id: str, source: Source) -> bytes:
     """Return a source's original bytes. Offer them only as a download, never as a live page."""
     _record_exposure(workspace, actor, question_id)

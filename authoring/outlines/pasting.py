@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from authoring.errors import ConflictError, InputError
 from authoring.evidence.sources import store_several, with_source
-from authoring.outlines.compiling import Compiled, compile_outline
+from authoring.outlines.compiling import compile_outline
 from authoring.outlines.describing import outline_of
 from authoring.outlines.problems import Problem
 from authoring.outlines.reading import looks_like_outline, read_outline
@@ -16,14 +16,6 @@ from authoring.rules.text.quotes import find_phrase
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.outline import Outline, OutlineClue
-
-
-def apply_outline(
-    workspace: Workspace, actor: Actor, question_id: str, outline: Outline
-) -> Compiled:
-    """Merge an outline into a question's working copy. Its files must have been uploaded there."""
-    old = read_working_copy(workspace, actor, question_id)
-    return _apply(workspace, actor, question_id, outline, old, old)
 
 
 def start_from_finished(
@@ -54,7 +46,11 @@ def start_from_finished(
     for source in sources:
         base = with_source(workspace, base, source)
     problems = [Problem("source_not_saved", None, message) for message in failures]
-    problems += _apply(workspace, actor, question_id, outline, old, base).problems
+    with workspace.database.transaction(writes=False) as db:
+        set_name = find_question(db, actor, question_id, Action.WRITE).set_name
+    compiled = compile_outline(workspace, actor, set_name, outline, base, None)
+    change(workspace, actor, question_id, lambda now: unless_changed(now, old, compiled.draft))
+    problems += compiled.problems
     return list(dict.fromkeys(problems))
 
 
@@ -71,17 +67,6 @@ def _with_clauses(own: Outline, question: str, answer: str, topic: str) -> Outli
     return own.but(
         question=question, answer=answer, aliases=aliases, topic=topic, clues=(*own.clues, *clues)
     )
-
-
-def _apply(
-    workspace: Workspace, actor: Actor, question_id: str, outline: Outline, old: Draft, base: Draft
-) -> Compiled:
-    """Merge an outline into `base`, and make the result the working copy if that is still `old`."""
-    with workspace.database.transaction(writes=False) as db:
-        set_name = find_question(db, actor, question_id, Action.WRITE).set_name
-    compiled = compile_outline(workspace, actor, set_name, outline, base, None)
-    change(workspace, actor, question_id, lambda now: unless_changed(now, old, compiled.draft))
-    return compiled
 
 
 def unless_changed(now: Draft, old: Draft, new: Draft) -> Draft:

@@ -26,7 +26,7 @@ from authoring.releases.releases import freeze
 from authoring.review.blind import record_attempt
 from authoring.review.rivals import raise_rival, rule_out
 from authoring.review.verification import submit, vote
-from authoring.rules.trail.clues import add_sentence, add_step
+from authoring.rules.trail.clues import add_sentence
 from authoring.sets.quotas import set_quotas
 from authoring.sets.sets import create_set, set_guidelines
 from authoring.store.tables import QuestionRow
@@ -40,6 +40,7 @@ from schemas.records import Vote
 from schemas.reports import DIMENSIONS, Criterion, Report, Task
 from schemas.trail import Link, Node, SeedAnchor
 from tests.authoring.reports.judged import put_in
+from tests.authoring.rules.trail.drafts import add_step
 from tests.benchmarks._browser import tabs
 from tests.benchmarks._findings import Row
 from tests.browser.driver import app_on

@@ -14,7 +14,7 @@ from sqlmodel import select
 
 from app.cli.main import run
 from authoring.errors import StorageError
-from authoring.evidence.sources import read_source
+from authoring.evidence.sources import saved_copy
 from authoring.jobs.definitions import SAVE_ADDRESSES
 from authoring.jobs.jobs import Jobs
 from authoring.people.permissions import OWNER, Action
@@ -122,7 +122,7 @@ def test_whole_trails_come_back_with_their_ids_and_history(practice_root, worksp
     cited = next(one for one in back if one.draft.sources)
     assert result.lacking_files
     with pytest.raises(StorageError, match="save the source again"):
-        read_source(workspace, OWNER, cited.id, cited.draft.sources[0])
+        saved_copy(workspace, OWNER, cited.id, cited.draft.sources[0])
 
     create_set(workspace, OWNER, "other", PRESETS["solo"])
     assert [bring(workspace, file, "other").count for _ in range(2)] == [len(sent), 0]

@@ -111,11 +111,6 @@ def add_sentence(draft: Draft, words: str, node_id: str | None, to: str | None =
     return link_clue(_add(draft, clue), clue.id, to)
 
 
-def add_step(draft: Draft, words: str) -> Draft:
-    """Add a worked step: a clue that the solver works out, and that needs no citation."""
-    return _add(draft, Clue(kind="step", text=collapse_spaces(words)))
-
-
 def change_clue(draft: Draft, clue_id: str, **changes: Any) -> Draft:
     return with_clue(draft, draft.clue(clue_id).but(**changes))
 

@@ -1,9 +1,7 @@
-"""This module holds the edits that add or remove a trail's links. Each returns a new draft."""
+"""This module holds what finds a trail's links, and the edits that remove them."""
 
 from collections.abc import Collection
 
-from authoring.errors import InputError
-from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.fact_words import renew_fact_words
 from authoring.rules.trail.patterns import clue_path, paths_from
 from authoring.rules.trail.stretches import words_of
@@ -38,18 +36,6 @@ def is_link_for(draft: Draft, link: Link, statement: Statement) -> bool:
     if (subject.item, link.property) != (statement.subject.id, statement.property.id):
         return False
     return end.item == value.id if isinstance(value, Item) else end.value == value
-
-
-def add_link(draft: Draft, start: str, label: str, thing: Item | str) -> Draft:
-    """Add a link that is not on the graph, from the node `start` to an item or a typed name."""
-    if not label.strip() or (isinstance(thing, str) and not thing.strip()):
-        raise InputError("Say how the two are linked, and what the link leads to.")
-    node = node_for(thing) if isinstance(thing, Item) else Node(label=collapse_spaces(thing))
-    known = next((old for old in draft.nodes if node.item and old.item == node.item), None)
-    link = Link(subject=start, label=collapse_spaces(label), object=(known or node).id)
-    return draft.but(
-        nodes=draft.nodes if known else (*draft.nodes, node), links=(*draft.links, link)
-    )
 
 
 def remove_link(draft: Draft, link_id: str) -> Draft:

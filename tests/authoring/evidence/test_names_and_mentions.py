@@ -1,6 +1,5 @@
 import pytest
 
-from authoring.anchors.item_facts import graph_fact_between
 from authoring.anchors.resolve import items_called
 from authoring.errors import ForbiddenServiceError, InputError
 from authoring.evidence.discovery import mentions_elsewhere
@@ -41,12 +40,10 @@ def test_chinese_names_are_those_of_the_graph_without_common_nouns(slice_root, t
     assert [one.name for one in author.do(names_in_source, source)] == ["法国", "德国"]
 
 
-def test_a_selected_name_finds_its_item_and_the_fact_that_joins_it(author):
+def test_a_selected_name_finds_its_item(author):
     (college,) = author.do(items_called, "the Orvane College’s")
     assert author.do(items_called, "Nobodysson") == author.do(items_called, " ,") == []
-    start = author.draft.nodes[0]
-    assert author.do(graph_fact_between, start, college).property.label == "educated at"
-    assert author.do(graph_fact_between, start.but(item=None), college) is None
+    assert college.label == "Orvane College"
 
 
 def test_the_corpus_gives_the_sentences_that_mention_a_name_elsewhere(author):

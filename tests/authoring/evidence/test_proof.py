@@ -19,7 +19,7 @@ from authoring.releases.releases import drafts
 from authoring.review.verification import tick
 from authoring.rules.gate import evidence, keys
 from authoring.rules.gate.case import Case
-from authoring.rules.trail.clues import add_sentence, add_step
+from authoring.rules.trail.clues import add_sentence
 from authoring.rules.trail.links import remove_link
 from authoring.sets.importing import import_questions
 from authoring.sets.sets import create_set
@@ -31,6 +31,7 @@ from schemas.draft import Draft
 from schemas.protocol import PRESETS
 from schemas.sources import THE_ANSWER
 from schemas.trail import VideoAnchor
+from tests.authoring.rules.trail.drafts import add_step
 from tests.builders import ANN, ANSWER, VERA
 
 PAINTED, NAMED = "She painted 40 lighthouses.", f"The captain was {ANSWER}."

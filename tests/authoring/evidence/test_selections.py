@@ -2,7 +2,7 @@ import pytest
 
 from authoring.errors import InputError
 from authoring.evidence.citations import cite
-from authoring.evidence.selections import sentence_around, whole_words
+from authoring.evidence.selections import sentence_around
 from authoring.evidence.sources import store_source
 from authoring.workspace import make_workspace
 from schemas.draft import Draft
@@ -47,14 +47,10 @@ def test_the_sentence_around_a_selection_is_citable(saved, locator, words, befor
     assert cited(saved, sentence, locator).locator in (locator, "Fleet!A2:C2")
 
 
-@pytest.mark.parametrize(
-    ("cut", "whole"), [("etched Dunholm in 19", "sketched Dunholm in 1954"), ("500", "12,500")]
-)
-def test_a_cut_word_is_refused_unless_the_selection_is_widened(saved, cut, whole):
+@pytest.mark.parametrize("cut", ["etched Dunholm in 19", "500"])
+def test_a_cut_word_is_refused(saved, cut):
     with pytest.raises(InputError, match="not in the saved copy"):
         cited(saved, cut, "paragraph 1")
-    assert whole_words(*saved, "paragraph 1", cut) == whole
-    assert cited(saved, whole, "paragraph 1").quote == whole
 
 
 @pytest.mark.parametrize("near", ["paragraph 3", "Fleet!C1", "Fleet!B2", "Fleet!C2"])

@@ -4,8 +4,7 @@ import pytest
 
 from authoring.errors import InputError
 from authoring.evidence.sources import save_sources
-from authoring.outlines.pasting import apply_outline, start_from_finished
-from authoring.outlines.reading import outline_from
+from authoring.outlines.pasting import start_from_finished
 from authoring.people.permissions import OWNER
 from authoring.questions import editing, views
 from tests.authoring.outlines.harbour import FLEET, LIFE, ferry, quoted, written
@@ -18,8 +17,12 @@ def who(harbour):
     return harbour, OWNER, editing.new_question(harbour, OWNER, "s")
 
 
+def paste(who, outline):
+    return start_from_finished(*who, json.dumps(outline), "", "", [], [])
+
+
 def test_an_outline_goes_into_the_working_copy_only(who):
-    assert apply_outline(*who, outline_from(ferry())).problems == []
+    assert paste(who, ferry()) == []
     assert written(editing.read_working_copy(*who)) == ferry()
     assert views.show(*who).draft.question == ""
 

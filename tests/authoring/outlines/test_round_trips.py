@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from authoring.outlines.adding import add_outline
+from authoring.outlines.compiling import compile_outline
 from authoring.outlines.describing import implied_node_id
-from authoring.outlines.pasting import apply_outline
 from authoring.outlines.reading import outline_from
 from authoring.people.permissions import OWNER
 from authoring.questions import views
@@ -212,7 +212,9 @@ def test_the_last_link_of_a_long_fact_can_be_broadened(author):
     base = author.edit(change_node, founded.object, blur=blur)
     outline = written(base)
     outline["clues"][0]["between"] = [1000, 2000]
-    draft = author.do(apply_outline, outline_from(outline)).draft
+    draft = compile_outline(
+        author.workspace, OWNER, "practice", outline_from(outline), base, None
+    ).draft
     assert (draft.links, draft.citations) == (base.links, base.citations)
     assert draft.clues[0].links == (college.id, founded.id)
     assert "between 1000 and 2000" in draft.clues[0].text

@@ -9,7 +9,7 @@ from authoring.rules.trail.stretches import own_span
 from authoring.rules.trail.tree import trail_tree
 from schemas.graph import Item
 from schemas.trail import Link
-from tests.authoring.rules.trail.drafts import PAGE, cited, facts
+from tests.authoring.rules.trail.drafts import PAGE, add_link, add_step, cited, facts
 
 WORDS = [
     "kept bees",
@@ -49,7 +49,7 @@ def random_edit(random, draft):
         (question_text.delete_clue, clue),
         (clues.add_sentence, words, maybe_node, random.choice([None, other])),
         (clues.add_sentence, words, maybe_node),
-        (clues.add_step, words),
+        (add_step, words),
         (clues.add_fact, link),
         (clues.add_fact, link),
         (clues.remove_clue, clue),
@@ -64,7 +64,7 @@ def random_edit(random, draft):
         (nodes.rename_node, node, name),
         (nodes.identify_node, node, item),
         (nodes.remove_node, node),
-        (links.add_link, node, "knew", thing),
+        (add_link, node, "knew", item if thing == " " else thing),
         (links.remove_link, link),
         (follow, node, other),
         (answers.set_answer, name[: random.choice([4, 20])]),

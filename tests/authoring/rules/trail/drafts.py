@@ -3,10 +3,11 @@
 from datetime import UTC, datetime
 
 from authoring.rules.trail.clues import add_fact, add_sentence
+from authoring.rules.trail.links import node_for
 from authoring.rules.trail.stretches import words_of
 from schemas.draft import Draft
 from schemas.sources import Citation, Source
-from schemas.trail import Link, Node, SeedAnchor
+from schemas.trail import Clue, Link, Node, SeedAnchor
 from schemas.values import Date
 
 PAGE = Source(
@@ -45,6 +46,20 @@ GRAPH = Draft(
 def cited(draft, part, quote="Some words."):
     citation = Citation(source=PAGE.id, supports=part, quote=quote)
     return draft.but(citations=dict.fromkeys((*draft.citations, citation)).keys())
+
+
+def add_step(draft, words):
+    return draft.but(clues=(*draft.clues, Clue(kind="step", text=words)))
+
+
+def add_link(draft, start, label, thing):
+    """Add a link off the graph, such as 0.1.0 stored, to an item or a name."""
+    node = Node(label=thing) if isinstance(thing, str) else node_for(thing)
+    known = next((old for old in draft.nodes if node.item and old.item == node.item), None)
+    link = Link(subject=start, label=label, object=(known or node).id)
+    return draft.but(
+        nodes=draft.nodes if known else (*draft.nodes, node), links=(*draft.links, link)
+    )
 
 
 def prose(marked):

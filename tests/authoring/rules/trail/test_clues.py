@@ -6,14 +6,14 @@ from authoring.people.permissions import OWNER
 from authoring.questions.editing import save
 from authoring.review.rivals import raise_rival
 from authoring.rules.trail.blur import blur_choices
-from authoring.rules.trail.clues import add_fact, add_sentence, add_step, change_node, choose_answer
-from authoring.rules.trail.links import add_link
+from authoring.rules.trail.clues import add_fact, add_sentence, change_node, choose_answer
 from authoring.rules.trail.patterns import is_counted, uncounted_clues
 from authoring.sets.sets import change_protocol
 from schemas.draft import Draft
 from schemas.protocol import PRESETS
 from schemas.trail import Node
 from schemas.values import Date
+from tests.authoring.rules.trail.drafts import add_link, add_step
 
 
 def test_three_broad_clues_leave_one_and_only_facts_are_counted(author):

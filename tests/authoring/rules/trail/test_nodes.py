@@ -9,7 +9,6 @@ from authoring.rules.trail.answers import answer_from, set_answer
 from authoring.rules.trail.clues import (
     add_fact,
     add_sentence,
-    add_step,
     choose_answer,
     link_clue,
     make_sentence,
@@ -29,7 +28,7 @@ from authoring.rules.trail.patterns import is_counted
 from authoring.rules.trail.question_text import reword_clue
 from authoring.rules.trail.tree import trail_tree
 from schemas.graph import Item
-from tests.authoring.rules.trail.drafts import GRAPH, cited, facts, prose, said
+from tests.authoring.rules.trail.drafts import GRAPH, add_step, cited, facts, prose, said
 
 OLAF = Item(id="Q9", label="Olaf T. Berg", aliases=("O. Berg",))
 

@@ -5,11 +5,10 @@ import pytest
 from authoring.errors import InputError
 from authoring.rules.gate.wording import lint
 from authoring.rules.trail.clues import add_fact, add_sentence, change_node
-from authoring.rules.trail.links import add_link
 from authoring.rules.trail.question_text import delete_clue, reword_clue, say_clue, tie_clue
 from authoring.rules.trail.retyping import retype_question
 from authoring.rules.trail.stretches import own_span
-from tests.authoring.rules.trail.drafts import DIED, GRAPH, facts, prose, said
+from tests.authoring.rules.trail.drafts import DIED, GRAPH, add_link, facts, prose, said
 
 FERRY = "An engineer who [died in the 1950s] [trained a woman] who [ran a ferry]. What was it?"
 
