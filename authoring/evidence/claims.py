@@ -7,7 +7,7 @@ from authoring.errors import NotFoundError
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.text import dates
 from authoring.rules.text.blurred import blurred_ranges
-from authoring.rules.text.languages import share_language
+from authoring.rules.text.language import share_language
 from authoring.rules.text.passages import search_terms
 from authoring.rules.text.properties import Rule, property_rules
 from authoring.rules.text.short_names import surname, without_note

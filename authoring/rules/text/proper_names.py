@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from authoring.rules.text.dates import MONTHS
-from authoring.rules.text.languages import languages_of
+from authoring.rules.text.language import languages_of
 from authoring.rules.text.sentence_ends import is_prose
 from authoring.rules.text.short_names import GENERIC, PARTICLES, TITLES, surname, without_note
 from authoring.rules.text.words import COMMON_WORDS, fold, folded_words, is_unspaced
