@@ -4,16 +4,16 @@ from authoring.evidence.publishers import publisher_of
 from authoring.evidence.sources import store_source
 from authoring.people.permissions import Actor
 from authoring.questions.editing import change
-from authoring.rules.trail.clues import add_fact
+from authoring.rules.trail.clues import add_fact, change_node
 from authoring.rules.trail.links import link_for, node_for
-from authoring.rules.trail.question_text import say_clue
+from authoring.rules.trail.question_text import say_clue, takes_generated_words
 from authoring.rules.trail.stretches import is_on_graph
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item, Statement
 from schemas.sources import GRAPH_STATEMENT, Citation, Passage, Reading, Source
 from schemas.trail import Link, LinkQualifier
-from schemas.values import Date, Number, Text
+from schemas.values import Date, DateRange, Number, NumberRange, Text
 
 
 def follow_statement(
@@ -25,18 +25,24 @@ def follow_statement(
 
 
 def with_fact_as_clue(
-    draft: Draft, workspace: Workspace, statement: Statement, language: str
+    draft: Draft,
+    workspace: Workspace,
+    statement: Statement,
+    language: str,
+    blur: DateRange | NumberRange | None = None,
 ) -> Draft:
-    """Return the draft with a statement as a clue. In an English set, the question gets its words.
+    """Return the draft with a statement as a clue, whose value is told as `blur` if one is given.
 
-    Backtrail words facts only in English, so in any other set the author words the clue.
+    An English question gets the clue's words. In any other, the author words the clue.
     """
     draft = with_fact(workspace, draft, statement)
     link = link_for(draft, statement) or draft.links[-1]
     draft = add_fact(draft, link.id)
+    if blur:
+        draft = change_node(draft, link.object, blur=blur)
     clue = next(clue for clue in draft.clues if link.id in clue.links)
-    is_worded = language.partition("-")[0] == "en" and is_on_graph(draft, clue)
-    return say_clue(draft, clue.id) if is_worded else draft
+    is_worded = takes_generated_words(draft, language) and is_on_graph(draft, clue)
+    return say_clue(draft, clue.id, language) if is_worded else draft
 
 
 def statement_text(statement: Statement) -> str:

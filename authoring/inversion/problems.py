@@ -4,19 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from authoring.evidence.graph_facts import follow_statement
+from authoring.evidence.graph_facts import with_fact_as_clue
 from authoring.inversion.funnel import Funnel
 from authoring.inversion.near_misses import contradiction_test
 from authoring.outside.graph.asks import GraphAsk
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise
+from authoring.questions.access import authorise, open_question
 from authoring.questions.editing import change
 from authoring.rules.text.properties import Rule
 from authoring.rules.trail.blur import blur_choices
-from authoring.rules.trail.clues import add_fact, change_node
 from authoring.rules.trail.patterns import counted_node, paths_from, pattern
-from authoring.rules.trail.question_text import say_clue
-from authoring.rules.trail.stretches import is_on_graph
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Finding
@@ -212,13 +209,12 @@ def _blur_in(term: Term) -> DateRange | NumberRange | None:
 def take_offered_clue(
     workspace: Workspace, actor: Actor, question_id: str, offered: ClueOffer
 ) -> None:
-    """Add an offered fact to the question's working copy, as a new clue that it says."""
-    link = follow_statement(workspace, actor, question_id, offered.fact)
+    """Add an offered fact to the question's working copy, as a new clue."""
+    with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
+        language = question.set.language
 
     def add(draft: Draft) -> Draft:
-        draft = change_node(add_fact(draft, link.id), link.object, blur=offered.blur)
-        clue = next(clue for clue in draft.clues if link.id in clue.links)
-        return say_clue(draft, clue.id) if is_on_graph(draft, clue) else draft
+        return with_fact_as_clue(draft, workspace, offered.fact, language, offered.blur)
 
     change(workspace, actor, question_id, add)
 

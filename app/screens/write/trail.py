@@ -139,7 +139,9 @@ def _clue_row(
         tags.insert(0, Tag(f"{alone} fit, {left} left", hint=hint))
     buttons: Actions = {}
     if clue.kind != "step" and not stretch_of(draft, clue):
-        buttons["Put it in the question"] = screen.edit_callback(say_clue, clue.id)
+        buttons["Put it in the question"] = screen.edit_callback(
+            say_clue, clue.id, screen.view.set.language
+        )
     if clue.links:
         blur = partial(screen.state.open_blur_choices, clues.far_end(draft, clue).id)
         tags.insert(-1, Tag("blur", "", "Tell it more vaguely, so that more fit", blur))

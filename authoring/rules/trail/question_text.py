@@ -3,7 +3,12 @@
 import re
 
 from authoring.errors import InputError
-from authoring.rules.text.language import has_unbroken_words, is_english, takes_no_spaces
+from authoring.rules.text.language import (
+    has_unbroken_words,
+    is_english,
+    languages_of,
+    takes_no_spaces,
+)
 from authoring.rules.text.quotes import sentences
 from authoring.rules.text.words import collapse_spaces, fold, folded_words, is_unspaced, words
 from authoring.rules.trail.clues import remove_clue, with_clue
@@ -61,17 +66,31 @@ def tie_clue(draft: Draft, clue_id: str, words: str) -> Draft:
     return with_clue(draft, with_words(draft.clue(clue_id), draft.question[slice(*span)]))
 
 
-def say_clue(draft: Draft, clue_id: str) -> Draft:
+def takes_generated_words(draft: Draft, language: str) -> bool:
+    """Tell whether a fact's generated words, which are English, may go into the question.
+
+    `language` is the set's. The question must not be in another language either.
+    """
+    if language.partition("-")[0] != "en":
+        return False
+    return "en" in languages_of(draft.question) or bool(generated_clues(draft))
+
+
+def say_clue(draft: Draft, clue_id: str, language: str = "en") -> Draft:
     """Put a clue's words into the question, unless it says the clue already.
 
     A question that is empty, or still as it was generated, is generated again. In any other, the
-    words become a sentence before the closing question.
+    words become a sentence before the closing question. `language` is the set's, and matters only
+    for a fact that the author has not worded.
     """
     clue = draft.clue(clue_id)
     named_at = stretch_of(draft, clue)
     spans = filter(None, (own_span(draft, other) for other in draft.clues))
     if named_at and not any(overlap(named_at, span) for span in spans):
         return draft  # The author has given the fact's name or range in words of their own.
+    is_unworded = clue.links and not (clue.stretch or own_span(draft, clue))
+    if is_unworded and not takes_generated_words(draft, language):
+        raise InputError("Backtrail words facts only in English. Write it in your own words.")
     return _put_in_question(draft, clue)
 
 

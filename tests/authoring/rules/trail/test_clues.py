@@ -1,9 +1,12 @@
 import pytest
 
+from authoring.anchors.item_facts import facts_of
 from authoring.checks.due_work import run_due
 from authoring.errors import InputError
+from authoring.inversion.problems import ClueOffer, take_offered_clue
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import save
+from authoring.questions.undo import undo
 from authoring.review.rivals import raise_rival
 from authoring.rules.trail.blur import blur_choices
 from authoring.rules.trail.clues import add_fact, add_sentence, change_node, choose_answer
@@ -91,3 +94,14 @@ def test_a_rival_stays_with_the_answer_that_it_was_raised_against(author):
     assert "Olaf" not in author.view.gate["unique"].reason
     author.edit(choose_answer, link.subject)
     assert "Olaf" in author.view.gate["unique"].reason
+
+
+@pytest.mark.parametrize(("question", "is_said"), [("Who sang?", True), ("谁会唱歌？", False)])
+def test_an_offered_clue_is_worded_only_in_english_and_is_one_step(author, question, is_said):
+    before = author.edit(Draft.but, question=question)
+    facts = author.do(facts_of, before.nodes[0].item)
+    died = next(fact for fact in facts if fact.property.id == "P570")
+    author.do(take_offered_clue, ClueOffer(died, died.value.within("decade"), None, 0))
+    assert author.draft.clues[0].text == "died in the 1930s"
+    assert ("died in the 1930s" in author.draft.question) == is_said
+    assert author.do(undo) == before

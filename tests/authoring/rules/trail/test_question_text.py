@@ -222,3 +222,15 @@ def test_deleting_never_takes_words_that_another_clue_uses():
     outer, inner = (clue.id for clue in draft.clues)
     assert delete_clue(draft, inner).question == draft.question
     assert delete_clue(draft, outer).question == "Who sang in a choir?"
+
+
+@pytest.mark.parametrize(
+    ("question", "language"),
+    [("哪位画家曾在这里学习？", "en"), ("Wer ist die Malerin?", "en"), ("", "zh"), ("Who?", "de")],
+)
+def test_generated_english_enters_no_other_language(question, language):
+    draft = facts("studied", question=question)
+    with pytest.raises(InputError, match="in your own words"):
+        say_clue(draft, draft.clues[0].id, language)
+    worded = reword_clue(draft, draft.clues[0].id, "她上过大学").but(question=question)
+    assert "她上过大学" in say_clue(worded, draft.clues[0].id, language).question
