@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from pydantic import ValidationError
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
 from authoring.errors import ConflictError, InputError, NotAllowedError
 from authoring.people.effort import record_effort
@@ -29,7 +29,7 @@ from authoring.questions.inserting import (
     prepare_questions,
     word_rows,
 )
-from authoring.questions.undo_steps import open_burst, record_edit, settle_conflict
+from authoring.questions.undo_steps import carry_steps_over_save, open_burst, record_edit
 from authoring.questions.video_claims import settle_video_claim
 from authoring.rules.gate import keys, search
 from authoring.rules.grading.candidates import Candidate
@@ -37,7 +37,7 @@ from authoring.rules.grading.grader import grade
 from authoring.rules.trail.answers import set_answer
 from authoring.rules.trail.retyping import retype_question
 from authoring.settings import explain_validation_error
-from authoring.store.tables import RevisionRow, WorkingCopyRow, now
+from authoring.store.tables import WorkingCopyRow, now
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft
@@ -102,13 +102,6 @@ def store_working_copy(question: OpenQuestion, copy: WorkingCopyRow, draft: Draf
         question.db.delete(copy)
 
 
-def others_who_saved(question: OpenQuestion, since: int) -> list[str]:
-    """List the people other than the actor who saved a revision after this one, in order."""
-    query = select(RevisionRow.person).filter_by(question_id=question.row.id)
-    query = query.where(RevisionRow.number > since, RevisionRow.person != question.actor.name)
-    return list(question.db.exec(query.order_by(col(RevisionRow.number))))
-
-
 def change(
     workspace: Workspace, actor: Actor, question_id: str, edit: Edit, *, typing: str = ""
 ) -> Draft:
@@ -133,14 +126,15 @@ def save(workspace: Workspace, actor: Actor, question_id: str, *, overwrite: boo
         draft = Draft.model_validate_json(copy.document)
         is_behind = copy.base != question.row.revision
         if is_behind and draft != question.case.draft and not overwrite:
-            *_, person = actor.name, *others_who_saved(question, copy.base)
+            person = question.revisions()[-1].person
+            who = "You, with a command or on another screen," if person == actor.name else person
             raise ConflictError(
-                f"{person} saved this question while you were editing. "
+                f"{who} saved this question while you were editing. "
                 "Your work is kept: choose which version stands."
             )
         revise_open(question, draft)
-        if is_behind and overwrite:
-            settle_conflict(question, copy.base)
+        if overwrite or not is_behind:
+            carry_steps_over_save(question, copy.base)
         question.db.delete(copy)
 
 

@@ -65,14 +65,12 @@ def add_step_back_to(
     question.db.add(step)
 
 
-def settle_conflict(question: OpenQuestion, base: int) -> None:
-    """Note that the actor kept their own version over others', so that Undo does not ask again.
+def carry_steps_over_save(question: OpenQuestion, base: int) -> None:
+    """Note that the latest revision was saved from the working copy that began at `base`.
 
-    `base` is where that version began. Steps from before anybody else's earlier revision still ask.
+    Undo may then go back past it without a conflict. It may not go past any other revision.
     """
-    earlier = (row for row in question.revisions() if row.number <= base)
-    since = max((row.number for row in earlier if row.person != question.actor.name), default=0)
-    steps = update(UndoStepRow).filter_by(**_own(question)).where(col(UndoStepRow.base) >= since)
+    steps = update(UndoStepRow).filter_by(**_own(question)).where(col(UndoStepRow.base) >= base)
     question.db.exec(steps.values(base=question.row.revision, typing=""))
 
 

@@ -5,7 +5,14 @@ import pytest
 from authoring.errors import ConflictError, InputError
 from authoring.people.permissions import OWNER
 from authoring.questions import undo_steps
-from authoring.questions.editing import change, discard, save, set_answer_text, set_question_text
+from authoring.questions.editing import (
+    change,
+    discard,
+    revise,
+    save,
+    set_answer_text,
+    set_question_text,
+)
 from authoring.questions.undo import redo, undo
 from authoring.questions.views import show
 from tests.authoring.rules.trail.drafts import facts, said
@@ -57,3 +64,17 @@ def test_undo_never_overwrites_what_somebody_else_saved(team):
     team.do(save, ANN, overwrite=True)
     team.do(undo, ANN)
     assert not mine(team).conflict, "she has already chosen her version"
+
+
+def test_undo_goes_back_past_saves_but_asks_before_reverting_ones_own_command(team):
+    team.write()
+    team.edit(question=REWORDED)
+    team.do(revise, ANN, lambda draft: draft.but(why_one="From a script"))
+    team.edit(topic="Art")
+    team.edit(topic="Music")
+    for _ in range(2):
+        assert team.do(undo, ANN).why_one == "From a script"
+        assert not mine(team).conflict
+    assert team.do(undo, ANN).question == QUESTION
+    with pytest.raises(ConflictError, match="You, with a command"):
+        team.do(save, ANN)
