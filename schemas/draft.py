@@ -114,7 +114,7 @@ class Draft(Model):
         sentences = (
             Link(id=clue.id, subject=clue.node, label=clue.text, object=clue.to)
             for clue in self.clues
-            if clue.node and clue.to
+            if clue.kind == "sentence" and clue.node and clue.to
         )
         return (*self.links, *sentences)
 

@@ -60,10 +60,20 @@ class OutlineClue(_OutlinePart):
     )
     working: str = Field(
         default="",
-        description="The reasoning from the quotes to the words. With no evidence, it makes the "
-        "clue a worked step.",
+        description="The reasoning from the quotes to the words. With no evidence, property or "
+        "`to`, it makes the clue a worked step.",
     )
     evidence: tuple[OutlineEvidence, ...] = ()
+    needs_quote: bool = Field(
+        default=False,
+        description="Whether a clue that has working and no evidence still has to be cited, and so "
+        "is no worked step.",
+    )
+
+    def is_step(self) -> bool:
+        """Tell whether the clue is a worked step, which needs no citation."""
+        claims = self.evidence or self.property or self.to.strip() or self.needs_quote
+        return bool(self.working.strip()) and not claims
 
     @model_validator(mode="after")
     def _has_a_property_for_its_range(self) -> Self:

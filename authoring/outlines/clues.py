@@ -211,7 +211,7 @@ def _prose_clue(entry: OutlineClue, about: str | None, to: str | None, old: OldC
     """Return the sentence or worked step for an entry, with what is unchanged of its old clue."""
     clue = Clue(
         id=old[0].id if old else new_id(),
-        kind="step" if _is_step(entry) else "sentence",
+        kind="step" if entry.is_step() else "sentence",
         text=entry.words,
         node=about,
         to=to,
@@ -222,15 +222,8 @@ def _prose_clue(entry: OutlineClue, about: str | None, to: str | None, old: OldC
     former, own = old
     if entry == own:
         return former.but(node=about, to=to)
-    # A sentence whose quote failed has working and no evidence, but must not become a step.
-    if _is_step(entry) and _is_step(own):
-        clue = clue.but(kind=former.kind)
     if entry.words == own.words:
         clue = clue.but(text=former.text, stretch=former.stretch)
         if entry.working == own.working and clue.kind == former.kind:
             clue = clue.but(working=former.working)
     return clue.but(narrower=former.narrower)
-
-
-def _is_step(entry: OutlineClue) -> bool:
-    return bool(entry.working.strip()) and not (entry.evidence or entry.property)

@@ -131,7 +131,7 @@ class DraftAsOutline:
         near, far = self.ends_of(clue)
         end = self.draft.node(far) if far else None
         property_id = self.draft.link(clue.links[-1]).property if clue.links else None
-        return OutlineClue(
+        entry = OutlineClue(
             words=self._words(clue),
             about=self.node_names[near] if near else "",
             to=self.node_names[end.id] if end and not self._is_implied_value(end) else "",
@@ -140,6 +140,8 @@ class DraftAsOutline:
             working=clue.working or (clue.text if clue.kind == "step" else ""),
             evidence=self._evidence(clue.needs_citing),
         )
+        # A sentence whose quote failed has working and no evidence, and must not be read as a step.
+        return entry.but(needs_quote=clue.kind != "step" and entry.is_step())
 
     def _words(self, clue: Clue) -> str:
         if clue.stretch or not clue.links or find_phrase(self.draft.question, clue.text):

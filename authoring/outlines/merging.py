@@ -7,7 +7,9 @@ is anything that an outline cannot say.
 from dataclasses import dataclass
 
 from authoring.errors import InputError
+from authoring.evidence.sources import drop_source
 from authoring.outlines.clues import MergedClues, match_clues
+from authoring.outlines.corrected_files import with_corrected_files
 from authoring.outlines.describing import DraftAsOutline
 from authoring.outlines.nodes import MergedNodes, OpenGraph
 from authoring.outlines.problems import Problem, problems_in
@@ -46,6 +48,7 @@ def merge_outline(
     for key in ("question", "answer"):
         if getattr(base, key).strip() and not getattr(outline, key).strip():
             raise InputError(f"The outline's {key} is empty. Write it.")
+    base, outdated = with_corrected_files(workspace, outline, base, store)
     before = DraftAsOutline(base)
     sources = save_named_sources(workspace, outline, before, store)
     nodes = MergedNodes(outline, before, open_graph, question_set.language)
@@ -58,9 +61,11 @@ def merge_outline(
     matches = match_clues(outline.clues, before)
     for number, (entry, old) in enumerate(zip(outline.clues, matches, strict=True), 1):
         clues.add(entry, *ends[number - 1], old)
-        former_parts = old[0].needs_citing if old else ()
-        quotes.cite(number, entry.evidence, clues.clues[-1].needs_citing, former_parts)
-    quotes.cite(None, outline.answer_evidence, (THE_ANSWER,), (THE_ANSWER,))
+        parts, former_parts = clues.clues[-1].needs_citing, old[0].needs_citing if old else ()
+        is_reworded = not old or entry.words != old[1].words
+        quotes.cite(number, entry.evidence, parts, former_parts, is_reworded=is_reworded)
+    is_reworded = outline.answer != base.answer
+    quotes.cite(None, outline.answer_evidence, [THE_ANSWER], [THE_ANSWER], is_reworded=is_reworded)
     links = _needed_links(before, nodes, clues, answer_of)
     draft = _assemble(sources, nodes, links, clues, quotes).but(
         question=outline.question,
@@ -70,6 +75,8 @@ def merge_outline(
         why_one=outline.why_one,
     )
     draft = draft.but(clues=[_worded(draft, base, clue) for clue in draft.clues])
+    for source_id in outdated - {citation.source for citation in draft.citations}:
+        draft = drop_source(draft, source_id)
     problems = [*nodes.problems, *clues.problems, *quotes.problems]
     reported = {problem.message for problem in problems}
     problems += [

@@ -1,11 +1,12 @@
 """Takes an outline or a finished question into a working copy, as one change."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from authoring.errors import ConflictError, InputError
 from authoring.evidence.sources import store_several, with_source
 from authoring.outlines.compiling import compile_outline
-from authoring.outlines.describing import outline_of
+from authoring.outlines.describing import DraftAsOutline, outline_of
 from authoring.outlines.problems import Problem
 from authoring.outlines.reading import looks_like_outline, read_outline
 from authoring.people.permissions import Action, Actor
@@ -13,6 +14,7 @@ from authoring.questions.access import find_question
 from authoring.questions.editing import change, read_working_copy
 from authoring.rules.text.clauses import clauses_of
 from authoring.rules.text.quotes import find_phrase
+from authoring.rules.text.words import pluralise
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.outline import Outline, OutlineClue
@@ -30,8 +32,8 @@ def start_from_finished(
 ) -> list[Problem]:
     """Take in a question that was written elsewhere, with its sources and a clue for each clause.
 
-    Clues that the working copy already has are kept. If `question` is an outline, it is read as
-    one, and may name any of the `files`.
+    Clues that the working copy already has are kept, unless `question` is an outline. That may name
+    any of the `files`, and replaces the trail. The first problem then says what was removed.
     """
     old = read_working_copy(workspace, actor, question_id)
     if looks_like_outline(question):
@@ -51,7 +53,27 @@ def start_from_finished(
     compiled = compile_outline(workspace, actor, set_name, outline, base, None)
     change(workspace, actor, question_id, lambda now: unless_changed(now, old, compiled.draft))
     problems += compiled.problems
-    return list(dict.fromkeys(problems))
+    return list(dict.fromkeys((*_removals(old, compiled.draft), *problems)))
+
+
+def _removals(old: Draft, new: Draft) -> list[Problem]:
+    """Return a problem that lists the clues, nodes and citations that are gone, if any are."""
+    before, after = outline_of(old), outline_of(new)
+    said, node_ids = {clue.words for clue in after.clues}, {node.id for node in new.nodes}
+    gone = [f"the clue “{clue.words}”" for clue in before.clues if clue.words not in said]
+    gone += [
+        f"the node “{node.label}”"
+        for node in DraftAsOutline(old).listed_nodes
+        if node.id not in node_ids
+    ]
+    if uncited := _quotes(old) - _quotes(new):
+        gone.append(pluralise(uncited.total(), "citation"))
+    message = f"What you pasted replaced {', '.join(gone)}. Undo brings everything back."
+    return [Problem("removed", None, message)] if gone else []
+
+
+def _quotes(draft: Draft) -> Counter[tuple[str, str]]:
+    return Counter((citation.source, citation.quote) for citation in draft.citations)
 
 
 def _with_clauses(own: Outline, question: str, answer: str, topic: str) -> Outline:

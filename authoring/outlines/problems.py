@@ -11,6 +11,7 @@ from authoring.rules.gate.answer_evidence import (
 )
 from authoring.rules.gate.wording import lint
 from authoring.rules.text.quotes import find_phrase
+from authoring.rules.trail.patterns import clue_path, counted_node, paths_from
 from schemas.draft import Draft
 from schemas.outline import Outline
 
@@ -44,12 +45,30 @@ def problems_in(draft: Draft, outline: Outline, known: Collection[Problem]) -> I
         if number not in explained and not all(map(draft.citations_of, clue.needs_citing)):
             message = f"“{entry.words}” is not cited. Give a quote from a source that supports it."
             yield Problem("uncited", number, message)
+    yield from _unlinked_facts(draft)
     if not (_supports_answer(draft) or any(problem.code == "answer_uncited" for problem in known)):
         message = "Nothing shows the answer. Quote it in answer_evidence, or add a worked step."
         yield Problem("answer_uncited", None, message)
     for finding in lint(draft):
         if finding.blocking:
             yield Problem(finding.code, _clue_at(outline, finding.span), finding.message)
+
+
+def _unlinked_facts(draft: Draft) -> Iterator[Problem]:
+    """Yield a problem for each fact that nothing joins to the node whose candidates are counted.
+
+    That is what is left of a fact of several links, if its outline is added as a new question.
+    """
+    if not (counted := counted_node(draft)):
+        return
+    joined = paths_from(counted.id, draft.connections)
+    for number, clue in enumerate(draft.clues, 1):
+        if clue.links and (start := clue_path(draft, clue)[0]) not in joined:
+            message = (
+                f"Nothing links “{draft.node(start).label}” to “{counted.label}”, so this fact is "
+                "not counted. Add a clue with 'to' for each link between them."
+            )
+            yield Problem("not_linked", number, message)
 
 
 def _supports_answer(draft: Draft) -> bool:

@@ -26,7 +26,8 @@ class MergedCitations:
     """The citations that a draft has once an outline's evidence is merged into it.
 
     A clue's quotes are cited all together or not at all. If the true ones were cited beside a false
-    one, the clue would pass the `evidence` check with a part of it unproven.
+    one, the clue would pass the `evidence` check with a part of it unproven. Quotes that
+    were cited before stay, if all of them are still listed for the same words.
     """
 
     def __init__(
@@ -46,6 +47,8 @@ class MergedCitations:
         evidence: Sequence[OutlineEvidence],
         parts: Sequence[str],
         former_parts: Sequence[str],
+        *,
+        is_reworded: bool,
     ) -> None:
         """Make `evidence` the quotes of one clue or, with no `number`, of the answer.
 
@@ -62,7 +65,8 @@ class MergedCitations:
         part = next(gone, parts[-1] if parts else _UNPLACED)
         quotes = [one if one.supports in parts else one.but(supports=part) for one in quotes]
         if len(self.problems) > failures:
-            self.withheld[number], quotes = quotes, []
+            kept = former if set(former) <= set(quotes) and not is_reworded else []
+            self.withheld[number], quotes = [one for one in quotes if one not in kept], kept
         if set(quotes) != set(former):
             others = [one for one in self.citations if one not in former and one not in quotes]
             self.citations = [*others, *dict.fromkeys(quotes)]

@@ -44,9 +44,9 @@ def save_named_sources(
     """Find each source of an outline among the draft's own, and store the others side by side."""
     draft, held = before.draft, HeldTexts(workspace.root, workspace.files)
     known = _sources_by_name(before)
-    old_evidence = set(_evidence_in(before.outline))
-    newly_quoted = {one.source for one in _evidence_in(outline) if one not in old_evidence}
-    names = dict.fromkeys((*(one.source for one in _evidence_in(outline)), *outline.sources))
+    old_evidence = set(evidence_in(before.outline))
+    newly_quoted = {one.source for one in evidence_in(outline) if one not in old_evidence}
+    names = dict.fromkeys((*(one.source for one in evidence_in(outline)), *outline.sources))
     # An imported question may name a source of which this workspace has no copy.
     saved = {
         name: source
@@ -121,5 +121,6 @@ def _sources_by_name(before: DraftAsOutline) -> dict[str, Source]:
     return addresses | sources
 
 
-def _evidence_in(outline: Outline) -> list[OutlineEvidence]:
+def evidence_in(outline: Outline) -> list[OutlineEvidence]:
+    """List the evidence of an outline's clues, and that of its answer."""
     return [*(one for clue in outline.clues for one in clue.evidence), *outline.answer_evidence]

@@ -210,3 +210,65 @@ def test_a_changed_outline_changes_only_what_it_changed(merge):
     assert changed_fields(base, renamed) == {"answer", "nodes"}
     with pytest.raises(InputError, match="answer is empty"):
         merge(ferry() | {"answer": " "}, base)
+
+
+@pytest.mark.parametrize(
+    ("place", "changes"),
+    [(2, {"evidence": quoted(LIFE, "for 99 years")}), (0, {"property": "P571", "working": "So."})],
+)
+def test_a_failed_clue_does_not_become_a_step_in_a_copy(merge, harbour, place, changes):
+    outline = ferry()
+    outline["clues"][place] |= changes
+    shown = written(merge(outline).draft)
+    copy = merge(shown)
+    assert (codes(copy), written(copy.draft)) == ([("uncited", place + 1)], shown)
+    assert evidence_check(harbour, copy.draft) == "failed"
+    shown["clues"][place] |= {"needs_quote": False, "evidence": []}
+    assert merge(shown, copy.draft).draft.clues[place].kind == "step"
+
+
+def test_a_hop_must_be_cited_whatever_its_working(merge):
+    outline = ferry()
+    outline["clues"][1] |= {"evidence": [], "working": "Trust me."}
+    for base in (None, merge(ferry()).draft):
+        assert codes(compiled := merge(outline, base)) == [("uncited", 2)]
+    hop = compiled.draft.clues[1]
+    as_step = compiled.draft.but(clues=[hop.but(kind="step")], citations=())
+    assert as_step.connections == as_step.links
+
+
+def test_a_false_quote_that_is_only_added_leaves_the_stored_ones_cited(merge):
+    base, outline = merge(ferry()).draft, ferry()
+    clue = outline["clues"][2]
+    clue["evidence"] += quoted(LIFE, "Lind later ran", "nonsense here")
+    outline["answer_evidence"] += quoted(FLEET, "the Morning Tern sank")
+    compiled = merge(outline, base)
+    assert codes(compiled) == [("quote_not_found", 3), ("quote_not_found", None)]
+    assert compiled.draft == base
+    assert [one.quote for one in compiled.proposed] == ["Lind later ran"]
+    for changes in ({"words": "led a shipping line"}, {"evidence": clue["evidence"][1:]}):
+        outline["clues"][2] = clue | changes
+        assert not merge(outline, base).draft.citations_of(base.clues[2].id)
+
+
+def test_a_corrected_file_is_read_again_when_a_new_quote_fails(merge, tmp_path):
+    file, outline = tmp_path / "notes.txt", ferry()
+    outline["clues"][1]["evidence"] = quoted("notes.txt", "She trained Ada")
+    outline["clues"][2]["evidence"] = quoted("notes.txt", "Ada ran a line", "for 22 years")
+    outline["answer_evidence"] = quoted("notes.txt", "the Morning Tern")
+    file.write_text("She trained Ada. Ada ran a line for 22 years, with the Mourning Tern.")
+    base = merge(outline, folder=tmp_path).draft
+    for folder in (tmp_path, tmp_path / "elsewhere", None):
+        same = merge(outline, base, folder)
+        assert (same.draft, codes(same)[0]) == (base, ("quote_not_found", None))
+
+    file.write_text("She trained Ada. Ada ran a line for 22 years, with the Morning Tern.")
+    mended = merge(outline, base, tmp_path)
+    assert (mended.problems, written(mended.draft)) == ([], outline)
+    assert merge(outline, mended.draft, tmp_path).draft == mended.draft
+
+    file.write_text("She trained Ada. Ada ran a line for 2 years, with the Morning Tern.")
+    altered = merge(outline, base, tmp_path)
+    assert codes(altered) == [("quote_not_found", 3)]
+    assert not altered.draft.citations_of(base.clues[2].id)
+    assert len(altered.draft.sources) == len(base.sources)

@@ -7,6 +7,7 @@ from authoring.evidence.sources import save_sources
 from authoring.outlines.pasting import start_from_finished
 from authoring.people.permissions import OWNER
 from authoring.questions import editing, views
+from authoring.questions.undo import undo
 from tests.authoring.outlines.harbour import FLEET, LIFE, ferry, quoted, written
 
 PAGE = b"<html><title>Our fleet</title><p>First came the Morning Tern.</p>"
@@ -59,3 +60,13 @@ def test_several_sources_are_saved_at_once(who):
     saved, problems = save_sources(*who, [LIFE, FLEET, LIFE], files)
     assert tuple(saved) == editing.read_working_copy(*who).sources
     assert (len(saved), len(problems)) == (3, 1)
+
+
+def test_a_pasted_outline_says_what_it_removed(who):
+    paste(who, ferry())
+    before = editing.read_working_copy(*who)
+    assert paste(who, ferry()) == []
+    removed = paste(who, {"question": "Who kept bees?", "answer": "Bo"})[0].message
+    for part in ("the clue “trained a woman”", "the node “Ada Lind”", "5 citations", "Undo"):
+        assert part in removed
+    assert undo(*who) == before

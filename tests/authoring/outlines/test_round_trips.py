@@ -22,7 +22,7 @@ from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation, Source
 from schemas.trail import Clue, Kind, Link, LinkQualifier, Node, SeedAnchor, VideoAnchor
 from schemas.values import Date, Number, NumberRange, years
 from schemas.video import Video
-from tests.authoring.outlines.harbour import FLEET, LIFE, MARIT, quoted, written
+from tests.authoring.outlines.harbour import FLEET, LIFE, MARIT, codes, quoted, written
 
 TEXTS = st.sampled_from(["", " ", "Ada", "ada", "Ada (2)", "渡船", "died young", '"x"\n\\'])
 FACTS = [
@@ -171,6 +171,8 @@ def drafts(draw):
 @given(drafts())
 def test_a_generated_draft_is_not_changed_by_its_own_outline(merge, draft):
     assert merge(written(draft), draft).draft == draft
+    for clue, entry in zip(draft.clues, outline_from(written(draft)).clues, strict=True):
+        assert clue.kind == "step" or not entry.is_step()
 
 
 def replace_each_by_its_own_outline(workspace):
@@ -218,3 +220,12 @@ def test_the_last_link_of_a_long_fact_can_be_broadened(author):
     assert (draft.links, draft.citations) == (base.links, base.citations)
     assert draft.clues[0].links == (college.id, founded.id)
     assert "between 1000 and 2000" in draft.clues[0].text
+
+
+def test_a_copy_of_a_long_fact_is_said_to_lack_its_first_links(author):
+    college = author.clue("educated at")
+    author.clue("inception", author.draft.node(college.object).label)
+    outline = outline_from(written(author.draft))
+    for base, is_lacking in ((author.draft, False), (Draft(), True)):
+        compiled = compile_outline(author.workspace, OWNER, "practice", outline, base, None)
+        assert (("not_linked", 1) in codes(compiled)) == is_lacking
