@@ -5,10 +5,11 @@ from functools import cache
 
 from authoring.errors import InputError, OutsideError
 from authoring.evidence.graph_facts import cite_statement
-from authoring.outlines.describing import DraftAsOutline, implied_node_id
+from authoring.outlines.describing import DraftAsOutline
 from authoring.outlines.facts import UnverifiedFactError, find_statement, is_said, range_for
 from authoring.outlines.nodes import MergedNodes, OpenGraph
 from authoring.outlines.problems import GRAPH_NOT_ASKED, Problem
+from authoring.rules.trail.implied import implied_node_id
 from authoring.rules.trail.links import node_for
 from authoring.workspace import Workspace
 from schemas.base import new_id

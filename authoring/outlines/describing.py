@@ -6,28 +6,18 @@ from decimal import Decimal
 from functools import cached_property
 
 from authoring.rules.text.quotes import find_phrase
+from authoring.rules.trail.implied import is_implied
 from authoring.rules.trail.stretches import stretch_of, words_of
-from schemas.base import new_id
 from schemas.draft import Draft
 from schemas.outline import Outline, OutlineClue, OutlineEvidence, OutlineNode
 from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation, Source
 from schemas.trail import Clue, Link, Node
 from schemas.values import DateRange, NumberRange
 
-_IMPLIED = "auto"
-
 
 def outline_of(draft: Draft) -> Outline:
     """Return a draft's outline. Merging that outline into the draft changes nothing."""
     return DraftAsOutline(draft).outline
-
-
-def implied_node_id() -> str:
-    """Return an id for a node that an outline implies and does not list, such as its answer.
-
-    The id marks the node, so that the draft's outline can leave it out again.
-    """
-    return _IMPLIED + new_id()
 
 
 @dataclass(frozen=True)
@@ -153,14 +143,14 @@ class DraftAsOutline:
         """Tell whether a node was made for the answer, and still says no more than the answer."""
         return (
             node.id == self.draft.answer_node
-            and node.id.startswith(_IMPLIED)
+            and is_implied(node)
             and (node.names, node.item, node.hidden) == ((self.draft.answer,), None, True)
             and [other.label for other in self.draft.nodes].count(node.label) == 1
         )
 
     def _is_implied_value(self, node: Node) -> bool:
         """Tell whether a node is only the value of one graph fact, which its property implies."""
-        if not (node.value or node.id.startswith(_IMPLIED)) or node.id in self._spoken_of:
+        if not (node.value or is_implied(node)) or node.id in self._spoken_of:
             return False
         links = [link for link in self.draft.links if node.id in (link.subject, link.object)]
         return len(links) == 1 and links[0].property is not None and links[0].object == node.id

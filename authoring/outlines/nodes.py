@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from authoring.errors import InputError, OutsideError
-from authoring.outlines.describing import DraftAsOutline, implied_node_id
+from authoring.outlines.describing import DraftAsOutline
 from authoring.outlines.problems import GRAPH_NOT_ASKED, Problem
 from authoring.outside.graph.base import Graph
 from authoring.rules.text.words import COMMON_WORDS, fold, folded_words
+from authoring.rules.trail.implied import has_implied_anchor, implied_node_id
 from schemas.graph import Item
 from schemas.outline import Outline, OutlineNode
 from schemas.trail import Anchor, Node, SeedAnchor
@@ -85,10 +86,11 @@ class MergedNodes:
         draft = self._before.draft
         first = next(iter(self.listed.values()), self.answer)
         former = next((node.id for node in self._before.listed_nodes), draft.answer_node)
-        if first == former:
+        is_renamed = has_implied_anchor(draft) and self._outline.answer != draft.answer
+        if first == former and not is_renamed:
             return draft.anchor
-        if draft.video:
-            return draft.video.but(node=first)
+        if draft.video:  # An answer that is only implied is not what a video shows.
+            return draft.video.but(node=first if self.listed else None)
         return SeedAnchor(seed=self.by_id[first].label, node=first) if first else None
 
     def _with_verified_items(self, open_graph: OpenGraph, language: str) -> list[OutlineNode]:

@@ -8,6 +8,7 @@ from authoring.rules.trail.clues import (
     with_node,
 )
 from authoring.rules.trail.fact_words import renew_fact_words
+from authoring.rules.trail.implied import has_implied_anchor
 from authoring.rules.trail.links import page_citations
 from authoring.rules.trail.nodes import (
     adopt_loose_sentences,
@@ -46,7 +47,7 @@ def with_video(draft: Draft, anchor: VideoAnchor) -> Draft:
 def _with_anchor_node(draft: Draft, thing: Item | str, kind: Kind | None) -> tuple[Draft, str]:
     """Return a draft that has a node for its new anchor, and that node's id."""
     former = draft.anchor_node
-    if former and not node_named(draft, thing):
+    if former and not (node_named(draft, thing) or has_implied_anchor(draft)):
         name = thing if isinstance(thing, str) else thing.label
         if draft.video or is_name_of(former, name):
             # The wrong item was picked, so what the author wrote is about the new one.
@@ -70,9 +71,9 @@ def _with_anchor_node(draft: Draft, thing: Item | str, kind: Kind | None) -> tup
 def _without_unused_anchor(draft: Draft) -> Draft:
     """Drop the anchor's node with its facts, unless the author has written or cited anything of it.
 
-    If the answer is only that node's names, it goes too.
+    If the answer is only that node's names, it goes too, unless the author typed it first.
     """
-    if not (node := draft.anchor_node):
+    if not (node := draft.anchor_node) or has_implied_anchor(draft):
         return draft
     links = [link for link in draft.links if node.id in (link.subject, link.object)]
     if any(is_authors_work(draft, clue) for clue in clues_through(draft, node.id)) or any(

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 from authoring.rules.text.words import collapse_spaces, fold
 from authoring.rules.trail.clues import choose_answer, is_name_of, with_node
 from authoring.rules.trail.fact_words import renew_fact_words
+from authoring.rules.trail.implied import has_implied_anchor, implied_answer, unused_implied_answer
 from authoring.rules.trail.nodes import (
     add_node,
     clues_through,
@@ -17,7 +18,7 @@ from authoring.rules.trail.nodes import (
 from authoring.rules.trail.patterns import clue_path
 from schemas.draft import Draft
 from schemas.graph import Item
-from schemas.trail import Link, Node
+from schemas.trail import Link, Node, SeedAnchor
 
 
 def set_answer(draft: Draft, text: str) -> Draft:
@@ -33,6 +34,8 @@ def set_answer(draft: Draft, text: str) -> Draft:
         typed_aliases = _detached(draft).aliases
         chosen = choose_answer(draft.but(answer=text, aliases=typed_aliases), named.id)
         return with_spelling(chosen, text)
+    if implied := implied_answer(draft):
+        return _with_implied_name(draft, implied, text).but(answer=text)
     if named:
         return draft.but(answer=text)
     if current and current != stand_in and _is_other_form(current, text):
@@ -53,6 +56,10 @@ def answer_from(draft: Draft, name: Item | str, node_id: str | None) -> Draft:
 
     The link has no label and no clue: it is what the closing question asks for.
     """
+    if (unused := unused_implied_answer(draft)) and not node_named(draft, name):
+        draft = _with_implied_name(draft, unused, name if isinstance(name, str) else name.label)
+    elif unused and unused.id == node_id:
+        node_id = None
     stand_in = _stand_in(draft)
     if stand_in and stand_in.id != node_id and stand_in != node_named(draft, name):
         draft = remove_node(draft, stand_in.id)
@@ -64,6 +71,16 @@ def answer_from(draft: Draft, name: Item | str, node_id: str | None) -> Draft:
     if node_id and node_id != answer.id and not is_linked:
         draft = draft.but(links=(*draft.links, Link(subject=node_id, label="", object=answer.id)))
     return choose_answer(draft, answer.id)
+
+
+def _with_implied_name(draft: Draft, node: Node, name: str) -> Draft:
+    """Rename the implied answer's node. While the answer is blank, the node keeps its name."""
+    if not fold(name):
+        return draft
+    node = node.but(label=collapse_spaces(name))
+    if has_implied_anchor(draft):
+        draft = draft.but(anchor=SeedAnchor(seed=node.label, node=node.id))
+    return renew_fact_words(draft, with_node(draft, node))
 
 
 def _stand_in(draft: Draft) -> Node | None:

@@ -10,10 +10,11 @@ from authoring.rules.text.codes import codes_among
 from authoring.rules.text.words import collapse_spaces, fold
 from authoring.rules.trail.blur import blur_choices
 from authoring.rules.trail.fact_words import generated_clues, regenerate, renew_fact_words
+from authoring.rules.trail.implied import unused_implied_answer
 from authoring.rules.trail.patterns import clue_path, is_counted, paths_from
 from authoring.rules.trail.stretches import own_span
 from schemas.draft import Draft
-from schemas.trail import Clue, Node
+from schemas.trail import Clue, Node, SeedAnchor
 
 
 def choose_answer(draft: Draft, node_id: str) -> Draft:
@@ -34,6 +35,12 @@ def choose_answer(draft: Draft, node_id: str) -> Draft:
     )
     if former and former != node_id:
         draft = with_node(draft, _as_former_answer(draft, draft.node(former)))
+        if unused_implied_answer(before):
+            is_anchor = draft.anchor and draft.anchor.node == former
+            draft = draft.but(
+                nodes=[other for other in draft.nodes if other.id != former],
+                anchor=SeedAnchor(seed=node.label, node=node_id) if is_anchor else draft.anchor,
+            )
     bridge = _bridge(before, draft)
     draft = renew_fact_words(before, draft.but(clues=(*draft.clues, *bridge)))
     return regenerate(draft, generated | {bridge[0].id}) if generated and bridge else draft

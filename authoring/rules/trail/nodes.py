@@ -6,6 +6,7 @@ from authoring.errors import InputError
 from authoring.rules.text.words import collapse_spaces, fold
 from authoring.rules.trail.clues import change_node, choose_answer, with_node
 from authoring.rules.trail.fact_words import renew_fact_words
+from authoring.rules.trail.implied import has_implied_anchor, implied_answer
 from authoring.rules.trail.links import node_for, page_citations, without_links
 from authoring.rules.trail.patterns import clue_path
 from authoring.rules.trail.stretches import is_on_graph
@@ -35,11 +36,13 @@ def node_named(draft: Draft, thing: Item | str) -> Node | None:
 def add_node(draft: Draft, thing: Item | str) -> Draft:
     """Put an item or a name on the trail as a hidden node, or hide the node that it already has.
 
-    The first node becomes the anchor, and the node of the typed answer becomes the answer's.
+    The first node becomes the anchor, in place of an answer that is only implied. The node of the
+    typed answer becomes the answer's.
     """
-    is_first = not (draft.nodes or draft.anchor)
+    implied = implied_answer(draft)
+    is_first = has_implied_anchor(draft) or (not draft.anchor and set(draft.nodes) <= {implied})
     draft, node = with_hidden_node(draft, thing)
-    if is_first:
+    if is_first and node != implied:
         draft = adopt_loose_sentences(draft, node.id)
         draft = draft.but(anchor=SeedAnchor(seed=node.label, node=node.id))
     return answer_if_typed(draft, node.id)

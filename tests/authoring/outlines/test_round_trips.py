@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from authoring.outlines.adding import add_outline
 from authoring.outlines.compiling import compile_outline
-from authoring.outlines.describing import implied_node_id
 from authoring.outlines.reading import outline_from
 from authoring.people.permissions import OWNER
 from authoring.questions import views
 from authoring.rules.trail.clues import change_node
+from authoring.rules.trail.implied import implied_node_id
 from authoring.sets.sets import list_sets
 from authoring.store.tables import now
 from authoring.workspace import open_workspace

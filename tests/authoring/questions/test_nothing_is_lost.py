@@ -12,19 +12,30 @@ from authoring.questions.editing import change, discard, read_working_copy, save
 from authoring.questions.undo import redo, undo
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate
+from authoring.rules.trail.implied import implied_node_id
 from schemas.draft import Draft
 from schemas.protocol import PRESETS
+from schemas.trail import Node, SeedAnchor
 from tests.authoring.questions.edit_walk import assert_nothing_is_lost, random_edit
-from tests.authoring.rules.trail.drafts import GRAPH, facts
+from tests.authoring.rules.trail.drafts import GRAPH, facts, prose
 from tests.builders import ANN
 
 STARTS = [Draft(), GRAPH, facts("died", "founded", question="Who died in the 1950s?")]
+TERN = Node(id=implied_node_id(), label="Morning Tern", hidden=True)
+STARTS.append(
+    prose("Which ship [sank twice]?").but(
+        answer=TERN.label,
+        nodes=[TERN],
+        answer_node=TERN.id,
+        anchor=SeedAnchor(seed=TERN.label, node=TERN.id),
+    )
+)
 
 
 def test_no_sequence_of_edits_loses_anything():
     made = Counter()
     for seed in range(90):
-        random, draft = Random(seed), STARTS[seed % 3]
+        random, draft = Random(seed), STARTS[seed % len(STARTS)]
         for _ in range(50):
             name, target, edit = random_edit(random, draft)
             try:
