@@ -220,7 +220,8 @@ def _add_outlines(do):
         "answer_evidence": [{"source": PAGE, "quote": "She sailed in 1901"}],
         "sources": ["https://tides.example/"],
     }
-    uncited = jsonl("uncited.jsonl", outline | {"clues": [painted]})
+    unproven = painted | {"working": "She was old.", "needs_quote": True}
+    uncited = jsonl("uncited.jsonl", outline | {"clues": [unproven]})
     do(f"add {uncited} --set outlined --dry-run", expect=[1])
     added = do(f"add {uncited} --set outlined", expect=[1])["questions"][0]["id"]
     do(f"add --set outlined --replace {added}", jsonl("cited.jsonl", outline))

@@ -231,7 +231,8 @@ def test_a_hop_must_be_cited_whatever_its_working(merge):
     outline = ferry()
     outline["clues"][1] |= {"evidence": [], "working": "Trust me."}
     for base in (None, merge(ferry()).draft):
-        assert codes(compiled := merge(outline, base)) == [("uncited", 2)]
+        compiled = merge(outline, base)
+        assert codes(compiled) == [("uncited", 2)]
     hop = compiled.draft.clues[1]
     as_step = compiled.draft.but(clues=[hop.but(kind="step")], citations=())
     assert as_step.connections == as_step.links
