@@ -5,10 +5,11 @@ from functools import cache
 
 from authoring.errors import InputError, OutsideError
 from authoring.evidence.graph_facts import cite_statement
-from authoring.outlines.describing import DraftAsOutline, implied_node_id
+from authoring.outlines.describing import DraftAsOutline
 from authoring.outlines.facts import UnverifiedFactError, find_statement, is_said, range_for
 from authoring.outlines.nodes import MergedNodes, OpenGraph
 from authoring.outlines.problems import GRAPH_NOT_ASKED, Problem
+from authoring.rules.trail.implied import implied_node_id
 from authoring.rules.trail.links import node_for
 from authoring.workspace import Workspace
 from schemas.base import new_id
@@ -211,7 +212,7 @@ def _prose_clue(entry: OutlineClue, about: str | None, to: str | None, old: OldC
     """Return the sentence or worked step for an entry, with what is unchanged of its old clue."""
     clue = Clue(
         id=old[0].id if old else new_id(),
-        kind="step" if _is_step(entry) else "sentence",
+        kind="step" if entry.is_step() else "sentence",
         text=entry.words,
         node=about,
         to=to,
@@ -222,15 +223,8 @@ def _prose_clue(entry: OutlineClue, about: str | None, to: str | None, old: OldC
     former, own = old
     if entry == own:
         return former.but(node=about, to=to)
-    # A sentence whose quote failed has working and no evidence, but must not become a step.
-    if _is_step(entry) and _is_step(own):
-        clue = clue.but(kind=former.kind)
     if entry.words == own.words:
         clue = clue.but(text=former.text, stretch=former.stretch)
         if entry.working == own.working and clue.kind == former.kind:
             clue = clue.but(working=former.working)
     return clue.but(narrower=former.narrower)
-
-
-def _is_step(entry: OutlineClue) -> bool:
-    return bool(entry.working.strip()) and not (entry.evidence or entry.property)

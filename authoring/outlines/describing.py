@@ -6,28 +6,18 @@ from decimal import Decimal
 from functools import cached_property
 
 from authoring.rules.text.quotes import find_phrase
+from authoring.rules.trail.implied import is_implied
 from authoring.rules.trail.stretches import stretch_of, words_of
-from schemas.base import new_id
 from schemas.draft import Draft
 from schemas.outline import Outline, OutlineClue, OutlineEvidence, OutlineNode
 from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation, Source
 from schemas.trail import Clue, Link, Node
 from schemas.values import DateRange, NumberRange
 
-_IMPLIED = "auto"
-
 
 def outline_of(draft: Draft) -> Outline:
     """Return a draft's outline. Merging that outline into the draft changes nothing."""
     return DraftAsOutline(draft).outline
-
-
-def implied_node_id() -> str:
-    """Return an id for a node that an outline implies and does not list, such as its answer.
-
-    The id marks the node, so that the draft's outline can leave it out again.
-    """
-    return _IMPLIED + new_id()
 
 
 @dataclass(frozen=True)
@@ -131,7 +121,7 @@ class DraftAsOutline:
         near, far = self.ends_of(clue)
         end = self.draft.node(far) if far else None
         property_id = self.draft.link(clue.links[-1]).property if clue.links else None
-        return OutlineClue(
+        entry = OutlineClue(
             words=self._words(clue),
             about=self.node_names[near] if near else "",
             to=self.node_names[end.id] if end and not self._is_implied_value(end) else "",
@@ -140,6 +130,8 @@ class DraftAsOutline:
             working=clue.working or (clue.text if clue.kind == "step" else ""),
             evidence=self._evidence(clue.needs_citing),
         )
+        # A sentence whose quote failed has working and no evidence, and must not be read as a step.
+        return entry.but(needs_quote=clue.kind != "step" and entry.is_step())
 
     def _words(self, clue: Clue) -> str:
         if clue.stretch or not clue.links or find_phrase(self.draft.question, clue.text):
@@ -151,14 +143,14 @@ class DraftAsOutline:
         """Tell whether a node was made for the answer, and still says no more than the answer."""
         return (
             node.id == self.draft.answer_node
-            and node.id.startswith(_IMPLIED)
+            and is_implied(node)
             and (node.names, node.item, node.hidden) == ((self.draft.answer,), None, True)
             and [other.label for other in self.draft.nodes].count(node.label) == 1
         )
 
     def _is_implied_value(self, node: Node) -> bool:
         """Tell whether a node is only the value of one graph fact, which its property implies."""
-        if not (node.value or node.id.startswith(_IMPLIED)) or node.id in self._spoken_of:
+        if not (node.value or is_implied(node)) or node.id in self._spoken_of:
             return False
         links = [link for link in self.draft.links if node.id in (link.subject, link.object)]
         return len(links) == 1 and links[0].property is not None and links[0].object == node.id

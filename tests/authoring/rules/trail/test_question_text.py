@@ -5,11 +5,10 @@ import pytest
 from authoring.errors import InputError
 from authoring.rules.gate.wording import lint
 from authoring.rules.trail.clues import add_fact, add_sentence, change_node
-from authoring.rules.trail.links import add_link
 from authoring.rules.trail.question_text import delete_clue, reword_clue, say_clue, tie_clue
 from authoring.rules.trail.retyping import retype_question
 from authoring.rules.trail.stretches import own_span
-from tests.authoring.rules.trail.drafts import DIED, GRAPH, facts, prose, said
+from tests.authoring.rules.trail.drafts import DIED, GRAPH, add_link, facts, prose, said
 
 FERRY = "An engineer who [died in the 1950s] [trained a woman] who [ran a ferry]. What was it?"
 
@@ -223,3 +222,15 @@ def test_deleting_never_takes_words_that_another_clue_uses():
     outer, inner = (clue.id for clue in draft.clues)
     assert delete_clue(draft, inner).question == draft.question
     assert delete_clue(draft, outer).question == "Who sang in a choir?"
+
+
+@pytest.mark.parametrize(
+    ("question", "language"),
+    [("哪位画家曾在这里学习？", "en"), ("Wer ist die Malerin?", "en"), ("", "zh"), ("Who?", "de")],
+)
+def test_generated_english_enters_no_other_language(question, language):
+    draft = facts("studied", question=question)
+    with pytest.raises(InputError, match="in your own words"):
+        say_clue(draft, draft.clues[0].id, language)
+    worded = reword_clue(draft, draft.clues[0].id, "她上过大学").but(question=question)
+    assert "她上过大学" in say_clue(worded, draft.clues[0].id, language).question
