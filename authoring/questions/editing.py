@@ -29,12 +29,13 @@ from authoring.questions.inserting import (
     prepare_questions,
     word_rows,
 )
-from authoring.questions.undo_steps import open_burst, record_edit, settle_conflict
+from authoring.questions.undo_steps import last_step, open_burst, record_edit, settle_conflict
 from authoring.questions.video_claims import settle_video_claim
 from authoring.rules.gate import keys, search
 from authoring.rules.grading.candidates import Candidate
 from authoring.rules.grading.grader import grade
 from authoring.rules.trail.answers import set_answer
+from authoring.rules.trail.replacing import Replacement, replacement_in, with_replacement
 from authoring.rules.trail.retyping import retype_question
 from authoring.settings import explain_validation_error
 from authoring.store.tables import RevisionRow, WorkingCopyRow, now
@@ -157,8 +158,7 @@ def set_question_text(
     if not is_current:
         save(workspace, actor, question_id, overwrite=True)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
-        start = _before_typing(question, "question")
-        _change_open(question, lambda draft: retype_question(draft, text, start), "question")
+        _type_in_question(question, text)
     if not is_current:
         raise ConflictError(
             "The question had been changed elsewhere. That version is under History."
@@ -192,6 +192,28 @@ def _change_open(question: OpenQuestion, edit: Edit, typing: str) -> Draft:
         record_edit(question, copy, typing)
     store_working_copy(question, copy, draft)
     return draft
+
+
+def _type_in_question(question: OpenQuestion, text: str) -> None:
+    """Set the question's text. A clue that is being replaced is remembered in the undo step.
+
+    So the replacing outlasts a pause, and ends with any other edit or with a new revision.
+    """
+    copy, step = copy_to_edit(question), last_step(question, is_redo=False)
+    before, ongoing, after_pause = Draft.model_validate_json(copy.document), None, False
+    if step and step.replacing and step.base == copy.base:
+        ongoing = Replacement.model_validate_json(step.replacing)
+        after_pause = not open_burst(question, copy, step.typing)
+    text = _apply(lambda draft: draft.but(question=text), before).question  # as it will be stored
+    is_changed = text != before.question
+    if is_changed and (found := replacement_in(before, text, ongoing, after_pause=after_pause)):
+        field = f"clue {found.clue.id}"
+        _change_open(question, lambda draft: with_replacement(draft, text, found), field)
+        if step := last_step(question, is_redo=False):
+            step.replacing = found.model_dump_json()
+    else:
+        start = _before_typing(question, "question") if is_changed else None
+        _change_open(question, lambda draft: retype_question(draft, text, start), "question")
 
 
 def _before_typing(question: OpenQuestion, field: str) -> Draft | None:

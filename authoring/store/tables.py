@@ -195,6 +195,9 @@ class UndoStepRow(SQLModel, table=True):
     person: str = Field(foreign_key="person.name")
     is_redo: bool
     typing: str = Field(description="The field that was typed in, if the edit was typing.")
+    replacing: str = Field(
+        default="", description="If the typing left a clue being replaced, its place, as JSON."
+    )
     at: datetime = Field(default_factory=now, description="When the edit ended.")
     base: int
     document: str

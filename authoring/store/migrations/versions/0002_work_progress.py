@@ -86,6 +86,7 @@ def _add_undo_steps() -> None:
         sa.Column("person", sa.String(), sa.ForeignKey("person.name"), nullable=False),
         sa.Column("is_redo", sa.Boolean(), nullable=False),
         sa.Column("typing", sa.String(), nullable=False),
+        sa.Column("replacing", sa.String(), nullable=False),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("base", sa.Integer(), nullable=False),
         sa.Column("document", sa.String(), nullable=False),
