@@ -71,7 +71,10 @@ def _fact_row(
             with_fact_as_clue, screen.context.workspace, fact, screen.view.set.language
         )
     details = [f"{detail.property.label}: {detail.value.label}" for detail in fact.qualifiers]
-    details += [f"counted as “{ranked.blur.label}”"] if ranked.blur and ranked.count else []
+    if ranked.blur and ranked.count and ranked.count.number is not None:
+        details.append(
+            f"{ranked.count.label} if blurred to {ranked.blur.label.removeprefix('in ')}"
+        )
     return Row(
         other.label,
         " · ".join(filter(None, (*details, ranked.use))),
