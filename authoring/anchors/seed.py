@@ -1,5 +1,7 @@
 """Starts a question from a seed fact."""
 
+from collections.abc import Iterable
+
 from authoring.anchors.item_facts import facts_of
 from authoring.errors import InputError
 from authoring.people.permissions import Actor
@@ -7,7 +9,7 @@ from authoring.questions.editing import change
 from authoring.rules.trail.anchoring import with_seed
 from authoring.rules.trail.patterns import HUMAN, INSTANCE_OF
 from authoring.workspace import Workspace
-from schemas.graph import Item
+from schemas.graph import Item, Statement
 from schemas.trail import Kind
 
 
@@ -27,8 +29,13 @@ def anchor_on(
 
 def kind_of(workspace: Workspace, actor: Actor, question_id: str, item: Item) -> Kind | None:
     """Return the kind "person" if an item is a human, and otherwise None."""
+    return kind_from(facts_of(workspace, actor, question_id, item.id))
+
+
+def kind_from(facts: Iterable[Statement]) -> Kind | None:
+    """Return the kind "person" if an item's facts say that it is a human, and otherwise None."""
     is_person = any(
         fact.property.id == INSTANCE_OF and getattr(fact.value, "id", None) == HUMAN
-        for fact in facts_of(workspace, actor, question_id, item.id)
+        for fact in facts
     )
     return Kind(item=HUMAN, label="person") if is_person else None

@@ -1,18 +1,23 @@
 """Adds a statement of the graph to a trail, with a saved copy of the statement as its source."""
 
+from contextlib import suppress
+
+from authoring.anchors.seed import kind_from
+from authoring.errors import NotFoundError, OutsideError
 from authoring.evidence.publishers import publisher_of
 from authoring.evidence.sources import store_source
 from authoring.people.permissions import Actor
 from authoring.questions.editing import change
-from authoring.rules.trail.clues import add_fact
+from authoring.rules.trail.clues import add_fact, change_node
 from authoring.rules.trail.links import link_for, node_for
+from authoring.rules.trail.phrases import is_worded_as_person
 from authoring.rules.trail.question_text import say_clue
 from authoring.rules.trail.stretches import is_on_graph
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.graph import Item, Statement
 from schemas.sources import GRAPH_STATEMENT, Citation, Passage, Reading, Source
-from schemas.trail import Link, LinkQualifier
+from schemas.trail import Clue, Link, LinkQualifier
 from schemas.values import Date, Number, Text
 
 
@@ -35,8 +40,22 @@ def with_fact_as_clue(
     link = link_for(draft, statement) or draft.links[-1]
     draft = add_fact(draft, link.id)
     clue = next(clue for clue in draft.clues if link.id in clue.links)
-    is_worded = language.partition("-")[0] == "en" and is_on_graph(draft, clue)
-    return say_clue(draft, clue.id) if is_worded else draft
+    if language.partition("-")[0] != "en" or not is_on_graph(draft, clue):
+        return draft
+    return say_clue(_with_people_known(draft, workspace, clue, language), clue.id)
+
+
+def _with_people_known(draft: Draft, workspace: Workspace, clue: Clue, language: str) -> Draft:
+    """Give the kind "person" to each hidden human of a clue who would be worded as something else.
+
+    If the graph cannot say what an item is, its wording stays as it is.
+    """
+    for node in draft.nodes_of(clue):
+        if node.item and node.hidden and not (node.kind or is_worded_as_person(draft, node)):
+            with suppress(NotFoundError, OutsideError):
+                if kind := kind_from(workspace.graph.statements(node.item, language=language)):
+                    draft = change_node(draft, node.id, kind=kind)
+    return draft
 
 
 def statement_text(statement: Statement) -> str:

@@ -106,6 +106,11 @@ def noun_phrase(draft: Draft, node: Node) -> str:
     return _Phraser(draft, property_rules(), set()).noun_phrase(node)
 
 
+def is_worded_as_person(draft: Draft, node: Node) -> bool:
+    """Tell whether a node's kind or links already have it called a person, a man or a woman."""
+    return _Phraser(draft, property_rules(), set()).noun(node) in _PEOPLE
+
+
 class _Phraser:
     """Words the nodes and links of one draft.
 
@@ -122,7 +127,7 @@ class _Phraser:
         far = self._draft.node(link.object if forward else link.subject)
         rule = self._rule(link.property)
         template = (rule.says if forward else rule.reverse) or _template_from_label(
-            link, forward=forward
+            link, forward=forward, is_person=self.noun(here) in _PEOPLE, goes_on=bool(rest)
         )
         subject_role, object_role = rule.ends
         role = object_role if forward else subject_role
@@ -237,14 +242,21 @@ class _Phraser:
         return self._table.get(property_id or "", Rule())
 
 
-def _template_from_label(link: Link, *, forward: bool) -> str:
-    """Make a template from the link's own label, which may be a verb, a passive or a noun."""
+def _template_from_label(link: Link, *, forward: bool, is_person: bool, goes_on: bool) -> str:
+    """Make a template from the link's own label, which may be a verb, a passive or a noun.
+
+    `is_person` is said of the phrase's subject. `goes_on` means that a clause follows the far node,
+    which must therefore come last.
+    """
     label = link.label
     if _IS_VERB.match(label) and not label.startswith(("located", "named", "based")):
         return f"{label} {{}}" if forward else f"is what {{}} {label}"
     if _ENDS_OPEN.match(label):
         return f"is {label} {{}}" if forward else f"is what {{}} is {label}"
-    return f"has as its {label} {{}}" if forward else f"is the {label} of {{}}"
+    if not forward:
+        return f"is the {label} of {{}}"
+    role = f"as {'their' if is_person else 'its'} {label}"
+    return f"has {role} {{}}" if goes_on else f"has {{}} {role}"
 
 
 def _ends(link: Link) -> tuple[str, str]:

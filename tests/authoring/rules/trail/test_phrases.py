@@ -73,7 +73,15 @@ def drafted(*branches, answer="x"):
         ("x P119 paris", "was buried at Paris or a place in it"),
         ("x P19 village", "was born in a place in Peru"),
         ("x restored mill", "restored an old mill"),
-        ("x patron_saint paris", "has as its patron saint Paris or a place in it"),
+        ("x patron_saint paris", "has Paris or a place in it as their patron saint"),
+        (
+            "x P69 college, college rival usc",
+            "studied at a college that has the University of Southern California as its rival",
+        ),
+        (
+            "x mentor father, father P69 college",
+            "has as their mentor a person who studied at a college",
+        ),
         ("mill rebuilt_by x", "is what an old mill is rebuilt by"),
         (
             "book P50 x, book P921 father, x P22 father",
