@@ -51,11 +51,11 @@ def draw(screen: WriteScreen) -> None:
     if part:
         if clue and len(clue.links) > 1:
             note(f"Now for its link: {draft.claim(part)}")
-        _draw_proposals(screen, clue_id, part)
-        sources.draw_places_to_look(screen, part)
         if 0 < count_part_publishers(screen.view.case, part) < screen.view.set.protocol.publishers:
             with st.expander("It has too few publishers", type="compact"):
                 _draw_too_few_publishers(screen, part)
+        _draw_proposals(screen, clue_id, part)
+        sources.draw_places_to_look(screen, part)
     if clue:
         stored_field(
             st.text_input,

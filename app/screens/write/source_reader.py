@@ -65,7 +65,9 @@ def _sought(screen: WriteScreen) -> str | None:
 def _draw_bar(screen: WriteScreen, source: Source) -> None:
     """Draw a hint on what to do with the source, and the buttons that open more about it."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        if clue_id := _sought(screen):
+        if source.modality == "image":
+            note("To cite a picture, select a clue and say what the picture shows.")
+        elif clue_id := _sought(screen):
             note(f"Select the words that prove {screen.label_of(clue_id)}.")
         else:
             note("Select words to make a clue, a hidden name or the answer.")

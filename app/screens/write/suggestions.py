@@ -7,7 +7,7 @@ import streamlit as st
 from app.screens.write.screen import WriteScreen
 from app.screens.write.state import RewriteRequest
 from app.widgets.actions import load_in_background, run_action
-from app.widgets.table import Row, table
+from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, note
 from authoring.drafting import adopt, rewrite, suggest, suggest_paths
 from authoring.rules.trail.retyping import retype_question
@@ -44,6 +44,9 @@ def draw(screen: WriteScreen) -> None:
                 suggestion.draft.question,
                 f"{suggestion.draft.answer} · its clues alone leave "
                 + ", ".join(count.label for count in suggestion.counts.values()),
+                cells=[
+                    Cell("in use" if suggestion.draft.question == draft.question else "", "good")
+                ],
                 actions={"Use": partial(adopt, *screen.arguments, suggestion)},
             )
             for suggestion in suggestions
