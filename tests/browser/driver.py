@@ -20,6 +20,7 @@ from tests.servers.web import free_port
 BACKTRAIL = Path(sys.executable).with_name("backtrail")
 PASSWORD = "correct horse battery"
 _COUNT_CLICKS = "window.clicks = 0; addEventListener('pointerdown', () => window.clicks++, true)"
+_IS_IDLE = "document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'"
 _ENDS_OF_WORDS = """(holder, words) => {
   const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
   const places = [];
@@ -82,10 +83,9 @@ class Tab:
     def settle(self):
         """Wait until the server has answered what was last done."""
         self.actions += 1
-        app = self.page.get_by_test_id("stApp")
         for _ in range(2):
             self.page.wait_for_timeout(100)
-            expect(app).to_have_attribute("data-test-script-state", "notRunning")
+            self.page.wait_for_function(f"() => {_IS_IDLE}", polling=20)
         assert self.page.get_by_test_id("stException").count() == 0
 
     def click(self, name, within=None, exact=True):
@@ -157,6 +157,46 @@ class Tab:
     def menu(self, row, choice):
         self.on_trail(row).get_by_role("button", name="More").click()
         self.click(choice, self.on_trail(row).locator(".menu"))
+
+    def make_clues(self, *facts):
+        """Under Facts, once the counts have arrived: until then the rows may move."""
+        expect(self.row("Facts", facts[0])).to_be_visible()
+        expect(self.page.get_by_text("Counting its facts")).to_have_count(0)
+        for fact in facts:
+            self.click("Make a clue", self.row("Facts", fact))
+
+    def open_evidence(self, clue):
+        self.on_trail(clue).locator("button.tag").last.click()
+        self.settle()
+
+    def accept(self, passage):
+        """Cite the first proposed passage, which must have these words."""
+        expect(self.page.locator(".proposed").first).to_contain_text(passage)
+        self.page.locator('[class*="st-key-cite-"] button').locator("visible=true").first.click()
+        self.settle()
+
+    def has_cited(self, clue):
+        expect(self.on_trail(clue).locator("button.tag").last).to_have_text("cited")
+
+    def has_passed(self, check, reason=""):
+        """Wait until a check is among those that passed, and unfold them to read its reason."""
+        fold = self.page.locator(".st-key-passed details")
+        expect(fold.locator("summary")).to_contain_text(check)
+        if reason:
+            if fold.get_attribute("open") is None:
+                self.unfold("Passed:")
+            expect(self.row("Passed checks", reason)).to_contain_text(check)
+
+    def send_to_review(self):
+        self.click("Run checks")
+        self.click("Send to review")
+
+    def upload_from(self, address, file):
+        """Fill in the form for a file that came from somewhere. "Save the file" then sends it."""
+        self.click("All sources")
+        self.unfold("Upload a file, and say where it came from")
+        self.page.get_by_test_id("stForm").locator("input[type=file]").set_input_files(file)
+        self.fill("The address that it came from, if any", address)
 
     def blur(self, clue, way):
         self.click("blur", self.on_trail(clue))

@@ -1,6 +1,7 @@
 """Boyle's question from seed to export, on a remote graph that misbehaves as Wikidata does."""
 
 import json
+import re
 import subprocess
 
 from playwright.sync_api import expect
@@ -53,34 +54,34 @@ def _allow_a_closed_book_panel(tab):
 
 def _write(tab, graph, pause):
     def counts(clue):
-        return tab.row("Clues", clue).locator(".bar")
+        """How many fit a clue alone, and how many are left after it."""
+        return re.findall(r"(\w+) (?:fit|left)", tab.on_trail(clue).locator(".count").inner_text())
 
     tab.go("Write")
     tab.page.get_by_role("button", name="New question").click()
     tab.fill("Seed fact", "Robert F. Boyle", then="Enter")
     tab.click("Choose", tab.row("Candidates", "Robert F. Boyle"))
-    for fact in ("date of death", "University of Southern California", "Best Production Design"):
-        tab.click("Make a clue", tab.row("Facts", fact))
+    tab.make_clues("date of death", "University of Southern California", "Best Production Design")
     tab.picture("counting")
     tab.sees("1 match in Wikidata · 3 of 3 clues counted")
     expect(tab.page.locator(".working")).to_have_count(0)
-    arrived = [counts(clue).first.inner_text() for clue in CLUES[1:]]
+    arrived = [counts(clue)[0] for clue in CLUES[1:]]
     assert all(count.isdecimal() for count in arrived)
 
-    tab.click("Blur", tab.row("Clues", "2010"))
+    tab.click("blur", tab.on_trail("2010"))
     graph.pause_once(pause, after=1)
     tab.click("Use", tab.row("Choices", "in the 2010s"))
     tab.sees("has asked for a pause. Going on in")
     tab.picture("paused")
-    assert [counts(clue).first.inner_text() for clue in CLUES[1:]] == arrived
+    assert [counts(clue)[0] for clue in CLUES[1:]] == arrived
     tab.sees("1 match in Wikidata · 3 of 3 clues counted")
     expect(tab.page.locator(".working")).to_have_count(0)
-    expect(counts("Academy").nth(1)).to_have_text("1")
-    assert [counts(clue).first.inner_text() for clue in CLUES] == ["unknown", *arrived]
+    assert counts("Academy")[1] == "1"
+    assert [counts(clue)[0] for clue in CLUES] == ["unknown", *arrived]
     tab.sees("which blocks nothing")
     expect(tab.page.get_by_text("narrower clue")).to_have_count(0)
     tab.picture("counted")
-    tab.pick("Near misses")
+    tab.click("Back to the list")
     tab.sees("not known to fit")
     tab.picture("near")
 
@@ -88,10 +89,10 @@ def _write(tab, graph, pause):
 def _export(tab):
     tab.fill("Question", QUESTION)
     tab.click("Run checks")
-    expect(tab.row("Checks", "1 match in Wikidata")).to_contain_text("passed")
     tab.sees("Go to Release")
+    tab.has_passed("unique", "1 match in Wikidata")
     tab.picture("checked")
-    expect(tab.row("Clues", "2010s")).not_to_contain_text("narrower than counted")
+    expect(tab.on_trail("2010s")).not_to_contain_text("narrower than counted")
     tab.click("Go to Release")
     tab.click("Make a release")
     tab.select("Format", "jsonl")

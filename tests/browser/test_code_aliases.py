@@ -28,6 +28,6 @@ def test_the_warning_about_codes_can_be_followed(tmp_path, serve, open_tab):
 
         tab.click("Remove the codes")
 
-        tab.sees("Other answers that count as right (1)")
+        tab.sees("+1 spelling")
         for text in ("look like codes", "names the answer", "Remove the codes"):
             expect(tab.page.get_by_text(text).locator("visible=true")).to_have_count(0)

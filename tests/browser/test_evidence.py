@@ -56,50 +56,43 @@ def cite_from_results(tab):
     tab.click("New question", exact=False)
     tab.click("Isaude Quennerby")
     tab.click("Choose")
-    for fact in ("educated at", "award received"):
-        tab.click("Make a clue", tab.row("Facts", fact))
+    tab.make_clues("educated at", "award received")
     tab.fill("A clue in your own words", "kept a jackdaw", then="Enter")
     for clue, result, quoted in (
         ("Orvane", "Alumni notes", "left Orvane College"),
         ("Auberon", "Roll", "Auberon Medal"),
         ("jackdaw", "Pets", "jackdaw"),
     ):
-        tab.click("Cite", tab.row("Clues", clue))
-        if clue != "Orvane":
-            tab.click("Other sources")
+        tab.open_evidence(clue)
         tab.click("Search")
         tab.picture("results")
         before = tab.actions
-        tab.click("Save", tab.row("Results", result))
-        expect(tab.row("Passages", "")).to_contain_text(quoted)
+        tab.click("Read", tab.row("Results", result))
+        tab.click("Next best passage")
         tab.picture(f"read-{clue}")
-        tab.click("Cite", tab.row("Passages", ""))
-        expect(tab.row("Passages", quoted)).to_contain_text("cited")
+        tab.click("Cite for clue", exact=False)
         assert tab.actions - before <= 3
-    tab.click("Other sources")
-    tab.click("Read", tab.row("Saved sources", "Alumni notes"))
-    tab.click("Cite", tab.row("Passages", "jackdaw"))
-    tab.pick("Cited")
-    tab.page.get_by_text("Clue 3 has too few publishers").click()
+        tab.open_evidence(clue)
+        expect(tab.row("Citations", "127.0.0.")).to_contain_text(quoted)
+    tab.accept("kept a tame jackdaw")
+    tab.unfold("It has too few publishers")
     tab.sees("Both come from 127.0.0.2")
-    tab.sees("Still missing: 1 of image, audio, video")
     tab.picture("cited")
+    tab.click("All sources")
+    tab.sees("Still missing: 1 of image, audio, video")
+    tab.picture("sources")
 
 
 def add_screenshot(tab, file, tour):
-    tab.click("Cite", tab.row("Clues", "jackdaw"))
-    tab.page.get_by_text("Upload a file").click()
-    tab.page.locator("input[type=file]").set_input_files(file)
-    tab.field("The address that it came from, if any").fill(tour)
+    tab.upload_from(tour, file)
     tab.fill("If it appears only after some steps, list them", "Walk to the second room")
     tab.select("How it is reached", "interactive view")
     tab.click("Save the file")
+    tab.sees("To cite a picture")
     tab.fill("What it shows", "Her portrait, with the bird on her shoulder", then="Enter")
-    expect(tab.row("Clues", "jackdaw")).to_contain_text("yes")
+    tab.has_cited("jackdaw")
     tab.picture("described")
-    tab.click("Word it from the clues")
-    tab.click("Run checks")
-    tab.click("Send to review")
+    tab.send_to_review()
     expect(tab.row("Checks", "must tick 3 claims")).to_be_visible()
 
 
@@ -112,7 +105,7 @@ def verify(tab):
     assert b"left Orvane College" in tab.download("Saved copy")
     for _ in range(3):
         tab.click("Tick")
-    expect(tab.row("Checks", "Every clue is cited")).to_contain_text("passed")
+    tab.has_passed("evidence", "Every clue is cited")
 
 
 def recheck(tab):

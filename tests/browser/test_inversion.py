@@ -58,8 +58,7 @@ def start(tab, seed):
 
 
 def reaches_review(tab):
-    tab.click("Run checks")
-    tab.click("Send to review")
+    tab.send_to_review()
     tab.sees("Wait for other people")
 
 
@@ -72,13 +71,12 @@ def test_a_paper_by_its_conference_years_and_two_authors(practice_root, tmp_path
     add_to_corpus(workspace, OWNER, [tmp_path / "shelf.txt"])
     with app_on(workspace.root) as url:
         tab = start(open_tab(url), "Folding Bread")
-        for fact in ("Lantern", "publication date"):
-            tab.click("Make a clue", tab.row("Facts", fact))
+        tab.make_clues("Lantern", "publication date")
         for author in ("Ada Number100", "Di Number100"):
             tab.click("Follow", tab.row("Facts", author))
-            tab.click("Make a clue", tab.row("Facts", "educated at"))
-            tab.select("Node", "About Folding Bread")
-        tab.click("Blur", tab.row("Clues", "2021"))
+            tab.make_clues("educated at")
+            tab.menu("Folding Bread", "Its facts")
+        tab.click("blur", tab.on_trail("2021"))
         tab.field("From").fill("2018")
         tab.fill("To", "2023", then="Enter")
         for author in ("Ada", "Di"):
@@ -87,7 +85,6 @@ def test_a_paper_by_its_conference_years_and_two_authors(practice_root, tmp_path
             tab.click("Use", tab.row("Choices", "exact"))
         tab.click("Back to the list")
         tab.sees("1 match in this graph · 4 of 4 clues counted")
-        tab.click("Word it from the clues")
         for words in ("1st", "4th", "between 2018 and 2023", "Dartmoor", "Penrith"):
             assert words in tab.field("Question").input_value()
         tab.picture("paper")
@@ -96,29 +93,26 @@ def test_a_paper_by_its_conference_years_and_two_authors(practice_root, tmp_path
 
 def test_an_answer_off_the_graph(app, open_tab):
     tab = start(open_tab(app), "Mirabeth Oxlowe")
-    for fact in ("educated at", "award received", "date of death"):
-        tab.click("Make a clue", tab.row("Facts", fact))
+    tab.make_clues("educated at", "award received", "date of death")
     tab.blur("died on", "0s")
     tab.picture("choices")
-    tab.pick("2 Evidence")
-    tab.pick("Trail")
-    tab.page.get_by_text("Add a link that the graph lacks").click()
-    tab.field("How it is linked").fill("cause of death")
-    tab.fill("To what", "brief sickness", then="Enter")
-    tab.pick("3 Invert")
+    tab.fill("A clue in your own words", "died in a familiar place", then="Enter")
+    tab.field("A clue in your own words").fill("own house")
+    tab.click("Add hidden name")
+    tab.menu("familiar place", "It leads to own house")
     tab.click("Back to the list")
-    tab.select("The answer is", "brief sickness")
+    tab.select("The answer is", "own house")
     why = tab.page.get_by_role("textbox", name="only one such answer")
     why.fill("A person dies once")
     why.press("Enter")
-    tab.click("Cite", tab.row("Clues", "Cite"))
-    tab.click("Search")
-    tab.click("Save", tab.row("Results", "personal file"))
-    tab.click("Cite", tab.row("Passages", "died"))
-    # The quote says "a short illness", so it does not show the answer.
-    tab.field("A clue in your own words").fill("is put in other words")
-    tab.click("Add worked step")
-    tab.click("Word it from the clues")
+    tab.menu("Mirabeth Oxlowe", "Where else is it mentioned?")
+    tab.click("Read", tab.row("Results", "personal file"))
+    tab.use_selection("died at home", "Cite for clue 4")
+    # The quote says "at home", so it does not show the answer.
+    tab.sees("Cite the answer")
+    tab.fill("A clue in your own words", "is put in other words", then="Enter")
+    tab.menu("in other words", "Make it a worked step")
+    expect(tab.page.get_by_text("Cite the answer")).to_have_count(0)
     tab.sees("1 match in this graph")
     tab.picture("off")
     reaches_review(tab)
@@ -126,14 +120,16 @@ def test_an_answer_off_the_graph(app, open_tab):
 
 def test_only_sentences_in_at_most_25_clicks_and_fields(app, open_tab):
     tab = start(open_tab(app), "Sunniva Thrushcombe")
-    tab.pick("Sources")
     tab.click("Search")
-    tab.click("Save", tab.row("Results", "Obituary"))
-    for clue in ("had a good story to tell", "was fondly remembered", "died in old age"):
+    tab.click("Read", tab.row("Results", "Obituary"))
+    for clue, quote in (
+        ("was fond of a stroll", "her long evening walks"),
+        ("welcomed visitors", "stood open to callers"),
+        ("died in old age", "Sunniva Thrushcombe died on 11 December 1953"),
+    ):
         tab.fill("A clue in your own words", clue, then="Enter")
-        tab.click("Cite", tab.row("Clues", clue))
-        tab.click("Cite", tab.row("Passages", "Cite"))
-    tab.fill("Question", "Who had a good story to tell, was fondly remembered and died in old age?")
+        tab.use_selection(quote, "Cite for clue")
+    tab.fill("Question", "Who was fond of a stroll, welcomed visitors and died in old age?")
     reaches_review(tab)
     expect(tab.row("Checks", "No clue can be counted")).to_be_visible()
     assert tab.actions <= 25
@@ -146,10 +142,14 @@ def test_a_suggestion_is_used_and_a_near_miss_becomes_a_rival(app, open_tab):
     tab.picture("suggest")
     tab.click("Use", tab.row("Suggestions", "alone leave"))
     tab.sees("1 match in this graph")
-    tab.pick("Near misses")
+    expect(tab.row("Suggestions", "alone leave")).to_contain_text("in use")
+    tab.click("Back to the list")
     tab.click("Make it a rival")
     tab.picture("near")
-    tab.pick("4 Check")
+    tab.click("4 Check")
     expect(tab.row("Checks", "may fit too")).to_contain_text("failed")
     tab.click("Rules it out")
     expect(tab.row("Checks", "may fit too")).to_have_count(0)
+    tab.click("Try one model")
+    tab.sees("To try a chat product")
+    tab.picture("tried")

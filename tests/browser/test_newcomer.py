@@ -1,5 +1,6 @@
 """From nothing to a downloaded file, in each way that Backtrail can be installed."""
 
+import csv
 import os
 import shutil
 import subprocess
@@ -43,18 +44,34 @@ def test_scripts_run_sets_up_and_opens_the_app(clone, open_tab):
         open_tab(url).sees("Start for real")
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_installed_beside_somebody_elses_modules(origin, clone, tmp_path, open_tab):
+def installed_files(environment):
+    """The content of each file that Backtrail's record lists, but for those about the install."""
+    (record,) = environment.glob("lib/*/site-packages/backtrail-*.dist-info/RECORD")
+    names = [name for name, *_ in csv.reader(record.read_text().splitlines())]
+    return {
+        name: (record.parents[1] / name).read_bytes()
+        for name in names
+        if ".dist-info/" not in name or name.endswith("/METADATA")
+    }
+
+
+def test_installed_beside_somebody_elses_modules(clone, tmp_path, open_tab):
+    """An install from git has the same files as one from a wheel, so one walk tries both."""
     uv, environment = Path(sys.executable).with_name("uv"), tmp_path / "environment"
     if not uv.exists():
         pytest.skip("needs uv, which scripts/setup installs")
-    package = f"git+{clone.as_uri()}"
-    if origin == "wheel":
-        run(uv, "build", "--quiet", "--wheel", "--out-dir", tmp_path, clone)
-        (package,) = tmp_path.glob("*.whl")
     run(uv, "venv", "--quiet", "--python", sys.executable, environment)
-    pins = ["--constraints", clone / "requirements.txt"]
-    run(uv, "pip", "install", "--quiet", "--python", environment, *pins, package)
+    there, pins = (
+        ["--quiet", "--python", environment],
+        ["--constraints", clone / "requirements.txt"],
+    )
+    run(uv, "pip", "install", *there, *pins, f"git+{clone.as_uri()}")
+    from_git = installed_files(environment)
+    assert "app/widgets/reader.js" in from_git
+    run(uv, "pip", "uninstall", *there, "backtrail")
+    run(uv, "build", "--quiet", "--wheel", "--out-dir", tmp_path, clone)
+    run(uv, "pip", "install", *there, *pins, *tmp_path.glob("*.whl"))
+    assert installed_files(environment) == from_git
     shutil.rmtree(clone)
     (theirs := tmp_path / "theirs").mkdir()
     for name in ("app", "schemas", "authoring", "exports"):

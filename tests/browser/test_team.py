@@ -41,8 +41,7 @@ def test_a_team_takes_a_question_through_a_return_to_release(practice_root, tmp_
         ann.sees(f"vera returned it: {COMMENT}. Clue 2: Say which year.")
         ann.picture("returned")
         ann.fill("Question", SECOND)
-        ann.click("Run checks")
-        ann.click("Send to review")
+        ann.send_to_review()
 
         vera.go("Verify")
         vera.click("Start verifying")
@@ -68,8 +67,7 @@ def write(workspace, ann):
     ann.page.get_by_role("button", name="New question").click()
     ann.click(ANSWER)
     ann.click("Choose", ann.row("Candidates", ANSWER))
-    for fact in ("Orvane College", "Auberon Medal", "date of death"):
-        ann.click("Make a clue", ann.row("Facts", fact))
+    ann.make_clues("Orvane College", "Auberon Medal", "date of death")
     ann.blur("1935", "in the 1930s")
     change(
         workspace,
@@ -80,8 +78,7 @@ def write(workspace, ann):
         ),
     )
     ann.fill("Question", FIRST)
-    ann.click("Run checks")
-    ann.click("Send to review")
+    ann.send_to_review()
 
 
 def send_back(workspace, vera):

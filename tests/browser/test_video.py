@@ -108,25 +108,27 @@ def anchor(tab, only_sound):
     expect(tab.row("Candidates", FILMED_PERSON)).to_be_visible()
     tab.picture("anchor")
     tab.click("Choose", tab.row("Candidates", FILMED_PERSON))
-    tab.click("Make a clue", tab.row("Facts", "place of birth"))
-    tab.pick("3 Invert")
+    tab.make_clues("place of birth")
+    tab.click("3 Invert")
     tab.select("The answer is", "Heatherhaven")
+    tab.picture("invert")
     tab.fill("Question", QUESTION)
 
 
 def cite(tab, interview):
-    tab.click("Cite", tab.row("Clues", "in the video"))
-    tab.page.get_by_text("Upload a file").click()
-    tab.page.locator("input[type=file]").set_input_files(interview)
-    tab.fill("The address that it came from, if any", "https://radio.example/interview")
+    tab.click("2 Evidence")
+    tab.upload_from("https://radio.example/interview", interview)
     tab.click("Save the file")
-    tab.click("Cite", tab.row("Passages", "0:01–0:02"))
+    tab.sees("Best passages")
+    tab.picture("interview")
+    tab.open_evidence("the video")
+    tab.accept("0:01–0:02")
 
 
 def check(tab):
     tab.click("Run checks")
     expect(tab.row("Checks", "a model that searches")).to_be_visible()
-    tab.pick("Models")
+    tab.unfold("What the models replied")
     for toggle in ("It could search the web", "It was given the solvers' copy"):
         tab.page.get_by_text(toggle).click()
         tab.settle()

@@ -2,8 +2,6 @@
 
 import json
 
-from playwright.sync_api import expect
-
 QUESTION = "Who studied at Orvane College, won the Auberon Medal and died in the 1930s?"
 
 
@@ -31,16 +29,15 @@ def approve(tab):
 
 def from_seed_to_download(tab):
     start_practice_question(tab)
-    for fact in ("Orvane College", "Auberon Medal", "date of death"):
-        tab.click("Make a clue", tab.row("Facts", fact))
+    tab.make_clues("Orvane College", "Auberon Medal", "date of death")
+    tab.picture("facts")
     tab.blur("1935", "in the 1930s")
     tab.sees("1 match in this graph")
     tab.fill("Question", QUESTION)
     tab.picture("invert")
-    tab.click("Run checks")
-    tab.click("Send to review")
+    tab.send_to_review()
     for check in ("search", "models"):
-        expect(tab.row("Checks", check)).to_contain_text("passed")
+        tab.has_passed(check)
     tab.picture("check")
     tab.click("Go on as the verifier")
     tab.click("Start verifying")
