@@ -55,7 +55,7 @@ def _allow_a_closed_book_panel(tab):
 def _write(tab, graph, pause):
     def counts(clue):
         """How many fit a clue alone, and how many are left after it."""
-        return re.findall(r"(\w+) (?:fit|left)", tab.on_trail(clue).locator(".count").inner_text())
+        return re.findall(r"\d+|unknown|…", tab.on_trail(clue).locator(".count").inner_text())
 
     tab.go("Write")
     tab.page.get_by_role("button", name="New question").click()
@@ -67,6 +67,7 @@ def _write(tab, graph, pause):
     expect(tab.page.locator(".working")).to_have_count(0)
     arrived = [counts(clue)[0] for clue in CLUES[1:]]
     assert all(count.isdecimal() for count in arrived)
+    expect(tab.page.get_by_role("list", name="Trail")).not_to_contain_text(re.compile(r"over \d"))
 
     tab.click("blur", tab.on_trail("2010"))
     graph.pause_once(pause, after=1)

@@ -41,7 +41,7 @@ def draw(screen: WriteScreen) -> None:
     rows = [_fact_row(screen, fact, counts, incoming=incoming) for fact in facts]
     rows = [row for row in rows if fold(filter_text) in fold(f"{row.lead} {row.title}")]
     with above_progress:
-        table("Facts", rows[:_MAX_FACTS_SHOWN], ["Best clues first", "How many fit", ""])
+        table("Facts", rows[:_MAX_FACTS_SHOWN], ["Best clues first", "Items sharing it", ""])
     if len(rows) > _MAX_FACTS_SHOWN:
         note(f"The first {_MAX_FACTS_SHOWN} of {len(rows):,}. Filter to see the rest.")
     elif not rows:
@@ -64,12 +64,13 @@ def _fact_row(
     link, other = link_for(screen.draft, fact), fact.subject if incoming else fact.value
     is_clue = link and any(link.id in clue.links for clue in screen.draft.clues)
     actions: dict[str, Callable[[], object]] = {}
-    if isinstance(other, Item):
-        actions["Follow"] = follow_fact
     if not is_clue:
         actions["Make a clue"] = screen.edit_callback(
             with_fact_as_clue, screen.context.workspace, fact, screen.view.set.language
         )
+    # Follow comes last, so that it does not slide under the pointer when the other button goes.
+    if isinstance(other, Item):
+        actions["Follow"] = follow_fact
     details = [f"{detail.property.label}: {detail.value.label}" for detail in fact.qualifiers]
     details += [f"counted as “{ranked.blur.label}”"] if ranked.blur and ranked.count else []
     return Row(

@@ -136,7 +136,8 @@ def _clue_row(
         hint = f"{alone} fit this clue alone, and {left} fit all the clues up to it."
         if step.without:
             hint += f" Without it, {count_text(step.without)} would fit all the others."
-        tags.insert(0, Tag(f"{alone} fit, {left} left", hint=hint))
+        text = "count unknown" if alone == left == "unknown" else f"{alone} fit, {left} left"
+        tags.insert(0, Tag(text, hint=hint))
     buttons: Actions = {}
     if clue.kind != "step" and not stretch_of(draft, clue):
         buttons["Put it in the question"] = screen.edit_callback(say_clue, clue.id)
