@@ -126,7 +126,8 @@ def on_screen(page, name, rounds, address=None):
         visit(page, address)
     main = page.get_by_test_id("stMain")
     parts = main.locator(
-        "[role=radio], [role=tab], .st-key-checklist button, [data-testid=stPagination] button"
+        "[role=radio], [role=tab], .st-key-steps button, .st-key-checklist button, "
+        "[data-testid=stPagination] button"
     ).locator("visible=true")
     count = min(parts.count(), 9)
     for number in [*range(1, count), 0] * (count > 1):
@@ -134,7 +135,28 @@ def on_screen(page, name, rounds, address=None):
         is_open = "true" in map(
             part.get_attribute, ("aria-checked", "aria-selected", "aria-current")
         )
+        is_open |= name == "Write" and part.get_attribute("kind") == "primary"
         if part.is_enabled() and not is_open and part.get_attribute("aria-current") != "page":
             label = " ".join(re.sub(r"\w*_\w*", "", part.inner_text()).split())[:24]  # no icons
             times.append((click(page, part), label or "next page"))
-    return times
+    return times + (_while_writing(page, rounds) if name == "Write" else [])
+
+
+def _while_writing(page, rounds):
+    """The clicks of writing a practice question. A source is saved first, and that is not timed."""
+
+    def button(name):
+        return page.get_by_role("button", name=name).locator("visible=true").first
+
+    for name in ("2 Evidence", "Search", "Read"):
+        click(page, button(name))
+    clue = page.get_by_role("list", name="Trail").locator(".clue")
+    targets = {
+        "selecting a clue": clue.first.locator(".marker"),
+        "a clue's evidence": clue.last.locator("button.tag").last,
+        "opening a source": page.locator('[class*="st-key-place-source-"] button').first,
+        "Facts": page.locator('[class*="st-key-place-facts"] button').first,
+        "Make a clue": button("Make a clue"),
+        "Undo": button("Undo"),
+    }
+    return [(click(page, target), label) for label, target in [*targets.items()] * rounds]

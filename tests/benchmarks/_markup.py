@@ -174,6 +174,25 @@ class Tour:
                     choice.click()
                 self.walk(f"{place} / {name}", outer | {*names})
 
+    def write(self):
+        """Look at each step of Write with its folds open, and at each thing that Evidence shows."""
+        page = self.tab.page
+
+        def open_and_look(target, place):
+            self.tab.received.clear()
+            target.click()
+            self.look(f"write / {place}")
+
+        for step in ("1 Anchor", "3 Invert", "4 Check", "2 Evidence"):
+            open_and_look(page.get_by_role("button", name=step), step)
+            while (folds := page.locator(".st-key-step details:not([open]) > summary")).count():
+                folds.first.click()
+                self.look(f"write / {step} / a fold")
+        for n, place in enumerate(page.locator(".st-key-places button").all()):
+            open_and_look(place, f"place {n}")
+        for n, tag in enumerate(page.get_by_role("list", name="Trail").locator("button.tag").all()):
+            open_and_look(tag, f"tag {n}")
+
 
 def run(root):
     workspace, asked = make_practice(root / "workspace"), []
@@ -195,7 +214,7 @@ def run(root):
             for screen in ("write", "verify"):
                 tab.page.goto(f"{url}/{screen}?q={ids[1]}")
                 tab.sees("Who 1")
-                tour.walk(screen)
+                tour.write() if screen == "write" else tour.walk(screen)
             tab.act_as("solver")
             tab.go("Solve")
             tab.click("Start the clock")

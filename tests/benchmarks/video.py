@@ -42,7 +42,7 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = Tab(browser.new_page(), url, "benchmark")
         tab.click("New question", exact=False)
-        tab.page.get_by_text("Start from a video").click()
+        tab.click("A video", exact=False)
         tab.page.evaluate(NOTE_THE_END)
         tab.page.locator("input[type=file]").set_input_files(video)
         player = tab.page.locator("video").element_handle()
