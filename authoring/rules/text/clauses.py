@@ -59,8 +59,19 @@ _REQUEST = re.compile(
     r"(?i)(?:please,? )?(?:(?:can|could) you )?(?:please )?(?:tell me|give me|identify|name|find"
     r"|provide|I am looking for|I'm looking for|I am thinking of|I'm thinking of)\b|请问|請問"
 )
+_PREPOSITION = (
+    "(?:about|after|against|among|at|before|between|by|during|for|from|in|into|near|of|on|over"
+    "|since|through|to|under|until|with|within)"
+)
+_ASK = rf"(?:{_PREPOSITION}\s)?(?:what|which|who|whom|whose|when|where|why|how)\b"
+_JOINED_ASK = re.compile(
+    rf"(?P<joint>(?:[;:—–]|\s--?\s|,(?=[^,;:?]*\?))\s*(?:(?:and|but|so|then)\s)?)"
+    rf"(?={_ASK}[^;:?]*\?\W*\Z)"
+)
+_HAS_ASKED = re.compile(rf"(?i)(?:(?:{_PREPOSITION}|as)\s[^,]*,\s)?{_ASK}|.*\bwhat\b")
 _ASKING = re.compile(
     r"(?i)^(?:\w+ )?(?:what|which|whom?|when|where|how)\b|\b(?:what|whom)\W*$|\bfollowing\b"
+    rf"|^(?-i:Whose|Why|(?=[A-Z])(?i:{_PREPOSITION}) whose)\b"
     r"|什[么麼]|[谁誰哪]|多少|何(?![かも])|どこ|どの|いくつ|いつ|以下|次の|教えて|答え"
 )
 _INSTRUCTION = re.compile(r"(?:Give|Answer|State|Write|Format|Round|Express|Convert) [a-z]")
@@ -76,7 +87,7 @@ _EMPTY_CHARACTERS = re.compile(
     r"|[的是了叫谁誰何他她它该該\u3040-\u309f]"
 )
 _LEADING = re.compile(r"(?i)(?:[\s,，、;；:：]|(?:and|but|also|additionally|furthermore)\b(?!-))*")
-_TRAILING = re.compile(r"(?:[\s,，、;；:：。？！?!]|(?<!\b[A-Z])\.|\band\b)*\Z")
+_TRAILING = re.compile(r"(?:[\s,，、;；:：。？！?!—–]|(?<!\b[A-Z])\.|\band\b)*\Z")
 _JAPANESE_CLAUSE_END = re.compile("[してでりれみきちびがえけめ後]$")
 _SHORT_CLAUSE, _LONG_CLAUSE = 2, 4
 """The sizes, in telling words, of the least clue with a verb and of the least without one."""
@@ -89,12 +100,18 @@ def clauses_of(question: str) -> list[str]:
     else is its own one clue.
     """
     masked = _LIST_MARK.sub(lambda mark: "\n" * len(mark[0]), _masked(question))
+    masked = _with_asks_apart(masked)
     spans = [
         _trimmed(masked, span)
         for statement in _statements(masked)
         for span in _clauses(masked, _trimmed(masked, statement))
     ]
-    clues = [question[start:end] for start, end in spans if _has_fact(question[start:end])]
+    # The masked text has a capital at the start of each ask, which tells it from a relative clause.
+    clues = [
+        question[start:end]
+        for start, end in spans
+        if _has_fact(masked[start:end][:1] + question[start + 1 : end])
+    ]
     whole = question[slice(*_trimmed(question, (0, len(question))))]
     return clues or ([whole] if folded_words(whole) else [])
 
@@ -109,6 +126,22 @@ def _masked(question: str) -> str:
     # A line that goes on in lower case was only wrapped.
     unwrapped = re.sub(r"(?<=[\w,])\n(?=[a-z]{2})", " ", question)
     return _KEPT_WHOLE.sub(hide, unwrapped).replace("\xa0and", "\xa0And")
+
+
+def _with_asks_apart(text: str) -> str:
+    """Make an ask that ends a sentence, as in "…; in which city was he?", read as one of its own.
+
+    Every offset is kept. Once a sentence has asked, a later "which" starts a relative clause.
+    """
+    for start, end in list(sentence_spans(text)):
+        for found in _JOINED_ASK.finditer(text, start, end):
+            before, ask = text[start : found.start()], found.end()
+            is_statement = _HAS_VERB.search(before) or _size(before) >= _LONG_CLAUSE
+            if is_statement and not (_HAS_ASKED.match(before) or _REQUEST.match(before)):
+                stop = ";".ljust(len(found["joint"]))
+                text = text[: found.start()] + stop + text[ask].upper() + text[ask + 1 :]
+                break
+    return text
 
 
 def _statements(text: str) -> Iterator[Span]:
