@@ -17,7 +17,7 @@ FILES = ("wikipedia/articles.jsonl.gz", "wikipedia/obscure.jsonl.gz", "support/c
 
 
 def main():
-    pick = random.Random(5)
+    pick = random.Random(6)
     with tempfile.TemporaryDirectory() as folder:
         workspace = make_workspace(Path(folder))
         for file in FILES:

@@ -30,14 +30,16 @@ _PEOPLES = _listed(
     kenyan korean latin malay malayalam maori mexican moroccan muslim nazi ottoman pakistani
     protestant punjabi roman sanskrit saudi saxon sikh soviet swiss tamil telugu thai tibetan
     urdu venezuelan welsh jamaican argentine democrat republican native orthodox allied kannada
-    marathi lutheran"""
+    marathi lutheran australian austrian belgian brazilian british canadian chinese danish english
+    indian irish italian japanese norwegian polish russian scottish spanish swedish baptist catholic
+    jewish methodist presbyterian"""
 )
 _ADJECTIVE = re.compile(r".{2,}(?:ian|ese|ish|ic|ist|ism)s?|.{3,}(?:ean|ayan)")
 _ROLES = TITLES | _listed(
     """ambassador archbishop assistant baron baroness bishop chairman chancellor chief commander
     count countess deputy director commissioner duchess duke earl emperor empress executive
     father lieutenant major mayor member minister officer premier prime rep rev reverend
-    secretary vice viscount"""
+    secretary vice viscount councillor"""
 )
 _FORMS_OF_ADDRESS = _listed("mr mrs ms miss dr prof professor sir dame rev president senator")
 _LABELS = _listed(
@@ -59,7 +61,10 @@ _OPENERS = COMMON_WORDS | _listed(
     including using visiting leaving finally eventually initially originally previously recently
     subsequently currently im der das ein eine bei nach mit für zum zur dans"""
 )
-_VAGUE = _listed("north south east west northern southern eastern western central first second")
+_VAGUE = _listed(
+    """north south east west northern southern eastern western central first second third fourth
+    final season episode edition amendment"""
+)
 _NOT_ALONE = _CALENDAR | _PEOPLES | _ROLES | _LABELS | _OPENERS | GENERIC | _VAGUE
 _JOINERS = PARTICLES | _listed("of the upon & y dos das den des")
 
@@ -72,6 +77,14 @@ _MARKED_NAME = re.compile(r"(?<=《)[^《》]{2,30}(?=》)|[ァ-ヺー]{2,}(?:[�
 _UNSPACED_RUN = re.compile(r"(?:(?![的了是在于於为為被与與及或])[\u3400-\u9fff·])+|[ァ-ヺー]+")
 _ADDRESS = re.compile(r"(?<!\S)\S*(?:[/@]|[a-z]\.[a-z])\S*")
 _DIGIT_OR_CONTRACTION = re.compile(r"\d|['’](?:m|ve|re|ll|d|t)$")
+_DESCRIBING = re.compile(r".+-(?:[a-z]{2,}(?:ed|ing)|born|built|era|language|led|made|run|style)")
+_QUOTED = re.compile(r'["“]\s?([^"“”]*?)[,.]?\s?["”]')
+_SMALL_IN_TITLES = _JOINERS | _listed("a an and as at by for from in into on or to with")
+_REFERENCE = re.compile(
+    r"[\^↑]|(?:In )?[^\s,]+, [^a-z\s][^\s,]*(?: [^a-z\s]\S*)*,? "
+    r"(?:\([^()]*(?:\d{4}|eds?\.)\)|eds?)\.$"
+)
+"""The start of an entry in a list of references, such as "Wilson, John (March 2009)."."""
 _LEAST_PROSE = 3
 _STRAY = 20
 """A name is still one if it is in lower case less than once in this many uses."""
@@ -106,14 +119,19 @@ def proper_names(sentences: Sequence[str], title: str = "") -> list[ProperName]:
     heading = without_note(re.split(r" [-–—|] |, \d", title)[0])
     subject = heading if _is_subject(heading, text) else ""
     for position, sentence in enumerate(sentences):
+        if _REFERENCE.match(sentence):
+            continue
         is_row, is_running = "\t" in sentence, _is_running_text(sentence)
         is_header = is_row and (not position or "\t" not in sentences[position - 1])
         if subject and is_running and re.search(rf"\b{re.escape(subject)}(?!\w)", sentence):
             counts[subject] += 1
             note(subject, position, True)
             sentence = sentence.replace(subject, "x") if " " in subject else sentence
-        for name, is_telling in _capitalised_runs(sentence, lower_case):
-            counts[name] += 1 if name != subject else 0
+        titles, sentence = _quoted_titles(sentence) if is_running else ([], sentence)
+        is_trusted = is_running or is_row or not has_prose
+        for name, is_telling in (*titles, *_capitalised_runs(sentence, lower_case)):
+            # One word in a menu or a reference is too often a piece of something else.
+            counts[name] += name != subject and (is_trusted or " " in name)
             is_doubtful = (
                 (name.isupper() and "." not in name)
                 or _is_everyday_phrase(name, lower_case)
@@ -121,7 +139,7 @@ def proper_names(sentences: Sequence[str], title: str = "") -> list[ProperName]:
             )
             # Menus and headlines have capitals too, so there the graph must confirm a name.
             if is_telling and not is_header:
-                note(name, position, not is_doubtful and (is_running or is_row or not has_prose))
+                note(name, position, is_trusted and not is_doubtful)
         for name, is_sure in _unspaced_runs(sentence) if is_unspaced(sentence) else ():
             counts[name] += 1
             note(name, position, is_sure)
@@ -190,6 +208,26 @@ def _is_subject(heading: str, text: str) -> bool:
     return is_capitalised and _STRAY * len(re.findall(as_noun, text)) < text.count(heading)
 
 
+def _quoted_titles(sentence: str) -> tuple[list[tuple[str, bool]], str]:
+    """Return the quoted titles in a sentence, such as "Ticket to Heaven", and the rest of it."""
+    titles = []
+
+    def take(quoted: re.Match[str]) -> str:
+        words = quoted[1].split()
+        is_title = (
+            1 < len(words) <= _MOST_WORDS
+            and words[0][0].isupper()
+            and words[-1] not in _SMALL_IN_TITLES
+            and all(word in _SMALL_IN_TITLES or not word[0].islower() for word in words)
+        )
+        if not is_title or (words[0] != "The" and _is_description(words)):
+            return quoted[0]
+        titles.append((quoted[1], True))
+        return '"x"'
+
+    return titles, _QUOTED.sub(take, sentence)
+
+
 def _capitalised_runs(sentence: str, lower_case: set[str]) -> Iterator[tuple[str, bool]]:
     """Yield each name in a sentence, and whether its capitals there show that it is one.
 
@@ -211,15 +249,16 @@ def _capitalised_runs(sentence: str, lower_case: set[str]) -> Iterator[tuple[str
         start, end = run[0].start(), run[-1].end()
         name = sentence[start:end]
         is_first = is_first and not sentence[len(before) : start].strip()
+        is_kind = f" {before[-3:]}".lower().endswith((" a", " an"))  # "a Jesuit"
         if "\t" in sentence:
             is_cell = f"\t{name}\t" in f"\t{sentence}\t"
             yield name, is_cell and not all(map(is_ordinary, words))
         elif len(words) == 1:
             is_label = sentence.startswith(":", end)
-            is_kind = f" {before[-3:]}".lower().endswith((" a", " an"))  # "a Jesuit"
             yield name, is_running and not (is_first or is_label or is_kind or is_ordinary(name))
         elif is_running:
-            yield name, not (is_first and all(map(is_ordinary, words)))
+            is_office = is_kind and words[-1].lower() in _ROLES  # "a Toronto City Councillor"
+            yield name, not (is_office or (is_first and all(map(is_ordinary, words))))
         else:
             yield name, len(words) <= 3 and not any(map(is_ordinary, words))
 
@@ -249,6 +288,9 @@ def _without_extras(
     is_verb_or_adverb = first in lower_case and first.endswith(("ed", "ing", "ly"))
     if is_first and (first in _OPENERS or first in _LABELS or is_verb_or_adverb):
         run = run[1:]
+    # In "Brazilian-born Ada Lind", the name follows the description.
+    describing = [n for n, word in enumerate(run) if _DESCRIBING.fullmatch(word[0])]
+    run = run[describing[-1] + 1 :] if describing else run
     # In "Attorney General Ada Lind", the name follows the rank.
     ranks = [n for n in range(1, len(run) - 2) if run[n][0].lower() in _ROLES]
     if ranks and not any(word[0] in _JOINERS for word in run):

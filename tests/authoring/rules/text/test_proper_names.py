@@ -45,3 +45,23 @@ def test_a_name_is_in_the_sentence_that_is_given_for_it(pieces):
     texts = sentences(" ".join(pieces))
     for one in proper_names(texts, "Olaf Berg"):
         assert one.name in texts[one.sentence]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("He is a Brazilian-born Canadian director, born to Canadian Baptist parents.", []),
+        ("She hired the Oslo-based Ada Lind, a Skarvik City Councillor.", ["Ada Lind"]),
+        (
+            'He directed "Ticket to Heaven" and said "we sail to Oslo".',
+            ["Ticket to Heaven", "Oslo"],
+        ),
+        ('He directed "The First Season" in its Second Season.', ["The First Season"]),
+        (
+            "He sailed to Oslo.\n^ a b Wilson, John (March 2009).\nMcLintock, Alexander (ed.).",
+            ["Oslo"],
+        ),
+    ],
+)
+def test_descriptions_and_pieces_of_titles_and_references_are_no_names(text, names):
+    assert list(sure(text)) == names
