@@ -4,6 +4,8 @@ In this module, `part` is the id of the link or sentence clue that the author is
 else `THE_ANSWER`.
 """
 
+import re
+
 from authoring.errors import InputError
 from authoring.evidence.claims import nodes_of_part
 from authoring.outside.corpus import SNIPPET_LENGTH, Corpus
@@ -20,6 +22,8 @@ from schemas.draft import Draft
 from schemas.sources import THE_ANSWER, FirstPage, Hit
 from schemas.trail import Node
 
+_QUOTED = re.compile(r'["“「]([^"“”「」]*\w[^"“”「」]*)["”」]')
+
 
 def search_for_evidence(
     workspace: Workspace, actor: Actor, question_id: str, query: str
@@ -30,7 +34,25 @@ def search_for_evidence(
         require_allowed(db, Material(set_name, question_id), workspace.settings.search.engine)
     if not query.strip():
         raise InputError("Type what to search for.")
-    return search(workspace.settings.search, workspace.root, query)
+    return search_with_phrases(workspace, query)
+
+
+def search_with_phrases(workspace: Workspace, query: str) -> FirstPage:
+    """Search, with the pages that have the query's quoted phrases first.
+
+    A web engine does that itself. The corpus takes no operators, and the search check relies on it.
+    """
+    page = search(workspace.settings.search, workspace.root, query)
+    phrases = _QUOTED.findall(query)
+    if workspace.settings.search.engine != "corpus" or not phrases:
+        return page
+    hits = {
+        found.url: Hit(url=found.url, title=found.title, snippet=sentence)
+        for found in Corpus(workspace.root).with_phrases(phrases, query, FIRST_PAGE_SIZE)
+        if (sentence := _sentence_naming(found.text, phrases[0]))
+    }
+    hits |= {hit.url: hit for hit in page.hits if hit.url not in hits}
+    return page.but(hits=tuple(hits.values())[:FIRST_PAGE_SIZE])
 
 
 def mentions_elsewhere(
@@ -39,13 +61,13 @@ def mentions_elsewhere(
     """Search for a name as a phrase, leaving out the draft's own sources.
 
     The hits that are seen to mention it come first. Where the corpus holds the page, the snippet is
-    the sentence that mentions it.
+    the sentence that mentions it, and a page that does not is left out.
     """
     name = collapse_spaces(name.replace('"', " "))
     hits = search_for_evidence(workspace, actor, question_id, f'"{name}"' if name else "").hits
     corpus, own = Corpus(workspace.root), set(map(_page_key, draft.source_addresses))
-    if workspace.settings.search.engine == "corpus":  # Its searches take no operators.
-        documents = corpus.with_phrase(name, FIRST_PAGE_SIZE + len(own))
+    if workspace.settings.search.engine == "corpus":  # The draft's own may fill a first page.
+        documents = corpus.with_phrases([name], name, FIRST_PAGE_SIZE + len(own))
         hits = (*(Hit(url=found.url, title=found.title) for found in documents), *hits)
     mentioning, others = [], []
     for key, hit in {_page_key(hit.url): hit for hit in hits}.items():
@@ -56,7 +78,7 @@ def mentions_elsewhere(
             mentioning.append(hit.but(snippet=sentence))
         elif find_names(f"{hit.title}\n{hit.snippet}", [name]):
             mentioning.append(hit)
-        elif hit.snippet or not document:
+        elif not document:
             others.append(hit)
     return [*mentioning, *others][:FIRST_PAGE_SIZE]
 

@@ -1,6 +1,6 @@
 """Asks the search engine and the graph on behalf of no particular question, as commands do."""
 
-from authoring.outside.search.engines import search
+from authoring.evidence.discovery import search_with_phrases
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
 from authoring.workspace import Workspace
@@ -14,7 +14,7 @@ def search_freely(workspace: Workspace, actor: Actor, text: str) -> FirstPage:
     No set's service limits apply here, so it takes a lead of the whole workspace.
     """
     authorise(workspace, actor, Action.LEAD, None)
-    return search(workspace.settings.search, workspace.root, text)
+    return search_with_phrases(workspace, text)
 
 
 def statements_about(workspace: Workspace, actor: Actor, item_id: str) -> list[Statement]:

@@ -5,7 +5,7 @@ import functools
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,14 +100,15 @@ class Corpus:
                 for found in _top_documents(searcher, wanted, limit)
             ]
 
-    def with_phrase(self, phrase: str, limit: int) -> list[IndexedDocument]:
-        """Return the best documents that have these words, or forms of them, next to each other."""
-        terms = _analyzer().analyze(_separate_characters(_composed(phrase)))[:_MAX_TERMS]
-        query = _query(phrase)
-        if len(terms) > 1:
-            query = tantivy.Query.phrase_query(_schema(), "text", [*terms])
+    def with_phrases(self, phrases: Sequence[str], query: str, limit: int) -> list[IndexedDocument]:
+        """Return the best matches for a query among the documents that have all of these phrases.
+
+        A document has a phrase if it has its words, or forms of them, next to each other.
+        """
+        required = [(tantivy.Occur.Must, _phrase_query(phrase)) for phrase in phrases]
+        wanted = tantivy.Query.boolean_query([*required, (tantivy.Occur.Should, _query(query))])
         with self._searcher() as searcher:
-            return _top_documents(searcher, query, limit) if searcher else []
+            return _top_documents(searcher, wanted, limit) if searcher else []
 
     @contextlib.contextmanager
     def _searcher(self) -> Iterator[tantivy.Searcher | None]:
@@ -187,9 +188,20 @@ def _top_documents(
     ]
 
 
+def _terms(text: str) -> list[str]:
+    return _analyzer().analyze(_separate_characters(_composed(text)))[:_MAX_TERMS]
+
+
+def _phrase_query(phrase: str) -> tantivy.Query:
+    terms = _terms(phrase)
+    if len(terms) < 2:
+        return _query(phrase)
+    return tantivy.Query.phrase_query(_schema(), "text", [*terms])
+
+
 def _query(text: str) -> tantivy.Query:
     """Build a query for any of the text's words, or pairs of neighbouring unspaced characters."""
-    terms = _analyzer().analyze(_separate_characters(_composed(text)))[:_MAX_TERMS]
+    terms = _terms(text)
     pairs = [
         pair for pair in itertools.pairwise(terms) if re.fullmatch(f"[{_UNSPACED}]+", "".join(pair))
     ]

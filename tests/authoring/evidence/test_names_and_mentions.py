@@ -3,10 +3,11 @@ import pytest
 from authoring.anchors.item_facts import graph_fact_between
 from authoring.anchors.resolve import items_called
 from authoring.errors import ForbiddenServiceError, InputError
-from authoring.evidence.discovery import mentions_elsewhere
+from authoring.evidence.discovery import mentions_elsewhere, search_for_evidence
 from authoring.evidence.source_names import names_in_source
 from authoring.evidence.sources import save_page, save_upload
 from authoring.outside.corpus import IndexedDocument, build_corpus
+from authoring.outside.search.engines import search
 from authoring.people.permissions import OWNER
 from authoring.sets.privacy import limit_services
 from tests.authoring.inversion.boyle import boyles_question
@@ -56,9 +57,13 @@ def test_the_corpus_gives_the_sentences_that_mention_a_name_elsewhere(author):
     documents = [IndexedDocument(f"https://{key}.test/", key, text) for key, text in texts.items()]
     build_corpus(author.workspace.root, documents)
     author.do(save_page, "https://own.test/")
-    first, *rest = author.do(mentions_elsewhere, "Zeno Vantongeren", author.draft)
+    (first,) = author.do(mentions_elsewhere, "Zeno Vantongeren", author.draft)
     assert (first.title, first.snippet) == ("other", "The boat was Zeno Vantongeren's.")
-    assert "own" not in [hit.title for hit in rest]
+    query, workspace = "“Zeno Vantongeren” boat", author.workspace
+    hits = author.do(search_for_evidence, query).hits
+    assert ({hit.title for hit in hits[:2]}, len(hits)) == ({"other", "own"}, 10)
+    checked = search(workspace.settings.search, workspace.root, '"Zeno Vantongeren"')
+    assert checked.hits[0].title.startswith("near")
 
 
 def test_an_engine_is_asked_for_the_phrase_if_the_set_allows(team):
