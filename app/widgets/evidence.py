@@ -168,8 +168,9 @@ def draw_saved_copy(
         draw_player(source.id + key, path, {} if time is None else {f"Go to {locator}": time})
     if source.format in _PICTURE_FORMATS:
         _draw_picture(source, content)
+    name = (source.name or source.title) if source.via == "upload" else source.final_url
     # A saved web page must never run once it is downloaded, so unknown endings become .txt.
-    ending = PurePosixPath(source.title if source.via == "upload" else source.final_url).suffix
+    ending = PurePosixPath(name).suffix
     ending = ending.lower() if ending.lower()[1:] in _SAFE_ENDINGS else ".txt"
     download_button(
         "Saved copy",

@@ -11,7 +11,7 @@ from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Citation, Source
 
-_CONTEXT_CHARACTERS = 160
+_CONTEXT_CHARACTERS, _LONGEST_WORD = 160, 40
 
 
 def cite(
@@ -95,9 +95,20 @@ def quote_in_context(
     passages = reading.passages if reading and not citation.described else ()
     for passage in [passage for passage in passages if passage.locator == citation.locator][:50]:
         if span := find_phrase(passage.text, citation.quote):
-            start, end = max(span[0] - _CONTEXT_CHARACTERS, 0), span[1] + _CONTEXT_CHARACTERS
+            start, end = _context_of(passage.text, span)
             before = "… " if start else ""
             after = " …" if end < len(passage.text) else ""
             shift = len(before) - start
             return before + passage.text[start:end] + after, (span[0] + shift, span[1] + shift)
     return citation.quote, (0, len(citation.quote))
+
+
+def _context_of(text: str, span: tuple[int, int]) -> tuple[int, int]:
+    """Widen a span by some context, and then to whole words if the text has spaces nearby."""
+    start, end = max(span[0] - _CONTEXT_CHARACTERS, 0), span[1] + _CONTEXT_CHARACTERS
+    starts = range(start, max(start - _LONGEST_WORD, -1), -1)
+    ends = range(end, end + _LONGEST_WORD)
+    return (
+        next((at for at in starts if not at or text[at - 1].isspace()), start),
+        next((at for at in ends if at >= len(text) or text[at].isspace()), end),
+    )

@@ -28,6 +28,7 @@ _LOCATOR = re.compile(
 )
 _MARKED_HEADING = re.compile(r"(={2,6}) ?\S.*?\1|(#{1,6}) \S.*|\S.*\[edit\]")
 _HEADING_MARKS = re.compile(r"^[=#]+|=+$|\[\s*edit\s*\]$")
+_NUMBER_LINES = re.compile(r"(?m)^(?:\d{1,4}(?:\n|\Z)){5,}")
 _CROSS_REFERENCE = re.compile(r"(?:Main articles?|See also|Further information):")
 
 
@@ -44,7 +45,8 @@ class Block(NamedTuple):
 
     Besides a `Boundary`'s kinds of block, there are `cue` and `field`, which are labelled with a
     time or a path, and `row` and `header`. A `break` (a page, sheet or file) has no text, and nor
-    has the `table` or `sheet` that comes before rows. In a sheet, tabs separate the cells.
+    has the `table` or `sheet` that comes before rows. In a sheet, tabs separate the cells. A run
+    of lines that are only `numbers`, such as a transcript's margin, is drawn as one line.
     """
 
     start: int
@@ -66,7 +68,7 @@ def lay_out(
         # Where two blocks start together, the later is the more exact.
         in_order = sorted([*((block.start, block.kind) for block in blocks), *placed], key=_start)
         blocks = _with_tables(in_order, len(text))
-    blocks = list(_with_text(blocks, text))
+    blocks = list(_with_numbers_apart(list(_with_text(blocks, text)), text))
     if not any(re.fullmatch(r"h\d", kind) for _, kind in placed):
         _guess_headings(blocks, text)
     return sorted([*breaks, *blocks], key=_start) if breaks else blocks
@@ -227,6 +229,22 @@ def _with_text(blocks: Sequence[Block], text: str) -> Iterator[Block]:
                 text.rfind(gap, limit - 1000, limit - 1) + len(gap) for gap in (". ", "。", " ")
             )
             start = next((cut for cut in cuts if cut > limit - 1000), limit)
+            yield Block(start, "text")
+
+
+def _with_numbers_apart(blocks: Sequence[Block], text: str) -> Iterator[Block]:
+    """Give each run of number-only lines in a paragraph a block of its own."""
+    for index, block in enumerate(blocks):
+        if block.kind != "text":
+            yield block
+            continue
+        start, end = block.start, _end(blocks, index, text)
+        for run in _NUMBER_LINES.finditer(text, start, end):
+            if start < run.start():
+                yield Block(start, "text")
+            yield Block(run.start(), "numbers")
+            start = run.end()
+        if start < end:
             yield Block(start, "text")
 
 

@@ -31,6 +31,11 @@ from schemas.sources import GRAPH_STATEMENT, Access, Apart, Correction, Modality
 
 OWN_FILES = "own files"
 _SAVED_AT_ONCE = 4
+_NO_TITLE = re.compile(
+    r"(?i)(?:\S+\.(?:exe|docx?|tmp|indd|dvi|pdf|rtf|odt|wpd|qx[dp]|tex|e?ps|xlsx?|pptx?)"
+    r"|Microsoft (?:Word|PowerPoint) - .+|untitled)?"
+)
+"""A document's own title is often only the name of the file that it was made from."""
 
 
 def save_page(
@@ -73,7 +78,7 @@ def save_sources(
 ) -> tuple[list[Source], list[str]]:
     """Save several addresses and uploaded files as a question's sources, in one change.
 
-    Returns the sources that were saved, and a message for each one that was not.
+    Returns the sources that were saved, and a message for each that was not saved or not read.
     """
     authorise_question(workspace, actor, question_id, Action.WRITE)
     sources, problems = store_several(workspace, addresses, files)
@@ -90,16 +95,22 @@ def save_sources(
 def store_several(
     workspace: Workspace, addresses: Sequence[str], files: Sequence[tuple[str, bytes]]
 ) -> tuple[list[Source], list[str]]:
-    """Store pages and files, and return them as sources, with a message for each that failed."""
+    """Store pages and files, and return them as sources, with a message for each that failed.
+
+    One that cannot be wholly read is kept, and has a message too.
+    """
     urls = dict.fromkeys(filter(None, map(str.strip, addresses)))
     outcomes = store_side_by_side(
         [(url, partial(from_address, workspace, url)) for url in urls]
         + [(name, partial(from_file, workspace, name, content, "")) for name, content in files]
     )
-    return (
-        [outcome for outcome in outcomes if isinstance(outcome, Source)],
-        [outcome for outcome in outcomes if isinstance(outcome, str)],
-    )
+    sources = [outcome for outcome in outcomes if isinstance(outcome, Source)]
+    problems = [outcome for outcome in outcomes if isinstance(outcome, str)]
+    for source in sources:
+        if (reading := stored_reading(workspace, source)).problem:
+            lack = "not all of it was read" if reading.passages else "it has no text to quote"
+            problems.append(f"{source.name or source.url} was saved, but {lack}. {reading.problem}")
+    return sources, problems
 
 
 def store_side_by_side(tasks: Sequence[tuple[str, Callable[[], Source]]]) -> list[Source | str]:
@@ -153,10 +164,7 @@ def store_source(workspace: Workspace, content: bytes, reading: Reading, url: st
         reading=workspace.files.put(reading.model_dump_json().encode()),
         url=url,
         final_url=url,
-        # A document's own title is often only the name of the file that it was made from.
-        title=url
-        if url and re.fullmatch(r"(\S+\.(?:exe|docx?|tmp|indd|dvi))?", reading.title)
-        else reading.title,
+        title=url if url and _NO_TITLE.fullmatch(reading.title) else reading.title,
         saved_at=now(),
         publisher=publisher_of(url) if url.startswith("http") else OWN_FILES,
         modality=reading.modality,
@@ -278,8 +286,11 @@ def from_file(workspace: Workspace, name: str, content: bytes, url: str) -> Sour
     if is_page and (refused := refusal(reading.but(format="HTML"), url)):
         raise refused
     access = "media playback" if reading.modality in ("audio", "video") else "download"
-    source = store_source(workspace, content, reading.but(title=reading.title or name), url)
-    return source.but(name=name, via="upload", access="plain page" if is_page else access)
+    title = name if _NO_TITLE.fullmatch(reading.title) else reading.title
+    source = store_source(workspace, content, reading.but(title=title), url)
+    return source.but(
+        name=name, title=title, via="upload", access="plain page" if is_page else access
+    )
 
 
 def with_source(workspace: Workspace, draft: Draft, source: Source) -> Draft:

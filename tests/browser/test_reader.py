@@ -1,5 +1,6 @@
 """The reader: selecting, acting, finding, and opening a citation on Verify."""
 
+import shutil
 import sys
 
 from playwright.sync_api import expect
@@ -114,3 +115,23 @@ def test_a_verifier_opens_a_citation_and_loses_nothing(tmp_path, serve, open_tab
         expect(ticks).to_have_count(1)
         page.get_by_role("button", name="Open at the quote").last.click()
         expect(page.locator('mark.visited[data-label="2"]')).to_be_in_viewport()
+
+
+def test_prose_does_not_scroll_sideways(tmp_path, serve, browser):
+    team = Team(tmp_path, serve)
+    team.write()
+    team.do(save_upload, ANN, "gazette.html", PAGE)
+    team.edit()
+    # The shared browser hides its scrollbars, which then take no width.
+    options = {"executable_path": shutil.which("chromium") or shutil.which("chromium-browser")}
+    with (
+        browser.browser_type.launch(ignore_default_args=["--hide-scrollbars"], **options) as own,
+        running(sys.executable, "-m", "tests.browser.reader_page", tmp_path, team.id) as url,
+    ):
+        page = own.new_page()
+        page.goto(url)
+        expect(page.get_by_text("north mole")).to_be_visible()
+        outer, inner, content = page.locator(".scroller").evaluate(
+            "box => [box.offsetWidth, box.clientWidth, box.scrollWidth]"
+        )
+        assert outer > inner == content

@@ -142,7 +142,7 @@ def _draw_clue(
     step = funnel.steps.get(clue.id) if funnel else None
     is_unplaced = view.draft.nodes and not stretch_of(view.draft, clue)
     remarks = (
-        f"{count_text(step.alone)} alone, {count_text(step.so_far)} left" if step else "",
+        f"{count_text(step.alone)} fit, {count_text(step.so_far)} left" if step else "",
         "not found in the question's words" if is_unplaced else "",
         "the question says more than is counted" if view.draft.is_narrower(clue) else "",
     )
@@ -163,9 +163,14 @@ def _draw_clue(
 
 
 def _subject_of(draft: Draft, clue: Clue) -> str:
-    """Say what a clue is about: a fact's statements, the two nodes that it links, or its node."""
+    """Say what a clue is about: a fact's statements, the two nodes that it links, or its node.
+
+    A statement that is quoted beneath the clue in the same words is not said twice.
+    """
     if clue.links:
-        return "; ".join(draft.says(draft.link(link_id)) for link_id in clue.links)
+        quoted = {citation.quote for citation in draft.citations_of(*clue.links)}
+        statements = (draft.says(draft.link(link_id)) for link_id in clue.links)
+        return "; ".join(statement for statement in statements if statement not in quoted)
     if clue.node and clue.to:
         return f"{draft.node(clue.node).label} → {draft.node(clue.to).label}"
     return f"About {draft.node(clue.node).label}" if clue.node else ""

@@ -4,7 +4,7 @@ from authoring.errors import InputError
 from authoring.evidence.citations import cite, quote_in_context
 from authoring.evidence.discovery import search_for_evidence
 from authoring.evidence.proposals import proposals_for
-from authoring.evidence.sources import save_page
+from authoring.evidence.sources import save_page, save_upload
 from authoring.people.permissions import OWNER
 from authoring.rules.trail.clues import add_sentence
 from authoring.rules.trail.links import remove_link
@@ -57,3 +57,13 @@ def test_a_trail_with_no_anchor_loses_only_the_link_removed(author):
     gone, kept = author.clue("educated at"), author.clue("award received")
     author.edit(lambda draft: draft.but(anchor=None))
     assert author.edit(remove_link, gone.id).links == (kept,)
+
+
+def test_the_context_of_a_quote_is_cut_between_words(author):
+    filler = "September " * 40
+    source = author.do(save_upload, "notes.txt", f"{filler}so she rowed far, {filler}".encode())
+    clue = author.edit(add_sentence, "rowed a long way", None).clues[0]
+    (citation,) = author.edit(cite, author.workspace, source.id, clue.id, "she rowed").citations
+    text, (start, end) = quote_in_context(author.workspace, source, citation)
+    assert text[start:end] == "she rowed"
+    assert set(text.split()) == {"…", "September", "so", "she", "rowed", "far,"}

@@ -223,3 +223,13 @@ def test_a_source_opens_once_its_copy_arrives(workspace):
     assert open_source_text(workspace, OWNER, question_id, source) is None
     store_source(workspace, b"It came late.", reading, "")
     assert open_source_text(workspace, OWNER, question_id, source).text == "It came late."
+
+
+def test_a_column_of_line_numbers_is_one_block(opened):
+    passage = Passage(text="Filed\n1\n2\n3\n4\n5\nIt was argued in\n2009", locator="page 1")
+    text = opened(b"transcript", Reading(format="PDF", passages=(passage,)))
+    assert blocks_of(text)[1:] == [
+        ("text", "Filed"),
+        ("numbers", "1\n2\n3\n4\n5"),
+        ("text", "It was argued in\n2009"),
+    ]

@@ -56,3 +56,19 @@ def test_several_sources_are_saved_at_once(who):
     saved, problems = save_sources(*who, [LIFE, FLEET, LIFE], files)
     assert tuple(saved) == editing.read_working_copy(*who).sources
     assert (len(saved), len(problems)) == (3, 1)
+
+
+def test_a_file_that_cannot_be_read_is_kept_and_named(who):
+    files = [("cut.pdf", b"%PDF-1.4\n1 0 obj\n<<"), ("fleet.html", PAGE)]
+    saved, (problem,) = save_sources(*who, [], files)
+    assert len(saved) == 2
+    assert problem.startswith("cut.pdf was saved, but it has no text to quote. This PDF")
+
+
+@pytest.mark.parametrize(
+    ("own", "title"),
+    [("10811.exe", "a.html"), ("Microsoft Word - b.doc", "a.html"), ("Node.js", "Node.js")],
+)
+def test_an_upload_whose_title_is_a_file_name_takes_its_own_name(who, own, title):
+    (saved,), _ = save_sources(*who, [], [("a.html", PAGE.replace(b"Our fleet", own.encode()))])
+    assert saved.title == title
