@@ -17,7 +17,7 @@ from app.cli.output import (
     Line,
     note,
 )
-from app.cli.questions import shown_fields
+from app.cli.questions import shown_fields, working_copy_notice
 from authoring.errors import InputError
 from authoring.rules.text.words import collapse_spaces, pluralise
 
@@ -126,4 +126,6 @@ def _lines(result: "AddedOutline", *, dry_run: bool) -> list[Line]:
         f"  Proposed for clue {one.clue}, from {one.source}: “{collapse_spaces(one.quote)}”"
         for one in result.compiled.proposed
     ]
+    if view.has_working_copy:
+        lines.append(working_copy_notice([view.id]))
     return lines

@@ -40,12 +40,15 @@ def list_(
     search: Annotated[str, Option(help="Only those whose id, text or answer holds this.")] = "",
 ) -> CommandResult:
     """List a set's questions, with their answers."""
-    from authoring.questions.views import list_questions
+    from authoring.questions.views import ids_with_working_copy, list_questions
 
     found = list_questions(call.workspace, call.actor, set_name, search, reveal=True)
+    edited = ids_with_working_copy(call.workspace, call.actor, set_name)
     lines: list[Line] = [
         *table([(row.id, row.stage, f"{row.question} → {row.answer}") for row in found])
     ]
+    if edited:
+        lines.append(working_copy_notice(sorted(edited)))
     if found:
         lines.append(f"{pluralise(len(found), 'question')}. See one: {call.hint('show', 'ID')}")
     elif search:
@@ -53,7 +56,8 @@ def list_(
     else:
         lines.append(f"No questions yet. Next: {call.hint('import', 'FILE', '--set', set_name)}")
     lost, notice = lost_passes_notice(call, set_name)
-    return CommandResult({"questions": list(map(asdict, found)), **lost}, lines + notice)
+    rows = [asdict(row) | {"has_working_copy": row.id in edited} for row in found]
+    return CommandResult({"questions": rows, **lost}, lines + notice)
 
 
 def show(call: Invocation, question_id: QuestionId) -> CommandResult:
@@ -62,6 +66,8 @@ def show(call: Invocation, question_id: QuestionId) -> CommandResult:
 
     view = show(call.workspace, call.actor, question_id)
     lines = question_lines(view)
+    if view.has_working_copy:
+        lines.append(working_copy_notice([view.id]))
     lines += [f"Comment:  {one.by} {collapse_spaces(one.text)}" for one in view.comments]
     if view.stage == "ready":
         lines.append(f"Next: {export_hint(call, view.set.name)}")
@@ -91,6 +97,15 @@ def edit(
     return show(call, question_id)
 
 
+def working_copy_notice(question_ids: list[str]) -> Line:
+    """Return the line that says that edits made in Write are left out of what a command prints."""
+    return Coloured(
+        f"Your working copy of {', '.join(question_ids)} has edits that are in no revision, so "
+        "they are not shown here. In Write, choose History, then Save a revision.",
+        "yellow",
+    )
+
+
 def export_hint(call: Invocation, set_name: str) -> str:
     """Return the command line that exports a set, to suggest as a next step."""
     return call.hint("export", "--set", set_name, "--format", "jsonl", "--out", "FILE")
@@ -115,7 +130,11 @@ def shown_fields(view: "QuestionView") -> dict[str, Any]:
     """Return the fields of `show`: those of the question, and its outline."""
     from authoring.outlines.describing import outline_of
 
-    return {**question_fields(view), "outline": outline_of(view.draft).as_written()}
+    return {
+        **question_fields(view),
+        "has_working_copy": view.has_working_copy,
+        "outline": outline_of(view.draft).as_written(),
+    }
 
 
 def question_lines(view: "QuestionView") -> list[Line]:

@@ -44,7 +44,7 @@ def find_statement(
     elif not to and len({statement.value for statement in fitting}) > 1:
         fitting = [one for one in fitting if is_said(node_for(one.value), entry.words)]
         if len({statement.value for statement in fitting}) != 1:
-            advice = "Say which is meant, with 'to' or 'between'."
+            advice = "Say which is meant: give its name or id as 'to', or a range as 'between'."
             raise UnverifiedFactError("ambiguous_value", f"{_values(about, own)} {advice}")
     if not fitting:
         raise UnverifiedFactError("not_in_graph", _why_not(entry, about, to, own))
@@ -93,7 +93,8 @@ def _why_not(entry: OutlineClue, about: Node, to: Node | None, own: Sequence[Sta
     else:
         found = _values(about, own)
     if to and not (to.item or to.value):
-        return f"{found} “{to.label}” has no item, and none is guessed from a name. {advice}"
+        lack = f"The node “{to.label}” has no item, and none is guessed from a name."
+        return f"{found} {lack} Give a value's id as 'to', or leave out the property."
     if to:
         return f"{found} It does not link that to “{to.label}”. {advice}"
     if own and entry.between:

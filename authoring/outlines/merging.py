@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from authoring.errors import InputError
 from authoring.outlines.clues import MergedClues, match_clues
 from authoring.outlines.describing import DraftAsOutline
+from authoring.outlines.graph_values import with_graph_values
 from authoring.outlines.nodes import MergedNodes, OpenGraph
 from authoring.outlines.problems import Problem, problems_in
 from authoring.outlines.quotes import MergedCitations
@@ -47,6 +48,7 @@ def merge_outline(
         if getattr(base, key).strip() and not getattr(outline, key).strip():
             raise InputError(f"The outline's {key} is empty. Write it.")
     before = DraftAsOutline(base)
+    outline = with_graph_values(outline, before.outline, open_graph, question_set.language)
     sources = save_named_sources(workspace, outline, before, store)
     nodes = MergedNodes(outline, before, open_graph, question_set.language)
     # Every name is found first, since an unknown one adds a node that any clue's links may need.

@@ -40,6 +40,8 @@ _ADVICE_BY_KEY = {
     "named": "must be true or false",
 }
 _MOST_MISTAKES_LISTED = 5
+_KEY_LIST = "The keys there are"
+"""The start of the advice on an unknown key, which is given once however many there are."""
 
 
 def looks_like_outline(text: str) -> bool:
@@ -67,7 +69,12 @@ def read_outline(text: str) -> Outline:
 
 
 def outline_from(value: object) -> Outline:
-    """Make an outline of JSON values, or raise InputError with each mistake and its place."""
+    """Make an outline of JSON values, or raise InputError with each mistake and its place.
+
+    Of all that `show --json` prints, only the `outline` is read.
+    """
+    if isinstance(value, dict) and isinstance(value.get("outline"), dict):
+        value = value["outline"]
     if _SURROGATE.search(json.dumps(value, ensure_ascii=False, default=str)):
         raise InputError("The outline is not UTF-8 text. Save it again as UTF-8.")
     try:
@@ -75,7 +82,12 @@ def outline_from(value: object) -> Outline:
     except ValidationError as error:
         mistakes = sorted(error.errors(), key=lambda mistake: mistake["type"] != "extra_forbidden")
         messages = list(dict.fromkeys(_explain(dict(mistake)) for mistake in mistakes))
-        raise InputError(" ".join(messages[:_MOST_MISTAKES_LISTED])) from error
+        parts = (
+            part
+            for message in messages[:_MOST_MISTAKES_LISTED]
+            for part in re.split(f" (?={_KEY_LIST})", message)
+        )
+        raise InputError(" ".join(dict.fromkeys(parts))) from error
 
 
 def outlines_in(path: Path) -> list[tuple[int | None, Outline | str]]:
@@ -181,7 +193,7 @@ def _explain(mistake: dict[str, Any]) -> str:
     place, key = ", ".join(places) or "the outline", str(path[0]) if path else ""
     if mistake["type"] == "extra_forbidden":
         near = difflib.get_close_matches(key.lower(), model.model_fields, n=1)
-        advice = f"The keys there are {', '.join(model.model_fields)}."
+        advice = f"{_KEY_LIST} {', '.join(model.model_fields)}."
         advice = f"Did you mean {near[0]!r}?" if near else advice
         return f"There is an unknown key {key!r} in {place}. {advice}"
     if mistake["type"] == "missing" and len(path) == 1:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from sqlmodel import select
+
 from authoring.people.exposure import expose_all, is_exposed
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import (
@@ -19,6 +21,7 @@ from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate, stage_of
 from authoring.rules.gate.separation import solvers_of
 from authoring.rules.gate.verification import VOTES_HIDDEN, has_yet_to_vote, is_submitted
+from authoring.store.tables import QuestionRow, WorkingCopyRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.gate import Gate, Stage
@@ -47,6 +50,8 @@ class QuestionView:
     can_undo: bool = False
     """Whether they have an edit to take back. Only a view of their working copy says so."""
     can_redo: bool = False
+    has_working_copy: bool = False
+    """Whether they have edits that are in no revision, whether or not the view shows them."""
 
     @property
     def draft(self) -> Draft:
@@ -76,7 +81,8 @@ def show(
     """
     with shown_question(workspace, actor, question_id) as question:
         row, case = question.row, question.case
-        if copy := working_copy(question) if working else None:
+        own_copy = working_copy(question)
+        if copy := own_copy if working else None:
             case = replace(case, draft=Draft.model_validate_json(copy.document))
             case = replace(case, records=(*case.records, *rule_verdicts(case, actor)))
         may = frozenset(action for action in Action if allowed(question.db, actor, action, row))
@@ -102,6 +108,7 @@ def show(
         comments=tuple(comments),
         can_undo=can_undo,
         can_redo=can_redo,
+        has_working_copy=own_copy is not None,
     )
 
 
@@ -109,6 +116,13 @@ def has_seen(workspace: Workspace, actor: Actor, question_id: str) -> bool:
     """Return whether the actor has already been shown this question's answer or trail."""
     with workspace.database.transaction(writes=False) as db:
         return is_exposed(db, actor, find_question(db, actor, question_id, Action.READ).id)
+
+
+def ids_with_working_copy(workspace: Workspace, actor: Actor, set_name: str) -> set[str]:
+    """Return the ids of a set's questions to which the actor has edits that are in no revision."""
+    with read_set(workspace, actor, set_name, Action.READ) as (db, _):
+        query = select(WorkingCopyRow.question_id).filter_by(person=actor.name)
+        return set(db.exec(query.join(QuestionRow).where(QuestionRow.set_name == set_name)))
 
 
 def history(workspace: Workspace, actor: Actor, question_id: str) -> list[Revision]:

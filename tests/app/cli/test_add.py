@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from authoring.people.permissions import OWNER
+from authoring.questions.editing import change
+from authoring.workspace import open_workspace
 from tests.authoring.outlines.harbour import FLEET, LIFE, PAGES, ferry
 from tests.promises.tour import jsonl
 
@@ -180,3 +183,34 @@ def test_real_outlines_are_added_and_given_back_and_no_changed_quote_is_cited(re
             assert question["checks"]["evidence"]["status"] == "failed"
         else:
             assert "answer_evidence" not in question["outline"]
+
+
+def test_edits_that_are_in_no_revision_are_mentioned(add, ask, say, root):
+    (added,) = add(ferry())
+    commands = (
+        ("show", added["id"]),
+        ("list", "--set", "s"),
+        ("add", "outlines.jsonl", "--set", "s", "--replace", added["id"]),
+    )
+    for is_edited in (False, True):
+        for command in commands:
+            fields = ask(*command)
+            assert fields.get("questions", [fields])[0]["has_working_copy"] is is_edited
+            assert ("Your working copy" in say(*command).out) is is_edited
+        change(open_workspace(root), OWNER, added["id"], lambda draft: draft.but(why_one="So."))
+
+
+def test_all_that_show_prints_can_be_added(add, ask):
+    (added,) = add(ferry())
+    (again,) = add(ask("show", added["id"]))
+    assert (again["id"], again["outcome"]) == (added["id"], "unchanged")
+
+
+@pytest.mark.usefixtures("no_graph")
+def test_search_puts_a_quoted_phrase_first(ask):
+    texts = {"near": "Lind met Ada there. " * 9, "exact": "It rained. " * 50 + "Ada Lind left."}
+    pages = ({"url": f"https://{key}.test/", "title": key, "text": texts[key]} for key in texts)
+    ask("corpus", "load", jsonl("more.jsonl", *pages))
+    assert ask("search", "Ada Lind")["hits"][0]["title"] == "near"
+    *with_phrase, last = (hit["title"] for hit in ask("search", '"Ada Lind"')["hits"])
+    assert ("exact" in with_phrase, last) == (True, "near")

@@ -210,3 +210,25 @@ def test_a_changed_outline_changes_only_what_it_changed(merge):
     assert changed_fields(base, renamed) == {"answer", "nodes"}
     with pytest.raises(InputError, match="answer is empty"):
         merge(ferry() | {"answer": " "}, base)
+
+
+@pytest.mark.parametrize(
+    ("nodes", "to"),
+    [
+        ([OSK], "Q904"),
+        ([OSK], "Orvane College"),
+        ([OSK, COLLEGE], "Q904"),
+        ([OSK, {"name": "Orvane College"}], "Q904"),
+        ([COLLEGE], "Q902"),
+    ],
+)
+@pytest.mark.parametrize("answer", ["1901", "Orvane College"])
+def test_to_may_be_the_name_or_id_of_a_value_in_the_graph(merge, nodes, to, answer):
+    clue = {"words": "studied", "about": nodes[0]["name"], "property": "P69", "to": to}
+    outline = {"question": "He studied.", "answer": answer, "nodes": nodes, "clues": [clue]}
+    draft = (compiled := merge(outline)).draft
+    assert [problem for problem in compiled.problems if problem.clue] == []
+    assert list(map(draft.says, draft.links)) == ["Osk Tarnwick · educated at · Orvane College"]
+    assert {node.item for node in draft.nodes if node.label != "1901"} == {"Q902", "Q904"}
+    assert merge(outline, draft) == compiled
+    assert merge(written(draft), draft).draft == draft

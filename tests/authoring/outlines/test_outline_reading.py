@@ -102,3 +102,9 @@ def test_the_published_schema_is_current():
     published = json.loads((Path(__file__).parents[3] / "docs/outline.schema.json").read_bytes())
     del published["$schema"]
     assert published == Outline.model_json_schema(), "Run scripts/schema."
+
+
+def test_the_keys_are_listed_once_for_several_unknown_ones():
+    with pytest.raises(InputError, match=r"'id'.*'stage'") as refusal:
+        read_outline(json.dumps(ferry() | {"id": "a", "stage": "draft"}))
+    assert str(refusal.value).count("The keys there are") == 1

@@ -113,7 +113,7 @@ RULES = {
     "questions.lists": {MEMBERS: "find_questions find_ids count_questions"},
     "questions.wording_checks": {MEMBERS: "lint_question"},
     "questions.cached_statistics": {LEAD: "sum_over_set"},
-    "questions.views": {MEMBERS: "show has_seen history list_questions"},
+    "questions.views": {MEMBERS: "show has_seen history list_questions ids_with_working_copy"},
     "releases.canaries": {LEAD: "canary_for list_canaries", NOBODY: "trace"},
     "releases.differences": {LEAD: "compare"},
     "releases.releases": {LEAD: "drafts make_release freeze release list_releases why_held_back"},
