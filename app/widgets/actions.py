@@ -38,6 +38,12 @@ def run_action(work: Callable[[], object], message: str = "", clear: tuple[str, 
         show_success(message)
 
 
+def redraw_page_if_acted() -> None:
+    """Run the whole page again if an action may have changed it. A fragment calls this first."""
+    if st.session_state.get("acted"):
+        st.rerun()
+
+
 def show_success(message: str) -> None:
     """Show a toast that says that something succeeded."""
     st.toast(escape_markdown(message), icon=":material/check:")

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
+import streamlit as st
+
 from app.widgets.actions import run_action
 from app.widgets.table import on_new_clicks
 from app.widgets.text import component
@@ -43,7 +45,11 @@ class TrailRow:
     kind: Literal["node", "clue", "link", "heading"] = "node"
 
 
-def trail_list(key: str, rows: Sequence[TrailRow]) -> None:
+def trail_list(key: str, rows: Sequence[TrailRow], redraws: Sequence[str]) -> None:
+    """Draw the rows. A click draws again the fragments whose keys are in `redraws`.
+
+    Selecting a row and clicking a tag may change only what is open, and not the question.
+    """
     by_id = {row.id: row for row in rows}
 
     def handle(payload: list[str]) -> None:
@@ -54,8 +60,14 @@ def trail_list(key: str, rows: Sequence[TrailRow]) -> None:
         tags = {tag.text: tag.on_click for tag in row.tags}
         if edited and row.on_text:
             run_action(partial(row.on_text, edited[0]))
-        elif action := {"": row.on_select, **tags, **row.buttons, **row.menu}.get(label):
+        elif action := {**row.buttons, **row.menu}.get(label):
             run_action(action)
+        elif show := {"": row.on_select, **tags}.get(label):
+            show()
+
+    def on_clicks() -> None:
+        on_new_clicks(key, handle)()
+        st.rerun("app" if st.session_state.get("acted") else redraws)
 
     drawn = [
         {
@@ -76,4 +88,4 @@ def trail_list(key: str, rows: Sequence[TrailRow]) -> None:
         }
         for row in rows
     ]
-    _list(key=key, data={"rows": drawn}, on_clicks_change=on_new_clicks(key, handle))
+    _list(key=key, data={"rows": drawn}, on_clicks_change=on_clicks)

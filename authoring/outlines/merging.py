@@ -11,6 +11,7 @@ from authoring.evidence.sources import drop_source
 from authoring.outlines.clues import MergedClues, match_clues
 from authoring.outlines.corrected_files import with_corrected_files
 from authoring.outlines.describing import DraftAsOutline
+from authoring.outlines.graph_values import with_graph_values
 from authoring.outlines.nodes import MergedNodes, OpenGraph
 from authoring.outlines.problems import Problem, problems_in
 from authoring.outlines.quotes import MergedCitations
@@ -50,6 +51,7 @@ def merge_outline(
             raise InputError(f"The outline's {key} is empty. Write it.")
     base, outdated = with_corrected_files(workspace, outline, base, store)
     before = DraftAsOutline(base)
+    outline = with_graph_values(outline, before.outline, open_graph, question_set.language)
     sources = save_named_sources(workspace, outline, before, store)
     nodes = MergedNodes(outline, before, open_graph, question_set.language)
     # Every name is found first, since an unknown one adds a node that any clue's links may need.

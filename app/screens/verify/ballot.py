@@ -8,7 +8,7 @@ import streamlit as st
 from app.context import PageContext, switch_context
 from app.screens.verify.proof import comment_key
 from app.screens.verify.queue import open_next
-from app.widgets.actions import run_action
+from app.widgets.actions import redraw_page_if_acted, run_action
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, html, note
 from authoring.practice.samples import SOLVER
@@ -92,8 +92,7 @@ def _draw_checklist(ticked: set[Point]) -> None:
     This is a fragment, so that a tick does not run the whole page again.
     """
     # If a vote's shortcut arrived together with a tick's, the whole page must be drawn again.
-    if st.session_state.get("acted"):
-        st.rerun()
+    redraw_page_if_acted()
     with st.container(gap=None, key="checklist"):
         for number, (point, text) in enumerate(CHECKLIST.items(), 1):
             st.button(

@@ -8,7 +8,7 @@ import streamlit as st
 from app.context import PageContext, go_to_screen
 from app.screens.write import anchor, check, evidence, invert, question, toolbar
 from app.screens.write.screen import WriteScreen
-from app.widgets.actions import run_action
+from app.widgets.actions import redraw_page_if_acted, run_action
 from app.widgets.lists import draw_questions, new_question_button
 from app.widgets.text import note
 from authoring.jobs.definitions import CHECK_QUESTION
@@ -53,14 +53,13 @@ def draw(context: PageContext) -> None:
         _draw_step(screen)
 
 
-@st.fragment
+@st.fragment(key="step")
 def _draw_step(screen: WriteScreen) -> None:
     """Draw the row of steps and the open one.
 
     This is a fragment, so that a click that changes nothing on the left does not draw that again.
     """
-    if st.session_state.get("acted"):
-        st.rerun()
+    redraw_page_if_acted()
     step = screen.state.step.get() or "Anchor"
     with st.container(key="step", gap="xsmall"):
         with st.container(horizontal=True, gap=None, key="steps", wrap=False):

@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.screens.write.screen import WriteScreen
 from app.screens.write.state import Place
-from app.widgets.actions import load_in_background, run_action
+from app.widgets.actions import load_in_background, redraw_page_if_acted, run_action
 from app.widgets.candidates import count_text
 from app.widgets.trail_list import Actions, Tag, TrailRow, trail_list
 from authoring.anchors.resolve import items_called
@@ -35,7 +35,10 @@ _LOOSE = TrailRow("loose", 0, "Other clues", on_select=lambda: None, kind="headi
 _UNUSED = TrailRow("unused", 0, "Links that are in no clue", on_select=lambda: None, kind="heading")
 
 
+@st.fragment(key="trail")
 def draw(screen: WriteScreen, counts: Funnel | None) -> None:
+    """Draw the trail. Selecting a row draws again only this fragment and the open step."""
+    redraw_page_if_acted()
     listing, adding, looking_up = st.container(), st.container(), st.container()
     with looking_up:
         items = _items_for_selected_node(screen)
@@ -50,7 +53,7 @@ def draw(screen: WriteScreen, counts: Funnel | None) -> None:
     if links := links_in_no_clue(screen.draft):
         rows += [_UNUSED, *(_link_row(screen, link) for link in links)]
     with listing:
-        trail_list(screen.state.key("trail"), rows)
+        trail_list(screen.state.key("trail"), rows, redraws=["trail", "step"])
     with adding:
         _draw_form(screen)
 
