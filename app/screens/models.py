@@ -1,6 +1,6 @@
 """The Models tab of Settings: each model with its modes and prices, the judge and the cap."""
 
-from collections.abc import Callable
+import re
 from functools import partial
 from typing import get_args
 
@@ -8,15 +8,10 @@ import streamlit as st
 
 from app.context import PageContext
 from app.screens.doctor import draw_test, forget_test, start_test
-from app.widgets.actions import (
-    confirm_button,
-    run_action,
-    set_state,
-    show_success,
-    sync_widget,
-    when_changed,
-)
+from app.widgets.actions import confirm_button, run_action, set_state, show_success
+from app.widgets.stored_fields import stored_field
 from app.widgets.text import escape_markdown, heading, html, note
+from authoring.errors import InputError
 from authoring.settings import ModelSettings
 from authoring.team import model_setup
 from authoring.team.setup import configure
@@ -91,7 +86,9 @@ def _draw_model(context: PageContext, name: str, model: ModelSettings) -> None:
             # A mode that was written into the settings file is shown, so that it can be unticked.
             if mode in modes or mode in model_setup.modes_of_provider(model.provider):
                 save = partial(set_mode, mode)
-                _saved_checkbox(_MODES[mode], f"{mode} of {name}", save, is_ticked=mode in modes)
+                stored_field(
+                    st.checkbox, _MODES[mode], mode in modes, save, key=f"{mode} of {name}"
+                )
     _draw_options(context, name, model)
     draw_test(context, f"model {name}")
 
@@ -105,59 +102,64 @@ def _describe_use(*, is_on_panel: bool, is_judge: bool) -> str:
 def _draw_options(context: PageContext, name: str, model: ModelSettings) -> None:
     """Draw a model's reasoning, its prices and whether it takes images."""
     who = (context.workspace, context.actor, name)
-
-    def save_thinking(key: str) -> None:
-        run_action(partial(model_setup.set_thinking, *who, st.session_state[key]), "Saved.")
+    prices = (model.input_price, model.output_price)
+    form = f"prices of {name} {prices}"  # Prices that were changed elsewhere get new fields.
 
     def save_prices() -> None:
-        model_setup.set_prices(*who, _typed_prices(f"prices of {name}"))
+        model_setup.set_prices(*who, _typed_prices(form))
 
     with st.expander("Reasoning, images and prices", key=f"options of {name}"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            key = sync_widget(f"thinking {name}", model.thinking)
-            st.selectbox(
+            stored_field(
+                st.selectbox,
                 escape_markdown(f"Reasoning of {name}"),
-                list(_THINKING),
+                model.thinking,
+                partial(model_setup.set_thinking, *who),
+                key=f"thinking {name}",
+                options=_THINKING,
                 format_func=_THINKING.__getitem__,
-                key=key,
-                on_change=save_thinking,
-                args=[key],
+                message="Saved.",
                 help="It is asked for only if the model has it. Test shows what was really asked.",
                 width=250,
             )
-            _saved_checkbox(
+            stored_field(
+                st.checkbox,
                 "It takes images (if you change this, it must try every question again)",
-                f"images of {name}",
+                model.sees,
                 lambda is_ticked: model_setup.set_images(*who, images=is_ticked),
-                is_ticked=model.sees,
+                key=f"images of {name}",
             )
         with st.form(f"prices of {name}", border=False):
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                _draw_prices(f"prices of {name}", (model.input_price, model.output_price))
+                _draw_prices(form, prices)
                 st.form_submit_button(
                     "Save the prices", on_click=run_action, args=[save_prices, "Saved."]
                 )
             note(_ABOUT_PRICES)
 
 
-def _saved_checkbox(
-    label: str, key: str, save: Callable[[bool], object], *, is_ticked: bool
-) -> None:
-    """Draw a tick box that shows a setting, and calls `save` as soon as it is changed."""
-    on_change = when_changed(key, is_ticked, save)
-    st.checkbox(label, key=sync_widget(key, is_ticked), on_change=on_change)
-
-
 def _draw_prices(form: str, prices: model_setup.Prices = (None, None)) -> None:
     for label, price in zip(_PRICES, prices, strict=True):
-        key = f"{form} {label}"
-        st.session_state.setdefault(key, price)  # Given as `value`, it could not be emptied.
-        st.number_input(label, 0.0, value=None, step=0.01, format="%g", key=key, width=170)
+        st.text_input(label, _dollars_as_text(price), key=f"{form} {label}", width=170)
 
 
 def _typed_prices(form: str) -> model_setup.Prices:
     input_price, output_price = (st.session_state[f"{form} {label}"] for label in _PRICES)
-    return input_price, output_price
+    return _read_dollars(input_price), _read_dollars(output_price)
+
+
+def _dollars_as_text(dollars: float | None) -> str:
+    """Return an amount for a text field, which unlike a number field can be emptied again."""
+    return "" if dollars is None else f"{dollars:.10f}".rstrip("0").rstrip(".")
+
+
+def _read_dollars(text: str) -> float | None:
+    """Return the amount that was typed, or None if the field is empty."""
+    if not text.strip():
+        return None
+    if not (amount := re.fullmatch(r"\$?\s*(\d{1,12}(\.\d*)?|\.\d+)", text.strip())):
+        raise InputError(f"“{text}” is not an amount. Write one such as 2.50, or leave it empty.")
+    return float(amount[1])
 
 
 def _draw_judge(context: PageContext) -> None:
@@ -174,12 +176,14 @@ def _draw_judge(context: PageContext) -> None:
         model_setup.set_judge(context.workspace, context.actor, name or None)
 
     heading("The judge")
-    st.selectbox(
+    stored_field(
+        st.selectbox,
         "It grades the replies that the rules cannot. It need not be on the panel.",
-        [*names, ""],
+        judge,
+        save,
+        key="judge",
+        options=[*names, ""],
         format_func=lambda name: name or "No judge",
-        key=sync_widget("judge", judge),
-        on_change=when_changed("judge", judge, save),
     )
     if not judge:
         html('<div class="problem advice">{}</div>', _WHY_A_JUDGE)
@@ -234,16 +238,17 @@ def _draw_new_model(context: PageContext) -> None:
 
 
 def _draw_cap(context: PageContext) -> None:
-    def save() -> None:
-        configure(context.workspace, context.actor, spending_cap=st.session_state.cap)
+    def save(text: str) -> None:
+        if (cap := _read_dollars(text)) == 0:
+            raise InputError("The cap must be more than 0. Leave it empty to have no cap.")
+        configure(context.workspace, context.actor, spending_cap=cap)
 
     heading("Spending")
-    st.number_input(
+    stored_field(
+        st.text_input,
         "Spending cap for one run over a set, in US dollars",
-        min_value=0.01,
-        value=None,
+        _dollars_as_text(context.workspace.settings.spending_cap),
+        save,
+        key="cap",
         placeholder="No cap",
-        key=sync_widget("cap", context.workspace.settings.spending_cap),
-        on_change=run_action,
-        args=[save],
     )

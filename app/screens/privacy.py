@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext
-from app.widgets.actions import run_action, sync_widget
+from app.widgets.stored_fields import stored_field
 from app.widgets.text import escape_markdown, html, note
 from authoring.sets.privacy import (
     MAY_SEE,
@@ -48,23 +48,19 @@ def _draw_choices(context: PageContext, services: list[ServiceUse]) -> None:
             if not use.uses and ":" in use.service:
                 used_for += ". If its address changed, limit the new one too."
             html('<b>{}</b><div class="note">{}</div>', use.service, used_for)
-        key = sync_widget(
-            f"limit {context.set.name} {use.service}", MAY_SEE[use.limit].capitalize()
-        )
-        choice.radio(
-            escape_markdown(f"What {use.service} may see"),
-            list(_CHOICES),
-            key=key,
-            horizontal=True,
-            label_visibility="collapsed",
-            on_change=_save,
-            args=(context, use.service, key),
-        )
+        with choice:
+            stored_field(
+                st.radio,
+                escape_markdown(f"What {use.service} may see"),
+                MAY_SEE[use.limit].capitalize(),
+                partial(_save, context, use.service),
+                key=f"limit {context.set.name} {use.service}",
+                options=_CHOICES,
+                message="Saved.",
+                horizontal=True,
+                label_visibility="collapsed",
+            )
 
 
-def _save(context: PageContext, service: str, key: str) -> None:
-    changes = {service: _CHOICES[st.session_state[key]]}
-    run_action(
-        partial(limit_services, context.workspace, context.actor, context.set.name, changes),
-        "Saved.",
-    )
+def _save(context: PageContext, service: str, choice: str) -> None:
+    limit_services(context.workspace, context.actor, context.set.name, {service: _CHOICES[choice]})

@@ -12,9 +12,9 @@ from app.widgets.actions import (
     load_in_background,
     run_action,
     show_success,
-    sync_widget,
     text_form,
 )
+from app.widgets.stored_fields import stored_field
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, heading, note
 from authoring.rules.statistics import apportion
@@ -25,14 +25,15 @@ from exports.incoming.topics import read_topics
 
 
 def draw_guidelines(context: PageContext) -> None:
-    save = partial(set_guidelines, context.workspace, context.actor, context.set.name)
-    st.text_area(
+    stored_field(
+        st.text_area,
         "Guidelines",
-        key=sync_widget("guidelines text", context.set.guidelines),
+        context.set.guidelines,
+        partial(set_guidelines, context.workspace, context.actor, context.set.name),
+        key="guidelines text",
+        message="Guidelines saved.",
         placeholder="What makes a good question here, which sources to avoid, whom to ask.",
         height=360,
-        on_change=run_action,
-        args=[lambda: save(st.session_state["guidelines text"]), "Guidelines saved."],
     )
     st.button("Save", type="primary")  # leaving the box is what saves
     note("Everybody in this set can read them, solvers too, so quote no question or answer.")
@@ -46,25 +47,27 @@ def draw_quotas(context: PageContext) -> None:
         _draw_quotas_from_file(context)
 
 
+def draw_quota_field(context: PageContext, topic: str, width: int) -> None:
+    """Draw the number that is wanted of one topic, which is saved as it is changed."""
+    scope = (context.workspace, context.actor, context.set.name)
+    stored_field(
+        st.number_input,
+        escape_markdown(topic),
+        context.set.quotas.get(topic, 0),
+        lambda quota: set_quotas(*scope, {topic: quota}),
+        key=f"quota {topic}",
+        min_value=0,
+        max_value=MAX_QUOTA,
+        width=width,
+    )
+
+
 def _draw_quota_fields(context: PageContext) -> None:
-    scope, quotas = (context.workspace, context.actor, context.set.name), context.set.quotas
-
-    def save(topic: str) -> None:
-        run_action(lambda: set_quotas(*scope, {topic: st.session_state[f"quota {topic}"]}))
-
-    heading(f"Questions wanted: {sum(quotas.values()):,}")
+    scope = (context.workspace, context.actor, context.set.name)
+    heading(f"Questions wanted: {sum(context.set.quotas.values()):,}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for topic in context.set.topics:
-            key = sync_widget(f"quota {topic}", quotas.get(topic, 0))
-            st.number_input(
-                escape_markdown(topic),
-                0,
-                MAX_QUOTA,
-                key=key,
-                on_change=save,
-                args=[topic],
-                width=150,
-            )
+            draw_quota_field(context, topic, width=150)
     text_form(
         "new topic",
         "Add the topic",

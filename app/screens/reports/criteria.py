@@ -6,13 +6,8 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext
-from app.widgets.actions import (
-    run_action,
-    set_state,
-    show_success,
-    start_in_background,
-    sync_widget,
-)
+from app.widgets.actions import run_action, set_state, show_success, start_in_background
+from app.widgets.stored_fields import stored_field
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.reports import weights
@@ -113,14 +108,16 @@ def _draw_propose_button(context: PageContext, task: Task) -> None:
 def _percent_input(label: str, key: str, weight: float, save: Callable[[float], object]) -> None:
     """Draw a weight as a percentage field. `save` is called with a new value, as a fraction."""
     shown = round(float(weight) * 100, 4)
-    st.number_input(
+    stored_field(
+        st.number_input,
         label,
-        0.0,
-        max(100.0, shown),
+        shown,
+        lambda percent: save(round(percent / 100, 6)),
+        key=key,
+        min_value=0.0,
+        max_value=max(100.0, shown),
         step=1.0,
         format="%g",
-        key=sync_widget(key, shown),
-        on_change=partial(run_action, lambda: save(round(st.session_state[key] / 100, 6))),
     )
 
 
@@ -141,9 +138,6 @@ def _edit_dimension(slot: str, task: Task, name: Dimension, change: Change) -> N
     def save(place: int, field: str, value: object) -> None:
         change(lambda current: with_criterion(current, name, place, len(criteria), {field: value}))
 
-    def save_typed(place: int, field: str) -> None:
-        run_action(lambda: save(place, field, st.session_state[f"{field} {slot} {place}"]))
-
     def remove(place: int) -> None:
         change(lambda current: with_criterion(current, name, place, len(criteria), None))
 
@@ -160,11 +154,14 @@ def _edit_dimension(slot: str, task: Task, name: Dimension, change: Change) -> N
     for place, criterion in enumerate(criteria):
         with st.container(border=True, gap="xsmall"):
             words, share, delete = st.columns([7, 2, 1], vertical_alignment="bottom", gap="xsmall")
-            words.text_input(
-                f"Criterion {place + 1}",
-                key=sync_widget(f"criterion {slot} {place}", criterion.criterion),
-                on_change=partial(save_typed, place, "criterion"),
-            )
+            with words:
+                stored_field(
+                    st.text_input,
+                    f"Criterion {place + 1}",
+                    criterion.criterion,
+                    partial(save, place, "criterion"),
+                    key=f"criterion {slot} {place}",
+                )
             with share:
                 key = f"weight {slot} {place}"
                 _percent_input("Weight %", key, criterion.weight, partial(save, place, "weight"))
@@ -174,13 +171,15 @@ def _edit_dimension(slot: str, task: Task, name: Dimension, change: Change) -> N
                 help="Remove this criterion",
                 on_click=partial(run_action, partial(remove, place)),
             )
-            st.text_area(
+            stored_field(
+                st.text_area,
                 f"What the judge looks for in criterion {place + 1}",
-                key=sync_widget(f"explanation {slot} {place}", criterion.explanation),
+                criterion.explanation,
+                partial(save, place, "explanation"),
+                key=f"explanation {slot} {place}",
                 placeholder="What the judge looks for",
                 label_visibility="collapsed",
                 height="content",
-                on_change=partial(save_typed, place, "explanation"),
             )
     _draw_total_warning(
         [criterion.weight for criterion in criteria], "criteria", partial(change, scale)

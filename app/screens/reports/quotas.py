@@ -5,20 +5,20 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext
+from app.screens.quotas_and_guidelines import draw_quota_field
 from app.screens.reports.criteria import pick_model
 from app.screens.uploads import as_temporary_files
 from app.widgets.actions import (
     background_button,
     load_in_background,
-    run_action,
     set_state,
     show_success,
     start_in_background,
-    sync_widget,
     watch_progress,
 )
+from app.widgets.stored_fields import stored_field
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import escape_markdown, heading, note
+from app.widgets.text import heading, note
 from authoring.reports.topic_quotas import (
     BATCH,
     Sorting,
@@ -28,7 +28,7 @@ from authoring.reports.topic_quotas import (
     sorting_of,
 )
 from authoring.rules.text.words import pluralise
-from authoring.sets.quotas import MAX_QUOTA, set_quotas
+from authoring.sets.quotas import MAX_QUOTA
 from exports.queries import read_queries
 
 _SORTING = "Sorting queries…"
@@ -45,31 +45,18 @@ def draw(context: PageContext) -> None:
 def _draw_topics(context: PageContext) -> None:
     scope, quotas = (context.workspace, context.actor, context.set.name), context.set.quotas
     heading("Topics")
-    st.text_area(
+    stored_field(
+        st.text_area,
         "One on each line",
-        key=sync_widget("task topics", "\n".join(context.set.topics)),
+        "\n".join(context.set.topics),
+        lambda lines: set_topics(*scope, lines.split("\n")),
+        key="task topics",
         height=270,
-        on_change=partial(
-            run_action, lambda: set_topics(*scope, st.session_state["task topics"].split("\n"))
-        ),
     )
-
-    def save(topic: str) -> None:
-        run_action(lambda: set_quotas(*scope, {topic: st.session_state[f"quota {topic}"]}))
-
     note(f"Tasks wanted: {sum(quotas.values()):,}")
     with st.expander("Set quotas by hand"), st.container(horizontal=True):
         for topic in context.set.topics:
-            key = sync_widget(f"quota {topic}", quotas.get(topic, 0))
-            st.number_input(
-                escape_markdown(topic),
-                0,
-                MAX_QUOTA,
-                key=key,
-                on_change=save,
-                args=[topic],
-                width=180,
-            )
+            draw_quota_field(context, topic, width=180)
 
 
 def _draw_quotas_from_queries(context: PageContext) -> None:

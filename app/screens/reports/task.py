@@ -9,7 +9,8 @@ import streamlit as st
 from app.context import PageContext, go_to_screen
 from app.screens.reports import criteria
 from app.screens.reports.article import draw_article, draw_prompt
-from app.widgets.actions import run_action, set_state, start_in_background, sync_widget
+from app.widgets.actions import run_action, set_state, start_in_background
+from app.widgets.stored_fields import stored_field
 from app.widgets.text import escape_markdown, heading, html, note, status_tag
 from authoring.people.permissions import Action
 from authoring.reports.tasks import (
@@ -81,23 +82,29 @@ def _draw_vote(person: str, vote: Vote, *, old: bool) -> None:
 def _draw_editor(
     context: PageContext, task: Task, change: Callable[[Callable[[Task], Task]], None]
 ) -> None:
-    def autosave(field: str) -> dict[str, Any]:
-        key = sync_widget(f"kept {context.set.name} {task.id} {field}", getattr(task, field))
-        save = partial(change, lambda current: current.but(**{field: st.session_state[key]}))
-        return {"key": key, "on_change": partial(run_action, save)}
+    def draw_field(widget: Callable[..., object], label: str, field: str, **more: Any) -> None:
+        stored_field(
+            widget,
+            label,
+            getattr(task, field),
+            lambda value: change(lambda current: current.but(**{field: value})),
+            key=f"kept {context.set.name} {task.id} {field}",
+            **more,
+        )
 
     prompt_hint = (
         "What an expert would ask for: the subject, its limits, and what the report is for."
     )
-    st.text_area("Prompt", height=170, placeholder=prompt_hint, **autosave("prompt"))
+    draw_field(st.text_area, "Prompt", "prompt", height=170, placeholder=prompt_hint)
     with st.container(horizontal=True):
-        st.selectbox("Topic", dict.fromkeys((*context.set.topics, task.topic)), **autosave("topic"))
-        st.text_input("Language code", width=120, **autosave("language"))
+        topics = dict.fromkeys((*context.set.topics, task.topic))
+        draw_field(st.selectbox, "Topic", "topic", options=topics)
+        draw_field(st.text_input, "Language code", "language", width=120)
     reference_hint = (
         "A good report on this prompt. It scores 50, and others are measured against it."
     )
-    st.text_area(
-        "Reference report", height=150, placeholder=reference_hint, **autosave("reference")
+    draw_field(
+        st.text_area, "Reference report", "reference", height=150, placeholder=reference_hint
     )
     slot = f"reference file {task.id} {st.session_state.get('references', 0)}"
 

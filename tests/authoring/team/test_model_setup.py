@@ -113,8 +113,8 @@ def test_a_lead_sets_models_up_on_the_screen(workspace):
     widget("checkbox", MEMORY).uncheck().run()
     widget("checkbox", AGENT, 1).check().run()
     assert panel(workspace) == [("wren-2", "closed-book"), ("wren-2", "agent")]
-    widget("number_input", "Input price").set_value(0.5)
-    widget("number_input", "Output price").set_value(4)
+    widget("text_input", "Input price").set_value("0.5")
+    widget("text_input", "Output price").set_value("$4")
     widget("button", "Save the prices").click().run()
     judge = load_settings(workspace.root).judge_model
     assert (judge.base_url, judge.input_price, judge.output_price) == (HERE, 0.5, 4)
@@ -127,3 +127,33 @@ def test_a_lead_sets_models_up_on_the_screen(workspace):
     screen.selectbox(key="judge").set_value("wren-2").run()
     assert load_settings(workspace.root).judge.model == "wren-2"
     assert not screen.exception
+
+
+def test_prices_and_the_cap_start_from_what_is_stored_and_can_be_emptied(workspace):
+    def stored():
+        settings = load_settings(workspace.root)
+        wren = settings.models["wren"]
+        return wren.input_price, wren.output_price, settings.spending_cap
+
+    def amounts():
+        prices = [one for one in screen.text_input if one.key.startswith("prices of wren")]
+        return [*prices, screen.text_input(key="cap")]
+
+    def enter(text):
+        for box in amounts():
+            box.set_value(text)
+        next(one for one in screen.button if one.label == "Save the prices").click().run()
+        assert not screen.exception
+
+    add_model(workspace, OWNER, "openai-chat", "wren", HERE, prices=(0.000075, 10))
+    configure(workspace.reloaded(), OWNER, spending_cap=20)
+    screen = AppTest.from_function(_models_tab, args=[workspace], default_timeout=60).run()
+    assert [box.proto.default for box in amounts()] == ["0.000075", "10", "20"]
+    for typed in ("1,5", "nan", "-2"):
+        enter(typed)
+        assert "is not an amount" in screen.toast[0].value
+        assert (stored(), amounts()[-1].value) == ((0.000075, 10, 20), "20")
+    enter("0")
+    assert stored() == (0, 0, 20)
+    enter("")
+    assert stored() == (None, None, None)
