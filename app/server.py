@@ -22,7 +22,7 @@ from app.guard import Guard
 from app.login import login_routes
 from app.main import draw
 from app.screens import SCREENS
-from app.streamlit_internals import HIDDEN_OPTIONS, disable_ip_lookups
+from app.streamlit_internals import HIDDEN_OPTIONS, disable_ip_lookups, let_callbacks_finish
 from authoring.errors import InputError
 from authoring.people.logins import accounts_are_on
 from authoring.workspace import make_workspace
@@ -62,6 +62,7 @@ def serve(root: Path, host: str, port: int | None) -> None:
     port = _free_port(host, port)
     url = public_url or f"http://{host}:{port}"
     disable_ip_lookups()
+    let_callbacks_finish()
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:

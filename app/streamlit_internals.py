@@ -4,14 +4,17 @@ Streamlit has no public way to do any of these things. `tests/app/test_streamlit
 when an upgrade changes one of them, and when another module uses such a part.
 """
 
+from contextvars import ContextVar
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from streamlit import net_util
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunner, get_script_run_ctx
+from streamlit.runtime.state import SafeSessionState
 
 PATHS_BEFORE_LOGIN = ("/_stcore/health", "/_stcore/host-config", "/favicon.png")
 """The paths of Streamlit's server that hold nothing private and must answer without a login."""
@@ -73,6 +76,31 @@ def disable_ip_lookups() -> None:
     Streamlit would do so whenever a WebSocket request came from an origin that it did not know.
     """
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def let_callbacks_finish() -> None:
+    """Stop Streamlit from abandoning a widget's callback when the browser sends something newer.
+
+    It would do so at the callback's next use of the session's state, and never call it again. A
+    click that came just before more typing, or before another click, would then do nothing.
+    """
+    is_in_callbacks = ContextVar("is_in_callbacks", default=False)
+    run_callbacks = SafeSessionState.on_script_will_rerun
+    interrupt = ScriptRunner._maybe_handle_execution_control_request
+
+    def run_to_the_end(*arguments: Any, **options: Any) -> None:
+        token = is_in_callbacks.set(True)
+        try:
+            run_callbacks(*arguments, **options)
+        finally:
+            is_in_callbacks.reset(token)
+
+    def interrupt_outside_callbacks(self: ScriptRunner) -> None:
+        if not is_in_callbacks.get():
+            interrupt(self)
+
+    SafeSessionState.on_script_will_rerun = run_to_the_end  # type: ignore[method-assign]
+    ScriptRunner._maybe_handle_execution_control_request = interrupt_outside_callbacks  # type: ignore[method-assign]
 
 
 def index_html(*, in_place_of_title: str, at_end_of_body: str) -> str:

@@ -17,7 +17,9 @@ from starlette.datastructures import Headers
 from starlette.requests import HTTPConnection
 from streamlit import config, net_util
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.runtime.scriptrunner import ScriptRunContext
+from streamlit.runtime.scriptrunner import ScriptRunContext, ScriptRunner
+from streamlit.runtime.state import SafeSessionState
+from streamlit.testing.v1 import AppTest
 from streamlit.web.server import server_util
 from streamlit.web.server.starlette import starlette_routes, starlette_websocket
 
@@ -73,6 +75,32 @@ def an_unknown_origin_causes_no_lookup(monkeypatch):
     assert not server_util.is_url_from_allowed_origins("http://other.test")
 
 
+def _page_whose_click_is_overtaken():
+    import streamlit as st
+    from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
+
+    def clicked():
+        get_script_run_ctx().script_requests.request_rerun(RerunData())  # as a browser would
+        st.session_state.has_finished = True
+
+    st.button("Undo", on_click=clicked)
+
+
+def a_callback_finishes_though_the_browser_has_sent_more(monkeypatch):
+    def has_finished():
+        page = AppTest.from_function(_page_whose_click_is_overtaken, default_timeout=60).run()
+        return "has_finished" in page.button[0].click().run().session_state
+
+    assert not has_finished(), "Streamlit now does this itself. Remove `let_callbacks_finish`."
+    for owner, name in (
+        (SafeSessionState, "on_script_will_rerun"),
+        (ScriptRunner, "_maybe_handle_execution_control_request"),
+    ):
+        monkeypatch.setattr(owner, name, getattr(owner, name))  # restores it afterwards
+    internals.let_callbacks_finish()
+    assert has_finished()
+
+
 def the_options_exist_and_the_hidden_ones_are_listed(_):
     known = config.get_config_options()
     hidden = {name for name in OPTIONS if known[name].visibility == "hidden"}
@@ -111,6 +139,7 @@ def frontend_code():
         a_message_can_redirect_a_tab,
         the_paths_are_those_of_its_server,
         an_unknown_origin_causes_no_lookup,
+        a_callback_finishes_though_the_browser_has_sent_more,
         the_options_exist_and_the_hidden_ones_are_listed,
         the_document_takes_our_markup,
         each_preloaded_element_has_a_script,
