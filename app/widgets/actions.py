@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from app.widgets.text import escape_markdown, html, note
+from app.widgets.typed_text import take_typing
 from authoring.errors import BacktrailError
 from authoring.outside.background import BackgroundWork, in_background, stop_if_dropped
 
@@ -24,9 +25,7 @@ def run_action(work: Callable[[], object], message: str = "", clear: tuple[str, 
 
     The text fields whose keys are in `clear` are emptied only if it succeeds.
     """
-    set_state(
-        acted=True
-    )  # tells a fragment that the whole page is out of date, until that is next drawn
+    _begin_action()
     try:
         work()
     except BacktrailError as error:
@@ -38,6 +37,18 @@ def run_action(work: Callable[[], object], message: str = "", clear: tuple[str, 
         show_success(message)
 
 
+def save_typing() -> None:
+    """Save whatever has newly been typed in our own elements."""
+    for work in take_typing():
+        run_action(work)
+
+
+def _begin_action() -> None:
+    # If typing and a click arrive in one run, Streamlit calls the button's callback first.
+    save_typing()
+    set_state(acted=True)  # Until the whole page is drawn, this tells a fragment that it is stale.
+
+
 def show_success(message: str) -> None:
     """Show a toast that says that something succeeded."""
     st.toast(escape_markdown(message), icon=":material/check:")
@@ -46,30 +57,6 @@ def show_success(message: str) -> None:
 def set_state(**values: object) -> None:
     """Store each value in Streamlit's session state, under its keyword."""
     st.session_state.update(values)
-
-
-def sync_widget(key: str, value: object) -> str:
-    """Make the widget with this key show `value`, and return the key.
-
-    Call this before drawing the widget. It then also follows changes that were made elsewhere.
-    """
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return key
-
-
-def when_changed(key: str, shown: T, work: Callable[[T], object]) -> Callable[[], None]:
-    """Return an `on_change` callback that calls `work` with the new value, if that is not `shown`.
-
-    `shown` is the value that the widget was drawn with. The comparison is needed because, after a
-    widget has left the page, a progress timer's run can report its old value as a change.
-    """
-
-    def changed() -> None:
-        if (value := st.session_state.get(key, shown)) != shown:
-            run_action(partial(work, value))
-
-    return changed
 
 
 def text_form(
@@ -206,7 +193,7 @@ def start_in_background(
     Call this from a widget's callback. A later run of the page calls `on_result` with what `work`
     returned, or shows its refusal.
     """
-    set_state(acted=True)
+    _begin_action()
     future = _threads.submit(work)
     wait([future], _WAIT_BEFORE_PROGRESS)
     st.session_state.setdefault("started", []).append((future, progress_text, on_result))

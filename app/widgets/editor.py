@@ -4,19 +4,21 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
+from app.widgets.actions import save_typing
 from app.widgets.text import component
+from app.widgets.typed_text import SaveText, expect_typing
 from authoring.rules.trail.stretches import stretch_of, words_of
 from schemas.draft import Draft
 from schemas.gate import Finding
 
-_editor = component("editor")
+_editor = component("editor", "typed_text.js")
 
 
 def question_box(
     key: str,
     draft: Draft,
     findings: tuple[Finding, ...],
-    on_text: Callable[[str, list[str]], object],
+    on_text: SaveText,
     on_tie: Callable[[str, str], object],
 ) -> None:
     """Draw the question's text for editing, with its clues and its findings highlighted.
@@ -64,11 +66,8 @@ def answer_box(key: str, answer: str, on_text: Callable[[str], object]) -> None:
 def _draw(
     key: str,
     data: Mapping[str, object],
-    on_text: Callable[[str, list[str]], object],
+    on_text: SaveText,
     **callbacks: Callable[[], None],
 ) -> None:
-    def on_typed() -> None:
-        if sent := st.session_state.get(key, {}).get("typed"):
-            on_text(sent["text"], sent["bases"])
-
-    _editor(key=key, data={**data, "key": key}, on_typed_change=on_typed, **callbacks)
+    typing = expect_typing(key, {"": on_text})
+    _editor(key=key, data={**data, "typing": typing}, on_typed_change=save_typing, **callbacks)

@@ -35,28 +35,36 @@ function tagOf(list, row, { text, tone, hint, acts }) {
   return tag;
 }
 
-function sendWords(list, item) {
-  clearTimeout(item.timer);
-  const text = item.words.textContent.trim();
-  if (!text || text === (item.sent ?? item.row.text)) return;
-  item.sent = text;
-  list.send([item.row.id, "", text]);
+// The server tidies a row's words, so they are left alone for as long as somebody types in them.
+function fieldOf(item, id) {
+  const { words } = item;
+  return new TypedField({
+    name: id,
+    element: words,
+    pause: TYPING_PAUSE_MS,
+    read: () => words.textContent.trim() || item.field.base.trim(), // Emptying changes nothing.
+    write: (text) => words.textContent === text || (words.textContent = text),
+    shownAs: (text) => text.trim(),
+    isHeld: () => item.isBeingTyped,
+  });
 }
 
-function newItem(list) {
+function newItem(list, id) {
   const item = make("li", "");
   const words = Object.assign(make("span", "words"), { spellcheck: false });
   Object.assign(item, { words, marker: make("span", "marker"), side: make("span", "side") });
   item.below = make("div", "below");
+  item.field = fieldOf(item, id);
   item.append(item.marker, words, item.side, item.below);
   item.onclick = () => item.row.selected || list.send([item.row.id, ""]);
   words.oninput = () => {
-    clearTimeout(item.timer);
-    item.timer = setTimeout(() => sendWords(list, item), TYPING_PAUSE_MS);
+    item.isBeingTyped = true;
+    item.field.typed();
   };
   words.onblur = () => {
-    sendWords(list, item);
-    if (!words.textContent.trim()) words.textContent = item.row.text;
+    item.isBeingTyped = false;
+    item.field.send();
+    item.field.showStored();
   };
   words.onkeydown = (event) => {
     event.stopPropagation(); // The page's one-key shortcuts cannot see that this is a text box.
@@ -69,7 +77,8 @@ function newItem(list) {
 
 function update(list, item, row) {
   item.row = row;
-  if (!item.words.matches(":focus")) [item.words.textContent, item.sent] = [row.text, undefined];
+  const { field } = item;
+  if (field.isRefused && !field.sent.length && !item.isBeingTyped) field.dropRefused();
   const drawn = JSON.stringify({ ...row, text: "" });
   if (item.drawn === drawn) return;
   item.drawn = drawn;
@@ -92,7 +101,8 @@ function draw({ data, parentElement, setStateValue }) {
   sender(list, setStateValue);
   const known = new Map([...list.children].map((item) => [item.row.id, item]));
   const items = data.rows.map((row) => {
-    const item = known.get(row.id) ?? newItem(list);
+    const item = known.get(row.id) ?? newItem(list, row.id);
+    item.field.receive(row.text, data.typing, list, setStateValue);
     update(list, item, row);
     return item;
   });

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
-from app.widgets.actions import run_action
+from app.widgets.actions import run_action, save_typing
 from app.widgets.table import on_new_clicks
 from app.widgets.text import component
+from app.widgets.typed_text import SaveText, expect_typing
 
-_list = component("trail_list")
+_list = component("trail_list", "typed_text.js")
 
 Actions = dict[str, Callable[[], object]]
 
@@ -43,17 +43,16 @@ class TrailRow:
 
 
 def trail_list(key: str, rows: Sequence[TrailRow]) -> None:
+    """Draw the rows. Unsaved words are kept under `key`, so it must be that of one person."""
     by_id = {row.id: row for row in rows}
 
     def handle(payload: list[str]) -> None:
-        """Act on a row's id, the label that was clicked if any, and the edited text if any."""
-        row_id, label, *edited = payload
+        """Act on a row's id, and the label that was clicked if any."""
+        row_id, label = payload
         if not (row := by_id.get(row_id)):
             return
         tags = {tag.text: tag.on_click for tag in row.tags}
-        if edited and row.on_text:
-            run_action(partial(row.on_text, edited[0]))
-        elif action := {"": row.on_select, **tags, **row.buttons, **row.menu}.get(label):
+        if action := {"": row.on_select, **tags, **row.buttons, **row.menu}.get(label):
             run_action(action)
 
     drawn = [
@@ -75,4 +74,14 @@ def trail_list(key: str, rows: Sequence[TrailRow]) -> None:
         }
         for row in rows
     ]
-    _list(key=key, data={"rows": drawn}, on_clicks_change=on_new_clicks(key, handle))
+    typing = expect_typing(key, {row.id: _saver(row.on_text) for row in rows if row.on_text})
+    _list(
+        key=key,
+        data={"rows": drawn, "typing": typing},
+        on_typed_change=save_typing,
+        on_clicks_change=on_new_clicks(key, handle),
+    )
+
+
+def _saver(on_text: Callable[[str], object]) -> SaveText:
+    return lambda text, _: on_text(text)

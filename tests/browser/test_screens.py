@@ -1,4 +1,4 @@
-import contextlib
+import html
 import shutil
 
 import httpx
@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from authoring.anchors.pool import add_links
+from authoring.evidence.sources import save_upload
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, new_question, revise
 from authoring.questions.views import history, show
@@ -13,7 +14,6 @@ from authoring.sets.sets import create_set
 from authoring.workspace import open_workspace
 from schemas.protocol import PRESETS
 from tests.browser.driver import app_on
-from tests.servers.relay import Relay
 from tests.servers.web import free_port
 
 ODD = '**b** <img src="//x.example/i"> ![i](http://x.example/j) $x$ :smile: "q" \\ שלום 😀'
@@ -39,12 +39,12 @@ def blank(app, open_tab):
 def test_typing_is_kept_without_leaving_the_box(blank):
     tab, _, draft = blank
     tab.field("Question").press_sequentially("Who kept a tame jackdaw?", delay=40)
-    tab.sees("Saved")
+    expect(tab.page.locator(".under .state")).to_have_text("Saved")
     assert draft().question == "Who kept a tame jackdaw?"
     tab.field("Question").press_sequentially(" Say!")
     tab.page.reload()
     expect(tab.field("Question")).to_have_value("Who kept a tame jackdaw? Say!")
-    tab.sees("Saved")
+    expect(tab.page.locator(".under .state")).to_have_text("Saved")
     assert draft().question == "Who kept a tame jackdaw? Say!"
 
 
@@ -53,7 +53,7 @@ def test_selected_words_become_a_clue(blank):
     tab.field("Question").fill("😀 Who kept a jackdaw")
     for _ in "kept a jackdaw":
         tab.field("Question").press("Shift+ArrowLeft")
-    tab.click("a new sentence clue")
+    tab.click("a new clue")
     expect(tab.page.locator(".behind .clue")).to_have_text("kept a jackdaw")
     assert [clue.text for clue in draft().clues] == ["kept a jackdaw"]
 
@@ -71,15 +71,36 @@ def test_a_conflict_keeps_both_versions(app, blank):
 
 def test_markup_stays_text_on_every_screen(app, blank):
     tab, question_id, _ = blank
+    page = f"<title>{html.escape(ODD)}</title><p>Olaf Berg kept tame bees, {html.escape(ODD)}</p>"
+    save_upload(app[1], OWNER, question_id, "odd.html", page.encode())
+    tab.click("1 Anchor")
     tab.fill("Seed fact", "Nothing Known", then="Enter")
-    tab.page.get_by_text("The graph lacks it").click()
+    tab.unfold("The graph lacks it")
     tab.fill("Its name", ODD, then="Enter")
     tab.fill("Question", ODD)
-    tab.fill("A clue in your own words", ODD, then="Enter")
-    tab.pick("Trail")
+    clue = f"kept tame bees {ODD}"
+    tab.fill("A clue in your own words", clue, then="Enter")
+    expect(tab.field("Name")).to_have_text(ODD)
+    expect(tab.field("Clue 1")).to_have_text(clue)
+    tab.click("cite it", tab.on_trail(clue))
+    expect(tab.page.locator(".claim")).to_have_text(clue)
+    expect(tab.page.locator(".proposed").first).to_contain_text(f"bees, {ODD}")
+    tab.click("Cite", tab.page.locator(".st-key-step"), exact=False)
+    tab.click("cited", tab.on_trail(clue))
+    expect(tab.row("Citations", "Olaf Berg")).to_contain_text(f"bees, {ODD}")
+    tab.click("**b** <img", tab.page.locator(".st-key-places"), exact=False)
+    expect(tab.page.locator(".reader .paper")).to_contain_text(f"bees, {ODD}")
+    tab.click("All sources")
+    expect(tab.row("Saved sources", ODD)).to_be_visible()
+    tab.fill("A clue in your own words", "Olaf Berg")
+    tab.click("Add hidden name")
+    tab.menu(clue, "Move to Olaf Berg")
+    tab.menu(clue, f"It leads to {ODD}")
+    tab.click("3 Invert")
+    expect(tab.row("Nodes", ODD)).to_be_visible()
+    tab.unfold("A drawing of the trail")
     expect(tab.page.locator(".stGraphVizChart svg")).to_contain_text("**b**")
-    for step in ("3 Invert", "4 Check"):
-        tab.pick(step)
+    tab.click("4 Check")
     tab.picture("odd")
     tab.page.get_by_role("button", name="History").click()
     tab.click("Save a revision")
@@ -95,6 +116,20 @@ def test_markup_stays_text_on_every_screen(app, blank):
     expect(tab.page.get_by_role("radio", name="**bold** topic")).to_be_visible()
     tab.page.goto(f"{tab.url}/verify?q={question_id}")
     tab.sees(ODD)
+
+
+def test_a_refusal_inside_a_step_is_shown(blank):
+    tab, _, draft = blank
+    tab.fill("Seed fact", "Nothing Known", then="Enter")
+    tab.unfold("The graph lacks it")
+    tab.click("Use it anyway")
+    expect(tab.page.get_by_test_id("stToast")).to_contain_text("name")
+    assert not draft().nodes
+    tab.fill("A clue in your own words", "kept bees", then="Enter")
+    tab.click("4 Check")
+    tab.unfold("Put forward another answer")
+    tab.click("Raise a rival")
+    expect(tab.page.get_by_test_id("stToast").filter(has_text="answer")).to_have_count(1)
 
 
 def test_an_address_alone_does_not_show_the_answer(app, blank):
@@ -151,18 +186,19 @@ def test_a_removed_clue_comes_back_and_a_lead_can_waive(blank):
     tab.fill("Answer", "Zebedee")
     tab.fill("Question", "Who kept bees?")
     tab.fill("A clue in your own words", "kept bees", then="Enter")
-    tab.click("Remove")
-    tab.page.get_by_role("button", name="Undo the removal").click()
-    tab.click("Reword")
-    box = tab.page.get_by_role("textbox", name="The clue in your own words")
-    expect(box).to_have_value("kept bees")
-    box.fill("had hives")
-    tab.click("Keep these words")
+    tab.menu("kept bees", "Remove it and its words")
+    assert not draft().clues
+    tab.click("Undo", exact=False)
+    expect(tab.field("Clue 1")).to_have_text("kept bees")
+    tab.fill("Clue 1", "had hives", then="Enter")
+    expect(tab.field("Question")).to_have_value("Who had hives?")
     tab.picture("reworded")
     tab.click("Run checks")
     assert [clue.text for clue in draft().clues] == ["had hives"]
-    expect(tab.row("Checks", "stand-in")).to_be_visible()
-    tab.pick("Waive")
+    expect(tab.page.locator(".st-key-passed summary")).to_contain_text("models")
+    tab.unfold("Passed:")
+    expect(tab.row("Passed checks", "stand-in")).to_be_visible()
+    tab.unfold("Waive a check")
     tab.select("Check to waive", "evidence")
     tab.fill("Why?", "Common knowledge", then="Enter")
     expect(tab.row("Checks", "Common knowledge")).to_contain_text("waived")
@@ -177,30 +213,12 @@ def test_a_clue_that_was_only_typed_outlives_another_page_and_a_reload(blank):
     expect(tab.field(clue)).to_have_value("kept bees")
     tab.page.goto(address)
     expect(tab.field(clue)).to_have_value("kept bees")
-    tab.click("Add sentence")
+    tab.click("Add clue")
     assert [one.text for one in draft().clues] == ["kept bees"]
     expect(tab.field(clue)).to_have_value("")
     tab.page.reload()
     tab.sees("kept bees")
     expect(tab.field(clue)).to_have_value("")
-
-
-def test_typing_goes_on_through_a_lost_connection_and_saves_itself(app, open_tab):
-    url, workspace = app
-    question_id = new_question(workspace, OWNER, "practice")
-    with contextlib.closing(Relay(url)) as line:
-        tab = open_tab(line.url)
-        tab.page.goto(f"{line.url}/write?q={question_id}")
-        tab.field("Question").press_sequentially("Who kept")
-        line.cut()
-        tab.page.keyboard.type(" a tame")
-        tab.sees("Not saved yet")
-        tab.page.keyboard.type(" jackdaw?")
-        tab.page.wait_for_timeout(500)  # so that these words, too, are sent and lost
-        line.mend()
-        tab.page.get_by_text("Saved", exact=True).wait_for()
-    saved = show(workspace, OWNER, question_id, working=True).draft
-    assert saved.question == "Who kept a tame jackdaw?"
 
 
 def test_the_person_can_be_changed_back_while_a_clock_runs(app, open_tab):

@@ -17,7 +17,6 @@ from authoring.evidence.quote_edits import add_own_clue
 from authoring.questions.duplicates import warnings_for
 from authoring.questions.editing import set_answer_text, set_question_text
 from authoring.rules.gate.code_aliases import codes_in, without_codes
-from authoring.rules.gate.keys import digest
 from authoring.rules.text.words import pluralise
 from authoring.rules.trail.question_text import tie_clue
 from schemas.draft import Draft
@@ -28,7 +27,6 @@ from schemas.sources import THE_ANSWER
 def draw(screen: WriteScreen) -> None:
     draft = screen.draft
     findings = (*screen.view.gate["wording"].findings, *warnings_for(*screen.arguments, draft))
-    typist = f"{screen.view.id}-{digest(screen.context.actor.name)[:8]}"
 
     def tie(words: str, clue: str) -> None:
         """Tie the selected words to the clue with this id, or to a new clue if it is empty."""
@@ -37,14 +35,9 @@ def draw(screen: WriteScreen) -> None:
         else:
             run_action(screen.edit_callback(add_own_clue, words, screen.node_id))
 
-    question_box(
-        f"question-{typist}",
-        draft,
-        findings,
-        lambda *typed: run_action(partial(set_question_text, *screen.arguments, *typed)),
-        tie,
-    )
-    _draw_answer(screen, f"answer-{typist}")
+    save_text = partial(set_question_text, *screen.arguments)
+    question_box(screen.typing_key("question"), draft, findings, save_text, tie)
+    _draw_answer(screen)
     with st.container(gap="xxsmall"):
         _draw_findings(screen, findings)
         draw_rewording(screen)
@@ -59,14 +52,14 @@ def draw(screen: WriteScreen) -> None:
     next_task.draw(screen)
 
 
-def _draw_answer(screen: WriteScreen, key: str) -> None:
+def _draw_answer(screen: WriteScreen) -> None:
     """Draw the answer, its other spellings, and whether it is cited."""
     draft = screen.draft
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         with st.container(width="content"):
             html('<h3 class="part">Answer</h3>')
         save = partial(set_answer_text, *screen.arguments)
-        answer_box(key, draft.answer, lambda text: run_action(partial(save, text)))
+        answer_box(screen.typing_key("answer"), draft.answer, save)
         others = f"+{pluralise(len(draft.aliases), 'spelling')}" if draft.aliases else "Spellings"
         popover = st.popover(
             others, key=screen.state.key("spellings"), on_change="rerun", type="tertiary"

@@ -14,6 +14,7 @@ from authoring.people.permissions import Actor
 from authoring.questions.editing import change
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.evidence import least_cited_part, still_to_cite
+from authoring.rules.gate.keys import digest
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Source
@@ -43,6 +44,10 @@ class WriteScreen:
     def arguments(self) -> tuple[Workspace, Actor, str]:
         """The workspace, the actor and the question's id, which most use cases take first."""
         return self.context.workspace, self.context.actor, self.view.id
+
+    def typing_key(self, name: str) -> str:
+        """Return a key for an element whose unsaved text the browser keeps for this person."""
+        return f"{self.state.key(name)}-{digest(self.context.actor.name)[:8]}"
 
     def apply(self, edit: Callable[..., Draft], *args: Any, **changes: Any) -> Draft:
         """Change the working copy to `edit(draft, *args, **changes)`, and return the new draft."""

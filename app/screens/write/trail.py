@@ -45,7 +45,7 @@ def draw(screen: WriteScreen, counts: Funnel | None) -> None:
                 rows.append(_LOOSE)
             rows.append(_clue_row(screen, clue, depth, number, counts))
     with listing:
-        trail_list(screen.state.key("trail"), rows)
+        trail_list(screen.typing_key("trail"), rows)
     with adding:
         _draw_form(screen)
 
