@@ -9,6 +9,8 @@ addEventListener("DOMContentLoaded", () => {
   always.forEach(load);
   setTimeout(() => soon.forEach(load), 700);
 });
+// This is for `typed_text.js`, and is here because it must come before Streamlit's own listener.
+addEventListener("popstate", (event) => window.saveBeforeLeaving?.(event));
 // The box in a container with the key "focus" takes the keyboard when it appears.
 new MutationObserver(() => {
   const box = document.querySelector(".st-key-focus input:enabled");

@@ -2,20 +2,22 @@
 const [SEND_AGAIN_MS, WAIT_BEFORE_LEAVING_MS] = [4000, 2000];
 
 // Every field on the page, whichever element it is in.
-if (!window.typedFields) {
-  window.typedFields = new Set();
-  addEventListener("popstate", saveBeforeLeaving, { capture: true });
-}
+window.typedFields ??= new Set();
+window.saveBeforeLeaving = saveBeforeLeaving; // `shell.js` calls it.
 
 // On Back or Forward, Streamlit drops whatever the old screen has yet to send. So it is told later.
 async function saveBeforeLeaving(event) {
-  const isAllSaved = () => fieldsOnPage().every((field) => field.isSaved);
-  if (!event.isTrusted || isAllSaved()) return;
+  const unsaved = () => fieldsOnPage().filter((field) => !field.isSaved);
+  if (!event.isTrusted || !unsaved().length) return;
   event.stopImmediatePropagation();
-  fieldsOnPage().forEach((field) => field.send());
+  // Until then the address is the old one, or Streamlit would add that to the history again.
+  const destination = location.href;
+  history.replaceState(event.state, "", unsaved()[0].address);
+  unsaved().forEach((field) => field.send());
   const deadline = Date.now() + WAIT_BEFORE_LEAVING_MS;
-  while (!isAllSaved() && Date.now() < deadline) await new Promise((go) => setTimeout(go, 30));
-  dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
+  while (unsaved().length && Date.now() < deadline) await new Promise((go) => setTimeout(go, 30));
+  history.replaceState(event.state, "", destination);
+  dispatchEvent(new PopStateEvent("popstate", { state: event.state }));
 }
 
 function fieldsOnPage() {
@@ -115,7 +117,7 @@ class TypedField {
 
   // Call this at each keystroke.
   typed() {
-    this.typedAt = Date.now();
+    Object.assign(this, { typedAt: Date.now(), address: location.href });
     this.keep();
     this.sendAfterPause();
   }

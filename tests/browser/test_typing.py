@@ -135,19 +135,22 @@ def test_typing_that_never_reached_the_server_outlives_a_reload(tab, written):
 
 
 @pytest.mark.parametrize("label", ["Question", "Clue 1"])
-def test_typing_is_saved_by_going_back_and_closing_the_tab(tab, written, label):
+def test_typing_is_saved_when_the_browsers_arrow_leaves_the_screen(tab, written, label):
     tab.go("Home")
     tab.page.go_back()
     expect(tab.field("Clue 1")).to_be_visible()
     tab.settle()
-    append(tab, label, " Really")
-    tab.page.go_forward()
+    with held_back(tab):
+        append(tab, label, " Really")
+        tab.page.go_forward()
+        tab.page.wait_for_timeout(100)
     expect(tab.field("Question")).to_have_count(0)
     tab.settle()
     assert tab.page.url.rstrip("/") == tab.url
     tab.sees("New question")
-    tab.page.goto("about:blank")
     assert "Really" in written.draft.question
+    tab.page.go_back()
+    expect(tab.field("Question")).to_have_value(written.draft.question)
 
 
 def test_undo_straight_after_typing_takes_back_that_typing_for_good(tab, written):
