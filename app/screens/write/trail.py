@@ -53,7 +53,7 @@ def draw(screen: WriteScreen, counts: Funnel | None) -> None:
     if links := links_in_no_clue(screen.draft):
         rows += [_UNUSED, *(_link_row(screen, link) for link in links)]
     with listing:
-        trail_list(screen.state.key("trail"), rows, redraws=["trail", "step"])
+        trail_list(screen.typing_key("trail"), rows, redraws=["trail", "step"])
     with adding:
         _draw_form(screen)
 
