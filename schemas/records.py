@@ -57,6 +57,17 @@ class Call(Model):
     marks: tuple[str, ...] = Field(
         default=(), description="The strings in the whole result that have the form of a canary."
     )
+    names: dict[str, str] = Field(
+        default_factory=dict,
+        description="What could be names, dates or numbers in the result, one a line, by the "
+        "address that showed them. The address is empty for text that belongs to no one page.",
+    )
+    has_all_names: bool = Field(
+        default=False, description="Whether `names` covers all that the model was shown."
+    )
+    turn: int = Field(
+        default=0, description="The model's response that asked for it, from 1; 0 if unknown."
+    )
 
 
 class Reply(Model):

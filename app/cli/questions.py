@@ -65,7 +65,7 @@ def show(call: Invocation, question_id: QuestionId) -> CommandResult:
     from authoring.questions.views import show
 
     view = show(call.workspace, call.actor, question_id)
-    lines = question_lines(view)
+    lines = [*question_lines(view), *_solve_lines(view)]
     if view.has_working_copy:
         lines.append(working_copy_notice([view.id]))
     lines += [f"Comment:  {one.by} {collapse_spaces(one.text)}" for one in view.comments]
@@ -78,6 +78,17 @@ def show(call: Invocation, question_id: QuestionId) -> CommandResult:
     elif view.stage != "retired":
         lines.append(f"Next: {call.hint('check', view.id)}")
     return CommandResult(shown_fields(view), lines)
+
+
+def _solve_lines(view: "QuestionView") -> list[Line]:
+    """Return a line for each solve of the question's wording, and one for each of its steps."""
+    from authoring.questions.wordings import present_solves
+
+    lines: list[Line] = []
+    for solve in present_solves(view):
+        lines.append(f"Solved:   {solve.headline}")
+        lines += [f"            {step.sentence}" for step in solve.steps]
+    return lines
 
 
 def edit(
@@ -127,12 +138,14 @@ def question_fields(view: "QuestionView") -> dict[str, Any]:
 
 
 def shown_fields(view: "QuestionView") -> dict[str, Any]:
-    """Return the fields of `show`: those of the question, and its outline."""
+    """Return the fields of `show`: those of the question, how it was solved, and its outline."""
     from authoring.outlines.describing import outline_of
+    from authoring.questions.wordings import present_solves
 
     return {
         **question_fields(view),
         "has_working_copy": view.has_working_copy,
+        "solves": [asdict(solve) for solve in present_solves(view)],
         "outline": outline_of(view.draft).as_written(),
     }
 

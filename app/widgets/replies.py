@@ -18,6 +18,7 @@ from authoring.review.answer_tests import (
     run_answer_test,
 )
 from authoring.rules.gate.services_shown import services_shown
+from authoring.rules.trail.stops import typed_into
 from authoring.rules.trail.stretches import clues_used
 from schemas.records import Reply, ReverseKind
 
@@ -62,11 +63,12 @@ def _draw_reply(view: QuestionView, reply: Reply, key: str) -> None:
         Row(
             " · ".join(call.arguments.values()),
             call.failure or ", ".join(call.urls[:3]),
-            call.tool.replace("_", " "),
-            [Cell(", ".join(f"clue {n}" for n in clues_used(view.draft, call)), "info")],
+            f"{number + 1}. {call.tool.replace('_', ' ')}",
+            [Cell(", ".join(f"clue {n}" for n in used), "info")],
             id=str(number),
         )
         for number, call in enumerate(reply.trace)
+        for used in [clues_used(view.draft, typed_into(call))]
     ]
     table(f"Steps {key}", rows, height=240)
     if reply.model_version:

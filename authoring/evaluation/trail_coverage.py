@@ -8,10 +8,8 @@ from statistics import fmean
 from urllib.parse import unquote
 
 from authoring.evaluation.results import RunResults
-from authoring.rules.grading.showing import find_answer
 from authoring.rules.text.addresses import host_of, split_address, unwrap_address, without_tracking
-from authoring.rules.text.names import find_names
-from authoring.rules.trail.patterns import paths_from
+from authoring.rules.trail.stops import stops_of
 from schemas.draft import Draft
 from schemas.records import Call, Reply
 from schemas.sources import GRAPH_STATEMENT, Source
@@ -46,38 +44,17 @@ def trail_stops(draft: Draft, reply: Reply) -> list[TrailStop]:
 
     The stops farthest from the answer come first, and the answer comes last.
     """
-    inputs = [unquote("\n".join(call.arguments.values())) for call in reply.trace]
-    outputs = [
-        "" if call.failure else "\n".join([call.result, *map(unquote, call.urls)])
-        for call in reply.trace
-    ]
-
-    def stop(names: Sequence[str], *, is_answer: bool = False) -> TrailStop:
-        find = find_answer if is_answer else find_names
-        seen, used = (
-            next((n for n, text in enumerate(texts, 1) if find(text, names)), None)
-            for texts in (outputs, inputs)
+    calls = list(enumerate(reply.trace, 1))
+    return [
+        TrailStop(
+            stop.label,
+            stop.is_answer,
+            seen=next((n for n, call in calls if stop.page_showing(call) is not None), None),
+            used=next((n for n, call in calls if stop.is_typed_in(call)), None),
+            said=stop.is_in(f"{reply.text}\n{reply.answer}"),
         )
-        in_reply = bool(find(f"{reply.text}\n{reply.answer}", names))
-        return TrailStop(names[0], is_answer, seen, used, in_reply)
-
-    steps = _steps_from_answer(draft)
-    needed = {node.id for clue in draft.clues for node in draft.nodes_of(clue)}
-    needed |= {part.node for part in (draft.anchor, *draft.clues) if part and part.node}
-    needed |= {clue.to for clue in draft.clues if clue.to}
-    needed |= {link.subject for link in draft.links if not link.label}
-    # A year or a number turns up by chance, so only the answer may be a value.
-    stops = [
-        stop(node.names)
-        for node in sorted(
-            draft.trail_nodes, key=lambda node: -steps.get(node.id, len(draft.nodes))
-        )
-        if node.id != draft.answer_node
-        and not (node.value or find_names(draft.question, node.names))
-        and node.label not in draft.answers
-        and (node.id in needed or not draft.clues)
+        for stop in stops_of(draft)
     ]
-    return stops + ([stop(draft.answers, is_answer=True)] if draft.answers else [])
 
 
 def evidence(draft: Draft) -> list[Source]:
@@ -151,9 +128,3 @@ def _page_key(url: str) -> str:
     url = without_tracking(unwrap_address(url) or url)
     parts = split_address(url)
     return f"{host_of(url)}{unquote(parts.path).rstrip('/')}?{parts.query}" if parts.netloc else url
-
-
-def _steps_from_answer(draft: Draft) -> dict[str, int]:
-    """Return each node's distance from the answer in links, by node id."""
-    paths = paths_from(draft.answer_node, draft.connections) if draft.answer_node else {}
-    return {node: len(path) for node, path in paths.items()}

@@ -89,5 +89,6 @@ def _stand_in(workspace: Workspace, question: str) -> Completion:
     answer = hits[0].title if hits else "I don't know"
     explanation = "I am a stand-in, and took the top search hit."
     text = f"Explanation: {explanation}\nExact Answer: {answer}\nConfidence: 50%"
-    call = Call(tool="search", arguments={"query": question}, urls=tuple(hit.url for hit in hits))
+    urls, titles = tuple(hit.url for hit in hits), "\n".join(hit.title for hit in hits)
+    call = Call(tool="search", arguments={"query": question}, result=titles, urls=urls)
     return Completion(text, STAND_IN, input_tokens=0, output_tokens=0, cost=0, trace=(call,))

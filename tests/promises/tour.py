@@ -9,6 +9,7 @@ from app.cli.main import COMMANDS, run
 from authoring.anchors.item_facts import facts_of
 from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
+from authoring.checks.pasted_results import paste_page, paste_reply
 from authoring.evidence.citations import cite
 from authoring.evidence.graph_facts import follow_statement
 from authoring.evidence.sources import save_page
@@ -226,6 +227,12 @@ def _add_outlines(do):
     added = do(f"add {uncited} --set outlined", expect=[1])["questions"][0]["id"]
     do(f"add --set outlined --replace {added}", jsonl("cited.jsonl", outline))
     do("add --set outlined", jsonl("faulty.jsonl", outline, {"question": "Who?"}), expect=[2])
+    do(f"show {added}")
+    first_page = ("Boogle", "painted lighthouses old age", "Marit Quillhaven sailed in 1901")
+    workspace = open_workspace(Path(WORKSPACE))
+    paste_page(workspace, OWNER, added, *first_page)
+    paste_reply(workspace, OWNER, added, "ChatCo", "closed-book", "Exact Answer: 1901")
+    workspace.database.engine.dispose()
     do(f"show {added}")
 
 

@@ -19,6 +19,7 @@ from authoring.evaluation.scores import right
 from authoring.evaluation.trail_coverage import TrailStop, pages_found, trail_stops
 from authoring.evaluation.views import record_trace_exposure
 from authoring.rules.text.words import collapse_spaces, fold, pluralise
+from authoring.rules.trail.stops import typed_into
 from authoring.rules.trail.stretches import clues_used
 from schemas.draft import Draft
 from schemas.records import Reply
@@ -219,7 +220,7 @@ def _excerpt(result: str) -> str:
 def _draw_calls(draft: Draft, reply: Reply, stops: list[TrailStop]) -> None:
     rows = []
     for number, call in enumerate(reply.trace, 1):
-        clues = ", ".join(f"clue {n}" for n in clues_used(draft, call))
+        clues = ", ".join(f"clue {n}" for n in clues_used(draft, typed_into(call)))
         came_up = ", ".join(stop.label for stop in stops if stop.seen == number)
         rows.append(
             Row(

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from app.screens.write import next_task, trail
+from app.screens.write import next_task, solved, trail
 from app.screens.write.screen import WriteScreen
 from app.screens.write.suggestions import draw_rewording
 from app.widgets.actions import run_action
@@ -47,6 +47,7 @@ def draw(screen: WriteScreen) -> None:
     _draw_answer(screen, f"answer-{typist}")
     with st.container(gap="xxsmall"):
         _draw_findings(screen, findings)
+        solved.draw(screen)
         draw_rewording(screen)
     # The summary is drawn first, because the clues above it need its counts.
     clues, summary = st.container(gap="xsmall"), st.container(gap="xxsmall")

@@ -4,15 +4,14 @@ from functools import partial
 
 import streamlit as st
 
+from app.screens.write.history import draw_wordings
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import run_action
 from app.widgets.stored_fields import stored_field
-from app.widgets.table import Row, table
 from app.widgets.text import html, note, status_tag
 from authoring.checks.decisions import retire
 from authoring.questions.editing import discard, save
 from authoring.questions.undo import redo, undo
-from authoring.questions.views import history
 from schemas.draft import Draft
 
 
@@ -57,19 +56,7 @@ def draw(screen: WriteScreen) -> None:
 
 
 def _draw_history(screen: WriteScreen) -> None:
-    """Draw the question's revisions, with buttons to restore one, save one, or retire it."""
-    rows = [
-        Row(
-            revision.draft.question or "(not written yet)",
-            f"{revision.draft.answer} · {revision.by}, {revision.at:%d %b %Y, %H:%M} UTC",
-            lead=str(revision.number),
-            actions={"Restore": screen.edit_callback(lambda _, old: old, revision.draft)},
-        )
-        for revision in reversed(history(*screen.arguments))
-    ]
-    with st.container(width=520):
-        table("Revisions", rows, height=300)
-        note("Your typing is always kept. Running checks or sending to review makes a revision.")
+    """Draw buttons to save a revision or retire the question, and then each of its wordings."""
     retired = screen.view.stage == "retired"
     with st.container(horizontal=True):
         save_revision = partial(save, *screen.arguments)
@@ -84,3 +71,6 @@ def _draw_history(screen: WriteScreen) -> None:
             on_click=run_action,
             args=[partial(retire, *screen.arguments, retired=not retired)],
         )
+    with st.container(width=680, gap="xsmall"):
+        note("Your typing is always kept. Running checks or sending to review makes a revision.")
+        draw_wordings(screen)

@@ -23,7 +23,7 @@ def check(case: Case) -> Result:
     pages = case.on_wording(ResultsPage)
     if not pages:
         return case.nothing_yet(ResultsPage, f"Run {pluralise(needed, 'search', 'searches')}.")
-    seen = _pages_with_sightings(case)
+    seen = pages_with_sightings(case)
     found = case.with_dismissals(_hits(draft, seen))
     findings = (*found, *_warnings(draft, seen))
     if standing := [finding for finding in found if finding.blocks_release]:
@@ -118,7 +118,7 @@ def searches_in_vain(case: Case) -> list[ResultsPage]:
 
 def answer_hits(case: Case) -> list[Finding]:
     """Return a finding for each place where a results page for this wording shows the answer."""
-    return _hits(case.draft, _pages_with_sightings(case))
+    return _hits(case.draft, pages_with_sightings(case))
 
 
 def _hits(draft: Draft, pages: _PagesWithSightings) -> list[Finding]:
@@ -134,7 +134,7 @@ def _hits(draft: Draft, pages: _PagesWithSightings) -> list[Finding]:
     return list(found.values())
 
 
-def _pages_with_sightings(case: Case) -> _PagesWithSightings:
+def pages_with_sightings(case: Case) -> _PagesWithSightings:
     """Pair each results page for this wording with what was sighted on it."""
     pages = []
     for result in case.on_wording(ResultsPage):

@@ -1,14 +1,12 @@
 """This module finds which stretch of the question's text says each clue."""
 
 import unicodedata
-from urllib.parse import unquote
 
 from authoring.rules.text.language import has_unbroken_words
 from authoring.rules.text.names import find_names
 from authoring.rules.text.quotes import find_phrase
 from authoring.rules.text.words import collapse_spaces, fold, keywords, words
 from schemas.draft import Draft
-from schemas.records import Call
 from schemas.trail import Clue
 
 Span = tuple[int, int]
@@ -102,12 +100,12 @@ def with_words(clue: Clue, said: str) -> Clue:
     return clue.but(text=said, stretch="")
 
 
-def clues_used(draft: Draft, call: Call) -> list[int]:
-    """List the clues that an agent's tool call used, by their numbers from 1.
+def clues_used(draft: Draft, search: str) -> list[int]:
+    """List the clues that a search, or other input to a tool, used, by their numbers from 1.
 
-    A clue counts as used if at least half of its keywords are in the call's arguments.
+    A clue counts as used if at least half of its keywords are in the search.
     """
-    typed = set(fold(unquote(" ".join(call.arguments.values()))).split())
+    typed = set(fold(search).split())
     used = []
     for number, clue in enumerate(draft.clues, 1):
         span = stretch_of(draft, clue)

@@ -77,7 +77,7 @@ def run_agent(
                 if budget() == "by choice":
                     observation, call = tools.call(tool_call)
                     conversation.observations.append(observation)
-                    trace.append(call)
+                    trace.append(call.but(turn=len(conversation.responses)))
     paused_until = calls.runner.progress.paused_until
     if ended == "time limit" and paused_until and paused_until > started_at:
         problem = problem or "Its time ran out while the run was paused. Try again."

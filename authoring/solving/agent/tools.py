@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from itertools import chain, repeat
 from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -10,6 +11,7 @@ from pydantic_ai.tools import ToolDefinition
 
 from authoring.errors import InputError
 from authoring.rules.text.canary_marks import marks_in
+from authoring.rules.text.possible_names import possible_names
 from authoring.solving.agent.browsing import Browsing
 from authoring.solving.agent.observations import Observation
 from authoring.solving.agent.web import Web
@@ -17,6 +19,7 @@ from schemas.records import Call
 
 _MAX_TRACED_CHARACTERS = 500
 """The most characters of an argument, result or failure that the trace keeps."""
+_MAX_CHARACTERS_OF_NAMES = 12_000
 
 
 class Toolbox:
@@ -64,6 +67,7 @@ class Toolbox:
             failure = _shortened(error) or type(error).__name__
         if failure:
             observation = Observation(f"Failed: {failure}")
+        names, has_all_names = ({}, False) if failure else _names_shown(observation)
         return observation, Call(
             tool=tool_call.tool_name,
             arguments={_shortened(name): _shortened(value) for name, value in arguments.items()},
@@ -72,7 +76,28 @@ class Toolbox:
             urls=observation.urls,
             failure=failure,
             marks=tuple(sorted(marks_in(observation.words))),
+            names=names,
+            has_all_names=has_all_names,
         )
+
+
+def _names_shown(observation: Observation) -> tuple[dict[str, str], bool]:
+    """Return the possible names in a result by their address, and whether those are all of them.
+
+    They are not all if the result has images, or more names than the trace keeps.
+    """
+    urls = observation.urls
+    is_one_page = len(urls) == 1 and not observation.hits
+    texts = {urls[0] if is_one_page else "": observation.text}
+    for url, hit in zip(chain(urls, repeat("")), observation.hits, strict=False):
+        texts[url] = f"{texts.get(url, '')}\n{hit}"
+    names, room = {}, _MAX_CHARACTERS_OF_NAMES
+    for url, text in texts.items():
+        found = possible_names(text.encode(errors="replace").decode())
+        if found and room > 0:
+            names[url] = found if len(found) <= room else found[:room].rpartition(" ")[0]
+        room -= len(found)
+    return names, room >= 0 and not observation.images
 
 
 def _shortened(value: object) -> str:
