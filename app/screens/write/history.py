@@ -33,15 +33,15 @@ def _rows(screen: WriteScreen, wording: Wording) -> Iterator[Row]:
     if wording.change and removed:
         gone = (f"“{wording.change.before[start:end]}”" for start, end in removed)
         lines.append(f"Took out {', '.join(gone)}")
-    lines += [solve.summary for solve in wording.solves[:_SOLVES_LISTED]]
-    lines.append(" ".join(wording.tallies))
+    results = [solve.summary for solve in wording.solves[:_SOLVES_LISTED]]
+    lines += [f"• {result}" for result in (*results, " ".join(wording.tallies)) if result]
     newest = wording.revisions[0] if wording.revisions else None
     lines.append(_saved(newest) if newest else "Your working copy, which is in no revision yet")
     # The tries of an unsolved wording may have proved nothing, so its tag claims no more.
     tag = Cell("tried", "info") if wording.tallies else Cell("not tried", "")
     yield Row(
         wording.text or "(not written yet)",
-        "\n".join(filter(None, lines)),
+        "\n".join(lines),
         lead=str(newest.number) if newest else "now",
         cells=[Cell("solved", "bad") if wording.solves else tag],
         actions={"Restore": screen.edit_callback(lambda _, old: old, newest.draft)}

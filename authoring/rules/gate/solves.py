@@ -46,16 +46,13 @@ def solves_of(case: Case, *, quotes_people: bool) -> list[Solve]:
 
 def solve_by_model(draft: Draft, reply: Reply) -> Solve:
     """Describe how a model's reply, which has the right answer, reached it."""
-    if reply.trace:
-        how = f" in {pluralise(len(reply.trace), 'step')}"
-    elif reply.solver.mode != "closed-book" and reply.solver.model:
-        how = " without searching"
-    else:
-        how = ""
-    video = " with the video" if reply.with_video else ""
-    label = reply.solver.label
-    headline = f"{label} solved it{video}{how}."
-    return Solve(kind="model", by=label, headline=headline, steps=tuple(ways_in(draft, reply)))
+    steps, label = tuple(ways_in(draft, reply)), reply.solver.label
+    how = " with the video" if reply.with_video else ""
+    if all(step.from_memory for step in steps):
+        how += " from memory"
+    elif reply.trace:
+        how += f" in {pluralise(len(reply.trace), 'step')}"
+    return Solve(kind="model", by=label, headline=f"{label} solved it{how}.", steps=steps)
 
 
 def was_tried_again(case: Case, solve: Solve) -> bool:

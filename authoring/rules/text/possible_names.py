@@ -26,7 +26,7 @@ def possible_names(text: str) -> str:
     runs: list[list[int]] = []
     joining = _MOST_JOINING_WORDS + 1
     for _, start, end in words(text):
-        if text[start:end].islower():
+        if text[start:end].islower() and not text[start].isdigit():
             joining += 1 if end - start <= _LONGEST_JOINING_WORD else _MOST_JOINING_WORDS + 1
             continue
         if joining > _MOST_JOINING_WORDS:

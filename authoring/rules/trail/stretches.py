@@ -100,18 +100,18 @@ def with_words(clue: Clue, said: str) -> Clue:
     return clue.but(text=said, stretch="")
 
 
-def clues_used(draft: Draft, search: str) -> list[int]:
-    """List the clues that a search, or other input to a tool, used, by their numbers from 1.
+def clues_used(draft: Draft, search: str) -> dict[int, float]:
+    """Map each clue that a search used, by its number from 1, to the share of its keywords used.
 
     A clue counts as used if at least half of its keywords are in the search.
     """
     typed = set(fold(search).split())
-    used = []
+    used = {}
     for number, clue in enumerate(draft.clues, 1):
         span = stretch_of(draft, clue)
         clue_words = set(
             fold(" ".join(keywords(draft.question[slice(*span)] if span else clue.text))).split()
         )
-        if clue_words and 2 * len(clue_words & typed) >= len(clue_words):
-            used.append(number)
+        if clue_words and (share := len(clue_words & typed) / len(clue_words)) >= 1 / 2:
+            used[number] = share
     return used

@@ -95,8 +95,9 @@ def _way_to(draft: Draft, reply: Reply, stop: Stop) -> WayIn | None:
     if any(not call.failure for call in trace) and any(map(str.isdigit, stop.label)):
         sentence = f"No result showed {_named(stop)}, so it was remembered or worked out."
         return _way(stop, "unknown", sentence)
-    unseen = ", which no result had shown" if trace else ""
-    return _way(stop, "memory", f"From memory, it named {_named(stop)}{unseen}.")
+    if not trace:
+        return _way(stop, "memory", f"It named {_named(stop)} without a search.")
+    return _way(stop, "memory", f"From memory, it named {_named(stop)}, which no result had shown.")
 
 
 def _read_before(trace: Sequence[Call], index: int) -> Sequence[Call]:
@@ -186,9 +187,10 @@ def _way(
 
 
 def _clues_in(draft: Draft, stop: Stop, query: str) -> tuple[ClueUsed, ...]:
-    """List the clues whose words a search used, with those about this stop first."""
-    used = [(number, draft.clues[number - 1]) for number in clues_used(draft, query)]
-    used.sort(key=lambda one: stop.node_id not in clue_path(draft, one[1]))
+    """List the clues that a search used: first those about this stop, then the most fully used."""
+    shares = clues_used(draft, query)
+    used = [(number, draft.clues[number - 1]) for number in shares]
+    used.sort(key=lambda one: (stop.node_id not in clue_path(draft, one[1]), -shares[one[0]]))
     return tuple(ClueUsed(id=clue.id, number=n, words=words_of(draft, clue)) for n, clue in used)
 
 

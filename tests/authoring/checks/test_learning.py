@@ -61,7 +61,7 @@ def test_a_search_is_traced_to_the_clues_that_it_used(author):
     author.edit(Draft.but, question="Who studied at Orvane College?")
     author.do(try_one_member, author.workspace.panel[0])
     (reply,) = author.view.case.bodies(Reply)
-    assert clues_used(author.draft, reply.trace[0].arguments["query"]) == [1]
+    assert list(clues_used(author.draft, reply.trace[0].arguments["query"])) == [1]
 
 
 def test_two_solvers_make_a_rival_which_the_graph_may_rule_out(author):

@@ -46,7 +46,7 @@ def test_a_solve_stays_while_editing_until_its_solver_tries_again(team):
     team.model = saying(ANSWER)
     team.write()
     team.check()
-    assert "From memory" in present_solves(team.view)[0].summary
+    assert "solved it from memory" in present_solves(team.view)[0].summary
     assert earlier(team) == []
     team.do(editing.change, ANN, lambda draft: draft.but(question=REWORDED))
     assert earlier(team) == ["model (closed-book)"]

@@ -76,6 +76,11 @@ def test_each_node_is_traced_to_its_result_or_page_and_clue():
     assert {way.from_memory for way in ways.values()} == {False}
 
 
+def test_the_clue_that_a_search_used_most_fully_comes_first():
+    way = solved(search("woman ran ferry company", ADA))[ADA]
+    assert [clue.id for clue in way.clues] == ["ferry", "trained"]
+
+
 def test_a_name_that_is_typed_before_any_result_showed_it_is_from_memory():
     failed = search("north mole", ADA, failure="busy")
     ways = solved(failed, search("tides"), search(f"{ADA} ship", f"{ADA} had the {SHIP}."))
