@@ -18,7 +18,7 @@ from authoring.review.answer_tests import (
     run_answer_test,
 )
 from authoring.rules.gate.services_shown import services_shown
-from authoring.rules.trail.stops import typed_into
+from authoring.rules.tracing.stops import typed_into
 from authoring.rules.trail.stretches import clues_used
 from schemas.records import Reply, ReverseKind
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from authoring.evaluation.results import RunResults
 from authoring.rules.text.addresses import host_of, split_address, unwrap_address, without_tracking
-from authoring.rules.trail.stops import stops_of
+from authoring.rules.tracing.stops import stops_of
 from schemas.draft import Draft
 from schemas.records import Call, Reply
 from schemas.sources import GRAPH_STATEMENT, Source

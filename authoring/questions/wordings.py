@@ -11,7 +11,8 @@ from authoring.people.permissions import Action
 from authoring.questions.changes import Change
 from authoring.questions.views import QuestionView, Revision
 from authoring.rules.gate.keys import text_key, wording_key
-from authoring.rules.gate.solves import Solve, solves_of, tallies_of, was_tried_again
+from authoring.rules.tracing.solves import Solve, solves_of, tallies_of, was_tried_again
+from schemas.draft import Draft
 from schemas.records import Attempt, Reply, ResultsPage
 
 
@@ -64,7 +65,7 @@ def wordings_of(view: QuestionView, revisions: Sequence[Revision]) -> list[Wordi
     saved: dict[str, list[Revision]] = {}
     for revision in reversed(revisions):
         saved.setdefault(wording_key(revision.draft), []).append(revision)
-    latest, replaced, previous = {}, dict[str, str](), None
+    latest, replaced, previous = dict[str, Draft](), dict[str, str](), None
     for draft in (*(revision.draft for revision in revisions), view.draft):
         key = wording_key(draft)
         if previous and previous.question.strip() and key != wording_key(previous):

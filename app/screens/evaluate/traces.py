@@ -19,7 +19,7 @@ from authoring.evaluation.scores import right
 from authoring.evaluation.trail_coverage import TrailStop, pages_found, trail_stops
 from authoring.evaluation.views import record_trace_exposure
 from authoring.rules.text.words import collapse_spaces, fold, pluralise
-from authoring.rules.trail.stops import typed_into
+from authoring.rules.tracing.stops import typed_into
 from authoring.rules.trail.stretches import clues_used
 from schemas.draft import Draft
 from schemas.records import Reply

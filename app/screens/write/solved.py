@@ -10,10 +10,10 @@ from app.screens.write.screen import WriteScreen
 from app.widgets.table import Row, table
 from app.widgets.text import escape_markdown, html
 from authoring.questions.wordings import earlier_solves, present_solves
-from authoring.rules.gate.solves import Solve
 from authoring.rules.text.words import pluralise
+from authoring.rules.tracing.solves import Solve
+from authoring.rules.tracing.ways_in import WayIn
 from authoring.rules.trail.clues import far_end
-from authoring.rules.trail.ways_in import WayIn
 from schemas.trail import Clue
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from authoring.rules.text.words import collapse_spaces
+from authoring.rules.tracing.stops import Stop, stops_of, typed_into
 from authoring.rules.trail.patterns import clue_path
-from authoring.rules.trail.stops import Stop, stops_of, typed_into
 from authoring.rules.trail.stretches import clues_used, words_of
 from schemas.draft import Draft
 from schemas.records import Call, Reply

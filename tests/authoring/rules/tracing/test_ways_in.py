@@ -3,7 +3,7 @@ import random
 import pytest
 
 from authoring.rules.text.possible_names import possible_names
-from authoring.rules.trail.ways_in import ways_in
+from authoring.rules.tracing.ways_in import ways_in
 from schemas.draft import Draft
 from schemas.records import Call, Reply, Solver
 from schemas.trail import Clue, Node

@@ -9,8 +9,8 @@ from authoring.rules.gate import search
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.reviewers import attempt_outcomes, best_grade
 from authoring.rules.text.words import collapse_spaces, pluralise
-from authoring.rules.trail.stops import stops_of
-from authoring.rules.trail.ways_in import WayIn, way_by_first_page, ways_in
+from authoring.rules.tracing.stops import stops_of
+from authoring.rules.tracing.ways_in import WayIn, way_by_first_page, ways_in
 from schemas.draft import Draft
 from schemas.records import Attempt, Reply, ResultsPage
 

@@ -1,0 +1,1 @@
+"""How a solver got along a question's trail, read from the records. It decides no check."""
