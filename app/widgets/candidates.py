@@ -1,29 +1,25 @@
-"""This module draws the funnel's counts and the near misses, for authors and for verifiers."""
+"""This module draws the funnel's counts, for authors and for verifiers."""
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 import streamlit as st
 
 from app.context import PageContext
-from app.widgets.actions import forget_load, load_in_background, run_action, stream_in_background
-from app.widgets.table import Cell, Row, table
+from app.widgets.actions import forget_load, run_action, stream_in_background
+from app.widgets.table import Cell
 from app.widgets.text import html, note
 from authoring.inversion.count_failures import unknown_counts
-from authoring.inversion.funnel import PENDING, Funnel, count_again, funnel_updates, named_items
-from authoring.inversion.problems import funnel_problems, offer_clue, take_offered_clue
+from authoring.inversion.funnel import PENDING, Funnel, count_again, funnel_updates
+from authoring.inversion.problems import funnel_problems
 from authoring.questions.views import QuestionView
-from authoring.review.rivals import raise_rival
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.words import pluralise
 from authoring.rules.trail.patterns import pattern, uncounted_clues
 from schemas.draft import Draft
 from schemas.gate import Finding
 from schemas.pattern import Count
-from schemas.records import Rival, Tally
-
-_NEAREST_SHOWN = 5
+from schemas.records import Tally
 
 
 def count_text(count: Count) -> str:
@@ -62,12 +58,12 @@ def live_funnel(context: PageContext, view: QuestionView) -> tuple[Funnel, list[
         yield funnel, funnel_problems(*arguments, funnel)
 
     st.session_state.funnel = result = stream_in_background(
-        "funnel", _funnel_key(view), work, "Counting candidates…"
+        "funnel", funnel_key(view), work, "Counting candidates…"
     )
     return result
 
 
-def _funnel_key(view: QuestionView) -> str:
+def funnel_key(view: QuestionView) -> str:
     """Return a digest of all that the counts depend on. They are counted again when it changes."""
     draft = view.draft
     shape = [(clue.id, clue.links) for clue in draft.clues]
@@ -106,95 +102,3 @@ def _summary(draft: Draft, funnel: Funnel, tally: Tally) -> str:
         near = pluralise(len(funnel.near.lacks), "near miss", "near misses")
         parts.append(f"at least {near}" if funnel.near.partial else near)
     return " · ".join(parts)
-
-
-def draw_near_misses(context: PageContext, view: QuestionView, *, for_author: bool = False) -> None:
-    """Draw the near misses of the funnel that `live_funnel` returned earlier in this run.
-
-    With `for_author`, they can be browsed by group, and a clue that rules some out is offered.
-    """
-    if not (result := st.session_state.get("funnel")):
-        return
-    funnel: Funnel = result[0]
-    if funnel.near is None:
-        note("The near misses are looked for once the counts have arrived.")
-        return
-    arguments = (context.workspace, context.actor, view.set.name)
-    clue_numbers = {clue.id: str(n) for n, clue in enumerate(view.draft.clues, 1)}
-
-    def describe_gaps(lacks: tuple[str, ...]) -> str:
-        """Say which clues, of those with these ids, a near miss is not known to fit."""
-        if not lacks:
-            return "fits each clue, but not together"
-        numbers = ", ".join(clue_numbers[clue_id] for clue_id in lacks)
-        return f"not known to fit {'clues' if len(lacks) > 1 else 'clue'} {numbers}"
-
-    if funnel.near.partial and not (funnel.others or funnel.near.lacks):
-        note("The near misses are unknown: the items that fit two clues could not be listed.")
-        return
-    if not (funnel.others or funnel.near.lacks):
-        note(
-            "The graph shows no other item that matches two clues without contradicting one."
-            if len(funnel.steps) > 2
-            else "Near misses appear once three clues are counted."
-        )
-        return
-    groups = funnel.near.groups.most_common()
-    note(
-        "A near miss fits two clues or more, and the graph cannot rule it out."
-        + "".join(
-            f" The largest group: {size} {describe_gaps(lacks)}." for lacks, size in groups[:1]
-        )
-    )
-    reasons = dict.fromkeys(funnel.others[:_NEAREST_SHOWN], "fits every counted clue")
-    chosen_group = None
-    if len(groups) > 1 and for_author:
-        labels = {lacks: f"{size} {describe_gaps(lacks)}" for lacks, size in groups}
-        chosen_group = st.selectbox(
-            "Group",
-            labels,
-            None,
-            labels.__getitem__,
-            placeholder="The nearest five",
-            label_visibility="collapsed",
-        )
-    ids = [item for item, lacks in funnel.near.lacks.items() if chosen_group in (None, lacks)]
-    reasons |= {
-        item: describe_gaps(funnel.near.lacks[item])
-        for item in ids[: _NEAREST_SHOWN if chosen_group is None else 25]
-    }
-    items = load_in_background(
-        "near", tuple(reasons), partial(named_items, *arguments, list(reasons)), "Naming them…"
-    )
-    raised = {rival.answer for rival in view.case.bodies(Rival)}
-    rows = [
-        Row(
-            item.label,
-            " · ".join(filter(None, (item.description, reasons[key]))),
-            cells=[Cell("raised" if item.label in raised else "", "warn")],
-            actions={
-                "Make it a rival": partial(
-                    raise_rival, context.workspace, context.actor, view.id, item.label
-                )
-            },
-            id=key,
-        )
-        for key, item in (items or {}).items()
-    ]
-    table("Near misses", rows)
-    work = partial(offer_clue, *arguments, view.draft, funnel)
-    if for_author and (
-        best := load_in_background(
-            "offer", _funnel_key(view), work, "Looking for a clue against them…"
-        )
-    ):
-        value = best.blur.label if best.blur else best.fact.value.label
-        html(
-            "<div><b>{}: {}</b> would rule out {} of them, and alone leaves {}.</div>",
-            best.fact.property.label,
-            value,
-            best.contradicts,
-            best.alone.label,
-        )
-        add = partial(take_offered_clue, context.workspace, context.actor, view.id, best)
-        st.button("Add that clue", on_click=run_action, args=[add])

@@ -12,6 +12,7 @@ from authoring.checks.decisions import dismiss
 from authoring.people.permissions import Action
 from authoring.questions.editing import change, revise
 from authoring.questions.views import QuestionView
+from authoring.review.grid.searching import describe_searches
 from authoring.review.rivals import accept_as_alias, raise_rival, rule_out
 from authoring.review.verification import record_hunt
 from authoring.rules.gate.separation import why_barred
@@ -19,6 +20,8 @@ from authoring.rules.gate.unique import open_rivals, where_solvers_found
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.trail.stretches import words_of
 from schemas.records import Dismissal, ResultsPage
+
+_WHERE_HUNTED = "Where did you hunt for a second answer?"
 
 
 def draw_gate(view: QuestionView) -> None:
@@ -55,9 +58,19 @@ def draw_decisions(context: PageContext, view: QuestionView) -> None:
                 note(f"Where the solver found their answer: {source}")
             _draw_rival_choices(context, view, rival.answer)
     if view.gate["unique"].waits and Action.VOUCH in view.may:
-        fields = {"Where did you hunt for a second answer?": "The prize's own list of winners"}
+        fields = {_WHERE_HUNTED: "The prize's own list of winners"}
+        _prefill(
+            f"hunt {view.id} {_WHERE_HUNTED}", describe_searches(view.case, context.actor.name)
+        )
         record = partial(record_hunt, *arguments, seen_revision=view.revision)
         text_form(f"hunt {view.id}", "I found none", fields, record)
+
+
+def _prefill(key: str, text: str) -> None:
+    """Put a text into the field with this key, unless the person has typed something else there."""
+    former = st.session_state.get(f"prefilled {key}", "")
+    if text != former and st.session_state.get(key, "") in ("", former):
+        st.session_state[key] = st.session_state[f"prefilled {key}"] = text
 
 
 def _draw_blocking_findings(context: PageContext, view: QuestionView) -> None:

@@ -1,4 +1,9 @@
-function cell({ text, tone, bar }) {
+function cell({ text, tone, bar, action, hint }, send) {
+  if (action) {
+    const button = make("button", `tag ${tone}`, text);
+    Object.assign(button, { title: hint, ariaLabel: hint, onclick: send });
+    return make("td", "cell pressable", button);
+  }
   const inside = make(tone === null ? "div" : "span", tone === null ? "" : `tag ${tone}`, text);
   if (bar !== null) {
     inside.classList.add("bar");
@@ -41,7 +46,7 @@ function draw({ data, parentElement, setStateValue }) {
       ...(data.ticks ? [make("td", "tick", tickBox(frame, "Select", [row]))] : []),
       ...(leads ? [make("td", "lead", make("div", "", row.lead))] : []),
       make("td", "title", ...title, make("div", "note", row.detail)),
-      ...row.cells.map(cell),
+      ...row.cells.map((one, n) => cell(one, () => frame.send(`${row.id}:${n}`))),
       make("td", "actions", ...buttons),
     );
   });

@@ -25,6 +25,9 @@ class Cell:
     """The colour of a tag to draw the text in: good, bad, warn, info, or empty for grey."""
     bar: float | None = None
     """The length, from 0 to 1, of a bar to draw behind the text."""
+    action: Callable[[], object] | None = None
+    """What a click on the cell does. With one, the cell is a button whose name is `hint`."""
+    hint: str = ""
 
 
 def status_cell(word: str) -> Cell:
@@ -88,6 +91,12 @@ def table(
         for row_id, row in zip(ids, rows, strict=True)
         for label, action in row.actions.items()
     }
+    actions |= {
+        f"{row_id}:{number}": cell.action
+        for row_id, row in zip(ids, rows, strict=True)
+        for number, cell in enumerate(row.cells)
+        if cell.action
+    }
 
     def handle(payload: str | dict[str, bool]) -> None:
         """Act on a click: a string names a row's button, and a dict gives rows' new ticks."""
@@ -105,7 +114,7 @@ def table(
             "lead": row.lead,
             "title": split_at_spans(row.title, row.marks),
             "detail": row.detail,
-            "cells": [vars(cell) for cell in row.cells],
+            "cells": [{**vars(cell), "action": bool(cell.action)} for cell in row.cells],
             "actions": list(row.actions),
         }
         for row_id, row in zip(ids, rows, strict=True)

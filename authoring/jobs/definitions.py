@@ -22,6 +22,8 @@ from authoring.questions.access import authorise, authorise_question, find_set
 from authoring.questions.editing import save
 from authoring.reports.access import scoring_of
 from authoring.reports.scoring_job import request_scoring, score_reports
+from authoring.review.grid import model_fill
+from authoring.review.grid.cells import open_grid
 from authoring.rules.gate.keys import digest
 from authoring.sets.imported_sources import save_addresses_or_raise, saving_addresses_of
 from authoring.store.tables import now
@@ -66,7 +68,7 @@ class Job(Generic[Options]):
     """This function checks that the actor may see the job's progress. It returns the subject as
     it appears in the workflow id."""
     tracked_as: Callable[[str], Work] | None = None
-    """For a job that a lead watches and may stop through `Jobs`, this function is given the
+    """For a job that a person watches and may stop through `Jobs`, this function is given the
     subject, and says under which name the runner stores the job's progress."""
 
 
@@ -113,6 +115,23 @@ CHECK_QUESTION = Job(
     subject_key=_question_key,
 )
 """This job saves a question, and runs the checks that are due for it."""
+
+
+def _grid_key(workspace: Workspace, actor: Actor, question_id: str) -> str:
+    with open_grid(workspace, actor, question_id, writes=False):
+        return question_id
+
+
+FILL_GRID = Job(
+    name="grid",
+    queue=_CHECKS,
+    max_recoveries=5,
+    request=model_fill.request_fill,
+    work=model_fill.fill_grid,
+    subject_key=_grid_key,
+    tracked_as=model_fill.filling_of,
+)
+"""This job has a searching model fill the empty cells of one grid of a question."""
 
 
 def _request_set_check(
@@ -278,6 +297,7 @@ PREPARE_VIDEO = Job(
 
 JOBS: tuple[Job[...], ...] = (
     CHECK_QUESTION,
+    FILL_GRID,
     CHECK_SET,
     RECHECK_SOURCES,
     SAVE_ADDRESSES,

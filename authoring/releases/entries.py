@@ -14,7 +14,7 @@ from authoring.rules.gate.gate import ask_gate
 from authoring.rules.trail.patterns import uncounted_clues
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
-from schemas.records import Record
+from schemas.records import GRID_RECORDS, Record
 from schemas.sets import Entry, QuestionSet
 
 
@@ -42,7 +42,7 @@ def entries_of(
                 draft=case.draft,
                 gate=gate,
                 not_counted=uncounted_clues(case.draft),
-                records=case.records,
+                records=tuple(r for r in case.records if not isinstance(r.body, GRID_RECORDS)),
                 tier=tier.get(id_),
             )
             for id_, case, gate in zip(batch, cases, gates, strict=True)

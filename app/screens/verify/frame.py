@@ -8,8 +8,9 @@ from app.context import PageContext, go_to_screen, switch_context
 from app.screens.verify import ballot, proof, verification_pass
 from app.screens.verify.queue import count_questions_in, open_for_verifying, waiting_questions
 from app.widgets.answers import draw_answers
-from app.widgets.candidates import draw_near_misses, draw_summary, live_funnel
+from app.widgets.candidates import draw_summary, live_funnel
 from app.widgets.evidence import draw_doubts
+from app.widgets.grid.frame import draw_grid
 from app.widgets.practice import plays_every_role
 from app.widgets.replies import draw_replies, draw_reverse_tests
 from app.widgets.results import draw_decisions, draw_gate, draw_rival_form
@@ -111,11 +112,10 @@ def _draw_checks(
     if Action.VERIFY in view.may:
         draw_decisions(context, view)
     draw_doubts(context, view)
-    if view.draft.links:
+    if view.draft.links and counts:
         heading("Candidates")
-        if counts:
-            draw_summary(context, view, *counts)
-        draw_near_misses(context, view)
+        draw_summary(context, view, *counts)
+    draw_grid(context, view)
     heading("Checks")
     draw_gate(view)
     draw_reverse_tests(context, view)

@@ -7,16 +7,17 @@ import streamlit as st
 from app.screens.write import suggestions
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import stream_in_background, text_form
-from app.widgets.candidates import count_cell, draw_near_misses, explain_bounds
+from app.widgets.candidates import count_cell, explain_bounds
+from app.widgets.grid.frame import draw_grid
 from app.widgets.stored_fields import stored_field
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import escape_markdown, heading, html, note
+from app.widgets.text import escape_markdown, html, note
 from app.widgets.trail import draw_trail
 from authoring.inversion.choices import choice_updates, presentation_label
 from authoring.rules.gate.keys import digest
 from authoring.rules.trail.blur import blur_choices, custom_range
 from authoring.rules.trail.clues import change_clue, change_node, choose_answer
-from authoring.rules.trail.patterns import counted_node, is_counted
+from authoring.rules.trail.patterns import counted_node
 from schemas.draft import Draft
 from schemas.trail import Clue, Node
 
@@ -45,11 +46,9 @@ def _draw_title(screen: WriteScreen, title: str) -> None:
 
 
 def _draw_overview(screen: WriteScreen) -> None:
-    """Draw the near misses, and the ways to a drawing of the trail and to suggested questions."""
+    """Draw the grid, and the ways to a drawing of the trail and to suggested questions."""
     draft = screen.draft
-    if any(is_counted(draft, clue) for clue in draft.clues):
-        heading("Near misses")
-        draw_near_misses(screen.context, screen.view, for_author=True)
+    draw_grid(screen.context, screen.view, for_author=True)
     if draft.connections:
         key = screen.state.key("drawing")
         drawing = st.expander("A drawing of the trail", type="compact", key=key, on_change="rerun")

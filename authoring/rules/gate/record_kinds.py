@@ -128,6 +128,15 @@ RECORD_KINDS: dict[type[records.Body], RecordKind] = {
     records.Ruling: RecordKind(
         is_check=True, starts_checking=False, in_team_figures=False, shown_to=_no_services
     ),
+    records.GridEntry: RecordKind(
+        is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
+    ),
+    records.GridCell: RecordKind(
+        is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
+    ),
+    records.GridSearch: RecordKind(
+        is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
+    ),
     records.Carry: RecordKind(
         is_check=True, starts_checking=False, in_team_figures=True, shown_to=_no_services
     ),

@@ -80,6 +80,7 @@ RULES = {
     "evidence.source_rechecks": {LEAD: "recheck survey"},
     "inversion.choices": {MEMBERS: "choice_updates"},
     "inversion.funnel": {MEMBERS: "funnel_updates count_again named_items"},
+    "inversion.graph_cells": {MEMBERS: "graph_rows"},
     "inversion.problems": {MEMBERS: "funnel_problems offer_clue", OWN: "take_offered_clue"},
     "drafting.adoption": {OWN: "adopt rewrite"},
     "drafting.batches": {WRITERS: "fill"},
@@ -89,15 +90,17 @@ RULES = {
     # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
         OWN: "check",
+        OWN | VERIFIERS: "grid",
         WRITERS: "video",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.progress": {
         MEMBERS: "check",
+        OWN | VERIFIERS: "grid",
         WRITERS: "video",
         LEAD: "set recheck addresses run given reports",
     },
-    "jobs.jobs.request_stop": {LEAD: "recheck addresses given reports"},
+    "jobs.jobs.request_stop": {LEAD: "recheck addresses given reports", OWN | VERIFIERS: "grid"},
     "questions.access": {
         MEMBERS: "open_question shown_question open_each read_set authorise authorise_question"
         " scan_question_ahead"
@@ -147,6 +150,9 @@ RULES = {
     },
     "review.answer_tests": {VERIFIERS: "run_answer_test"},
     "review.rivals": {MEMBERS: "raise_rival", OWN | VERIFIERS: "rule_out"},
+    "review.grid.cells": {OWN | VERIFIERS: "open_grid add_contender mark_cell say_where_it_leads"},
+    "review.grid.model_fill": {OWN | VERIFIERS: "request_fill fill_progress fill_grid"},
+    "review.grid.searching": {OWN | VERIFIERS: "search_for_cell open_page"},
     "review.rounds": {LEAD: "close_round"},
     "review.studies": {LEAD: "start_study study_reports judge_study"},
     "review.study_grading": {

@@ -24,6 +24,7 @@ from authoring.questions import editing, lists, views
 from authoring.questions.cached_statistics import Measure, Sums
 from authoring.releases import releases
 from authoring.review import blind, passes, rivals, rounds, studies, verification
+from authoring.rules.grid.columns import grids_of
 from authoring.sets import bulk_actions, sets
 from authoring.settings import FILE_NAME
 from authoring.store.tables import now
@@ -33,6 +34,7 @@ from exports.deep_research import TaskBundle
 from exports.downloads import DownloadOptions
 from schemas.outline import Outline
 from schemas.protocol import Protocol
+from schemas.records import Contender
 from schemas.runs import Answered
 from tests.authoring.people.rules import ANYBODY, MEMBERS, RULES
 from tests.builders import ANN, ANSWER, SET, SOLVERS, VERA, Author
@@ -137,6 +139,11 @@ def examples(workspace, url):
         "start_from_finished.question": "Who sailed?",
         "addresses": (),
         "funnel": funnel,
+        "grid": grids_of(draft)[0],
+        "contender": Contender(name="Olaf"),
+        "contenders": (),
+        "mark_cell.clue": draft.clues[0],
+        "fit": "unknown",
         "source": source,
         "video": video,
         "url": url,

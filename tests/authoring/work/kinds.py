@@ -22,8 +22,11 @@ from authoring.reports.criteria import propose_criteria
 from authoring.reports.fact import run_fact
 from authoring.reports.race_runs import run_race
 from authoring.reports.topic_quotas import sort_queries
+from authoring.review.grid.cells import add_contender
+from authoring.rules.grid.columns import grids_of
 from authoring.workspace import open_workspace
 from schemas.reports import DIMENSIONS
+from schemas.trail import Clue
 from tests.authoring.evaluation.graded import sample
 from tests.authoring.reports import judged
 from tests.builders import SET
@@ -88,6 +91,13 @@ def unsolved(team):
     team.configure(panel=[{"model": "model", "mode": "agent"}])
 
 
+def a_grid(team):
+    team.write(clues=[Clue(kind="sentence", text="later painted lighthouses")])
+    for n in range(ITEMS):
+        team.do(add_contender, OWNER, grids_of(team.view.draft)[0], f"Captain {n}")
+    team.configure(panel=[{"model": "model", "mode": "agent"}])
+
+
 def reports(team):
     build_corpus(team.workspace.root, [IndexedDocument(PAGE, "Log", "The ferries sailed.")])
     articles = {n: f"{judged.worth(5)} Ferry {n} [sailed]({PAGE})." for n in range(ITEMS)}
@@ -131,6 +141,7 @@ KINDS = {
     "set job": job(many_questions, definitions.CHECK_SET, lambda _: SET),
     "run job": job(a_run, definitions.EVALUATE, run_id),
     "given job": job(unsolved, definitions.GIVE_ANSWERS, lambda _: SET),
+    "grid job": job(a_grid, definitions.FILL_GRID, lambda w: ids(w)[0]),
     "reports job": job(reports, definitions.SCORE_REPORTS, lambda _: judged.SET),
     "one question": Kind(one_question, lambda w: run_due(w, OWNER, ids(w)[0])),
     "check": Kind(many_questions, lambda w: bulk.check_many(w, OWNER, ids(w), set_name=SET)),

@@ -1,0 +1,1 @@
+"""This package draws the grid of candidates by clues, for authors and for verifiers."""

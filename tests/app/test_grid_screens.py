@@ -1,0 +1,81 @@
+"""The grid and a cell's panel, drawn without a browser."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from app.context import PageContext
+from app.widgets.grid.shown_grid import OpenCell
+from authoring.outside.corpus import IndexedDocument, build_corpus
+from authoring.questions.views import show
+from authoring.review.rivals import raise_rival
+from authoring.rules.gate.unique import open_rivals
+from schemas.records import Hunt
+from tests.app.test_grading_screens import click, shown
+from tests.authoring.review.test_grid import CLUES, OLAF, PAGE, STUDIED
+from tests.builders import VERA, Team
+
+
+def _page(context, question_id):
+    from concurrent.futures import wait
+    from unittest.mock import patch
+
+    import streamlit as st
+
+    from app.widgets import actions, table
+    from app.widgets.grid.frame import draw_grid
+    from app.widgets.results import draw_decisions
+    from authoring.questions.views import show
+
+    wait([future for future, *_ in st.session_state.get("started", [])])
+    actions.finish_background_actions()
+    view = show(context.workspace, context.actor, question_id)
+    tables = st.session_state["tables"] = {}
+
+    def keep(data, **options):
+        tables[data["name"]] = data["rows"]
+
+    with patch.object(table, "_table", keep), patch.object(actions, "_WAIT_BEFORE_PROGRESS", 30):
+        draw_decisions(context, view)
+        draw_grid(context, view)
+
+
+@pytest.fixture
+def team(tmp_path, serve):
+    team = Team(tmp_path / "team", serve)
+    build_corpus(team.workspace.root, [IndexedDocument(PAGE, "Obituary", STUDIED)])
+    team.configure(search={"engine": "corpus"}, panel=[{"model": "model", "mode": "agent"}])
+    team.demand(funnel=True, approvals=1)
+    team.write(clues=CLUES)
+    return team
+
+
+def test_a_verifier_searches_fills_a_cell_rules_and_records_the_hunt(team):
+    team.do(raise_rival, VERA, OLAF.name)
+    context = PageContext(team.workspace, VERA, team.do(show, VERA).set)
+    screen = AppTest.from_function(_page, args=(context, team.id), default_timeout=60).run()
+    assert "1 conversation with model (agent)" in shown(screen)
+
+    def signs():
+        return [cell["text"] for cell in screen.session_state["tables"]["Candidates"][0]["cells"]]
+
+    def field(label):
+        return next(box for box in screen.text_input if box.label.startswith(label))
+
+    assert signs() == ["?", "?", "rival"]
+    screen.session_state["grid_cell"] = OpenCell(team.id, "answer", OLAF, "a")
+    screen.run()
+    assert field("Search").value == '"Olaf Berg" studied northern college'
+    click(screen, "Search")
+    assert STUDIED in screen.session_state["tables"]["Results"][0]["detail"]
+    assert "Rule out" not in shown(screen)
+    field("Or say how").set_value("His <b>college</b> was in the south.")
+    click(screen, "Does not fit")
+    assert signs() == ["✗", "?", "rival"]
+    assert "&lt;b&gt;college" in shown(screen)
+    next(button for button in screen.button if button.label.startswith("Rule out")).click().run()
+    assert (signs()[-1], open_rivals(team.view.case)) == ("ruled out", [])
+
+    assert team.status("unique") == "not_run"
+    click(screen, "I found none")
+    (hunt,) = team.view.case.bodies(Hunt)
+    assert hunt.where == 'Searched (corpus): "Olaf Berg" studied northern college'
