@@ -66,12 +66,13 @@ def test_a_verifier_searches_fills_a_cell_rules_and_records_the_hunt(team):
     screen.run()
     assert field("Search").value == '"Olaf Berg" studied northern college'
     click(screen, "Search")
+    screen.run()  # That click drew only the panel, and so passed by the stand-in for tables.
     assert STUDIED in screen.session_state["tables"]["Results"][0]["detail"]
-    assert "Rule out" not in shown(screen)
-    field("Or say how").set_value("His <b>college</b> was in the south.")
+    assert not [button for button in screen.button if button.label.startswith("Rule out")]
+    field("If you know").set_value("His <b>college</b> was in the south.")
     click(screen, "Does not fit")
     assert signs() == ["✗", "?", "rival"]
-    assert "&lt;b&gt;college" in shown(screen)
+    assert any("&lt;b&gt;college" in element.proto.body for element in screen.get("html"))
     next(button for button in screen.button if button.label.startswith("Rule out")).click().run()
     assert (signs()[-1], open_rivals(team.view.case)) == ("ruled out", [])
 

@@ -91,10 +91,12 @@ def _draw_cell(shown: ShownGrid, row: GridRow, clue: Clue, cell: OpenCell) -> No
         note(f"This clue is about something that {row.contender.name} would be linked to.")
     for line in state.quote.splitlines():
         html('<blockquote class="cited">{}</blockquote>', line)
-    if remark := " ".join(filter(None, (state.note, state.source and state.source.url))):
+    if remark := " ".join(filter(None, (state.note, state.source.url if state.source else ""))):
         note(remark)
     if shown.may_fill:
         _draw_ruling_button(shown, row, clue)
+        if not cell.url:
+            _draw_own_words_form(shown, row, clue)
         _draw_search_form(row, clue, words, cell)
     if cell.url:
         _draw_opened_page(shown, row, clue, cell)
@@ -102,8 +104,6 @@ def _draw_cell(shown: ShownGrid, row: GridRow, clue: Clue, cell: OpenCell) -> No
         _draw_hits(shown, cell.query)
     elif state.source:
         _draw_page(shown, row, clue, state.source, [Mark(state.quote, state.locator)])
-    if shown.may_fill and not cell.url:
-        _draw_own_words_form(shown, row, clue)
 
 
 def _draw_ruling_button(shown: ShownGrid, row: GridRow, clue: Clue) -> None:
@@ -162,7 +162,8 @@ def _draw_opened_page(shown: ShownGrid, row: GridRow, clue: Clue, cell: OpenCell
         source = open_page(*shown.arguments, cell.url)
         return source, passages_about(shown.context.workspace, source, name, words)
 
-    st.button("Back", type="tertiary", on_click=partial(change_open_cell, url=""))
+    back = partial(change_open_cell, url="")
+    st.button("Back", type="tertiary", icon=":material/arrow_back:", on_click=back)
     if not (opened := load_in_background("grid page", (cell.url, name, words), work, "Opening…")):
         return
     source, proposals = opened
@@ -218,7 +219,7 @@ def _draw_own_words_form(shown: ShownGrid, row: GridRow, clue: Clue) -> None:
         st.form("grid reason", border=False, enter_to_submit=False),
         st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"),
     ):
-        st.text_input("Or say how you know", key=key, persist_state="session")
+        st.text_input("If you know already, say how", key=key, persist_state="session")
         for label, fit in (*_VERDICTS.items(), ("Unknown", "unknown")):
             st.form_submit_button(label, on_click=submit, args=[fit])
 

@@ -141,7 +141,7 @@ def raise_if_it_fits(
         return ""
     note = "It fits every clue in the grid."
     if not grid.is_of_answer:
-        note = f"It follows from {contender.name}, who or which fits the clues of {grid.names[0]}."
+        note = f"{contender.name} fits every clue in place of {grid.names[0]}, and leads to it."
     if any(cell.basis == "model" for cell in row.cells.values()):
         note += " A model found some of the quotes: read them."
     question.add(Rival(answer=row.leads_to, note=note), answer_item(grid.draft))

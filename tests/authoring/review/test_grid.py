@@ -337,7 +337,7 @@ def test_no_release_holds_any_of_the_grid(grid_team):
     assert "Olaf" not in entry.model_dump_json()
 
 
-@given(st.text('{}[]":, cluesvrdi1\n'), st.text("{}\"é字 x"))
+@given(st.text('{}[]":, cluesvrdi1\n'), st.text('{}"é字 x'))
 def test_a_reply_is_read_whatever_surrounds_it(before, after):
     assert not (found := read_row_reply(after)) or not found.clues
     reply = read_row_reply(f"{before}\n{json.dumps({'clues': [claim(2, after)]})}")
