@@ -25,6 +25,7 @@ from app.cli import (
     race,
     report_files,
     sets,
+    subjects,
     suggest,
     workspace,
 )
@@ -43,6 +44,7 @@ COMMANDS: dict[str, Command] = {
     "graph load": workspace.load_graph,
     "corpus load": workspace.load_corpus,
     "resolve": questions.resolve,
+    "subjects": subjects.subjects,
     "facts": lookups.facts,
     "search": lookups.search,
     "suggest": suggest.suggest,

@@ -13,6 +13,8 @@ from app.widgets.lost_passes import draw_lost_passes
 from app.widgets.practice import plays_every_role
 from app.widgets.table import Row, table
 from app.widgets.text import escape_markdown, heading, note
+from app.widgets.waiting_subjects import draw_waiting_subjects
+from authoring.anchors.subject_pool import claim_subject, count_free_subjects
 from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import SET
 from authoring.questions.comments import recent_comments
@@ -20,7 +22,7 @@ from authoring.questions.lists import Filter, QuestionGroup, count_questions, fi
 from authoring.review.blind import count_to_solve
 from authoring.review.study_grading import count_to_grade
 from authoring.rules.text.words import pluralise
-from authoring.sets.quotas import progress_by_topic
+from authoring.sets.quotas import TopicProgress, progress_by_topic
 from authoring.sets.sets import what_is_lacking
 from authoring.team.doctor import reach_graph
 
@@ -51,12 +53,8 @@ def draw(context: PageContext) -> None:
     if not counts and context.may(Action.LEAD):
         buttons.button("Import a spreadsheet", on_click=_go_import)
     topics = progress_by_topic(context.set, counts)
-    if context.may(Action.WRITE) and (short := [progress for progress in topics if progress.short]):
-        with st.columns(2)[0]:
-            heading("Topics that are short")
-            draw_topics("Topics that are short", short[:_MAX_TOPICS])
-            if len(short) > _MAX_TOPICS:
-                note(f"And {len(short) - _MAX_TOPICS:,} more, under Set.")
+    if context.may(Action.WRITE):
+        _draw_what_to_write(context, [progress for progress in topics if progress.short])
     _draw_comments(context)
     _draw_own_questions(context, counts)
     if not context.may(Action.WRITE):
@@ -81,6 +79,26 @@ def draw(context: PageContext) -> None:
         if to_grade := count_to_grade(*scope):
             label = f"{pluralise(to_grade, 'answer')} from studies to grade"
             st.button(label, on_click=go_to_screen, args=["solve"])
+
+
+def _draw_what_to_write(context: PageContext, short: list[TopicProgress]) -> None:
+    """Draw the topics that are short of their quotas, beside those with subjects in the pool."""
+    scope = (context.workspace, context.actor, context.set.name)
+
+    def claim(topic: str) -> None:
+        go_to_screen("write", q=claim_subject(*scope, topic))
+
+    if not (short or count_free_subjects(*scope)):
+        return
+    left, right = st.columns(2, gap="large")
+    if short:
+        with left:
+            heading("Topics that are short")
+            draw_topics("Topics that are short", short[:_MAX_TOPICS])
+            if len(short) > _MAX_TOPICS:
+                note(f"And {len(short) - _MAX_TOPICS:,} more, under Set.")
+    with right if short else left:
+        draw_waiting_subjects(context, "The pool has subjects for you", claim)
 
 
 def _draw_comments(context: PageContext) -> None:

@@ -9,21 +9,13 @@ import streamlit as st
 from app.context import PageContext, go_to_screen
 from app.widgets.actions import set_state, text_form, watch_progress
 from app.widgets.player import draw_uploader
-from app.widgets.table import Cell, Row, table
+from app.widgets.pool import Actions, draw_entries
 from app.widgets.text import escape_markdown, html, note
-from authoring.anchors.pool import (
-    PoolVideo,
-    add_links,
-    claim_video,
-    list_pool,
-    reject_video,
-    release_video,
-)
+from authoring.anchors.claims import PoolEntry
+from authoring.anchors.pool import add_links, claim_video, list_pool, release_video
 from authoring.jobs.definitions import PREPARE_VIDEO
 from authoring.people.permissions import Action
-
-_TONES = {"free": "info", "claimed": "warn", "anchored": "good", "rejected": "bad", "failed": "bad"}
-_MAX_ROWS = 200
+from authoring.questions.pool_claims import VIDEOS
 
 
 def draw(context: PageContext) -> None:
@@ -74,41 +66,23 @@ def draw_links(context: PageContext, topic: str) -> None:
         html('<div class="problem advice">{}</div>', reason)
 
 
-def draw_pool(context: PageContext, pool: list[PoolVideo], start: Callable[[str], object]) -> None:
+def draw_pool(context: PageContext, pool: list[PoolEntry], start: Callable[[str], object]) -> None:
     """Draw a table of videos with their actions. `start` is called with the id of one to claim."""
-    rows, is_lead = [], context.may(Action.LEAD)
-    for video in pool[:_MAX_ROWS]:
-        actions: dict[str, Callable[[], object]] = {}
+
+    def actions_for(video: PoolEntry) -> Actions:
         if video.state == "free":
-            actions["Claim"] = partial(start, video.id)
-        elif video.state == "failed":
-            actions["Try again"] = partial(
-                context.jobs.enqueue, PREPARE_VIDEO, context.actor, video.id
-            )
-        elif video.state == "rejected":
-            actions["Bring back"] = partial(
-                release_video, context.workspace, context.actor, video.id
-            )
-        elif video.mine and video.question_id:
-            actions["Open"] = partial(go_to_screen, "write", q=video.question_id)
-        if video.state in ("claimed", "anchored") and (video.mine or is_lead):
-            actions["Give back"] = partial(
-                release_video, context.workspace, context.actor, video.id
-            )
-        if video.state in ("free", "failed") or "Give back" in actions:
-            actions["Reject"] = partial(set_state, rejecting=video.id)
-        cells = [Cell(video.topic), Cell(video.state, _TONES.get(video.state, ""))]
-        rows.append(Row(video.title, video.detail, cells=cells, actions=actions, id=video.id))
-    for video in pool:
-        if video.id == st.session_state.get("rejecting") and video.state != "rejected":
-            html("<div>Reject <b>{}</b></div>", video.title)
-            work = partial(reject_video, context.workspace, context.actor, video.id)
-            text_form(
-                "reject", "Reject it", {"Why will it not do?": "Its title names the subject"}, work
-            )
-    table("Videos", rows, height=520)
-    if len(pool) > _MAX_ROWS:
-        note(f"The newest {_MAX_ROWS}. Choose a topic to see more.")
+            return {"Claim": partial(start, video.id)}
+        if video.state == "failed":
+            return {
+                "Try again": partial(context.jobs.enqueue, PREPARE_VIDEO, context.actor, video.id)
+            }
+        if video.state == "rejected":
+            return {
+                "Bring back": partial(release_video, context.workspace, context.actor, video.id)
+            }
+        return {}
+
+    draw_entries(context, VIDEOS, pool, "Its title names the subject", actions_for, height=520)
     if downloading := {video.id for video in pool if video.state == "downloading"}:
         scope = (context.workspace, context.actor, context.set.name)
         watch_progress(

@@ -1,47 +1,26 @@
 """A set's pool of candidate videos. One author claims each, and anchors or rejects it."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from sqlmodel import Session, col, select
 
-from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoundError
+from authoring.anchors.claims import PoolEntry, open_entry, release_entry, start_from_entry
+from authoring.errors import ConflictError, InputError
 from authoring.outside.videos.links import read_link, read_links
-from authoring.people.permissions import Action, Actor, allowed, require
+from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, find_set, refuse_reports
-from authoring.questions.editing import Edit, change, new_question, save
+from authoring.questions.pool_claims import VIDEOS
 from authoring.rules.text.locators import time_range
-from authoring.rules.text.words import collapse_spaces
 from authoring.rules.trail.anchoring import with_video
 from authoring.store.files import hash_of
 from authoring.store.tables import VideoRow
 from authoring.workspace import Workspace
 from schemas.base import new_id
-from schemas.draft import Draft
-from schemas.sets import OTHER_TOPIC
 from schemas.trail import VideoAnchor
 from schemas.video import Video
 
 _DUPLICATE = "The same file is already in the pool."
-
-
-@dataclass(frozen=True)
-class PoolVideo:
-    """One video of the pool, as the list shows it to one author."""
-
-    id: str
-    title: str
-    topic: str
-    state: str
-    """One of downloading, failed, free, claimed, anchored and rejected."""
-    detail: str
-    """Why the video was rejected or failed, or else its length and who claimed it."""
-    question_id: str | None
-    mine: bool
-    """Whether the author who is viewing the list has claimed this video."""
 
 
 def add_links(
@@ -118,7 +97,7 @@ def attach_video(db: Session, row: VideoRow, video: Video) -> None:
     db.add(row)
 
 
-def list_pool(workspace: Workspace, actor: Actor, set_name: str) -> list[PoolVideo]:
+def list_pool(workspace: Workspace, actor: Actor, set_name: str) -> list[PoolEntry]:
     """Return the videos in a set's pool, newest first.
 
     The title of a video that another author has claimed is withheld, since it leads to their
@@ -139,7 +118,7 @@ def list_pool(workspace: Workspace, actor: Actor, set_name: str) -> list[PoolVid
         detail = row.rejection or row.problem or about
         title = "(somebody else's)" if is_taken and not is_own else title
         listed.append(
-            PoolVideo(row.id, title, row.topic, _state(row), detail, row.question_id, is_own)
+            PoolEntry(row.id, title, row.topic, _state(row), detail, row.question_id, is_own)
         )
     return listed
 
@@ -151,76 +130,24 @@ def claim_video(
 
     A new question is made unless `question_id` names one, which keeps what its author wrote.
     """
-    with open_video(workspace, actor, video_id) as (_, row):
+    with open_entry(workspace, actor, VIDEOS, video_id) as (_, row):
         if _state(row) != "free":
             raise ConflictError(f"That video is {_state(row)}. Choose another.")
         row.claimed_by = actor.name
     video = Video.model_validate_json(row.document)
     anchor = VideoAnchor(video=video, start=_clip_start(row, video), end=video.seconds)
 
-    def start(old: Draft) -> Draft:
-        topic = row.topic if old.topic in ("", OTHER_TOPIC) else old.topic
-        return with_video(old, anchor).but(topic=topic)
-
-    started = None
-    try:
-        question_id = question_id or new_question(workspace, actor, row.set_name)
-        _change_and_save(workspace, actor, question_id, start)
-        started = question_id
-    finally:
-        with open_video(workspace, actor, video_id) as (_, claimed):
-            claimed.question_id = started or claimed.question_id
-            if not claimed.question_id:
-                claimed.claimed_by = None
-    return question_id
+    return start_from_entry(
+        workspace, actor, VIDEOS, video_id, lambda draft: with_video(draft, anchor), question_id
+    )
 
 
-def reject_video(workspace: Workspace, actor: Actor, video_id: str, reason: str) -> None:
-    """Mark a video as unsuitable. It stays on the pool's list, so that nobody adds it again."""
-    if not reason.strip():
-        raise InputError("Say why this video will not do.")
-    release_video(workspace, actor, video_id, collapse_spaces(reason))
-
-
-def release_video(workspace: Workspace, actor: Actor, video_id: str, rejection: str = "") -> None:
-    """End the claim on a video, and reject the video too if `rejection` gives a reason.
-
-    The video's question loses only the video. Undo or Restore claims it again, if it is free.
-    """
-    with open_video(workspace, actor, video_id) as (db, row):
-        is_lead = allowed(db, actor, Action.LEAD, row.set_name)
-        if row.claimed_by not in (None, actor.name) and not is_lead:
-            raise NotAllowedError(f"{row.claimed_by} has claimed it. Only they or a lead can.")
-
-        if not rejection and row.rejection == _DUPLICATE:
+def release_video(workspace: Workspace, actor: Actor, video_id: str) -> None:
+    """Make a claimed or rejected video free again, unless it is a second copy of a file."""
+    with open_entry(workspace, actor, VIDEOS, video_id, writes=False) as (_, row):
+        if row.rejection == _DUPLICATE:
             raise InputError(f"{_DUPLICATE} Use that one.")
-
-    def without_video(old: Draft) -> Draft:
-        return old.but(anchor=None) if old.video else old
-
-    if row.question_id:
-        _change_and_save(workspace, actor, row.question_id, without_video)
-    with open_video(workspace, actor, video_id) as (_, row):
-        row.claimed_by, row.question_id, row.anchored, row.rejection = None, None, False, rejection
-
-
-@contextmanager
-def open_video(
-    workspace: Workspace, actor: Actor, video_id: str, *, writes: bool = True
-) -> Iterator[tuple[Session, VideoRow]]:
-    """Open a transaction, check that the actor may write in the video's set, and yield its row."""
-    with workspace.database.transaction(writes=writes) as db:
-        if not (row := db.get(VideoRow, video_id)):
-            raise NotFoundError("That video is not in the pool. Reload the page.")
-        require(db, actor, Action.WRITE, row.set_name)
-        yield db, row
-
-
-def _change_and_save(workspace: Workspace, actor: Actor, question_id: str, edit: Edit) -> None:
-    """Change a question's video for everybody, and keep the version before it in its history."""
-    save(workspace, actor, question_id)
-    change(workspace, actor, question_id, edit)
-    save(workspace, actor, question_id)
+    release_entry(workspace, actor, VIDEOS, video_id)
 
 
 def _length_and_sound(video: Video) -> str:

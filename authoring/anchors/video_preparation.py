@@ -7,7 +7,8 @@ from pathlib import Path
 
 from sqlmodel import col, select, update
 
-from authoring.anchors.pool import attach_video, open_video, store_video
+from authoring.anchors.claims import open_entry
+from authoring.anchors.pool import attach_video, store_video
 from authoring.atomic_files import atomic_write
 from authoring.errors import BacktrailError, InputError
 from authoring.outside.videos.download import download
@@ -15,6 +16,7 @@ from authoring.outside.videos.links import read_link
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise_question, shown_question
 from authoring.questions.likeness_index import anchor_key
+from authoring.questions.pool_claims import VIDEOS
 from authoring.solving import footage
 from authoring.store.tables import LikenessRow, QuestionRow
 from authoring.workspace import Workspace
@@ -111,7 +113,7 @@ def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | No
     """Return a pool entry's video, downloading it if needed. None if it failed or is rejected."""
     from authoring.reading.video.tracks import read_subtitles
 
-    with open_video(workspace, actor, video_id) as (_, row):
+    with open_entry(workspace, actor, VIDEOS, video_id) as (_, row):
         if row.document or row.rejection:
             return None if row.rejection else Video.model_validate_json(row.document)
         row.problem = ""
@@ -122,7 +124,7 @@ def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | No
             )
             video = store_video(workspace, download_result.path, download_result.name)
     except BacktrailError as error:
-        with open_video(workspace, actor, video_id) as (_, row):
+        with open_entry(workspace, actor, VIDEOS, video_id) as (_, row):
             row.problem = str(error)
         return None
     page = {
@@ -131,7 +133,7 @@ def _downloaded(workspace: Workspace, actor: Actor, video_id: str) -> Video | No
     video = video.but(
         url=read_link(row.url).url, title=download_result.title or video.title, **page
     )
-    with open_video(workspace, actor, video_id) as (db, row):
+    with open_entry(workspace, actor, VIDEOS, video_id) as (db, row):
         attach_video(db, row, video)
     if row.rejection:
         return None

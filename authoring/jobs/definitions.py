@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Concatenate, Generic, ParamSpec
 
-from authoring.anchors.pool import open_video
+from authoring.anchors.claims import open_entry
 from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
@@ -20,6 +20,7 @@ from authoring.evidence.source_rechecks import recheck, rechecking_of
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, authorise_question, find_set
 from authoring.questions.editing import save
+from authoring.questions.pool_claims import VIDEOS
 from authoring.reports.access import scoring_of
 from authoring.reports.scoring_job import request_scoring, score_reports
 from authoring.rules.gate.keys import digest
@@ -87,7 +88,7 @@ def _run_key(workspace: Workspace, actor: Actor, run_id: str) -> str:
 
 
 def _video_key(workspace: Workspace, actor: Actor, video_id: str) -> str:
-    with open_video(workspace, actor, video_id, writes=False):
+    with open_entry(workspace, actor, VIDEOS, video_id, writes=False):
         return video_id
 
 
@@ -261,7 +262,7 @@ SCORE_REPORTS = Job(
 
 
 def _request_video(workspace: Workspace, actor: Actor, video_id: str) -> StoredArguments:
-    with open_video(workspace, actor, video_id) as (_, row):
+    with open_entry(workspace, actor, VIDEOS, video_id) as (_, row):
         row.problem = ""
     return ()
 

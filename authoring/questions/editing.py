@@ -29,8 +29,8 @@ from authoring.questions.inserting import (
     prepare_questions,
     word_rows,
 )
+from authoring.questions.pool_claims import settle_claims
 from authoring.questions.undo_steps import carry_steps_over_save, last_step, open_burst, record_edit
-from authoring.questions.video_claims import settle_video_claim
 from authoring.rules.gate import keys, search
 from authoring.rules.grading.candidates import Candidate
 from authoring.rules.grading.grader import grade
@@ -95,7 +95,7 @@ def copy_to_edit(question: OpenQuestion) -> WorkingCopyRow:
 
 def store_working_copy(question: OpenQuestion, copy: WorkingCopyRow, draft: Draft) -> None:
     """Put a draft into a working copy, or delete the copy if that is the latest revision."""
-    settle_video_claim(question, Draft.model_validate_json(copy.document), draft)
+    settle_claims(question, Draft.model_validate_json(copy.document), draft)
     copy.document = draft.model_dump_json()
     if draft != question.case.draft:
         question.db.add(copy)
@@ -275,7 +275,7 @@ def revise_open(question: OpenQuestion, draft: Draft) -> None:
         )
     former = question.case.draft
     question.revise(draft)
-    settle_video_claim(question, former, draft)
+    settle_claims(question, former, draft)
 
 
 def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:

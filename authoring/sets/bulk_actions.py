@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from sqlmodel import select
+from sqlmodel import update
 
 from authoring.errors import InputError
 from authoring.people import permissions
@@ -14,7 +14,7 @@ from authoring.questions.access import OpenQuestion, authorise, find_set, open_e
 from authoring.questions.undo_steps import forget_steps
 from authoring.rules.gate.gate import is_retired
 from authoring.rules.gate.separation import solvers_of
-from authoring.store.tables import VideoRow, WorkingCopyRow
+from authoring.store.tables import SubjectRow, VideoRow, WorkingCopyRow
 from authoring.workspace import Workspace
 from schemas.records import Assignment, Attempt, Retirement, Vote
 
@@ -59,8 +59,8 @@ def hand_over(
         if _assigned_verifier(question) == person:
             question.add(Assignment(person=""))
         log(db, actor, HANDED_OVER, f"{row.id}, from {row.author} to {person}", set_name)
-        for video in db.exec(select(VideoRow).where(VideoRow.question_id == row.id)):
-            video.claimed_by = person
+        for pool in (VideoRow, SubjectRow):
+            db.exec(update(pool).filter_by(question_id=row.id).values(claimed_by=person))
         row.author, question.changed = person, True
         return ""
 

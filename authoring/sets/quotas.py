@@ -12,7 +12,7 @@ from authoring.questions.access import find_set
 from authoring.questions.lists import QuestionGroup
 from authoring.rules.text.valid_names import valid_name
 from authoring.rules.text.words import fold
-from authoring.store.tables import QuestionRow, SetRow, VideoRow
+from authoring.store.tables import QuestionRow, SetRow, SubjectRow, VideoRow
 from authoring.workspace import Workspace
 from schemas.sets import OTHER_TOPIC, QuestionSet
 
@@ -66,11 +66,11 @@ def set_quotas(
 
 
 def drop_unused_topics(workspace: Workspace, actor: Actor, set_name: str) -> None:
-    """Remove the set's topics that have no quota, no question and no video."""
+    """Remove the set's topics that have no quota, no question and nothing in a pool."""
     with workspace.database.transaction() as db:
         old = find_set(db, actor, set_name, Action.LEAD)
         used = {OTHER_TOPIC, *old.quotas}
-        for table in (QuestionRow, VideoRow):
+        for table in (QuestionRow, VideoRow, SubjectRow):
             used.update(db.exec(select(table.topic).where(table.set_name == set_name).distinct()))
         new = old.but(topics=tuple(topic for topic in old.topics if topic in used))
         db.get_one(SetRow, set_name).document = new.model_dump_json()

@@ -287,24 +287,40 @@ class EarlierPassRow(SQLModel, table=True):
     question_id: str = Field(foreign_key="question.id", primary_key=True)
 
 
-class VideoRow(SQLModel, table=True):
-    """A video in a set's pool, from which authors choose anchors."""
+class PoolRow(SQLModel):
+    """The columns that a set's pools share. One author at a time claims an entry for a question."""
 
-    __tablename__ = "video"
-    __table_args__ = (Index("ix_video_key", "set_name", "key", unique=True),)
     id: str = Field(primary_key=True)
     set_name: str = Field(foreign_key="question_set.name")
     topic: str
-    key: str = Field(description="The same for every form of one address; else the file's hash.")
     added_at: datetime = Field(default_factory=now)
-    url: str = ""
-    sha256: str = ""
-    document: str = Field(default="", description="Empty until its file has arrived.")
-    problem: str = ""
     claimed_by: str | None = Field(default=None, foreign_key="person.name")
     question_id: str | None = Field(default=None, foreign_key="question.id", index=True)
     anchored: bool = False
     rejection: str = ""
+
+
+class VideoRow(PoolRow, table=True):
+    """A video in a set's pool, from which authors choose anchors."""
+
+    __tablename__ = "video"
+    __table_args__ = (Index("ix_video_key", "set_name", "key", unique=True),)
+    key: str = Field(description="The same for every form of one address; else the file's hash.")
+    url: str = ""
+    sha256: str = ""
+    document: str = Field(default="", description="Empty until its file has arrived.")
+    problem: str = ""
+
+
+class SubjectRow(PoolRow, table=True):
+    """An item of the graph in a set's pool, for an author to write a question about."""
+
+    __tablename__ = "subject"
+    __table_args__ = (Index("ix_subject_key", "set_name", "key", unique=True),)
+    key: str = Field(description="The item's id.")
+    document: str = Field(description="The `Item`.")
+    is_person: bool
+    seen_by: str = Field(description="Those who added it or have held it, as a JSON list of names.")
 
 
 class ReleaseRow(SQLModel, table=True):

@@ -13,12 +13,15 @@ from importlib.metadata import version
 from pathlib import Path
 
 from authoring.anchors.pool import add_file, claim_video
+from authoring.anchors.subject_pool import add_subjects
+from authoring.anchors.subjects import find_subjects
 from authoring.checks.decisions import waive
 from authoring.people.logins import join
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
 from authoring.reports.human_ratings import next_to_rate, rate
 from authoring.review import blind, passes, rivals, studies
+from authoring.rules.subjects import SubjectFilter
 from authoring.sets.quotas import set_quotas
 from authoring.store.database import SQLITE_FILE
 from authoring.store.tables import SQLModel
@@ -63,6 +66,8 @@ def _work_in_the_app():
     blind.finish(workspace, sue, puzzle.id, "answered", "Tórshavn")
     passes.start_pass(*here, "pilot", 2)
     set_quotas(*here, "trails", {"Art": 3})
+    lights = find_subjects(*here, SubjectFilter(kind="Q39715"), 1, "trails")
+    add_subjects(*here, "trails", "Art", lights.subjects)
     rating = next_to_rate(workspace, sue, "deep").next
     rate(workspace, sue, "deep", rating.key, dict.fromkeys(DIMENSIONS, 7))
 

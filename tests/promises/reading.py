@@ -4,6 +4,7 @@ import json
 import zipfile
 from pathlib import Path
 
+from authoring.anchors.subject_pool import list_subjects
 from authoring.evidence.sources import saved_copy
 from authoring.people.logins import sign_in
 from authoring.people.permissions import OWNER
@@ -29,6 +30,7 @@ def read_back():
         "signs in": bool(sign_in(workspace.database, "vera", PASSWORD)),
         "sets": {one.name: one.model_dump(mode="json") for one in list_sets(*here)},
         "studies": [one.minutes() for one in study_reports(*here, "pilot")],
+        "subjects": [[one.title, one.topic, one.state] for one in list_subjects(*here, "trails")],
         "passes": len(pass_reports(*here, "pilot")),
         "graph": command("resolve", "Quillhaven"),
         "corpus": command("capture", PAGE, "--quote", QUOTE),

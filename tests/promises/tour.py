@@ -199,6 +199,7 @@ def _release(do, first, second):
 def _add_outlines(do):
     do("search lighthouses")
     do("facts Q901")
+    do("subjects --kind Q39715 --where P131=Q905 --between 1880 1889 --most-sitelinks 5 --count 3")
     do(f"capture {PAGE} --text")
     do("set create outlined --protocol tiny.toml")
     painted = {"words": "painted lighthouses in her old age", "about": "Marit Quillhaven"}

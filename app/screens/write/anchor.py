@@ -1,10 +1,10 @@
-"""This module draws step 1, Anchor, with the four ways to start a question."""
+"""This module draws step 1, Anchor, with the ways to start a question."""
 
 from functools import partial
 
 import streamlit as st
 
-from app.screens.write import finished, sources, video
+from app.screens.write import finished, sources, subjects, video
 from app.screens.write.screen import WriteScreen
 from app.screens.write.state import Start
 from app.widgets.actions import load_in_background, start_in_background, text_form
@@ -16,6 +16,11 @@ from authoring.practice.samples import SEEDS
 from schemas.graph import Item
 
 _OTHER_STARTS: dict[Start, tuple[str, str, str]] = {
+    "subject": (
+        "Find a subject",
+        "travel_explore",
+        "Browse little-known people and things by kind, occupation, country and period.",
+    ),
     "document": (
         "A document",
         "description",
@@ -40,9 +45,11 @@ def draw(screen: WriteScreen) -> None:
         _draw_seed(screen)
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            heading(f"Start from {_OTHER_STARTS[start][0]}")
+            label = _OTHER_STARTS[start][0]
+            heading(label if start == "subject" else f"Start from {label}")
             st.button("Back", size="medium", on_click=partial(screen.state.start.set, "fact"))
         draw_start = {
+            "subject": subjects.draw_finder,
             "document": sources.draw_first_document,
             "video": video.draw_choice,
             "finished": finished.draw,
@@ -78,12 +85,13 @@ def _draw_seed(screen: WriteScreen) -> None:
     else:
         note("Start from somebody or something obscure: the famous are easy to find.")
     st.space("xsmall")
-    heading("Or from")
+    heading("Other ways to start")
     for start, (label, icon, remark) in _OTHER_STARTS.items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             choose = partial(screen.state.start.set, start)
             st.button(label, icon=f":material/{icon}:", on_click=choose, width=200)
             note(remark)
+    subjects.draw_claims(screen)
 
 
 def _draw_candidates(screen: WriteScreen, seed: str) -> None:

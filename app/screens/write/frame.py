@@ -6,10 +6,11 @@ from typing import get_args
 import streamlit as st
 
 from app.context import PageContext, go_to_screen
-from app.screens.write import anchor, check, evidence, invert, question, toolbar
+from app.screens.write import anchor, check, evidence, invert, question, subjects, toolbar
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import redraw_page_if_acted, run_action
 from app.widgets.lists import draw_questions, new_question_button
+from app.widgets.tabs import pick_tab
 from app.widgets.text import note
 from authoring.jobs.definitions import CHECK_QUESTION
 from authoring.people.permissions import Action
@@ -78,6 +79,10 @@ def _draw_own_questions(context: PageContext) -> None:
     st.title("Write")
     if not context.may(Action.WRITE):
         st.info("Writing takes the role of author, which a lead can give you in Settings.")
+        return
+    takes_subjects = context.set.protocol.anchor != "video"
+    if takes_subjects and pick_tab(["My questions", "Pool of subjects"], "list") != "My questions":
+        subjects.draw_pool(context)
         return
     new_question_button(context)
     own = find_questions(

@@ -14,7 +14,7 @@ from authoring.questions.guidance import WriteStep
 
 T = TypeVar("T")
 
-Start = Literal["fact", "document", "video", "finished"]
+Start = Literal["fact", "subject", "document", "video", "finished"]
 
 
 class Place(NamedTuple):

@@ -18,6 +18,7 @@ from app.widgets.lists import draw_items
 from app.widgets.player import draw_anchor_video, draw_uploader
 from app.widgets.stored_fields import stored_field
 from app.widgets.text import html, note
+from authoring.anchors.claims import reject_entry
 from authoring.anchors.cues import (
     add_video_page,
     anchor_video_on,
@@ -25,11 +26,12 @@ from authoring.anchors.cues import (
     mark_cue,
     trim_clip,
 )
-from authoring.anchors.pool import claim_video, list_pool, reject_video
+from authoring.anchors.pool import claim_video, list_pool
 from authoring.anchors.resolve import resolve
 from authoring.anchors.video_preparation import PreparedVideo, prepared_video, use_subtitles
 from authoring.jobs.definitions import PREPARE_VIDEO
 from authoring.jobs.jobs import JobProgress
+from authoring.questions.pool_claims import VIDEOS
 from schemas.graph import Item
 from schemas.trail import VideoAnchor
 
@@ -180,7 +182,7 @@ def _draw_details(
         )
         if video_id:
             note("Rejecting it takes the video and its cues from this question. The rest stays.")
-            work = partial(reject_video, context.workspace, context.actor, video_id)
+            work = partial(reject_entry, context.workspace, context.actor, VIDEOS, video_id)
             text_form(
                 screen.state.key("reject"), "Reject the video", {"Why will it not do?": ""}, work
             )

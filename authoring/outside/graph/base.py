@@ -11,6 +11,7 @@ from authoring.outside.graph.articles import Article, parse_article
 from authoring.outside.graph.asks import Answers, Cause, Found, GraphAsk
 from authoring.outside.graph.counting import GraphCounter
 from authoring.outside.graph.entities import Entity, GraphClaim, name_claims
+from authoring.outside.graph.surveys import Survey
 from authoring.outside.graph.vocabulary import Dialect, Rows, Vocabulary, is_item_id
 from authoring.rules.text.words import fold
 from schemas.graph import Item, Statement
@@ -117,6 +118,11 @@ class Graph(ABC):
             if not found.is_known and found.cause is not Cause.TOO_BROAD:
                 raise TooSlowError(found.count.problem)
         return [answers[ask] for ask in asks]
+
+    def survey(self) -> Survey:
+        """Return the means to describe many items at once, and to find common values."""
+        max_rows = 10_000 if self._counter().limits.is_shared else 300_000
+        return Survey(self.select, self._vocabulary(), max_rows)
 
     def forget_timeouts(self) -> None:
         """Let the queries that timed out be tried again."""

@@ -81,7 +81,7 @@ def pointing_to(item: str, vocabulary: Vocabulary, *, limit: int) -> str:
     if vocabulary.dialect == "statements":
         owner = "?holder wikibase:rank ?rank . ?subject ?claim ?holder ."
         steps.append(QueryStep(owner, is_optional=True))
-    return _outermost("?holder ?link ?subject", _in_order(steps, vocabulary), limit, vocabulary)
+    return _outermost("?holder ?link ?subject", in_order(steps, vocabulary), limit, vocabulary)
 
 
 def pointing_to_both(
@@ -101,7 +101,7 @@ def pointing_to_both(
             QueryStep(f"{{ {incoming} }} FILTER ({is_fact})"),
             QueryStep(f"?item ?second wd:{far} ."),
         ]
-        groups.append(f"{{ {_in_order(steps, vocabulary)} }}")
+        groups.append(f"{{ {in_order(steps, vocabulary)} }}")
     return _outermost("DISTINCT ?item", "\nUNION ".join(groups), limit, vocabulary)
 
 
@@ -114,7 +114,7 @@ def _outermost(columns: str, body: str, limit: int, vocabulary: Vocabulary) -> s
 
 def _select_answers(lead: Sequence[QueryStep], steps: QuerySteps, vocabulary: Vocabulary) -> str:
     filters = [QueryStep(f"FILTER {condition}") for condition in steps.filters]
-    body = _in_order([*lead, *steps.rest, *filters], vocabulary)
+    body = in_order([*lead, *steps.rest, *filters], vocabulary)
     return f"SELECT DISTINCT ?answer WHERE {{\n  {body}\n}}"
 
 
@@ -128,13 +128,13 @@ def _limited_subqueries(lead: Sequence[QueryStep], limit: int, vocabulary: Vocab
     for number, step in enumerate(lead, 1):
         steps.append(step)
         if step.fans_out or number == len(lead):
-            body = _in_order(steps, vocabulary)
+            body = in_order(steps, vocabulary)
             levels.append(f"{{ SELECT * WHERE {{ {body} }} LIMIT {limit:d} }}")
             steps = [QueryStep(levels[-1])]
     return levels
 
 
-def _in_order(steps: Sequence[QueryStep], vocabulary: Vocabulary) -> str:
+def in_order(steps: Sequence[QueryStep], vocabulary: Vocabulary) -> str:
     """Join steps into a query's body. On Oxigraph, LATERAL makes them run in this order."""
     first, *rest = (
         f"OPTIONAL {{ {step.text} }}" if step.is_optional else step.text for step in steps

@@ -44,6 +44,11 @@ def with_video(draft: Draft, anchor: VideoAnchor) -> Draft:
     return _without_unused_anchor(draft).but(anchor=anchor)
 
 
+def without_seed(draft: Draft) -> Draft:
+    """Take a draft's anchor away. Its node stays if the author has written or cited any of it."""
+    return _without_unused_anchor(draft).but(anchor=None)
+
+
 def _with_anchor_node(draft: Draft, thing: Item | str, kind: Kind | None) -> tuple[Draft, str]:
     """Return a draft that has a node for its new anchor, and that node's id."""
     former = draft.anchor_node

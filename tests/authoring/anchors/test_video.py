@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from authoring.anchors.claims import reject_entry
 from authoring.anchors.cues import (
     add_video_page,
     anchor_video_on,
@@ -17,7 +18,6 @@ from authoring.anchors.pool import (
     add_links,
     claim_video,
     list_pool,
-    reject_video,
     release_video,
 )
 from authoring.anchors.video_preparation import prepare_video, prepared_video, use_subtitles
@@ -29,6 +29,7 @@ from authoring.outside.videos.download import Download
 from authoring.people.permissions import OWNER, Actor
 from authoring.practice.film import CLIP, FILMED_PERSON
 from authoring.questions.editing import change, save
+from authoring.questions.pool_claims import VIDEOS
 from authoring.questions.undo import undo
 from authoring.questions.views import history
 from authoring.review.blind import puzzle_video
@@ -73,12 +74,12 @@ def test_a_video_is_claimed_once_and_stays_known_when_rejected(team):
     with pytest.raises(ConflictError, match="claimed"):
         claim_video(workspace, bo, video_id)
     with pytest.raises(NotAllowedError):
-        reject_video(workspace, bo, video_id, "Dull")
+        reject_entry(workspace, bo, VIDEOS, video_id, "Dull")
     release_video(workspace, ANN, video_id)
     with pytest.raises(NotFoundError):
         claim_video(workspace, ANN, video_id, "nothing")
     claim_video(workspace, ANN, video_id, team.id)
-    reject_video(workspace, OWNER, video_id, "Dull")
+    reject_entry(workspace, OWNER, VIDEOS, video_id, "Dull")
     assert team.view.draft.video is None
     with pytest.raises(InputError, match=r"rejected\. Dull"):
         upload(bo)

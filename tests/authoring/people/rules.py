@@ -20,8 +20,16 @@ RULES = {
         OWN: "items_in_cues anchor_video_on clip_for_solvers",
         MEMBERS: "single_sense_warnings",
     },
-    "anchors.pool": {
-        WRITERS: "add_links add_file list_pool claim_video reject_video release_video open_video"
+    "anchors.claims": {
+        WRITERS: "open_entry start_from_entry reject_entry release_entry",
+        OWN: "change_and_save",
+    },
+    "anchors.pool": {WRITERS: "add_links add_file list_pool claim_video release_video"},
+    "anchors.subjects": {WRITERS: "find_subjects", OWN: "choose_subject"},
+    "anchors.subject_choices": {WRITERS: "common_choices choice_called"},
+    "anchors.subject_pool": {
+        LEAD: "add_subjects",
+        WRITERS: "count_free_subjects claim_subject list_subjects",
     },
     "anchors.video_preparation": {
         WRITERS: "prepare_video",

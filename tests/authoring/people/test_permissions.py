@@ -10,6 +10,7 @@ import pytest
 import authoring
 import exports
 from authoring.anchors import item_facts, pool
+from authoring.anchors.subjects import FoundSubject
 from authoring.checks import bulk
 from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
@@ -18,12 +19,15 @@ from authoring.evidence import sources
 from authoring.inversion.problems import ClueOffer
 from authoring.jobs import jobs
 from authoring.jobs.definitions import JOBS
+from authoring.outside.graph.surveys import ItemProfile
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.film import CLIP
 from authoring.questions import editing, lists, views
 from authoring.questions.cached_statistics import Measure, Sums
+from authoring.questions.pool_claims import VIDEOS
 from authoring.releases import releases
 from authoring.review import blind, passes, rivals, rounds, studies, verification
+from authoring.rules.subjects import SubjectFilter
 from authoring.sets import bulk_actions, sets
 from authoring.settings import FILE_NAME
 from authoring.store.tables import now
@@ -121,7 +125,12 @@ def examples(workspace, url):
         "question_id": author.id,
         "ids": [author.id],
         "seen_revision": author.view.revision,
-        "video_id": video_id,
+        **dict.fromkeys(["video_id", "entry_id"], video_id),
+        "pool": VIDEOS,
+        "find_subjects.wanted": SubjectFilter(),
+        "choose_subject.subject": FoundSubject(fact.subject, ItemProfile()),
+        "add_subjects.subjects": (),
+        "facet": "kind",
         "run_id": new_run(workspace, OWNER, HERE, "stand-in").id,
         "model": "stand-in",
         "predictions": (),

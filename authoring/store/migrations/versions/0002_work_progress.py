@@ -1,4 +1,4 @@
-"""Add tables for long work, unfinished imports, earlier passes and undo, and fill them."""
+"""Add tables for long work, unfinished imports, earlier passes, undo and subjects."""
 
 import json
 
@@ -11,6 +11,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _add_unfinished_imports()
+    _add_pool_of_subjects()
     work = op.create_table(
         "work",
         sa.Column("kind", sa.String(), nullable=False),
@@ -39,6 +40,27 @@ def _add_unfinished_imports() -> None:
     # Without these, deleting a dead import would scan each table once for every question.
     for table in ("audit_event", "release_entry", "run_sample", "video"):
         op.create_index(f"ix_{table}_question_id", table, ["question_id"])
+
+
+def _add_pool_of_subjects() -> None:
+    op.create_table(
+        "subject",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("set_name", sa.String(), sa.ForeignKey("question_set.name"), nullable=False),
+        sa.Column("topic", sa.String(), nullable=False),
+        sa.Column("added_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("claimed_by", sa.String(), sa.ForeignKey("person.name"), nullable=True),
+        sa.Column("question_id", sa.String(), sa.ForeignKey("question.id"), nullable=True),
+        sa.Column("anchored", sa.Boolean(), nullable=False),
+        sa.Column("rejection", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("document", sa.String(), nullable=False),
+        sa.Column("is_person", sa.Boolean(), nullable=False),
+        sa.Column("seen_by", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_subject_key", "subject", ["set_name", "key"], unique=True)
+    op.create_index("ix_subject_question_id", "subject", ["question_id"])
 
 
 def _move_spending_of_runs(work: sa.Table) -> None:

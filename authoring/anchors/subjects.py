@@ -1,0 +1,253 @@
+"""Finds little-known items to write about, and anchors a question on one."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from sqlmodel import Session, col, select
+
+from authoring.anchors.claims import change_and_save
+from authoring.errors import ConflictError, InputError, NotFoundError, TooSlowError
+from authoring.outside.graph.asks import Effort, GraphAsk
+from authoring.outside.graph.base import Graph
+from authoring.outside.graph.surveys import ItemProfile
+from authoring.people.exposure import expose
+from authoring.people.permissions import Action, Actor
+from authoring.questions.access import authorise, batches, find_question
+from authoring.questions.likeness_index import anchor_key
+from authoring.rules.subjects import CITIZENSHIP, SubjectFilter, subject_patterns
+from authoring.rules.trail.anchoring import with_seed
+from authoring.rules.trail.patterns import HUMAN
+from authoring.store.query_hints import without_index
+from authoring.store.tables import LikenessRow, QuestionRow, SubjectRow
+from authoring.workspace import Workspace
+from schemas.draft import Draft
+from schemas.graph import Item
+from schemas.trail import Kind
+
+MAX_SUBJECTS = 200
+_MAX_SAMPLE = 5_000
+"""How many items are ranked at most. A remote graph's cap makes it fewer."""
+_LEAST_FACTS_OF_PERSON, _LEAST_FACTS_OF_THING = 5, 3
+_ENOUGH_SUBJECTS = 5
+"""If a quick sample gives fewer subjects than this, more of the graph is read."""
+_NAMES_PER_REQUEST = 50
+
+
+@dataclass(frozen=True)
+class FoundSubject:
+    """An item that a question could be about."""
+
+    item: Item
+    profile: ItemProfile
+
+
+@dataclass(frozen=True)
+class SubjectList:
+    """The subjects that a search found, the least famous first."""
+
+    subjects: list[FoundSubject]
+    considered: int
+    """How many items that fit the filter were looked at."""
+    is_sample: bool
+    """Whether more items may fit the filter than were looked at."""
+
+    @property
+    def remark(self) -> str:
+        """What to tell the reader of a list that is empty or only a sample, or else ""."""
+        if self.is_sample and self.subjects:
+            return (
+                f"These are the least known in a sample of {self.considered:,} that fit: the "
+                "graph has too many to read. Narrow the search to see others."
+            )
+        if self.is_sample:
+            return (
+                "No subject was found in the part of the graph that could be read, though there "
+                "may be some. Add a narrower condition, such as a rarer occupation."
+            )
+        if self.subjects:
+            return ""
+        if self.considered:
+            return (
+                "What fits has too few facts to write about, is too well known, or is taken. "
+                "Widen the period, or drop a condition."
+            )
+        return "Nothing in the graph fits all of that. Widen the period, or drop a condition."
+
+
+def find_subjects(
+    workspace: Workspace,
+    actor: Actor,
+    wanted: SubjectFilter,
+    count: int,
+    set_name: str | None = None,
+) -> SubjectList:
+    """Return up to `count` items that fit a filter and have enough facts, least famous first.
+
+    Those that the set's questions or its pool already have are left out without a word, since to
+    name one would give an answer away.
+    """
+    language = authorise(workspace, actor, Action.WRITE, set_name)
+    if not 1 <= count <= MAX_SUBJECTS:
+        raise InputError(f"Ask for 1 to {MAX_SUBJECTS} subjects.")
+    graph = workspace.graph
+
+    def still_free(items: Sequence[Item]) -> list[Item]:
+        if set_name is None:
+            return list(items)
+        with workspace.database.transaction(writes=False) as db:
+            return not_yet_in_set(db, set_name, items)
+
+    wanted = _with_current_ids(graph, wanted)
+    found = _search(graph, wanted, "bound", count, language, still_free)
+    if found.is_sample and len(found.subjects) < min(count, _ENOUGH_SUBJECTS):
+        try:
+            more = _search(graph, wanted, "exact", count, language, still_free)
+        except TooSlowError:
+            if not found.subjects:
+                raise
+        else:
+            found = max(more, found, key=lambda result: len(result.subjects))
+    return found
+
+
+def choose_subject(
+    workspace: Workspace, actor: Actor, question_id: str, subject: FoundSubject
+) -> None:
+    """Anchor a question on a subject, and save it, so that nobody else is offered the subject.
+
+    If another question has taken it since it was listed, this is refused. That tells the actor the
+    other question's subject, so they are recorded as having seen it.
+    """
+    item = subject.item
+    with workspace.database.transaction() as db:
+        set_name = find_question(db, actor, question_id, Action.WRITE).set_name
+        others = questions_about(db, set_name, [item]).get(item.id, set()) - {question_id}
+        for other in others:
+            expose(db, actor, other)
+    if others:
+        raise ConflictError("Another question has just taken that subject. Choose another.")
+    change_and_save(
+        workspace,
+        actor,
+        question_id,
+        lambda draft: with_subject(draft, item, is_person=subject.profile.is_person),
+    )
+
+
+def with_subject(draft: Draft, item: Item, *, is_person: bool) -> Draft:
+    """Anchor a draft on a subject, as if the author had typed its name and chosen it."""
+    return with_seed(
+        draft, item.label, item, Kind(item=HUMAN, label="person") if is_person else None
+    )
+
+
+def not_yet_in_set(db: Session, set_name: str, items: Sequence[Item]) -> list[Item]:
+    """Return those of these items that neither the set's questions nor its pool have."""
+    taken = set(questions_about(db, set_name, items))
+    for batch in batches(item.id for item in items):
+        pooled = select(SubjectRow.key).where(SubjectRow.set_name == set_name)
+        taken.update(db.exec(pooled.where(col(SubjectRow.key).in_(batch))))
+    return [item for item in items if item.id not in taken]
+
+
+def questions_about(db: Session, set_name: str, items: Sequence[Item]) -> dict[str, set[str]]:
+    """Return, by item, the ids of the set's saved questions that have it as anchor or answer."""
+    found: dict[str, set[str]] = {}
+    by_id = {item.id: item for item in items}
+    for batch in batches(by_id):
+        keys = {anchor_key(item_id): item_id for item_id in batch}
+        anchors = select(LikenessRow.key, QuestionRow.id).join(QuestionRow)
+        anchors = anchors.where(without_index(QuestionRow.set_name) == set_name)
+        for key, question_id in db.exec(anchors.where(col(LikenessRow.key).in_(keys))):
+            found.setdefault(keys[key], set()).add(question_id)
+        answers = select(QuestionRow.answer, QuestionRow.id).where(
+            QuestionRow.set_name == set_name,
+            QuestionRow.stage != "retired",
+            col(QuestionRow.answer).in_([by_id[item_id].label for item_id in batch]),
+        )
+        for answer, question_id in db.exec(answers):
+            for item_id in (item_id for item_id in batch if by_id[item_id].label == answer):
+                found.setdefault(item_id, set()).add(question_id)
+    return found
+
+
+def _with_current_ids(graph: Graph, wanted: SubjectFilter) -> SubjectFilter:
+    """Follow the redirects of a filter's items. Raises NotFoundError if the graph lacks one."""
+    named = [*filter(None, (wanted.kind, wanted.country)), *(item for _, item in wanted.where)]
+    known = graph.items(named)
+    if missing := [item_id for item_id in named if item_id not in known]:
+        raise NotFoundError(f"There is no item {missing[0]} in {graph.name}. Search by name.")
+    return SubjectFilter(
+        kind=wanted.kind and known[wanted.kind].id,
+        where=tuple((link, known[item_id].id) for link, item_id in wanted.where),
+        country=wanted.country and known[wanted.country].id,
+        between=wanted.between,
+        most_sitelinks=wanted.most_sitelinks,
+    )
+
+
+def _search(
+    graph: Graph,
+    wanted: SubjectFilter,
+    effort: Effort,
+    count: int,
+    language: str,
+    still_free: Callable[[Sequence[Item]], list[Item]],
+) -> SubjectList:
+    """List a bounded number of the items that fit, and return the least famous of those."""
+    survey = graph.survey()
+    needs_citizenship = bool(wanted.country) and wanted.is_about_people
+    patterns = subject_patterns(
+        wanted, has_citizenship=needs_citizenship and survey.has_property(CITIZENSHIP)
+    )
+    listed = min(graph.cap, _MAX_SAMPLE)
+    try:
+        lists = graph.lists([GraphAsk(pattern, listed, effort=effort) for pattern in patterns])
+        profiles = survey.profiles({item_id for found in lists for item_id in found.ids})
+    except TooSlowError as error:
+        raise TooSlowError(
+            f"{error} Add a narrower condition, such as a rarer occupation, or try again later."
+        ) from error
+    ranked = _ranked(profiles, wanted.most_sitelinks)
+    items = islice(_named(graph, ranked, language, still_free), count)
+    subjects = [FoundSubject(item, profiles[item_id]) for item_id, item in items]
+    # The names may be newer than the counts, and what is shown must agree with the order.
+    subjects.sort(key=lambda subject: subject.item.sitelinks)
+    if (most := wanted.most_sitelinks) is not None:
+        subjects = [subject for subject in subjects if subject.item.sitelinks <= most]
+    return SubjectList(subjects, len(profiles), not all(found.is_exact for found in lists))
+
+
+def _ranked(profiles: Mapping[str, ItemProfile], most_sitelinks: int | None) -> list[str]:
+    """Return the ids of the items that have enough facts, the least famous first.
+
+    Among items with equally many sitelinks, those with references lead, and then those with fewest
+    facts. So facts alone decide in a graph that has neither sitelinks nor references.
+    """
+    return [
+        item_id
+        for *_, item_id in sorted(
+            (profile.sitelinks, not profile.has_references, profile.facts, item_id)
+            for item_id, profile in profiles.items()
+            if profile.facts >= _least_facts(profile)
+            and (most_sitelinks is None or profile.sitelinks <= most_sitelinks)
+        )
+    ]
+
+
+def _least_facts(profile: ItemProfile) -> int:
+    return _LEAST_FACTS_OF_PERSON if profile.is_person else _LEAST_FACTS_OF_THING
+
+
+def _named(
+    graph: Graph,
+    item_ids: Sequence[str],
+    language: str,
+    still_free: Callable[[Sequence[Item]], Collection[Item]],
+) -> Iterator[tuple[str, Item]]:
+    """Yield in order the items that have a name and are free, fetching only as many as are read."""
+    for start in range(0, len(item_ids), _NAMES_PER_REQUEST):
+        items = graph.items(item_ids[start : start + _NAMES_PER_REQUEST], language=language)
+        named = [item for asked, item in items.items() if asked == item.id != item.label]
+        yield from ((item.id, item) for item in still_free(named))
