@@ -15,7 +15,7 @@ def subjects(
     call: Invocation,
     kind: Annotated[
         str | None,
-        Option(metavar="ITEM", help="Their class, such as Q11424. With no condition, people."),
+        Option(metavar="ITEM", help="Their class, such as Q11424. People, if there is no --where."),
     ] = None,
     where: Annotated[
         list[str] | None,

@@ -8,7 +8,6 @@ from sqlmodel import Session, col, select
 
 from authoring.anchors.claims import change_and_save
 from authoring.errors import ConflictError, InputError, NotFoundError, TooSlowError
-from authoring.outside.graph.asks import Effort, GraphAsk
 from authoring.outside.graph.base import Graph
 from authoring.outside.graph.surveys import ItemProfile
 from authoring.people.exposure import expose
@@ -26,11 +25,7 @@ from schemas.graph import Item
 from schemas.trail import Kind
 
 MAX_SUBJECTS = 200
-_MAX_SAMPLE = 5_000
-"""How many items are ranked at most. A remote graph's cap makes it fewer."""
 _LEAST_FACTS_OF_PERSON, _LEAST_FACTS_OF_THING = 5, 3
-_ENOUGH_SUBJECTS = 5
-"""If a quick sample gives fewer subjects than this, more of the graph is read."""
 _NAMES_PER_REQUEST = 50
 
 
@@ -98,17 +93,16 @@ def find_subjects(
         with workspace.database.transaction(writes=False) as db:
             return not_yet_in_set(db, set_name, items)
 
-    wanted = _with_current_ids(graph, wanted)
-    found = _search(graph, wanted, "bound", count, language, still_free)
-    if found.is_sample and len(found.subjects) < min(count, _ENOUGH_SUBJECTS):
-        try:
-            more = _search(graph, wanted, "exact", count, language, still_free)
-        except TooSlowError:
-            if not found.subjects:
-                raise
-        else:
-            found = max(more, found, key=lambda result: len(result.subjects))
-    return found
+    profiles, is_complete = _profiles_of_sample(graph, _with_current_ids(graph, wanted))
+    most = wanted.most_sitelinks
+    items = _named(graph, _ranked(profiles, most), language, still_free)
+    # The names may be newer than the profiles, and what is shown must agree with the order.
+    chosen = islice((item for item in items if most is None or item.sitelinks <= most), count)
+    subjects = [
+        FoundSubject(item, profiles[item.id])
+        for item in sorted(chosen, key=lambda item: item.sitelinks)
+    ]
+    return SubjectList(subjects, len(profiles), is_sample=not is_complete)
 
 
 def choose_subject(
@@ -187,36 +181,20 @@ def _with_current_ids(graph: Graph, wanted: SubjectFilter) -> SubjectFilter:
     )
 
 
-def _search(
-    graph: Graph,
-    wanted: SubjectFilter,
-    effort: Effort,
-    count: int,
-    language: str,
-    still_free: Callable[[Sequence[Item]], list[Item]],
-) -> SubjectList:
-    """List a bounded number of the items that fit, and return the least famous of those."""
-    survey = graph.survey()
-    needs_citizenship = bool(wanted.country) and wanted.is_about_people
-    patterns = subject_patterns(
-        wanted, has_citizenship=needs_citizenship and survey.has_property(CITIZENSHIP)
-    )
-    listed = min(graph.cap, _MAX_SAMPLE)
+def _profiles_of_sample(graph: Graph, wanted: SubjectFilter) -> tuple[dict[str, ItemProfile], bool]:
+    """Return the profiles of a bounded number of items that fit, and whether those are all."""
     try:
-        lists = graph.lists([GraphAsk(pattern, listed, effort=effort) for pattern in patterns])
-        profiles = survey.profiles({item_id for found in lists for item_id in found.ids})
+        survey = graph.survey()
+        needs_citizenship = bool(wanted.country) and wanted.is_about_people
+        has_citizenship = needs_citizenship and survey.has_property(CITIZENSHIP)
+        patterns = subject_patterns(wanted, has_citizenship=has_citizenship)
+        samples = [survey.sample(pattern) for pattern in patterns]
+        profiles = survey.profiles({item_id for ids, _ in samples for item_id in ids})
     except TooSlowError as error:
         raise TooSlowError(
             f"{error} Add a narrower condition, such as a rarer occupation, or try again later."
         ) from error
-    ranked = _ranked(profiles, wanted.most_sitelinks)
-    items = islice(_named(graph, ranked, language, still_free), count)
-    subjects = [FoundSubject(item, profiles[item_id]) for item_id, item in items]
-    # The names may be newer than the counts, and what is shown must agree with the order.
-    subjects.sort(key=lambda subject: subject.item.sitelinks)
-    if (most := wanted.most_sitelinks) is not None:
-        subjects = [subject for subject in subjects if subject.item.sitelinks <= most]
-    return SubjectList(subjects, len(profiles), not all(found.is_exact for found in lists))
+    return profiles, all(is_complete for _, is_complete in samples)
 
 
 def _ranked(profiles: Mapping[str, ItemProfile], most_sitelinks: int | None) -> list[str]:
@@ -245,9 +223,9 @@ def _named(
     item_ids: Sequence[str],
     language: str,
     still_free: Callable[[Sequence[Item]], Collection[Item]],
-) -> Iterator[tuple[str, Item]]:
+) -> Iterator[Item]:
     """Yield in order the items that have a name and are free, fetching only as many as are read."""
     for start in range(0, len(item_ids), _NAMES_PER_REQUEST):
         items = graph.items(item_ids[start : start + _NAMES_PER_REQUEST], language=language)
         named = [item for asked, item in items.items() if asked == item.id != item.label]
-        yield from ((item.id, item) for item in still_free(named))
+        yield from still_free(named)

@@ -38,10 +38,10 @@ class SubjectFilter:
 
     @property
     def is_about_people(self) -> bool:
-        """Whether only people can fit. A filter that says nothing at all is about people too."""
+        """Whether only people can fit. That is so too if the filter names no item at all."""
         if self.kind:
             return self.kind == HUMAN
-        if self.where or self.country or self.between:
+        if self.where or self.country:
             return any(link in (OCCUPATION, CITIZENSHIP) for link, _ in self.where)
         return True
 

@@ -23,6 +23,7 @@ FRENCH, AMERICAN = ("P27", "Q142"), ("P27", "Q30")
 FILTERS = {
     "anybody": SubjectFilter(),
     "people born in the 1880s": SubjectFilter(kind="Q5", between=(1880, 1889)),
+    "people born in the 1500s": SubjectFilter(kind="Q5", between=(1500, 1509)),
     "French people": SubjectFilter(where=(FRENCH,)),
     "physicists": SubjectFilter(where=(PHYSICIST,)),
     "French composers": SubjectFilter(where=(COMPOSER, FRENCH)),

@@ -120,9 +120,10 @@ class Graph(ABC):
         return [answers[ask] for ask in asks]
 
     def survey(self) -> Survey:
-        """Return the means to describe many items at once, and to find common values."""
-        max_rows = 10_000 if self._counter().limits.is_shared else 300_000
-        return Survey(self.select, self._vocabulary(), max_rows)
+        """Return the means to browse the graph. A service that others use is read less of."""
+        if self._counter().limits.is_shared:
+            return Survey(self.select, self._vocabulary(), max_rows=20_000, max_items=500)
+        return Survey(self.select, self._vocabulary(), max_rows=300_000, max_items=5_000)
 
     def forget_timeouts(self) -> None:
         """Let the queries that timed out be tried again."""

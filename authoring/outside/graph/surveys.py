@@ -1,4 +1,4 @@
-"""Bounded queries that describe many items at once, or find a property's common values.
+"""Bounded queries for browsing a graph: samples, profiles of items, and common values.
 
 Each query starts from listed items or reads a limited number of rows, so its cost does not grow
 with the graph.
@@ -6,14 +6,17 @@ with the graph.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from authoring.outside.background import stop_if_dropped
 from authoring.outside.graph import render
+from authoring.outside.graph.branches import branches_of, starts_of
 from authoring.outside.graph.counting import IncompleteReplyError
 from authoring.outside.graph.entities import NOT_EVIDENCE
+from authoring.outside.graph.lookups import JoinLookup, SizeLookup
 from authoring.outside.graph.steps import QueryStep
 from authoring.outside.graph.vocabulary import ABOUT, Rows, Vocabulary, is_item_id
+from schemas.pattern import Pattern
 
 _ITEMS_PER_REQUEST = 500
 _REFERENCE = "http://www.w3.org/ns/prov#wasDerivedFrom"
@@ -37,12 +40,38 @@ class ItemProfile:
 
 
 class Survey:
-    """Sends these queries to one graph. `max_rows` limits how much of a property is read."""
+    """Sends these queries to one graph."""
 
     def __init__(
-        self, select: Callable[[str], Rows], vocabulary: Vocabulary, max_rows: int
+        self, select: Callable[[str], Rows], vocabulary: Vocabulary, max_rows: int, max_items: int
     ) -> None:
-        self._select, self._vocabulary, self._max_rows = select, vocabulary, max_rows
+        """A query reads at most `max_rows` of an index, and a sample has at most `max_items`."""
+        self._select, self._vocabulary = select, vocabulary
+        self._max_rows, self._max_items = max_rows, max_items
+
+    def sample(self, pattern: Pattern) -> tuple[list[str], bool]:
+        """Return the ids of items that fit a pattern, and whether those are all of them.
+
+        The pattern must name an item, and the join starts from the narrowest one. Unlike a count,
+        it reads only each item's best values, which is a fraction of the work of full statements.
+        """
+        truthy = replace(self._vocabulary, dialect="truthy")
+        starts = starts_of(branches_of(pattern))
+        sizes = [SizeLookup(start, self._max_rows) for start in starts if start.is_constant]
+        replies = self._ask([size.queries(truthy) for size in sizes], max_rows=0)
+        size, start = min(
+            (
+                (size.read(rows, truthy), size.start)
+                for size, rows in zip(sizes, replies, strict=True)
+            ),
+            key=lambda pair: (not pair[0].is_exact, pair[0].count.number or 0),
+        )
+        join = JoinLookup(
+            pattern, start, self._max_items, self._max_rows, not size.is_exact, lists=True
+        )
+        [rows] = self._ask([join.queries(truthy)], self._max_items)
+        found = join.read(rows, truthy)
+        return sorted(found.ids)[: self._max_items], size.is_exact and found.is_exact
 
     def profiles(self, item_ids: Collection[str]) -> dict[str, ItemProfile]:
         """Return the profile of each of these items."""
@@ -52,7 +81,7 @@ class Survey:
         for start in range(0, len(ids), _ITEMS_PER_REQUEST):
             batch = ids[start : start + _ITEMS_PER_REQUEST]
             queries = [self._count_for_each(batch, steps) for steps in measures.values()]
-            answers = self._ask(queries, len(batch) * len(queries))
+            answers = self._numbers(queries, len(batch) * len(queries))
             for measure, numbers in zip(measures, answers, strict=True):
                 for item_id, number in numbers.items():
                     found[item_id][measure] = number
@@ -79,7 +108,9 @@ class Survey:
             "LIMIT 1"
             for item, link in pairs
         ]
-        return list(dict.fromkeys(item for used in self._ask(queries, len(pairs)) for item in used))
+        return list(
+            dict.fromkeys(item for used in self._numbers(queries, len(pairs)) for item in used)
+        )
 
     def common_values(self, property_id: str, likely: Sequence[str], limit: int) -> list[str]:
         """Return up to `limit` items that are often this property's value, the commonest first.
@@ -94,7 +125,7 @@ class Survey:
             f"GROUP BY ?answer ORDER BY DESC(?n) LIMIT {limit:d}"
         )
         size = f"SELECT (wd:Q1 AS ?answer) (COUNT(*) AS ?n) WHERE {{ {{ {rows} }} }}"
-        counts, sizes = self._ask([commonest, size], limit + 1)
+        counts, sizes = self._numbers([commonest, size], limit + 1)
         counted = sorted(counts, key=lambda item: (-counts[item], item))
         if sum(sizes.values()) < self._max_rows:
             return counted
@@ -133,18 +164,31 @@ class Survey:
         body = render.in_order([QueryStep(text) for text in (given, *steps)], self._vocabulary)
         return f"SELECT ?answer (COUNT(*) AS ?n) WHERE {{ {body} }} GROUP BY ?answer"
 
-    def _ask(self, queries: Sequence[str], max_rows: int) -> list[dict[str, int]]:
+    def _numbers(self, queries: Sequence[str], max_rows: int) -> list[dict[str, int]]:
         """Send queries for `?answer` and `?n` as one, and return each one's numbers by item."""
-        if not queries:
+        return [
+            {
+                item_id: int(row["n"])
+                for row in rows
+                if (item_id := self._vocabulary.id_in("wd", row.get("answer", "")))
+                and row.get("n", "").isdecimal()
+            }
+            for rows in self._ask([[query] for query in queries], max_rows)
+        ]
+
+    def _ask(self, groups: Sequence[Sequence[str]], max_rows: int) -> list[Rows]:
+        """Send groups of queries as one request, and return each group's rows.
+
+        Each query may give one row, and all of them together `max_rows` more.
+        """
+        if not groups:
             return []
         stop_if_dropped()
-        batch = render.batch(enumerate(queries), self._vocabulary, max_rows=max_rows + len(queries))
-        parts: dict[str, dict[str, int]] = defaultdict(dict)
+        parts = [(number, query) for number, group in enumerate(groups) for query in group]
+        batch = render.batch(parts, self._vocabulary, max_rows=max_rows + len(parts))
+        rows: dict[str, Rows] = defaultdict(list)
         for row in self._select(self._vocabulary.declare(batch)):
-            numbers = parts[row.get("part", "")]
-            item_id = self._vocabulary.id_in("wd", row.get("answer", ""))
-            if item_id and row.get("n", "").isdecimal():
-                numbers[item_id] = int(row["n"])
-        if render.LAST_PART not in parts:
+            rows[row.get("part", "")].append(row)
+        if render.LAST_PART not in rows:
             raise IncompleteReplyError("The graph's reply was incomplete. Try again.")
-        return [parts[str(number)] for number in range(len(queries))]
+        return [rows[str(number)] for number in range(len(groups))]

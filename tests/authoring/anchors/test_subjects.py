@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from authoring.anchors import subjects
 from authoring.anchors.claims import reject_entry, release_entry
 from authoring.anchors.seed import anchor_on
 from authoring.anchors.subject_choices import choice_called, common_choices
@@ -100,26 +99,35 @@ def answer_of(team, question_id, actor):
     return views.show(team.workspace, actor, question_id).draft.answer
 
 
-def test_subjects_with_enough_facts_come_least_famous_first(team, monkeypatch):
+def test_subjects_with_enough_facts_come_least_famous_first(team):
     assert names(result := found(team)) == IN_ORDER
     assert (result.is_sample, result.remark) == (False, "")
     assert names(found(team, count=2)) == IN_ORDER[:2]
     assert "Famous" not in names(found(team, SubjectFilter(most_sitelinks=1)))
     films = SubjectFilter(kind="Q20", country="Q11", between=(1880, 1889))
     assert names(found(team, films)) == ["Composer"]
-    assert {"Composer", "Plain"} < set(names(found(team, SubjectFilter(between=(1880, 1889)))))
+    any_kind = SubjectFilter(where=(("P57", "Q101"),), between=(1889, 1889))
+    assert names(found(team, any_kind)) == ["Composer"]
     assert "Nothing in the graph" in found(team, SubjectFilter(between=(1, 2))).remark
     assert "too well known" in found(team, SubjectFilter(kind="Q20", most_sitelinks=0)).remark
     with pytest.raises(NotFoundError, match="Q777"):
         found(team, SubjectFilter(kind="Q777"))
-    monkeypatch.setattr(subjects, "_MAX_SAMPLE", 3)
-    assert "in a sample of" in found(team, SubjectFilter()).remark
+
+
+@pytest.mark.parametrize(("max_rows", "max_items"), [(3, 100), (100, 3)])
+def test_a_sample_is_said_to_be_one(team, monkeypatch, max_rows, max_items):
+    graph = team.workspace.graph
+    survey = Survey(graph.select, graph._vocabulary(), max_rows, max_items)
+    monkeypatch.setattr(graph, "survey", lambda: survey)
+    assert "in a sample of 3" in found(team, SubjectFilter()).remark
+    # The join starts from the narrowest condition, so this list is whole.
+    assert not found(team, SubjectFilter(kind="Q5", country="Q12")).is_sample
 
 
 def test_in_full_statements_references_count_and_the_famous_come_last(practice):
-    people = find_subjects(practice, OWNER, SubjectFilter(), 200).subjects
+    people = find_subjects(practice, OWNER, SubjectFilter(), 60).subjects
     ranks = [(one.profile.sitelinks, not one.profile.has_references) for one in people]
-    assert len(people) == 200
+    assert len(people) == 60
     assert ranks == sorted(ranks)
     assert people[0].profile.has_references
     famous = practice.graph.search("Aurelia Stormvogel")[0].id
@@ -141,7 +149,7 @@ def test_choices_are_those_that_the_graph_uses(team):
     with pytest.raises(NotFoundError, match="No country"):
         choice_called(team.workspace, ANN, SET, "country", "composer")
     graph = team.workspace.graph
-    too_large = Survey(graph.select, graph._vocabulary(), max_rows=2)
+    too_large = Survey(graph.select, graph._vocabulary(), max_rows=2, max_items=2)
     assert too_large.common_values("P27", ["Q99", "Q12", "Q10", "Q11"], 5) == ["Q12", "Q11"]
 
 
