@@ -32,7 +32,7 @@ def subjects(
 ) -> CommandResult:
     """List little-known items that have enough facts to write about, least famous first."""
     from authoring.anchors.subjects import find_subjects
-    from authoring.rules.subjects import SubjectFilter
+    from authoring.rules.trail.subject_filters import SubjectFilter
 
     wanted = SubjectFilter(
         kind=None if kind is None else _item_id(call, kind),
@@ -42,7 +42,7 @@ def subjects(
     )
     found = find_subjects(call.workspace, call.actor, wanted, count)
     items = [subject.item for subject in found.subjects]
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (
             subject.item.id,
             subject.item.label,

@@ -10,9 +10,9 @@ from app.widgets.table import Cell
 from app.widgets.text import note
 from authoring.anchors.subject_choices import Facet, choice_called, common_choices
 from authoring.anchors.subjects import FoundSubject, SubjectList, find_subjects
-from authoring.rules.subjects import OCCUPATION, SubjectFilter, read_period
 from authoring.rules.text.words import pluralise
 from authoring.rules.trail.patterns import HUMAN
+from authoring.rules.trail.subject_filters import OCCUPATION, SubjectFilter, read_period
 from schemas.graph import Item
 
 _PERSON = "person"

@@ -5,8 +5,8 @@ from typing import Literal
 from authoring.errors import NotFoundError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
-from authoring.rules.subjects import CITIZENSHIP, COUNTRY, OCCUPATION, ORIGIN
 from authoring.rules.trail.patterns import INSTANCE_OF
+from authoring.rules.trail.subject_filters import CITIZENSHIP, COUNTRY, OCCUPATION, ORIGIN
 from authoring.workspace import Workspace
 from schemas.graph import Item
 

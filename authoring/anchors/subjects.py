@@ -14,9 +14,9 @@ from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, batches, find_question
 from authoring.questions.likeness_index import anchor_key
-from authoring.rules.subjects import CITIZENSHIP, SubjectFilter, subject_patterns
 from authoring.rules.trail.anchoring import with_seed
 from authoring.rules.trail.patterns import HUMAN
+from authoring.rules.trail.subject_filters import CITIZENSHIP, SubjectFilter, subject_patterns
 from authoring.store.query_hints import without_index
 from authoring.store.tables import LikenessRow, QuestionRow, SubjectRow
 from authoring.workspace import Workspace

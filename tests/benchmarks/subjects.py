@@ -10,7 +10,7 @@ import time
 from authoring.anchors.subject_choices import common_choices
 from authoring.anchors.subjects import find_subjects
 from authoring.people.permissions import OWNER
-from authoring.rules.subjects import SubjectFilter
+from authoring.rules.trail.subject_filters import SubjectFilter
 from tests.benchmarks._people import store_with
 from tests.benchmarks._slice import SET, data_folder
 from tests.benchmarks.large_graph import SIZES, new_workspace

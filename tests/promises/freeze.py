@@ -21,7 +21,7 @@ from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
 from authoring.reports.human_ratings import next_to_rate, rate
 from authoring.review import blind, passes, rivals, studies
-from authoring.rules.subjects import SubjectFilter
+from authoring.rules.trail.subject_filters import SubjectFilter
 from authoring.sets.quotas import set_quotas
 from authoring.store.database import SQLITE_FILE
 from authoring.store.tables import SQLModel

@@ -8,7 +8,7 @@ def test_subjects_are_listed_as_resolve_lists_them_and_bad_input_is_named(ask, s
     assert "graph load" in ask("subjects", status=3)["error"]
     ask("graph", "load", WORLD)
     found = ask("subjects", "--kind", "q39715", "--where", "p131=Q905", "--between", 1880, 1889)
-    assert found["items"] == ask("resolve", "Q906")["items"]
+    assert found["items"] == ask("resolve", "Q990")["items"]
     assert not found["is_sample"]
     assert "Nothing in the graph fits" in say("subjects", "--between", 1500, 1501).out
     for arguments, advice in [

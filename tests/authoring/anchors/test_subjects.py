@@ -23,7 +23,7 @@ from authoring.questions import editing, views
 from authoring.questions.pool_claims import SUBJECTS
 from authoring.questions.undo import undo
 from authoring.review.blind import record_attempt
-from authoring.rules.subjects import SubjectFilter, read_period
+from authoring.rules.trail.subject_filters import SubjectFilter, read_period
 from authoring.sets.bulk_actions import hand_over
 from authoring.team.members import add_person
 from authoring.team.setup import use_graph

@@ -27,7 +27,7 @@ from authoring.questions.cached_statistics import Measure, Sums
 from authoring.questions.pool_claims import VIDEOS
 from authoring.releases import releases
 from authoring.review import blind, passes, rivals, rounds, studies, verification
-from authoring.rules.subjects import SubjectFilter
+from authoring.rules.trail.subject_filters import SubjectFilter
 from authoring.sets import bulk_actions, sets
 from authoring.settings import FILE_NAME
 from authoring.store.tables import now
