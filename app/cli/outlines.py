@@ -17,7 +17,7 @@ from app.cli.output import (
     Line,
     note,
 )
-from app.cli.questions import shown_fields, working_copy_notice
+from app.cli.questions import shown_fields, warning_fields, warning_lines, working_copy_notice
 from authoring.errors import InputError
 from authoring.rules.text.words import collapse_spaces, pluralise
 
@@ -65,8 +65,13 @@ def add(
             skipped.append({"file": str(file), "line": line, "reason": str(error)})
             errors.append(f"{file}, line {line}: {error}" if line else f"{file}: {error}")
             note(errors[-1])
-    fields = {"questions": list(map(_fields, results)), "skipped": skipped, "dry_run": dry_run}
-    lines = [line for result in results for line in _lines(result, dry_run=dry_run)]
+    questions: list[dict[str, Any]] = []
+    lines: list[Line] = []
+    for result in results:
+        warnings = warning_fields(call, result.view)
+        questions.append(_fields(result) | {"warnings": warnings})
+        lines += _lines(result, warnings, dry_run=dry_run)
+    fields = {"questions": questions, "skipped": skipped, "dry_run": dry_run}
     codes = {problem.code for result in results for problem in result.compiled.problems}
     if errors:
         return CommandResult(fields | {"error": "\n".join(errors)}, lines, WRONG_INPUT)
@@ -103,16 +108,10 @@ def _fields(result: "AddedOutline") -> dict[str, Any]:
         "outcome": result.outcome,
         "problems": list(map(asdict, result.compiled.problems)),
         "proposed": list(map(asdict, result.compiled.proposed)),
-        "warnings": _warnings(result),
     }
 
 
-def _warnings(result: "AddedOutline") -> list[dict[str, str]]:
-    findings = result.view.gate["wording"].findings
-    return [{"code": one.code, "message": one.message} for one in findings if not one.blocking]
-
-
-def _lines(result: "AddedOutline", *, dry_run: bool) -> list[Line]:
+def _lines(result: "AddedOutline", warnings: list[dict[str, str]], *, dry_run: bool) -> list[Line]:
     view, problems = result.view, result.compiled.problems
     done, would_do = _VERBS[result.outcome]
     heading = f"{would_do if dry_run else done} {view.id}".strip()
@@ -121,7 +120,7 @@ def _lines(result: "AddedOutline", *, dry_run: bool) -> list[Line]:
     for problem in problems:
         where = f"Clue {problem.clue}: " if problem.clue else ""
         lines.append(Coloured(f"  {where}{collapse_spaces(problem.message)}", "red"))
-    lines += [Coloured(f"  Warning: {one['message']}", "yellow") for one in _warnings(result)]
+    lines += warning_lines(warnings)
     lines += [
         f"  Proposed for clue {one.clue}, from {one.source}: “{collapse_spaces(one.quote)}”"
         for one in result.compiled.proposed

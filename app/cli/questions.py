@@ -65,7 +65,8 @@ def show(call: Invocation, question_id: QuestionId) -> CommandResult:
     from authoring.questions.views import show
 
     view = show(call.workspace, call.actor, question_id)
-    lines = question_lines(view)
+    warnings = warning_fields(call, view)
+    lines = [*question_lines(view), *warning_lines(warnings)]
     if view.has_working_copy:
         lines.append(working_copy_notice([view.id]))
     lines += [f"Comment:  {one.by} {collapse_spaces(one.text)}" for one in view.comments]
@@ -77,7 +78,7 @@ def show(call: Invocation, question_id: QuestionId) -> CommandResult:
         lines.append("Next: other people review it in the app, or see 'backtrail attempt --help'.")
     elif view.stage != "retired":
         lines.append(f"Next: {call.hint('check', view.id)}")
-    return CommandResult(shown_fields(view), lines)
+    return CommandResult(shown_fields(view) | {"warnings": warnings}, lines)
 
 
 def edit(
@@ -135,6 +136,22 @@ def shown_fields(view: "QuestionView") -> dict[str, Any]:
         "has_working_copy": view.has_working_copy,
         "outline": outline_of(view.draft).as_written(),
     }
+
+
+def warning_fields(call: Invocation, view: "QuestionView") -> list[dict[str, str]]:
+    """Return the advice on a question's wording, and the warnings that it is probably easy."""
+    from authoring.questions.fame import ease_warnings
+
+    findings = (
+        *view.gate["wording"].findings,
+        *ease_warnings(call.workspace, call.actor, view.set.name, view.draft),
+    )
+    return [{"code": one.code, "message": one.message} for one in findings if not one.blocking]
+
+
+def warning_lines(warnings: list[dict[str, str]]) -> list[Line]:
+    """Return the result of `warning_fields` as lines for a person to read."""
+    return [Coloured(f"  Warning: {one['message']}", "yellow") for one in warnings]
 
 
 def question_lines(view: "QuestionView") -> list[Line]:

@@ -67,8 +67,8 @@ def draft(
     count: Annotated[int, Option(min=1, help="How many drafts to add.")],
     floor: Floor = 20,
 ) -> CommandResult:
-    """Add varied suggested drafts to a set. They face the same gate as any other."""
-    from authoring.drafting import fill
+    """Add drafts on little-known subjects to a set. They are only starting points."""
+    from authoring.drafting.batches import STARTING_POINTS, TOO_FEW_FOUND, fill
     from authoring.rules.text.words import pluralise
 
     ids = []
@@ -77,8 +77,9 @@ def draft(
         note(f"Drafted {len(ids)} of {count}.")
     lines: list[Line] = [f"Added {pluralise(len(ids), 'machine-drafted question')} to {set_name}."]
     if len(ids) < count:
-        reason = "No more good suggestions were found. Try a lower --floor, or a larger graph."
+        reason = f"That is fewer than {count}. {TOO_FEW_FOUND} A lower --floor may find more."
         lines.append(Coloured(reason, "yellow"))
     if ids:
+        lines.append(STARTING_POINTS)
         lines.append(f"Next: read them in the app, or {call.hint('list', '--set', set_name)}")
     return CommandResult({"drafted": len(ids), "ids": ids}, lines)

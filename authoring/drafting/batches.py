@@ -1,7 +1,7 @@
-"""Fills a set with suggested questions that vary in topic, kind of subject and shape of clues."""
+"""Fills a set with suggested questions on little-known subjects, varied in topic and in shape."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from sqlmodel import Session, col, select
@@ -15,12 +15,20 @@ from authoring.outside.graph.batch_work import batch_work
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set
 from authoring.questions.editing import add_question
+from authoring.questions.fame import fame_of
+from authoring.rules.trail.fame import sought_items
 from authoring.store.tables import QuestionRow, RevisionRow, WorkingCopyRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.pattern import Pattern, Triple, Variable
 
-_ITEMS_TRIED_PER_DRAFT = 30
+STARTING_POINTS = (
+    "Machine drafts are starting points: a model will probably solve them from memory until a "
+    "clue rests on a source beyond Wikipedia."
+)
+TOO_FEW_FOUND = "Famous subjects are left out, and few of the others have enough facts for a draft."
+
+_SAMPLED_PER_DRAFT, _SMALLEST_SAMPLE = 60, 300
 _MAX_SUBJECTS_PER_PROPERTY = 4_000
 _MAX_ITEMS_PUT_ASIDE = 6
 """Items whose drafts all repeat something in the set are put aside, in the hope of better ones.
@@ -30,23 +38,30 @@ Once this many are waiting, the least repetitive of their drafts is taken.
 
 
 def fill(
-    workspace: Workspace, actor: Actor, set_name: str, count: int, *, floor: int = 20
+    workspace: Workspace,
+    actor: Actor,
+    set_name: str,
+    count: int,
+    *,
+    floor: int = 20,
+    before_subject: Callable[[], object] = lambda: None,
 ) -> Iterator[tuple[str, Draft]]:
     """Add up to `count` suggested questions to a set, yielding each id and draft once it is stored.
 
-    Each clue must leave at least `floor` candidates by itself.
+    A sample of the graph's items is tried, the least famous first. No draft has a famous answer or
+    hidden node. Each clue must leave at least `floor` candidates by itself. `before_subject` is
+    called before each item is tried, and may raise an error to stop the work.
     """
     with workspace.database.transaction(writes=False) as db:
         topics = find_set(db, actor, set_name, Action.WRITE).topics
         existing = _drafts_in(db, set_name)
-    if count < 1:
-        raise InputError(f"Cannot add {count} drafts. Give 1 or more.")
+    require_count(count)
     used = Counter(trait for draft in existing for trait in _traits(draft))
     taken = set(map(_anchor_item, existing))
     subjects = _subjects(workspace, f"{set_name} {len(existing)}")
-    subjects = [item for item in subjects if item not in taken][
-        : _ITEMS_TRIED_PER_DRAFT * (count + 1)
-    ]
+    sample_size = max(_SMALLEST_SAMPLE, _SAMPLED_PER_DRAFT * count)
+    sample = [item for item in subjects if item not in taken][:sample_size]
+    subjects = _least_famous_first(workspace, sample)
     waiting: list[list[Draft]] = []
 
     def repeats(draft: Draft) -> int:
@@ -55,10 +70,12 @@ def fill(
 
     while count and (subjects or waiting):
         if subjects and len(waiting) < _MAX_ITEMS_PUT_ASIDE:
+            before_subject()
             try:
                 with batch_work():
                     item = subjects.pop(0)
-                    suggestions = suggest(workspace, actor, item, set_name=set_name, floor=floor)
+                    found = suggest(workspace, actor, item, set_name=set_name, floor=floor)
+                    suggestions = [one for one in found if not _hides_fame(workspace, one.draft)]
             except (NotFoundError, TooSlowError):  # The query service may list a deleted item.
                 continue
             if suggestions:
@@ -73,6 +90,25 @@ def fill(
         used.update(_traits(draft))
         count -= 1
         yield question_id, draft
+
+
+def require_count(count: int) -> None:
+    """Refuse a request for fewer than one draft."""
+    if count < 1:
+        raise InputError(f"Cannot add {count} drafts. Give 1 or more.")
+
+
+def _least_famous_first(workspace: Workspace, items: Sequence[str]) -> list[str]:
+    """Sort items by fame, leaving out the famous ones and any that the graph no longer has."""
+    with batch_work():
+        fame = fame_of(workspace, items)
+    obscure = (item for item in items if item in fame and not fame[item].is_famous)
+    return sorted(obscure, key=lambda item: fame[item])
+
+
+def _hides_fame(workspace: Workspace, draft: Draft) -> bool:
+    """Return whether a draft's answer or one of its hidden nodes is famous."""
+    return any(fame.is_famous for fame in fame_of(workspace, sought_items(draft)).values())
 
 
 def _subjects(workspace: Workspace, seed: str) -> list[str]:

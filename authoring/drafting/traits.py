@@ -13,6 +13,7 @@ from authoring.outside.graph.base import Graph
 from authoring.outside.graph.entities import GraphClaim
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
+from authoring.questions.fame import fame_of
 from authoring.rules.trail.patterns import HUMAN, INSTANCE_OF
 from authoring.workspace import Workspace
 from schemas.graph import Item
@@ -24,8 +25,6 @@ MAX_SUGGESTIONS = 3
 _MAX_SETS_TRIED = 12
 _ORDER_OF_AREAS = {"birth": -2, "date": -2, "education": -1, "honours": 1, "death": 2, "end": 2}
 _MAX_NAMES_FETCHED = 100  # two replies from a Wikibase
-# A small copy of a graph has few sitelinks, so there the number of statements shows fame.
-_FAMOUS_SITELINKS, _FAMOUS_STATEMENTS = 40, 60
 
 
 def suggest(
@@ -51,10 +50,7 @@ def suggest(
     if not classes:
         return []
     facts = facts_around(graph, item.id, claims, drafter.table)
-    statements = sum(map(len, claims[item.id].values()))
-    if item.sitelinks >= _FAMOUS_SITELINKS or (
-        item.sitelinks <= 2 and statements >= _FAMOUS_STATEMENTS
-    ):
+    if fame_of(workspace, [item_id])[item_id].is_famous:
         facts = [fact for fact in facts if not fact.names_a_neighbour]
     if len({fact.rules[0].area for fact in facts}) < 3:
         return []

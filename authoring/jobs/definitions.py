@@ -14,6 +14,7 @@ from authoring.anchors.pool import open_video
 from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
+from authoring.drafting.batch_job import add_due_drafts, drafting_for, request_drafts
 from authoring.evaluation.due_work import continue_run
 from authoring.evaluation.runs import find_run, giving_answers_of, reopen_run
 from authoring.evidence.source_rechecks import recheck, rechecking_of
@@ -66,7 +67,7 @@ class Job(Generic[Options]):
     """This function checks that the actor may see the job's progress. It returns the subject as
     it appears in the workflow id."""
     tracked_as: Callable[[str], Work] | None = None
-    """For a job that a lead watches and may stop through `Jobs`, this function is given the
+    """For a job that people watch and may stop through `Jobs`, this function is given the
     subject, and says under which name the runner stores the job's progress."""
 
 
@@ -177,6 +178,34 @@ SAVE_ADDRESSES = Job(
 """This job saves the addresses that came with a set's questions as sources."""
 
 
+def _drafts_key(workspace: Workspace, actor: Actor, set_name: str) -> str:
+    authorise(workspace, actor, Action.WRITE, set_name)
+    return digest("drafts", set_name)  # With the set's own key, it would wait for the set's runs.
+
+
+def _request_drafts(
+    workspace: Workspace, actor: Actor, set_name: str, count: int = 1
+) -> StoredArguments:
+    request_drafts(workspace, actor, set_name, count)
+    return count, now().isoformat()
+
+
+def _add_drafts(workspace: Workspace, actor: Actor, set_name: str, count: int, since: str) -> None:
+    add_due_drafts(workspace, actor, set_name, count, datetime.fromisoformat(since))
+
+
+ADD_DRAFTS = Job(
+    name="drafts",
+    queue=_RUNS,
+    max_recoveries=5,
+    request=_request_drafts,
+    work=_add_drafts,
+    subject_key=_drafts_key,
+    tracked_as=drafting_for,
+)
+"""This job adds machine drafts to a set, as the questions of whoever asked."""
+
+
 def _request_run(
     workspace: Workspace,
     actor: Actor,
@@ -281,6 +310,7 @@ JOBS: tuple[Job[...], ...] = (
     CHECK_SET,
     RECHECK_SOURCES,
     SAVE_ADDRESSES,
+    ADD_DRAFTS,
     EVALUATE,
     GIVE_ANSWERS,
     SCORE_REPORTS,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from authoring.errors import InputError
 from authoring.people.permissions import Actor
 from authoring.questions.duplicates import warnings_for
+from authoring.questions.fame import ease_warnings
 from authoring.questions.views import show
 from authoring.rules.gate.wording import lint
 from authoring.rules.text.words import fold
@@ -16,9 +17,12 @@ from schemas.trail import Node
 
 def lint_question(workspace: Workspace, actor: Actor, question_id: str) -> list[Finding]:
     """Return all findings on the wording of the actor's working copy, or of the latest revision."""
-    case = show(workspace, actor, question_id, working=True).case
-    warnings = warnings_for(workspace, actor, question_id, case.draft)
-    return [*case.with_dismissals(lint(case.draft)), *warnings]
+    view = show(workspace, actor, question_id, working=True)
+    return [
+        *view.case.with_dismissals(lint(view.draft)),
+        *warnings_for(workspace, actor, question_id, view.draft),
+        *ease_warnings(workspace, actor, view.set.name, view.draft),
+    ]
 
 
 def lint_text(question: str, answer: str, hidden: Sequence[str] = ()) -> list[Finding]:

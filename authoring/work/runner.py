@@ -104,6 +104,10 @@ class Runner:
             raise errors[0]
         return self.progress
 
+    def report_count(self, step: str, done: int, total: int) -> None:
+        """Store the progress of work that goes one item at a time, without `work_through`."""
+        self._report(step=step, done=done, total=total)
+
     def checkpoint(self) -> None:
         """Wait while the run is paused, and raise StoppedError if it must start nothing more."""
         while not (reason := self._reason_to_stop()):

@@ -1,25 +1,31 @@
 """Suggestions for a seeded sample of the Wikidata slice: coverage, soundness and time.
 
-`--seed N` draws another sample, and `--show` prints each best suggestion for reading.
+It also gives the fame of 30 drafts. `--seed N` draws another sample, and `--show` prints each best
+suggestion for reading.
 """
 
 import argparse
 import gzip
 import re
+import shutil
 import statistics
+import tempfile
 import time
 from collections import Counter, defaultdict
 from itertools import combinations
+from pathlib import Path
 from random import Random
 
-from authoring.drafting import suggest
+from authoring.drafting import fill, suggest
 from authoring.people.permissions import OWNER
+from authoring.questions.fame import fame_of
 from authoring.rules.gate.wording import lint
 from authoring.rules.trail.patterns import pattern
+from authoring.workspace import open_workspace
 from schemas.sources import GRAPH_STATEMENT
-from tests.benchmarks._slice import data_folder, slice_workspace
+from tests.benchmarks._slice import SET, data_folder, slice_workspace
 
-SAMPLE, FLOOR = 200, 20
+SAMPLE, FLOOR, DRAFTS = 200, 20, 30
 _CLAIM = re.compile(r"<[^>]*/entity/(Q\d+)> <[^>]*/prop/direct/(P\d+)>")
 _ARTICLE = re.compile(r"<[^>]*> <http://schema.org/about> <[^>]*/(Q\d+)>")
 
@@ -75,6 +81,18 @@ def measure(workspace, items, *, show, verify):
         print(f"seconds, {name}: median {statistics.median(times):.2f}, most {times[-1]:.2f}")
 
 
+def measure_drafts(root):
+    """Fill a copy of the workspace, so that the next run finds the set empty again."""
+    with tempfile.TemporaryDirectory() as folder:
+        workspace = open_workspace(shutil.copytree(root, Path(folder) / "workspace"))
+        items = [draft.anchor_node.item for _, draft in fill(workspace, OWNER, SET, DRAFTS)]
+        fame = fame_of(workspace, items).values()
+    sitelinks = statistics.median(one.sitelinks for one in fame)
+    statements = statistics.median(one.statements for one in fame)
+    print(f"drafts: {len(items)} of {DRAFTS}")
+    print(f"their median fame: {sitelinks:g} sitelinks, {statements:g} statements")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
@@ -83,6 +101,7 @@ def main():
     options = parser.parse_args()
     items = sample(data_folder() / "wikidata" / "wikidata-slice.nt.gz", options.seed)
     measure(slice_workspace(), items, show=options.show, verify=not options.no_verify)
+    measure_drafts(slice_workspace().root)
 
 
 if __name__ == "__main__":

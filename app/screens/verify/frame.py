@@ -9,6 +9,7 @@ from app.screens.verify import ballot, proof, verification_pass
 from app.screens.verify.queue import count_questions_in, open_for_verifying, waiting_questions
 from app.widgets.answers import draw_answers
 from app.widgets.candidates import draw_near_misses, draw_summary, live_funnel
+from app.widgets.ease_warnings import draw_ease_warnings
 from app.widgets.evidence import draw_doubts
 from app.widgets.practice import plays_every_role
 from app.widgets.replies import draw_replies, draw_reverse_tests
@@ -111,6 +112,7 @@ def _draw_checks(
     if Action.VERIFY in view.may:
         draw_decisions(context, view)
     draw_doubts(context, view)
+    draw_ease_warnings(context, view)
     if view.draft.links:
         heading("Candidates")
         if counts:

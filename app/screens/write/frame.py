@@ -6,7 +6,7 @@ from typing import get_args
 import streamlit as st
 
 from app.context import PageContext, go_to_screen
-from app.screens.write import anchor, check, evidence, invert, question, toolbar
+from app.screens.write import anchor, check, evidence, invert, machine_drafts, question, toolbar
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import redraw_page_if_acted, run_action
 from app.widgets.lists import draw_questions, new_question_button
@@ -80,6 +80,7 @@ def _draw_own_questions(context: PageContext) -> None:
         st.info("Writing takes the role of author, which a lead can give you in Settings.")
         return
     new_question_button(context)
+    machine_drafts.draw(context)
     own = find_questions(
         context.workspace, context.actor, context.set.name, Filter(author=context.actor.name)
     )

@@ -9,6 +9,7 @@ from app.screens.write.screen import WriteScreen
 from app.screens.write.suggestions import draw_rewording
 from app.widgets.actions import run_action
 from app.widgets.candidates import draw_summary, live_funnel
+from app.widgets.ease_warnings import draw_ease_warnings
 from app.widgets.editor import answer_box, question_box
 from app.widgets.evidence import draw_variety
 from app.widgets.stored_fields import stored_field
@@ -55,6 +56,7 @@ def draw(screen: WriteScreen) -> None:
             draw_summary(screen.context, screen.view, *counts)
     with clues:
         trail.draw(screen, counts[0] if counts else None)
+    draw_ease_warnings(screen.context, screen.view)
     with st.container(gap="xxsmall", key="always-in-view"):
         draw_variety(screen.view.case)
         next_task.draw(screen)

@@ -32,6 +32,8 @@ class Entity:
     aliases: tuple[tuple[str, str], ...] = ()
     """Pairs of a language and an alias."""
     articles: Mapping[str, str] = field(default_factory=dict)
+    stated_sitelinks: int = 0
+    """The graph's own count of sitelinks, which serves if none of them leads to Wikipedia."""
     formatters: tuple[str, ...] = ()
     """For an identifier property, the URL templates in which `$1` stands for the identifier."""
 
@@ -55,7 +57,7 @@ class Entity:
             label=label,
             description=_in_best_language(self.descriptions, language) or "",
             aliases=tuple(name for name in dict.fromkeys(labels + aliases) if name not in left_out),
-            sitelinks=len(self.articles),
+            sitelinks=len(self.articles) or self.stated_sitelinks,
             article=_in_best_language(self.articles, language),
         )
 

@@ -60,12 +60,14 @@ class RdfReader:
         formatter = self._vocabulary.iri("wdt", FORMATTER_URL)
         formatters = [] if is_item_id(entity_id) else self._objects(node, formatter)
         urls = (page.subject.value for page in pages if isinstance(page.subject, NamedNode))
+        stated = (count.value for count in self._objects(node, f"{ONTOLOGY}sitelinks"))
         return Entity(
             id=entity_id,
             labels=labels,
             descriptions=dict(self._texts(node, _DESCRIPTION)),
             aliases=tuple(sorted(self._texts(node, ALIAS))),
             articles={article.language: url for url in urls if (article := parse_article(url))},
+            stated_sitelinks=max(map(int, filter(str.isdecimal, stated)), default=0),
             formatters=tuple(url.value for url in formatters),
         )
 

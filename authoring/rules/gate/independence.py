@@ -7,6 +7,9 @@ from typing import NamedTuple
 from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, UNKNOWN_ORIGIN, WIKIMEDIA, Source
 
+PRACTICE_ENCYCLOPEDIA = "lanternpedia.example"
+"""The publisher that plays Wikipedia's part in the practice world."""
+
 
 class Merge(NamedTuple):
     """Two sources that count as one publisher, with the reason why."""
@@ -64,8 +67,10 @@ def _reason_to_merge(one: Source, other: Source) -> str:
 def sources_beyond_wikipedia(draft: Draft) -> list[Source]:
     """List the cited sources that are not from Wikipedia or the graph, nor copies of Wikipedia."""
     cited = dict.fromkeys(draft.source(citation.source) for citation in draft.used_citations)
-    return [
-        source
-        for source in cited
-        if source.format != GRAPH_STATEMENT and WIKIMEDIA not in (source.publisher, *source.repeats)
-    ]
+    return [source for source in cited if not is_from_wikipedia(source)]
+
+
+def is_from_wikipedia(source: Source) -> bool:
+    """Tell whether a source is a page of Wikipedia, a copy of one, or a statement of the graph."""
+    publishers = {source.publisher, *source.repeats}
+    return source.format == GRAPH_STATEMENT or bool(publishers & {WIKIMEDIA, PRACTICE_ENCYCLOPEDIA})

@@ -19,6 +19,7 @@ from authoring.questions.access import open_question
 from authoring.questions.editing import change, new_question, read_working_copy
 from authoring.rules.text.properties import changes_with_time, is_single_valued, property_rules
 from authoring.rules.text.quotes import find_quote
+from authoring.rules.trail.fame import FAMOUS_STATEMENTS
 from authoring.rules.trail.patterns import pattern
 from authoring.sets.sets import create_set
 from authoring.workspace import make_workspace
@@ -336,6 +337,55 @@ def test_filling_a_set_varies_the_clues(practice):
     assert len({frozenset(link.property for link in draft.links) for draft in drafts}) == 3
 
 
+def two_worlds(more_facts):
+    """Ann, with so many more facts, and a second such world whose subject is Q1100."""
+    labelled = {"Q11": "Q51", "Q21": "Q61", "Q31": "Q71", "Q5": "Q5"}
+    copy = [(f"Q1{s[1:]}", p, labelled.get(v, f"{v}0")) for s, p, v in world()]
+    return [*world(), *copy, *(("Q100", "P106", f"Q{900 + n}") for n in range(more_facts))]
+
+
+@pytest.fixture
+def two_subjects(small, monkeypatch):
+    names = {"Q1100": "Eve Marsh", "Q51": "Sam Holt", "Q61": "Bath", "Q71": "Hull"}
+    for item, name in names.items():
+        monkeypatch.setitem(LABELS, item, name)
+
+    def built(triples):
+        create_set(workspace := small(triples), OWNER, "s", PRESETS["solo"])
+        return workspace
+
+    return built
+
+
+@pytest.mark.parametrize(
+    ("more_facts", "answers"), [(5, ["Eve Marsh", "Ann Quill"]), (FAMOUS_STATEMENTS, ["Eve Marsh"])]
+)
+def test_filling_takes_the_least_famous_first_and_never_the_famous(
+    two_subjects, more_facts, answers
+):
+    workspace = two_subjects(two_worlds(more_facts))
+
+    assert [draft.answer for _, draft in fill(workspace, OWNER, "s", 2, floor=5)] == answers
+
+
+@pytest.mark.parametrize(("more_facts", "drafted"), [(0, 1), (FAMOUS_STATEMENTS, 0)])
+def test_filling_leaves_out_a_draft_with_a_famous_hidden_node(two_subjects, more_facts, drafted):
+    """Each child has a father of their own, so only the fathers' birthplace makes a broad clue."""
+    children = [(s, v) for s, p, v in world() if p == "P22"]
+    triples = [triple for triple in world() if triple[1] != "P22"]
+    for child, old in children:
+        father = "Q11" if child == "Q100" else f"Q7{child[1:]}"
+        triples += [(child, "P22", father), (father, "P69", "Q71" if old == "Q11" else "Q72")]
+    triples += [("Q11", "P106", f"Q{900 + n}") for n in range(more_facts)]
+    workspace = two_subjects(triples)
+    (workspace.root / "properties.toml").write_text(
+        "P22.hide = true\nP69 = { single = true, describes = true }"
+    )
+
+    assert suggest(workspace, OWNER, "Q100", floor=5)
+    assert len(list(fill(workspace, OWNER, "s", 1, floor=5))) == drafted
+
+
 def test_the_commands_publish_queries_and_never_repeat_an_anchor(small, tmp_path, capsys):
     workspace = small(world())
 
@@ -351,3 +401,8 @@ def test_the_commands_publish_queries_and_never_repeat_an_anchor(small, tmp_path
     ask("set", "create", "s")
     fill_up = ("draft", "--set", "s", "--count", "2", "--floor", "5")
     assert [ask(*fill_up)["drafted"], ask(*fill_up)["drafted"]] == [1, 0]
+    ask("set", "create", "t")
+    assert run(["draft", "--set", "t", *fill_up[3:], "--workspace", str(tmp_path)]) == 0
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "That is fewer than 2" in printed
+    assert "starting points" in printed

@@ -82,6 +82,7 @@ RULES = {
     "inversion.funnel": {MEMBERS: "funnel_updates count_again named_items"},
     "inversion.problems": {MEMBERS: "funnel_problems offer_clue", OWN: "take_offered_clue"},
     "drafting.adoption": {OWN: "adopt rewrite"},
+    "drafting.batch_job": {WRITERS: "request_drafts add_due_drafts progress_of_drafts"},
     "drafting.batches": {WRITERS: "fill"},
     "drafting.paths": {WRITERS: "suggest_paths"},
     "drafting.traits": {WRITERS: "suggest prepare"},
@@ -89,15 +90,15 @@ RULES = {
     # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
         OWN: "check",
-        WRITERS: "video",
+        WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.progress": {
         MEMBERS: "check",
-        WRITERS: "video",
+        WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
-    "jobs.jobs.request_stop": {LEAD: "recheck addresses given reports"},
+    "jobs.jobs.request_stop": {WRITERS: "drafts", LEAD: "recheck addresses given reports"},
     "questions.access": {
         MEMBERS: "open_question shown_question open_each read_set authorise authorise_question"
         " scan_question_ahead"
@@ -109,6 +110,7 @@ RULES = {
         MEMBERS: "prepare_edit",
         OWN: "read_working_copy change save set_question_text set_answer_text discard revise",
     },
+    "questions.fame": {MEMBERS: "look_up_fame_warnings ease_warnings"},
     "questions.undo": {OWN: "undo redo"},
     "questions.lists": {MEMBERS: "find_questions find_ids count_questions"},
     "questions.wording_checks": {MEMBERS: "lint_question"},

@@ -1,0 +1,33 @@
+"""The warnings that a question is probably easy, as its author and its verifier see them."""
+
+from functools import partial
+
+import streamlit as st
+
+from app.context import PageContext
+from app.widgets.actions import load_in_background
+from app.widgets.text import html, note
+from authoring.questions.fame import look_up_fame_warnings
+from authoring.questions.views import QuestionView
+from authoring.rules.gate.ease import is_barely_begun, source_warnings
+from authoring.rules.trail.fame import sought_items
+
+
+def draw_ease_warnings(context: PageContext, view: QuestionView) -> None:
+    """Draw the warnings about a question's sources, and about fame once the graph has answered."""
+    draft = view.draft
+    if is_barely_begun(draft):
+        return
+    with st.container(gap="xxsmall", key="ease"):
+        warnings = source_warnings(draft)
+        if sought := [(item, node.label) for item, node in sought_items(draft).items()]:
+            key = (view.id, view.revision, view.case.graph, *sought)
+            work = partial(
+                look_up_fame_warnings, context.workspace, context.actor, view.set.name, draft
+            )
+            warnings += load_in_background("fame", key, work, "Looking up its fame…") or []
+        for warning in warnings:
+            if warning.code == "fame_unknown":
+                note(warning.message)
+            else:
+                html('<div class="problem advice">{}</div>', warning.message)

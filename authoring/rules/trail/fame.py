@@ -1,0 +1,43 @@
+"""The one rule for how well known an item is, which drafting and the warnings share."""
+
+from dataclasses import dataclass
+
+from schemas.draft import Draft
+from schemas.trail import Node
+
+FAMOUS_SITELINKS = 15
+FAMOUS_STATEMENTS = 25
+FEW_SITELINKS = 2
+"""A copy of a graph may keep only this many sitelinks of an item, however famous it is."""
+
+
+@dataclass(frozen=True, order=True)
+class Fame:
+    """How well known an item is. Sorting puts the least famous first."""
+
+    sitelinks: int
+    """How many Wikipedias have an article on it."""
+    statements: int = 0
+    """How many statements it has, or 0 if they were not counted because its sitelinks suffice."""
+
+    @property
+    def is_famous(self) -> bool:
+        if self.sitelinks <= FEW_SITELINKS:
+            return self.statements >= FAMOUS_STATEMENTS
+        return self.sitelinks >= FAMOUS_SITELINKS
+
+    @property
+    def label(self) -> str:
+        """The figure that decides whether the item is famous, such as "in 40 encyclopedias"."""
+        if self.sitelinks <= FEW_SITELINKS:
+            return f"{self.statements:,} statements in the graph"
+        return f"in {self.sitelinks:,} encyclopedias"
+
+
+def sought_items(draft: Draft) -> dict[str, Node]:
+    """Return the nodes that a solver must find, the answer and the hidden ones, by their items."""
+    return {
+        node.item: node
+        for node in draft.trail_nodes
+        if node.item and (node.hidden or node.id == draft.answer_node)
+    }
