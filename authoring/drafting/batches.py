@@ -29,6 +29,8 @@ STARTING_POINTS = (
 TOO_FEW_FOUND = "Famous subjects are left out, and few of the others have enough facts for a draft."
 
 _SAMPLED_PER_DRAFT, _SMALLEST_SAMPLE = 60, 300
+_ENOUGH_FACTS = 6
+"""An item that has fewer statements almost never gives a draft, so it is tried last."""
 _MAX_SUBJECTS_PER_PROPERTY = 4_000
 _MAX_ITEMS_PUT_ASIDE = 6
 """Items whose drafts all repeat something in the set are put aside, in the hope of better ones.
@@ -103,7 +105,7 @@ def _least_famous_first(workspace: Workspace, items: Sequence[str]) -> list[str]
     with batch_work():
         fame = fame_of(workspace, items)
     obscure = (item for item in items if item in fame and not fame[item].is_famous)
-    return sorted(obscure, key=lambda item: fame[item])
+    return sorted(obscure, key=lambda item: (0 < fame[item].statements < _ENOUGH_FACTS, fame[item]))
 
 
 def _hides_fame(workspace: Workspace, draft: Draft) -> bool:

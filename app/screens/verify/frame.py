@@ -84,6 +84,7 @@ def _draw_question(context: PageContext, question_id: str, pass_id: str) -> None
                 proof.draw_changes(review.changes)
         counts = live_funnel(context, view)
         proof.draw_evidence(context, view, counts[0] if counts else None, with_comments=can_vote)
+        draw_ease_warnings(context, view)
     with right, st.container(gap="xsmall"):
         if pass_id and verification_pass.draw(context, view, pass_id):
             with evidence_column:
@@ -112,7 +113,6 @@ def _draw_checks(
     if Action.VERIFY in view.may:
         draw_decisions(context, view)
     draw_doubts(context, view)
-    draw_ease_warnings(context, view)
     if view.draft.links:
         heading("Candidates")
         if counts:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.context import PageContext
-from app.widgets.actions import run_action
+from app.widgets.actions import run_action, set_state
 from app.widgets.running_job import draw_running_job
 from app.widgets.text import html, note
 from authoring.drafting.batch_job import progress_of_drafts
@@ -19,7 +19,9 @@ def draw(context: PageContext) -> None:
     Call this before reading the list of questions, which then has whatever an ended job added.
     """
     job = context.jobs.progress(ADD_DRAFTS, context.actor, context.set.name)
-    with st.expander("Draft questions from the graph", expanded=job.running):
+    if job.running:
+        set_state(watched_drafts=True)  # The fold then stays open, and shows how the job ended.
+    with st.expander("Draft questions from the graph", "watched_drafts" in st.session_state):
         note(f"Backtrail tries little-known subjects first. {STARTING_POINTS}")
         if job.running:
             draw_running_job(context, ADD_DRAFTS, "They go to whoever asked. You may leave.")

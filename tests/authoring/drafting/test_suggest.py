@@ -338,10 +338,11 @@ def test_filling_a_set_varies_the_clues(practice):
 
 
 def two_worlds(more_facts):
-    """Ann, with so many more facts, and a second such world whose subject is Q1100."""
+    """Ann, with so many more facts, and a second such world whose subject, Eve, has two more."""
     labelled = {"Q11": "Q51", "Q21": "Q61", "Q31": "Q71", "Q5": "Q5"}
     copy = [(f"Q1{s[1:]}", p, labelled.get(v, f"{v}0")) for s, p, v in world()]
-    return [*world(), *copy, *(("Q100", "P106", f"Q{900 + n}") for n in range(more_facts))]
+    more = [("Q100", "P106", f"Q{900 + n}") for n in range(more_facts)]
+    return [*world(), *copy, *more, ("Q1100", "P106", "Q898"), ("Q1100", "P106", "Q899")]
 
 
 @pytest.fixture
