@@ -105,7 +105,9 @@ def _least_famous_first(workspace: Workspace, items: Sequence[str]) -> list[str]
     with batch_work():
         fame = fame_of(workspace, items)
     obscure = (item for item in items if item in fame and not fame[item].is_famous)
-    return sorted(obscure, key=lambda item: (0 < fame[item].statements < _ENOUGH_FACTS, fame[item]))
+    return sorted(
+        obscure, key=lambda item: (0 < fame[item].statements < _ENOUGH_FACTS, fame[item].rank)
+    )
 
 
 def _hides_fame(workspace: Workspace, draft: Draft) -> bool:

@@ -11,9 +11,9 @@ FEW_SITELINKS = 2
 """A copy of a graph may keep only this many sitelinks of an item, however famous it is."""
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Fame:
-    """How well known an item is. Sorting puts the least famous first."""
+    """How well known an item is."""
 
     sitelinks: int
     """How many Wikipedias have an article on it."""
@@ -25,6 +25,11 @@ class Fame:
         if self.sitelinks <= FEW_SITELINKS:
             return self.statements >= FAMOUS_STATEMENTS
         return self.sitelinks >= FAMOUS_SITELINKS
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """A sort key that puts the least famous first. Statements decide if sitelinks are few."""
+        return max(self.sitelinks, FEW_SITELINKS), self.statements, self.sitelinks
 
     @property
     def label(self) -> str:

@@ -93,6 +93,11 @@ def test_statements_show_fame_only_where_sitelinks_are_few(fame, is_famous):
     assert fame.is_famous == is_famous
 
 
+def test_statements_order_the_items_with_few_sitelinks():
+    ordered = [Fame(0), Fame(1), Fame(2, 7), Fame(0, 24), Fame(3), Fame(40)]
+    assert sorted(reversed(ordered), key=lambda fame: fame.rank) == ordered
+
+
 def test_the_answer_and_hidden_nodes_are_warned_of_but_not_named_ones():
     draft = citing([], [])
     assert fame_warnings(draft, {"Q1": Fame(1), "Q2": Fame(90)}) == []
