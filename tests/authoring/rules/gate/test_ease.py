@@ -95,7 +95,8 @@ def test_statements_show_fame_only_where_sitelinks_are_few(fame, is_famous):
 
 def test_statements_order_the_items_with_few_sitelinks():
     ordered = [Fame(0), Fame(1), Fame(2, 7), Fame(0, 24), Fame(3), Fame(40)]
-    assert sorted(ordered[::-1], key=lambda fame: fame.rank) == ordered
+    backwards = ordered[::-1]
+    assert sorted(backwards, key=lambda fame: fame.rank) == ordered
 
 
 def test_the_answer_and_hidden_nodes_are_warned_of_but_not_named_ones():
