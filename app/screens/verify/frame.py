@@ -9,6 +9,7 @@ from app.screens.verify import ballot, proof, verification_pass
 from app.screens.verify.queue import count_questions_in, open_for_verifying, waiting_questions
 from app.widgets.answers import draw_answers
 from app.widgets.candidates import draw_summary, live_funnel
+from app.widgets.ease_warnings import draw_ease_warnings
 from app.widgets.evidence import draw_doubts
 from app.widgets.grid.frame import draw_grid
 from app.widgets.practice import plays_every_role
@@ -84,6 +85,7 @@ def _draw_question(context: PageContext, question_id: str, pass_id: str) -> None
                 proof.draw_changes(review.changes)
         counts = live_funnel(context, view)
         proof.draw_evidence(context, view, counts[0] if counts else None, with_comments=can_vote)
+        draw_ease_warnings(context, view)
     with right, st.container(gap="xsmall"):
         if pass_id and verification_pass.draw(context, view, pass_id):
             with evidence_column:

@@ -6,7 +6,16 @@ from typing import get_args
 import streamlit as st
 
 from app.context import PageContext, go_to_screen
-from app.screens.write import anchor, check, evidence, invert, question, subjects, toolbar
+from app.screens.write import (
+    anchor,
+    check,
+    evidence,
+    invert,
+    machine_drafts,
+    question,
+    subjects,
+    toolbar,
+)
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import redraw_page_if_acted, run_action
 from app.widgets.lists import draw_questions, new_question_button
@@ -85,6 +94,7 @@ def _draw_own_questions(context: PageContext) -> None:
         subjects.draw_pool(context)
         return
     new_question_button(context)
+    machine_drafts.draw(context)
     own = find_questions(
         context.workspace, context.actor, context.set.name, Filter(author=context.actor.name)
     )

@@ -91,6 +91,7 @@ RULES = {
     "inversion.graph_cells": {MEMBERS: "graph_rows"},
     "inversion.problems": {MEMBERS: "funnel_problems offer_clue", OWN: "take_offered_clue"},
     "drafting.adoption": {OWN: "adopt rewrite"},
+    "drafting.batch_job": {WRITERS: "request_drafts add_due_drafts progress_of_drafts"},
     "drafting.batches": {WRITERS: "fill"},
     "drafting.paths": {WRITERS: "suggest_paths"},
     "drafting.traits": {WRITERS: "suggest prepare"},
@@ -99,16 +100,20 @@ RULES = {
     "jobs.jobs.enqueue": {
         OWN: "check",
         OWN | VERIFIERS: "grid",
-        WRITERS: "video",
+        WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.progress": {
         MEMBERS: "check",
         OWN | VERIFIERS: "grid",
-        WRITERS: "video",
+        WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
-    "jobs.jobs.request_stop": {LEAD: "recheck addresses given reports", OWN | VERIFIERS: "grid"},
+    "jobs.jobs.request_stop": {
+        OWN | VERIFIERS: "grid",
+        WRITERS: "drafts",
+        LEAD: "recheck addresses given reports",
+    },
     "questions.access": {
         MEMBERS: "open_question shown_question open_each read_set authorise authorise_question"
         " scan_question_ahead"
@@ -120,6 +125,7 @@ RULES = {
         MEMBERS: "prepare_edit",
         OWN: "read_working_copy change save set_question_text set_answer_text discard revise",
     },
+    "questions.fame": {MEMBERS: "look_up_fame_warnings ease_warnings"},
     "questions.undo": {OWN: "undo redo"},
     "questions.lists": {MEMBERS: "find_questions find_ids count_questions"},
     "questions.wording_checks": {MEMBERS: "lint_question"},
