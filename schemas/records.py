@@ -113,6 +113,16 @@ class ReverseTest(Model):
     grade: Grade
 
 
+class ProbeReply(Model):
+    """A model's reply to a probe. It is keyed by the model and the prompt, and no check reads it.
+
+    Releases and exports leave it out.
+    """
+
+    kind: Literal["probe"] = "probe"
+    reply: Reply
+
+
 class Sent(Model):
     """A record that the question was sent to an outside service, where no other record says so."""
 
@@ -395,6 +405,7 @@ class Retirement(Model):
 Body = (
     Reply
     | ReverseTest
+    | ProbeReply
     | Sent
     | Guess
     | ResultsPage

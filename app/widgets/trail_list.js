@@ -82,6 +82,7 @@ function update(list, item, row) {
   item.side.replaceChildren(...row.tags.map((tag) => tagOf(list, row, tag)), ...menuOf(list, row));
   item.below.replaceChildren(
     ...(row.detail ? [make("span", "note", row.detail)] : []),
+    ...row.findings.map((tag) => tagOf(list, row, tag)),
     ...row.buttons.map((label) => actionButton(list, row, label)),
   );
 }

@@ -39,10 +39,16 @@ class TrailRow:
     number: int = 0
     detail: str = ""
     tags: Sequence[Tag] = ()
+    findings: Sequence[Tag] = ()
+    """Tags that go on a line of their own, beneath the words. They cannot be clicked."""
     buttons: Actions = field(default_factory=dict)
     menu: Actions = field(default_factory=dict)
     selected: bool = False
     kind: Literal["node", "clue", "link", "heading"] = "node"
+
+
+def _tag_data(tag: Tag) -> dict[str, object]:
+    return {"text": tag.text, "tone": tag.tone, "hint": tag.hint, "acts": bool(tag.on_click)}
 
 
 def trail_list(key: str, rows: Sequence[TrailRow], redraws: Sequence[str]) -> None:
@@ -78,10 +84,8 @@ def trail_list(key: str, rows: Sequence[TrailRow], redraws: Sequence[str]) -> No
             "kind": row.kind,
             "number": row.number,
             "detail": row.detail,
-            "tags": [
-                {"text": tag.text, "tone": tag.tone, "hint": tag.hint, "acts": bool(tag.on_click)}
-                for tag in row.tags
-            ],
+            "tags": list(map(_tag_data, row.tags)),
+            "findings": list(map(_tag_data, row.findings)),
             "buttons": list(row.buttons),
             "menu": list(row.menu),
             "selected": row.selected,

@@ -14,6 +14,7 @@ from authoring.anchors.pool import open_video
 from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
+from authoring.checks.probes import probing_of, resume_probes
 from authoring.evaluation.due_work import continue_run
 from authoring.evaluation.runs import find_run, giving_answers_of, reopen_run
 from authoring.evidence.source_rechecks import recheck, rechecking_of
@@ -41,8 +42,10 @@ class Queue:
     seconds_between_polls: float
 
 
-# The queues are separate so that neither a long download nor a run of days holds up a check.
+# The queues are separate so that neither a long download nor a run of days holds up a check,
+# and no check holds up the probes that an author is waiting for.
 _CHECKS = Queue("checks", jobs_per_worker=4, seconds_between_polls=0.2)
+_PROBES = Queue("probes", jobs_per_worker=4, seconds_between_polls=0.2)
 _VIDEOS = Queue("videos", jobs_per_worker=2, seconds_between_polls=0.5)
 _RUNS = Queue("runs", jobs_per_worker=4, seconds_between_polls=0.5)
 
@@ -113,6 +116,24 @@ CHECK_QUESTION = Job(
     subject_key=_question_key,
 )
 """This job saves a question, and runs the checks that are due for it."""
+
+
+def _request_probes(workspace: Workspace, actor: Actor, question_id: str) -> StoredArguments:
+    authorise_question(workspace, actor, question_id, Action.WRITE)
+    with workspace.database.transaction() as db:
+        request_run(db, probing_of(question_id))
+    return ()
+
+
+PROBE_QUESTION = Job(
+    name="probe",
+    queue=_PROBES,
+    max_recoveries=5,
+    request=_request_probes,
+    work=resume_probes,
+    subject_key=_question_key,
+)
+"""This job asks the probes that are due for the actor's working copy of a question."""
 
 
 def _request_set_check(
@@ -278,6 +299,7 @@ PREPARE_VIDEO = Job(
 
 JOBS: tuple[Job[...], ...] = (
     CHECK_QUESTION,
+    PROBE_QUESTION,
     CHECK_SET,
     RECHECK_SOURCES,
     SAVE_ADDRESSES,

@@ -1,10 +1,13 @@
 """Advice to an author on what to do next with a question."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.gate import CHECKS
+from authoring.rules.probes.advice import weakest_point
+from authoring.rules.probes.results import ProbeResult
 from schemas.sets import OTHER_TOPIC
 
 WriteStep = Literal["Anchor", "Evidence", "Invert", "Check"]
@@ -67,6 +70,14 @@ def next_step(view: QuestionView) -> Advice:
             )
         return Advice("Check", text, "topic" if lacks_topic else "submit")
     return Advice("Check", f"Wait for other people. {next(iter(unmet.values())).reason}")
+
+
+def probe_advice(view: QuestionView, results: Sequence[ProbeResult]) -> str:
+    """Return the probes' advice, unless the question has left its author or its wording leaks."""
+    has_left = view.stage in ("in_review", "ready", "retired") and not view.unsaved
+    if has_left or view.gate["wording"].status == "failed":
+        return ""
+    return weak.text if (weak := weakest_point(results)) else ""
 
 
 def is_ready_for_solvers(view: QuestionView) -> bool:

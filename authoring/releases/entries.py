@@ -42,7 +42,7 @@ def entries_of(
                 draft=case.draft,
                 gate=gate,
                 not_counted=uncounted_clues(case.draft),
-                records=case.records,
+                records=tuple(one for one in case.records if one.body.kind != "probe"),
                 tier=tier.get(id_),
             )
             for id_, case, gate in zip(batch, cases, gates, strict=True)

@@ -15,6 +15,7 @@ from authoring.rules.gate.unique import answer_item, is_an_answer
 from authoring.rules.grading.candidates import candidate_of
 from authoring.rules.grading.grader import verdict_by_rules
 from authoring.rules.grading.replies import read_reply
+from authoring.rules.probes.prompts import evidence_prompt
 from authoring.rules.text.words import fold
 from authoring.solving.judge import grade_answer
 from authoring.solving.solver import solve
@@ -54,7 +55,7 @@ def run_answer_test(
     with started(workspace, actor, Work(f"{kind} test", question_id)) as runner:
         calls = ModelCalls(runner, Material(question.set.name, question_id))
         reply = solve(
-            calls, member, _second_answer_prompt(draft) if searching else _evidence_prompt(draft)
+            calls, member, _second_answer_prompt(draft) if searching else evidence_prompt(draft)
         )
         result = _grade(calls, draft, reply)
     with open_question(workspace, actor, question_id, Action.VOUCH) as question:
@@ -115,15 +116,6 @@ def outcome(test: ReverseTest) -> str:
     if not _offers_another(test.reply):
         return f"Told the key, the model gave no clear answer: “{test.reply.text[:300]}”"
     return f"Told the key, the model offered “{answer}”."
-
-
-def _evidence_prompt(draft: Draft) -> str:
-    """Return the prompt that asks a model to answer from the cited quotes alone."""
-    quotes = (
-        f"- {draft.source(citation.source).title}: {citation.quote}"
-        for citation in draft.used_citations
-    )
-    return "Answer from these passages alone.\n" + "\n".join(quotes) + f"\n\n{draft.question}"
 
 
 def _second_answer_prompt(draft: Draft) -> str:

@@ -68,18 +68,23 @@ class Runner:
         *,
         after_item: Callable[[Item], object] = lambda item: None,
         failure_limit: int | None = None,
+        is_awaited: bool = False,
     ) -> WorkProgress:
         """Do several items at a time, and return how far that got.
 
         `do_item` must store its own result. `after_item` is given each finished item, in this
         thread. One item's error holds up no other, and is raised at the end. The step stops after
         `failure_limit` problems in a row, because the service is then down or wrongly set up.
+
+        `is_awaited` is for a few small items that somebody waits for. Nearly twice as many are then
+        done at a time, and a model's long pause fails them and does not hold the run.
         """
         self._failure_limit, self._failures_in_a_row, self.last_problem = failure_limit, 0, ""
         self._report(step=step, done=0, total=len(items), stopped="", fault="")
         errors = []
-        self.can_pause = True
-        with ThreadPoolExecutor(self.workspace.settings.concurrency, "work") as pool:
+        self.can_pause = not is_awaited
+        at_once = self.workspace.settings.concurrency
+        with ThreadPoolExecutor(2 * at_once - 1 if is_awaited else at_once, "work") as pool:
             try:
                 futures = {pool.submit(self._do, do_item, item): item for item in items}
                 for future in as_completed(futures):

@@ -227,6 +227,7 @@ def _add_outlines(do):
     do(f"add --set outlined --replace {added}", jsonl("cited.jsonl", outline))
     do("add --set outlined", jsonl("faulty.jsonl", outline, {"question": "Who?"}), expect=[2])
     do(f"show {added}")
+    do(f"probe {added}")
 
 
 def _score_reports(do):

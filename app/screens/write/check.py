@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from app.screens.write import probes
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import run_action, text_form
 from app.widgets.answers import draw_answers
@@ -39,6 +40,7 @@ def draw(screen: WriteScreen) -> None:
     sections: dict[str, tuple[str, Callable[[WriteScreen], None]]] = {
         "searches": ("What the searches found", _draw_searches),
         "replies": ("What the models replied", _draw_models),
+        "probes": ("What the probes asked", probes.draw_section),
         "rival": ("Put forward another answer", _draw_rival),
     }
     if Action.LEAD in screen.view.may:

@@ -11,7 +11,7 @@ from app.screens.write.screen import WriteScreen
 from app.widgets.actions import redraw_page_if_acted, run_action
 from app.widgets.lists import draw_questions, new_question_button
 from app.widgets.text import note
-from authoring.jobs.definitions import CHECK_QUESTION
+from authoring.jobs.definitions import CHECK_QUESTION, PROBE_QUESTION
 from authoring.people.permissions import Action
 from authoring.questions.guidance import WriteStep, next_step
 from authoring.questions.lists import Filter, find_questions
@@ -37,12 +37,13 @@ def draw(context: PageContext) -> None:
     # The job's progress is read before the question. The other way round, a job that ended in
     # between would leave the page out of date.
     progress = context.jobs.progress(CHECK_QUESTION, context.actor, question_id)
+    probing = context.jobs.progress(PROBE_QUESTION, context.actor, question_id)
     view = show(context.workspace, context.actor, question_id, working=True)
     if Action.WRITE not in view.may:
         go_to_screen("verify", q=question_id)
         st.rerun()
     context.switch_to_set(view.set.name)
-    screen = WriteScreen(context, view, progress)
+    screen = WriteScreen(context, view, progress, probing)
     if not screen.state.step.get():
         screen.state.step.set(next_step(view).step)
     left, right = st.columns([9, 10], gap="medium")

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from app.context import go_to_screen, switch_context
+from app.screens.write import probes
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import run_action, start_in_background, watch_progress
 from app.widgets.lists import new_question_button
@@ -68,10 +69,11 @@ def draw(screen: WriteScreen) -> None:
         screen.state.step.set("Check")
 
     with st.container(border=True, gap="xsmall"):
-        html("<div><b>Next:</b> {}</div>", advice.text)
+        probes.draw_advice(screen, advice.text)
         if advice.action == "topic":
             _draw_topics(screen)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            probes.draw_button(screen)
             st.button(
                 "Run checks",
                 type="primary" if advice.action == "check" else "secondary",
@@ -112,6 +114,7 @@ def draw(screen: WriteScreen) -> None:
                 cleared = sum(result.allows_release for result in view.gate.values())
                 drafted = "Machine-drafted · " if view.draft.machine_drafted else ""
                 note(f"{drafted}{cleared} of {len(view.gate)} checks met")
+        probes.draw_progress(screen)
         if progress.running:
             describe_progress = partial(describe_check_progress, *screen.arguments)
             watch_progress(

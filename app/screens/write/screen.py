@@ -14,6 +14,7 @@ from authoring.people.permissions import Actor
 from authoring.questions.editing import change
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.evidence import least_cited_part, still_to_cite
+from authoring.rules.probes.results import ProbeResult, probe_results
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Source
@@ -24,12 +25,13 @@ from schemas.trail import Node
 class WriteScreen:
     """The question that is open on Write, with the means to edit it and the screen's state.
 
-    `checks` is the progress of the job that runs the question's checks.
+    `checks` and `probing` are the progress of the jobs that run its checks and its probes.
     """
 
     context: PageContext
     view: QuestionView
     checks: JobProgress
+    probing: JobProgress
 
     @property
     def draft(self) -> Draft:
@@ -38,6 +40,10 @@ class WriteScreen:
     @cached_property
     def state(self) -> WriteState:
         return WriteState(self.view.id)
+
+    @cached_property
+    def probes(self) -> list[ProbeResult]:
+        return probe_results(self.view.case)
 
     @property
     def arguments(self) -> tuple[Workspace, Actor, str]:

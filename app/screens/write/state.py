@@ -136,3 +136,8 @@ class WriteState:
         """Switch to the Check step, with what the models replied unfolded."""
         self.step.set("Check")
         st.session_state[self.key("section replies")] = True
+
+    def open_probes(self) -> None:
+        """Switch to the Check step, with the probes' prompts unfolded."""
+        self.step.set("Check")
+        st.session_state[self.key("section probes")] = True

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from app.screens.write import probes
 from app.screens.write.screen import WriteScreen
 from app.screens.write.state import Place
 from app.widgets.actions import load_in_background, redraw_page_if_acted, run_action
@@ -97,6 +98,7 @@ def _node_row(screen: WriteScreen, node: Node, depth: int, items: list[Item]) ->
         on_select=partial(state.select_node, node.id),
         on_text=None if node.value else partial(_edit_text, screen, nodes.rename_node, node.id),
         tags=[tag],
+        findings=probes.findings_for(screen, node.id),
         buttons={**explore, **_item_buttons(screen, node, items)} if is_selected else {},
         menu=menu,
         selected=is_selected and not state.selected_clue.get(),
@@ -165,6 +167,7 @@ def _clue_row(
         number=number,
         detail="; ".join(filter(None, remarks)),
         tags=tags,
+        findings=probes.findings_for(screen, clue.id),
         buttons=buttons,
         menu=_clue_menu(screen, clue),
         selected=clue.id == screen.state.selected_clue.get(),

@@ -25,7 +25,7 @@ def check(case: Case) -> Result:
         tries = case.protocol.samples if reply.solver.model else 1
         if solves[reply.solver, reply.with_video] / tries > case.protocol.model_rate:
             blind = " without the video" if case.draft.video and not reply.with_video else ""
-            reason = f"{reply.solver.label} solved it{blind}. Make it harder."
+            reason = f"{reply.solver.label} solved it{blind}. Probe it to see what gives it away."
             return Result(status="failed", reason=reason)
     if unread := [reply for reply, outcome in outcomes if outcome == "unread"]:
         return Result(status="inconclusive", reason=_why_unread(case, unread[0]), waits=True)

@@ -71,6 +71,9 @@ RECORD_KINDS: dict[type[records.Body], RecordKind] = {
     records.ReverseTest: RecordKind(
         is_check=True, starts_checking=False, in_team_figures=False, shown_to=_no_services
     ),
+    records.ProbeReply: RecordKind(
+        is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
+    ),
     records.Sent: RecordKind(
         is_check=True, starts_checking=False, in_team_figures=False, shown_to=_named_service
     ),

@@ -44,6 +44,7 @@ RULES = {
     "checks.one_model": {OWN: "try_one_member"},
     "questions.moving": {OWN: "move"},
     "checks.pasted_results": {OWN: "paste_reply paste_page"},
+    "checks.probes": {OWN: "case_to_probe run_probes resume_probes paste_probe_reply"},
     "checks.progress": {MEMBERS: "describe_check_progress"},
     "checks.due_work": {OWN: "run_due resume_due"},
     "team.doctor.diagnosis": {NOBODY: "diagnose reach_graph"},
@@ -88,12 +89,12 @@ RULES = {
     "jobs.jobs": {NOBODY: "run_worker"},
     # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
-        OWN: "check",
+        OWN: "check probe",
         WRITERS: "video",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.progress": {
-        MEMBERS: "check",
+        MEMBERS: "check probe",
         WRITERS: "video",
         LEAD: "set recheck addresses run given reports",
     },

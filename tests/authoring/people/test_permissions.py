@@ -124,6 +124,7 @@ def examples(workspace, url):
         "video_id": video_id,
         "run_id": new_run(workspace, OWNER, HERE, "stand-in").id,
         "model": "stand-in",
+        "paste_probe_reply.prompt": "Who?",
         "predictions": (),
         "limit_services.changes": {},
         "answered": Answered(id=author.id, question="Who?", answers=(ANSWER,), candidate="Olaf"),

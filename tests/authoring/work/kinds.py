@@ -64,6 +64,11 @@ def one_question(team):
     team.demand(samples=ITEMS)
 
 
+def many_clues(team):
+    clues = [{"kind": "sentence", "text": f"sailed on route {n}"} for n in range(ITEMS)]
+    team.write(clues=clues)
+
+
 def released(team):
     fill(team, ITEMS)
     team.demand()
@@ -128,6 +133,7 @@ def resume_run(workspace):
 QUERIES = [f"query {n}" for n in range(20 * ITEMS)]
 KINDS = {
     "check job": job(one_question, definitions.CHECK_QUESTION, lambda w: ids(w)[0]),
+    "probe job": job(many_clues, definitions.PROBE_QUESTION, lambda w: ids(w)[0]),
     "set job": job(many_questions, definitions.CHECK_SET, lambda _: SET),
     "run job": job(a_run, definitions.EVALUATE, run_id),
     "given job": job(unsolved, definitions.GIVE_ANSWERS, lambda _: SET),
