@@ -35,7 +35,7 @@ _REFUSAL = re.compile(
 )
 """These words only ever turn a shrug into no attempt."""
 _OTHERS = re.compile(rf"{OTHERS_LABEL}[*_ ]*[:：][*_ ]*(.*)", re.IGNORECASE)
-_LIST = re.compile(r"[;；、]| or |,.*,")
+_LIST = re.compile(r"[;；、]|\bor\b|,.*,")
 
 
 class SoughtName(NamedTuple):
