@@ -70,6 +70,7 @@ def _fields(result: "ProbeResult") -> dict[str, Any]:
 
     probe, asked = result.probe, result.probe.asked.label if result.probe.asked else None
     named = [node.label for node in (*result.guessed, *result.listed)]
+    reply = result.reply if result.is_answered else None
     about: dict[str, Any]
     shown: dict[str, Any] = {
         "gives_away": named,
@@ -89,7 +90,8 @@ def _fields(result: "ProbeResult") -> dict[str, Any]:
         **about,
         **(shown if result.is_answered else dict.fromkeys(shown)),
         "result": result_in_words(result),
-        "answer": result.reply.answer if result.reply and result.is_answered else None,
+        "answer": reply.answer if reply else None,
+        "confidence": reply.confidence if reply else None,
         "others": list(result.others),
         "masked": probe.is_masked,
         "reason": result.reason,

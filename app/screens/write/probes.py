@@ -74,7 +74,7 @@ def findings_for(screen: WriteScreen, part: str) -> list[Tag]:
     """Return what to show beneath the row of a clue or node. Before any probe, that is nothing."""
     if not screen.view.case.bodies(ProbeReply):
         return []
-    tags = []
+    tags, remarks = [], []
     for result in _distinct(screen):
         if result.probe.part == part:
             probe, words = result.probe, result_in_words(result)
@@ -84,8 +84,8 @@ def findings_for(screen: WriteScreen, part: str) -> list[Tag]:
             remark = remark_on(result)
             tags.append(Tag(text, tone, f"{subject_in_words(result)}. {remark}".strip()))
             if remark and result.is_answered:
-                tags.append(Tag(remark))
-    return tags
+                remarks.append(Tag(remark))
+    return [*tags, *remarks[:1]]  # The other remarks show when their tags are pointed at.
 
 
 def draw_section(screen: WriteScreen) -> None:

@@ -70,7 +70,7 @@ def weakest_point(results: Sequence[ProbeResult]) -> WeakPoint | None:
         probe = found[0].probe
         text = (
             f"A model names {_names(found[0].guessed)} from clue {probe.numbers[0]} alone. "
-            f"Broaden that clue until it is true of many, or {_SWAP}. {_NO_SYNONYMS}"
+            f"Broaden it, or {_SWAP}. {_NO_SYNONYMS}"
         )
         return WeakPoint(text, probe.part)
     if found := having("node", "named"):
@@ -92,7 +92,8 @@ def weakest_point(results: Sequence[ProbeResult]) -> WeakPoint | None:
     if found := having("clue", "listed") or having("node", "listed"):
         text = (
             f"A model has {_names(found[0].listed)} among its guesses for "
-            f"{_clues(found[0].probe.numbers)}. Broaden a clue, or {_SWAP}. {_NO_SYNONYMS}"
+            f"{_clues(found[0].probe.numbers)}. Broaden "
+            f"{'it' if len(found[0].probe.numbers) == 1 else 'one'}, or {_SWAP}. {_NO_SYNONYMS}"
         )
         return WeakPoint(text, found[0].probe.part)
     return None
