@@ -62,7 +62,7 @@ def _name_in(prompt: str) -> str:
     """Pick a name that only the quotes have: the commonest for a "who", or else the last."""
     passages, _, question = prompt.rpartition("\n\n")
     quotes = (line.partition(": ")[2] for line in passages.splitlines())
-    names = [name for name in _NAME.findall("\n".join(quotes)) if name not in question]
+    names = [found[0] for found in _NAME.finditer("\n".join(quotes)) if found[0] not in question]
     if not names:
         return "unknown"
     is_of_person = re.search(r"\bWho\b|\bperson (?!in the video)", question)
