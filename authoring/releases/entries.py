@@ -14,8 +14,11 @@ from authoring.rules.gate.gate import ask_gate
 from authoring.rules.trail.patterns import uncounted_clues
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
-from schemas.records import GRID_RECORDS, Record
+from schemas.records import GRID_RECORDS, ProbeReply, Record
 from schemas.sets import Entry, QuestionSet
+
+_ADVICE = (*GRID_RECORDS, ProbeReply)
+"""The records that only advise the author and the verifier, and that no release holds."""
 
 
 def entries_of(
@@ -42,7 +45,7 @@ def entries_of(
                 draft=case.draft,
                 gate=gate,
                 not_counted=uncounted_clues(case.draft),
-                records=tuple(r for r in case.records if not isinstance(r.body, GRID_RECORDS)),
+                records=tuple(one for one in case.records if not isinstance(one.body, _ADVICE)),
                 tier=tier.get(id_),
             )
             for id_, case, gate in zip(batch, cases, gates, strict=True)

@@ -235,6 +235,7 @@ def _add_outlines(do):
     paste_reply(workspace, OWNER, added, "ChatCo", "closed-book", "Exact Answer: 1901")
     workspace.database.engine.dispose()
     do(f"show {added}")
+    do(f"probe {added}")
 
 
 def _score_reports(do):

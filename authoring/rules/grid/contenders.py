@@ -7,6 +7,7 @@ from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import answer_item, is_an_answer
 from authoring.rules.grading.grader import normal_form
 from authoring.rules.grid.columns import Grid
+from authoring.rules.probes.results import named_by_probes
 from schemas.records import Attempt, Contender, GridCell, GridEntry, Reply, Rival
 
 _name_key = lru_cache(maxsize=1024)(normal_form)
@@ -71,6 +72,7 @@ def _names_by_origin(case: Case, grid: Grid) -> dict[str, list[str]]:
             if answer and case.grade(answer) != "correct"
         ]
         names["put forward"] = [rival.answer for rival in raised_rivals(case)]
+    names["named by a probe"] = named_by_probes(case).get(grid.node, [])
     return names
 
 
