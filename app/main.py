@@ -10,7 +10,7 @@ from app.grants import set_viewer
 from app.login import COOKIE
 from app.routes import expire_old_content
 from app.screens import SCREENS, Screen, welcome
-from app.widgets.actions import finish_background_actions
+from app.widgets.actions import draw_messages, finish_background_actions
 from app.widgets.text import escape_markdown, html
 from authoring.errors import BacktrailError
 from authoring.people.logins import accounts_are_on, viewer_of
@@ -27,6 +27,7 @@ def draw(root: Path) -> None:
         _draw(root)
     except BacktrailError as error:
         st.error(escape_markdown(str(error)))
+    draw_messages()
 
 
 def _draw(root: Path) -> None:

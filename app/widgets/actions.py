@@ -29,7 +29,7 @@ def run_action(work: Callable[[], object], message: str = "", clear: tuple[str, 
     try:
         work()
     except BacktrailError as error:
-        st.toast(escape_markdown(str(error)), icon=":material/error:", duration="long")
+        _messages().append((str(error), True))
         return
     for key in clear:
         st.session_state[key] = ""
@@ -57,7 +57,24 @@ def _begin_action() -> None:
 
 def show_success(message: str) -> None:
     """Show a toast that says that something succeeded."""
-    st.toast(escape_markdown(message), icon=":material/check:")
+    _messages().append((message, False))
+
+
+def draw_messages() -> None:
+    """Draw the refusals and successes since the whole page was last drawn. Call this last.
+
+    A toast that a callback drew itself would be lost if a fragment then ran the page again.
+    """
+    for text, is_refusal in st.session_state.pop("messages", []):
+        if is_refusal:
+            st.toast(escape_markdown(text), icon=":material/error:", duration="long")
+        else:
+            st.toast(escape_markdown(text), icon=":material/check:")
+
+
+def _messages() -> list[tuple[str, bool]]:
+    messages: list[tuple[str, bool]] = st.session_state.setdefault("messages", [])
+    return messages
 
 
 def set_state(**values: object) -> None:

@@ -39,6 +39,7 @@ def _page(module, function, *arguments):
     # Our own elements need a browser, and are registered with only one app in a process.
     with patch.object(import_module("app.widgets.table"), "_table"):
         getattr(import_module(module), function)(*arguments)
+    import_module("app.widgets.actions").draw_messages()
 
 
 def screen_of(team, module, *arguments, actor=OWNER, function="draw", set_name=SET, **state):

@@ -25,7 +25,7 @@ def page():
     acts = st.session_state.setdefault("acts", [])
 
     def record(name, selection):
-        acts.append((name, *selection))
+        acts.append((name, *selection[:3]))
 
     best = [Mark(quote, "", kind="best") for quote in st.query_params.get_all("best")]
     cited = [Mark(words, where, str(n)) for n, (_, words, where, _) in enumerate(acts, 1)]

@@ -93,7 +93,7 @@ class Write:
 
 def rows_of(workspace):
     with closing(sqlite3.connect(workspace.root / "backtrail.db")) as db:
-        tables = SQLModel.metadata.tables
+        tables = set(SQLModel.metadata.tables) - {"worker"}  # The app's worker beats meanwhile.
         return {name: db.execute(f'SELECT * FROM "{name}"').fetchall() for name in tables}
 
 

@@ -19,11 +19,12 @@ from authoring.evidence.selections import sentence_around
 from authoring.evidence.sources import save_upload
 from authoring.rules.gate.evidence import still_to_cite
 from authoring.rules.gate.independence import sources_beyond_wikipedia
-from authoring.rules.trail.clues import add_step, choose_answer
+from authoring.rules.trail.clues import choose_answer
 from authoring.rules.trail.links import remove_link
 from authoring.rules.trail.nodes import add_node
 from schemas.draft import Draft
 from schemas.sources import THE_ANSWER, WIKIMEDIA, Passage
+from tests.authoring.rules.trail.drafts import add_step
 
 ANCHOR, COLLEGE = "Isaude Quennerby", "Orvane College"
 BEES, COLD = "Quennerby kept bees.", "Dunholm was cold that year."

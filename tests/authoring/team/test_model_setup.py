@@ -85,9 +85,11 @@ def test_the_stand_in_of_practice_cannot_be_the_judge(workspace):
 def _models_tab(workspace):
     from app.context import PageContext
     from app.screens import models
+    from app.widgets.actions import draw_messages
     from authoring.people.permissions import OWNER
 
     models.draw(PageContext(workspace.reloaded(), OWNER, None))
+    draw_messages()
 
 
 def test_a_lead_sets_models_up_on_the_screen(workspace):
