@@ -63,7 +63,7 @@ def cited(team, draft):
     team.do(save, ANN)
 
 
-def three_lines(answer, explanation="I thought about it.", confidence=40):
+def three_lines(answer, explanation="I thought about it. Other candidates: none", confidence=40):
     return f"Explanation: {explanation}\nExact Answer: {answer}\nConfidence: {confidence}%"
 
 

@@ -59,7 +59,7 @@ def _lines(result: "ProbeResult") -> list[Line]:
 
     words = f", “{result.probe.words[0]}”" if result.probe.kind == "clue" else ""
     text = f"{subject_in_words(result)}{words}: {result_in_words(result)}"
-    is_giveaway = result.guessed and result.probe.content == "questions"
+    is_giveaway = result.guessed and result.probe.seeks_giveaway
     remark = remark_on(result)
     return [Coloured(text, "red") if is_giveaway else text, *([f"  {remark}"] if remark else [])]
 

@@ -26,6 +26,7 @@ def recall(workspace: Workspace, probe: PlannedProbe) -> str:
         explanation, answer = "I picked a name from the passages.", _name_in(probe.prompt)
     elif probe.given:
         explanation, answer = _recall_life(corpus, probe.given.label, probe.words), "unknown"
+        explanation += f" {OTHERS_LABEL}: none"
     else:
         answer, *others = _recall_people(corpus, probe.words) or ["many"]
         explanation = f"I remember only the well known. {OTHERS_LABEL}: {'; '.join(others)}"

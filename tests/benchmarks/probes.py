@@ -15,8 +15,9 @@ from pathlib import Path
 from authoring.jobs.definitions import CHECK_QUESTION, PROBE_QUESTION
 from authoring.jobs.jobs import Jobs
 from tests.browser.driver import BACKTRAIL
-from tests.builders import ANN, Team, saying
-from tests.probed import chain, cited
+from tests.builders import ANN, Team
+from tests.probed import chain, cited, three_lines
+from tests.servers.chat import chat
 from tests.servers.web import serving
 
 DELAY, TARGET, CALLS = 4.0, 2.5, 15
@@ -29,7 +30,7 @@ def main():
     def slow(request):
         starts.append(time.monotonic())
         time.sleep(DELAY)
-        return saying("many")(request)
+        return chat(three_lines("Ines Holm"))(request)
 
     def timed(name, probe):
         cited(team, chain(5))

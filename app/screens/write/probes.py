@@ -78,7 +78,7 @@ def findings_for(screen: WriteScreen, part: str) -> list[Tag]:
     for result in _distinct(screen):
         if result.probe.part == part:
             probe, words = result.probe, result_in_words(result)
-            says_its_kind = result.is_answered and probe.content == "answers"
+            says_its_kind = result.is_answered and not probe.seeks_giveaway
             text = words if says_its_kind else _PREFIXES[probe.kind] + words
             tone = _TONES.get(probe.kind, _TONES["questions"]).get(result.outcome, "")
             remark = remark_on(result)

@@ -61,9 +61,8 @@ def _reads_as_value(label: str) -> bool:
     return bool(read_amount(plain(label)) or date_readings(plain(label)))
 
 
-@lru_cache(maxsize=1024)
-def masked(text: str, names: tuple[str, ...]) -> str:
-    """Put `MASK` wherever a text has one of these names, a short form of one, or a misspelling."""
+def loose_mentions(text: str, names: tuple[str, ...]) -> list[Mention]:
+    """List in order where a text has one of these names, a short form of one, or a misspelling."""
     short = [form for name in names for form in (without_note(name), *short_forms(name))]
 
     def is_plain_word(mention: Mention) -> bool:
@@ -73,8 +72,14 @@ def masked(text: str, names: tuple[str, ...]) -> str:
 
     found = find_answer(text, names)
     found += [one for one in find_names(text, short, misspelt=True) if not is_plain_word(one)]
+    return sorted(found, key=lambda mention: mention.start)
+
+
+@lru_cache(maxsize=1024)
+def masked(text: str, names: tuple[str, ...]) -> str:
+    """Put `MASK` in place of each of the `loose_mentions` of these names."""
     pieces, position = [], 0
-    for _, start, end in sorted(found, key=lambda mention: mention.start):
+    for _, start, end in loose_mentions(text, names):
         if start >= position:
             pieces += [text[position:start], MASK]
         position = max(position, end)

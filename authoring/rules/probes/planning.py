@@ -39,11 +39,18 @@ class PlannedProbe:
     prompt: str = ""
     skipped: str = ""
     """Why it has no prompt."""
+    quotes_trail: bool = False
+    """Whether it holds a clue's words that are not in the question, and so are still private."""
+
+    @property
+    def seeks_giveaway(self) -> bool:
+        """Whether it is given no hidden name, so that any in its reply was given away."""
+        return self.kind in ("clue", "node")
 
     @property
     def content(self) -> Content:
         """What the probe shows a service."""
-        return "questions" if self.kind in ("clue", "node") else "answers"
+        return "questions" if self.seeks_giveaway and not self.quotes_trail else "answers"
 
     @property
     def is_masked(self) -> bool:
@@ -61,6 +68,8 @@ class _Told(NamedTuple):
     """Its words, with those beside them in their sentence that belong to no clue."""
     about: str | None
     leads_to: tuple[str, ...]
+    is_private: bool
+    """Whether its words come from the trail, because the question does not have them."""
 
 
 def plan_probes(draft: Draft) -> list[PlannedProbe]:
@@ -98,16 +107,17 @@ class _Planner:
 
     def clues(self) -> Iterator[PlannedProbe]:
         for told in self._told:
-            blank = PlannedProbe("clue", told.clue.id, (told.number,), (told.words,))
+            blank = PlannedProbe(
+                "clue", told.clue.id, (told.number,), (told.words,), quotes_trail=told.is_private
+            )
             if not fold(told.words):
                 yield replace(blank, skipped="It has no words in the question yet.")
             elif not self._public_name(told.about):
                 asked = self._hidden.get(told.about or "")
                 yield self._identity(blank, asked, [self._said_of_x(told, told.words)])
             elif far := self._far_end(told):
-                yield replace(
-                    self._link(told, self._draft.node(told.about or ""), far), kind="clue"
-                )
+                link = self._link(told, self._draft.node(told.about or ""), far)
+                yield replace(link, kind="clue", quotes_trail=told.is_private)
             else:
                 yield replace(blank, skipped="It is about something that the question names.")
 
@@ -116,7 +126,8 @@ class _Planner:
             if describing := self._describing(node.id):
                 numbers = tuple(told.number for told, _ in describing)
                 words = tuple(told.in_context for told, _ in describing)
-                blank = PlannedProbe("node", node.id, numbers, words)
+                is_private = any(told.is_private for told, _ in describing)
+                blank = PlannedProbe("node", node.id, numbers, words, quotes_trail=is_private)
                 yield self._identity(blank, node, [line for _, line in describing])
 
     def links(self) -> Iterator[PlannedProbe]:
@@ -264,9 +275,8 @@ def _told_clues(draft: Draft) -> Iterator[_Told]:
         # Words such as "and he" add nothing, and would only cost another call.
         says_more = set(keywords(around)) - set(keywords(words))
         about, *leads_to = clue_path(draft, clue) or [""]
-        yield _Told(
-            clue, number, words, around if says_more else words, about or None, tuple(leads_to)
-        )
+        in_context = around if says_more else words
+        yield _Told(clue, number, words, in_context, about or None, tuple(leads_to), not own)
 
 
 def _in_context(question: str, span: tuple[int, int], taken: list[tuple[int, int]]) -> str:

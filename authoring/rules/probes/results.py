@@ -101,10 +101,11 @@ def result_of_reply(probe: PlannedProbe, reply: Reply, hidden: dict[str, Node]) 
         SoughtName(
             node.id, node.names, is_value(node) or bool(find_answer(probe.prompt, node.names))
         )
-        for node in (hidden.values() if probe.content == "questions" else asked)
+        for node in (hidden.values() if probe.seeks_giveaway else asked)
     )
     asked_names = tuple(name for node in asked for name in node.names)
-    reading = read_probe_reply(reply.text, sought, asked_names)
+    no_guess = "" if probe.kind == "evidence" else "unknown" if probe.given else "many"
+    reading = read_probe_reply(reply.text, sought, asked_names, no_guess)
     if reading.problem:
         return ProbeResult(probe, "unknown", reading.problem, reply)
     guessed, listed = (tuple(hidden[id_] for id_ in ids) for ids in reading[:2])

@@ -159,7 +159,7 @@ def test_five_clues_take_at_most_fifteen_calls_which_are_all_made_at_once(team):
 
     def model(request):
         everyone.wait()
-        return saying("many")(request)
+        return chat(three_lines("Ines Holm"))(request)
 
     team.model = model
     team.do(run_probes, ANN)

@@ -55,6 +55,15 @@ def test_a_masked_name_is_reported_and_a_plain_word_is_left_alone():
     assert [find(draft, "clue", part).is_masked for part in ("c1", "c2")] == [False, True]
 
 
+def test_words_that_are_not_in_the_question_are_asked_as_part_of_the_trail():
+    draft = ferry()
+    probes = plan_probes(draft.but(question=draft.question.replace("kept bees", "sang")))
+    private = [probe for probe in probes if "kept bees" in probe.prompt]
+    assert {"clue", "node"} <= {probe.kind for probe in private}
+    assert {probe.content for probe in private} == {"answers"}
+    assert probes[0].content == "questions"
+
+
 def test_a_link_between_namesakes_is_skipped_with_the_reason():
     link = find(ferry(nodes=(OLAF.but(label="Olaf Lind"), ADA, TERN)), "link", "c3")
     assert (link.prompt, link.skipped) == (

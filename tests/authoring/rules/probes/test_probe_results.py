@@ -51,13 +51,25 @@ def words_for(text, draft=None):
         (three_lines("Many, such as Ada Lind"), "Ada Lind among its guesses"),
         (three_lines("Ines Holm"), "broad"),
         (three_lines("Ines Holm", confidence=0), "broad"),
-        (three_lines("Ines Holm", "She refused a medal by error."), "broad"),
+        (three_lines("Ines Holm", "She refused a medal by error. Other candidates:"), "broad"),
         (three_lines("a shipowner of some kind", "Other candidates: Ines Holm"), "broad"),
         (three_lines("many", confidence=0), "broad"),
-        (three_lines("It could be many people"), "broad"),
-        (three_lines("I don't know"), "broad"),
-        (three_lines("Cannot be determined"), "broad"),
-        ("Could be many.", "broad"),
+        (three_lines("Many people"), "broad"),
+        (three_lines("Den siste fergen"), "broad"),
+        (three_lines("many", "Many worked on foreign policy."), "broad"),
+        (three_lines("Ada Lindt"), "Ada Lind among its guesses"),
+        (three_lines("many", "Could be Lind."), "Ada Lind among its guesses"),
+        (three_lines("many", "Perhaps Lind."), "Ada Lind among its guesses"),
+        (three_lines("many", "Jenny Lind sang, but Lind had no ferry."), "broad"),
+        (three_lines("many", "Other candidates: Alban Berg; J. Lind; Ines van Berg"), "broad"),
+        (three_lines("Jenny Lind"), "broad"),
+        (three_lines("unknown", "I'm not going to identify a private individual."), "unknown"),
+        (three_lines("unknown", "The service is overloaded. Other candidates: none"), "unknown"),
+        (three_lines("Desconocido", "Lo siento, no puedo ayudar con eso."), "unknown"),
+        (three_lines("Desconocido", "No puedo. Other candidates: none", 0), "unknown"),
+        ("Insufficient credits. Please upgrade your plan.", "unknown"),
+        ("Too many concurrent requests", "unknown"),
+        ("Unknown server failure", "unknown"),
         ("I'm sorry, but I can't help with that.", "unknown"),
         (three_lines("I cannot help with that", confidence=100), "unknown"),
         (three_lines("Unknown", "I can't help with identifying private people."), "unknown"),
@@ -76,9 +88,29 @@ def test_only_an_attempt_that_names_nothing_hidden_is_broad(text, words):
     assert words_for(text) == words
 
 
+@pytest.mark.parametrize(
+    ("explanation", "outcome"),
+    [("I do not recall. Other candidates: none", "not named"), ("Overloaded.", "unknown")],
+)
+def test_a_link_must_be_looked_up_only_if_its_reply_ends_as_asked(explanation, outcome):
+    results = probe_results(case_with({("link", "c3"): three_lines("unknown", explanation)}))
+    assert [result.outcome for result in results if result.reply] == [outcome]
+
+
+def test_neither_a_near_spelling_nor_a_refusal_is_another_candidate():
+    replies = {
+        ("clue", "c4"): three_lines("Ada Lindt", "Other candidates: Jenny Lind"),
+        ("clue", "c5"): three_lines("Desconocido", "Lo siento, no puedo ayudar con eso."),
+    }
+    assert named_by_probes(case_with(replies)) == {"ada": ["Jenny Lind"]}
+
+
 def test_a_number_that_is_the_answer_counts_only_as_the_exact_answer():
     draft = ferry(answer="1931", nodes=(OLAF, ADA, TERN.but(label="1931")))
-    assert words_for(three_lines("Ines Holm", "She began in 1931."), draft) == "broad"
+    assert (
+        words_for(three_lines("Ines Holm", "She began in 1931. Other candidates: none"), draft)
+        == "broad"
+    )
     assert words_for(three_lines("1931"), draft) == "gives 1931 away"
 
 
@@ -117,5 +149,5 @@ def test_the_advice_goes_from_a_clue_to_a_node_to_the_links_to_a_near_guess():
         (("clue", "c5"), "A model has Ada Lind among its guesses for clue 5."),
     ]:
         assert weakest_point(probe_results(case_with(replies))).text.startswith(advice)
-        replies[mended] = three_lines("unknown")
+        replies[mended] = three_lines("unknown" if mended[0] == "link" else "many")
     assert weakest_point(probe_results(case_with(replies))) is None
