@@ -7,12 +7,13 @@ from app.context import PageContext
 from app.widgets.grid.shown_grid import OpenCell
 from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.questions.views import show
+from authoring.review.grid.cells import add_contender
 from authoring.review.rivals import raise_rival
 from authoring.rules.gate.unique import open_rivals
 from schemas.records import Hunt
 from tests.app.test_grading_screens import click, shown
-from tests.authoring.review.test_grid import CLUES, OLAF, PAGE, STUDIED
-from tests.builders import VERA, Team
+from tests.authoring.review.test_grid import CLUES, OLAF, PAGE, STUDIED, grid, mark
+from tests.builders import ANN, VERA, Team
 
 
 def _page(context, question_id):
@@ -47,6 +48,20 @@ def team(tmp_path, serve):
     team.demand(funnel=True, approvals=1)
     team.write(clues=CLUES)
     return team
+
+
+def test_both_sides_of_a_disagreement_are_shown(team):
+    team.do(add_contender, VERA, grid(team), OLAF.name)
+    mark(team, VERA, 0, "fits", note="It is in the yearbook.")
+    mark(team, ANN, 0, "does not fit", note="That was his brother.")
+    context = PageContext(team.workspace, VERA, team.do(show, VERA).set)
+    screen = AppTest.from_function(_page, args=(context, team.id), default_timeout=60)
+    screen.session_state["grid_cell"] = OpenCell(team.id, "answer", OLAF, "a")
+    screen.run()
+    assert screen.session_state["tables"]["Candidates"][0]["cells"][0]["text"] == "✓✗"
+    text = " ".join(element.proto.body for element in screen.get("html"))
+    for words in ("fits, says vera; does not fit, says ann", "the yearbook", "his brother"):
+        assert words in text
 
 
 def test_a_verifier_searches_fills_a_cell_rules_and_records_the_hunt(team):

@@ -44,7 +44,7 @@ def describe_cell(state: CellState) -> str:
     """Return words such as “fits, says vera”."""
     if state.fit == "unknown" and state.basis in ("nobody", "graph"):
         return "unknown"
-    return f"{state.fit}, says {state.by}"
+    return "; ".join(f"{one.fit}, says {one.by}" for one in (state, *state.objections))
 
 
 def draw_cell_panel(shown: ShownGrid, rows: Sequence[GridRow]) -> None:
@@ -89,10 +89,10 @@ def _draw_cell(shown: ShownGrid, row: GridRow, clue: Clue, cell: OpenCell) -> No
     html("<div><b>{}. {}</b>: {}</div>", grid.number_of(clue), words, describe_cell(state))
     if not grid.is_direct(clue):
         note(f"This clue is about something that {row.contender.name} would be linked to.")
-    for line in state.quote.splitlines():
-        html('<blockquote class="cited">{}</blockquote>', line)
-    if remark := " ".join(filter(None, (state.note, state.source.url if state.source else ""))):
-        note(remark)
+    _draw_grounds(state)
+    for objection in state.objections:
+        html("<div>{} disagrees:</div>", objection.by)
+        _draw_grounds(objection)
     if shown.may_fill:
         _draw_ruling_button(shown, row, clue)
         if not cell.url:
@@ -104,6 +104,13 @@ def _draw_cell(shown: ShownGrid, row: GridRow, clue: Clue, cell: OpenCell) -> No
         _draw_hits(shown, cell.query)
     elif state.source:
         _draw_page(shown, row, clue, state.source, [Mark(state.quote, state.locator)])
+
+
+def _draw_grounds(state: CellState) -> None:
+    for line in state.quote.splitlines():
+        html('<blockquote class="cited">{}</blockquote>', line)
+    if remark := " ".join(filter(None, (state.note, state.source.url if state.source else ""))):
+        note(remark)
 
 
 def _draw_ruling_button(shown: ShownGrid, row: GridRow, clue: Clue) -> None:

@@ -103,7 +103,7 @@ def _table_row(shown: ShownGrid, row: GridRow, origin: str) -> Row:
 
     def cell(clue: Clue) -> Cell:
         state = row.cells[clue.id]
-        sign, tone = _SIGNS[state.fit]
+        sign, tone = ("✓✗", "warn") if state.objections else _SIGNS[state.fit]
         words = words_of(grid.draft, clue)
         return Cell(
             sign,
@@ -121,6 +121,7 @@ def _table_row(shown: ShownGrid, row: GridRow, origin: str) -> Row:
         row.graph.description,
         origin,
         "fits each clue, but not together" if row.graph.fits_only_apart else "",
+        "people disagree" if any(state.objections for state in row.cells.values()) else "",
         f"leads to {row.leads_to}" if row.leads_to and not grid.is_of_answer else "",
     )
     tag = row.standing or ("fits all" if row.fits_every_clue else "")

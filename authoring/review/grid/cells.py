@@ -1,13 +1,15 @@
 """A person's changes to a grid, and raising the rival that a full row shows.
 
-None of this changes the draft, so no vote is voided. A `Grid` holds the draft that the person was
+No cell changes the draft, so no vote is voided. A `Grid` holds the draft that the person was
 looking at, which may be their working copy, so a cell is always about the words that they read.
+A rival is always about the saved question.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from authoring.checks.decisions import save_working_copy
 from authoring.errors import InputError, NotAllowedError, OutsideError
 from authoring.inversion.graph_cells import graph_rows
 from authoring.people.exposure import expose
@@ -94,7 +96,7 @@ def mark_cell(
     )
     with open_grid(workspace, actor, question_id) as question:
         question.add(cell, grid.column_key(clue))
-        return raise_if_it_fits(question, grid, contender, graph, may_reopen=True)
+        return raise_if_it_fits(question, grid, contender, graph, may_reopen=fit == "fits")
 
 
 def say_where_it_leads(
@@ -107,11 +109,14 @@ def say_where_it_leads(
 ) -> str:
     """Record the answer that a candidate for a hidden node leads to, and make that a rival.
 
-    Returns the rival, or "" if it is the intended answer or is already open.
+    The actor's working copy is saved first. Returns the rival, or "" if it is the intended answer
+    or is already open.
     """
-    with open_grid(workspace, actor, question_id) as question:
+    with open_grid(workspace, actor, question_id, writes=False):
         if not is_an_answer(answer := collapse_spaces(answer)):
             raise InputError(f"Type the answer that the question has if {contender.name} is meant.")
+    save_working_copy(workspace, actor, question_id)
+    with open_grid(workspace, actor, question_id) as question:
         entry = GridEntry(node=grid.node, contender=contender, leads_to=answer)
         question.add(entry, grid.entry_key)
         row = row_for(replace(question.case, draft=grid.draft), grid, contender, None)
@@ -133,9 +138,12 @@ def raise_if_it_fits(
     """Raise a rival if a candidate fits every clue and leads to another answer, and return it.
 
     A model's verified cells count here, because a rival can only hold a question back. Only a
-    person's word on a cell may reopen a rival that was ruled out.
+    person's "fits" may reopen a rival that was ruled out. A grid that differs from the saved
+    question's raises none.
     """
-    row = row_for(replace(question.case, draft=grid.draft), grid, contender, graph)
+    if not grid.holds_for(question.case.draft):
+        return ""
+    row = row_for(question.case, grid, contender, graph)
     is_new = not row.standing or (may_reopen and row.standing == "ruled out")
     if not (row.fits_every_clue and row.leads_to and is_new):
         return ""

@@ -100,7 +100,8 @@ def fill_grid(
 ) -> None:
     """Ask the model about each cell that nobody has filled, and raise the rivals that it shows.
 
-    A call that fails leaves its cells empty, so that they are asked about the next time.
+    A failed call, a missing verdict or a page that could not be reached is reported, and leaves
+    its cells empty, so that they are asked about the next time.
     """
     with open_grid(workspace, actor, question_id, writes=False):
         pass
@@ -133,10 +134,20 @@ def _fill_row(
         runner.count_failed_call(member.label, str(error))
         runner.note_outcome(str(error))
         return
-    runner.note_outcome()
     checker = QuoteChecker(calls.workspace, grid, row.contender, member)
-    cells = [(checker.cell(reply, clue), grid.column_key(clue)) for clue in row.clues_due(grid)]
-    destination = checker.destination(reply)
+    cells, destination, failures = [], None, []
+    for clue in row.clues_due(grid):
+        try:
+            cells.append((checker.cell(reply, clue), grid.column_key(clue)))
+        except OutsideError as error:
+            failures.append(str(error))
+    try:
+        destination = checker.destination(reply)
+    except OutsideError as error:
+        failures.append(str(error))
+    if problem := " ".join(dict.fromkeys(failures)):
+        runner.count_failed_call(member.label, problem)
+    runner.note_outcome("" if cells else problem)
     with open_grid(calls.workspace, runner.actor, question_id) as question:
         for cell, key in cells:
             question.add(cell, key)

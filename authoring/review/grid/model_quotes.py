@@ -34,31 +34,37 @@ class QuoteChecker:
     _pages: dict[str, Source] = field(default_factory=dict)
 
     def cell(self, reply: RowReply, clue: Clue) -> GridCell:
-        """Return a clue's cell, which is unknown, and says why, unless its quote is verified."""
+        """Return a clue's cell, which is unknown, and says why, unless its quote is verified.
+
+        Raises OutsideError if the model gave no verdict, or the quoted page could not be reached.
+        """
         cell = GridCell(
             node=self.grid.node, contender=self.contender, fit="unknown", model=self.member.label
         )
         claims = [claim for claim in reply.clues if claim.clue == self.grid.number_of(clue)]
-        if len({claim.verdict for claim in claims}) != 1:
-            return cell.but(note="It gave no single verdict on this clue.")
+        if len({claim.verdict for claim in claims}) != 1 or not claims[0].verdict:
+            raise OutsideError("It gave no single verdict on a clue.")
         if (claim := claims[0]).verdict == "unknown":
             return cell.but(note="It searched, and found nothing either way.")
         try:
             source, found = self._verified(claim, names_it=self.grid.is_direct(clue))
-        except (InputError, OutsideError) as error:
+        except InputError as error:
             said = collapse_spaces(f"“{claim.quote or ''}” {claim.url or ''}")[:_MOST_SHOWN]
             note = f"It said “{claim.verdict}”, but its quote is not verified. {error}"
             return cell.but(note=f"{note} It gave: {said}" if claim.quote else note)
         return cell.but(fit=claim.verdict, quote=found.text, locator=found.locator, source=source)
 
     def destination(self, reply: RowReply) -> GridEntry | None:
-        """Return the answer that the candidate leads to, if a verified quote shows that answer."""
+        """Return the answer that the candidate leads to, if a verified quote shows that answer.
+
+        Raises OutsideError if the quoted page could not be reached.
+        """
         claim = reply.answer
         if self.grid.is_of_answer or not claim or not is_an_answer(name := claim.name or ""):
             return None
         try:
             _, found = self._verified(claim, names_it=False)
-        except (InputError, OutsideError):
+        except InputError:
             return None
         if not find_answer(found.text, [name]):
             return None

@@ -30,5 +30,8 @@ def stand_in_reply(workspace: Workspace, grid: Grid, name: str, clues: Sequence[
                     yield ClaimedFit(clue=number, verdict="fits", quote=sentence, url=page.url)
 
     return RowReply(
-        clues=[next(claims(clue), ClaimedFit(clue=grid.number_of(clue))) for clue in clues]
+        clues=[
+            next(claims(clue), ClaimedFit(clue=grid.number_of(clue), verdict="unknown"))
+            for clue in clues
+        ]
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from authoring.errors import InputError
 from authoring.rules.gate.keys import digest
-from authoring.rules.gate.unique import ruling_key
+from authoring.rules.gate.unique import answer_item, ruling_key
 from authoring.rules.trail.patterns import clue_path, paths_from
 from schemas.draft import Draft
 from schemas.sources import THE_ANSWER
@@ -44,6 +44,15 @@ class Grid:
         answer = self.draft.answer_node
         way = paths_from(answer, self.draft.connections).get(self.node, ()) if answer else ()
         return digest(self.node, answer, [(link.id, link.label) for link in way])
+
+    def holds_for(self, draft: Draft) -> bool:
+        """Tell whether a draft has this same grid: the same answer, node and clues."""
+
+        def essentials(grid: Grid) -> tuple[str, str, str, set[str]]:
+            columns = set(map(grid.column_key, grid.clues))
+            return grid.draft.answer, answer_item(grid.draft), grid.entry_key, columns
+
+        return essentials(self) in map(essentials, grids_of(draft))
 
 
 def grids_of(draft: Draft) -> list[Grid]:

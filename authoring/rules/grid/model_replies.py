@@ -29,13 +29,14 @@ class ClaimedFit(QuotedClaim):
     """What a model says of the clue with this number."""
 
     clue: int
-    verdict: Fit = "unknown"
+    verdict: Fit | None = None
+    """None if the model gave none of the three verdicts."""
 
     @field_validator("verdict", mode="before")
     @classmethod
-    def _unknown_unless_recognised(cls, verdict: object) -> str:
+    def _none_unless_recognised(cls, verdict: object) -> str | None:
         words = fold(str(verdict).replace("_", " "))
-        return words if words in ("fits", "does not fit") else "unknown"
+        return words if words in ("fits", "does not fit", "unknown") else None
 
 
 class ClaimedAnswer(QuotedClaim):

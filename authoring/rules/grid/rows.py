@@ -1,10 +1,10 @@
 """This module works out what a row of a grid says, from the records and the graph."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.unique import agreed_rivals, open_rivals
+from authoring.rules.gate.unique import agreed_rivals, answer_item, open_rivals
 from authoring.rules.grading.grader import normal_form
 from authoring.rules.grid.columns import Grid
 from authoring.rules.grid.contenders import is_same, raised_rivals
@@ -12,7 +12,7 @@ from schemas.records import Contender, Fit, GridCell, GridEntry, Ruling
 from schemas.sources import Source
 from schemas.trail import Clue
 
-RivalStanding = Literal["", "rival", "ruled out", "same answer"]
+RivalStanding = Literal["", "rival", "ruled out", "same answer", "a namesake"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class CellState:
     note: str = ""
     source: Source | None = None
     locator: str = ""
+    objections: tuple["CellState", ...] = ()
+    """The marks of people who say that it does not fit, while another person says that it does."""
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,12 @@ class GridRow:
     def clues_due(self, grid: Grid) -> list[Clue]:
         """List the clues to ask a model about. A candidate that is already out has none."""
         is_out = any(cell.fit == "does not fit" for cell in self.cells.values())
-        if is_out or self.standing in ("ruled out", "same answer"):
+        if is_out or self.standing in ("ruled out", "same answer", "a namesake"):
             return []
         return [
             clue
             for clue in grid.clues
-            if (cell := self.cells[clue.id]).fit == "unknown" and cell.basis in ("nobody", "graph")
+            if (cell := self.cells[clue.id]).fit == "unknown" and cell.basis != "model"
         ]
 
 
@@ -77,11 +79,19 @@ def row_for(case: Case, grid: Grid, contender: Contender, graph: GraphRow | None
         for clue in grid.clues
     }
     leads_to = contender.name if grid.is_of_answer else _destination(case, grid, contender)
-    return GridRow(contender, cells, graph, leads_to, _standing(case, leads_to))
+    standing = _standing(case, leads_to)
+    is_another_item = contender.item not in ("", answer_item(case.draft))
+    if standing == "same answer" and grid.is_of_answer and is_another_item:
+        standing = "a namesake"
+    return GridRow(contender, cells, graph, leads_to, standing)
 
 
 def _cell(case: Case, key: str, contender: Contender, from_graph: CellState | None) -> CellState:
-    """A person's latest word outranks what the graph shows, and that outranks a model's."""
+    """Return the word that counts: a person's, or else the graph's, or else a model's.
+
+    Only each person's latest mark is read. Where people disagree, "fits" wins, so that nobody can
+    hide a second answer that another has found. A person's "unknown" outranks no finding.
+    """
     recorded = [
         CellState(
             cell.fit,
@@ -95,9 +105,17 @@ def _cell(case: Case, key: str, contender: Contender, from_graph: CellState | No
         for person, cell in reversed(case.signed(GridCell, [key]))
         if is_same(cell.contender, contender)
     ]
-    by_people = [cell for cell in recorded if cell.basis == "person"]
+    by_person: dict[str, CellState] = {}
+    for cell in recorded:
+        if cell.basis == "person":
+            by_person.setdefault(cell.by, cell)
+    against = tuple(cell for cell in by_person.values() if cell.fit == "does not fit")
+    if in_favour := next((cell for cell in by_person.values() if cell.fit == "fits"), None):
+        return replace(in_favour, objections=against)
+    by_models = [cell for cell in recorded if cell.basis == "model"]
     settled = [from_graph] if from_graph and from_graph.fit != "unknown" else []
-    return next(iter((*by_people, *settled, *recorded)), from_graph or CellState())
+    ranked = (*against, *settled, *by_models, *by_person.values())
+    return next(iter(ranked), from_graph or CellState())
 
 
 def _destination(case: Case, grid: Grid, contender: Contender) -> str:

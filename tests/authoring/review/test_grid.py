@@ -19,14 +19,16 @@ from authoring.rules.gate.unique import open_rivals
 from authoring.rules.grid.columns import grid_of, grids_of
 from authoring.rules.grid.contenders import gather_contenders
 from authoring.rules.grid.model_replies import read_row_reply
-from authoring.rules.grid.rows import row_for
+from authoring.rules.grid.rows import CellState, GraphRow, row_for
 from authoring.rules.trail.clues import add_sentence, change_clue, change_node
 from authoring.sets.privacy import limit_services
 from schemas.records import GRID_RECORDS, Contender
 from schemas.trail import Clue, Link, Node
 from tests.authoring.inversion.boyle import boyles_question, told
+from tests.authoring.rules.probes.test_probe_results import case_with
 from tests.authoring.solving.test_agent import one
 from tests.builders import ANN, ANSWER, SET, SOLVERS, VERA, saying
+from tests.probed import three_lines
 from tests.servers.chat import completion, openai
 from tests.servers.web import Response
 
@@ -219,12 +221,12 @@ def test_rewording_a_clue_empties_only_its_column_and_a_person_outranks_a_model(
     team = grid_team
     fill(team, claim(1, STUDIED), claim(2, PAINTED, verdict="Does_not_fit"))
     assert fits(row(team)) == ["fits", "does not fit"]
-    mark(team, ANN, 1, "unknown")
+    mark(team, ANN, 1, "fits")
     team.do(model_fill.fill_grid, VERA, "answer")
     assert team.calls == ["model"] * 2, "Nothing is asked twice."
     assert [(c.fit, c.basis) for c in row(team).cells.values()] == [
         ("fits", "model"),
-        ("unknown", "person"),
+        ("fits", "person"),
     ]
     team.edit(clues=[CLUES[0].but(text="went to a college"), CLUES[1]])
     assert [cell.basis for cell in row(team).cells.values()] == ["nobody", "person"]
@@ -232,16 +234,14 @@ def test_rewording_a_clue_empties_only_its_column_and_a_person_outranks_a_model(
 
 def test_a_models_quote_counts_only_on_a_page_that_has_it_and_names_the_candidate(grid_team):
     team = grid_team
-    team.edit(clues=[Clue(id=f"c{n}", kind="sentence", text=f"did thing {n}") for n in range(7)])
+    team.edit(clues=[Clue(id=f"c{n}", kind="sentence", text=f"did thing {n}") for n in range(5)])
     fill(
         team,
         claim(1, "Olaf Berg won a medal for painting."),
         claim(2, PAINTED, ELSEWHERE),
         claim(3, PAINTED, "https://gazette.test/missing"),
         claim(4, "he"),
-        claim(5, PAINTED, verdict="probably"),
-        claim(6, PAINTED),
-        claim(6, PAINTED, verdict="does not fit"),
+        claim(5, PAINTED, verdict="unknown"),
         claim(99, PAINTED),
     )
     reasons = (
@@ -251,11 +251,112 @@ def test_a_models_quote_counts_only_on_a_page_that_has_it_and_names_the_candidat
         "one sentence",
         "either way",
     )
-    reasons += ("no single verdict",) * 2
     for cell, reason in zip(row(team).cells.values(), reasons, strict=True):
         assert (cell.fit, cell.quote) == ("unknown", "")
         assert reason in cell.note
     assert not rivals(team)
+
+
+def test_nobody_can_overwrite_another_persons_fits_but_each_may_change_their_own(grid_team):
+    team = grid_team
+    mark(team, VERA, 0, "fits")
+    mark(team, ANN, 0, "does not fit")
+    assert mark(team, VERA, 1, "fits") == OLAF.name
+    cell = row(team).cells["a"]
+    assert (cell.by, [one.by for one in cell.objections]) == (VERA.name, [ANN.name])
+    team.do(rule_out, VERA, OLAF.name, "a", "")
+    assert not mark(team, ANN, 0, "does not fit"), "An objection reopens no rival."
+    mark(team, VERA, 0, "unknown")
+    mark(team, ANN, 1, "unknown")
+    assert fits(row(team)) == ["does not fit", "fits"]
+
+
+def test_a_persons_unknown_stays_due_and_outranks_neither_model_nor_graph(grid_team):
+    team = grid_team
+    mark(team, ANN, 0, "unknown", note="")
+    assert row(team).clues_due(grid(team)) == CLUES
+    graph = GraphRow(cells={"a": CellState("fits", "graph")})
+    assert fits(row_for(team.view.case, grid(team), OLAF, graph)) == ["fits", "unknown"]
+    fill(team, claim(1, STUDIED), claim(2, PAINTED))
+    mark(team, ANN, 1, "unknown", note="")
+    assert (fits(row(team)), rivals(team)) == (["fits", "fits"], [OLAF.name])
+
+
+@pytest.mark.parametrize(
+    "claims",
+    [
+        [],
+        [{"clue": 1}, claim(2, PAINTED, verdict="probably")],
+        [claim(1, STUDIED), claim(1, STUDIED, verdict="does not fit")],
+    ],
+)
+def test_a_missing_verdict_is_reported_and_asked_for_again(grid_team, claims):
+    team = grid_team
+    fill(team, *claims)
+    (failed,) = team.do(model_fill.fill_progress, VERA).failed_calls
+    assert "no single verdict" in failed.reasons[0]
+    assert row(team).clues_due(grid(team)) == CLUES
+
+
+def test_a_cell_whose_page_is_down_is_reported_and_asked_for_again(grid_team, serve):
+    team, status = grid_team, 503
+    page = f"<html><title>Berg</title><p>{STUDIED} {PAINTED}</p></html>"
+    site = serve(lambda request: Response(page, status=status))
+    claims = [claim(1, STUDIED), claim(2, PAINTED, f"{site}/berg")]
+    model = serve(lambda request: openai(json.dumps({"clues": claims}), {"Berg": site}))
+    team.configure(
+        models={"model": {"model": "openai-responses:model", "base_url": f"{model}/v1"}},
+        panel=[{"model": "model", "mode": "web-search"}],
+        fetch={"allow_hosts": [site.removeprefix("http://")], "archive_url": "off"},
+    )
+    team.do(cells.add_contender, VERA, grid(team), OLAF.name)
+    team.do(model_fill.fill_grid, VERA, "answer")
+    (failed,) = team.do(model_fill.fill_progress, VERA).failed_calls
+    assert "503" in failed.reasons[0]
+    assert row(team).clues_due(grid(team)) == CLUES[1:]
+    status = 200
+    team.do(model_fill.fill_grid, VERA, "answer")
+    assert rivals(team) == [OLAF.name]
+
+
+@pytest.mark.parametrize(
+    ("unsaved", "raised"),
+    [({"clues": CLUES[:1]}, []), ({"answer": "Per Holm"}, []), ({"question": "Who?"}, [OLAF.name])],
+)
+def test_a_working_copy_raises_a_rival_only_if_its_grid_is_the_saved_one(
+    grid_team, unsaved, raised
+):
+    team = grid_team
+    shown = grid_of(team.view.draft.but(**unsaved), "answer")
+    for clue in shown.clues:
+        team.do(cells.mark_cell, ANN, shown, OLAF, clue, "fits", note="I read it.")
+    assert rivals(team) == raised
+
+
+def test_saying_where_a_candidate_leads_saves_the_working_copy_first(grid_team):
+    team = grid_team
+    team.do(editing.change, ANN, lambda draft: draft.but(**SHIP))
+    shown = grid_of(team.view.draft.but(**SHIP), "who")
+    team.do(cells.say_where_it_leads, ANN, shown, OLAF, "Sea Pink")
+    assert (team.view.draft.answer, rivals(team)) == (SHIP["answer"], ["Sea Pink"])
+
+
+def test_another_item_with_the_answers_name_is_a_namesake(grid_team):
+    team, namesake = grid_team, Contender(name=ANSWER, item="Q5555")
+    for clue in CLUES:
+        team.do(cells.mark_cell, VERA, grid(team), namesake, clue, "fits", note="I read it.")
+    assert row_for(team.view.case, grid(team), namesake, None).standing == "a namesake"
+    assert not rivals(team)
+
+
+def test_what_the_probes_named_are_rows_of_that_nodes_grid_alone():
+    case = case_with({("node", "ada"): three_lines("Siri Moen", "Other candidates: Ines Holm")})
+    rows = {one.node: gather_contenders(case, one, {}) for one in grids_of(case.draft)}
+    assert rows.pop("ada") == {
+        Contender(name=name): "named by a probe" for name in ("Siri Moen", "Ines Holm")
+    }
+    assert rows
+    assert not any(rows.values())
 
 
 def test_a_web_searchers_pages_come_through_the_guarded_fetcher(grid_team, serve):
