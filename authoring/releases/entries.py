@@ -14,7 +14,7 @@ from authoring.rules.gate.gate import ask_gate
 from authoring.rules.trail.patterns import uncounted_clues
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
-from schemas.records import GRID_RECORDS, ProbeReply, Record
+from schemas.records import GRID_RECORDS, ProbeReply, Record, Reply
 from schemas.sets import Entry, QuestionSet
 
 _ADVICE = (*GRID_RECORDS, ProbeReply)
@@ -45,11 +45,33 @@ def entries_of(
                 draft=case.draft,
                 gate=gate,
                 not_counted=uncounted_clues(case.draft),
-                records=tuple(one for one in case.records if not isinstance(one.body, _ADVICE)),
+                records=tuple(
+                    _without_page_names(one)
+                    for one in case.records
+                    if not isinstance(one.body, _ADVICE)
+                ),
                 tier=tier.get(id_),
             )
             for id_, case, gate in zip(batch, cases, gates, strict=True)
         ]
+
+
+def _without_page_names(record: Record) -> Record:
+    """Return a record whose trace, if it has one, lacks the names copied from fetched pages."""
+
+    def blanked(reply: Reply) -> Reply:
+        trace = tuple(call.but(names={}, has_all_names=False) for call in reply.trace)
+        return reply.but(trace=trace)
+
+    body = record.body
+    if body.kind == "reply":
+        return record.model_copy(update={"body": blanked(body)})
+    if body.kind == "reverse":
+        return record.model_copy(update={"body": body.but(reply=blanked(body.reply))})
+    if body.kind == "history":
+        records = tuple(map(_without_page_names, body.records))
+        return record.model_copy(update={"body": body.but(records=records)})
+    return record
 
 
 def _with_pseudonyms(case: Case, names: Mapping[str, str]) -> Case:

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from authoring.errors import InputError, NotFoundError
-from authoring.people.permissions import OWNER
+from authoring.people.permissions import OWNER, Action
+from authoring.questions.access import open_question
 from authoring.questions.views import has_seen
 from authoring.releases.differences import Erratum, compare
 from authoring.releases.releases import (
@@ -17,6 +18,7 @@ from authoring.releases.releases import (
 )
 from authoring.releases.splits import choose_public
 from authoring.sets.bulk_actions import retire_many
+from schemas.records import Call, History, Record, Reply, ReverseTest, Solver
 from tests.builders import ANSWER, REWORDED, SET
 
 KINDS = st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("xyz")), min_size=1)
@@ -33,6 +35,23 @@ def test_a_release_is_frozen_and_an_unchanged_one_is_reused(team):
     assert (again.edition, list(again.entries)) == (first.edition, list(first.entries))
     with pytest.raises(NotFoundError, match="The latest is 2"):
         release(team.workspace, OWNER, SET, 3)
+
+
+def test_entries_keep_traces_but_not_the_names_from_fetched_pages(team):
+    team.write()
+    call = Call(tool="read_page", result="Tides", names={"": "Zebulon Marsh"}, has_all_names=True)
+    reply = Reply(solver=Solver(name="other", model="", mode="agent"), trace=(call,))
+    imported = Record(key="", by="x", at="2026-01-01T00:00:00Z", body=reply)
+    reverse = ReverseTest(test="second answer", reply=reply, grade="incorrect")
+    with open_question(team.workspace, OWNER, team.id, Action.LEAD) as question:
+        for body in (reply, reverse, History(records=(imported,))):
+            question.add(body)
+    for bundle in (team.freeze(), drafts(team.workspace, OWNER, SET)):
+        [text] = (entry.model_dump_json() for entry in bundle.entries)
+        assert text.count('"result":"Tides"') == text.count('"has_all_names":false') == 3
+        assert "Zebulon" not in text
+    with open_question(team.workspace, OWNER, team.id, Action.LEAD) as question:
+        assert reply in [record.body for record in question.case.records]
 
 
 def test_drafts_are_the_same_at_every_reading(team, monkeypatch):
