@@ -11,13 +11,32 @@ from authoring.errors import InputError, StoppedError
 from authoring.jobs.definitions import ADD_DRAFTS
 from authoring.jobs.jobs import JobProgress, Jobs
 from authoring.people.permissions import OWNER
-from authoring.questions.fame import ease_warnings, fame_of
+from authoring.questions.fame import ease_warnings, fame_of, look_up_fame_warnings
 from authoring.questions.views import list_questions, show
+from authoring.rules.trail.fame import sought_items
 from authoring.workspace import open_workspace
 from tests.app.test_grading_screens import click, screen_of, shown
 from tests.builders import Author
+from tests.servers.wikibase import document, wikibase
 
 SET, FAMOUS = "practice", "Aurelia Stormvogel"
+WIKIPEDIAS = [
+    "en",
+    "fr",
+    "de",
+    "es",
+    "it",
+    "nl",
+    "pl",
+    "pt",
+    "ru",
+    "sv",
+    "da",
+    "fi",
+    "cs",
+    "hu",
+    "ja",
+]
 
 
 @pytest.fixture
@@ -98,4 +117,44 @@ def test_a_graph_that_cannot_be_asked_leaves_fame_unknown(workspace, famous):
     assert fame_of(workspace, ["Q404404"]) == {}
     shutil.rmtree(workspace.root / "graph")
     warnings = ease_warnings(workspace, OWNER, SET, famous.draft)
-    assert [warning.code for warning in warnings] == ["only_wikipedia", "fame_unknown"]
+    assert [warning.code for warning in warnings] == ["only_wikipedia"]
+    [unknown] = look_up_fame_warnings(workspace, OWNER, SET, famous.draft)
+    assert unknown.code == "fame_unknown"
+
+
+def test_commands_take_fame_from_the_cache_and_never_ask_a_remote_graph(
+    workspace, famous, serve, monkeypatch, capsys
+):
+    links = {
+        f"{code}wiki": {
+            "site": f"{code}wiki",
+            "title": "A",
+            "url": f"https://{code}.wikipedia.org/wiki/A",
+        }
+        for code in WIKIPEDIAS
+    }
+    api = wikibase(
+        {id_: document(id_, FAMOUS, sitelinks=links) for id_ in sought_items(famous.draft)}
+    )
+    requests = []
+
+    def handler(request):
+        requests.append(request)
+        return api(request)
+
+    url = serve(handler)
+    for name, value in {"KIND": "wikibase", "API_URL": url, "SPARQL_URL": url}.items():
+        monkeypatch.setenv(f"BACKTRAIL_GRAPH_{name}", value)
+
+    def codes(command, field):
+        run([command, famous.id, "--workspace", str(workspace.root), "--json"])
+        return [one["code"] for one in json.loads(capsys.readouterr().out)[field]]
+
+    assert codes("show", "warnings") == codes("lint", "findings") == ["only_wikipedia"]
+    assert not requests
+    [warning] = look_up_fame_warnings(workspace.reloaded(), OWNER, SET, famous.draft)
+    assert warning.code == "famous_subject"
+    requests.clear()
+    expected = ["only_wikipedia", "famous_subject"]
+    assert codes("show", "warnings") == codes("lint", "findings") == expected
+    assert not requests

@@ -12,6 +12,7 @@ from authoring.errors import OutsideError
 from authoring.outside.cache import JsonCache
 from authoring.outside.graph.articles import Article, site_id
 from authoring.outside.graph.batch_work import is_batch_work
+from authoring.outside.graph.cached_only import refuse_if_cached_only
 from authoring.outside.graph.service import REPLY_SECONDS, Service, ServiceReply
 from authoring.outside.politeness import Pace, seconds_to_wait, user_agent
 
@@ -127,6 +128,7 @@ class ActionApi:
         return result
 
     def _get(self, params: dict[str, str]) -> Json:
+        refuse_if_cached_only()
         if is_batch_work():
             return self._get_when_not_lagging(params)
         return self._parse(self._service.call(lambda: self._send(params)))

@@ -12,6 +12,7 @@ from SPARQLWrapper import GET, JSON, POST, SPARQLExceptions, SPARQLWrapper
 
 from authoring.errors import OutsideError, TooSlowError
 from authoring.outside.cache import JsonCache
+from authoring.outside.graph.cached_only import refuse_if_cached_only
 from authoring.outside.graph.service import REPLY_SECONDS, Service, ServiceReply
 from authoring.outside.graph.vocabulary import HINTS, IN_WRITTEN_ORDER, Engine, Rows
 from authoring.outside.politeness import Pace, user_agent
@@ -64,6 +65,7 @@ class QueryService:
         return "other"
 
     def _fetch(self, query: str) -> Rows:
+        refuse_if_cached_only()
         method = GET if len(quote(query)) <= _LONGEST_GET else POST
         body = self._service.call(lambda: self._raise_if_query_failed(self._send(query, method)))
         return self._rows(body)
