@@ -1,8 +1,7 @@
 """Finds little-known items to write about, and anchors a question on one."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from sqlmodel import Session, col, select
 
@@ -13,8 +12,10 @@ from authoring.outside.graph.surveys import ItemProfile
 from authoring.people.exposure import expose
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise, batches, find_question
+from authoring.questions.fame import fame_of, statements_show_fame
 from authoring.questions.likeness_index import anchor_key
 from authoring.rules.trail.anchoring import with_seed
+from authoring.rules.trail.fame import Fame
 from authoring.rules.trail.patterns import HUMAN
 from authoring.rules.trail.subject_filters import CITIZENSHIP, SubjectFilter, subject_patterns
 from authoring.store.query_hints import without_index
@@ -95,13 +96,19 @@ def find_subjects(
 
     profiles, is_complete = _profiles_of_sample(graph, _with_current_ids(graph, wanted))
     most = wanted.most_sitelinks
-    items = _named(graph, _ranked(profiles, most), language, still_free)
-    # The names may be newer than the profiles, and what is shown must agree with the order.
-    chosen = islice((item for item in items if most is None or item.sitelinks <= most), count)
-    subjects = [
-        FoundSubject(item, profiles[item.id])
-        for item in sorted(chosen, key=lambda item: item.sitelinks)
-    ]
+
+    def offered(item_ids: Sequence[str]) -> list[Item]:
+        items = graph.items(item_ids, language=language)
+        named = [item for asked, item in items.items() if asked == item.id != item.label]
+        # The items may be newer than their profiles, so their sitelinks are checked again.
+        return still_free([item for item in named if most is None or item.sitelinks <= most])
+
+    suitable = {
+        item_id: profile
+        for item_id, profile in profiles.items()
+        if profile.facts >= _least_facts(profile) and (most is None or profile.sitelinks <= most)
+    }
+    subjects = _least_famous(workspace, suitable, count, offered)
     return SubjectList(subjects, len(profiles), is_sample=not is_complete)
 
 
@@ -197,35 +204,39 @@ def _profiles_of_sample(graph: Graph, wanted: SubjectFilter) -> tuple[dict[str, 
     return profiles, all(is_complete for _, is_complete in samples)
 
 
-def _ranked(profiles: Mapping[str, ItemProfile], most_sitelinks: int | None) -> list[str]:
-    """Return the ids of the items that have enough facts, the least famous first.
+def _least_famous(
+    workspace: Workspace,
+    profiles: Mapping[str, ItemProfile],
+    count: int,
+    offered: Callable[[Sequence[str]], list[Item]],
+) -> list[FoundSubject]:
+    """Return up to `count` of the items that `offered` lets through, the least famous first.
 
-    Among items with equally many sitelinks, those with references lead, and then those with fewest
-    facts. So facts alone decide in a graph that has neither sitelinks nor references.
+    Looking up the fame of thousands is slow. So a profile's facts, which are some of the item's
+    statements, give an estimate, and items are looked up in its order until enough are found.
     """
-    return [
-        item_id
-        for *_, item_id in sorted(
-            (profile.sitelinks, not profile.has_references, profile.facts, item_id)
-            for item_id, profile in profiles.items()
-            if profile.facts >= _least_facts(profile)
-            and (most_sitelinks is None or profile.sitelinks <= most_sitelinks)
-        )
-    ]
+    counts_facts = statements_show_fame(workspace)
+    fame = {
+        item_id: Fame(profile.sitelinks, profile.facts if counts_facts else 0)
+        for item_id, profile in profiles.items()
+    }
+
+    def order(item_id: str) -> tuple[bool, tuple[int, int, int], bool, int, str]:
+        known, profile = fame[item_id], profiles[item_id]
+        return known.is_famous, known.rank, not profile.has_references, profile.facts, item_id
+
+    likeliest = sorted(profiles, key=order)
+    found: dict[str, Item] = {}
+    for start in range(0, len(likeliest), _NAMES_PER_REQUEST):
+        batch = likeliest[start : start + _NAMES_PER_REQUEST]
+        only_famous_remain = fame[batch[0]].is_famous
+        if sum(only_famous_remain or not fame[item_id].is_famous for item_id in found) >= count:
+            break
+        items = {item.id: item for item in offered(batch)}
+        fame |= fame_of(workspace, items)
+        found |= items
+    return [FoundSubject(found[id_], profiles[id_]) for id_ in sorted(found, key=order)[:count]]
 
 
 def _least_facts(profile: ItemProfile) -> int:
     return _LEAST_FACTS_OF_PERSON if profile.is_person else _LEAST_FACTS_OF_THING
-
-
-def _named(
-    graph: Graph,
-    item_ids: Sequence[str],
-    language: str,
-    still_free: Callable[[Sequence[Item]], Collection[Item]],
-) -> Iterator[Item]:
-    """Yield in order the items that have a name and are free, fetching only as many as are read."""
-    for start in range(0, len(item_ids), _NAMES_PER_REQUEST):
-        items = graph.items(item_ids[start : start + _NAMES_PER_REQUEST], language=language)
-        named = [item for asked, item in items.items() if asked == item.id != item.label]
-        yield from still_free(named)

@@ -20,6 +20,7 @@ from authoring.errors import ConflictError, InputError, NotAllowedError, NotFoun
 from authoring.outside.graph.surveys import Survey
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
+from authoring.questions.fame import fame_of
 from authoring.questions.pool_claims import SUBJECTS
 from authoring.questions.undo import undo
 from authoring.review.blind import record_attempt
@@ -32,7 +33,7 @@ from tests.servers.web import free_port
 
 BO, LEA = Actor("bo"), Actor("lea")
 COMPOSERS = SubjectFilter(where=(("P106", "Q10"),), country="Q11", between=(1880, 1889))
-IN_ORDER = ["Plain", "Busy", "Noted", "Famous"]
+IN_ORDER = ["Plain", "Noted", "Busy", "Famous"]
 
 
 def person(number, name, *, born=1884, country=11, awards=2, wikipedias=()):
@@ -114,6 +115,19 @@ def test_subjects_with_enough_facts_come_least_famous_first(team):
         found(team, SubjectFilter(kind="Q777"))
 
 
+def test_what_write_would_call_famous_comes_last(team, tmp_path, monkeypatch):
+    # Given names are statements but not facts, so only the look-up shows that Titled is famous.
+    given_names = (f"wd:Q109 wdt:P735 wd:Q{number} ." for number in range(800, 825))
+    more = [person(108, "Laden", awards=40), person(109, "Titled"), *given_names]
+    (tmp_path / "more.ttl").write_text("\n".join([WORLD, *more]))
+    use_graph(team.workspace, OWNER, [tmp_path / "more.ttl"])
+    team.workspace = team.workspace.reloaded()
+    monkeypatch.setattr("authoring.anchors.subjects._NAMES_PER_REQUEST", 2)
+    assert all(fame.is_famous for fame in fame_of(team.workspace, ["Q108", "Q109"]).values())
+    assert names(found(team)) == [*IN_ORDER, "Titled", "Laden"]
+    assert names(found(team, count=4)) == IN_ORDER
+
+
 @pytest.mark.parametrize(("max_rows", "max_items"), [(3, 100), (100, 3)])
 def test_a_sample_is_said_to_be_one(team, monkeypatch, max_rows, max_items):
     graph = team.workspace.graph
@@ -126,12 +140,13 @@ def test_a_sample_is_said_to_be_one(team, monkeypatch, max_rows, max_items):
 
 def test_in_full_statements_references_count_and_the_famous_come_last(practice):
     people = find_subjects(practice, OWNER, SubjectFilter(), 60).subjects
-    ranks = [(one.profile.sitelinks, not one.profile.has_references) for one in people]
+    fame = fame_of(practice, [one.item.id for one in people])
+    ranks = [(fame[one.item.id].rank, not one.profile.has_references) for one in people]
     assert len(people) == 60
     assert ranks == sorted(ranks)
-    assert people[0].profile.has_references
+    assert any(one.profile.has_references for one in people)
     famous = practice.graph.search("Aurelia Stormvogel")[0].id
-    assert practice.graph.survey().profiles([famous])[famous].sitelinks > ranks[-1][0]
+    assert fame_of(practice, [famous])[famous].rank > ranks[-1][0]
     # This graph has no citizenship, so a person's country is that of their birthplace.
     country = common_choices(practice, OWNER, "practice")["country"][0]
     assert find_subjects(practice, OWNER, SubjectFilter(kind="Q5", country=country.id), 3).subjects
@@ -166,7 +181,7 @@ def test_what_the_set_has_is_left_out_and_a_late_chooser_is_exposed(team):
     choose_subject(team.workspace, ANN, first, stale[0])
     draft = views.show(team.workspace, ANN, first).draft
     assert (draft.answer, draft.anchor_node.kind.label) == ("Plain", "person")
-    team.write(answer="Busy")
+    team.write(answer="Noted")
     assert names(found(team, actor=BO)) == IN_ORDER[2:]
     assert not views.has_seen(team.workspace, BO, first)
     with pytest.raises(ConflictError, match="just taken"):
@@ -217,16 +232,16 @@ def test_only_those_who_saw_a_subject_learn_of_it_and_they_lose_blindness(team):
 def test_a_subject_is_given_back_rejected_or_handed_over(team):
     workspace = team.workspace
     fill(team, 3)
-    team.write(answer="Noted")  # A question has it without a claim, so it is not handed out.
+    team.write(answer="Busy")  # A question has it without a claim, so it is not handed out.
     assert count_free_subjects(workspace, BO, SET) == {"Music": 2}
     question_id = claim_subject(workspace, ANN, SET, "Music")
     (plain,) = list_subjects(workspace, ANN, SET)
     release_entry(workspace, ANN, SUBJECTS, plain.id)
     claim_subject(workspace, ANN, SET, "Music", question_id)
-    assert answer_of(team, question_id, ANN) == "Busy"
+    assert answer_of(team, question_id, ANN) == "Noted"
     hand_over(workspace, OWNER, SET, [question_id], BO.name)
-    (busy,) = list_subjects(workspace, BO, SET, question_id)
-    reject_entry(workspace, BO, SUBJECTS, busy.id, "No sources")
+    (noted,) = list_subjects(workspace, BO, SET, question_id)
+    reject_entry(workspace, BO, SUBJECTS, noted.id, "No sources")
     assert [(one.state, one.detail) for one in list_subjects(workspace, BO, SET)] == [
         ("rejected", "No sources")
     ]
