@@ -75,7 +75,12 @@ def draw_summary(
 ) -> None:
     """Draw the number of matches, why any count is unknown, and the funnel's problems."""
     if funnel.tally and funnel.tally.count.number is not None:
-        note(_summary(view.draft, funnel, funnel.tally))
+        summary = _summary(view.draft, funnel, funnel.tally)
+        if funnel.tally.count.number > 1 and funnel.tally.fits is not False:
+            which = " the counted clues" if uncounted_clues(view.draft) else ""
+            html('<div class="problem others"><b>Others fit{} too.</b> {}</div>', which, summary)
+        else:
+            note(summary)
     if gaps := unknown_counts(view.draft, funnel):
         for gap in gaps:
             note(gap.message)

@@ -12,9 +12,18 @@ from authoring.questions.views import QuestionView
 from authoring.rules.gate.ease import is_barely_begun, source_warnings
 from authoring.rules.trail.fame import sought_items
 
+_HEADLINES = {
+    "only_wikipedia": "It has no source beyond Wikipedia.",
+    "one_document": "One document supports every clue.",
+    "famous_subject": "Its subject is famous.",
+}
+
 
 def draw_ease_warnings(context: PageContext, view: QuestionView) -> None:
-    """Draw the warnings about a question's sources, and about fame once the graph has answered."""
+    """Draw the warnings about a question's sources, and about fame once the graph has answered.
+
+    Each is one line, which unfolds to give its reason.
+    """
     draft = view.draft
     if is_barely_begun(draft):
         return
@@ -27,7 +36,12 @@ def draw_ease_warnings(context: PageContext, view: QuestionView) -> None:
             )
             warnings += load_in_background("fame", key, work, "Looking up its fame…") or []
         for warning in warnings:
-            if warning.code == "fame_unknown":
-                note(warning.message)
+            if headline := _HEADLINES.get(warning.code):
+                html(
+                    '<details class="problem advice"><summary>{} <u>Why it matters</u></summary>'
+                    "{}</details>",
+                    headline,
+                    warning.message,
+                )
             else:
-                html('<div class="problem advice">{}</div>', warning.message)
+                note(warning.message)

@@ -265,7 +265,7 @@ def draw_variety(case: Case, *, as_table: bool = False) -> None:
     parts = [
         f"{pluralise(len(publishers), 'publisher')} ({', '.join(publishers[:3])})",
         ", ".join(variety["formats"]),
-        f"{pluralise(beyond, 'source') if beyond else 'no source'} beyond Wikipedia",
+        *([f"{pluralise(beyond, 'source')} beyond Wikipedia"] if beyond else []),
         *(f"{row.lead}: {row.cells[0].text}" for row in rows if row.detail),
     ]
     note(" · ".join(parts))

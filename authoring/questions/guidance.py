@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.gate import CHECKS
-from authoring.rules.probes.advice import weakest_point
-from authoring.rules.probes.results import ProbeResult
+from authoring.rules.probes.advice import WeakPoint, weakest_point
+from authoring.rules.probes.results import ProbeResult, probe_results
 from schemas.sets import OTHER_TOPIC
 
 WriteStep = Literal["Anchor", "Evidence", "Invert", "Check"]
@@ -48,7 +48,8 @@ def next_step(view: QuestionView) -> Advice:
         if result.status == "failed" and name != "verification":
             if any(finding.blocks_release and finding.dismissed_by for finding in result.findings):
                 return Advice("Check", "A verifier must agree that it is a coincidence.")
-            return Advice(CHECKS[name].mended_under, result.reason)
+            probed = _after_probes(view) if name == "models" else ""
+            return Advice(CHECKS[name].mended_under, probed or result.reason)
     for name, result in unmet.items():
         if not result.waits and name != "verification":
             return Advice("Check", result.reason, "check")
@@ -72,12 +73,25 @@ def next_step(view: QuestionView) -> Advice:
     return Advice("Check", f"Wait for other people. {next(iter(unmet.values())).reason}")
 
 
-def probe_advice(view: QuestionView, results: Sequence[ProbeResult]) -> str:
+def _after_probes(view: QuestionView) -> str:
+    """Advise on a question that a model solved. There is no advice until it has been probed."""
+    results = probe_results(view.case)
+    if weak := weakest_point(results):
+        return weak.text
+    if any(one.is_due for one in results) or not any(one.is_answered for one in results):
+        return ""
+    return (
+        "A model solved it, though no probe found a giveaway. Swap a clue for one from a source "
+        "beyond Wikipedia, or choose a less known subject."
+    )
+
+
+def probe_advice(view: QuestionView, results: Sequence[ProbeResult]) -> WeakPoint | None:
     """Return the probes' advice, unless the question has left its author or its wording leaks."""
     has_left = view.stage in ("in_review", "ready", "retired") and not view.unsaved
     if has_left or view.gate["wording"].status == "failed":
-        return ""
-    return weak.text if (weak := weakest_point(results)) else ""
+        return None
+    return weakest_point(results)
 
 
 def is_ready_for_solvers(view: QuestionView) -> bool:

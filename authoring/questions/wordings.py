@@ -11,6 +11,8 @@ from authoring.people.permissions import Action
 from authoring.questions.changes import Change
 from authoring.questions.views import QuestionView, Revision
 from authoring.rules.gate.keys import text_key, wording_key
+from authoring.rules.probes.advice import giveaways_in_brief
+from authoring.rules.probes.results import probe_results
 from authoring.rules.tracing.solves import Solve, solves_of, tallies_of, was_tried_again
 from schemas.draft import Draft
 from schemas.records import Attempt, Reply, ResultsPage
@@ -28,6 +30,8 @@ class Wording:
     solves: tuple[Solve, ...]
     tallies: tuple[str, ...]
     """Sentences that count its tries. There are none if it was never tried."""
+    probed: str
+    """A sentence on what the probes found for it. It is empty if none has a result."""
 
 
 def present_solves(view: QuestionView) -> list[Solve]:
@@ -84,6 +88,7 @@ def wordings_of(view: QuestionView, revisions: Sequence[Revision]) -> list[Wordi
                 revisions=tuple(saved.get(key, ())),
                 solves=tuple(present_solves(then)),
                 tallies=tuple(tallies_of(then.case)),
+                probed=giveaways_in_brief(probe_results(then.case)),
             )
         )
     return wordings

@@ -20,7 +20,8 @@ def _page(context, question_id):
     from authoring.questions.views import show
 
     view = show(context.workspace, context.actor, question_id, working=True)
-    screen = WriteScreen(context, view, None)
+    screen = WriteScreen(context, view, None, None)
+    st.session_state[screen.state.key("solves")] = True
     solved.draw(screen)
     with patch.object(history, "table") as table:
         history.draw_wordings(screen)
@@ -39,15 +40,18 @@ def test_the_card_selects_the_clue_and_outlasts_an_edit_that_history_can_undo(tm
     assert "“&lt;b&gt;captain&lt;/b&gt; painted lighthouses” (words of clue 1)" in shown(
         screen.run()
     )
+    team.do(paste_page, ANN, "Boogle", "painted lighthouses", ANSWER)
+    assert "2 of 2 searches show the answer." in shown(screen.run())
+    assert shown(screen).count("Searching for") == 1
     assert "Broaden clue 1" in shown(screen)
     screen.button[0].click().run()
     assert screen.session_state[f"clue-{team.id}"] == "painted"
 
     team.do(editing.change, ANN, lambda draft: draft.but(question=REWORDED))
-    assert "As of the last wording" in shown(screen.run())
+    assert "Last wording" in shown(screen.run())
     now, before, *_ = screen.session_state["rows"]
     assert "went to" in [now.title[start:end] for start, end in now.marks]
     assert [row.cells[0].text for row in (now, before)] == ["not tried", "solved"]
     before.actions["Restore"]()
-    assert "As of" not in shown(screen.run())
+    assert "Last wording" not in shown(screen.run())
     assert "One search solved it." in shown(screen)

@@ -9,8 +9,6 @@ from authoring.questions.changes import changes
 from authoring.questions.views import Revision, history
 from authoring.questions.wordings import Wording, wordings_of
 
-_SOLVES_LISTED = 3
-
 
 def saved_revisions(screen: WriteScreen) -> Sequence[Revision]:
     """Return the question's revisions, oldest first. They are read again only after a new one."""
@@ -33,8 +31,8 @@ def _rows(screen: WriteScreen, wording: Wording) -> Iterator[Row]:
     if wording.change and removed:
         gone = (f"“{wording.change.before[start:end]}”" for start, end in removed)
         lines.append(f"Took out {', '.join(gone)}")
-    results = [solve.summary for solve in wording.solves[:_SOLVES_LISTED]]
-    lines += [f"• {result}" for result in (*results, " ".join(wording.tallies)) if result]
+    if results := " ".join((*wording.tallies, wording.probed)).strip():
+        lines.append(results)
     newest = wording.revisions[0] if wording.revisions else None
     lines.append(_saved(newest) if newest else "Your working copy, which is in no revision yet")
     # The tries of an unsolved wording may have proved nothing, so its tag claims no more.

@@ -1,6 +1,7 @@
 """This module draws the advice on what to do next with a question, and the buttons that do it."""
 
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -16,7 +17,7 @@ from authoring.checks.progress import describe_check_progress
 from authoring.jobs.definitions import CHECK_QUESTION
 from authoring.people.permissions import Action
 from authoring.practice.samples import SOLVER, VERIFIER
-from authoring.questions.guidance import is_ready_for_solvers, next_step
+from authoring.questions.guidance import is_ready_for_solvers, next_step, probe_advice
 from authoring.review.verification import submit
 from authoring.rules.gate.models import tries_left
 from schemas.draft import Draft
@@ -58,10 +59,23 @@ def _draw_topics(screen: WriteScreen) -> None:
                 )
 
 
+def _draw_broaden(screen: WriteScreen, numbers: tuple[int, ...]) -> None:
+    """Draw a button for each of the clues, of which the probes advise broadening one."""
+    for number in numbers:
+        st.button(
+            f"Broaden clue {number}",
+            type="primary" if len(numbers) == 1 else "secondary",
+            on_click=partial(screen.open_to_broaden, screen.draft.clues[number - 1]),
+        )
+
+
 def draw(screen: WriteScreen) -> None:
     """Draw the advice on what to do next, the buttons that do it, and the checks' progress."""
     view, context = screen.view, screen.context
     advice = next_step(view)
+    # A weak point that the probes found comes before the usual task, whose button then steps back.
+    weak = probe_advice(view, screen.probes)
+    usual: Literal["primary", "secondary"] = "secondary" if weak else "primary"
     progress = screen.checks
 
     def run_checks() -> None:
@@ -69,14 +83,15 @@ def draw(screen: WriteScreen) -> None:
         screen.state.step.set("Check")
 
     with st.container(border=True, gap="xsmall"):
-        probes.draw_advice(screen, advice.text)
+        html("<div><b>Next:</b> {}</div>", (weak or advice).text)
         if advice.action == "topic":
             _draw_topics(screen)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            _draw_broaden(screen, weak.broaden if weak else ())
             probes.draw_button(screen)
             st.button(
                 "Run checks",
-                type="primary" if advice.action == "check" else "secondary",
+                type=usual if advice.action == "check" else "secondary",
                 disabled=progress.running or not view.gate["wording"].allows_release,
                 on_click=run_action,
                 args=[run_checks],
@@ -90,13 +105,13 @@ def draw(screen: WriteScreen) -> None:
             elif advice.step == "Evidence" and view.draft.clues and screen.uncited:
                 st.button(
                     f"Cite {screen.label_of(screen.uncited[0])}",
-                    type="primary",
+                    type=usual,
                     on_click=partial(screen.state.open_clue, screen.uncited[0]),
                 )
             elif advice.action in ("submit", "topic"):
                 st.button(
                     "Send to review",
-                    type="primary" if advice.action == "submit" else "secondary",
+                    type=usual if advice.action == "submit" else "secondary",
                     on_click=run_action,
                     args=[partial(submit, *screen.arguments), "Sent."],
                 )

@@ -12,7 +12,6 @@ from app.widgets.text import html, note
 from app.widgets.trail_list import Tag
 from authoring.checks.probes import cost_in_words, paste_probe_reply
 from authoring.jobs.definitions import PROBE_QUESTION
-from authoring.questions.guidance import probe_advice
 from authoring.rules.probes.advice import remark_on, result_in_words, subject_in_words
 from authoring.rules.probes.results import ProbeResult, calls_to_make
 from authoring.solving.solver import prompt_for
@@ -22,20 +21,13 @@ _ABOUT = (
     "Asks a model about each clue, node and link, from memory, to find what gives the question "
     "away. Probes only advise, and count as no try."
 )
-_PREFIXES = {"clue": "", "node": "all its clues: ", "link": "link: ", "evidence": "evidence: "}
+_PREFIXES = {"node": "all its clues: ", "link": "link: ", "evidence": "evidence: "}
 _TONES = {
     "questions": {"named": "bad", "listed": "warn", "not named": "good"},
     "link": {"named": "warn", "listed": "warn", "not named": "good"},
     "evidence": {"named": "good", "listed": "warn", "not named": "warn"},
 }
-
-
-def draw_advice(screen: WriteScreen, next_task: str) -> None:
-    """Draw what to do next. A weak point that the probes found comes before the usual task."""
-    if weak := probe_advice(screen.view, screen.probes):
-        html('<div><b>Next:</b> {}</div><div class="note">Or go on: {}</div>', weak, next_task)
-    else:
-        html("<div><b>Next:</b> {}</div>", next_task)
+_BRIEFLY = {"named": "gives it away", "listed": "among its guesses"}
 
 
 def draw_button(screen: WriteScreen) -> None:
@@ -70,22 +62,44 @@ def draw_progress(screen: WriteScreen) -> None:
             html('<div class="problem advice">Some probes have no result. {}</div>', problem)
 
 
+def tags_beside(screen: WriteScreen, clue_id: str) -> list[Tag]:
+    """Return the result of a clue's own probe, in words few enough for the clue's line."""
+    return [
+        _tag(result, _BRIEFLY.get(result.outcome) or result_in_words(result))
+        for result in _results_for(screen, clue_id)
+        if result.probe.kind == "clue"
+    ]
+
+
 def findings_for(screen: WriteScreen, part: str) -> list[Tag]:
-    """Return what to show beneath the row of a clue or node. Before any probe, that is nothing."""
+    """Return the results that go beneath the row of a clue or node: all but a clue's own."""
+    tags = []
+    for result in _results_for(screen, part):
+        probe, words = result.probe, result_in_words(result)
+        if probe.kind == "clue":
+            continue
+        if result.outcome == "skipped":
+            words += f". {result.reason}"
+        says_its_kind = result.is_answered and probe.content == "answers"
+        tags.append(_tag(result, words if says_its_kind else _PREFIXES[probe.kind] + words))
+    return tags
+
+
+def _results_for(screen: WriteScreen, part: str) -> list[ProbeResult]:
+    """List the results that belong to a clue or node. Before any probe, there are none."""
     if not screen.view.case.bodies(ProbeReply):
         return []
-    tags, remarks = [], []
-    for result in _distinct(screen):
-        if result.probe.part == part:
-            probe, words = result.probe, result_in_words(result)
-            says_its_kind = result.is_answered and probe.content == "answers"
-            text = words if says_its_kind else _PREFIXES[probe.kind] + words
-            tone = _TONES.get(probe.kind, _TONES["questions"]).get(result.outcome, "")
-            remark = remark_on(result)
-            tags.append(Tag(text, tone, f"{subject_in_words(result)}. {remark}".strip()))
-            if remark and result.is_answered:
-                remarks.append(Tag(remark))
-    return [*tags, *remarks[:1]]  # The other remarks show when their tags are pointed at.
+    return [result for result in _distinct(screen) if result.probe.part == part]
+
+
+def _tag(result: ProbeResult, text: str) -> Tag:
+    """Return a result's tag, which says the rest when it is pointed at."""
+    probe = result.probe
+    tone = _TONES.get(probe.kind, _TONES["questions"]).get(result.outcome, "")
+    if tone == "good" and probe.is_masked and probe.kind != "evidence":
+        tone = "warn"  # The model missed it without a name that a solver would be given.
+    hint = f"{subject_in_words(result)}: {result_in_words(result)}. {remark_on(result)}"
+    return Tag(text, tone, hint.strip())
 
 
 def draw_section(screen: WriteScreen) -> None:

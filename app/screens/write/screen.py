@@ -16,10 +16,11 @@ from authoring.questions.views import QuestionView
 from authoring.rules.gate.evidence import least_cited_part, still_to_cite
 from authoring.rules.gate.keys import digest
 from authoring.rules.probes.results import ProbeResult, probe_results
+from authoring.rules.trail.clues import far_end
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.sources import GRAPH_STATEMENT, THE_ANSWER, Source
-from schemas.trail import Node
+from schemas.trail import Clue, Node
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,12 @@ class WriteScreen:
         if clue_id == THE_ANSWER:
             return "the answer"
         return f"clue {self.draft.clues.index(self.draft.clue(clue_id)) + 1}"
+
+    def open_to_broaden(self, clue: Clue) -> None:
+        """Select a clue, and open the ways to blur a fact, or else a sentence's evidence."""
+        self.state.open_clue(clue.id)
+        if clue.links:
+            self.state.open_blur_choices(far_end(self.draft, clue).id)
 
     def offer_practice(self) -> None:
         """Draw a button that opens the practice workspace, for when Wikidata cannot be reached."""

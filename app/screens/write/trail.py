@@ -166,7 +166,7 @@ def _clue_row(
         kind="clue",
         number=number,
         detail="; ".join(filter(None, remarks)),
-        tags=tags,
+        tags=[*probes.tags_beside(screen, clue.id), *tags],
         findings=probes.findings_for(screen, clue.id),
         buttons=buttons,
         menu=_clue_menu(screen, clue),

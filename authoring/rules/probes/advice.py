@@ -17,6 +17,8 @@ class WeakPoint(NamedTuple):
     text: str
     part: str
     """The id of the clue or node that it is about."""
+    broaden: tuple[int, ...] = ()
+    """The numbers of the clues of which one should be broadened, if that is the advice."""
 
 
 def subject_in_words(result: ProbeResult) -> str:
@@ -44,7 +46,23 @@ def result_in_words(result: ProbeResult) -> str:
         return "the model knows this link" if is_known else "it must look this up"
     if result.guessed:
         return f"gives {_names((*result.guessed, *result.listed))} away"
-    return f"{_names(result.listed)} among its guesses" if result.listed else "broad"
+    if result.listed:
+        return f"{_names(result.listed)} among its guesses"
+    return "holds a hidden name" if result.probe.is_masked else "broad"
+
+
+def giveaways_in_brief(results: Sequence[ProbeResult]) -> str:
+    """Say in one sentence which clues gave a name away. It is empty if no probe has a result."""
+    if not any(result.is_answered for result in results):
+        return ""
+    found: dict[tuple[int, ...], str] = {}
+    for result in results:
+        if result.probe.content == "questions" and (result.guessed or result.listed):
+            what = _names(result.guessed) if result.guessed else "a near guess"
+            found.setdefault(result.probe.numbers, f"{what} from {_clues(result.probe.numbers)}")
+    due = sum(result.is_due for result in results)
+    gaps = f" ({due} without a result)" if due else ""
+    return f"Probes got {'; '.join(found.values()) or 'no giveaway'}{gaps}."
 
 
 def remark_on(result: ProbeResult) -> str:
@@ -72,7 +90,7 @@ def weakest_point(results: Sequence[ProbeResult]) -> WeakPoint | None:
             f"A model names {_names(found[0].guessed)} from clue {probe.numbers[0]} alone. "
             f"Broaden it, or {_SWAP}. {_NO_SYNONYMS}"
         )
-        return WeakPoint(text, probe.part)
+        return WeakPoint(text, probe.part, probe.numbers)
     if found := having("node", "named"):
         return _weak_node(found[0], having("clue", "listed"))
     if found := having("evidence", "not named", "listed"):
@@ -95,7 +113,7 @@ def weakest_point(results: Sequence[ProbeResult]) -> WeakPoint | None:
             f"{_clues(found[0].probe.numbers)}. Broaden "
             f"{'it' if len(found[0].probe.numbers) == 1 else 'one'}, or {_SWAP}. {_NO_SYNONYMS}"
         )
-        return WeakPoint(text, found[0].probe.part)
+        return WeakPoint(text, found[0].probe.part, found[0].probe.numbers)
     return None
 
 
@@ -112,7 +130,8 @@ def _weak_node(result: ProbeResult, close_clues: Sequence[ProbeResult]) -> WeakP
         f"A model names {_names(result.guessed)} from {_clues(numbers)} {how}. "
         f"Broaden {which}, or {_SWAP}. {_NO_SYNONYMS}"
     )
-    return WeakPoint(text, (close or result.probe).part)
+    weakest = close or result.probe
+    return WeakPoint(text, weakest.part, weakest.numbers)
 
 
 def _how_telling(result: ProbeResult) -> tuple[int, float]:

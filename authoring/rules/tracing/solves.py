@@ -26,11 +26,6 @@ class Solve:
     steps: tuple[WayIn, ...] = ()
     """How the solver came by each node, in order. The first is the way in."""
 
-    @property
-    def summary(self) -> str:
-        """The headline, and the first way in."""
-        return " ".join((self.headline, *(step.sentence for step in self.steps[:1])))
-
 
 def solves_of(case: Case, *, quotes_people: bool) -> list[Solve]:
     """List the solves of a wording: those from memory first, then other models', searches, people.
@@ -72,25 +67,30 @@ def tallies_of(case: Case) -> list[str]:
     sentences = []
     if outcomes := Counter(map(case.outcome, case.on_wording(Reply))):
         tries = pluralise(outcomes.total(), "try", "tries")
-        sentence = f"Models missed {outcomes['missed']} of {tries}"
+        counted = "solved" if outcomes["solved"] else "missed"
+        sentence = f"Models {counted} {outcomes[counted]} of {tries}"
         if unread := outcomes["unread"]:
             sentence += f", with {unread} still to be graded"
         if in_vain := outcomes["no attempt"]:
             sentence += f"; {in_vain} proved nothing"
         sentences.append(f"{sentence}.")
     if case.on_wording(ResultsPage):
-        hits = {step.query for solve in _by_first_pages(case) for step in solve.steps}
-        if searched := hits | set(search.counted_searches(case)):
-            pages = pluralise(len(searched), "first page")
-            sentences.append(f"The answer was on {len(hits)} of {pages}.")
-        else:
-            sentences.append("No search proved anything.")
+        sentences.append(tally_of_searches(case))
     if people := Counter(attempt_outcomes(case).values()):
         sentence = f"{people['solve']} of {pluralise(people.total(), 'person', 'people')} solved it"
         if ungraded := people["ungraded"]:
             sentence += f", with {ungraded} still to be graded"
         sentences.append(f"{sentence}.")
     return sentences
+
+
+def tally_of_searches(case: Case) -> str:
+    """Say how many of a wording's searches show the answer on their first page."""
+    hits = {step.query for solve in _by_first_pages(case) for step in solve.steps}
+    if not (searched := hits | set(search.counted_searches(case))):
+        return "No search proved anything."
+    searches = pluralise(len(searched), "search", "searches")
+    return f"{len(hits)} of {searches} {'shows' if len(hits) == 1 else 'show'} the answer."
 
 
 def _by_first_pages(case: Case) -> Iterator[Solve]:

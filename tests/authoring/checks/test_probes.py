@@ -120,7 +120,7 @@ def test_the_verifier_pays_for_the_same_evidence_test_again(team, prompts):
 def test_a_giveaway_blocks_nothing_and_reaches_no_solver_or_release(team, prompts):
     team.demand(attempts=1)
     team.do(run_probes, ANN)
-    assert "clue 4" in probe_advice(team.view, results(team))
+    assert "clue 4" in probe_advice(team.view, results(team)).text
     assert next_step(team.view).action == "topic"
     team.submit()
     assert not probe_advice(team.view, results(team))

@@ -46,7 +46,7 @@ def test_a_solve_stays_while_editing_until_its_solver_tries_again(team):
     team.model = saying(ANSWER)
     team.write()
     team.check()
-    assert "solved it from memory" in present_solves(team.view)[0].summary
+    assert "solved it from memory" in present_solves(team.view)[0].headline
     assert earlier(team) == []
     team.do(editing.change, ANN, lambda draft: draft.but(question=REWORDED))
     assert earlier(team) == ["model (closed-book)"]
@@ -77,7 +77,7 @@ def test_a_first_page_solves_it_until_the_hit_is_dismissed(team):
     team.do(paste_page, ANN, "Boogle", "captain painted lighthouses", f"The life of {ANSWER}")
     (solve,) = present_solves(team.view)
     assert (solve.kind, solve.by, solve.steps[0].clues[0].id) == ("search", "Boogle", "painted")
-    assert wordings(team)[0].tallies == ("The answer was on 1 of 1 first page.",)
+    assert wordings(team)[0].tallies == ("1 of 1 search shows the answer.",)
     for person in (ANN, VERA):
         team.do(dismiss, person, team.view.gate["search"].findings[0].id, "Another Marit.")
     assert present_solves(team.view) == []
