@@ -32,6 +32,7 @@ def subjects(
 ) -> CommandResult:
     """List little-known items that have enough facts to write about, least famous first."""
     from authoring.anchors.subjects import find_subjects
+    from authoring.questions.fame import fame_of
     from authoring.rules.trail.subject_filters import SubjectFilter
 
     wanted = SubjectFilter(
@@ -42,12 +43,16 @@ def subjects(
     )
     found = find_subjects(call.workspace, call.actor, wanted, count)
     items = [subject.item for subject in found.subjects]
+    unlinked = [subject.item.id for subject in found.subjects if found.lacks_sitelinks(subject)]
+    fame = fame_of(call.workspace, unlinked) if unlinked else {}
     rows: list[tuple[str, ...]] = [
         (
             subject.item.id,
             subject.item.label,
-            pluralise(subject.item.sitelinks, "sitelink"),
-            pluralise(subject.profile.facts, "fact"),
+            pluralise(fame[subject.item.id].statements, "statement")
+            if subject.item.id in fame
+            else pluralise(subject.item.sitelinks, "sitelink"),
+            pluralise(subject.profile.facts, "usable fact"),
             subject.item.description,
         )
         for subject in found.subjects

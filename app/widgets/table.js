@@ -54,6 +54,9 @@ function draw({ data, parentElement, setStateValue }) {
   if (data.columns.length && rows.length) {
     const heads = [...(leads ? [""] : []), ...data.columns, ""].map((text) => make("th", "", text));
     heads.forEach((head) => (head.dataset.name = head.textContent));
+    for (const head of heads) {
+      if (Object.hasOwn(data.hints, head.textContent)) head.title = data.hints[head.textContent];
+    }
     if (data.ticks) heads.unshift(make("th", "tick", tickBox(frame, "Select this page", data.rows)));
     table.prepend(make("thead", "", make("tr", "", ...heads)));
   }

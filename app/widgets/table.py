@@ -3,7 +3,7 @@
 The whole table is one Streamlit element, so that long lists stay quick.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -77,12 +77,13 @@ def table(
     columns: Sequence[str] = (),
     height: int = 0,
     chosen: set[str] | None = None,
+    hints: Mapping[str, str] | None = None,
 ) -> None:
     """Draw the rows as a table, under a `name` that must be unique on the page.
 
     `columns` holds the heading of the titles and then those of the cells. With a `height`, in
     pixels, a longer table scrolls. With `chosen`, the rows have tick boxes, which add their ids to
-    that set and remove them.
+    that set and remove them. `hints` maps a heading to its tooltip.
     """
     key = f"table-{digest(name)[:12]}"
     ids = [digest(row.id or (row.lead, row.title, row.detail))[:12] for row in rows]
@@ -121,4 +122,5 @@ def table(
     ]
     data = {"name": name, "rows": drawn, "columns": list(columns), "height": height}
     ticks = None if chosen is None else [row.id in chosen for row in rows]
-    _table(key=key, data={**data, "ticks": ticks}, on_clicks_change=on_new_clicks(key, handle))
+    data |= {"hints": dict(hints or {}), "ticks": ticks}
+    _table(key=key, data=data, on_clicks_change=on_new_clicks(key, handle))

@@ -90,7 +90,8 @@ def list_subjects(
 ) -> list[PoolEntry]:
     """Return the pool's subjects that the actor has seen, or only that of the question `only_for`.
 
-    A lead gets the others too, but without their names. The claimed come first.
+    A lead gets the others too, but without their names. The claimed come first. One that a question
+    has without a claim is not free, and is left out: to say why would give an answer away.
     """
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.WRITE)
@@ -99,6 +100,9 @@ def list_subjects(
         if only_for:
             query = query.where(SubjectRow.question_id == only_for)
         rows = db.exec(query.order_by(col(SubjectRow.added_at))).all()
+        if not only_for:
+            free = {row.id for row in _free_rows(db, set_name)}
+            rows = [row for row in rows if row.claimed_by or row.rejection or row.id in free]
     listed = []
     for row in sorted(rows, key=lambda row: (not row.claimed_by, not row.rejection)):
         is_own = row.claimed_by == actor.name
@@ -114,6 +118,11 @@ def list_subjects(
         state = "rejected" if row.rejection else "claimed" if row.claimed_by else "free"
         listed.append(PoolEntry(row.id, title, row.topic, state, detail, row.question_id, is_own))
     return listed
+
+
+def pooled_items(db: Session, set_name: str) -> set[str]:
+    """Return the ids of the items in a set's pool, whether free, claimed or rejected."""
+    return set(db.exec(select(SubjectRow.key).where(SubjectRow.set_name == set_name)))
 
 
 def _free_rows(db: Session, set_name: str) -> list[SubjectRow]:

@@ -46,10 +46,25 @@ class SubjectList:
     """How many items that fit the filter were looked at."""
     is_sample: bool
     """Whether more items may fit the filter than were looked at."""
+    has_every_sitelink: bool = False
+    """Whether the graph is Wikidata itself. A copy may lack even a famous item's sitelinks."""
+
+    def lacks_sitelinks(self, subject: FoundSubject) -> bool:
+        """Return whether the graph leaves it unknown how many sitelinks a subject has."""
+        return not (self.has_every_sitelink or subject.item.sitelinks)
 
     @property
     def remark(self) -> str:
-        """What to tell the reader of a list that is empty or only a sample, or else ""."""
+        """What to tell the reader of a list that is empty, a sample or unsure of fame, or ""."""
+        if self.subjects and all(map(self.lacks_sitelinks, self.subjects)):
+            return (
+                "This graph has no sitelinks for these, so it says little about fame: some may be "
+                f"well known. {self._remark_on_extent}"
+            ).strip()
+        return self._remark_on_extent
+
+    @property
+    def _remark_on_extent(self) -> str:
         if self.is_sample and self.subjects:
             return (
                 f"These are the least known in a sample of {self.considered:,} that fit: the "
@@ -102,7 +117,10 @@ def find_subjects(
         FoundSubject(item, profiles[item.id])
         for item in sorted(chosen, key=lambda item: item.sitelinks)
     ]
-    return SubjectList(subjects, len(profiles), is_sample=not is_complete)
+    is_wikidata = workspace.settings.graph.kind == "wikidata"
+    return SubjectList(
+        subjects, len(profiles), is_sample=not is_complete, has_every_sitelink=is_wikidata
+    )
 
 
 def choose_subject(

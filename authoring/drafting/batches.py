@@ -6,6 +6,7 @@ from random import Random
 
 from sqlmodel import Session, col, select
 
+from authoring.anchors.subject_pool import pooled_items
 from authoring.drafting.adoption import in_topics
 from authoring.drafting.facts import ANSWER
 from authoring.drafting.traits import suggest
@@ -52,14 +53,15 @@ def fill(
 
     A sample of the graph's items is tried, the least famous first. No draft has a famous answer or
     hidden node. Each clue must leave at least `floor` candidates by itself. `before_subject` is
-    called before each item is tried, and may raise an error to stop the work.
+    called before each item is tried, and may raise an error to stop the work. Subjects in the
+    set's pool are left for its authors.
     """
     with workspace.database.transaction(writes=False) as db:
         topics = find_set(db, actor, set_name, Action.WRITE).topics
-        existing = _drafts_in(db, set_name)
+        existing, pooled = _drafts_in(db, set_name), pooled_items(db, set_name)
     require_count(count)
     used = Counter(trait for draft in existing for trait in _traits(draft))
-    taken = set(map(_anchor_item, existing))
+    taken = {*map(_anchor_item, existing), *pooled}
     subjects = _subjects(workspace, f"{set_name} {len(existing)}")
     sample_size = max(_SMALLEST_SAMPLE, _SAMPLED_PER_DRAFT * count)
     sample = [item for item in subjects if item not in taken][:sample_size]
@@ -88,6 +90,8 @@ def fill(
         waiting = [drafts for drafts in waiting if draft not in drafts]
         with workspace.database.transaction() as db:
             question_set = find_set(db, actor, set_name, Action.WRITE)
+            if _anchor_item(draft) in pooled_items(db, set_name):  # A lead has just added it.
+                continue
             question_id = add_question(workspace, db, actor, question_set, draft)
         used.update(_traits(draft))
         count -= 1

@@ -9,7 +9,7 @@ from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.questions.views import show
 from authoring.review.rivals import raise_rival
 from authoring.rules.gate.unique import open_rivals
-from schemas.records import Hunt
+from schemas.records import Contender, Hunt
 from tests.app.test_grading_screens import click, shown
 from tests.authoring.review.test_grid import CLUES, OLAF, PAGE, STUDIED
 from tests.builders import VERA, Team
@@ -33,6 +33,7 @@ def _page(context, question_id):
 
     def keep(data, **options):
         tables[data["name"]] = data["rows"]
+        tables[f"{data['name']} hints"] = data["hints"]
 
     with patch.object(table, "_table", keep), patch.object(actions, "_WAIT_BEFORE_PROGRESS", 30):
         draw_decisions(context, view)
@@ -80,3 +81,27 @@ def test_a_verifier_searches_fills_a_cell_rules_and_records_the_hunt(team):
     click(screen, "I found none")
     (hunt,) = team.view.case.bodies(Hunt)
     assert hunt.where == 'Searched (corpus): "Olaf Berg" studied northern college'
+
+
+def test_a_full_fit_comes_first_and_each_head_has_its_clue(team):
+    team.do(raise_rival, VERA, OLAF.name)
+    team.do(raise_rival, VERA, "Zoe Lund")
+    context = PageContext(team.workspace, VERA, team.do(show, VERA).set)
+    screen = AppTest.from_function(_page, args=(context, team.id), default_timeout=60).run()
+
+    def names():
+        return ["".join(row["title"]) for row in screen.session_state["tables"]["Candidates"]]
+
+    first, last = names()
+    for clue in team.view.draft.clues:
+        screen.session_state["grid_cell"] = OpenCell(
+            team.id, "answer", Contender(name=last), clue.id
+        )
+        screen.run()
+        next(box for box in screen.text_input if box.label.startswith("If you")).set_value(
+            "I knew them."
+        )
+        click(screen, "Fits")
+    assert names() == [last, first]
+    hints = screen.session_state["tables"]["Candidates hints"]
+    assert hints == {str(n): clue.text for n, clue in enumerate(team.view.draft.clues, 1)}

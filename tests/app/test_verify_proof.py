@@ -20,6 +20,8 @@ def test_a_statement_is_said_once_and_counted_in_the_words_of_write(practice_roo
     practice = open_workspace(shutil.copytree(practice_root, tmp_path / "practice"))
     author = Author(practice)
     link = author.clue("educated at")
+    author.clue("award received")
+    author.clue("date of death")
     view = author.view
     arguments = (PageContext(practice, OWNER, view.set), view, author.funnel)
     screen = AppTest.from_function(_page, args=arguments, default_timeout=60).run()
@@ -27,3 +29,4 @@ def test_a_statement_is_said_once_and_counted_in_the_words_of_write(practice_roo
     text = " ".join(element.proto.body for element in screen.get("html"))
     assert text.count(view.draft.says(link)) == 1
     assert " fit, " in text
+    assert "cited for clues 1, 2 and 3." in text

@@ -23,6 +23,7 @@ from authoring.practice.samples import VERIFIER
 from authoring.questions.views import QuestionView, has_seen
 from authoring.review.verifier_queue import open_review
 from authoring.rules.gate.unique import open_rivals
+from authoring.rules.grid.columns import grids_of
 from authoring.rules.text.words import pluralise
 from schemas.gate import Finding
 
@@ -95,29 +96,38 @@ def _draw_question(context: PageContext, question_id: str, pass_id: str) -> None
             with st.expander(
                 "Checks, rivals and models", bool(open_rivals(view.case)), type="compact"
             ):
-                _draw_checks(context, view, counts)
+                _draw_candidates(context, view, counts)
+                _draw_checks(context, view)
             return
+        with evidence_column:
+            _draw_candidates(context, view, counts)
         if needs_reading := bool(view.case.ungraded or view.case.misses_by_rules_alone):
             draw_answers(context, view, shows_misses=True)
         if not pass_id and Action.VERIFY in view.may:
             with st.container(border=True, gap="xsmall"):
+                if can_vote and grids_of(view.draft):
+                    note("Before you vote, see “Could anything else fit?” under the clues.")
                 ballot.draw(context, review)
         if not needs_reading:
             draw_answers(context, view)
-        _draw_checks(context, view, counts)
+        _draw_checks(context, view)
 
 
-def _draw_checks(
+def _draw_candidates(
     context: PageContext, view: QuestionView, counts: tuple[Funnel, list[Finding]] | None
 ) -> None:
-    """Draw the open decisions, the candidates, the checks' results and the models' replies."""
-    if Action.VERIFY in view.may:
-        draw_decisions(context, view)
-    draw_doubts(context, view)
+    """Draw how many candidates the graph leaves, and the grid of candidates by clues."""
     if view.draft.links and counts:
         heading("Candidates")
         draw_summary(context, view, *counts)
     draw_grid(context, view)
+
+
+def _draw_checks(context: PageContext, view: QuestionView) -> None:
+    """Draw the open decisions, the checks' results and the models' replies."""
+    if Action.VERIFY in view.may:
+        draw_decisions(context, view)
+    draw_doubts(context, view)
     heading("Checks")
     draw_gate(view)
     draw_reverse_tests(context, view)

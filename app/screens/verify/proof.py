@@ -17,6 +17,7 @@ from authoring.questions.changes import Change
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.answer_evidence import citations_showing_answer, is_worked_out
 from authoring.rules.gate.evidence import relied_on
+from authoring.rules.text.words import name_clues
 from authoring.rules.trail.meaning import describe_other_meaning, words_of_other_meaning
 from authoring.rules.trail.stretches import stretch_of, words_of
 from schemas.draft import Draft
@@ -126,9 +127,9 @@ def _draw_answer(context: PageContext, view: QuestionView) -> None:
     for citation in own:
         draw_citation(context, view, citation)
     showing = {citation.supports for citation in citations_showing_answer(draft)}
-    numbers = [str(n) for n, clue in enumerate(draft.clues, 1) if showing & {*clue.needs_citing}]
+    numbers = [n for n, clue in enumerate(draft.clues, 1) if showing & {*clue.needs_citing}]
     if numbers:
-        note(f"It is in what is cited for clue {' and '.join(numbers)}.")
+        note(f"It is in what is cited for {name_clues(numbers)}.")
     elif is_worked_out(draft) and not showing:
         note("No quote shows it. See that the worked step leads to it.")
     elif not showing:

@@ -15,6 +15,7 @@ from app.widgets.text import escape_markdown, html, note
 from app.widgets.trail import draw_trail
 from authoring.inversion.choices import choice_updates, presentation_label
 from authoring.rules.gate.keys import digest
+from authoring.rules.grid.columns import grids_of
 from authoring.rules.trail.blur import blur_choices, custom_range
 from authoring.rules.trail.clues import change_clue, change_node, choose_answer
 from authoring.rules.trail.patterns import counted_node
@@ -34,7 +35,9 @@ def draw(screen: WriteScreen) -> None:
         _draw_title(screen, f"How to tell {node.label}")
         _draw_blur_choices(screen, node)
     else:
-        _draw_nodes(screen)
+        label, key = "Show only what else could fit", state.key("only grid")
+        if not (grids_of(draft) and st.toggle(label, key=key)):
+            _draw_nodes(screen)
         _draw_overview(screen)
 
 

@@ -82,19 +82,21 @@ def _draw_filling(context: PageContext) -> None:
     heading("Fill the pool")
     search = st.container(gap="xsmall")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-        topic = st.selectbox("Add them under", context.set.topics)
+        topic = st.selectbox(
+            "Add them under", context.set.topics, None, placeholder="Choose a topic"
+        )
         count = st.number_input("How many", 1, MAX_SUBJECTS, _SUBJECTS_OFFERED)
         button = st.container(width="content")
     with search:
         subjects = draw_subject_search(context, "pool", count)
 
-    def add() -> None:
+    def add(topic: str) -> None:
         added = add_subjects(context.workspace, context.actor, context.set.name, topic, subjects)
         forget_load("subjects")
         show_success(f"Added {pluralise(added, 'subject')} under {topic}.")
 
-    if button.button("Add these", type="primary", disabled=not subjects):
-        run_action(add)
+    if button.button("Add these", type="primary", disabled=not (subjects and topic)) and topic:
+        run_action(partial(add, topic))
         st.rerun()
     note("You will have seen their answers, so you cannot attempt their questions blind.")
     _draw_subjects(subjects, lambda _: {})

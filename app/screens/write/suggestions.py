@@ -10,6 +10,7 @@ from app.widgets.actions import load_in_background, run_action
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import html, note
 from authoring.drafting import adopt, rewrite, suggest, suggest_paths
+from authoring.drafting.batches import STARTING_POINTS
 from authoring.rules.trail.retyping import retype_question
 
 
@@ -20,6 +21,7 @@ def draw(screen: WriteScreen) -> None:
     if not (anchor and anchor.item):
         note("Suggestions need a seed, not a video, that is in the graph.")
         return
+    note(STARTING_POINTS)
     leads_away = st.toggle("Lead away from the anchor, to another answer")
     work = partial(
         suggest_paths if leads_away else suggest,

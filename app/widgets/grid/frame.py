@@ -56,10 +56,13 @@ def draw_grid(context: PageContext, view: QuestionView, *, for_author: bool = Fa
         key = digest(view.id, grid.node, draft.nodes, draft.links, grid.clues, [*origins])
         graph = load_in_background("grid", key, work, "Asking the graph…") if origins else {}
     rows = [row_for(view.case, grid, one, (graph or {}).get(one)) for one in origins]
+    rows.sort(key=lambda row: not row.fits_every_clue)
+    heads = {str(grid.number_of(clue)): words_of(draft, clue) for clue in grid.clues}
     table(
         "Candidates",
         [_table_row(shown, row, origins[row.contender]) for row in rows],
-        ["Candidate, by clue", *(str(grid.number_of(clue)) for clue in grid.clues), ""],
+        ["Candidate, by clue", *heads, ""],
+        hints=heads,
     )
     note(
         "✓ fits, ✗ does not fit, ? unknown; blue is a model's. Click a cell to read or fill it."

@@ -11,6 +11,7 @@ from app.widgets.text import html, note
 from authoring.inversion.funnel import Funnel, named_items
 from authoring.inversion.problems import offer_clue, take_offered_clue
 from authoring.questions.views import QuestionView
+from authoring.rules.text.words import name_clues
 from schemas.records import Contender
 
 _NEAREST_SHOWN, _SHOWN_OF_A_GROUP = 5, 25
@@ -31,14 +32,13 @@ def choose_near_misses(
         else:
             note("Near misses appear once three clues are counted.")
         return {}
-    clue_numbers = {clue.id: str(n) for n, clue in enumerate(view.draft.clues, 1)}
+    clue_numbers = {clue.id: n for n, clue in enumerate(view.draft.clues, 1)}
 
     def describe_gaps(lacks: tuple[str, ...]) -> str:
         """Say which clues, of those with these ids, a near miss is not known to fit."""
         if not lacks:
             return "fit each clue, but not together"
-        numbers = ", ".join(clue_numbers[clue_id] for clue_id in lacks)
-        return f"not known to fit {'clues' if len(lacks) > 1 else 'clue'} {numbers}"
+        return f"not known to fit {name_clues([clue_numbers[clue_id] for clue_id in lacks])}"
 
     groups = {
         lacks: f"{size} {describe_gaps(lacks)}" for lacks, size in funnel.near.groups.most_common()
@@ -55,7 +55,7 @@ def choose_near_misses(
             groups,
             None,
             groups.__getitem__,
-            placeholder="The nearest five",
+            placeholder="Near misses: five are among the rows. Choose a group for more",
             label_visibility="collapsed",
         )
     ids = [item for item, lacks in funnel.near.lacks.items() if group in (None, lacks)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from authoring.rules.probes.results import ProbeResult
+from authoring.rules.text.words import join_with_and, name_clues
 from schemas.trail import Node
 
 _SWAP = "swap it for one from a source beyond Wikipedia"
@@ -92,7 +93,7 @@ def weakest_point(results: Sequence[ProbeResult]) -> WeakPoint | None:
     if found := having("clue", "listed") or having("node", "listed"):
         text = (
             f"A model has {_names(found[0].listed)} among its guesses for "
-            f"{_clues(found[0].probe.numbers)}. Broaden "
+            f"{name_clues(found[0].probe.numbers)}. Broaden "
             f"{'it' if len(found[0].probe.numbers) == 1 else 'one'}, or {_SWAP}. {_NO_SYNONYMS}"
         )
         return WeakPoint(text, found[0].probe.part)
@@ -109,7 +110,7 @@ def _weak_node(result: ProbeResult, close_clues: Sequence[ProbeResult]) -> WeakP
         how = "together"
         which = f"clue {close.numbers[0]}" if close else "the most telling one"
     text = (
-        f"A model names {_names(result.guessed)} from {_clues(numbers)} {how}. "
+        f"A model names {_names(result.guessed)} from {name_clues(numbers)} {how}. "
         f"Broaden {which}, or {_SWAP}. {_NO_SYNONYMS}"
     )
     return WeakPoint(text, (close or result.probe).part)
@@ -122,12 +123,4 @@ def _how_telling(result: ProbeResult) -> tuple[int, float]:
 
 
 def _names(nodes: Iterable[Node]) -> str:
-    return _joined([node.label for node in nodes])
-
-
-def _clues(numbers: Sequence[int]) -> str:
-    return f"{'clue' if len(numbers) == 1 else 'clues'} {_joined(list(map(str, numbers)))}"
-
-
-def _joined(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+    return join_with_and([node.label for node in nodes])

@@ -82,6 +82,16 @@ def pluralise(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def join_with_and(names: Sequence[str]) -> str:
+    """Write one or more names as a list in a sentence, such as "Ann, Bo and Cy"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def name_clues(numbers: Sequence[int]) -> str:
+    """Name one or more clues by their numbers, such as "clue 2" or "clues 1, 2 and 3"."""
+    return f"{'clue' if len(numbers) == 1 else 'clues'} {join_with_and(list(map(str, numbers)))}"
+
+
 @lru_cache(maxsize=1024)  # Check after check folds the same question and names.
 def _fold_cached(text: str) -> str:
     return " ".join(folded_words(text))

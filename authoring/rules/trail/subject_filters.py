@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from authoring.errors import InputError
+from authoring.rules.text.blurred import NUMBER_WORDS
 from authoring.rules.trail.patterns import HUMAN, INSTANCE_OF
 from schemas.pattern import Constant, Pattern, Reach, Term, Triple, Variable
 from schemas.values import years
@@ -15,6 +16,7 @@ _BIRTHPLACE, _BIRTH, _INCEPTION, _PUBLICATION = "P19", "P569", "P571", "P577"
 _MAX_YEAR = 9_999
 _SUBJECT = Variable(name="subject")
 _PERIOD = re.compile(r"(?:the )?([0-9]{1,4})(?:('?s)|\s*(?:-|–|—|to|and|\s)\s*([0-9]{1,4}))?")
+_CENTURY = re.compile(r"(?:the )?(?:([0-9]{1,2})(?:st|nd|rd|th)?|([a-z]+))[- ]+(?:century|c\.?)")
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,15 @@ def subject_patterns(wanted: SubjectFilter, *, has_citizenship: bool) -> list[Pa
 
 
 def read_period(text: str) -> tuple[int, int]:
-    """Return the first and last year of a decade such as "1880s", a span of years, or one year."""
+    """Return the first and last year of a century, a decade, a span of years, or one year."""
+    if century := _CENTURY.fullmatch(text.strip().lower().replace("twenty-first", "21st")):
+        number = int(century[1]) if century[1] else NUMBER_WORDS.get(century[2], 0)
+        if number:
+            return max(1, 100 * number - 100), 100 * number - 1
     if not (match := _PERIOD.fullmatch(text.strip().lower())) or (match[2] and int(match[1]) % 10):
-        raise InputError(f"“{text}” is not a period. Type one like 1880s, 1875-1890 or 1884.")
+        raise InputError(
+            f"“{text}” is not a period. Type one like 1880s, 19th century, 1875-1890 or 1884."
+        )
     first = int(match[1])
     return first, first + 9 if match[2] else int(match[3] or first)
 

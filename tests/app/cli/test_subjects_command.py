@@ -10,6 +10,9 @@ def test_subjects_are_listed_as_resolve_lists_them_and_bad_input_is_named(ask, s
     found = ask("subjects", "--kind", "q39715", "--where", "p131=Q905", "--between", 1880, 1889)
     assert found["items"] == ask("resolve", "Q990")["items"]
     assert not found["is_sample"]
+    printed = say("subjects", "--kind", "Q39715").out
+    assert " statements " in printed
+    assert " 0 sitelinks" not in printed
     assert "Nothing in the graph fits" in say("subjects", "--between", 1500, 1501).out
     for arguments, advice in [
         (["--kind", "film"], "resolve film"),

@@ -1,6 +1,7 @@
 """Finding subjects, and the pool from which authors claim them."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -219,6 +220,7 @@ def test_a_subject_is_given_back_rejected_or_handed_over(team):
     fill(team, 3)
     team.write(answer="Noted")  # A question has it without a claim, so it is not handed out.
     assert count_free_subjects(workspace, BO, SET) == {"Music": 2}
+    assert [one.title for one in list_subjects(workspace, OWNER, SET)] == ["Plain", "Busy"]
     question_id = claim_subject(workspace, ANN, SET, "Music")
     (plain,) = list_subjects(workspace, ANN, SET)
     release_entry(workspace, ANN, SUBJECTS, plain.id)
@@ -241,7 +243,21 @@ def test_a_typed_period_is_read(first, last, dash):
     assert read_period(f"The {first // 10}0s") == (first // 10 * 10, first // 10 * 10 + 9)
 
 
-@pytest.mark.parametrize("text", ["", "soon", "1885s", "18800", "1889-1880"])
+def test_a_century_is_a_period():
+    for text in ("19th century", "The nineteenth century ", "19th-century", "19th c."):
+        assert read_period(text) == (1800, 1899)
+    assert read_period("21st century") == read_period("twenty-first century") == (2000, 2099)
+
+
+def test_a_list_without_sitelinks_says_that_fame_is_unknown(team):
+    result = found(team, count=2)
+    assert "says little about fame" in result.remark
+    assert replace(result, has_every_sitelink=True).remark == ""
+
+
+@pytest.mark.parametrize(
+    "text", ["", "soon", "0th century", "last century", "1885s", "18800", "1889-1880"]
+)
 def test_what_is_no_period_is_refused(text):
     with pytest.raises(InputError, match="period"):
         SubjectFilter(between=read_period(text))

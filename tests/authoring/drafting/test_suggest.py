@@ -7,12 +7,15 @@ import httpx
 import pytest
 
 from app.cli.main import run
+from authoring.anchors.subject_pool import add_subjects
+from authoring.anchors.subjects import FoundSubject
 from authoring.drafting import adopt, fill, rewrite, suggest, suggest_paths
 from authoring.drafting.facts import read_claims, usable_claims
 from authoring.errors import InputError, NotAllowedError, NotFoundError, OutsideError, TooSlowError
 from authoring.evidence.sources import store_source, stored_reading
 from authoring.outside.graph.entities import GraphClaim
 from authoring.outside.graph.load import load_graph
+from authoring.outside.graph.surveys import ItemProfile
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.samples import SEEDS
 from authoring.questions.access import open_question
@@ -24,6 +27,7 @@ from authoring.rules.trail.patterns import pattern
 from authoring.sets.sets import create_set
 from authoring.workspace import make_workspace
 from schemas.protocol import PRESETS
+from schemas.sets import OTHER_TOPIC
 from schemas.sources import GRAPH_STATEMENT, Passage, Reading
 from schemas.values import Date
 from tests.authoring.outside.graph.parts import count, matches
@@ -367,6 +371,21 @@ def test_filling_takes_the_least_famous_first_and_never_the_famous(
     workspace = two_subjects(two_worlds(more_facts))
 
     assert [draft.answer for _, draft in fill(workspace, OWNER, "s", 2, floor=5)] == answers
+
+
+@pytest.mark.parametrize("meanwhile", [False, True])
+def test_filling_leaves_the_pools_subjects_alone(two_subjects, meanwhile):
+    workspace = two_subjects(two_worlds(0))
+    ann = FoundSubject(workspace.graph.items(["Q100"])["Q100"], ItemProfile())
+
+    def pool():
+        add_subjects(workspace, OWNER, "s", OTHER_TOPIC, [ann])
+
+    if not meanwhile:
+        pool()
+    drafts = fill(workspace, OWNER, "s", 2, floor=5, before_subject=pool)
+
+    assert [draft.anchor_node.item for _, draft in drafts] == ["Q1100"]
 
 
 @pytest.mark.parametrize(("more_facts", "drafted"), [(0, 1), (FAMOUS_STATEMENTS, 0)])
