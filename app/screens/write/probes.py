@@ -119,7 +119,7 @@ def draw_section(screen: WriteScreen) -> None:
     if not (prompt := result.probe.prompt):
         return
     if result.is_due:
-        shows = " It shows part of your trail." if result.not probe.seeks_giveaway else ""
+        shows = " It shows part of your trail." if result.probe.content == "answers" else ""
         note(f"Give this to a chat product in a new chat, with search and memory off.{shows}")
     copyable_text(prompt_for(prompt))
     if result.is_due:
