@@ -59,6 +59,10 @@ def services(request):
         if "Lovelace" in prompt:
             return "I cannot say."
         verdicts = "attempt: yes\ncorrect: no\nverdict: supported"
+        if "Other candidates:" in prompt:
+            return (
+                "Explanation: Other candidates: Bo Dahl\nExact Answer: Olaf Berg\nConfidence: 40%"
+            )
         return f"Exact Answer: Olaf Berg\nConfidence: 40%\n{verdicts}"
 
     if not request.path.startswith("/v1"):

@@ -60,7 +60,9 @@ def giveaways_in_brief(results: Sequence[ProbeResult]) -> str:
     for result in results:
         if result.probe.seeks_giveaway and (result.guessed or result.listed):
             what = _names(result.guessed) if result.guessed else "a near guess"
-            found.setdefault(result.probe.numbers, f"{what} from {_clues(result.probe.numbers)}")
+            found.setdefault(
+                result.probe.numbers, f"{what} from {name_clues(result.probe.numbers)}"
+            )
     due = sum(result.is_due for result in results)
     gaps = f" ({due} without a result)" if due else ""
     return f"Probes got {'; '.join(found.values()) or 'no giveaway'}{gaps}."

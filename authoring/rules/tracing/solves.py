@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from authoring.rules.gate import search
-from authoring.rules.gate.case import Case
+from authoring.rules.gate.case import Case, ReplyOutcome
 from authoring.rules.gate.reviewers import attempt_outcomes, best_grade
 from authoring.rules.text.words import collapse_spaces, pluralise
 from authoring.rules.tracing.stops import stops_of
@@ -67,7 +67,7 @@ def tallies_of(case: Case) -> list[str]:
     sentences = []
     if outcomes := Counter(map(case.outcome, case.on_wording(Reply))):
         tries = pluralise(outcomes.total(), "try", "tries")
-        counted = "solved" if outcomes["solved"] else "missed"
+        counted: ReplyOutcome = "solved" if outcomes["solved"] else "missed"
         sentence = f"Models {counted} {outcomes[counted]} of {tries}"
         if unread := outcomes["unread"]:
             sentence += f", with {unread} still to be graded"
