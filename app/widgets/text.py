@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -10,9 +11,12 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-_SCRIPT_ENTRY_POINT = (
-    "export default (given) => draw({ ...given, data: JSON.parse(given.data.json) });"
-)
+# While an element's script is still loading, Chromium may deliver two runs' data in either order.
+_SCRIPT_ENTRY_POINT = """export default (given) => {
+  if (given.data.since < given.parentElement.drawnSince) return;
+  given.parentElement.drawnSince = given.data.since;
+  return draw({ ...given, data: JSON.parse(given.data.json) });
+};"""
 TONES = {
     "passed": "good",
     "ready": "good",
@@ -44,9 +48,21 @@ def component(name: str, *more_scripts: str) -> Callable[..., object]:
 
     def draw(data: object, **options: Any) -> None:
         # Given lists, Streamlit would import pandas to ask whether each is a data frame.
-        mount(data={"json": json.dumps(data)}, **options)
+        text = json.dumps(data)
+        mount(data={"json": text, "since": _shown_since(options.get("key"), text)}, **options)
 
     return draw
+
+
+def _shown_since(key: str | None, data: str) -> float:
+    """Return the time since which the element with this key has had this data.
+
+    It is 0 without a key, since Streamlit then makes a new element whenever the data changes.
+    """
+    shown: dict[str, tuple[int, float]] = st.session_state.setdefault("data shown", {})
+    if key and shown.get(key, (None,))[0] != hash(data):
+        shown[key] = hash(data), time.time()
+    return shown[key][1] if key else 0
 
 
 def html(template: str, *values: object) -> None:

@@ -116,6 +116,7 @@ def test_next_stops_asking_for_probes_once_they_have_results(team, guess, advice
     assert "Probe it" in next_step(team.view).text
     for result in write_screen(team).probes:
         if result.is_due:
-            answer = team.view.draft.answer if result.probe.kind == "evidence" else guess
+            honest = {"evidence": team.view.draft.answer, "link": "unknown"}
+            answer = honest.get(result.probe.kind, guess)
             team.do(paste_probe_reply, ANN, result.probe.prompt, "Chatty", three_lines(answer))
     assert advice in next_step(team.view).text

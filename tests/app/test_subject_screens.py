@@ -25,6 +25,8 @@ def test_a_lead_fills_the_pool_and_home_offers_it(practice_root, tmp_path):
     assert "No subject is waiting" in shown(settled(screen))
     screen.selectbox(key="subject Occupation").select("composer")
     screen.number_input[0].set_value(3)
+    assert settled(screen).button[0].disabled
+    next(box for box in screen.selectbox if box.label == "Add them under").select("Music")
     settled(screen).button[0].click()
     assert "Waiting for an author" in shown(settled(screen))
     assert count_free_subjects(*here).total() == 3

@@ -5,6 +5,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from app.widgets.text import _SCRIPT_ENTRY_POINT
 from authoring.anchors.pool import add_links
 from authoring.evidence.sources import save_upload
 from authoring.people.permissions import OWNER
@@ -238,3 +239,20 @@ def test_another_sets_question_turns_the_page_to_that_set(app, blank):
     tab.sees("owner · second")
     tab.go("Set")
     tab.sees("Protocol: solo")
+
+
+def test_an_element_never_goes_back_to_older_data(browser):
+    page = browser.new_page()
+    drawn = page.evaluate(
+        """async (script) => {
+          const module = await import(`data:text/javascript,${encodeURIComponent(script)}`);
+          const parentElement = { drawn: [] };
+          for (const since of [2, 1, 2, 3]) {
+            module.default({ parentElement, data: { since, json: `${since}` } });
+          }
+          return parentElement.drawn;
+        }""",
+        f"const draw = (given) => given.parentElement.drawn.push(given.data);{_SCRIPT_ENTRY_POINT}",
+    )
+    page.close()
+    assert drawn == [2, 2, 3]

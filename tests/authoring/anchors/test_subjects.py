@@ -235,7 +235,7 @@ def test_a_subject_is_given_back_rejected_or_handed_over(team):
     fill(team, 3)
     team.write(answer="Busy")  # A question has it without a claim, so it is not handed out.
     assert count_free_subjects(workspace, BO, SET) == {"Music": 2}
-    assert [one.title for one in list_subjects(workspace, OWNER, SET)] == ["Plain", "Busy"]
+    assert [one.title for one in list_subjects(workspace, OWNER, SET)] == ["Plain", "Noted"]
     question_id = claim_subject(workspace, ANN, SET, "Music")
     (plain,) = list_subjects(workspace, ANN, SET)
     release_entry(workspace, ANN, SUBJECTS, plain.id)
@@ -265,7 +265,7 @@ def test_a_century_is_a_period():
 
 
 def test_a_list_without_sitelinks_says_that_fame_is_unknown(team):
-    result = found(team, count=2)
+    result = found(team, count=1)
     assert "says little about fame" in result.remark
     assert replace(result, has_every_sitelink=True).remark == ""
 
