@@ -1,5 +1,6 @@
 """Twenty authors on the running app, each over a websocket of their own, as a browser has."""
 
+import json
 import random
 import threading
 import time
@@ -18,15 +19,16 @@ from tests.benchmarks._questions import AUTHORS
 
 
 def _run(socket, **state):
-    """One run of the page. Gives the ids of its text boxes, by label."""
+    """One run of the page. Gives the id and the inbox of each box that saves typing, by label."""
     socket.send(BackMsg(rerun_script=state).SerializeToString())
     boxes = {}
     while True:
         message = ForwardMsg.FromString(socket.recv(120))
         element = message.delta.new_element
         assert not element.HasField("exception"), "the screen failed"
-        if element.HasField("text_input"):
-            boxes[element.text_input.label] = element.text_input.id
+        if (own := element.bidi_component).component_name == "editor":
+            data = json.loads(json.loads(own.json)["json"])
+            boxes[data["label"]] = own.id, data["typing"]["inbox"]
         ended = message.WhichOneof("type") == "script_finished"
         if ended and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
             return boxes
@@ -48,7 +50,7 @@ def crowd(workspace, url, edits):
         options = {"subprotocols": ["streamlit"], "proxy": None, "ping_interval": None}
         where = {"page_name": "write", "query_string": f"q={ids[name]}"}
         with connect(address, additional_headers=headers, open_timeout=60, **options) as socket:
-            box, waits = _run(socket, **where)["Answer"], []
+            (box, inbox), waits = _run(socket, **where)["Answer"], []
             together.wait()
             for number in range(edits + 2):
                 if number < edits:
@@ -56,9 +58,9 @@ def crowd(workspace, url, edits):
                 else:
                     together.wait()
                 typed, started = f"Typed {number} by {name}", time.perf_counter()
-                _run(
-                    socket, **where, widget_states={"widgets": [{"id": box, "string_value": typed}]}
-                )
+                sent = {"id": number, "text": typed, "bases": [], "inbox": inbox, "at": number}
+                state = {"id": box, "json_value": json.dumps({"typed": {"": sent}})}
+                _run(socket, **where, widget_states={"widgets": [state]})
                 waits.append(time.perf_counter() - started)
         assert show(workspace, Actor(name), ids[name], working=True).draft.answer == typed
         return waits

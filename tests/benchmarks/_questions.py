@@ -140,12 +140,13 @@ def _copy(n, sample, records, whole):
         yield tables.WordRow, one
     for person in {author, *(by for kind, by, _ in records if kind == "vote")}:
         yield tables.ExposureRow, (id_, person, at)
+    draft = old.draft.model_copy(update={"question": text})
+    if whole or "wording:" in row.unmet:  # A search reads the aliases of these.
+        yield tables.RevisionRow, (id_, 1, author, at, draft.model_dump_json())
     if not whole:
         return
-    draft = old.draft.model_copy(update={"question": text})
     wording = keys.wording_key(draft)
     review = keys.review_key(wording, draft)
-    yield tables.RevisionRow, (id_, 1, author, at, draft.model_dump_json())
     yield from ((tables.LikenessRow, (id_, key)) for key in keys_of(draft))
     for kind, by, document in records:
         document = document.replace(old.wording, wording).replace(old.review, review)
