@@ -102,18 +102,18 @@ def draw_results(screen: WriteScreen, place: Place) -> None:
     if (hits := load_in_background("search", (screen.view.id, place), find, "Searching…")) is None:
         return
     saved = {source.url for source in draft.sources}
-    rows = [
-        Row(
-            f"{hit.title}\n{hit.snippet}".strip(),
+
+    def row_of(hit: Hit) -> Row:
+        text = f"{hit.title}\n{hit.snippet}".strip()
+        return Row(
+            text,
             hit.url,
             cells=[Cell("saved" if hit.url in saved else "", "good")],
             actions={"Read": partial(_save_and_open, screen, [hit.url])},
-            marks=[
-                found[1:] for found in find_names(f"{hit.title}\n{hit.snippet}".strip(), [query])
-            ],
+            marks=[found[1:] for found in find_names(text, [query])],
         )
-        for hit in hits
-    ]
+
+    rows = [row_of(hit) for hit in hits]
     table("Results", rows)
     if not rows:
         is_name = place.kind == "mentions"

@@ -43,14 +43,15 @@ def draw(screen: WriteScreen, counts: Funnel | None) -> None:
     listing, adding, looking_up = st.container(), st.container(), st.container()
     with looking_up:
         items = _items_for_selected_node(screen)
-    rows = []
-    for depth, node, clue, number in trail_tree(screen.draft):
+    tree, rows = trail_tree(screen.draft), []
+    listed_nodes = [row.node for row in tree if row.node and not row.node.value]
+    for depth, node, clue, number in tree:
         if node:
             rows.append(_node_row(screen, node, depth, items))
         elif clue:
             if not depth and rows and _LOOSE not in rows:
                 rows.append(_LOOSE)
-            rows.append(_clue_row(screen, clue, depth, number, counts))
+            rows.append(_clue_row(screen, clue, depth, number, counts, listed_nodes))
     if links := links_in_no_clue(screen.draft):
         rows += [_UNUSED, *(_link_row(screen, link) for link in links)]
     with listing:
@@ -129,11 +130,17 @@ def _edit_text(
 
 
 def _clue_row(
-    screen: WriteScreen, clue: Clue, depth: int, number: int, counts: Funnel | None
+    screen: WriteScreen,
+    clue: Clue,
+    depth: int,
+    number: int,
+    counts: Funnel | None,
+    listed_nodes: list[Node],
 ) -> TrailRow:
     draft = screen.draft
     step = counts.steps.get(clue.id) if counts else None
-    is_reworded = fold(words_of(draft, clue)) not in fold(clue.text)
+    words = words_of(draft, clue)
+    is_reworded = fold(words) not in fold(clue.text)
     is_reworded_fact = clue.links and is_reworded and is_on_graph(draft, clue)
     remarks = [
         f"counted as “{clue.text}”" if is_reworded_fact else "",
@@ -160,7 +167,7 @@ def _clue_row(
     return TrailRow(
         clue.id,
         depth,
-        words_of(draft, clue),
+        words,
         on_select=partial(screen.state.selected_clue.set, clue.id),
         on_text=partial(_edit_text, screen, reword_clue, clue.id),
         kind="clue",
@@ -169,7 +176,7 @@ def _clue_row(
         tags=[*probes.tags_beside(screen, clue.id), *tags],
         findings=probes.findings_for(screen, clue.id),
         buttons=buttons,
-        menu=_clue_menu(screen, clue),
+        menu=_clue_menu(screen, clue, listed_nodes),
         selected=clue.id == screen.state.selected_clue.get(),
     )
 
@@ -203,10 +210,9 @@ def _cited_tag(screen: WriteScreen, clue: Clue) -> Tag:
     return Tag(text, "warn", "Find evidence for it", show)
 
 
-def _clue_menu(screen: WriteScreen, clue: Clue) -> Actions:
+def _clue_menu(screen: WriteScreen, clue: Clue, listed_nodes: list[Node]) -> Actions:
     draft, edit = screen.draft, screen.edit_callback
-    listed = [row.node for row in trail_tree(draft) if row.node and not row.node.value]
-    others = [node for node in listed if node.id != clue.node]
+    others = [node for node in listed_nodes if node.id != clue.node]
     menu: Actions = {}
     if clue.kind != "fact":
         menu |= {f"Move to {n.label}": edit(clues.move_clue, clue.id, n.id) for n in others}
