@@ -203,8 +203,13 @@ class Tab:
         self.click("Use", self.row("Choices", way))
 
     def unfold(self, title):
-        self.page.locator("summary").filter(has_text=title).first.click()
+        summary = self.page.locator("summary").filter(has_text=title).first
+        summary.click()
         self.settle()
+        # While a fold is still opening, what is in it moves, and a scroll closes any open list.
+        summary.evaluate(
+            "one => Promise.allSettled(one.parentElement.getAnimations().map(a => a.finished))"
+        )
 
     def select_in_source(self, words):
         """Drag the mouse over these words in the reader."""
