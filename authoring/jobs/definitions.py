@@ -15,6 +15,8 @@ from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
 from authoring.checks.probes import probing_of, resume_probes
+from authoring.coauthor.batch_records import work_of_batch, find_batch
+from authoring.coauthor.batches import continue_batch, request_batch
 from authoring.drafting.batch_job import add_due_drafts, drafting_for, request_drafts
 from authoring.evaluation.due_work import continue_run
 from authoring.evaluation.runs import find_run, giving_answers_of, reopen_run
@@ -247,6 +249,23 @@ ADD_DRAFTS = Job(
 """This job adds machine drafts to a set, as the questions of whoever asked."""
 
 
+def _batch_key(workspace: Workspace, actor: Actor, batch_id: str) -> str:
+    with workspace.database.transaction(writes=False) as db:
+        return find_batch(db, actor, batch_id).id
+
+
+DRAFT_BATCH = Job(
+    name="batch",
+    queue=_RUNS,
+    max_recoveries=100,
+    request=request_batch,
+    work=continue_batch,
+    subject_key=_batch_key,
+    tracked_as=work_of_batch,
+)
+"""This job starts or resumes a batch of the co-author's drafts. `plan_batch` gives its subject."""
+
+
 def _request_run(
     workspace: Workspace,
     actor: Actor,
@@ -354,6 +373,7 @@ JOBS: tuple[Job[...], ...] = (
     RECHECK_SOURCES,
     SAVE_ADDRESSES,
     ADD_DRAFTS,
+    DRAFT_BATCH,
     EVALUATE,
     GIVE_ANSWERS,
     SCORE_REPORTS,

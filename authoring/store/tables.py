@@ -323,6 +323,40 @@ class SubjectRow(PoolRow, table=True):
     seen_by: str = Field(description="Those who added it or have held it, as a JSON list of names.")
 
 
+class BatchRow(SQLModel, table=True):
+    """A request that the co-author draft some questions for a set, and what it has cost."""
+
+    __tablename__ = "batch"
+    id: str = Field(primary_key=True)
+    set_name: str = Field(foreign_key="question_set.name", index=True)
+    person: str = Field(foreign_key="person.name")
+    started_at: datetime = Field(default_factory=now)
+    plan: str = Field(description="Its `BatchPlan`.")
+    cost: str = Field(default="{}", description="Its `BatchCost`, over all of its runs.")
+    is_finished: bool = Field(default=False, description="Running it again would add nothing.")
+    notice: str = Field(default="", description="Why it last ended with fewer drafts than wanted.")
+
+
+class BatchSubjectRow(SQLModel, table=True):
+    """A subject that a batch has taken up or dropped, and how far its draft has got."""
+
+    __tablename__ = "batch_subject"
+    id: str = Field(primary_key=True)
+    batch_id: str = Field(foreign_key="batch.id", index=True)
+    set_name: str = Field(foreign_key="question_set.name", index=True)
+    added_at: datetime = Field(default_factory=now)
+    key: str = Field(description="The item's id, the page's address or the file's hash.")
+    state: str = Field(description="chosen, written, hardened, delivered or dropped.")
+    question_id: str | None = Field(default=None, foreign_key="question.id", index=True)
+    anchor: str = Field(default="", description="The item or name that its draft starts from.")
+    text: str = Field(default="", description="The words of its draft's question.")
+    fell_at: str = Field(default="", description="The step at which it was dropped.")
+    reason: str = ""
+    outages: int = Field(default=0, description="How many runs a service's fault ended on it.")
+    subject: str = Field(description="Its `Subject`.")
+    draft: str = Field(default="", description="Its latest `Draft`, until it is delivered.")
+
+
 class ReleaseRow(SQLModel, table=True):
     __tablename__ = "release"
     id: int | None = Field(default=None, primary_key=True)

@@ -12,6 +12,7 @@ down_revision = "0001"
 def upgrade() -> None:
     _add_unfinished_imports()
     _add_pool_of_subjects()
+    _add_batches()
     work = op.create_table(
         "work",
         sa.Column("kind", sa.String(), nullable=False),
@@ -61,6 +62,42 @@ def _add_pool_of_subjects() -> None:
     )
     op.create_index("ix_subject_key", "subject", ["set_name", "key"], unique=True)
     op.create_index("ix_subject_question_id", "subject", ["question_id"])
+
+
+def _add_batches() -> None:
+    op.create_table(
+        "batch",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("set_name", sa.String(), sa.ForeignKey("question_set.name"), nullable=False),
+        sa.Column("person", sa.String(), sa.ForeignKey("person.name"), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("plan", sa.String(), nullable=False),
+        sa.Column("cost", sa.String(), nullable=False),
+        sa.Column("is_finished", sa.Boolean(), nullable=False),
+        sa.Column("notice", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_batch_set_name", "batch", ["set_name"])
+    op.create_table(
+        "batch_subject",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("batch_id", sa.String(), sa.ForeignKey("batch.id"), nullable=False),
+        sa.Column("set_name", sa.String(), sa.ForeignKey("question_set.name"), nullable=False),
+        sa.Column("added_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("question_id", sa.String(), sa.ForeignKey("question.id"), nullable=True),
+        sa.Column("anchor", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("fell_at", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("outages", sa.Integer(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("draft", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    for column in ("batch_id", "set_name", "question_id"):
+        op.create_index(f"ix_batch_subject_{column}", "batch_subject", [column])
 
 
 def _move_spending_of_runs(work: sa.Table) -> None:

@@ -1,0 +1,87 @@
+"""Takes the team's own files, from a folder or an upload, as the subjects of a batch."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from authoring.coauthor.batch_records import PlannedDocument
+from authoring.errors import InputError
+from authoring.outlines.sources import read_beneath
+from authoring.reading.limits import SIZE
+from authoring.workspace import Workspace
+
+MAX_DOCUMENTS = 1_000
+_LEFT_BY_PROGRAMS = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def store_uploads(workspace: Workspace, files: Iterable[tuple[str, bytes]]) -> list[PlannedDocument]:
+    """Store uploaded files, each given as its name and its bytes. Hidden ones are left out."""
+    return [_stored(workspace, name, content) for name, content in files if not _is_hidden(name)]
+
+
+def store_folder(workspace: Workspace, folder: Path) -> list[PlannedDocument]:
+    """Store the files beneath a folder. One that cannot or may not be read has a problem instead.
+
+    Hidden files are left out, and so is the workspace, which holds keys and answers.
+    """
+    root = Path(os.path.realpath(folder.expanduser()))
+    if not root.is_dir():
+        raise InputError(f"{folder} is not a folder. Name the folder that holds the documents.")
+    if root == workspace.root:
+        raise InputError(f"{folder} is the workspace. Put the documents in a folder of their own.")
+    found = list(islice(_entries(root, root, workspace.root), MAX_DOCUMENTS + 1))
+    require_few_enough(len(found))
+    if not found:
+        raise InputError(f"{folder} holds no file that is not hidden. Put the documents there.")
+    documents = []
+    for path, problem in found:
+        name = path.relative_to(root).as_posix()
+        try:
+            if problem:
+                raise InputError(problem)
+            documents.append(_stored(workspace, name, read_beneath(root, name)))
+        except InputError as error:
+            documents.append(PlannedDocument(name=_printable(name), problem=str(error)))
+    return documents
+
+
+def require_few_enough(number: int) -> None:
+    """Refuse more documents than one batch takes."""
+    if number > MAX_DOCUMENTS:
+        raise InputError(f"A batch takes at most {MAX_DOCUMENTS:,} documents. Give fewer at a time.")
+
+
+def _entries(folder: Path, root: Path, workspace_root: Path) -> Iterator[tuple[Path, str]]:
+    """Yield the files beneath a folder in order, each with any reason not to read it."""
+    try:
+        paths = sorted(path for path in folder.iterdir() if not _is_hidden(path.name))
+    except OSError as error:
+        yield folder, f"This folder cannot be read: {error.strerror}."
+        return
+    for path in paths:
+        target = Path(os.path.realpath(path))
+        if target.is_relative_to(workspace_root) and not root.is_relative_to(workspace_root):
+            continue
+        if not target.is_relative_to(root):
+            yield path, "It is a link that leaves the folder, so it was not read. Copy it there."
+        elif not os.path.isdir(path):
+            yield path, "" if os.path.isfile(path) else "It is a broken link, or not a plain file."
+        elif not path.is_symlink():  # A linked folder is read where it really is.
+            yield from _entries(path, root, workspace_root)
+
+
+def _stored(workspace: Workspace, name: str, content: bytes) -> PlannedDocument:
+    if len(content) > SIZE.most:
+        problem = f"It has more than {SIZE.most:,} bytes. Split it."
+        return PlannedDocument(name=_printable(name), problem=problem)
+    return PlannedDocument(name=_printable(name), sha256=workspace.files.put(content))
+
+
+def _is_hidden(name: str) -> bool:
+    """Return whether a file is hidden, or is one that a program leaves beside people's files."""
+    return name.startswith((".", "~$")) or name.lower() in _LEFT_BY_PROGRAMS
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="replace").decode()
