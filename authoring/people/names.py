@@ -5,7 +5,7 @@ import unicodedata
 from sqlmodel import Session, select
 
 from authoring.rules.text.words import collapse_spaces
-from authoring.store.tables import PersonRow
+from authoring.store.tables import NO_AUTHOR, PersonRow
 
 
 def name_key(name: str) -> str:
@@ -21,7 +21,8 @@ def people_named(db: Session, typed: str) -> list[str]:
     people. The exact spelling then means one of them alone.
     """
     key, exact = name_key(typed), collapse_spaces(typed)
-    names = sorted(name for name in db.exec(select(PersonRow.name)) if name_key(name) == key)
+    people = db.exec(select(PersonRow.name).where(PersonRow.name != NO_AUTHOR))
+    names = sorted(name for name in people if name_key(name) == key)
     return [exact] if exact in names else names
 
 

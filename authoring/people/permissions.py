@@ -8,7 +8,7 @@ from sqlalchemy import bindparam
 from sqlmodel import Session, col, or_, select
 
 from authoring.errors import NotAllowedError
-from authoring.store.tables import PersonRow, QuestionRow, RoleRow, SetRow
+from authoring.store.tables import NO_AUTHOR, InboxRow, PersonRow, QuestionRow, RoleRow, SetRow
 from schemas.sets import QuestionSet
 
 
@@ -133,9 +133,28 @@ def _reason_to_refuse(db: Session, actor: Actor, action: Action, resource: Resou
             return "they are deactivated, which a lead can undo in Settings"
         return f"it takes the role of {' or '.join(needed)}, which a lead can give in Settings"
     if isinstance(resource, QuestionRow):
+        if resource.author == NO_AUTHOR:
+            return _reason_to_refuse_draft(db, actor, action, resource.id, "lead" in roles)
         own = resource.author == actor.name
         if action is Action.WRITE and not own and "lead" not in roles:
             return f"it is {resource.author}'s, and only they or a lead can change it"
         if action in (Action.VERIFY, Action.SOLVE) and own:
             return "it is their own, so somebody else must"
     return ""
+
+
+def _reason_to_refuse_draft(
+    db: Session, actor: Actor, action: Action, question_id: str, is_lead: bool
+) -> str:
+    """Return why the actor may not do this to a draft that nobody has taken, or "" if they may.
+
+    The co-author works in the name of whoever asked for the batch.
+    """
+    if action not in (Action.READ, Action.WRITE, Action.LEAD):
+        return "it is a draft by the co-author, which an author must first take from the inbox"
+    entry = db.get_one(InboxRow, question_id)
+    is_writing = (entry.state, entry.asked_by) == ("writing", actor.name)
+    is_reading = (entry.state, entry.claimed_by, action) == ("waiting", actor.name, Action.READ)
+    if is_lead or is_writing or is_reading:
+        return ""
+    return "it is a draft by the co-author, which nobody has taken from the inbox"

@@ -22,8 +22,10 @@ from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import answer_item, rivals_let_back_in
 from authoring.rules.service_limits import CheckServices
 from authoring.solving.footage import transcript_hash
+from authoring.store.hidden_questions import including_hidden
 from authoring.store.query_hints import without_index
 from authoring.store.tables import (
+    NO_AUTHOR,
     QuestionRow,
     RecordRow,
     RevisionRow,
@@ -194,11 +196,20 @@ def find_set(db: Session, actor: Actor, name: str, action: Action) -> QuestionSe
 
 
 def find_question(db: Session, actor: Actor, question_id: str, action: Action) -> QuestionRow:
-    """Return a question's row, or raise if there is none or the actor may not do `action`."""
-    if not (row := db.get(QuestionRow, question_id)):
+    """Return a question's row, or raise if there is none or the actor may not do `action`.
+
+    This also finds a draft by the co-author that nobody has taken, which is in no list.
+    """
+    if not (row := db.get(QuestionRow, question_id) or untaken_draft(db, question_id)):
         raise NotFoundError(f"There is no question {question_id!r}. Check the id.")
     require(db, actor, action, row)
     return row
+
+
+def untaken_draft(db: Session, question_id: str) -> QuestionRow | None:
+    """Return the hidden row of a draft by the co-author. The caller checks permission."""
+    query = select(QuestionRow).filter_by(id=question_id, author=NO_AUTHOR)
+    return db.exec(including_hidden(query)).first()
 
 
 def load_question(

@@ -16,6 +16,7 @@ from authoring.questions.indexed_columns import IndexedColumns, indexed_columns
 from authoring.rules.gate.case import Case
 from authoring.store import bulk
 from authoring.store.tables import (
+    NO_AUTHOR,
     ExposureRow,
     LikenessRow,
     QuestionRow,
@@ -107,8 +108,9 @@ def insert_questions(
     bulk.insert_many(db, RecordRow, "question_id person kind document", records)
     revisions = ((new.id, 1, person, at, new.draft_json) for new in questions)
     bulk.insert_many(db, RevisionRow, "question_id number person made_at document", revisions)
-    exposures = ((new.id, person, at) for new in questions)
-    bulk.insert_many(db, ExposureRow, "question_id person first_at", exposures)
+    if person != NO_AUTHOR:
+        exposures = ((new.id, person, at) for new in questions)
+        bulk.insert_many(db, ExposureRow, "question_id person first_at", exposures)
 
 
 def delete_questions(db: Session, ids: Sequence[str]) -> None:

@@ -38,9 +38,9 @@ from authoring.sets.imported_records import check_records
 from authoring.sets.quotas import MAX_TOPICS
 from authoring.sets.staged_import import StagedImport, staged_import
 from authoring.solving import footage
+from authoring.store.hidden_questions import including_hidden
 from authoring.store.spool import Spool
 from authoring.store.tables import QuestionRow, SetRow, VideoRow, now
-from authoring.store.unfinished_imports import including_unfinished
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft
@@ -377,7 +377,7 @@ def _with_unused_ids(db: Session, questions: list[PreparedQuestion]) -> list[Pre
     """Give a new id to each question whose id a stored question, or an earlier one here, has."""
     ids = [question.id for question in questions]
     stored = select(QuestionRow.id).where(col(QuestionRow.id).in_(ids))
-    taken, renamed = set(db.exec(including_unfinished(stored))), []
+    taken, renamed = set(db.exec(including_hidden(stored))), []
     for question in questions:
         renamed.append(question._replace(id=new_id()) if question.id in taken else question)
         taken.add(question.id)

@@ -18,8 +18,8 @@ from authoring.questions.access import batches
 from authoring.questions.inserting import delete_questions
 from authoring.store import bulk
 from authoring.store.database import Database
+from authoring.store.hidden_questions import including_hidden
 from authoring.store.tables import QuestionRow, UnfinishedImportRow
-from authoring.store.unfinished_imports import including_unfinished
 from authoring.workspace import Workspace
 from schemas.base import new_id
 
@@ -104,7 +104,7 @@ def _clear_unfinished(database: Database) -> None:
                 continue
         with database.transaction(writes=False) as db:
             own = select(QuestionRow.id).where(col(QuestionRow.import_id) == import_id)
-            question_ids = db.exec(including_unfinished(own)).all()
+            question_ids = db.exec(including_hidden(own)).all()
             words = word_index.words_by_batch(db, import_id)
         word_batches = ((batch, some) for batch in words for some in batches(words[batch]))
         for word_turn in database.in_turns(word_batches):

@@ -20,8 +20,8 @@ from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlmodel import Session, create_engine, delete, select
 
 from authoring.errors import ConflictError, InputError, StorageError
+from authoring.store.hidden_questions import hide_questions
 from authoring.store.tables import VersionRow
-from authoring.store.unfinished_imports import hide_unfinished_imports
 
 T = TypeVar("T")
 
@@ -89,7 +89,7 @@ class Database:
 
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
-        hide_unfinished_imports(self.engine)
+        hide_questions(self.engine)
         self._engines = {
             writes: self.engine.execution_options(writes=writes) for writes in (False, True)
         }

@@ -7,6 +7,12 @@ from sqlmodel import Field, Index, SQLModel
 
 from schemas.base import new_id
 
+NO_AUTHOR = "the\N{NO-BREAK SPACE}co-author"
+"""The author of the co-author's drafts until a person takes them. Such questions are hidden.
+
+No person can have this name, since the spaces in a person's name are plain ones.
+"""
+
 
 def now() -> datetime:
     return datetime.now(UTC)
@@ -129,6 +135,23 @@ class UnfinishedImportRow(SQLModel, table=True):
     __tablename__ = "unfinished_import"
     id: str = Field(primary_key=True)
     abandoned: bool = Field(default=False, description="Its questions are being deleted.")
+
+
+class InboxRow(SQLModel, table=True):
+    """What has become of a question that the co-author began in a batch."""
+
+    __tablename__ = "inbox"
+    __table_args__ = (Index("ix_inbox_state", "set_name", "state", "since"),)
+    question_id: str = Field(foreign_key="question.id", primary_key=True)
+    set_name: str = Field(foreign_key="question_set.name")
+    asked_by: str = Field(foreign_key="person.name")
+    state: str = Field(description="writing, and then dropped or waiting; then taken or rejected.")
+    since: datetime = Field(default_factory=now, description="When the state last changed.")
+    claimed_by: str | None = Field(
+        default=None, foreign_key="person.name", description="Who holds it, or who decided on it."
+    )
+    claimed_at: datetime | None = None
+    reason: str = Field(default="", description="Why it was dropped or rejected.")
 
 
 class ShareRow(SQLModel, table=True):

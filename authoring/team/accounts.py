@@ -20,7 +20,7 @@ from authoring.people.permissions import (
     require,
     roles_of,
 )
-from authoring.store.tables import AccountRow, PersonRow, RoleRow, now
+from authoring.store.tables import NO_AUTHOR, AccountRow, PersonRow, RoleRow, now
 from authoring.workspace import Workspace
 
 State = Literal["joined", "invited", "needs a link", "deactivated"]
@@ -43,7 +43,8 @@ def list_members(workspace: Workspace, actor: Actor, set_name: str) -> list[Memb
         require(db, actor, Action.LEAD, set_name)
         sees_all, members = allowed(db, actor, Action.LEAD, None), []
         accounts = {row.person: row for row in db.exec(select(AccountRow))}
-        for person in db.exec(select(PersonRow).order_by(PersonRow.name)).all():
+        people = select(PersonRow).where(PersonRow.name != NO_AUTHOR)
+        for person in db.exec(people.order_by(PersonRow.name)).all():
             held = sorted(roles_of(db, person.name), key=str)
             roles = [(role, place) for role, place in held if sees_all or place in (None, set_name)]
             if roles or sees_all:

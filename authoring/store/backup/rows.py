@@ -13,7 +13,7 @@ from sqlalchemy import Connection, MetaData, NullPool, Table, create_engine, fun
 from sqlmodel import Session
 
 from authoring.store.database import migrate
-from authoring.store.unfinished_imports import including_unfinished
+from authoring.store.hidden_questions import including_hidden
 
 _NOT_BACKED_UP = {"alembic_version", "login", "worker"}
 _BATCH_ROWS, _BATCH_BYTES = 200, 1 << 20
@@ -47,7 +47,7 @@ def dump(connection: Connection, table: Table) -> Iterator[bytes]:
 
     An unfinished import is dumped as it stands, so it is still hidden after a restore.
     """
-    query = including_unfinished(table.select()).execution_options(yield_per=_BATCH_ROWS)
+    query = including_hidden(table.select()).execution_options(yield_per=_BATCH_ROWS)
     with connection.execute(query) as rows:
         names = list(rows.keys())
         for row in rows:

@@ -24,8 +24,8 @@ from authoring.sets.quotas import set_quotas
 from authoring.sets.sets import list_sets
 from authoring.sets.staged_import import clear_dead_imports
 from authoring.store import database as store
+from authoring.store.hidden_questions import including_hidden
 from authoring.store.tables import UnfinishedImportRow
-from authoring.store.unfinished_imports import including_unfinished
 from authoring.team.audit import audit_log
 from authoring.team.backups import back_up, restore
 from authoring.workspace import open_workspace
@@ -69,7 +69,7 @@ def visible(workspace):
 def row_counts(workspace):
     with workspace.database.transaction(writes=False) as db:
         return {
-            name: db.scalar(including_unfinished(select(func.count()).select_from(table)))
+            name: db.scalar(including_hidden(select(func.count()).select_from(table)))
             for name, table in SQLModel.metadata.tables.items()
         }
 

@@ -1,4 +1,4 @@
-"""Add tables for long work, unfinished imports, earlier passes, undo and subjects."""
+"""Add tables for long work, unfinished imports, earlier passes, undo, subjects and the inbox."""
 
 import json
 
@@ -25,6 +25,7 @@ def upgrade() -> None:
     _move_spending_of_runs(work)
     _note_what_passes()
     _add_undo_steps()
+    _add_inbox()
 
 
 def _add_unfinished_imports() -> None:
@@ -61,6 +62,22 @@ def _add_pool_of_subjects() -> None:
     )
     op.create_index("ix_subject_key", "subject", ["set_name", "key"], unique=True)
     op.create_index("ix_subject_question_id", "subject", ["question_id"])
+
+
+def _add_inbox() -> None:
+    op.create_table(
+        "inbox",
+        sa.Column("question_id", sa.String(), sa.ForeignKey("question.id"), nullable=False),
+        sa.Column("set_name", sa.String(), sa.ForeignKey("question_set.name"), nullable=False),
+        sa.Column("asked_by", sa.String(), sa.ForeignKey("person.name"), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("claimed_by", sa.String(), sa.ForeignKey("person.name"), nullable=True),
+        sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("question_id"),
+    )
+    op.create_index("ix_inbox_state", "inbox", ["set_name", "state", "since"])
 
 
 def _move_spending_of_runs(work: sa.Table) -> None:
