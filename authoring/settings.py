@@ -253,6 +253,10 @@ class JudgeSettings(Model):
     model: str | None = Field(default=None, description="A name under `[models]`.")
 
 
+class AuthorSettings(Model):
+    model: str | None = Field(default=None, description="The co-author: a name under `[models]`.")
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="BACKTRAIL_",
@@ -278,6 +282,7 @@ class Settings(BaseSettings):
     models: dict[str, ModelSettings] = {}
     panel: tuple[PanelMember, ...] = ()
     judge: JudgeSettings = JudgeSettings()
+    author: AuthorSettings = AuthorSettings()
 
     @classmethod
     def settings_customise_sources(
@@ -296,7 +301,7 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _models_exist(self) -> Self:
-        for name in (*(member.model for member in self.panel), self.judge.model):
+        for name in (*(member.model for member in self.panel), self.judge.model, self.author.model):
             if name is not None and name not in self.models:
                 raise ValueError(f"the model {name!r} is used, but there is no [models.{name}]")
         return self

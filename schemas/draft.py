@@ -56,6 +56,9 @@ class Draft(Model):
     machine_drafted: bool = Field(
         default=False, description="Whether the question began as a machine's suggestion."
     )
+    co_authors: tuple[str, ...] = Field(
+        default=(), description="Every model that wrote some of the question or its trail."
+    )
 
     def model_post_init(self, _: object, /) -> None:
         """Refuse a draft whose parts share an id, or that refers to a part that it lacks.

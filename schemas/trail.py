@@ -112,6 +112,9 @@ class Clue(Model):
         default=False,
         description="Whether the clue says more than the query that counts its candidates.",
     )
+    written_by: str = Field(
+        default="", description="The model that worded the clue, or empty if a person did."
+    )
 
     @property
     def needs_citing(self) -> tuple[str, ...]:

@@ -22,13 +22,15 @@ class Conversation:
 
     prompt: str
     images: Sequence[bytes]
+    untrimmed: int = UNTRIMMED_OBSERVATIONS
+    """How many of the latest observations the model sees whole."""
     responses: list[ModelResponse] = field(default_factory=list)
     observations: list[Observation] = field(default_factory=list)
     """The result of each tool call that was run, in order. Only the last calls can lack one."""
 
     def messages(self, last_words: str = "") -> list[ModelMessage]:
         """Return the messages of the next request, with `last_words` as a closing instruction."""
-        remaining = iter(trimmed(self.observations, len(self.images)))
+        remaining = iter(trimmed(self.observations, len(self.images), self.untrimmed))
         request = ModelRequest(parts=[user_part(self.prompt, self.images)])
         last_stable_request, calls_so_far = request, 0
         messages: list[ModelMessage] = [request]
@@ -45,7 +47,7 @@ class Conversation:
             request = ModelRequest(parts=[*returns, *pictures])
             messages += [response, request]
             calls_so_far += len(returns)
-            if calls_so_far <= len(self.observations) - UNTRIMMED_OBSERVATIONS:
+            if calls_so_far <= len(self.observations) - self.untrimmed:
                 last_stable_request = request
         # What follows will be trimmed in later requests, so caching it would be paid for in vain.
         last_stable_request.parts = [*last_stable_request.parts, UserPromptPart([CachePoint()])]

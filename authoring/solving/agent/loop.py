@@ -1,9 +1,10 @@
 """Ask the model and run its tools, until it answers or a budget ends."""
 
 import contextlib
+import math
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from authoring.errors import ForbiddenServiceError, OutsideError
 from authoring.outside.models import replies
 from authoring.outside.search.media import media_engine
 from authoring.settings import ModelSettings
+from authoring.solving.agent.observations import UNTRIMMED_OBSERVATIONS, Tool
 from authoring.store.tables import now
 from authoring.work.model_calls import ModelCalls
 from schemas.records import Call
@@ -31,18 +33,53 @@ def run_agent(
     tool_calls: int = CALLS,
     seconds: float = SECONDS,
 ) -> replies.Completion:
-    """Let a model use tools until it answers, or has used up its calls or its seconds.
+    """Let a model research a question until it answers, or has used up its calls or its seconds.
 
     A service's fault is not raised. It becomes the `problem`, beside the trace so far.
     """
     # These are slow to load.
-    from authoring.solving.agent.conversation import Conversation
-    from authoring.solving.agent.tools import Toolbox
+    from authoring.solving.agent.tools import solvers_tools
     from authoring.solving.agent.web import Web
 
     _require_engines(calls)
     started_at, deadline = now(), time.monotonic() + seconds
-    conversation = Conversation(prompt, images if model.sees else ())
+    with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as closing:
+        tools = solvers_tools(Web(calls, model.sees, deadline, Path(scratch)), closing)
+        completion = converse(
+            calls, model, prompt, tools, images, tool_calls=tool_calls, deadline=deadline
+        )
+    problem, paused_until = completion.problem, calls.runner.progress.paused_until
+    if completion.ended == "time limit" and paused_until and paused_until > started_at:
+        problem = problem or "Its time ran out while the run was paused. Try again."
+    try:
+        _require_engines(calls)  # A limit that was set during the try refused its searches.
+    except ForbiddenServiceError as error:
+        problem = problem or str(error)
+    return replace(completion, problem=problem or _research_problem(completion.trace))
+
+
+def converse(
+    calls: ModelCalls,
+    model: ModelSettings,
+    prompt: str,
+    tools: Sequence[Tool],
+    images: Sequence[bytes] = (),
+    *,
+    tool_calls: int,
+    deadline: float = math.inf,
+    untrimmed: int = UNTRIMMED_OBSERVATIONS,
+    before_turn: Callable[[], object] = lambda: None,
+) -> replies.Completion:
+    """Let a model use these tools until it replies in words, or its calls or its time run out.
+
+    The model's fault becomes the `problem`. `before_turn` may raise an error to end the run.
+    """
+    # These are slow to load.
+    from authoring.solving.agent.conversation import Conversation
+    from authoring.solving.agent.tools import Toolbox
+
+    conversation = Conversation(prompt, images if model.sees else (), untrimmed)
+    toolbox = Toolbox(tools)
     trace: list[Call] = []
     text = problem = ""
 
@@ -51,44 +88,34 @@ def run_agent(
             return "call limit"
         return "time limit" if time.monotonic() >= deadline else "by choice"
 
-    with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as closing:
-        tools = Toolbox(Web(calls, model.sees, deadline, Path(scratch)), closing)
-        while True:
-            is_last_turn = (ended := budget()) != "by choice"
-            messages = conversation.messages(FINAL_INSTRUCTION if is_last_turn else "")
-            try:
-                response = calls.call(
-                    model, messages, tools.definitions, may_call_tools=not is_last_turn
-                )
-                conversation.responses.append(response)
-                if not response.tool_calls:
-                    text = response.text or ""  # It is kept even if it was cut off.
-                replies.require_complete_response(model, response)
-            except OutsideError as error:
-                problem = str(error)
-                break
-            if is_last_turn or not response.tool_calls:
-                text = (response.text or "").strip()
-                # Some servers ignore `tool_choice`. Words beside a call are not a final answer.
-                if response.tool_calls or not text:
-                    problem = f"The model {model.model} gave no last answer. Try again."
-                break
-            for tool_call in response.tool_calls:
-                if budget() == "by choice":
-                    observation, call = tools.call(tool_call)
-                    conversation.observations.append(observation)
-                    trace.append(call.but(turn=len(conversation.responses)))
-    paused_until = calls.runner.progress.paused_until
-    if ended == "time limit" and paused_until and paused_until > started_at:
-        problem = problem or "Its time ran out while the run was paused. Try again."
-    try:
-        _require_engines(calls)  # A limit that was set during the try refused its searches.
-    except ForbiddenServiceError as error:
-        problem = problem or str(error)
+    while True:
+        before_turn()
+        is_last_turn = (ended := budget()) != "by choice"
+        messages = conversation.messages(FINAL_INSTRUCTION if is_last_turn else "")
+        try:
+            response = calls.call(
+                model, messages, toolbox.definitions, may_call_tools=not is_last_turn
+            )
+            conversation.responses.append(response)
+            if not response.tool_calls:
+                text = response.text or ""  # It is kept even if it was cut off.
+            replies.require_complete_response(model, response)
+        except OutsideError as error:
+            problem = str(error)
+            break
+        if is_last_turn or not response.tool_calls:
+            text = (response.text or "").strip()
+            # Some servers ignore `tool_choice`. Words beside a call are not a final answer.
+            if response.tool_calls or not text:
+                problem = f"The model {model.model} gave no last answer. Try again."
+            break
+        for tool_call in response.tool_calls:
+            if budget() == "by choice":
+                observation, call = toolbox.call(tool_call)
+                conversation.observations.append(observation)
+                trace.append(call.but(turn=len(conversation.responses)))
     completion = replies.completion_of(model, conversation.responses, text)
-    return replace(
-        completion, trace=tuple(trace), ended=ended, problem=problem or _research_problem(trace)
-    )
+    return replace(completion, trace=tuple(trace), ended=ended, problem=problem)
 
 
 def _require_engines(calls: ModelCalls) -> None:

@@ -1,6 +1,6 @@
 """What a tool gives back, and how much of it stays in the model's view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from authoring.errors import InputError
@@ -28,15 +28,23 @@ class Observation:
         return words.encode(errors="replace").decode()
 
 
-def trimmed(observations: Sequence[Observation], other_images: int = 0) -> list[Observation]:
+Tool = Callable[..., Observation]
+"""A function that a model may call. The model is told its name, arguments and docstring."""
+
+
+def trimmed(
+    observations: Sequence[Observation],
+    other_images: int = 0,
+    untrimmed: int = UNTRIMMED_OBSERVATIONS,
+) -> list[Observation]:
     """Return the observations as the model now sees them.
 
-    All but the latest `UNTRIMMED_OBSERVATIONS` are cut short, and the oldest images over the limit
+    All but the latest `untrimmed` are cut short, and the oldest images over the limit
     are dropped. Nothing is summarised.
     """
     room, kept = max(MOST_IMAGES - other_images, 0), []
     for age, observation in enumerate(reversed(observations)):
-        if age >= UNTRIMMED_OBSERVATIONS:
+        if age >= untrimmed:
             cut = "\n[trimmed]" if len(observation.text) > OLD_CHARACTERS else ""
             observation = replace(
                 observation,

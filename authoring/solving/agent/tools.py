@@ -2,8 +2,9 @@
 
 import contextlib
 import time
+from collections.abc import Sequence
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_ai.messages import ToolCallPart
@@ -13,7 +14,7 @@ from authoring.errors import InputError
 from authoring.rules.text.canary_marks import marks_in
 from authoring.rules.text.possible_names import possible_names
 from authoring.solving.agent.browsing import Browsing
-from authoring.solving.agent.observations import Observation
+from authoring.solving.agent.observations import Observation, Tool
 from authoring.solving.agent.web import Web
 from schemas.records import Call
 
@@ -22,19 +23,24 @@ _MAX_TRACED_CHARACTERS = 500
 _MAX_CHARACTERS_OF_NAMES = 12_000
 
 
-class Toolbox:
-    """The tools that an agent may call. With a corpus as the engine, it only searches and reads."""
+def solvers_tools(web: Web, closing: contextlib.ExitStack) -> list[Tool]:
+    """List a solving agent's tools. With a corpus as the engine, it only searches and reads."""
+    tools: list[Tool] = [web.search_text, web.read_page]
+    if not web.corpus_only:
+        tab = Browsing(web, closing)
+        tools += [web.search_images, tab.go_to, tab.read_browser, tab.list_controls, tab.click]
+        tools += [tab.fill, tab.press_key, tab.scroll, tab.screenshot, tab.list_downloads]
+        tools += [tab.read_download, web.search_videos, web.read_frames, web.read_subtitles]
+    return tools
 
-    def __init__(self, web: Web, closing: contextlib.ExitStack) -> None:
-        tools: list[Any] = [web.search_text, web.read_page]
-        if not web.corpus_only:
-            tab = Browsing(web, closing)
-            tools += [web.search_images, tab.go_to, tab.read_browser, tab.list_controls, tab.click]
-            tools += [tab.fill, tab.press_key, tab.scroll, tab.screenshot, tab.list_downloads]
-            tools += [tab.read_download, web.search_videos, web.read_frames, web.read_subtitles]
+
+class Toolbox:
+    """The tools that an agent may call."""
+
+    def __init__(self, tools: Sequence[Tool]) -> None:
         config = ConfigDict(coerce_numbers_to_str=True)
         self._tools: dict[str, TypeAdapter[Any]] = {
-            tool.__name__: TypeAdapter(tool, config=config) for tool in tools
+            tool.__name__: TypeAdapter(cast(Any, tool), config=config) for tool in tools
         }
         self.definitions = [
             ToolDefinition(

@@ -17,7 +17,7 @@ from authoring.settings import ModelSettings, SearchSettings, Settings
 from authoring.solving.agent import run_agent
 from authoring.solving.agent.loop import FINAL_INSTRUCTION
 from authoring.solving.agent.observations import Observation, trimmed
-from authoring.solving.agent.tools import Toolbox
+from authoring.solving.agent.tools import Toolbox, solvers_tools
 from authoring.solving.agent.web import Web
 from authoring.workspace import Workspace
 from tests.authoring.evidence.sites import page, picture
@@ -266,6 +266,6 @@ def test_a_download_that_drips_ends_at_the_agents_deadline(
     web = Web(calls_in(on_web(site)), True, time.monotonic() + 0.5, tmp_path)
     with contextlib.ExitStack() as closing:
         asked = ToolCallPart(tool, {"url": f"{site}/clip.mp4", **arguments})
-        _, call = Toolbox(web, closing).call(asked)
+        _, call = Toolbox(solvers_tools(web, closing)).call(asked)
     assert re.search("too long|time ran out|Timeout", call.failure)
     assert call.seconds < 30

@@ -1,0 +1,1 @@
+"""The rules that the co-author's work must meet."""
