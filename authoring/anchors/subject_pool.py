@@ -58,7 +58,7 @@ def count_free_subjects(workspace: Workspace, actor: Actor, set_name: str) -> Co
     """Return how many subjects wait to be claimed, by topic."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.WRITE)
-        return Counter(row.topic for row in _free_rows(db, set_name))
+        return Counter(row.topic for row in free_subjects(db, set_name))
 
 
 def claim_subject(
@@ -70,7 +70,7 @@ def claim_subject(
     """
     with workspace.database.transaction() as db:
         find_set(db, actor, set_name, Action.WRITE)
-        if not (free := [row for row in _free_rows(db, set_name) if row.topic == topic]):
+        if not (free := [row for row in free_subjects(db, set_name) if row.topic == topic]):
             raise ConflictError(f"No subject is left under {topic}. Choose another topic.")
         row = free[0]
         row.claimed_by = actor.name
@@ -101,7 +101,7 @@ def list_subjects(
             query = query.where(SubjectRow.question_id == only_for)
         rows = db.exec(query.order_by(col(SubjectRow.added_at))).all()
         if not only_for:
-            free = {row.id for row in _free_rows(db, set_name)}
+            free = {row.id for row in free_subjects(db, set_name)}
             rows = [row for row in rows if row.claimed_by or row.rejection or row.id in free]
     listed = []
     for row in sorted(rows, key=lambda row: (not row.claimed_by, not row.rejection)):
@@ -125,7 +125,7 @@ def pooled_items(db: Session, set_name: str) -> set[str]:
     return set(db.exec(select(SubjectRow.key).where(SubjectRow.set_name == set_name)))
 
 
-def _free_rows(db: Session, set_name: str) -> list[SubjectRow]:
+def free_subjects(db: Session, set_name: str) -> list[SubjectRow]:
     """Return the subjects that can be claimed, in the order in which they are handed out.
 
     A subject is passed over while a question has it without a claim, as an imported one may.

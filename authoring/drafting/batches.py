@@ -7,6 +7,7 @@ from random import Random
 from sqlmodel import Session, col, select
 
 from authoring.anchors.subject_pool import pooled_items
+from authoring.drafting.about import items_about, phrases_for, topic_named
 from authoring.drafting.adoption import in_topics
 from authoring.drafting.facts import ANSWER
 from authoring.drafting.traits import suggest
@@ -22,6 +23,7 @@ from authoring.store.tables import QuestionRow, RevisionRow, WorkingCopyRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.pattern import Pattern, Triple, Variable
+from schemas.sets import QuestionSet
 
 STARTING_POINTS = (
     "Machine drafts are starting points: a model will probably solve them from memory until a "
@@ -47,6 +49,7 @@ def fill(
     count: int,
     *,
     floor: int = 20,
+    about: str = "",
     before_subject: Callable[[], object] = lambda: None,
 ) -> Iterator[tuple[str, Draft]]:
     """Add up to `count` suggested questions to a set, yielding each id and draft once it is stored.
@@ -54,18 +57,22 @@ def fill(
     A sample of the graph's items is tried, the least famous first. No draft has a famous answer or
     hidden node. Each clue must leave at least `floor` candidates by itself. `before_subject` is
     called before each item is tried, and may raise an error to stop the work. Subjects in the
-    set's pool are left for its authors.
+    set's pool are left for its authors. `about` limits the items to those of a topic or of a name.
     """
     with workspace.database.transaction(writes=False) as db:
-        topics = find_set(db, actor, set_name, Action.WRITE).topics
+        question_set = find_set(db, actor, set_name, Action.WRITE)
         existing, pooled = _drafts_in(db, set_name), pooled_items(db, set_name)
     require_count(count)
     used = Counter(trait for draft in existing for trait in _traits(draft))
     taken = {*map(_anchor_item, existing), *pooled}
-    subjects = _subjects(workspace, f"{set_name} {len(existing)}")
+    topics, seed = question_set.topics, f"{set_name} {len(existing)}"
+    if about.strip():
+        subjects = _subjects_about(workspace, question_set, about, seed)
+    else:
+        subjects = _subjects(workspace, seed)
     sample_size = max(_SMALLEST_SAMPLE, _SAMPLED_PER_DRAFT * count)
     sample = [item for item in subjects if item not in taken][:sample_size]
-    subjects = _least_famous_first(workspace, sample)
+    subjects = least_famous_first(workspace, sample)
     waiting: list[list[Draft]] = []
 
     def repeats(draft: Draft) -> int:
@@ -88,6 +95,7 @@ def fill(
                 continue
         draft = min((draft for drafts in waiting for draft in drafts), key=repeats)
         waiting = [drafts for drafts in waiting if draft not in drafts]
+        draft = draft.but(topic=topic_named(question_set, about) or draft.topic)
         with workspace.database.transaction() as db:
             question_set = find_set(db, actor, set_name, Action.WRITE)
             if _anchor_item(draft) in pooled_items(db, set_name):  # A lead has just added it.
@@ -104,7 +112,7 @@ def require_count(count: int) -> None:
         raise InputError(f"Cannot add {count} drafts. Give 1 or more.")
 
 
-def _least_famous_first(workspace: Workspace, items: Sequence[str]) -> list[str]:
+def least_famous_first(workspace: Workspace, items: Sequence[str]) -> list[str]:
     """Sort items by fame, leaving out the famous ones and any that the graph no longer has."""
     with batch_work():
         fame = fame_of(workspace, items)
@@ -117,6 +125,24 @@ def _least_famous_first(workspace: Workspace, items: Sequence[str]) -> list[str]
 def _hides_fame(workspace: Workspace, draft: Draft) -> bool:
     """Return whether a draft's answer or one of its hidden nodes is famous."""
     return any(fame.is_famous for fame in fame_of(workspace, sought_items(draft)).values())
+
+
+def _subjects_about(
+    workspace: Workspace, question_set: QuestionSet, about: str, seed: str
+) -> list[str]:
+    """Return the ids of the items that a text leads to, or raise InputError if there are none."""
+    items = [
+        item
+        for phrase in phrases_for(question_set, about)
+        for item in items_about(workspace, phrase, question_set.language)
+    ]
+    if not (items := list(dict.fromkeys(items))):
+        raise InputError(
+            f"Nothing in {workspace.graph.name} is named “{about.strip()}”. Give one name, such as "
+            "that of an occupation, a kind of thing or a place. The co-author (--co-author) can "
+            "search for any words."
+        )
+    return Random(seed).sample(items, len(items))
 
 
 def _subjects(workspace: Workspace, seed: str) -> list[str]:

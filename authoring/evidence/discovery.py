@@ -65,12 +65,12 @@ def mentions_elsewhere(
     """
     name = collapse_spaces(name.replace('"', " "))
     hits = search_for_evidence(workspace, actor, question_id, f'"{name}"' if name else "").hits
-    corpus, own = Corpus(workspace.root), set(map(_page_key, draft.source_addresses))
+    corpus, own = Corpus(workspace.root), set(map(page_key, draft.source_addresses))
     if workspace.settings.search.engine == "corpus":  # The draft's own may fill a first page.
         documents = corpus.with_phrases([name], name, FIRST_PAGE_SIZE + len(own))
         hits = (*(Hit(url=found.url, title=found.title) for found in documents), *hits)
     mentioning, others = [], []
-    for key, hit in {_page_key(hit.url): hit for hit in hits}.items():
+    for key, hit in {page_key(hit.url): hit for hit in hits}.items():
         if key in own:
             continue
         document = corpus.get(hit.url)
@@ -83,7 +83,7 @@ def mentions_elsewhere(
     return [*mentioning, *others][:FIRST_PAGE_SIZE]
 
 
-def _page_key(url: str) -> str:
+def page_key(url: str) -> str:
     """Return what the usual spellings of a page's address have in common."""
     return without_tracking(url).split("://")[-1].split("#")[0].removeprefix("www.").rstrip("/")
 

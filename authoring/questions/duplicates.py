@@ -79,6 +79,17 @@ def duplicates_in(workspace: Workspace, actor: Actor, set_name: str) -> dict[str
     return dict(cached[1])
 
 
+def questions_repeated_by(db: Session, set_name: str, draft: Draft) -> set[str]:
+    """Return the ids of a set's questions that have a draft's anchor, or nearly its words."""
+    own_terms = terms(draft.question)
+    return {
+        question_id
+        for key, texts in _buckets(db, set_name, keys_of(draft)).items()
+        for question_id, text in texts.items()
+        if is_anchor_key(key) or are_near_duplicates(own_terms, terms(text))
+    }
+
+
 def _find_duplicates(db: Session, set_name: str) -> dict[str, list[Finding]]:
     """Compare all of a set's questions that share a likeness key, and return warnings by id."""
     in_set = select(QuestionRow.id, QuestionRow.text).where(QuestionRow.set_name == set_name)

@@ -1,0 +1,168 @@
+"""Finds a batch's candidate subjects: in its documents, the set's pool, the engine and the graph."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from sqlmodel import col, select
+
+from authoring.anchors.subject_pool import free_subjects
+from authoring.coauthor import inbox
+from authoring.coauthor.batch_records import UNDER_WAY, BatchPlan, PlannedDocument, Subject
+from authoring.drafting.about import items_about, phrases_for, topic_named
+from authoring.drafting.batches import least_famous_first
+from authoring.errors import ForbiddenServiceError, InputError
+from authoring.evidence.discovery import page_key, search_with_phrases
+from authoring.evidence.publishers import publisher_of
+from authoring.outside.corpus import Corpus
+from authoring.outside.graph.articles import parse_article
+from authoring.store.tables import BatchSubjectRow, InboxRow, QuestionRow
+from authoring.work.disclosure import Material, require_allowed
+from authoring.workspace import Workspace
+from schemas.graph import Item
+from schemas.sets import QuestionSet
+from schemas.sources import WIKIMEDIA, Hit
+
+Found = TypeVar("Found", Hit, Item)
+
+_ADDRESS = re.compile(r"(?:[a-z][a-z0-9+.-]*://|www\.)\S+|[\w-]+(?:\.[\w-]+)+/\S*", re.IGNORECASE)
+_HITS_OF_CORPUS = 300
+_HITS_COMPARED = 30
+"""A page beyond Wikipedia goes before this many that match better, and no more."""
+_NARROWING_WORDS = ("", "obituary", "local history", "archive", "pdf")
+"""A web engine gives one page of hits, so it is asked again with each of these."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A subject that has been found, but not yet read."""
+
+    subject: Subject
+    url: str = ""
+    document: PlannedDocument | None = None
+    is_given: bool = False
+    """Whether the person named this very page or file, and so must be told what became of it."""
+
+
+def is_address(text: str) -> bool:
+    return bool(_ADDRESS.fullmatch(text))
+
+
+@dataclass(frozen=True)
+class SubjectFinder:
+    """Looks for subjects for one set. It searches only as far as its results are asked for."""
+
+    workspace: Workspace
+    question_set: QuestionSet
+
+    def candidates(self, plan: BatchPlan) -> Iterator[Candidate]:
+        """Yield the candidates of a plan, the most promising first."""
+        topic = topic_named(self.question_set, plan.about)
+        if plan.documents:
+            for document in plan.documents:
+                key = document.sha256 or document.name
+                subject = Subject(key=key, name=document.name, topic=topic)
+                yield Candidate(subject, document=document, is_given=True)
+        elif is_address(plan.about):
+            is_known = "://" in plan.about or Corpus(self.workspace.root).get(plan.about)
+            url = plan.about if is_known else f"https://{plan.about}"
+            yield Candidate(self._page(url, url, ""), url, is_given=True)
+        elif plan.about:
+            yield from self._pooled(topic) if topic else ()
+            yield from self._about(plan.about, topic)
+        else:
+            yield from self._pooled("")
+            yield from self._for_short_topics()
+
+    def _pooled(self, topic: str) -> Iterator[Candidate]:
+        with self.workspace.database.transaction(writes=False) as db:
+            rows = free_subjects(db, self.question_set.name)
+        shortage = self._shortage()
+        for row in sorted(rows, key=lambda row: not shortage[row.topic]):
+            if topic in ("", row.topic):
+                subject = _subject_of(Item.model_validate_json(row.document), row.topic)
+                yield Candidate(subject.but(pool_entry=row.id))
+
+    def _for_short_topics(self) -> Iterator[Candidate]:
+        """Yield each candidate from the topic that is then shortest, or else from each in turn."""
+        found = {topic: self._about(topic, "") for topic in self.question_set.topics}
+        offered: Counter[str] = Counter()
+        while found:
+            shortage = self._shortage()
+            topic = max(found, key=lambda topic: (shortage[topic], -offered[topic]))
+            offered[topic] += 1
+            if not (candidate := next(found[topic], None)):
+                del found[topic]
+            elif shortage[topic]:
+                yield Candidate(candidate.subject.but(topic=topic), candidate.url)
+            else:
+                yield candidate
+
+    def _shortage(self) -> Counter[str]:
+        """Count what each topic's quota lacks, after the drafts that wait or are being written."""
+        name, row = self.question_set.name, BatchSubjectRow
+        written = select(QuestionRow.topic).filter_by(set_name=name)
+        waiting = select(InboxRow.question_id).filter_by(set_name=name, state=inbox.WAITING)
+        coming = select(row.subject).where(
+            row.set_name == name, col(row.state).in_(UNDER_WAY) | col(row.question_id).in_(waiting)
+        )
+        with self.workspace.database.transaction(writes=False) as db:
+            have = Counter(db.exec(written.where(QuestionRow.stage != "retired")).all())
+            have.update(Subject.model_validate_json(text).topic for text in db.exec(coming))
+        return Counter(self.question_set.quotas) - have
+
+    def _about(self, text: str, topic: str) -> Iterator[Candidate]:
+        """Yield pages first, since a model knows what is in the graph."""
+        phrases = phrases_for(self.question_set, text)
+        for hit in _in_turn(self._hits(phrase) for phrase in phrases):
+            yield Candidate(self._page(hit.url, hit.title, topic), hit.url)
+        for item in _in_turn(self._items(phrase) for phrase in phrases):
+            yield Candidate(_subject_of(item, topic))
+
+    def _hits(self, phrase: str) -> Iterator[Hit]:
+        workspace, engine = self.workspace, self.workspace.settings.search.engine
+        try:
+            with workspace.database.transaction(writes=False) as db:
+                require_allowed(db, Material(self.question_set.name), engine)
+        except ForbiddenServiceError:
+            return
+        if engine != "corpus":
+            for words in _NARROWING_WORDS:
+                hits = search_with_phrases(workspace, f"{phrase} {words}").hits
+                yield from sorted((hit for hit in hits if hit.url), key=_is_on_wikipedia)
+        elif len(corpus := Corpus(workspace.root)):
+            found = corpus.search(phrase, _HITS_OF_CORPUS)
+            for start in range(0, len(found), _HITS_COMPARED):
+                yield from sorted(found[start : start + _HITS_COMPARED], key=_is_on_wikipedia)
+
+    def _items(self, phrase: str) -> Iterator[Item]:
+        language = self.question_set.language
+        with suppress(InputError):  # The workspace has no graph.
+            ids = least_famous_first(self.workspace, items_about(self.workspace, phrase, language))
+            items = self.workspace.graph.items(ids, language=language)
+            yield from (items[id_] for id_ in ids if id_ in items and items[id_].label != id_)
+
+    def _page(self, url: str, title: str, topic: str) -> Subject:
+        """Return a page as a subject. An article's subject is its item, if the graph has that."""
+        if parse_article(url):
+            with suppress(InputError):  # The workspace has no graph.
+                if item := self.workspace.graph.by_article(url, language=self.question_set.language):
+                    return _subject_of(item, topic)
+        return Subject(key=page_key(url), name=title or url, topic=topic).with_valid_unicode()
+
+
+def _subject_of(item: Item, topic: str) -> Subject:
+    return Subject(key=item.id, name=item.label, item=item, topic=topic)
+
+
+def _is_on_wikipedia(hit: Hit) -> bool:
+    return publisher_of(hit.url) == WIKIMEDIA
+
+
+def _in_turn(groups: Iterable[Iterator[Found]]) -> Iterator[Found]:
+    """Yield the first of each group, then the second of each, and so on."""
+    return filter(None, chain.from_iterable(zip_longest(*groups)))

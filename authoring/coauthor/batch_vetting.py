@@ -1,0 +1,113 @@
+"""The tests of a batch that cost nothing: of a subject before it is written, and of its draft."""
+
+from sqlmodel import Session, col, select
+
+from authoring.anchors.subject_pool import pooled_items
+from authoring.anchors.subjects import questions_about
+from authoring.coauthor.batch_records import Subject
+from authoring.coauthor.batch_subjects import Candidate
+from authoring.errors import InputError
+from authoring.evidence.sources import from_address, from_corpus, from_file, stored_reading
+from authoring.questions.duplicates import questions_repeated_by
+from authoring.questions.fame import fame_of
+from authoring.rules.text.likeness import are_near_duplicates, terms
+from authoring.rules.text.words import fold, folded_words, pluralise
+from authoring.rules.trail.anchoring import with_seed
+from authoring.store.tables import BatchSubjectRow
+from authoring.workspace import Workspace
+from schemas.draft import Draft
+from schemas.protocol import Protocol
+from schemas.sources import Source
+
+_FEWEST_WORDS = 40
+_FEWEST_FACTS = 4
+
+
+def read_candidate(workspace: Workspace, candidate: Candidate) -> Subject:
+    """Return a candidate's subject with its saved source.
+
+    Raises InputError, with the reason, if it is no subject for a question, and OutsideError if its
+    page or the graph could not be asked.
+    """
+    subject, item = candidate.subject, candidate.subject.item
+    if item and (fame := fame_of(workspace, [item.id]).get(item.id)) and fame.is_famous:
+        raise InputError(f"It is famous ({fame.label}), so a model will know it.")
+    source = _source_of(workspace, candidate)
+    reading = source and stored_reading(workspace, source)
+    if reading and not reading.passages and not item:
+        raise InputError(f"It has no text to quote. {reading.problem}".strip())
+    words = sum(len(folded_words(one.text)) for one in reading.passages) if reading else 0
+    if words < _FEWEST_WORDS:
+        facts = len(workspace.graph.claims([item.id])) if item else 0
+        if facts < _FEWEST_FACTS:
+            has = pluralise(words, "word") if source else pluralise(facts, "fact")
+            raise InputError(f"It has too little to write from: {has}.")
+    is_untitled = source and subject.name == candidate.url
+    name = source.title if source and is_untitled and source.title else subject.name
+    return subject.but(source=source, name=name).with_valid_unicode()
+
+
+def _source_of(workspace: Workspace, candidate: Candidate) -> Source | None:
+    if document := candidate.document:
+        if document.problem:
+            raise InputError(document.problem)
+        name = document.name.rpartition("/")[2]
+        return from_file(workspace, name, workspace.files.get(document.sha256), "")
+    item = candidate.subject.item
+    if not candidate.url and item and item.article and from_corpus(workspace, item.article):
+        return from_address(workspace, item.article)
+    return from_address(workspace, candidate.url) if candidate.url else None
+
+
+def earlier_uses(db: Session, set_name: str, candidate: Candidate) -> list[str] | None:
+    """Return the ids of the set's questions and drafts on a subject, or None if it is unused.
+
+    The list may be empty. A subject that a batch dropped unread is unused if it is given by name,
+    since its page may have come back.
+    """
+    subject, row = candidate.subject, BatchSubjectRow
+    name = "" if candidate.document else fold(subject.name)
+    same = (col(row.key) == subject.key) | ((col(row.anchor) == name) & (col(row.anchor) != ""))
+    rows = db.exec(select(row.fell_at, row.question_id).where(row.set_name == set_name, same)).all()
+    drafts = [id_ for step, id_ in rows if not (candidate.is_given and step == "subject")]
+    ids = set(filter(None, drafts))
+    if name:
+        ids |= questions_repeated_by(db, set_name, with_seed(Draft(), subject.name, subject.name))
+    if item := subject.item:
+        ids |= questions_about(db, set_name, [item]).get(item.id, set())
+    is_kept_for_authors = item and not subject.pool_entry and item.id in pooled_items(db, set_name)
+    return sorted(ids) if ids or drafts or is_kept_for_authors else None
+
+
+def fault_of(draft: Draft, protocol: Protocol) -> str:
+    """Return why a draft whose outline had no problem is still unfit for a set, or "" if it fits."""
+    if not (draft.question.strip() and draft.answer.strip()):
+        return "Its question or its answer is empty."
+    if not draft.clue_citations:
+        return "It has no cited clue."
+    for clue in draft.clues:
+        if not all(map(draft.citations_of, clue.needs_citing)):
+            return f"“{clue.text}” is not cited."
+    if protocol.anchor != "none" and not draft.anchor_node:
+        return "It has no anchor, which the set's protocol demands."
+    return ""
+
+
+def anchor_name(draft: Draft) -> str:
+    """Return the name by which two drafts are seen to start from the same thing."""
+    return fold(draft.anchor_node.label) if draft.anchor_node else ""
+
+
+def repeated_by(db: Session, own: BatchSubjectRow, draft: Draft) -> list[str]:
+    """Return the ids of the set's questions and live drafts that have a draft's anchor or words."""
+    row, own_terms, own_anchor = BatchSubjectRow, terms(draft.question), anchor_name(draft)
+    others = select(row.question_id, row.anchor, row.text).where(
+        row.set_name == own.set_name, row.id != own.id, row.state != "dropped", row.text != ""
+    )
+    drafts = {
+        question_id
+        for question_id, anchor, text in db.exec(others)
+        if question_id
+        and ((anchor and anchor == own_anchor) or are_near_duplicates(own_terms, terms(text)))
+    }
+    return sorted(drafts | questions_repeated_by(db, own.set_name, draft))
