@@ -1,0 +1,20 @@
+"""This module draws the button that says how many of the co-author's drafts wait for an author."""
+
+import streamlit as st
+
+from app.context import PageContext, go_to_screen
+from authoring.coauthor.inbox_claims import list_inbox
+from authoring.rules.text.words import pluralise
+
+INBOX_TAB = "Inbox"
+
+
+def go_to_inbox() -> None:
+    """Have the next run of the page open the Inbox tab of Write."""
+    go_to_screen("write", list=INBOX_TAB)
+
+
+def inbox_button(context: PageContext) -> None:
+    """Draw a button that leads to the inbox, if any draft waits there."""
+    if waiting := list_inbox(context.workspace, context.actor, context.set.name):
+        st.button(f"{pluralise(len(waiting), 'draft')} in the inbox", on_click=go_to_inbox)
