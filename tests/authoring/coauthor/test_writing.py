@@ -91,7 +91,7 @@ def test_evidence_that_cannot_be_verified_is_a_problem_and_no_citation(
 ):
     script = ScriptedCoAuthor(outline(answer_evidence=evidence))
     written = write(with_co_author(library, serve, script))
-    assert codes(written) == [(code, None)]
+    assert codes(written) == [(code, None), ("answer_uncited", None)]
     assert not written.draft.citations_of("answer")
 
 
