@@ -10,9 +10,10 @@ from pydantic import Field
 
 from schemas.base import Model, PartId
 from schemas.gate import CheckName, Status
+from schemas.grid import GridCell, GridEntry, GridSearch
 from schemas.pattern import Count
 from schemas.protocol import Mode
-from schemas.sources import FirstPage, Source
+from schemas.sources import FirstPage
 
 Channel = Literal["page text", "transcript", "frames"]
 """A part of a video that a model can be shown on its own."""
@@ -21,7 +22,6 @@ ReverseKind = Literal["evidence", "second answer", "given the answer"]
 Point = Literal["evidence", "unique", "stable", "clear"]
 """An item on the checklist that a verifier ticks before approving."""
 Grade = Literal["correct", "incorrect", "unsure"]
-Fit = Literal["fits", "does not fit", "unknown"]
 Thinking = Literal["off", "low", "medium", "high"]
 """How much reasoning a model is asked to do."""
 
@@ -132,6 +132,17 @@ class ProbeReply(Model):
     """
 
     kind: Literal["probe"] = "probe"
+    reply: Reply
+
+
+class LoopTry(Model):
+    """A solver's try at a wording while the co-author hardened it. The key is the wording's.
+
+    Hardening keeps the wordings that solvers miss, so a miss proves nothing at the gate. A solve
+    counts there like any other.
+    """
+
+    kind: Literal["loop try"] = "loop try"
     reply: Reply
 
 
@@ -377,52 +388,6 @@ class Ruling(Model):
     reason: str = ""
 
 
-class Contender(Model):
-    """Something that might take the place of the answer or of a hidden node: a row of a grid."""
-
-    name: str
-    item: str = Field(default="", description="Its id in the graph, if it was found there.")
-
-
-class GridEntry(Model):
-    """A candidate that was put into a node's grid, or the answer that it would lead to."""
-
-    kind: Literal["grid entry"] = "grid entry"
-    node: PartId = Field(description='The id of the node, or "answer" if the answer has none.')
-    contender: Contender
-    leads_to: str = Field(default="", description="The answer, if the candidate were the node.")
-    model: str = Field(default="", description="The model that says so; empty for a person.")
-
-
-class GridCell(Model):
-    """Whether a candidate fits one clue. The record's key covers the node and the clue's words.
-
-    No check reads it.
-    """
-
-    kind: Literal["grid cell"] = "grid cell"
-    node: PartId = Field(description='The id of the node, or "answer" if the answer has none.')
-    contender: Contender
-    fit: Fit
-    quote: str = Field(default="", description="Words that were found in the saved `source`.")
-    locator: str = ""
-    source: Source | None = None
-    note: str = Field(default="", description="A person's reason, or why the fit is unknown.")
-    model: str = Field(default="", description="The model that says so; empty for a person.")
-
-
-class GridSearch(Model):
-    """A search that a person ran to fill a cell of a grid."""
-
-    kind: Literal["grid search"] = "grid search"
-    query: str
-    engine: str
-
-
-GRID_RECORDS = (GridEntry, GridCell, GridSearch)
-"""The kinds of record that are working notes, and stay out of releases and exports."""
-
-
 class Carry(Model):
     """A lead's decision that the records of an earlier wording also count for the current one."""
 
@@ -464,6 +429,7 @@ Body = (
     Reply
     | ReverseTest
     | ProbeReply
+    | LoopTry
     | Sent
     | Guess
     | ResultsPage

@@ -18,8 +18,8 @@ from authoring.rules.trail.patterns import (
 )
 from authoring.workspace import Workspace
 from schemas.graph import Statement
+from schemas.grid import Contender, Fit
 from schemas.pattern import Constant, Pattern
-from schemas.records import Contender, Fit
 
 _MOST_NAMESAKES = 20
 _MOST_STATEMENTS = 6

@@ -14,7 +14,8 @@ from authoring.rules.gate.gate import ask_gate
 from authoring.rules.trail.patterns import uncounted_clues
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
-from schemas.records import GRID_RECORDS, ProbeReply, Record, Reply
+from schemas.grid import GRID_RECORDS
+from schemas.records import ProbeReply, Record, Reply
 from schemas.sets import Entry, QuestionSet
 
 _ADVICE = (*GRID_RECORDS, ProbeReply)

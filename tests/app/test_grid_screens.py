@@ -10,7 +10,8 @@ from authoring.questions.views import show
 from authoring.review.grid.cells import add_contender
 from authoring.review.rivals import raise_rival
 from authoring.rules.gate.unique import open_rivals
-from schemas.records import Contender, Hunt
+from schemas.grid import Contender
+from schemas.records import Hunt
 from tests.app.test_grading_screens import click, shown
 from tests.authoring.review.test_grid import CLUES, OLAF, PAGE, STUDIED, grid, mark
 from tests.builders import ANN, VERA, Team

@@ -33,7 +33,7 @@ from authoring.review.rivals import rule_out
 from authoring.rules.grid.contenders import is_same
 from authoring.rules.grid.rows import CellState, GridRow
 from authoring.rules.trail.stretches import words_of
-from schemas.records import Fit
+from schemas.grid import Fit
 from schemas.sources import Source
 from schemas.trail import Clue
 

@@ -12,7 +12,7 @@ from authoring.inversion.funnel import Funnel, named_items
 from authoring.inversion.problems import offer_clue, take_offered_clue
 from authoring.questions.views import QuestionView
 from authoring.rules.text.words import name_clues
-from schemas.records import Contender
+from schemas.grid import Contender
 
 _NEAREST_SHOWN, _SHOWN_OF_A_GROUP = 5, 25
 

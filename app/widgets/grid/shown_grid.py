@@ -15,7 +15,7 @@ from authoring.questions.views import QuestionView
 from authoring.rules.gate.separation import solvers_of
 from authoring.rules.grid.columns import Grid
 from authoring.workspace import Workspace
-from schemas.records import Contender
+from schemas.grid import Contender
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ from authoring.rules.grid.contenders import is_intended
 from authoring.rules.grid.rows import GraphRow, row_for
 from authoring.rules.text.words import collapse_spaces
 from authoring.workspace import Workspace
-from schemas.records import Contender, Fit, GridCell, GridEntry, Rival
+from schemas.grid import Contender, Fit, GridCell, GridEntry
+from schemas.records import Rival
 from schemas.sources import Passage, Source
 from schemas.trail import Clue
 

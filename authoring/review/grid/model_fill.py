@@ -25,7 +25,8 @@ from authoring.work.model_calls import ModelCalls
 from authoring.work.progress import Work, WorkProgress, read_progress, request_run
 from authoring.work.runner import resumed
 from authoring.workspace import Workspace
-from schemas.records import Contender, Reply, Solver
+from schemas.grid import Contender
+from schemas.records import Reply, Solver
 from schemas.sources import THE_ANSWER
 
 _TOOL_CALLS_FOR_A_ROW, _SECONDS_FOR_A_ROW = 25, 600

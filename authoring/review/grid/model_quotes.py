@@ -14,7 +14,8 @@ from authoring.rules.text.quotes import find_quote
 from authoring.rules.text.short_names import without_note
 from authoring.rules.text.words import collapse_spaces, fold
 from authoring.workspace import Workspace
-from schemas.records import Contender, GridCell, GridEntry, Solver
+from schemas.grid import Contender, GridCell, GridEntry
+from schemas.records import Solver
 from schemas.sources import Passage, Source
 from schemas.trail import Clue
 

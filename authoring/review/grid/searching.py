@@ -11,7 +11,7 @@ from authoring.rules.text.words import collapse_spaces, keywords
 from authoring.work.disclosure import Material, require_allowed
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.records import GridSearch
+from schemas.grid import GridSearch
 from schemas.sources import FirstPage, Source
 from schemas.trail import Clue, Node
 

@@ -27,6 +27,7 @@ from schemas.records import (
     Carry,
     Dismissal,
     Grade,
+    LoopTry,
     Record,
     Reply,
     Solver,
@@ -120,9 +121,19 @@ class Case:
         return [body for _, body in self.signed(kind, under)] if kind in self._by_kind else []
 
     @cached_property
+    def loop_replies(self) -> list[Reply]:
+        """The replies that the hardening loop got to this wording. They fill no try of the gate."""
+        return [one.reply for one in self.on_wording(LoopTry)]
+
+    @cached_property
+    def replies(self) -> list[Reply]:
+        """Every model's reply to this wording: those to the gate's tries, and then the loop's."""
+        return [*self.on_wording(Reply), *self.loop_replies]
+
+    @cached_property
     def candidates(self) -> dict[str, Candidate]:
         """All that models and people gave for this wording that needs a verdict, by its text."""
-        given = [self.candidate_of(reply) for reply in self.on_wording(Reply)]
+        given = [self.candidate_of(reply) for reply in self.replies]
         given += [Candidate(a) for one in self.on_wording(Attempt) for a in (one.answer, one.other)]
         found: dict[str, Candidate] = {}
         for candidate in given:
@@ -228,7 +239,7 @@ class Case:
         A wrong number may be a server's error code. The replies that 0.1.0 stored are left out,
         so that its misses of numbers stand as its judge's misses of names do.
         """
-        given = (self.candidate_of(one) for one in self.on_wording(Reply) if one.rules_version > 1)
+        given = (self.candidate_of(one) for one in self.replies if one.rules_version > 1)
         return frozenset(candidate.text for candidate in given if candidate and candidate.reply)
 
     @cached_property

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from schemas import records
+from schemas import grid, records
 
 THE_JUDGE = "the judge"
 AGENTS_ENGINE = "the agent's search engine"
@@ -43,6 +43,10 @@ def _solver_services(body: records.Reply | records.Guess) -> list[str]:
     return services
 
 
+def _loop_solver_services(body: records.LoopTry) -> list[str]:
+    return _solver_services(body.reply)
+
+
 def _search_services(body: records.ResultsPage) -> list[str]:
     page = body.page
     if page is None:
@@ -73,6 +77,9 @@ RECORD_KINDS: dict[type[records.Body], RecordKind] = {
     ),
     records.ProbeReply: RecordKind(
         is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
+    ),
+    records.LoopTry: RecordKind(
+        is_check=True, starts_checking=True, in_team_figures=False, shown_to=_loop_solver_services
     ),
     records.Sent: RecordKind(
         is_check=True, starts_checking=False, in_team_figures=False, shown_to=_named_service
@@ -131,13 +138,13 @@ RECORD_KINDS: dict[type[records.Body], RecordKind] = {
     records.Ruling: RecordKind(
         is_check=True, starts_checking=False, in_team_figures=False, shown_to=_no_services
     ),
-    records.GridEntry: RecordKind(
+    grid.GridEntry: RecordKind(
         is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
     ),
-    records.GridCell: RecordKind(
+    grid.GridCell: RecordKind(
         is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
     ),
-    records.GridSearch: RecordKind(
+    grid.GridSearch: RecordKind(
         is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
     ),
     records.Carry: RecordKind(

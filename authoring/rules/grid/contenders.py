@@ -8,7 +8,8 @@ from authoring.rules.gate.unique import answer_item, is_an_answer
 from authoring.rules.grading.grader import normal_form
 from authoring.rules.grid.columns import Grid
 from authoring.rules.probes.results import named_by_probes
-from schemas.records import Attempt, Contender, GridCell, GridEntry, Reply, Rival
+from schemas.grid import Contender, GridCell, GridEntry
+from schemas.records import Attempt, Reply, Rival
 
 _name_key = lru_cache(maxsize=1024)(normal_form)
 

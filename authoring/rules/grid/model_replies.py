@@ -11,7 +11,7 @@ from authoring.rules.grid.columns import Grid
 from authoring.rules.text.words import fold
 from authoring.rules.trail.patterns import clue_path
 from authoring.rules.trail.stretches import words_of
-from schemas.records import Fit
+from schemas.grid import Fit
 from schemas.trail import Clue
 
 _MOST_OBJECTS_TRIED = 200

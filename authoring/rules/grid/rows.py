@@ -8,7 +8,8 @@ from authoring.rules.gate.unique import agreed_rivals, answer_item, open_rivals
 from authoring.rules.grading.grader import normal_form
 from authoring.rules.grid.columns import Grid
 from authoring.rules.grid.contenders import is_same, raised_rivals
-from schemas.records import Contender, Fit, GridCell, GridEntry, Ruling
+from schemas.grid import Contender, Fit, GridCell, GridEntry
+from schemas.records import Ruling
 from schemas.sources import Source
 from schemas.trail import Clue
 

@@ -36,9 +36,9 @@ from authoring.team import accounts, members, setup
 from authoring.workspace import open_workspace
 from exports.deep_research import TaskBundle
 from exports.downloads import DownloadOptions
+from schemas.grid import Contender
 from schemas.outline import Outline
 from schemas.protocol import Protocol
-from schemas.records import Contender
 from schemas.runs import Answered
 from tests.authoring.people.rules import ANYBODY, MEMBERS, RULES
 from tests.builders import ANN, ANSWER, SET, SOLVERS, VERA, Author

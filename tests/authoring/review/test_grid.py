@@ -22,7 +22,7 @@ from authoring.rules.grid.model_replies import read_row_reply
 from authoring.rules.grid.rows import CellState, GraphRow, row_for
 from authoring.rules.trail.clues import add_sentence, change_clue, change_node
 from authoring.sets.privacy import limit_services
-from schemas.records import GRID_RECORDS, Contender
+from schemas.grid import GRID_RECORDS, Contender
 from schemas.trail import Clue, Link, Node
 from tests.authoring.inversion.boyle import boyles_question, told
 from tests.authoring.rules.probes.test_probe_results import case_with
