@@ -10,6 +10,7 @@ from pydantic import Field
 
 from schemas.base import Model, PartId
 from schemas.gate import CheckName, Status
+from schemas.hardening import HardeningStep
 from schemas.pattern import Count
 from schemas.protocol import Mode
 from schemas.sources import FirstPage, Source
@@ -486,6 +487,7 @@ Body = (
     | GridEntry
     | GridCell
     | GridSearch
+    | HardeningStep
     | Carry
     | Arrival
     | History

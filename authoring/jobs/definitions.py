@@ -15,6 +15,7 @@ from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
 from authoring.checks.probes import probing_of, resume_probes
+from authoring.coauthor import hardening
 from authoring.drafting.batch_job import add_due_drafts, drafting_for, request_drafts
 from authoring.evaluation.due_work import continue_run
 from authoring.evaluation.runs import find_run, giving_answers_of, reopen_run
@@ -155,6 +156,23 @@ PROBE_QUESTION = Job(
     subject_key=_question_key,
 )
 """This job asks the probes that are due for the actor's working copy of a question."""
+
+
+def _hardening_key(workspace: Workspace, actor: Actor, question_id: str) -> str:
+    authorise_question(workspace, actor, question_id, Action.WRITE)
+    return question_id
+
+
+HARDEN_QUESTION = Job(
+    name="harden",
+    queue=_RUNS,
+    max_recoveries=5,
+    request=hardening.request_hardening,
+    work=hardening.resume_hardening,
+    subject_key=_hardening_key,
+    tracked_as=hardening.hardening_work,
+)
+"""This job runs the hardening loop from the actor's working copy, which it leaves as it is."""
 
 
 def _request_set_check(
@@ -350,6 +368,7 @@ JOBS: tuple[Job[...], ...] = (
     CHECK_QUESTION,
     FILL_GRID,
     PROBE_QUESTION,
+    HARDEN_QUESTION,
     CHECK_SET,
     RECHECK_SOURCES,
     SAVE_ADDRESSES,

@@ -14,10 +14,11 @@ from authoring.rules.gate.gate import ask_gate
 from authoring.rules.trail.patterns import uncounted_clues
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
+from schemas.hardening import HardeningStep
 from schemas.records import GRID_RECORDS, ProbeReply, Record, Reply
 from schemas.sets import Entry, QuestionSet
 
-_ADVICE = (*GRID_RECORDS, ProbeReply)
+_ADVICE = (*GRID_RECORDS, ProbeReply, HardeningStep)
 """The records that only advise the author and the verifier, and that no release holds."""
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemas import records
+from schemas.hardening import HardeningStep
 
 THE_JUDGE = "the judge"
 AGENTS_ENGINE = "the agent's search engine"
@@ -138,6 +139,9 @@ RECORD_KINDS: dict[type[records.Body], RecordKind] = {
         is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
     ),
     records.GridSearch: RecordKind(
+        is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
+    ),
+    HardeningStep: RecordKind(
         is_check=False, starts_checking=False, in_team_figures=False, shown_to=_no_services
     ),
     records.Carry: RecordKind(
