@@ -11,13 +11,15 @@ from app.screens.write import (
     check,
     evidence,
     invert,
-    machine_drafts,
     question,
     subjects,
     toolbar,
 )
+from app.screens.write.inbox import frame as inbox
+from app.screens.write.inbox import reading, request_form
 from app.screens.write.screen import WriteScreen
-from app.widgets.actions import redraw_page_if_acted, run_action
+from app.widgets.actions import redraw_page_if_acted, run_action, set_state
+from app.widgets.inbox_button import INBOX_TAB, inbox_button
 from app.widgets.lists import draw_questions, new_question_button
 from app.widgets.tabs import pick_tab
 from app.widgets.text import note
@@ -26,6 +28,7 @@ from authoring.people.permissions import Action
 from authoring.questions.guidance import WriteStep, next_step
 from authoring.questions.lists import Filter, find_questions
 from authoring.questions.views import has_seen, show
+from authoring.store.tables import NO_AUTHOR
 
 _STEPS = dict(
     zip(get_args(WriteStep), (anchor.draw, evidence.draw, invert.draw, check.draw), strict=True)
@@ -34,8 +37,11 @@ _STEPS = dict(
 
 def draw(context: PageContext) -> None:
     """Draw the question that the address names, or else the list of the person's own questions."""
+    if draft_id := st.query_params.get("draft"):
+        reading.draw(context, draft_id)
+        return
     if not (question_id := st.query_params.get("q")):
-        _draw_own_questions(context)
+        _draw_lists(context)
         return
     if not has_seen(context.workspace, context.actor, question_id):
         st.warning("Once you have seen this question's answer, you can never attempt it blind.")
@@ -49,6 +55,9 @@ def draw(context: PageContext) -> None:
     progress = context.jobs.progress(CHECK_QUESTION, context.actor, question_id)
     probing = context.jobs.progress(PROBE_QUESTION, context.actor, question_id)
     view = show(context.workspace, context.actor, question_id, working=True)
+    if view.author == NO_AUTHOR:
+        go_to_screen("write", draft=question_id)
+        st.rerun()
     if Action.WRITE not in view.may:
         go_to_screen("verify", q=question_id)
         st.rerun()
@@ -85,17 +94,22 @@ def _draw_step(screen: WriteScreen) -> None:
         _STEPS[step](screen)
 
 
-def _draw_own_questions(context: PageContext) -> None:
+def _draw_lists(context: PageContext) -> None:
     st.title("Write")
     if not context.may(Action.WRITE):
         st.info("Writing takes the role of author, which a lead can give you in Settings.")
         return
-    takes_subjects = context.set.protocol.anchor != "video"
-    if takes_subjects and pick_tab(["My questions", "Pool of subjects"], "list") != "My questions":
-        subjects.draw_pool(context)
-        return
-    new_question_button(context)
-    machine_drafts.draw(context)
+    tabs = {"My questions": _draw_own_questions, INBOX_TAB: inbox.draw}
+    if context.set.protocol.anchor != "video":
+        tabs["Pool of subjects"] = subjects.draw_pool
+    tabs[pick_tab(tabs, "list")](context)
+
+
+def _draw_own_questions(context: PageContext) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        new_question_button(context)
+        st.button(request_form.TITLE, on_click=partial(set_state, list=INBOX_TAB))
+        inbox_button(context)
     own = find_questions(
         context.workspace, context.actor, context.set.name, Filter(author=context.actor.name)
     )

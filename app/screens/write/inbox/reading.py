@@ -64,7 +64,7 @@ def draw(context: PageContext, question_id: str) -> None:
     with right, st.container(gap="xsmall"):
         with st.container(border=True, gap="xsmall"):
             _draw_decisions(context, view)
-        draw_loop_findings(context, view)
+        draw_loop_findings(view)
         draw_doubts(context, view)
         heading("Checks that it faces")
         draw_gate(view)
