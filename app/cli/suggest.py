@@ -1,11 +1,11 @@
-"""The `suggest` and `draft` commands, which find candidate questions in the graph."""
+"""The `suggest` command, which finds candidate questions in the graph."""
 
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from app.cli.command import Invocation, SetName
-from app.cli.output import Coloured, CommandResult, Line, note, table
+from app.cli.command import Invocation
+from app.cli.output import Coloured, CommandResult, Line, table
 
 Floor = Annotated[int, Option(min=1, help="The fewest candidates that one clue alone may leave.")]
 
@@ -59,27 +59,3 @@ def suggest(
             clue_lines = table([("", counts[clue.id].label, clue.text) for clue in draft.clues])
             lines += [draft.question, Coloured(f"  {draft.answer}", "green"), *clue_lines, ""]
     return CommandResult({"suggestions": rows}, lines[:-1])
-
-
-def draft(
-    call: Invocation,
-    set_name: SetName,
-    count: Annotated[int, Option(min=1, help="How many drafts to add.")],
-    floor: Floor = 20,
-) -> CommandResult:
-    """Add drafts on little-known subjects to a set. They are only starting points."""
-    from authoring.drafting.batches import STARTING_POINTS, TOO_FEW_FOUND, fill
-    from authoring.rules.text.words import pluralise
-
-    ids = []
-    for question_id, _ in fill(call.workspace, call.actor, set_name, count, floor=floor):
-        ids.append(question_id)
-        note(f"Drafted {len(ids)} of {count}.")
-    lines: list[Line] = [f"Added {pluralise(len(ids), 'machine-drafted question')} to {set_name}."]
-    if len(ids) < count:
-        reason = f"That is fewer than {count}. {TOO_FEW_FOUND} A lower --floor may find more."
-        lines.append(Coloured(reason, "yellow"))
-    if ids:
-        lines.append(STARTING_POINTS)
-        lines.append(f"Next: read them in the app, or {call.hint('list', '--set', set_name)}")
-    return CommandResult({"drafted": len(ids), "ids": ids}, lines)

@@ -82,7 +82,9 @@ class BatchCost(Model):
 
     def shared_by(self, number: int) -> "BatchCost":
         """Return the cost of each of `number` questions."""
-        return BatchCost(**{name: None if value is None else value / number for name, value in self})
+        return BatchCost(
+            **{name: None if value is None else value / number for name, value in self}
+        )
 
     @property
     def label(self) -> str:

@@ -1,11 +1,10 @@
-"""Finds a batch's candidate subjects: in its documents, the set's pool, the engine and the graph."""
+"""Finds a batch's candidate subjects, in its documents, the pool, the engine and the graph."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, zip_longest
 from typing import TypeVar
 
 from sqlmodel import col, select
@@ -18,8 +17,9 @@ from authoring.drafting.batches import least_famous_first
 from authoring.errors import ForbiddenServiceError, InputError
 from authoring.evidence.discovery import page_key, search_with_phrases
 from authoring.evidence.publishers import publisher_of
-from authoring.outside.corpus import Corpus
+from authoring.outside.corpus import Corpus, IndexedDocument
 from authoring.outside.graph.articles import parse_article
+from authoring.rules.text.words import keywords
 from authoring.store.tables import BatchSubjectRow, InboxRow, QuestionRow
 from authoring.work.disclosure import Material, require_allowed
 from authoring.workspace import Workspace
@@ -31,8 +31,8 @@ Found = TypeVar("Found", Hit, Item)
 
 _ADDRESS = re.compile(r"(?:[a-z][a-z0-9+.-]*://|www\.)\S+|[\w-]+(?:\.[\w-]+)+/\S*", re.IGNORECASE)
 _HITS_OF_CORPUS = 300
-_HITS_COMPARED = 30
-"""A page beyond Wikipedia goes before this many that match better, and no more."""
+_LOOSE_HITS_OF_CORPUS = 30
+_CHARACTERS_OF_STUB, _CHARACTERS_OF_LONG_ARTICLE = 250, 4_000
 _NARROWING_WORDS = ("", "obituary", "local history", "archive", "pdf")
 """A web engine gives one page of hits, so it is asked again with each of these."""
 
@@ -119,9 +119,11 @@ class SubjectFinder:
         """Yield pages first, since a model knows what is in the graph."""
         phrases = phrases_for(self.question_set, text)
         for hit in _in_turn(self._hits(phrase) for phrase in phrases):
-            yield Candidate(self._page(hit.url, hit.title, topic), hit.url)
+            if not _is_general((subject := self._page(hit.url, hit.title, topic)).item):
+                yield Candidate(subject, hit.url)
         for item in _in_turn(self._items(phrase) for phrase in phrases):
-            yield Candidate(_subject_of(item, topic))
+            if not _is_general(item):
+                yield Candidate(_subject_of(item, topic))
 
     def _hits(self, phrase: str) -> Iterator[Hit]:
         workspace, engine = self.workspace, self.workspace.settings.search.engine
@@ -134,10 +136,12 @@ class SubjectFinder:
             for words in _NARROWING_WORDS:
                 hits = search_with_phrases(workspace, f"{phrase} {words}").hits
                 yield from sorted((hit for hit in hits if hit.url), key=_is_on_wikipedia)
-        elif len(corpus := Corpus(workspace.root)):
-            found = corpus.search(phrase, _HITS_OF_CORPUS)
-            for start in range(0, len(found), _HITS_COMPARED):
-                yield from sorted(found[start : start + _HITS_COMPARED], key=_is_on_wikipedia)
+        else:
+            corpus, words = Corpus(workspace.root), keywords(phrase)
+            # Only if no document has all of the words will one that has some of them do.
+            found = corpus.with_phrases(words, phrase, _HITS_OF_CORPUS)
+            found = found or corpus.with_phrases([], phrase, _LOOSE_HITS_OF_CORPUS)
+            yield from (Hit(url=one.url, title=one.title) for one in sorted(found, key=_promise))
 
     def _items(self, phrase: str) -> Iterator[Item]:
         language = self.question_set.language
@@ -150,7 +154,9 @@ class SubjectFinder:
         """Return a page as a subject. An article's subject is its item, if the graph has that."""
         if parse_article(url):
             with suppress(InputError):  # The workspace has no graph.
-                if item := self.workspace.graph.by_article(url, language=self.question_set.language):
+                if item := self.workspace.graph.by_article(
+                    url, language=self.question_set.language
+                ):
                     return _subject_of(item, topic)
         return Subject(key=page_key(url), name=title or url, topic=topic).with_valid_unicode()
 
@@ -159,10 +165,29 @@ def _subject_of(item: Item, topic: str) -> Subject:
     return Subject(key=item.id, name=item.label, item=item, topic=topic)
 
 
-def _is_on_wikipedia(hit: Hit) -> bool:
-    return publisher_of(hit.url) == WIKIMEDIA
+def _is_general(item: Item | None) -> bool:
+    """Return whether an item is a general notion, such as "painter", whose label is no name."""
+    return item is not None and item.label.islower()
+
+
+def _is_on_wikipedia(page: Hit | IndexedDocument) -> bool:
+    return publisher_of(page.url) == WIKIMEDIA
+
+
+def _promise(document: IndexedDocument) -> tuple[bool, bool, bool]:
+    """Sort pages beyond Wikipedia first, then short articles, then long ones, and stubs last.
+
+    The subject of a long article is seldom little known.
+    """
+    is_article, length = _is_on_wikipedia(document), len(document.text)
+    is_long_article = is_article and length > _CHARACTERS_OF_LONG_ARTICLE
+    return length < _CHARACTERS_OF_STUB, is_article, is_long_article
 
 
 def _in_turn(groups: Iterable[Iterator[Found]]) -> Iterator[Found]:
-    """Yield the first of each group, then the second of each, and so on."""
-    return filter(None, chain.from_iterable(zip_longest(*groups)))
+    """Yield the first of each group, then the second of each. None is read before its turn."""
+    waiting = deque(groups)
+    while waiting:
+        if found := next(group := waiting.popleft(), None):
+            waiting.append(group)
+            yield found

@@ -80,7 +80,7 @@ def earlier_uses(db: Session, set_name: str, candidate: Candidate) -> list[str] 
 
 
 def fault_of(draft: Draft, protocol: Protocol) -> str:
-    """Return why a draft whose outline had no problem is still unfit for a set, or "" if it fits."""
+    """Return why a draft whose outline had no problem is still unfit for a set, or else ""."""
     if not (draft.question.strip() and draft.answer.strip()):
         return "Its question or its answer is empty."
     if not draft.clue_citations:

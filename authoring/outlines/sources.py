@@ -78,7 +78,7 @@ def store_page_or_file(workspace: Workspace, folder: Path | None, name: str) -> 
             "No file of that name was uploaded to this question. Upload it, or give an address "
             "that starts with https://."
         )
-    return from_file(workspace, name, read_beneath(folder, name), "")
+    return from_file(workspace, name, _read_beneath(folder, name), "")
 
 
 def store_from_corpus(workspace: Workspace, name: str) -> Source:
@@ -88,7 +88,7 @@ def store_from_corpus(workspace: Workspace, name: str) -> Source:
     raise NotFoundError("It is not in the corpus, and nothing was fetched.")
 
 
-def read_beneath(folder: Path, name: str) -> bytes:
+def _read_beneath(folder: Path, name: str) -> bytes:
     """Return the bytes of a file, if it really lies beneath the folder and is not a hidden one."""
     given, root = PureWindowsPath(name), folder.resolve()  # which takes either kind of slash
     try:

@@ -341,6 +341,17 @@ def test_filling_a_set_varies_the_clues(practice):
     assert len({frozenset(link.property for link in draft.links) for draft in drafts}) == 3
 
 
+def test_filling_keeps_to_what_it_is_about_or_says_that_the_graph_cannot(practice):
+    [(_, draft)] = fill(practice, OWNER, "practice", 1, about="Painters")
+    facts = practice.graph.statements(draft.anchor_node.item)
+    assert "painter" in [fact.value.label for fact in facts]
+
+    [(_, draft)] = fill(practice, OWNER, "practice", 1, about="science and technology")
+    assert draft.topic == "Science and technology"
+    with pytest.raises(InputError, match=r"is named “odd ferries”.*--co-author"):
+        next(fill(practice, OWNER, "practice", 1, about="odd ferries"))
+
+
 def two_worlds(more_facts):
     """Ann, with so many more facts, and a second such world whose subject, Eve, has two more."""
     labelled = {"Q11": "Q51", "Q21": "Q61", "Q31": "Q71", "Q5": "Q5"}

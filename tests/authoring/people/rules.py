@@ -91,6 +91,8 @@ RULES = {
     "inversion.funnel": {MEMBERS: "funnel_updates count_again named_items"},
     "inversion.graph_cells": {MEMBERS: "graph_rows"},
     "inversion.problems": {MEMBERS: "funnel_problems offer_clue", OWN: "take_offered_clue"},
+    "coauthor.batch_figures": {WRITERS: "show_batch latest_batch figures_of_set dropped_subjects"},
+    "coauthor.batches": {WRITERS: "plan_batch", OWN: "request_batch continue_batch"},
     "drafting.adoption": {OWN: "adopt rewrite"},
     "drafting.batch_job": {WRITERS: "request_drafts add_due_drafts progress_of_drafts"},
     "drafting.batches": {WRITERS: "fill"},
@@ -99,7 +101,7 @@ RULES = {
     "jobs.jobs": {NOBODY: "run_worker"},
     # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
-        OWN: "check probe",
+        OWN: "batch check probe",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
@@ -107,12 +109,12 @@ RULES = {
     "jobs.jobs.progress": {
         MEMBERS: "check probe",
         OWN | VERIFIERS: "grid",
-        WRITERS: "video drafts",
+        WRITERS: "video drafts batch",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.request_stop": {
         OWN | VERIFIERS: "grid",
-        WRITERS: "drafts",
+        WRITERS: "drafts batch",
         LEAD: "recheck addresses given reports",
     },
     "questions.access": {

@@ -12,6 +12,7 @@ import exports
 from authoring.anchors import item_facts, pool
 from authoring.anchors.subjects import FoundSubject
 from authoring.checks import bulk
+from authoring.coauthor.batches import plan_batch
 from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
 from authoring.evaluation.runs import new_run
@@ -134,6 +135,7 @@ def examples(workspace, url):
         "add_subjects.subjects": (),
         "facet": "kind",
         "run_id": new_run(workspace, OWNER, HERE, "stand-in").id,
+        "batch_id": plan_batch(workspace, Actor("author"), HERE, 1, about="zzzz"),
         "model": "stand-in",
         "paste_probe_reply.prompt": "Who?",
         "predictions": (),
