@@ -1,9 +1,9 @@
-"""The rules that stand in for a co-author in a practice workspace."""
+"""The rules that stand in for a co-author in a practice workspace.
 
-from authoring.coauthor.tasks import Task
-from authoring.workspace import Workspace
-from schemas.draft import Draft
+They read only what a real co-author's tools reach, and their reply goes through the same checks.
+"""
 
+from authoring.coauthor.stand_in.replies import reply
+from authoring.coauthor.stand_in.second_answers import find_second_answers
 
-def reply(workspace: Workspace, task: Task, base: Draft) -> str:
-    return "DECLINED: Choose a model as the co-author in Settings."
+__all__ = ["find_second_answers", "reply"]
