@@ -1,4 +1,4 @@
-"""The Models tab of Settings: each model with its modes and prices, the judge and the cap."""
+"""The Models tab of Settings: each model with its modes and prices, the posts, and the cap."""
 
 import re
 from functools import partial
@@ -42,7 +42,7 @@ _WHY_A_JUDGE = (
 
 
 def draw(context: PageContext) -> None:
-    """Draw the configured models, the choice of judge, the form that adds a model, and the cap."""
+    """Draw the models, the judge, the co-author, the form that adds a model, and the cap."""
     models = context.workspace.settings.models
     if models:
         heading("Your models")
@@ -54,6 +54,7 @@ def draw(context: PageContext) -> None:
             with st.container(border=True, key=f"model {name}"):
                 _draw_model(context, name, model)
         _draw_judge(context)
+        _draw_co_author(context)
     _draw_new_model(context)
     _draw_cap(context)
 
@@ -61,20 +62,21 @@ def draw(context: PageContext) -> None:
 def _draw_model(context: PageContext, name: str, model: ModelSettings) -> None:
     """Draw one model: its name and buttons, its modes on the panel, its options and any test."""
     who, settings = (context.workspace, context.actor), context.workspace.settings
-    is_judge = name == settings.judge.model
+    holders = {"judge": settings.judge.model, "co-author": settings.author.model}
+    posts = [post for post, holder in holders.items() if holder == name]
     modes = {member.mode for member in settings.panel if member.model == name}
     with st.container(horizontal=True, vertical_alignment="center"):
         html(
             '<b>{}</b> <span class="tag info">{}</span><div class="note">{} {}</div>',
             name,
-            _describe_use(is_on_panel=bool(modes), is_judge=is_judge),
+            _describe_use(posts, is_on_panel=bool(modes)),
             model.model,
             model.base_url or "",
         )
         st.button("Test", key=f"test of {name}", on_click=start_test, args=[f"model {name}"])
         warning = f"Remove {name}? Its replies stay on record, and a right one still counts."
-        if is_judge:
-            warning += " There will then be no judge."
+        if posts:
+            warning += f" There will then be no {' and no '.join(posts)}."
         remove = partial(model_setup.remove_model, *who, name)
         confirm_button("Remove", warning, remove, f"remove {name}")
 
@@ -93,9 +95,9 @@ def _draw_model(context: PageContext, name: str, model: ModelSettings) -> None:
     draw_test(context, f"model {name}")
 
 
-def _describe_use(*, is_on_panel: bool, is_judge: bool) -> str:
-    if is_judge:
-        return "judge, and on the panel" if is_on_panel else "judge only"
+def _describe_use(posts: list[str], *, is_on_panel: bool) -> str:
+    if held := " and ".join(posts):
+        return f"{held}, and on the panel" if is_on_panel else f"{held} only"
     return "on the panel" if is_on_panel else "not on the panel"
 
 
@@ -167,7 +169,7 @@ def _draw_judge(context: PageContext) -> None:
     settings = context.workspace.settings
     judge = settings.judge.model or ""
     names = [
-        name for name, one in settings.models.items() if model_setup.can_judge(one) or name == judge
+        name for name, one in settings.models.items() if model_setup.is_real(one) or name == judge
     ]
     if not names:
         return
@@ -187,6 +189,30 @@ def _draw_judge(context: PageContext) -> None:
     )
     if not judge:
         html('<div class="problem advice">{}</div>', _WHY_A_JUDGE)
+
+
+def _draw_co_author(context: PageContext) -> None:
+    """Draw the choice of the co-author, with what it costs if that model has another use too."""
+    settings = context.workspace.settings
+    names = [name for name, one in settings.models.items() if model_setup.is_real(one)]
+    nobody = "The stand-in, which follows rules" if settings.practice else "No co-author"
+
+    def save(name: str) -> None:
+        model_setup.set_co_author(context.workspace, context.actor, name or None)
+
+    heading("The co-author")
+    stored_field(
+        st.selectbox,
+        "It proposes clues, and drafts and hardens questions. It need not be on the panel.",
+        settings.author.model if settings.author.model in names else "",
+        save,
+        key="co-author",
+        options=[*names, ""],
+        format_func=lambda name: name or nobody,
+    )
+    note("Choose your strongest model. It must call tools, and it is shown answers and trails.")
+    for warning in model_setup.co_author_warnings(settings):
+        html('<div class="problem advice">{}</div>', warning)
 
 
 def _draw_new_model(context: PageContext) -> None:
@@ -227,7 +253,9 @@ def _draw_new_model(context: PageContext) -> None:
             _draw_prices(form)
         note(_ABOUT_PRICES)
         st.checkbox("It takes images", provider != _OWN_SERVER, key=images_key)
-        st.text("On the panel, it tries every question (tick none for a model that only judges):")
+        st.text(
+            "On the panel, it tries every question (tick none if it only judges or co-authors):"
+        )
         with st.container(horizontal=True):
             for mode in modes:
                 st.checkbox(_MODES[mode], mode == "closed-book", key=f"{form} {mode}")

@@ -22,9 +22,9 @@ _CHOICES = {words.capitalize(): limit for limit, words in MAY_SEE.items()}
 def draw(context: PageContext) -> None:
     note(
         f"Choose what each service may see of {context.set.name}. “Questions only” keeps answers, "
-        "trails and evidence from it, so it cannot judge. A check that needs a service which it "
-        "may not ask says so, and does not pass. What a service has already seen cannot be "
-        "taken back."
+        "trails and evidence from it, so it can neither judge nor co-author. A check that needs "
+        "a service which it may not ask says so, and does not pass. What a service has already "
+        "seen cannot be taken back."
     )
     services = list_services(context.workspace, context.actor, context.set.name)
     if not services:

@@ -8,6 +8,7 @@ from authoring.outside.search.media import media_engine
 from authoring.people.events import LIMITED, log
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import blank_case, find_set
+from authoring.rules.service_limits import refusal
 from authoring.settings import SEARCH_ENGINES, VENDOR_HOSTS, ModelSettings, Settings
 from authoring.store.tables import SetRow
 from authoring.workspace import Workspace
@@ -52,7 +53,7 @@ def other_public_services(listed: list[ServiceUse]) -> list[ServiceUse]:
 
 
 def blocked_by_limits(workspace: Workspace, question_set: QuestionSet) -> list[str]:
-    """Say, for each service that the checks need and may not ask, what that holds up."""
+    """Say, for each service that is needed and may not be asked, what that holds up."""
     if question_set.kind != "questions":
         return []
     case = blank_case(workspace, question_set)
@@ -67,6 +68,7 @@ def blocked_by_limits(workspace: Workspace, question_set: QuestionSet) -> list[s
             services.search_refusal("questions") if protocol.searches else "",
         ),
         ("Answers wait for a person to grade them.", services.judge_refusal()),
+        ("The co-author cannot work on this set.", _co_author_refusal(workspace, question_set)),
     ]
     return [f"{effect} {reason}" for effect, reason in reasons if reason]
 
@@ -94,10 +96,18 @@ def limit_services(
         db.get_one(SetRow, set_name).document = changed.model_dump_json()
 
 
+def _co_author_refusal(workspace: Workspace, question_set: QuestionSet) -> str:
+    if not (name := workspace.settings.author.model):
+        return ""
+    return refusal(question_set.service_limits, workspace.settings.models[name].service, "answers")
+
+
 def _uses_by_service(settings: Settings) -> dict[str, list[str]]:
     uses: dict[str, list[str]] = {}
     for name, model in settings.models.items():
-        role = " (the judge)" if name == settings.judge.model else ""
+        holders = {"the judge": settings.judge.model, "the co-author": settings.author.model}
+        posts = " and ".join(post for post, holder in holders.items() if holder == name)
+        role = f" ({posts})" if posts else ""
         uses.setdefault(model.service, []).append(f"the model {name}{role}")
     engine = settings.search.engine
     if not SEARCH_ENGINES[engine].is_local:

@@ -10,6 +10,7 @@ from authoring.rules.grading.replies import ANSWER_PLACEHOLDER, CONFIDENCE_PLACE
 from authoring.settings import ModelSettings
 from authoring.solving import footage
 from authoring.solving.agent import run_agent
+from authoring.solving.stand_in_memory import guess
 from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
 from schemas.records import RULES_VERSION, Call, Reply, Solver
@@ -19,6 +20,7 @@ STAND_IN = "stand-in:top-hit"
 """The name of the model in a practice workspace.
 
 This stand-in searches the corpus for the question, and answers with the top hit's title.
+Closed-book it does not search, and names the likeliest of the well-known people that it remembers.
 """
 
 
@@ -49,7 +51,7 @@ def solve(
     try:
         model = workspace.settings.models[solver.name]
         if solver.model == STAND_IN and workspace.settings.practice:
-            completion = _stand_in(workspace, question)
+            completion = _stand_in(workspace, question, solver)
         else:
             images = footage.stills(workspace, video) if video else []
             if solver.mode == "agent":
@@ -84,7 +86,9 @@ def _ask(
         )
 
 
-def _stand_in(workspace: Workspace, question: str) -> Completion:
+def _stand_in(workspace: Workspace, question: str, solver: Solver) -> Completion:
+    if solver.mode == "closed-book":
+        return Completion(guess(workspace, question), STAND_IN, 0, 0, cost=0)
     hits = Corpus(workspace.root).search(question, limit=1)
     answer = hits[0].title if hits else "I don't know"
     explanation = "I am a stand-in, and took the top search hit."

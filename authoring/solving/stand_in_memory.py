@@ -1,7 +1,7 @@
-"""How the stand-in model of a practice workspace answers probes.
+"""How the stand-in model of a practice workspace answers probes, and questions without searching.
 
 It "remembers" the invented encyclopedia's articles on people, and nothing else. Only the well known
-have one. It is given nothing that a probe's prompt does not hold.
+have one. It is given nothing that a prompt does not hold.
 """
 
 import re
@@ -30,6 +30,17 @@ def recall(workspace: Workspace, probe: PlannedProbe) -> str:
     else:
         answer, *others = _recall_people(corpus, probe.words) or ["many"]
         explanation = f"I remember only the well known. {OTHERS_LABEL}: {'; '.join(others)}"
+    return _three_lines(explanation, answer)
+
+
+def guess(workspace: Workspace, question: str) -> str:
+    """Return the stand-in's closed-book reply to a question, in the solver's three lines."""
+    likeliest = _articles(Corpus(workspace.root), question, 1)
+    answer = likeliest[0].title if likeliest else "I don't know"
+    return _three_lines("I did not search, and remember only the well known.", answer)
+
+
+def _three_lines(explanation: str, answer: str) -> str:
     return f"Explanation: I am a stand-in. {explanation}\nExact Answer: {answer}\nConfidence: 50%"
 
 

@@ -1,4 +1,4 @@
-"""A lead's set-up of the models: adding and removing them, the panel, the judge and prices."""
+"""A lead's set-up of the models: the panel, the judge, the co-author and prices."""
 
 from itertools import count
 from typing import Any, get_args
@@ -26,9 +26,27 @@ def modes_of_provider(provider: str) -> list[Mode]:
     return [mode for mode in get_args(Mode) if mode != "web-search" or has_search]
 
 
-def can_judge(model: ModelSettings) -> bool:
-    """Say whether a model can be the judge. The stand-in of a practice workspace cannot."""
+def is_real(model: ModelSettings) -> bool:
+    """Say whether a model can judge or co-author, which practice's stand-in solver cannot."""
     return model.model != STAND_IN
+
+
+def co_author_warnings(settings: Settings) -> list[str]:
+    """Say what it costs that the co-author is also the judge, or is on the panel."""
+    if not settings.author.model:
+        return []
+    writer, warnings = settings.models[settings.author.model].model, []
+    if settings.judge_model and settings.judge_model.model == writer:
+        warnings.append(
+            "The co-author is also the judge, so it will say whether its own quotes support its "
+            "own clues. Another judge would catch more of its mistakes."
+        )
+    if {settings.models[member.model].model for member in settings.panel} == {writer}:
+        warnings.append(
+            "The co-author is the only model on the panel. It tends to write what it does not "
+            "know itself, so its misses prove little. Put another model on the panel too."
+        )
+    return warnings
 
 
 def add_model(
@@ -92,9 +110,17 @@ def set_mode(
 def set_judge(workspace: Workspace, actor: Actor, model_name: str | None) -> Workspace:
     """Make a model the judge or, with None, have no judge. The panel does not change."""
     settings = _current_settings(workspace, actor)
-    if model_name is not None and not can_judge(_find_model(settings, model_name)):
+    if model_name is not None and not is_real(_find_model(settings, model_name)):
         raise InputError(f"{model_name} is a stand-in, and cannot judge. Add a real model.")
     return configure(workspace, actor, judge=model_name and {"model": model_name})
+
+
+def set_co_author(workspace: Workspace, actor: Actor, model_name: str | None) -> Workspace:
+    """Make a model the co-author or, with None, have none. It need not be on the panel."""
+    settings = _current_settings(workspace, actor)
+    if model_name is not None and not is_real(_find_model(settings, model_name)):
+        raise InputError(f"{model_name} is a stand-in that only solves. Add a real model.")
+    return configure(workspace, actor, author=model_name and {"model": model_name})
 
 
 def set_thinking(
@@ -115,7 +141,7 @@ def set_prices(workspace: Workspace, actor: Actor, model_name: str, prices: Pric
 
 
 def remove_model(workspace: Workspace, actor: Actor, model_name: str) -> Workspace:
-    """Remove a model from the settings, the panel and the post of judge.
+    """Remove a model from the settings, the panel and the posts of judge and co-author.
 
     Its replies stay on record, and a correct one still counts as a solve.
     """
@@ -126,6 +152,7 @@ def remove_model(workspace: Workspace, actor: Actor, model_name: str) -> Workspa
         models={name: one for name, one in _model_tables(settings).items() if name != model_name},
         panel=[member for member in _panel_tables(settings) if member["model"] != model_name],
         **({"judge": None} if settings.judge.model == model_name else {}),
+        **({"author": None} if settings.author.model == model_name else {}),
     )
 
 

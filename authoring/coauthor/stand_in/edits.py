@@ -7,7 +7,7 @@ from random import Random
 
 from authoring.coauthor.stand_in.choosing import Desk
 from authoring.coauthor.stand_in.sketch import CannotError, Remark, Sketch
-from authoring.coauthor.stand_in.traits import STORY, Trait
+from authoring.coauthor.stand_in.traits import BIRTH, STORY, Trait
 from authoring.rules.text.addresses import host_of
 
 _MOST_CLUES, _MOST_HOPS = 6, 4
@@ -87,6 +87,8 @@ def _edits_of(desk: Desk, remark: Remark, chance: Random) -> Iterator[Sketch]:
     kept = desk.fitting(other for other in sketch.remarks if other != remark)
     untold = [trait for trait in desk.untold(sketch) if trait.is_hop or not trait.nodes]
     untold += [trait for trait in desk.untold(sketch) if trait.topic == "P106"]
+    if any(other.topic in BIRTH for other in sketch.remarks):
+        untold = [trait for trait in untold if trait.topic not in BIRTH]
     chance.shuffle(untold)
     for added in (0, 1, 2):
         for broader in (*desk.broader_than(remark), None):

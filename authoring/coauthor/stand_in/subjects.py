@@ -1,7 +1,7 @@
 """How the stand-in finds out whom or what a task is about."""
 
 from authoring.coauthor.stand_in.sketch import CannotError
-from authoring.coauthor.stand_in.traits import MAKERS
+from authoring.coauthor.stand_in.traits import MAKERS, traits_of
 from authoring.coauthor.stand_in.world import World
 from authoring.outside.corpus import IndexedDocument
 from authoring.rules.trail.patterns import counted_node
@@ -21,6 +21,7 @@ def subject_of_draft(world: World, draft: Draft, page: IndexedDocument | None) -
         return next((item for item in items if page and page in world.pages_on(item)), items[0])
     if draft.answer.strip():
         found = world.named(draft.answer) or world.people_in(draft.question)
+        found.sort(key=lambda namesake: -_facts_said(world, namesake, draft.question))
     else:
         found = _people_on(world, page) if page else []
     if not found:
@@ -49,6 +50,10 @@ def person_to_write_about(
     raise CannotError(
         f"I write only about the people of the invented world, and “{first_line}” led me to none."
     )
+
+
+def _facts_said(world: World, item: Item, question: str) -> int:
+    return sum(trait.is_said_by(question) for trait in traits_of(world, item, item.label))
 
 
 def _people_on(world: World, page: IndexedDocument) -> list[Item]:

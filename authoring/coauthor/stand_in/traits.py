@@ -15,6 +15,8 @@ from schemas.values import Date, years
 
 STORY = "story"
 """The topic of an anecdote, which only a page tells. Every other topic is a property's id."""
+BIRTH = ("P19", "P569")
+"""A question that has both of these topics says "was born" twice, which reads badly."""
 
 _VERBS = {
     "P19": "was born in",
@@ -54,8 +56,8 @@ class Trait:
 
     @property
     def area(self) -> str:
-        """Its topic, except that the date and the place of birth, which read alike, are one."""
-        return "P19" if self.topic == "P569" else self.topic
+        """Its topic, except that the date and the place of birth count as one."""
+        return BIRTH[0] if self.topic in BIRTH else self.topic
 
     @property
     def is_hop(self) -> bool:

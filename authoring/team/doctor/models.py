@@ -9,12 +9,16 @@ from authoring.people.permissions import OWNER
 from authoring.rules.grading.candidates import Candidate
 from authoring.rules.grading.grader import grade
 from authoring.rules.grading.replies import read_reply
+from authoring.rules.text.quotes import find_phrase
 from authoring.settings import ModelSettings
 from authoring.solving.agent import run_agent
+from authoring.solving.agent.loop import converse
+from authoring.solving.agent.observations import Observation
 from authoring.solving.judge import ask_judge
 from authoring.solving.solver import STAND_IN, prompt_for
 from authoring.team.doctor.search import example_query
 from authoring.team.doctor.steps import StepLog, StepOutcome
+from authoring.team.model_setup import co_author_warnings
 from authoring.work.model_calls import ModelCalls
 from authoring.work.progress import Work
 from authoring.work.runner import started
@@ -28,6 +32,7 @@ _EASY = {
     "What is the capital of the country whose largest city is Sydney?": ("Canberra",),
     "In which year was the author of Pride and Prejudice born?": ("1775",),
 }
+_SOURCE_TEXT = "The tide mill at Orvane ground its last sack of barley in 1931."
 _SHORT_ANSWERS = {"The River Thames.": "correct", "The Seine.": "incorrect"}
 _WHOLE_REPLIES = {
     "At first I thought of the Severn, but it is the Thames.": "correct",
@@ -38,16 +43,19 @@ _WHOLE_REPLIES = {
 
 
 def try_model(workspace: Workspace, name: str, log: StepLog) -> None:
-    """Run one step for each of the model's modes on the panel, and one if it is the judge."""
+    """Run one step for each of the model's modes on the panel, and one for each of its posts."""
     model = workspace.settings.models[name]
     uses: list[str] = [member.mode for member in workspace.panel if member.name == name]
     if name == workspace.settings.judge.model:
         uses.append("judge")
+    if name == workspace.settings.author.model:
+        uses.append("co-author")
     tests: dict[str, Callable[[ModelCalls, ModelSettings], StepOutcome]] = {
         "closed-book": _ask_easy_questions,
         "web-search": _ask_to_search,
         "agent": _run_agent_briefly,
         "judge": _judge_examples,
+        "co-author": _copy_from_a_tool,
     }
     is_stand_in = model.model == STAND_IN and workspace.settings.practice
 
@@ -97,6 +105,26 @@ def _run_agent_briefly(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
     question = f"Call search_text for “{query}”. What is the first title?"
     completion = run_agent(calls, model, prompt_for(question), tool_calls=1)
     return _outcome(model, completion, "used a tool and replied")
+
+
+def _copy_from_a_tool(calls: ModelCalls, model: ModelSettings) -> StepOutcome:
+    """Have the model read through a tool and quote what it read, as a co-author must."""
+
+    def read_source(source: str) -> Observation:
+        """Read a source, given its name."""
+        return Observation(_SOURCE_TEXT)
+
+    prompt = "Call read_source for “mill.txt”. Then reply with its one sentence, copied exactly."
+    completion = converse(calls, model, prompt, [read_source], tool_calls=1)
+    if not (completion.problem or any(not call.failure for call in completion.trace)):
+        raise OutsideError(
+            f"{model.model} did not call the tool that it was told to, and a co-author reads "
+            "through tools. Choose another model, or turn on tool calling on its server."
+        )
+    warnings = co_author_warnings(calls.workspace.settings)
+    if not find_phrase(completion.text, _SOURCE_TEXT):
+        warnings.insert(0, "It did not copy a sentence exactly, so many of its quotes may fail.")
+    return _outcome(model, completion, "read a source through a tool, and replied", *warnings)
 
 
 def _judge_examples(calls: ModelCalls, model: ModelSettings) -> StepOutcome:

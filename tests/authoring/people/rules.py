@@ -197,6 +197,7 @@ RULES = {
     },
     "team.setup": {NOBODY: "configure set_contact use_graph add_to_corpus"},
     "team.model_setup": {
-        NOBODY: "add_model set_mode set_judge set_thinking set_images set_prices remove_model"
+        NOBODY: "add_model set_mode set_judge set_thinking set_images set_prices remove_model "
+        "set_co_author"
     },
 }
