@@ -11,6 +11,7 @@ from authoring.sets.privacy import (
     MAY_SEE,
     ServiceUse,
     blocked_by_limits,
+    co_author_blocked,
     limit_services,
     list_services,
     other_public_services,
@@ -30,7 +31,8 @@ def draw(context: PageContext) -> None:
     if not services:
         st.info("No model or outside search engine is set up yet.")
     _draw_choices(context, services)
-    for reason in blocked_by_limits(context.workspace, context.set):
+    blocked = blocked_by_limits(context.workspace, context.set)
+    for reason in filter(None, (*blocked, co_author_blocked(context.workspace, context.set))):
         html('<div class="problem advice">{}</div>', reason)
     with st.expander("Services that are not set up", type="compact"):
         _draw_choices(context, other_public_services(services))

@@ -53,7 +53,7 @@ def other_public_services(listed: list[ServiceUse]) -> list[ServiceUse]:
 
 
 def blocked_by_limits(workspace: Workspace, question_set: QuestionSet) -> list[str]:
-    """Say, for each service that is needed and may not be asked, what that holds up."""
+    """Say, for each service that the checks need and may not ask, what that holds up."""
     if question_set.kind != "questions":
         return []
     case = blank_case(workspace, question_set)
@@ -68,9 +68,17 @@ def blocked_by_limits(workspace: Workspace, question_set: QuestionSet) -> list[s
             services.search_refusal("questions") if protocol.searches else "",
         ),
         ("Answers wait for a person to grade them.", services.judge_refusal()),
-        ("The co-author cannot work on this set.", _co_author_refusal(workspace, question_set)),
     ]
     return [f"{effect} {reason}" for effect, reason in reasons if reason]
+
+
+def co_author_blocked(workspace: Workspace, question_set: QuestionSet) -> str:
+    """Say why the set's limits stop the co-author, which sees answers and trails, if they do."""
+    if question_set.kind != "questions" or not (name := workspace.settings.author.model):
+        return ""
+    service = workspace.settings.models[name].service
+    reason = refusal(question_set.service_limits, service, "answers")
+    return f"The co-author cannot work on this set. {reason}" if reason else ""
 
 
 def limit_services(
@@ -94,12 +102,6 @@ def limit_services(
                 log(db, actor, LIMITED, f"{service} may see {MAY_SEE[limit]}", set_name)
         changed = question_set.but(service_limits=limits)
         db.get_one(SetRow, set_name).document = changed.model_dump_json()
-
-
-def _co_author_refusal(workspace: Workspace, question_set: QuestionSet) -> str:
-    if not (name := workspace.settings.author.model):
-        return ""
-    return refusal(question_set.service_limits, workspace.settings.models[name].service, "answers")
 
 
 def _uses_by_service(settings: Settings) -> dict[str, list[str]]:

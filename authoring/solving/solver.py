@@ -10,7 +10,7 @@ from authoring.rules.grading.replies import ANSWER_PLACEHOLDER, CONFIDENCE_PLACE
 from authoring.settings import ModelSettings
 from authoring.solving import footage
 from authoring.solving.agent import run_agent
-from authoring.solving.stand_in_memory import guess
+from authoring.solving.stand_in_memory import guess, name_on_page
 from authoring.work.model_calls import ModelCalls
 from authoring.workspace import Workspace
 from schemas.records import RULES_VERSION, Call, Reply, Solver
@@ -19,7 +19,7 @@ from schemas.trail import VideoAnchor
 STAND_IN = "stand-in:top-hit"
 """The name of the model in a practice workspace.
 
-This stand-in searches the corpus for the question, and answers with the top hit's title.
+This stand-in searches the corpus for the question, and answers with the name on the top hit.
 Closed-book it does not search, and names the likeliest of the well-known people that it remembers.
 """
 
@@ -89,8 +89,10 @@ def _ask(
 def _stand_in(workspace: Workspace, question: str, solver: Solver) -> Completion:
     if solver.mode == "closed-book":
         return Completion(guess(workspace, question), STAND_IN, 0, 0, cost=0)
-    hits = Corpus(workspace.root).search(question, limit=1)
-    answer = hits[0].title if hits else "I don't know"
+    corpus = Corpus(workspace.root)
+    hits = corpus.search(question, limit=1)
+    page = corpus.get(hits[0].url) if hits else None
+    answer = name_on_page(page, question) if page else "I don't know"
     explanation = "I am a stand-in, and took the top search hit."
     text = f"Explanation: {explanation}\nExact Answer: {answer}\nConfidence: 50%"
     urls, titles = tuple(hit.url for hit in hits), "\n".join(hit.title for hit in hits)

@@ -40,6 +40,17 @@ def guess(workspace: Workspace, question: str) -> str:
     return _three_lines("I did not search, and remember only the well known.", answer)
 
 
+def name_on_page(page: IndexedDocument, question: str) -> str:
+    """Return a page's title if that is a name, or else its first full name that is news.
+
+    A headline is no answer, and without a judge a person would have to grade it.
+    """
+    if _NAME.fullmatch(page.title):
+        return page.title
+    names = (name.removeprefix("The ") for name in _NAME.findall(f"{page.title}.\n{page.text}"))
+    return next((name for name in names if " " in name and name not in question), page.title)
+
+
 def _three_lines(explanation: str, answer: str) -> str:
     return f"Explanation: I am a stand-in. {explanation}\nExact Answer: {answer}\nConfidence: 50%"
 

@@ -126,6 +126,7 @@ def draft_question(desk: Desk) -> Sketch:
     choices.sort(
         key=lambda chosen: (
             sum(trait.is_hop for trait in chosen) not in (1, 2),
+            not any(desk.page and desk.page.url in trait.sources for trait in chosen),
             sum(" between " in trait.words for trait in chosen),
             len(chosen),
         )

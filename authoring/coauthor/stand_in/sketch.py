@@ -77,7 +77,7 @@ class Sketch:
             return self
         parts = sentences(self.outline.question.strip())
         closing = [parts.pop()] if len(parts) > 1 and parts[-1].endswith("?") else []
-        said = f"This {self.noun} also {join_with_and([trait.words for trait in traits])}."
+        said = f"This {self.noun} also {_listed([trait.words for trait in traits])}."
         grown = self._with_clues([*self.outline.clues, *_clues_of(traits)], traits)
         if self.asks_for_subject and not self.outline.question.strip():
             return grown.worded()
@@ -103,9 +103,9 @@ class Sketch:
             raise CannotError("There is no clue to word yet. Add one first.")
         said = [remark.words for remark in sorted(remarks, key=_place_in_a_life)]
         size = len(said) if len(said) <= _MOST_IN_A_SENTENCE else 2
-        text = f"This {self.noun} {join_with_and(said[:size])}."
+        text = f"This {self.noun} {_listed(said[:size])}."
         for start in range(size, len(said), _MOST_IN_A_SENTENCE):
-            more = join_with_and(said[start : start + _MOST_IN_A_SENTENCE])
+            more = _listed(said[start : start + _MOST_IN_A_SENTENCE])
             text += f" {self.pronoun.capitalize()} {more}."
         return self._with_question(f"{text} {self._closing()}")
 
@@ -141,6 +141,13 @@ class Sketch:
         for node in (node for trait in traits for node in trait.nodes):
             nodes[node.name] = nodes.get(node.name, node).but(named=node.named)
         return replace(self, outline=outline.but(clues=clues, nodes=tuple(nodes.values())))
+
+
+def _listed(said: Sequence[str]) -> str:
+    """Join remarks, with a comma before the last if one of them has an "and" of its own."""
+    if len(said) > 1 and any(" and " in words for words in said):
+        return f"{', '.join(said[:-1])}, and {said[-1]}"
+    return join_with_and(said)
 
 
 def _clues_of(traits: Iterable[Trait]) -> list[OutlineClue]:
