@@ -11,6 +11,7 @@ from authoring.sets.privacy import (
     MAY_SEE,
     ServiceUse,
     blocked_by_limits,
+    co_author_blocked,
     limit_services,
     list_services,
     other_public_services,
@@ -22,15 +23,16 @@ _CHOICES = {words.capitalize(): limit for limit, words in MAY_SEE.items()}
 def draw(context: PageContext) -> None:
     note(
         f"Choose what each service may see of {context.set.name}. “Questions only” keeps answers, "
-        "trails and evidence from it, so it cannot judge. A check that needs a service which it "
-        "may not ask says so, and does not pass. What a service has already seen cannot be "
-        "taken back."
+        "trails and evidence from it, so it can neither judge nor co-author. A check that needs "
+        "a service which it may not ask says so, and does not pass. What a service has already "
+        "seen cannot be taken back."
     )
     services = list_services(context.workspace, context.actor, context.set.name)
     if not services:
         st.info("No model or outside search engine is set up yet.")
     _draw_choices(context, services)
-    for reason in blocked_by_limits(context.workspace, context.set):
+    blocked = blocked_by_limits(context.workspace, context.set)
+    for reason in filter(None, (*blocked, co_author_blocked(context.workspace, context.set))):
         html('<div class="problem advice">{}</div>', reason)
     with st.expander("Services that are not set up", type="compact"):
         _draw_choices(context, other_public_services(services))

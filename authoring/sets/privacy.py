@@ -8,6 +8,7 @@ from authoring.outside.search.media import media_engine
 from authoring.people.events import LIMITED, log
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import blank_case, find_set
+from authoring.rules.service_limits import refusal
 from authoring.settings import SEARCH_ENGINES, VENDOR_HOSTS, ModelSettings, Settings
 from authoring.store.tables import SetRow
 from authoring.workspace import Workspace
@@ -71,6 +72,15 @@ def blocked_by_limits(workspace: Workspace, question_set: QuestionSet) -> list[s
     return [f"{effect} {reason}" for effect, reason in reasons if reason]
 
 
+def co_author_blocked(workspace: Workspace, question_set: QuestionSet) -> str:
+    """Say why the set's limits stop the co-author, which sees answers and trails, if they do."""
+    if question_set.kind != "questions" or not (name := workspace.settings.author.model):
+        return ""
+    service = workspace.settings.models[name].service
+    reason = refusal(question_set.service_limits, service, "answers")
+    return f"The co-author cannot work on this set. {reason}" if reason else ""
+
+
 def limit_services(
     workspace: Workspace, actor: Actor, set_name: str, changes: Mapping[str, ServiceLimit | None]
 ) -> None:
@@ -97,7 +107,9 @@ def limit_services(
 def _uses_by_service(settings: Settings) -> dict[str, list[str]]:
     uses: dict[str, list[str]] = {}
     for name, model in settings.models.items():
-        role = " (the judge)" if name == settings.judge.model else ""
+        holders = {"the judge": settings.judge.model, "the co-author": settings.author.model}
+        posts = " and ".join(post for post, holder in holders.items() if holder == name)
+        role = f" ({posts})" if posts else ""
         uses.setdefault(model.service, []).append(f"the model {name}{role}")
     engine = settings.search.engine
     if not SEARCH_ENGINES[engine].is_local:
