@@ -80,11 +80,14 @@ def show_batch(workspace: Workspace, actor: Actor, batch_id: str) -> BatchView:
         return _view(db, actor, find_batch(db, actor, batch_id))
 
 
-def latest_batch(workspace: Workspace, actor: Actor, set_name: str) -> BatchView | None:
-    """Return the batch that was last asked for in a set, by anybody, or None if there is none."""
+def latest_batch(
+    workspace: Workspace, actor: Actor, set_name: str, person: str = ""
+) -> BatchView | None:
+    """Return the batch that was last asked for in a set, by `person` or else by anybody, if any."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.WRITE)
         query = select(BatchRow).filter_by(set_name=set_name)
+        query = query.filter_by(person=person) if person else query
         row = db.exec(query.order_by(col(BatchRow.started_at).desc()).limit(1)).first()
         return _view(db, actor, row) if row else None
 

@@ -69,7 +69,9 @@ def test_the_form_adds_drafts_and_a_job_that_is_run_twice_adds_no_more(workspace
     monkeypatch.setattr(Jobs, "progress", lambda *_: JobProgress())
     author = Author(workspace)
     before = size(workspace)
-    screen = screen_of(author, "screens.write.machine_drafts", set_name=SET).run()
+    screen = screen_of(author, "screens.write.inbox.frame", set_name=SET)
+    screen.session_state["drafts from"] = "The graph alone"
+    screen.run()
     assert "starting points" in shown(screen)
 
     screen.number_input[0].set_value(1)

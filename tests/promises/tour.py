@@ -10,6 +10,8 @@ from authoring.anchors.item_facts import facts_of
 from authoring.anchors.resolve import resolve
 from authoring.anchors.seed import anchor_on
 from authoring.checks.pasted_results import paste_page, paste_reply
+from authoring.coauthor.inbox import deliver, start_draft
+from authoring.coauthor.inbox_claims import open_draft
 from authoring.evidence.citations import cite
 from authoring.evidence.graph_facts import follow_statement
 from authoring.evidence.sources import save_page
@@ -20,6 +22,7 @@ from authoring.review.verification import APPROVAL, submit, vote
 from authoring.rules.trail.clues import add_fact, add_sentence, change_node
 from authoring.team.setup import configure
 from authoring.workspace import open_workspace
+from schemas.draft import Draft
 from schemas.records import Vote
 from schemas.reports import DIMENSIONS
 from tests.authoring.reports.judged import judging, worth
@@ -107,6 +110,7 @@ def tour(url):
     first, second = _write(do, url)
     _release(do, first, second)
     _add_outlines(do)
+    _use_inbox(do)
     _score_reports(do)
     Path(WORKSPACE, ".env").write_text("")  # which a backup leaves out, and says so
     do("backup whole.zip")
@@ -240,6 +244,18 @@ def _add_outlines(do):
     workspace.database.engine.dispose()
     do(f"show {added}")
     do(f"probe {added}")
+
+
+def _use_inbox(do):
+    workspace = open_workspace(Path(WORKSPACE))
+    ids = [start_draft(workspace, OWNER, "outlined", Draft()) for _ in range(3)]
+    for question_id in ids:
+        deliver(workspace, OWNER, question_id, Draft(question=SECOND, answer="Skerrow"))
+    open_draft(workspace, OWNER, ids[0])
+    workspace.database.engine.dispose()
+    do("inbox --set outlined")
+    do(f"inbox --set outlined --take {ids[0]}", expect=[1])  # It has no evidence.
+    do(f"inbox --set outlined --reject {ids[1]} --reason Dull")
 
 
 def _score_reports(do):

@@ -50,6 +50,10 @@ RULES = {
     },
     "checks.forecast": {LEAD: "forecast"},
     "checks.one_model": {OWN: "try_one_member"},
+    "coauthor.inbox": {WRITERS: "start_draft", OWN: "deliver drop"},
+    "coauthor.inbox_claims": {
+        WRITERS: "list_inbox open_draft opened_draft give_back take_draft reject_draft"
+    },
     "questions.moving": {OWN: "move"},
     "checks.pasted_results": {OWN: "paste_reply paste_page"},
     "checks.probes": {OWN: "case_to_probe run_probes resume_probes paste_probe_reply"},

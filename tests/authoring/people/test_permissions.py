@@ -40,6 +40,7 @@ from schemas.grid import Contender
 from schemas.outline import Outline
 from schemas.protocol import Protocol
 from schemas.runs import Answered
+from tests.authoring.coauthor.inboxed import waiting
 from tests.authoring.people.rules import ANYBODY, MEMBERS, RULES
 from tests.builders import ANN, ANSWER, SET, SOLVERS, VERA, Author
 from tests.servers.web import Response, serving
@@ -120,11 +121,15 @@ def examples(workspace, url):
         pass_id = rounds.rounds_of(db, HERE, "pass")[0].id
     (video_id,), _ = pool.add_links(workspace, OWNER, HERE, "Art", f"{url}/clip.mp4")
     video = pool.store_video(workspace, shutil.copy(CLIP, workspace.root / "clip.mp4"), "clip.mp4")
+    draft_id = waiting(workspace, asked_by=Actor("author"), set_name=HERE)
+    in_inbox = "deliver drop open_draft opened_draft give_back take_draft reject_draft"
     words = "reason text comment seed query label quote where finding doubt engine product claim"
     return dict.fromkeys(words.split(), "Some words") | {
         "workspace": workspace,
         "set_name": HERE,
         "question_id": author.id,
+        **{f"{name}.question_id": draft_id for name in in_inbox.split()},
+        "send": True,
         "ids": [author.id],
         "seen_revision": author.view.revision,
         **dict.fromkeys(["video_id", "entry_id"], video_id),

@@ -28,7 +28,9 @@ def draw(context: PageContext) -> None:
         for batch in (own, latest)
         if batch
     }
-    batches = {batch_id: show_batch(context.workspace, context.actor, batch_id) for batch_id in jobs}
+    batches = {
+        batch_id: show_batch(context.workspace, context.actor, batch_id) for batch_id in jobs
+    }
     with st.container(border=True, gap="xsmall"):
         request_form.draw(context, is_busy=bool(own and jobs[own.id].running))
         for batch_id, batch in batches.items():
