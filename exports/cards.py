@@ -3,7 +3,9 @@
 from importlib.resources import files
 from pathlib import Path
 
+from authoring.rules.coauthor.provenance import describe_co_authoring
 from authoring.rules.text.words import pluralise
+from exports.datasheet import escape_markdown
 from exports.formats import ExportInfo
 
 
@@ -37,6 +39,7 @@ def write_card(info: ExportInfo, folder: Path, *parts: str, header: str = "") ->
         info.canary,
         f"{summary(info)} DATASHEET.md says how they were made. Please do not publish them as "
         "plain text: a question that a search can find is spoilt.",
+        escape_markdown(describe_co_authoring(info.co_authoring.total)),
         *parts,
     )
     (folder / "README.md").write_bytes(("\n\n".join(filter(None, text)) + "\n").encode())

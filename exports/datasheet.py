@@ -8,16 +8,22 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from datetime import date
 
+from authoring.rules.coauthor.provenance import CoAuthoringCounter, describe_co_authoring
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.reviewers import attempt_outcomes
 from authoring.rules.gate.separation import solvers_of
 from authoring.rules.text.words import collapse_spaces, pluralise
-from schemas.records import RULES_VERSION, Acceptance, Arrival, Reply, ResultsPage, Vote
+from schemas.records import RULES_VERSION, Acceptance, Arrival, LoopTry, Reply, ResultsPage, Vote
 from schemas.sets import Edition, Entry
 
 _OLD_RULES = (
     "**This release was checked under the old rules of an earlier Backtrail**, which could take a "
     "refusal for a miss, and could overlook a right answer or a search hit in another form."
+)
+_CO_AUTHORING = (
+    "A model's score on questions that it wrote may not compare fairly with another's. Hardening "
+    "keeps the wordings that a model misses, so its score on those is biased low. A solve during "
+    "hardening counted at the gate, and a miss did not."
 )
 
 
@@ -33,6 +39,7 @@ class Datasheet:
         self._tries: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         """The figures of each model, keyed by its name and the reasoning that it was asked for."""
         self._distinct: dict[str, set[str]] = defaultdict(set)
+        self.co_authoring = CoAuthoringCounter()
 
     def add(self, entry: Entry) -> None:
         """Count one entry's topic, checks, sources and attempts."""
@@ -63,6 +70,7 @@ class Datasheet:
             for kind in ("modality", "format", "access"):
                 counts[kind][getattr(source, kind)] += 1
         self._add_tries(case)
+        self.co_authoring.add(entry)
 
     def _add_tries(self, case: Case) -> None:
         """Count a question's model replies, searches, verifiers and blind attempts."""
@@ -70,6 +78,10 @@ class Datasheet:
         solvers = set() if self._has_old_rules else solvers_of(case)
         for record in case.records:
             body = record.body
+            if isinstance(body, LoopTry) and record.key in case.wordings:
+                self._total["by rules"] += case.is_missed_by_rules_alone(body.reply)
+                if case.outcome(body.reply) == "solved":
+                    body = body.reply
             if isinstance(body, Vote) and record.by not in solvers:
                 self._distinct["verifiers"].add(record.by)
             elif isinstance(body, Reply) and record.key in case.wordings:
@@ -122,17 +134,18 @@ class Datasheet:
         gate_note = (
             "They passed the gate." if edition.release else "**They have not passed the gate.**"
         )
+        co_authoring = escape_markdown(describe_co_authoring(self.co_authoring.total))
         parts = [
-            f"# {_escape_markdown(edition.set.name)}: {edition.title}",
+            f"# {escape_markdown(edition.set.name)}: {edition.title}",
             canary,
             f"{pluralise(total['questions'], 'question')}, as of {edition.made_at:%Y-%m-%d}. "
-            f"{gate_note} Language: {_escape_markdown(edition.set.language)}. "
+            f"{gate_note} Language: {escape_markdown(edition.set.language)}. "
             f"Began as a machine's suggestion: {total['machine']:,}. "
             f"Written elsewhere and imported: {total['imported']:,}. "
             f"With checks that were made elsewhere and accepted by a lead: {total['accepted']:,}. "
             f"Answers corrected since an earlier release: {corrected:,}.",
             _OLD_RULES if self._has_old_rules else "",
-            f"## Protocol: {_escape_markdown(protocol.name)}",
+            f"## Protocol: {escape_markdown(protocol.name)}",
             _table(("demand", "value"), numbers.items()),
             "## Questions",
             *(_count_table(kind, "questions", counts[kind]) for kind in ("topic", "tier", "split")),
@@ -156,6 +169,7 @@ class Datasheet:
             if total["by rules"]
             else "",
             _table(("engine", "searches", "when"), engines) or "No search was made.",
+            *(("## Models as co-authors", co_authoring, _CO_AUTHORING) if co_authoring else ()),
             "## People",
             f"Verified: {total['verified']:,} of {total['questions']:,}, by "
             f"{pluralise(len(distinct['verifiers']), 'person', 'people')}. Blind attempts at the "
@@ -196,11 +210,12 @@ def _count_table(name_heading: str, count_heading: str, counts: Mapping[str, int
 
 def _table(heads: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:
     """Return a Markdown table, or an empty string if there are no rows."""
-    lines = ["| " + " | ".join(_escape_markdown(str(cell)) for cell in row) + " |" for row in rows]
+    lines = ["| " + " | ".join(escape_markdown(str(cell)) for cell in row) + " |" for row in rows]
     if not lines:
         return ""
     return "\n".join([f"| {' | '.join(heads)} |", f"|{'|'.join('---' for _ in heads)}|", *lines])
 
 
-def _escape_markdown(text: str) -> str:
+def escape_markdown(text: str) -> str:
+    """Return a text on one line, in which no character can be taken for Markdown or HTML."""
     return re.sub(r"([\\`*_\[\]<>|$&~#!])", r"\\\1", collapse_spaces(text))

@@ -67,8 +67,8 @@ def export(
     hides_answers = file_format.scrambled or not answers
     hide_topic = _ids_with_revealing_topics(bundle.entries) if hides_answers else set()
     canary = canary_for(workspace, actor, edition.set.name, edition.release, recipient, split)
-    info = ExportInfo(workspace, edition, count, canary, answers)
     datasheet = Datasheet(edition)
+    info = ExportInfo(workspace, edition, count, canary, answers, datasheet.co_authoring)
     rows: list[ManifestRow] = []
     with workspace.files.incoming() as scratch:
         (folder := scratch / "bundle").mkdir()
@@ -134,7 +134,8 @@ def _without_answers(batch: list[tuple[Entry, bytes]]) -> list[tuple[Entry, byte
 
 
 def _with_json(entry: Entry) -> tuple[Entry, bytes]:
-    return entry, to_json(entry)
+    # Release 0.1.0 had no such field, and the hashes in a past release's manifest must not change.
+    return entry, to_json(entry, exclude={"draft": {"co_authors"}})
 
 
 def _ids_with_revealing_topics(entries: Entries) -> set[str]:

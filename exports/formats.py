@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from authoring.errors import InputError
+from authoring.rules.coauthor.provenance import CoAuthoringCounter
 from authoring.workspace import Workspace
 from schemas.sets import Edition, Entry
 
@@ -30,6 +31,8 @@ class ExportInfo:
     canary: str
     answers: bool
     """False if each entry has only what a solver is given, and its topic, tier and split."""
+    co_authoring: CoAuthoringCounter
+    """The exporter adds each entry to this, so it is whole only after the last one."""
 
 
 @dataclass(frozen=True)

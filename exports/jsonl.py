@@ -45,7 +45,7 @@ def _line(info: ExportInfo, entry: Entry, document: bytes) -> bytes:
         # No text can be mistaken for these keys, since the quotes in a text are escaped.
         draft = document[document.index(b'"draft":{') + 8 : document.index(b',"gate":{')]
     else:
-        draft = to_json(entry.draft, exclude={"answer", "aliases"})
+        draft = to_json(entry.draft, exclude={"answer", "aliases", "co_authors"})
     # A release's records go out as they were frozen, without the fields that were added since.
     as_frozen = info.answers and edition.release is not None
     rest = provenance.model_dump_json(exclude_unset=as_frozen).encode()

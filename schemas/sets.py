@@ -80,6 +80,17 @@ class Entry(Model):
         return "verification" in self.gate and self.gate["verification"].status == "passed"
 
 
+class CoAuthoring(Model):
+    """The part that models had in writing and hardening some questions."""
+
+    written_by: dict[str, int] = Field(description="How many questions each model wrote in.")
+    hardened_against: dict[str, int] = Field(
+        description="How many questions each model tried while they were hardened."
+    )
+    hardened: int = Field(description="How many questions were hardened against any model.")
+    wordings_tried: int = Field(description="How many wordings of them those models were given.")
+
+
 class Edition(Model):
     """The description of a release, without its questions or answers.
 
@@ -113,6 +124,9 @@ class Edition(Model):
     )
     rules_version: int = Field(
         default=1, description="The version of the rules that its questions were checked under."
+    )
+    co_authoring: CoAuthoring | None = Field(
+        default=None, description="None for drafts, and for a release of an earlier Backtrail."
     )
 
     @property

@@ -113,7 +113,8 @@ class Clue(Model):
         description="Whether the clue says more than the query that counts its candidates.",
     )
     written_by: str = Field(
-        default="", description="The model that worded the clue, or empty if a person did."
+        default="",
+        description="The last model that worded the clue, if any. A person's edits keep it.",
     )
 
     @property

@@ -131,6 +131,8 @@ def _report(call: Invocation, results: "RunResults") -> CommandResult:
 
     from authoring.evaluation import scores
     from authoring.evaluation.runs import progress_of
+    from authoring.evaluation.standings import involvement
+    from authoring.rules.coauthor.provenance import describe_co_authoring
     from authoring.work.progress import AT_CAP
 
     run, found = results.run, scores.score(results)
@@ -147,6 +149,8 @@ def _report(call: Invocation, results: "RunResults") -> CommandResult:
             "Votes: majority {majority:.1%}, weighted {weighted:.1%}, best of N {best_of_n:.1%}."
         )
         lines.append(template.format(**found.votes))
+    part = involvement(results)
+    lines += filter(None, [part.warning, describe_co_authoring(part.of_all_models)])
     if results.key_release != run.release:
         lines.append(f"Graded against the corrected answers of release {results.key_release}.")
     if found.missing:
@@ -191,6 +195,9 @@ def _report(call: Invocation, results: "RunResults") -> CommandResult:
         "questions": len(results.questions),
         "samples": run.samples,
         **asdict(found),
+        "wrote": part.wrote,
+        "hardened_against": part.hardened_against,
+        "co_authoring": part.of_all_models.model_dump(),
         "spent": progress.spent,
         "stopped": progress.stopped,
     }

@@ -40,6 +40,7 @@ def export(
     """Freeze what passes the gate as a release, and write it."""
     from authoring.questions.duplicates import duplicates_in
     from authoring.releases import releases
+    from authoring.rules.coauthor.provenance import describe_co_authoring
     from authoring.rules.text.valid_names import valid_name
     from exports import destination, exporter, formats
 
@@ -68,7 +69,7 @@ def export(
         share = None if public is None else public / 100
         bundle = releases.drafts(*scope) if drafts else releases.freeze(*scope, share)
         held = releases.why_held_back(*scope, bundle.edition.held_back)
-    written, count = [], bundle.entries.count(split)
+    written, count, co_authoring = [], bundle.entries.count(split), bundle.edition.co_authoring
     if bundle.entries:
         written = exporter.export(
             call.actor,
@@ -93,6 +94,8 @@ def export(
         lines.append(f"Wrote {pluralise(count, 'question')} ({bundle.edition.title}) to {out}.")
         if written[1:]:
             lines.append(f"Beside it: {', '.join(path.name for path in written[1:])}.")
+        if models := describe_co_authoring(co_authoring):
+            lines.append(f"The whole of {bundle.edition.title}: {models}")
         if lock:
             lines.append(f"To open it: {lock.command(out.name)}")
         elif file_format.scrambled:
@@ -105,6 +108,7 @@ def export(
     fields = {
         "exported": count,
         "release": bundle.edition.release,
+        "co_authoring": co_authoring.model_dump() if co_authoring else None,
         "files": list(map(str, written)),
         "held_back": [{"id": id_, "reasons": reasons} for id_, reasons in held.items()],
         "warnings": [

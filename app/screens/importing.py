@@ -43,6 +43,7 @@ from schemas.draft import Draft
 _LABELS = {"addresses": "Source addresses"}
 _RECORD_LABELS = {
     "reply": "model replies",
+    "loop try": "model replies during hardening",
     "results": "searches",
     "attempt": "attempts by people",
     "vote": "verifiers' votes",

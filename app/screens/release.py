@@ -22,6 +22,7 @@ from authoring.questions.duplicates import duplicates_in
 from authoring.questions.lists import Filter, find_questions
 from authoring.releases.differences import compare
 from authoring.releases.releases import list_releases, make_release
+from authoring.rules.coauthor.provenance import describe_co_authoring
 from authoring.rules.text.words import pluralise
 from authoring.sets.sets import what_is_lacking
 from schemas.sets import Edition
@@ -119,6 +120,8 @@ def _draw_release_form(context: PageContext, ready: int, held: int, past: list[E
         st.rerun()
     if past:
         note(f"The latest is release {len(past)}, of {past[-1].made_at:%d %B %Y}.")
+        if models := describe_co_authoring(past[-1].co_authoring):
+            note(models)
     elif held and not ready:
         note("None passes yet. The list below shows which checks hold each one back.")
         if lacking := what_is_lacking(context.workspace, context.actor, context.set.name):

@@ -18,7 +18,6 @@ from authoring.rules.gate.keys import digest
 from authoring.rules.gate.separation import why_barred
 from authoring.rules.grading.candidates import Candidate
 from authoring.rules.grading.showing import find_answer
-from schemas.records import Reply
 
 
 class Choice(NamedTuple):
@@ -202,7 +201,7 @@ def _solvers(case: Case, candidate: Candidate) -> str:
     """Name the models that gave a candidate. The people who gave it are not named."""
     labels = (
         reply.solver.label
-        for reply in case.on_wording(Reply)
+        for reply in case.replies
         if (given := case.candidate_of(reply)) and given.text == candidate.text
     )
     return ", ".join(dict.fromkeys(labels)) or "a person"

@@ -37,13 +37,15 @@ _REVERSE_TESTS: dict[ReverseKind, str] = {
 def draw_replies(view: QuestionView) -> None:
     """Draw up to twelve models' replies to the current wording, with the correct ones first."""
     case = view.case
-    replies = case.bodies(Reply, case.wordings)[::-1]
+    replies = case.replies[::-1]
     replies.sort(key=lambda reply: case.outcome(reply) != "solved")
     for number, reply in enumerate(replies[:12]):
         grade = _OUTCOMES[case.outcome(reply)]
         if reply.problem and not (reply.text or reply.answer):
             grade = "the call failed"
         given = ", with the video" if reply.with_video else ""
+        if reply in case.loop_replies:
+            given += ", during hardening"
         title = f"{reply.solver.label}{given}: {grade}"
         with st.expander(
             escape_markdown(title), expanded=number == 0, type="compact", key=f"reply {number}"

@@ -19,7 +19,6 @@ from authoring.rules.gate.case import Case
 from authoring.settings import Settings
 from authoring.store.tables import QuestionRow
 from authoring.workspace import Workspace
-from schemas.records import Reply
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def _question_sums(row: QuestionRow, case: Case) -> Sums:
     """Return one question's part of a forecast: its due calls, and the models that solved it."""
     share = _calls_due(case)
     if row.stage != "retired" and "models:failed" in row.unmet:
-        for reply in case.bodies(Reply, case.wordings):
+        for reply in case.replies:
             if case.outcome(reply) == "solved":
                 share["fell", row.id, reply.solver.label] = 1
     return share

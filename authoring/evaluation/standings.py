@@ -10,11 +10,14 @@ from authoring.evaluation.results import QuestionSamples, RunResults
 from authoring.evaluation.scores import Rates, Scores, Share, pass_rates, score, share, spread
 from authoring.evaluation.trail_coverage import evidence, recall
 from authoring.evaluation.votes import curves
+from authoring.rules.coauthor.provenance import CoAuthoringCounter, part_of_model
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.reviewers import attempt_outcomes
+from authoring.rules.text.words import pluralise
 from schemas.protocol import Protocol
 from schemas.records import Reply
 from schemas.runs import Run
+from schemas.sets import CoAuthoring
 
 FACETS: dict[str, Callable[[QuestionSamples], set[str]]] = {
     "topic": lambda tried: {tried.entry.draft.topic},
@@ -42,6 +45,38 @@ class LeaderboardRow:
 
 
 @dataclass(frozen=True)
+class Involvement:
+    """The part that a run's model, and all models, had in making the run's questions."""
+
+    wrote: int
+    hardened_against: int
+    of_all_models: CoAuthoring
+
+    @property
+    def warning(self) -> str:
+        """What a reader of this model's score must know, or "" if it had no part."""
+        sentences = []
+        if self.wrote:
+            sentences.append(
+                f"This model helped to write {pluralise(self.wrote, 'question')} here, so its "
+                "score may not compare fairly with others."
+            )
+        if count := self.hardened_against:
+            sentences.append(
+                f"{pluralise(count, 'question was', 'questions were')} hardened against this "
+                "model, so its score is biased low."
+            )
+        return " ".join(sentences)
+
+
+def involvement(results: RunResults) -> Involvement:
+    """Find the models' part in a run's questions. A file's model goes by the run's name."""
+    run, entries = results.run, [tried.entry for tried in results.questions]
+    wrote, hardened = part_of_model(run.solver.model if run.solver else run.name, entries)
+    return Involvement(wrote, hardened, CoAuthoringCounter(entries).total)
+
+
+@dataclass(frozen=True)
 class RunStanding:
     """All the statistics of one run, with people's results on the same questions."""
 
@@ -56,6 +91,7 @@ class RunStanding:
     behaviour: Behaviour
     recall: float | None
     people: tuple[LeaderboardRow, ...]
+    involvement: Involvement
 
     @property
     def missing(self) -> int:
@@ -90,6 +126,7 @@ def standing(results: RunResults, protocol: Protocol) -> RunStanding:
         behaviour=behaviour(samples),
         recall=recall(results),
         people=_people(results, protocol),
+        involvement=involvement(results),
     )
 
 

@@ -32,6 +32,8 @@ def leaderboard(standings: Standings) -> Iterator[Fields]:
             "calibration_rms": fit.rms if fit else None,
             "calibration_ece": fit.ece if fit else None,
             "evidence_recall": standing.recall,
+            "wrote": standing.involvement.wrote,
+            "hardened_against": standing.involvement.hardened_against,
         }
     for line in lines(standings)[len(standings) :]:
         yield {"run": line.name, **_share(line.accuracy), "filtered_against": line.filtered}
@@ -43,6 +45,20 @@ def groups(standings: Standings) -> Iterator[Fields]:
         for facet, shares in line.groups.items():
             for value, share in shares.items():
                 yield {"run": line.name, "by": facet, "group": value, **_share(share)}
+
+
+def co_authoring(standings: Standings) -> Iterator[Fields]:
+    """Yield each model that wrote some of a run's questions, or that some were hardened against."""
+    for standing in standings:
+        found = standing.involvement.of_all_models
+        for model in found.written_by | found.hardened_against:
+            yield {
+                "run": standing.run.name,
+                "model": model,
+                "wrote": found.written_by.get(model, 0),
+                "hardened_against": found.hardened_against.get(model, 0),
+                "wordings_tried_on_all_models": found.wordings_tried,
+            }
 
 
 def comparisons(standings: Standings) -> Iterator[Fields]:
@@ -114,7 +130,7 @@ def after_failure(standings: Standings) -> Iterator[Fields]:
 
 TABLES: tuple[Callable[[Standings], Iterator[Fields]], ...] = (
     *(leaderboard, groups, comparisons, votes, calibration, pass_rates),
-    *(effort, endings, by_calls, tools, after_failure),
+    *(effort, endings, by_calls, tools, after_failure, co_authoring),
 )
 
 

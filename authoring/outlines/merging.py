@@ -76,7 +76,7 @@ def merge_outline(
         topic=_topic(outline.topic, base, question_set),
         why_one=outline.why_one,
     )
-    draft = draft.but(clues=[_worded(draft, base, clue) for clue in draft.clues])
+    draft = draft.but(clues=[_with_mark(base, _worded(draft, base, one)) for one in draft.clues])
     for source_id in outdated - {citation.source for citation in draft.citations}:
         draft = drop_source(draft, source_id)
     problems = [*nodes.problems, *clues.problems, *quotes.problems]
@@ -169,6 +169,13 @@ def _nodes_in(links: list[Link]) -> set[str | None]:
         for link in links
         for node_id in (link.subject, link.object, *(one.node for one in link.qualifiers))
     }
+
+
+def _with_mark(base: Draft, clue: Clue) -> Clue:
+    """Keep the name of the model that wrote a clue, however an outline changes the clue."""
+    return clue.but(
+        written_by=next((old.written_by for old in base.clues if old.id == clue.id), "")
+    )
 
 
 def _worded(draft: Draft, base: Draft, clue: Clue) -> Clue:

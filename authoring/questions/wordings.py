@@ -15,7 +15,7 @@ from authoring.rules.probes.advice import giveaways_in_brief
 from authoring.rules.probes.results import probe_results
 from authoring.rules.tracing.solves import Solve, solves_of, tallies_of, was_tried_again
 from schemas.draft import Draft
-from schemas.records import Attempt, Reply, ResultsPage
+from schemas.records import Attempt, LoopTry, Reply, ResultsPage
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def earlier_solves(view: QuestionView, revisions: Callable[[], Sequence[Revision
     tried = {
         record.key
         for record in case.records
-        if isinstance(record.body, Reply | ResultsPage | Attempt)
+        if isinstance(record.body, Reply | LoopTry | ResultsPage | Attempt)
     }
     tried -= case.wordings if tried else set()
     if not tried or view.stage in ("in_review", "ready", "retired"):

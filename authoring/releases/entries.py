@@ -67,7 +67,7 @@ def _without_page_names(record: Record) -> Record:
     body = record.body
     if body.kind == "reply":
         return record.model_copy(update={"body": blanked(body)})
-    if body.kind == "reverse":
+    if body.kind == "reverse" or body.kind == "loop try":
         return record.model_copy(update={"body": body.but(reply=blanked(body.reply))})
     if body.kind == "history":
         records = tuple(map(_without_page_names, body.records))

@@ -23,6 +23,7 @@ from authoring.releases.entries import entries_of
 from authoring.releases.splits import choose_public
 from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of
+from authoring.rules.coauthor.provenance import CoAuthoringCounter
 from authoring.rules.gate.gate import ask_gate
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.words import pluralise
@@ -223,7 +224,7 @@ def _gather_passing(
     chosen: dict[str, _PassedQuestion] = {}
     held: dict[str, dict[CheckName, Status]] = {}
     waived: dict[str, list[str]] = {}
-    documents = Spool[str](workspace.root)
+    documents, co_authoring = Spool[str](workspace.root), CoAuthoringCounter()
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, Action.LEAD)
         ids, retired = questions_in(db, set_name)
@@ -234,6 +235,7 @@ def _gather_passing(
             chosen[entry.id] = _PassedQuestion(entry.revision, entry.draft.topic, entry.tier or "")
             waived.update({entry.id: entry.waived} if entry.waived else {})
             documents.append(entry.model_dump_json())
+            co_authoring.add(entry)
         dropped = [entry.unmet for entry in entries_of(workspace, db, question_set, retired)]
         corrected = corrections_left_out(db, set_name, _editions(db, set_name), chosen)
         new_answers = {id_: draft_of(db, id_, number).answers for id_, number in corrected.items()}
@@ -248,6 +250,7 @@ def _gather_passing(
         fell=_count_first_failures([*held.values(), *dropped]),
         digest=digest(*contents),
         corrected=corrected,
+        co_authoring=co_authoring.total,
         rules_version=RULES_VERSION,
     )
     return edition, chosen, documents

@@ -23,6 +23,7 @@ from app.widgets.text import heading, html, note
 from authoring.evaluation.scores import compare
 from authoring.evaluation.standings import LeaderboardRow, RunStanding, lines
 from authoring.evaluation.tables import TABLES
+from authoring.rules.coauthor.provenance import describe_co_authoring
 from authoring.rules.text.words import pluralise
 from exports.formula_escaping import escape_formula
 
@@ -77,11 +78,15 @@ def _draw_board(standings: Sequence[RunStanding]) -> None:
             tooltip="CSV files. They hold no question and no answer.",
         )
     rows = [
-        _row(standing.line, _detail(standing), _caveat(standing), standing.recall)
+        _row(standing.line, _detail(standing), _bias(standing), _caveat(standing), standing.recall)
         for standing in standings
     ]
     rows += [
-        _row(line, pluralise(line.accuracy.questions, "question"))
+        _row(
+            line,
+            pluralise(line.accuracy.questions, "question"),
+            "biased low" if line.filtered else "",
+        )
         for line in all_lines[len(rows) :]
     ]
     has_recall = any(standing.recall is not None for standing in standings)
@@ -91,6 +96,11 @@ def _draw_board(standings: Sequence[RunStanding]) -> None:
         note(
             "Biased low: questions that this model or these people solved were kept out of the set."
         )
+    for standing in standings:
+        if warning := standing.involvement.warning:
+            note(f"{standing.run.name}: {warning}")
+    if models := describe_co_authoring(standings[0].involvement.of_all_models):
+        note(f"About these questions: {models}")
     if any(standing.unscored for standing in standings):
         note(
             "Unscored samples are missing, failed or ungraded, and count as wrong. "
@@ -99,17 +109,28 @@ def _draw_board(standings: Sequence[RunStanding]) -> None:
 
 
 def _row(
-    line: LeaderboardRow, detail: str, caveat: Cell = _EMPTY_CELL, recall: float | None = None
+    line: LeaderboardRow,
+    detail: str,
+    bias: str,
+    caveat: Cell = _EMPTY_CELL,
+    recall: float | None = None,
 ) -> Row:
     found = line.accuracy
     cells = [
         caveat,
-        Cell("biased low" if line.filtered else "", "warn"),
+        Cell(bias, "warn"),
         Cell(percent(found.value), bar=found.value),
         Cell(f"{percent(found.low)} to {percent(found.high)}"),
         Cell("" if recall is None else percent(recall)),
     ]
     return Row(line.name, detail, cells=cells)
+
+
+def _bias(standing: RunStanding) -> str:
+    """Say in a few words why a run's score may not compare fairly, or return ""."""
+    part = standing.involvement
+    flags = {"co-author": part.wrote, "biased low": standing.line.filtered or part.hardened_against}
+    return ", ".join(flag for flag, applies in flags.items() if applies)
 
 
 def _caveat(standing: RunStanding) -> Cell:

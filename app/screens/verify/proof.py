@@ -15,6 +15,7 @@ from app.widgets.trail import draw_trail
 from authoring.inversion.funnel import Funnel
 from authoring.questions.changes import Change
 from authoring.questions.views import QuestionView
+from authoring.rules.coauthor.provenance import writers_of
 from authoring.rules.gate.answer_evidence import citations_showing_answer, is_worked_out
 from authoring.rules.gate.evidence import relied_on
 from authoring.rules.text.words import name_clues
@@ -53,7 +54,8 @@ def draw_question(view: QuestionView, *, in_pass: bool) -> None:
     )
     story = " Words in italics belong to no clue: see that they are true." if has_story else ""
     drafted = ", machine-drafted" if draft.machine_drafted else ""
-    note(f"By {view.author}{drafted}, revision {view.revision}.{story}")
+    helped = f" with {', '.join(models)}" if (models := writers_of(draft)) else ""
+    note(f"By {view.author}{helped}{drafted}, revision {view.revision}.{story}")
 
 
 def draw_changes(changes: Sequence[Change]) -> None:
@@ -146,6 +148,7 @@ def _draw_clue(
         f"{count_text(step.alone)} fit, {count_text(step.so_far)} left" if step else "",
         "not found in the question's words" if is_unplaced else "",
         "the question says more than is counted" if view.draft.is_narrower(clue) else "",
+        f"drafted by {clue.written_by}" if clue.written_by else "",
     )
     remark = " · ".join(filter(None, remarks))
     words = words_of(view.draft, clue)

@@ -156,6 +156,9 @@ def _clue_row(
             hint += f" Without it, {count_text(step.without)} would fit all the others."
         text = "count unknown" if alone == left == "unknown" else f"{alone} fit, {left} left"
         tags.insert(0, Tag(text, hint=hint))
+    if clue.written_by:
+        hint = f"{clue.written_by} drafted this clue. The mark stays if you reword it."
+        tags.insert(0, Tag("model", hint=hint))
     buttons: Actions = {}
     if clue.kind != "step" and not stretch_of(draft, clue):
         buttons["Put it in the question"] = screen.edit_callback(

@@ -221,7 +221,7 @@ class Case:
     @property
     def misses_by_rules_alone(self) -> list[Reply]:
         """The replies to this wording that count as misses, and that only the rules have read."""
-        return list(filter(self.is_missed_by_rules_alone, self.on_wording(Reply)))
+        return list(filter(self.is_missed_by_rules_alone, self.replies))
 
     def is_missed_by_rules_alone(self, reply: Reply) -> bool:
         """Say whether a reply counts as a miss though neither the judge nor a person read it."""

@@ -41,12 +41,17 @@ def verdict_key(draft: Draft, candidate: str) -> str:
 
 
 def review_key(wording: str, draft: Draft) -> str:
-    """Digest what a verifier reads: text, answer, aliases, trail and citations."""
+    """Digest what a verifier reads: text, answer, aliases, trail and citations.
+
+    Who wrote them is left out, so that it never voids a vote.
+    """
     cited = {citation.source for citation in draft.citations}
     sources = tuple(source for source in draft.sources if source.id in cited)
     apart = tuple(ruling.but(by="") for ruling in draft.apart)  # an export changes people's names
     overrides = {"question": "", "topic": "", "searches": (), "sources": sources, "apart": apart}
-    return digest(wording, draft.model_copy(update=overrides))
+    clues = tuple(clue.but(written_by="") if clue.written_by else clue for clue in draft.clues)
+    unsigned = {"clues": clues, "co_authors": ()}
+    return digest(wording, draft.model_copy(update=overrides | unsigned))
 
 
 def wording_and_answers_key(wording: str, draft: Draft) -> str:

@@ -14,21 +14,23 @@ _NO_ATTEMPT = "Its reply was no attempt at the question, so it proves nothing."
 
 
 def check(case: Case) -> Result:
-    if not (replies := case.on_wording(Reply)):
-        return case.nothing_yet(Reply, "Run the checks to ask the panel." if case.panel else _EMPTY)
-    outcomes = [(reply, case.outcome(reply)) for reply in replies]
-    answered = [reply for reply in replies if _counts_as_try(case, reply)]
+    # The hardening loop's replies can fail the check or hold it up, but never help it to pass.
+    outcomes = [(reply, case.outcome(reply)) for reply in case.replies]
     # A right answer stands even if its solver has since left the panel.
     solves = Counter((r.solver, r.with_video) for r, outcome in outcomes if outcome == "solved")
-    for reply in replies:
+    for reply in (reply for reply, outcome in outcomes if outcome == "solved"):
         # A pasted reply is one try, however many misses are pasted beside it.
         tries = case.protocol.samples if reply.solver.model else 1
         if solves[reply.solver, reply.with_video] / tries > case.protocol.model_rate:
             blind = " without the video" if case.draft.video and not reply.with_video else ""
-            reason = f"{reply.solver.label} solved it{blind}. Probe it to see what gives it away."
+            how = f"{blind} during hardening" if reply in case.loop_replies else blind
+            reason = f"{reply.solver.label} solved it{how}. Probe it to see what gives it away."
             return Result(status="failed", reason=reason)
     if unread := [reply for reply, outcome in outcomes if outcome == "unread"]:
         return Result(status="inconclusive", reason=_why_unread(case, unread[0]), waits=True)
+    if not (replies := case.on_wording(Reply)):
+        return case.nothing_yet(Reply, "Run the checks to ask the panel." if case.panel else _EMPTY)
+    answered = [reply for reply in replies if _counts_as_try(case, reply)]
     solvers = [*case.panel, *dict.fromkeys(r.solver for r in answered if not r.solver.model)]
     if not solvers:
         if pasted := [reply for reply in replies if not reply.solver.model]:

@@ -28,7 +28,7 @@ from authoring.rules.trail.patterns import (
 from authoring.rules.trail.stretches import stretch_of
 from schemas.draft import Draft
 from schemas.gate import Result
-from schemas.records import Attempt, Hunt, Record, Reply, Rival, Ruling, Tally
+from schemas.records import Attempt, Hunt, Record, Rival, Ruling, Tally
 from schemas.trail import Clue, Node
 
 _NO_ANSWER = re.compile(
@@ -99,7 +99,7 @@ def agreed_rivals(case: Case) -> list[Rival]:
     """List as rivals the wrong answers that two or more solvers gave to this wording."""
     given = [
         (case.final_answer(candidate.text), reply.solver.name)
-        for reply in case.on_wording(Reply)
+        for reply in case.replies
         if case.outcome(reply) == "missed" and (candidate := case.candidate_of(reply))
     ]
     given += [

@@ -9,7 +9,7 @@ from authoring.rules.grading.grader import normal_form
 from authoring.rules.grid.columns import Grid
 from authoring.rules.probes.results import named_by_probes
 from schemas.grid import Contender, GridCell, GridEntry
-from schemas.records import Attempt, Reply, Rival
+from schemas.records import Attempt, Rival
 
 _name_key = lru_cache(maxsize=1024)(normal_form)
 
@@ -62,7 +62,7 @@ def _names_by_origin(case: Case, grid: Grid) -> dict[str, list[str]]:
     if grid.is_of_answer:
         names["a model's wrong answer"] = [
             case.final_answer(candidate.text)
-            for reply in case.on_wording(Reply)
+            for reply in case.replies
             if case.outcome(reply) in ("missed", "unread")
             and (candidate := case.candidate_of(reply))
         ]

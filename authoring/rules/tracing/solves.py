@@ -32,7 +32,7 @@ def solves_of(case: Case, *, quotes_people: bool) -> list[Solve]:
 
     Only with `quotes_people` does a person's solve say where they found the answer.
     """
-    replies = (reply for reply in case.on_wording(Reply) if case.outcome(reply) == "solved")
+    replies = (reply for reply in case.replies if case.outcome(reply) == "solved")
     by_models = [solve_by_model(case.draft, reply) for reply in replies]
     by_models.sort(key=lambda solve: not all(step.from_memory for step in solve.steps))
     by_searches = dict.fromkeys(_by_first_pages(case))
@@ -55,7 +55,7 @@ def was_tried_again(case: Case, solve: Solve) -> bool:
     if solve.kind == "model":
         return any(
             reply.solver.label == solve.by and case.outcome(reply) != "no attempt"
-            for reply in case.on_wording(Reply)
+            for reply in case.replies
         )
     if solve.kind == "search":
         return any(result.page for result in case.on_wording(ResultsPage))
@@ -65,10 +65,15 @@ def was_tried_again(case: Case, solve: Solve) -> bool:
 def tallies_of(case: Case) -> list[str]:
     """Count a wording's tries, in a sentence each for models, searches and people that had any."""
     sentences = []
-    if outcomes := Counter(map(case.outcome, case.on_wording(Reply))):
+    for who, replies in (
+        ("Models", case.on_wording(Reply)),
+        ("During hardening, models", case.loop_replies),
+    ):
+        if not (outcomes := Counter(map(case.outcome, replies))):
+            continue
         tries = pluralise(outcomes.total(), "try", "tries")
         counted: ReplyOutcome = "solved" if outcomes["solved"] else "missed"
-        sentence = f"Models {counted} {outcomes[counted]} of {tries}"
+        sentence = f"{who} {counted} {outcomes[counted]} of {tries}"
         if unread := outcomes["unread"]:
             sentence += f", with {unread} still to be graded"
         if in_vain := outcomes["no attempt"]:
