@@ -134,7 +134,8 @@ def _figures(db: Session, costs: Sequence[str], **among: str) -> BatchFigures:
     """Count the subjects whose columns have the values in `among`."""
     query = select(BatchSubjectRow.state, BatchSubjectRow.fell_at, InboxRow.state)
     same_question = col(InboxRow.question_id) == BatchSubjectRow.question_id
-    rows = db.exec(query.filter_by(**among).outerjoin(InboxRow, same_question)).all()
+    wanted = (getattr(BatchSubjectRow, name) == value for name, value in among.items())
+    rows = db.exec(query.where(*wanted).outerjoin(InboxRow, same_question)).all()
     fell = Counter(step for state, step, _ in rows if state == "dropped")
     in_inbox = Counter(fate for state, _, fate in rows if state == "delivered")
     fell["rejected by an author"] = in_inbox[inbox.REJECTED]

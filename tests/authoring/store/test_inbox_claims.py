@@ -91,4 +91,5 @@ def test_nothing_of_a_draft_appears_until_it_is_taken_but_a_backup_has_it(team, 
         "to solve",
         "topics",
         "people",
+        "figures",
     }
