@@ -99,7 +99,7 @@ class QuestionRow(SQLModel, table=True):
     __tablename__ = "question"
     __table_args__ = (
         Index("ix_question_set_stage", "set_name", "stage", "topic", "author"),
-        Index("ix_question_set_age", "set_name", "created_at", "id"),
+        Index("ix_question_set_age", "set_name", "created_at", "id", "author"),
         Index("ix_question_set_author", "set_name", "author", "created_at", "id", "stage"),
         Index("ix_question_set_basis", "set_name", "basis"),
         Index("ix_question_queue", "set_name", "stage", "unmet", "since", "id", "author", "kept"),

@@ -115,6 +115,9 @@ def _add_inbox() -> None:
         sa.PrimaryKeyConstraint("question_id"),
     )
     op.create_index("ix_inbox_state", "inbox", ["set_name", "state", "since"])
+    # The author tells whether a question is hidden, so a list must find it in its index.
+    op.drop_index("ix_question_set_age", "question")
+    op.create_index("ix_question_set_age", "question", ["set_name", "created_at", "id", "author"])
 
 
 def _move_spending_of_runs(work: sa.Table) -> None:
