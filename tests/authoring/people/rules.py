@@ -50,6 +50,10 @@ RULES = {
     },
     "checks.forecast": {LEAD: "forecast"},
     "checks.one_model": {OWN: "try_one_member"},
+    "coauthor.inbox": {WRITERS: "start_draft", OWN: "deliver drop"},
+    "coauthor.inbox_claims": {
+        WRITERS: "list_inbox open_draft opened_draft give_back take_draft reject_draft"
+    },
     "questions.moving": {OWN: "move"},
     "checks.pasted_results": {OWN: "paste_reply paste_page"},
     "checks.probes": {OWN: "case_to_probe run_probes resume_probes paste_probe_reply"},
@@ -197,6 +201,7 @@ RULES = {
     },
     "team.setup": {NOBODY: "configure set_contact use_graph add_to_corpus"},
     "team.model_setup": {
-        NOBODY: "add_model set_mode set_judge set_thinking set_images set_prices remove_model"
+        NOBODY: "add_model set_mode set_judge set_thinking set_images set_prices remove_model "
+        "set_co_author"
     },
 }
