@@ -1,14 +1,14 @@
 """Asking the probes that are due for an author's working copy, or recording a pasted reply."""
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import fmean
 
 from authoring.errors import InputError
 from authoring.outside.models.prices import cost_of_tokens
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import authorise_question, find_question, shown_question
+from authoring.questions.access import authorise_question, shown_question
+from authoring.questions.advice_records import add_advice
 from authoring.questions.editing import working_copy
 from authoring.rules.gate.case import Case
 from authoring.rules.probes.hidden_names import hidden_nodes
@@ -23,20 +23,17 @@ from authoring.rules.probes.results import (
 from authoring.rules.text.words import collapse_spaces, fold, pluralise
 from authoring.solving.solver import STAND_IN, prompt_for, solve, with_text
 from authoring.solving.stand_in_memory import recall
-from authoring.store.tables import RecordRow, now
 from authoring.work.disclosure import Material, record_disclosure
 from authoring.work.model_calls import ModelCalls
 from authoring.work.progress import Work, WorkProgress
 from authoring.work.runner import OnProgress, Runner, ignore_progress, resumed, started
 from authoring.workspace import Workspace
 from schemas.draft import Draft
-from schemas.records import ProbeReply, Record, Reply, Solver
+from schemas.records import ProbeReply, Reply, Solver
 
 _CHARACTERS_IN_A_TOKEN = 4
 _USUAL_REPLY_TOKENS = 1000
 """A guess that allows for some reasoning. It serves until the model has answered a probe."""
-_WRITE_LOCK = threading.Lock()
-"""Threads wait on this lock to write, because SQLite would make them sleep and try again."""
 
 
 def probing_of(question_id: str) -> Work:
@@ -114,35 +111,47 @@ def _likely_cost(
     )
 
 
-def _ask_due(runner: Runner, question_id: str) -> WorkProgress:
-    workspace, actor = runner.workspace, runner.actor
+def ask_probes(
+    calls: ModelCalls,
+    load_case: Callable[[], Case],
+    wanted: Callable[[PlannedProbe], bool] = lambda probe: True,
+) -> WorkProgress:
+    """Ask the `wanted` probes that are due for any draft of the question that the calls are about.
+
+    `load_case` must read the question's records afresh, and give them with that draft.
+    """
+    runner, workspace = calls.runner, calls.workspace
+    question_id = calls.material.question_id if calls.material else None
+    assert question_id
+
+    def ask(call: tuple[Solver, PlannedProbe]) -> None:
+        solver, probe = call
+        if solver.model == STAND_IN and workspace.settings.practice:
+            blank = Reply(solver=solver, prompt=prompt_for(probe.prompt), cost=0)
+            reply = with_text(blank, recall(workspace, probe))
+        else:
+            reply = solve(calls.showing(probe.content), solver, probe.prompt)
+        _store(workspace, runner.actor, question_id, probe, reply)
+
     # What is due is read under the lock, so that a second run does not pay for the same calls.
     with runner.holding_lock(f"probes of {question_id}"):
-        case, material = case_to_probe(workspace, actor, question_id)
-        calls = ModelCalls(runner, material)
+        case = load_case()
+        due = calls_to_make(case, [one for one in probe_results(case) if wanted(one.probe)])
+        if not runner.can_pause:
+            return runner.work_through("Probing", due, ask, is_awaited=True)
+        for call in due:  # The question is one item of larger work, which has the runner's threads.
+            ask(call)
+        return runner.progress
 
-        def ask(call: tuple[Solver, PlannedProbe]) -> None:
-            solver, probe = call
-            if solver.model == STAND_IN and workspace.settings.practice:
-                blank = Reply(solver=solver, prompt=prompt_for(probe.prompt), cost=0)
-                reply = with_text(blank, recall(workspace, probe))
-            else:
-                reply = solve(calls.showing(probe.content), solver, probe.prompt)
-            _store(workspace, actor, question_id, probe, reply)
 
-        due = calls_to_make(case, probe_results(case))
-        return runner.work_through("Probing", due, ask, is_awaited=True)
+def _ask_due(runner: Runner, question_id: str) -> WorkProgress:
+    arguments = (runner.workspace, runner.actor, question_id)
+    calls = ModelCalls(runner, case_to_probe(*arguments)[1])
+    return ask_probes(calls, lambda: case_to_probe(*arguments)[0])
 
 
 def _store(
     workspace: Workspace, actor: Actor, question_id: str, probe: PlannedProbe, reply: Reply
 ) -> None:
-    """Store a reply. No check reads this kind of record, so the question is not indexed again."""
-    key, body = probe_key(reply.solver.model, probe.prompt), ProbeReply(reply=reply)
-    record = Record(key=key, by=actor.name, at=now(), body=body).with_valid_unicode()
-    with _WRITE_LOCK, workspace.database.transaction() as db:
-        find_question(db, actor, question_id, Action.WRITE)
-        document = record.model_dump_json()
-        db.add(
-            RecordRow(question_id=question_id, kind=body.kind, person=actor.name, document=document)
-        )
+    key = probe_key(reply.solver.model, probe.prompt)
+    add_advice(workspace.database, actor, question_id, key, ProbeReply(reply=reply))

@@ -30,6 +30,8 @@ PENDING = Count(number=None)
 """The placeholder for a count that has not arrived yet. A failed count has a `problem` instead."""
 NO_ANSWER_YET = Found(PENDING)
 NARROWING_ADVICE = "Add a clue that names something specific, such as a school or an award."
+TRY_LATER = "Run the checks again later."
+"""The end of the problem of a total that is unknown because of a passing fault."""
 _NOT_ALONE = unknown(Cause.NOT_ALONE, "It counts only together with another clue.")
 _SPLIT_GRAPH = unknown(
     Cause.SPLIT_GRAPH,
@@ -139,7 +141,7 @@ def count_total(workspace: Workspace, draft: Draft) -> Tally | None:
         problem = f"{TOO_BROAD.count.problem} {NARROWING_ADVICE}"
         return result.but(count=Count(number=None, problem=problem))
     if cause not in (None, Cause.SPLIT_GRAPH):
-        return result.but(count=count.but(problem=f"{count.problem} Run the checks again later."))
+        return result.but(count=count.but(problem=f"{count.problem} {TRY_LATER}"))
     return result
 
 

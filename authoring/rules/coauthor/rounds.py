@@ -107,6 +107,12 @@ class Hardening:
         return self.findings.get(self.chain[-1])
 
     @property
+    def second_answers(self) -> list[str]:
+        """The other answers that were found to fit any of the run's drafts."""
+        found = (weakness for weakness in self.findings.values() if weakness)
+        return list(dict.fromkeys(name for weakness in found for name in weakness.second_answers))
+
+    @property
     def cost(self) -> float | None:
         return self.spending.cost
 

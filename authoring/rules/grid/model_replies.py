@@ -1,20 +1,17 @@
 """This module words the request that a model fill one row of a grid, and reads its reply."""
 
-import contextlib
 import json
-import re
 from collections.abc import Sequence
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from authoring.rules.grid.columns import Grid
+from authoring.rules.text.json_replies import last_object_in
 from authoring.rules.text.words import fold
 from authoring.rules.trail.patterns import clue_path
 from authoring.rules.trail.stretches import words_of
 from schemas.grid import Fit
 from schemas.trail import Clue
-
-_MOST_OBJECTS_TRIED = 200
 
 
 class QuotedClaim(BaseModel):
@@ -92,10 +89,4 @@ def row_prompt(grid: Grid, name: str, description: str, clues: Sequence[Clue]) -
 
 def read_row_reply(text: str) -> RowReply | None:
     """Return the last object in a reply that has the form asked for, or None if none has."""
-    starts = [found.start() for found in re.finditer(r"\{", text)]
-    for start in reversed(starts[-_MOST_OBJECTS_TRIED:]):
-        with contextlib.suppress(ValueError, ValidationError, RecursionError):
-            return RowReply.model_validate(
-                json.JSONDecoder(strict=False).raw_decode(text, start)[0]
-            )
-    return None
+    return last_object_in(text, RowReply)

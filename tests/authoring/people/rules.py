@@ -57,6 +57,9 @@ RULES = {
     "questions.moving": {OWN: "move"},
     "checks.pasted_results": {OWN: "paste_reply paste_page"},
     "checks.probes": {OWN: "case_to_probe run_probes resume_probes paste_probe_reply"},
+    "coauthor.hardening": {
+        OWN: "request_hardening resume_hardening harden_revision hardening_of restore_round"
+    },
     "checks.progress": {MEMBERS: "describe_check_progress"},
     "checks.due_work": {OWN: "run_due resume_due"},
     "team.doctor.diagnosis": {NOBODY: "diagnose reach_graph"},
@@ -103,18 +106,20 @@ RULES = {
     "jobs.jobs": {NOBODY: "run_worker"},
     # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
-        OWN: "check probe",
+        OWN: "check probe harden",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.progress": {
         MEMBERS: "check probe",
+        OWN: "harden",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.request_stop": {
+        OWN: "harden",
         OWN | VERIFIERS: "grid",
         WRITERS: "drafts",
         LEAD: "recheck addresses given reports",

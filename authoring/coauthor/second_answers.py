@@ -1,0 +1,112 @@
+"""The last test of a draft: whether another answer fits it, and whether it is fit to publish."""
+
+from collections.abc import Collection, Sequence
+
+from authoring.coauthor import stand_in
+from authoring.coauthor.briefs import as_data, prompt_text
+from authoring.coauthor.hardening_log import HardeningLog
+from authoring.coauthor.model import co_author, is_stand_in
+from authoring.coauthor.writing import consult
+from authoring.errors import OutsideError
+from authoring.outlines.describing import outline_of
+from authoring.rules.coauthor.opinions import Hunt, read_hunt
+from authoring.rules.coauthor.rounds import Hardening
+from authoring.rules.gate.case import Case
+from authoring.rules.gate.unique import is_an_answer, open_rivals
+from authoring.rules.text.words import collapse_spaces, fold, join_with_and
+from schemas.draft import Draft
+from schemas.hardening import Weakness
+
+
+def weakness_by_hunt(log: HardeningLog, draft: Draft) -> Weakness | None:
+    """Test the solvers' wrong answers and earlier rivals against a draft, and hunt for another."""
+    log.announce("Hunting for a second answer")
+    candidates = [*_wrong_answers(log.case(draft)), *log.run().second_answers]
+    hunt = _hunt(log, draft, list({fold(name): name for name in candidates}.values()))
+    if found := hunt.second_answers:
+        return Weakness(
+            kind="second answer",
+            text=f"Another answer fits too: {quoted_names(found)}.",
+            detail=" ".join([*found.values(), "Add a clue that rules it out."]).strip(),
+            resistance=-len(found),
+            second_answers=tuple(found),
+        )
+    if hunt.objections:
+        return Weakness(
+            kind="objection",
+            text=" ".join(hunt.objections),
+            detail="Mend this and nothing else. You may reword for it, or quote more.",
+            resistance=-len(hunt.objections),
+        )
+    return None
+
+
+def first_to_let_in(log: HardeningLog, run: Hardening, rivals: Sequence[str]) -> int | None:
+    """Return the earliest kept round that let in one of the answers that fit the run's result.
+
+    It is None if they all fitted the start already.
+    """
+    culprit = None
+    for number, before in reversed(list(zip(run.chain[1:], run.chain, strict=False))):
+        known = run.findings.get(before)
+        fitting = set(map(fold, known.second_answers if known else ()))
+        if not fitting.issuperset(map(fold, rivals)):
+            fitting.update(map(fold, _hunt(log, run.draft_of(before), rivals).second_answers))
+        if not fitting.issuperset(map(fold, rivals)):
+            culprit = number
+        if not (rivals := [rival for rival in rivals if fold(rival) in fitting]):
+            break
+    return culprit
+
+
+def quoted_names(names: Collection[str]) -> str:
+    return join_with_and([f"“{name}”" for name in names])
+
+
+def _wrong_answers(case: Case) -> list[str]:
+    """List the wrong answers that were given to a wording, and the rivals that are still open."""
+    given = [case.final_answer(text) for text in case.candidates if case.grade(text) == "incorrect"]
+    return [*filter(is_an_answer, given), *(rival.answer for rival in open_rivals(case))]
+
+
+def _hunt(log: HardeningLog, draft: Draft, candidates: Sequence[str]) -> Hunt:
+    """Hunt for answers that fit a draft. Raises OutsideError without a reply that can be read."""
+    if is_stand_in(log.workspace):
+        found = stand_in.find_second_answers(log.workspace, draft, list(candidates))
+        return Hunt(dict.fromkeys(found, ""))
+    numbered = (f"{n}. {collapse_spaces(name)}" for n, name in enumerate(candidates, 1))
+    prompt = prompt_text(
+        "second_answer",
+        question=as_data("The question and its proof", _proof(draft)),
+        candidates=as_data("Candidates", "\n".join(numbered)) if candidates else "There are none.",
+    )
+
+    def ask() -> str:
+        completion = consult(log.calls, prompt, draft)
+        searches = [call for call in completion.trace if call.tool.startswith("search")]
+        is_blind = bool(searches) and all(call.failure for call in searches)
+        if problem := completion.problem or (searches[-1].failure if is_blind else ""):
+            raise OutsideError(f"The hunt for a second answer failed. {problem}")
+        return completion.text
+
+    model = co_author(log.workspace)
+    hunt = log.opinion(model, prompt, ask, lambda text: read_hunt(text, draft, candidates))
+    if hunt is None:
+        raise OutsideError("The co-author's report on second answers could not be read.")
+    return hunt
+
+
+def _proof(draft: Draft) -> str:
+    """Write out a question with its answer, and each of its clues with its quotes."""
+    outline = outline_of(draft)
+    lines = [f"Question: {draft.question}", f"Intended answer: {'; '.join(draft.answers)}"]
+    lines += [f"  Quote from {one.source}: {one.quote}" for one in outline.answer_evidence]
+    lines += [f"  Why there is only one: {draft.why_one}"] if draft.why_one else []
+    for number, (clue, entry) in enumerate(zip(draft.clues, outline.clues, strict=True), 1):
+        ends = " → ".join(filter(None, (entry.about, entry.to))) or "the answer"
+        lines.append(f"Clue {number}, about {ends}: {entry.words}")
+        for citation in draft.citations_of(*clue.needs_citing):
+            source = draft.source(citation.source)
+            lines.append(f"  Quote from {source.url or source.title}: {citation.quote}")
+        lines += [f"  Working: {clue.working}"] if clue.working else []
+    return "\n".join(lines)
