@@ -14,6 +14,7 @@ from authoring.coauthor.batch_records import UNDER_WAY, Step, Subject
 from authoring.coauthor.batch_vetting import anchor_name, fault_of, repeated_by
 from authoring.coauthor.briefs import prompt_text
 from authoring.coauthor.hardening import DEFAULT_ROUNDS, harden
+from authoring.coauthor.hardening_loop import HOW_TO_RESUME
 from authoring.coauthor.tasks import Task
 from authoring.coauthor.writing import write_outline
 from authoring.errors import OutsideError
@@ -115,7 +116,7 @@ class SubjectWork:
             self._keep(subject, run.draft, "hardened")
         elif run.can_resume:
             self.runner.checkpoint()
-            raise OutsideError(run.reason)
+            raise OutsideError(run.reason.removesuffix(HOW_TO_RESUME).strip())
         else:
             step = _STEP_OF_WEAKNESS[run.weakness.kind if run.weakness else "problem"]
             self._drop(step, run.reason, is_subjects_fault=run.outcome == "too well known")

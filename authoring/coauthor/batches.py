@@ -129,30 +129,29 @@ def _draft(runner: Runner, batch: BatchRow, question_set: QuestionSet) -> tuple[
 
     A place has one subject at a time, so no more are under way than are still wanted.
     """
-    plan, queue = (
-        BatchPlan.model_validate_json(batch.plan),
-        SubjectQueue(runner, batch, question_set),
-    )
-    has_failed = threading.Event()
+    plan = BatchPlan.model_validate_json(batch.plan)
+    queue, has_failed = SubjectQueue(runner, batch, question_set), threading.Event()
+    left_empty: list[int] = []
+    runner.on_response = partial(_add_cost, runner.workspace, batch.id)
 
-    def fill(_place: int) -> None:
+    def fill(place: int) -> None:
         try:
             while not has_failed.is_set() and (row_id := queue.take()):
-                branch = runner.branch(partial(_add_cost, runner.workspace, batch.id))
-                if SubjectWork(branch, question_set, row_id).finish():
+                if SubjectWork(runner, question_set, row_id).finish():
                     return
         except BacktrailError:
             has_failed.set()  # The other places finish their subjects, and take no more.
             raise
-        raise StoppedError("No subject is left.")
+        left_empty.append(place)
+        raise StoppedError("No subject is left.")  # So the runner does not count it as done.
 
     places = range(_delivered(runner.workspace, batch.id), plan.count)
     progress = runner.work_through("Drafting questions", places, fill)
     if progress.done == len(places):
         return "", True
-    if progress.stopped == "fault":
-        raise OutsideError(progress.fault)
-    if has_failed.is_set():
+    if progress.done + len(left_empty) < len(places):
+        if progress.stopped == "fault":
+            raise OutsideError(progress.fault)
         return progress.stop_notice(_WAY_ON), False
     if queue.outage:
         raise queue.outage

@@ -20,6 +20,7 @@ from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.hardening import DraftTested, EditRuled, EditWritten, RunEnded, Step, Weakness
 
+HOW_TO_RESUME = "Harden it again to go on from here."
 _MOST_EDITS_WITHOUT_GAIN = 3
 
 
@@ -27,6 +28,11 @@ def refuse_unless_ready(workspace: Workspace, case: Case, start: Draft) -> None:
     """Raise an error, before anything is paid for, if the loop could not succeed."""
     if not (start.question.strip() and start.answer.strip()):
         raise InputError("Write the question and its answer before hardening it.")
+    refuse_unless_set_up(workspace, case)
+
+
+def refuse_unless_set_up(workspace: Workspace, case: Case) -> None:
+    """Raise an error unless there is a co-author and a panel, and the set lets them be asked."""
     author, services = co_author(workspace), case.services
     if not case.panel:
         raise InputError(
@@ -48,7 +54,7 @@ def run_loop(runner: Runner, question_id: str, run_id: str) -> Hardening:
         try:
             log.record(*_next_steps(log, run))
         except (OutsideError, ForbiddenServiceError) as error:
-            reason = f"{error} Harden it again to go on from here."
+            reason = f"{error} {HOW_TO_RESUME}"
             log.record(RunEnded(outcome="inconclusive", reason=reason))
         except StoppedError as error:
             log.record(RunEnded(outcome="stopped", reason=str(error)))

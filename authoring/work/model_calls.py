@@ -101,7 +101,9 @@ class ModelCalls:
                         raise
                     time.sleep(seconds)
             else:
-                self.runner.add_cost(model.model, cost_of(model, response))
+                usage, dollars = response.usage, cost_of(model, response)
+                self.runner.add_cost(model.model, dollars)
+                self.runner.on_response(usage.input_tokens, usage.output_tokens, dollars)
                 return response
 
     def ask(

@@ -50,6 +50,8 @@ class Runner:
         """The latest problem that the current step reported to `note_outcome`."""
         self.can_pause = False
         """True inside `work_through`. Elsewhere somebody is waiting for a single result."""
+        self.on_response: Callable[[int, int, float | None], object] = lambda *_: None
+        """It is given each response's input tokens, output tokens and dollars, if known."""
         self._work = work
         self._cap = cap
         self._on_progress = on_progress

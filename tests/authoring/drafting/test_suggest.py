@@ -342,9 +342,9 @@ def test_filling_a_set_varies_the_clues(practice):
 
 
 def test_filling_keeps_to_what_it_is_about_or_says_that_the_graph_cannot(practice):
-    [(_, draft)] = fill(practice, OWNER, "practice", 1, about="Painters")
+    [(_, draft)] = fill(practice, OWNER, "practice", 1, about="Botanists")
     facts = practice.graph.statements(draft.anchor_node.item)
-    assert "painter" in [fact.value.label for fact in facts]
+    assert "botanist" in [fact.value.label for fact in facts]
 
     [(_, draft)] = fill(practice, OWNER, "practice", 1, about="science and technology")
     assert draft.topic == "Science and technology"

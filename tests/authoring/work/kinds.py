@@ -10,6 +10,8 @@ from typing import NamedTuple
 from authoring.checks import bulk
 from authoring.checks.due_work import run_due
 from authoring.checks.judge_calls import grade_file
+from authoring.coauthor.batch_figures import latest_batch
+from authoring.coauthor.batches import plan_batch
 from authoring.errors import BacktrailError
 from authoring.evaluation import runs
 from authoring.evaluation.audit import give_verdict
@@ -103,6 +105,12 @@ def a_grid(team):
     team.configure(panel=[{"model": "model", "mode": "agent"}])
 
 
+def a_batch(team):
+    team.configure(author={"model": "model"})
+    files = [(f"log {n}.txt", f"Ferry {n} sailed. ".encode() * 20) for n in range(ITEMS)]
+    plan_batch(team.workspace, OWNER, SET, ITEMS, uploads=files)
+
+
 def reports(team):
     build_corpus(team.workspace.root, [IndexedDocument(PAGE, "Log", "The ferries sailed.")])
     articles = {n: f"{judged.worth(5)} Ferry {n} [sailed]({PAGE})." for n in range(ITEMS)}
@@ -148,6 +156,7 @@ KINDS = {
     "run job": job(a_run, definitions.EVALUATE, run_id),
     "given job": job(unsolved, definitions.GIVE_ANSWERS, lambda _: SET),
     "grid job": job(a_grid, definitions.FILL_GRID, lambda w: ids(w)[0]),
+    "batch job": job(a_batch, definitions.DRAFT_BATCH, lambda w: latest_batch(w, OWNER, SET).id),
     "reports job": job(reports, definitions.SCORE_REPORTS, lambda _: judged.SET),
     "one question": Kind(one_question, lambda w: run_due(w, OWNER, ids(w)[0])),
     "check": Kind(many_questions, lambda w: bulk.check_many(w, OWNER, ids(w), set_name=SET)),
