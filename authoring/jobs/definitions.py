@@ -15,6 +15,7 @@ from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
 from authoring.checks.probes import probing_of, resume_probes
+from authoring.coauthor.proposals import propose, proposing_for, request_proposal
 from authoring.drafting.batch_job import add_due_drafts, drafting_for, request_drafts
 from authoring.evaluation.due_work import continue_run
 from authoring.evaluation.runs import find_run, giving_answers_of, reopen_run
@@ -47,7 +48,7 @@ class Queue:
 
 
 # The queues are separate so that neither a long download nor a run of days holds up a check,
-# and no check holds up the probes that an author is waiting for.
+# and no check holds up the probes or the proposal that an author is waiting for.
 _CHECKS = Queue("checks", jobs_per_worker=4, seconds_between_polls=0.2)
 _PROBES = Queue("probes", jobs_per_worker=4, seconds_between_polls=0.2)
 _VIDEOS = Queue("videos", jobs_per_worker=2, seconds_between_polls=0.5)
@@ -155,6 +156,23 @@ PROBE_QUESTION = Job(
     subject_key=_question_key,
 )
 """This job asks the probes that are due for the actor's working copy of a question."""
+
+
+def _proposal_key(workspace: Workspace, actor: Actor, question_id: str) -> str:
+    authorise_question(workspace, actor, question_id, Action.WRITE)
+    return digest("proposal", question_id, actor.name)  # A proposal is private, and so is its job.
+
+
+PROPOSE = Job(
+    name="propose",
+    queue=_PROBES,
+    max_recoveries=5,
+    request=request_proposal,
+    work=propose,
+    subject_key=_proposal_key,
+    tracked_as=proposing_for,
+)
+"""This job has the co-author do a `Task` on the actor's working copy, and stores its proposal."""
 
 
 def _request_set_check(
@@ -350,6 +368,7 @@ JOBS: tuple[Job[...], ...] = (
     CHECK_QUESTION,
     FILL_GRID,
     PROBE_QUESTION,
+    PROPOSE,
     CHECK_SET,
     RECHECK_SOURCES,
     SAVE_ADDRESSES,

@@ -1,11 +1,10 @@
 """The differences between two revisions of a question, described for a reader."""
 
-import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from authoring.rules.gate.keys import review_key
+from authoring.rules.text.differences import changed_spans
 from authoring.rules.trail.stretches import is_on_graph, words_of
 from schemas.draft import Draft
 
@@ -24,15 +23,7 @@ class Change(NamedTuple):
 
     def spans(self) -> tuple[list[Span], list[Span]]:
         """Return the character ranges that were removed from `before` and added to `after`."""
-        old, new = (
-            list(re.finditer(r"[a-zA-Z0-9]+|\S", text)) for text in (self.before, self.after)
-        )
-        matcher = SequenceMatcher(None, [m[0] for m in old], [m[0] for m in new], autojunk=False)
-        edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
-        return (
-            [(old[i].start(), old[j - 1].end()) for _, i, j, _, _ in edits if i < j],
-            [(new[i].start(), new[j - 1].end()) for _, _, _, i, j in edits if i < j],
-        )
+        return changed_spans(self.before, self.after)
 
 
 def changes(old: Draft, new: Draft) -> list[Change]:

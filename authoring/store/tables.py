@@ -203,6 +203,20 @@ class UndoStepRow(SQLModel, table=True):
     document: str
 
 
+class ProposalRow(SQLModel, table=True):
+    """What one person has asked of the co-author about a question, and what it has proposed.
+
+    Each column is JSON, or empty if there is no such thing.
+    """
+
+    __tablename__ = "proposal"
+    question_id: str = Field(foreign_key="question.id", primary_key=True)
+    person: str = Field(foreign_key="person.name", primary_key=True)
+    asked: str = Field(default="", description="The request that the co-author has yet to answer.")
+    copied: str = Field(default="", description="The request whose brief was last copied.")
+    document: str = Field(default="", description="The proposal that waits to be taken or left.")
+
+
 class RevisionRow(SQLModel, table=True):
     __tablename__ = "revision"
     __table_args__ = (Index("ix_revision_person", "person", "question_id"),)

@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("kind", "subject"),
     )
     _move_spending_of_runs(work)
+    _add_proposals()
     _note_what_passes()
     _add_undo_steps()
 
@@ -61,6 +62,18 @@ def _add_pool_of_subjects() -> None:
     )
     op.create_index("ix_subject_key", "subject", ["set_name", "key"], unique=True)
     op.create_index("ix_subject_question_id", "subject", ["question_id"])
+
+
+def _add_proposals() -> None:
+    op.create_table(
+        "proposal",
+        sa.Column("question_id", sa.String(), sa.ForeignKey("question.id"), nullable=False),
+        sa.Column("person", sa.String(), sa.ForeignKey("person.name"), nullable=False),
+        sa.Column("asked", sa.String(), nullable=False),
+        sa.Column("copied", sa.String(), nullable=False),
+        sa.Column("document", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("question_id", "person"),
+    )
 
 
 def _move_spending_of_runs(work: sa.Table) -> None:
