@@ -11,6 +11,7 @@ from pydantic import Field
 from schemas.base import Model, PartId
 from schemas.gate import CheckName, Status
 from schemas.grid import GridCell, GridEntry, GridSearch
+from schemas.hardening import HardeningStep
 from schemas.pattern import Count
 from schemas.protocol import Mode
 from schemas.sources import FirstPage
@@ -452,6 +453,7 @@ Body = (
     | GridEntry
     | GridCell
     | GridSearch
+    | HardeningStep
     | Carry
     | Arrival
     | History

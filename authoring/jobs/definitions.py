@@ -15,6 +15,7 @@ from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
 from authoring.checks.probes import probing_of, resume_probes
+from authoring.coauthor import hardening
 from authoring.coauthor.proposals import propose, proposing_for, request_proposal
 from authoring.drafting.batch_job import add_due_drafts, drafting_for, request_drafts
 from authoring.evaluation.due_work import continue_run
@@ -173,6 +174,23 @@ PROPOSE = Job(
     tracked_as=proposing_for,
 )
 """This job has the co-author do a `Task` on the actor's working copy, and stores its proposal."""
+
+
+def _hardening_key(workspace: Workspace, actor: Actor, question_id: str) -> str:
+    authorise_question(workspace, actor, question_id, Action.WRITE)
+    return question_id
+
+
+HARDEN_QUESTION = Job(
+    name="harden",
+    queue=_RUNS,
+    max_recoveries=5,
+    request=hardening.request_hardening,
+    work=hardening.resume_hardening,
+    subject_key=_hardening_key,
+    tracked_as=hardening.hardening_work,
+)
+"""This job runs the hardening loop from the actor's working copy, which it leaves as it is."""
 
 
 def _request_set_check(
@@ -369,6 +387,7 @@ JOBS: tuple[Job[...], ...] = (
     FILL_GRID,
     PROBE_QUESTION,
     PROPOSE,
+    HARDEN_QUESTION,
     CHECK_SET,
     RECHECK_SOURCES,
     SAVE_ADDRESSES,
