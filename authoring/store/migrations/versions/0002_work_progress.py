@@ -24,6 +24,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("kind", "subject"),
     )
     _move_spending_of_runs(work)
+    _add_proposals()
     _note_what_passes()
     _add_undo_steps()
     _add_inbox()
@@ -118,6 +119,18 @@ def _add_inbox() -> None:
     # The author tells whether a question is hidden, so a list must find it in its index.
     op.drop_index("ix_question_set_age", "question")
     op.create_index("ix_question_set_age", "question", ["set_name", "created_at", "id", "author"])
+
+
+def _add_proposals() -> None:
+    op.create_table(
+        "proposal",
+        sa.Column("question_id", sa.String(), sa.ForeignKey("question.id"), nullable=False),
+        sa.Column("person", sa.String(), sa.ForeignKey("person.name"), nullable=False),
+        sa.Column("asked", sa.String(), nullable=False),
+        sa.Column("copied", sa.String(), nullable=False),
+        sa.Column("document", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("question_id", "person"),
+    )
 
 
 def _move_spending_of_runs(work: sa.Table) -> None:
