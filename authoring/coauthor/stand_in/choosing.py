@@ -12,6 +12,7 @@ from authoring.coauthor.stand_in.traits import STORY, Trait, traits_of
 from authoring.coauthor.stand_in.world import World
 from authoring.outlines.describing import DraftAsOutline
 from authoring.outside.corpus import IndexedDocument
+from authoring.rules.text.addresses import host_of
 from authoring.rules.trail.patterns import INSTANCE_OF, counted_node, pattern
 from schemas.draft import Draft
 from schemas.graph import Item
@@ -45,9 +46,13 @@ class Desk:
         noun, pronoun = _PEOPLE.get(gender.label if gender else "", other)
         return Sketch(outline.but(answer=outline.answer or name), name, noun, pronoun)
 
+    @property
+    def cited_hosts(self) -> set[str]:
+        return {host_of(one.source) for clue in self.sketch.outline.clues for one in clue.evidence}
+
     @cached_property
     def traits(self) -> list[Trait]:
-        return traits_of(self.world, self.subject, self.sketch.name, self.page)
+        return traits_of(self.world, self.subject, self.sketch.name, self.page, self.cited_hosts)
 
     def untold(self, sketch: Sketch) -> list[Trait]:
         """List the traits on whose topics the question is silent, and that reuse no node."""

@@ -36,8 +36,7 @@ def clues_on_page(desk: Desk, sketch: Sketch) -> list[Trait]:
 
 def propose_hops(desk: Desk) -> Sketch:
     """Add hops to hidden things, preferring the publishers that the question does not cite yet."""
-    sketch, chosen = desk.sketch, list[Trait]()
-    cited = {host_of(one.source) for clue in sketch.outline.clues for one in clue.evidence}
+    sketch, cited, chosen = desk.sketch, desk.cited_hosts, list[Trait]()
     while len(chosen) < _MOST_HOPS:
         hops = _first_of_each_topic(one for one in desk.untold(sketch.adding(chosen)) if one.is_hop)
         if not hops:

@@ -33,6 +33,9 @@ def split(desk: Desk) -> Sketch:
         if not said:
             evidence = sentence_saying(desk.world, desk.subject, clause)
             clues.append(OutlineClue(words=clause, about=sketch.name, evidence=evidence))
+    if not (outline.answer_evidence or any(clue.property for clue in clues)):
+        naming = sentence_saying(desk.world, desk.subject, outline.answer)
+        outline = outline.but(answer_evidence=naming)
     return replace(sketch, outline=outline.but(clues=clues, nodes=tuple(nodes.values())))
 
 

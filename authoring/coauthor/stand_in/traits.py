@@ -1,11 +1,12 @@
 """The things that the stand-in can say of a subject, each with its quotes and whom else it fits."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from authoring.coauthor.stand_in.world import LIFE_DATES, World, sentences_of
 from authoring.outside.corpus import IndexedDocument
+from authoring.rules.text.addresses import host_of
 from authoring.rules.text.quotes import find_phrase
 from authoring.rules.trail.patterns import INSTANCE_OF
 from schemas.graph import Item, Statement
@@ -79,16 +80,18 @@ class Trait:
 
 
 def traits_of(
-    world: World, subject: Item, name: str, preferred: IndexedDocument | None = None
+    world: World,
+    subject: Item,
+    name: str,
+    preferred: IndexedDocument | None = None,
+    cited: Collection[str] = (),
 ) -> list[Trait]:
     """List all that can be said of a subject, whose node is called `name`, and quoted from a page.
 
-    The `preferred` page is quoted wherever it will do.
+    The `preferred` page is quoted wherever it will do, and the `cited` hosts only if they must be.
     """
     pages = world.pages_on(subject)
-    if preferred and preferred.url in (page.url for page in pages):
-        pages = [preferred, *pages]
-    finder = _TraitFinder(world, subject, name, preferred if preferred in pages else None)
+    finder = _TraitFinder(world, subject, name, preferred.url if preferred else "", cited)
     traits = [trait for one in world.statements(subject.id) for trait in finder.of_fact(one, pages)]
     made = (one for one in world.graph.incoming(subject.id) if one.property.id in MAKERS)
     for statement in made if world.is_person(subject) else ():
@@ -106,7 +109,8 @@ class _TraitFinder:
     world: World
     subject: Item
     name: str
-    preferred: IndexedDocument | None
+    preferred_url: str
+    cited_hosts: Collection[str]
 
     def of_fact(self, statement: Statement, pages: Sequence[IndexedDocument]) -> Iterator[Trait]:
         topic, value = statement.property.id, statement.value
@@ -186,16 +190,20 @@ class _TraitFinder:
     def _quote(
         self, statement: Statement, pages: Sequence[IndexedDocument]
     ) -> tuple[OutlineEvidence, ...]:
-        """Return the best sentence that states a fact: one with both its ends, off Lanternpedia."""
+        """Return the best sentence that states a fact, with the encyclopedia as a last resort."""
         topic, value = statement.property.id, statement.value
         wanted = [str(value.year) if isinstance(value, Date) else value.label]
         wanted += [LIFE_DATES[topic]] if topic in LIFE_DATES else []
         wanted += ["born"] if topic == "P19" else []
         found = [one for one in sentences_of(pages) if all(words in one[1] for words in wanted)]
 
-        def rank(one: tuple[str, str]) -> tuple[bool, bool, bool]:
-            is_preferred = self.preferred is not None and one[0] == self.preferred.url
-            return not is_preferred, "/wiki/" in one[0], statement.subject.label not in one[1]
+        def rank(one: tuple[str, str]) -> tuple[bool, ...]:
+            url, sentence = one
+            is_cited, is_nameless = (
+                host_of(url) in self.cited_hosts,
+                statement.subject.label not in sentence,
+            )
+            return url != self.preferred_url, "/wiki/" in url, is_cited, is_nameless
 
         if not found:
             return ()

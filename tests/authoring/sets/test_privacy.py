@@ -13,7 +13,12 @@ from authoring.people.permissions import OWNER
 from authoring.questions.views import list_questions
 from authoring.review.answer_tests import run_answer_test
 from authoring.rules.gate.services_shown import services_shown
-from authoring.sets.privacy import blocked_by_limits, limit_services, list_services
+from authoring.sets.privacy import (
+    blocked_by_limits,
+    co_author_blocked,
+    limit_services,
+    list_services,
+)
 from authoring.sets.sets import list_sets
 from authoring.settings import ModelSettings
 from authoring.team.audit import audit_log
@@ -192,6 +197,16 @@ def test_a_lead_is_told_what_the_limits_hold_up(team, capsys):
     printed = capsys.readouterr().out
     assert "The models check cannot pass." in printed
     assert "doctor" not in printed
+
+
+def test_the_co_author_is_a_service_that_sees_answers(team):
+    team.write()
+    team.configure(author={"model": "judge"})
+    uses = [use for one in list_services(team.workspace, OWNER, SET) for use in one.uses]
+    assert "the model judge (the co-author)" in uses
+    assert co_author_blocked(team.workspace, team.view.set) == ""
+    limit(team, "judge", "questions")
+    assert "no answers or trails" in co_author_blocked(team.workspace, team.view.set)
 
 
 def test_eval_run_says_that_the_judge_may_not_be_asked(team, capsys):

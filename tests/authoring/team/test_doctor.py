@@ -8,6 +8,7 @@ from authoring.outside.graph.load import load_graph
 from authoring.people.permissions import OWNER
 from authoring.team.doctor import diagnose, reach_graph
 from authoring.team.doctor import graph as graph_steps
+from authoring.team.model_setup import set_thinking
 from authoring.team.setup import configure
 from authoring.workspace import open_workspace
 from tests.authoring.evidence.sites import page
@@ -244,6 +245,28 @@ def test_the_agent_and_the_judge_are_tried_as_they_are_used(team):
     assert statuses(team.workspace, "model model") == ["failed", "warning"]
     team.model = saying("Thames")
     assert statuses(team.workspace, "model model") == ["failed", "failed"]
+
+
+@pytest.mark.parametrize(
+    ("calls_the_tool", "copies", "status", "words"),
+    [
+        (True, True, "ok", "through a tool"),
+        (True, False, "warning", "did not copy"),
+        (False, True, "failed", "did not call the tool"),
+    ],
+)
+def test_the_co_author_must_read_through_a_tool(team, calls_the_tool, copies, status, words):
+    def model(request):
+        results = [m["content"] for m in request.json()["messages"] if m["role"] == "tool"]
+        if calls_the_tool and not results:
+            return one("read_source", source="mill.txt")
+        return completion(results[0] if results and copies else "A mill closed.")
+
+    team.judge = model
+    team.configure(author={"model": "judge"})
+    step = steps_of(set_thinking(team.workspace, OWNER, "judge", "off"), "model judge")["co-author"]
+    assert step.status == status
+    assert words in step.message
 
 
 def test_a_providers_search_must_be_used_and_its_reasoning_gets_room(team, serve):

@@ -159,3 +159,26 @@ def test_prices_and_the_cap_start_from_what_is_stored_and_can_be_emptied(workspa
     assert stored() == (0, 0, 20)
     enter("")
     assert stored() == (None, None, None)
+
+
+def test_a_lead_chooses_the_co_author_and_is_told_what_its_other_uses_cost(workspace):
+    def text():
+        return "".join(str(element.proto) for element in screen.get("html"))
+
+    add_model(workspace, OWNER, "openai-chat", "wren", HERE, is_judge=True)
+    add_model(workspace, OWNER, "openai-chat", "lark", THERE, modes=())
+    screen = AppTest.from_function(_models_tab, args=[workspace], default_timeout=60).run()
+    screen.selectbox(key="co-author").set_value("wren").run()
+    assert "is also the judge" in text()
+    assert "only model on the panel" in text()
+    screen.selectbox(key="co-author").set_value("lark").run()
+    assert "co-author only" in text()
+    assert "The co-author is" not in text()
+    assert panel(workspace) == [("wren", "closed-book")]
+
+    assert "There will then be no co-author" in text()
+    [one for one in screen.button if one.label == "Yes, remove"][1].click().run()
+    settings = load_settings(workspace.root)
+    assert (list(settings.models), settings.author.model) == (["wren"], None)
+    assert screen.selectbox(key="co-author").value == ""
+    assert not screen.exception
