@@ -188,7 +188,7 @@ def test_it_works_from_the_corpus_as_it_is_now(practice):
 def test_the_stand_in_solver_searches_only_if_its_mode_says_so(world):
     def reply(mode):
         solver = Solver(name="stand-in", model=STAND_IN, mode=mode)
-        return solve(calls_in(world), solver, f"Who is {PERSON}?")
+        return solve(calls_in(world), solver, "Who was Quennerby?")
 
     searching, from_memory = reply("agent"), reply("closed-book")
     assert (searching.answer, [call.tool for call in searching.trace]) == (PERSON, ["search"])
