@@ -15,6 +15,9 @@ from authoring.anchors.video_preparation import prepare_video
 from authoring.checks import bulk
 from authoring.checks.due_work import resume_due, work_on
 from authoring.checks.probes import probing_of, resume_probes
+from authoring.coauthor import hardening
+from authoring.coauthor.batch_records import find_batch, work_of_batch
+from authoring.coauthor.batches import continue_batch, request_batch
 from authoring.drafting.batch_job import add_due_drafts, drafting_for, request_drafts
 from authoring.evaluation.due_work import continue_run
 from authoring.evaluation.runs import find_run, giving_answers_of, reopen_run
@@ -157,6 +160,23 @@ PROBE_QUESTION = Job(
 """This job asks the probes that are due for the actor's working copy of a question."""
 
 
+def _hardening_key(workspace: Workspace, actor: Actor, question_id: str) -> str:
+    authorise_question(workspace, actor, question_id, Action.WRITE)
+    return question_id
+
+
+HARDEN_QUESTION = Job(
+    name="harden",
+    queue=_RUNS,
+    max_recoveries=5,
+    request=hardening.request_hardening,
+    work=hardening.resume_hardening,
+    subject_key=_hardening_key,
+    tracked_as=hardening.hardening_work,
+)
+"""This job runs the hardening loop from the actor's working copy, which it leaves as it is."""
+
+
 def _request_set_check(
     workspace: Workspace, actor: Actor, set_name: str, ids: Collection[str] | None = None
 ) -> StoredArguments:
@@ -245,6 +265,23 @@ ADD_DRAFTS = Job(
     tracked_as=drafting_for,
 )
 """This job adds machine drafts to a set, as the questions of whoever asked."""
+
+
+def _batch_key(workspace: Workspace, actor: Actor, batch_id: str) -> str:
+    with workspace.database.transaction(writes=False) as db:
+        return find_batch(db, actor, batch_id).id
+
+
+DRAFT_BATCH = Job(
+    name="batch",
+    queue=_RUNS,
+    max_recoveries=100,
+    request=request_batch,
+    work=continue_batch,
+    subject_key=_batch_key,
+    tracked_as=work_of_batch,
+)
+"""This job starts or resumes a batch of the co-author's drafts. `plan_batch` gives its subject."""
 
 
 def _request_run(
@@ -350,10 +387,12 @@ JOBS: tuple[Job[...], ...] = (
     CHECK_QUESTION,
     FILL_GRID,
     PROBE_QUESTION,
+    HARDEN_QUESTION,
     CHECK_SET,
     RECHECK_SOURCES,
     SAVE_ADDRESSES,
     ADD_DRAFTS,
+    DRAFT_BATCH,
     EVALUATE,
     GIVE_ANSWERS,
     SCORE_REPORTS,

@@ -14,10 +14,12 @@ from authoring.rules.gate.gate import ask_gate
 from authoring.rules.trail.patterns import uncounted_clues
 from authoring.store.tables import PersonRow, QuestionRow
 from authoring.workspace import Workspace
-from schemas.records import GRID_RECORDS, ProbeReply, Record, Reply
+from schemas.grid import GRID_RECORDS
+from schemas.hardening import HardeningStep
+from schemas.records import ProbeReply, Record, Reply
 from schemas.sets import Entry, QuestionSet
 
-_ADVICE = (*GRID_RECORDS, ProbeReply)
+_ADVICE = (*GRID_RECORDS, ProbeReply, HardeningStep)
 """The records that only advise the author and the verifier, and that no release holds."""
 
 
@@ -66,7 +68,7 @@ def _without_page_names(record: Record) -> Record:
     body = record.body
     if body.kind == "reply":
         return record.model_copy(update={"body": blanked(body)})
-    if body.kind == "reverse":
+    if body.kind == "reverse" or body.kind == "loop try":
         return record.model_copy(update={"body": body.but(reply=blanked(body.reply))})
     if body.kind == "history":
         records = tuple(map(_without_page_names, body.records))

@@ -50,9 +50,16 @@ RULES = {
     },
     "checks.forecast": {LEAD: "forecast"},
     "checks.one_model": {OWN: "try_one_member"},
+    "coauthor.inbox": {WRITERS: "start_draft", OWN: "deliver drop"},
+    "coauthor.inbox_claims": {
+        WRITERS: "list_inbox open_draft opened_draft give_back take_draft reject_draft"
+    },
     "questions.moving": {OWN: "move"},
     "checks.pasted_results": {OWN: "paste_reply paste_page"},
     "checks.probes": {OWN: "case_to_probe run_probes resume_probes paste_probe_reply"},
+    "coauthor.hardening": {
+        OWN: "request_hardening resume_hardening harden_revision hardening_of restore_round"
+    },
     "checks.progress": {MEMBERS: "describe_check_progress"},
     "checks.due_work": {OWN: "run_due resume_due"},
     "team.doctor.diagnosis": {NOBODY: "diagnose reach_graph"},
@@ -91,6 +98,8 @@ RULES = {
     "inversion.funnel": {MEMBERS: "funnel_updates count_again named_items"},
     "inversion.graph_cells": {MEMBERS: "graph_rows"},
     "inversion.problems": {MEMBERS: "funnel_problems offer_clue", OWN: "take_offered_clue"},
+    "coauthor.batch_figures": {WRITERS: "show_batch latest_batch figures_of_set dropped_subjects"},
+    "coauthor.batches": {WRITERS: "plan_batch", OWN: "request_batch continue_batch"},
     "drafting.adoption": {OWN: "adopt rewrite"},
     "drafting.batch_job": {WRITERS: "request_drafts add_due_drafts progress_of_drafts"},
     "drafting.batches": {WRITERS: "fill"},
@@ -99,20 +108,22 @@ RULES = {
     "jobs.jobs": {NOBODY: "run_worker"},
     # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
-        OWN: "check probe",
+        OWN: "check probe harden batch",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.progress": {
         MEMBERS: "check probe",
+        OWN: "harden",
         OWN | VERIFIERS: "grid",
-        WRITERS: "video drafts",
+        WRITERS: "video drafts batch",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.request_stop": {
+        OWN: "harden",
         OWN | VERIFIERS: "grid",
-        WRITERS: "drafts",
+        WRITERS: "drafts batch",
         LEAD: "recheck addresses given reports",
     },
     "questions.access": {

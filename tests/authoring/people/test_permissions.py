@@ -12,6 +12,7 @@ import exports
 from authoring.anchors import item_facts, pool
 from authoring.anchors.subjects import FoundSubject
 from authoring.checks import bulk
+from authoring.coauthor.batches import plan_batch
 from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
 from authoring.evaluation.runs import new_run
@@ -36,10 +37,11 @@ from authoring.team import accounts, members, setup
 from authoring.workspace import open_workspace
 from exports.deep_research import TaskBundle
 from exports.downloads import DownloadOptions
+from schemas.grid import Contender
 from schemas.outline import Outline
 from schemas.protocol import Protocol
-from schemas.records import Contender
 from schemas.runs import Answered
+from tests.authoring.coauthor.inboxed import waiting
 from tests.authoring.people.rules import ANYBODY, MEMBERS, RULES
 from tests.builders import ANN, ANSWER, SET, SOLVERS, VERA, Author
 from tests.servers.web import Response, serving
@@ -120,11 +122,15 @@ def examples(workspace, url):
         pass_id = rounds.rounds_of(db, HERE, "pass")[0].id
     (video_id,), _ = pool.add_links(workspace, OWNER, HERE, "Art", f"{url}/clip.mp4")
     video = pool.store_video(workspace, shutil.copy(CLIP, workspace.root / "clip.mp4"), "clip.mp4")
+    draft_id = waiting(workspace, asked_by=Actor("author"), set_name=HERE)
+    in_inbox = "deliver drop open_draft opened_draft give_back take_draft reject_draft"
     words = "reason text comment seed query label quote where finding doubt engine product claim"
     return dict.fromkeys(words.split(), "Some words") | {
         "workspace": workspace,
         "set_name": HERE,
         "question_id": author.id,
+        **{f"{name}.question_id": draft_id for name in in_inbox.split()},
+        "send": True,
         "ids": [author.id],
         "seen_revision": author.view.revision,
         **dict.fromkeys(["video_id", "entry_id"], video_id),
@@ -134,6 +140,7 @@ def examples(workspace, url):
         "add_subjects.subjects": (),
         "facet": "kind",
         "run_id": new_run(workspace, OWNER, HERE, "stand-in").id,
+        "batch_id": plan_batch(workspace, Actor("author"), HERE, 1, about="zzzz"),
         "model": "stand-in",
         "paste_probe_reply.prompt": "Who?",
         "predictions": (),
