@@ -40,6 +40,18 @@ def guess(workspace: Workspace, question: str) -> str:
     return _three_lines("I did not search, and remember only the well known.", answer)
 
 
+def name_on_page(page: IndexedDocument, question: str) -> str:
+    """Return a page's title if that is a name, or else its first full name not in the question.
+
+    A headline is no answer, and without a judge a person would have to grade it.
+    """
+    if _NAME.fullmatch(page.title):
+        return page.title
+    names = (name.removeprefix("The ") for name in _NAME.findall(f"{page.title}.\n{page.text}"))
+    last_in_title = [page.title, *_NAME.findall(page.title)][-1]
+    return next((name for name in names if " " in name and name not in question), last_in_title)
+
+
 def _three_lines(explanation: str, answer: str) -> str:
     return f"Explanation: I am a stand-in. {explanation}\nExact Answer: {answer}\nConfidence: 50%"
 
