@@ -8,7 +8,7 @@ import streamlit as st
 from app.context import PageContext, go_to_screen, switch_context
 from app.screens.verify.queue import count_questions_in, waiting_questions
 from app.widgets.actions import load_in_background, set_state
-from app.widgets.inbox_button import inbox_button
+from app.widgets.inbox_button import go_to_inbox, inbox_button
 from app.widgets.lists import draw_questions, draw_topics, new_question_button, question_texts
 from app.widgets.lost_passes import draw_lost_passes
 from app.widgets.practice import plays_every_role
@@ -46,7 +46,7 @@ def draw(context: PageContext) -> None:
     with (buttons := st.container(horizontal=True, gap="xsmall")):
         if context.may(Action.WRITE):
             new_question_button(context)
-            inbox_button(context)
+            inbox_button(context, go_to_inbox)
     with st.container():
         if context.may(Action.LEAD):
             _draw_setup_warnings(context)

@@ -106,10 +106,11 @@ def _draw_lists(context: PageContext) -> None:
 
 
 def _draw_own_questions(context: PageContext) -> None:
+    open_inbox = partial(set_state, list=INBOX_TAB)
     with st.container(horizontal=True, gap="xsmall"):
         new_question_button(context)
-        st.button(request_form.TITLE, on_click=partial(set_state, list=INBOX_TAB))
-        inbox_button(context)
+        st.button(request_form.TITLE, on_click=open_inbox)
+        inbox_button(context, open_inbox)
     own = find_questions(
         context.workspace, context.actor, context.set.name, Filter(author=context.actor.name)
     )
