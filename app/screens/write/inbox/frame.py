@@ -35,10 +35,11 @@ def draw(context: PageContext) -> None:
         request_form.draw(context, is_busy=bool(own and jobs[own.id].running))
         for batch_id, batch in batches.items():
             batch_progress.draw_batch(context, batch, jobs[batch_id])
+    with st.container(gap="xsmall"):
+        _draw_last_taken(context)
     left, right = st.columns([3, 2], gap="large")
     with left, st.container(gap="xsmall"):
         _draw_waiting(context, list_inbox(*scope))
-        _draw_last_taken(context)
     if latest:
         with right, st.container(gap="xsmall"):
             batch_progress.draw_figures(context, batches[latest.id])
