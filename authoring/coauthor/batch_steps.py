@@ -41,8 +41,6 @@ _STEP_OF_WEAKNESS: dict[WeaknessKind, Step] = {
     "second answer": "second answer",
     "objection": "second answer",
 }
-_OUTAGES = ("no_reply", GRAPH_NOT_ASKED)
-"""The codes of the problems that are a service's fault, and not the subject's or the outline's."""
 
 
 @dataclass(frozen=True)
@@ -97,8 +95,9 @@ class SubjectWork:
         calls = ModelCalls(self.runner, Material(self.question_set.name, question_id))
         task = Task("draft", _describe(subject), base.sources[0].id if base.sources else None)
         written = write_outline(calls, task, base)
-        if outages := [one.message for one in written.problems if one.code in _OUTAGES]:
-            raise OutsideError(outages[0])
+        for one in written.problems:
+            if one.code == GRAPH_NOT_ASKED or (one.code == "no_reply" and not written.ran_out):
+                raise OutsideError(one.message)
         problem = next(iter(written.problems), None)
         if problem and problem.code == "declined":
             reason = f"The co-author declined it: {problem.message}"

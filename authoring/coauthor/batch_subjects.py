@@ -3,7 +3,6 @@
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -14,11 +13,11 @@ from authoring.coauthor import inbox
 from authoring.coauthor.batch_records import UNDER_WAY, BatchPlan, PlannedDocument, Subject
 from authoring.drafting.about import items_about, phrases_for, topic_named
 from authoring.drafting.batches import least_famous_first
-from authoring.errors import ForbiddenServiceError, InputError
+from authoring.errors import ForbiddenServiceError
 from authoring.evidence.discovery import page_key, search_with_phrases
 from authoring.evidence.publishers import publisher_of
 from authoring.outside.corpus import Corpus, IndexedDocument
-from authoring.outside.graph.articles import parse_article
+from authoring.outside.graph.builds import current_build
 from authoring.rules.text.words import keywords
 from authoring.store.tables import BatchSubjectRow, InboxRow, QuestionRow
 from authoring.work.disclosure import Material, require_allowed
@@ -145,19 +144,21 @@ class SubjectFinder:
 
     def _items(self, phrase: str) -> Iterator[Item]:
         language = self.question_set.language
-        with suppress(InputError):  # The workspace has no graph.
+        if self._has_graph:
             ids = least_famous_first(self.workspace, items_about(self.workspace, phrase, language))
             items = self.workspace.graph.items(ids, language=language)
             yield from (items[id_] for id_ in ids if id_ in items and items[id_].label != id_)
 
+    @property
+    def _has_graph(self) -> bool:
+        is_embedded = self.workspace.settings.graph.kind == "embedded"
+        return not is_embedded or bool(current_build(self.workspace.root))
+
     def _page(self, url: str, title: str, topic: str) -> Subject:
         """Return a page as a subject. An article's subject is its item, if the graph has that."""
-        if parse_article(url):
-            with suppress(InputError):  # The workspace has no graph.
-                if item := self.workspace.graph.by_article(
-                    url, language=self.question_set.language
-                ):
-                    return _subject_of(item, topic)
+        graph, language = self.workspace.graph, self.question_set.language
+        if self._has_graph and (item := graph.by_article(url, language=language)):
+            return _subject_of(item, topic)
         return Subject(key=page_key(url), name=title or url, topic=topic).with_valid_unicode()
 
 

@@ -50,6 +50,8 @@ class Written:
     output_tokens: int = 0
     cost: float | None = 0
     """In US dollars, or None if the price is unknown."""
+    ran_out: bool = False
+    """Whether it used up its calls or its time. Then `no_reply` is its own fault, and no outage."""
 
 
 def write_outline(calls: ModelCalls, task: Task, base: Draft) -> Written:
@@ -80,6 +82,7 @@ def write_outline(calls: ModelCalls, task: Task, base: Draft) -> Written:
         input_tokens=completion.input_tokens,
         output_tokens=completion.output_tokens,
         cost=completion.cost,
+        ran_out=completion.ended != "by choice",
     )
 
 

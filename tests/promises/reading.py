@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 from authoring.anchors.subject_pool import list_subjects
+from authoring.coauthor.batch_figures import figures_of_set
 from authoring.evidence.sources import saved_copy
 from authoring.people.logins import sign_in
 from authoring.people.permissions import OWNER
@@ -31,6 +32,7 @@ def read_back():
         "sets": {one.name: one.model_dump(mode="json") for one in list_sets(*here)},
         "studies": [one.minutes() for one in study_reports(*here, "pilot")],
         "subjects": [[one.title, one.topic, one.state] for one in list_subjects(*here, "trails")],
+        "batches": figures_of_set(*here, "trails").fell,
         "passes": len(pass_reports(*here, "pilot")),
         "graph": command("resolve", "Quillhaven"),
         "corpus": command("capture", PAGE, "--quote", QUOTE),

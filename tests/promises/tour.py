@@ -87,6 +87,7 @@ def connect(url):
         },
         panel=[{"model": "small"}],
         judge={"model": "small"},
+        author={"model": "small"},
         fetch={"allow_hosts": [url.removeprefix("http://")], "archive_url": "off"},
     )
     workspace.database.engine.dispose()
@@ -142,6 +143,10 @@ def _set_up(do, url):
     do("resolve Quillhaven")
     do("suggest Q901 --paths")
     do("draft --set trails --count 1")
+    do("draft --set trails --count 1 --about lighthouses")
+    Path("papers").mkdir()
+    Path("papers", "log.txt").write_text("The ferry sailed at dawn. " * 10)
+    do("draft --set trails --count 1 --co-author --documents papers")
     do("publishers https://a.example.org/ https://b.example.org/")
     do(f"capture {PAGE} --quote", QUOTE)
     do("lint --answer Ada --question", "Who is Ada?", expect=[1])

@@ -10,7 +10,7 @@ import pytest
 from app.cli.main import run
 from authoring.anchors.subject_pool import add_subjects, count_free_subjects, list_subjects
 from authoring.anchors.subjects import FoundSubject
-from authoring.coauthor import inbox, inbox_claims
+from authoring.coauthor import inbox, inbox_claims, writing
 from authoring.coauthor.batch_figures import (
     dropped_subjects,
     figures_of_set,
@@ -30,7 +30,8 @@ from authoring.sets.quotas import set_quotas
 from authoring.team.setup import use_graph
 from authoring.work.progress import request_stop
 from tests.authoring.coauthor.scripted import ScriptedCoAuthor, calling, with_co_author
-from tests.builders import ANN, SET, saying
+from tests.builders import ANN, SET
+from tests.servers.chat import completion
 from tests.servers.web import Response
 
 KEEPERS = {
@@ -94,7 +95,7 @@ class Coast:
     def _write(self, prompt):
         if "Hunt for a second answer" in prompt:
             numbers = re.findall(r"^(\d+)\. ", prompt.partition("Candidates")[2], re.MULTILINE)
-            candidates = [{"number": int(n), "why": "", "fits": False} for n in numbers]
+            candidates = [{"number": int(n), "why": "No keeper had it.", "fits": False} for n in numbers]
             return json.dumps({"candidates": candidates, "objection": "", **NO_OBJECTION})
         if "write a new question" not in prompt:
             return "DECLINED: Nothing broader is true of him."
@@ -106,10 +107,14 @@ class Coast:
 
     def _solve(self, request):
         prompt = json.dumps(request.json())
+        answer = "Northern Star"
         for name, (boat, question, _) in KEEPERS.items():
-            if question in prompt and (name in self.known or f"was the {boat}" in prompt):
-                return saying(boat)(request)
-        return saying("Northern Star")(request)
+            is_known = name in self.known and "Other candidates" not in prompt
+            if question in prompt and (is_known or f"was the {boat}" in prompt):
+                answer = boat
+        return completion(
+            f"Explanation: Other candidates: none\nExact Answer: {answer}\nConfidence: 40%"
+        )
 
     def charge(self, cap=None):
         """Make each of the co-author's calls cost $3, and the panel's nothing."""
@@ -154,7 +159,8 @@ def fallen(figures):
     return {step: number for step, number in figures.fell.items() if number}
 
 
-def test_only_hard_drafts_arrive_and_each_fall_is_counted_at_its_step(coast):
+def test_only_hard_drafts_arrive_and_each_fall_is_counted_at_its_step(coast, monkeypatch):
+    monkeypatch.setattr(writing, "_MOST_TOOL_CALLS", 2)
     invented = [{"source": address("Eide"), "quote": "He once swam to Iceland and back"}]
     coast.replies = {
         "Aune": "DECLINED: There is nothing to ask.",
@@ -354,14 +360,19 @@ def test_the_command_drafts_from_a_folder_and_lists_what_it_could_not_use(coast,
     assert coast.asked == ["Aune", "Eide", "Foss"]
 
 
+def keep_answers_from_co_author(team):
+    service = team.workspace.settings.models["writer"].service
+    limit_services(team.workspace, OWNER, SET, {service: "questions"})
+
+
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda team: team.configure(author={"model": ""}), "No model is the co-author"),
+        (lambda team: team.configure(author={}), "No model is the co-author"),
         (lambda team: team.configure(panel=[]), "panel is empty"),
         (lambda team: team.demand(anchor="video"), "start from a video"),
         (
-            lambda team: limit_services(team.workspace, OWNER, SET, {"corpus": "questions"}),
+            keep_answers_from_co_author,
             "no answers or trails",
         ),
     ],
