@@ -43,11 +43,11 @@ def guess(workspace: Workspace, question: str) -> str:
 def name_on_page(page: IndexedDocument, question: str) -> str:
     """Return a page's title if that is a name, or else its first full name not in the question.
 
-    A headline is no answer, and without a judge a person would have to grade it.
+    A headline or a book's title is no answer, and without a judge a person would have to grade it.
     """
-    if _NAME.fullmatch(page.title):
+    if _NAME.fullmatch(page.title) and not page.title.startswith("The "):
         return page.title
-    names = (name.removeprefix("The ") for name in _NAME.findall(f"{page.title}.\n{page.text}"))
+    names = (n for n in _NAME.findall(f"{page.title}.\n{page.text}") if not n.startswith("The "))
     last_in_title = [page.title, *_NAME.findall(page.title)][-1]
     return next((name for name in names if " " in name and name not in question), last_in_title)
 

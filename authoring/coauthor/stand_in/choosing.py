@@ -12,8 +12,10 @@ from authoring.coauthor.stand_in.traits import STORY, Trait, traits_of
 from authoring.coauthor.stand_in.world import World
 from authoring.outlines.describing import DraftAsOutline
 from authoring.outside.corpus import IndexedDocument
+from authoring.rules.grading.grader import grade
 from authoring.rules.text.addresses import host_of
 from authoring.rules.trail.patterns import INSTANCE_OF, counted_node, pattern
+from authoring.solving.stand_in_memory import name_on_page
 from schemas.draft import Draft
 from schemas.graph import Item
 from schemas.outline import Outline, OutlineNode
@@ -104,12 +106,24 @@ class Desk:
         """Return the first sketch that no search gives away, or else the nearest to that."""
         tried = []
         for sketch in islice(sketches, _WORDINGS_TRIED):
-            draft = Draft(question=sketch.outline.question, answer=sketch.outline.answer)
-            exposure = sum(map(self.exposure, propose_searches(draft, _SEARCHES)))
-            if not exposure:
+            if not (exposure := self.exposure_of(sketch)):
                 return sketch
             tried.append((exposure, sketch))
         return min(tried, key=lambda one: one[0])[1] if tried else None
+
+    def exposure_of(self, sketch: Sketch) -> float:
+        """Add up how plainly the subject is shown by the searches that a solver would try first.
+
+        A top hit on somebody of a like name counts too. Practice has no judge, so a person would
+        have to say that such an answer is wrong.
+        """
+        question, answers = sketch.outline.question, (sketch.outline.answer, *self.subject.aliases)
+        top = self.world.corpus.with_phrases([], question, 1)
+        alike = sum(
+            grade(question, answers, name_on_page(one, question)) == "unsure" for one in top
+        )
+        searches = propose_searches(Draft(question=question, answer=answers[0]), _SEARCHES)
+        return alike + sum(map(self.exposure, searches))
 
     def exposure(self, query: str) -> float:
         """Say how plainly a search shows the subject: 1 at the top, and 0 off the first page."""

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice, product
 from random import Random
 
 from authoring.coauthor.stand_in.choosing import Desk
 from authoring.coauthor.stand_in.sketch import CannotError, Remark, Sketch
-from authoring.coauthor.stand_in.traits import BIRTH, STORY, Trait
+from authoring.coauthor.stand_in.splitting import is_backed, split
+from authoring.coauthor.stand_in.traits import BIRTH, OCCUPATION, STORY, Trait
 from authoring.rules.text.addresses import host_of
 
 _MOST_CLUES, _MOST_HOPS = 6, 4
+_MOST_REPLACED, _TRIES_FOR_A_SWAP = 3, 3
 _CLUE_NUMBERS = re.compile(r"\b[Cc]lues? (\d+(?:(?:,| and) \d+)*)")
 
 
@@ -53,10 +56,17 @@ def propose_hops(desk: Desk) -> Sketch:
 def harden(desk: Desk, what_gave_way: str) -> Sketch:
     """Broaden or swap the clue that gave way, adding a clue if a second answer would fit.
 
-    If no clue is named, the one whose words best find the subject is taken to have given way.
+    If no clue is named, the one whose words best find the subject is taken to have given way. A
+    question that lacks evidence, or that others fit, has that mended first.
     """
     sketch = desk.sketch
-    named = _CLUE_NUMBERS.search(what_gave_way)
+    if not sketch.outline.clues or not all(map(is_backed, sketch.outline.clues)):
+        return split(desk)
+    if len(fits := desk.fitting(sketch.remarks) or ()) > 1:
+        choices = desk.singling_out(frozenset(fits), _spare_traits(desk), (1, 2))
+        if best := desk.least_exposed(tidied(sketch.adding(more), sketch) for more in choices):
+            return best
+    named = _CLUE_NUMBERS.search(what_gave_way.partition("\n\n")[0])
     numbers = set(map(int, re.findall(r"\d+", named[1]))) if named else set()
     suspects = sorted(
         sketch.remarks,
@@ -66,13 +76,20 @@ def harden(desk: Desk, what_gave_way: str) -> Sketch:
             -desk.exposure(remark.words),
         ),
     )
-    for remark in suspects:
-        # An edit that was refused changes the report, and so leads to another.
-        edits = _edits_of(desk, remark, Random(what_gave_way))
+    # An edit takes in the next suspects only while a search still shows the subject.
+    groups = [suspects[:size] for size in range(1, min(len(suspects), _MOST_REPLACED) + 1)]
+    found = []
+    for group in (*groups, *([remark] for remark in suspects[1:])):
+        edits = _edits_of(desk, group, Random(what_gave_way))
+        # The report lists the wordings of earlier edits, which may not be repeated.
         untried = (one for one in edits if one.outline.question not in what_gave_way)
         if best := desk.least_exposed(untried):
-            return best
-    raise CannotError(f"I find no broader clues that still single out {desk.subject.label}.")
+            if not desk.exposure_of(best):
+                return best
+            found.append(best)
+    if not found:
+        raise CannotError(f"I find no broader clues that still single out {desk.subject.label}.")
+    return min(found, key=desk.exposure_of)
 
 
 def tidied(sketch: Sketch, original: Sketch) -> Sketch:
@@ -80,20 +97,31 @@ def tidied(sketch: Sketch, original: Sketch) -> Sketch:
     return sketch.worded() if original.is_plain and sketch.outline.clues else sketch
 
 
-def _edits_of(desk: Desk, remark: Remark, chance: Random) -> Iterator[Sketch]:
-    """Yield the ways to broaden or drop a remark that leave one answer, the smallest first."""
-    sketch = desk.sketch
-    kept = desk.fitting(other for other in sketch.remarks if other != remark)
-    untold = [trait for trait in desk.untold(sketch) if trait.is_hop or not trait.nodes]
-    untold += [trait for trait in desk.untold(sketch) if trait.topic == "P106"]
-    if any(other.topic in BIRTH for other in sketch.remarks):
-        untold = [trait for trait in untold if trait.topic not in BIRTH]
+def _edits_of(desk: Desk, group: Sequence[Remark], chance: Random) -> Iterator[Sketch]:
+    """Yield the ways to broaden or drop these remarks that leave one answer, the smallest first."""
+    sketch, untold = desk.sketch, _spare_traits(desk)
+    kept = desk.fitting(other for other in sketch.remarks if other not in group)
+    choices = [(*desk.broader_than(remark), None) for remark in group]
     chance.shuffle(untold)
     for added in (0, 1, 2):
-        for broader in (*desk.broader_than(remark), None):
-            fits = _common([kept, broader.fits(desk.world) if broader else None])
-            for more in desk.singling_out(fits, untold, [added]):
-                yield tidied(sketch.swapping(remark, broader).adding(more), sketch)
+        for swaps in product(*choices):
+            fits = _common([kept, *(trait.fits(desk.world) for trait in swaps if trait)])
+            for more in islice(desk.singling_out(fits, untold, [added]), _TRIES_FOR_A_SWAP):
+                edited = sketch
+                for remark, trait in zip(group, swaps, strict=True):
+                    edited = edited.swapping(remark, trait)
+                yield tidied(edited.adding(more), sketch)
+
+
+def _spare_traits(desk: Desk) -> list[Trait]:
+    """List the untold traits that would give a solver no new name to search for."""
+    has_birth = any(remark.topic in BIRTH for remark in desk.sketch.remarks)
+    return [
+        trait
+        for trait in desk.untold(desk.sketch)
+        if (trait.is_hop or not trait.nodes or trait.topic == OCCUPATION)
+        and not (has_birth and trait.topic in BIRTH)
+    ]
 
 
 def _common(sets: Sequence[frozenset[str] | None]) -> frozenset[str] | None:

@@ -19,7 +19,7 @@ _WORK: dict[TaskKind, tuple[Callable[[Desk, str], Sketch], str]] = {
     "split": (lambda desk, _: splitting.split(desk), "I looked for each clause's evidence."),
     "instruction": (instructions.follow, "I did as you typed."),
     "draft": (lambda desk, _: draft_question(desk), "I chose broad facts that fit one person."),
-    "harden": (edits.harden, "I replaced the most telling clue with something broader."),
+    "harden": (edits.harden, "I made one edit against what gave way."),
 }
 """How each task is done, given its details, and what the reply's note says of that."""
 
@@ -40,6 +40,7 @@ def reply(workspace: Workspace, task: Task, base: Draft) -> str:
 def _desk_for(world: World, task: Task, base: Draft) -> Desk:
     page = world.page(base.source(task.source_id).url) if task.source_id else None
     if task.kind == "draft":
+        page = page or next(filter(None, (world.page(one.url) for one in base.sources)), None)
         subject = subjects.person_to_write_about(world, base, task.details, page)
     else:
         subject = subjects.subject_of_draft(world, base, page if task.kind == "clues" else None)

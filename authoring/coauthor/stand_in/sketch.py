@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from authoring.coauthor.stand_in.traits import STORY, Trait
+from authoring.rules.text.clauses import clauses_of
 from authoring.rules.text.quotes import find_phrase, sentences
 from authoring.rules.text.words import fold, join_with_and, keywords
 from schemas.outline import Outline, OutlineClue
@@ -13,6 +14,10 @@ from schemas.outline import Outline, OutlineClue
 _ORDER = ("P569", "P19", "P69", "P106", "P108", "P50", "P57", "P287", "P463", "P166", "", "P570")
 """The order in which a life is told. Whatever has no place of its own comes before the death."""
 _OWN_WORDS = {"woman", "man", "person", "who", "what", "she", "he", "it", "this", "also"}
+_SUBJECT = re.compile(
+    r"^(?:who|she|he|it|(?:this|which|an?) (?:woman|man|person)(?: who)?) (?:also )?", re.IGNORECASE
+)
+_VERBLESS = re.compile(r"[A-Z\d]|(?:the|an?|in|at|on|between) ")
 _MOST_IN_A_SENTENCE = 3
 _FINITE_VERBS = ("is ", "was ", "dates ", "came ", "has ", "had ")
 
@@ -107,7 +112,8 @@ class Sketch:
         for start in range(size, len(said), _MOST_IN_A_SENTENCE):
             more = _listed(said[start : start + _MOST_IN_A_SENTENCE])
             text += f" {self.pronoun.capitalize()} {more}."
-        return self._with_question(f"{text} {self._closing()}")
+        clues = [clue.but(words=_without_subject(clue.words)) for clue in self.outline.clues]
+        return self._with_clues(clues, ())._with_question(f"{text} {self._closing()}")
 
     def _closing(self) -> str:
         if self.asks_for_subject:
@@ -122,10 +128,18 @@ class Sketch:
         """Return the stretch of the question that holds these clues, or else their own words."""
         gaps = r"\W+(?:\w+\W+){0,3}?".join(re.escape(clue.words) for clue in clues)
         if found := re.search(gaps, self.outline.question):
-            return found[0]
+            return _without_subject(self._with_its_verb(found[0], clues))
         first, *others = (clue.words for clue in clues)
         joint = " that " if others and others[0].startswith(_FINITE_VERBS) else " "
         return f"{first}{joint}{join_with_and(others)}" if others else first
+
+    def _with_its_verb(self, words: str, own: Sequence[OutlineClue]) -> str:
+        """Widen words that are only a name or a date to their clause, if no other clue is in it."""
+        others = [clue.words for clue in self.outline.clues if clue not in own]
+        for clause in clauses_of(self.outline.question) if _VERBLESS.match(words) else ():
+            if words in clause and not any(other in clause for other in others):
+                return clause
+        return words
 
     def _with_question(self, question: str) -> Self:
         return replace(self, outline=self.outline.but(question=question))
@@ -141,6 +155,10 @@ class Sketch:
         for node in (node for trait in traits for node in trait.nodes):
             nodes[node.name] = nodes.get(node.name, node).but(named=node.named)
         return replace(self, outline=outline.but(clues=clues, nodes=tuple(nodes.values())))
+
+
+def _without_subject(words: str) -> str:
+    return _SUBJECT.sub("", words)
 
 
 def _listed(said: Sequence[str]) -> str:

@@ -21,7 +21,7 @@ def split(desk: Desk) -> Sketch:
     sketch, outline = desk.sketch, desk.sketch.outline
     if not outline.question.strip():
         raise CannotError("There is no question to split yet. Write or paste one first.")
-    clues = [clue for clue in outline.clues if clue.evidence or clue.property or clue.working]
+    clues = list(filter(is_backed, outline.clues))
     nodes = {node.name: node for node in outline.nodes}
     for clause in clauses_of(outline.question):
         if any(find_phrase(clause, one.words) or find_phrase(one.words, clause) for one in clues):
@@ -37,6 +37,11 @@ def split(desk: Desk) -> Sketch:
         naming = sentence_saying(desk.world, desk.subject, outline.answer)
         outline = outline.but(answer_evidence=naming)
     return replace(sketch, outline=outline.but(clues=clues, nodes=tuple(nodes.values())))
+
+
+def is_backed(clue: OutlineClue) -> bool:
+    """Tell whether a clue has a quote, a fact of the graph or working behind it."""
+    return bool(clue.evidence or clue.property or clue.is_step())
 
 
 def sentence_saying(world: World, subject: Item, words: str) -> tuple[OutlineEvidence, ...]:

@@ -1,5 +1,7 @@
 """How the stand-in finds out whom or what a task is about."""
 
+import re
+
 from authoring.coauthor.stand_in.sketch import CannotError
 from authoring.coauthor.stand_in.traits import MAKERS, traits_of
 from authoring.coauthor.stand_in.world import World
@@ -9,6 +11,7 @@ from schemas.draft import Draft
 from schemas.graph import Item
 
 _PAGES_READ = 5
+_ITEM_ID = re.compile(r"\bQ\d+\b")
 
 
 def subject_of_draft(world: World, draft: Draft, page: IndexedDocument | None) -> Item:
@@ -36,10 +39,10 @@ def person_to_write_about(
     world: World, draft: Draft, words: str, page: IndexedDocument | None
 ) -> Item:
     """Return the person whom a subject names, or one to whom its item or its pages lead."""
-    anchor = world.item(draft.anchor_node.item) if draft.anchor_node else None
+    ids = [draft.anchor_node.item if draft.anchor_node else None, *_ITEM_ID.findall(words)]
     first_line = words.strip().partition("\n")[0]
     on_page = _people_on(world, page) if page else []
-    for item in (*filter(None, [anchor]), *on_page, *world.named(first_line)):
+    for item in (*filter(None, map(world.item, ids)), *on_page, *world.named(first_line)):
         if person := _person_behind(world, item):
             return person
     if named := world.people_in(words):

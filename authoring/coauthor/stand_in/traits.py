@@ -16,6 +16,7 @@ from schemas.values import Date, years
 
 STORY = "story"
 """The topic of an anecdote, which only a page tells. Every other topic is a property's id."""
+OCCUPATION = "P106"
 BIRTH = ("P19", "P569")
 """A question that has both of these topics says "was born" twice, which reads badly."""
 
@@ -128,7 +129,7 @@ class _TraitFinder:
             if not (evidence := self._quote(statement, pages)):
                 return
             called = f"the {value.label}" if topic in _TAKES_THE else value.label
-            called = _with_article(value.label) if topic == "P106" else called
+            called = _with_article(value.label) if topic == OCCUPATION else called
             clue = OutlineClue(
                 words=f"{_VERBS[topic]} {called}",
                 about=self.name,

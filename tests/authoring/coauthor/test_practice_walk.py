@@ -1,0 +1,49 @@
+"""A newcomer's way through the co-author in practice, with no model and no network."""
+
+from sqlmodel import select
+
+from authoring.checks.due_work import run_due
+from authoring.coauthor.batch_figures import show_batch
+from authoring.coauthor.batches import continue_batch, plan_batch, request_batch
+from authoring.coauthor.hardening import harden_revision
+from authoring.coauthor.inbox_claims import open_draft, opened_draft, take_draft
+from authoring.people.permissions import OWNER
+from authoring.practice.samples import SET, SOLVER, VERIFIER
+from authoring.questions.views import show
+from authoring.review.blind import record_attempt
+from authoring.review.verification import APPROVAL, vote
+from authoring.store.tables import QuestionRow
+from tests.authoring.coauthor.test_stand_in import MACHINE_CHECKS
+
+
+def test_a_few_words_become_a_question_that_is_ready(practice):
+    batch_id = plan_batch(practice, OWNER, SET, 1, about="lighthouse keeper")
+    request_batch(practice, OWNER, batch_id)
+    continue_batch(practice, OWNER, batch_id)
+    (question_id,) = show_batch(practice, OWNER, batch_id).question_ids
+    open_draft(practice, OWNER, question_id)
+    take_draft(
+        practice,
+        OWNER,
+        question_id,
+        seen_revision=opened_draft(practice, OWNER, question_id).revision,
+        send=True,
+    )
+    run_due(practice, OWNER, question_id, ())
+    revision = show(practice, VERIFIER, question_id).revision
+    vote(practice, VERIFIER, question_id, APPROVAL, seen_revision=revision)
+    record_attempt(practice, OWNER, question_id, SOLVER.name, None, minutes=8)
+    assert show(practice, OWNER, question_id).stage == "ready"
+
+
+def test_the_sample_that_the_panel_solves_can_be_hardened(practice):
+    with practice.database.transaction(writes=False) as db:
+        views = db.exec(select(QuestionRow.id)).all()
+    views = {question_id: show(practice, OWNER, question_id) for question_id in views}
+    (solved,) = (id_ for id_, view in views.items() if view.gate["models"].status == "failed")
+    run, _ = harden_revision(practice, OWNER, solved)
+    assert run.outcome == "hard", run.reason
+    assert {edit.status for edit in run.rounds} == {"kept"}
+    run_due(practice, OWNER, solved, ())
+    gate = show(practice, OWNER, solved).gate
+    assert [gate[name].reason for name in MACHINE_CHECKS if gate[name].status != "passed"] == []
