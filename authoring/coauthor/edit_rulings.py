@@ -61,16 +61,15 @@ def _why_no_real_change(log: HardeningLog, run: Hardening, edit: Round, new: Dra
     unproven: dict[tuple[Rewording, ...], str] = {}
     for number, weakness in sorted(run.findings.items(), key=lambda item: item[0] != edit.base):
         tried = run.draft_of(number)
-        has_lost = weakness and weakness.kind in (*TOO_EASY, "second answer")
-        if not (has_lost or weakness_in_solves(log.case(tried))):
+        refusal = _ONLY_REWORDS if number == edit.base else _RETURNS
+        was_easy = (weakness and weakness.kind in TOO_EASY) or weakness_in_solves(log.case(tried))
+        has_lost = was_easy or (weakness and weakness.second_answers)
+        if has_lost and fold(tried.question) == fold(new.question):
+            return refusal
+        if not was_easy:
             continue
-        comparison, refusal = (
-            compare(tried, new),
-            _ONLY_REWORDS if number == edit.base else _RETURNS,
-        )
-        if fold(tried.question) == fold(new.question) or not (
-            comparison.moves or comparison.doubts
-        ):
+        comparison = compare(tried, new)
+        if not (comparison.moves or comparison.doubts):
             return refusal
         if not comparison.moves:
             unproven.setdefault(comparison.doubts, refusal)

@@ -127,7 +127,8 @@ def _feedback(run: Hardening, weakness: Weakness) -> str:
         is_solvers = weakness.kind in (*TOO_EASY, "evidence")
         parts.append(as_data("The solver", weakness.detail) if is_solvers else weakness.detail)
     if run.rounds:
-        parts.append("Earlier edits, none of which may be repeated:")
+        parts.append(f"The question began as: “{run.start.question}”")
+        parts.append("Return neither to that nor to any of the edits so far:")
     for edit in run.rounds:
         wording = f" It read: “{edit.draft.question}”" if edit.draft else ""
         then = f" Then: {edit.then}" if edit.status == "kept" else ""

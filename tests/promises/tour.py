@@ -87,6 +87,7 @@ def connect(url):
         },
         panel=[{"model": "small"}],
         judge={"model": "small"},
+        author={"model": "small"},
         fetch={"allow_hosts": [url.removeprefix("http://")], "archive_url": "off"},
     )
     workspace.database.engine.dispose()
@@ -244,6 +245,7 @@ def _add_outlines(do):
     workspace.database.engine.dispose()
     do(f"show {added}")
     do(f"probe {added}")
+    do(f"harden {added} --rounds 1", expect=[1])
 
 
 def _use_inbox(do):

@@ -15,7 +15,7 @@ from authoring.rules.grading.showing import find_answer
 from authoring.rules.probes.hidden_names import hidden_nodes, is_value
 from authoring.rules.text.blurred import NUMBER_WORDS, blurred_ranges
 from authoring.rules.text.words import fold, keywords, words
-from authoring.rules.trail.patterns import clue_path
+from authoring.rules.trail.patterns import clue_path, paths_from
 from authoring.rules.trail.stretches import stretch_of
 from schemas.draft import Draft
 from schemas.trail import Clue
@@ -96,7 +96,10 @@ def is_answer_moved(old: Draft, new: Draft) -> bool:
         return False
     if any(grade(new.question, old.answers, answer) != "incorrect" for answer in new.answers):
         return False
-    return _is_on_trail(old.answers, new) or _is_on_trail(new.answers, old)
+    linked = paths_from(new.answer_node, new.connections) if new.answer_node else ()
+    reached = [*new.answers, *(name for node in linked for name in new.node(node).names)]
+    known = [*old.answers, *(name for node in old.nodes for name in node.names)]
+    return not set(map(fold, reached)).isdisjoint(map(fold, known))
 
 
 def harm_done(old: Draft, new: Draft, rivals: Collection[str]) -> str:
@@ -235,8 +238,3 @@ def _newly_hidden(old: Draft, new: Draft) -> Iterator[str]:
         was_named = not is_value(node) and find_answer(old.question, node.names)
         if was_named and fold(node.label) in hidden and not find_answer(new.question, node.names):
             yield node.label
-
-
-def _is_on_trail(answers: Sequence[str], draft: Draft) -> bool:
-    names = {fold(name) for node in draft.nodes for name in node.names}
-    return not names.isdisjoint(map(fold, answers))

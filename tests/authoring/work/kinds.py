@@ -18,6 +18,7 @@ from authoring.evaluation.audit import give_verdict
 from authoring.evaluation.due_work import continue_run
 from authoring.evaluation.grading import results_of
 from authoring.jobs import definitions
+from authoring.outlines.adding import add_outline
 from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.people.permissions import OWNER
 from authoring.reports.criteria import propose_criteria
@@ -27,6 +28,7 @@ from authoring.reports.topic_quotas import sort_queries
 from authoring.review.grid.cells import add_contender
 from authoring.rules.grid.columns import grids_of
 from authoring.workspace import open_workspace
+from schemas.outline import Outline
 from schemas.reports import DIMENSIONS
 from schemas.trail import Clue
 from tests.authoring.evaluation.graded import sample
@@ -72,6 +74,22 @@ def one_question(team):
 def many_clues(team):
     clues = [{"kind": "sentence", "text": f"sailed on route {n}"} for n in range(ITEMS)]
     team.write(clues=clues)
+
+
+def cited_clues(team):
+    """Nothing is wrong with its outline, so hardening it starts by paying for probes."""
+    clues = [f"sailed on route {n}" for n in range(ITEMS)]
+    text = f"Ines {', '.join(clues)}."
+    build_corpus(team.workspace.root, [IndexedDocument(PAGE, "Log", text)])
+    team.configure(author={"model": "model"})
+    evidence = [{"source": PAGE, "quote": text}]
+    outline = Outline(
+        question=f"Who {', '.join(clues)}?",
+        answer="Ines",
+        clues=[{"words": words, "evidence": evidence} for words in clues],
+        answer_evidence=evidence,
+    )
+    add_outline(team.workspace, OWNER, SET, outline, None)
 
 
 def released(team):
@@ -152,6 +170,7 @@ QUERIES = [f"query {n}" for n in range(20 * ITEMS)]
 KINDS = {
     "check job": job(one_question, definitions.CHECK_QUESTION, lambda w: ids(w)[0]),
     "probe job": job(many_clues, definitions.PROBE_QUESTION, lambda w: ids(w)[0]),
+    "harden job": job(cited_clues, definitions.HARDEN_QUESTION, lambda w: ids(w)[0]),
     "set job": job(many_questions, definitions.CHECK_SET, lambda _: SET),
     "run job": job(a_run, definitions.EVALUATE, run_id),
     "given job": job(unsolved, definitions.GIVE_ANSWERS, lambda _: SET),
