@@ -249,6 +249,7 @@ def _add_outlines(do):
     workspace.database.engine.dispose()
     do(f"show {added}")
     do(f"probe {added}")
+    do(f"harden {added} --rounds 1", expect=[1])
 
 
 def _use_inbox(do):
