@@ -3,7 +3,7 @@
 Each step's result is stored before the next begins, so a run that was killed repeats none.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -23,6 +23,7 @@ from authoring.outlines.problems import GRAPH_NOT_ASKED
 from authoring.people.exposure import expose
 from authoring.people.permissions import Actor
 from authoring.questions.pool_claims import free_entry, who_has_seen
+from authoring.rules.text.names import find_names, without_overlaps
 from authoring.rules.text.words import fold
 from authoring.store.tables import NO_AUTHOR, BatchSubjectRow, InboxRow, SubjectRow
 from authoring.work.disclosure import Material
@@ -97,7 +98,7 @@ class SubjectWork:
         written = write_outline(calls, task, base)
         for one in written.problems:
             if one.code == GRAPH_NOT_ASKED or (one.code == "no_reply" and not written.ran_out):
-                raise OutsideError(one.message)
+                raise _outage(one.message, [written.draft])
         problem = next(iter(written.problems), None)
         if problem and problem.code == "declined":
             reason = f"The co-author declined it: {problem.message}"
@@ -115,7 +116,8 @@ class SubjectWork:
             self._keep(subject, run.draft, "hardened")
         elif run.can_resume:
             self.runner.checkpoint()
-            raise OutsideError(run.reason.removesuffix(HOW_TO_RESUME).strip())
+            drafts = [draft, *(one.draft for one in run.rounds)]
+            raise _outage(run.reason.removesuffix(HOW_TO_RESUME).strip(), drafts)
         else:
             step = _STEP_OF_WEAKNESS[run.weakness.kind if run.weakness else "problem"]
             self._drop(step, run.reason, is_subjects_fault=run.outcome == "too well known")
@@ -167,6 +169,18 @@ def mark_dropped(
     entry = db.get(SubjectRow, Subject.model_validate_json(row.subject).pool_entry)
     if entry and is_subjects_fault and not (entry.claimed_by or entry.rejection):
         entry.rejection = f"Dropped by a batch. {reason}"
+
+
+def _outage(message: str, drafts: Iterable[Draft | None]) -> OutsideError:
+    """Return an error that names nothing of these drafts' trails, so that it exposes nobody."""
+    names = {
+        name
+        for draft in filter(None, drafts)
+        for name in (*draft.answers, *(name for node in draft.nodes for name in node.names))
+    }
+    for _, start, end in reversed(without_overlaps(find_names(message, names))):
+        message = f"{message[:start]}…{message[end:]}"
+    return OutsideError(message)
 
 
 def _describe(subject: Subject) -> str:

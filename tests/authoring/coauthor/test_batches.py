@@ -95,7 +95,9 @@ class Coast:
     def _write(self, prompt):
         if "Hunt for a second answer" in prompt:
             numbers = re.findall(r"^(\d+)\. ", prompt.partition("Candidates")[2], re.MULTILINE)
-            candidates = [{"number": int(n), "why": "No keeper had it.", "fits": False} for n in numbers]
+            candidates = [
+                {"number": int(n), "why": "No keeper had it.", "fits": False} for n in numbers
+            ]
             return json.dumps({"candidates": candidates, "objection": "", **NO_OBJECTION})
         if "write a new question" not in prompt:
             return "DECLINED: Nothing broader is true of him."
@@ -240,6 +242,16 @@ def test_an_outage_drops_nothing_and_the_next_batch_takes_the_subject_up(coast, 
     coast.team.model, coast.replies = solve, {}
     assert len(coast.draft(1, OWNER, about="lighthouse").question_ids) == 1
     assert coast.asked == coast.asked[:1] * (1 if service == "panel" else 2)
+
+
+def test_the_notice_of_an_unreadable_probe_names_neither_subject_nor_answer(coast):
+    coast.team.model = lambda request: completion(
+        "Exact Answer: Tern" * (b"was the" in request.body) or "Hm."
+    )
+    with pytest.raises(OutsideError, match="no result") as raised:
+        coast.draft(1, about="goats")
+    told = f"{raised.value} {latest_batch(coast.team.workspace, ANN, SET).notice}"
+    assert ("Aune" in told, "Tern" in told, "…" in told) == (False, False, True)
 
 
 def test_a_subject_that_always_fails_does_not_hold_up_the_batch_for_ever(coast):
