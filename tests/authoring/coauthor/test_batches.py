@@ -245,9 +245,11 @@ def test_an_outage_drops_nothing_and_the_next_batch_takes_the_subject_up(coast, 
 
 
 def test_the_notice_of_an_unreadable_probe_names_neither_subject_nor_answer(coast):
-    coast.team.model = lambda request: completion(
-        "Exact Answer: Tern" * (b"was the" in request.body) or "Hm."
-    )
+    def mumble_about_links(request):
+        is_link = b"Ola Aune" in request.body and b"was the Tern" not in request.body
+        return completion("Hm.") if is_link else solve(request)
+
+    solve, coast.team.model = coast.team.model, mumble_about_links
     with pytest.raises(OutsideError, match="no result") as raised:
         coast.draft(1, about="goats")
     told = f"{raised.value} {latest_batch(coast.team.workspace, ANN, SET).notice}"
