@@ -6,9 +6,8 @@ from authoring.coauthor.briefs import as_data, prompt_text
 from authoring.coauthor.draft_trials import probed, problems_of, why_unanswered
 from authoring.coauthor.hardening_log import HardeningLog
 from authoring.coauthor.model import co_author, is_stand_in
+from authoring.coauthor.second_answers import total_in_graph
 from authoring.errors import OutsideError
-from authoring.inversion.funnel import TRY_LATER, count_total
-from authoring.outside.background import BackgroundWork, in_background
 from authoring.rules.coauthor.edits import Rewording, compare, harm_done
 from authoring.rules.coauthor.opinions import read_real_changes
 from authoring.rules.coauthor.rounds import Hardening, Round
@@ -32,7 +31,7 @@ def rule_on_edit(log: HardeningLog, run: Hardening, edit: Round) -> EditRuled:
     if edit.problems or not new:
         return EditRuled(round=edit.number, status="refused", why=" ".join(edit.problems))
     refusal = (
-        ("It changes nothing." if new == old else "")
+        _why_no_use(edit, new)
         or harm_done(old, new, run.second_answers)
         or _why_no_real_change(log, run, edit, new)
         or _why_not_unique(log.workspace, old, new)
@@ -49,6 +48,14 @@ def rule_on_edit(log: HardeningLog, run: Hardening, edit: Round) -> EditRuled:
     return EditRuled(round=edit.number, status="kept", why=why)
 
 
+def _why_no_use(edit: Round, new: Draft) -> str:
+    if new == edit.before:
+        return "It changes nothing."
+    if edit.gave_way.kind == "problem" and len(problems_of(new)) >= len(problems_of(edit.before)):
+        return "It mends none of the problems."
+    return ""
+
+
 def _why_no_real_change(log: HardeningLog, run: Hardening, edit: Round, new: Draft) -> str:
     """Refuse an edit that tells a solver the same as some draft that has already given way.
 
@@ -63,7 +70,7 @@ def _why_no_real_change(log: HardeningLog, run: Hardening, edit: Round, new: Dra
         tried = run.draft_of(number)
         refusal = _ONLY_REWORDS if number == edit.base else _RETURNS
         was_easy = (weakness and weakness.kind in TOO_EASY) or weakness_in_solves(log.case(tried))
-        has_lost = was_easy or (weakness and weakness.second_answers)
+        has_lost = was_easy or (weakness and weakness.kind == "second answer")
         if has_lost and fold(tried.question) == fold(new.question):
             return refusal
         if not was_easy:
@@ -108,8 +115,8 @@ def _why_not_unique(workspace: Workspace, old: Draft, new: Draft) -> str:
     """Refuse an edit after which the graph no longer shows the intended item to fit alone."""
     if pattern(old, old.clues) == pattern(new, new.clues):
         return ""
-    after = _total(workspace, new)
-    if _is_one(after) or not _is_one(_total(workspace, old)):
+    after = total_in_graph(workspace, new)
+    if _is_one(after) or not _is_one(total_in_graph(workspace, old)):
         return ""
     if not after:
         now = "nothing can be counted"
@@ -118,14 +125,6 @@ def _why_not_unique(workspace: Workspace, old: Draft, new: Draft) -> str:
     else:
         now = "too many fit to count" if after.count.number is None else f"{after.count.label} fit"
     return f"One item of the graph fitted the clues, and after this edit {now}."
-
-
-def _total(workspace: Workspace, draft: Draft) -> Tally | None:
-    with in_background(BackgroundWork()):
-        tally = count_total(workspace, draft)
-    if tally and tally.count.problem.endswith(TRY_LATER):
-        raise OutsideError(tally.count.problem.removesuffix(TRY_LATER).strip())
-    return tally
 
 
 def _is_one(tally: Tally | None) -> bool:

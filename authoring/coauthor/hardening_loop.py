@@ -5,7 +5,7 @@ from authoring.coauthor.draft_trials import find_weakness, problems_of
 from authoring.coauthor.edit_rulings import rule_on_edit
 from authoring.coauthor.hardening_log import HardeningLog
 from authoring.coauthor.model import co_author, is_stand_in
-from authoring.coauthor.second_answers import first_to_let_in, quoted_names
+from authoring.coauthor.second_answers import first_to_let_in
 from authoring.coauthor.tasks import Task
 from authoring.coauthor.writing import write_outline
 from authoring.errors import ForbiddenServiceError, InputError, OutsideError, StoppedError
@@ -88,9 +88,10 @@ def _test_result(log: HardeningLog, run: Hardening) -> list[Step]:
     """Test the last kept draft. Undo the edit that let in a second answer, and those made on it."""
     weakness = find_weakness(log, run.draft)
     steps: list[Step] = [DraftTested(round=run.chain[-1], weakness=weakness)]
-    rivals = weakness.second_answers if weakness else ()
-    if rivals and (culprit := first_to_let_in(log, run, rivals)):
-        why = f"It let in a second answer: {quoted_names(rivals)}."
+    if not weakness or weakness.kind != "second answer":
+        return steps
+    if culprit := first_to_let_in(log, run, weakness.second_answers):
+        why = f"It let in a second answer. {weakness.text}"
         steps.append(EditRuled(round=culprit, status="undone", why=why))
         why = f"It was made on round {culprit}, which let in a second answer."
         steps += [EditRuled(round=n, status="undone", why=why) for n in run.chain if n > culprit]

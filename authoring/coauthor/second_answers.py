@@ -1,6 +1,6 @@
 """The last test of a draft: whether another answer fits it, and whether it is fit to publish."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from authoring.coauthor import stand_in
 from authoring.coauthor.briefs import as_data, prompt_text
@@ -8,14 +8,19 @@ from authoring.coauthor.hardening_log import HardeningLog
 from authoring.coauthor.model import co_author, is_stand_in
 from authoring.coauthor.writing import consult
 from authoring.errors import OutsideError
+from authoring.inversion.funnel import TRY_LATER, count_total
 from authoring.outlines.describing import outline_of
+from authoring.outside.background import BackgroundWork, in_background
 from authoring.rules.coauthor.opinions import Hunt, read_hunt
 from authoring.rules.coauthor.rounds import Hardening
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.unique import is_an_answer, open_rivals
 from authoring.rules.text.words import collapse_spaces, fold, join_with_and
+from authoring.rules.trail.patterns import uncounted_clues
+from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.hardening import Weakness
+from schemas.records import Tally
 
 
 def weakness_by_hunt(log: HardeningLog, draft: Draft) -> Weakness | None:
@@ -24,13 +29,16 @@ def weakness_by_hunt(log: HardeningLog, draft: Draft) -> Weakness | None:
     candidates = [*_wrong_answers(log.case(draft)), *log.run().second_answers]
     hunt = _hunt(log, draft, list({fold(name): name for name in candidates}.values()))
     if found := hunt.second_answers:
+        names = join_with_and([f"“{name}”" for name in found])
         return Weakness(
             kind="second answer",
-            text=f"Another answer fits too: {quoted_names(found)}.",
+            text=f"Another answer fits too: {names}.",
             detail=" ".join([*found.values(), "Add a clue that rules it out."]).strip(),
             resistance=-len(found),
             second_answers=tuple(found),
         )
+    if weakness := _weakness_in_count(log.workspace, draft):
+        return weakness
     if hunt.objections:
         return Weakness(
             kind="objection",
@@ -44,10 +52,15 @@ def weakness_by_hunt(log: HardeningLog, draft: Draft) -> Weakness | None:
 def first_to_let_in(log: HardeningLog, run: Hardening, rivals: Sequence[str]) -> int | None:
     """Return the earliest kept round that let in one of the answers that fit the run's result.
 
-    It is None if they all fitted the start already.
+    It is None if they all fitted the start. `rivals` is empty if the graph only counted them.
     """
-    culprit = None
-    for number, before in reversed(list(zip(run.chain[1:], run.chain, strict=False))):
+    culprit, edits = None, list(zip(run.chain[1:], run.chain, strict=False))[::-1]
+    if not rivals:
+        drafts = ((number, run.draft_of(before)) for number, before in edits)
+        return next(
+            (n for n, draft in drafts if not _weakness_in_count(log.workspace, draft)), None
+        )
+    for number, before in edits:
         known = run.findings.get(before)
         fitting = set(map(fold, known.second_answers if known else ()))
         if not fitting.issuperset(map(fold, rivals)):
@@ -59,8 +72,25 @@ def first_to_let_in(log: HardeningLog, run: Hardening, rivals: Sequence[str]) ->
     return culprit
 
 
-def quoted_names(names: Collection[str]) -> str:
-    return join_with_and([f"“{name}”" for name in names])
+def total_in_graph(workspace: Workspace, draft: Draft) -> Tally | None:
+    """Count what fits a draft's clues. Raises OutsideError if the graph has a passing fault."""
+    with in_background(BackgroundWork()):
+        tally = count_total(workspace, draft)
+    if tally and tally.count.problem.endswith(TRY_LATER):
+        raise OutsideError(tally.count.problem.removesuffix(TRY_LATER).strip())
+    return tally
+
+
+def _weakness_in_count(workspace: Workspace, draft: Draft) -> Weakness | None:
+    """Return the weakness of a draft whose clues are all counted, and fit several items."""
+    if uncounted_clues(draft) or any(map(draft.is_narrower, draft.clues)):
+        return None
+    tally = total_in_graph(workspace, draft)
+    if not tally or (number := tally.count.number or 0) <= 1:
+        return None
+    text = f"In the graph, {tally.count.label} items fit every clue."
+    detail = "Add a clue that rules out the others."
+    return Weakness(kind="second answer", text=text, detail=detail, resistance=-number)
 
 
 def _wrong_answers(case: Case) -> list[str]:

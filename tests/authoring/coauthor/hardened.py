@@ -58,7 +58,7 @@ def report(*, fits=False, **changes):
 
 
 def judged(verdict):
-    return json.dumps({"changes": [{"number": 1, "verdict": verdict}]})
+    return json.dumps({"changes": [{"number": n, "verdict": verdict} for n in (1, 2)]})
 
 
 class Harbour:

@@ -164,7 +164,7 @@ def test_a_total_of_one_must_stay_one(team, serve):
 
 def test_a_second_answer_undoes_the_edit_that_let_it_in_and_those_made_on_it(harbour):
     both = outline(trained="trained a woman in the 1930s", ran="ran a company")
-    harbour.edits = [WIDER, both, BROADER]
+    harbour.edits, harbour.judgement = [WIDER, both, BROADER], judged("broader")
     harbour.hunt = lambda prompt: report(fits="1930s" in prompt)
     run = harbour.harden()
     assert (run.outcome, statuses(run)) == ("hard", ["undone", "undone", "kept"])
@@ -193,7 +193,9 @@ def test_an_objection_may_be_mended_by_rewording(team, serve):
 def test_an_uncited_clue_is_mended_before_any_model_tries_it(team, serve):
     uncited = [BROADER["clues"][0], {"words": "ran a company", "about": ADA}]
     harbour = Harbour(team, serve, {**BROADER, "clues": uncited})
+    harbour.edits = [{**BROADER, "clues": uncited, "why_one": "It has one."}, BROADER]
     run = harbour.harden()
+    assert statuses(run) == ["refused", "kept"]
     assert (run.outcome, run.rounds[0].gave_way.kind) == ("hard", "problem")
     assert harbour.asked[0] == "edit"
 
