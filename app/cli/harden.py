@@ -20,6 +20,7 @@ from authoring.rules.text.words import collapse_spaces, pluralise
 
 if TYPE_CHECKING:
     from authoring.rules.coauthor.rounds import Round, Spending
+    from authoring.work.progress import WorkProgress
 
 
 def harden(
@@ -32,9 +33,13 @@ def harden(
     from authoring.outlines.describing import outline_of
     from authoring.questions.views import show
 
-    run, is_stored = harden_revision(
-        call.workspace, call.actor, question_id, rounds, progress_notes()
-    )
+    report = progress_notes()
+
+    def report_rounds(progress: "WorkProgress") -> None:
+        if progress.step != "Probing":  # Each round would print a line for each of its probes.
+            report(progress)
+
+    run, is_stored = harden_revision(call.workspace, call.actor, question_id, rounds, report_rounds)
     view = show(call.workspace, call.actor, question_id)
     is_hard = run.outcome == "hard" and is_stored
     lines = [line for edit in run.rounds for line in _round_lines(edit)]

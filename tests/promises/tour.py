@@ -87,7 +87,6 @@ def connect(url):
         },
         panel=[{"model": "small"}],
         judge={"model": "small"},
-        author={"model": "small"},
         fetch={"allow_hosts": [url.removeprefix("http://")], "archive_url": "off"},
     )
     workspace.database.engine.dispose()
@@ -242,6 +241,7 @@ def _add_outlines(do):
     workspace = open_workspace(Path(WORKSPACE))
     paste_page(workspace, OWNER, added, *first_page)
     paste_reply(workspace, OWNER, added, "ChatCo", "closed-book", "Exact Answer: 1901")
+    configure(workspace, OWNER, author={"model": "small"}).database.engine.dispose()
     workspace.database.engine.dispose()
     do(f"show {added}")
     do(f"probe {added}")
