@@ -143,9 +143,6 @@ def _set_up(do, url):
     do("suggest Q901 --paths")
     do("draft --set trails --count 1")
     do("draft --set trails --count 1 --about lighthouses")
-    Path("papers").mkdir()
-    Path("papers", "log.txt").write_text("The ferry sailed at dawn. " * 10)
-    do("draft --set trails --count 1 --co-author --documents papers")
     do("publishers https://a.example.org/ https://b.example.org/")
     do(f"capture {PAGE} --quote", QUOTE)
     do("lint --answer Ada --question", "Who is Ada?", expect=[1])
@@ -250,6 +247,9 @@ def _add_outlines(do):
     do(f"show {added}")
     do(f"probe {added}")
     do(f"harden {added} --rounds 1", expect=[1])
+    Path("papers").mkdir()
+    Path("papers", "log.txt").write_text("The ferry sailed at dawn. " * 10)
+    do("draft --set trails --count 1 --co-author --documents papers")
 
 
 def _use_inbox(do):
