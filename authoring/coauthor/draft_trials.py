@@ -18,7 +18,6 @@ from authoring.rules.coauthor.weaknesses import (
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_check
-from authoring.rules.probes.advice import subject_in_words
 from authoring.rules.probes.planning import PlannedProbe
 from authoring.rules.probes.results import ProbeResult, probe_results, prober_for
 from authoring.solving.solver import solve
@@ -83,7 +82,8 @@ def probed(
 
 
 def why_unanswered(result: ProbeResult) -> str:
-    return f"The probe “{subject_in_words(result)}” has no result. {result.reason}"
+    """Say why a probe has no result, naming no node: a batch tells this to a blind solver."""
+    return f"A probe of the {result.probe.kind} has no result. {result.reason}"
 
 
 def _case_to_probe(log: HardeningLog, draft: Draft) -> Case:

@@ -1,14 +1,18 @@
 """From a few words to a question in review, with a scripted co-author and every click counted."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.people.permissions import OWNER
 from authoring.questions.views import list_questions
+from authoring.team.setup import use_graph
 from tests.authoring.coauthor.scripted import ScriptedCoAuthor, with_co_author
 from tests.authoring.outlines.harbour import ADA, MARIT, PAGES, ferry
 from tests.browser.driver import app_on
-from tests.builders import SET, Team, guessing, saying
+from tests.builders import SET, Team
+from tests.servers.chat import chat
 
 OUTLINE = ferry() | {
     "question": "A painter trained a woman who later led a shipping line for decades. "
@@ -24,6 +28,7 @@ NO_SECOND_ANSWER = {
     "natural": True,
     "objection": "",
 }
+ENDINGS = ("berg", "dal", "heim", "lund", "nes", "vik")
 # A batch passes over a page that is too short to write a question about.
 MORE_WORDS = " The weather on the coast was mild that year, and the harvest came in early." * 3
 
@@ -32,17 +37,19 @@ def test_a_few_words_become_a_question_in_review_in_at_most_8_clicks(tmp_path, s
     def write_or_hunt(prompt):
         return NO_SECOND_ANSWER if "Hunt for a second answer" in prompt else OUTLINE
 
-    def solve_only_from_evidence(request):
-        has_evidence = "these passages alone" in str(request.json())
-        return (saying(OUTLINE["answer"]) if has_evidence else guess)(request)
+    def solve_only_from_evidence(prompt):
+        answer = OUTLINE["answer"] if "these passages alone" in prompt else f"Olaf {next(surnames)}"
+        return f"Explanation: Other candidates: Nils Aas\nExact Answer: {answer}\nConfidence: 40%"
 
-    team, guess = Team(tmp_path / "team", serve), guessing()
-    team.model = solve_only_from_evidence
+    team = Team(tmp_path / "team", serve)
+    surnames = (f"{first}{last}" for first in ("Ny", "Sol", "Ek") for last in ENDINGS)
+    team.model = chat(solve_only_from_evidence)
     team.demand(samples=1, approvals=1)
     team.configure(search={"engine": "corpus"}, fetch={"archive_url": "off"})
+    use_graph(team.workspace, OWNER, [Path(__file__).parents[1] / "promises" / "world.ttl"])
     pages = [IndexedDocument(url, url, text + MORE_WORDS) for url, text in PAGES.items()]
     build_corpus(team.workspace.root, pages)
-    workspace = with_co_author(team.workspace, serve, ScriptedCoAuthor(write_or_hunt))
+    workspace = with_co_author(team.workspace.reloaded(), serve, ScriptedCoAuthor(write_or_hunt))
 
     with app_on(workspace.root) as url:
         tab = open_tab(url)
@@ -62,7 +69,6 @@ def test_a_few_words_become_a_question_in_review_in_at_most_8_clicks(tmp_path, s
         tab.click("Take", exact=False)
         expect(tab.row("Just taken", "shipping line")).to_contain_text("in review")
         expect(tab.row("What became of the subjects", "Accepted")).to_contain_text("1")
-        print("CLICKS", tab.clicks)
         assert tab.clicks <= 8
     [question] = list_questions(workspace, OWNER, SET)
     assert (question.author, question.stage) == (OWNER.name, "in_review")
