@@ -64,7 +64,7 @@ def _list(call: Invocation, set_name: str) -> CommandResult:
         for draft in waiting
     ]
     lines: list[Line] = [*table(list(rows)), f"{pluralise(len(waiting), 'draft')} in the inbox."]
-    if free := [draft for draft in waiting if draft.is_open_to(call.actor)]:
+    if free := [draft for draft in waiting if draft.is_open_to(call.actor.name)]:
         lines.append(f"Read one, with its answer: {call.hint('show', free[0].id)}")
     return CommandResult({"drafts": drafts}, lines)
 

@@ -34,9 +34,9 @@ class WaitingDraft:
     held_by: str
     """The person who has it open, or "" if it is free."""
 
-    def is_open_to(self, actor: Actor) -> bool:
+    def is_open_to(self, person: str) -> bool:
         """Return whether this person may open it: it is free, or they hold it themselves."""
-        return self.held_by in ("", actor.name)
+        return self.held_by in ("", person)
 
 
 def list_inbox(workspace: Workspace, actor: Actor, set_name: str) -> list[WaitingDraft]:

@@ -15,7 +15,7 @@ from authoring.coauthor.inbox_claims import (
 from authoring.errors import ConflictError, NotAllowedError
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import revise
-from authoring.questions.views import has_seen, show
+from authoring.questions.views import has_seen, list_questions, show
 from authoring.review.blind import count_to_solve, record_attempt
 from authoring.review.verification import APPROVAL, vote
 from authoring.review.verifier_queue import to_verify
@@ -126,3 +126,13 @@ def test_the_commands_list_topics_and_check_take_and_reject_by_id(team, workspac
     assert [one["id"] for one in do("list", "--set", SET)["questions"]] == [first]
     for wrong in (["--take", second], ["--take", first, "--reject", first], ["--reason", "Why"]):
         do("inbox", "--set", SET, *wrong, expect=[2])
+
+
+@pytest.mark.parametrize("name", ["probe", "harden"])
+def test_a_lead_probes_or_hardens_a_waiting_draft_and_is_exposed(practice, name):
+    ready = next(one for one in list_questions(practice, OWNER, "practice") if one.stage == "ready")
+    draft_id = waiting(practice, show(practice, OWNER, ready.id).draft, OWNER, "practice")
+    printed = command(name, draft_id, "--workspace", practice.root, expect=(0, 1))
+    assert printed["id"] == draft_id
+    assert has_seen(practice, OWNER, draft_id)
+    assert [one.id for one in list_inbox(practice, OWNER, "practice")] == [draft_id]

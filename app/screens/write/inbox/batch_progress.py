@@ -24,7 +24,7 @@ from authoring.jobs.jobs import JobProgress
 _FALLS: dict[Step, str] = {
     "subject": "Dropped as a poor subject",
     "writing": "Dropped in writing",
-    "checking the outline": "Dropped when its evidence was checked",
+    "checking the outline": "Dropped when its first draft was checked",
     "probes": "Dropped after the probes",
     "closed-book": "Dropped after a try from memory",
     "searching": "Dropped after a try with search",
@@ -72,7 +72,7 @@ def draw_figures(context: PageContext, latest: BatchView) -> None:
     rows = [
         row("Subjects tried", lambda figures: figures.subjects),
         *(fell_at(step) for step in STEPS if whole.fell[step]),
-        *([row("Being written", lambda figures: figures.under_way)] if whole.under_way else []),
+        *([row("Not finished yet", lambda figures: figures.under_way)] if whole.under_way else []),
         row("Waiting in the inbox", lambda figures: figures.waiting),
         row("Accepted", lambda figures: figures.accepted),
     ]

@@ -51,7 +51,7 @@ def _draw_waiting(context: PageContext, waiting: list[WaitingDraft]) -> None:
     if not waiting:
         note("No draft is waiting. Those that survive the co-author's tests will be listed here.")
         return
-    if free := [draft for draft in waiting if draft.is_open_to(context.actor)]:
+    if free := [draft for draft in waiting if draft.is_open_to(context.actor.name)]:
         offered = min(free, key=_turn_of)
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button(
@@ -78,7 +78,7 @@ def _row_for(context: PageContext, draft: WaitingDraft) -> Row:
     return Row(
         draft.topic,
         cells=[Cell(f"{draft.arrived_at:%d %b, %H:%M} UTC"), Cell(draft.held_by)],
-        actions={"Open": open_it} if draft.is_open_to(context.actor) else {},
+        actions={"Open": open_it} if draft.is_open_to(context.actor.name) else {},
         id=draft.id,
     )
 
