@@ -36,13 +36,11 @@ def copy_brief(workspace: Workspace, actor: Actor, question_id: str, task: Task)
     `details` is given the question's weakest point.
     """
     with shown_question(workspace, actor, question_id, Action.WRITE) as question:
-        request, question_set, case = request_in(question, task), question.set, question.case
-    if not fold(task.details) and task.kind in ("harden", "draft"):
-        case = replace(case, draft=request.base)
-        details = (
-            _weakest_point(case) if task.kind == "harden" else prompt_text("subject_in_outline")
-        )
-        request = request.but(task=replace(task, details=details))
+        request = request_in(workspace, question, task)
+        question_set, case = question.set, question.case
+    if task.kind == "harden" and not fold(task.details):
+        weakest = _weakest_point(replace(case, draft=request.base))
+        request = request.but(task=replace(task, details=weakest))
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         row_of(question).copied = request.model_dump_json()
     text = brief_for(workspace, question_set, request.task, request.base, has_tools=False)

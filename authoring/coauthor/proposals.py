@@ -4,8 +4,9 @@ A person has at most one proposal for a question, which nobody else sees. It cha
 they take it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from authoring.coauthor.briefs import prompt_text
 from authoring.coauthor.model import co_author, is_stand_in
 from authoring.coauthor.tasks import Task
 from authoring.coauthor.vetting import Request, StoredChoice, StoredProposal, leaks_in, vetted
@@ -15,6 +16,7 @@ from authoring.outlines.problems import Problem
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import OpenQuestion, find_question, open_question, shown_question
 from authoring.questions.editing import change, copy_to_edit
+from authoring.questions.held_texts import HeldTexts
 from authoring.rules.coauthor.changes import Change, Quote, changes_between, place_of, quotes_of
 from authoring.rules.coauthor.taking import has_clue, with_choice, with_proposal
 from authoring.rules.text.words import fold
@@ -106,7 +108,7 @@ def request_proposal(
     A request that cannot be met is refused here, before anything is paid for.
     """
     with shown_question(workspace, actor, question_id, Action.WRITE) as question:
-        request, model = request_in(question, task), co_author(workspace)
+        request, model = request_in(workspace, question, task), co_author(workspace)
         if not is_stand_in(workspace):
             require_allowed(question.db, Material(question.set.name, question_id), model.service)
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
@@ -142,10 +144,11 @@ def read_proposal(workspace: Workspace, actor: Actor, question_id: str) -> Propo
     task, base, proposed = stored.request.task, stored.request.base, stored.draft
     changes, choices, conflict, problems = [], [], "", list(stored.problems)
     if proposed and task.offers_choices:
-        waiting = (
-            one for one in stored.choices if not has_clue(now, proposed, proposed.clue(one.clue_id))
-        )
-        choices = [_choice(now, base, proposed, one) for one in waiting]
+        choices = [
+            _choice(now, base, proposed, one)
+            for one in stored.choices
+            if not has_clue(now, proposed, proposed.clue(one.clue_id))
+        ]
     elif proposed:
         try:
             result = with_proposal(now, base, proposed)
@@ -228,15 +231,17 @@ def leave_proposal(workspace: Workspace, actor: Actor, question_id: str, proposa
         _drop(question, proposal_id)
 
 
-def request_in(question: OpenQuestion, task: Task) -> Request:
-    """Return a request about the actor's working copy, or raise InputError if it lacks something."""
+def request_in(workspace: Workspace, question: OpenQuestion, task: Task) -> Request:
+    """Return a request about the actor's working copy, or raise InputError if it is too bare."""
     base = _working_copy(question)
     if missing := missing_for(task, base):
         raise InputError(missing)
     if task.kind == "clues" and task.source_id:
-        reading = question.case.holdings.reading(base.source(task.source_id))
+        reading = HeldTexts(workspace.root, workspace.files).reading(base.source(task.source_id))
         if not (reading and reading.passages):
             raise InputError("No text could be read from the open source. Open another.")
+    if task.kind == "draft" and not fold(task.details):
+        task = replace(task, details=prompt_text("subject_in_outline"))
     return Request(task=task, base=base).with_valid_unicode()
 
 

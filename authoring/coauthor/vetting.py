@@ -75,9 +75,8 @@ def vetted(request: Request, written: Written) -> StoredProposal:
         allowed, failures = without_rewording(base, draft), _failures(proposal, draft)
         problems = [*failures, *_problems_of(allowed, failures)]
     else:
-        return proposal.but(
-            draft=draft.but(machine_drafted=base.machine_drafted or kind == "draft")
-        )
+        is_machine_drafted = base.machine_drafted or kind == "draft"
+        return proposal.but(draft=draft.but(machine_drafted=is_machine_drafted))
     ignored = [] if allowed == draft else changes_between(allowed, draft)
     return proposal.but(draft=allowed, problems=problems, ignored=_listed(ignored))
 

@@ -1,8 +1,9 @@
-"""The reference to commands and settings, from the code. scripts/reference runs it."""
+"""The reference to commands, settings and the rules of writing, from the code. scripts/reference runs it."""
 
 import json
 import re
 
+from authoring.coauthor.briefs import prompt_text
 from authoring.settings import Settings
 from tests.promises.surface import HERE, choices_of, commands, keys, promised
 
@@ -14,11 +15,20 @@ _NAMED = r"\b(checks|systems|topics|counts|columns|settings|unmet)\.[^.]+"
 
 def pages():
     """Each page's path, with the text that it should have."""
-    ends = {DOCS / "commands.md": _commands(), DOCS / "settings.md": _settings()}
+    ends = {
+        DOCS / "commands.md": _commands(),
+        DOCS / "settings.md": _settings(),
+        DOCS / "coding-agents.md": _rules_of_writing(),
+    }
     return {
         path: path.read_text().partition(MARK)[0] + MARK + "".join(f"{line}\n" for line in end)
         for path, end in ends.items()
     }
+
+
+def _rules_of_writing():
+    """The numbered rules that the co-author is given."""
+    return ["", *re.findall(r"^\d+\. .*", prompt_text("craft"), re.MULTILINE)]
 
 
 def _commands():

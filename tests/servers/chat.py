@@ -19,13 +19,14 @@ def completion(text, finish_reason="stop", **message):
 
 
 def chat(reply):
-    """A handler that answers with `reply`, or with `reply(prompt)`."""
+    """A handler that answers with `reply`, or with `reply(prompt)`: a text or a response."""
 
     def handler(request):
         if request.path != "/v1/chat/completions":
             return Response({"error": {"message": "no such path"}}, status=404)
         prompt = request.json()["messages"][-1]["content"]
-        return completion(reply(prompt) if callable(reply) else reply)
+        said = reply(prompt) if callable(reply) else reply
+        return said if isinstance(said, Response) else completion(said)
 
     return handler
 

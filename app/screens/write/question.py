@@ -6,7 +6,6 @@ import streamlit as st
 
 from app.screens.write import next_task, solved, trail
 from app.screens.write.screen import WriteScreen
-from app.screens.write.suggestions import draw_rewording
 from app.widgets.actions import run_action
 from app.widgets.candidates import draw_summary, live_funnel
 from app.widgets.ease_warnings import draw_ease_warnings
@@ -42,7 +41,6 @@ def draw(screen: WriteScreen) -> None:
     with st.container(gap="xxsmall"):
         _draw_findings(screen, findings)
         solved.draw(screen)
-        draw_rewording(screen)
     # The summary is drawn first, because the clues above it need its counts.
     clues, summary = st.container(gap="xsmall"), st.container(gap="xxsmall")
     with summary:

@@ -24,14 +24,6 @@ class Place(NamedTuple):
     subject: str = ""
 
 
-class RewriteRequest(NamedTuple):
-    """The author's request that a model reword or translate the question."""
-
-    question: str
-    model: str
-    language: str
-
-
 @dataclass(frozen=True)
 class SessionValue(Generic[T]):
     """One typed entry of Streamlit's session state. A widget that is given `key` shows it."""
@@ -63,7 +55,6 @@ class WriteState:
 
         self.step = SessionValue[WriteStep | None](key("step"), None)
         """The step that is open. Until one is chosen, it is the one that the advice names."""
-        self.rewrite_request = SessionValue[RewriteRequest | None](key("rewording"), None)
 
         self.start = SessionValue[Start](key("start"), "fact")
         self.seed = SessionValue(key("seed"), "")

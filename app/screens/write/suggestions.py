@@ -1,17 +1,15 @@
-"""This module draws the questions that the graph suggests, and the offer to reword one."""
+"""This module draws the questions that the graph suggests."""
 
 from functools import partial
 
 import streamlit as st
 
 from app.screens.write.screen import WriteScreen
-from app.screens.write.state import RewriteRequest
-from app.widgets.actions import load_in_background, run_action
+from app.widgets.actions import load_in_background
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import html, note
-from authoring.drafting import adopt, rewrite, suggest, suggest_paths
+from app.widgets.text import note
+from authoring.drafting import adopt, suggest, suggest_paths
 from authoring.drafting.batches import STARTING_POINTS
-from authoring.rules.trail.retyping import retype_question
 
 
 def draw(screen: WriteScreen) -> None:
@@ -55,23 +53,3 @@ def draw(screen: WriteScreen) -> None:
         ]
         table("Suggestions", rows)
         note("Using one replaces your trail, which Undo brings back. It counts as machine-drafted.")
-
-
-def draw_rewording(screen: WriteScreen) -> None:
-    """Offer to have a model reword the question."""
-    draft, models = screen.draft, list(screen.context.workspace.settings.models)
-    if not (draft.question.strip() and models) or screen.context.workspace.settings.practice:
-        return
-    with st.expander("Have a model reword or translate it", type="compact"):
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            model = st.selectbox("Model", models)
-            language = st.text_input("Language", "English")
-            request = RewriteRequest(draft.question, model, language)
-            if st.button("Reword"):
-                screen.state.rewrite_request.set(request)
-        if screen.state.rewrite_request.get() == request:
-            work = partial(rewrite, *screen.arguments, model, language)
-            if text := load_in_background("rewrite", request, work, "Asking the model…"):
-                html('<blockquote class="cited">{}</blockquote>', text)
-                use = screen.edit_callback(retype_question, text)
-                st.button("Use these words", on_click=run_action, args=[use])

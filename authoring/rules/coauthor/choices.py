@@ -21,9 +21,13 @@ def with_replacements_as_new(base: Draft, written: Draft) -> Draft:
     formers, ids = {clue.id: clue for clue in base.clues}, {}
     for clue in written.clues:
         former = formers.get(clue.id)
-        if former and not clue.links and words_of(base, former) != words_of(written, clue):
-            if set(quotes_of(base, former)).isdisjoint(quotes_of(written, clue)):
-                ids[clue.id] = new_id()
+        if (
+            former
+            and not clue.links
+            and words_of(base, former) != words_of(written, clue)
+            and set(quotes_of(base, former)).isdisjoint(quotes_of(written, clue))
+        ):
+            ids[clue.id] = new_id()
     return written.but(
         clues=[clue.but(id=ids.get(clue.id, clue.id)) for clue in written.clues],
         citations=[

@@ -38,7 +38,7 @@ def with_proposal(now: Draft, base: Draft, proposed: Draft) -> Draft:
         proposed = proposed.but(aliases=base.aliases)
     elif proposed.answer != now.answer and now.aliases != base.aliases:
         raise _conflict("the other answers")
-    added = [one for one in proposed.citations if one not in base.citations]
+    added = [one for one in proposed.citations if one not in (*base.citations, *now.citations)]
     removed = [one for one in base.citations if one not in proposed.citations]
     try:
         draft = now.but(
@@ -53,9 +53,7 @@ def with_proposal(now: Draft, base: Draft, proposed: Draft) -> Draft:
             links=_merged_parts("a link", now.links, base.links, proposed.links),
             clues=_merged_parts("a clue", now.clues, base.clues, proposed.clues),
             sources=_merged_sources(now, base, proposed),
-            citations=[
-                one for one in dict.fromkeys((*now.citations, *added)) if one not in removed
-            ],
+            citations=[one for one in (*now.citations, *added) if one not in removed],
             co_authors=_co_authors(now, proposed),
             machine_drafted=now.machine_drafted or proposed.machine_drafted,
         )
@@ -192,7 +190,7 @@ def _with_ids_of(now: Draft, base: Draft, proposed: Draft) -> Draft:
         if not (node.value or _has(base.nodes, node) or _has(now.nodes, node)):
             same_item = (own for own in now.nodes if node.item and own.item == node.item)
             twin = next(same_item, None) or node_named(now, node.label)
-            is_free = twin and not _has([*proposed.nodes, *base.nodes, *twins.values()], twin)
+            is_free = twin and not _has([*proposed.nodes, *twins.values()], twin)
             if twin and is_free and (not (twin.item and node.item) or twin.item == node.item):
                 twins[node.id] = twin
     copies = {

@@ -9,9 +9,9 @@ import pytest
 from app.cli.main import run
 from authoring.anchors.subject_pool import add_subjects
 from authoring.anchors.subjects import FoundSubject
-from authoring.drafting import adopt, fill, rewrite, suggest, suggest_paths
+from authoring.drafting import adopt, fill, suggest, suggest_paths
 from authoring.drafting.facts import read_claims, usable_claims
-from authoring.errors import InputError, NotAllowedError, NotFoundError, OutsideError, TooSlowError
+from authoring.errors import InputError, NotAllowedError, NotFoundError, TooSlowError
 from authoring.evidence.sources import store_source, stored_reading
 from authoring.outside.graph.entities import GraphClaim
 from authoring.outside.graph.load import load_graph
@@ -31,7 +31,6 @@ from schemas.sets import OTHER_TOPIC
 from schemas.sources import GRAPH_STATEMENT, Passage, Reading
 from schemas.values import Date
 from tests.authoring.outside.graph.parts import count, matches
-from tests.servers.chat import chat
 from tests.servers.oxigraph import fill as fill_server
 from tests.servers.oxigraph import oxigraph_server
 from tests.servers.web import Response
@@ -311,27 +310,6 @@ def test_adopting_keeps_the_topic_and_saves_what_it_replaces(practice):
     assert read_working_copy(practice, OWNER, question_id) == best.draft.but(topic="Sports")
     with open_question(practice, OWNER, question_id, Action.READ) as question:
         assert question.case.draft.question == "My own words?"
-
-
-def test_a_rewrite_sends_only_the_question_and_stores_nothing(practice, serve):
-    prompts, replies = [], ["¿Quién?", " "]
-    url = serve(chat(lambda prompt: prompts.append(prompt) or replies.pop(0)))
-    with (practice.root / "backtrail.toml").open("a") as file:
-        file.write(f'\n[models.pen]\nmodel = "openai-chat:pen"\nbase_url = "{url}/v1"\n')
-    workspace = practice.reloaded()
-    question_id = new_question(workspace, OWNER, "practice")
-    best = suggest(workspace, OWNER, seed(workspace))[0]
-    adopt(workspace, OWNER, question_id, best)
-
-    assert rewrite(workspace, OWNER, question_id, "pen", "Spanish") == "¿Quién?"
-
-    assert not any(node.label in prompts[0] for node in best.draft.nodes if node.hidden)
-    assert read_working_copy(workspace, OWNER, question_id).question == best.draft.question
-    with pytest.raises(OutsideError, match="empty"):
-        rewrite(workspace, OWNER, question_id, "pen", "Spanish")
-    change(workspace, OWNER, question_id, lambda d: d.but(question=f"Who is {SEEDS[0]}?"))
-    with pytest.raises(InputError, match="Nothing was sent"):
-        rewrite(workspace, OWNER, question_id, "pen", "Spanish")
 
 
 def test_filling_a_set_varies_the_clues(practice):

@@ -79,6 +79,11 @@ RULES = {
     "exports.deep_research": {LEAD: "export_tasks"},
     "exports.downloads": {LEAD: "prepare_download"},
     "exports.predictions": {LEAD: "load_predictions prediction_columns"},
+    "coauthor.proposals": {
+        OWN: "request_proposal propose read_proposal take_proposal take_choice leave_choice "
+        "leave_proposal"
+    },
+    "coauthor.by_hand": {OWN: "copy_brief copied_brief paste_proposal"},
     "evidence.lookups": {NOBODY: "search_freely statements_about"},
     "outlines.adding": {LEAD: "add_outline"},
     "outlines.compiling": {WRITERS: "compile_outline"},
@@ -91,7 +96,7 @@ RULES = {
     "inversion.funnel": {MEMBERS: "funnel_updates count_again named_items"},
     "inversion.graph_cells": {MEMBERS: "graph_rows"},
     "inversion.problems": {MEMBERS: "funnel_problems offer_clue", OWN: "take_offered_clue"},
-    "drafting.adoption": {OWN: "adopt rewrite"},
+    "drafting.adoption": {OWN: "adopt"},
     "drafting.batch_job": {WRITERS: "request_drafts add_due_drafts progress_of_drafts"},
     "drafting.batches": {WRITERS: "fill"},
     "drafting.paths": {WRITERS: "suggest_paths"},
@@ -99,18 +104,20 @@ RULES = {
     "jobs.jobs": {NOBODY: "run_worker"},
     # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
-        OWN: "check probe",
+        OWN: "check probe propose",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.progress": {
         MEMBERS: "check probe",
+        OWN: "propose",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.request_stop": {
+        OWN: "propose",
         OWN | VERIFIERS: "grid",
         WRITERS: "drafts",
         LEAD: "recheck addresses given reports",

@@ -12,6 +12,7 @@ import exports
 from authoring.anchors import item_facts, pool
 from authoring.anchors.subjects import FoundSubject
 from authoring.checks import bulk
+from authoring.coauthor.tasks import Task
 from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
 from authoring.evaluation.runs import new_run
@@ -92,7 +93,8 @@ def for_job(method, job):
     """Make a use case of a method of Jobs and one job, with the job's own name for its subject."""
 
     def use_case(workspace, actor, **subject):
-        return method(jobs.Jobs(workspace), job, actor, *subject.values())
+        options = [Task("hops")] if (method.__name__, job.name) == ("enqueue", "propose") else []
+        return method(jobs.Jobs(workspace), job, actor, *subject.values(), *options)
 
     use_case.__signature__ = inspect.signature(job.subject_key)
     return use_case
@@ -133,6 +135,8 @@ def examples(workspace, url):
         "choose_subject.subject": FoundSubject(fact.subject, ItemProfile()),
         "add_subjects.subjects": (),
         "facet": "kind",
+        **dict.fromkeys(["request_proposal.task", "copy_brief.task"], Task("hops")),
+        **dict.fromkeys(["request_id", "proposal_id", "choice_id"], "gone"),
         "run_id": new_run(workspace, OWNER, HERE, "stand-in").id,
         "model": "stand-in",
         "paste_probe_reply.prompt": "Who?",

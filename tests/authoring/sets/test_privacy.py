@@ -1,10 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from app.cli.main import run as command
 from authoring.checks.forecast import forecast
 from authoring.checks.one_model import try_one_member
 from authoring.checks.pasted_results import paste_page
-from authoring.drafting.adoption import rewrite
 from authoring.errors import ForbiddenServiceError, InputError
 from authoring.evaluation import runs
 from authoring.evaluation.due_work import continue_run
@@ -17,9 +18,11 @@ from authoring.sets.privacy import blocked_by_limits, limit_services, list_servi
 from authoring.sets.sets import list_sets
 from authoring.settings import ModelSettings
 from authoring.team.audit import audit_log
+from authoring.work.disclosure import Material
 from tests.authoring.reports import judged
 from tests.authoring.work.kinds import KINDS, reply_to, run_to_its_end
 from tests.builders import ANN, QUESTION, SET, VERA, saying
+from tests.calling import calls_in
 from tests.many import fill
 from tests.servers.chat import chat
 
@@ -85,12 +88,8 @@ def test_a_check_that_needs_a_forbidden_model_says_so_until_it_is_allowed(team):
     assert "It needs model (closed-book). This set forbids the service 127.0.0.1:" in reason
     assert list_questions(team.workspace, OWNER, SET)[0].stage != "ready"
     assert services_shown(team.view.case) == ["openai-chat:judge"]
-    for refused in (
-        lambda: team.do(try_one_member, ANN, team.workspace.panel[0]),
-        lambda: team.do(rewrite, ANN, "model", "English"),
-    ):
-        with pytest.raises(ForbiddenServiceError, match="Settings, Privacy"):
-            refused()
+    with pytest.raises(ForbiddenServiceError, match="Settings, Privacy"):
+        team.do(try_one_member, ANN, team.workspace.panel[0])
     limit(team, "model", "questions")
     team.check()
     assert (team.status("models"), team.calls) == ("passed", ["judge", "model"])
@@ -162,9 +161,10 @@ def test_an_engine_that_may_see_only_questions_gets_nothing_of_the_trail(team):
 def test_a_model_is_recorded_once_as_shown_the_question_even_if_its_call_fails(team):
     team.write()
     team.model = chat(" ")
+    calls = replace(calls_in(team.workspace), material=Material(SET, team.id, content="questions"))
     for _ in range(2):
         with pytest.raises(match="empty reply"):
-            team.do(rewrite, ANN, "model", "English")
+            calls.ask(team.workspace.settings.models["model"], "Who?")
     assert [record.body.service for record in team.view.case.records] == ["openai-chat:model"]
 
 

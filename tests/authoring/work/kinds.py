@@ -10,6 +10,7 @@ from typing import NamedTuple
 from authoring.checks import bulk
 from authoring.checks.due_work import run_due
 from authoring.checks.judge_calls import grade_file
+from authoring.coauthor.tasks import Task
 from authoring.errors import BacktrailError
 from authoring.evaluation import runs
 from authoring.evaluation.audit import give_verdict
@@ -27,6 +28,7 @@ from authoring.rules.grid.columns import grids_of
 from authoring.workspace import open_workspace
 from schemas.reports import DIMENSIONS
 from schemas.trail import Clue
+from tests.authoring.coauthor.scripted import calling
 from tests.authoring.evaluation.graded import sample
 from tests.authoring.reports import judged
 from tests.builders import SET
@@ -34,6 +36,7 @@ from tests.many import fill
 
 ITEMS = 12
 PAGE = "https://ferries.test/log"
+LOOK_FOR_EVER = "Use the missing file."
 
 
 def reply_to(prompt):
@@ -45,6 +48,8 @@ def reply_to(prompt):
         return json.dumps({"criteria": [{"criterion": "A", "explanation": "", "weight": 1}]})
     if "each dimension" in prompt:
         return json.dumps(dict.fromkeys(DIMENSIONS, 0.25))
+    if LOOK_FOR_EVER in prompt or "No file of that name" in prompt:
+        return calling("read_source", source="missing.txt")
     if "Worth" in prompt and "Statement:" not in prompt:
         return judged.judging(prompt)
     return "Exact Answer: I don't know\nverdict: supported\nattempt: yes\ncorrect: no"
@@ -103,6 +108,11 @@ def a_grid(team):
     team.configure(panel=[{"model": "model", "mode": "agent"}])
 
 
+def a_co_author(team):
+    team.write()
+    team.configure(author={"model": "model"})
+
+
 def reports(team):
     build_corpus(team.workspace.root, [IndexedDocument(PAGE, "Log", "The ferries sailed.")])
     articles = {n: f"{judged.worth(5)} Ferry {n} [sailed]({PAGE})." for n in range(ITEMS)}
@@ -120,12 +130,12 @@ class Kind(NamedTuple):
     is_job: bool = False
 
 
-def job(prepare, definition, subject):
+def job(prepare, definition, subject, *options):
     """The job is requested once. Running it is what a worker does, and does again after a kill."""
 
     def request(team):
         prepare(team)
-        stored = definition.request(team.workspace, OWNER, subject(team.workspace))
+        stored = definition.request(team.workspace, OWNER, subject(team.workspace), *options)
         (team.workspace.root / "arguments.json").write_text(json.dumps(stored))
 
     def work(workspace):
@@ -144,6 +154,9 @@ QUERIES = [f"query {n}" for n in range(20 * ITEMS)]
 KINDS = {
     "check job": job(one_question, definitions.CHECK_QUESTION, lambda w: ids(w)[0]),
     "probe job": job(many_clues, definitions.PROBE_QUESTION, lambda w: ids(w)[0]),
+    "proposal job": job(
+        a_co_author, definitions.PROPOSE, lambda w: ids(w)[0], Task("instruction", LOOK_FOR_EVER)
+    ),
     "set job": job(many_questions, definitions.CHECK_SET, lambda _: SET),
     "run job": job(a_run, definitions.EVALUATE, run_id),
     "given job": job(unsolved, definitions.GIVE_ANSWERS, lambda _: SET),
