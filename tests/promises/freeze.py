@@ -16,6 +16,8 @@ from authoring.anchors.pool import add_file, claim_video
 from authoring.anchors.subject_pool import add_subjects
 from authoring.anchors.subjects import find_subjects
 from authoring.checks.decisions import waive
+from authoring.coauthor.by_hand import copy_brief, paste_proposal
+from authoring.coauthor.tasks import Task
 from authoring.people.logins import join
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
@@ -77,6 +79,8 @@ def _work_in_the_app():
     rivals.raise_rival(workspace, VERA, who[-1], "Orvane")
     waive(*who, "evidence", "Seen in person.", seen_revision=views.show(*who).revision)
     editing.change(*who, lambda draft: draft.but(question="Which town, in words not yet saved"))
+    copy_brief(*who, Task("wording"))
+    paste_proposal(*who, "A chat", '{"question": "Which port is this?", "answer": "Skerrow"}')
     for name in ("owner", "vera"):
         join(workspace.database, invite(*here, name).rpartition("/")[2], PASSWORD)
     workspace.database.engine.dispose()

@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 from authoring.anchors.subject_pool import list_subjects
+from authoring.coauthor.proposals import read_proposal
 from authoring.evidence.sources import saved_copy
 from authoring.people.logins import sign_in
 from authoring.people.permissions import OWNER
@@ -51,6 +52,7 @@ def read_back():
                 "shown": command("show", listed["id"]),
                 "revisions": len(views.history(*who)),
                 "working copy": draft.model_dump(mode="json"),
+                "proposed": (one := read_proposal(*who)) and [it.after for it in one.changes],
                 "saved bytes": [len(saved_copy(*who, source)) for source in draft.sources],
                 "video bytes": draft.video and len(workspace.files.get(draft.video.video.sha256)),
             }

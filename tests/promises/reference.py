@@ -1,4 +1,4 @@
-"""The reference to commands, settings and the rules of writing, from the code. scripts/reference runs it."""
+"""The pages on commands, settings and writing, from the code. scripts/reference runs it."""
 
 import json
 import re

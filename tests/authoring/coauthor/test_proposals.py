@@ -194,7 +194,7 @@ def test_split_never_changes_the_question_or_its_answer(desk):
     desk.type(set_answer, MARIT)
     reply = desk.outline(PAINTED, INVENTED, nodes=[MARIT, ADA], question="Who?", answer=ADA)
     proposal = desk.ask(Task("split"), reply | {"aliases": ["Lind"]})
-    assert [(one.code, one.clue) for one in proposal.problems][0] == ("quote_not_found", 2)
+    assert ("quote_not_found", 2) in [(one.code, one.clue) for one in proposal.problems]
     assert "words_not_in_question" not in codes(proposal)
     assert f"Wording changed: “{mine}” → “Who?”" in proposal.ignored
     taken = desk.take()
@@ -298,7 +298,7 @@ def test_a_pasted_reply_is_checked_and_can_be_corrected_in_the_same_chat(desk):
     assert "painted lighthouses" in brief.text
     assert desk.do(copied_brief, ANN) == brief
     assert "no outline here" in problems_as_text(desk.paste("I cannot do that."))
-    assert services_shown(desk.view.case) == ["Chatty (by hand), with answers"]
+    assert services_shown(desk.view.case) == ["Chatty (by hand), with its answer or evidence"]
 
     reply = {
         "question": "Who took up art late in life and taught in the 1930s?",

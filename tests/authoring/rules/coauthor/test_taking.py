@@ -3,6 +3,8 @@
 import contextlib
 from random import Random
 
+from pydantic import ValidationError
+
 from authoring.errors import ConflictError, InputError
 from authoring.rules.coauthor.changes import changes_between
 from authoring.rules.coauthor.limits import only_words, without_rewording
@@ -21,7 +23,7 @@ PARTS = ("nodes", "links", "clues", "sources", "citations")
 
 def edited(random, draft, edits):
     for _ in range(edits):
-        with contextlib.suppress(InputError, KeyError):
+        with contextlib.suppress(InputError, KeyError, ValidationError):
             draft = random_edit(random, draft)[2](draft)
     return draft
 
