@@ -86,6 +86,11 @@ RULES = {
     "exports.deep_research": {LEAD: "export_tasks"},
     "exports.downloads": {LEAD: "prepare_download"},
     "exports.predictions": {LEAD: "load_predictions prediction_columns"},
+    "coauthor.proposals": {
+        OWN: "request_proposal propose read_proposal take_proposal take_choice leave_choice "
+        "leave_proposal"
+    },
+    "coauthor.by_hand": {OWN: "copy_brief copied_brief paste_proposal"},
     "evidence.lookups": {NOBODY: "search_freely statements_about"},
     "outlines.adding": {LEAD: "add_outline"},
     "outlines.compiling": {WRITERS: "compile_outline"},
@@ -100,7 +105,7 @@ RULES = {
     "inversion.problems": {MEMBERS: "funnel_problems offer_clue", OWN: "take_offered_clue"},
     "coauthor.batch_figures": {WRITERS: "show_batch latest_batch figures_of_set dropped_subjects"},
     "coauthor.batches": {WRITERS: "plan_batch", OWN: "request_batch continue_batch"},
-    "drafting.adoption": {OWN: "adopt rewrite"},
+    "drafting.adoption": {OWN: "adopt"},
     "drafting.batch_job": {WRITERS: "request_drafts add_due_drafts progress_of_drafts"},
     "drafting.batches": {WRITERS: "fill"},
     "drafting.paths": {WRITERS: "suggest_paths"},
@@ -108,20 +113,20 @@ RULES = {
     "jobs.jobs": {NOBODY: "run_worker"},
     # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
-        OWN: "check probe harden batch",
+        OWN: "check probe harden batch propose",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.progress": {
         MEMBERS: "check probe",
-        OWN: "harden",
+        OWN: "harden propose",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts batch",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.request_stop": {
-        OWN: "harden",
+        OWN: "harden propose",
         OWN | VERIFIERS: "grid",
         WRITERS: "drafts batch",
         LEAD: "recheck addresses given reports",

@@ -12,6 +12,7 @@ from authoring.checks.due_work import run_due
 from authoring.checks.judge_calls import grade_file
 from authoring.coauthor.batch_figures import latest_batch
 from authoring.coauthor.batches import plan_batch
+from authoring.coauthor.tasks import Task
 from authoring.errors import BacktrailError
 from authoring.evaluation import runs
 from authoring.evaluation.audit import give_verdict
@@ -31,6 +32,7 @@ from authoring.workspace import open_workspace
 from schemas.outline import Outline
 from schemas.reports import DIMENSIONS
 from schemas.trail import Clue
+from tests.authoring.coauthor.scripted import calling
 from tests.authoring.evaluation.graded import sample
 from tests.authoring.reports import judged
 from tests.builders import SET
@@ -38,6 +40,7 @@ from tests.many import fill
 
 ITEMS = 12
 PAGE = "https://ferries.test/log"
+LOOK_FOR_EVER = "Use the missing file."
 
 
 def reply_to(prompt):
@@ -49,6 +52,8 @@ def reply_to(prompt):
         return json.dumps({"criteria": [{"criterion": "A", "explanation": "", "weight": 1}]})
     if "each dimension" in prompt:
         return json.dumps(dict.fromkeys(DIMENSIONS, 0.25))
+    if LOOK_FOR_EVER in prompt or "No file of that name" in prompt:
+        return calling("read_source", source="missing.txt")
     if "Worth" in prompt and "Statement:" not in prompt:
         return judged.judging(prompt)
     return "Exact Answer: I don't know\nverdict: supported\nattempt: yes\ncorrect: no"
@@ -123,6 +128,11 @@ def a_grid(team):
     team.configure(panel=[{"model": "model", "mode": "agent"}])
 
 
+def a_co_author(team):
+    team.write()
+    team.configure(author={"model": "model"})
+
+
 def a_batch(team):
     team.configure(author={"model": "model"})
     files = [(f"log {n}.txt", f"Ferry {n} sailed. ".encode() * 20) for n in range(ITEMS)]
@@ -146,12 +156,12 @@ class Kind(NamedTuple):
     is_job: bool = False
 
 
-def job(prepare, definition, subject):
+def job(prepare, definition, subject, *options):
     """The job is requested once. Running it is what a worker does, and does again after a kill."""
 
     def request(team):
         prepare(team)
-        stored = definition.request(team.workspace, OWNER, subject(team.workspace))
+        stored = definition.request(team.workspace, OWNER, subject(team.workspace), *options)
         (team.workspace.root / "arguments.json").write_text(json.dumps(stored))
 
     def work(workspace):
@@ -170,6 +180,9 @@ QUERIES = [f"query {n}" for n in range(20 * ITEMS)]
 KINDS = {
     "check job": job(one_question, definitions.CHECK_QUESTION, lambda w: ids(w)[0]),
     "probe job": job(many_clues, definitions.PROBE_QUESTION, lambda w: ids(w)[0]),
+    "proposal job": job(
+        a_co_author, definitions.PROPOSE, lambda w: ids(w)[0], Task("instruction", LOOK_FOR_EVER)
+    ),
     "harden job": job(cited_clues, definitions.HARDEN_QUESTION, lambda w: ids(w)[0]),
     "set job": job(many_questions, definitions.CHECK_SET, lambda _: SET),
     "run job": job(a_run, definitions.EVALUATE, run_id),
