@@ -5,6 +5,7 @@ from authoring.questions.access import open_question
 from authoring.rules.gate.keys import text_key
 from authoring.solving.solver import with_text
 from schemas.draft import Draft
+from schemas.hardening import HardeningStep, RunBegun
 from schemas.records import LoopTry, Reply, Solver
 from tests.builders import ANN
 from tests.probed import ferry, three_lines
@@ -23,6 +24,12 @@ def try_in_loop(team, answer="", *, wording="", **options):
     with open_question(team.workspace, ANN, team.id, Action.WRITE) as question:
         draft = Draft(question=wording) if wording else question.case.draft
         question.add(loop_try(answer, prompt=draft.question, **options), text_key(draft))
+
+
+def begin_hardening(team, draft):
+    """Record that a run of the loop began with a draft, which need never have been saved."""
+    with open_question(team.workspace, ANN, team.id, Action.WRITE) as question:
+        question.add(HardeningStep(step=RunBegun(draft=draft, most_rounds=1)), "run")
 
 
 def co_written():

@@ -3,7 +3,7 @@
 An edit changes the actor's private working copy. Saving makes that copy the next revision.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from pydantic import ValidationError
@@ -42,6 +42,7 @@ from authoring.store.tables import WorkingCopyRow, now
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft
+from schemas.hardening import EditWritten, HardeningStep, RunBegun
 from schemas.sets import OTHER_TOPIC, QuestionSet
 
 Edit = Callable[[Draft], Draft]
@@ -278,14 +279,23 @@ def revise_open(question: OpenQuestion, draft: Draft) -> None:
     settle_claims(question, former, draft)
 
 
+def _earlier_drafts(question: OpenQuestion) -> Iterator[Draft]:
+    """Yield the revisions, newest first, and then the hardening loop's drafts, oldest first."""
+    for revision in reversed(question.revisions()):
+        yield Draft.model_validate_json(revision.document)
+    for record in question.case.bodies(HardeningStep):
+        if isinstance(record.step, RunBegun | EditWritten) and record.step.draft:
+            yield record.step.draft
+
+
 def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:
     """Describe the solves and search hits that saving this draft would stop from counting.
 
-    The draft is compared with the last revision that had the same wording, if there is one.
+    The draft is compared with the last revision that had the same wording or, failing that, with
+    the draft in which the hardening loop first had it.
     """
     after = replace(question.case, draft=draft)
-    for revision in reversed(question.revisions()):
-        earlier = Draft.model_validate_json(revision.document)
+    for earlier in _earlier_drafts(question):
         if keys.wording_key(earlier) in after.wordings:
             break
     else:

@@ -6,11 +6,14 @@ import shutil
 import pytest
 
 from app.cli.main import run
+from authoring.coauthor.by_hand import copy_brief, paste_proposal
+from authoring.coauthor.proposals import read_proposal
+from authoring.coauthor.tasks import Task
 from authoring.evaluation import tables
 from authoring.evaluation.standings import standing
 from authoring.people.permissions import OWNER
 from authoring.questions.views import show
-from authoring.releases.releases import release
+from authoring.releases.releases import drafts, release
 from authoring.sets.imported_records import accept_history
 from authoring.workspace import open_workspace
 from exports.exporter import export
@@ -18,11 +21,11 @@ from exports.formats import FORMATS
 from schemas.protocol import PRESETS
 from schemas.records import Call
 from tests.authoring.evaluation.graded import results, sample, tried
-from tests.builders import SET, Team
+from tests.builders import ANN, SET, Team
 from tests.exports.bundles import entry, ship, workspace_in
 from tests.exports.test_datasheet import FROZEN, files_in
 from tests.exports.test_importing import bring, held
-from tests.hardened import WRITER, co_written, try_in_loop
+from tests.hardened import WRITER, begin_hardening, co_written, try_in_loop
 
 EARLIER = "Which skipper kept an apiary?"
 SAID = (
@@ -65,6 +68,17 @@ def test_the_loops_wordings_and_answers_go_out_only_with_the_records(team, tmp_p
         text = "".join(text_of(team, name, tmp_path / f"{name}.zip", answers=answers).values())
         assert SAID in text
         assert [word for word in (EARLIER, "Zanzibar", "Evening Gull") if word in text] == []
+
+
+def test_no_release_or_export_holds_a_round_or_a_proposal(team, tmp_path):
+    begin_hardening(team, co_written().but(answer="Secret Round"))
+    reply = json.dumps({"question": "Which secret proposal?", "answer": "Morning Tern"})
+    team.do(copy_brief, ANN, Task("wording"))
+    team.do(paste_proposal, ANN, "Chat", reply)
+    assert team.do(read_proposal, ANN)
+    for bundle in (team.freeze(), drafts(team.workspace, OWNER, SET)):
+        text = export(OWNER, bundle, FORMATS["jsonl"], tmp_path / "q.jsonl")[0].read_text()
+        assert ("Evening Gull" in text, "secret" in text.lower()) == (True, False)
 
 
 def test_a_past_release_says_what_it_said(team, tmp_path):

@@ -158,7 +158,7 @@ def _clue_row(
         tags.insert(0, Tag(text, hint=hint))
     if clue.written_by:
         hint = f"{clue.written_by} drafted this clue. The mark stays if you reword it."
-        tags.insert(0, Tag("model", hint=hint))
+        tags.insert(0, Tag("by a model", hint=hint))
     buttons: Actions = {}
     if clue.kind != "step" and not stretch_of(draft, clue):
         buttons["Put it in the question"] = screen.edit_callback(

@@ -8,15 +8,17 @@ from typing import get_args
 from authoring.rules import gate
 from authoring.rules.gate.gate import CHECKS
 from authoring.rules.gate.record_kinds import RECORD_KINDS
-from schemas import grid, records
+from schemas import grid, hardening, records
 
 
 def test_every_kind_of_record_can_be_stored_and_is_declared():
     defined = {
         model
-        for module in (records, grid)
+        for module in (records, grid, hardening)
         for model in vars(module).values()
-        if getattr(model, "__module__", "") == module.__name__ and "kind" in model.model_fields
+        if getattr(model, "__module__", "") == module.__name__
+        and "kind" in model.model_fields
+        and not model.model_fields["kind"].is_required()
     }
     assert defined == set(get_args(records.Body)), "Add it to Body in schemas/records.py."
     assert defined == set(RECORD_KINDS), "Add it to RECORD_KINDS."

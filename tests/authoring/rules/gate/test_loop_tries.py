@@ -19,7 +19,7 @@ from schemas.draft import Draft
 from schemas.protocol import PRESETS
 from schemas.records import Record
 from tests.builders import ANSWER, QUESTION, REWORDED
-from tests.hardened import MEMBER, loop_try, try_in_loop
+from tests.hardened import MEMBER, begin_hardening, loop_try, try_in_loop
 from tests.servers.chat import chat
 
 DRAFT = Draft(question=QUESTION, answer=ANSWER)
@@ -78,6 +78,16 @@ def test_an_alias_makes_a_miss_a_solve_which_the_author_cannot_undo(team):
     assert team.status("models") == "failed"
     with pytest.raises(NotAllowedError, match="would no longer count as a solve"):
         team.edit(aliases=())
+
+
+def test_another_answer_cannot_undo_a_solve_of_a_wording_that_only_the_loop_had(team):
+    team.write()
+    begin_hardening(team, DRAFT.but(question=REWORDED))
+    try_in_loop(team, ANSWER, wording=REWORDED)
+    with pytest.raises(NotAllowedError, match="would no longer count as a solve"):
+        team.edit(question=REWORDED, answer="Ines Holm")
+    team.edit(answer=ANSWER)
+    assert team.view.draft.question == REWORDED
 
 
 def test_an_unread_reply_holds_the_question_until_a_person_or_the_judge_reads_it(team):
