@@ -7,6 +7,12 @@ from sqlmodel import Field, Index, SQLModel
 
 from schemas.base import new_id
 
+NO_AUTHOR = "the\N{NO-BREAK SPACE}co-author"
+"""The author of the co-author's drafts until a person takes them. Such questions are hidden.
+
+No person can have this name, since the spaces in a person's name are plain ones.
+"""
+
 
 def now() -> datetime:
     return datetime.now(UTC)
@@ -93,7 +99,7 @@ class QuestionRow(SQLModel, table=True):
     __tablename__ = "question"
     __table_args__ = (
         Index("ix_question_set_stage", "set_name", "stage", "topic", "author"),
-        Index("ix_question_set_age", "set_name", "created_at", "id"),
+        Index("ix_question_set_age", "set_name", "created_at", "id", "author"),
         Index("ix_question_set_author", "set_name", "author", "created_at", "id", "stage"),
         Index("ix_question_set_basis", "set_name", "basis"),
         Index("ix_question_queue", "set_name", "stage", "unmet", "since", "id", "author", "kept"),
@@ -129,6 +135,23 @@ class UnfinishedImportRow(SQLModel, table=True):
     __tablename__ = "unfinished_import"
     id: str = Field(primary_key=True)
     abandoned: bool = Field(default=False, description="Its questions are being deleted.")
+
+
+class InboxRow(SQLModel, table=True):
+    """What has become of a question that the co-author began in a batch."""
+
+    __tablename__ = "inbox"
+    __table_args__ = (Index("ix_inbox_state", "set_name", "state", "since"),)
+    question_id: str = Field(foreign_key="question.id", primary_key=True)
+    set_name: str = Field(foreign_key="question_set.name")
+    asked_by: str = Field(foreign_key="person.name")
+    state: str = Field(description="writing, and then dropped or waiting; then taken or rejected.")
+    since: datetime = Field(default_factory=now, description="When the state last changed.")
+    claimed_by: str | None = Field(
+        default=None, foreign_key="person.name", description="Who holds it, or who decided on it."
+    )
+    claimed_at: datetime | None = None
+    reason: str = Field(default="", description="Why it was dropped or rejected.")
 
 
 class ShareRow(SQLModel, table=True):
@@ -335,6 +358,40 @@ class SubjectRow(PoolRow, table=True):
     document: str = Field(description="The `Item`.")
     is_person: bool
     seen_by: str = Field(description="Those who added it or have held it, as a JSON list of names.")
+
+
+class BatchRow(SQLModel, table=True):
+    """A request that the co-author draft some questions for a set, and what it has cost."""
+
+    __tablename__ = "batch"
+    id: str = Field(primary_key=True)
+    set_name: str = Field(foreign_key="question_set.name", index=True)
+    person: str = Field(foreign_key="person.name")
+    started_at: datetime = Field(default_factory=now)
+    plan: str = Field(description="Its `BatchPlan`.")
+    cost: str = Field(default="{}", description="Its `BatchCost`, over all of its runs.")
+    is_finished: bool = Field(default=False, description="Running it again would add nothing.")
+    notice: str = Field(default="", description="Why it last ended with fewer drafts than wanted.")
+
+
+class BatchSubjectRow(SQLModel, table=True):
+    """A subject that a batch has taken up or dropped, and how far its draft has got."""
+
+    __tablename__ = "batch_subject"
+    id: str = Field(primary_key=True)
+    batch_id: str = Field(foreign_key="batch.id", index=True)
+    set_name: str = Field(foreign_key="question_set.name", index=True)
+    added_at: datetime = Field(default_factory=now)
+    key: str = Field(description="The item's id, the page's address or the file's hash.")
+    state: str = Field(description="chosen, written, hardened, delivered or dropped.")
+    question_id: str | None = Field(default=None, foreign_key="question.id", index=True)
+    anchor: str = Field(default="", description="The item or name that its draft starts from.")
+    text: str = Field(default="", description="The words of its draft's question.")
+    fell_at: str = Field(default="", description="The step at which it was dropped.")
+    reason: str = ""
+    outages: int = Field(default=0, description="How many runs a service's fault ended on it.")
+    subject: str = Field(description="Its `Subject`.")
+    draft: str = Field(default="", description="Its latest `Draft`, until it is delivered.")
 
 
 class ReleaseRow(SQLModel, table=True):
