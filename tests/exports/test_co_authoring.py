@@ -44,6 +44,7 @@ def team(tmp_path, serve):
     try_in_loop(team, "Zanzibar Queen", wording=EARLIER, trace=(page,))
     try_in_loop(team, "Evening Gull")
     try_in_loop(team, "Noon Petrel")
+    try_in_loop(team, "Noon Petrel", wording="Which skipper? (with a clip)", with_video=True)
     return team
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from authoring.rules.text.words import pluralise
 from schemas.draft import Draft
-from schemas.records import Record
+from schemas.records import Record, Reply
 from schemas.sets import CoAuthoring, Entry
 
 
@@ -15,8 +15,8 @@ def writers_of(draft: Draft) -> list[str]:
     return list(dict.fromkeys((*draft.co_authors, *marks)))
 
 
-def loop_tries(records: Iterable[Record]) -> Iterator[tuple[str, str]]:
-    """Yield the model and the wording's key for each try of the hardening loop that got a reply.
+def loop_tries(records: Iterable[Record]) -> Iterator[tuple[str, Reply]]:
+    """Yield the wording's key and the reply for each try of the hardening loop that got one.
 
     Imported records count whether or not a lead accepted them, since the bias is there either way.
     """
@@ -25,7 +25,7 @@ def loop_tries(records: Iterable[Record]) -> Iterator[tuple[str, str]]:
         if body.kind == "history":
             yield from loop_tries(body.records)
         elif body.kind == "loop try" and (body.reply.text or body.reply.answer):
-            yield body.reply.solver.model or body.reply.solver.name, record.key
+            yield record.key, body.reply
 
 
 def is_same_model(one: str, other: str) -> bool:
@@ -44,7 +44,8 @@ def part_of_model(model: str, entries: Iterable[Entry]) -> tuple[int, int]:
     wrote = hardened = 0
     for entry in entries:
         wrote += any(is_same_model(model, writer) for writer in writers_of(entry.draft))
-        hardened += any(is_same_model(model, solver) for solver, _ in loop_tries(entry.records))
+        solvers = (reply.solver.model for _, reply in loop_tries(entry.records))
+        hardened += any(is_same_model(model, solver) for solver in solvers)
     return wrote, hardened
 
 
@@ -61,9 +62,10 @@ class CoAuthoringCounter:
         if writers := writers_of(entry.draft):
             self._writers.update(writers)
         if tries := list(loop_tries(entry.records)):
-            self._solvers.update({model for model, _ in tries})
+            self._solvers.update({reply.solver.model for _, reply in tries})
             self._hardened += 1
-            self._wordings += len({wording for _, wording in tries})
+            # A wording has a second key for the tries with its video.
+            self._wordings += len({key for key, reply in tries if not reply.with_video})
 
     @property
     def total(self) -> CoAuthoring:
