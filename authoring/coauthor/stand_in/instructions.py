@@ -75,7 +75,7 @@ def _add(desk: Desk, sketch: Sketch, what: str) -> Sketch:
     if what == "clue":
         # The most useful clue leaves the fewest others, without naming the subject by itself.
         now = desk.fitting(one for one in desk.sketch.remarks if one in sketch.remarks)
-        counted = [(one, ids) for one in untold if len(ids := one.fits(desk.world) or set()) > 1]
+        counted = [(one, ids) for one in untold if (ids := one.fits(desk.world)) and len(ids) > 1]
         counted.sort(key=lambda one: (len(now & one[1]) if now else 0, -len(one[1])))
         traits = [trait for trait, _ in counted] or untold
     elif what in _TOPICS:
