@@ -94,7 +94,7 @@ def harden(desk: Desk, what_gave_way: str) -> Sketch:
 
 def tidied(sketch: Sketch, original: Sketch) -> Sketch:
     """Word an edited question afresh, unless the original had words of its author's own."""
-    return sketch.worded() if original.is_plain and sketch.outline.clues else sketch
+    return sketch.worded() if original.is_plain else sketch
 
 
 def _edits_of(desk: Desk, group: Sequence[Remark], chance: Random) -> Iterator[Sketch]:

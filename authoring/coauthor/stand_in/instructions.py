@@ -55,6 +55,8 @@ def follow(desk: Desk, typed: str) -> Sketch:
             sketch = sketch.swapping(remark, broader[0])
         else:
             raise CannotError(f"I know no broader way to say “{remark.words}”.")
+    if not sketch.outline.clues:
+        raise CannotError("That would leave the question with no clue.")
     return tidied(sketch, desk.sketch)
 
 

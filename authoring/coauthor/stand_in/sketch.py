@@ -82,7 +82,7 @@ class Sketch:
             return self
         parts = sentences(self.outline.question.strip())
         closing = [parts.pop()] if len(parts) > 1 and parts[-1].endswith("?") else []
-        said = f"This {self.noun} also {_listed([trait.words for trait in traits])}."
+        said = f"This {self.noun} {_listed([trait.words for trait in traits])}."
         grown = self._with_clues([*self.outline.clues, *_clues_of(traits)], traits)
         if self.asks_for_subject and not self.outline.question.strip():
             return grown.worded()

@@ -138,6 +138,7 @@ def test_an_edit_keeps_the_authors_own_words(world, sample):
         ("instruction", "drop the school and make it rhyme", "I understand only"),
         ("instruction", "", "I understand only"),
         ("instruction", "drop clue 9", "has no clue 9"),
+        ("instruction", "drop clue 1, drop clue 2, drop clue 3", "with no clue"),
         ("instruction", "use the moon", "No page on"),
         ("clues", "", "Open one of"),
         ("draft", "zzzz", "led me to none"),
