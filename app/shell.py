@@ -30,6 +30,7 @@ PRELOADED_SOON = (
     "FileUploader",
     "Toast",
 )
+_STYLE_SHEETS = ("page.css", "coauthor.css", "shared.css")
 
 
 @cache
@@ -43,7 +44,7 @@ def _document() -> str:
     return index_html(
         in_place_of_title=f"<title>Backtrail</title><script>{script}</script>",
         # The styles come last, so that they outrank those that Streamlit adds to the head.
-        at_end_of_body=f"<style>{asset('page.css')}{asset('shared.css')}</style>",
+        at_end_of_body=f"<style>{''.join(map(asset, _STYLE_SHEETS))}</style>",
     )
 
 

@@ -15,6 +15,7 @@ from authoring.questions.guidance import WriteStep
 T = TypeVar("T")
 
 Start = Literal["fact", "subject", "document", "video", "finished"]
+Pane = WriteStep | Literal["Co-author"]
 
 
 class Place(NamedTuple):
@@ -61,8 +62,8 @@ class WriteState:
         self._question_id = question_id
         key = self.key
 
-        self.step = SessionValue[WriteStep | None](key("step"), None)
-        """The step that is open. Until one is chosen, it is the one that the advice names."""
+        self.step = SessionValue[Pane | None](key("step"), None)
+        """What fills the right side. Until one is chosen, it is the step that the advice names."""
         self.rewrite_request = SessionValue[RewriteRequest | None](key("rewording"), None)
 
         self.start = SessionValue[Start](key("start"), "fact")
