@@ -1,5 +1,5 @@
 function draw({ data, parentElement }) {
-  const [text, button] = [make("code", "", data), make("button", "", "Copy")];
+  const [text, button] = [make("code", "", data.text), make("button", "", "Copy")];
   button.onclick = () => {
     getSelection().selectAllChildren(text);
     // Unlike navigator.clipboard, this also works where the address is not https.
@@ -7,4 +7,6 @@ function draw({ data, parentElement }) {
   };
   parentElement.querySelector(".copy")?.remove();
   parentElement.append(make("div", "copy", text, button));
+  // A browser allows this only just after a click. Otherwise the button says to press Ctrl+C.
+  if (data.atOnce) requestAnimationFrame(button.onclick);
 }

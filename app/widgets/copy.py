@@ -8,6 +8,6 @@ from app.widgets.text import component
 _copy = component("copy")
 
 
-def copyable_text(text: str) -> None:
-    """Draw `text` in a box, with a Copy button."""
-    _copy(data=text)
+def copyable_text(text: str, *, at_once: bool = False) -> None:
+    """Draw `text` in a box, with a Copy button, which `at_once` presses for the person."""
+    _copy(data={"text": text, "atOnce": at_once})

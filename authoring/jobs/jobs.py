@@ -39,6 +39,8 @@ class JobProgress:
     problem: str = ""
     summary: str = ""
     """A sentence on how far a running job has got, if the job has `tracked_as`."""
+    spent: float = 0
+    """The US dollars that such a job has spent so far."""
 
 
 def database_url(workspace: Workspace) -> str:
@@ -139,7 +141,7 @@ class Jobs:
             return JobProgress()
         latest = found[0]
         if latest.status in ("ENQUEUED", "PENDING"):
-            return JobProgress(running=True, summary=self._summary(job, subject))
+            return self._running(job, subject)
         if latest.status == "SUCCESS":
             return JobProgress(problem=latest.output or "")
         return JobProgress(problem="The work stopped on a fault. Start it again.")
@@ -151,8 +153,9 @@ class Jobs:
         with self._workspace.database.transaction() as db:
             request_stop(db, job.tracked_as(subject))
 
-    def _summary(self, job: Job[...], subject: str) -> str:
+    def _running(self, job: Job[...], subject: str) -> JobProgress:
         if not job.tracked_as:
-            return ""
+            return JobProgress(running=True)
         with self._workspace.database.transaction(writes=False) as db:
-            return read_progress(db, job.tracked_as(subject)).summary
+            progress = read_progress(db, job.tracked_as(subject))
+        return JobProgress(running=True, summary=progress.summary, spent=progress.spent)

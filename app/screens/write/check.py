@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from app.screens.write import probes
+from app.screens.write.coauthor.asking import draw_offer_to_harden
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import run_action, text_form
 from app.widgets.answers import draw_answers
@@ -35,6 +36,7 @@ from schemas.draft import Draft
 
 def draw(screen: WriteScreen) -> None:
     draw_gate(screen.view)
+    draw_offer_to_harden(screen)
     draw_decisions(screen.context, screen.view)
     draw_answers(screen.context, screen.view)
     sections: dict[str, tuple[str, Callable[[WriteScreen], None]]] = {

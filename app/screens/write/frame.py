@@ -16,6 +16,7 @@ from app.screens.write import (
     subjects,
     toolbar,
 )
+from app.screens.write.coauthor import asking, pane
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import redraw_page_if_acted, run_action
 from app.widgets.lists import draw_questions, new_question_button
@@ -66,7 +67,7 @@ def draw(context: PageContext) -> None:
 
 @st.fragment(key="step")
 def _draw_step(screen: WriteScreen) -> None:
-    """Draw the row of steps and the open one.
+    """Draw the row of steps, which ends with the co-author, and the open one.
 
     This is a fragment, so that a click that changes nothing on the left does not draw that again.
     """
@@ -82,7 +83,15 @@ def _draw_step(screen: WriteScreen) -> None:
                     on_click=partial(screen.state.step.set, name),
                     width="stretch",
                 )
-        _STEPS[step](screen)
+            st.button(
+                "Co-author",
+                key="step Co-author",
+                icon=asking.ICON,
+                type="primary" if step == "Co-author" else "secondary",
+                on_click=partial(screen.state.step.set, "Co-author"),
+                width="stretch",
+            )
+        _STEPS.get(step, pane.draw)(screen)
 
 
 def _draw_own_questions(context: PageContext) -> None:

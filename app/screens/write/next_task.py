@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.context import go_to_screen, switch_context
 from app.screens.write import probes
+from app.screens.write.coauthor.asking import draw_harden_button, offers_hardening
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import run_action, start_in_background, watch_progress
 from app.widgets.lists import new_question_button
@@ -59,12 +60,12 @@ def _draw_topics(screen: WriteScreen) -> None:
                 )
 
 
-def _draw_broaden(screen: WriteScreen, numbers: tuple[int, ...]) -> None:
+def _draw_broaden(screen: WriteScreen, numbers: tuple[int, ...], *, is_primary: bool) -> None:
     """Draw a button for each of the clues, of which the probes advise broadening one."""
     for number in numbers:
         st.button(
             f"Broaden clue {number}",
-            type="primary" if len(numbers) == 1 else "secondary",
+            type="primary" if is_primary and len(numbers) == 1 else "secondary",
             on_click=partial(screen.open_to_broaden, screen.draft.clues[number - 1]),
         )
 
@@ -75,7 +76,8 @@ def draw(screen: WriteScreen) -> None:
     advice = next_step(view)
     # A weak point that the probes found comes before the usual task, whose button then steps back.
     weak = probe_advice(view, screen.probes)
-    usual: Literal["primary", "secondary"] = "secondary" if weak else "primary"
+    hardens = offers_hardening(screen, gives_away=weak is not None)
+    usual: Literal["primary", "secondary"] = "secondary" if weak or hardens else "primary"
     progress = screen.checks
 
     def run_checks() -> None:
@@ -87,7 +89,10 @@ def draw(screen: WriteScreen) -> None:
         if advice.action == "topic":
             _draw_topics(screen)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            _draw_broaden(screen, weak.broaden if weak else ())
+            if hardens:
+                is_open = screen.state.step.get() == "Co-author"
+                draw_harden_button(screen, "harden-next", is_primary=not is_open)
+            _draw_broaden(screen, weak.broaden if weak else (), is_primary=not hardens)
             probes.draw_button(screen)
             st.button(
                 "Run checks",

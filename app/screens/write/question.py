@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from app.screens.write import next_task, solved, trail
+from app.screens.write.coauthor.asking import draw_task_button
 from app.screens.write.screen import WriteScreen
 from app.screens.write.suggestions import draw_rewording
 from app.widgets.actions import run_action
@@ -14,6 +15,7 @@ from app.widgets.editor import answer_box, question_box
 from app.widgets.evidence import draw_variety
 from app.widgets.stored_fields import stored_field
 from app.widgets.text import html
+from authoring.coauthor.tasks import Task
 from authoring.evidence.quote_edits import add_own_clue
 from authoring.questions.duplicates import warnings_for
 from authoring.questions.editing import set_answer_text, set_question_text
@@ -37,7 +39,9 @@ def draw(screen: WriteScreen) -> None:
             run_action(screen.edit_callback(add_own_clue, words, screen.node_id))
 
     save_text = partial(set_question_text, *screen.arguments)
-    question_box(screen.typing_key("question"), draft, findings, save_text, tie)
+    with st.container(key="question-box", gap=None):
+        question_box(screen.typing_key("question"), draft, findings, save_text, tie)
+        draw_task_button(screen, Task("wording"), "word-it")
     _draw_answer(screen)
     with st.container(gap="xxsmall"):
         _draw_findings(screen, findings)

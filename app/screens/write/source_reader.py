@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.screens.write import source_details
 from app.screens.write.clue_evidence import proposed_passages
+from app.screens.write.coauthor.asking import draw_task_button
 from app.screens.write.screen import WriteScreen
 from app.screens.write.state import Place
 from app.widgets.actions import load_in_background, run_action, text_form
@@ -14,6 +15,7 @@ from app.widgets.evidence import cited_marks, draw_saved_copy
 from app.widgets.reader import Mark, Offer, Selection, draw_reader
 from app.widgets.table import Row, table
 from app.widgets.text import escape_markdown, heading, html, note
+from authoring.coauthor.tasks import Task
 from authoring.evidence.citations import cite, cite_by_description
 from authoring.evidence.quote_edits import (
     answer_from_quote,
@@ -75,6 +77,8 @@ def _draw_bar(screen: WriteScreen, source: Source) -> None:
             note(f"Select the words that prove {screen.label_of(clue_id)}.")
         else:
             note("Select words to make a clue, a hidden name or the answer.")
+        if source.modality != "image":
+            draw_task_button(screen, Task("clues", source_id=source.id), "clues")
         parts: dict[str, Callable[[WriteScreen, Source], None]] = {
             "Names in it": _draw_names,
             "About it": _draw_about,

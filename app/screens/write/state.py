@@ -9,6 +9,8 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 import streamlit as st
 
 from app.widgets.reader import Mark
+from authoring.coauthor.hardening import DEFAULT_ROUNDS
+from authoring.coauthor.tasks import Task
 from authoring.evidence.source_names import NameFound
 from authoring.questions.guidance import WriteStep
 
@@ -92,6 +94,13 @@ class WriteState:
         self.node_being_blurred = SessionValue[str | None](key("telling"), None)
         self.shows_suggestions = SessionValue(key("suggesting"), default=False)
 
+        self.asked = SessionValue[Task | None](key("asked"), None)
+        """What the co-author was last asked to propose."""
+        self.rounds = SessionValue(key("rounds"), DEFAULT_ROUNDS)
+        """The most rounds that Harden may take."""
+        self.shows_hardening = SessionValue[bool | None](key("hardening"), None)
+        """Whether the co-author's pane shows the last hardening, or None until that is decided."""
+
     def key(self, name: str) -> str:
         """Return a key for a widget or form that differs from one question to the next."""
         return f"{name}-{self._question_id}"
@@ -132,6 +141,11 @@ class WriteState:
         """Switch to the Invert step's suggested questions."""
         self.step.set("Invert")
         self.shows_suggestions.set(True)
+
+    def open_co_author(self, *, hardening: bool) -> None:
+        """Switch to the co-author's pane, showing the last hardening or else any proposal."""
+        self.step.set("Co-author")
+        self.shows_hardening.set(hardening)
 
     def open_model_replies(self) -> None:
         """Switch to the Check step, with what the models replied unfolded."""
