@@ -11,7 +11,7 @@ from authoring.rules.text.differences import changed_spans
 
 _LINE = Markup("<dt>{}</dt><dd>{}</dd>")
 _LEAST_SHARE_KEPT = 0.4
-"""If less of a text than this is kept, marking it word by word is harder to read than both texts."""
+"""If less of a text is kept, marks on its words are harder to read than both texts whole."""
 
 
 def draw_changes(changes: Sequence[Change]) -> None:
