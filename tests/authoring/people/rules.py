@@ -50,9 +50,16 @@ RULES = {
     },
     "checks.forecast": {LEAD: "forecast"},
     "checks.one_model": {OWN: "try_one_member"},
+    "coauthor.inbox": {WRITERS: "start_draft", OWN: "deliver drop"},
+    "coauthor.inbox_claims": {
+        WRITERS: "list_inbox open_draft opened_draft give_back take_draft reject_draft"
+    },
     "questions.moving": {OWN: "move"},
     "checks.pasted_results": {OWN: "paste_reply paste_page"},
     "checks.probes": {OWN: "case_to_probe run_probes resume_probes paste_probe_reply"},
+    "coauthor.hardening": {
+        OWN: "request_hardening resume_hardening harden_revision hardening_of restore_round"
+    },
     "checks.progress": {MEMBERS: "describe_check_progress"},
     "checks.due_work": {OWN: "run_due resume_due"},
     "team.doctor.diagnosis": {NOBODY: "diagnose reach_graph"},
@@ -99,18 +106,20 @@ RULES = {
     "jobs.jobs": {NOBODY: "run_worker"},
     # These are tried with each job, which is given here by its name.
     "jobs.jobs.enqueue": {
-        OWN: "check probe",
+        OWN: "check probe harden",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.progress": {
         MEMBERS: "check probe",
+        OWN: "harden",
         OWN | VERIFIERS: "grid",
         WRITERS: "video drafts",
         LEAD: "set recheck addresses run given reports",
     },
     "jobs.jobs.request_stop": {
+        OWN: "harden",
         OWN | VERIFIERS: "grid",
         WRITERS: "drafts",
         LEAD: "recheck addresses given reports",
@@ -197,6 +206,7 @@ RULES = {
     },
     "team.setup": {NOBODY: "configure set_contact use_graph add_to_corpus"},
     "team.model_setup": {
-        NOBODY: "add_model set_mode set_judge set_thinking set_images set_prices remove_model"
+        NOBODY: "add_model set_mode set_judge set_thinking set_images set_prices remove_model "
+        "set_co_author"
     },
 }
