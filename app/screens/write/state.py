@@ -27,14 +27,6 @@ class Place(NamedTuple):
     subject: str = ""
 
 
-class RewriteRequest(NamedTuple):
-    """The author's request that a model reword or translate the question."""
-
-    question: str
-    model: str
-    language: str
-
-
 @dataclass(frozen=True)
 class SessionValue(Generic[T]):
     """One typed entry of Streamlit's session state. A widget that is given `key` shows it."""
@@ -66,7 +58,6 @@ class WriteState:
 
         self.step = SessionValue[Pane | None](key("step"), None)
         """What fills the right side. Until one is chosen, it is the step that the advice names."""
-        self.rewrite_request = SessionValue[RewriteRequest | None](key("rewording"), None)
 
         self.start = SessionValue[Start](key("start"), "fact")
         self.seed = SessionValue(key("seed"), "")
