@@ -3,7 +3,9 @@ function draw({ data, parentElement }) {
   button.onclick = () => {
     getSelection().selectAllChildren(text);
     // Unlike navigator.clipboard, this also works where the address is not https.
-    button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+    const isCopied = document.execCommand("copy");
+    button.textContent = isCopied ? "Copied" : "Press Ctrl+C";
+    if (isCopied) getSelection().removeAllRanges();
   };
   parentElement.querySelector(".copy")?.remove();
   parentElement.append(make("div", "copy", text, button));

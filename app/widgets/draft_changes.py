@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from app.widgets.text import html, split_at_spans
+from app.widgets.text import html
 from authoring.outlines.problems import Problem
 from authoring.rules.coauthor.changes import Change, Quote
-from authoring.rules.text.differences import changed_spans
+from authoring.rules.text.differences import aligned_pieces
 
 _LINE = Markup("<dt>{}</dt><dd>{}</dd>")
 _LEAST_SHARE_KEPT = 0.4
@@ -42,29 +42,18 @@ def marked_in_brief(changes: Sequence[Change]) -> Markup:
 
 def marked_difference(before: str, after: str) -> Markup:
     """Return the HTML of one text that shows both, with `del` and `ins` round what differs."""
-    removed, added = changed_spans(before, after)
-    kept = len(before) - sum(end - start for start, end in removed)
+    pieces = aligned_pieces(before, after)
+    kept = sum(len(old) for old, new in pieces if old == new)
     if kept < _LEAST_SHARE_KEPT * min(len(before), len(after)):
-        return Markup('<del>{}</del> <ins class="whole">{}</ins>').format(before, after)
-    # A deletion is placed by how many characters, other than spaces, both texts have before it.
-    deletions, shared = {}, 0
-    for index, piece in enumerate(split_at_spans(before, removed)):
-        if index % 2:
-            deletions[shared] = Markup("<del>{}</del>").format(piece)
-        else:
-            shared += sum(not character.isspace() for character in piece)
-    pieces: list[str] = []
-    shared = 0
-    for index, piece in enumerate(split_at_spans(after, added)):
-        if index % 2:
-            pieces += deletions.pop(shared, ""), Markup("<ins>{}</ins>").format(piece)
-            continue
-        for character in piece:
-            if not character.isspace():
-                pieces.append(deletions.pop(shared, ""))
-                shared += 1
-            pieces.append(character)
-    return Markup().join([*pieces, *deletions.values()])
+        return Markup('<del>{}</del><ins class="whole">{}</ins>').format(before, after)
+    marked = Markup()
+    for old, new in pieces:
+        marked += old if old == new else _within("del", old) + _within("ins", new)
+    return marked
+
+
+def _within(tag: str, text: str) -> Markup:
+    return Markup("<{0}>{1}</{0}>").format(tag, text) if text else Markup()
 
 
 def quoted(quotes: Iterable[Quote]) -> Markup:
@@ -84,7 +73,7 @@ def _described(change: Change) -> Markup:
         return quoted(change.quotes)
     text = marked_difference(change.before, change.after)
     if change.about:
-        text += Markup(' <span class="note">{}</span>').format(change.about)
+        text += Markup(' <span class="note">· {}</span>').format(change.about)
     return text + quoted(change.quotes) if change.after else text
 
 

@@ -12,6 +12,7 @@ import exports
 from authoring.anchors import item_facts, pool
 from authoring.anchors.subjects import FoundSubject
 from authoring.checks import bulk
+from authoring.coauthor.batches import plan_batch
 from authoring.coauthor.tasks import Task
 from authoring.drafting.drafts import Suggestion
 from authoring.errors import BacktrailError, InputError, NotAllowedError
@@ -143,6 +144,7 @@ def examples(workspace, url):
         **dict.fromkeys(["request_proposal.task", "copy_brief.task"], Task("hops")),
         **dict.fromkeys(["request_id", "proposal_id", "choice_id"], "gone"),
         "run_id": new_run(workspace, OWNER, HERE, "stand-in").id,
+        "batch_id": plan_batch(workspace, Actor("author"), HERE, 1, about="zzzz"),
         "model": "stand-in",
         "paste_probe_reply.prompt": "Who?",
         "predictions": (),

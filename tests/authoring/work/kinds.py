@@ -10,6 +10,8 @@ from typing import NamedTuple
 from authoring.checks import bulk
 from authoring.checks.due_work import run_due
 from authoring.checks.judge_calls import grade_file
+from authoring.coauthor.batch_figures import latest_batch
+from authoring.coauthor.batches import plan_batch
 from authoring.coauthor.tasks import Task
 from authoring.errors import BacktrailError
 from authoring.evaluation import runs
@@ -17,6 +19,7 @@ from authoring.evaluation.audit import give_verdict
 from authoring.evaluation.due_work import continue_run
 from authoring.evaluation.grading import results_of
 from authoring.jobs import definitions
+from authoring.outlines.adding import add_outline
 from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.people.permissions import OWNER
 from authoring.reports.criteria import propose_criteria
@@ -26,6 +29,7 @@ from authoring.reports.topic_quotas import sort_queries
 from authoring.review.grid.cells import add_contender
 from authoring.rules.grid.columns import grids_of
 from authoring.workspace import open_workspace
+from schemas.outline import Outline
 from schemas.reports import DIMENSIONS
 from schemas.trail import Clue
 from tests.authoring.coauthor.scripted import calling
@@ -77,6 +81,22 @@ def many_clues(team):
     team.write(clues=clues)
 
 
+def cited_clues(team):
+    """Nothing is wrong with its outline, so hardening it starts by paying for probes."""
+    clues = [f"sailed on route {n}" for n in range(ITEMS)]
+    text = f"Ines {', '.join(clues)}."
+    build_corpus(team.workspace.root, [IndexedDocument(PAGE, "Log", text)])
+    team.configure(author={"model": "model"})
+    evidence = [{"source": PAGE, "quote": text}]
+    outline = Outline(
+        question=f"Who {', '.join(clues)}?",
+        answer="Ines",
+        clues=[{"words": words, "evidence": evidence} for words in clues],
+        answer_evidence=evidence,
+    )
+    add_outline(team.workspace, OWNER, SET, outline, None)
+
+
 def released(team):
     fill(team, ITEMS)
     team.demand()
@@ -111,6 +131,12 @@ def a_grid(team):
 def a_co_author(team):
     team.write()
     team.configure(author={"model": "model"})
+
+
+def a_batch(team):
+    team.configure(author={"model": "model"})
+    files = [(f"log {n}.txt", f"Ferry {n} sailed. ".encode() * 20) for n in range(ITEMS)]
+    plan_batch(team.workspace, OWNER, SET, ITEMS, uploads=files)
 
 
 def reports(team):
@@ -157,10 +183,12 @@ KINDS = {
     "proposal job": job(
         a_co_author, definitions.PROPOSE, lambda w: ids(w)[0], Task("instruction", LOOK_FOR_EVER)
     ),
+    "harden job": job(cited_clues, definitions.HARDEN_QUESTION, lambda w: ids(w)[0]),
     "set job": job(many_questions, definitions.CHECK_SET, lambda _: SET),
     "run job": job(a_run, definitions.EVALUATE, run_id),
     "given job": job(unsolved, definitions.GIVE_ANSWERS, lambda _: SET),
     "grid job": job(a_grid, definitions.FILL_GRID, lambda w: ids(w)[0]),
+    "batch job": job(a_batch, definitions.DRAFT_BATCH, lambda w: latest_batch(w, OWNER, SET).id),
     "reports job": job(reports, definitions.SCORE_REPORTS, lambda _: judged.SET),
     "one question": Kind(one_question, lambda w: run_due(w, OWNER, ids(w)[0])),
     "check": Kind(many_questions, lambda w: bulk.check_many(w, OWNER, ids(w), set_name=SET)),

@@ -102,7 +102,7 @@ def _draw_choice(screen: WriteScreen, proposal: Proposal, choice: Choice, number
             html(
                 '<div class="draft-change"><b>{}</b> <span class="note">{}</span></div>',
                 choice.words,
-                choice.about,
+                choice.about and f"· {choice.about}",
             )
             if choice.quotes and (quote := choice.quotes[0]).source in screen.saved_sources:
                 read = partial(screen.state.open_source, quote.source.id, Mark(quote.text, ""))
