@@ -116,7 +116,8 @@ class Jobs:
         **kwargs: Options.kwargs,
     ) -> None:
         """Hand a job to the workers. Jobs about one subject in one queue run one at a time."""
-        arguments = job.request(self._workspace, actor, subject, *args, **kwargs)
+        # A queue outlives changes of the settings, such as the choice of a co-author.
+        arguments = job.request(self._workspace.reloaded(), actor, subject, *args, **kwargs)
         key = job.subject_key(self._workspace, actor, subject)
         with plain_errors():
             self.start().enqueue(
