@@ -158,6 +158,7 @@ def test_hardening_shows_its_rounds_and_replaces_later_typing_only_when_told_to(
     start = page.draft
     page.click("Harden")
     assert re.findall(r'Round \d</b> <span class="tag \w+">(\w+)', page.text) == ["refused", "kept"]
+    assert "It held against every test" in page.text
     assert "2 of 5 rounds" in page.text
 
     # In a new session, Harden shows the result that was paid for.

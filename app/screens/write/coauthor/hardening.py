@@ -34,7 +34,7 @@ def draw(screen: WriteScreen, run: Hardening, job: JobProgress) -> None:
     """Draw how the run is going or how it ended, and beneath that its rounds."""
     with st.container(key="co-author-hardening", gap="xsmall"):
         if job.running:
-            _draw_progress(screen, run)
+            _draw_progress(screen, run, job)
         else:
             _draw_result(screen, run, job.problem)
         for one in run.rounds:
@@ -43,19 +43,20 @@ def draw(screen: WriteScreen, run: Hardening, job: JobProgress) -> None:
             _draw_coming_round(run, run.weakness)
 
 
-def _draw_progress(screen: WriteScreen, run: Hardening) -> None:
+def _draw_progress(screen: WriteScreen, run: Hardening, job: JobProgress) -> None:
     """Draw the budget and the cost so far, and run the page again when a round has news."""
     context, latest = screen.context, run
 
     def is_unchanged() -> bool:
-        nonlocal latest
-        if not context.jobs.progress(HARDEN_QUESTION, context.actor, screen.view.id).running:
+        nonlocal latest, job
+        job = context.jobs.progress(HARDEN_QUESTION, context.actor, screen.view.id)
+        if not job.running:
             return False
         latest = hardening_of(*screen.arguments) or run
         return _news_of(latest) == _news_of(run)
 
     def describe() -> str:
-        spent = spending_in_words(latest.spending.calls, latest.cost)
+        spent = spending_in_words(latest.spending.calls, latest.cost, job.spent)
         return f"{_activity(latest)} · {spent}"
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
@@ -96,7 +97,7 @@ def _draw_result(screen: WriteScreen, run: Hardening, problem: str) -> None:
             on_click=partial(screen.state.shows_hardening.set, False),
         )
     if run.reason:
-        html("<div>{}</div>", run.reason)
+        note(run.reason)
     elif problem:
         html('<div class="problem">{}</div>', problem)
     if has_result and not run.holds(screen.draft):
@@ -109,7 +110,7 @@ def _draw_result(screen: WriteScreen, run: Hardening, problem: str) -> None:
         draw_changes(changes_between(run.start, run.draft))
     used = f"{len(run.rounds)} of {pluralise(run.most_rounds, 'round')}"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        way_on = " · Harden goes on from here." if run.can_resume else ""
+        way_on = " · Harden goes on from here." if run.outcome is None else ""
         note(f"{used} · {spending_in_words(run.spending.calls, run.cost)}{way_on}")
         if run.rounds and screen.draft != run.start:
             _draw_restore_button(screen, run, START, "Restore the start")
@@ -122,7 +123,7 @@ def _draw_take_button(screen: WriteScreen, run: Hardening) -> None:
     st.button(
         "Replace my changes" if replaces else "Take",
         key=f"take {run.run_id} {replaces}",
-        type="secondary" if replaces else "primary",
+        type="primary" if run.outcome == "hard" and not replaces else "secondary",
         shortcut=None if replaces else "t",
         on_click=run_action,
         args=[take, "Taken. Undo takes it back."],

@@ -91,14 +91,14 @@ def _draw_choices(screen: WriteScreen, proposal: Proposal) -> None:
         _draw_choice(screen, proposal, choice, numbered.setdefault(choice.id, len(numbered) + 1))
     numbers.set(numbered)
     if proposal.choices:
-        note("What you take joins the trail, cited. Word it then puts it into the question.")
+        note("What you take joins the trail, cited. “Word it” then puts it into the question.")
 
 
 def _draw_choice(screen: WriteScreen, proposal: Proposal, choice: Choice, number: int) -> None:
     arguments = (*screen.arguments, proposal.id, choice.id)
     key = f"{proposal.id} {choice.id}"
     with st.container(key=f"choice-{number}", gap="xxsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
             html(
                 '<div class="draft-change"><b>{}</b> <span class="note">{}</span></div>',
                 choice.words,

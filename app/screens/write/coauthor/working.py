@@ -15,16 +15,19 @@ def draw_stop_button(screen: WriteScreen, job: Job[...]) -> None:
     st.button(
         "Stop",
         key=f"stop {job.name}",
-        icon=":material/stop:",
         on_click=run_action,
         args=[stop, "It stops after the call that is under way."],
     )
 
 
-def spending_in_words(calls: int, cost: float | None) -> str:
-    """Return words such as “9 calls, $0.12”. A cost of None is one whose price is unknown."""
+def spending_in_words(calls: int, cost: float | None, known: float = 0) -> str:
+    """Return words such as “9 calls, $0.12”.
+
+    `cost` is None if some model's price is unknown, and `known` is then what the others cost.
+    """
     if cost is None:
-        return f"{pluralise(calls, 'call')}, price unknown"
+        price = f"at least ${known:,.2f}" if known >= 0.01 else "price unknown"
+        return f"{pluralise(calls, 'call')}, {price}"
     return pluralise(calls, "call") + (f", {dollars_in_words(cost)}" if cost else "")
 
 
