@@ -63,7 +63,7 @@ def solved_question(root, serve):
     """Return a team in which Ann has written the question, and the panel has solved it."""
     team = Team(root, serve)
     team.model = chat(_solve)
-    team.configure(judge="judge")
+    team.configure(judge={"model": "judge"})
     team.demand(samples=1)
     team.write(question="", answer="")
     team.do(save_upload, ANN, "obituary.txt", OBITUARY.encode())
