@@ -8,6 +8,7 @@ from app.widgets.text import html
 from authoring.outlines.problems import Problem
 from authoring.rules.coauthor.changes import Change, Quote
 from authoring.rules.text.differences import aligned_pieces
+from schemas.sources import GRAPH_STATEMENT
 
 _LINE = Markup("<dt>{}</dt><dd>{}</dd>")
 _LEAST_SHARE_KEPT = 0.4
@@ -79,5 +80,7 @@ def _described(change: Change) -> Markup:
 
 def _origin(quote: Quote) -> str:
     source = quote.source
+    if source.format == GRAPH_STATEMENT:
+        return f"A statement of the graph · {source.publisher}"
     title = source.title or source.name or source.url
     return f"Found in {title[:80]} · {source.publisher}"
