@@ -139,8 +139,7 @@ def ask_probes(
         due = calls_to_make(case, [one for one in probe_results(case) if wanted(one.probe)])
         if not runner.can_pause:
             return runner.work_through("Probing", due, ask, is_awaited=True)
-        for call in due:  # The question is one item of larger work, which has the runner's threads.
-            ask(call)
+        runner.side_by_side(due, ask)  # The question is one item of larger work.
         return runner.progress
 
 

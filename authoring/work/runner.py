@@ -111,6 +111,13 @@ class Runner:
             raise errors[0]
         return self.progress
 
+    def side_by_side(self, parts: Collection[Item], do_part: Callable[[Item], object]) -> None:
+        """Do the small parts of one item of `work_through` at once. They count as no progress."""
+        with ThreadPoolExecutor(2 * self.workspace.settings.concurrency - 1, "part") as pool:
+            futures = [pool.submit(self._do, do_part, part) for part in parts]
+        for future in futures:
+            future.result()
+
     def report_count(self, step: str, done: int, total: int) -> None:
         """Store the progress of work that goes one item at a time, without `work_through`."""
         self._report(step=step, done=done, total=total)
