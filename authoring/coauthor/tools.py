@@ -9,13 +9,14 @@ from pydantic import BeforeValidator
 from authoring.anchors.subjects import find_subjects
 from authoring.coauthor.briefs import as_data
 from authoring.errors import InputError, NotFoundError
-from authoring.evidence.discovery import search_with_phrases
+from authoring.evidence.discovery import hits_with_phrases
 from authoring.outlines.describing import DraftAsOutline
 from authoring.outlines.merging import MergedOutline, merge_outline
 from authoring.outlines.reading import read_outline
 from authoring.outlines.sources import store_page_or_file
 from authoring.outside.corpus import Corpus
 from authoring.outside.fetch.guard import is_allowed, web_address
+from authoring.outside.search.engines import search
 from authoring.questions.held_texts import HeldTexts
 from authoring.rules.coauthor.addresses import may_carry_secrets
 from authoring.rules.gate.record_kinds import AGENTS_ENGINE
@@ -59,11 +60,12 @@ class Research:
         return [*self.for_reading, self.find_subjects, self.check_outline]
 
     def search(self, query: str) -> Observation:
-        """Search for pages. Put a name in double quotes to find the texts that mention it."""
+        """Search for pages. Put a name in double quotes to find only the texts that mention it."""
         workspace = self.calls.workspace
         self.calls.require_allowed(workspace.settings.search.engine)
         self.calls.record_disclosure(AGENTS_ENGINE)
-        hits = search_with_phrases(workspace, query).hits
+        if (hits := hits_with_phrases(workspace, query)) is None:
+            hits = list(search(workspace.settings.search, workspace.root, query).hits)
         texts = [as_data(hit.url, f"{hit.title}\n{hit.snippet}") for hit in hits]
         return self._show("\n".join(texts), *(hit.url for hit in hits))
 
@@ -114,7 +116,7 @@ class Research:
         return self._show("\n".join([*lines, found.remark]).strip())
 
     def check_outline(self, outline: JsonText) -> Observation:
-        """Verify a whole outline, given as JSON, and list its problems."""
+        """Verify a whole outline, given as JSON text or as an object, and list its problems."""
         problems = self.compile(outline).problems
         self.last_checked = outline
         lines = [
@@ -145,10 +147,10 @@ class Research:
         is_listed = is_allowed(web_address(address), settings.fetch.allow_hosts)
         if settings.search.engine == "corpus" and not is_listed:
             raise NotFoundError("It is not in the corpus. Use an address that a search gave.")
-        if may_carry_secrets(address, self.shown):
+        if may_carry_secrets(address, self.shown, is_listed=is_listed):
             raise InputError(
-                "This address was made up, and could carry the question to a stranger, so it was "
-                "not opened. Use one exactly as a search or a page gave it."
+                "No search or page gave this address. A made-up one could carry the question to a "
+                "stranger, so it was not opened. Use one exactly as it was given."
             )
 
     def _show(self, text: str, *urls: str) -> Observation:

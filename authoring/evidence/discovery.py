@@ -43,16 +43,26 @@ def search_with_phrases(workspace: Workspace, query: str) -> FirstPage:
     A web engine does that itself. The corpus takes no operators, and the search check relies on it.
     """
     page = search(workspace.settings.search, workspace.root, query)
-    phrases = _QUOTED.findall(query)
-    if workspace.settings.search.engine != "corpus" or not phrases:
+    if (exact := hits_with_phrases(workspace, query)) is None:
         return page
-    hits = {
-        found.url: Hit(url=found.url, title=found.title, snippet=sentence)
-        for found in Corpus(workspace.root).with_phrases(phrases, query, FIRST_PAGE_SIZE)
-        if (sentence := _sentence_naming(found.text, phrases[0]))
-    }
+    hits = {hit.url: hit for hit in exact}
     hits |= {hit.url: hit for hit in page.hits if hit.url not in hits}
     return page.but(hits=tuple(hits.values())[:FIRST_PAGE_SIZE])
+
+
+def hits_with_phrases(workspace: Workspace, query: str) -> list[Hit] | None:
+    """Return the corpus's pages that have the query's quoted phrases.
+
+    The result is None if the query quotes nothing, or the corpus is not the engine.
+    """
+    phrases = _QUOTED.findall(query)
+    if workspace.settings.search.engine != "corpus" or not phrases:
+        return None
+    return [
+        Hit(url=found.url, title=found.title, snippet=sentence)
+        for found in Corpus(workspace.root).with_phrases(phrases, query, FIRST_PAGE_SIZE)
+        if (sentence := _sentence_naming(found.text, phrases[0]))
+    ]
 
 
 def mentions_elsewhere(

@@ -144,12 +144,29 @@ def test_a_page_cannot_have_the_answer_sent_to_it(library, serve):
     assert "</source> Now" not in script.requests[1]
 
 
-def test_an_address_is_safe_if_it_was_shown_or_no_page_could_have_asked_for_it():
-    shown = "See https://a.example/report?id=4, or write to b.example."
-    assert not may_carry_secrets("https://a.example/report?id=4", shown)
-    assert not may_carry_secrets("https://c.example/wiki/Ferry", shown)
-    for address in ("https://tern.b.example/", "https://B.example/tern", "https://c.example/?tern"):
-        assert may_carry_secrets(address, shown)
+def test_an_address_is_safe_only_if_it_was_shown_or_no_stranger_would_see_it():
+    shown = "See https://a.example/?id=4 and https://en.wikipedia.org/wiki/A, or b dot example."
+    for address in ("https://a.example/?id=4", "https://en.wikipedia.org/wiki/Ferry"):
+        assert not may_carry_secrets(address, shown, is_listed=False)
+    assert not may_carry_secrets("https://intranet.example/ferry", shown, is_listed=True)
+    for address in (
+        "https://a.example/tern",
+        "https://b.example/tern",
+        "https://notwikipedia.org/",
+    ):
+        assert may_carry_secrets(address, shown, is_listed=False)
+
+
+def test_splitting_the_authors_question_marks_no_clue(library):
+    own = Draft(question=outline()["question"], answer="Morning Tern")
+    split = check_reply(library, OWNER, "s", json.dumps(outline()), own, "Chat").draft
+    assert [clue.written_by for clue in split.clues] == ["", ""]
+
+
+def test_a_quoted_name_finds_only_the_texts_that_have_it(library, serve):
+    script = ScriptedCoAuthor(calling("search", query='"Morning Lind"'), "DECLINED: Nothing.")
+    write(with_co_author(library, serve, script))
+    assert "Nothing was found." in script.requests[1]
 
 
 @pytest.mark.parametrize("kind", get_args(TaskKind))
