@@ -93,7 +93,23 @@ class RunEnded(Model):
     reason: str
 
 
-Step = RunBegun | DraftTested | EditWritten | EditRuled | OpinionGiven | CallPaid | RunEnded
+class ResultAwaited(Model):
+    """Whoever asked for a run on Write waits for its result, or has now taken or left it."""
+
+    step: Literal["awaited"] = "awaited"
+    is_awaited: bool
+
+
+Step = (
+    RunBegun
+    | DraftTested
+    | EditWritten
+    | EditRuled
+    | OpinionGiven
+    | CallPaid
+    | RunEnded
+    | ResultAwaited
+)
 
 
 class HardeningStep(Model):

@@ -4,6 +4,7 @@ import json
 
 from authoring.coauthor.writing import check_reply
 from authoring.evidence.sources import save_upload
+from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.questions.editing import change, save
 from authoring.questions.views import show
 from tests.authoring.coauthor.scripted import ScriptedCoAuthor, with_co_author
@@ -63,7 +64,8 @@ def solved_question(root, serve):
     """Return a team in which Ann has written the question, and the panel has solved it."""
     team = Team(root, serve)
     team.model = chat(_solve)
-    team.configure(judge={"model": "judge"})
+    team.configure(judge={"model": "judge"}, search={"engine": "corpus"})
+    build_corpus(root, [IndexedDocument("https://tides.example/", "Tides", "High water at six.")])
     team.demand(samples=1)
     team.write(question="", answer="")
     team.do(save_upload, ANN, "obituary.txt", OBITUARY.encode())

@@ -48,7 +48,13 @@ def harden(
         Coloured(f"Outcome:  {run.outcome}. {run.reason}", "green" if is_hard else "yellow")
     )
     lines.append(f"Spent:    {_spending_in_words(run.spending)}")
-    if not is_stored:
+    if not is_stored and run.outcome != "hard":
+        notice = (
+            "Nothing was stored, because no draft passed every test, of which the hunt for a "
+            "second answer is the last. You can restore a round in Write."
+        )
+        lines.append(Coloured(notice, "yellow"))
+    elif not is_stored:
         notice = (
             "The question was changed while it was being hardened. That change is kept, and the "
             "result was not stored. Take it in Write, or harden the question again."

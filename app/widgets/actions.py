@@ -18,6 +18,11 @@ from authoring.outside.background import BackgroundWork, in_background, stop_if_
 T = TypeVar("T")
 _threads = ThreadPoolExecutor(max_workers=16, thread_name_prefix="page")
 _WAIT_BEFORE_PROGRESS = 0.5  # seconds that a run waits for a result before it shows progress
+_HIDE_REFUSALS = (
+    '<style>.stToast:has([data-testid="stToastDynamicIcon"]:not([translate])) '
+    "{ display: none; }</style>"
+)
+"""Streamlit cannot take a toast back, so a later action hides a refusal, known by its emoji."""
 
 
 def run_action(work: Callable[[], object], message: str = "", clear: tuple[str, ...] = ()) -> None:
@@ -52,6 +57,7 @@ def save_typing() -> None:
 def _begin_action() -> None:
     # If typing and a click arrive in one run, Streamlit calls the button's callback first.
     save_typing()
+    set_state(is_refusal_over=True)
     set_state(acted=True)  # Until the whole page is drawn, this tells a fragment that it is stale.
 
 
@@ -67,9 +73,12 @@ def draw_messages() -> None:
     """
     for text, is_refusal in st.session_state.pop("messages", []):
         if is_refusal:
-            st.toast(escape_markdown(text), icon=":material/error:", duration="long")
+            st.toast(escape_markdown(text), icon="⚠️", duration="long")
+            set_state(is_refusal_over=False, has_refused=True)
         else:
             st.toast(escape_markdown(text), icon=":material/check:")
+    if st.session_state.get("has_refused") and st.session_state.get("is_refusal_over"):
+        st.html(_HIDE_REFUSALS)
 
 
 def _messages() -> list[tuple[str, bool]]:

@@ -73,6 +73,10 @@ def _described(change: Change) -> Markup:
     if change.part == "citation" and change.after:
         return quoted(change.quotes)
     text = marked_difference(change.before, change.after)
+    if change.is_uncited:
+        text = Markup(
+            '<span class="uncited">{}</span> <span class="tag bad">uncited</span>'
+        ).format(text)
     if change.about:
         text += Markup(' <span class="note">· {}</span>').format(change.about)
     return text + quoted(change.quotes) if change.after else text

@@ -1,7 +1,7 @@
 """This module draws citations, their sources and their variety, for authors and for verifiers."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import PurePosixPath
 from typing import get_args
@@ -263,9 +263,15 @@ def draw_variety(case: Case, *, as_table: bool = False) -> None:
     beyond = len(sources_beyond_wikipedia(case.draft))
     publishers = variety["publishers"]
     parts = [
-        f"{pluralise(len(publishers), 'publisher')} ({', '.join(publishers[:3])})",
+        publishers_in_brief(publishers),
         ", ".join(variety["formats"]),
         *([f"{pluralise(beyond, 'source')} beyond Wikipedia"] if beyond else []),
         *(f"{row.lead}: {row.cells[0].text}" for row in rows if row.detail),
     ]
     note(" · ".join(parts))
+
+
+def publishers_in_brief(publishers: Sequence[str]) -> str:
+    """Count the publishers, name the first three, and say how many more there are."""
+    more = f" and {len(publishers) - 3} more" if len(publishers) > 3 else ""
+    return f"{pluralise(len(publishers), 'publisher')} ({', '.join(publishers[:3])}{more})"

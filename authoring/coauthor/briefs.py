@@ -1,11 +1,13 @@
 """Puts together the text that a co-author is given, from the files in `prompts/`."""
 
 import json
+from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
 from authoring.coauthor.tasks import Task
 from authoring.outlines.describing import DraftAsOutline
+from authoring.outside.corpus import IndexedDocument
 from authoring.questions.held_texts import HeldTexts
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -23,9 +25,18 @@ def prompt_text(name: str, /, **values: str) -> str:
 
 
 def brief_for(
-    workspace: Workspace, question_set: QuestionSet, task: Task, base: Draft, *, has_tools: bool
+    workspace: Workspace,
+    question_set: QuestionSet,
+    task: Task,
+    base: Draft,
+    *,
+    has_tools: bool,
+    found: Sequence[IndexedDocument] = (),
 ) -> str:
-    """Return all that a model needs to do a task on a draft. Without tools, it gets more text."""
+    """Return all that a model needs to do a task on a draft. Without tools, it gets more text.
+
+    `found` are pages about the subject that the draft has not saved.
+    """
     described = DraftAsOutline(base)
     outline = json.dumps(described.outline.as_written(), ensure_ascii=False, indent=1)
     sections = (
@@ -39,6 +50,15 @@ def brief_for(
             guidelines=question_set.guidelines.strip() or "None.",
         ),
         *_source_texts(workspace, described, task, has_tools=has_tools),
+        *(
+            _section(
+                "A page about the subject",
+                page.url,
+                f"{page.title}\n{page.text}",
+                _CHARACTERS_OF_OPEN_SOURCE // len(found),
+            )
+            for page in found
+        ),
         f"# The outline as it stands\n\n{outline}",
         prompt_text(task.kind, details=task.details.strip()),
         prompt_text("reply_with_tools" if has_tools else "reply"),
@@ -63,7 +83,11 @@ def _source_texts(
         room = _CHARACTERS_OF_OPEN_SOURCE if is_open else share
         if room and (reading := held.reading(described.draft.source(source_id))):
             text = "\n".join([reading.title, *(one.text for one in reading.passages)])
-            cut = f"\n[Cut at character {room} of {len(text)}.]" if len(text) > room else ""
             heading = "The open source" if is_open else "A saved source"
-            texts.append(f"# {heading}\n\n{as_data(name, text[:room] + cut)}")
+            texts.append(_section(heading, name, text, room))
     return texts
+
+
+def _section(heading: str, name: str, text: str, room: int) -> str:
+    cut = f"\n[Cut at character {room} of {len(text)}.]" if len(text) > room else ""
+    return f"# {heading}\n\n{as_data(name, text[:room] + cut)}"

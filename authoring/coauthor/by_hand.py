@@ -8,16 +8,21 @@ from authoring.coauthor.tasks import Task
 from authoring.coauthor.vetting import Request, vetted
 from authoring.coauthor.writing import check_reply
 from authoring.errors import InputError
+from authoring.outside.corpus import Corpus, IndexedDocument
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import OpenQuestion, open_question, shown_question
 from authoring.rules.gate.case import Case
 from authoring.rules.probes.advice import weakest_point
 from authoring.rules.probes.results import probe_results
-from authoring.rules.text.words import collapse_spaces, fold
+from authoring.rules.text.words import collapse_spaces, fold, keywords
 from authoring.rules.tracing.solves import solves_of
 from authoring.store.tables import ProposalRow
 from authoring.work.disclosure import Material, record_disclosure
 from authoring.workspace import Workspace
+from schemas.sources import GRAPH_STATEMENT
+
+_ANY_PRODUCT = "Perhaps a chat product (a brief was copied)"
+_PAGES_ABOUT_A_SUBJECT = 3
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,8 @@ class Brief:
 
     task: Task
     text: str
+    has_sources: bool
+    """Whether it holds the text of any source. If not, the chat product must find its own."""
 
 
 def copy_brief(workspace: Workspace, actor: Actor, question_id: str, task: Task) -> Brief:
@@ -33,7 +40,8 @@ def copy_brief(workspace: Workspace, actor: Actor, question_id: str, task: Task)
 
     Call this when the author asks for a brief, and not to draw it again: a pasted reply is compared
     with that working copy, which is how later typing is kept. A task to harden that has no
-    `details` is given the question's weakest point.
+    `details` is given the question's weakest point. From now on, the question's records say that
+    a chat product may have seen its answer.
     """
     with shown_question(workspace, actor, question_id, Action.WRITE) as question:
         request = request_in(workspace, question, task)
@@ -43,18 +51,13 @@ def copy_brief(workspace: Workspace, actor: Actor, question_id: str, task: Task)
         request = request.but(task=replace(task, details=weakest))
     with open_question(workspace, actor, question_id, Action.WRITE) as question:
         row_of(question).copied = request.model_dump_json()
-    text = brief_for(workspace, question_set, request.task, request.base, has_tools=False)
-    return Brief(request.task, text)
-
-
-def copied_brief(workspace: Workspace, actor: Actor, question_id: str) -> Brief | None:
-    """Return the brief that the actor last asked for, to which a pasted reply would belong."""
-    with shown_question(workspace, actor, question_id, Action.WRITE) as question:
-        request, question_set = _copied(question), question.set
-    if not request:
-        return None
-    text = brief_for(workspace, question_set, request.task, request.base, has_tools=False)
-    return Brief(request.task, text)
+    found = _pages_about(workspace, task.details) if task.kind == "draft" else []
+    text = brief_for(
+        workspace, question_set, request.task, request.base, has_tools=False, found=found
+    )
+    record_disclosure(workspace, actor, Material(question_set.name, question_id), _ANY_PRODUCT)
+    is_saved = any(source.format != GRAPH_STATEMENT for source in request.base.sources)
+    return Brief(request.task, text, has_sources=is_saved or bool(found))
 
 
 def paste_proposal(
@@ -90,6 +93,15 @@ def problems_as_text(proposal: Proposal) -> str:
     lines += (f"This was ignored, as it is outside the task. {one}" for one in proposal.ignored)
     listed = "\n".join(f"- {collapse_spaces(line)}" for line in lines)
     return prompt_text("problems_by_hand", problems=listed) if lines else ""
+
+
+def _pages_about(workspace: Workspace, subject: str) -> list[IndexedDocument]:
+    """Return the corpus's page at an address, or its best pages with every word of a subject."""
+    corpus, subject = Corpus(workspace.root), subject.encode(errors="replace").decode().strip()
+    if not (words := keywords(subject)):
+        return []
+    page = corpus.get(subject)
+    return [page] if page else corpus.with_phrases(words, subject, _PAGES_ABOUT_A_SUBJECT)
 
 
 def _copied(question: OpenQuestion) -> Request | None:

@@ -8,7 +8,14 @@ from authoring.coauthor.hardening_log import HardeningLog
 from authoring.coauthor.model import co_author, is_stand_in
 from authoring.coauthor.second_answers import total_in_graph
 from authoring.errors import OutsideError
-from authoring.rules.coauthor.edits import Rewording, compare, harm_done
+from authoring.rules.coauthor.edits import (
+    MAY_BE_SYNONYMS,
+    ONLY_REWORDS,
+    WHAT_COUNTS,
+    Rewording,
+    compare,
+    harm_done,
+)
 from authoring.rules.coauthor.opinions import read_real_changes
 from authoring.rules.coauthor.rounds import Hardening, Round
 from authoring.rules.coauthor.weaknesses import TOO_EASY, weakness_in_evidence, weakness_in_solves
@@ -20,9 +27,7 @@ from schemas.draft import Draft
 from schemas.hardening import EditRuled
 from schemas.records import Tally
 
-_WHAT_COUNTS = "An edit must add, remove, swap or broaden a clue, hide a name or move the answer."
-_ONLY_REWORDS = f"It only rewords the question. {_WHAT_COUNTS}"
-_RETURNS = f"It returns to a question that was already tried. {_WHAT_COUNTS}"
+_RETURNS = f"It returns to a question that was already tried. {WHAT_COUNTS}"
 
 
 def rule_on_edit(log: HardeningLog, run: Hardening, edit: Round) -> EditRuled:
@@ -57,7 +62,7 @@ def _why_no_use(edit: Round, new: Draft) -> str:
 
 
 def _why_no_real_change(log: HardeningLog, run: Hardening, edit: Round, new: Draft) -> str:
-    """Refuse an edit that tells a solver the same as some draft that has already given way.
+    """Refuse an edit that tells a solver the same as some draft that gave way, in any run.
 
     A repair may reword, since its wording was not what gave way, unless that wording is solved.
     """
@@ -65,16 +70,24 @@ def _why_no_real_change(log: HardeningLog, run: Hardening, edit: Round, new: Dra
         return "It adds no clue that could rule out the second answer. Add one, with its own quote."
     if edit.gave_way.kind not in TOO_EASY and text_key(new) == text_key(edit.before):
         return ""
-    unproven: dict[tuple[Rewording, ...], str] = {}
+    easy: list[tuple[Draft, str]] = []
     for number, weakness in sorted(run.findings.items(), key=lambda item: item[0] != edit.base):
         tried = run.draft_of(number)
-        refusal = _ONLY_REWORDS if number == edit.base else _RETURNS
+        refusal = ONLY_REWORDS if number == edit.base else _RETURNS
         was_easy = (weakness and weakness.kind in TOO_EASY) or weakness_in_solves(log.case(tried))
         has_lost = was_easy or (weakness and weakness.kind == "second answer")
         if has_lost and fold(tried.question) == fold(new.question):
             return refusal
-        if not was_easy:
-            continue
+        if was_easy:
+            easy.append((tried, refusal))
+    listed = {tried.question for tried, _ in easy}
+    for tried in log.solved_drafts():
+        # A repair is not to blame if the author's own draft already told the same as a solved one.
+        is_to_blame = edit.gave_way.kind in TOO_EASY or compare(tried, edit.before).moves
+        if tried.question not in listed and is_to_blame:
+            easy.append((tried, _RETURNS))
+    unproven: dict[tuple[Rewording, ...], str] = {}
+    for tried, refusal in easy:
         comparison = compare(tried, new)
         if not (comparison.moves or comparison.doubts):
             return refusal
@@ -84,7 +97,7 @@ def _why_no_real_change(log: HardeningLog, run: Hardening, edit: Round, new: Dra
         return ""
     real = _real_changes(log, new, list(dict.fromkeys(one for some in unproven for one in some)))
     if real is None:
-        return f"Nothing shows that its new words are more than synonyms. {_WHAT_COUNTS}"
+        return MAY_BE_SYNONYMS
     return next((why for doubts, why in unproven.items() if set(doubts).isdisjoint(real)), "")
 
 

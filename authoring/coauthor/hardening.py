@@ -7,6 +7,7 @@ from authoring.errors import ConflictError, InputError, NotFoundError, StoppedEr
 from authoring.outlines.pasting import unless_changed
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import open_question, shown_question
+from authoring.questions.advice_records import add_advice
 from authoring.questions.editing import change, read_working_copy, revise
 from authoring.rules.coauthor.rounds import Hardening, hardening_in, latest_hardening
 from authoring.work.progress import Work, request_run
@@ -14,7 +15,7 @@ from authoring.work.runner import OnProgress, Runner, ignore_progress, resumed, 
 from authoring.workspace import Workspace
 from schemas.base import new_id
 from schemas.draft import Draft
-from schemas.hardening import HardeningStep, RunBegun
+from schemas.hardening import HardeningStep, ResultAwaited, RunBegun
 
 DEFAULT_ROUNDS, MOST_ROUNDS = 5, 20
 
@@ -46,6 +47,7 @@ def request_hardening(
     start = read_working_copy(workspace, actor, question_id)
     run_id = _run_for(workspace, actor, question_id, start)
     _begin(workspace, actor, question_id, start, rounds, run_id)
+    _await_result(workspace, actor, question_id, run_id, is_awaited=True)
     with workspace.database.transaction() as db:
         request_run(db, hardening_work(question_id))
     return (run_id,)
@@ -66,10 +68,10 @@ def harden_revision(
     rounds: int = DEFAULT_ROUNDS,
     on_progress: OnProgress = ignore_progress,
 ) -> tuple[Hardening, bool]:
-    """Harden the latest revision now, and store the result as the next one.
+    """Harden the latest revision now and, if the result is hard, store it as the next one.
 
-    Returns the run, and whether its result is the latest revision. It is not if somebody saved the
-    question meanwhile.
+    Returns the run, and whether its result is the latest revision. It is not if the edits did not
+    pass every test, or if somebody saved the question meanwhile.
     """
     with shown_question(workspace, actor, question_id, Action.WRITE) as question:
         start = question.case.draft
@@ -83,6 +85,8 @@ def harden_revision(
     run = _find_run(workspace, actor, question_id, run_id)
     if run.draft == start:
         return run, True
+    if run.outcome != "hard":
+        return run, False
     try:
         revise(workspace, actor, question_id, lambda now: unless_changed(now, start, run.draft))
     except ConflictError:
@@ -91,9 +95,9 @@ def harden_revision(
 
 
 def hardening_of(workspace: Workspace, actor: Actor, question_id: str) -> Hardening | None:
-    """Return a question's latest run with its rounds, also while it runs."""
+    """Return the actor's latest run of a question with its rounds, also while it runs."""
     with shown_question(workspace, actor, question_id, Action.WRITE) as question:
-        return latest_hardening(question.case)
+        return latest_hardening(question.case, actor.name)
 
 
 def restore_round(
@@ -107,10 +111,12 @@ def restore_round(
 ) -> Draft:
     """Put a round's draft into the working copy, as one step that can be undone.
 
-    Round 0 is the start, and None is the result. Unless `overwrite`, this raises ConflictError if
+    Round 0 is the start, and None is a hard result. Unless `overwrite`, ConflictError is raised if
     the working copy has changes that are in none of the run's drafts.
     """
     run = _find_run(workspace, actor, question_id, run_id)
+    if number is None and run.outcome != "hard":
+        raise InputError("No draft of this run passed every test. You can restore a round instead.")
     try:
         wanted = run.draft if number is None else run.draft_of(number)
     except KeyError as error:
@@ -124,20 +130,36 @@ def restore_round(
             )
         return wanted
 
-    return change(workspace, actor, question_id, restore)
+    draft = change(workspace, actor, question_id, restore)
+    if run.outcome:
+        leave_hardening(workspace, actor, question_id, run_id)
+    return draft
+
+
+def leave_hardening(workspace: Workspace, actor: Actor, question_id: str, run_id: str) -> None:
+    """Record that a run's result waits no longer. Its rounds can still be restored."""
+    if _find_run(workspace, actor, question_id, run_id).is_awaited:
+        _await_result(workspace, actor, question_id, run_id, is_awaited=False)
+
+
+def _await_result(
+    workspace: Workspace, actor: Actor, question_id: str, run_id: str, *, is_awaited: bool
+) -> None:
+    step = HardeningStep(step=ResultAwaited(is_awaited=is_awaited))
+    add_advice(workspace.database, actor, question_id, run_id, step)
 
 
 def _find_run(workspace: Workspace, actor: Actor, question_id: str, run_id: str) -> Hardening:
     with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
-        if not (run := hardening_in(question.case, run_id)):
-            raise NotFoundError("This question has no such hardening run. Harden it again.")
+        if not (run := hardening_in(question.case, run_id)) or run.by != actor.name:
+            raise NotFoundError("You have no such hardening run of this question. Harden it again.")
         return run
 
 
 def _run_for(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) -> str:
     """Return the id of the latest run if it broke off at or from this draft, or else a new id."""
     with open_question(workspace, actor, question_id, Action.WRITE, writes=False) as question:
-        run = latest_hardening(question.case)
+        run = latest_hardening(question.case, actor.name)
     is_same_work = run and run.can_resume and draft in (run.start, run.draft)
     return run.run_id if run and is_same_work else new_id()
 

@@ -8,7 +8,9 @@ from authoring.outside.models.prices import cost_of
 from authoring.people.permissions import Action
 from authoring.questions.access import open_question
 from authoring.questions.advice_records import add_advice
+from authoring.questions.editing import earlier_drafts
 from authoring.rules.coauthor.rounds import START, Hardening, hardening_in
+from authoring.rules.coauthor.weaknesses import weakness_in_solves
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.keys import digest
 from authoring.settings import ModelSettings
@@ -48,6 +50,15 @@ class HardeningLog:
             self.workspace, self._runner.actor, self._question_id, Action.WRITE, writes=False
         ) as question:
             return replace(question.case, draft=draft)
+
+    def solved_drafts(self) -> list[Draft]:
+        """List the question's revisions and the drafts of all its runs that have been solved."""
+        with open_question(
+            self.workspace, self._runner.actor, self._question_id, Action.WRITE, writes=False
+        ) as question:
+            drafts = {(one.question, one.answers): one for one in earlier_drafts(question)}
+        cases = (replace(question.case, draft=draft) for draft in drafts.values())
+        return [case.draft for case in cases if weakness_in_solves(case)]
 
     def run(self) -> Hardening:
         run = hardening_in(self.case(Draft()), self._run_id)

@@ -12,6 +12,7 @@ from authoring.errors import ForbiddenServiceError, InputError, OutsideError, St
 from authoring.outlines.problems import GRAPH_NOT_ASKED
 from authoring.rules.coauthor.rounds import PASSED, Hardening
 from authoring.rules.coauthor.weaknesses import TOO_EASY
+from authoring.rules.gate.advice import copied_phrase_warnings
 from authoring.rules.gate.case import Case
 from authoring.rules.service_limits import refusal
 from authoring.rules.text.words import pluralise
@@ -127,6 +128,9 @@ def _feedback(run: Hardening, weakness: Weakness) -> str:
         # A solver's words may repeat what a page told it.
         is_solvers = weakness.kind in (*TOO_EASY, "evidence")
         parts.append(as_data("The solver", weakness.detail) if is_solvers else weakness.detail)
+    if weakness.kind in TOO_EASY and (copied := copied_phrase_warnings(run.draft)):
+        parts += (one.message.removesuffix(" Reword it.") for one in copied)
+        parts.append("Say such a fact more broadly, or swap it. Synonyms alone are no edit.")
     if run.rounds:
         parts.append(f"The question began as: “{run.start.question}”")
         parts.append("Return neither to that nor to any of the edits so far:")

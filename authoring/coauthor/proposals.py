@@ -135,6 +135,14 @@ def propose(workspace: Workspace, actor: Actor, question_id: str, request_id: st
             row.asked = "" if row.asked == asked else row.asked
 
 
+def proposal_stage(workspace: Workspace, actor: Actor, question_id: str) -> tuple[bool, bool]:
+    """Tell cheaply whether the actor has an unanswered request, and whether a proposal waits."""
+    with workspace.database.transaction(writes=False) as db:
+        find_question(db, actor, question_id, Action.WRITE)
+        row = db.get(ProposalRow, (question_id, actor.name))
+    return bool(row and row.asked), bool(row and row.document)
+
+
 def read_proposal(workspace: Workspace, actor: Actor, question_id: str) -> Proposal | None:
     """Return the proposal that waits for the actor, set against their present working copy."""
     with shown_question(workspace, actor, question_id, Action.WRITE) as question:

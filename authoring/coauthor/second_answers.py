@@ -22,6 +22,10 @@ from schemas.draft import Draft
 from schemas.hardening import Weakness
 from schemas.records import Tally
 
+_MUST_SEARCH = (
+    "Your last report was discarded, as you made no search. You must call `search` first."
+)
+
 
 def weakness_by_hunt(log: HardeningLog, draft: Draft) -> Weakness | None:
     """Test the solvers' wrong answers and earlier rivals against a draft, and hunt for another."""
@@ -112,12 +116,18 @@ def _hunt(log: HardeningLog, draft: Draft, candidates: Sequence[str]) -> Hunt:
     )
 
     def ask() -> str:
-        completion = consult(log.calls, prompt, draft)
-        searches = [call for call in completion.trace if call.tool.startswith("search")]
-        is_blind = bool(searches) and all(call.failure for call in searches)
-        if problem := completion.problem or (searches[-1].failure if is_blind else ""):
-            raise OutsideError(f"The hunt for a second answer failed. {problem}")
-        return completion.text
+        for asked in (prompt, f"{prompt}\n\n{_MUST_SEARCH}"):
+            completion = consult(log.calls, asked, draft)
+            searches = [call for call in completion.trace if call.tool.startswith("search")]
+            is_blind = bool(searches) and all(call.failure for call in searches)
+            if problem := completion.problem or (searches[-1].failure if is_blind else ""):
+                raise OutsideError(f"The hunt for a second answer failed. {problem}")
+            if searches:
+                return completion.text
+        raise OutsideError(
+            "The hunt for a second answer proves nothing: the co-author was asked twice, and never "
+            "searched. It must be a model that can call tools."
+        )
 
     model = co_author(log.workspace)
     hunt = log.opinion(model, prompt, ask, lambda text: read_hunt(text, draft, candidates))

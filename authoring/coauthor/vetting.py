@@ -10,6 +10,7 @@ from authoring.outlines.describing import outline_of
 from authoring.outlines.problems import Problem, problems_in
 from authoring.rules.coauthor import choices
 from authoring.rules.coauthor.changes import Change, changes_between
+from authoring.rules.coauthor.edits import MAY_BE_SYNONYMS, ONLY_REWORDS, compare, harm_done
 from authoring.rules.coauthor.limits import only_words, without_rewording
 from authoring.rules.coauthor.taking import has_clue, with_choice
 from authoring.rules.gate.leaks import find_leaks
@@ -74,6 +75,11 @@ def vetted(request: Request, written: Written) -> StoredProposal:
     elif kind == "split":
         allowed, failures = without_rewording(base, draft), _failures(proposal, draft)
         problems = [*failures, *_problems_of(allowed, failures)]
+    elif kind == "harden":
+        problems = [*proposal.problems, *_faults_of_edit(base, draft)]
+        return proposal.but(
+            draft=draft.but(machine_drafted=base.machine_drafted), problems=problems
+        )
     else:
         is_machine_drafted = base.machine_drafted or kind == "draft"
         return proposal.but(draft=draft.but(machine_drafted=is_machine_drafted))
@@ -84,6 +90,14 @@ def vetted(request: Request, written: Written) -> StoredProposal:
 def leaks_in(draft: Draft) -> Iterator[Problem]:
     """Yield a problem for each place where a question names its answer or a hidden node."""
     return (Problem(one.code, None, one.message) for one in find_leaks(draft) if one.blocking)
+
+
+def _faults_of_edit(base: Draft, draft: Draft) -> Iterator[Problem]:
+    """Yield what the hardening loop's free tests would hold against an edit."""
+    if harm := harm_done(base, draft, ()):
+        yield Problem("harmful_edit", None, harm)
+    if not (comparison := compare(base, draft)).moves:
+        yield Problem("only_rewords", None, MAY_BE_SYNONYMS if comparison.doubts else ONLY_REWORDS)
 
 
 def _problems_of(draft: Draft, known: Collection[Problem] = ()) -> list[Problem]:

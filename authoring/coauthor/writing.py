@@ -16,7 +16,7 @@ from authoring.outlines.problems import Problem
 from authoring.outlines.reading import looks_like_outline, read_outline
 from authoring.outside.models.replies import Completion
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import find_set
+from authoring.questions.access import authorise, find_set
 from authoring.rules.coauthor.marks import with_marks
 from authoring.rules.text.words import collapse_spaces
 from authoring.solving.agent.loop import converse
@@ -90,6 +90,7 @@ def check_reply(
     workspace: Workspace, actor: Actor, set_name: str, text: str, base: Draft, writer: str
 ) -> Written:
     """Verify a chat product's reply to a brief, just as the co-author's own is verified."""
+    authorise(workspace, actor, Action.WRITE, set_name)
 
     def compile_text(text: str) -> Compiled:
         return compile_outline(workspace, actor, set_name, read_outline(text), base, None)

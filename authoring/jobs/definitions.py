@@ -180,7 +180,7 @@ PROPOSE = Job(
 
 def _hardening_key(workspace: Workspace, actor: Actor, question_id: str) -> str:
     authorise_question(workspace, actor, question_id, Action.WRITE)
-    return question_id
+    return digest("hardening", question_id, actor.name)  # A run is private, and so is its job.
 
 
 HARDEN_QUESTION = Job(

@@ -279,7 +279,7 @@ def revise_open(question: OpenQuestion, draft: Draft) -> None:
     settle_claims(question, former, draft)
 
 
-def _earlier_drafts(question: OpenQuestion) -> Iterator[Draft]:
+def earlier_drafts(question: OpenQuestion) -> Iterator[Draft]:
     """Yield the revisions, newest first, and then the hardening loop's drafts, oldest first."""
     for revision in reversed(question.revisions()):
         yield Draft.model_validate_json(revision.document)
@@ -295,7 +295,7 @@ def _undone_solves(question: OpenQuestion, draft: Draft) -> list[str]:
     the draft in which the hardening loop first had it.
     """
     after = replace(question.case, draft=draft)
-    for earlier in _earlier_drafts(question):
+    for earlier in earlier_drafts(question):
         if keys.wording_key(earlier) in after.wordings:
             break
     else:

@@ -13,12 +13,15 @@ from streamlit.testing.v1 import AppTest
 from app.context import PageContext
 from app.widgets import actions
 from app.widgets.draft_changes import marked_difference
+from app.widgets.evidence import publishers_in_brief
 from authoring.errors import BacktrailError
 from authoring.jobs.jobs import JobProgress, Jobs
+from authoring.people.permissions import OWNER
 from authoring.questions.editing import change
 from authoring.questions.views import show
+from authoring.sets.privacy import limit_services
 from tests.app.test_grading_screens import shown
-from tests.builders import ANN
+from tests.builders import ANN, SET
 from tests.cowritten import (
     BEES,
     FARM,
@@ -195,11 +198,59 @@ def test_without_a_co_author_a_brief_goes_out_and_the_problems_go_back(team):
     page.type("Chat product", "Chatty")
     page.click("Check the reply")
     assert "By Chatty (by hand)" in page.text
+    assert page.app.session_state["is_refusal_over"]
     team.copied.clear()
     page.click("Copy the problems")
     assert INVENTED[1] in team.copied[0]["text"]
     page.click("Leave")
     assert FERRIES[0] in page.draft.question
+
+
+def test_work_is_announced_in_every_session_until_its_result_is_left(team, serve):
+    hire(team, serve, outline(FARM), NO_SECOND_ANSWER, outline(INVENTED))
+    team.queue.holds = True
+    _Write(team).click("Harden")
+    assert "Hardening is under way" in _Write(team).text
+    team.queue.work()
+    page = _Write(team)
+    assert "its result is waiting" in page.text
+    page.click("Show")
+    page.click("Leave")
+    page.click("Word it")
+    page = _Write(team)
+    assert ("is at work" in page.text, "its result is waiting" in page.text) == (True, False)
+    team.queue.work()
+    assert "proposal is waiting" in _Write(team).text
+
+
+def test_a_result_that_is_not_hard_can_only_be_restored(team, serve):
+    hire(team, serve, outline(FARM), "Looks fine.")
+    page = _Write(team)
+    page.click("Harden")
+    assert "This draft was not tested for a second answer." in page.text
+    assert (len(page.buttons("Take")), len(page.buttons("Restore"))) == (0, 1)
+
+
+def test_a_brief_warns_of_limits_and_an_uncited_clue_is_marked_and_taken_as_such(team):
+    limit_services(team.workspace, OWNER, SET, {"openai": "questions"})
+    page = _Write(team)
+    page.click("Co-author")
+    assert "This set keeps its answers from openai" in page.text
+    page.click("Copy a brief")
+    assert "Type what the co-author should do." in page.text
+    page.type("What should it do?", "drop the ferries")
+    page.click("Copy a brief")
+    page.type("Its whole reply", json.dumps(outline(INVENTED)))
+    page.type("Chat product", "Chatty")
+    page.click("Check the reply")
+    assert '<span class="tag bad">uncited</span>' in page.text
+    page.click("Take")
+    assert "1 uncited clue" in page.app.toast[0].value
+
+
+def test_publishers_that_are_not_named_are_counted():
+    assert publishers_in_brief(list("abcde")) == "5 publishers (a, b, c and 2 more)"
+    assert publishers_in_brief(list("abc")) == "3 publishers (a, b, c)"
 
 
 def test_the_stand_in_is_labelled(team):

@@ -7,6 +7,7 @@ import streamlit as st
 
 from app.context import go_to_screen, switch_context
 from app.screens.write import probes
+from app.screens.write.coauthor import news
 from app.screens.write.coauthor.asking import draw_harden_button, offers_hardening
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import run_action, start_in_background, watch_progress
@@ -134,6 +135,7 @@ def draw(screen: WriteScreen) -> None:
                 cleared = sum(result.allows_release for result in view.gate.values())
                 drafted = "Machine-drafted · " if view.draft.machine_drafted else ""
                 note(f"{drafted}{cleared} of {len(view.gate)} checks met")
+        news.draw(screen)
         probes.draw_progress(screen)
         if progress.running:
             describe_progress = partial(describe_check_progress, *screen.arguments)

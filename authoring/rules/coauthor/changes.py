@@ -1,7 +1,7 @@
 """What a co-author's draft changes in the one that it began from, in an annotator's words."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from authoring.rules.text.differences import changed_spans
@@ -40,6 +40,8 @@ class Change:
     """For a clue, the node that it is about and any that it leads to: "Olaf Berg → Ada Lind"."""
     quotes: tuple[Quote, ...] = ()
     """The quotes of a new or reworded clue, or the one quote that was cited or is cited no more."""
+    is_uncited: bool = False
+    """Whether it is a new or reworded clue that lacks a verified quote."""
 
     def spans(self) -> tuple[list[Span], list[Span]]:
         """Return the character ranges that were removed from `before` and added to `after`."""
@@ -66,10 +68,15 @@ def changes_between(old: Draft, new: Draft) -> list[Change]:
         *_of_citations(old, new),
         *_of_sources(old, new),
         *_of_text("detail", "Anchor", _anchor(old), _anchor(new)),
-        *_of_text("detail", "What the answer belongs to", _answer_of(old), _answer_of(new)),
+        *(
+            replace(change, heading="Answer belongs to")
+            for change in _of_text("detail", "", _answer_of(old), _answer_of(new))
+        ),
         *_of_text("detail", "Why there is only one", old.why_one, new.why_one),
         *_of_text("detail", "Topic", old.topic, new.topic),
     ]
+    if new.question.strip() and not (old.question.strip() or old.clues):
+        return _as_new_question(changes, new)
     if not changes and _without_marks(old) != _without_marks(new):
         return [Change("detail", "The order or the details of the trail changed", "", "")]
     return changes
@@ -85,6 +92,26 @@ def place_of(draft: Draft, clue: Clue) -> str:
     return " → ".join(draft.node(node_id).label for node_id in clue_path(draft, clue))
 
 
+def _as_new_question(changes: list[Change], new: Draft) -> list[Change]:
+    """Leave out the additions that a new question's clues and quotes show, and the word "added"."""
+    cited = {_named(new.source(one.source)) for one in new.citations}
+    labels = {node.label for node in new.nodes}
+
+    def is_shown_elsewhere(change: Change) -> bool:
+        is_of_trail = change.part == "node" or (change.part == "detail" and change.after in labels)
+        return not change.before and (is_of_trail or change.after in cited)
+
+    return [
+        replace(change, heading=change.heading.removesuffix(" added"))
+        for change in changes
+        if not is_shown_elsewhere(change)
+    ]
+
+
+def _named(source: Source) -> str:
+    return f"{source.title or source.name or source.url} ({source.publisher})"
+
+
 def _of_text(part: Part, name: str, before: str, after: str) -> Iterator[Change]:
     if before != after:
         verb = "added" if not before else "changed" if after else "removed"
@@ -95,11 +122,11 @@ def _of_clues(old: Draft, new: Draft) -> Iterator[Change]:
     formers, kept = {clue.id: clue for clue in old.clues}, {clue.id for clue in new.clues}
     for number, clue in enumerate(new.clues, 1):
         words, place, quotes = words_of(new, clue), place_of(new, clue), quotes_of(new, clue)
-        name = f"Clue {number}"
+        name, is_uncited = f"Clue {number}", not all(map(new.citations_of, clue.needs_citing))
         if not (former := formers.get(clue.id)):
-            yield Change("clue", f"{name} added", "", words, place, quotes)
+            yield Change("clue", f"{name} added", "", words, place, quotes, is_uncited)
         elif (former_words := words_of(old, former)) != words:
-            yield Change("clue", f"{name} reworded", former_words, words, place, quotes)
+            yield Change("clue", f"{name} reworded", former_words, words, place, quotes, is_uncited)
         if former and clue_path(old, former) != clue_path(new, clue):
             yield Change("clue", f"{name} moved", place_of(old, former), place)
         elif former and former.links and clue.links and former.text != clue.text != words:
@@ -156,11 +183,7 @@ def _of_citations(old: Draft, new: Draft) -> Iterator[Change]:
 
 def _of_sources(old: Draft, new: Draft) -> Iterator[Change]:
     before, after = (
-        {
-            source.id: f"{source.title or source.name or source.url} ({source.publisher})"
-            for source in draft.sources
-            if source.format != GRAPH_STATEMENT
-        }
+        {source.id: _named(source) for source in draft.sources if source.format != GRAPH_STATEMENT}
         for draft in (old, new)
     )
     for source_id in after | before:

@@ -23,6 +23,9 @@ from schemas.trail import Clue
 _LEAST_WIDENING = 1.5
 """A range must grow by this factor, or "1950 to 1960" would pass for broader than "the 1950s"."""
 _NUMBER = re.compile(r"(?<![\d,])\d{1,9}(?:,\d{3})*(?!\d)")
+WHAT_COUNTS = "An edit must add, remove, swap or broaden a clue, hide a name or move the answer."
+ONLY_REWORDS = f"It only rewords the question. {WHAT_COUNTS}"
+MAY_BE_SYNONYMS = f"Nothing shows that its new words are more than synonyms. {WHAT_COUNTS}"
 
 
 class Rewording(NamedTuple):
@@ -109,8 +112,9 @@ def harm_done(old: Draft, new: Draft, rivals: Collection[str]) -> str:
     """
     if any(grade(new.question, new.answers, rival) == "correct" for rival in rivals):
         return "It accepts a second answer as right. Add a clue that rules it out."
-    if not is_answer_moved(old, new):
-        if fold(old.answer) not in map(fold, new.answers):
+    has_moved = is_answer_moved(old, new)
+    if not has_moved:
+        if fold(old.answer) != fold(new.answer):
             return "It changes the answer without moving it along the trail."
         # An alias that the question spells out is a problem, which dropping it mends.
         dropped = set(map(fold, old.answers)) - set(map(fold, new.answers))
@@ -118,11 +122,22 @@ def harm_done(old: Draft, new: Draft, rivals: Collection[str]) -> str:
             return (
                 "It drops an accepted spelling of the answer, which would turn a solve to a miss."
             )
+    spellings = _known_spellings(old, new.answer) if has_moved else old.answers
+    for alias in new.aliases:
+        is_known = fold(alias) in map(fold, spellings)
+        if not is_known and grade(new.question, spellings, alias) != "correct":
+            return f"It accepts “{alias}”, which nothing shows to be the same answer. Leave it out."
     for node in hidden_nodes(old).values():
         is_named = not is_value(node) and find_answer(new.question, node.names)
         if is_named and not find_answer(old.question, node.names):
             return f"It names {node.label}, which the question had hidden."
     return ""
+
+
+def _known_spellings(old: Draft, answer: str) -> tuple[str, ...]:
+    """Return an answer with the other names that it had as a node before the edit."""
+    nodes = (node for node in old.nodes if fold(answer) in map(fold, node.names))
+    return (answer, *(name for node in nodes for name in node.names))
 
 
 def _keywords(text: str) -> frozenset[str]:

@@ -13,6 +13,7 @@ from schemas.hardening import (
     EditWritten,
     HardeningOutcome,
     HardeningStep,
+    ResultAwaited,
     RunBegun,
     RunEnded,
     Step,
@@ -68,6 +69,12 @@ class Round:
         return self.weakness.text if self.weakness else PASSED
 
     @property
+    def was_hunted(self) -> bool:
+        """Whether the edited draft got as far as the hunt for a second answer."""
+        is_last_test = not self.weakness or self.weakness.kind in ("second answer", "objection")
+        return self.is_tested and is_last_test
+
+    @property
     def gained_nothing(self) -> bool:
         """Whether the edit did not stand, or its draft gave way as readily as the one before."""
         if self.weakness and self.status == "kept":
@@ -80,6 +87,10 @@ class Hardening:
     """One run of the hardening loop, as far as it has got."""
 
     run_id: str
+    by: str
+    """Who began it. Its drafts come from their working copy, so it is shown to nobody else."""
+    is_awaited: bool
+    """Whether they asked for it on Write, and have neither taken nor left its result."""
     outcome: HardeningOutcome | None
     """None while it runs, or if it was killed."""
     reason: str
@@ -130,23 +141,28 @@ class Hardening:
         return draft == self.start or any(draft == one.draft for one in self.rounds)
 
 
-def latest_hardening(case: Case) -> Hardening | None:
-    """Return the run that was last begun or resumed for a question, if there is one."""
+def latest_hardening(case: Case, by: str | None = None) -> Hardening | None:
+    """Return the run that a person last began or resumed. Only for the inbox may it be anyone's."""
     for record in reversed(case.records):
-        if isinstance(record.body, HardeningStep) and isinstance(record.body.step, RunBegun):
+        is_begun = isinstance(record.body, HardeningStep) and isinstance(record.body.step, RunBegun)
+        if is_begun and by in (None, record.by):
             return hardening_in(case, record.key)
     return None
 
 
 def hardening_in(case: Case, run_id: str) -> Hardening | None:
     """Return one of a question's runs, or None if it has none with this id."""
-    steps = [body.step for body in case.bodies(HardeningStep, [run_id])]
+    signed = case.signed(HardeningStep, [run_id])
+    awaited = [body.step for _, body in signed if isinstance(body.step, ResultAwaited)]
+    steps = [body.step for _, body in signed if not isinstance(body.step, ResultAwaited)]
     if not (begun := [step for step in steps if isinstance(step, RunBegun)]):
         return None
     findings = {step.round: step.weakness for step in steps if isinstance(step, DraftTested)}
     end = steps[-1] if isinstance(steps[-1], RunEnded) else None
     return Hardening(
         run_id=run_id,
+        by=signed[0][0],
+        is_awaited=bool(awaited) and awaited[-1].is_awaited,
         outcome=end.outcome if end else None,
         reason=end.reason if end else "",
         start=begun[0].draft,

@@ -18,17 +18,22 @@ class ScriptedCoAuthor:
     """Answers each request with the next step of its script. The last step repeats for ever.
 
     A step is a text, an outline as a dict, `calling(...)`, or a function that is given the
-    conversation's first prompt and returns one of those.
+    conversation's first prompt and returns one of those. A hunt for a second answer begins with a
+    search that is no step, if its prompt has the words in `searches_if`.
     """
 
     def __init__(self, *steps):
         self.steps = list(steps)
+        self.searches_if = "Hunt for a second answer"
         self.requests = []
         """The text of all the messages of each request."""
 
     def __call__(self, request):
         texts = [_text_of(message) for message in request.json()["messages"]]
         self.requests.append("\n".join(texts))
+        has_used_tool = any(message["role"] == "tool" for message in request.json()["messages"])
+        if self.searches_if in texts[0] and not has_used_tool:
+            return calling("search", query="ship")
         step = self.steps.pop(0) if len(self.steps) > 1 else self.steps[0]
         step = step(texts[0]) if callable(step) else step
         if isinstance(step, dict):

@@ -7,13 +7,21 @@ import pytest
 from app.cli.main import run as command
 from authoring.coauthor.hardening import (
     harden,
+    harden_revision,
+    hardening_of,
     hardening_work,
     request_hardening,
     restore_round,
     resume_hardening,
 )
 from authoring.coauthor.inbox import start_draft
-from authoring.errors import ConflictError, ForbiddenServiceError, InputError, StoppedError
+from authoring.errors import (
+    ConflictError,
+    ForbiddenServiceError,
+    InputError,
+    NotFoundError,
+    StoppedError,
+)
 from authoring.people.exposure import is_exposed
 from authoring.people.permissions import OWNER
 from authoring.questions import editing
@@ -64,7 +72,7 @@ def test_a_solved_question_is_hardened_and_only_the_solve_counts_at_the_gate(har
     order = [kind for kind in harbour.asked if kind not in ("probe", "evidence")]
     assert order == ["solve", "edit", "solve", "hunt"]
     assert RIVAL in harbour.writer.requests[-1]
-    assert (run.spending.calls, run.spending.output_tokens) == (n := len(harbour.asked), 3 * n)
+    assert (run.spending.calls, run.spending.output_tokens) == (n := len(harbour.asked) + 1, 3 * n)
     assert edit.spending.calls == n - harbour.asked.index("edit")
 
     assert team.do(editing.read_working_copy, ANN) == harbour.start
@@ -304,7 +312,7 @@ def test_the_command_stores_the_result_unless_the_question_has_moved_on(harbour,
     assert (status, printed["outcome"], printed["rounds"][0]["status"]) == (1, "budget", "refused")
 
     status, printed = run()
-    assert (status, printed["question"]) == (3, BROADER["question"])
+    assert (status, printed["question"], printed["stored"]) == (3, START["question"], False)
 
     harbour.hunt = lambda prompt: report()
     status, printed = run()
@@ -316,3 +324,49 @@ def test_the_command_stores_the_result_unless_the_question_has_moved_on(harbour,
     status, printed = run()
     assert (status, printed["outcome"], printed["stored"]) == (1, "hard", False)
     assert team.view.draft == harbour.start.but(why_one="Mine.")
+
+
+def test_a_second_run_cannot_return_to_a_draft_that_an_earlier_one_saw_solved(harbour, team):
+    harbour.solve = lambda prompt: three_lines(KEY)
+    harbour.edits = [outline(("painted lighthouses", PAINTED))]
+    team.do(restore_round, ANN, harbour.harden(rounds=1).run_id, 1)
+    harbour.solve = lambda prompt: three_lines(RIVAL)
+    harbour.edits = [{**START, "question": START["question"].replace("What", "So what")}]
+    [edit] = harbour.harden(rounds=1).rounds
+    assert (edit.status, "already tried" in edit.why) == ("refused", True)
+
+
+def test_a_draft_that_was_never_hunted_is_neither_stored_nor_taken(harbour, team):
+    harbour.solve = lambda prompt: three_lines(KEY)
+    run, is_stored = team.do(harden_revision, ANN, 1)
+    assert (statuses(run), run.rounds[0].was_hunted) == (["kept"], False)
+    assert (is_stored, team.view.draft) == (False, harbour.start)
+    with pytest.raises(InputError, match="passed every test"):
+        team.do(restore_round, ANN, run.run_id)
+
+
+def test_a_hunt_that_never_searches_is_asked_once_more_and_proves_nothing(team, serve):
+    harbour = Harbour(team, serve, BROADER)
+    harbour.writer.searches_if = "No prompt says this."
+    run = harbour.harden()
+    assert (run.outcome, harbour.asked.count("hunt")) == ("inconclusive", 2)
+    assert "never searched" in run.reason
+    harbour.writer.searches_if = "You must call `search`"
+    assert harbour.harden().outcome == "hard"
+
+
+def test_a_run_is_private_to_whoever_began_it(harbour, team):
+    harbour.hunt = lambda prompt: "?"
+    run = harbour.harden()
+    assert team.do(hardening_of, OWNER) is None
+    with pytest.raises(NotFoundError):
+        team.do(restore_round, OWNER, run.run_id, 1)
+    assert team.do(request_hardening, OWNER) != (run.run_id,)
+    assert harbour.run == run
+
+
+def test_the_co_author_is_told_of_words_that_are_copied_from_a_source(team, serve):
+    copied = "later ran the Skerrow Ferry Company for 22 years"
+    harbour = Harbour(team, serve, outline((copied, copied), ran="sailed"))
+    harbour.harden(rounds=1)
+    assert "” is word for word from a source" in harbour.briefs[0]

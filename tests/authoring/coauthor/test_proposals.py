@@ -5,7 +5,7 @@ import json
 import pytest
 
 from authoring.coauthor import proposals
-from authoring.coauthor.by_hand import copied_brief, copy_brief, paste_proposal, problems_as_text
+from authoring.coauthor.by_hand import copy_brief, paste_proposal, problems_as_text
 from authoring.coauthor.tasks import Task
 from authoring.errors import ConflictError, ForbiddenServiceError, InputError, StoppedError
 from authoring.evidence.sources import save_page, save_upload
@@ -296,9 +296,9 @@ def test_a_pasted_reply_is_checked_and_can_be_corrected_in_the_same_chat(desk):
     desk.do(save_page, ANN, LIFE)
     brief = desk.do(copy_brief, ANN, Task("draft"))
     assert "painted lighthouses" in brief.text
-    assert desk.do(copied_brief, ANN) == brief
+    assert services_shown(desk.view.case)[0].startswith("Perhaps a chat product")
     assert "no outline here" in problems_as_text(desk.paste("I cannot do that."))
-    assert services_shown(desk.view.case) == ["Chatty (by hand), with its answer or evidence"]
+    assert services_shown(desk.view.case)[1:] == ["Chatty (by hand), with its answer or evidence"]
 
     reply = {
         "question": "Who took up art late in life and taught in the 1930s?",
@@ -335,3 +335,32 @@ def test_the_practice_stand_in_offers_choices_that_can_all_be_taken(practice):
         author.do(proposals.take_choice, proposal.id, choice.id)
     assert len(author.draft.clues) == len(proposal.choices) > 0
     assert all(author.draft.citations_of(*one.needs_citing) for one in author.draft.clues)
+
+
+def test_a_brief_for_a_new_question_holds_what_the_corpus_has_on_its_subject(desk):
+    for subject in ("Per Holm", DIARY):
+        brief = desk.do(copy_brief, ANN, Task("draft", subject))
+        assert (MORE_PAGES[DIARY] in brief.text, brief.has_sources) == (True, True)
+    assert not desk.do(copy_brief, ANN, Task("draft", "Zanzibar")).has_sources
+
+
+def test_a_pasted_edit_that_only_rewords_or_adds_an_answer_is_told_so(desk):
+    desk.start_with_ferry()
+    desk.do(copy_brief, ANN, Task("harden"))
+    reply = desk.outline(question=f"So, {desk.draft.question}", aliases=["Blue Gannet"])
+    assert {"only_rewords", "harmful_edit"} <= {one.code for one in desk.paste(reply).problems}
+
+
+def test_a_new_question_reads_as_its_answer_and_clues_and_marks_the_uncited(desk):
+    reply = {
+        "question": "Somebody took up art late in life and kept bees. What was her ship called?",
+        "answer": "Morning Tern",
+        "nodes": [{"name": MARIT}],
+        "clues": [PAINTED, INVENTED],
+        "answer_of": MARIT,
+        "answer_evidence": quoted(FLEET, "was the Morning Tern"),
+    }
+    changes = desk.ask(Task("draft", MARIT), reply).changes
+    headings = ["Wording", "Answer", "Clue 1", "Clue 2", "Cited for the answer"]
+    assert [one.heading for one in changes] == headings
+    assert [one.heading for one in changes if one.is_uncited] == ["Clue 2"]

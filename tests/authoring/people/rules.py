@@ -58,7 +58,8 @@ RULES = {
     "checks.pasted_results": {OWN: "paste_reply paste_page"},
     "checks.probes": {OWN: "case_to_probe run_probes resume_probes paste_probe_reply"},
     "coauthor.hardening": {
-        OWN: "request_hardening resume_hardening harden_revision hardening_of restore_round"
+        OWN: "request_hardening resume_hardening harden_revision hardening_of restore_round "
+        "leave_hardening"
     },
     "checks.progress": {MEMBERS: "describe_check_progress"},
     "checks.due_work": {OWN: "run_due resume_due"},
@@ -88,9 +89,10 @@ RULES = {
     "exports.predictions": {LEAD: "load_predictions prediction_columns"},
     "coauthor.proposals": {
         OWN: "request_proposal propose read_proposal take_proposal take_choice leave_choice "
-        "leave_proposal"
+        "leave_proposal proposal_stage"
     },
-    "coauthor.by_hand": {OWN: "copy_brief copied_brief paste_proposal"},
+    "coauthor.writing": {WRITERS: "check_reply"},
+    "coauthor.by_hand": {OWN: "copy_brief paste_proposal"},
     "evidence.lookups": {NOBODY: "search_freely statements_about"},
     "outlines.adding": {LEAD: "add_outline"},
     "outlines.compiling": {WRITERS: "compile_outline"},

@@ -14,7 +14,7 @@ from authoring.coauthor.tasks import Task, TaskKind
 from authoring.errors import ConflictError
 from authoring.jobs.definitions import HARDEN_QUESTION, PROPOSE
 from authoring.questions.guidance import probe_advice
-from authoring.rules.coauthor.rounds import Hardening, latest_hardening
+from authoring.rules.coauthor.rounds import latest_hardening
 from authoring.rules.text.words import pluralise
 
 ICON = ":material/auto_awesome:"
@@ -108,11 +108,6 @@ def harden(screen: WriteScreen) -> None:
     state.open_co_author(hardening=True)
 
 
-def waits_to_be_taken(screen: WriteScreen, run: Hardening | None) -> bool:
-    """Tell whether a run has made another draft of the very one that the author has now."""
-    return run is not None and run.start == screen.draft != run.draft
-
-
 def draw_task_button(screen: WriteScreen, task: Task, key: str) -> None:
     """Draw a quiet button for a task, if there is a co-author and the draft is ready for it."""
     if has_co_author(screen.context.workspace) and not missing_for(task, screen.draft):
@@ -140,8 +135,8 @@ def draw_harden_button(screen: WriteScreen, key: str, *, is_primary: bool = Fals
     """Draw Harden. If a result that was paid for has not been looked at, it shows that instead."""
 
     def harden_or_show() -> None:
-        is_unseen = screen.state.shows_hardening.get() is not False
-        if is_unseen and waits_to_be_taken(screen, latest_hardening(screen.view.case)):
+        run = latest_hardening(screen.view.case, screen.context.actor.name)
+        if run and run.is_awaited and run.start == screen.draft != run.draft:
             screen.state.open_co_author(hardening=True)
         else:
             harden(screen)

@@ -11,7 +11,9 @@ from app.widgets.actions import set_state, start_in_background
 from app.widgets.copy import copyable_text
 from app.widgets.text import heading, html, note
 from authoring.coauthor.by_hand import Brief, copy_brief, paste_proposal
+from authoring.coauthor.proposals import missing_for
 from authoring.coauthor.tasks import TaskKind
+from authoring.rules.text.words import join_with_and
 
 _TYPED = {
     "instruction": ("What should it do?", "Use the obituary, and drop the school"),
@@ -36,6 +38,7 @@ def _draw_brief(screen: WriteScreen, *, is_only_way: bool) -> None:
     state = screen.state
     brief = SessionValue[Brief | None](state.key("brief"), None)
     is_new = SessionValue(state.key("brief is new"), default=False)
+    missing = SessionValue(state.key("brief lacks"), "")
     details_key = state.key("brief details")
     kinds: list[TaskKind] = [typed_kind(screen), "clues", "hops", "wording", "split", "harden"]
 
@@ -46,8 +49,12 @@ def _draw_brief(screen: WriteScreen, *, is_only_way: bool) -> None:
     def make() -> None:
         chosen = st.session_state[state.key("brief task")]
         details = st.session_state.get(details_key, "") if chosen in _TYPED else ""
-        work = partial(copy_brief, *screen.arguments, task_for(screen, chosen, details))
-        start_in_background("Writing the brief…", work, keep)
+        task = task_for(screen, chosen, details)
+        brief.set(None)
+        missing.set(missing_for(task, screen.draft))
+        if not missing.get():
+            work = partial(copy_brief, *screen.arguments, task)
+            start_in_background("Writing the brief…", work, keep)
 
     heading("1 · Give it a brief")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
@@ -82,7 +89,20 @@ def _draw_brief(screen: WriteScreen, *, is_only_way: bool) -> None:
     with st.container(gap="xsmall"):
         if made := brief.get():
             copyable_text(made.text, at_once=is_new.pop())
-        note("The brief holds your answer and sources. Paste it in a new chat, with training off.")
+        if missing.get():
+            html('<div class="problem">{}</div>', missing.get())
+        if made and not made.has_sources:
+            note("No source's text is in this brief, so use a chat product that can search.")
+        if limits := screen.view.set.service_limits:
+            html(
+                '<div class="problem advice">This set keeps its answers from {}. Backtrail cannot '
+                "see where you paste a brief, so ask a lead before you copy one.</div>",
+                join_with_and(sorted(limits)),
+            )
+        note(
+            "A brief holds your answer and any saved sources, so copying one is recorded. Paste it "
+            "in a new chat, with training off."
+        )
 
 
 def _draw_reply_form(screen: WriteScreen) -> None:

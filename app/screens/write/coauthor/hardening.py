@@ -10,7 +10,7 @@ from app.screens.write.screen import WriteScreen
 from app.widgets.actions import run_action, watch_progress
 from app.widgets.draft_changes import draw_changes, labelled, marked_in_brief
 from app.widgets.text import html, note
-from authoring.coauthor.hardening import hardening_of, restore_round
+from authoring.coauthor.hardening import hardening_of, leave_hardening, restore_round
 from authoring.jobs.definitions import HARDEN_QUESTION
 from authoring.jobs.jobs import JobProgress
 from authoring.rules.coauthor.changes import changes_between
@@ -27,6 +27,7 @@ _TITLES: dict[HardeningOutcome | None, str] = {
     "stopped": "Hardening was stopped",
     None: "Hardening broke off",
 }
+_NOT_HUNTED = "This draft was not tested for a second answer."
 _TONES = {"checking": "info", "kept": "good", "refused": "warn", "undone": "bad"}
 
 
@@ -85,16 +86,23 @@ def _activity(run: Hardening) -> str:
 def _draw_result(screen: WriteScreen, run: Hardening, problem: str) -> None:
     """Draw how the run ended, and what taking its result would change."""
     has_result, is_taken = run.draft != run.start, screen.draft == run.draft
+    can_be_taken = has_result and run.outcome == "hard"
+
+    def leave() -> None:
+        leave_hardening(*screen.arguments, run.run_id)
+        screen.state.shows_hardening.set(False)
+
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        taken = Markup(' <span class="tag good">taken</span>') if has_result and is_taken else ""
+        taken = Markup(' <span class="tag good">taken</span>') if can_be_taken and is_taken else ""
         html('<div class="card-title">{}{}</div>', _TITLES[run.outcome], taken)
-        if has_result and not is_taken:
+        if can_be_taken and not is_taken:
             _draw_take_button(screen, run)
         st.button(
-            "Leave" if has_result and not is_taken else "Close",
+            "Leave" if can_be_taken and not is_taken else "Close",
             key="leave hardening",
             shortcut="l",
-            on_click=partial(screen.state.shows_hardening.set, False),
+            on_click=run_action,
+            args=[leave],
         )
     if run.reason:
         note(run.reason)
@@ -106,8 +114,10 @@ def _draw_result(screen: WriteScreen, run: Hardening, problem: str) -> None:
             "You have changed the question since this began, and its drafts lack your changes. "
             "If you replace them, Undo brings them back.",
         )
-    if has_result:
+    if can_be_taken:
         draw_changes(changes_between(run.start, run.draft))
+    elif has_result:
+        note("No draft passed every test, so there is none to take. You can restore a round.")
     used = f"{len(run.rounds)} of {pluralise(run.most_rounds, 'round')}"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         way_on = " · Harden goes on from here." if run.outcome is None else ""
@@ -123,7 +133,7 @@ def _draw_take_button(screen: WriteScreen, run: Hardening) -> None:
     st.button(
         "Replace my changes" if replaces else "Take",
         key=f"take {run.run_id} {replaces}",
-        type="primary" if run.outcome == "hard" and not replaces else "secondary",
+        type="secondary" if replaces else "primary",
         shortcut=None if replaces else "t",
         on_click=run_action,
         args=[take, "Taken. Undo takes it back."],
@@ -133,12 +143,13 @@ def _draw_take_button(screen: WriteScreen, run: Hardening) -> None:
 def _draw_restore_button(screen: WriteScreen, run: Hardening, number: int, label: str) -> None:
     replaces = not run.holds(screen.draft)
     restore = partial(restore_round, *screen.arguments, run.run_id, number, overwrite=replaces)
+    is_unhunted = any(one.number == number and not one.was_hunted for one in run.rounds)
     st.button(
         f"{label} over my changes" if replaces else label,
         key=f"restore {run.run_id} {number} {replaces}",
         size="small",
         on_click=run_action,
-        args=[restore, "Restored. Undo takes it back."],
+        args=[restore, f"Restored. {_NOT_HUNTED if is_unhunted else ''} Undo takes it back."],
     )
 
 
@@ -159,6 +170,8 @@ def _draw_round(screen: WriteScreen, run: Hardening, one: Round) -> None:
         for problem in one.problems:
             if problem not in happened:
                 then += Markup('<div class="problem">{}</div>').format(problem)
+        if one.draft and not one.was_hunted and (run.outcome or one.is_tested):
+            then += Markup('<div class="note">{}</div>').format(_NOT_HUNTED)
         lines = {"Gave way": one.gave_way.text, "The edit": edit, "Then": then}
         html("{}", labelled(lines.items(), "brief"))
 

@@ -12,7 +12,6 @@ from app.screens.write.coauthor.asking import (
     harden,
     task_for,
     typed_kind,
-    waits_to_be_taken,
 )
 from app.screens.write.coauthor.working import dollars_in_words, draw_stop_button
 from app.screens.write.screen import WriteScreen
@@ -42,7 +41,7 @@ def draw(screen: WriteScreen) -> None:
     proposing = context.jobs.progress(PROPOSE, context.actor, screen.view.id)
     looping = context.jobs.progress(HARDEN_QUESTION, context.actor, screen.view.id)
     waiting, run = read_proposal(*screen.arguments), hardening_of(*screen.arguments)
-    is_due = looping.running or waits_to_be_taken(screen, run)
+    is_due = looping.running or (run and run.is_awaited)
     if state.shows_hardening.get() is None and is_due and not waiting:
         state.shows_hardening.set(True)
     is_set_up = has_co_author(context.workspace)

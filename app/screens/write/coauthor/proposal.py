@@ -59,7 +59,7 @@ def _draw_head(screen: WriteScreen, proposal: Proposal) -> None:
                 type="primary",
                 shortcut="t",
                 on_click=run_action,
-                args=[take, "Taken. Undo takes it back."],
+                args=[take, _taken_in_words(proposal)],
             )
         st.button(
             "Leave the rest" if proposal.choices else "Leave" if has_offer else "Close",
@@ -72,6 +72,13 @@ def _draw_head(screen: WriteScreen, proposal: Proposal) -> None:
         note(f"You asked: “{proposal.task.details}”")
     if proposal.note:
         note(f"It says: “{proposal.note}”")
+
+
+def _taken_in_words(proposal: Proposal) -> str:
+    if uncited := sum(change.is_uncited for change in proposal.changes):
+        count = pluralise(uncited, "uncited clue")
+        return f"Taken, with {count}. Find the evidence, or press Undo."
+    return "Taken. Undo takes it back."
 
 
 def _byline(proposal: Proposal) -> str:

@@ -110,6 +110,10 @@ def test_marking_or_unmarking_a_clue_is_no_edit():
     ("old", "new", "harm"),
     [
         (OLD, draft(BORN, answer="Rubber Duck"), "changes the answer"),
+        (OLD, draft(BORN, answer="Duck", aliases=("Marit Quillhaven",)), "changes the answer"),
+        (OLD, draft(BORN, aliases=("Bo Dahl",)), "accepts “Bo Dahl”"),
+        (OLD, draft(BORN, answer="Ada Lind", aliases=("Bo Dahl",)), "accepts “Bo Dahl”"),
+        (OLD, draft(BORN, answer="Duck", aliases=("Ada Lind",)), "accepts “Ada Lind”"),
         (draft(BORN, WROTE, aliases=("Mrs Q",)), draft(BORN), "drops an accepted spelling"),
         (OLD, draft(BORN, aliases=("Olaf Berg",)), "accepts a second answer"),
         (OLD, draft(BORN, story="and taught Ada Lind"), "names Ada Lind"),
@@ -118,6 +122,11 @@ def test_marking_or_unmarking_a_clue_is_no_edit():
 def test_tampering_with_the_answer_or_a_hidden_name_is_harm(old, new, harm):
     assert harm in harm_done(old, new, ["Olaf Berg"])
     assert not harm_done(old, old, ["Olaf Berg"])
+
+
+def test_another_spelling_of_the_answer_is_no_harm():
+    assert not harm_done(OLD, draft(BORN, aliases=("Marit Quillhavén",)), ())
+    assert not harm_done(OLD, draft(BORN, answer="Ada Lind", aliases=("ADA LIND",)), ())
 
 
 CLEAN = {
