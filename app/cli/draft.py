@@ -11,6 +11,7 @@ from app.cli.command import Invocation, SetName
 from app.cli.output import (
     DONE,
     INCONCLUSIVE,
+    REFUSED,
     Coloured,
     CommandResult,
     Line,
@@ -27,8 +28,9 @@ def draft(
     count: Annotated[int, Option(min=1, help="How many drafts to add.")],
     floor: Floor = 20,
     about: Annotated[
-        str, Option(metavar="TEXT", help="One of the set's topics, a few words, or an address.")
-    ] = "",
+        str | None,
+        Option(metavar="TEXT", help="One of the set's topics, a few words, or an address."),
+    ] = None,
     co_author: Annotated[
         bool, Option("--co-author", help="Have the co-author write and harden them, for the inbox.")
     ] = False,
@@ -37,6 +39,9 @@ def draft(
     ] = None,
 ) -> CommandResult:
     """Draft questions on little-known subjects. Those from the graph are only starting points."""
+    if about is not None and not about.strip():
+        raise InputError("--about is empty. Give a few words, or leave the option out.")
+    about = about or ""
     if documents == "":
         raise InputError("--documents is empty. Name a folder, or leave the option out.")
     if co_author:
@@ -108,4 +113,5 @@ def _by_co_author(
         "output_tokens": int(cost.output_tokens),
         "problem": batch.notice,
     }
-    return CommandResult(fields, lines, DONE if batch.is_finished else INCONCLUSIVE)
+    status = DONE if ids else REFUSED
+    return CommandResult(fields, lines, status if batch.is_finished else INCONCLUSIVE)

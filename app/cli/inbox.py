@@ -19,15 +19,12 @@ def inbox(
         Option(metavar="ID", help="Become its author, run its checks, and send it to review."),
     ] = None,
     reject: Annotated[str | None, Option(metavar="ID", help="Reject it for good.")] = None,
-    reason: Annotated[str, Option(metavar="TEXT", help="With --reject, why.")] = "",
 ) -> CommandResult:
     """List the topics of the co-author's waiting drafts, or take or reject one."""
     from authoring.coauthor.inbox_claims import list_inbox, reject_draft
 
     if take is not None and reject is not None:
         raise InputError("Give either --take or --reject.")
-    if reason and reject is None:
-        raise InputError("--reason says why a draft is rejected. Give it with --reject ID.")
     if (chosen := reject if take is None else take) is None:
         return _list(call, set_name)
     if chosen not in (draft.id for draft in list_inbox(call.workspace, call.actor, set_name)):
@@ -37,7 +34,7 @@ def inbox(
         )
     if take is not None:
         return _take(call, take)
-    reject_draft(call.workspace, call.actor, chosen, reason)
+    reject_draft(call.workspace, call.actor, chosen)
     return CommandResult({"rejected": chosen}, [f"Rejected {chosen}."])
 
 

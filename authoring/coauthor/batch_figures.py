@@ -9,6 +9,7 @@ from typing import get_args
 from sqlmodel import Session, col, select
 
 from authoring.coauthor import inbox
+from authoring.coauthor.batch_exposure import drafts_on_subject
 from authoring.coauthor.batch_records import (
     UNDER_WAY,
     BatchCost,
@@ -104,14 +105,15 @@ def dropped_subjects(workspace: Workspace, actor: Actor, batch_id: str) -> list[
     """Return the subjects that a batch dropped, each with its reason.
 
     A reason may quote its draft, or say that another question has the subject. The actor is
-    recorded as having seen both.
+    recorded as having seen both, and any later draft on that subject.
     """
     dropped = []
     with workspace.database.transaction() as db:
         for row in subjects_of(db, find_batch(db, actor, batch_id).id):
             if row.state == "dropped":
                 subject = Subject.model_validate_json(row.subject)
-                for question_id in filter(None, (row.question_id, *subject.gives_away)):
+                drafts = drafts_on_subject(db, row) if row.question_id else []
+                for question_id in (*drafts, *subject.gives_away):
                     expose(db, actor, question_id)
                 dropped.append(DroppedSubject(subject.name, row.fell_at, row.reason))
     return dropped

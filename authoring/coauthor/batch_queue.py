@@ -88,11 +88,26 @@ class SubjectQueue:
         db.flush()
 
     def _good_subjects(self, finder: SubjectFinder) -> Iterator[tuple[Candidate, Subject]]:
-        candidates = finder.candidates(self._plan)
+        candidates = self._untried_first(finder.candidates(self._plan))
         at_once = _DOCUMENTS_READ_AHEAD if self._plan.documents else 1
         most = len(self._plan.documents) + _READS_PER_QUESTION * self._plan.count
         while self._read < most and (some := list(islice(candidates, at_once))):
             yield from [(one, subject) for one in some if (subject := self._examine(one))]
+
+    def _untried_first(self, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+        """Put last those on which the co-author has failed, so that they hold up no others."""
+        failed = select(BatchSubjectRow.key).filter_by(
+            set_name=self._batch.set_name, state="dropped"
+        )
+        with self._workspace.database.transaction(writes=False) as db:
+            keys = set(db.exec(failed.where(BatchSubjectRow.fell_at != "subject")))
+        again = []
+        for candidate in candidates:
+            if candidate.subject.key in keys:
+                again.append(candidate)
+            else:
+                yield candidate
+        yield from again
 
     def _examine(self, candidate: Candidate) -> Subject | None:
         """Read a candidate and return its subject, unless it is used, bad or out of reach."""

@@ -23,10 +23,11 @@ Step = Literal[
     "closed-book",
     "searching",
     "second answer",
+    "unusable reply",
     "rejected by an author",
 ]
 """The steps at which a subject can fall, in the order in which it meets them."""
-UNDER_WAY = ("chosen", "written", "hardened")
+UNDER_WAY = ("chosen", "faulty", "written", "hardened")
 """The states of a subject that is neither delivered nor dropped."""
 
 
@@ -60,6 +61,8 @@ class Subject(Model):
     """The id of its entry in the set's pool, if it came from there."""
     gives_away: tuple[str, ...] = ()
     """The ids of other questions whose subject is told to whoever learns why this was dropped."""
+    is_free_again: bool = False
+    """Whether it was dropped through no fault of its own, so that a later batch may try it."""
 
 
 class BatchCost(Model):

@@ -10,20 +10,21 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from authoring.coauthor import inbox
+from authoring.coauthor.batch_exposure import expose_whoever_chose, pass_on_exposures
+from authoring.coauthor.batch_faults import is_unusable_reply, outage
 from authoring.coauthor.batch_records import UNDER_WAY, Step, Subject
 from authoring.coauthor.batch_vetting import anchor_name, fault_of, repeated_by
 from authoring.coauthor.briefs import prompt_text
 from authoring.coauthor.hardening import DEFAULT_ROUNDS, harden
 from authoring.coauthor.hardening_loop import HOW_TO_RESUME
 from authoring.coauthor.tasks import Task
-from authoring.coauthor.writing import write_outline
+from authoring.coauthor.writing import Written, write_outline
 from authoring.errors import OutsideError
 from authoring.evidence.sources import with_source
 from authoring.outlines.problems import GRAPH_NOT_ASKED
 from authoring.people.exposure import expose
 from authoring.people.permissions import Actor
 from authoring.questions.pool_claims import free_entry, who_has_seen
-from authoring.rules.text.names import find_names, without_overlaps
 from authoring.rules.text.words import fold
 from authoring.store.tables import NO_AUTHOR, BatchSubjectRow, InboxRow, SubjectRow
 from authoring.work.disclosure import Material
@@ -52,16 +53,21 @@ class SubjectWork:
     question_set: QuestionSet
     row_id: str
 
-    def finish(self) -> bool:
-        """Do the steps that are due, and return whether the draft was delivered.
+    def finish(self) -> str:
+        """Do the steps that are due. Return the step at which it fell, or "" if it was delivered.
 
         An outage raises OutsideError, and a stop StoppedError. The subject then keeps its place.
         """
-        steps = {"chosen": self._write, "written": self._harden, "hardened": self._deliver}
+        steps = {
+            "chosen": self._write,
+            "faulty": self._mend,
+            "written": self._harden,
+            "hardened": self._deliver,
+        }
         while True:
             with self._row(writes=False) as (_, row):
                 if row.state not in UNDER_WAY:
-                    return row.state == "delivered"
+                    return row.fell_at
             subject = Subject.model_validate_json(row.subject)
             try:
                 if row.question_id:
@@ -78,9 +84,13 @@ class SubjectWork:
         workspace, base = self.runner.workspace, Draft(topic=subject.topic or OTHER_TOPIC)
         if subject.source:
             base = with_source(workspace, base, subject.source)
-        question_id = inbox.start_draft(workspace, self.runner.actor, self.question_set.name, base)
-        with self._row() as (db, row):
+
+        def link(db: Session, question_id: str) -> None:
+            row = db.get_one(BatchSubjectRow, self.row_id)
+            pass_on_exposures(db, row, question_id)
             row.question_id, row.draft = question_id, base.model_dump_json()
+            names = (subject.item.id, *subject.item.known_as) if subject.item else ()
+            expose_whoever_chose(db, self.question_set, row, (subject.name, *names))
             if not (entry := db.get(SubjectRow, subject.pool_entry)):
                 return
             if entry.claimed_by or entry.rejection:
@@ -92,23 +102,61 @@ class SubjectWork:
             for name in who_has_seen(entry):
                 expose(db, Actor(name), question_id)
 
+        inbox.start_draft(workspace, self.runner.actor, self.question_set.name, base, link)
+
     def _write(self, question_id: str, subject: Subject, base: Draft) -> None:
-        calls = ModelCalls(self.runner, Material(self.question_set.name, question_id))
         task = Task("draft", _describe(subject), base.sources[0].id if base.sources else None)
-        written = write_outline(calls, task, base)
-        for one in written.problems:
-            if one.code == GRAPH_NOT_ASKED or (one.code == "no_reply" and not written.ran_out):
-                raise _outage(one.message, [written.draft])
-        problem = next(iter(written.problems), None)
-        if problem and problem.code == "declined":
-            reason = f"The co-author declined it: {problem.message}"
-            self._drop("writing", reason, is_subjects_fault=True)
-        elif problem and not written.draft:
-            self._drop("writing", f"The co-author gave no usable outline. {problem.message}")
-        elif problem:
-            self._drop("checking the outline", problem.message)
+        if not (written := self._ask(question_id, task, base)):
+            return
+        faults = self._faults_of(written)
+        if written.draft and faults:
+            with self._row() as (_, row):
+                row.state, row.reason = "faulty", _storable(faults)
+                row.draft = written.draft.with_valid_unicode().model_dump_json()
         elif written.draft:
             self._keep(subject, written.draft, "written")
+        elif written.problems[0].code == "declined":
+            self._drop("writing", f"The co-author declined it: {faults}", is_subjects_fault=True)
+        else:
+            self._drop("writing", f"The co-author gave no usable outline. {faults}")
+
+    def _mend(self, question_id: str, subject: Subject, draft: Draft) -> None:
+        """Give the co-author its one chance to mend the problems of its first outline."""
+        with self._row(writes=False) as (_, row):
+            faults = row.reason
+        task = Task("instruction", f"Mend these problems. {faults}")
+        if not (written := self._ask(question_id, task, draft)):
+            return
+        left = self._faults_of(written)
+        if written.draft and not left:
+            self._keep(subject, written.draft, "written")
+        else:
+            self._drop("checking the outline", left if written.draft else faults)
+
+    def _ask(self, question_id: str, task: Task, base: Draft) -> Written | None:
+        """Return what the co-author writes, or None if that has set the subject aside."""
+        calls = ModelCalls(self.runner, Material(self.question_set.name, question_id))
+        written = write_outline(calls, task, base)
+        for one in written.problems:
+            if one.code == GRAPH_NOT_ASKED:
+                raise outage(one.message, [base, written.draft])
+            if one.code == "no_reply" and not written.ran_out:
+                self._set_aside_or_raise(one.message, [base])
+                return None
+        return written
+
+    def _faults_of(self, written: Written) -> str:
+        listed = " ".join(
+            f"Clue {one.clue}: {one.message}" if one.clue else one.message
+            for one in written.problems
+        )
+        unfit = fault_of(written.draft, self.question_set.protocol) if written.draft else ""
+        return listed or unfit
+
+    def _set_aside_or_raise(self, message: str, drafts: Iterable[Draft | None]) -> None:
+        if not is_unusable_reply(message):
+            raise outage(message, drafts)
+        self._drop("unusable reply", message)
 
     def _harden(self, question_id: str, subject: Subject, draft: Draft) -> None:
         run = harden(self.runner, question_id, draft, DEFAULT_ROUNDS, self.row_id)
@@ -117,7 +165,7 @@ class SubjectWork:
         elif run.can_resume:
             self.runner.checkpoint()
             drafts = [draft, *(one.draft for one in run.rounds)]
-            raise _outage(run.reason.removesuffix(HOW_TO_RESUME).strip(), drafts)
+            self._set_aside_or_raise(run.reason.removesuffix(HOW_TO_RESUME).strip(), drafts)
         else:
             step = _STEP_OF_WEAKNESS[run.weakness.kind if run.weakness else "problem"]
             self._drop(step, run.reason, is_subjects_fault=run.outcome == "too well known")
@@ -141,7 +189,9 @@ class SubjectWork:
                 reason = "It has the anchor or the words of another question of the set."
                 mark_dropped(db, row, "checking the outline", reason)
             else:
-                row.state, row.draft = state, draft.model_dump_json()
+                hidden = (name for node in draft.nodes if node.hidden for name in node.names)
+                expose_whoever_chose(db, self.question_set, row, (*draft.answers, *hidden))
+                row.state, row.reason, row.draft = state, "", draft.model_dump_json()
                 row.anchor, row.text = anchor_name(draft), draft.question
 
     def _drop(self, step: Step, reason: str, *, is_subjects_fault: bool = False) -> None:
@@ -160,27 +210,20 @@ def mark_dropped(
     """Drop a subject and any draft of it.
 
     Its entry of the pool is rejected if the subject itself will not do. If only the co-author's
-    work was at fault, the entry is free again for an author.
+    work was at fault, the subject is free again for an author or a later batch.
     """
-    reason = reason.replace("\0", "").encode(errors="replace").decode()
+    reason, subject = _storable(reason), Subject.model_validate_json(row.subject)
+    row.subject = subject.but(is_free_again=not is_subjects_fault).model_dump_json()
     row.state, row.fell_at, row.reason, row.draft = "dropped", step, reason, ""
     if row.question_id:
-        inbox.set_aside(db, db.get_one(InboxRow, row.question_id), inbox.DROPPED, reason)
-    entry = db.get(SubjectRow, Subject.model_validate_json(row.subject).pool_entry)
+        inbox.set_aside(db, db.get_one(InboxRow, row.question_id), inbox.DROPPED)
+    entry = db.get(SubjectRow, subject.pool_entry)
     if entry and is_subjects_fault and not (entry.claimed_by or entry.rejection):
         entry.rejection = f"Dropped by a batch. {reason}"
 
 
-def _outage(message: str, drafts: Iterable[Draft | None]) -> OutsideError:
-    """Return an error that names nothing of these drafts' trails, so that it exposes nobody."""
-    names = {
-        name
-        for draft in filter(None, drafts)
-        for name in (*draft.answers, *(name for node in draft.nodes for name in node.names))
-    }
-    for _, start, end in reversed(without_overlaps(find_names(message, names))):
-        message = f"{message[:start]}…{message[end:]}"
-    return OutsideError(message)
+def _storable(text: str) -> str:
+    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def _describe(subject: Subject) -> str:

@@ -18,6 +18,7 @@ from authoring.evidence.discovery import page_key, search_with_phrases
 from authoring.evidence.publishers import publisher_of
 from authoring.outside.corpus import Corpus, IndexedDocument
 from authoring.outside.graph.builds import current_build
+from authoring.questions.fame import fame_of
 from authoring.rules.text.words import keywords
 from authoring.store.tables import BatchSubjectRow, InboxRow, QuestionRow
 from authoring.work.disclosure import Material, require_allowed
@@ -30,7 +31,7 @@ Found = TypeVar("Found", Hit, Item)
 
 _ADDRESS = re.compile(r"(?:[a-z][a-z0-9+.-]*://|www\.)\S+|[\w-]+(?:\.[\w-]+)+/\S*", re.IGNORECASE)
 _HITS_OF_CORPUS = 300
-_LOOSE_HITS_OF_CORPUS = 30
+_SUBCLASS_OF = "P279"
 _CHARACTERS_OF_STUB, _CHARACTERS_OF_LONG_ARTICLE = 250, 4_000
 _NARROWING_WORDS = ("", "obituary", "local history", "archive", "pdf")
 """A web engine gives one page of hits, so it is asked again with each of these."""
@@ -118,11 +119,17 @@ class SubjectFinder:
         """Yield pages first, since a model knows what is in the graph."""
         phrases = phrases_for(self.question_set, text)
         for hit in _in_turn(self._hits(phrase) for phrase in phrases):
-            if not _is_general((subject := self._page(hit.url, hit.title, topic)).item):
+            subject = self._page(hit.url, hit.title, topic)
+            if not subject.item or self._is_promising(subject.item):
                 yield Candidate(subject, hit.url)
         for item in _in_turn(self._items(phrase) for phrase in phrases):
-            if not _is_general(item):
+            if not is_general(self.workspace, item):
                 yield Candidate(_subject_of(item, topic))
+
+    def _is_promising(self, item: Item) -> bool:
+        """Tell whether an item is particular and little known. No other counts as a try."""
+        fame = fame_of(self.workspace, [item.id]).get(item.id)
+        return not ((fame and fame.is_famous) or is_general(self.workspace, item))
 
     def _hits(self, phrase: str) -> Iterator[Hit]:
         workspace, engine = self.workspace, self.workspace.settings.search.engine
@@ -136,11 +143,8 @@ class SubjectFinder:
                 hits = search_with_phrases(workspace, f"{phrase} {words}").hits
                 yield from sorted((hit for hit in hits if hit.url), key=_is_on_wikipedia)
         else:
-            corpus, words = Corpus(workspace.root), keywords(phrase)
-            # Only if no document has all of the words will one that has some of them do.
-            found = corpus.with_phrases(words, phrase, _HITS_OF_CORPUS)
-            found = found or corpus.with_phrases([], phrase, _LOOSE_HITS_OF_CORPUS)
-            yield from (Hit(url=one.url, title=one.title) for one in sorted(found, key=_promise))
+            pages = _pages_about(Corpus(workspace.root), phrase)
+            yield from (Hit(url=one.url, title=one.title) for one in pages)
 
     def _items(self, phrase: str) -> Iterator[Item]:
         language = self.question_set.language
@@ -166,23 +170,38 @@ def _subject_of(item: Item, topic: str) -> Subject:
     return Subject(key=item.id, name=item.label, item=item, topic=topic)
 
 
-def _is_general(item: Item | None) -> bool:
-    """Return whether an item is a general notion, such as "painter", whose label is no name."""
-    return item is not None and item.label.islower()
+def is_general(workspace: Workspace, item: Item) -> bool:
+    """Return whether an item is a class or a concept, such as "painter", in any language."""
+    claims = workspace.graph.claims([item.id])
+    if any(claim.property == _SUBCLASS_OF for claim in claims):
+        return True
+    return workspace.graph.items([item.id], language="en").get(item.id, item).label.islower()
+
+
+def _pages_about(corpus: Corpus, phrase: str) -> Iterator[IndexedDocument]:
+    """Yield the pages with all of a phrase's words, and then those with its rarest word.
+
+    Long articles come after both, since they have most words somewhere.
+    """
+    words = keywords(phrase)
+    with_all = corpus.with_phrases(words, phrase, _HITS_OF_CORPUS)
+    with_one = (corpus.with_phrases([word], phrase, _HITS_OF_CORPUS) for word in words)
+    rarest = min(filter(None, with_one), key=len, default=[])
+    found = {page.url: page for some in (with_all, rarest) for page in sorted(some, key=_promise)}
+    yield from sorted(found.values(), key=_is_long_article)
+
+
+def _is_long_article(page: IndexedDocument) -> bool:
+    return _is_on_wikipedia(page) and len(page.text) > _CHARACTERS_OF_LONG_ARTICLE
 
 
 def _is_on_wikipedia(page: Hit | IndexedDocument) -> bool:
     return publisher_of(page.url) == WIKIMEDIA
 
 
-def _promise(document: IndexedDocument) -> tuple[bool, bool, bool]:
-    """Sort pages beyond Wikipedia first, then short articles, then long ones, and stubs last.
-
-    The subject of a long article is seldom little known.
-    """
-    is_article, length = _is_on_wikipedia(document), len(document.text)
-    is_long_article = is_article and length > _CHARACTERS_OF_LONG_ARTICLE
-    return length < _CHARACTERS_OF_STUB, is_article, is_long_article
+def _promise(page: IndexedDocument) -> tuple[bool, bool]:
+    """Sort pages beyond Wikipedia first, then articles, and stubs last."""
+    return len(page.text) < _CHARACTERS_OF_STUB, _is_on_wikipedia(page)
 
 
 def _in_turn(groups: Iterable[Iterator[Found]]) -> Iterator[Found]:

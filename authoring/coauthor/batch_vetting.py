@@ -1,12 +1,15 @@
 """The tests of a batch that cost nothing: of a subject before it is written, and of its draft."""
 
+import re
+
 from sqlmodel import Session, col, select
 
 from authoring.anchors.subject_pool import pooled_items
 from authoring.anchors.subjects import questions_about
 from authoring.coauthor.batch_records import Subject
-from authoring.coauthor.batch_subjects import Candidate
+from authoring.coauthor.batch_subjects import Candidate, is_general
 from authoring.errors import InputError
+from authoring.evidence.publishers import publisher_of
 from authoring.evidence.sources import from_address, from_corpus, from_file, stored_reading
 from authoring.questions.duplicates import questions_repeated_by
 from authoring.questions.fame import fame_of
@@ -17,10 +20,11 @@ from authoring.store.tables import BatchSubjectRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 from schemas.protocol import Protocol
-from schemas.sources import Source
+from schemas.sources import WIKIMEDIA, Source
 
 _FEWEST_WORDS = 40
 _FEWEST_FACTS = 4
+_GENERAL = "It is a class, a concept or a list, and a question needs a particular thing."
 
 
 def read_candidate(workspace: Workspace, candidate: Candidate) -> Subject:
@@ -32,6 +36,8 @@ def read_candidate(workspace: Workspace, candidate: Candidate) -> Subject:
     subject, item = candidate.subject, candidate.subject.item
     if item and (fame := fame_of(workspace, [item.id]).get(item.id)) and fame.is_famous:
         raise InputError(f"It is famous ({fame.label}), so a model will know it.")
+    if item and is_general(workspace, item):
+        raise InputError(_GENERAL)
     source = _source_of(workspace, candidate)
     reading = source and stored_reading(workspace, source)
     if reading and not reading.passages and not item:
@@ -44,7 +50,21 @@ def read_candidate(workspace: Workspace, candidate: Candidate) -> Subject:
             raise InputError(f"It has too little to write from: {has}.")
     is_untitled = source and subject.name == candidate.url
     name = source.title if source and is_untitled and source.title else subject.name
+    is_article = reading and not item and candidate.url and publisher_of(candidate.url) == WIKIMEDIA
+    if (
+        reading
+        and is_article
+        and _is_general_article(name, " ".join(one.text for one in reading.passages))
+    ):
+        raise InputError(_GENERAL)
     return subject.but(source=source, name=name).with_valid_unicode()
+
+
+def _is_general_article(title: str, text: str) -> bool:
+    """Tell whether an article is a list, or uses its own title as a common noun."""
+    name = re.split(r" \(| - Wikipedia", title)[0]
+    is_common = name[1:].islower() and re.search(rf"\b{re.escape(name.lower())}s?\b", text)
+    return bool(is_common) or name.startswith(("List of ", "Lists of ")) or "may refer to" in text
 
 
 def _source_of(workspace: Workspace, candidate: Candidate) -> Source | None:
@@ -63,13 +83,18 @@ def earlier_uses(db: Session, set_name: str, candidate: Candidate) -> list[str] 
     """Return the ids of the set's questions and drafts on a subject, or None if it is unused.
 
     The list may be empty. A subject that a batch dropped unread is unused if it is given by name,
-    since its page may have come back.
+    since its page may have come back. So is one that was dropped through no fault of its own.
     """
     subject, row = candidate.subject, BatchSubjectRow
     name = "" if candidate.document else fold(subject.name)
     same = (col(row.key) == subject.key) | ((col(row.anchor) == name) & (col(row.anchor) != ""))
-    rows = db.exec(select(row.fell_at, row.question_id).where(row.set_name == set_name, same)).all()
-    drafts = [id_ for step, id_ in rows if not (candidate.is_given and step == "subject")]
+    query = select(row.fell_at, row.question_id, row.subject).where(row.set_name == set_name, same)
+    drafts = [
+        id_
+        for step, id_, stored in db.exec(query)
+        if not (candidate.is_given and step == "subject")
+        and not Subject.model_validate_json(stored).is_free_again
+    ]
     ids = set(filter(None, drafts))
     if name:
         ids |= questions_repeated_by(db, set_name, with_seed(Draft(), subject.name, subject.name))

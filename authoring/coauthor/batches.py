@@ -38,6 +38,9 @@ from schemas.base import new_id
 from schemas.sets import QuestionSet
 
 _WAY_ON = "What is done is kept. Ask for the same batch again to go on."
+_MOST_SET_ASIDE_IN_A_ROW = 3
+PRACTICE_WORDS = "poets, botanists, composers or naval architects"
+"""Some words that find subjects in the invented world."""
 
 
 def plan_batch(
@@ -132,13 +135,16 @@ def _draft(runner: Runner, batch: BatchRow, question_set: QuestionSet) -> tuple[
     plan = BatchPlan.model_validate_json(batch.plan)
     queue, has_failed = SubjectQueue(runner, batch, question_set), threading.Event()
     left_empty: list[int] = []
+    falls: list[str] = []
     runner.on_response = partial(_add_cost, runner.workspace, batch.id)
 
     def fill(place: int) -> None:
         try:
             while not has_failed.is_set() and (row_id := queue.take()):
-                if SubjectWork(runner, question_set, row_id).finish():
+                falls.append(fell_at := SubjectWork(runner, question_set, row_id).finish())
+                if not fell_at:
                     return
+                _stop_if_no_reply_is_usable(falls)
         except BacktrailError:
             has_failed.set()  # The other places finish their subjects, and take no more.
             raise
@@ -155,10 +161,19 @@ def _draft(runner: Runner, batch: BatchRow, question_set: QuestionSet) -> tuple[
         return progress.stop_notice(_WAY_ON), False
     if queue.outage:
         raise queue.outage
-    return _why_too_few(plan, is_at_limit=queue.is_at_limit), True
+    return _why_too_few(runner.workspace, plan, is_at_limit=queue.is_at_limit), True
 
 
-def _why_too_few(plan: BatchPlan, *, is_at_limit: bool) -> str:
+def _stop_if_no_reply_is_usable(falls: list[str]) -> None:
+    """Raise OutsideError if the last few subjects were all set aside. It quotes no reply."""
+    if falls[-_MOST_SET_ASIDE_IN_A_ROW:].count("unusable reply") == _MOST_SET_ASIDE_IN_A_ROW:
+        raise OutsideError(
+            f"{_MOST_SET_ASIDE_IN_A_ROW} subjects in a row were set aside, because a model's reply "
+            "was cut off, or could not be read or graded. A lead can test the models in Settings."
+        )
+
+
+def _why_too_few(workspace: Workspace, plan: BatchPlan, *, is_at_limit: bool) -> str:
     if is_at_limit:
         return (
             f"A batch tries at most {TRIES_PER_QUESTION} subjects for each question wanted, and "
@@ -166,6 +181,8 @@ def _why_too_few(plan: BatchPlan, *, is_at_limit: bool) -> str:
         )
     if plan.documents or is_address(plan.about):
         return "Each page or document is one subject, and none is left. Give others."
+    if workspace.settings.practice:
+        return f"The invented world has no more on that. Try {PRACTICE_WORDS}."
     return "No more subjects were found that will do. Try other words, or your own documents."
 
 

@@ -5,6 +5,7 @@ and is therefore hidden from every list, until somebody takes it. Nothing here r
 person who asked for the batch has seen an answer.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from sqlmodel import Session, select
@@ -23,10 +24,17 @@ from schemas.sets import OTHER_TOPIC
 WRITING, DROPPED, WAITING, TAKEN, REJECTED = "writing", "dropped", "waiting", "taken", "rejected"
 
 
-def start_draft(workspace: Workspace, actor: Actor, set_name: str, draft: Draft) -> str:
+def start_draft(
+    workspace: Workspace,
+    actor: Actor,
+    set_name: str,
+    draft: Draft,
+    alongside: Callable[[Session, str], object] = lambda db, question_id: None,
+) -> str:
     """Add a hidden question for the co-author to write, and return its id.
 
-    Until it is delivered or dropped, the actor may open it with `Action.WRITE`.
+    Until it is delivered or dropped, the actor may open it with `Action.WRITE`. `alongside` is
+    given the id within the same transaction, so a kill leaves no question that nothing knows of.
     """
     with workspace.database.transaction() as db:
         question_set = find_set(db, actor, set_name, Action.WRITE)
@@ -37,6 +45,8 @@ def start_draft(workspace: Workspace, actor: Actor, set_name: str, draft: Draft)
         db.add(
             InboxRow(question_id=question_id, set_name=set_name, asked_by=actor.name, state=WRITING)
         )
+        db.flush()
+        alongside(db, question_id)
         return question_id
 
 
@@ -63,20 +73,9 @@ def deliver(workspace: Workspace, actor: Actor, question_id: str, draft: Draft) 
         entry.state, entry.since = WAITING, now()
 
 
-def drop(workspace: Workspace, actor: Actor, question_id: str, reason: str) -> None:
-    """Give up a draft that is being written. It stays hidden, with its records.
-
-    Nothing happens if it has already been delivered or dropped.
-    """
-    with workspace.database.transaction() as db:
-        if (entry := _own_entry(db, actor, question_id)).state == WRITING:
-            set_aside(db, entry, DROPPED, reason)
-
-
-def set_aside(db: Session, entry: InboxRow, state: str, reason: str) -> None:
+def set_aside(db: Session, entry: InboxRow, state: str) -> None:
     """Mark a draft as dropped or rejected, and free any subject of the pool that it has claimed."""
     entry.state, entry.since = state, now()
-    entry.reason = reason.strip().encode(errors="replace").decode()
     for subject in db.exec(select(SubjectRow).filter_by(question_id=entry.question_id)).all():
         free_entry(db, subject)
 

@@ -16,7 +16,7 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_question, find_set, load_question, scan_question_ahead
 from authoring.questions.views import QuestionView, show
 from authoring.store.hidden_questions import including_hidden
-from authoring.store.tables import InboxRow, QuestionRow, SubjectRow, now
+from authoring.store.tables import NO_AUTHOR, InboxRow, QuestionRow, SubjectRow, now
 from authoring.workspace import Workspace
 from schemas.records import Submission
 
@@ -76,6 +76,11 @@ def opened_draft(workspace: Workspace, actor: Actor, question_id: str) -> Questi
     return show(workspace, actor, question_id) if is_open else None
 
 
+def is_untaken(view: QuestionView) -> bool:
+    """Tell whether a question is a draft by the co-author that nobody has taken."""
+    return view.author == NO_AUTHOR
+
+
 def give_back(workspace: Workspace, actor: Actor, question_id: str) -> None:
     """End the actor's claim on a draft, if they have one. They can never attempt it blind."""
     with workspace.database.transaction() as db:
@@ -109,12 +114,12 @@ def take_draft(
         question.reindex()
 
 
-def reject_draft(workspace: Workspace, actor: Actor, question_id: str, reason: str = "") -> None:
-    """Take a draft out of the inbox for good. It stays hidden, with its records and the reason."""
+def reject_draft(workspace: Workspace, actor: Actor, question_id: str) -> None:
+    """Take a draft out of the inbox for good. It stays hidden, with its records."""
     with workspace.database.transaction() as db:
         entry = _unheld_entry(db, actor, question_id)
         entry.claimed_by = actor.name
-        set_aside(db, entry, REJECTED, reason)
+        set_aside(db, entry, REJECTED)
 
 
 def _holder_of(entry: InboxRow) -> str:

@@ -3,6 +3,7 @@
 from authoring.outside.graph.batch_work import batch_work
 from authoring.rules.text.words import fold
 from authoring.workspace import Workspace
+from schemas.graph import Statement
 from schemas.sets import OTHER_TOPIC, QuestionSet
 
 _PHRASES_OF_TOPICS = {
@@ -18,7 +19,7 @@ _PHRASES_OF_TOPICS = {
     OTHER_TOPIC: ("business", "school", "newspaper"),
 }
 """A topic's own name finds only famous, general pages. These find particular people and things."""
-_MOST_NAMESAKES = 3
+_MOST_NAMESAKES = _MOST_SUBCLASSES = 3
 _MOST_NEIGHBOURS = 300
 
 
@@ -46,13 +47,21 @@ def items_about(workspace: Workspace, phrase: str, language: str) -> list[str]:
         for name in _singular_forms(phrase):
             found = graph.search(name, language=language)
             if named := [one.id for one in found if fold(name) in map(fold, one.known_as)]:
-                neighbours = (
-                    statement.subject.id
-                    for item_id in named[:_MOST_NAMESAKES]
-                    for statement in graph.incoming(item_id, limit=_MOST_NEIGHBOURS)
-                )
-                return list(dict.fromkeys((*named[:_MOST_NAMESAKES], *neighbours)))
+                return _with_neighbours(workspace, named[:_MOST_NAMESAKES])
     return []
+
+
+def _with_neighbours(workspace: Workspace, ids: list[str]) -> list[str]:
+    """Add the items whose facts lead to these, or to their first few subclasses."""
+
+    def leading_to(item_ids: list[str]) -> list[Statement]:
+        graph = workspace.graph
+        return [one for id_ in item_ids for one in graph.incoming(id_, limit=_MOST_NEIGHBOURS)]
+
+    near = leading_to(ids)
+    subclasses = [one.subject.id for one in near if one.property.id == "P279"]
+    far = leading_to(subclasses[:_MOST_SUBCLASSES])
+    return list(dict.fromkeys((*ids, *(one.subject.id for one in (*near, *far)))))
 
 
 def _singular_forms(phrase: str) -> list[str]:

@@ -151,7 +151,6 @@ class InboxRow(SQLModel, table=True):
         default=None, foreign_key="person.name", description="Who holds it, or who decided on it."
     )
     claimed_at: datetime | None = None
-    reason: str = Field(default="", description="Why it was dropped or rejected.")
 
 
 class ShareRow(SQLModel, table=True):
@@ -383,7 +382,7 @@ class BatchSubjectRow(SQLModel, table=True):
     set_name: str = Field(foreign_key="question_set.name", index=True)
     added_at: datetime = Field(default_factory=now)
     key: str = Field(description="The item's id, the page's address or the file's hash.")
-    state: str = Field(description="chosen, written, hardened, delivered or dropped.")
+    state: str = Field(description="chosen, faulty, written, hardened, delivered or dropped.")
     question_id: str | None = Field(default=None, foreign_key="question.id", index=True)
     anchor: str = Field(default="", description="The item or name that its draft starts from.")
     text: str = Field(default="", description="The words of its draft's question.")

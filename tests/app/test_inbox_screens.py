@@ -71,6 +71,7 @@ def test_an_address_opens_nothing_and_each_decision_has_its_effect(team, button,
     assert ZEPPELIN.answer not in shown(screen)
     click(screen, "Open it")
     assert ZEPPELIN.answer in shown(screen)
+    assert (">waiting<" in shown(screen), "co-author with" in shown(screen)) == (True, False)
     assert "bo is reading" in screen_of(team, READING, draft_id, actor=CY).run().info[0].value
 
     click(screen, button)

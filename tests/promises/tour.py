@@ -70,9 +70,12 @@ def services(request):
 
     if not request.path.startswith("/v1"):
         return Response(status=404)
-    if (asked := request.json()).get("tools") and asked["messages"][-1]["role"] != "tool":
-        search = {"name": "search_text", "arguments": '{"query": "tide"}'}
-        call = {"id": "1", "type": "function", "function": search}
+    asked = request.json()
+    if asked.get("tools") and all(message["role"] != "tool" for message in asked["messages"]):
+        function = {"name": "search_text", "arguments": '{"query": "tide"}'}
+        if [tool["function"]["name"] for tool in asked["tools"]] == ["read_source"]:
+            function = {"name": "read_source", "arguments": '{"source": "mill.txt"}'}
+        call = {"id": "1", "type": "function", "function": function}
         return completion(None, "tool_calls", tool_calls=[call])
     return chat(reply)(request)
 
@@ -249,7 +252,7 @@ def _add_outlines(do):
     do(f"harden {added} --rounds 1", expect=[1])
     Path("papers").mkdir()
     Path("papers", "log.txt").write_text("The ferry sailed at dawn. " * 10)
-    do("draft --set trails --count 1 --co-author --documents papers")
+    do("draft --set trails --count 1 --co-author --documents papers", expect=[1])
 
 
 def _use_inbox(do):
@@ -261,7 +264,7 @@ def _use_inbox(do):
     workspace.database.engine.dispose()
     do("inbox --set outlined")
     do(f"inbox --set outlined --take {ids[0]}", expect=[1])  # It has no evidence.
-    do(f"inbox --set outlined --reject {ids[1]} --reason Dull")
+    do(f"inbox --set outlined --reject {ids[1]}")
 
 
 def _score_reports(do):

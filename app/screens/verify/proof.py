@@ -12,6 +12,8 @@ from app.widgets.evidence import draw_citation, draw_opened_citation, draw_varie
 from app.widgets.player import draw_anchor_video
 from app.widgets.text import heading, highlighted, html, note, split_at_spans, status_tag
 from app.widgets.trail import draw_trail
+from authoring.coauthor.inbox_claims import is_untaken
+from authoring.coauthor.model import STAND_IN_WRITER
 from authoring.inversion.funnel import Funnel
 from authoring.questions.changes import Change
 from authoring.questions.views import QuestionView
@@ -38,7 +40,8 @@ def draw_question(view: QuestionView, *, in_pass: bool) -> None:
 
     `in_pass` means that it was opened in a verification pass, and not in ordinary review.
     """
-    draft = view.draft
+    draft, is_waiting = view.draft, is_untaken(view)
+    stage = "waiting" if is_waiting else view.stage
     spans = filter(None, (stretch_of(draft, clue) for clue in draft.clues))
     text = Markup().join(
         Markup("<mark>{}</mark>" if index % 2 else '<span class="story">{}</span>').format(piece)
@@ -50,12 +53,14 @@ def draw_question(view: QuestionView, *, in_pass: bool) -> None:
         '<div>Answer: <b>{}</b> <span class="note">{}</span> {}</div>',
         draft.answer,
         f"also {', '.join(draft.aliases)}" if draft.aliases else "",
-        "" if in_pass and view.stage != "retired" else status_tag(view.stage),
+        "" if in_pass and view.stage != "retired" else status_tag(stage),
     )
     story = " Words in italics belong to no clue: see that they are true." if has_story else ""
-    drafted = ", machine-drafted" if draft.machine_drafted else ""
-    helped = f" with {', '.join(models)}" if (models := writers_of(draft)) else ""
-    note(f"By {view.author}{helped}{drafted}, revision {view.revision}.{story}")
+    drafted = ", machine-drafted" if draft.machine_drafted and not is_waiting else ""
+    models = ", ".join(writers_of(draft)).replace(STAND_IN_WRITER, "the practice stand-in")
+    writers = f"{view.author} with {models}" if models and not is_waiting else view.author
+    writers = models if models and is_waiting else writers
+    note(f"By {writers}{drafted}, revision {view.revision}.{story}")
 
 
 def draw_changes(changes: Sequence[Change]) -> None:

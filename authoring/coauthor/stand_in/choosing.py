@@ -1,14 +1,14 @@
 """How the stand-in chooses clues: they must leave one answer, and no search may show it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, islice
 from random import Random
 
 from authoring.checks.search_proposals import propose_searches
 from authoring.coauthor.stand_in.sketch import CannotError, Remark, Sketch, place_of_topic
-from authoring.coauthor.stand_in.traits import STORY, Trait, traits_of
+from authoring.coauthor.stand_in.traits import OCCUPATION, STORY, Trait, traits_of
 from authoring.coauthor.stand_in.world import World
 from authoring.outlines.describing import DraftAsOutline
 from authoring.outside.corpus import IndexedDocument
@@ -23,6 +23,15 @@ from schemas.outline import Outline, OutlineNode
 _WORDINGS_TRIED = 24
 _IN_OBITUARIES = {"P106", "P108", "P463"}
 _SEARCHES, _FIRST_PAGE = 5, 10
+_TOPICS_OF_TRADES = {
+    **dict.fromkeys(("novelist", "poet"), "Art"),
+    **dict.fromkeys(
+        ("botanist", "geologist", "chemist", "naval architect"), "Science and technology"
+    ),
+    "film director": "Film and TV",
+    "composer": "Music",
+    "surveyor": "Geography",
+}
 _PEOPLE = {"female": ("woman", "she"), "male": ("man", "he")}
 
 
@@ -160,7 +169,9 @@ def draft_question(desk: Desk) -> Sketch:
 
     if not (best := desk.least_exposed(sketches())):
         raise CannotError(f"No broad facts that I can quote single out {desk.subject.label}.")
-    return best
+    trade = desk.world.value(desk.subject, OCCUPATION)
+    topic = _TOPICS_OF_TRADES.get(trade.label if trade else "", "History")
+    return replace(best, outline=best.outline.but(topic=topic))
 
 
 def _with_subject(outline: Outline, subject: Item) -> Outline:

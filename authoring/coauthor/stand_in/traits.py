@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from authoring.coauthor.stand_in.retellings import retold
 from authoring.coauthor.stand_in.world import LIFE_DATES, World, sentences_of
 from authoring.outside.corpus import IndexedDocument
 from authoring.rules.text.addresses import host_of
@@ -18,10 +19,10 @@ STORY = "story"
 """The topic of an anecdote, which only a page tells. Every other topic is a property's id."""
 OCCUPATION = "P106"
 BIRTH = ("P19", "P569")
-"""A question that has both of these topics says "was born" twice, which reads badly."""
+"""A question is more varied if it has only one of these topics."""
 
 _VERBS = {
-    "P19": "was born in",
+    "P19": "was a native of",
     "P69": "studied at",
     "P106": "worked as",
     "P108": "worked for",
@@ -77,7 +78,8 @@ class Trait:
         return world.fitting(Pattern(target=_SUBJECT, triples=self.triples))
 
     def is_said_by(self, words: str) -> bool:
-        return all(find_phrase(words, mark) for mark in self.marks)
+        is_retold = self.topic == STORY and find_phrase(words, self.words)
+        return bool(is_retold) or all(find_phrase(words, mark) for mark in self.marks)
 
 
 def traits_of(
@@ -98,9 +100,9 @@ def traits_of(
     for statement in made if world.is_person(subject) else ():
         traits += finder.hops(statement, _MAKING_VERBS[statement.property.id], statement.subject)
     for url, sentence in sentences_of(pages):
-        if story := _ANECDOTE.search(sentence):
+        if (story := _ANECDOTE.search(sentence)) and (words := retold(story[1])):
             evidence = (OutlineEvidence(source=url, quote=sentence),)
-            clue = OutlineClue(words=story[1], about=name, evidence=evidence)
+            clue = OutlineClue(words=words, about=name, evidence=evidence)
             traits.append(Trait(STORY, (clue,), (story[1],)))
     return list({trait.words: trait for trait in traits}.values())
 

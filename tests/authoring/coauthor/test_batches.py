@@ -80,6 +80,10 @@ class Coast:
         """What the co-author replies, by keeper, in place of a good outline."""
         self.known = set()
         """The keepers whose question the panel answers from memory."""
+        self.hunts = {}
+        """What the co-author replies, by keeper, in the hunt for a second answer."""
+        self.mended = None
+        """What the co-author replies when it is asked to mend an outline."""
         self.asked = []
         """The keeper of each request for a new draft."""
         team.configure(search={"engine": "corpus"}, fetch={"archive_url": "off"}, concurrency=1)
@@ -94,11 +98,16 @@ class Coast:
 
     def _write(self, prompt):
         if "Hunt for a second answer" in prompt:
+            for name, reply in self.hunts.items():
+                if KEEPERS[name][1] in prompt:
+                    return reply
             numbers = re.findall(r"^(\d+)\. ", prompt.partition("Candidates")[2], re.MULTILINE)
             candidates = [
                 {"number": int(n), "why": "No keeper had it.", "fits": False} for n in numbers
             ]
             return json.dumps({"candidates": candidates, "objection": "", **NO_OBJECTION})
+        if "Mend these problems" in prompt and self.mended:
+            return self.mended
         if "write a new question" not in prompt:
             return "DECLINED: Nothing broader is true of him."
         name = re.search(r"Ola (\w+)", prompt)[1]
@@ -186,7 +195,7 @@ def test_figures_follow_the_inbox_and_nobody_is_exposed_until_they_look(coast):
     assert figures_of_set(workspace, ANN, SET).cost_per_accepted is None
 
     assert coast.take(taken).topic == "History"
-    inbox_claims.reject_draft(workspace, ANN, rejected, "Dull.")
+    inbox_claims.reject_draft(workspace, ANN, rejected)
     figures = latest_batch(workspace, ANN, SET).figures
     assert (figures.accepted, figures.waiting, figures.delivered) == (1, 1, 3)
     assert fallen(figures) == {"rejected by an author": 1}
@@ -197,7 +206,7 @@ def test_figures_follow_the_inbox_and_nobody_is_exposed_until_they_look(coast):
 
 
 def test_no_subject_is_used_twice_and_only_a_given_one_is_said_to_be_used(coast):
-    [first] = coast.draft(1, about=address("Aune")).question_ids
+    [first] = coast.draft(1, about="goats").question_ids
     coast.load({"https://mirror.example/ola": "Aune"})
     second = coast.draft(1, about="goats")
     assert (second.question_ids, coast.dropped(second), coast.asked) == ([], [], ["Aune"])
@@ -242,18 +251,6 @@ def test_an_outage_drops_nothing_and_the_next_batch_takes_the_subject_up(coast, 
     coast.team.model, coast.replies = solve, {}
     assert len(coast.draft(1, OWNER, about="lighthouse").question_ids) == 1
     assert coast.asked == coast.asked[:1] * (1 if service == "panel" else 2)
-
-
-def test_the_notice_of_an_unreadable_probe_names_neither_subject_nor_answer(coast):
-    def mumble_about_links(request):
-        is_link = b"Ola Aune" in request.body and b"was the Tern" not in request.body
-        return completion("Hm.") if is_link else solve(request)
-
-    solve, coast.team.model = coast.team.model, mumble_about_links
-    with pytest.raises(OutsideError, match="no result") as raised:
-        coast.draft(1, about="goats")
-    told = f"{raised.value} {latest_batch(coast.team.workspace, ANN, SET).notice}"
-    assert ("Aune" in told, "Tern" in told, "…" in told) == (False, False, True)
 
 
 def test_a_subject_that_always_fails_does_not_hold_up_the_batch_for_ever(coast):
@@ -368,7 +365,7 @@ def test_the_command_drafts_from_a_folder_and_lists_what_it_could_not_use(coast,
     names = sorted(one["subject"] for one in result["dropped"])
     assert names == ["old/copy.txt", "old/note.txt", "old/x.pdf", "old/z.txt"]
     assert [source.name for source in coast.take(result["ids"][1]).sources] == ["eide.txt"]
-    assert not coast.has_seen(OWNER, result["ids"][1])
+    assert coast.has_seen(OWNER, result["ids"][1])
     (folder / "foss.txt").write_text(life("Foss"))
     assert "wait in the inbox" in coast.command(capsys, *words)[1]
     assert coast.asked == ["Aune", "Eide", "Foss"]

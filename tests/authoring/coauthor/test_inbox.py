@@ -3,7 +3,7 @@
 import pytest
 
 from app.cli.main import run
-from authoring.coauthor.inbox import deliver, drop, start_draft
+from authoring.coauthor.inbox import deliver
 from authoring.coauthor.inbox_claims import (
     give_back,
     list_inbox,
@@ -87,16 +87,11 @@ def test_a_draft_that_changed_while_it_was_read_is_not_taken(workspace):
         take_draft(workspace, BO, draft_id, seen_revision=seen, send=True)
 
 
-def test_a_resumed_batch_cannot_bring_back_or_drop_what_is_settled(workspace):
-    dropped, rejected, kept = (
-        start_draft(workspace, ANN, SET, ZEPPELIN),
-        *(waiting(workspace, ZEPPELIN.but(topic="No such topic")) for _ in range(2)),
-    )
-    drop(workspace, ANN, dropped, "Too well known.")
-    reject_draft(workspace, BO, rejected, "Odd \ud800 text\0")
-    for draft_id in (dropped, rejected, kept):
+def test_a_resumed_batch_cannot_bring_back_what_is_settled(workspace):
+    rejected, kept = (waiting(workspace, ZEPPELIN.but(topic="No such topic")) for _ in range(2))
+    reject_draft(workspace, BO, rejected)
+    for draft_id in (rejected, kept):
         deliver(workspace, ANN, draft_id, ZEPPELIN)
-    drop(workspace, ANN, kept, "Too late.")
     assert [(one.id, one.topic) for one in list_inbox(workspace, BO, SET)] == [(kept, "Other")]
 
 
@@ -121,10 +116,10 @@ def test_the_commands_list_topics_and_check_take_and_reject_by_id(team, workspac
     assert do("show", second)["answer"] == ZEPPELIN.answer
     assert has_seen(workspace, OWNER, second)
     assert do("check", second)["questions"][0]["checks"]["models"]["status"] == "passed"
-    assert do("inbox", "--set", SET, "--reject", second, "--reason", "Dull")["rejected"] == second
+    assert do("inbox", "--set", SET, "--reject", second)["rejected"] == second
     assert do("inbox", "--set", SET, "--take", first)["questions"][0]["stage"] == "in_review"
     assert [one["id"] for one in do("list", "--set", SET)["questions"]] == [first]
-    for wrong in (["--take", second], ["--take", first, "--reject", first], ["--reason", "Why"]):
+    for wrong in (["--take", second], ["--take", first, "--reject", first]):
         do("inbox", "--set", SET, *wrong, expect=[2])
 
 

@@ -50,7 +50,7 @@ RULES = {
     },
     "checks.forecast": {LEAD: "forecast"},
     "checks.one_model": {OWN: "try_one_member"},
-    "coauthor.inbox": {WRITERS: "start_draft", OWN: "deliver drop"},
+    "coauthor.inbox": {WRITERS: "start_draft", OWN: "deliver"},
     "coauthor.inbox_claims": {
         WRITERS: "list_inbox open_draft opened_draft give_back take_draft reject_draft"
     },

@@ -125,7 +125,7 @@ def examples(workspace, url):
     (video_id,), _ = pool.add_links(workspace, OWNER, HERE, "Art", f"{url}/clip.mp4")
     video = pool.store_video(workspace, shutil.copy(CLIP, workspace.root / "clip.mp4"), "clip.mp4")
     draft_id = waiting(workspace, asked_by=Actor("author"), set_name=HERE)
-    in_inbox = "deliver drop open_draft opened_draft give_back take_draft reject_draft"
+    in_inbox = "deliver open_draft opened_draft give_back take_draft reject_draft"
     words = "reason text comment seed query label quote where finding doubt engine product claim"
     return dict.fromkeys(words.split(), "Some words") | {
         "workspace": workspace,

@@ -7,7 +7,7 @@ import pytest
 
 from authoring.checks.bulk import cases_of
 from authoring.coauthor import inbox_claims
-from authoring.coauthor.inbox import drop, start_draft
+from authoring.coauthor.inbox import start_draft
 from authoring.coauthor.inbox_claims import list_inbox, open_draft, reject_draft, take_draft
 from authoring.errors import ConflictError
 from authoring.people.permissions import OWNER
@@ -70,8 +70,7 @@ def test_nothing_of_a_draft_appears_until_it_is_taken_but_a_backup_has_it(team, 
 
     before = everywhere()
     start_draft(workspace, ANN, SET, ZEPPELIN)
-    drop(workspace, ANN, start_draft(workspace, ANN, SET, ZEPPELIN), "Too well known.")
-    reject_draft(workspace, BO, waiting(workspace), "Dull.")
+    reject_draft(workspace, BO, waiting(workspace))
     draft_id = waiting(workspace)
     open_draft(workspace, BO, draft_id)
     assert everywhere() == before

@@ -29,6 +29,7 @@ _FALLS: dict[Step, str] = {
     "closed-book": "Dropped after a try from memory",
     "searching": "Dropped after a try with search",
     "second answer": "Dropped in the hunt for a second answer",
+    "unusable reply": "Set aside, because a model's reply could not be used",
     "rejected by an author": "Rejected by an author",
 }
 

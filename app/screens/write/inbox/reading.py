@@ -71,7 +71,7 @@ def draw(context: PageContext, question_id: str) -> None:
 
 
 def _draw_decisions(context: PageContext, view: QuestionView) -> None:
-    arguments, reason_key = (context.workspace, context.actor, view.id), f"why reject {view.id}"
+    arguments = (context.workspace, context.actor, view.id)
 
     def take() -> None:
         take_draft(*arguments, seen_revision=view.revision, send=True)
@@ -84,7 +84,7 @@ def _draw_decisions(context: PageContext, view: QuestionView) -> None:
         go_to_screen("write", q=view.id)
 
     def reject() -> None:
-        reject_draft(*arguments, st.session_state[reason_key])
+        reject_draft(*arguments)
         go_to_inbox()
 
     def put_back() -> None:
@@ -108,8 +108,6 @@ def _draw_decisions(context: PageContext, view: QuestionView) -> None:
                 on_click=run_action,
                 args=[action, message],
             )
-    why = "If you reject it, you may say why"
-    st.text_input(why, key=reason_key, placeholder=why, label_visibility="collapsed")
     note(
         "Take it or edit it, and you are its author: somebody else must verify it. "
         "Take also runs its checks, and sends it to review if it passes them."

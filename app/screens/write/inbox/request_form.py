@@ -9,7 +9,7 @@ from app.widgets.actions import run_action, start_in_background
 from app.widgets.running_job import draw_running_job
 from app.widgets.text import heading, html, note
 from authoring.anchors.subject_pool import count_free_subjects
-from authoring.coauthor.batches import plan_batch
+from authoring.coauthor.batches import PRACTICE_WORDS, plan_batch
 from authoring.coauthor.model import has_co_author, is_stand_in
 from authoring.drafting.batch_job import progress_of_drafts
 from authoring.drafting.batches import STARTING_POINTS, TOO_FEW_FOUND
@@ -60,6 +60,7 @@ def _draw_for_co_author(context: PageContext, start: str, *, is_busy: bool) -> N
     ):
         if start == _WORDS:
             example = "lighthouse keepers, or the address of a page"
+            example = PRACTICE_WORDS if context.workspace.settings.practice else example
             st.text_input("What about?", key=_ABOUT_KEY, placeholder=example)
         elif start == _TOPIC:
             topics = [topic for topic in context.set.topics if topic != OTHER_TOPIC]
@@ -81,7 +82,10 @@ def _draw_for_co_author(context: PageContext, start: str, *, is_busy: bool) -> N
             args=[partial(_start_batch, context, start)],
         )
     stand_in = "In practice, simple rules stand in for a model. " * is_stand_in(context.workspace)
-    note(f"{stand_in}Asking shows you no answer, so you can still verify or attempt the questions.")
+    note(
+        f"{stand_in}Asking shows you no answer. But if you give the page, the document or the "
+        "subject's name, you can never attempt that question blind."
+    )
 
 
 def _start_batch(context: PageContext, start: str) -> None:

@@ -112,7 +112,6 @@ def _add_inbox() -> None:
         sa.Column("since", sa.DateTime(timezone=True), nullable=False),
         sa.Column("claimed_by", sa.String(), sa.ForeignKey("person.name"), nullable=True),
         sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("reason", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("question_id"),
     )
     op.create_index("ix_inbox_state", "inbox", ["set_name", "state", "since"])
