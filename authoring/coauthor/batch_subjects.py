@@ -179,15 +179,17 @@ def is_general(workspace: Workspace, item: Item) -> bool:
 
 
 def _pages_about(corpus: Corpus, phrase: str) -> Iterator[IndexedDocument]:
-    """Yield the pages with all of a phrase's words, and then those with its rarest word.
+    """Yield the pages with all of a phrase's words, and then short ones with its longest word.
 
-    Long articles come after both, since they have most words somewhere.
+    Long articles come last, since they have most words somewhere.
     """
     words = keywords(phrase)
     with_all = corpus.with_phrases(words, phrase, _HITS_OF_CORPUS)
-    with_one = (corpus.with_phrases([word], phrase, _HITS_OF_CORPUS) for word in words)
-    rarest = min(filter(None, with_one), key=len, default=[])
-    found = {page.url: page for some in (with_all, rarest) for page in sorted(some, key=_promise)}
+    longest_first = sorted(words, key=len, reverse=True)
+    with_one = (corpus.with_phrases([word], phrase, _HITS_OF_CORPUS) for word in longest_first)
+    looser = next(filter(None, with_one), list[IndexedDocument]())
+    short = [page for page in looser if not _is_long_article(page)]
+    found = {page.url: page for some in (with_all, short) for page in sorted(some, key=_promise)}
     yield from sorted(found.values(), key=_is_long_article)
 
 

@@ -22,5 +22,5 @@ _RETELLINGS = {
 
 
 def retold(story: str) -> str:
-    """Return a story in other words, or "" if it is none of the invented world's."""
-    return next((_RETELLINGS[word] for word in story.split() if word in _RETELLINGS), "")
+    """Return a story in other words, or as it is if it is none of the invented world's."""
+    return next((_RETELLINGS[word] for word in story.split() if word in _RETELLINGS), story)

@@ -100,9 +100,9 @@ def traits_of(
     for statement in made if world.is_person(subject) else ():
         traits += finder.hops(statement, _MAKING_VERBS[statement.property.id], statement.subject)
     for url, sentence in sentences_of(pages):
-        if (story := _ANECDOTE.search(sentence)) and (words := retold(story[1])):
+        if story := _ANECDOTE.search(sentence):
             evidence = (OutlineEvidence(source=url, quote=sentence),)
-            clue = OutlineClue(words=words, about=name, evidence=evidence)
+            clue = OutlineClue(words=retold(story[1]), about=name, evidence=evidence)
             traits.append(Trait(STORY, (clue,), (story[1],)))
     return list({trait.words: trait for trait in traits}.values())
 

@@ -134,7 +134,7 @@ def test_classes_and_concepts_cost_nothing_and_looser_hits_are_tried(coast, tmp_
     build_corpus(
         workspace.root, [*pages, IndexedDocument(address("Aune"), "Ola Aune", life("Aune"))]
     )
-    batch = coast.draft(1, about="lighthouse tends trades goats")
+    batch = coast.draft(1, about="goats tends")
     assert (coast.asked, len(batch.question_ids)) == (["Aune"], 1)
     batch = coast.draft(1, about="coastal trades")
     assert (batch.figures.cost.calls, fallen(batch.figures)) == (0, {"subject": 2})

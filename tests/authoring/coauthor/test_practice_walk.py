@@ -77,6 +77,6 @@ def test_the_suggested_words_and_broad_trades_find_subjects_and_others_get_advic
 
 
 def test_the_stand_in_retells_every_story_in_its_own_words():
-    assert len({retold(story) for story in _ANECDOTES} - {""}) == len(_ANECDOTES)
+    assert len({retold(story) for story in _ANECDOTES}) == len(_ANECDOTES)
     for story in _ANECDOTES:
         assert set(pairwise(keywords(story))).isdisjoint(pairwise(keywords(retold(story))))

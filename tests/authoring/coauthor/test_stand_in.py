@@ -195,3 +195,23 @@ def test_the_stand_in_solver_searches_only_if_its_mode_says_so(world):
     assert (searching.answer, [call.tool for call in searching.trace]) == (PERSON, ["search"])
     assert from_memory.trace == ()
     assert from_memory.answer not in ("", PERSON)
+
+
+def test_a_film_and_a_birth_are_told_without_a_warning_or_a_repeated_verb(world):
+    (director,) = [
+        one for one in world.graph.search("film director") if one.label == "film director"
+    ]
+    told = []
+    for fact in world.graph.incoming(director.id, limit=8):
+        draft = proven(world, "draft", details=fact.subject.id)
+        told.append(draft.question)
+        question_id = new_question(world, OWNER, SET)
+        change(world, OWNER, question_id, lambda _, draft=draft: draft)
+        save(world, OWNER, question_id)
+        assert not show(world, OWNER, question_id).gate["wording"].findings, draft.question
+        if "released" in draft.question:
+            break
+    assert "released" in told[-1]
+    draft = proven(world, "split", Draft(question=PASTED, answer=PERSON))
+    draft = proven(world, "instruction", draft, "add the birth and add the birthplace")
+    assert draft.question.count("was born") == 1
