@@ -199,7 +199,7 @@ def test_figures_follow_the_inbox_and_nobody_is_exposed_until_they_look(coast):
     figures = latest_batch(workspace, ANN, SET).figures
     assert (figures.accepted, figures.waiting, figures.delivered) == (1, 1, 3)
     assert fallen(figures) == {"rejected by an author": 1}
-    assert figures.cost.calls == len(coast.team.calls) + 6  # A draft and a hunt for each.
+    assert figures.cost.calls == len(coast.team.calls) + 9  # A draft and a hunt of two calls each.
     assert figures.cost.output_tokens == 3 * figures.cost.calls
     assert figures.cost_per_accepted.dollars is None
     assert figures.cost_per_accepted.label.endswith("price unknown")
@@ -266,9 +266,9 @@ def test_a_subject_that_always_fails_does_not_hold_up_the_batch_for_ever(coast):
 
 
 def test_the_cap_and_a_stop_end_a_batch_and_asking_again_finishes_it(coast):
-    coast.charge(cap=9)
+    coast.charge(cap=12)
     first = coast.draft(3, about="lighthouse")
-    assert (len(first.question_ids), first.figures.cost.dollars) == (1, 9)
+    assert (len(first.question_ids), first.figures.cost.dollars) == (1, 12)
     assert (first.is_finished, "spending cap" in first.notice) == (False, True)
 
     request_batch(workspace := coast.team.workspace, ANN, first.id)
@@ -280,7 +280,7 @@ def test_the_cap_and_a_stop_end_a_batch_and_asking_again_finishes_it(coast):
 
     coast.charge()
     last = coast.draft(3, about="lighthouse")
-    assert (last.id, len(last.question_ids), last.figures.cost.dollars) == (first.id, 3, 18)
+    assert (last.id, len(last.question_ids), last.figures.cost.dollars) == (first.id, 3, 27)
     assert len(coast.asked) == 3
 
 
@@ -308,10 +308,10 @@ def test_batches_run_side_by_side_each_with_its_own_count_and_budget(coast):
 
     coast.replies = {name: when_all_are_writing(name) for name in KEEPERS}
     coast.team.configure(concurrency=8)
-    coast.charge(cap=13)
+    coast.charge(cap=19)
     with ThreadPoolExecutor() as pool:
         batches = list(pool.map(lambda about: coast.draft(2, about=about), ["lighthouse", "lamp"]))
-    assert [(len(one.question_ids), one.figures.cost.dollars) for one in batches] == [(2, 12)] * 2
+    assert [(len(one.question_ids), one.figures.cost.dollars) for one in batches] == [(2, 18)] * 2
     assert len(set(coast.asked)) == len(coast.asked) == 4
 
 
