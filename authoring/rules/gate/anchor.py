@@ -158,6 +158,7 @@ def _refusal(case: Case) -> str:
 
 
 CHECK = Check(
+    title="Anchor",
     rule=check,
     is_demanded=lambda protocol: protocol.anchor != "none",
     waiver_key=keys.review_key,

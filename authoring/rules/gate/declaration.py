@@ -17,6 +17,8 @@ class Check:
     No field has a default, so that a new check cannot overlook one.
     """
 
+    title: str
+    """What screens call the check. Commands and files use the name of its module."""
     rule: Callable[[Case], Result]
     is_demanded: Callable[[Protocol], bool]
     waiver_key: Callable[[str, Draft], str]

@@ -305,6 +305,7 @@ def _correction_key(source: Source) -> str:
 
 
 CHECK = Check(
+    title="Evidence",
     rule=check,
     is_demanded=lambda protocol: protocol.publishers > 0,
     waiver_key=keys.review_key,

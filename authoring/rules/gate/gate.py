@@ -15,6 +15,15 @@ CHECKS: dict[CheckName, Check] = {
     name: import_module(f"authoring.rules.gate.{name}").CHECK for name in get_args(CheckName)
 }
 """Each check is declared in the module that has its name. The cheapest comes first."""
+_TITLES: dict[str, str] = {name: check.title for name, check in CHECKS.items()}
+
+
+def title_of(name: str) -> str:
+    """Return what screens call a check, such as “One answer” for `unique`.
+
+    A word that names no check is returned as it is.
+    """
+    return _TITLES.get(name, name)
 
 
 def required_checks(protocol: Protocol) -> list[CheckName]:

@@ -121,6 +121,7 @@ def _refusal(case: Case) -> str:
 
 
 CHECK = Check(
+    title="Models fail it",
     rule=check,
     is_demanded=lambda protocol: protocol.samples > 0,
     waiver_key=keys.wording_and_answers_key,

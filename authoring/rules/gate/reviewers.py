@@ -93,6 +93,7 @@ def _outcome(case: Case, attempt: Attempt) -> Outcome | None:
 
 
 CHECK = Check(
+    title="Blind solving",
     rule=check,
     is_demanded=lambda protocol: protocol.attempts > 0,
     waiver_key=keys.wording_and_answers_key,

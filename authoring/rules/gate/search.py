@@ -194,6 +194,7 @@ def refusal(case: Case) -> str:
 
 
 CHECK = Check(
+    title="First search page",
     rule=check,
     is_demanded=lambda protocol: protocol.searches > 0,
     waiver_key=keys.wording_and_answers_key,

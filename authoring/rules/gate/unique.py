@@ -259,6 +259,7 @@ def _funnel_result(case: Case, latest: tuple[Record, Tally] | None) -> Result:
 
 
 CHECK = Check(
+    title="One answer",
     rule=check,
     is_demanded=lambda protocol: True,
     waiver_key=keys.review_key,

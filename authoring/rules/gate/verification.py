@@ -116,6 +116,7 @@ def is_open_to_votes(case: Case) -> bool:
 
 
 CHECK = Check(
+    title="Verified",
     rule=check,
     is_demanded=lambda protocol: protocol.approvals > 0,
     waiver_key=keys.review_key,

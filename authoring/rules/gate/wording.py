@@ -41,6 +41,7 @@ def _faults(draft: Draft) -> tuple[Finding, ...]:
 
 
 CHECK = Check(
+    title="No leaks",
     rule=check,
     is_demanded=lambda protocol: True,
     waiver_key=keys.wording_and_names_key,
