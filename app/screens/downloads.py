@@ -112,7 +112,10 @@ def draw_copies(context: PageContext) -> None:
     if not (copies := list_canaries(context.workspace, context.actor, context.set.name)):
         return
     with st.expander("Who has a copy"):
-        if found := st.text_input("Trace a leak", placeholder="Paste text that holds a canary"):
+        if found := st.text_input(
+            "Trace a leak",
+            placeholder="Paste leaked text: each copy has its own marker, its canary",
+        ):
             copies = [copy for copy in copies if copy.mark in marks_in(found)]
         rows = [
             Row(

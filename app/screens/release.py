@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext, go_to_screen
-from app.screens import downloads
+from app.screens import downloads, held_back
 from app.widgets.actions import (
     load_in_background,
     reload_in_background,
@@ -15,21 +15,20 @@ from app.widgets.actions import (
 )
 from app.widgets.lists import question_texts
 from app.widgets.lost_passes import draw_lost_passes
-from app.widgets.table import Cell, Row, status_cell, table
+from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
 from authoring.people.permissions import Action
 from authoring.questions.duplicates import duplicates_in
-from authoring.questions.lists import Filter, find_questions
 from authoring.releases.differences import compare
+from authoring.releases.held_back import release_outlook
 from authoring.releases.releases import list_releases, make_release
 from authoring.rules.coauthor.provenance import describe_co_authoring
 from authoring.rules.text.words import pluralise
 from authoring.sets.sets import what_is_lacking
 from schemas.sets import Edition
 
-_MAX_ROWS, _MAX_HELD_BACK = 100, 20
-_TONES = {"erratum": "warn", "removed": "bad", "added": "good"}
-_HELD_BACK = Filter(stages=("draft", "checking", "in_review", "needs_work"))
+_MAX_ROWS = 100
+_CHANGE_CELLS = {"erratum": Cell("correction", "warn"), "removed": Cell("removed", "warn")}
 
 
 def draw(context: PageContext) -> None:
@@ -38,38 +37,24 @@ def draw(context: PageContext) -> None:
         st.info("Only a lead makes and downloads releases.")
         return
     scope = (context.workspace, context.actor, context.set.name)
-    held = find_questions(*scope, _HELD_BACK, size=_MAX_HELD_BACK, saved=True)
+    ready, held = release_outlook(*scope)
     past = list_releases(*scope)
-    ready = find_questions(*scope, Filter(stages=("ready",)), size=1).total
     with st.container():
         draw_lost_passes(context)
     left, right = st.columns([2, 3], border=True)
-    with left:
-        _draw_release_form(context, ready, held.total, past)
-    with right:
+    with left, st.container(gap="xsmall"):
+        heading("What goes out")
+        _draw_release_form(context, ready, sum(held.values()), past)
+    with right, st.container(gap="xsmall"):
+        heading("Download")
         downloads.draw(context, past)
+    if held:
+        held_back.draw(context, held)
     if len(past) > 1:
         _draw_changes(context, len(past))
     downloads.draw_copies(context)
-    if ready or held.total:
+    if ready or held:
         _draw_duplicates(context)
-    if held.total:
-        heading(f"Held back: {held.total:,}")
-        rows = [
-            Row(
-                question.question or "(not written yet)",
-                cells=[Cell(", ".join(question.unmet)), status_cell(question.stage)],
-                actions={"See why": partial(go_to_screen, "write", q=question.id)},
-                id=question.id,
-            )
-            for question in held.questions
-        ]
-        table("Held back", rows, ["Question", "Checks not met", "Stage"])
-        if held.total > _MAX_HELD_BACK:
-            note(
-                f"The newest {_MAX_HELD_BACK} are listed. "
-                "Under Questions, filter by the check not met."
-            )
 
 
 def _draw_duplicates(context: PageContext) -> None:
@@ -99,7 +84,10 @@ def _draw_duplicates(context: PageContext) -> None:
 def _draw_release_form(context: PageContext, ready: int, held: int, past: list[Edition]) -> None:
     """Draw the button that makes a release. `ready` and `held` are numbers of questions."""
     html('<div class="figure">{} ready</div>', pluralise(ready, "question"))
-    note("A release is a frozen, numbered list of the questions that pass every check.")
+    note(
+        "A release freezes the questions that pass every check, with their answers and evidence. "
+        "It never changes, and nothing leaves Backtrail until you download it."
+    )
     before = past[-1].public_share if past else None
     share = None
     if before is not None or st.toggle("Split into a public and a private part"):
@@ -123,7 +111,7 @@ def _draw_release_form(context: PageContext, ready: int, held: int, past: list[E
         if models := describe_co_authoring(past[-1].co_authoring):
             note(models)
     elif held and not ready:
-        note("None passes yet. The list below shows which checks hold each one back.")
+        note("None passes yet. The list below says why, and what to do.")
         if lacking := what_is_lacking(context.workspace, context.actor, context.set.name):
             note(f"The set still needs {', '.join(lacking)}, or an easier protocol: see Settings.")
     elif not ready:
@@ -157,7 +145,7 @@ def _draw_changes(context: PageContext, latest: int) -> None:
                     for change in changes.get(id_, ())
                     if kind not in ("added", "removed")
                 ),
-                cells=[Cell(kind, _TONES.get(kind, "info"))],
+                cells=[_CHANGE_CELLS.get(kind, Cell(kind, "info"))],
                 actions={"Open": partial(go_to_screen, "write", q=id_)},
                 id=f"{kind} {id_}",
             )

@@ -21,7 +21,7 @@ from app.widgets.actions import (
     text_form,
 )
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, html, note
+from app.widgets.text import colour_of, heading, html, note
 from authoring.checks.decisions import require_reason
 from authoring.releases.releases import list_releases
 from authoring.review import studies, study_grading
@@ -33,7 +33,13 @@ from schemas.studies import WEEK_IN_MINUTES, Ending
 _LIMITS = {"Two hours": 120, "Other": 30, "No limit": None}
 _TIERS = {"high": "nobody solved it", "medium": "under 40% did", "low": "at least 40% did"}
 _MAX_VERDICTS = 500
-_COLOURS = ["#16934a", "#e0352b", "#7b8494", "#c77700", "#2f6fe4"]
+_ENDING_TONES = {
+    "solved": "bad",
+    "wrong": "good",
+    "gave up": "",
+    "out of time": "info",
+    "ungraded": "warn",
+}
 
 
 def limit_in_words(minutes: float | None) -> str:
@@ -82,7 +88,7 @@ def draw_grading(context: PageContext) -> None:
     with st.container(border=True):
         heading(f"{pluralise(waiting, 'answer')} from studies to grade")
         if not (shown := st.session_state.get("grading")):
-            note("Grading shows you the key, so you can no longer attempt that question.")
+            note("Grading shows you the answer, so you can no longer attempt that question.")
             st.button("Show one to grade", on_click=run_action, args=[show])
             return
         html("<div>{}</div>", shown.question)
@@ -109,7 +115,7 @@ def draw_verdicts(context: PageContext, name: str, verdicts: list[GradedAnswer])
             graded.answer.candidate,
             _describe_verdict(graded),
             cells=[
-                Cell("right", "good") if graded.is_correct else Cell("wrong", ""),
+                Cell("right", "bad") if graded.is_correct else Cell("wrong", "good"),
                 Cell(graded.by),
             ],
             actions={"Overturn": partial(set_state, **{pending_key: graded})}
@@ -219,7 +225,7 @@ def _draw_report(context: PageContext, report: studies.StudyReport) -> None:
         "solved": (count("solved"), graded),
         "gave up": (count("gave up"), graded),
         "ran out of time": (count("out of time"), graded),
-        "answers agree with the key": (count("solved"), count("solved", "wrong")),
+        "answers agree with the author's": (count("solved"), count("solved", "wrong")),
     }
     for column, (label, (part, whole)) in zip(st.columns(4), figures.items(), strict=True):
         with column:
@@ -256,7 +262,10 @@ def _draw_times(report: studies.StudyReport) -> None:
         "color": {
             "field": "ending",
             "title": None,
-            "scale": {"domain": endings, "range": _COLOURS},
+            "scale": {
+                "domain": endings,
+                "range": [colour_of(_ENDING_TONES[one]) for one in endings],
+            },
         },
     }
     st.vega_lite_chart(bars, {"mark": "bar", "encoding": encoding}, height=220)

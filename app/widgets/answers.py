@@ -35,7 +35,13 @@ CHOICES = (
     Choice("Mark wrong", "incorrect", correct=False, attempted=True),
     Choice("No attempt", "no attempt", correct=False, attempted=False),
 )
-_TONES = {"correct": "bad", "incorrect": "", "unsure": "warn", "no attempt": "warn"}
+ANSWER_CELLS = {
+    "correct": Cell("solved it", "bad"),
+    "incorrect": Cell("missed", "good"),
+    "unsure": Cell("ungraded", "warn"),
+    "no attempt": Cell("no attempt", "warn"),
+}
+"""The tag of an answer, by its standing. A solve is bad for the question, and a miss is good."""
 _GRADERS = {
     "rules": "graded by rules alone",
     "judge": "graded by the judge",
@@ -151,7 +157,7 @@ def _row(context: PageContext, view: QuestionView, candidate: Candidate) -> Row:
         detail += f" · {_GRADERS[verdict.grader]}"
     if verdict.grader == "person" and verdict.reason:
         detail += f": {verdict.reason}"
-    cells = [Cell(standing, _TONES[standing])]
+    cells = [ANSWER_CELLS[standing]]
     return Row(
         _title(case, candidate), detail, cells=cells, actions={**actions}, id=digest(candidate.text)
     )

@@ -8,6 +8,7 @@ from typing import get_args
 from urllib.parse import urljoin
 
 import streamlit as st
+from markupsafe import Markup
 from PIL import Image
 
 from app.context import PageContext
@@ -50,15 +51,47 @@ _HOW_SAVED = {"browser": "through a browser", "archive": "from the archive", "up
 
 def provenance(case: Case, source: Source) -> str:
     """Return one line that says where a source is from, how it was saved, and its last re-check."""
+    return f"{source.final_url or source.title} · {_describe_copy(case, source)}"
+
+
+def _describe_copy(case: Case, source: Source) -> str:
     recheck = last_recheck(case, source)
     parts = [
-        source.final_url or source.title,
         source.format,
         f"saved {source.saved_at:%d %b %Y} {_HOW_SAVED.get(source.via, '')}".strip(),
         source.steps and f"steps: {source.steps}",
         f"re-checked: {recheck.status}. {recheck.detail}" if recheck else "",
     ]
     return " · ".join(filter(None, parts))
+
+
+def live_link(address: str, label: str) -> Markup:
+    """Return a link that opens a web address in a new tab, or nothing for any other address."""
+    if not address.lower().startswith(("http://", "https://")):
+        return Markup()
+    link = '<a href="{0}" title="{0}" target="_blank" rel="noopener noreferrer">{1}</a>'
+    return Markup(link).format(address, label)
+
+
+def _draw_source_line(view: QuestionView, citation: Citation) -> None:
+    """Draw the name of a citation's source, how it was saved, and a link to its live address."""
+    source, support = view.draft.source(citation.source), support_of(view.case, citation)
+    is_statement = source.format == GRAPH_STATEMENT
+    name = source.publisher if is_statement else source.title.strip() or source.publisher
+    details = (
+        source.publisher if source.publisher != name else "",
+        "" if is_statement else citation.locator,
+        _describe_copy(view.case, source),
+        f"the judge says {support.verdict}. {support.problem}" if support else "",
+    )
+    # The practice world's publishers are invented, so their addresses lead nowhere.
+    is_invented = source.publisher.endswith(".example")
+    html(
+        '<div class="source note"><b>{}</b> · {} {}</div>',
+        name,
+        " · ".join(filter(None, details)),
+        "" if is_invented else live_link(source.final_url, "Live page ↗"),
+    )
 
 
 def cited_marks(draft: Draft, source: Source) -> list[Mark]:
@@ -81,32 +114,36 @@ def draw_citation(
 ) -> None:
     """Draw a quote highlighted in its passage, with its source, its verdict and the saved copy.
 
+    The caller draws the claim above it, so a statement in the claim's own words is not repeated.
     `under` tells apart the places on a page that show the same citation. The page must also call
     `draw_opened_citation`.
     """
-    source, support = view.draft.source(citation.source), support_of(view.case, citation)
-    passage, span = quote_in_context(context.workspace, source, citation)
-    html(
-        '<blockquote class="cited">{}{}<div class="note">{} · {}{}</div></blockquote>',
-        "Described by the author: " if citation.described else "",
-        highlighted(passage, [] if citation.described else [span]),
-        citation.locator,
-        provenance(view.case, source),
-        f" · the judge says {support.verdict}. {support.problem}" if support else "",
-    )
+    source = view.draft.source(citation.source)
+    is_statement = source.format == GRAPH_STATEMENT
+    if not (is_statement and citation.quote == view.draft.claim(citation.supports)):
+        passage, span = quote_in_context(context.workspace, source, citation)
+        html(
+            '<blockquote class="cited">{}{}</blockquote>',
+            "Described by the author: " if citation.described else "",
+            highlighted(passage, [] if citation.described else [span]),
+        )
     if is_unrelated(view.draft, citation):
         html('<div class="problem advice">{}</div>', UNRELATED_WARNING)
     standing = standing_of(view.case, citation)
     if warning := _STANDING_WARNINGS.get(standing):
         html('<div class="problem">{}</div>', warning)
-    if source.format == GRAPH_STATEMENT:
+    if is_statement:
+        _draw_source_line(view, citation)
         return
     key, has_text = (
         digest(under, citation)[:12],
         source.modality == "text" or not citation.described,
     )
     # A picture or a player needs the whole width, and two buttons do not.
-    with st.container(horizontal=source.modality == "text", vertical_alignment="center"):
+    with st.container(
+        horizontal=source.modality == "text", vertical_alignment="center", gap="xsmall"
+    ):
+        _draw_source_line(view, citation)
         if has_text and standing != "source not held":
             st.button(
                 "Open the source" if citation.described else "Open at the quote",

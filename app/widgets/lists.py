@@ -12,6 +12,7 @@ from app.widgets.table import Cell, Row, status_cell, table
 from app.widgets.text import html, status_tag
 from authoring.questions.editing import new_question
 from authoring.questions.lists import ATTEMPTED, Filter, ListedQuestion, find_questions
+from authoring.rules.gate.gate import title_of
 from authoring.rules.text.words import pluralise
 from authoring.sets.quotas import TopicProgress
 from schemas.graph import Item
@@ -64,11 +65,11 @@ def question_texts(context: PageContext, ids: Iterable[str]) -> dict[str, str]:
 
 
 def _held_back_by(listed: ListedQuestion) -> str:
-    """Return the names of the checks that a question failed, or else of the first unmet one."""
+    """Return the titles of the checks that a question failed, or else of the first unmet one."""
     failed = [name for name, result in listed.unmet.items() if result == "failed"]
     if listed.stage in ("retired", "ready", ATTEMPTED):
         return ""
-    return ", ".join(failed or list(listed.unmet)[:1]) or "not saved yet"
+    return ", ".join(map(title_of, failed or list(listed.unmet)[:1])) or "not saved yet"
 
 
 def draw_stages(counts: dict[str, int]) -> None:

@@ -9,6 +9,7 @@ from app.widgets.actions import run_action
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, html, note
+from authoring.rules.gate.gate import title_of
 from authoring.rules.text.words import pluralise
 from authoring.sets.lost_passes import (
     LostPass,
@@ -19,10 +20,10 @@ from authoring.sets.lost_passes import (
 )
 
 _MAX_ROWS = 50
-_WITH_JUDGE = "Many inconclusive ones only wait for the judge: run what is due under Set, Checks."
+_WITH_JUDGE = "Many only wait for the judge: run what is due under Delivery, Quality."
 _WITHOUT_JUDGE = (
-    "Many inconclusive ones only have a reply that somebody must read. Choose a judge in Settings "
-    "and run what is due under Set, Checks, or ask a verifier to grade them."
+    "Many only have a reply that somebody must read. Choose a judge in Settings "
+    "and run what is due under Delivery, Quality, or ask a verifier to grade them."
 )
 
 
@@ -52,7 +53,7 @@ def _draw_notice(context: PageContext) -> None:
             "A question leaves this list when it passes."
         )
         rows = [_row(question, texts[question.id]) for question in shown]
-        table("No longer passing", rows, ["Question", "Checks not met", "Released in"])
+        table("No longer passing", rows, ["Question", "Held back by", "Released in"])
         if len(lost) > _MAX_ROWS:
             note(f"And {len(lost) - _MAX_ROWS:,} more, which “backtrail list” names.")
         with st.popover("Stop showing this"):
@@ -65,7 +66,7 @@ def _row(question: LostPass, text: str) -> Row:
     return Row(
         text,
         cells=[
-            Cell(question.checks_label),
+            Cell(", ".join(map(title_of, question.unmet))),
             Cell(question.releases_label, "bad" if question.releases else ""),
         ],
         actions={"See why": partial(go_to_screen, "write", q=question.id)},

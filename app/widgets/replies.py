@@ -6,9 +6,9 @@ import streamlit as st
 
 from app.context import PageContext
 from app.widgets.actions import start_in_background
-from app.widgets.answers import draw_whole_reply
+from app.widgets.answers import ANSWER_CELLS, draw_whole_reply
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import escape_markdown, heading, html, note
+from app.widgets.text import escape_markdown, html, note
 from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
 from authoring.review.answer_tests import (
@@ -29,18 +29,18 @@ _OUTCOMES = {
     "no attempt": "no attempt",
 }
 _REVERSE_TESTS: dict[ReverseKind, str] = {
-    "evidence": "Does a model reach the key from the evidence?",
+    "evidence": "Does a model reach the answer from the evidence?",
     "second answer": "Can a searching model find another answer?",
 }
 
 
-def draw_replies(view: QuestionView) -> None:
+def draw_replies(view: QuestionView, *, unfolds_first: bool = True) -> None:
     """Draw up to twelve models' replies to the current wording, with the correct ones first."""
     case = view.case
     replies = case.replies[::-1]
     replies.sort(key=lambda reply: case.outcome(reply) != "solved")
     for number, reply in enumerate(replies[:12]):
-        grade = _OUTCOMES[case.outcome(reply)]
+        grade = ANSWER_CELLS[_OUTCOMES[case.outcome(reply)]].text
         if reply.problem and not (reply.text or reply.answer):
             grade = "the call failed"
         given = ", with the video" if reply.with_video else ""
@@ -48,7 +48,10 @@ def draw_replies(view: QuestionView) -> None:
             given += ", during hardening"
         title = f"{reply.solver.label}{given}: {grade}"
         with st.expander(
-            escape_markdown(title), expanded=number == 0, type="compact", key=f"reply {number}"
+            escape_markdown(title),
+            expanded=unfolds_first and number == 0,
+            type="compact",
+            key=f"reply {number}",
         ):
             _draw_reply(view, reply, str(number))
     if services := services_shown(case):
@@ -87,7 +90,6 @@ def draw_reverse_tests(context: PageContext, view: QuestionView) -> None:
     """
     if not (view.case.panel and Action.VOUCH in view.may):
         return
-    heading("Test the key")
     rows = []
     for kind, question in _REVERSE_TESTS.items():
         latest = latest_answer_test(view.case, kind)
@@ -97,6 +99,8 @@ def draw_reverse_tests(context: PageContext, view: QuestionView) -> None:
         detail = f"{latest.reply.solver.label}. {outcome(latest)}" if latest else ""
         cell = Cell("as expected" if latest else "", "good")
         if latest and not is_reassuring(latest):
-            cell = Cell("look", "warn")
-        rows.append(Row(question, detail, cells=[cell], actions={"Ask": run} if is_due else {}))
+            cell = Cell("look into it", "warn")
+        rows.append(
+            Row(question, detail, cells=[cell], actions={"Ask a model": run} if is_due else {})
+        )
     table("Reverse tests", rows)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.context import PageContext
 from app.widgets.actions import run_action, text_form
-from app.widgets.table import Row, status_cell, table
+from app.widgets.table import Cell, Row, status_cell, table
 from app.widgets.text import heading, html, note
 from authoring.checks.decisions import dismiss
 from authoring.people.permissions import Action
@@ -14,14 +14,29 @@ from authoring.questions.editing import change, revise
 from authoring.questions.views import QuestionView
 from authoring.review.grid.searching import describe_searches
 from authoring.review.rivals import accept_as_alias, raise_rival, rule_out
-from authoring.review.verification import record_hunt
+from authoring.review.verification import is_hunt_due, record_hunt
+from authoring.rules.gate.gate import title_of
 from authoring.rules.gate.separation import why_barred
 from authoring.rules.gate.unique import open_rivals, where_solvers_found
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.trail.stretches import words_of
+from schemas.gate import Result
 from schemas.records import Dismissal, ResultsPage
 
 _WHERE_HUNTED = "Where did you hunt for a second answer?"
+_CHECKS_OF_DIFFICULTY = ("search", "models", "reviewers")
+
+
+def result_cell(name: str, result: Result) -> Cell:
+    """Return the tag for a check's result.
+
+    A check of difficulty fails as “too easy”, since “Models fail it: failed” reads two ways.
+    """
+    if result.status == "failed" and name in _CHECKS_OF_DIFFICULTY:
+        return Cell("too easy", "bad")
+    if result.status == "not_run" and result.waits:
+        return Cell("waiting", "")
+    return status_cell(result.status)
 
 
 def draw_gate(view: QuestionView) -> None:
@@ -29,11 +44,11 @@ def draw_gate(view: QuestionView) -> None:
     order = ("failed", "inconclusive", "stale", "not_run", "waived", "passed")
     unmet, passed = list[Row](), list[Row]()
     for name, result in sorted(view.gate.items(), key=lambda one: order.index(one[1].status)):
-        row = Row(result.reason, lead=name, cells=[status_cell(result.status)])
+        row = Row(title_of(name), result.reason, cells=[result_cell(name, result)])
         (passed if result.status == "passed" else unmet).append(row)
     table("Checks", unmet)
     if passed:
-        names = ", ".join(row.lead for row in passed)
+        names = ", ".join(row.title for row in passed)
         with st.expander(f"Passed: {names}", type="compact", icon=":material/check:", key="passed"):
             table("Passed checks", passed)
     search_findings = view.gate["search"].findings if "search" in view.gate else ()
@@ -53,11 +68,11 @@ def draw_decisions(context: PageContext, view: QuestionView) -> None:
     _draw_blocking_findings(context, view)
     for rival in open_rivals(view.case):
         with st.container(border=True):
-            html("<b>Rival: {}</b> {}", rival.answer, rival.note)
+            html('<div class="problem"><b>Rival: {}</b> {}</div>', rival.answer, rival.note)
             for source in where_solvers_found(view.case, rival.answer):
                 note(f"Where the solver found their answer: {source}")
             _draw_rival_choices(context, view, rival.answer)
-    if view.gate["unique"].waits and Action.VOUCH in view.may:
+    if is_hunt_due(view):
         fields = {_WHERE_HUNTED: "The prize's own list of winners"}
         _prefill(
             f"hunt {view.id} {_WHERE_HUNTED}", describe_searches(view.case, context.actor.name)

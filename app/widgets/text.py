@@ -28,12 +28,25 @@ TONES = {
     "checking": "info",
     "in_review": "info",
 }
+"""The tone of each stage and status. `shared.css` gives the tones their colours and meanings."""
+_PLAIN_WORDS = {
+    "checking": "being checked",
+    "inconclusive": "undecided",
+    "not_run": "not run yet",
+    "stale": "out of date",
+}
 
 
 @cache
 def asset(name: str) -> str:
     """Return the text of a style sheet or script in this folder."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def colour_of(tone: str) -> str:
+    """Return a tone's colour for a chart, which cannot read the style sheet. No tone is grey."""
+    colours: dict[str, str] = dict(re.findall(r"--(\w+): (#\w+);", asset("shared.css")))
+    return colours[tone or "idle"]
 
 
 def component(name: str, *more_scripts: str) -> Callable[..., object]:
@@ -90,7 +103,7 @@ def escape_markdown(text: str) -> str:
 
 def readable_status(word: str) -> str:
     """Return a stage or a status as people write it, such as “needs work” for `needs_work`."""
-    return word.replace("_", " ")
+    return _PLAIN_WORDS.get(word, word.replace("_", " "))
 
 
 def status_tag(word: str) -> Markup:

@@ -8,7 +8,7 @@ from schemas.draft import Draft
 
 
 def draw_trail(draft: Draft) -> None:
-    """Draw the nodes and links. Hidden nodes are dashed; the answer and clues' links are green."""
+    """Draw the nodes and links. Hidden nodes are dashed; the answer and clues' links stand out."""
     in_clues = {part for clue in draft.clues for part in (clue.id, *clue.links)}
     lines = [
         'rankdir=LR; bgcolor="transparent"; nodesep=0.2; ranksep=0.3',

@@ -35,7 +35,7 @@ def add_subjects(
         if question_set.protocol.anchor == "video":
             raise InputError(f"The questions of {set_name} start from videos. Add videos instead.")
         if topic not in question_set.topics:
-            raise InputError(f"{set_name} has no topic “{topic}”. Add it under Set.")
+            raise InputError(f"{set_name} has no topic “{topic}”. Add it under Settings, This set.")
         by_id = {subject.item.id: subject for subject in subjects}
         new = not_yet_in_set(db, set_name, [subject.item for subject in by_id.values()])
         started = now()

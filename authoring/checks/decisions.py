@@ -7,7 +7,7 @@ from authoring.questions.access import open_question
 from authoring.questions.editing import save, working_copy
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.gate import CHECKS, ask_gate
+from authoring.rules.gate.gate import CHECKS, ask_gate, title_of
 from authoring.rules.gate.separation import why_barred
 from authoring.rules.gate.unique import open_rivals
 from authoring.rules.grading.grader import normal_form, verdict_by_rules
@@ -32,7 +32,7 @@ def waive(
         case = question.case
         result = ask_gate(case).get(check)
         if not result or result.allows_release:
-            raise InputError(f"The {check} check is not holding this question back.")
+            raise InputError(f"The check “{title_of(check)}” is not holding this question back.")
         if not (case.draft.question.strip() and case.draft.answer.strip()):
             raise InputError("Nothing can be waived until there is a question and an answer.")
         waiver = Waiver(check=check, status=result.status, reason=require_reason(reason))

@@ -59,7 +59,7 @@ def next_step(view: QuestionView) -> Advice:
         return Advice("Check", "Nothing. It has passed every check, so releases include it.")
     # Whoever attempted the question may not vouch for it, nor mark an answer wrong.
     if view.case.ungraded and view.may >= {Action.GRADE, Action.VOUCH}:
-        return Advice("Check", "Mark each unsure answer right or wrong, under Answers given.")
+        return Advice("Check", "Mark each ungraded answer right or wrong, under Answers given.")
     if view.unsaved or not view.submitted:
         returned = unmet.get("verification")
         lacks_topic = draft.topic in ("", OTHER_TOPIC) and set(view.set.topics) - {OTHER_TOPIC}

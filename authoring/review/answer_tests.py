@@ -109,13 +109,13 @@ def outcome(test: ReverseTest) -> str:
         return f"It could not be run: {test.reply.problem}"
     if test.test == "evidence":
         if test.grade == "correct":
-            return "Given the evidence, the model reached the key."
-        return f"Given the evidence, the model said “{answer}”. Check the key, or the model."
+            return "Given the evidence, the model reached the answer."
+        return f"Given the evidence, the model said “{answer}”. Check the answer, or the model."
     if is_reassuring(test):
-        return "Told the key, the model found no other answer."
+        return "Told the answer, the model found no other."
     if not _offers_another(test.reply):
-        return f"Told the key, the model gave no clear answer: “{test.reply.text[:300]}”"
-    return f"Told the key, the model offered “{answer}”."
+        return f"Told the answer, the model gave no clear reply: “{test.reply.text[:300]}”"
+    return f"Told the answer, the model offered “{answer}”."
 
 
 def _second_answer_prompt(draft: Draft) -> str:

@@ -7,9 +7,10 @@ from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import Action, Actor, allowed
 from authoring.questions.access import OpenQuestion, open_question
 from authoring.questions.editing import save
+from authoring.questions.views import QuestionView
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.evidence import open_doubts
-from authoring.rules.gate.gate import ask_gate, is_retired
+from authoring.rules.gate.gate import ask_gate, is_retired, title_of
 from authoring.rules.gate.keys import review_key, wording_key
 from authoring.rules.gate.separation import solvers_of, why_barred
 from authoring.rules.gate.verification import is_open_to_votes, is_rejected, is_split
@@ -39,7 +40,7 @@ def submit(workspace: Workspace, actor: Actor, question_id: str) -> None:
             if not (result.allows_release or result.waits or name == "verification"):
                 # A reason may quote the answer.
                 seen = is_exposed(question.db, actor, question_id)
-                reason = result.reason if seen else f"See its {name} check."
+                reason = result.reason if seen else f"See its check “{title_of(name)}”."
                 raise InputError(f"It is not ready for review. {reason}")
         question.add(Submission())
 
@@ -121,6 +122,11 @@ def may_settle(question: OpenQuestion) -> bool:
     return is_split(question.case) and all(
         allowed(db, actor, action, row) for action in (Action.LEAD, Action.VERIFY)
     )
+
+
+def is_hunt_due(view: QuestionView) -> bool:
+    """Return whether a hunt for a second answer is needed, and this person may make it."""
+    return view.gate["unique"].waits and Action.VOUCH in view.may
 
 
 def record_hunt(

@@ -22,7 +22,7 @@ def refusal(limits: Mapping[str, ServiceLimit], service: str, content: Content) 
         rule = f"This set forbids the service {service}"
     else:
         rule = f"This set lets the service {service} see questions, but no answers or trails"
-    return f"{rule}, so it was not asked. A lead can change that under Settings, Privacy."
+    return f"{rule}, so it was not asked. A lead can change that under Settings, This set."
 
 
 @dataclass(frozen=True)

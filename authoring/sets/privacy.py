@@ -60,7 +60,7 @@ def blocked_by_limits(workspace: Workspace, question_set: QuestionSet) -> list[s
     services, protocol = case.services, case.protocol
     reasons = [
         *(
-            ("The models check cannot pass.", services.member_refusal(member))
+            ("The check “Models fail it” cannot pass.", services.member_refusal(member))
             for member in (case.panel if protocol.samples else ())
         ),
         (

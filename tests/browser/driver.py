@@ -14,6 +14,7 @@ import httpx
 from playwright.sync_api import expect
 
 from authoring.people.permissions import OWNER
+from authoring.rules.gate.gate import title_of
 from authoring.team.accounts import invite
 from tests.servers.web import free_port
 
@@ -181,11 +182,11 @@ class Tab:
     def has_passed(self, check, reason=""):
         """Wait until a check is among those that passed, and unfold them to read its reason."""
         fold = self.page.locator(".st-key-passed details")
-        expect(fold.locator("summary")).to_contain_text(check)
+        expect(fold.locator("summary")).to_contain_text(title_of(check))
         if reason:
             if fold.get_attribute("open") is None:
                 self.unfold("Passed:")
-            expect(self.row("Passed checks", reason)).to_contain_text(check)
+            expect(self.row("Passed checks", reason)).to_contain_text(title_of(check))
 
     def send_to_review(self):
         self.click("Run checks")

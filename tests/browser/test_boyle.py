@@ -129,7 +129,7 @@ def check(tab):
     tab.click("Run checks")
     tab.sees("Checking:")
     expect(tab.row("Checks", "smol (closed-book)")).to_be_visible(timeout=180_000)
-    expect(tab.row("Checks", "Searching for")).to_contain_text("failed")
+    expect(tab.row("Checks", "Searching for")).to_contain_text("too easy")
     tab.unfold("What the searches found")
     tab.picture("checked")
     tab.go("Settings")

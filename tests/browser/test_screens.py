@@ -196,11 +196,11 @@ def test_a_removed_clue_comes_back_and_a_lead_can_waive(blank):
     tab.picture("reworded")
     tab.click("Run checks")
     assert [clue.text for clue in draft().clues] == ["had hives"]
-    expect(tab.page.locator(".st-key-passed summary")).to_contain_text("models")
+    expect(tab.page.locator(".st-key-passed summary")).to_contain_text("Models fail it")
     tab.unfold("Passed:")
     expect(tab.row("Passed checks", "stand-in")).to_be_visible()
     tab.unfold("Waive a check")
-    tab.select("Check to waive", "evidence")
+    tab.select("Check to waive", "Evidence")
     tab.fill("Why?", "Common knowledge", then="Enter")
     expect(tab.row("Checks", "Common knowledge")).to_contain_text("waived")
 

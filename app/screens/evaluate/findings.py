@@ -26,7 +26,7 @@ _TEST_CELLS = {
     "unsure": Cell("nothing shown", "warn"),
     "incorrect": Cell("not confirmed", "bad"),
 }
-_RIVAL_TONES = {"new": "warn", "open": "info", "ruled out": "", "accepted": "good"}
+_RIVAL_TONES = {"new": "warn", "open": "bad", "ruled out": "good", "accepted": ""}
 
 
 def draw(context: PageContext) -> None:

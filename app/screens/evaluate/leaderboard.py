@@ -136,9 +136,9 @@ def _bias(standing: RunStanding) -> str:
 def _caveat(standing: RunStanding) -> Cell:
     """Return a warning cell if a run may be the key, saw the canary or has unscored samples."""
     if standing.run.warning:
-        return Cell("may be the key", "bad")
+        return Cell("may be our own answers", "bad")
     if standing.scores.contaminated:
-        return Cell("saw the canary", "bad")
+        return Cell("saw a leaked copy", "bad")
     return (
         Cell(f"{percent(standing.unscored)} unscored", "warn") if standing.unscored else _EMPTY_CELL
     )

@@ -9,12 +9,14 @@ from typing import Any
 
 import streamlit as st
 
+from app.widgets.text import colour_of
 from authoring.evaluation.standings import RunStanding
 from authoring.evaluation.tables import Fields
 
 Spec = dict[str, Any]
-_COLOURS = ("#14968a", "#d97706", "#4f83f1", "#d6569b", "#8b6cf0", "#7a9a1f", "#e0552b", "#2aa5c9")
-GREY = "#7b8494"
+# Runs are told apart without red or green, which are kept for what is bad or good for a question.
+_COLOURS = ("#4f83f1", "#d6569b", "#2aa5c9", "#8b6cf0", "#a9794d", "#c9a227", "#56679c", "#c48be0")
+GREY = colour_of("")
 
 
 def percent(share: float | None) -> str:

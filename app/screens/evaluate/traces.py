@@ -25,14 +25,15 @@ from schemas.draft import Draft
 from schemas.records import Reply
 
 _PAGE_SIZE = 100
-_TONES = {"correct": "good", "incorrect": "bad", "ungraded": "warn", "error": "warn"}
+# Here the solver is measured, and not the question, so its score is neither green nor red.
+_TONES = {"correct": "info", "incorrect": "", "ungraded": "warn", "error": "warn"}
 _FILTERS: dict[str, Callable[[Sample], bool]] = {
     "All": lambda sample: True,
     "Solved": lambda sample: sample.outcome == "correct",
     "Never solved": lambda sample: sample.outcome != "correct",
     "Errors": lambda sample: sample.outcome == "error",
     "Ungraded": lambda sample: sample.outcome == "ungraded",
-    "Saw the canary": lambda sample: sample.contaminated,
+    "Saw a leaked copy": lambda sample: sample.contaminated,
 }
 
 
@@ -158,7 +159,7 @@ def _draw_sample(
             found = sum(bool(call) for _, call in pages)
             heading(f"Found {found} of {pluralise(len(pages), 'page')} of the evidence")
             rows = [
-                Row(title, cells=[Cell(f"call {call}", "good") if call else Cell("not found", "")])
+                Row(title, cells=[Cell(f"call {call}", "info") if call else Cell("not found", "")])
                 for title, call in pages
             ]
             table("Evidence", rows)
@@ -166,7 +167,7 @@ def _draw_sample(
         heading("Its reply")
         tags = [Cell(sample.outcome, _TONES[sample.outcome])]
         if sample.contaminated:
-            tags.append(Cell("saw the canary", "bad"))
+            tags.append(Cell("saw a leaked copy", "bad"))
         table("Reply", [Row(reply.answer[:300] or "No answer", _describe_reply(reply), cells=tags)])
         if reply.problem:
             html('<div class="problem">{}</div>', reply.problem)
@@ -194,7 +195,7 @@ def _trail_row(stop: TrailStop) -> Row:
     }
     detail = ["the answer"] if stop.is_answer else []
     detail += [way for way, holds in ways.items() if holds]
-    tag = Cell("reached", "good") if stop.reached else Cell("not reached", "")
+    tag = Cell("reached", "info") if stop.reached else Cell("not reached", "")
     return Row(stop.label, " · ".join(detail), cells=[tag])
 
 
@@ -228,8 +229,8 @@ def _draw_calls(draft: Draft, reply: Reply, stops: list[TrailStop]) -> None:
                 call.failure or _excerpt(call.result) or ", ".join(call.urls[:3]),
                 f"{number}. {call.tool.replace('_', ' ')}",
                 [
-                    Cell(clues, "info"),
-                    Cell("failed", "bad") if call.failure else Cell(came_up[:40], "good"),
+                    Cell(clues, ""),
+                    Cell("failed", "warn") if call.failure else Cell(came_up[:40], "info"),
                 ],
             )
         )

@@ -11,9 +11,10 @@ from app.screens.verify.queue import open_next
 from app.widgets.actions import redraw_page_if_acted, run_action
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, html, note
+from authoring.errors import InputError
 from authoring.practice.samples import SOLVER
 from authoring.questions.guidance import is_ready_for_solvers
-from authoring.review.verification import CHECKLIST, vote
+from authoring.review.verification import CHECKLIST, is_hunt_due, vote
 from authoring.review.verifier_queue import Review, to_verify
 from authoring.rules.gate.verification import describe_vote
 from schemas.records import Point, Vote
@@ -35,6 +36,10 @@ def draw(context: PageContext, review: Review) -> None:
 
         Somebody who is practising alone stays on an approved question, to go on as its solver.
         """
+        if approves and is_hunt_due(view):
+            raise InputError(
+                "Hunt for a second answer first. Say where you looked, and press “I found none”."
+            )
         ballot = Vote(
             approves=approves,
             rejects=rejects,
@@ -47,7 +52,7 @@ def draw(context: PageContext, review: Review) -> None:
         )
         vote(context.workspace, context.actor, view.id, ballot, seen_revision=view.revision)
         if approves and view.id in to_verify(context.workspace, context.actor, view.set.name):
-            left = "grade the answers above" if view.case.ungraded else "see what is open below"
+            left = "grade the answers above" if view.case.ungraded else "see what is open above"
             st.toast(f"It still needs you: {left}.")
         elif not (practises_alone and approves):
             skip()
@@ -69,9 +74,11 @@ def draw(context: PageContext, review: Review) -> None:
                 st.button("Go on as the solver", type="primary", on_click=switch_person)
             st.button("Next question", shortcut="n", on_click=run_action, args=[skip])
     with st.expander("Change my vote", type="compact") if approved else nullcontext():
-        _draw_checklist(ticked)
-        st.text_area(
-            "Comment for the author", key=comment_key(view), height=70, persist_state="session"
+        points, comment = st.columns(2)
+        with points:
+            _draw_checklist(ticked)
+        comment.text_area(
+            "Comment for the author", key=comment_key(view), height=100, persist_state="session"
         )
         with st.container(horizontal=True, gap="xsmall"):
             approve = [partial(cast, approves=True), "Approved."]

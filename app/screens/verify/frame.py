@@ -1,8 +1,10 @@
-"""This module lays out the Verify screen: the evidence on the left, the decisions on the right."""
+"""This module lays out the Verify screen: the question, then evidence, hunt and vote in order."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
 from app.context import PageContext, go_to_screen, switch_context
 from app.screens.verify import ballot, proof, verification_pass
@@ -15,15 +17,16 @@ from app.widgets.grid.frame import draw_grid
 from app.widgets.practice import plays_every_role
 from app.widgets.replies import draw_replies, draw_reverse_tests
 from app.widgets.results import draw_decisions, draw_gate, draw_rival_form
-from app.widgets.text import escape_markdown, heading, note
+from app.widgets.table import Cell
+from app.widgets.text import escape_markdown, heading, html, note
 from authoring.errors import BacktrailError
 from authoring.inversion.funnel import Funnel
 from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import VERIFIER
 from authoring.questions.views import QuestionView, has_seen
-from authoring.review.verifier_queue import open_review
+from authoring.review.verification import is_hunt_due
+from authoring.review.verifier_queue import Review, open_review
 from authoring.rules.gate.unique import open_rivals
-from authoring.rules.grid.columns import grids_of
 from authoring.rules.text.words import pluralise
 from schemas.gate import Finding
 
@@ -76,60 +79,85 @@ def _draw_question(context: PageContext, question_id: str, pass_id: str) -> None
     view = review.view
     context.switch_to_set(view.set.name)
     can_vote = Action.VERIFY in view.may and not pass_id and not review.no_ballot
-    left, right = st.columns([11, 9], gap="medium")
-    with left, (evidence_column := st.container(gap="xsmall")):
-        proof.draw_question(view, in_pass=bool(pass_id))
-        if review.earlier and not pass_id:
-            with st.container(border=True, gap="xsmall"):
-                heading("Changed since an earlier vote")
-                note(review.earlier)
-                proof.draw_changes(review.changes)
+    left, right = st.columns([7, 13], gap="large")
+    with left, (question_pane := st.container(gap="xsmall", key="under-review")):
+        _draw_under_review(context, review, in_pass=bool(pass_id))
+    with right, st.container(gap="xsmall"):
+        evidence, hunt, vote = (st.container(gap="xsmall") for _ in range(3))
+    with evidence:
+        _draw_task(1, "Read the evidence", "Does each quote show its claim?")
         counts = live_funnel(context, view)
         proof.draw_evidence(context, view, counts[0] if counts else None, with_comments=can_vote)
-        draw_ease_warnings(context, view)
-    with right, st.container(gap="xsmall"):
-        if pass_id and verification_pass.draw(context, view, pass_id):
-            with evidence_column:
-                verification_pass.draw_citing(context, view, pass_id)
-            draw_answers(context, view, shows_misses=True)
-            # The checks are folded away: they ask for a trail, which this verifier need not supply.
-            with st.expander(
-                "Checks, rivals and models", bool(open_rivals(view.case)), type="compact"
-            ):
-                _draw_candidates(context, view, counts)
-                _draw_checks(context, view)
-            return
-        with evidence_column:
-            _draw_candidates(context, view, counts)
-        if needs_reading := bool(view.case.ungraded or view.case.misses_by_rules_alone):
-            draw_answers(context, view, shows_misses=True)
-        if not pass_id and Action.VERIFY in view.may:
-            with st.container(border=True, gap="xsmall"):
-                if can_vote and grids_of(view.draft):
-                    note("Before you vote, see “Could anything else fit?” under the clues.")
-                ballot.draw(context, review)
-        if not needs_reading:
-            draw_answers(context, view)
-        _draw_checks(context, view)
+        draw_doubts(context, view)
+    with vote:
+        lacks_trail = _draw_vote(context, review, pass_id)
+    if lacks_trail:
+        with evidence:
+            verification_pass.draw_citing(context, view, pass_id)
+    with hunt:
+        _draw_task(2, "Hunt for a second answer", tag=None if pass_id else _hunt_tag(view))
+        _draw_hunt(context, view, counts)
+    # The checks ask for a trail, which the verifier of a pass need not supply, so they are folded.
+    with question_pane, st.expander("Checks", type="compact") if lacks_trail else nullcontext():
+        if not lacks_trail:
+            heading("Checks")
+        draw_gate(view)
 
 
-def _draw_candidates(
+def _draw_under_review(context: PageContext, review: Review, *, in_pass: bool) -> None:
+    """Draw the question, its answer, what changed since a vote, and the signs that it is easy."""
+    proof.draw_question(review.view, in_pass=in_pass)
+    if review.earlier and not in_pass:
+        with st.container(border=True, gap="xsmall"):
+            heading("Changed since an earlier vote")
+            note(review.earlier)
+            proof.draw_changes(review.changes)
+    draw_ease_warnings(context, review.view)
+
+
+def _draw_task(number: int, title: str, hint: str = "", tag: Cell | None = None) -> None:
+    """Draw the heading of one of the verifier's three tasks."""
+    html(
+        '<div class="task {}"><h2>{}. {}</h2><span class="note">{}</span>{}</div>',
+        "later" if number > 1 else "",
+        number,
+        title,
+        hint,
+        Markup('<span class="tag {}">{}</span>').format(tag.tone, tag.text) if tag else "",
+    )
+
+
+def _hunt_tag(view: QuestionView) -> Cell | None:
+    """Return the tag that says what the hunt still needs from the verifier, if anything."""
+    if open_rivals(view.case):
+        return Cell("a rival is open", "bad")
+    return Cell("needed before you approve", "warn") if is_hunt_due(view) else None
+
+
+def _draw_hunt(
     context: PageContext, view: QuestionView, counts: tuple[Funnel, list[Finding]] | None
 ) -> None:
-    """Draw how many candidates the graph leaves, and the grid of candidates by clues."""
+    """Draw all that could show a second answer: counts, the grid, others' answers, and tests."""
     if view.draft.links and counts:
-        heading("Candidates")
         draw_summary(context, view, *counts)
     draw_grid(context, view)
-
-
-def _draw_checks(context: PageContext, view: QuestionView) -> None:
-    """Draw the open decisions, the checks' results and the models' replies."""
+    draw_answers(context, view, shows_misses=True)
+    draw_replies(view, unfolds_first=False)
+    draw_reverse_tests(context, view)
+    with st.expander("I found another answer that fits", type="compact"):
+        note("It becomes a rival, and holds the question back until a clue rules it out.")
+        draw_rival_form(context, view)
     if Action.VERIFY in view.may:
         draw_decisions(context, view)
-    draw_doubts(context, view)
-    heading("Checks")
-    draw_gate(view)
-    draw_reverse_tests(context, view)
-    draw_replies(view)
-    draw_rival_form(context, view)
+
+
+def _draw_vote(context: PageContext, review: Review, pass_id: str) -> bool:
+    """Draw the ballot or a pass's form, and return whether a pass's question has no trail."""
+    if pass_id:
+        _draw_task(3, "Decide")
+        return verification_pass.draw(context, review.view, pass_id)
+    if Action.VERIFY in review.view.may:
+        _draw_task(3, "Vote")
+        with st.container(border=True, gap="xsmall"):
+            ballot.draw(context, review)
+    return False

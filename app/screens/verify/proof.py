@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from app.context import PageContext
 from app.widgets.candidates import count_text
-from app.widgets.evidence import draw_citation, draw_opened_citation, draw_variety
+from app.widgets.evidence import draw_citation, draw_opened_citation, draw_variety, live_link
 from app.widgets.player import draw_anchor_video
 from app.widgets.text import heading, highlighted, html, note, split_at_spans, status_tag
 from app.widgets.trail import draw_trail
@@ -21,8 +21,12 @@ from authoring.rules.gate.evidence import relied_on
 from authoring.rules.text.words import name_clues
 from authoring.rules.trail.meaning import describe_other_meaning, words_of_other_meaning
 from authoring.rules.trail.stretches import stretch_of, words_of
-from schemas.draft import Draft
 from schemas.trail import Clue
+
+_HEAD = (
+    '<div class="proof-head"><span class="tag">{}</span><div>{}</div>'
+    '<span class="note">{}</span></div>'
+)
 
 
 def comment_key(view: QuestionView, clue_id: str = "") -> str:
@@ -75,7 +79,7 @@ def draw_changes(changes: Sequence[Change]) -> None:
 def draw_evidence(
     context: PageContext, view: QuestionView, funnel: Funnel | None, *, with_comments: bool
 ) -> None:
-    """Draw a question's video, each clue with its citations, any imported sources, and the trail.
+    """Draw a question's video, a card for each clue and the answer, and the trail.
 
     If `with_comments` is true, each clue has a field for the verifier's comment.
     """
@@ -87,7 +91,7 @@ def draw_evidence(
             html("<div><b>{}:</b> {}</div>", sense, cue.what if cue else "not marked")
         note(f"Its page: {draft.video.video.page_text[:600] or draft.video.video.name}")
     for number, clue in enumerate(draft.clues, 1):
-        with st.container(border=True, gap="xxsmall"):
+        with st.container(border=True, gap="xxsmall", key=f"proof-{number}"):
             _draw_clue(context, view, number, clue, funnel)
             if with_comments:
                 label = f"Comment on clue {number}"
@@ -99,10 +103,8 @@ def draw_evidence(
                     persist_state="session",
                 )
     if draft.clues or draft.citations:
-        with st.container(border=True, gap="xxsmall"):
+        with st.container(border=True, gap="xxsmall", key="proof-answer"):
             _draw_answer(context, view)
-    if draft.why_one:
-        note(f"Why there is only one such answer: {draft.why_one}")
     if draft.addresses:
         heading("Sources that came with it")
     # Published sets repeat addresses, and run several into one entry.
@@ -110,9 +112,7 @@ def draw_evidence(
         address for entry in draft.addresses for address in re.split(r"[\s,]+(?=https?://)", entry)
     )
     for address in dict.fromkeys(addresses):
-        is_link = address.lower().startswith(("http://", "https://"))
-        link = '<a href="{0}" target="_blank" rel="noopener noreferrer">{0}</a>'
-        html(f'<div class="note">{link if is_link else "{0}"}</div>', address)
+        html('<div class="note">{}</div>', live_link(address, address) or address)
     if not (draft.clues or draft.addresses):
         note("It has no trail, and names no sources.")
     if draft.connections:
@@ -124,7 +124,7 @@ def draw_evidence(
 def _draw_answer(context: PageContext, view: QuestionView) -> None:
     """Draw the citations that are for the answer alone, and say what else leads to the answer."""
     draft = view.draft
-    html("<div><b>The answer: {}</b></div>", draft.answer)
+    html(_HEAD, "Answer", Markup("<b>{}</b>").format(draft.answer), "")
     own = [citation for citation in relied_on(draft) if citation not in draft.clue_citations]
     for citation in own:
         draw_citation(context, view, citation)
@@ -136,12 +136,14 @@ def _draw_answer(context: PageContext, view: QuestionView) -> None:
         note("No quote shows it. See that the worked step leads to it.")
     elif not showing:
         note("No quote shows it under this name.")
+    if draft.why_one:
+        note(f"Why there is only one such answer: {draft.why_one}")
 
 
 def _draw_clue(
     context: PageContext, view: QuestionView, number: int, clue: Clue, funnel: Funnel | None
 ) -> None:
-    """Draw one clue with its counts, any warnings about it, and its citations."""
+    """Draw one clue with its counts and warnings, and each of its claims above its quotes."""
     step = funnel.steps.get(clue.id) if funnel else None
     is_unplaced = view.draft.nodes and not stretch_of(view.draft, clue)
     remarks = (
@@ -150,31 +152,31 @@ def _draw_clue(
         "the question says more than is counted" if view.draft.is_narrower(clue) else "",
         f"drafted by {clue.written_by}" if clue.written_by else "",
     )
-    remark = " · ".join(filter(None, remarks))
-    words = words_of(view.draft, clue)
-    html('<div><b>{}. {}</b> <span class="note">{}</span></div>', number, words, remark)
-    if (subject := _subject_of(view.draft, clue)) and subject != words:
-        note(subject)
+    draft, words = view.draft, words_of(view.draft, clue)
+    claims = {part: draft.claim(part) for part in clue.needs_citing}
+    # A sentence is often claimed in the question's own words, and then the claim heads the card.
+    heads_card = clue.id in claims and words in claims[clue.id]
+    head = claims[clue.id] if heads_card else words
+    start = head.rindex(words)
+    html(
+        _HEAD,
+        number,
+        Markup('<div class="{}">{}</div>').format(
+            "claimed" if heads_card else "", highlighted(head, [(start, start + len(words))])
+        ),
+        " · ".join(filter(None, remarks)),
+    )
+    if span := words_of_other_meaning(draft, clue):
+        html('<div class="problem advice">{}</div>', describe_other_meaning(draft, clue, span))
+    for part, claim in claims.items():
+        if not heads_card:
+            html('<div class="claimed">{}</div>', claim)
+        citations = draft.citations_of(part)
+        for citation in citations:
+            draw_citation(context, view, citation, clue.id)
+        if not citations:
+            html('<div class="problem advice">Not cited.</div>')
     if clue.working:
         html("<div><i>The author's working:</i> {}</div>", clue.working)
-    if span := words_of_other_meaning(view.draft, clue):
-        html('<div class="problem advice">{}</div>', describe_other_meaning(view.draft, clue, span))
-    citations = view.draft.citations_of(*clue.needs_citing)
-    for citation in citations:
-        draw_citation(context, view, citation, clue.id)
-    if not citations:
-        note("A worked step: work it yourself." if clue.kind == "step" else "Not cited.")
-
-
-def _subject_of(draft: Draft, clue: Clue) -> str:
-    """Say what a clue is about: a fact's statements, the two nodes that it links, or its node.
-
-    A statement that is quoted beneath the clue in the same words is not said twice.
-    """
-    if clue.links:
-        quoted = {citation.quote for citation in draft.citations_of(*clue.links)}
-        statements = (draft.says(draft.link(link_id)) for link_id in clue.links)
-        return "; ".join(statement for statement in statements if statement not in quoted)
-    if clue.node and clue.to:
-        return f"{draft.node(clue.node).label} → {draft.node(clue.to).label}"
-    return f"About {draft.node(clue.node).label}" if clue.node else ""
+    if clue.kind == "step":
+        note("A worked step: work it yourself.")

@@ -52,8 +52,8 @@ def draw(context: PageContext, view: QuestionView, pass_id: str) -> bool:
     with st.form("pass", enter_to_submit=False):
         heading(f"Verification pass · {left:,} left")
         note(
-            "Keep it if the answer is right, unique and stable. If not, repair it and keep it, "
-            "or reject it, which retires it."
+            "Keep it if the answer is right, the only one, and will not change. If not, repair "
+            "it and keep it, or reject it, which retires it."
         )
         with st.expander("Repair it first", type="compact", key=f"repair {view.id}"):
             st.text_area("Repaired question", view.draft.question, key=text_key)

@@ -28,6 +28,7 @@ from authoring.checks.pasted_results import paste_page, paste_reply
 from authoring.checks.search_proposals import propose_searches
 from authoring.people.permissions import Action
 from authoring.questions.moving import move
+from authoring.rules.gate.gate import title_of
 from authoring.rules.gate.queries import author_search_problems
 from authoring.sets.sets import list_sets
 from authoring.solving.solver import prompt_for
@@ -133,7 +134,8 @@ def _draw_waivers(screen: WriteScreen) -> None:
         note("These decisions are about a saved revision. Run the checks, or save under History.")
         return
     if unmet := [name for name, result in view.gate.items() if not result.allows_release]:
-        check = st.selectbox("Check to waive", unmet)
+        note("Waiving a check lets the question be released without passing it.")
+        check = st.selectbox("Check to waive", unmet, format_func=title_of)
         fields = {"Why?": "Every export will name this waiver"}
         text_form(
             screen.state.key("waive"),

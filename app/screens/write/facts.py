@@ -82,7 +82,7 @@ def _fact_row(
         lead=f"{fact.property.label} ←" if incoming else fact.property.label,
         cells=[
             count_cell(ranked.count, counts),
-            Cell("clue", "good") if is_clue else Cell("on the trail" if link else "", ""),
+            Cell("clue", "info") if is_clue else Cell("on the trail" if link else "", ""),
         ],
         actions=actions,
         id=fact.model_dump_json(),

@@ -125,7 +125,7 @@ def _draw_blur_choices(screen: WriteScreen, node: Node) -> None:
             cells=[
                 count_cell(choice.alone, counts),
                 count_cell(choice.left, counts),
-                Cell("now" if choice.current else "", "good"),
+                Cell("now" if choice.current else "", "info"),
             ],
             actions={}
             if choice.current

@@ -108,7 +108,7 @@ def draw_results(screen: WriteScreen, place: Place) -> None:
         return Row(
             text,
             hit.url,
-            cells=[Cell("saved" if hit.url in saved else "", "good")],
+            cells=[Cell("saved" if hit.url in saved else "", "info")],
             actions={"Read": partial(_save_and_open, screen, [hit.url])},
             marks=[found[1:] for found in find_names(text, [query])],
         )

@@ -45,7 +45,7 @@ def draw(screen: WriteScreen) -> None:
                 f"{suggestion.draft.answer} · its clues alone leave "
                 + ", ".join(count.label for count in suggestion.counts.values()),
                 cells=[
-                    Cell("in use" if suggestion.draft.question == draft.question else "", "good")
+                    Cell("in use" if suggestion.draft.question == draft.question else "", "info")
                 ],
                 actions={"Use": partial(adopt, *screen.arguments, suggestion)},
             )

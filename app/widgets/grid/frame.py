@@ -29,7 +29,9 @@ from authoring.rules.trail.patterns import counted_node
 from authoring.rules.trail.stretches import words_of
 from schemas.trail import Clue
 
-_SIGNS = {"fits": ("✓", "good"), "does not fit": ("✗", "bad"), "unknown": ("?", "")}
+# Another candidate that fits is bad for the question, and one that is ruled out is good for it.
+_SIGNS = {"fits": ("✓", "bad"), "does not fit": ("✗", "good"), "unknown": ("?", "")}
+_ROW_TONES = {"rival": "bad", "fits all": "bad", "ruled out": "good"}
 
 
 def draw_grid(context: PageContext, view: QuestionView, *, for_author: bool = False) -> None:
@@ -65,7 +67,8 @@ def draw_grid(context: PageContext, view: QuestionView, *, for_author: bool = Fa
         hints=heads,
     )
     note(
-        "✓ fits, ✗ does not fit, ? unknown; blue is a model's. Click a cell to read or fill it."
+        "✓ fits too, ✗ does not fit, ? unknown. In brackets, it is only a model's word. "
+        "Click a cell to read or fill it."
         if rows
         else "Nobody has named another candidate yet. Wrong answers appear here, or add one."
     )
@@ -109,8 +112,8 @@ def _table_row(shown: ShownGrid, row: GridRow, origin: str) -> Row:
         sign, tone = ("✓✗", "warn") if state.objections else _SIGNS[state.fit]
         words = words_of(grid.draft, clue)
         return Cell(
-            sign,
-            "info" if state.basis == "model" else tone,
+            f"({sign})" if state.basis == "model" else sign,
+            tone,
             action=shown.opener(contender, clue.id),
             hint=f"{contender.name}, clue {grid.number_of(clue)} ({words}): {describe_cell(state)}",
         )
@@ -131,7 +134,7 @@ def _table_row(shown: ShownGrid, row: GridRow, origin: str) -> Row:
     return Row(
         contender.name,
         " · ".join(filter(None, remarks)),
-        cells=[*map(cell, grid.clues), Cell(tag, "warn" if tag in ("rival", "fits all") else "")],
+        cells=[*map(cell, grid.clues), Cell(tag, _ROW_TONES.get(tag, ""))],
         actions=actions,
         id=contender.item or contender.name,
     )

@@ -150,6 +150,7 @@ RULES = {
     "questions.views": {MEMBERS: "show has_seen history list_questions ids_with_working_copy"},
     "releases.canaries": {LEAD: "canary_for list_canaries", NOBODY: "trace"},
     "releases.differences": {LEAD: "compare"},
+    "releases.held_back": {LEAD: "release_outlook held_back_by"},
     "releases.releases": {LEAD: "drafts make_release freeze release list_releases why_held_back"},
     "reports.agreement": {LEAD: "agreement_of"},
     "reports.fact": {

@@ -191,11 +191,11 @@ def test_a_lead_is_told_what_the_limits_hold_up(team, capsys):
     limit(team, "model", "nothing")
     limit(team, "judge", "questions")
     models, judge = blocked_by_limits(team.workspace, team.view.set)
-    assert models.startswith("The models check cannot pass. It needs model")
+    assert models.startswith("The check “Models fail it” cannot pass. It needs model")
     assert judge.startswith("Answers wait for a person")
     command(["check", "--set", SET, "--workspace", str(team.workspace.root)])
     printed = capsys.readouterr().out
-    assert "The models check cannot pass." in printed
+    assert "The check “Models fail it” cannot pass." in printed
     assert "doctor" not in printed
 
 

@@ -27,7 +27,7 @@ _TITLES: dict[HardeningOutcome | None, str] = {
     "stopped": "Hardening was stopped",
     None: "Hardening broke off",
 }
-_TONES = {"checking": "info", "kept": "good", "refused": "warn", "undone": "bad"}
+_TONES = {"checking": "info", "kept": "good", "refused": "warn", "undone": "warn"}
 
 
 def draw(screen: WriteScreen, run: Hardening, job: JobProgress) -> None:
@@ -86,7 +86,7 @@ def _draw_result(screen: WriteScreen, run: Hardening, problem: str) -> None:
     """Draw how the run ended, and what taking its result would change."""
     has_result, is_taken = run.draft != run.start, screen.draft == run.draft
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        taken = Markup(' <span class="tag good">taken</span>') if has_result and is_taken else ""
+        taken = Markup(' <span class="tag info">taken</span>') if has_result and is_taken else ""
         html('<div class="card-title">{}{}</div>', _TITLES[run.outcome], taken)
         if has_result and not is_taken:
             _draw_take_button(screen, run)
