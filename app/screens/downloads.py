@@ -10,7 +10,7 @@ from app.widgets.actions import set_state, start_in_background
 from app.widgets.copy import copyable_text
 from app.widgets.download import download_button
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import note
+from app.widgets.text import html, note
 from authoring.releases.canaries import list_canaries
 from authoring.rules.text.canary_marks import marks_in
 from exports.deep_research import TASKS_FORMAT
@@ -70,6 +70,8 @@ def _draw_form(past: list[Edition], *, holds_tasks: bool) -> tuple[DownloadOptio
             )
         encryption = _ENCRYPTIONS[st.selectbox("Encryption", list(_ENCRYPTIONS), width=140)]
     note(TASKS_FORMAT.about if holds_tasks else FORMATS[format_name].about)
+    if not number:
+        html('<div class="problem advice">This is no release: it includes what is held back.</div>')
     passphrase = public_keys = ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         recipient = st.text_input(

@@ -72,7 +72,7 @@ def draw(context: PageContext, held: dict[Obstacle, int]) -> None:
 def _describe(obstacle: Obstacle) -> tuple[str, str, Cell]:
     """Return what an obstacle is, what to do about it, and its tag."""
     if obstacle.kind == "failed":
-        return *_FAILURES[obstacle.check], Cell("failed", "bad")
+        return *_FAILURES[obstacle.check], Cell(f"✗ {title_of(obstacle.check)}", "bad")
     if obstacle.kind == "undecided":
         what = f"The check “{title_of(obstacle.check)}” could not decide"
         return what, "Open one to see what it lacks.", Cell("undecided", "warn")

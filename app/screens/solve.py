@@ -59,7 +59,7 @@ def _draw_between_attempts(context: PageContext) -> None:
     """Draw the screen while no clock is running: how the last attempt ended, and what waits."""
     practice, ended = plays_every_role(context), st.session_state.get("ended")
     if ended:
-        st.success(f"{ended} {_ANSWER_NOT_SHOWN}")
+        st.info(f"{ended} {_ANSWER_NOT_SHOWN}")
     elif "last study" in st.session_state:
         st.warning("That attempt is over: it was left too long, reworded, or ended in another tab.")
     waiting = offers(context.workspace, context.actor, context.set.name)

@@ -107,7 +107,7 @@ def _draw_misses_by_rules_alone(case: Case) -> None:
         return
     with st.container(border=True, gap="xsmall"):
         html(
-            '<div class="problem advice">Only the rules have read these misses. '
+            '<div class="problem advice">No person or judge has read these misses. '
             "See that each is a real attempt, and a different answer.</div>"
         )
         for text, labels in solvers.items():
@@ -127,7 +127,7 @@ def _draw_unread_reply(context: PageContext, view: QuestionView, candidate: Cand
         html("<div><b>{}</b> replied:</div>", _solvers(view.case, candidate))
         draw_whole_reply(candidate.reply, view.draft.answers)
         if not (choices := _choices(context, view, candidate)):
-            note("The rules cannot grade this reply. The judge or a verifier must read it.")
+            note("Matching text cannot grade this reply. The judge or a verifier must read it.")
             return
         draw_guidance(view.draft.answer, is_reply=True)
         if candidate.is_whole_reply:

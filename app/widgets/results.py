@@ -64,7 +64,12 @@ def draw_gate(view: QuestionView) -> None:
 
 def draw_decisions(context: PageContext, view: QuestionView) -> None:
     """Draw what waits for a person's decision: findings, rivals, the hunt for another answer."""
-    arguments = (context.workspace, context.actor, view.id)
+    draw_findings_and_rivals(context, view)
+    draw_hunt_form(context, view)
+
+
+def draw_findings_and_rivals(context: PageContext, view: QuestionView) -> None:
+    """Draw the findings and the rivals that hold a question back, with the ways to settle each."""
     _draw_blocking_findings(context, view)
     for rival in open_rivals(view.case):
         with st.container(border=True):
@@ -72,6 +77,11 @@ def draw_decisions(context: PageContext, view: QuestionView) -> None:
             for source in where_solvers_found(view.case, rival.answer):
                 note(f"Where the solver found their answer: {source}")
             _draw_rival_choices(context, view, rival.answer)
+
+
+def draw_hunt_form(context: PageContext, view: QuestionView) -> None:
+    """Draw the form that records a hunt for a second answer, if this person is to make one."""
+    arguments = (context.workspace, context.actor, view.id)
     if is_hunt_due(view):
         fields = {_WHERE_HUNTED: "The prize's own list of winners"}
         _prefill(

@@ -17,14 +17,14 @@ def draw_trail(draft: Draft) -> None:
     ]
     for node in draft.trail_nodes:
         label = f"{node.label} ({node.blur.label})" if node.blur else node.label
-        fill = "#a7e8dd" if node.id == draft.answer_node else "#f0f2f6"
+        fill = "#bfe3f5" if node.id == draft.answer_node else "#f0f2f6"
         style = "filled,rounded,dashed" if node.hidden else "filled,rounded"
         lines.append(
             f'"{node.id}" [label={_quoted(label)}, style="{style}", fillcolor="{fill}", '
             'fontcolor="#1c2330"]'
         )
     for link in draft.connections:
-        edge_style = 'color="#14968a", penwidth=2' if link.id in in_clues else 'color="#7b8494"'
+        edge_style = 'color="#2aa5c9", penwidth=2' if link.id in in_clues else 'color="#7b8494"'
         label = link.label or ("asked for" if link.object == draft.answer_node else "")
         lines.append(f'"{link.subject}" -> "{link.object}" [label={_quoted(label)}, {edge_style}]')
     st.graphviz_chart("digraph {\n" + "\n".join(lines) + "\n}")

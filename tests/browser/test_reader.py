@@ -91,7 +91,7 @@ def test_a_verifier_opens_a_citation_and_loses_nothing(tmp_path, serve, open_tab
         page = tab.page
         page.goto(f"{url}/verify?q={team.id}")
         tab.click("Start verifying")
-        tab.sees(re.compile("Olaf Berg · .* · Ada Lind"))
+        tab.sees("Olaf Berg · studied at a northern college · Ada Lind")
         tab.sees("In 1950.")
         page.locator(".st-key-checklist button").first.click()
         tab.settle()

@@ -16,7 +16,7 @@ from app.widgets.evidence import draw_doubts
 from app.widgets.grid.frame import draw_grid
 from app.widgets.practice import plays_every_role
 from app.widgets.replies import draw_replies, draw_reverse_tests
-from app.widgets.results import draw_decisions, draw_gate, draw_rival_form
+from app.widgets.results import draw_findings_and_rivals, draw_gate, draw_hunt_form, draw_rival_form
 from app.widgets.table import Cell
 from app.widgets.text import escape_markdown, heading, html, note
 from authoring.errors import BacktrailError
@@ -141,6 +141,8 @@ def _draw_hunt(
     if view.draft.links and counts:
         draw_summary(context, view, *counts)
     draw_grid(context, view)
+    if Action.VERIFY in view.may:
+        draw_findings_and_rivals(context, view)
     draw_answers(context, view, shows_misses=True)
     draw_replies(view, unfolds_first=False)
     draw_reverse_tests(context, view)
@@ -148,7 +150,7 @@ def _draw_hunt(
         note("It becomes a rival, and holds the question back until a clue rules it out.")
         draw_rival_form(context, view)
     if Action.VERIFY in view.may:
-        draw_decisions(context, view)
+        draw_hunt_form(context, view)
 
 
 def _draw_vote(context: PageContext, review: Review, pass_id: str) -> bool:
