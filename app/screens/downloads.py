@@ -113,7 +113,9 @@ def draw_copies(context: PageContext) -> None:
     """List the copies of the set that were exported, and trace pasted text to one by its canary."""
     if not (copies := list_canaries(context.workspace, context.actor, context.set.name)):
         return
-    with st.expander("Who has a copy"):
+    with (part := st.expander("Who has a copy", on_change="rerun")):
+        if not part.open:
+            return
         if found := st.text_input(
             "Trace a leak",
             placeholder="Paste leaked text: each copy has its own marker, its canary",

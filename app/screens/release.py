@@ -46,8 +46,8 @@ def draw(context: PageContext) -> None:
         heading("What goes out")
         _draw_release_form(context, ready, sum(held.values()), past)
     with right, st.container(gap="xsmall"):
-        heading("Download")
-        downloads.draw(context, past)
+        heading("Releases so far")
+        _draw_past(context, past)
     if held:
         held_back.draw(context, held)
     if len(past) > 1:
@@ -55,6 +55,20 @@ def draw(context: PageContext) -> None:
     downloads.draw_copies(context)
     if ready or held:
         _draw_duplicates(context)
+
+
+def _draw_past(context: PageContext, past: list[Edition]) -> None:
+    """Name the latest release, and draw the form that downloads it once that is unfolded."""
+    if past:
+        html("<div><b>Release {}</b> was made on {:%d %B %Y}.</div>", len(past), past[-1].made_at)
+        if models := describe_co_authoring(past[-1].co_authoring):
+            note(models)
+    else:
+        note("There is no release yet. Until there is, you can download only unchecked drafts.")
+    # The form takes the browser longer to draw than the rest of the screen does.
+    with (part := st.expander("Download", key="downloading", on_change="rerun")):
+        if part.open:
+            downloads.draw(context, past)
 
 
 def _draw_duplicates(context: PageContext) -> None:
@@ -96,7 +110,7 @@ def _draw_release_form(context: PageContext, ready: int, held: int, past: list[E
         note("Both parts get the same mix of topics and tiers. What was public stays public.")
 
     def made(edition: Edition) -> None:
-        set_state(edition=edition.release or 0)
+        set_state(edition=edition.release or 0, downloading=True)
         if edition.release == len(past):
             st.toast(f"Nothing has changed since release {edition.release}.")
         elif edition.release:
@@ -106,11 +120,7 @@ def _draw_release_form(context: PageContext, ready: int, held: int, past: list[E
     if st.button("Make a release", type="primary", disabled=not ready):
         start_in_background("Freezing…", work, made)
         st.rerun()
-    if past:
-        note(f"The latest is release {len(past)}, of {past[-1].made_at:%d %B %Y}.")
-        if models := describe_co_authoring(past[-1].co_authoring):
-            note(models)
-    elif held and not ready:
+    if held and not ready:
         note("None passes yet. The list below says why, and what to do.")
         if lacking := what_is_lacking(context.workspace, context.actor, context.set.name):
             note(f"The set still needs {', '.join(lacking)}, or an easier protocol: see Settings.")
@@ -120,7 +130,9 @@ def _draw_release_form(context: PageContext, ready: int, held: int, past: list[E
 
 def _draw_changes(context: PageContext, latest: int) -> None:
     """Let a lead compare two releases. `latest` is the number of the newest."""
-    with st.expander("What changed between releases"):
+    with (part := st.expander("What changed between releases", on_change="rerun")):
+        if not part.open:
+            return
         numbers = range(1, latest + 1)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             old = st.selectbox("From release", numbers, latest - 2, width=130)

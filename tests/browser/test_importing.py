@@ -56,6 +56,7 @@ def test_a_lead_previews_corrects_and_imports(serve, tmp_path, open_tab):
         assert unaccepted_records(team.workspace, OWNER, SET) == {}
 
         tab.go("Release")
+        tab.unfold("Download")
         tab.click("Prepare the download")
         download = tab.page.get_by_role("button", name="Download pilot")
         expect(download).to_be_visible()

@@ -35,6 +35,7 @@ def test_people_join_and_a_private_address_answers_only_its_own_person(
         owner.click("Copy")
         lee = open_tab(owner.page.evaluate("navigator.clipboard.readText()")).join()
         lee.go("Release")
+        lee.unfold("Download")
         lee.click("Prepare the download")
         with lee.page.expect_download() as started:
             lee.page.get_by_role("button", name="Download practice").first.click()
