@@ -30,7 +30,6 @@ TONES = {
 }
 """The tone of each stage and status. `shared.css` gives the tones their colours and meanings."""
 _PLAIN_WORDS = {
-    "checking": "being checked",
     "inconclusive": "undecided",
     "not_run": "not run yet",
     "stale": "out of date",

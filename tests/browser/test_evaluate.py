@@ -91,7 +91,7 @@ def test_two_solvers_on_the_leaderboard_and_a_trace(practice_root, tmp_path, ser
         tab.click("See the leaderboard")
         expect(tab.row("Leaderboard", "scripted")).to_contain_text("50.0%9.5% to 90.5%")
         expect(tab.row("Leaderboard", "smol")).to_contain_text("0.0%0.0% to 65.8%")
-        expect(tab.row("Leaderboard", "at the gate")).to_contain_text("biased low")
+        expect(tab.row("Leaderboard", "solving blind")).to_contain_text("biased low")
         tab.sees("scripted (agent) leads by 50.0 points")
         tab.sees("Ahead on 1 and behind on 0 of 2 questions")
         expect(tab.row("Calibration", "scripted")).to_contain_text("30.0%")

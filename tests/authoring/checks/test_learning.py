@@ -92,7 +92,7 @@ def test_a_model_given_the_evidence_is_not_a_solver(author, serve):
     for _ in range(2):
         run_answer_test(author.workspace, VERIFIER, author.id, "evidence")
     assert ["educated at" in prompt for prompt in prompts] == [True]
-    assert "reached the key" in outcome(latest_answer_test(author.view.case, "evidence"))
+    assert "reached the answer" in outcome(latest_answer_test(author.view.case, "evidence"))
     assert author.view.gate["models"].status != "failed"
 
 

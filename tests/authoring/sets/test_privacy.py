@@ -93,7 +93,7 @@ def test_a_check_that_needs_a_forbidden_model_says_so_until_it_is_allowed(team):
     assert "It needs model (closed-book). This set forbids the service 127.0.0.1:" in reason
     assert list_questions(team.workspace, OWNER, SET)[0].stage != "ready"
     assert services_shown(team.view.case) == ["openai-chat:judge"]
-    with pytest.raises(ForbiddenServiceError, match="Settings, Privacy"):
+    with pytest.raises(ForbiddenServiceError, match="Settings, This set"):
         team.do(try_one_member, ANN, team.workspace.panel[0])
     limit(team, "model", "questions")
     team.check()
