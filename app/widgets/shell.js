@@ -18,3 +18,11 @@ new MutationObserver(() => {
   box.wasFocused = true;
   box.focus({ preventScroll: true });
 }).observe(document, { childList: true, subtree: true });
+// The vote is at the foot of Verify, so the next question must be scrolled back to its start.
+let questionUnderReview;
+new MutationObserver(() => {
+  const id = document.querySelector(".st-key-under-review [data-question]")?.dataset.question;
+  if (!id || id === questionUnderReview) return;
+  questionUnderReview = id;
+  document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+}).observe(document, { childList: true, subtree: true });

@@ -52,7 +52,8 @@ def draw_question(view: QuestionView, *, in_pass: bool) -> None:
         for index, piece in enumerate(split_at_spans(draft.question, spans))
     )
     has_story = bool(draft.clues and (draft.nodes or not in_pass))
-    html('<div class="question {}">{}</div>', "checked" if has_story else "", text)
+    question = '<div class="question {}" data-question="{}">{}</div>'
+    html(question, "checked" if has_story else "", view.id, text)
     html(
         '<div>Answer: <b>{}</b> <span class="note">{}</span> {}</div>',
         draft.answer,
