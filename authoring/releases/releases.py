@@ -8,6 +8,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlmodel import Session, col, insert, select
@@ -274,4 +275,10 @@ def _record_handover(actor: Actor, bundle: Bundle, ids: Iterable[str]) -> Bundle
 
 def _editions(db: Session, set_name: str) -> list[Edition]:
     query = select(ReleaseRow.document).where(ReleaseRow.set_name == set_name)
-    return list(map(Edition.model_validate_json, db.exec(query.order_by(col(ReleaseRow.number)))))
+    return list(map(_parse_edition, db.exec(query.order_by(col(ReleaseRow.number)))))
+
+
+@lru_cache(maxsize=32)
+def _parse_edition(document: str) -> Edition:
+    """Parse a release's description, which is long, since it names every question held back."""
+    return Edition.model_validate_json(document)
