@@ -28,6 +28,7 @@ from authoring.questions import editing, lists, views
 from authoring.questions.cached_statistics import Measure, Sums
 from authoring.questions.pool_claims import VIDEOS
 from authoring.releases import releases
+from authoring.releases.held_back import Obstacle
 from authoring.review import blind, passes, rivals, rounds, studies, verification
 from authoring.rules.grid.columns import grids_of
 from authoring.rules.trail.subject_filters import SubjectFilter
@@ -225,6 +226,8 @@ def examples(workspace, url):
         **dict.fromkeys(["number", "minutes", "floor", "release", "attempts", "old", "new"], 1),
         "count": 0,
         "recent_comments.limit": 5,
+        "held_back_by.limit": 5,
+        "obstacle": Obstacle("unchecked"),
         "rate.key": "",
         "rate.points": {},
         "give_up_blindness.task_id": 1,
