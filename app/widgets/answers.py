@@ -35,7 +35,13 @@ CHOICES = (
     Choice("Mark wrong", "incorrect", correct=False, attempted=True),
     Choice("No attempt", "no attempt", correct=False, attempted=False),
 )
-_TONES = {"correct": "bad", "incorrect": "", "unsure": "warn", "no attempt": "warn"}
+ANSWER_CELLS = {
+    "correct": Cell("solved it", "bad"),
+    "incorrect": Cell("missed", "good"),
+    "unsure": Cell("ungraded", "warn"),
+    "no attempt": Cell("no attempt", "warn"),
+}
+"""The tag of an answer, by its standing. A solve is bad for the question, and a miss is good."""
 _GRADERS = {
     "rules": "graded by rules alone",
     "judge": "graded by the judge",
@@ -101,7 +107,7 @@ def _draw_misses_by_rules_alone(case: Case) -> None:
         return
     with st.container(border=True, gap="xsmall"):
         html(
-            '<div class="problem advice">Only the rules have read these misses. '
+            '<div class="problem advice">No person or judge has read these misses. '
             "See that each is a real attempt, and a different answer.</div>"
         )
         for text, labels in solvers.items():
@@ -121,7 +127,7 @@ def _draw_unread_reply(context: PageContext, view: QuestionView, candidate: Cand
         html("<div><b>{}</b> replied:</div>", _solvers(view.case, candidate))
         draw_whole_reply(candidate.reply, view.draft.answers)
         if not (choices := _choices(context, view, candidate)):
-            note("The rules cannot grade this reply. The judge or a verifier must read it.")
+            note("Matching text cannot grade this reply. The judge or a verifier must read it.")
             return
         draw_guidance(view.draft.answer, is_reply=True)
         if candidate.is_whole_reply:
@@ -151,7 +157,7 @@ def _row(context: PageContext, view: QuestionView, candidate: Candidate) -> Row:
         detail += f" · {_GRADERS[verdict.grader]}"
     if verdict.grader == "person" and verdict.reason:
         detail += f": {verdict.reason}"
-    cells = [Cell(standing, _TONES[standing])]
+    cells = [ANSWER_CELLS[standing]]
     return Row(
         _title(case, candidate), detail, cells=cells, actions={**actions}, id=digest(candidate.text)
     )

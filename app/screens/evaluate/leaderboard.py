@@ -123,7 +123,10 @@ def _row(
         Cell(f"{percent(found.low)} to {percent(found.high)}"),
         Cell("" if recall is None else percent(recall)),
     ]
-    return Row(line.name, detail, cells=cells)
+    # Commands and their JSON keep the older name of the people's row.
+    return Row(
+        line.name.replace("People, at the gate", "People, solving blind"), detail, cells=cells
+    )
 
 
 def _bias(standing: RunStanding) -> str:
@@ -136,9 +139,9 @@ def _bias(standing: RunStanding) -> str:
 def _caveat(standing: RunStanding) -> Cell:
     """Return a warning cell if a run may be the key, saw the canary or has unscored samples."""
     if standing.run.warning:
-        return Cell("may be the key", "bad")
+        return Cell("may be our own answers", "bad")
     if standing.scores.contaminated:
-        return Cell("saw the canary", "bad")
+        return Cell("saw a leaked copy", "bad")
     return (
         Cell(f"{percent(standing.unscored)} unscored", "warn") if standing.unscored else _EMPTY_CELL
     )

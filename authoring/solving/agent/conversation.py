@@ -22,11 +22,11 @@ class Conversation:
 
     prompt: str
     images: Sequence[bytes]
-    untrimmed: int = UNTRIMMED_OBSERVATIONS
-    """How many of the latest observations the model sees whole."""
     responses: list[ModelResponse] = field(default_factory=list)
     observations: list[Observation] = field(default_factory=list)
     """The result of each tool call that was run, in order. Only the last calls can lack one."""
+    untrimmed: int = UNTRIMMED_OBSERVATIONS
+    """How many of the latest observations the model sees whole."""
 
     def messages(self, last_words: str = "") -> list[ModelMessage]:
         """Return the messages of the next request, with `last_words` as a closing instruction."""

@@ -78,7 +78,7 @@ def converse(
     from authoring.solving.agent.conversation import Conversation
     from authoring.solving.agent.tools import Toolbox
 
-    conversation = Conversation(prompt, images if model.sees else (), untrimmed)
+    conversation = Conversation(prompt, images if model.sees else (), untrimmed=untrimmed)
     toolbox = Toolbox(tools)
     trace: list[Call] = []
     text = problem = ""

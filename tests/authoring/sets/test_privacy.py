@@ -93,7 +93,7 @@ def test_a_check_that_needs_a_forbidden_model_says_so_until_it_is_allowed(team):
     assert "It needs model (closed-book). This set forbids the service 127.0.0.1:" in reason
     assert list_questions(team.workspace, OWNER, SET)[0].stage != "ready"
     assert services_shown(team.view.case) == ["openai-chat:judge"]
-    with pytest.raises(ForbiddenServiceError, match="Settings, Privacy"):
+    with pytest.raises(ForbiddenServiceError, match="Settings, This set"):
         team.do(try_one_member, ANN, team.workspace.panel[0])
     limit(team, "model", "questions")
     team.check()
@@ -191,11 +191,11 @@ def test_a_lead_is_told_what_the_limits_hold_up(team, capsys):
     limit(team, "model", "nothing")
     limit(team, "judge", "questions")
     models, judge = blocked_by_limits(team.workspace, team.view.set)
-    assert models.startswith("The models check cannot pass. It needs model")
+    assert models.startswith("The check “Models fail it” cannot pass. It needs model")
     assert judge.startswith("Answers wait for a person")
     command(["check", "--set", SET, "--workspace", str(team.workspace.root)])
     printed = capsys.readouterr().out
-    assert "The models check cannot pass." in printed
+    assert "The check “Models fail it” cannot pass." in printed
     assert "doctor" not in printed
 
 

@@ -28,7 +28,7 @@ _TITLES: dict[HardeningOutcome | None, str] = {
     None: "Hardening broke off",
 }
 _NOT_HUNTED = "This draft was not tested for a second answer."
-_TONES = {"checking": "info", "kept": "good", "refused": "warn", "undone": "bad"}
+_TONES = {"checking": "info", "kept": "good", "refused": "warn", "undone": "warn"}
 
 
 def draw(screen: WriteScreen, run: Hardening, job: JobProgress) -> None:
@@ -93,7 +93,7 @@ def _draw_result(screen: WriteScreen, run: Hardening, problem: str) -> None:
         screen.state.shows_hardening.set(False)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        taken = Markup(' <span class="tag good">taken</span>') if can_be_taken and is_taken else ""
+        taken = Markup(' <span class="tag info">taken</span>') if can_be_taken and is_taken else ""
         html('<div class="card-title">{}{}</div>', _TITLES[run.outcome], taken)
         if can_be_taken and not is_taken:
             _draw_take_button(screen, run)

@@ -81,7 +81,8 @@ def _draw_for_co_author(context: PageContext, start: str, *, is_busy: bool) -> N
             on_click=run_action,
             args=[partial(_start_batch, context, start)],
         )
-    stand_in = "In practice, simple rules stand in for a model. " * is_stand_in(context.workspace)
+    is_practice = is_stand_in(context.workspace)
+    stand_in = "In practice, simple rules stand in for a model. " if is_practice else ""
     note(
         f"{stand_in}Asking shows you no answer. But if you give the page, the document or the "
         "subject's name, you can never attempt that question blind."
