@@ -30,7 +30,7 @@ PRELOADED_SOON = (
     "FileUploader",
     "Toast",
 )
-_STYLE_SHEETS = ("page.css", "coauthor.css", "verify.css", "shared.css")
+_STYLE_SHEETS = ("page.css", "coauthor.css", "verify.css", "shared.css", "charts.css")
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The Audit log tab of the Set screen, which lists who did what. It shows no answer."""
+"""The audit log on Delivery's Team tab, which lists who did what. It shows no answer."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from app.widgets.text import note
 from authoring.team.accounts import list_members
 from authoring.team.audit import KINDS, audit_log
 
-_PAGE_SIZE = 25
+_PAGE_SIZE = 10
 
 
 def draw(context: PageContext) -> None:

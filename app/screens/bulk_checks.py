@@ -6,7 +6,8 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext, go_to_screen
-from app.widgets.actions import reload_in_background, run_action, watch_progress
+from app.widgets.actions import run_action, watch_progress
+from app.widgets.catching_up import when_counted
 from app.widgets.lists import question_texts
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note
@@ -42,10 +43,7 @@ def draw(context: PageContext, ids: frozenset[str] | None = None) -> None:
     with st.container():
         for reason in blocked:
             html('<div class="problem advice">{}</div>', reason)
-        work = partial(forecast, *here, ids)
-        if found := reload_in_background(
-            "due", (ids, context.set.name), work, "Counting the calls that are due…"
-        ):
+        if found := when_counted(partial(forecast, *here, ids)):
             _draw_calls_due(found.due, settings)
     st.button(
         "Run what is due",
@@ -72,7 +70,7 @@ def _draw_failures(failures: list[str]) -> None:
         html('<div class="problem">{}</div>', failure)
     note(
         "A failed call proves nothing, and the next run makes it again. "
-        "Settings › Doctor tests each service."
+        "Settings › Services tests each service."
     )
 
 
@@ -107,6 +105,6 @@ def _draw_solved_by_models(context: PageContext, fallen: dict[str, list[str]]) -
         )
         for id_, text in texts.items()
     ]
-    table("Questions that fell", rows, height=400)
+    table("Questions that fell", rows, height=200)
     if len(fallen) > _MAX_ROWS:
         st.button("List the rest", on_click=partial(go_to_screen, "questions", unmet="models"))

@@ -78,7 +78,7 @@ def _draw_outcome(result: ImportOutcome, file_warnings: list[str]) -> None:
     """Draw what the last import added, and what it left behind."""
     if result.count:
         st.success(f"Imported {pluralise(result.count, 'question')}.")
-        st.button("Go on to their checks", on_click=partial(go_to_screen, "set", show="Checks"))
+        st.button("Go on to their checks", on_click=partial(go_to_screen, "set", show="Quality"))
     _draw_remarks(result, file_warnings)
 
 

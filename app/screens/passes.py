@@ -1,4 +1,4 @@
-"""The Verification passes tab of the Set screen, which starts passes and shows their results.
+"""The verification passes on Delivery's Quality tab: starting them, and their results.
 
 A pass is a second look by reviewers at questions that are finished or imported.
 """
@@ -26,8 +26,11 @@ _WITHHELD = "Any reason or note shows here once you have seen the answer."
 def draw(context: PageContext) -> None:
     scope = (context.workspace, context.actor, context.set.name)
     reports = pass_reports(*scope)
-    with st.expander("Start a pass", expanded=not reports, key=f"new pass {len(reports)}"):
-        _draw_start_form(context)
+    note("A pass is a second look by reviewers at finished or imported questions.")
+    form = st.expander("Start a pass", key=f"new pass {len(reports)}", on_change="rerun")
+    with form:
+        if form.open:
+            _draw_start_form(context)
     texts = question_texts(
         context,
         (remark.question_id for report in reports for remark in (*report.faults, *report.notes)),
@@ -39,10 +42,7 @@ def draw(context: PageContext) -> None:
 
 def _draw_start_form(context: PageContext) -> None:
     scope = (context.workspace, context.actor, context.set.name)
-    note(
-        "A pass is a second look at finished or imported questions. Reviewers find them under "
-        "Verify, and keep, repair or reject each."
-    )
+    note("Reviewers find its questions under Verify, and keep, repair or reject each.")
     editions = {0: "The set as it is"} | {
         edition.release: edition.title.capitalize() for edition in reversed(list_releases(*scope))
     }

@@ -1,96 +1,173 @@
-"""The Progress tab of the Set screen: quotas, why questions are held back, and who acts next."""
+"""The Progress tab of Delivery: the way to the target, where drafts fall, and what they cost."""
 
 from collections import Counter
-from datetime import UTC, datetime
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
 from app.context import PageContext, go_to_screen
+from app.widgets.catching_up import when_counted
+from app.widgets.charts import Bar, bar_chart, burn_up_chart, day_label, side_by_side, tile
 from app.widgets.lists import draw_topics
-from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, note, readable_status
+from app.widgets.text import heading, html
+from authoring.coauthor.batch_figures import BatchFigures, figures_of_set
 from authoring.people.permissions import Action
-from authoring.questions.lists import count_questions
+from authoring.questions.lists import QuestionGroup
+from authoring.rules.gate.gate import title_of
 from authoring.rules.text.words import pluralise
-from authoring.sets.progress import Wait, waiting, why_held
-from authoring.sets.quotas import progress_by_topic
+from authoring.sets.delivery import Delivery, delivery_of, falls_by_check
+from authoring.sets.pace import LEAST_DAYS, LEAST_QUESTIONS, Pace
+from authoring.sets.quotas import TopicProgress, progress_by_topic
+
+_WHY_NO_DATE = {
+    "no target": ("–", "It needs a target."),
+    "reached": ("Reached", "Every quota is met."),
+    "too early": ("–", "It needs a pace."),
+    "stalled": ("Not in sight", "There is no pace to go by."),
+    "far off": ("Years away", "More than three, at this pace."),
+}
+_NONE_READY = "No question is ready yet."
 
 
-def draw(context: PageContext) -> None:
-    scope, is_lead = (context.workspace, context.actor, context.set.name), context.may(Action.LEAD)
-    if not (counts := count_questions(*scope)):
+def go_to_quotas() -> None:
+    go_to_screen("settings", part="This set")
+
+
+def draw(context: PageContext, counts: Counter[QuestionGroup]) -> None:
+    scope = (context.workspace, context.actor, context.set.name)
+    topics = progress_by_topic(context.set, counts)
+    if not counts:
         st.info("No questions yet. Start one under Write, or import some under Questions.")
-    left, right = st.columns([5, 6], gap="large")
-    with left:
-        heading("Topics")
-        topics = progress_by_topic(context.set, counts)
-        if wanted := sum(topic.wanted for topic in topics):
-            ready = sum(min(topic.ready, topic.wanted) for topic in topics)
-            short = sum(topic.short for topic in topics)
-            note(f"{ready:,} of the {wanted:,} wanted are ready. {short:,} are still to write.")
-        elif is_lead:
-            note("Say how many you want of each under Quotas.")
+    if not context.may(Action.LEAD):  # The rest could tell a solver how their attempt fared.
+        html("{}", side_by_side("tiles", [_ready_tile(topics)]))
         draw_topics("Topics", topics)
-    if is_lead and counts:
-        with right:
-            _draw_unmet_checks(why_held(*scope))
-            _draw_waits(waiting(*scope))
-
-
-def _draw_unmet_checks(held: dict[str, Counter[str]]) -> None:
-    """Draw a table of the checks that hold questions back. `held` counts each check's statuses."""
-    heading("Why questions are held back")
-    if not held:
-        note("No check holds a question back.")
         return
-    largest = max(max(statuses.values()) for statuses in held.values())
-    shown = ("failed", "inconclusive", "stale", "not_run")
-    rows = [
-        Row(
-            check,
-            cells=[
-                Cell(f"{n:,}" if n else "", bar=n / largest) for n in (statuses[s] for s in shown)
-            ],
-            actions={"List": partial(go_to_screen, "questions", unmet=check)},
+    tiles_place = st.empty()
+    left, right = st.columns(2, gap="large")
+    with left:
+        heading("Ready, day by day")
+        if found := when_counted(partial(delivery_of, *scope)):
+            html("{}", burn_up_chart(found.pace))
+        has_target = bool(context.set.quotas)
+        st.button(
+            "Change the target" if has_target else "Set a target",
+            type="secondary" if has_target else "primary",
+            on_click=go_to_quotas,
         )
-        for check, statuses in held.items()
+    with right:
+        heading("Topics")
+        draw_topics("Topics", topics)
+    tiles = [_ready_tile(topics)]
+    charts = [_check_chart(falls_by_check(*scope)), _batch_chart(figures_of_set(*scope))]
+    if found:
+        tiles += [_pace_tile(found.pace), _finish_tile(found.pace), *_effort_tiles(found)]
+        charts += [_cost_chart(found), _minutes_chart(found)]
+    with tiles_place:
+        html("{}", side_by_side("tiles", tiles))
+    if counts or (found and found.costs):
+        html("{}", side_by_side("charts", charts))
+
+
+def _ready_tile(topics: list[TopicProgress]) -> Markup:
+    ready = sum(topic.ready for topic in topics)
+    if not (wanted := sum(topic.wanted for topic in topics)):
+        return tile("Ready", f"{ready:,}", "No target is set. It is the sum of the topics’ quotas.")
+    counted = sum(min(topic.ready, topic.wanted) for topic in topics)
+    remark = f"{sum(topic.short for topic in topics):,} still to write."
+    if ready > counted:
+        remark += f" {ready - counted:,} more ready, beyond their topics’ quotas."
+    return tile("Ready", f"{counted:,} of {wanted:,}", remark)
+
+
+def _pace_tile(pace: Pace) -> Markup:
+    if pace.per_week is None:
+        remark = f"Too early: it takes {LEAST_QUESTIONS} ready questions, and {LEAST_DAYS} days."
+        return tile("Pace", "–", remark)
+    remark = f"{pace.recent:,} became ready in the last {pace.days} days."
+    return tile("Pace", f"{_rounded(pace.per_week)} a week", remark)
+
+
+def _finish_tile(pace: Pace) -> Markup:
+    if not pace.finish:
+        return tile("Finish", *_WHY_NO_DATE[pace.outlook])
+    remark = f"In {pluralise((pace.finish - pace.today).days, 'day')}, if this pace holds."
+    return tile("Finish", day_label(pace.finish, pace.today), remark)
+
+
+def _effort_tiles(found: Delivery) -> list[Markup]:
+    if not found.accepted:
+        return [tile(label, "–", _NONE_READY) for label in ("Cost of each", "Time for each")]
+    cost, minutes = found.cost.label(found.accepted), sum(found.minutes.values())
+    time = f"{_rounded(minutes / found.accepted)} min" if minutes else "–"
+    return [
+        tile("Cost of each", cost.capitalize(), "Model calls for each ready question."),
+        tile("Time for each", time, "People’s time for each ready question."),
     ]
-    table(
-        "Checks not yet met",
-        rows,
-        ["Check", *(readable_status(status).capitalize() for status in shown)],
+
+
+def _check_chart(fell: dict[str, int]) -> Markup:
+    bars = [Bar(title_of(check), n, f"{n:,}", "bad") for check, n in fell.items()]
+    remark = "Questions that need work or were retired, each at the first check that it fails."
+    if not any(fell.values()):
+        bars, remark = [], "No question has fallen at a check."
+    return bar_chart("Where drafts fall", bars, remark)
+
+
+def _batch_chart(found: BatchFigures) -> Markup:
+    title = "Where the co-author’s drafts fall"
+    if not found.subjects:
+        return bar_chart(title, [], "No batch has run. Ask for one in Write’s inbox.")
+    bars = [Bar(step.capitalize(), n, f"{n:,}", "bad") for step, n in found.fell.items()]
+    bars.append(Bar("Taken by an author", found.accepted, f"{found.accepted:,}", "good"))
+    remark = (
+        f"Of {pluralise(found.subjects, 'subject')} in batches. In the inbox: {found.waiting:,}. "
+        f"Under way: {found.under_way:,}."
     )
+    return bar_chart(title, bars, remark)
 
 
-def _draw_waits(waits: list[Wait]) -> None:
-    heading("Who is waiting on whom")
-    if not waits:
-        note("Nobody is waiting.")
-        return
-    rows = []
-    for wait in waits:
-        authors = ", ".join(f"{name} ({n:,})" for name, n in wait.authors.most_common(4))
-        if len(wait.authors) > 4:
-            authors += f" and {len(wait.authors) - 4} more"
-        waits_on_author = wait.stages != ("in_review",)
-        view = {"author": wait.on} if waits_on_author else {}
-        if len(wait.stages) == 1:
-            view["stage"] = readable_status(wait.stages[0])
-        rows.append(
-            Row(
-                f"{wait.on}, to {wait.to}",
-                "" if waits_on_author else f"For {authors}",
-                cells=[Cell(f"{wait.authors.total():,}"), Cell(_since(wait.since))],
-                actions={"List": partial(go_to_screen, "questions", **view)},
-            )
+def _cost_chart(found: Delivery) -> Markup:
+    title = "Cost for each ready question" if found.accepted else "Cost so far"
+    total, share = found.cost, found.accepted or 1
+    if not total.calls:
+        return bar_chart(title, [], "No model has been called.")
+    # Where no price is known, the bars can still show where the calls went.
+    bars = [
+        Bar(purpose, cost.dollars, cost.label(share))
+        if total.dollars
+        else Bar(purpose, cost.calls, f"{_rounded(cost.calls / share)} calls")
+        for purpose, cost in found.costs.items()
+    ]
+    remark = (
+        f"In all: {pluralise(total.calls, 'call')}, cost {total.label()}. Drafts that fell are "
+        "included. Evaluations and search engines’ fees are not."
+    )
+    if total.unpriced_calls:
+        remark += (
+            f" No price is known for {pluralise(total.unpriced_calls, 'call')}, to "
+            f"{', '.join(total.unpriced_models)}. Prices set in Settings count from then on."
         )
-    table("Waiting", rows, ["Waiting on", "Questions", "Longest wait"], height=420)
+    return bar_chart(title, bars, remark)
 
 
-def _since(moment: datetime) -> str:
-    """Say in words how long ago a moment was."""
-    hours = int((datetime.now(UTC) - moment).total_seconds() // 3600)
-    if hours >= 24:
-        return f"{pluralise(hours // 24, 'day')}, since {moment.day} {moment:%b}"
-    return pluralise(hours, "hour") if hours > 0 else "under an hour"
+def _minutes_chart(found: Delivery) -> Markup:
+    title = "Minutes for each ready question" if found.accepted else "Minutes so far"
+    if not (total := sum(found.minutes.values())):
+        return bar_chart(title, [], "No time has been measured.")
+    bars = [
+        Bar(task.capitalize(), minutes, _rounded(minutes / (found.accepted or 1)))
+        for task, minutes in found.minutes.items()
+    ]
+    remark = (
+        f"In all: {_rounded(total / 60)} h. Drafts that fell are included. Studies, and pauses of "
+        "over ten minutes, are not."
+    )
+    return bar_chart(title, bars, remark)
+
+
+def _rounded(number: float) -> str:
+    """Write a number with one decimal if it is under ten. A little is never written as 0."""
+    if 0 < number < 0.05:
+        return "under 0.1"
+    return f"{number:,.0f}" if number >= 10 else f"{number:.1f}".removesuffix(".0")

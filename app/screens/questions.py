@@ -9,6 +9,7 @@ import streamlit as st
 
 from app.context import PageContext
 from app.screens import importing, selection
+from app.widgets.catching_up import without_waiting
 from app.widgets.lists import draw_questions
 from app.widgets.text import note, readable_status
 from authoring.people.permissions import Action
@@ -21,16 +22,23 @@ from authoring.questions.lists import (
     find_ids,
     find_questions,
 )
+from authoring.rules.gate.gate import title_of
 from authoring.rules.text.words import pluralise
+from authoring.sets.difficulty import difficulties
 from schemas.gate import CheckName, Stage
 
 
 def draw(context: PageContext) -> None:
-    scope, is_lead = (context.workspace, context.actor, context.set.name), context.may(Action.LEAD)
     st.title("Questions")
-    if is_lead:
+    if context.may(Action.LEAD):
         with st.container():
             importing.draw(context)
+    with without_waiting(context):
+        _draw_list(context)
+
+
+def _draw_list(context: PageContext) -> None:
+    scope, is_lead = (context.workspace, context.actor, context.set.name), context.may(Action.LEAD)
     if not (groups := count_questions(*scope)):
         or_import = ", or import some above" if is_lead else ""
         st.info(f"None yet. Start one under Write{or_import}.")
@@ -49,7 +57,8 @@ def draw(context: PageContext) -> None:
     if not found.total:
         note("No question matches.")
         return
-    draw_questions("Questions", found.questions, chosen if is_lead else None)
+    how_hard = difficulties(*scope, [listed.id for listed in found.questions])
+    draw_questions("Questions", found.questions, chosen if is_lead else None, how_hard=how_hard)
     if (pages := (found.total - 1) // PAGE + 1) > 1:
         st.pagination(pages, key="page")
     count = pluralise(found.total, "question")
@@ -79,7 +88,7 @@ def _draw_filters(context: PageContext, groups: Counter[QuestionGroup]) -> Filte
             (stage,) if stage else (),
             _filter_box("Topic", "topic", topics),
             _filter_box("Author", "author", authors),
-            _filter_box("Check not met", "unmet", get_args(CheckName)),
+            _filter_box("Check not met", "unmet", get_args(CheckName), title_of),
         )
 
 

@@ -1,54 +1,69 @@
-"""The Set screen, which shows a set's progress and gives leads the tabs for managing it."""
+"""The Delivery screen: a set's progress and, for leads, its quality and its team."""
 
 from collections import Counter
-from collections.abc import Callable
 from typing import get_args
 
 import streamlit as st
 
-from app.context import PageContext
-from app.screens import (
-    audit,
-    bulk_checks,
-    passes,
-    progress,
-    quotas_and_guidelines,
-    sources,
-    studies,
-    team_statistics,
-)
+from app.context import PageContext, go_to_screen
+from app.screens import progress, quality, team_statistics
+from app.widgets.catching_up import without_waiting
 from app.widgets.lists import draw_stages
+from app.widgets.sections import scroll_to_section
 from app.widgets.tabs import pick_tab
-from app.widgets.text import escape_markdown, note
+from app.widgets.text import note
 from authoring.people.permissions import Action
-from authoring.questions.lists import ATTEMPTED, count_questions
+from authoring.questions.lists import ATTEMPTED, QuestionGroup, count_questions
 from schemas.gate import Stage
 
-_PARTS: dict[str, Callable[[PageContext], None]] = {
-    "Progress": progress.draw,
-    "People": team_statistics.draw,
-    "Quotas": quotas_and_guidelines.draw_quotas,
-    "Guidelines": quotas_and_guidelines.draw_guidelines,
-    "Checks": bulk_checks.draw,
-    "Sources": sources.draw,
-    "Verification passes": passes.draw,
-    "Studies": studies.draw,
-    "Audit log": audit.draw,
+_TABS = {"Progress": progress.draw, "Quality": quality.draw, "Team": team_statistics.draw}
+_FORMER_TABS = {
+    "Checks": "Quality",
+    "Sources": "Quality",
+    "Verification passes": "Quality",
+    "Studies": "Quality",
+    "People": "Team",
+    "Audit log": "Team",
 }
+"""The tabs that old addresses name, each with the tab that now has it as a section."""
+_NOW_IN_SETTINGS = ("Quotas", "Guidelines")
 
 
 def draw(context: PageContext) -> None:
+    if is_lead := context.may(Action.LEAD):
+        _follow_old_address()
+    header = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    tab = pick_tab(_TABS, "show") if is_lead else "Progress"
+    with without_waiting(context):
+        counts = count_questions(context.workspace, context.actor, context.set.name)
+        with header:
+            _draw_header(context, counts)
+        _TABS[tab](context, counts)
+    if section := st.session_state.pop("section to show", None):
+        scroll_to_section(section)
+
+
+def _follow_old_address() -> None:
+    """Go to wherever the former tab that the address names is now, if it names one."""
+    wanted = st.query_params.get("show", "")
+    if wanted in _NOW_IN_SETTINGS:
+        progress.go_to_quotas()
+    elif wanted in _FORMER_TABS:
+        st.session_state["section to show"] = wanted
+        go_to_screen("set", show=_FORMER_TABS[wanted])
+    else:
+        return
+    st.rerun()
+
+
+def _draw_header(context: PageContext, counts: Counter[QuestionGroup]) -> None:
     stages: Counter[str] = Counter()
-    for group, number in count_questions(
-        context.workspace, context.actor, context.set.name
-    ).items():
+    for group, number in counts.items():
         stages[group.stage] += number
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        with st.container(gap=None):
-            st.title(escape_markdown(context.set.name))
-            note(f"Protocol: {context.set.protocol.name}")
-        shown = (*get_args(Stage), *([ATTEMPTED] if stages[ATTEMPTED] else []))
-        draw_stages({stage: stages[stage] for stage in shown})
-    if stages[ATTEMPTED]:
-        note("The questions that you answered blind are counted as attempted, and never as ready.")
-    _PARTS[pick_tab(_PARTS, "show") if context.may(Action.LEAD) else "Progress"](context)
+    with st.container(gap=None):
+        st.title("Delivery")
+        note(f"{context.set.name} · Protocol: {context.set.protocol.name}")
+        if stages[ATTEMPTED]:
+            note("Questions that you answered blind are counted as attempted, and never as ready.")
+    shown = (*get_args(Stage), *([ATTEMPTED] if stages[ATTEMPTED] else []))
+    draw_stages({stage: stages[stage] for stage in shown})

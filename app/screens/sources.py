@@ -1,4 +1,4 @@
-"""The Sources tab of the Set screen: how varied its sources are, and whether they still exist."""
+"""The sources on Delivery's Quality tab: how varied the sources are, and if they still exist."""
 
 from collections import Counter
 from functools import partial
@@ -7,7 +7,8 @@ from typing import get_args
 import streamlit as st
 
 from app.context import PageContext, go_to_screen
-from app.widgets.actions import reload_in_background, run_action
+from app.widgets.actions import run_action
+from app.widgets.catching_up import when_counted
 from app.widgets.lists import question_texts
 from app.widgets.running_job import draw_running_job
 from app.widgets.table import Cell, Row, table
@@ -38,10 +39,7 @@ _TONES = {
 
 def draw(context: PageContext) -> None:
     scope = (context.workspace, context.actor, context.set.name)
-    found = reload_in_background(
-        "sources", context.set.name, partial(survey, *scope), "Counting the sources…"
-    )
-    if not found:
+    if not (found := when_counted(partial(survey, *scope))):
         return
     if not found.citing:
         note("No question cites a source yet.")

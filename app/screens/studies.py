@@ -1,4 +1,4 @@
-"""The Studies tab of the Set screen, and the form in which reviewers grade studies' answers.
+"""The studies on Delivery's Quality tab, and the form in which reviewers grade their answers.
 
 A study measures how people do on a release.
 """
@@ -53,11 +53,14 @@ def limit_in_words(minutes: float | None) -> str:
 def draw(context: PageContext) -> None:
     scope = (context.workspace, context.actor, context.set.name)
     if not (releases := list(range(len(list_releases(*scope)), 0, -1))):
-        st.info("A study measures how people do on a release. Make one under Release first.")
+        note("A study measures how people do on a release. Make one under Release first.")
         return
     reports = studies.study_reports(*scope)
-    with st.expander("Start a study", expanded=not reports, key=f"new study {len(reports)}"):
-        _draw_start_form(context, releases)
+    note("A study measures how people do on a release.")
+    form = st.expander("Start a study", key=f"new study {len(reports)}", on_change="rerun")
+    with form:
+        if form.open:
+            _draw_start_form(context, releases)
     draw_grading(context)
     verdicts = study_grading.study_verdicts(*scope)
     for report in reports:

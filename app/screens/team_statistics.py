@@ -1,40 +1,78 @@
-"""The People tab of the Set screen: each person's work, verifiers' agreement, and solve rates."""
+"""The Team tab of Delivery: who has the next move, each person's work, and the audit log."""
 
 from collections import Counter, defaultdict
+from datetime import UTC, datetime
 from functools import partial
 
 import streamlit as st
 
 from app.context import PageContext, go_to_screen
-from app.widgets.actions import reload_in_background
+from app.screens import audit
+from app.widgets.catching_up import when_counted
 from app.widgets.lists import question_texts
+from app.widgets.sections import section
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note, readable_status
-from authoring.questions.lists import count_questions
+from authoring.questions.lists import QuestionGroup
 from authoring.rules.statistics import Agreement
 from authoring.rules.text.words import pluralise
-from authoring.sets.progress import PeopleFigures, people_figures
+from authoring.sets.progress import PeopleFigures, Wait, people_figures, waiting
 
 _STAGES = ("draft", "checking", "in_review", "needs_work", "ready")
 _MAX_EASIEST = 20
 _TASKS = ("writing", "verifying", "solving")
 
 
-def draw(context: PageContext) -> None:
-    work = partial(people_figures, context.workspace, context.actor, context.set.name)
-    if found := reload_in_background(
-        "people", context.set.name, work, "Counting votes and attempts…"
-    ):
-        _draw_work_table(context, found)
-        _draw_agreement(found.agreement)
+def draw(context: PageContext, counts: Counter[QuestionGroup]) -> None:
+    scope = (context.workspace, context.actor, context.set.name)
+    section("Work and time")
+    if found := when_counted(partial(people_figures, *scope)):
+        _draw_work_table(counts, found)
+    _draw_waits(waiting(*scope))
+    if found:
+        section("Solving and verifying")
         _draw_solve_rates(context, found)
+        _draw_agreement(found.agreement)
+    section("Audit log")
+    audit.draw(context)
 
 
-def _draw_work_table(context: PageContext, found: PeopleFigures) -> None:
+def _draw_waits(waits: list[Wait]) -> None:
+    heading("Who is waiting on whom")
+    if not waits:
+        note("Nobody is waiting.")
+        return
+    rows = []
+    for wait in waits:
+        authors = ", ".join(f"{name} ({n:,})" for name, n in wait.authors.most_common(4))
+        if len(wait.authors) > 4:
+            authors += f" and {len(wait.authors) - 4} more"
+        waits_on_author = wait.stages != ("in_review",)
+        view = {"author": wait.on} if waits_on_author else {}
+        if len(wait.stages) == 1:
+            view["stage"] = readable_status(wait.stages[0])
+        rows.append(
+            Row(
+                f"{wait.on}, to {wait.to}",
+                "" if waits_on_author else f"For {authors}",
+                cells=[Cell(f"{wait.authors.total():,}"), Cell(_since(wait.since))],
+                actions={"List": partial(go_to_screen, "questions", **view)},
+            )
+        )
+    table("Waiting", rows, ["Waiting on", "Questions", "Longest wait"], height=260)
+
+
+def _since(moment: datetime) -> str:
+    """Say in words how long ago a moment was."""
+    hours = int((datetime.now(UTC) - moment).total_seconds() // 3600)
+    if hours >= 24:
+        return f"{pluralise(hours // 24, 'day')}, since {moment.day} {moment:%b}"
+    return pluralise(hours, "hour") if hours > 0 else "under an hour"
+
+
+def _draw_work_table(counts: Counter[QuestionGroup], found: PeopleFigures) -> None:
     stages: dict[str, Counter[str]] = defaultdict(Counter)
-    for group, number in count_questions(
-        context.workspace, context.actor, context.set.name
-    ).items():
+    for group, number in counts.items():
         stages[group.author][group.stage] += number
     rows = []
     for name in sorted({*stages, *found.seconds, *found.votes}):
@@ -53,12 +91,9 @@ def _draw_work_table(context: PageContext, found: PeopleFigures) -> None:
                 else {},
             )
         )
-    heading("Work and time")
     columns = ("person", *_STAGES, "votes", "attempts", *_TASKS)
-    with st.container(width=960):
-        table(
-            "People", rows, [readable_status(column).capitalize() for column in columns], height=420
-        )
+    headings = [readable_status(column).capitalize() for column in columns]
+    table("Work and time", rows, headings, height=320)
     note("Time leaves out pauses of over ten minutes." if rows else "Nobody has started yet.")
 
 
@@ -110,7 +145,8 @@ def _draw_solve_rates(context: PageContext, found: PeopleFigures) -> None:
             for name, counts in sorted(groups.items())
         ]
         with column:
-            table(f"Solve rate by {by}", rows, [by.capitalize(), "Rate", "Solved", "Questions"])
+            columns = [by.capitalize(), "Rate", "Solved", "Questions"]
+            table(f"Solve rate by {by}", rows, columns, height=260)
     easiest = sorted(found.solved, key=lambda id_: -rate(found.solved[id_]))[:_MAX_EASIEST]
     texts = question_texts(context, easiest)
     rows = [
@@ -125,4 +161,6 @@ def _draw_solve_rates(context: PageContext, found: PeopleFigures) -> None:
         for id_ in easiest
         if id_ in texts
     ]
-    table("Solve rate by question", rows, ["The questions solved most", "Rate", "Solved"])
+    table(
+        "Solve rate by question", rows, ["The questions solved most", "Rate", "Solved"], height=260
+    )

@@ -1,6 +1,6 @@
 """This module draws the lists of questions, topics and graph items that several screens show."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 import streamlit as st
@@ -14,8 +14,12 @@ from authoring.questions.editing import new_question
 from authoring.questions.lists import ATTEMPTED, Filter, ListedQuestion, find_questions
 from authoring.rules.gate.gate import title_of
 from authoring.rules.text.words import pluralise
+from authoring.sets.difficulty import Difficulty
 from authoring.sets.quotas import TopicProgress
 from schemas.graph import Item
+
+_DIFFICULTY_TONES = {"hard": "good", "mixed": "warn", "easy": "bad", "unknown": ""}
+_HOW_HARD = "What solved the saved wording, or else the hardest test that it has withstood."
 
 
 def draw_questions(
@@ -24,11 +28,12 @@ def draw_questions(
     chosen: set[str] | None = None,
     *,
     authors: bool = True,
+    how_hard: Mapping[str, Difficulty] | None = None,
 ) -> None:
     """Draw a table of questions, each with a button that opens it on Write.
 
     With `chosen`, the rows have tick boxes, and that set holds the ids of the ticked ones.
-    `authors` says whether there is a column for the author.
+    `authors` says whether there is a column for the author. `how_hard`, by id, adds another.
     """
     rows = [
         Row(
@@ -37,6 +42,7 @@ def draw_questions(
             cells=[
                 Cell(listed.topic),
                 *([Cell(listed.author)] if authors else []),
+                *([_difficulty_cell(how_hard[listed.id])] if how_hard else []),
                 status_cell(listed.stage),
                 Cell(_held_back_by(listed)),
             ],
@@ -45,12 +51,13 @@ def draw_questions(
         )
         for listed in questions
     ]
-    table(
-        name,
-        rows,
-        ["Question", "Topic", *(["Author"] if authors else []), "Stage", "Held back by"],
-        chosen=chosen,
-    )
+    optional = [*(["Author"] if authors else []), *(["How hard"] if how_hard else [])]
+    columns = ["Question", "Topic", *optional, "Stage", "Held back by"]
+    table(name, rows, columns, chosen=chosen, hints={"How hard": _HOW_HARD})
+
+
+def _difficulty_cell(difficulty: Difficulty) -> Cell:
+    return Cell(difficulty.words, _DIFFICULTY_TONES[difficulty.level])
 
 
 def question_texts(context: PageContext, ids: Iterable[str]) -> dict[str, str]:

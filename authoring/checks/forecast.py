@@ -35,7 +35,7 @@ def forecast(
     workspace: Workspace, actor: Actor, set_name: str, among: Collection[str] | None = None
 ) -> Forecast:
     """Return the forecast for a set's questions, or only for the ids in `among`."""
-    sums = sum_over_set(workspace, actor, set_name, _CHECKS, among)
+    sums = sum_over_set(workspace, actor, set_name, CALLS_DUE, among)
     fallen = {id_: sorted(solvers) for id_, solvers in nested_group_counts(sums, "fell").items()}
     return Forecast(_by_service(workspace.settings, sums), fallen)
 
@@ -73,4 +73,4 @@ def _question_sums(row: QuestionRow, case: Case) -> Sums:
     return share
 
 
-_CHECKS = Measure("checks", _question_sums)
+CALLS_DUE = Measure("checks", _question_sums)

@@ -106,7 +106,7 @@ def recheck(workspace: Workspace, actor: Actor, set_name: str, since: datetime) 
 
 def survey(workspace: Workspace, actor: Actor, set_name: str) -> SourceSurvey:
     """Count a set's sources by kind and by the result of their latest re-check."""
-    sums = sum_over_set(workspace, actor, set_name, _SOURCES)
+    sums = sum_over_set(workspace, actor, set_name, SOURCES)
     changed = sorted((figure[1:] for figure in sums if figure[0] == "changed"), reverse=True)
     latest = []
     with workspace.database.transaction(writes=False) as db:
@@ -136,7 +136,7 @@ def _count_sources(row: QuestionRow, case: Case) -> Sums:
     return sums
 
 
-_SOURCES = Measure("sources", _count_sources, ("recheck",))
+SOURCES = Measure("sources", _count_sources, ("recheck",))
 
 
 def last_recheck(case: Case, source: Source) -> Recheck | None:

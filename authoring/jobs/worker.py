@@ -17,6 +17,7 @@ from authoring.jobs.jobs import APP_WORKER, VERSION, database_url
 from authoring.jobs.outages import retry_through_outages
 from authoring.people.permissions import Actor
 from authoring.sets.staged_import import clear_dead_imports
+from authoring.sets.upkeep import keep_up
 from authoring.store.tables import WorkerRow
 from authoring.workspace import Workspace, open_workspace
 
@@ -62,6 +63,8 @@ def work(workspace: Workspace, name: str) -> None:
                 polling_interval_sec=queue.seconds_between_polls,
             )
         threading.Thread(target=clear_dead_imports, args=[workspace], daemon=True).start()
+        if name == APP_WORKER:  # which has the app's environment, and so its settings
+            threading.Thread(target=keep_up, args=[workspace], daemon=True).start()
         heart.run()
 
 

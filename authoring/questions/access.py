@@ -1,7 +1,7 @@
 """Opening questions and sets in a transaction, with permission checked and indexes kept current."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +15,7 @@ from authoring.people.events import GRADED, WAIVED, log
 from authoring.people.exposure import expose, is_exposed
 from authoring.people.permissions import SET_DOCUMENT, Action, Actor, require
 from authoring.questions import likeness_index, word_index
+from authoring.questions.backlog import leave_for_later
 from authoring.questions.held_texts import HeldTexts, scan_ahead
 from authoring.questions.indexed_columns import indexed_columns, settings_digest
 from authoring.rules.gate import keys
@@ -126,7 +127,7 @@ class OpenQuestion:
         """
         for record in rule_verdicts(self.case, self.actor):
             self.add(record.body, record.key)
-        row, new = self.row, indexed_columns(self.case)
+        row, new = self.row, indexed_columns(replace(self.case, advises=False))
         if (new.stage, new.unmet) != (row.stage, row.unmet):
             row.since = now()
         if (new.text, new.answer) != (row.text, row.answer):
@@ -317,18 +318,31 @@ def read_set(
     """Yield a read-only transaction and the set, if the actor may do `action` in it.
 
     Questions that were indexed under other settings are first indexed again, so that their stages
-    can be trusted.
+    can be trusted. Inside `leaving_backlog`, that is done only if they are few.
     """
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, set_name, action)
-        current = settings_digest(blank_case(workspace, question_set))
-        if not (stale := db.scalars(_STALE_IDS, {"name": set_name, "basis": current}).all()):
+        stale = stale_ids(workspace, db, question_set)
+        if not stale or leave_for_later(len(stale)):
             yield db, question_set
             return
-    for question in open_each(workspace, actor, set_name, stale, action):
-        question.changed = question.row.basis != current
+    reindex_stale(workspace, actor, set_name, stale, action)
     with workspace.database.transaction(writes=False) as db:
         yield db, question_set
+
+
+def stale_ids(workspace: Workspace, db: Session, question_set: QuestionSet) -> Sequence[str]:
+    """Return the ids of a set's questions that were indexed under other settings."""
+    current = settings_digest(blank_case(workspace, question_set))
+    return db.scalars(_STALE_IDS, {"name": question_set.name, "basis": current}).all()
+
+
+def reindex_stale(
+    workspace: Workspace, actor: Actor, set_name: str, ids: Iterable[str], action: Action
+) -> None:
+    """Index again those of these questions that were indexed under other settings."""
+    for question in open_each(workspace, actor, set_name, ids, action):
+        question.changed = question.row.basis != settings_digest(question.case)
 
 
 def questions_in(db: Session, set_name: str) -> tuple[list[str], list[str]]:

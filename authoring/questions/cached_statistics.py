@@ -13,7 +13,8 @@ from typing import NamedTuple
 from sqlmodel import Session, col, func, select
 
 from authoring.people.permissions import Action, Actor
-from authoring.questions.access import batches, cases_by_id, find_set, read_set
+from authoring.questions.access import batches, cases_by_id, find_set, read_set, stale_ids
+from authoring.questions.backlog import StillCountingError, leave_for_later
 from authoring.rules.gate.case import Case
 from authoring.store import bulk
 from authoring.store.query_hints import without_index
@@ -56,19 +57,25 @@ def sum_over_set(
     measure: Measure,
     among: Collection[str] | None = None,
 ) -> Sums:
-    """Total a measure over a set's questions, or over the ids `among`. Retired ones count too."""
-    with read_set(workspace, actor, set_name, Action.LEAD) as (db, _):
-        uncached = _uncached_ids(db, set_name, measure, among)
+    """Total a measure over a set's questions, or over the ids `among`. Retired ones count too.
+
+    Inside `leaving_backlog`, this raises StillCountingError if it would have to read many.
+    """
+    with read_set(workspace, actor, set_name, Action.LEAD) as (db, found):
+        uncached = uncached_ids(db, set_name, measure, among)
+        if leave_for_later(len(uncached)) or leave_for_later(len(stale_ids(workspace, db, found))):
+            raise StillCountingError
+        if not uncached:
+            return _as_sums(_sum_cached_shares(db, set_name, measure, among))
     for batch in batches(uncached):
-        _cache_shares(workspace, actor, set_name, measure, batch)
+        cache_shares(workspace, actor, set_name, measure, batch)
     with workspace.database.transaction(writes=False) as db:
         total = _sum_cached_shares(db, set_name, measure, among)
         # Other people may have changed some questions meanwhile, which dropped their shares.
-        changed = _uncached_ids(db, set_name, measure, among)
+        changed = uncached_ids(db, set_name, measure, among)
         for share in _compute_shares(workspace, db, actor, set_name, measure, changed).values():
             total.update(share)
-    del total[_COUNTED_MARKER]
-    return Sums({tuple(json.loads(key)): amount for key, amount in total.items()})
+    return _as_sums(total)
 
 
 def group_counts(sums: Sums, group: str) -> Counter[str]:
@@ -99,8 +106,8 @@ def _sum_cached_shares(
     return total
 
 
-def _uncached_ids(
-    db: Session, set_name: str, measure: Measure, among: Collection[str] | None
+def uncached_ids(
+    db: Session, set_name: str, measure: Measure, among: Collection[str] | None = None
 ) -> set[str]:
     """Return the ids of the questions that have no stored share of this measure."""
     ids = select(QuestionRow.id).filter_by(set_name=set_name)
@@ -135,7 +142,7 @@ def _compute_shares(
     return shares
 
 
-def _cache_shares(
+def cache_shares(
     workspace: Workspace, actor: Actor, set_name: str, measure: Measure, ids: list[str]
 ) -> None:
     """Work out these questions' shares, and store those of the ones that did not change meanwhile.
@@ -169,6 +176,13 @@ def _uncached_versions(
         for row, record_count in db.exec(query)
         if row.set_name == set_name
     }
+
+
+def _as_sums(stored: Counter[str]) -> Sums:
+    """Undo `_as_stored`. Parsing all the keys as one list is several times quicker."""
+    del stored[_COUNTED_MARKER]
+    keys = map(tuple, json.loads(f"[{','.join(stored)}]"))
+    return Sums(dict(zip(keys, stored.values(), strict=True)))
 
 
 def _as_stored(share: Sums) -> Counter[str]:

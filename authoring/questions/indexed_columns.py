@@ -11,6 +11,7 @@ from sqlmodel import col
 from authoring.rules.gate import keys
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_gate, stage_of
+from authoring.rules.gate.resistance import resistance_of
 from authoring.store.tables import QuestionRow
 from schemas.records import RULES_VERSION, Assignment, Vote
 
@@ -24,6 +25,7 @@ class IndexedColumns(NamedTuple):
     stage: str
     unmet: str
     kept: bool
+    resistance: str
 
 
 def indexed_columns(case: Case) -> IndexedColumns:
@@ -41,6 +43,7 @@ def indexed_columns(case: Case) -> IndexedColumns:
         stage=stage_of(case, gate),
         unmet=" ".join(unmet),
         kept=has_objection or bool(case.bodies(Assignment)),
+        resistance=resistance_of(case, gate).as_text(),
     )
 
 

@@ -24,7 +24,7 @@ from authoring.releases.splits import choose_public
 from authoring.review.rounds import revisions_in
 from authoring.review.study_results import draft_of
 from authoring.rules.coauthor.provenance import CoAuthoringCounter
-from authoring.rules.gate.gate import ask_gate
+from authoring.rules.gate.gate import ask_gate, first_failure
 from authoring.rules.gate.keys import digest
 from authoring.rules.text.words import pluralise
 from authoring.store.spool import Spool
@@ -258,8 +258,7 @@ def _gather_passing(
 
 def _count_first_failures(left_out: Iterable[dict[CheckName, Status]]) -> Counter[CheckName]:
     """Count, for each check, the questions that had it as their first failure."""
-    failed = ([name for name in unmet if unmet[name] == "failed"] for unmet in left_out)
-    return Counter(names[0] for names in failed if names)
+    return Counter(filter(None, map(first_failure, left_out)))
 
 
 def _record_handover(actor: Actor, bundle: Bundle, ids: Iterable[str]) -> Bundle:

@@ -1,7 +1,7 @@
 """The results of human studies. These functions leave the permission check to their caller."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
@@ -40,11 +40,16 @@ class StudiedQuestion:
         return "low" if rate >= LOW_DIFFICULTY_FROM else "medium" if rate else "high"
 
 
-def tiers(db: Session, set_name: str, release: int | None = None) -> dict[str, Tier]:
-    """Return each question's difficulty tier, by id, from the same study as `solve_counts` uses."""
+def tiers(
+    db: Session, set_name: str, release: int | None = None, among: Collection[str] | None = None
+) -> dict[str, Tier]:
+    """Return each question's difficulty tier, by id, from the same study as `solve_counts` uses.
+
+    With `among`, only the questions that have one of those ids are loaded.
+    """
     return {
         id_: studied.tier
-        for id_, studied in _finished_results(db, set_name, release).items()
+        for id_, studied in _finished_results(db, set_name, release, among).items()
         if studied.tier
     }
 
@@ -61,10 +66,12 @@ def solve_counts(
     return {id_: (studied.count("solved"), studied.wanted) for id_, studied in settled.items()}
 
 
-def results_by_question(db: Session, study: Study) -> dict[str, StudiedQuestion]:
+def results_by_question(
+    db: Session, study: Study, among: Collection[str] | None = None
+) -> dict[str, StudiedQuestion]:
     """Return a study's results for each question that somebody has attempted, by id."""
     found = {}
-    for question_id, case in study_cases(db, study).items():
+    for question_id, case in study_cases(db, study, among).items():
         attempts = [attempt for attempt in case.bodies(Attempt) if is_counted(study, attempt)][
             : study.attempts
         ]
@@ -94,7 +101,7 @@ def attempts_in(db: Session, study: Study) -> dict[str, list[Record]]:
     return dict(found)
 
 
-def study_cases(db: Session, study: Study, among: Container[str] | None = None) -> dict[str, Case]:
+def study_cases(db: Session, study: Study, among: Collection[str] | None = None) -> dict[str, Case]:
     """Return the `study_case` of each question that somebody has attempted in the study, by id.
 
     With `among`, only the questions that have one of those ids are loaded.
@@ -146,13 +153,13 @@ def _ending(study: Study, case: Case, attempt: Attempt) -> Ending:
 
 
 def _finished_results(
-    db: Session, set_name: str, release: int | None
+    db: Session, set_name: str, release: int | None, among: Collection[str] | None = None
 ) -> dict[str, StudiedQuestion]:
     """Return each question's results in the latest study that finished it at the wanted wording."""
     rounds, found = rounds_of(db, set_name, "study"), {}
     wanted = revisions_in(db, set_name, release) if rounds else {}
     for study in (Study.model_validate_json(row.document) for row in rounds):
-        for id_, studied in results_by_question(db, study).items():
+        for id_, studied in results_by_question(db, study, among).items():
             if studied.tier and id_ in wanted:
                 revisions = {study.revisions[id_], wanted[id_]}
                 if len({keys.wording_key(draft_of(db, id_, number)) for number in revisions}) == 1:

@@ -114,7 +114,7 @@ def waiting(workspace: Workspace, actor: Actor, set_name: str) -> list[Wait]:
 
 def people_figures(workspace: Workspace, actor: Actor, set_name: str) -> PeopleFigures:
     """Work out the figures on people's work in a set."""
-    sums = sum_over_set(workspace, actor, set_name, _WORK)
+    sums = sum_over_set(workspace, actor, set_name, WORK)
 
     seconds = defaultdict(Counter, nested_group_counts(sums, "seconds"))
     effort = select(EffortRow.person, EffortRow.task, func.sum(EffortRow.seconds)).join(QuestionRow)
@@ -162,7 +162,7 @@ def _work_share(row: QuestionRow, case: Case) -> Sums:
 _KINDS_OF_WORK = tuple(
     body.model_fields["kind"].default for body, kind in RECORD_KINDS.items() if kind.in_team_figures
 )
-_WORK = Measure("work", _work_share, _KINDS_OF_WORK)
+WORK = Measure("work", _work_share, _KINDS_OF_WORK)
 
 
 def _next_move(author: str, stage: str, unmet: dict[str, str], verifier: str) -> tuple[str, str]:

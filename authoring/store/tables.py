@@ -127,6 +127,11 @@ class QuestionRow(SQLModel, table=True):
         sa_column_kwargs={"server_default": false()},
         description="It has had an assignment or an objection, so it may await somebody by name.",
     )
+    resistance: str = Field(
+        default="",
+        sa_column_kwargs={"server_default": ""},
+        description="The tries that its wording has met: see `Resistance`.",
+    )
 
 
 class UnfinishedImportRow(SQLModel, table=True):
@@ -313,6 +318,18 @@ class WorkRow(SQLModel, table=True):
     stop_requested: bool = False
     has_ended: bool = Field(default=False, description="False while it runs, or if it was killed.")
     document: str = Field(default="{}", description="Its `WorkProgress`.")
+
+
+class SpendingRow(SQLModel, table=True):
+    """The calls that one kind of work has made to one model, about one set."""
+
+    __tablename__ = "spending"
+    set_name: str = Field(foreign_key="question_set.name", primary_key=True)
+    kind: str = Field(primary_key=True)
+    model: str = Field(primary_key=True)
+    calls: int = 0
+    unpriced_calls: int = 0
+    dollars: float = Field(default=0, description="The cost of the calls whose price is known.")
 
 
 class EarlierPassRow(SQLModel, table=True):

@@ -21,6 +21,7 @@ from authoring.store.tables import now
 from authoring.work.disclosure import Material, record_disclosure, require_allowed
 from authoring.work.progress import clock_time
 from authoring.work.runner import Runner
+from authoring.work.spending import record_call
 from authoring.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -103,6 +104,9 @@ class ModelCalls:
             else:
                 usage, dollars = response.usage, cost_of(model, response)
                 self.runner.add_cost(model.model, dollars)
+                if self.material:
+                    set_name, kind = self.material.set_name, self.runner.work.kind
+                    record_call(self.workspace, set_name, kind, model.model, dollars)
                 self.runner.on_response(usage.input_tokens, usage.output_tokens, dollars)
                 return response
 

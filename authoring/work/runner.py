@@ -52,7 +52,7 @@ class Runner:
         """True inside `work_through`. Elsewhere somebody is waiting for a single result."""
         self.on_response: Callable[[int, int, float | None], object] = lambda *_: None
         """It is given each response's input tokens, output tokens and dollars, if known."""
-        self._work = work
+        self.work = work
         self._cap = cap
         self._on_progress = on_progress
         self._lock = threading.Lock()
@@ -154,7 +154,7 @@ class Runner:
         """Count one paid response, and store the new total at once. None: the price is unknown."""
         if dollars:
             with self.workspace.database.transaction() as db:
-                row = row_of(db, self._work)
+                row = row_of(db, self.work)
                 row.spent += dollars
                 row.has_ended = False  # Another run of the same work may have ended meanwhile.
                 self._change(spent=row.spent)
@@ -211,7 +211,7 @@ class Runner:
             return "fault"
         # Another process may have asked for a stop, or may be spending under the same cap.
         with self.workspace.database.transaction(writes=False) as db:
-            row = db.get_one(WorkRow, (self._work.kind, self._work.subject))
+            row = db.get_one(WorkRow, (self.work.kind, self.work.subject))
         if row.stop_requested:
             return "cancelled"
         return "cap" if self._cap is not None and row.spent >= self._cap else ""
@@ -228,7 +228,7 @@ class Runner:
 
     def _save(self) -> None:
         with self.workspace.database.transaction() as db:
-            row = row_of(db, self._work)
+            row = row_of(db, self.work)
             self._change(spent=row.spent)
             row.document = self.progress.model_dump_json()
         self._saved_at = time.monotonic()

@@ -116,7 +116,8 @@ def id_of(n):
 
 _COLUMNS = {
     tables.QuestionRow: (
-        "id set_name author created_at since revision text answer topic stage basis unmet kept"
+        "id set_name author created_at since revision text answer topic stage basis unmet kept "
+        "resistance"
     ),
     tables.RevisionRow: "question_id number person made_at document",
     tables.RecordRow: "question_id kind person document",
@@ -134,7 +135,7 @@ def _copy(n, sample, records, whole):
     story = " ".join(chance.choices(VOCABULARY, cum_weights=_ZIPF, k=28))
     text = f"Q{n:06d} {story} needle{n % 100:03d}. {row.text}"
     listed = (text, row.answer, row.topic, row.stage, row.basis, row.unmet, row.kept)
-    yield tables.QuestionRow, (id_, SET, author, at, at, 1, *listed)
+    yield tables.QuestionRow, (id_, SET, author, at, at, 1, *listed, row.resistance)
     # Indexed singly, as if each was written here: that is the slower kind to search.
     for one in word_index.rows_for([(made, word_index.words_of(text, row.answer))]):
         yield tables.WordRow, one

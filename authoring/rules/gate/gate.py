@@ -1,7 +1,8 @@
 """This module runs all the checks on a question, and derives the question's stage from them."""
 
+from collections.abc import Mapping
 from importlib import import_module
-from typing import get_args
+from typing import TypeVar, get_args
 
 from authoring.rules.gate import verification
 from authoring.rules.gate.case import Case
@@ -11,6 +12,7 @@ from schemas.gate import CheckName, Gate, Result, Stage
 from schemas.protocol import Protocol
 from schemas.records import Retirement, Vote, Waiver
 
+Name = TypeVar("Name", bound=str)
 CHECKS: dict[CheckName, Check] = {
     name: import_module(f"authoring.rules.gate.{name}").CHECK for name in get_args(CheckName)
 }
@@ -40,6 +42,11 @@ def ask_check(case: Case, name: CheckName) -> Result:
 def ask_gate(case: Case) -> Gate:
     """Return the result of every check that the question's protocol requires, by name."""
     return {name: ask_check(case, name) for name in required_checks(case.protocol)}
+
+
+def first_failure(unmet: Mapping[Name, str]) -> Name | None:
+    """Return the first check that failed, given the statuses of checks in the gate's order."""
+    return next((name for name, status in unmet.items() if status == "failed"), None)
 
 
 def is_retired(case: Case) -> bool:

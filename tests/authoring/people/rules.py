@@ -133,7 +133,7 @@ RULES = {
     },
     "questions.access": {
         MEMBERS: "open_question shown_question open_each read_set authorise authorise_question"
-        " scan_question_ahead"
+        " scan_question_ahead reindex_stale"
     },
     "questions.comments": {MEMBERS: "recent_comments"},
     "questions.duplicates": {MEMBERS: "warnings_for duplicates_in"},
@@ -146,7 +146,7 @@ RULES = {
     "questions.undo": {OWN: "undo redo"},
     "questions.lists": {MEMBERS: "find_questions find_ids count_questions"},
     "questions.wording_checks": {MEMBERS: "lint_question"},
-    "questions.cached_statistics": {LEAD: "sum_over_set"},
+    "questions.cached_statistics": {LEAD: "sum_over_set cache_shares"},
     "questions.views": {MEMBERS: "show has_seen history list_questions ids_with_working_copy"},
     "releases.canaries": {LEAD: "canary_for list_canaries", NOBODY: "trace"},
     "releases.differences": {LEAD: "compare"},
@@ -205,6 +205,9 @@ RULES = {
     "team.members": {LEAD: "add_person", ANYBODY: "abilities"},
     "sets.lost_passes": {LEAD: "lost_passes dismiss_lost_passes", ANYBODY: "count_lost_passes"},
     "sets.progress": {LEAD: "why_held waiting people_figures"},
+    "sets.delivery": {LEAD: "delivery_of falls_by_check"},
+    "sets.difficulty": {MEMBERS: "difficulties"},
+    "sets.upkeep": {MEMBERS: "backlog_of"},
     "sets.quotas": {LEAD: "set_quotas drop_unused_topics"},
     "sets.sets": {
         NOBODY: "create_set",

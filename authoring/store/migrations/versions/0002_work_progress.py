@@ -1,6 +1,8 @@
-"""Add tables for long work, unfinished imports, earlier passes, undo, subjects and the inbox."""
+"""Add tables for long work, imports, earlier passes, undo, the co-author and spending."""
 
 import json
+from collections import defaultdict
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -28,6 +30,10 @@ def upgrade() -> None:
     _note_what_passes()
     _add_undo_steps()
     _add_inbox()
+    _add_spending()
+    op.add_column(
+        "question", sa.Column("resistance", sa.String(), nullable=False, server_default="")
+    )
 
 
 def _add_unfinished_imports() -> None:
@@ -187,3 +193,55 @@ def _add_undo_steps() -> None:
         "ix_undo_step_question", "undo_step", ["question_id", "person", "is_redo", "id"]
     )
     op.create_index("ix_undo_step_age", "undo_step", ["person", "at"])
+
+
+def _add_spending() -> None:
+    spending = op.create_table(
+        "spending",
+        sa.Column("set_name", sa.String(), sa.ForeignKey("question_set.name"), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("unpriced_calls", sa.Integer(), nullable=False),
+        sa.Column("dollars", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("set_name", "kind", "model"),
+    )
+    # Records that an import brought, in its `history`, were paid for elsewhere.
+    records = sa.text(
+        "SELECT set_name, question_id, kind, document FROM record "
+        "JOIN question ON question.id = question_id "
+        "WHERE kind IN ('history', 'reply', 'reverse', 'guess', 'support', 'verdict') "
+        "ORDER BY record.id"
+    )
+    prices, imported = defaultdict(list), set()
+    for set_name, question_id, kind, document in op.get_bind().execute(records):
+        record = json.loads(document)
+        if kind == "history":
+            imported |= {(question_id, one["at"]) for one in record["body"]["records"]}
+        elif (question_id, record["at"]) not in imported:
+            body = record["body"].get("reply", record["body"])
+            if model := _model_called(body):
+                prices[set_name, model].append(body.get("cost"))
+    op.bulk_insert(
+        spending,
+        [
+            {
+                "set_name": set_name,
+                "kind": "before 0.2.0",
+                "model": model,
+                "calls": len(paid),
+                "unpriced_calls": paid.count(None),
+                "dollars": sum(filter(None, paid)),
+            }
+            for (set_name, model), paid in prices.items()
+        ],
+    )
+
+
+def _model_called(body: dict[str, Any]) -> str:
+    """Name the model whose response a record holds, if any. Only replies kept their price."""
+    if body.get("problem") and not (body.get("text") or body.get("cost")):
+        return ""
+    if "solver" in body:
+        return str(body["solver"]["model"])  # empty for a pasted reply
+    return "the judge" if body.get("grader", "judge") == "judge" else ""
