@@ -31,7 +31,7 @@ _NONE_READY = "No question is ready yet."
 
 
 def go_to_quotas() -> None:
-    go_to_screen("settings", part="This set")
+    go_to_screen("settings", part="This set", section="Quotas")
 
 
 def draw(context: PageContext, counts: Counter[QuestionGroup]) -> None:

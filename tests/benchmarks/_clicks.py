@@ -42,10 +42,11 @@ window.WebSocket = class extends WebSocket {
 };
 """
 # The server has answered, no work shows as under way, and the page has been still for a moment.
-_SETTLED = """() => {
+_SETTLED = """isPatient => {
   const state = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState;
   const last = Math.max(seen.frame, seen.change);
-  return seen.frame > seen.click && state === 'notRunning' && !document.querySelector('.working')
+  return seen.frame > seen.click && state === 'notRunning'
+    && !(isPatient && document.querySelector('.working'))
     && !document.querySelector('[data-testid=stSkeleton]')
     && performance.now() - last > 150 && last - seen.click;
 }"""
@@ -70,9 +71,14 @@ def tab(browser, url, cookie=None):
         yield page
 
 
-def settled(page):
+def drawn(page):
+    """Like `settled`, but a notice of work in the background may still be on the page."""
+    return settled(page, is_patient=False)
+
+
+def settled(page, *, is_patient=True):
     """Seconds from the last click to the last change on the page."""
-    took = page.wait_for_function(_SETTLED, polling=20).json_value() / 1000
+    took = page.wait_for_function(_SETTLED, arg=is_patient, polling=20).json_value() / 1000
     assert not page.get_by_test_id("stException").count(), "the screen failed"
     return took
 

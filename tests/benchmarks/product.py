@@ -15,12 +15,15 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
+from app.screens import SCREENS as ALL_SCREENS
 from authoring.people.permissions import OWNER
 from authoring.practice.samples import SET, SOLVER, VERIFIER
 from authoring.practice.workspace import make_practice
 from authoring.questions.lists import Filter, find_ids, find_questions
 from authoring.questions.views import show
 from authoring.questions.word_index import fold_for_search
+from authoring.sets.sets import change_protocol, list_sets
+from authoring.sets.upkeep import backlog_of
 from tests.benchmarks import _clicks as clicks
 from tests.benchmarks import _peer, _questions
 from tests.benchmarks._crowd import crowd
@@ -29,7 +32,9 @@ from tests.browser.driver import BACKTRAIL, app_on
 SIZE = int(os.environ.get("BACKTRAIL_BENCH_SIZE", "10000"))
 REPEATS = 12 if SIZE >= 10_000 else 3
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-SCREENS = "Home Write Videos Verify Solve Questions Set Release Evaluate Settings".split()  # noqa: SIM905
+SCREENS = [screen.title for screen in ALL_SCREENS["questions"].values()]
+DELIVERY = ALL_SCREENS["questions"]["set"].title
+TABS = (("radio", "Quality"), ("radio", "Team"))
 theirs, empty_page, failures = {}, [], []
 
 
@@ -148,7 +153,7 @@ def screens(browser, workspace, url):
     waiting = find_ids(workspace, OWNER, SET, Filter(stages=("in_review",), unmet="verification"))
     for actor in (OWNER, VERIFIER):
         show(workspace, actor, waiting[0])
-    others = SCREENS[:3] + SCREENS[5:]
+    others = [name for name in SCREENS if name not in ("Verify", "Solve")]
     for actor, names in ((VERIFIER, ["Verify"]), (SOLVER, ["Solve"]), (OWNER, others)):
         with clicks.tab(browser, url, clicks.cookie_for(workspace.root, actor.name)) as page:
             clicks.visit(page, url)
@@ -170,17 +175,33 @@ def screens(browser, workspace, url):
                     )
 
 
-def first_counts(browser, url):
-    """These parts read each question once. None of the 10,000 has been read yet."""
+def first_visits(browser, url, occasion):
+    """Each tab's first visit in a new browser, until the page has answered and is still."""
     with clicks.tab(browser, url) as page:
-        clicks.visit(page, f"{url}/set")
-        page.set_default_timeout(180_000)
-        for part in ("People", "Checks", "Sources"):
-            took = clicks.click(page, page.get_by_role("radio", name=part, exact=True))
-            empty = median(empty_page)
-            other, ratio = f"empty page {said(empty)}", f"{took / empty:.0f}×"
-            name = f"Set, {part}: the first count"
-            row(name, said(took), other, ratio, "at most 5× as slow", took <= 5 * empty)
+        page.goto(f"{url}/evaluate")  # a screen that reads no stage
+        page.wait_for_load_state("networkidle")
+        clicks.drawn(page)
+        for role, part in (("link", "Questions"), ("link", DELIVERY), *TABS):
+            page.get_by_role(role, name=part, exact=True).click()
+            took = clicks.drawn(page)
+            is_behind = page.locator(".working").count()
+            name = f"{part}, first visit {occasion}" + " (still counting)" * is_behind
+            row(name, said(took), target="under 2 s", met=took < 2)
+
+
+def catching_up(browser, workspace, url, occasion):
+    """The first visits while no question has been read yet, and the time until all have been."""
+    started = time.perf_counter()
+    first_visits(browser, url, occasion)
+    while backlog_of(workspace, OWNER, SET):
+        time.sleep(1)
+    row(f"Every figure is counted, {occasion}", said(time.perf_counter() - started))
+
+
+def after_a_change_of_settings(browser, workspace, url):
+    protocol = next(one for one in list_sets(workspace, OWNER) if one.name == SET).protocol
+    change_protocol(workspace, OWNER, SET, protocol.but(minutes=protocol.minutes + 1))
+    catching_up(browser, workspace, url, "after a change of settings")
 
 
 def twenty(workspace, url):
@@ -235,13 +256,17 @@ def main(folder):
                 first_start(browser, folder)
             with app_on(workspace.root) as url:
                 time.sleep(10)  # its worker starts meanwhile
+                with step("First visits"):
+                    catching_up(browser, workspace, url, "after an import")
+                    first_visits(browser, url, "once counted")
                 lists_and_queues(browser, workspace.root, url)
                 with step("Clicks"):
                     empty_page.extend(clicks.on_empty_page(browser, folder, 2 * REPEATS))
-                    first_counts(browser, url)
                     screens(browser, workspace, url)
                 with step("Twenty people"):
                     twenty(workspace, url)
+                with step("A change of settings"):
+                    after_a_change_of_settings(browser, workspace, url)
         with step("Search"):
             searches(workspace)
     print(

@@ -111,7 +111,7 @@ def verify(tab):
 def recheck(tab):
     tab.act_as("owner")
     tab.go("Set")
-    tab.pick("Sources")
+    tab.pick("Quality")
     tab.click("Re-check the sources")
     expect(tab.row("Sources that changed", "127.0.0.2")).to_contain_text("quote gone")
     expect(tab.row("Publishers", "practice.example")).to_contain_text("over-used")

@@ -4,12 +4,14 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
 
 from authoring.people.permissions import OWNER
 from authoring.releases.releases import list_releases
+from authoring.sets.delivery import delivery_of
 from authoring.sets.lost_passes import dismiss_lost_passes
 from authoring.workspace import open_workspace
 from tests.promises.reading import lost, questions_of
@@ -82,3 +84,19 @@ def test_questions_that_pass_the_new_rules_get_a_new_release_once():
 
     last = list_releases(open_workspace(Path(WORKSPACE)), OWNER, "pilot")[-1].release
     assert exported() == exported() == (last + 1, False)
+
+
+def test_delivery_dates_and_costs_what_was_done_before_the_upgrade():
+    with closing(sqlite3.connect(Path(WORKSPACE, "backtrail.db"))) as db, db:
+        db.execute("UPDATE question SET created_at = '2020-01-01 00:00:00.000000'")
+        db.execute(
+            "UPDATE record SET document = json_set(document, '$.at', '2020-02-03T04:00:00Z')"
+        )
+        priced = db.execute(
+            "UPDATE record SET document = json_set(document, '$.body.cost', 0.25) "
+            "WHERE kind = 'reply' AND document ->> '$.body.solver.model' <> '' "
+            "AND question_id IN (SELECT id FROM question WHERE set_name = 'pilot')"
+        ).rowcount
+    found = delivery_of(open_workspace(Path(WORKSPACE)), OWNER, "pilot")
+    assert found.pace.history == [(date(2020, 2, 3), found.pace.ready)]
+    assert found.costs["Before the upgrade"].dollars == priced * 0.25 > 0
