@@ -105,6 +105,6 @@ def _draw_solved_by_models(context: PageContext, fallen: dict[str, list[str]]) -
         )
         for id_, text in texts.items()
     ]
-    table("Questions that fell", rows, height=200)
+    table("Questions that fell", rows, height=300)
     if len(fallen) > _MAX_ROWS:
         st.button("List the rest", on_click=partial(go_to_screen, "questions", unmet="models"))

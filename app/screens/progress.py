@@ -10,7 +10,7 @@ from app.context import PageContext, go_to_screen
 from app.widgets.catching_up import when_counted
 from app.widgets.charts import Bar, bar_chart, burn_up_chart, day_label, side_by_side, tile
 from app.widgets.lists import draw_topics
-from app.widgets.text import heading, html
+from app.widgets.text import heading, html, note
 from authoring.coauthor.batch_figures import BatchFigures, figures_of_set
 from authoring.people.permissions import Action
 from authoring.questions.lists import QuestionGroup
@@ -30,10 +30,6 @@ _WHY_NO_DATE = {
 _NONE_READY = "No question is ready yet."
 
 
-def go_to_quotas() -> None:
-    go_to_screen("settings", part="This set", section="Quotas")
-
-
 def draw(context: PageContext, counts: Counter[QuestionGroup]) -> None:
     scope = (context.workspace, context.actor, context.set.name)
     topics = progress_by_topic(context.set, counts)
@@ -48,12 +44,15 @@ def draw(context: PageContext, counts: Counter[QuestionGroup]) -> None:
     with left:
         heading("Ready, day by day")
         if found := when_counted(partial(delivery_of, *scope)):
-            html("{}", burn_up_chart(found.pace))
+            if found.pace.ready:
+                html("{}", burn_up_chart(found.pace))
+            else:
+                note("The chart begins with the first ready question.")
         has_target = bool(context.set.quotas)
         st.button(
             "Change the target" if has_target else "Set a target",
             type="secondary" if has_target else "primary",
-            on_click=go_to_quotas,
+            on_click=partial(go_to_screen, "settings", part="This set", section="Quotas"),
         )
     with right:
         heading("Topics")

@@ -26,7 +26,6 @@ _FORMER_TABS = {
     "Audit log": "Team",
 }
 """The tabs that old addresses name, each with the tab that now has it as a section."""
-_NOW_IN_SETTINGS = ("Quotas", "Guidelines")
 
 
 def draw(context: PageContext) -> None:
@@ -46,14 +45,10 @@ def draw(context: PageContext) -> None:
 def _follow_old_address() -> None:
     """Go to wherever the former tab that the address names is now, if it names one."""
     wanted = st.query_params.get("show", "")
-    if wanted in _NOW_IN_SETTINGS:
-        progress.go_to_quotas()
-    elif wanted in _FORMER_TABS:
+    if wanted in _FORMER_TABS:
         st.session_state["section to show"] = wanted
         go_to_screen("set", show=_FORMER_TABS[wanted])
-    else:
-        return
-    st.rerun()
+        st.rerun()
 
 
 def _draw_header(context: PageContext, counts: Counter[QuestionGroup]) -> None:

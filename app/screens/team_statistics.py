@@ -26,9 +26,13 @@ _TASKS = ("writing", "verifying", "solving")
 def draw(context: PageContext, counts: Counter[QuestionGroup]) -> None:
     scope = (context.workspace, context.actor, context.set.name)
     section("Work and time")
-    if found := when_counted(partial(people_figures, *scope)):
-        _draw_work_table(counts, found)
-    _draw_waits(waiting(*scope))
+    left, right = st.columns([8, 5], gap="large")
+    with left:
+        heading("Each person")
+        if found := when_counted(partial(people_figures, *scope)):
+            _draw_work_table(counts, found)
+    with right:
+        _draw_waits(waiting(*scope))
     if found:
         section("Solving and verifying")
         _draw_solve_rates(context, found)
@@ -59,7 +63,7 @@ def _draw_waits(waits: list[Wait]) -> None:
                 actions={"List": partial(go_to_screen, "questions", **view)},
             )
         )
-    table("Waiting", rows, ["Waiting on", "Questions", "Longest wait"], height=260)
+    table("Waiting", rows, ["Waiting on", "Questions", "Longest wait"], height=360)
 
 
 def _since(moment: datetime) -> str:
@@ -93,7 +97,7 @@ def _draw_work_table(counts: Counter[QuestionGroup], found: PeopleFigures) -> No
         )
     columns = ("person", *_STAGES, "votes", "attempts", *_TASKS)
     headings = [readable_status(column).capitalize() for column in columns]
-    table("Work and time", rows, headings, height=320)
+    table("Work and time", rows, headings, height=360)
     note("Time leaves out pauses of over ten minutes." if rows else "Nobody has started yet.")
 
 

@@ -74,7 +74,5 @@ def _catch_up(workspace: Workspace) -> None:
 def _describe(backlog: Backlog) -> str:
     done = f"{backlog.total - len(backlog.ids):,} of {backlog.total:,} questions"
     if backlog.measure:
-        return (
-            f"Counting for the {backlog.measure.name} figures: {done}. The page fills in by itself."
-        )
+        return f"Counting {backlog.measure.name}: {done}. The page fills in by itself."
     return f"The rules or settings changed, so stages may be out of date. Read again: {done}."
