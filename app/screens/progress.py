@@ -17,7 +17,7 @@ from authoring.questions.lists import QuestionGroup
 from authoring.rules.gate.gate import title_of
 from authoring.rules.text.words import pluralise
 from authoring.sets.delivery import Delivery, delivery_of, falls_by_check
-from authoring.sets.pace import LEAST_DAYS, LEAST_QUESTIONS, Pace
+from authoring.sets.pace import LEAST_DAYS, LEAST_QUESTIONS, DeliveryPace
 from authoring.sets.quotas import TopicProgress, progress_by_topic
 
 _WHY_NO_DATE = {
@@ -79,7 +79,7 @@ def _ready_tile(topics: list[TopicProgress]) -> Markup:
     return tile("Ready", f"{counted:,} of {wanted:,}", remark)
 
 
-def _pace_tile(pace: Pace) -> Markup:
+def _pace_tile(pace: DeliveryPace) -> Markup:
     if pace.per_week is None:
         remark = f"Too early: it takes {LEAST_QUESTIONS} ready questions, and {LEAST_DAYS} days."
         return tile("Pace", "–", remark)
@@ -87,7 +87,7 @@ def _pace_tile(pace: Pace) -> Markup:
     return tile("Pace", f"{_rounded(pace.per_week)} a week", remark)
 
 
-def _finish_tile(pace: Pace) -> Markup:
+def _finish_tile(pace: DeliveryPace) -> Markup:
     if not pace.finish:
         return tile("Finish", *_WHY_NO_DATE[pace.outlook])
     remark = f"In {pluralise((pace.finish - pace.today).days, 'day')}, if this pace holds."

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from authoring.sets.pace import Pace
+from authoring.sets.pace import DeliveryPace
 
 _LEAST_DAYS_SHOWN = 7
 
@@ -54,7 +54,7 @@ def bar_chart(title: str, bars: Sequence[Bar], remark: str) -> Markup:
     return Markup(template).format(title, rows, remark)
 
 
-def burn_up_chart(pace: Pace) -> Markup:
+def burn_up_chart(pace: DeliveryPace) -> Markup:
     """Return the ready questions day by day, with the target and the way to it at this pace."""
     today, end = pace.today, pace.finish or pace.today
     first_day = pace.history[0][0] if pace.history else today

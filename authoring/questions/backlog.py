@@ -18,23 +18,23 @@ class StillCountingError(Exception):
 
 
 @dataclass
-class Reading:
+class SetReading:
     """What happened inside one block of `leaving_backlog`."""
 
     is_behind: bool = False
     """Whether anything was left for later, so that what was read may be out of date."""
 
 
-_current: ContextVar[Reading | None] = ContextVar("reading", default=None)
+_current: ContextVar[SetReading | None] = ContextVar("reading", default=None)
 
 
 @contextmanager
-def leaving_backlog() -> Iterator[Reading]:
+def leaving_backlog() -> Iterator[SetReading]:
     """Have this thread read stages as they were last indexed, if many are out of date.
 
     Use this only to show things, and say so if the reading is behind. Decide nothing inside it.
     """
-    token = _current.set(reading := Reading())
+    token = _current.set(reading := SetReading())
     try:
         yield reading
     finally:

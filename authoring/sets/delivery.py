@@ -17,7 +17,7 @@ from authoring.questions.indexed_columns import unmet_checks
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.gate import ask_check, first_failure, required_checks
 from authoring.sets.costs import Cost, costs_of, total_of
-from authoring.sets.pace import Pace, ReadyDay, pace_of
+from authoring.sets.pace import DeliveryPace, ReadyDay, pace_of
 from authoring.store.hidden_questions import including_hidden
 from authoring.store.tables import EffortRow, QuestionRow, now
 from authoring.workspace import Workspace
@@ -28,7 +28,7 @@ from schemas.records import Arrival, Attempt
 class Delivery:
     """How a set is coming along, and all that has gone into it, drafts that fell included."""
 
-    pace: Pace
+    pace: DeliveryPace
     accepted: int
     """The number of questions that are ready, whatever the quotas."""
     costs: dict[str, Cost]

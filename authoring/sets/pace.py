@@ -29,7 +29,7 @@ class ReadyDay(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Pace:
+class DeliveryPace:
     """A set's way to its target. With quotas, a topic's questions count only up to its quota."""
 
     today: date
@@ -72,7 +72,7 @@ class Pace:
         return "dated" if self.finish else "far off"
 
 
-def pace_of(ready: Iterable[ReadyDay], quotas: Mapping[str, int], today: date) -> Pace:
+def pace_of(ready: Iterable[ReadyDay], quotas: Mapping[str, int], today: date) -> DeliveryPace:
     """Work out the pace from the days on which the questions that are now ready became so."""
     target, room = sum(quotas.values()), Counter(quotas)
     by_day, made_here = Counter[date](), Counter[date]()
@@ -87,4 +87,4 @@ def pace_of(ready: Iterable[ReadyDay], quotas: Mapping[str, int], today: date) -
     recent = sum(number for day, number in made_here.items() if (today - day).days < days)
     is_enough = days >= LEAST_DAYS and made_here.total() >= LEAST_QUESTIONS
     history = list(zip(by_day, accumulate(by_day.values()), strict=True))
-    return Pace(today, target, history, days, recent if is_enough else None)
+    return DeliveryPace(today, target, history, days, recent if is_enough else None)

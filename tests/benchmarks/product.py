@@ -185,7 +185,7 @@ def first_visits(browser, url, occasion):
             page.get_by_role(role, name=part, exact=True).click()
             took = clicks.drawn(page)
             is_behind = page.locator(".working").count()
-            name = f"{part}, first visit {occasion}" + " (still counting)" * is_behind
+            name = f"{part}, first visit {occasion}" + (" (still counting)" if is_behind else "")
             row(name, said(took), target="under 2 s", met=took < 2)
 
 

@@ -8,6 +8,8 @@ from authoring.rules.gate.reviewers import attempt_outcomes
 from schemas.gate import Gate
 from schemas.records import Attempt, LoopTry, Reply, ResultsPage
 
+_TRIES = (ResultsPage, Reply, LoopTry, Attempt)
+
 
 class Resistance(NamedTuple):
     """The graded tries at a wording. A waiver changes none of these."""
@@ -31,7 +33,7 @@ class Resistance(NamedTuple):
 
 def resistance_of(case: Case, gate: Gate) -> Resistance:
     """Count the tries as the checks do. A miss during hardening proves nothing, as at the gate."""
-    if not any(map(case.bodies, (ResultsPage, Reply, LoopTry, Attempt))):
+    if not any(isinstance(record.body, _TRIES) for record in case.records):
         return Resistance()  # as for each of an import's questions
     search = gate.get("search")
     models = Counter(map(case.outcome, case.on_wording(Reply)))
