@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere, its examples run, and its reference is current."""
+"""The manual is short, its links lead somewhere, its examples run, and its reference is current."""
 
 import re
 import shlex
@@ -17,8 +17,7 @@ from tests.promises.tour import connect, services, toured
 
 README = DOCS.parent / "README.md"
 PAGES = sorted(DOCS.glob("*.md"))
-MEASURED = {"figures.md", "faults.md"}
-"""Their commands are benchmarks."""
+MOST_PAGES, MOST_WORDS = 22, 24_000
 
 
 def tokens(page):
@@ -63,6 +62,27 @@ def test_the_readme_lists_every_page():
     assert set(PAGES) - {path for path, _ in links(README)} == set()
 
 
+def test_the_manual_is_short():
+    """Words are counted as `wc -w` counts them, with the README and the generated pages."""
+    manual = [README, *DOCS.rglob("*.md")]
+    assert len(manual) <= MOST_PAGES
+    assert sum(len(page.read_text().split()) for page in manual) <= MOST_WORDS
+
+
+def test_the_code_names_only_pages_that_exist():
+    root = DOCS.parent
+    folders = ("app", "authoring", "deploy", "exports", "schemas", "scripts", "tests")
+    files = [file for folder in folders for file in (root / folder).rglob("*") if file.is_file()]
+    missing = [
+        f"{file.relative_to(root)}: {page}"
+        for file in files
+        if file.suffix in ("", ".py", ".toml", ".yaml")
+        for page in re.findall(r"(?<![\w/])docs/([\w.-]+\.md)", file.read_text(errors="ignore"))
+        if not (DOCS / page).exists()
+    ]
+    assert missing == []
+
+
 def test_the_reference_is_current():
     for path, text in pages().items():
         assert path.read_text() == text, "Run scripts/reference."
@@ -78,9 +98,7 @@ def test_examples_of_python_and_settings():
                 Settings(**values)
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if examples(p, "sh") and p.name not in MEASURED], ids=lambda p: p.stem
-)
+@pytest.mark.parametrize("page", [p for p in PAGES if examples(p, "sh")], ids=lambda p: p.stem)
 def test_shell_examples(page, built_once, tmp_path, monkeypatch, serve, capsys):
     folder, printed = toured(built_once)
     monkeypatch.chdir(shutil.copytree(folder, tmp_path / "here"))

@@ -1,4 +1,4 @@
-"""Break Backtrail in every way that docs/faults.md lists, and count what was lost.
+"""Break Backtrail in every way that docs/figures.md lists, and count what was lost.
 
 `python -m tests.benchmarks.faults kills fuzz` runs only the trials that it names.
 """

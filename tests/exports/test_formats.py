@@ -279,7 +279,7 @@ def test_browsecomp_plus_files_suit_the_way_that_its_harness_reads_them(workspac
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("formats.md", [*FORMATS, *ExportedQuestion.model_fields]),
+        ("releases.md", [*FORMATS, *ExportedQuestion.model_fields]),
         (
             "protocols.md",
             [*PRESETS, *Protocol.model_fields, *get_args(CheckName), *get_args(Status)],

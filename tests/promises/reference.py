@@ -9,8 +9,6 @@ from tests.promises.surface import HERE, choices_of, commands, keys, promised
 
 DOCS = HERE.parents[1] / "docs"
 MARK = "<!-- scripts/reference writes the rest of this page from the code. -->\n"
-_NAMED = r"\b(checks|systems|topics|counts|columns|settings|unmet)\.[^.]+"
-"""Objects whose keys depend on the data."""
 
 
 def pages():
@@ -32,26 +30,23 @@ def _rules_of_writing():
 
 
 def _commands():
+    """A line for each command. Its options are only named, since `--help` explains them."""
     known = sorted(promised())
+    yield ""
     for name, command in commands().items():
         own = [one for one in command.params if one.name not in ("workspace", "as_json")]
-        usage = " ".join(["backtrail", name, *(_spelt(one) for one in own if one.required)])
-        yield from ("", f"### {name}", "", f"`{usage}`: {' '.join(command.help.split())}")
-        if own:
-            yield from ("", "| takes | meaning |", "|---|---|")
-        for one in own:
-            default = f" Default: `{one.default}`." if one.default else ""
-            spelt = _spelt(one).replace("|", r"\|")
-            yield f"| `{spelt}` | {one.help or ''}{default} |"
-        groups, start = {}, f"json {name}: "
-        for line in known:
-            if line.startswith(start) and " is " not in line:
-                path = re.sub(_NAMED, r"\1.NAME", line.removeprefix(start))
-                parent, _, field = path.rpartition(".")
-                if field not in ("NAME", "error") and "settings." not in path:
-                    groups.setdefault(parent, {})[f"`{field}`"] = None
-        if said := [f"In `{k}`: " * bool(k) + ", ".join(v) + "." for k, v in groups.items()]:
-            yield from ("", f"JSON: {' '.join(said)}")
+        usage = [_spelt(one) for one in own if one.required or one.param_type_name == "argument"]
+        options = [one.opts[0] for one in own if _spelt(one) not in usage]
+        start = f"json {name}: "
+        paths = [line.removeprefix(start) for line in known if line.startswith(start)]
+        fields = [path for path in paths if path.isidentifier() and path != "error"]
+        summary = " ".join(command.help.split())
+        lists = _listed("Options", options) + _listed("JSON", fields)
+        yield f"- **`{' '.join([name, *usage])}`**: {summary}{lists}"
+
+
+def _listed(title, names):
+    return f" {title}: {', '.join(f'`{name}`' for name in names)}." if names else ""
 
 
 def _spelt(one):
@@ -63,13 +58,13 @@ def _spelt(one):
 
 
 def _settings():
-    yield from ("", "| key | default | meaning |", "|---|---|---|")
+    yield ""
     for key, field in keys(Settings):
-        unset = field.is_required() or field.default in (None, "", ())
-        default = "required" * field.is_required() if unset else f"`{json.dumps(field.default)}`"
-        choices = ", ".join(f"`{one}`" for one in choices_of(field))
-        meaning = field.description + f" One of {choices}." * bool(choices)
-        yield f"| `{key}` | {default} | {meaning} |"
+        if field.is_required():
+            default = " (required)"
+        else:
+            default = "" if field.default in (None, "", ()) else f" (`{json.dumps(field.default)}`)"
+        yield f"- `{key}`{default}: {field.description}{_listed('Choices', choices_of(field))}"
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ FILE_NAME = "properties.toml"
 
 
 class Rule(Model):
-    """How one property is worded and used in clues. docs/suggestions.md explains each field."""
+    """How one property is worded and used in clues. properties.toml explains each field."""
 
     says: str = ""
     reverse: str = ""
