@@ -1,4 +1,13 @@
-"""Searches, in memory, for small sets of broad facts that together leave only one item."""
+"""Searches, in memory, for small sets of broad facts that together leave only one item.
+
+A close item is one that fits every clue but one. Missing data must not be what removes it. So it
+needs another value recorded for the clue that it lacks, and that property must be `single` or
+`closed`: a school or an award never removes a close item by itself. The clues must also leave one
+item without the help of its kind.
+
+The best set has the fewest items that lack only two entries in open lists, and then the most items
+left by its two strongest clues.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

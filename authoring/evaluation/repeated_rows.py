@@ -1,6 +1,9 @@
 """Telling the repeated rows in a file of predictions from samples.
 
 Repeated rows would become samples, which every other question would lack and lose marks for.
+
+A file is refused if some ids have more rows than others and all the extra rows are copies, if at
+least half the ids have one row and others have more, or if a few ids have more rows than most.
 """
 
 from collections import Counter

@@ -1,4 +1,9 @@
-"""The accuracy of choosing one answer from several samples by a vote, by the number of samples."""
+"""The accuracy of choosing one answer from several samples by a vote, by the number of samples.
+
+Answers are grouped by the grader's normal form, and the key plays no part in groups or ties. An
+answer without a confidence has a confidence of 0. Each point of a curve is the mean over every
+choice of k samples or, where there are too many, over seeded draws.
+"""
 
 from collections.abc import Hashable
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Classifies a fetched page: real content, a block or login page, missing, or needing scripts."""
+"""Classifies a fetched page: real content, a block or login page, missing, or needing scripts.
+
+Walls and soft 404s are known by their title or a stock sentence, on a page with little text. The
+sentences are English, and a paywall under a long teaser is not noticed.
+"""
 
 import re
 from urllib.parse import parse_qsl

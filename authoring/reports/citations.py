@@ -1,4 +1,8 @@
-"""Parsing a report's citations: numbered references, footnotes and links."""
+"""Parsing a report's citations: numbered references, footnotes and links.
+
+A list of references is known by its heading or its `[1]` labels. Under another heading, such as
+Notes, each line with an address counts as a statement. An address is cut at a space in it.
+"""
 
 import re
 from bisect import bisect_left

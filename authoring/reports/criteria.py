@@ -1,4 +1,8 @@
-"""Having a model propose a task's weights and criteria. It is sent only the task's prompt."""
+"""Having a model propose a task's weights and criteria. It is sent only the task's prompt.
+
+Each sample of weights is scaled to 1 before they are averaged. They are rounded to hundredths by
+largest remainder, whereas DeepResearch Bench gives the remainder to readability.
+"""
 
 import json
 

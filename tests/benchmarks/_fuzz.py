@@ -1,4 +1,8 @@
-"""Seeded mutations of good input, for the parsers that we wrote. Only our own errors may come."""
+"""Seeded mutations of good input, for the parsers that we wrote. Only our own errors may come.
+
+Input is cut, repeated and spliced with awkward pieces, or has a JSON value swapped for one of
+another kind. Five seconds of CPU for one input is a failure too.
+"""
 
 import gzip
 import io

@@ -1,4 +1,8 @@
-"""False alarms and planted leaks on FRAMES, SimpleQA and Mintaka. `--read` lists the findings."""
+"""False alarms and planted leaks on FRAMES, SimpleQA and Mintaka. `--read` lists the findings.
+
+The questions are all of FRAMES, the first 500 of SimpleQA and 500 of Mintaka's development set,
+with no trail. The Chinese forms are made by OpenCC, so they test the matcher and not its tables.
+"""
 
 import csv
 import gzip

@@ -2,6 +2,17 @@
 
 A code matches text that is not about the item, as "CA" does in "ca. 1850". But a real name that is
 taken for a code lets a leak or a solve go unseen, so only the shapes listed here are codes.
+
+A label is never a code, nor is a short alias with a digit ("U2"). For other aliases, the first of
+these that fits decides:
+
+1. No letters, or an ISO number and a colon: a code.
+2. Over three letters, or several characters that are not ASCII ("NASA", "США"): a name.
+3. The start of a one-word label, in capitals or with a full stop ("CAN", "Can."): a code.
+4. The initials of another of its names, unless in lower case ("USA"): a name.
+5. A common English word ("He"): a code.
+6. Of an item that standards give codes, unless written like "Sam" ("PT", "de"): a code.
+7. Anything else ("TNT"): a name.
 """
 
 import re

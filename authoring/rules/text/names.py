@@ -1,4 +1,9 @@
-"""This module finds names in a text. Leaks, search results and grading all use it."""
+"""This module finds names in a text. Leaks, search results and grading all use it.
+
+A Chinese, Japanese, Thai, Lao, Khmer or Burmese name matches inside any longer run of characters,
+and a Chinese or Japanese surname is found only after a middle dot. Numerals and single letters are
+never slips, so Henry VIII is not Henry VII. A name made of common words needs its capitals.
+"""
 
 import re
 import unicodedata
