@@ -15,6 +15,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from app.widgets.brand import BRAND_STYLE, ICON_LINK
 from app.widgets.text import asset
 from authoring.errors import BacktrailError
 from authoring.people import logins
@@ -25,9 +26,9 @@ COOKIE = "backtrail-login"
 # must not occupy the threads that serve pages.
 _hashing = ThreadPoolExecutor(2, "passwords")
 _PAGE = Markup("""<!doctype html><html lang="en"><meta charset="utf-8">
-<meta name="viewport" content="width=device-width"><link rel="icon" href="/favicon.png">
+<meta name="viewport" content="width=device-width">{icon}
 <title>Backtrail</title><style>{style}</style>
-<main><h1>Backtrail</h1><p role="alert">{problem}</p>{body}</main></html>""")
+<main><h1 class="brand">Backtrail</h1><p role="alert">{problem}</p>{body}</main></html>""")
 _SIGN_IN = Markup("""<form method="post">
 <label>Name<input name="name" value="{}" autocomplete="username" required autofocus></label>
 <label>Password<input name="password" type="password" autocomplete="current-password" required>
@@ -118,5 +119,6 @@ async def _start_login(
 
 def _html_page(body: Markup, problem: str = "") -> Response:
     """Wrap `body` in the login page. With a `problem`, show it and answer with status 403."""
-    page = _PAGE.format(style=Markup(asset("login.css")), problem=problem, body=body)
+    style = Markup(BRAND_STYLE + asset("login.css"))
+    page = _PAGE.format(icon=ICON_LINK, style=style, problem=problem, body=body)
     return HTMLResponse(page, 403 if problem else 200, {"Cache-Control": "no-store"})

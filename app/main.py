@@ -5,24 +5,25 @@ from pathlib import Path
 
 import streamlit as st
 
-from app.context import PageContext, load_choices, save_choices, switch_context, workspace_at
+from app.context import PageContext, load_choices, save_choices, workspace_at
 from app.grants import set_viewer
 from app.login import COOKIE
+from app.menu import draw_bar, screens_in_menu
+from app.old_addresses import new_address
 from app.routes import expire_old_content
 from app.screens import SCREENS, Screen, welcome
 from app.widgets.actions import draw_messages, finish_background_actions
-from app.widgets.text import escape_markdown, html
+from app.widgets.text import escape_markdown
 from authoring.errors import BacktrailError
 from authoring.people.logins import accounts_are_on, viewer_of
 from authoring.people.permissions import OWNER, Actor
 from authoring.sets.sets import list_sets
 from authoring.team.members import roster
-from schemas.sets import QuestionSet
 
 
 def draw(root: Path) -> None:
     """Draw the whole page for the workspace in `root`. A refusal is shown as an error message."""
-    st.set_page_config(page_title="Backtrail", page_icon="🥾", layout="wide")
+    st.set_page_config(page_title="Backtrail", layout="wide")
     try:
         _draw(root)
     except BacktrailError as error:
@@ -62,6 +63,7 @@ def _draw(root: Path) -> None:
         return
     chosen = next((option for option in sets if option.name == choices.get("set")), sets[0])
     context, screens = PageContext(workspace, actor, chosen), SCREENS[chosen.kind]
+    menu = screens_in_menu(context)
     # After a change of set, the open address may be of a screen that this kind of set lacks. Such
     # addresses show the home screen.
     missing = [name for name in SCREENS["questions"] if name not in screens]
@@ -71,20 +73,15 @@ def _draw(root: Path) -> None:
             title=screen.title,
             url_path=name,
             default=name == "home",
-            visibility="visible" if name in screens and context.may(screen.needs) else "hidden",
+            visibility="visible" if name in menu else "hidden",
         )
         for name, screen in (screens | dict.fromkeys(missing, screens["home"])).items()
     }
     page = st.navigation(list(pages.values()), position="top")
-    if destination := st.session_state.pop("destination", None):
+    moved = new_address(page.url_path, st.query_params.to_dict())
+    if destination := st.session_state.pop("destination", moved):
         st.switch_page(pages[destination[0]], query_params=destination[1])
-    with st.container(key="corner", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if workspace.settings.practice:
-            html('<span class="tag warn">Practice: everything here is invented</span>')
-        if context.set.guidelines.strip():
-            with st.popover("Guidelines", size="medium", key="guidelines"):
-                html('<div class="guidelines">{}</div>', context.set.guidelines)
-        _draw_picker(context, people, sets, can_switch_place=can_switch_place)
+    draw_bar(context, menu, people, sets, can_switch_place=can_switch_place)
     finish_background_actions()
     page.run()
 
@@ -96,48 +93,3 @@ def _draw_screen(screen: Screen, context: PageContext) -> None:
 def _redirect_to(path: str) -> None:
     """Have the browser leave the Streamlit page and load `path`."""
     st.html(f"<script>location.assign('{path}')</script>", unsafe_allow_javascript=True)
-
-
-def _apply_choice(key: str, current: str) -> None:
-    """Switch to the person or set in the picker's box for `key`, if it is not `current`."""
-    # Streamlit may also call this for the box that did not change, before or after the session is
-    # emptied.
-    if (picked := st.session_state.get(f"{key} {current}", current)) != current:
-        switch_context(**{key: picked})
-
-
-def _draw_picker(
-    context: PageContext, people: list[str], sets: list[QuestionSet], *, can_switch_place: bool
-) -> None:
-    """Draw the corner menu that changes the person or the set, and enters or leaves practice.
-
-    With accounts, `people` is empty, and the menu offers to sign out instead.
-    """
-    name = context.actor.name
-    is_only_set = context.workspace.settings.practice and len(sets) == 1
-    label = name if is_only_set else f"{name} · {context.set.name}"
-    with st.popover(
-        escape_markdown(label), icon=":material/person:", size="medium", key=f"picker {label}"
-    ):
-        for key, title, options, current in (
-            ("person", "Acting as", people, name),
-            ("set", "Set", [question_set.name for question_set in sets], context.set.name),
-        ):
-            if not options:
-                continue
-            st.selectbox(
-                title,
-                options,
-                options.index(current),
-                key=f"{key} {current}",
-                on_change=_apply_choice,
-                args=(key, current),
-            )
-        if people:
-            st.caption("There is no login, so blind attempts rest on trust.")
-        else:
-            welcome.sign_out_button()
-        if can_switch_place and context.workspace.settings.practice:
-            st.button("Leave practice", on_click=partial(switch_context, place="real"))
-        elif can_switch_place:
-            st.button("Go to practice", on_click=partial(switch_context, place="practice"))

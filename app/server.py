@@ -44,8 +44,17 @@ OPTIONS = {
     "server.headless": True,
     "theme.baseFontSize": 15,
     "theme.headingFontSizes": ["1.7rem", "1.3rem", "1.1rem"],
-    "theme.light.primaryColor": "#0f766e",
-    "theme.dark.primaryColor": "#14968a",
+    "theme.baseRadius": "8px",
+    # The accent is blue, since green and red say what is good or bad for a question.
+    "theme.light.primaryColor": "#2f55b4",
+    "theme.light.textColor": "#1d2433",
+    "theme.light.secondaryBackgroundColor": "#f1f3f8",
+    "theme.light.borderColor": "#d9dde7",
+    "theme.dark.primaryColor": "#4472dd",
+    "theme.dark.textColor": "#e6e9f0",
+    "theme.dark.backgroundColor": "#12161f",
+    "theme.dark.secondaryBackgroundColor": "#1e2431",
+    "theme.dark.borderColor": "#333b4d",
     "theme.paddingTop": "0.75rem",
 }
 

@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from app.screens import SCREENS
 from app.streamlit_internals import element_script_urls, index_html
+from app.widgets.brand import BRAND_STYLE, ICON_LINK
 from app.widgets.text import asset
 
 # Streamlit fetches an element's script when it first draws that kind of element, which delays the
@@ -30,7 +31,7 @@ PRELOADED_SOON = (
     "FileUploader",
     "Toast",
 )
-_STYLE_SHEETS = ("page.css", "coauthor.css", "verify.css", "shared.css")
+_STYLE_SHEETS = ("page.css", "frame.css", "coauthor.css", "verify.css", "shared.css")
 
 
 @cache
@@ -42,9 +43,9 @@ def _document() -> str:
     script = f"window.elementScripts = {json.dumps(preloaded)};"
     script += asset("shell.js") + asset("unsent.js")
     return index_html(
-        in_place_of_title=f"<title>Backtrail</title><script>{script}</script>",
+        in_place_of_title=f"<title>Backtrail</title>{ICON_LINK}<script>{script}</script>",
         # The styles come last, so that they outrank those that Streamlit adds to the head.
-        at_end_of_body=f"<style>{''.join(map(asset, _STYLE_SHEETS))}</style>",
+        at_end_of_body=f"<style>{BRAND_STYLE}{''.join(map(asset, _STYLE_SHEETS))}</style>",
     )
 
 

@@ -104,8 +104,9 @@ def let_callbacks_finish() -> None:
 
 
 def index_html(*, in_place_of_title: str, at_end_of_body: str) -> str:
-    """Return the HTML document that starts Streamlit in a browser, with our markup added."""
+    """Return the HTML document that starts Streamlit in a browser, with our markup and no icon."""
     document = (_FRONTEND / "index.html").read_text("utf-8")
+    document = document.replace('<link rel="shortcut icon" href="./favicon.png" />', "")
     document = document.replace("<title>Streamlit</title>", in_place_of_title)
     return document.replace("</body>", f"{at_end_of_body}</body>")
 

@@ -21,6 +21,8 @@ class Screen(NamedTuple):
 
     Somebody without it who opens the screen's address is told whom the screen is for.
     """
+    group: str | None
+    """The kind of work under which the menu lists it. With None, the menu leaves it out."""
 
     def load(self) -> Callable[[PageContext], None]:
         """Import the screen's module, and return its `draw` function."""
@@ -29,24 +31,28 @@ class Screen(NamedTuple):
         return draw
 
 
+_FOR_EVERY_SET = {
+    "settings": Screen("Settings", "settings", Action.LEAD, ""),
+    "new_set": Screen("New set", "new_set", Action.LEAD, None),
+}
 SCREENS = {
     "questions": {
-        "home": Screen("Home", "home", Action.READ),
-        "write": Screen("Write", "write.frame", Action.WRITE),
-        "videos": Screen("Videos", "videos", Action.WRITE),
-        "verify": Screen("Verify", "verify.frame", Action.VERIFY),
-        "solve": Screen("Solve", "solve", Action.SOLVE),
-        "questions": Screen("Questions", "questions", Action.READ),
-        "set": Screen("Set", "set_overview", Action.READ),
-        "release": Screen("Release", "release", Action.LEAD),
-        "evaluate": Screen("Evaluate", "evaluate.frame", Action.LEAD),
-        "settings": Screen("Settings", "settings", Action.LEAD),
+        "home": Screen("Home", "home", Action.READ, "Write"),
+        "write": Screen("Write", "write.frame", Action.WRITE, "Write"),
+        "videos": Screen("Videos", "videos", Action.WRITE, "Write"),
+        "verify": Screen("Verify", "verify.frame", Action.VERIFY, "Review"),
+        "solve": Screen("Solve", "solve", Action.SOLVE, "Review"),
+        "set": Screen("Delivery", "set_overview", Action.READ, "Run the set"),
+        "questions": Screen("Questions", "questions", Action.READ, "Run the set"),
+        "release": Screen("Release", "release", Action.LEAD, "Run the set"),
+        "evaluate": Screen("Evaluate", "evaluate.frame", Action.LEAD, "Run the set"),
+        **_FOR_EVERY_SET,
     },
     "reports": {
-        "home": Screen("Tasks", "reports.tasks", Action.READ),
-        "evaluate": Screen("Evaluate", "reports.evaluate", Action.VERIFY),
-        "release": Screen("Release", "reports.release", Action.LEAD),
-        "settings": Screen("Settings", "settings", Action.LEAD),
+        "home": Screen("Tasks", "reports.tasks", Action.READ, "Write"),
+        "evaluate": Screen("Evaluate", "reports.evaluate", Action.VERIFY, "Review"),
+        "release": Screen("Release", "reports.release", Action.LEAD, "Run the set"),
+        **_FOR_EVERY_SET,
     },
 }
 """The screens for each kind of set, by their path in the app's address."""

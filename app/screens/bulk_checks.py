@@ -72,7 +72,7 @@ def _draw_failures(failures: list[str]) -> None:
         html('<div class="problem">{}</div>', failure)
     note(
         "A failed call proves nothing, and the next run makes it again. "
-        "Settings › Doctor tests each service."
+        "Settings › Services tests each service."
     )
 
 

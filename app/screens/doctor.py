@@ -1,4 +1,4 @@
-"""The Doctor tab of Settings, which tests the services and shows each step as it finishes."""
+"""This module tests the services from Settings, and shows each step as it finishes."""
 
 from functools import partial
 
@@ -19,20 +19,21 @@ _Steps = dict[tuple[str, str], DoctorStep]
 
 def draw_full_test(context: PageContext) -> None:
     """Draw the button that tests every part, and the steps of its latest run."""
-    note(
-        "The doctor takes an example through the graph, a search, a saved page and each model, "
-        "and times each step. It sends none of your questions, and adds nothing to your sets. "
-        "Each model is paid for a few short replies."
-    )
-    button = st.container()
+    row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
     is_running = draw_test(context, _EVERYTHING)
-    button.button(
+    row.button(
         "Test everything",
         type="primary",
         on_click=start_test,
         args=[_EVERYTHING],
         disabled=is_running,
     )
+    with row:
+        note(
+            "This takes an example through the graph, a search, a saved page and each model, and "
+            "times each step. It sends none of your questions, and adds nothing to your sets. "
+            "Each model is paid for a few short replies."
+        )
 
 
 def start_test(part: str) -> None:

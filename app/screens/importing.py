@@ -149,7 +149,7 @@ def _draw_preview(context: PageContext, upload: UploadedFile) -> None:
         st.warning(
             "This set demands a trail of evidence, so these questions will need work one by one. "
             "To check them as they are, import them into a set made as **difficulty-only**, "
-            "under Settings → New set."
+            "with New set, in the corner menu."
         )
     st.button(
         f"Import {pluralise(plan.count, 'question')}",

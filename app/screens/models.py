@@ -6,7 +6,7 @@ from typing import get_args
 
 import streamlit as st
 
-from app.context import PageContext
+from app.context import PageContext, go_to_screen
 from app.screens.doctor import draw_test, forget_test, start_test
 from app.widgets.actions import confirm_button, run_action, set_state, show_success
 from app.widgets.stored_fields import stored_field
@@ -44,19 +44,48 @@ _WHY_A_JUDGE = (
 def draw(context: PageContext) -> None:
     """Draw the models, the judge, the co-author, the form that adds a model, and the cap."""
     models = context.workspace.settings.models
+    if (form := st.query_params.get("form")) in ("model", "judge", "co-author"):
+        _draw_one_form(context, form)
+        return
     if models:
-        heading("Your models")
-        note(
-            "The panel tries every question, in each way that is ticked. After you tick another, "
-            "no question is ready until you run Set › Checks."
-        )
-        for name, model in models.items():
-            with st.container(border=True, key=f"model {name}"):
-                _draw_model(context, name, model)
+        _draw_models(context)
         _draw_judge(context)
         _draw_co_author(context)
-    _draw_new_model(context)
+    # Once there is a model, the long form is drawn only for somebody who asks for it.
+    if not models or st.session_state.get("adding a model"):
+        _draw_new_model(context)
+    else:
+        ask = partial(set_state, **{"adding a model": True})
+        st.button("Add a model", icon=":material/add:", on_click=ask)
     _draw_cap(context)
+
+
+def _draw_one_form(context: PageContext, form: str) -> None:
+    """Draw only what one step of Home's checklist asks for. A post first needs a model."""
+    models = context.workspace.settings.models
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button("Back to the checklist", on_click=go_to_screen, args=["home"])
+        show_all = partial(go_to_screen, "settings", part="Models")
+        st.button("Show all of Models", type="tertiary", on_click=show_all)
+    if form == "model":
+        if models:
+            _draw_models(context)
+    elif any(map(model_setup.is_real, models.values())):
+        (_draw_judge if form == "judge" else _draw_co_author)(context)
+    else:
+        note(f"The {form} is one of your models, so add one first.")
+    _draw_new_model(context)
+
+
+def _draw_models(context: PageContext) -> None:
+    heading("Your models")
+    note(
+        "The panel tries every question, in each way that is ticked. After you tick another, "
+        "no question is ready until you run the checks under Delivery › Quality."
+    )
+    for name, model in context.workspace.settings.models.items():
+        with st.container(border=True, key=f"model {name}"):
+            _draw_model(context, name, model)
 
 
 def _draw_model(context: PageContext, name: str, model: ModelSettings) -> None:
@@ -110,7 +139,10 @@ def _draw_options(context: PageContext, name: str, model: ModelSettings) -> None
     def save_prices() -> None:
         model_setup.set_prices(*who, _typed_prices(form))
 
-    with st.expander("Reasoning, images and prices", key=f"options of {name}"):
+    fold = st.expander("Reasoning, images and prices", key=f"options of {name}", on_change="rerun")
+    if not fold.open:
+        return
+    with fold:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             stored_field(
                 st.selectbox,

@@ -1,4 +1,4 @@
-"""Settings, Privacy: what this set lets each outside service see."""
+"""The Privacy section of Settings: what this set lets each outside service see."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The tabs of Settings for search and the graph, each with a button that tests it."""
+"""The Services tab of Settings: search, the graph, and the test of everything."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,8 +7,9 @@ from typing import Any
 import streamlit as st
 
 from app.context import PageContext
-from app.screens.doctor import draw_test, start_test
+from app.screens.doctor import draw_full_test, draw_test, start_test
 from app.widgets.actions import background_button
+from app.widgets.text import heading
 from authoring.settings import SEARCH_ENGINES
 from authoring.team.setup import configure, set_contact
 
@@ -19,8 +20,18 @@ _GRAPHS = {
 }
 
 
-def draw_graph(context: PageContext) -> None:
-    """Draw the Graph tab, which chooses where items and facts come from."""
+def draw(context: PageContext) -> None:
+    draw_full_test(context)
+    search, graph = st.columns(2, border=True)
+    with search:
+        _draw_search(context)
+    with graph:
+        _draw_graph(context)
+
+
+def _draw_graph(context: PageContext) -> None:
+    """Draw the choice of where items and facts come from."""
+    heading("Graph")
     settings = context.workspace.settings
     kind = _pick("Items and facts come from", _GRAPHS, settings.graph.kind)
     graph = {"kind": kind}
@@ -41,8 +52,9 @@ def draw_graph(context: PageContext) -> None:
     _save_and_test(context, "graph", keep)
 
 
-def draw_search(context: PageContext) -> None:
-    """Draw the Search tab, which chooses the search engine and its options."""
+def _draw_search(context: PageContext) -> None:
+    """Draw the choice of the search engine and its options."""
+    heading("Search")
     settings = context.workspace.settings.search
     name = st.radio(
         "Searches go to",

@@ -1,19 +1,20 @@
-"""The Settings screen: the set's protocol and people, and the workspace's services."""
+"""The Settings screen: this set, its people, and the workspace's models and services."""
 
 from typing import Any, get_args
 
 import streamlit as st
 
-from app.context import PageContext, switch_context
-from app.screens import doctor, models, people, privacy, services
-from app.widgets.actions import run_action, text_form
-from app.widgets.protocol import pick_preset
+from app.context import PageContext
+from app.screens import models, people, privacy, quotas_and_guidelines, services
+from app.widgets.actions import run_action
 from app.widgets.tabs import pick_tab
-from app.widgets.text import escape_markdown, note
+from app.widgets.text import html, note
 from authoring.people.permissions import Action
 from authoring.sets.protocols import copy_protocol
-from authoring.sets.sets import change_protocol, create_set, what_is_lacking
+from authoring.sets.sets import change_protocol, what_is_lacking
 from schemas.protocol import Protocol
+
+_WIDE = ("This set", "Services")
 
 
 def draw(context: PageContext) -> None:
@@ -22,28 +23,36 @@ def draw(context: PageContext) -> None:
         st.info("Only a lead can change settings.")
         return
     if lacking := what_is_lacking(context.workspace, context.actor, context.set.name):
-        st.info(
-            escape_markdown(
-                f"To release anything, {context.set.name} still needs {', '.join(lacking)}."
-            )
-        )
-    parts = {"People": people.draw, "Protocol": _protocol, "Privacy": privacy.draw}
+        text = f"To release anything, {context.set.name} still needs {', '.join(lacking)}."
+        html('<div class="problem advice">{}</div>', text)
+    parts = {"This set": _draw_this_set, "People": people.draw}
     if context.leads_every_set:
-        parts = {
-            "Models": models.draw,
-            "Search": services.draw_search,
-            "Graph": services.draw_graph,
-            "Doctor": doctor.draw_full_test,
-            **parts,
-            "New set": _new_set,
-        }
+        parts |= {"Models": models.draw, "Services": services.draw}
     part = pick_tab(parts, "part")
-    with st.container(width=820, key=f"settings {part}"):
+    with st.container(width="stretch" if part in _WIDE else 820, key=f"settings {part}"):
         parts[part](context)
 
 
+def _draw_this_set(context: PageContext) -> None:
+    """Draw what is set for this set alone, one section at a time."""
+    sections = {
+        "Guidelines": quotas_and_guidelines.draw_guidelines,
+        "Quotas": quotas_and_guidelines.draw_quotas,
+        "Protocol": _protocol,
+        "Privacy": privacy.draw,
+    }
+    if context.set.kind == "reports":  # Their quotas are under Tasks.
+        del sections["Quotas"]
+    left, right = st.columns([1, 7])
+    section = left.radio(
+        "Section", sections, label_visibility="collapsed", key="section", bind="query-params"
+    )
+    with right, st.container(width="stretch" if section == "Quotas" else 820):
+        sections[section](context)
+
+
 def _protocol(context: PageContext) -> None:
-    """Draw the Protocol tab, with a field for each requirement that applies to this kind of set."""
+    """Draw a field for each requirement that applies to this kind of set."""
     protocol = context.set.protocol
     fields = {name: field for name, field in Protocol.model_fields.items() if field.title}
     if context.set.kind == "reports":
@@ -74,21 +83,3 @@ def _protocol(context: PageContext) -> None:
                 number = float(value) if field.annotation is float else value
                 column.number_input(str(field.title), value=number, key=key)
         st.form_submit_button("Save the protocol", on_click=run_action, args=[keep, "Saved."])
-
-
-def _new_set(context: PageContext) -> None:
-    """Draw the form that makes another set and switches to it."""
-    kinds = {"questions": "Questions", "reports": "Report tasks"}
-    about = ["Each has one short answer.", "Each asks for a research report."]
-    kind = st.radio(
-        "What will it hold?", kinds, format_func=kinds.get, captions=about, horizontal=True
-    )
-    protocol = pick_preset() if kind == "questions" else Protocol()
-
-    def create(name: str, language: str) -> None:
-        made = create_set(
-            context.workspace, context.actor, name, protocol, language.strip() or "en", kind
-        )
-        switch_context(set=made.name)
-
-    text_form("set", "Make the set", {"Name": "", "Language code": "en"}, create)

@@ -11,6 +11,7 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext, go_to_screen, switch_context
+from app.screens import practice_search
 from app.screens.studies import draw_grading, draw_verdicts, limit_in_words
 from app.widgets.actions import load_in_background, run_action, show_success
 from app.widgets.player import draw_player
@@ -89,10 +90,9 @@ def _draw_between_attempts(context: PageContext) -> None:
 
 
 def _rules_text(context: PageContext) -> str:
-    text = "Search engines yes, AI no."
     if context.workspace.settings.practice:
-        text += " No search engine knows this invented world, so guess or give up."
-    return text
+        return "No search engine knows this invented world, so you get one of its own."
+    return "Search engines yes, AI no."
 
 
 def _draw_offer(context: PageContext, offer: AttemptOffer, *, first: bool) -> None:
@@ -212,6 +212,7 @@ def _draw_attempt(context: PageContext, puzzle: Puzzle) -> None:
         what = "Giving up" if puzzle.study else "A wrong answer or giving up"
         rules += f" {what} counts only after {limit_in_words(puzzle.least_minutes)}."
     note(rules)
+    practice_search.draw(context, f"{puzzle.id} {puzzle.started_at.timestamp()}")
 
 
 def _draw_answer_fields(keys: dict[str, str]) -> None:

@@ -21,10 +21,11 @@ def draw(workspace: Workspace) -> None:
     _, middle, _ = st.columns([1, 4, 1])
     with middle:
         st.space("medium")
-        st.title("Backtrail")
-        st.write(
+        html('<h1 class="brand">Backtrail</h1>')
+        html(
+            '<div class="lead-in">{}</div>',
             "Write questions that are hard to answer and easy to verify. Start from a fact, "
-            "follow a trail of evidence, and read it backwards into a question."
+            "follow a trail of evidence, and read it backwards into a question.",
         )
         if st.session_state.choices.get("place") == "real":
             _draw_first_set_form(workspace, OWNER)
@@ -53,7 +54,7 @@ def draw_signed_in(workspace: Workspace, actor: Actor) -> None:
     _, middle, _ = st.columns([1, 4, 1])
     with middle:
         st.space("medium")
-        st.title("Backtrail")
+        html('<h1 class="brand">Backtrail</h1>')
         if Action.LEAD in abilities(workspace, actor, None):
             _draw_first_set_form(workspace, actor)
         else:

@@ -97,6 +97,16 @@ def attach_video(db: Session, row: VideoRow, video: Video) -> None:
     db.add(row)
 
 
+def uses_videos(workspace: Workspace, actor: Actor, set_name: str) -> bool:
+    """Tell whether a set's questions must start from videos, or any was ever added to its pool."""
+    with workspace.database.transaction(writes=False) as db:
+        if find_set(db, actor, set_name, Action.WRITE).protocol.anchor == "video":
+            return True
+        return (
+            db.exec(select(VideoRow.id).filter_by(set_name=set_name).limit(1)).first() is not None
+        )
+
+
 def list_pool(workspace: Workspace, actor: Actor, set_name: str) -> list[PoolEntry]:
     """Return the videos in a set's pool, newest first.
 

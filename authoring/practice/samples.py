@@ -26,6 +26,8 @@ SET = "practice"
 VERIFIER, SOLVER = Actor("verifier"), Actor("solver")
 SEEDS = ("Isaude Quennerby", "Mirabeth Oxlowe", "Sunniva Thrushcombe")
 """No sample is about these people, so a newcomer can start a question from them."""
+SAMPLE_COUNT = 14
+"""How many samples there are. They are the oldest questions of the practice set."""
 
 
 def write_samples(workspace: Workspace, world: World) -> None:

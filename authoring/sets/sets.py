@@ -75,17 +75,24 @@ def what_is_lacking(workspace: Workspace, actor: Actor, name: str) -> list[str]:
     with workspace.database.transaction(writes=False) as db:
         question_set = find_set(db, actor, name, Action.READ)
         people = people_who_may(db, Action.SOLVE, name)
-    protocol, lacking = question_set.protocol, []
-    if question_set.kind == "reports":  # only the approvals apply
-        protocol = protocol.but(samples=0, attempts=0)
-    if protocol.samples:
-        lacking = missing_modes(blank_case(workspace, question_set), list(workspace.panel))
-        if not (lacking or workspace.panel):
-            lacking = ["a model"]
+    return lacking_models(workspace, question_set) + lacking_people(question_set, len(people))
+
+
+def lacking_models(workspace: Workspace, question_set: QuestionSet) -> list[str]:
+    """List the kinds of model that the set's protocol needs and the panel lacks."""
+    if question_set.kind == "reports" or not question_set.protocol.samples:
+        return []
+    lacking = missing_modes(blank_case(workspace, question_set), list(workspace.panel))
+    return lacking if lacking or workspace.panel else ["a model"]
+
+
+def lacking_people(question_set: QuestionSet, members: int) -> list[str]:
+    """Say how many more people the protocol needs. The list is empty if `members` are enough."""
+    protocol = question_set.protocol
+    attempts = 0 if question_set.kind == "reports" else protocol.attempts
     # The author is not counted. A verifier has seen the answer, and so cannot also solve.
-    if (short := protocol.approvals + protocol.attempts - (len(people) - 1)) > 0:
-        lacking.append(pluralise(short, "more person", "more people"))
-    return lacking
+    short = protocol.approvals + attempts - (members - 1)
+    return [pluralise(short, "more person", "more people")] if short > 0 else []
 
 
 def require_questions(workspace: Workspace, actor: Actor, name: str) -> None:

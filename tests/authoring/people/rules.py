@@ -24,7 +24,7 @@ RULES = {
         WRITERS: "open_entry start_from_entry reject_entry release_entry",
         OWN: "change_and_save",
     },
-    "anchors.pool": {WRITERS: "add_links add_file list_pool claim_video release_video"},
+    "anchors.pool": {WRITERS: "add_links add_file list_pool claim_video release_video uses_videos"},
     "anchors.subjects": {WRITERS: "find_subjects", OWN: "choose_subject"},
     "anchors.subject_choices": {WRITERS: "common_choices choice_called"},
     "anchors.subject_pool": {
@@ -38,6 +38,9 @@ RULES = {
     },
     "anchors.seed": {OWN: "anchor_on kind_of"},
     "anchors.resolve": {WRITERS: "resolve", OWN: "items_called"},
+    "practice.reading": {MEMBERS: "search_world read_world_page"},
+    "practice.walk": {WRITERS: "walk_so_far"},
+    "sets.first_steps": {LEAD: "first_steps"},
     "sets.privacy": {LEAD: "list_services limit_services"},
     "team.backups": {NOBODY: "back_up"},
     "checks.bulk": {LEAD: "cases_of request_check check_set check_many cancel progress_of_check"},
