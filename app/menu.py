@@ -10,6 +10,8 @@ from app.widgets.text import escape_markdown, html
 from authoring.anchors.pool import uses_videos
 from schemas.sets import QuestionSet
 
+_NAME = '<div class="name brand">Backtrail</div>'
+_INVENTED = '<div class="invented"><b>Practice:</b> everything here is invented</div>'
 _START_OF_GROUP = (
     '[data-testid="stTopNav"] > :nth-child({0}) {{ margin-left: 0.9rem; }}'
     '[data-testid="stTopNav"] > :nth-child({0})::before {{ content: "{1}"; }}'
@@ -38,11 +40,8 @@ def draw_bar(
 ) -> None:
     """Draw all of the bar except the menu's links, which Streamlit draws from `menu`."""
     with st.container(key="corner", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        invented = '<div class="invented"><b>Practice:</b> everything here is invented</div>'
-        st.html(
-            f'<div class="name brand">Backtrail</div>{invented * context.workspace.settings.practice}'
-            f"<style>{_group_style(menu)}</style>"
-        )
+        warning = _INVENTED if context.workspace.settings.practice else ""
+        st.html(f"{_NAME}{warning}<style>{_group_style(menu)}</style>")
         if context.set.guidelines.strip():
             with st.popover("Guidelines", size="medium", key="guidelines"):
                 html('<div class="guidelines">{}</div>', context.set.guidelines)

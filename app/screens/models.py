@@ -81,7 +81,7 @@ def _draw_models(context: PageContext) -> None:
     heading("Your models")
     note(
         "The panel tries every question, in each way that is ticked. After you tick another, "
-        "no question is ready until you run the checks under Delivery › Quality."
+        "no question is ready until you run the checks under Delivery, Quality."
     )
     for name, model in context.workspace.settings.models.items():
         with st.container(border=True, key=f"model {name}"):

@@ -3,18 +3,28 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from app.context import PageContext
 from app.widgets.actions import set_state
 from app.widgets.table import Row, table
 from app.widgets.text import heading, html, note
 from authoring.practice.reading import read_world_page, search_world
+from authoring.review.blind import Puzzle
 
 
-def draw(context: PageContext, attempt: str) -> None:
+def beside(context: PageContext, puzzle: Puzzle | None) -> DeltaGenerator | None:
+    """Draw the search while a clock runs in practice, and return the column beside it."""
+    if not (puzzle and context.workspace.settings.practice):
+        return None
+    left, right = st.columns([6, 5], gap="medium")
+    with right:
+        _draw_search(context, f"{puzzle.id} {puzzle.started_at.timestamp()}")
+    return left
+
+
+def _draw_search(context: PageContext, attempt: str) -> None:
     """Draw the search box with its results or the open page. Each `attempt` starts afresh."""
-    if not context.workspace.settings.practice:
-        return
     scope = (context.workspace, context.actor, context.set.name)
 
     def open_page(url: str = "") -> None:

@@ -49,8 +49,9 @@ _MAX_ROWS = 20
 
 def draw(context: PageContext) -> None:
     st.title("Solve")
-    with st.container(width=820):
-        if puzzle := current_puzzle(context.workspace, context.actor):
+    puzzle = current_puzzle(context.workspace, context.actor)
+    with practice_search.beside(context, puzzle) or st.container(width=820):
+        if puzzle:
             _draw_attempt(context, puzzle)
         else:
             _draw_between_attempts(context)
@@ -212,7 +213,6 @@ def _draw_attempt(context: PageContext, puzzle: Puzzle) -> None:
         what = "Giving up" if puzzle.study else "A wrong answer or giving up"
         rules += f" {what} counts only after {limit_in_words(puzzle.least_minutes)}."
     note(rules)
-    practice_search.draw(context, f"{puzzle.id} {puzzle.started_at.timestamp()}")
 
 
 def _draw_answer_fields(keys: dict[str, str]) -> None:

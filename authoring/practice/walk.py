@@ -20,7 +20,7 @@ class Walk:
 
     question_id: str = ""
     steps_done: int = 0
-    """How many are done of these five: writing, sending to review, verifying, solving, releasing."""
+    """How many of these are done: writing, sending to review, verifying, solving, releasing."""
     came_back: bool = False
 
 

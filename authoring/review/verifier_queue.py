@@ -1,11 +1,13 @@
 """The queue of questions that wait for a verifier, and what a verifier is shown with each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import lru_cache
 
-from sqlalchemy import union_all
-from sqlmodel import Session, col, select
+from sqlalchemy import Subquery, union_all
+from sqlalchemy import case as sql_case
+from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from authoring.people.effort import BREAK_SECONDS, record_effort
@@ -96,7 +98,9 @@ def to_verify(workspace: Workspace, actor: Actor, set_name: str) -> list[str]:
         if not allowed(db, actor, Action.VERIFY, set_name):
             return []
         being_verified, ranks = being_read(db, actor), {}
-        for question_id, is_certain in _candidates(db, actor, set_name):
+        rows = _candidates(actor.name, set_name)
+        longest_waiting = select(*rows.c[:2]).order_by(rows.c.since, rows.c.id)
+        for question_id, is_certain in db.connection().execute(longest_waiting).all():
             is_kept_for_actor = False
             if not is_certain:
                 question = load_question(workspace, db, actor, db.get_one(QuestionRow, question_id))
@@ -110,21 +114,39 @@ def to_verify(workspace: Workspace, actor: Actor, set_name: str) -> list[str]:
         return sorted(ranks, key=ranks.__getitem__)
 
 
-def _candidates(db: Session, actor: Actor, set_name: str) -> Sequence[tuple[str, bool]]:
-    """List the questions that may need this verifier, the longest waiting first.
+def count_to_verify(workspace: Workspace, actor: Actor, set_name: str) -> int:
+    """Count what `to_verify` lists, without fetching the questions whose rows tell enough."""
+    with read_set(workspace, actor, set_name, Action.READ) as (db, _):
+        if not allowed(db, actor, Action.VERIFY, set_name):
+            return 0
+        rows = _candidates(actor.name, set_name)
+        # The certain questions fall into one group, without an id. Each other has its own.
+        doubtful = sql_case((~rows.c.is_certain, rows.c.id))
+        groups = db.connection().execute(select(doubtful, func.count()).group_by(doubtful)).all()
+        return sum(
+            number
+            for id_, number in groups
+            if id_ is None
+            or _needs_actor(load_question(workspace, db, actor, db.get_one(QuestionRow, id_)))
+        )
 
-    Each is an id, and whether its row alone shows that any verifier could approve it. The others
+
+@lru_cache(maxsize=256)
+def _candidates(person: str, set_name: str) -> Subquery:
+    """Select the questions that may need this verifier: each one's `id`, `is_certain` and `since`.
+
+    A question is certain if its row alone shows that any verifier could approve it. The others
     must be loaded to tell.
     """
     stage, question_id = col(QuestionRow.stage), col(QuestionRow.id)
     waits = (stage == "in_review") & col(QuestionRow.unmet).not_in(_FOR_SOLVERS)
-    revised = select(RevisionRow.question_id).where(RevisionRow.person == actor.name)
-    voted = _with_records("vote").where(RecordRow.person == actor.name)
+    revised = select(RevisionRow.question_id).where(RevisionRow.person == person)
+    voted = _with_records("vote").where(RecordRow.person == person)
     is_special = col(QuestionRow.kept) | question_id.in_(voted) | question_id.in_(revised)
     is_special |= question_id.in_(_with_records("attempt"))
     is_certain = waits & has_unmet_check("verification") & ~is_special
-    by_others = select(question_id, is_certain).where(
-        QuestionRow.set_name == set_name, QuestionRow.author != actor.name
+    by_others = select(question_id, is_certain.label("is_certain")).where(
+        QuestionRow.set_name == set_name, QuestionRow.author != person
     )
     # A dismissed finding needs a second person at any stage.
     dismissed = by_others.where(
@@ -134,8 +156,7 @@ def _candidates(db: Session, actor: Actor, set_name: str) -> Sequence[tuple[str,
     parts = (
         part.add_columns(col(QuestionRow.since)) for part in (by_others.where(waits), dismissed)
     )
-    both = union_all(*parts).subquery()
-    return db.connection().execute(select(*both.c[:2]).order_by(both.c.since, both.c.id)).all()
+    return union_all(*parts).subquery()
 
 
 def being_read(db: Session, actor: Actor) -> set[str]:

@@ -101,7 +101,7 @@ def test_a_question_in_review_and_in_a_pass_is_counted_once(team):
     team.write()
     team.submit()
     start_pass(team.workspace, OWNER, SET)
-    assert "1 question to verify" in shown(screen_of(team, "screens.home", actor=VERA).run())
+    assert "**1** question to verify" in shown(screen_of(team, "screens.home", actor=VERA).run())
 
 
 @pytest.fixture

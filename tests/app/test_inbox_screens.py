@@ -108,5 +108,5 @@ def test_the_form_starts_a_batch_that_can_be_stopped_and_resumed(team, serve):
 
 def test_home_counts_the_inbox_for_authors_only(team):
     waiting(team.workspace)
-    assert "1 draft in the inbox" in shown(screen_of(team, "screens.home", actor=BO).run())
+    assert "**1** draft in the inbox" in shown(screen_of(team, "screens.home", actor=BO).run())
     assert "inbox" not in shown(screen_of(team, "screens.home", actor=VERA).run())

@@ -14,7 +14,7 @@ from tests.browser.driver import BACKTRAIL, running
 from tests.browser.walks import from_seed_to_download
 
 CALLS = "connect,bind,sendto,sendmsg,sendmmsg,execve"
-SCREENS = ("Videos", "Questions", "Set", "Evaluate", "Settings")
+SCREENS = ("Videos", "Questions", "Delivery", "Evaluate", "Settings")
 
 
 def leaves(line):

@@ -47,7 +47,7 @@ def walk(open_tab, root, graph, pause):
 
 def _allow_a_closed_book_panel(tab):
     tab.go("Settings")
-    tab.pick("Protocol")
+    tab.page.get_by_text("Protocol", exact=True).click()
     tab.page.get_by_text("A model that searches must have tried").click()
     tab.click("Save the protocol")
 

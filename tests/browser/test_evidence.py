@@ -110,7 +110,7 @@ def verify(tab):
 
 def recheck(tab):
     tab.act_as("owner")
-    tab.go("Set")
+    tab.go("Delivery")
     tab.pick("Sources")
     tab.click("Re-check the sources")
     expect(tab.row("Sources that changed", "127.0.0.2")).to_contain_text("quote gone")

@@ -12,7 +12,7 @@ def start_practice_question(tab):
     tab.sees("everything here is invented")
     tab.sees("From there to a download")
     tab.picture("home")
-    tab.page.get_by_role("button", name="Write my own").click()
+    tab.page.get_by_role("button", name="New question").click()
     tab.click("Isaude Quennerby")
     tab.picture("anchor")
     tab.click("Choose", tab.row("Candidates", "Isaude Quennerby"))

@@ -14,11 +14,21 @@ from app.widgets.to_do import ToDo, draw_to_do
 from authoring.coauthor.tasks import Task
 from authoring.jobs.definitions import PROPOSE
 from authoring.people.permissions import OWNER, Action, Actor
-from authoring.practice.samples import SEEDS, SET, SOLVER, VERIFIER
+from authoring.practice.samples import SAMPLE_COUNT, SEEDS, SET, SOLVER, VERIFIER
 from authoring.practice.walk import Walk, walk_so_far
 from authoring.questions.editing import new_question
+from authoring.questions.lists import count_questions
 
 SAMPLES = "Your questions, and samples that show every stage and how each check can fail"
+_WAY = '<div class="to-do"><b>{}</b>{}</div>'
+_ABOUT_DRAFTED = (
+    "The co-author picks an answer, follows its evidence and words the clues. You read each quote, "
+    "and take the draft or leave it."
+)
+_ABOUT_OWN = (
+    "Pick a person, and turn three facts about them into clues. Backtrail counts who else fits, "
+    "until only one is left."
+)
 _STEPS: tuple[tuple[str, str, str, Actor, str], ...] = (
     ("Write", "Turn a trail of evidence into clues.", "Open my question", OWNER, "write"),
     ("Check", "Run the checks, and send it to review.", "Check it", OWNER, "write"),
@@ -34,20 +44,23 @@ def draw(context: PageContext) -> None:
     st.title("Write a question that is hard to answer and easy to verify")
     html('<div class="lead-in">{}</div>', _lead_in(walk))
     is_under_way = bool(walk.question_id) and walk.steps_done < len(_STEPS)
-    kind = "secondary" if is_under_way else "primary"
-    with st.container(horizontal=True, gap="xsmall"):
-        st.button(
-            "Let the co-author draft one",
-            type=kind,  # type: ignore[arg-type]
-            icon=":material/auto_awesome:",
-            on_click=run_action,
-            args=[partial(_have_one_drafted, context)],
-        )
+    drafted, own = st.columns(2, border=True, gap="xsmall")
+    with drafted:
+        html(_WAY, "See one made", _ABOUT_DRAFTED)
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button(
+                "Let the co-author draft one",
+                type="secondary" if is_under_way else "primary",
+                icon=":material/auto_awesome:",
+                on_click=run_action,
+                args=[partial(_have_one_drafted, context)],
+            )
+            if context.may(Action.WRITE):
+                inbox_button(context, go_to_inbox)
+    with own:
+        html(_WAY, "Or write your own", _ABOUT_OWN)
         write = partial(_start_question, context)
-        st.button("Write my own", icon=":material/edit:", on_click=run_action, args=[write])
-        if context.may(Action.WRITE):
-            inbox_button(context, go_to_inbox)
-    st.space("xxsmall")
+        st.button("New question", icon=":material/add:", on_click=run_action, args=[write])
     heading("From there to a download")
     steps = []
     for number, (title, about, button, person, screen) in enumerate(_STEPS):
@@ -78,7 +91,10 @@ def _start_question(context: PageContext) -> str:
 
 
 def _have_one_drafted(context: PageContext) -> None:
-    question_id, task = _start_question(context), Task("draft", SEEDS[1])
+    # The subjects take turns, so that a second draft does not repeat the first.
+    written = count_questions(context.workspace, OWNER, SET).total() - SAMPLE_COUNT
+    task = Task("draft", SEEDS[(written + 1) % len(SEEDS)])
+    question_id = _start_question(context)
     context.jobs.enqueue(PROPOSE, OWNER, question_id, task)
     state = WriteState(question_id)
     state.asked.set(task)

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext, go_to_screen
-from app.screens.verify.queue import count_questions_in, waiting_questions
+from app.screens.verify.queue import count_waiting
 from app.widgets.inbox_button import go_to_inbox
 from app.widgets.lists import draw_questions, draw_topics, question_texts
 from app.widgets.table import Row, table
@@ -55,7 +55,7 @@ def _draw_tiles(context: PageContext, own: Counter[str]) -> None:
     solve = partial(go_to_screen, "solve")
     with st.container(horizontal=True, gap="xsmall", key="tiles"):
         if context.may(Action.VERIFY):
-            waiting = count_questions_in(waiting_questions(context))
+            waiting = count_waiting(context)
             _draw_tile(waiting, "question", "to verify", partial(go_to_screen, "verify"))
         if context.may(Action.SOLVE):
             _draw_tile(count_to_solve(*scope), "question", "to solve", solve)
