@@ -54,8 +54,12 @@ def _group_style(menu: dict[str, Screen]) -> str:
     Streamlit's own groups are drop-down menus, which would put every screen two clicks away.
     """
     groups = [screen.group for screen in menu.values()]
+    if [screen.title for screen in menu.values() if screen.group == groups[0]] == ["Home"]:
+        groups[0] = ""  # Somebody who does not write has nothing else under Write.
     return "".join(
-        _START_OF_GROUP.format(groups.index(group) + 1, group) for group in dict.fromkeys(groups)
+        _START_OF_GROUP.format(number + 1, group)
+        for number, group in enumerate(groups)
+        if number == 0 or group != groups[number - 1]
     )
 
 
@@ -77,8 +81,17 @@ def _draw_picker(
     name = context.actor.name
     is_only_set = context.workspace.settings.practice and len(sets) == 1
     label = name if is_only_set else f"{name} · {context.set.name}"
+    closed = st.session_state.get("picker_closed", 0)  # A new key closes the menu.
+
+    def open_new_set() -> None:
+        st.session_state.picker_closed = closed + 1
+        go_to_screen("new_set")
+
     with st.popover(
-        escape_markdown(label), icon=":material/person:", size="medium", key=f"picker {label}"
+        escape_markdown(label),
+        icon=":material/person:",
+        size="medium",
+        key=f"picker {label} {closed}",
     ):
         for key, title, options, current in (
             ("person", "Acting as", people, name),
@@ -95,7 +108,7 @@ def _draw_picker(
                 args=(key, current),
             )
         if context.leads_every_set:
-            st.button("New set", icon=":material/add:", on_click=go_to_screen, args=["new_set"])
+            st.button("New set", icon=":material/add:", on_click=open_new_set)
         if people:
             st.caption("There is no login, so blind attempts rest on trust.")
         else:

@@ -1,9 +1,9 @@
 """This module draws the search engine that a solver in practice has for the invented world."""
 
+from contextlib import AbstractContextManager
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from app.context import PageContext
 from app.widgets.actions import set_state
@@ -13,7 +13,7 @@ from authoring.practice.reading import read_world_page, search_world
 from authoring.review.blind import Puzzle
 
 
-def beside(context: PageContext, puzzle: Puzzle | None) -> DeltaGenerator | None:
+def beside(context: PageContext, puzzle: Puzzle | None) -> AbstractContextManager[object] | None:
     """Draw the search while a clock runs in practice, and return the column beside it."""
     if not (puzzle and context.workspace.settings.practice):
         return None

@@ -21,7 +21,7 @@ def draw(context: PageContext) -> None:
             with fold:
                 work.draw(context)
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="home-title"):
         st.title("Home")
         if context.may(Action.WRITE):
             new_question_button(context)

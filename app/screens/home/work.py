@@ -8,7 +8,7 @@ import streamlit as st
 
 from app.context import PageContext, go_to_screen
 from app.screens.verify.queue import count_waiting
-from app.widgets.inbox_button import go_to_inbox
+from app.widgets.inbox_button import go_to_inbox, inbox_button
 from app.widgets.lists import draw_questions, draw_topics, question_texts
 from app.widgets.table import Row, table
 from app.widgets.text import heading, html, note
@@ -25,10 +25,12 @@ from authoring.sets.quotas import TopicProgress, progress_by_topic
 
 _MAX_QUESTIONS, _MAX_TOPICS, _MAX_COMMENTS = 7, 4, 3
 _STAGES_BY_HEADING = {"Came back": ("needs_work",), "My drafts": ("draft", "checking")}
-_FOR_REVIEWERS = (
-    "A question comes to Verify when its author sends it to review, and to Solve once it is "
-    "verified. Verifying shows you its answer, so you are never asked to do both."
-)
+_FOR_REVIEWERS = {
+    "Verifying": "You see the answer, read each clue beside its source, and hunt for a second "
+    "answer. A question comes to you when its author sends it to review.",
+    "Solving": "You see only the question, and search against the clock. A question comes to you "
+    "once somebody else has verified it.",
+}
 
 
 def draw(context: PageContext) -> None:
@@ -37,13 +39,16 @@ def draw(context: PageContext) -> None:
     for group, number in counts.items():
         if group.author == context.actor.name:
             own[group.stage] += number
-    _draw_tiles(context, own)
+    if counts or not context.may(Action.LEAD):
+        _draw_tiles(context, own)
+    else:  # Under a new lead's checklist, a row of zeros would only be clutter.
+        inbox_button(context, go_to_inbox)
     _draw_own_questions(context, own)
     _draw_comments(context)
     if context.may(Action.WRITE):
         _draw_advice(context, counts, has_written=bool(own))
     else:
-        note(_FOR_REVIEWERS)
+        _draw_for_reviewers(context, counts)
     if context.set.guidelines.strip() and not own:
         heading("This set's guidelines")
         html('<div class="guidelines">{}</div>', context.set.guidelines)
@@ -77,6 +82,15 @@ def _draw_tile(
     st.button(
         f"**{number}** {counted} {words}", key=f"{look} {words}", width="stretch", on_click=go
     )
+
+
+def _draw_for_reviewers(context: PageContext, counts: Counter[QuestionGroup]) -> None:
+    """Say what a reviewer's two tasks are, and how large the set is."""
+    for column, task in zip(st.columns(2, border=True), _FOR_REVIEWERS.items(), strict=True):
+        with column:
+            html('<div class="to-do"><b>{}</b>{}</div>', *task)
+    size = pluralise(counts.total(), "question")
+    note(f"{context.set.name} has {size}. Delivery shows how far they have come.")
 
 
 def _draw_advice(
