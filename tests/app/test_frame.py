@@ -118,6 +118,8 @@ def test_practice_opens_on_an_invitation(practice, monkeypatch):
     assert walk_so_far(practice.workspace, OWNER) == Walk()
     home = screen_of(practice, "screens.home", set_name=samples.SET, choices={}).run()
     assert "Came back" not in shown(home)
+    solver = screen_of(practice, "screens.home", set_name=samples.SET, actor=samples.SOLVER)
+    assert "**1** question to solve" in shown(solver.run())
     for _ in samples.SEEDS:
         click(home, "Let the co-author draft one")
     assert {*asked} == {Task("draft", seed) for seed in samples.SEEDS}

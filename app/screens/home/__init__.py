@@ -1,5 +1,7 @@
 """The Home screen, which says what to do next: in practice, for a new lead, and every day."""
 
+from collections import Counter
+
 import streamlit as st
 
 from app.context import PageContext
@@ -7,7 +9,7 @@ from app.screens.home import checklist, invitation, work
 from app.widgets.lists import new_question_button
 from app.widgets.lost_passes import draw_lost_passes
 from app.widgets.practice import plays_every_role
-from authoring.people.permissions import OWNER, Action
+from authoring.people.permissions import Action
 from authoring.practice.samples import SET
 
 
@@ -15,8 +17,8 @@ def draw(context: PageContext) -> None:
     if plays_every_role(context) and context.set.name == SET:
         invitation.draw(context)
         draw_lost_passes(context)
-        if context.actor != OWNER:
-            work.draw(context)
+        if not context.may(Action.WRITE):
+            work.draw_tiles(context, Counter())
         elif (fold := st.expander(invitation.SAMPLES, key="samples", on_change="rerun")).open:
             with fold:
                 work.draw(context)

@@ -40,7 +40,7 @@ def draw(context: PageContext) -> None:
         if group.author == context.actor.name:
             own[group.stage] += number
     if counts or not context.may(Action.LEAD):
-        _draw_tiles(context, own)
+        draw_tiles(context, own)
     else:  # Under a new lead's checklist, a row of zeros would only be clutter.
         inbox_button(context, go_to_inbox)
     _draw_own_questions(context, own)
@@ -54,7 +54,7 @@ def draw(context: PageContext) -> None:
         html('<div class="guidelines">{}</div>', context.set.guidelines)
 
 
-def _draw_tiles(context: PageContext, own: Counter[str]) -> None:
+def draw_tiles(context: PageContext, own: Counter[str]) -> None:
     """Draw a large button for each queue of the person's. `own` counts their questions by stage."""
     scope = (context.workspace, context.actor, context.set.name)
     solve = partial(go_to_screen, "solve")
