@@ -11,6 +11,7 @@ from functools import partial
 import streamlit as st
 
 from app.context import PageContext, go_to_screen, switch_context
+from app.screens import practice_search
 from app.screens.studies import draw_grading, draw_verdicts, limit_in_words
 from app.widgets.actions import load_in_background, run_action, show_success
 from app.widgets.player import draw_player
@@ -48,8 +49,9 @@ _MAX_ROWS = 20
 
 def draw(context: PageContext) -> None:
     st.title("Solve")
-    with st.container(width=820):
-        if puzzle := current_puzzle(context.workspace, context.actor):
+    puzzle = current_puzzle(context.workspace, context.actor)
+    with practice_search.beside(context, puzzle) or st.container(width=820):
+        if puzzle:
             _draw_attempt(context, puzzle)
         else:
             _draw_between_attempts(context)
@@ -89,10 +91,9 @@ def _draw_between_attempts(context: PageContext) -> None:
 
 
 def _rules_text(context: PageContext) -> str:
-    text = "Search engines yes, AI no."
     if context.workspace.settings.practice:
-        text += " No search engine knows this invented world, so guess or give up."
-    return text
+        return "No search engine knows this invented world, so you get one of its own."
+    return "Search engines yes, AI no."
 
 
 def _draw_offer(context: PageContext, offer: AttemptOffer, *, first: bool) -> None:

@@ -74,15 +74,11 @@ def offers(workspace: Workspace, actor: Actor, set_name: str) -> list[AttemptOff
     """List what the actor could attempt in a set, at the gate and in each open study."""
     with read_set(workspace, actor, set_name, Action.SOLVE) as (db, question_set):
         return [
-            AttemptOffer(study.id, study.release, study.minutes, len(waiting))
+            AttemptOffer(study.id, study.release, study.minutes, waiting)
             if study
-            else AttemptOffer("", None, question_set.protocol.minutes, len(waiting))
+            else AttemptOffer("", None, question_set.protocol.minutes, waiting)
             for study in (None, *solver_queue.open_studies(db, set_name))
-            if (
-                waiting := solver_queue.available_questions(
-                    workspace, db, actor, question_set, study
-                )
-            )
+            if (waiting := solver_queue.count_available(workspace, db, actor, question_set, study))
         ]
 
 

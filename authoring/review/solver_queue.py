@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from sqlalchemy import ColumnElement
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
@@ -30,6 +31,9 @@ from schemas.studies import Study
 # Verification comes first, because a change of wording costs fresh people.
 WAITING = ("reviewers:not_run", "reviewers:stale", "reviewers:inconclusive")
 _AT_THE_GATE = (QuestionRow.stage == "in_review", col(QuestionRow.unmet).in_(WAITING))
+_IS_BEGUN = col(QuestionRow.id).in_(
+    select(RecordRow.question_id).where(col(RecordRow.kind).in_(("attempt", "clock")))
+)
 
 
 @dataclass(frozen=True)
@@ -59,13 +63,39 @@ def open_studies(db: Session, set_name: str) -> list[Study]:
     return [Study.model_validate_json(row.document) for row in rows if not row.closed_at]
 
 
-def available_questions(
+def count_available(
     workspace: Workspace, db: Session, actor: Actor, question_set: QuestionSet, study: Study | None
+) -> int:
+    """Count what `available_questions` lists. The database counts those that nobody has begun."""
+    if study:
+        return len(available_questions(workspace, db, actor, question_set, study))
+    seen = select(ExposureRow.person).filter_by(question_id=QuestionRow.id, person=actor.name)
+    fresh = select(func.count()).where(
+        QuestionRow.set_name == question_set.name,
+        QuestionRow.author != actor.name,
+        *_AT_THE_GATE,
+        ~_IS_BEGUN,
+        ~seen.exists(),
+    )
+    begun = available_questions(workspace, db, actor, question_set, None, _IS_BEGUN)
+    return db.exec(fresh).one() + len(begun)
+
+
+def available_questions(
+    workspace: Workspace,
+    db: Session,
+    actor: Actor,
+    question_set: QuestionSet,
+    study: Study | None,
+    *only: ColumnElement[bool],
 ) -> list[Unfinished]:
-    """Return the questions that the actor could attempt now, at the gate or in the study."""
+    """Return the questions that the actor could attempt now, at the gate or in the study.
+
+    `only` holds any further conditions on their rows.
+    """
     unfinished = [
         question
-        for question in _unfinished(db, question_set, study)
+        for question in _unfinished(db, question_set, study, *only)
         if question.author != actor.name
     ]
     if not unfinished:
@@ -134,13 +164,18 @@ def short_of_people(workspace: Workspace, actor: Actor, set_name: str) -> list[S
     return found
 
 
-def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> list[Unfinished]:
+def _unfinished(
+    db: Session, question_set: QuestionSet, study: Study | None, *only: ColumnElement[bool]
+) -> list[Unfinished]:
     """Return the questions that need more attempts, the longest waiting first."""
     query = (
         select(QuestionRow.id, QuestionRow.author, QuestionRow.unmet)
         .where(QuestionRow.set_name == question_set.name, QuestionRow.stage != "retired")
+        .where(*only, *(() if study else _AT_THE_GATE))
         .order_by(col(QuestionRow.since), col(QuestionRow.id))
     )
+    if not (rows := db.connection().execute(query).all()):
+        return []
     if study:
         attempts = Counter(
             question_id
@@ -149,9 +184,9 @@ def _unfinished(db: Session, question_set: QuestionSet, study: Study | None) -> 
             if isinstance(record.body, Attempt) and is_counted(study, record.body)
         )
     else:
-        attempts, query = _attempt_counts(db), query.where(*_AT_THE_GATE)
+        attempts = _attempt_counts(db)
     clocks, places, found = _open_clock_counts(db), (study or question_set.protocol).attempts, []
-    for id_, author, unmet in db.connection().execute(query).all():
+    for id_, author, unmet in rows:
         made, running = attempts.get(id_, 0), clocks.get(id_, 0)
         if study and (id_ not in study.revisions or made >= places):
             continue

@@ -33,5 +33,5 @@ def test_a_lead_fills_the_pool_and_home_offers_it(practice_root, tmp_path):
     for entry in list_subjects(*here):
         facts = author.workspace.graph.statements(author.workspace.graph.search(entry.title)[0].id)
         assert "composer" in [fact.value.label for fact in facts]
-    home = screen_of(author, "screens.home", set_name="practice")
+    home = screen_of(author, "screens.home", set_name="practice", samples=True)
     assert "The pool has subjects for you" in shown(home.run())

@@ -204,11 +204,12 @@ def run(root):
         with tabs() as open_tab, app_on(workspace.root) as url:
             tour = Tour(tab := open_tab(url, "odd"))
             tab.sees("New question")
+            tab.unfold("Your questions")
             tour.walk("Home")
             tab.page.evaluate("document.body.insertAdjacentHTML('beforeend', '<i>zq</i>')")
             assert "<i>zq</i>" in tab.page.evaluate(LOOK, MADE)[0], "the look would miss markup"
             tab.page.evaluate("document.body.lastChild.remove()")
-            for screen in ("Videos", "Questions", "Set", "Release", "Evaluate", "Settings"):
+            for screen in ("Videos", "Questions", "Delivery", "Release", "Evaluate", "Settings"):
                 tab.received.clear()
                 tab.go(screen)
                 tour.walk(screen)

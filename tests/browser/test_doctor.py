@@ -22,7 +22,7 @@ def test_steps_appear_as_they_end_and_the_page_stays_usable(tmp_path, slice_root
     with app_on(team.workspace.root) as url:
         tab = open_tab(url)
         tab.go("Settings")
-        tab.pick("Doctor")
+        tab.pick("Services")
         tab.click("Test everything")
         expect(tab.row("Test of everything", "total")).to_contain_text("Robert F. Boyle")
         expect(tab.row("Test of everything", "model model")).to_contain_text("running")
@@ -39,7 +39,7 @@ def test_steps_appear_as_they_end_and_the_page_stays_usable(tmp_path, slice_root
         expect(tab.row("Test of model judge", "closed-book")).to_contain_text("was not found")
         tab.picture("models")
 
-        tab.pick("Doctor")
+        tab.pick("Services")
         may_reply.set()
         tab.sees("1 step failed")
         expect(tab.row("Test of everything", "model model")).to_contain_text("got 1 of 3")

@@ -108,8 +108,10 @@ def test_markup_stays_text_on_every_screen(app, blank):
     tab.page.keyboard.press("Escape")
     for screen in ("Home", "Questions", "Release"):
         tab.go(screen)
+        if screen == "Home":
+            tab.unfold("Your questions")
         tab.sees(ODD)
-    for screen in ("Verify", "Solve", "Set", "Settings"):
+    for screen in ("Verify", "Solve", "Delivery", "Settings"):
         tab.go(screen)
         tab.picture(screen)
     add_links(app[1], OWNER, "practice", "**bold** topic", f"{tab.url}/clip.mp4")
@@ -237,7 +239,7 @@ def test_another_sets_question_turns_the_page_to_that_set(app, blank):
     create_set(app[1], OWNER, "second", PRESETS["solo"])
     tab.page.goto(f"{tab.url}/write?q={new_question(app[1], OWNER, 'second')}")
     tab.sees("owner · second")
-    tab.go("Set")
+    tab.go("Delivery")
     tab.sees("Protocol: solo")
 
 

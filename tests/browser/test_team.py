@@ -116,7 +116,7 @@ def solve(open_tab, link, guess):
     tab.page.route(re.compile(r"^(?!.*/static/)"), record)
     tab.join()
     if guess == GUESSES[0]:
-        for screen in ("Verify", "Questions", "Set"):
+        for screen in ("Verify", "Questions", "Delivery"):
             tab.go(screen)
         for screen in ("Write", "Videos", "Release", "Evaluate", "Settings"):
             expect(tab.page.get_by_role("link", name=screen, exact=True)).to_have_count(0)

@@ -10,7 +10,7 @@ def start_practice_question(tab):
     tab.picture("welcome")
     tab.click("Practice")
     tab.sees("everything here is invented")
-    tab.sees("Came back")
+    tab.sees("From there to a download")
     tab.picture("home")
     tab.page.get_by_role("button", name="New question").click()
     tab.click("Isaude Quennerby")

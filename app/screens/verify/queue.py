@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.context import PageContext, go_to_screen
 from authoring.review.passes import to_recheck
-from authoring.review.verifier_queue import to_verify
+from authoring.review.verifier_queue import count_to_verify, to_verify
 
 
 def waiting_questions(context: PageContext) -> list[tuple[str, str]]:
@@ -14,6 +14,14 @@ def waiting_questions(context: PageContext) -> list[tuple[str, str]]:
     """
     arguments = (context.workspace, context.actor, context.set.name)
     return [("", question_id) for question_id in to_verify(*arguments)] + to_recheck(*arguments)
+
+
+def count_waiting(context: PageContext) -> int:
+    """Count the questions that wait for this verifier, listing them only if a pass is open."""
+    arguments = (context.workspace, context.actor, context.set.name)
+    if in_passes := {question_id for _, question_id in to_recheck(*arguments)}:
+        return len(in_passes.union(to_verify(*arguments)))
+    return count_to_verify(*arguments)
 
 
 def count_questions_in(queue: list[tuple[str, str]]) -> int:

@@ -15,9 +15,11 @@ from authoring.coauthor.inbox_claims import list_inbox, open_draft, opened_draft
 from authoring.coauthor.stand_in.retellings import retold
 from authoring.people.permissions import OWNER, Action
 from authoring.practice.samples import SET, SOLVER, VERIFIER
+from authoring.practice.walk import Walk, walk_so_far
 from authoring.practice.world.sentences import _ANECDOTES
 from authoring.questions.access import find_set
 from authoring.questions.views import show
+from authoring.releases.releases import freeze
 from authoring.review.blind import record_attempt
 from authoring.review.verification import APPROVAL, vote
 from authoring.rules.text.words import keywords
@@ -39,10 +41,15 @@ def test_a_few_words_become_a_question_that_is_ready(practice):
         send=True,
     )
     run_due(practice, OWNER, question_id, ())
+    assert walk_so_far(practice, OWNER) == Walk(question_id, 2)
     revision = show(practice, VERIFIER, question_id).revision
     vote(practice, VERIFIER, question_id, APPROVAL, seen_revision=revision)
+    assert walk_so_far(practice, OWNER).steps_done == 3
     record_attempt(practice, OWNER, question_id, SOLVER.name, None, minutes=8)
     assert show(practice, OWNER, question_id).stage == "ready"
+    assert walk_so_far(practice, OWNER).steps_done == 4
+    freeze(practice, OWNER, SET)
+    assert walk_so_far(practice, OWNER).steps_done == 5
 
 
 def test_the_sample_that_the_panel_solves_can_be_hardened(practice):
