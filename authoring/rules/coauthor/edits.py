@@ -10,10 +10,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from authoring.rules.gate.answer_evidence import citations_showing_answer
+from authoring.rules.gate.sightings import answers_shown
 from authoring.rules.grading.grader import grade
 from authoring.rules.grading.showing import find_answer
 from authoring.rules.probes.hidden_names import hidden_nodes, is_value
 from authoring.rules.text.blurred import NUMBER_WORDS, blurred_ranges
+from authoring.rules.text.quotes import sentences
 from authoring.rules.text.words import fold, keywords, words
 from authoring.rules.trail.patterns import clue_path, paths_from
 from authoring.rules.trail.stretches import stretch_of
@@ -97,12 +100,26 @@ def is_answer_moved(old: Draft, new: Draft) -> bool:
     """Tell whether the question now asks for another thing, which lies on the same trail."""
     if fold(old.question) == fold(new.question):
         return False
-    if any(grade(new.question, old.answers, answer) != "incorrect" for answer in new.answers):
+    grades = {grade(new.question, old.answers, answer) for answer in new.answers}
+    if "correct" in grades or ("unsure" in grades and not _asks_for_another_fact(old, new)):
         return False
     linked = paths_from(new.answer_node, new.connections) if new.answer_node else ()
     reached = [*new.answers, *(name for node in linked for name in new.node(node).names)]
     known = [*old.answers, *(name for node in old.nodes for name in node.names)]
     return not set(map(fold, reached)).isdisjoint(map(fold, known))
+
+
+def _asks_for_another_fact(old: Draft, new: Draft) -> bool:
+    """Tell two answers apart where the grader cannot, by what is asked and what is quoted.
+
+    The closing sentences must share few words, and neither answer's quotes may show the other.
+    """
+    for one, other in ((old, new), (new, old)):
+        quotes = [citation.quote for citation in citations_showing_answer(one)]
+        if not quotes or any(answers_shown(quote, other.answers) for quote in quotes):
+            return False
+    was, now = (_keywords("".join(sentences(draft.question)[-1:])) for draft in (old, new))
+    return 2 * len(was & now) < len(was | now)
 
 
 def harm_done(old: Draft, new: Draft, rivals: Collection[str]) -> str:

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from authoring.rules.coauthor.edits import Rewording, compare, harm_done
 from authoring.rules.coauthor.opinions import read_hunt, read_real_changes
+from authoring.rules.grading.grader import grade
 from schemas.draft import Draft
 from schemas.sources import Citation, Source
-from schemas.trail import Clue, Node
+from schemas.trail import Clue, Link, Node
 
 SOURCE = Source.model_construct(id="page")
 BORN = ("was born in Orvane in 1901", "She came into the world at Orvane on 3 May 1901")
@@ -151,3 +152,28 @@ def test_a_hunt_proves_nothing_unless_it_answers_everything():
 def test_noise_is_no_opinion(text):
     assert read_hunt(text, OLD, []) is None
     assert read_real_changes(text, [Rewording("a", "b")]) is None
+
+
+def asking(question, answer, quote):
+    """A question about Marit Quillhaven, whose answer has this quote."""
+    whole = draft(BORN)
+    shown = Citation.model_construct(source="page", supports="answer", quote=quote)
+    return draft(
+        BORN,
+        question=f"She {BORN[0]}. {question}",
+        answer=answer,
+        answer_node="asked",
+        nodes=(*whole.nodes, Node(id="asked", label=answer, hidden=True)),
+        links=(Link(subject="her", label="", object="asked"),),
+        citations=(*whole.citations, shown),
+    )
+
+
+def test_the_answer_may_move_to_another_fact_that_the_grader_cannot_tell_from_it():
+    old = asking("Over which bridge did she walk?", "Tern Lane Bridge", "over Tern Lane Bridge")
+    moved = asking("On what road was her house?", "Moor Lane", "her house on Moor Lane")
+    assert grade(moved.question, old.answers, moved.answer) == "unsure"
+    assert not harm_done(old, moved, [])
+    same_thing_asked = asking("Over which bridge did she stroll?", "Moor Lane", "by Moor Lane")
+    same_quote = asking("On what road was her house?", "Moor Lane", "Tern Lane Bridge, Moor Lane")
+    assert all(harm_done(old, new, []) for new in (same_thing_asked, same_quote))
