@@ -119,7 +119,7 @@ def _asks_for_another_fact(old: Draft, new: Draft) -> bool:
         if not quotes or any(answers_shown(quote, other.answers) for quote in quotes):
             return False
     was, now = (_keywords("".join(sentences(draft.question)[-1:])) for draft in (old, new))
-    return 2 * len(was & now) < len(was | now)
+    return 2 * len(was & now) < min(len(was), len(now))
 
 
 def harm_done(old: Draft, new: Draft, rivals: Collection[str]) -> str:

@@ -174,6 +174,6 @@ def test_the_answer_may_move_to_another_fact_that_the_grader_cannot_tell_from_it
     moved = asking("On what road was her house?", "Moor Lane", "her house on Moor Lane")
     assert grade(moved.question, old.answers, moved.answer) == "unsure"
     assert not harm_done(old, moved, [])
-    same_thing_asked = asking("Over which bridge did she stroll?", "Moor Lane", "by Moor Lane")
+    same_thing_asked = asking("Over which bridge did she go?", "Tern Way", "by Tern Way")
     same_quote = asking("On what road was her house?", "Moor Lane", "Tern Lane Bridge, Moor Lane")
     assert all(harm_done(old, new, []) for new in (same_thing_asked, same_quote))
