@@ -12,7 +12,8 @@ BacktrailError
 ├── StorageError         the workspace could not be read or written (exit status 2)
 └── OutsideError         an outside service could not be asked (exit status 3)
     ├── BusyError        a model's server had a passing fault, so a retry may work
-    ├── CutOffError      a model's reply reached its max_tokens
+    ├── UnusableReplyError  a model did reply, but that one reply is of no use
+    │   └── CutOffError  it reached its max_tokens
     ├── QueryRefusedError  a search engine works, but will not take this one search
     └── TooSlowError     a service was reached, but gave up on this one request
 """
@@ -72,7 +73,11 @@ class BusyError(OutsideError):
         """The seconds that the server asked us to wait, if it said."""
 
 
-class CutOffError(OutsideError):
+class UnusableReplyError(OutsideError):
+    pass
+
+
+class CutOffError(UnusableReplyError):
     pass
 
 
@@ -82,3 +87,8 @@ class QueryRefusedError(OutsideError):
 
 class TooSlowError(OutsideError):
     pass
+
+
+def outside_error(message: str, *, is_unusable_reply: bool) -> OutsideError:
+    """Return the error for a fault that was kept as data, such as a reply's `problem`."""
+    return UnusableReplyError(message) if is_unusable_reply else OutsideError(message)

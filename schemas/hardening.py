@@ -91,6 +91,8 @@ class RunEnded(Model):
     step: Literal["ended"] = "ended"
     outcome: HardeningOutcome
     reason: str
+    is_unusable_reply: bool = False
+    """Whether it broke off because one reply was of no use, and not because of an outage."""
 
 
 class ResultAwaited(Model):

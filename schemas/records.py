@@ -87,6 +87,9 @@ class Reply(Model):
     answer: str = ""
     confidence: float | None = None
     problem: str = ""
+    is_unusable: bool = Field(
+        default=False, description="The problem lies in what the model replied, and is no outage."
+    )
     model_version: str = ""
     input_tokens: int = 0
     output_tokens: int = 0

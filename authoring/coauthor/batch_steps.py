@@ -3,7 +3,7 @@
 Each step's result is stored before the next begins, so a run that was killed repeats none.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from sqlmodel import Session
 
 from authoring.coauthor import inbox
 from authoring.coauthor.batch_exposure import expose_whoever_chose, pass_on_exposures
-from authoring.coauthor.batch_faults import is_unusable_reply, outage
+from authoring.coauthor.batch_faults import outage
 from authoring.coauthor.batch_records import UNDER_WAY, Step, Subject
 from authoring.coauthor.batch_vetting import anchor_name, fault_of, repeated_by
 from authoring.coauthor.briefs import prompt_text
@@ -141,7 +141,9 @@ class SubjectWork:
             if one.code == GRAPH_NOT_ASKED:
                 raise outage(one.message, [base, written.draft])
             if one.code == "no_reply" and not written.ran_out:
-                self._set_aside_or_raise(one.message, [base])
+                if not written.is_unusable_reply:
+                    raise outage(one.message, [base])
+                self._drop("unusable reply", one.message)
                 return None
         return written
 
@@ -153,19 +155,16 @@ class SubjectWork:
         unfit = fault_of(written.draft, self.question_set.protocol) if written.draft else ""
         return listed or unfit
 
-    def _set_aside_or_raise(self, message: str, drafts: Iterable[Draft | None]) -> None:
-        if not is_unusable_reply(message):
-            raise outage(message, drafts)
-        self._drop("unusable reply", message)
-
     def _harden(self, question_id: str, subject: Subject, draft: Draft) -> None:
         run = harden(self.runner, question_id, draft, DEFAULT_ROUNDS, self.row_id)
         if run.outcome == "hard":
             self._keep(subject, run.draft, "hardened")
         elif run.can_resume:
             self.runner.checkpoint()
-            drafts = [draft, *(one.draft for one in run.rounds)]
-            self._set_aside_or_raise(run.reason.removesuffix(HOW_TO_RESUME).strip(), drafts)
+            reason = run.reason.removesuffix(HOW_TO_RESUME).strip()
+            if not run.is_unusable_reply:
+                raise outage(reason, [draft, *(one.draft for one in run.rounds)])
+            self._drop("unusable reply", reason)
         else:
             step = _STEP_OF_WEAKNESS[run.weakness.kind if run.weakness else "problem"]
             self._drop(step, run.reason, is_subjects_fault=run.outcome == "too well known")

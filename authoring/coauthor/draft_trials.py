@@ -7,7 +7,7 @@ from authoring.checks.judge_calls import judge_answers
 from authoring.checks.probes import ask_probes
 from authoring.coauthor.hardening_log import TRIES_FOR_A_READABLE_REPLY, HardeningLog
 from authoring.coauthor.second_answers import weakness_by_hunt
-from authoring.errors import OutsideError
+from authoring.errors import OutsideError, UnusableReplyError, outside_error
 from authoring.outlines.describing import outline_of
 from authoring.outlines.problems import Problem, problems_in
 from authoring.rules.coauthor.weaknesses import (
@@ -42,7 +42,7 @@ def find_weakness(log: HardeningLog, draft: Draft) -> Weakness | None:
     probes = probed(log, draft)
     if weakness := weakness_in_evidence(probes) or weakness_in_probes(probes):
         return weakness
-    gaps = [why_unanswered(result) for result in probes if result.is_due]
+    gaps = [error_of_unanswered(result) for result in probes if result.is_due]
     for member in sorted(case.panel, key=lambda member: member.mode != "closed-book"):
         for with_video in (False, True) if draft.video and member.sees else (False,):
             gap = _try_once(log, draft, member, with_video=with_video)
@@ -50,7 +50,7 @@ def find_weakness(log: HardeningLog, draft: Draft) -> Weakness | None:
                 return weakness
             gaps += [gap] if gap else []
     if gaps:
-        raise OutsideError(gaps[-1])
+        raise gaps[-1]
     return weakness_by_hunt(log, draft)
 
 
@@ -81,9 +81,18 @@ def probed(
     return found
 
 
-def why_unanswered(result: ProbeResult) -> str:
+def error_of_unanswered(result: ProbeResult) -> OutsideError:
     """Say why a probe has no result, naming no node: a batch tells this to a blind solver."""
-    return f"A probe of the {result.probe.kind} has no result. {result.reason}"
+    reply = result.reply
+    return outside_error(
+        f"A probe of the {result.probe.kind} has no result. {result.reason}",
+        is_unusable_reply=reply is not None and _was_answered(reply),
+    )
+
+
+def _was_answered(reply: Reply) -> bool:
+    """Tell whether the services worked, so that any fault lies in what the model replied."""
+    return reply.is_unusable or not reply.problem
 
 
 def _case_to_probe(log: HardeningLog, draft: Draft) -> Case:
@@ -110,7 +119,9 @@ def _weakness_in_outline(case: Case) -> Weakness | None:
     )
 
 
-def _try_once(log: HardeningLog, draft: Draft, member: Solver, *, with_video: bool) -> str:
+def _try_once(
+    log: HardeningLog, draft: Draft, member: Solver, *, with_video: bool
+) -> OutsideError | None:
     """Have a member try a wording, unless it has. Say why that proved nothing, if it did not."""
 
     def tries(case: Case) -> list[Reply]:
@@ -132,7 +143,11 @@ def _try_once(log: HardeningLog, draft: Draft, member: Solver, *, with_video: bo
     outcomes = {case.outcome(reply) for reply in tries(case)}
     if "unread" in outcomes:
         why = "The judge gave no verdict." if case.judge else "Choose a judge in Settings."
-        return f"The reply of {member.label} is not graded. {case.grading_refusal or why}"
+        return UnusableReplyError(
+            f"The reply of {member.label} is not graded. {case.grading_refusal or why}"
+        )
     if "missed" in outcomes:
-        return ""
-    return f"{member.label}: {tries(case)[-1].problem or 'Its reply was no attempt.'}"
+        return None
+    last = tries(case)[-1]
+    message = f"{member.label}: {last.problem or 'Its reply was no attempt.'}"
+    return outside_error(message, is_unusable_reply=_was_answered(last))

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from authoring.coauthor.briefs import as_data, prompt_text
-from authoring.coauthor.draft_trials import probed, problems_of, why_unanswered
+from authoring.coauthor.draft_trials import error_of_unanswered, probed, problems_of
 from authoring.coauthor.hardening_log import HardeningLog
 from authoring.coauthor.model import co_author, is_stand_in
 from authoring.coauthor.second_answers import total_in_graph
-from authoring.errors import OutsideError
 from authoring.rules.coauthor.edits import (
     MAY_BE_SYNONYMS,
     ONLY_REWORDS,
@@ -151,6 +150,6 @@ def _why_not_answerable(log: HardeningLog, new: Draft) -> str:
     results = probed(log, new, lambda probe: probe.kind == "evidence")
     for result in results:
         if result.is_due:
-            raise OutsideError(why_unanswered(result))
+            raise error_of_unanswered(result)
     weakness = weakness_in_evidence(results)
     return f"The evidence does not lead to the answer. {weakness.text}" if weakness else ""

@@ -8,7 +8,14 @@ from authoring.coauthor.model import co_author, is_stand_in
 from authoring.coauthor.second_answers import first_to_let_in
 from authoring.coauthor.tasks import Task
 from authoring.coauthor.writing import write_outline
-from authoring.errors import ForbiddenServiceError, InputError, OutsideError, StoppedError
+from authoring.errors import (
+    ForbiddenServiceError,
+    InputError,
+    OutsideError,
+    StoppedError,
+    UnusableReplyError,
+    outside_error,
+)
 from authoring.outlines.problems import GRAPH_NOT_ASKED
 from authoring.rules.coauthor.rounds import PASSED, Hardening
 from authoring.rules.coauthor.weaknesses import TOO_EASY
@@ -55,8 +62,12 @@ def run_loop(runner: Runner, question_id: str, run_id: str) -> Hardening:
         try:
             log.record(*_next_steps(log, run))
         except (OutsideError, ForbiddenServiceError) as error:
-            reason = f"{error} {HOW_TO_RESUME}"
-            log.record(RunEnded(outcome="inconclusive", reason=reason))
+            end = RunEnded(
+                outcome="inconclusive",
+                reason=f"{error} {HOW_TO_RESUME}",
+                is_unusable_reply=isinstance(error, UnusableReplyError),
+            )
+            log.record(end)
         except StoppedError as error:
             log.record(RunEnded(outcome="stopped", reason=str(error)))
             raise
@@ -104,7 +115,7 @@ def _ask_for_edit(log: HardeningLog, run: Hardening, weakness: Weakness) -> list
     written = write_outline(log.calls, Task("harden", _feedback(run, weakness)), run.draft)
     for problem in written.problems:
         if problem.code in ("no_reply", GRAPH_NOT_ASKED):  # That is no fault of the edit.
-            raise OutsideError(problem.message)
+            raise outside_error(problem.message, is_unusable_reply=written.is_unusable_reply)
     known = {(problem.code, problem.message) for problem in problems_of(run.draft)}
     problems = written.problems or (problems_of(written.draft) if written.draft else [])
     edit = EditWritten(

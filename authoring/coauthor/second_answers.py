@@ -7,7 +7,7 @@ from authoring.coauthor.briefs import as_data, prompt_text
 from authoring.coauthor.hardening_log import HardeningLog
 from authoring.coauthor.model import co_author, is_stand_in
 from authoring.coauthor.writing import consult
-from authoring.errors import OutsideError
+from authoring.errors import OutsideError, UnusableReplyError, outside_error
 from authoring.inversion.funnel import TRY_LATER, count_total
 from authoring.outlines.describing import outline_of
 from authoring.outside.background import BackgroundWork, in_background
@@ -121,7 +121,8 @@ def _hunt(log: HardeningLog, draft: Draft, candidates: Sequence[str]) -> Hunt:
             searches = [call for call in completion.trace if call.tool.startswith("search")]
             is_blind = bool(searches) and all(call.failure for call in searches)
             if problem := completion.problem or (searches[-1].failure if is_blind else ""):
-                raise OutsideError(f"The hunt for a second answer failed. {problem}")
+                message = f"The hunt for a second answer failed. {problem}"
+                raise outside_error(message, is_unusable_reply=completion.is_unusable)
             if searches:
                 return completion.text
         raise OutsideError(
@@ -132,7 +133,7 @@ def _hunt(log: HardeningLog, draft: Draft, candidates: Sequence[str]) -> Hunt:
     model = co_author(log.workspace)
     hunt = log.opinion(model, prompt, ask, lambda text: read_hunt(text, draft, candidates))
     if hunt is None:
-        raise OutsideError("The co-author's report on second answers could not be read.")
+        raise UnusableReplyError("The co-author's report on second answers could not be read.")
     return hunt
 
 

@@ -52,6 +52,8 @@ class Written:
     """In US dollars, or None if the price is unknown."""
     ran_out: bool = False
     """Whether it used up its calls or its time. Then `no_reply` is its own fault, and no outage."""
+    is_unusable_reply: bool = False
+    """Whether `no_reply` lies in what the model replied, such as a reply that was cut off."""
 
 
 def write_outline(calls: ModelCalls, task: Task, base: Draft) -> Written:
@@ -83,6 +85,7 @@ def write_outline(calls: ModelCalls, task: Task, base: Draft) -> Written:
         output_tokens=completion.output_tokens,
         cost=completion.cost,
         ran_out=completion.ended != "by choice",
+        is_unusable_reply=completion.is_unusable,
     )
 
 

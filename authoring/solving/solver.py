@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from authoring.errors import InputError, OutsideError
+from authoring.errors import InputError, OutsideError, UnusableReplyError
 from authoring.outside.corpus import Corpus
 from authoring.outside.models.replies import Completion, checked_completion, completion_of
 from authoring.rules.grading.replies import ANSWER_PLACEHOLDER, CONFIDENCE_PLACEHOLDER, read_reply
@@ -59,7 +59,8 @@ def solve(
             else:
                 completion = _ask(calls, model, prompt, images, search=solver.mode == "web-search")
     except (InputError, OutsideError) as error:
-        return reply.but(problem=str(error), seconds=round(time.monotonic() - start, 3))
+        reply = reply.but(problem=str(error), is_unusable=isinstance(error, UnusableReplyError))
+        return reply.but(seconds=round(time.monotonic() - start, 3))
     reply = reply.but(**vars(completion))  # each field of a completion is also a field of a reply
     # An answer is kept even from a run with a problem: if it is right, it stands.
     return with_text(reply, completion.text).but(seconds=round(time.monotonic() - start, 3))
@@ -82,7 +83,9 @@ def _ask(
         return checked_completion(model, responses, search=search)
     except OutsideError as error:
         return replace(
-            completion_of(model, responses, responses[-1].text or ""), problem=str(error)
+            completion_of(model, responses, responses[-1].text or ""),
+            problem=str(error),
+            is_unusable=isinstance(error, UnusableReplyError),
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from authoring.errors import CutOffError, OutsideError
+from authoring.errors import CutOffError, OutsideError, UnusableReplyError
 from authoring.outside.models.prices import cost_of
 from authoring.outside.models.reasoning import level_asked, shows_reasoning
 from authoring.outside.models.searches import searches_in
@@ -31,6 +31,8 @@ class Completion:
     trace: tuple[Call, ...] = ()
     problem: str = ""
     """What went wrong, if anything. A wrong answer then proves nothing, but a right one stands."""
+    is_unusable: bool = False
+    """Whether the problem lies in what the model replied, and is no outage."""
     ended: Ending = "by choice"
     thinking: Thinking | None = None
     """The level of reasoning that every one of the requests asked for, if there is one."""
@@ -104,8 +106,10 @@ def require_complete_response(model: ModelSettings, response: "ModelResponse") -
         way_out = "Raise its max_tokens" + (", or lower its thinking" if reasoning else "")
         raise CutOffError(f"{subject} was cut off at {limit:,} tokens. {way_out}.")
     if response.finish_reason == "content_filter":
-        problem = "refused to answer. Reword the question, or use another model."
-    elif response.finish_reason == "error" or response.state != "complete":
+        raise UnusableReplyError(
+            f"{subject} refused to answer. Reword the question, or use another model."
+        )
+    if response.finish_reason == "error" or response.state != "complete":
         problem = "stopped in the middle of its reply. Try again."
     elif response.finish_reason is None and stated_reason not in _OTHER_WORDS_FOR_FINISHED:
         problem = f"ended its reply with “{stated_reason[:40]}”, so it may not be whole. Try again."

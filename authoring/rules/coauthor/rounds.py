@@ -94,6 +94,8 @@ class Hardening:
     outcome: HardeningOutcome | None
     """None while it runs, or if it was killed."""
     reason: str
+    is_unusable_reply: bool
+    """Whether it broke off because one reply was of no use, and not because of an outage."""
     start: Draft
     most_rounds: int
     rounds: tuple[Round, ...]
@@ -165,6 +167,7 @@ def hardening_in(case: Case, run_id: str) -> Hardening | None:
         is_awaited=bool(awaited) and awaited[-1].is_awaited,
         outcome=end.outcome if end else None,
         reason=end.reason if end else "",
+        is_unusable_reply=bool(end and end.is_unusable_reply),
         start=begun[0].draft,
         most_rounds=begun[-1].most_rounds,
         rounds=tuple(_rounds(steps, begun[0].draft, findings)),

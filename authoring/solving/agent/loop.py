@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from authoring.errors import ForbiddenServiceError, OutsideError
+from authoring.errors import ForbiddenServiceError, OutsideError, UnusableReplyError
 from authoring.outside.models import replies
 from authoring.outside.search.media import media_engine
 from authoring.settings import ModelSettings
@@ -82,6 +82,7 @@ def converse(
     toolbox = Toolbox(tools)
     trace: list[Call] = []
     text = problem = ""
+    is_unusable = False
 
     def budget() -> replies.Ending:
         if len(trace) >= tool_calls:
@@ -101,13 +102,14 @@ def converse(
                 text = response.text or ""  # It is kept even if it was cut off.
             replies.require_complete_response(model, response)
         except OutsideError as error:
-            problem = str(error)
+            problem, is_unusable = str(error), isinstance(error, UnusableReplyError)
             break
         if is_last_turn or not response.tool_calls:
             text = (response.text or "").strip()
             # Some servers ignore `tool_choice`. Words beside a call are not a final answer.
             if response.tool_calls or not text:
                 problem = f"The model {model.model} gave no last answer. Try again."
+                is_unusable = True
             break
         for tool_call in response.tool_calls:
             if budget() == "by choice":
@@ -115,7 +117,9 @@ def converse(
                 conversation.observations.append(observation)
                 trace.append(call.but(turn=len(conversation.responses)))
     completion = replies.completion_of(model, conversation.responses, text)
-    return replace(completion, trace=tuple(trace), ended=ended, problem=problem)
+    return replace(
+        completion, trace=tuple(trace), ended=ended, problem=problem, is_unusable=is_unusable
+    )
 
 
 def _require_engines(calls: ModelCalls) -> None:

@@ -7,15 +7,17 @@ from sqlmodel import select
 
 from authoring.coauthor import batch_steps, inbox_claims
 from authoring.coauthor.batch_faults import outage
-from authoring.errors import ConflictError
+from authoring.errors import ConflictError, OutsideError
 from authoring.outside.corpus import IndexedDocument, build_corpus
 from authoring.people.permissions import OWNER
 from authoring.questions.views import list_questions
-from authoring.store.tables import InboxRow
+from authoring.solving.solver import prompt_for
+from authoring.store.tables import BatchSubjectRow, InboxRow
 from authoring.team.setup import use_graph
 from tests.authoring.coauthor.test_batches import KEEPERS, Coast, address, fallen, life, outline
 from tests.builders import ANN, SET
 from tests.servers.chat import completion
+from tests.servers.web import Response
 
 INVENTED = [{"source": address("Aune"), "quote": "He once swam to Iceland and back"}]
 
@@ -28,6 +30,11 @@ def coast(team, serve):
 def inbox_rows(coast):
     with coast.team.workspace.database.transaction(writes=False) as db:
         return db.exec(select(InboxRow.question_id)).all()
+
+
+def is_the_question(request):
+    """Tell a solver's try at Ola Aune's question from the probes of it."""
+    return request.json()["messages"][-1]["content"] == prompt_for(KEEPERS["Aune"][1])
 
 
 def test_whoever_gives_the_source_or_the_name_is_exposed(coast):
@@ -71,6 +78,32 @@ def test_one_unusable_reply_sets_aside_only_its_subject_which_stays_free(coast, 
     ]
     [again] = coast.draft(1, OWNER, about="goats").question_ids
     assert (coast.has_seen(ANN, again), coast.has_seen(OWNER, again)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("response", "reason"),
+    [
+        (completion("Exact Answer: Tern or Skua\nConfidence: 40%"), "is not graded"),
+        (completion("Exact Answer: Nor", "length"), "was cut off"),
+    ],
+)
+def test_a_solvers_reply_that_proves_nothing_sets_its_subject_aside(coast, response, reason):
+    solve = coast.team.model
+    coast.team.model = lambda request: response if is_the_question(request) else solve(request)
+    [dropped] = coast.dropped(coast.draft(1, about="goats"))
+    assert dropped.step == "unusable reply"
+    with coast.team.workspace.database.transaction(writes=False) as db:
+        assert reason in db.exec(select(BatchSubjectRow.reason)).one()
+
+
+def test_an_outage_in_the_words_of_an_unusable_reply_keeps_its_subject(coast):
+    solve, body = coast.team.model, b'{"error": {"message": "The upstream refused to answer"}}'
+    down = Response(status=400, body=body, headers={"Content-Type": "application/json"})
+    coast.team.model = lambda request: down if is_the_question(request) else solve(request)
+    with pytest.raises(OutsideError, match="refused to answer"):
+        coast.draft(1, about="goats")
+    with coast.team.workspace.database.transaction(writes=False) as db:
+        assert db.exec(select(BatchSubjectRow.state)).one() == "written"
 
 
 def test_three_unusable_replies_in_a_row_stop_the_batch(coast, capsys):
