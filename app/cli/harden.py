@@ -30,7 +30,6 @@ def harden(
 ) -> CommandResult:
     """Have the co-author edit a question until models fail it, and store that as a revision."""
     from authoring.coauthor.hardening import harden_revision
-    from authoring.outlines.describing import outline_of
     from authoring.questions.views import show
 
     report = progress_notes()
@@ -69,7 +68,6 @@ def harden(
         "outcome": run.outcome,
         "reason": run.reason,
         "stored": is_stored,
-        "result": outline_of(run.draft).as_written(),
         "rounds": [_round_fields(edit) for edit in run.rounds],
         **asdict(run.spending),
     }
@@ -92,15 +90,12 @@ def _round_lines(edit: "Round") -> list[Line]:
 def _round_fields(edit: "Round") -> dict[str, Any]:
     return {
         "number": edit.number,
-        "test": edit.gave_way.kind,
         "gave_way": edit.gave_way.text,
         "question": edit.draft.question if edit.draft else None,
         "answer": edit.draft.answer if edit.draft else None,
-        "note": edit.note,
         "status": edit.status,
         "why": edit.why,
-        "then": edit.then,
-        **asdict(edit.spending),
+        "cost": edit.spending.cost,
     }
 
 

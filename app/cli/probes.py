@@ -66,8 +66,6 @@ def _lines(result: "ProbeResult") -> list[Line]:
 
 def _fields(result: "ProbeResult") -> dict[str, Any]:
     """Return a probe's JSON. What it showed is null unless it has a readable reply."""
-    from authoring.rules.probes.advice import result_in_words
-
     probe, asked = result.probe, result.probe.asked.label if result.probe.asked else None
     named = [node.label for node in (*result.guessed, *result.listed)]
     reply = result.reply if result.is_answered else None
@@ -77,7 +75,7 @@ def _fields(result: "ProbeResult") -> dict[str, Any]:
         "only_listed": [node.label for node in result.listed],
     }
     if probe.kind == "clue":
-        about = {"words": probe.words[0], "asks_for": asked}
+        about = {"words": probe.words[0]}
     elif probe.kind == "node":
         about = {"name": asked, "clues": list(probe.numbers)}
     elif probe.kind == "link":
@@ -89,10 +87,8 @@ def _fields(result: "ProbeResult") -> dict[str, Any]:
     return {
         **about,
         **(shown if result.is_answered else dict.fromkeys(shown)),
-        "result": result_in_words(result),
         "answer": reply.answer if reply else None,
         "confidence": reply.confidence if reply else None,
         "others": list(result.others),
-        "masked": probe.is_masked,
         "reason": result.reason,
     }

@@ -13,6 +13,7 @@ from authoring.rules.text.words import collapse_spaces, pluralise
 
 if TYPE_CHECKING:
     from authoring.questions.views import QuestionView
+    from authoring.rules.tracing.solves import Solve
 
 _COLOURS = {"passed": "green", "waived": "green", "failed": "red", "inconclusive": "yellow"}
 
@@ -146,9 +147,25 @@ def shown_fields(view: "QuestionView") -> dict[str, Any]:
     return {
         **question_fields(view),
         "has_working_copy": view.has_working_copy,
-        "solves": [asdict(solve) for solve in present_solves(view)],
+        "solves": [_solve_fields(solve) for solve in present_solves(view)],
         "outline": outline_of(view.draft).as_written(),
     }
+
+
+def _solve_fields(solve: "Solve") -> dict[str, Any]:
+    steps = [
+        {
+            "node": step.node,
+            "how": step.how,
+            "from_memory": step.from_memory,
+            "query": step.query,
+            "url": step.url,
+            "clues": [clue.number for clue in step.clues],
+            "sentence": step.sentence,
+        }
+        for step in solve.steps
+    ]
+    return {"kind": solve.kind, "by": solve.by, "headline": solve.headline, "steps": steps}
 
 
 def warning_fields(call: Invocation, view: "QuestionView") -> list[dict[str, str]]:

@@ -41,12 +41,22 @@ def quoted_name_warnings(draft: Draft) -> Iterator[Finding]:
     The trail's own nodes are left out: the author chose to name them, or else they are leaks.
     """
     warned: set[Span] = set()
+    question, on_trail = draft.question, set(folded_words(" ".join(_trail_wording(draft))))
+    names = {
+        word.folded
+        for word in words(question)
+        if question[word.start].isupper() and word.folded not in on_trail
+    } - _NOT_NAMES
+    if not (names or _CHINESE_TITLE.search(question)):
+        return
     for number, clue in enumerate(draft.clues, 1):
         for citation in page_citations(draft, *clue.needs_citing):
-            for span in () if citation.described else _shared_names(draft, citation.quote):
+            for span in (
+                () if citation.described else _shared_names(question, citation.quote, on_trail)
+            ):
                 if not any(start < span[1] and span[0] < end for start, end in warned):
                     warned.add(span)
-                    name = draft.question[slice(*span)]
+                    name = question[slice(*span)]
                     yield Finding(
                         code="quoted_name",
                         message=f"“{name}” is a name from the quote for clue {number}, so a search "
@@ -57,10 +67,8 @@ def quoted_name_warnings(draft: Draft) -> Iterator[Finding]:
                     )
 
 
-def _shared_names(draft: Draft, quote: str) -> Iterator[Span]:
+def _shared_names(question: str, quote: str, on_trail: set[str]) -> Iterator[Span]:
     """Yield the spans of the question that hold a name which the quote has too."""
-    question = draft.question
-    on_trail = set(folded_words(" ".join(_trail_wording(draft))))
     for title in _CHINESE_TITLE.finditer(question):
         if title[0] in quote and not on_trail.issuperset(folded_words(title[0])):
             yield title.span()

@@ -6,7 +6,7 @@ and a few spellings of dates and names that leave the grader unsure count too.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,6 +35,7 @@ from authoring.rules.text.rewriting import Rewrites, Span, original_spans, rewri
 from authoring.rules.text.short_names import TITLES
 from authoring.rules.text.words import Word, collapse_spaces, fold, folded_words, words
 
+_DIGITS = re.compile("[0-9]+")
 _HAS_MARKUP = re.compile(r"[\\&<*`_|\[]")
 _QUOTED = r"""'([^']+)'|"([^"]+)\""""
 _LIST_LITERAL = re.compile(rf"\[\s*(?:(?:{_QUOTED})[,\s]*)+\]")
@@ -77,8 +78,10 @@ def every_mention(text: str, answers: Iterable[str]) -> Iterator[Mention]:
                 yield Mention(answer, first + start, first + end)
 
 
-def _mentions(text: str, answers: tuple[str, ...]) -> Iterator[Mention]:
+@lru_cache(maxsize=64)  # Several checks look for the same answer in the same quotes.
+def _mentions(text: str, answers: tuple[str, ...]) -> Sequence[Mention]:
     has_markup = bool(_HAS_MARKUP.search(text))
+    found: list[Mention] = []
     for answer in answers:
         searched = set()
         for with_markup, with_numbers in _ways_to_read(answer, has_markup):
@@ -87,8 +90,9 @@ def _mentions(text: str, answers: tuple[str, ...]) -> Iterator[Mention]:
                 if (reading, key) not in searched and (spans := list(_spans(reading, key))):
                     if reading != text:
                         spans = original_spans(text, _rules(with_markup, with_numbers), spans)
-                    yield from (Mention(answer, *span) for span in spans)
+                    found += (Mention(answer, *span) for span in spans)
                 searched.add((reading, key))
+    return found
 
 
 @lru_cache(maxsize=4096)
@@ -147,11 +151,13 @@ def _spans(text: str, key: _Key) -> Iterator[Span]:
 
 def _name_spans(text: str, name: str) -> Iterator[Span]:
     """Yield each span that shows a name. One with a number is sought only around that number."""
-    if not (digits := re.search("[0-9]+", name)):
+    if not (digits := _DIGITS.search(name)):
         yield from _worded_spans(text, name)
         return
     reach = 2 * len(name) + 20
-    for found in re.finditer(f"{digits[0]}(?<![0-9]{digits[0]})(?![0-9])", text):
+    for found in _DIGITS.finditer(text) if digits[0] in text else ():
+        if found[0] != digits[0]:
+            continue
         first = max(found.start() - reach, 0)
         for start, end in _worded_spans(text[first : found.end() + reach], name):
             if start <= found.start() - first < end:

@@ -93,7 +93,7 @@ def test_an_outage_or_a_refusal_is_unknown_and_is_asked_again(team, prompts, cap
     working, team.model = team.model, fault
     status, said = command(team, capsys, "--json")
     assert status == 3
-    assert {(one["gives_away"], one["result"]) for one in said["clues"]} == {(None, "unknown")}
+    assert {(one["gives_away"], one["answer"]) for one in said["clues"]} == {(None, None)}
     assert ({link["known"] for link in said["links"]}, said["advice"]) == ({None}, None)
     team.model = working
     assert (command(team, capsys)[0], len(prompts)) == (0, 10)

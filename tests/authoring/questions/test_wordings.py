@@ -38,7 +38,7 @@ def test_the_agent_records_a_name_far_down_a_page_without_being_given_it(team):
     shown = command("show", team.id, "--workspace", team.workspace.root)
     (step,) = shown["solves"][0]["steps"]
     assert (step["how"], step["url"], step["from_memory"]) == ("page", url, False)
-    assert (step["query"], step["clues"][0]["id"]) == ("painted lighthouses", "painted")
+    assert (step["query"], step["clues"]) == ("painted lighthouses", [1])
 
 
 def test_a_solve_stays_while_editing_until_its_solver_tries_again(team):
