@@ -45,7 +45,8 @@ def grade_file(root: Path, file: Path) -> dict[int, Verdict]:
         grade_by_rules = cache(verdict_by_rules)
         return {number: grade_by_rules(*item) for number, item in items.items()}
     verdicts: dict[_Item, Verdict] = {}
-    with started(open_workspace(root), OWNER, Work("grading", str(file.resolve()))) as runner:
+    work = Work("grading", keys.digest(str(file.resolve())))  # A backup must not name a folder.
+    with started(open_workspace(root), OWNER, work) as runner:
 
         def grade(item: _Item) -> None:
             question, answers, given = item
