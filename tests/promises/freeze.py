@@ -102,9 +102,23 @@ def _freeze(made):
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         shutil.make_archive(str(made / "workspace"), "zip", WORKSPACE)
     expected = {"workspace": read_back()}
+    _require_work_of_co_author(expected["workspace"])
     expected["exports"] = {file.stem: imported(file, file.stem) for file in exports.iterdir()}
     text = json.dumps(expected, indent=1, ensure_ascii=False, sort_keys=True)
     (made / "expected.json").write_text(text + "\n", encoding="utf-8")
+
+
+def _require_work_of_co_author(found):
+    """A table may have rows and still lack the state that an upgrade could lose."""
+    questions = [one for one in found.values() if isinstance(one, dict) and "shown" in one]
+    held = {
+        "waiting draft": found["inbox"].values(),
+        "hardening run": found["hardenings"].values(),
+        "proposal": [one["proposed"] for one in questions],
+        "step to undo": [one["undone"] for one in questions],
+    }
+    if missing := [name for name, each in held.items() if not any(each)]:
+        sys.exit(f"The workspace has no {', no '.join(missing)}, so nothing was written.")
 
 
 def _refuse_traces(name, content, scratch):

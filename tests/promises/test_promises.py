@@ -15,6 +15,7 @@ from app.cli.main import COMMANDS
 from authoring.evaluation.runs import progress_of
 from authoring.people.permissions import OWNER
 from authoring.workspace import open_workspace
+from tests.promises.laying_out import lay_out_workspace
 from tests.promises.reading import imported, lost, questions_of, read_back
 from tests.promises.surface import HERE, promised, surface
 from tests.promises.tour import WORKSPACE, command, toured
@@ -47,16 +48,18 @@ def test_this_version_is_frozen():
 
 @pytest.mark.usefixtures("no_calls")
 @pytest.mark.parametrize("kept_as", ["workspace", "backup"])
-def test_what_was_stored_opens_whole(frozen, kept_as):
+def test_what_was_stored_opens_whole(frozen, database, kept_as):
     folder, expected = frozen
     if kept_as == "backup":
         command("restore", folder / "backup.zip")
     else:
-        shutil.unpack_archive(folder / "workspace.zip", WORKSPACE)
+        lay_out_workspace(folder, database)
     assert list(lost(expected["workspace"], read_back())) == []
     assert command("trace", folder / "exports" / "csv.zip")["copies"]
+    assert open_workspace(Path(WORKSPACE)).database.engine.dialect.name == database
 
 
+@pytest.mark.parametrize("frozen", ["0.1.0"], indirect=True)
 def test_what_a_run_had_spent_still_counts_after_the_migration(frozen):
     shutil.unpack_archive(frozen[0] / "workspace.zip", WORKSPACE)
     with closing(sqlite3.connect(Path(WORKSPACE, "backtrail.db"))) as db, db:
@@ -69,6 +72,7 @@ def test_what_a_run_had_spent_still_counts_after_the_migration(frozen):
     assert spent == {run: 2 * count + 0.5 for run, count in replies.items()}
 
 
+@pytest.mark.usefixtures("database")
 def test_what_was_exported_imports(frozen):
     folder, expected = frozen
     command("init")

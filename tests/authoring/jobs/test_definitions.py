@@ -21,6 +21,12 @@ RELEASED = {
     "given": "runs",
     "reports": "runs",
     "video": "videos",
+    "grid": "checks",
+    "probe": "probes",
+    "propose": "probes",
+    "harden": "runs",
+    "drafts": "runs",
+    "batch": "runs",
 }
 NOW = "2026-01-02T03:04:05+00:00"
 
