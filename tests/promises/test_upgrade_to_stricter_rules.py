@@ -10,8 +10,10 @@ import pytest
 
 from authoring.people.permissions import OWNER
 from authoring.releases.releases import list_releases
+from authoring.rules.grading.candidates import candidate_of
 from authoring.sets.lost_passes import dismiss_lost_passes
 from authoring.workspace import open_workspace
+from schemas.records import Call, Reply, Solver
 from tests.promises.reading import lost, questions_of
 from tests.promises.surface import HERE
 from tests.promises.tour import WORKSPACE, command
@@ -82,3 +84,21 @@ def test_questions_that_pass_the_new_rules_get_a_new_release_once():
 
     last = list_releases(open_workspace(Path(WORKSPACE)), OWNER, "pilot")[-1].release
     assert exported() == exported() == (last + 1, False)
+
+
+@pytest.mark.parametrize(
+    ("model", "urls", "is_read_whole"),
+    [
+        ("stand-in:top-hit", ["https://a.example/"], False),
+        ("stand-in:top-hit", [], True),
+        ("openai-chat:scripted", ["https://a.example/"], True),
+    ],
+)
+def test_only_the_old_stand_ins_top_hit_needs_no_confidence(model, urls, is_read_whole):
+    reply = Reply(
+        solver=Solver(name="old", model=model, mode="agent"),
+        text="Explanation: I am a stand-in, and took the top search hit.\nExact Answer: Liora Dor",
+        answer="Liora Dor",
+        trace=[Call(tool="search", arguments={"query": "Who?"}, urls=urls)],
+    )
+    assert candidate_of("Who?", ("Ottoline Zeverin",), reply).is_whole_reply == is_read_whole

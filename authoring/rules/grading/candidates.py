@@ -54,7 +54,7 @@ class Candidate(NamedTuple):
 
 def candidate_of(question: str, answers: tuple[str, ...], reply: Reply) -> Candidate | None:
     """Return what must be graded for a reply, or None if it failed and cannot be a solve."""
-    if not reply.text:
+    if not reply.text or _is_old_top_hit(reply):
         return Candidate(reply.answer) if reply.answer else None
     if is_blank(reply.text):
         return None
@@ -64,6 +64,15 @@ def candidate_of(question: str, answers: tuple[str, ...], reply: Reply) -> Candi
         shows_key = find_answer(reply.text, answers)
         return Candidate(reply.text, reply.text, is_whole_reply=True) if shows_key else None
     return candidate
+
+
+def _is_old_top_hit(reply: Reply) -> bool:
+    """Tell whether practice's stand-in gave a hit's title in 0.1.0, when it stated no confidence.
+
+    Such a reply hides nothing beyond its answer, and practice has no judge to read it whole.
+    """
+    is_stand_in = reply.solver.model.startswith("stand-in:") and reply.rules_version == 1
+    return is_stand_in and any(call.urls for call in reply.trace)
 
 
 @lru_cache(maxsize=4096)
