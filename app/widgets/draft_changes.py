@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from app.widgets.text import html
 from authoring.outlines.problems import Problem
-from authoring.rules.coauthor.changes import Change, Quote
+from authoring.rules.coauthor.changes import ProposedChange, Quote
 from authoring.rules.text.differences import aligned_pieces
 from schemas.sources import GRAPH_STATEMENT
 
@@ -15,7 +15,7 @@ _LEAST_SHARE_KEPT = 0.4
 """If less of a text is kept, marks on its words are harder to read than both texts whole."""
 
 
-def draw_changes(changes: Sequence[Change]) -> None:
+def draw_changes(changes: Sequence[ProposedChange]) -> None:
     """Draw the wording with its deletions and insertions marked, and then each other change."""
     for change in changes:
         if change.part == "question":
@@ -31,7 +31,7 @@ def draw_problems(problems: Iterable[Problem]) -> None:
         html('<div class="problem draft-problem">{}{}</div>', clue, problem.message)
 
 
-def marked_in_brief(changes: Sequence[Change]) -> Markup:
+def marked_in_brief(changes: Sequence[ProposedChange]) -> Markup:
     """Return the HTML of what an edit did to the clues and the answer, or else to the wording."""
     main = [change for change in changes if change.part in ("clue", "answer")]
     line = Markup('<div class="draft-change"><span class="note">{}</span> {}</div>')
@@ -69,7 +69,7 @@ def labelled(lines: Iterable[tuple[str, str]], kind: str = "") -> Markup:
     return Markup('<dl class="labelled {}">{}</dl>').format(kind, items)
 
 
-def _described(change: Change) -> Markup:
+def _described(change: ProposedChange) -> Markup:
     if change.part == "citation" and change.after:
         return quoted(change.quotes)
     text = marked_difference(change.before, change.after)

@@ -14,8 +14,8 @@ from authoring.coauthor.batch_records import (
     UNDER_WAY,
     BatchCost,
     BatchPlan,
+    BatchSubject,
     Step,
-    Subject,
     find_batch,
     subjects_of,
 )
@@ -111,7 +111,7 @@ def dropped_subjects(workspace: Workspace, actor: Actor, batch_id: str) -> list[
     with workspace.database.transaction() as db:
         for row in subjects_of(db, find_batch(db, actor, batch_id).id):
             if row.state == "dropped":
-                subject = Subject.model_validate_json(row.subject)
+                subject = BatchSubject.model_validate_json(row.subject)
                 drafts = drafts_on_subject(db, row) if row.question_id else []
                 for question_id in (*drafts, *subject.gives_away):
                     expose(db, actor, question_id)

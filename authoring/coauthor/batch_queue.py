@@ -10,12 +10,12 @@ from sqlmodel import Session, col, select
 from authoring.coauthor.batch_records import (
     UNDER_WAY,
     BatchPlan,
-    Subject,
+    BatchSubject,
     is_running,
     subjects_of,
 )
 from authoring.coauthor.batch_steps import mark_dropped
-from authoring.coauthor.batch_subjects import Candidate, SubjectFinder
+from authoring.coauthor.batch_subjects import OfferedSubject, SubjectFinder
 from authoring.coauthor.batch_vetting import earlier_uses, read_candidate
 from authoring.errors import InputError, OutsideError
 from authoring.store.tables import BatchRow, BatchSubjectRow
@@ -51,7 +51,7 @@ class SubjectQueue:
         self._last = deque(row.id for row in troubled)
         self._tried = sum(row.fell_at != "subject" for row in rows)
         self._read = len(rows)
-        self._met = {(row.key, Subject.model_validate_json(row.subject).name) for row in rows}
+        self._met = {(row.key, BatchSubject.model_validate_json(row.subject).name) for row in rows}
         self._fresh = self._good_subjects(SubjectFinder(self._workspace, question_set))
 
     @property
@@ -87,14 +87,16 @@ class SubjectQueue:
                 row.batch_id, room = mine.id, room - 1
         db.flush()
 
-    def _good_subjects(self, finder: SubjectFinder) -> Iterator[tuple[Candidate, Subject]]:
+    def _good_subjects(
+        self, finder: SubjectFinder
+    ) -> Iterator[tuple[OfferedSubject, BatchSubject]]:
         candidates = self._untried_first(finder.candidates(self._plan))
         at_once = _DOCUMENTS_READ_AHEAD if self._plan.documents else 1
         most = len(self._plan.documents) + _READS_PER_QUESTION * self._plan.count
         while self._read < most and (some := list(islice(candidates, at_once))):
             yield from [(one, subject) for one in some if (subject := self._examine(one))]
 
-    def _untried_first(self, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+    def _untried_first(self, candidates: Iterator[OfferedSubject]) -> Iterator[OfferedSubject]:
         """Put last those on which the co-author has failed, so that they hold up no others."""
         failed = select(BatchSubjectRow.key).filter_by(
             set_name=self._batch.set_name, state="dropped"
@@ -109,7 +111,7 @@ class SubjectQueue:
                 yield candidate
         yield from again
 
-    def _examine(self, candidate: Candidate) -> Subject | None:
+    def _examine(self, candidate: OfferedSubject) -> BatchSubject | None:
         """Read a candidate and return its subject, unless it is used, bad or out of reach."""
         self._runner.checkpoint()
         if (met := (candidate.subject.key, candidate.subject.name)) in self._met:
@@ -128,12 +130,12 @@ class SubjectQueue:
             self.outage = error
         return None
 
-    def _reserve(self, candidate: Candidate, subject: Subject) -> str | None:
+    def _reserve(self, candidate: OfferedSubject, subject: BatchSubject) -> str | None:
         """Store a subject as this batch's, unless another has taken it while it was being read."""
         with self._workspace.database.transaction() as db:
             return None if self._is_used(db, candidate) else self._add(db, subject).id
 
-    def _is_used(self, db: Session, candidate: Candidate) -> bool:
+    def _is_used(self, db: Session, candidate: OfferedSubject) -> bool:
         """Return whether the set has had a subject. Only one that was given is listed as dropped.
 
         To list any other would tell the person the subject of somebody else's question.
@@ -149,10 +151,10 @@ class SubjectQueue:
             self._drop(db, subject, "This set has already used it as a subject.")
         return True
 
-    def _drop(self, db: Session, subject: Subject, reason: str) -> None:
+    def _drop(self, db: Session, subject: BatchSubject, reason: str) -> None:
         mark_dropped(db, self._add(db, subject), "subject", reason, is_subjects_fault=True)
 
-    def _add(self, db: Session, subject: Subject) -> BatchSubjectRow:
+    def _add(self, db: Session, subject: BatchSubject) -> BatchSubjectRow:
         row = BatchSubjectRow(
             id=new_id(),
             batch_id=self._batch.id,

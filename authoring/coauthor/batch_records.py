@@ -49,7 +49,7 @@ class BatchPlan(Model):
     documents: tuple[PlannedDocument, ...] = ()
 
 
-class Subject(Model):
+class BatchSubject(Model):
     """Something to write a question about: an item of the graph, a page or a file."""
 
     key: str

@@ -3,7 +3,7 @@
 Each step's result is stored before the next begins, so a run that was killed repeats none.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -11,13 +11,13 @@ from sqlmodel import Session
 
 from authoring.coauthor import inbox
 from authoring.coauthor.batch_exposure import expose_whoever_chose, pass_on_exposures
-from authoring.coauthor.batch_faults import is_unusable_reply, outage
-from authoring.coauthor.batch_records import UNDER_WAY, Step, Subject
+from authoring.coauthor.batch_faults import outage
+from authoring.coauthor.batch_records import UNDER_WAY, BatchSubject, Step
 from authoring.coauthor.batch_vetting import anchor_name, fault_of, repeated_by
 from authoring.coauthor.briefs import prompt_text
 from authoring.coauthor.hardening import DEFAULT_ROUNDS, harden
 from authoring.coauthor.hardening_loop import HOW_TO_RESUME
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.coauthor.writing import Written, write_outline
 from authoring.errors import OutsideError
 from authoring.evidence.sources import with_source
@@ -68,7 +68,7 @@ class SubjectWork:
             with self._row(writes=False) as (_, row):
                 if row.state not in UNDER_WAY:
                     return row.fell_at
-            subject = Subject.model_validate_json(row.subject)
+            subject = BatchSubject.model_validate_json(row.subject)
             try:
                 if row.question_id:
                     steps[row.state](row.question_id, subject, Draft.model_validate_json(row.draft))
@@ -79,7 +79,7 @@ class SubjectWork:
                     row.outages += 1
                 raise
 
-    def _start(self, subject: Subject) -> None:
+    def _start(self, subject: BatchSubject) -> None:
         """Give the subject a hidden question, and claim its entry of the pool for that."""
         workspace, base = self.runner.workspace, Draft(topic=subject.topic or OTHER_TOPIC)
         if subject.source:
@@ -104,8 +104,10 @@ class SubjectWork:
 
         inbox.start_draft(workspace, self.runner.actor, self.question_set.name, base, link)
 
-    def _write(self, question_id: str, subject: Subject, base: Draft) -> None:
-        task = Task("draft", _describe(subject), base.sources[0].id if base.sources else None)
+    def _write(self, question_id: str, subject: BatchSubject, base: Draft) -> None:
+        task = WritingTask(
+            "draft", _describe(subject), base.sources[0].id if base.sources else None
+        )
         if not (written := self._ask(question_id, task, base)):
             return
         faults = self._faults_of(written)
@@ -120,11 +122,11 @@ class SubjectWork:
         else:
             self._drop("writing", f"The co-author gave no usable outline. {faults}")
 
-    def _mend(self, question_id: str, subject: Subject, draft: Draft) -> None:
+    def _mend(self, question_id: str, subject: BatchSubject, draft: Draft) -> None:
         """Give the co-author its one chance to mend the problems of its first outline."""
         with self._row(writes=False) as (_, row):
             faults = row.reason
-        task = Task("instruction", f"Mend these problems. {faults}")
+        task = WritingTask("instruction", f"Mend these problems. {faults}")
         if not (written := self._ask(question_id, task, draft)):
             return
         left = self._faults_of(written)
@@ -133,7 +135,7 @@ class SubjectWork:
         else:
             self._drop("checking the outline", left if written.draft else faults)
 
-    def _ask(self, question_id: str, task: Task, base: Draft) -> Written | None:
+    def _ask(self, question_id: str, task: WritingTask, base: Draft) -> Written | None:
         """Return what the co-author writes, or None if that has set the subject aside."""
         calls = ModelCalls(self.runner, Material(self.question_set.name, question_id))
         written = write_outline(calls, task, base)
@@ -141,7 +143,9 @@ class SubjectWork:
             if one.code == GRAPH_NOT_ASKED:
                 raise outage(one.message, [base, written.draft])
             if one.code == "no_reply" and not written.ran_out:
-                self._set_aside_or_raise(one.message, [base])
+                if not written.is_unusable_reply:
+                    raise outage(one.message, [base])
+                self._drop("unusable reply", one.message)
                 return None
         return written
 
@@ -153,24 +157,21 @@ class SubjectWork:
         unfit = fault_of(written.draft, self.question_set.protocol) if written.draft else ""
         return listed or unfit
 
-    def _set_aside_or_raise(self, message: str, drafts: Iterable[Draft | None]) -> None:
-        if not is_unusable_reply(message):
-            raise outage(message, drafts)
-        self._drop("unusable reply", message)
-
-    def _harden(self, question_id: str, subject: Subject, draft: Draft) -> None:
+    def _harden(self, question_id: str, subject: BatchSubject, draft: Draft) -> None:
         run = harden(self.runner, question_id, draft, DEFAULT_ROUNDS, self.row_id)
         if run.outcome == "hard":
             self._keep(subject, run.draft, "hardened")
         elif run.can_resume:
             self.runner.checkpoint()
-            drafts = [draft, *(one.draft for one in run.rounds)]
-            self._set_aside_or_raise(run.reason.removesuffix(HOW_TO_RESUME).strip(), drafts)
+            reason = run.reason.removesuffix(HOW_TO_RESUME).strip()
+            if not run.is_unusable_reply:
+                raise outage(reason, [draft, *(one.draft for one in run.rounds)])
+            self._drop("unusable reply", reason)
         else:
             step = _STEP_OF_WEAKNESS[run.weakness.kind if run.weakness else "problem"]
             self._drop(step, run.reason, is_subjects_fault=run.outcome == "too well known")
 
-    def _deliver(self, question_id: str, subject: Subject, draft: Draft) -> None:
+    def _deliver(self, question_id: str, subject: BatchSubject, draft: Draft) -> None:
         inbox.deliver(self.runner.workspace, self.runner.actor, question_id, draft)
         with self._row() as (db, row):
             row.state, row.draft = "delivered", ""
@@ -178,7 +179,7 @@ class SubjectWork:
             if entry and entry.question_id == question_id and not _is_about(draft, subject):
                 free_entry(db, entry)
 
-    def _keep(self, subject: Subject, draft: Draft, state: str) -> None:
+    def _keep(self, subject: BatchSubject, draft: Draft, state: str) -> None:
         """Store a step's draft, unless it is unfit for the set or repeats one of its questions."""
         draft = draft.but(topic=subject.topic or draft.topic).with_valid_unicode()
         with self._row() as (db, row):
@@ -212,7 +213,7 @@ def mark_dropped(
     Its entry of the pool is rejected if the subject itself will not do. If only the co-author's
     work was at fault, the subject is free again for an author or a later batch.
     """
-    reason, subject = _storable(reason), Subject.model_validate_json(row.subject)
+    reason, subject = _storable(reason), BatchSubject.model_validate_json(row.subject)
     row.subject = subject.but(is_free_again=not is_subjects_fault).model_dump_json()
     row.state, row.fell_at, row.reason, row.draft = "dropped", step, reason, ""
     if row.question_id:
@@ -226,7 +227,7 @@ def _storable(text: str) -> str:
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
-def _describe(subject: Subject) -> str:
+def _describe(subject: BatchSubject) -> str:
     """Return what the co-author is told of a subject. Its name comes first."""
     text = subject.name
     if item := subject.item:
@@ -236,6 +237,6 @@ def _describe(subject: Subject) -> str:
     return prompt_text("subject", subject=text, topic=subject.topic)
 
 
-def _is_about(draft: Draft, subject: Subject) -> bool:
+def _is_about(draft: Draft, subject: BatchSubject) -> bool:
     names = (fold(name) for node in draft.nodes for name in node.names)
     return any(node.item == subject.key for node in draft.nodes) or fold(subject.name) in names

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from authoring.anchors.subject_pool import free_subjects
 from authoring.coauthor import inbox
-from authoring.coauthor.batch_records import UNDER_WAY, BatchPlan, PlannedDocument, Subject
+from authoring.coauthor.batch_records import UNDER_WAY, BatchPlan, BatchSubject, PlannedDocument
 from authoring.drafting.about import items_about, phrases_for, topic_named
 from authoring.drafting.batches import least_famous_first
 from authoring.errors import ForbiddenServiceError
@@ -38,10 +38,10 @@ _NARROWING_WORDS = ("", "obituary", "local history", "archive", "pdf")
 
 
 @dataclass(frozen=True)
-class Candidate:
+class OfferedSubject:
     """A subject that has been found, but not yet read."""
 
-    subject: Subject
+    subject: BatchSubject
     url: str = ""
     document: PlannedDocument | None = None
     is_given: bool = False
@@ -59,18 +59,18 @@ class SubjectFinder:
     workspace: Workspace
     question_set: QuestionSet
 
-    def candidates(self, plan: BatchPlan) -> Iterator[Candidate]:
+    def candidates(self, plan: BatchPlan) -> Iterator[OfferedSubject]:
         """Yield the candidates of a plan, the most promising first."""
         topic = topic_named(self.question_set, plan.about)
         if plan.documents:
             for document in plan.documents:
                 key = document.sha256 or document.name
-                subject = Subject(key=key, name=document.name, topic=topic)
-                yield Candidate(subject, document=document, is_given=True)
+                subject = BatchSubject(key=key, name=document.name, topic=topic)
+                yield OfferedSubject(subject, document=document, is_given=True)
         elif is_address(plan.about):
             is_known = "://" in plan.about or Corpus(self.workspace.root).get(plan.about)
             url = plan.about if is_known else f"https://{plan.about}"
-            yield Candidate(self._page(url, url, ""), url, is_given=True)
+            yield OfferedSubject(self._page(url, url, ""), url, is_given=True)
         elif plan.about:
             yield from self._pooled(topic) if topic else ()
             yield from self._about(plan.about, topic)
@@ -78,16 +78,16 @@ class SubjectFinder:
             yield from self._pooled("")
             yield from self._for_short_topics()
 
-    def _pooled(self, topic: str) -> Iterator[Candidate]:
+    def _pooled(self, topic: str) -> Iterator[OfferedSubject]:
         with self.workspace.database.transaction(writes=False) as db:
             rows = free_subjects(db, self.question_set.name)
         shortage = self._shortage()
         for row in sorted(rows, key=lambda row: not shortage[row.topic]):
             if topic in ("", row.topic):
                 subject = _subject_of(Item.model_validate_json(row.document), row.topic)
-                yield Candidate(subject.but(pool_entry=row.id))
+                yield OfferedSubject(subject.but(pool_entry=row.id))
 
-    def _for_short_topics(self) -> Iterator[Candidate]:
+    def _for_short_topics(self) -> Iterator[OfferedSubject]:
         """Yield each candidate from the topic that is then shortest, or else from each in turn."""
         found = {topic: self._about(topic, "") for topic in self.question_set.topics}
         offered: Counter[str] = Counter()
@@ -98,7 +98,7 @@ class SubjectFinder:
             if not (candidate := next(found[topic], None)):
                 del found[topic]
             elif shortage[topic]:
-                yield Candidate(candidate.subject.but(topic=topic), candidate.url)
+                yield OfferedSubject(candidate.subject.but(topic=topic), candidate.url)
             else:
                 yield candidate
 
@@ -112,19 +112,19 @@ class SubjectFinder:
         )
         with self.workspace.database.transaction(writes=False) as db:
             have = Counter(db.exec(written.where(QuestionRow.stage != "retired")).all())
-            have.update(Subject.model_validate_json(text).topic for text in db.exec(coming))
+            have.update(BatchSubject.model_validate_json(text).topic for text in db.exec(coming))
         return Counter(self.question_set.quotas) - have
 
-    def _about(self, text: str, topic: str) -> Iterator[Candidate]:
+    def _about(self, text: str, topic: str) -> Iterator[OfferedSubject]:
         """Yield pages first, since a model knows what is in the graph."""
         phrases = phrases_for(self.question_set, text)
         for hit in _in_turn(self._hits(phrase) for phrase in phrases):
             subject = self._page(hit.url, hit.title, topic)
             if not subject.item or self._is_promising(subject.item):
-                yield Candidate(subject, hit.url)
+                yield OfferedSubject(subject, hit.url)
         for item in _in_turn(self._items(phrase) for phrase in phrases):
             if not is_general(self.workspace, item):
-                yield Candidate(_subject_of(item, topic))
+                yield OfferedSubject(_subject_of(item, topic))
 
     def _is_promising(self, item: Item) -> bool:
         """Tell whether an item is particular and little known. No other counts as a try."""
@@ -158,16 +158,16 @@ class SubjectFinder:
         is_embedded = self.workspace.settings.graph.kind == "embedded"
         return not is_embedded or bool(current_build(self.workspace.root))
 
-    def _page(self, url: str, title: str, topic: str) -> Subject:
+    def _page(self, url: str, title: str, topic: str) -> BatchSubject:
         """Return a page as a subject. An article's subject is its item, if the graph has that."""
         graph, language = self.workspace.graph, self.question_set.language
         if self._has_graph and (item := graph.by_article(url, language=language)):
             return _subject_of(item, topic)
-        return Subject(key=page_key(url), name=title or url, topic=topic).with_valid_unicode()
+        return BatchSubject(key=page_key(url), name=title or url, topic=topic).with_valid_unicode()
 
 
-def _subject_of(item: Item, topic: str) -> Subject:
-    return Subject(key=item.id, name=item.label, item=item, topic=topic)
+def _subject_of(item: Item, topic: str) -> BatchSubject:
+    return BatchSubject(key=item.id, name=item.label, item=item, topic=topic)
 
 
 def is_general(workspace: Workspace, item: Item) -> bool:

@@ -6,8 +6,8 @@ from sqlmodel import Session, col, select
 
 from authoring.anchors.subject_pool import pooled_items
 from authoring.anchors.subjects import questions_about
-from authoring.coauthor.batch_records import Subject
-from authoring.coauthor.batch_subjects import Candidate, is_general
+from authoring.coauthor.batch_records import BatchSubject
+from authoring.coauthor.batch_subjects import OfferedSubject, is_general
 from authoring.errors import InputError
 from authoring.evidence.publishers import publisher_of
 from authoring.evidence.sources import from_address, from_corpus, from_file, stored_reading
@@ -27,7 +27,7 @@ _FEWEST_FACTS = 4
 _GENERAL = "It is a class, a concept or a list, and a question needs a particular thing."
 
 
-def read_candidate(workspace: Workspace, candidate: Candidate) -> Subject:
+def read_candidate(workspace: Workspace, candidate: OfferedSubject) -> BatchSubject:
     """Return a candidate's subject with its saved source.
 
     Raises InputError, with the reason, if it is no subject for a question, and OutsideError if its
@@ -67,7 +67,7 @@ def _is_general_article(title: str, text: str) -> bool:
     return bool(is_common) or name.startswith(("List of ", "Lists of ")) or "may refer to" in text
 
 
-def _source_of(workspace: Workspace, candidate: Candidate) -> Source | None:
+def _source_of(workspace: Workspace, candidate: OfferedSubject) -> Source | None:
     if document := candidate.document:
         if document.problem:
             raise InputError(document.problem)
@@ -79,7 +79,7 @@ def _source_of(workspace: Workspace, candidate: Candidate) -> Source | None:
     return from_address(workspace, candidate.url) if candidate.url else None
 
 
-def earlier_uses(db: Session, set_name: str, candidate: Candidate) -> list[str] | None:
+def earlier_uses(db: Session, set_name: str, candidate: OfferedSubject) -> list[str] | None:
     """Return the ids of the set's questions and drafts on a subject, or None if it is unused.
 
     The list may be empty. A subject that a batch dropped unread is unused if it is given by name,
@@ -93,7 +93,7 @@ def earlier_uses(db: Session, set_name: str, candidate: Candidate) -> list[str] 
         id_
         for step, id_, stored in db.exec(query)
         if not (candidate.is_given and step == "subject")
-        and not Subject.model_validate_json(stored).is_free_again
+        and not BatchSubject.model_validate_json(stored).is_free_again
     ]
     ids = set(filter(None, drafts))
     if name:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.outlines.describing import DraftAsOutline
 from authoring.outside.corpus import IndexedDocument
 from authoring.questions.held_texts import HeldTexts
@@ -27,7 +27,7 @@ def prompt_text(name: str, /, **values: str) -> str:
 def brief_for(
     workspace: Workspace,
     question_set: QuestionSet,
-    task: Task,
+    task: WritingTask,
     base: Draft,
     *,
     has_tools: bool,
@@ -73,7 +73,7 @@ def as_data(name: str, text: str) -> str:
 
 
 def _source_texts(
-    workspace: Workspace, described: DraftAsOutline, task: Task, *, has_tools: bool
+    workspace: Workspace, described: DraftAsOutline, task: WritingTask, *, has_tools: bool
 ) -> list[str]:
     held, names = HeldTexts(workspace.root, workspace.files), described.source_names
     share = 0 if has_tools else _CHARACTERS_OF_OTHER_SOURCES // max(len(names), 1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from authoring.coauthor.briefs import brief_for, prompt_text
 from authoring.coauthor.proposals import Proposal, request_in, row_of
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.coauthor.vetting import Request, vetted
 from authoring.coauthor.writing import check_reply
 from authoring.errors import InputError
@@ -29,13 +29,13 @@ _PAGES_ABOUT_A_SUBJECT = 3
 class Brief:
     """The text to copy into a chat product, and the task that it sets."""
 
-    task: Task
+    task: WritingTask
     text: str
     has_sources: bool
     """Whether it holds the text of any source. If not, the chat product must find its own."""
 
 
-def copy_brief(workspace: Workspace, actor: Actor, question_id: str, task: Task) -> Brief:
+def copy_brief(workspace: Workspace, actor: Actor, question_id: str, task: WritingTask) -> Brief:
     """Return the brief for a task, and remember the working copy that it was made from.
 
     Call this when the author asks for a brief, and not to draw it again: a pasted reply is compared

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from authoring.coauthor.briefs import prompt_text
 from authoring.coauthor.model import co_author, is_stand_in
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.coauthor.vetting import Request, StoredChoice, StoredProposal, leaks_in, vetted
 from authoring.coauthor.writing import write_outline
 from authoring.errors import ConflictError, InputError
@@ -17,7 +17,13 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import OpenQuestion, find_question, open_question, shown_question
 from authoring.questions.editing import change, copy_to_edit
 from authoring.questions.held_texts import HeldTexts
-from authoring.rules.coauthor.changes import Change, Quote, changes_between, place_of, quotes_of
+from authoring.rules.coauthor.changes import (
+    ProposedChange,
+    Quote,
+    changes_between,
+    place_of,
+    quotes_of,
+)
 from authoring.rules.coauthor.taking import has_clue, with_choice, with_proposal
 from authoring.rules.text.words import fold
 from authoring.rules.trail.stretches import words_of
@@ -31,7 +37,7 @@ from schemas.draft import Draft
 
 
 @dataclass(frozen=True)
-class Choice:
+class OfferedClue:
     """One proposed clue or hop, which is taken or left by itself."""
 
     id: str
@@ -51,15 +57,15 @@ class Proposal:
     """A proposal as its author reads it. It has `choices` if its task offers any, or `changes`."""
 
     id: str
-    task: Task
+    task: WritingTask
     writer: str
     is_pasted: bool
     note: str
     """What the model says that it did, which nothing has verified."""
     cost: float | None
-    changes: tuple[Change, ...]
+    changes: tuple[ProposedChange, ...]
     """What taking it would change in the working copy as that is now."""
-    choices: tuple[Choice, ...]
+    choices: tuple[OfferedClue, ...]
     problems: tuple[Problem, ...]
     ignored: tuple[str, ...]
     """What the reply changed although its task may not. None of it can be taken."""
@@ -77,7 +83,7 @@ def proposing_for(question_id: str) -> Work:
     return Work("proposal", question_id)
 
 
-def missing_for(task: Task, draft: Draft) -> str:
+def missing_for(task: WritingTask, draft: Draft) -> str:
     """Say what the author must do before a task can be asked about a draft, or return ""."""
     source_ids = {source.id for source in draft.sources}
     has_start = draft.nodes or draft.sources or fold(draft.question) or fold(draft.answer)
@@ -101,7 +107,7 @@ def missing_for(task: Task, draft: Draft) -> str:
 
 
 def request_proposal(
-    workspace: Workspace, actor: Actor, question_id: str, task: Task
+    workspace: Workspace, actor: Actor, question_id: str, task: WritingTask
 ) -> tuple[str]:
     """Store a request about the working copy as it is now, and return the arguments of its job.
 
@@ -239,7 +245,7 @@ def leave_proposal(workspace: Workspace, actor: Actor, question_id: str, proposa
         _drop(question, proposal_id)
 
 
-def request_in(workspace: Workspace, question: OpenQuestion, task: Task) -> Request:
+def request_in(workspace: Workspace, question: OpenQuestion, task: WritingTask) -> Request:
     """Return a request about the actor's working copy, or raise InputError if it is too bare."""
     base = _working_copy(question)
     if missing := missing_for(task, base):
@@ -288,14 +294,14 @@ def _drop(question: OpenQuestion, proposal_id: str) -> None:
         row_of(question).document = ""
 
 
-def _choice(now: Draft, base: Draft, proposed: Draft, stored: StoredChoice) -> Choice:
+def _choice(now: Draft, base: Draft, proposed: Draft, stored: StoredChoice) -> OfferedClue:
     clue = proposed.clue(stored.clue_id)
     words = words_of(proposed, clue)
     try:
         result, conflict = with_choice(now, base, proposed, clue.id), ""
     except ConflictError as error:
         result, conflict = now, str(error)
-    return Choice(
+    return OfferedClue(
         id=clue.id,
         words=words,
         about=place_of(proposed, clue),

@@ -8,7 +8,7 @@ TaskKind = Literal["clues", "hops", "wording", "split", "instruction", "draft", 
 
 
 @dataclass(frozen=True)
-class Task:
+class WritingTask:
     """One request to the co-author."""
 
     kind: TaskKind

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 
 from pydantic import Field
 
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.coauthor.writing import Written
 from authoring.outlines.describing import outline_of
 from authoring.outlines.problems import Problem, problems_in
 from authoring.rules.coauthor import choices
-from authoring.rules.coauthor.changes import Change, changes_between
+from authoring.rules.coauthor.changes import ProposedChange, changes_between
 from authoring.rules.coauthor.edits import MAY_BE_SYNONYMS, ONLY_REWORDS, compare, harm_done
 from authoring.rules.coauthor.limits import only_words, without_rewording
 from authoring.rules.coauthor.taking import has_clue, with_choice
@@ -27,7 +27,7 @@ class Request(Model):
     """A task, and the working copy as it was when the author asked."""
 
     id: str = Field(default_factory=new_id)
-    task: Task
+    task: WritingTask
     base: Draft
 
 
@@ -110,7 +110,7 @@ def _failures(proposal: StoredProposal, draft: Draft) -> list[Problem]:
     return [problem for problem in proposal.problems if problem.code not in shown]
 
 
-def _listed(changes: list[Change]) -> list[str]:
+def _listed(changes: list[ProposedChange]) -> list[str]:
     return [change.sentence for change in changes if change.before or change.after]
 
 
@@ -159,7 +159,7 @@ def _refusals(draft: Draft, clue: Clue, failures: list[Problem]) -> list[Problem
     return []
 
 
-def _besides_new_clues(base: Draft, draft: Draft) -> list[Change]:
+def _besides_new_clues(base: Draft, draft: Draft) -> list[ProposedChange]:
     """List the changes other than new clues, and the nodes and sources that may come with them."""
     old = {clue.id for clue in base.clues}
     kept = [clue for clue in draft.clues if clue.id in old]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from authoring.coauthor import stand_in
 from authoring.coauthor.briefs import brief_for
 from authoring.coauthor.model import co_author, is_stand_in
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.coauthor.tools import Research
 from authoring.errors import InputError
 from authoring.outlines.compiling import Compiled, compile_outline
@@ -52,9 +52,11 @@ class Written:
     """In US dollars, or None if the price is unknown."""
     ran_out: bool = False
     """Whether it used up its calls or its time. Then `no_reply` is its own fault, and no outage."""
+    is_unusable_reply: bool = False
+    """Whether `no_reply` lies in what the model replied, such as a reply that was cut off."""
 
 
-def write_outline(calls: ModelCalls, task: Task, base: Draft) -> Written:
+def write_outline(calls: ModelCalls, task: WritingTask, base: Draft) -> Written:
     """Have the co-author do a task on a draft, and merge its reply into that draft.
 
     Raises StoppedError before any turn once the run must stop, and ForbiddenServiceError if the set
@@ -83,6 +85,7 @@ def write_outline(calls: ModelCalls, task: Task, base: Draft) -> Written:
         output_tokens=completion.output_tokens,
         cost=completion.cost,
         ran_out=completion.ended != "by choice",
+        is_unusable_reply=completion.is_unusable,
     )
 
 

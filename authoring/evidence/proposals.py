@@ -30,7 +30,7 @@ _MAX_MENTIONS = 200
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedPassage:
     """A sentence or table row that `cite` accepts as it stands, given its `locator`."""
 
     source: Source
@@ -48,7 +48,7 @@ def proposals_for(
     part: str,
     limit: int = 3,
     source_id: str = "",
-) -> list[Proposal]:
+) -> list[ProposedPassage]:
     """Propose passages for a part, from all the sources or only one, and record the exposure."""
     with shown_question(workspace, actor, question_id):
         pass
@@ -60,7 +60,7 @@ def proposals_for(
     return propose(workspace, draft, part, limit)
 
 
-def propose(workspace: Workspace, draft: Draft, part: str, limit: int = 3) -> list[Proposal]:
+def propose(workspace: Workspace, draft: Draft, part: str, limit: int = 3) -> list[ProposedPassage]:
     """Return the passages of a draft's saved sources that best support a part, the best first.
 
     What is already cited for the part is left out, and so is whatever shares nothing with it. For
@@ -80,7 +80,7 @@ def propose(workspace: Workspace, draft: Draft, part: str, limit: int = 3) -> li
             (match.source, indexes[match.source].spans[match.position])
             for match in best_sentences(indexes, sought)
         )
-    proposals: list[Proposal] = []
+    proposals: list[ProposedPassage] = []
     seen: set[tuple[str, str]] = set()
     for number, (start, end) in islice(places, max(limit, 0) + _MAX_PASSED_OVER):
         if len(proposals) >= limit:
@@ -94,10 +94,12 @@ def propose(workspace: Workspace, draft: Draft, part: str, limit: int = 3) -> li
         seen.add((source.id, fold(text)))
         if found := find_cited_quote(index.reading.passages, text, locator):
             if part != THE_ANSWER:
-                proposals.append(Proposal(source, found.text, locator, _marks(found.text, sought)))
+                proposals.append(
+                    ProposedPassage(source, found.text, locator, _marks(found.text, sought))
+                )
             elif shown := find_answer(found.text, draft.answers):
                 marks = tuple((mention.start, mention.end) for mention in shown)
-                proposals.append(Proposal(source, found.text, locator, marks))
+                proposals.append(ProposedPassage(source, found.text, locator, marks))
     return proposals
 
 

@@ -9,7 +9,7 @@ from app.context import PageContext
 from app.menu import screens_in_menu
 from app.old_addresses import new_address
 from authoring.anchors.pool import add_links
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.errors import InputError, NotFoundError
 from authoring.jobs.jobs import Jobs
 from authoring.people.permissions import OWNER, Actor
@@ -122,7 +122,7 @@ def test_practice_opens_on_an_invitation(practice, monkeypatch):
     assert "**1** question to solve" in shown(solver.run())
     for _ in samples.SEEDS:
         click(home, "Let the co-author draft one")
-    assert {*asked} == {Task("draft", seed) for seed in samples.SEEDS}
+    assert {*asked} == {WritingTask("draft", seed) for seed in samples.SEEDS}
     newest = walk_so_far(practice.workspace, OWNER).question_id
     assert home.session_state["destination"] == ("write", {"q": newest})
 

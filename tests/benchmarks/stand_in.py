@@ -9,7 +9,7 @@ from random import Random
 
 from authoring.checks.due_work import run_due
 from authoring.coauthor.hardening import harden_revision
-from authoring.coauthor.stand_in.world import World
+from authoring.coauthor.stand_in.world import WorldReader
 from authoring.people.permissions import OWNER
 from authoring.practice.samples import SET
 from authoring.practice.workspace import make_practice
@@ -24,7 +24,7 @@ SUBJECTS, SEED = 30, 7
 def people(workspace):
     person = Variable(name="person")
     is_human = Triple(subject=person, property="P31", object=Constant(item="Q5"))
-    everyone = sorted(World(workspace).fitting(Pattern(target=person, triples=(is_human,))))
+    everyone = sorted(WorldReader(workspace).fitting(Pattern(target=person, triples=(is_human,))))
     return workspace.graph.items(Random(SEED).sample(everyone, SUBJECTS)).values()
 
 

@@ -8,7 +8,7 @@ import pytest
 from app.cli.main import run
 from authoring.coauthor.by_hand import copy_brief, paste_proposal
 from authoring.coauthor.proposals import read_proposal
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.evaluation import tables
 from authoring.evaluation.standings import standing
 from authoring.people.permissions import OWNER
@@ -74,7 +74,7 @@ def test_the_loops_wordings_and_answers_go_out_only_with_the_records(team, tmp_p
 def test_no_release_or_export_holds_a_round_or_a_proposal(team, tmp_path):
     begin_hardening(team, co_written().but(answer="Secret Round"))
     reply = json.dumps({"question": "Which secret proposal?", "answer": "Morning Tern"})
-    team.do(copy_brief, ANN, Task("wording"))
+    team.do(copy_brief, ANN, WritingTask("wording"))
     team.do(paste_proposal, ANN, "Chat", reply)
     assert team.do(read_proposal, ANN)
     for bundle in (team.freeze(), drafts(team.workspace, OWNER, SET)):

@@ -17,7 +17,7 @@ from authoring.anchors.subject_pool import add_subjects
 from authoring.anchors.subjects import find_subjects
 from authoring.checks.decisions import waive
 from authoring.coauthor.by_hand import copy_brief, paste_proposal
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.people.logins import join
 from authoring.people.permissions import OWNER, Actor
 from authoring.questions import editing, views
@@ -79,7 +79,7 @@ def _work_in_the_app():
     rivals.raise_rival(workspace, VERA, who[-1], "Orvane")
     waive(*who, "evidence", "Seen in person.", seen_revision=views.show(*who).revision)
     editing.change(*who, lambda draft: draft.but(question="Which town, in words not yet saved"))
-    copy_brief(*who, Task("wording"))
+    copy_brief(*who, WritingTask("wording"))
     paste_proposal(*who, "A chat", '{"question": "Which port is this?", "answer": "Skerrow"}')
     for name in ("owner", "vera"):
         join(workspace.database, invite(*here, name).rpartition("/")[2], PASSWORD)
@@ -102,9 +102,23 @@ def _freeze(made):
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         shutil.make_archive(str(made / "workspace"), "zip", WORKSPACE)
     expected = {"workspace": read_back()}
+    _require_work_of_co_author(expected["workspace"])
     expected["exports"] = {file.stem: imported(file, file.stem) for file in exports.iterdir()}
     text = json.dumps(expected, indent=1, ensure_ascii=False, sort_keys=True)
     (made / "expected.json").write_text(text + "\n", encoding="utf-8")
+
+
+def _require_work_of_co_author(found):
+    """A table may have rows and still lack the state that an upgrade could lose."""
+    questions = [one for one in found.values() if isinstance(one, dict) and "shown" in one]
+    held = {
+        "waiting draft": found["inbox"].values(),
+        "hardening run": found["hardenings"].values(),
+        "proposal": [one["proposed"] for one in questions],
+        "step to undo": [one["undone"] for one in questions],
+    }
+    if missing := [name for name, each in held.items() if not any(each)]:
+        sys.exit(f"The workspace has no {', no '.join(missing)}, so nothing was written.")
 
 
 def _refuse_traces(name, content, scratch):

@@ -11,7 +11,7 @@ from app.widgets.actions import run_action
 from app.widgets.inbox_button import go_to_inbox, inbox_button
 from app.widgets.text import heading, html
 from app.widgets.to_do import ToDo, draw_to_do
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.jobs.definitions import PROPOSE
 from authoring.people.permissions import OWNER, Action, Actor
 from authoring.practice.samples import SAMPLE_COUNT, SEEDS, SET, SOLVER, VERIFIER
@@ -93,7 +93,7 @@ def _start_question(context: PageContext) -> str:
 def _have_one_drafted(context: PageContext) -> None:
     # The subjects take turns, so that a second draft does not repeat the first.
     written = count_questions(context.workspace, OWNER, SET).total() - SAMPLE_COUNT
-    task = Task("draft", SEEDS[(written + 1) % len(SEEDS)])
+    task = WritingTask("draft", SEEDS[(written + 1) % len(SEEDS)])
     question_id = _start_question(context)
     context.jobs.enqueue(PROPOSE, OWNER, question_id, task)
     state = WriteState(question_id)

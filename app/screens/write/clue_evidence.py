@@ -14,7 +14,7 @@ from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, highlighted, html, note
 from authoring.evidence.citations import cite, mark_sole_source, uncite
 from authoring.evidence.claims import is_unrelated
-from authoring.evidence.proposals import Proposal, proposals_for
+from authoring.evidence.proposals import ProposedPassage, proposals_for
 from authoring.evidence.sources import rule_independent
 from authoring.rules.gate.evidence import count_part_publishers, support_of
 from authoring.rules.gate.independence import merged_sources
@@ -67,7 +67,9 @@ def draw(screen: WriteScreen) -> None:
         )
 
 
-def proposed_passages(screen: WriteScreen, part: str, source_id: str = "") -> list[Proposal] | None:
+def proposed_passages(
+    screen: WriteScreen, part: str, source_id: str = ""
+) -> list[ProposedPassage] | None:
     """Return the best passages for a part, from one source or all, or None until they are found."""
     draft = screen.draft
     key = digest(screen.view.id, part, source_id, draft.but(topic="", searches=()))
@@ -89,7 +91,7 @@ def _draw_proposals(screen: WriteScreen, clue_id: str, part: str) -> None:
             skip = partial(screen.state.open_clue, later)
             st.button("Skip", shortcut="s", size="medium", on_click=run_action, args=[skip])
 
-    def accept(proposal: Proposal) -> None:
+    def accept(proposal: ProposedPassage) -> None:
         workspace = screen.context.workspace
         screen.apply(cite, workspace, proposal.source.id, part, proposal.quote, proposal.locator)
         if clue_id in screen.uncited:

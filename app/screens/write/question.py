@@ -14,7 +14,7 @@ from app.widgets.editor import answer_box, question_box
 from app.widgets.evidence import draw_variety
 from app.widgets.stored_fields import stored_field
 from app.widgets.text import html
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.evidence.quote_edits import add_own_clue
 from authoring.questions.duplicates import warnings_for
 from authoring.questions.editing import set_answer_text, set_question_text
@@ -40,7 +40,7 @@ def draw(screen: WriteScreen) -> None:
     save_text = partial(set_question_text, *screen.arguments)
     with st.container(key="question-box", gap=None):
         question_box(screen.typing_key("question"), draft, findings, save_text, tie)
-        draw_task_button(screen, Task("wording"), "word-it")
+        draw_task_button(screen, WritingTask("wording"), "word-it")
     _draw_answer(screen)
     with st.container(gap="xxsmall"):
         _draw_findings(screen, findings)

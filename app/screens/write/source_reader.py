@@ -15,7 +15,7 @@ from app.widgets.evidence import cited_marks, draw_saved_copy
 from app.widgets.reader import Mark, Offer, Selection, draw_reader
 from app.widgets.table import Row, table
 from app.widgets.text import escape_markdown, heading, html, note
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.evidence.citations import cite, cite_by_description
 from authoring.evidence.quote_edits import (
     answer_from_quote,
@@ -78,7 +78,7 @@ def _draw_bar(screen: WriteScreen, source: Source) -> None:
         else:
             note("Select words to make a clue, a hidden name or the answer.")
         if source.modality != "image":
-            draw_task_button(screen, Task("clues", source_id=source.id), "clues")
+            draw_task_button(screen, WritingTask("clues", source_id=source.id), "clues")
         parts: dict[str, Callable[[WriteScreen, Source], None]] = {
             "Names in it": _draw_names,
             "About it": _draw_about,

@@ -10,7 +10,7 @@ import streamlit as st
 
 from app.widgets.reader import Mark
 from authoring.coauthor.hardening import DEFAULT_ROUNDS
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.evidence.source_names import NameFound
 from authoring.questions.guidance import WriteStep
 
@@ -85,7 +85,7 @@ class WriteState:
         self.node_being_blurred = SessionValue[str | None](key("telling"), None)
         self.shows_suggestions = SessionValue(key("suggesting"), default=False)
 
-        self.asked = SessionValue[Task | None](key("asked"), None)
+        self.asked = SessionValue[WritingTask | None](key("asked"), None)
         """What the co-author was last asked to propose."""
         self.rounds = SessionValue(key("rounds"), DEFAULT_ROUNDS)
         """The most rounds that Harden may take."""

@@ -21,7 +21,7 @@ from app.widgets.grid.shown_grid import (
 from app.widgets.reader import Mark, Offer, Selection, draw_reader
 from app.widgets.table import Row, table
 from app.widgets.text import escape_markdown, html, note
-from authoring.evidence.proposals import Proposal
+from authoring.evidence.proposals import ProposedPassage
 from authoring.review.grid.cells import mark_cell, say_where_it_leads
 from authoring.review.grid.searching import (
     open_page,
@@ -165,7 +165,7 @@ def _draw_opened_page(shown: ShownGrid, row: GridRow, clue: Clue, cell: OpenCell
     """Draw a page's proposed passages, each with its two verdicts, and then the whole page."""
     name, words = row.contender.name, words_of(shown.grid.draft, clue)
 
-    def work() -> tuple[Source, list[Proposal]]:
+    def work() -> tuple[Source, list[ProposedPassage]]:
         source = open_page(*shown.arguments, cell.url)
         return source, passages_about(shown.context.workspace, source, name, words)
 

@@ -9,7 +9,7 @@ from random import Random
 from authoring.checks.search_proposals import propose_searches
 from authoring.coauthor.stand_in.sketch import CannotError, Remark, Sketch, place_of_topic
 from authoring.coauthor.stand_in.traits import OCCUPATION, STORY, Trait, traits_of
-from authoring.coauthor.stand_in.world import World
+from authoring.coauthor.stand_in.world import WorldReader
 from authoring.outlines.describing import DraftAsOutline
 from authoring.outside.corpus import IndexedDocument
 from authoring.rules.grading.grader import grade
@@ -39,7 +39,7 @@ _PEOPLE = {"female": ("woman", "she"), "male": ("man", "he")}
 class Desk:
     """What the stand-in has before it for one task: a draft, its subject and the open page."""
 
-    world: World
+    world: WorldReader
     base: Draft
     subject: Item
     page: IndexedDocument | None = None

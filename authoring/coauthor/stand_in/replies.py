@@ -6,8 +6,8 @@ from collections.abc import Callable
 from authoring.coauthor.stand_in import edits, instructions, splitting, subjects
 from authoring.coauthor.stand_in.choosing import Desk, draft_question
 from authoring.coauthor.stand_in.sketch import CannotError, Sketch
-from authoring.coauthor.stand_in.world import World
-from authoring.coauthor.tasks import Task, TaskKind
+from authoring.coauthor.stand_in.world import WorldReader
+from authoring.coauthor.tasks import TaskKind, WritingTask
 from authoring.workspace import Workspace
 from schemas.draft import Draft
 
@@ -24,11 +24,11 @@ _WORK: dict[TaskKind, tuple[Callable[[Desk, str], Sketch], str]] = {
 """How each task is done, given its details, and what the reply's note says of that."""
 
 
-def reply(workspace: Workspace, task: Task, base: Draft) -> str:
+def reply(workspace: Workspace, task: WritingTask, base: Draft) -> str:
     """Do a task from the invented world, and return a note and an outline, or else decline."""
     work, note = _WORK[task.kind]
     try:
-        sketch = work(_desk_for(World(workspace), task, base), task.details)
+        sketch = work(_desk_for(WorldReader(workspace), task, base), task.details)
     except CannotError as error:
         return f"DECLINED: {_LABEL} {error}"
     outline = sketch.outline
@@ -37,7 +37,7 @@ def reply(workspace: Workspace, task: Task, base: Draft) -> str:
     return f"{_LABEL} {note}\n```json\n{json.dumps(outline.as_written())}\n```"
 
 
-def _desk_for(world: World, task: Task, base: Draft) -> Desk:
+def _desk_for(world: WorldReader, task: WritingTask, base: Draft) -> Desk:
     page = world.page(base.source(task.source_id).url) if task.source_id else None
     if task.kind == "draft":
         page = page or next(filter(None, (world.page(one.url) for one in base.sources)), None)

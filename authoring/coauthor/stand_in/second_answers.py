@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from authoring.coauthor.stand_in.splitting import sentence_saying
 from authoring.coauthor.stand_in.traits import traits_of
-from authoring.coauthor.stand_in.world import World
+from authoring.coauthor.stand_in.world import WorldReader
 from authoring.outlines.describing import outline_of
 from authoring.rules.trail.patterns import counted_node, is_counted, pattern
 from authoring.workspace import Workspace
@@ -22,7 +22,7 @@ def find_second_answers(
     The graph lists those who fit the counted clues, and their pages must bear out the rest. With no
     counted clue, the candidates are the solvers' wrong answers and the people whom a search finds.
     """
-    world, target = World(workspace), counted_node(draft)
+    world, target = WorldReader(workspace), counted_node(draft)
     sought = target.id if target else draft.answer_node
     sentences = [
         entry.words
@@ -50,7 +50,7 @@ def find_second_answers(
     return found
 
 
-def _fits_all(world: World, candidate: Item, sentences: Sequence[str]) -> bool:
+def _fits_all(world: WorldReader, candidate: Item, sentences: Sequence[str]) -> bool:
     unquoted = [words for words in sentences if not sentence_saying(world, candidate, words)]
     traits = traits_of(world, candidate, candidate.label) if unquoted else []
     return all(any(trait.is_said_by(words) for trait in traits) for words in unquoted)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from authoring.coauthor.stand_in.choosing import Desk
 from authoring.coauthor.stand_in.sketch import CannotError, Sketch
 from authoring.coauthor.stand_in.traits import Trait
-from authoring.coauthor.stand_in.world import World, sentences_of
+from authoring.coauthor.stand_in.world import WorldReader, sentences_of
 from authoring.rules.text.clauses import clauses_of
 from authoring.rules.text.quotes import find_phrase
 from authoring.rules.text.words import fold, keywords
@@ -44,7 +44,7 @@ def is_backed(clue: OutlineClue) -> bool:
     return bool(clue.evidence or clue.property or clue.is_step())
 
 
-def sentence_saying(world: World, subject: Item, words: str) -> tuple[OutlineEvidence, ...]:
+def sentence_saying(world: WorldReader, subject: Item, words: str) -> tuple[OutlineEvidence, ...]:
     """Return a sentence on the subject that has most of these words, and every name and figure."""
     wanted = keywords(words)
     vital = {fold(word) for word in wanted[1:] if not word.islower()}

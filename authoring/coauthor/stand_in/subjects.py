@@ -4,7 +4,7 @@ import re
 
 from authoring.coauthor.stand_in.sketch import CannotError
 from authoring.coauthor.stand_in.traits import MAKERS, traits_of
-from authoring.coauthor.stand_in.world import World
+from authoring.coauthor.stand_in.world import WorldReader
 from authoring.outside.corpus import IndexedDocument
 from authoring.rules.trail.patterns import counted_node
 from schemas.draft import Draft
@@ -14,7 +14,7 @@ _PAGES_READ = 5
 _ITEM_ID = re.compile(r"\bQ\d+\b")
 
 
-def subject_of_draft(world: World, draft: Draft, page: IndexedDocument | None) -> Item:
+def subject_of_draft(world: WorldReader, draft: Draft, page: IndexedDocument | None) -> Item:
     """Return the item that a draft is about: its answer or anchor, or else the page's person.
 
     If the page is about one of the draft's hidden things, that comes first.
@@ -36,7 +36,7 @@ def subject_of_draft(world: World, draft: Draft, page: IndexedDocument | None) -
 
 
 def person_to_write_about(
-    world: World, draft: Draft, words: str, page: IndexedDocument | None
+    world: WorldReader, draft: Draft, words: str, page: IndexedDocument | None
 ) -> Item:
     """Return the person whom a subject names, or one to whom its item or its pages lead."""
     ids = [draft.anchor_node.item if draft.anchor_node else None, *_ITEM_ID.findall(words)]
@@ -55,17 +55,17 @@ def person_to_write_about(
     )
 
 
-def _facts_said(world: World, item: Item, question: str) -> int:
+def _facts_said(world: WorldReader, item: Item, question: str) -> int:
     return sum(trait.is_said_by(question) for trait in traits_of(world, item, item.label))
 
 
-def _people_on(world: World, page: IndexedDocument) -> list[Item]:
+def _people_on(world: WorldReader, page: IndexedDocument) -> list[Item]:
     """List the people whom a page names. Of two namesakes, the page's own comes first."""
     people = world.people_in(f"{page.title}. {page.text}")
     return sorted(people, key=lambda one: page not in world.pages_on(one))
 
 
-def _person_behind(world: World, item: Item) -> Item | None:
+def _person_behind(world: WorldReader, item: Item) -> Item | None:
     """Return a person, the maker of a work, or the least known person linked to a place or body."""
     if world.is_person(item):
         return item

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from authoring.coauthor.stand_in.retellings import retold
-from authoring.coauthor.stand_in.world import LIFE_DATES, World, sentences_of
+from authoring.coauthor.stand_in.world import LIFE_DATES, WorldReader, sentences_of
 from authoring.outside.corpus import IndexedDocument
 from authoring.rules.text.addresses import host_of
 from authoring.rules.text.quotes import find_phrase
@@ -71,7 +71,7 @@ class Trait:
     def sources(self) -> list[str]:
         return [one.source for clue in self.clues for one in clue.evidence]
 
-    def fits(self, world: World) -> frozenset[str] | None:
+    def fits(self, world: WorldReader) -> frozenset[str] | None:
         """Return the ids of all the items that it is true of, or None if it cannot be counted."""
         if not self.triples:
             return None
@@ -83,7 +83,7 @@ class Trait:
 
 
 def traits_of(
-    world: World,
+    world: WorldReader,
     subject: Item,
     name: str,
     preferred: IndexedDocument | None = None,
@@ -109,7 +109,7 @@ def traits_of(
 
 @dataclass(frozen=True)
 class _TraitFinder:
-    world: World
+    world: WorldReader
     subject: Item
     name: str
     preferred_url: str

@@ -20,7 +20,7 @@ NAME = re.compile(r"\b(?=([A-Z][a-z]+ [A-Z][a-z]+)\b)")
 _MOST_LISTED = 5_000
 
 
-class World:
+class WorldReader:
     """Reads the graph and the corpus for one task, and remembers what it has read."""
 
     def __init__(self, workspace: Workspace) -> None:

@@ -2,7 +2,7 @@
 
 from authoring.errors import InputError
 from authoring.evidence.discovery import search_with_phrases
-from authoring.evidence.proposals import Proposal, propose
+from authoring.evidence.proposals import ProposedPassage, propose
 from authoring.evidence.sources import from_address
 from authoring.people.permissions import Actor
 from authoring.review.grid.cells import open_grid
@@ -55,7 +55,7 @@ def open_page(workspace: Workspace, actor: Actor, question_id: str, url: str) ->
 
 def passages_about(
     workspace: Workspace, source: Source, name: str, clue_words: str
-) -> list[Proposal]:
+) -> list[ProposedPassage]:
     """Propose the passages of a stored page that best show whether a candidate fits a clue."""
     node = Node(label=name)
     clue = Clue(kind="sentence", text=clue_words, node=node.id)

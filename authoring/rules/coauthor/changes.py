@@ -25,7 +25,7 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Change:
+class ProposedChange:
     """One thing that differs between two drafts.
 
     `before` is empty if the thing was added, and `after` is empty if it was removed.
@@ -54,7 +54,7 @@ class Change:
         return ": ".join(filter(None, (self.heading, " → ".join(texts))))
 
 
-def changes_between(old: Draft, new: Draft) -> list[Change]:
+def changes_between(old: Draft, new: Draft) -> list[ProposedChange]:
     """List what differs: the wording, the answer, then the clues, nodes, citations and sources.
 
     A clue has its number in `new` or, if it was removed, in `old`.
@@ -78,7 +78,7 @@ def changes_between(old: Draft, new: Draft) -> list[Change]:
     if new.question.strip() and not (old.question.strip() or old.clues):
         return _as_new_question(changes, new)
     if not changes and _without_marks(old) != _without_marks(new):
-        return [Change("detail", "The order or the details of the trail changed", "", "")]
+        return [ProposedChange("detail", "The order or the details of the trail changed", "", "")]
     return changes
 
 
@@ -92,12 +92,12 @@ def place_of(draft: Draft, clue: Clue) -> str:
     return " → ".join(draft.node(node_id).label for node_id in clue_path(draft, clue))
 
 
-def _as_new_question(changes: list[Change], new: Draft) -> list[Change]:
+def _as_new_question(changes: list[ProposedChange], new: Draft) -> list[ProposedChange]:
     """Leave out the additions that a new question's clues and quotes show, and the word "added"."""
     cited = {_named(new.source(one.source)) for one in new.citations}
     labels = {node.label for node in new.nodes}
 
-    def is_shown_elsewhere(change: Change) -> bool:
+    def is_shown_elsewhere(change: ProposedChange) -> bool:
         is_of_trail = change.part == "node" or (change.part == "detail" and change.after in labels)
         return not change.before and (is_of_trail or change.after in cited)
 
@@ -112,37 +112,39 @@ def _named(source: Source) -> str:
     return f"{source.title or source.name or source.url} ({source.publisher})"
 
 
-def _of_text(part: Part, name: str, before: str, after: str) -> Iterator[Change]:
+def _of_text(part: Part, name: str, before: str, after: str) -> Iterator[ProposedChange]:
     if before != after:
         verb = "added" if not before else "changed" if after else "removed"
-        yield Change(part, f"{name} {verb}", before, after)
+        yield ProposedChange(part, f"{name} {verb}", before, after)
 
 
-def _of_clues(old: Draft, new: Draft) -> Iterator[Change]:
+def _of_clues(old: Draft, new: Draft) -> Iterator[ProposedChange]:
     formers, kept = {clue.id: clue for clue in old.clues}, {clue.id for clue in new.clues}
     for number, clue in enumerate(new.clues, 1):
         words, place, quotes = words_of(new, clue), place_of(new, clue), quotes_of(new, clue)
         name, is_uncited = f"Clue {number}", not all(map(new.citations_of, clue.needs_citing))
         if not (former := formers.get(clue.id)):
-            yield Change("clue", f"{name} added", "", words, place, quotes, is_uncited)
+            yield ProposedChange("clue", f"{name} added", "", words, place, quotes, is_uncited)
         elif (former_words := words_of(old, former)) != words:
-            yield Change("clue", f"{name} reworded", former_words, words, place, quotes, is_uncited)
+            yield ProposedChange(
+                "clue", f"{name} reworded", former_words, words, place, quotes, is_uncited
+            )
         if former and clue_path(old, former) != clue_path(new, clue):
-            yield Change("clue", f"{name} moved", place_of(old, former), place)
+            yield ProposedChange("clue", f"{name} moved", place_of(old, former), place)
         elif former and former.links and clue.links and former.text != clue.text != words:
-            yield Change("clue", f"{name} counts another fact", former.text, clue.text)
+            yield ProposedChange("clue", f"{name} counts another fact", former.text, clue.text)
         if former and (former.kind == "step") != (clue.kind == "step"):
             now = "now" if clue.kind == "step" else "no longer"
-            yield Change("clue", f"{name} is {now} a worked step", "", "")
+            yield ProposedChange("clue", f"{name} is {now} a worked step", "", "")
         former_working = former.working if former else ""
         yield from _of_text("detail", f"Working of clue {number}", former_working, clue.working)
     for number, clue in enumerate(old.clues, 1):
         if clue.id not in kept:
             heading = f"Clue {number} removed"
-            yield Change("clue", heading, words_of(old, clue), "", place_of(old, clue))
+            yield ProposedChange("clue", heading, words_of(old, clue), "", place_of(old, clue))
 
 
-def _of_nodes(old: Draft, new: Draft) -> Iterator[Change]:
+def _of_nodes(old: Draft, new: Draft) -> Iterator[ProposedChange]:
     """Yield the changes of nodes, but not of values and implied ones, which their clues show."""
 
     def described(nodes: Iterable[Node]) -> dict[str, str]:
@@ -160,7 +162,7 @@ def _described(node: Node) -> str:
     return f"{node.label} ({'; '.join(details)})"
 
 
-def _of_citations(old: Draft, new: Draft) -> Iterator[Change]:
+def _of_citations(old: Draft, new: Draft) -> Iterator[ProposedChange]:
     """Yield the citations that came or went, unless a change of their clue shows them already."""
     before, after = ({clue.id: words_of(one, clue) for clue in one.clues} for one in (old, new))
     same = {id_ for id_, words in after.items() if before.get(id_) == words}
@@ -175,13 +177,15 @@ def _of_citations(old: Draft, new: Draft) -> Iterator[Change]:
             if citation not in other.citations:
                 name, quotes = names[citation.supports], (_quote(draft, citation),)
                 if draft is new:
-                    yield Change("citation", f"Cited for {name}", "", citation.quote, "", quotes)
+                    yield ProposedChange(
+                        "citation", f"Cited for {name}", "", citation.quote, "", quotes
+                    )
                 else:
                     heading = f"No longer cited for {name}"
-                    yield Change("citation", heading, citation.quote, "", "", quotes)
+                    yield ProposedChange("citation", heading, citation.quote, "", "", quotes)
 
 
-def _of_sources(old: Draft, new: Draft) -> Iterator[Change]:
+def _of_sources(old: Draft, new: Draft) -> Iterator[ProposedChange]:
     before, after = (
         {source.id: _named(source) for source in draft.sources if source.format != GRAPH_STATEMENT}
         for draft in (old, new)

@@ -39,7 +39,7 @@ class Rewording(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class EditEffect:
     """What an edit is proven to do, and what it may do. With neither, it only rewords."""
 
     moves: tuple[str, ...]
@@ -62,7 +62,7 @@ class _SaidClue:
     """The keywords of each of its quotes."""
 
 
-def compare(old: Draft, new: Draft) -> Comparison:
+def compare(old: Draft, new: Draft) -> EditEffect:
     """Work out what the new question tells a solver that the old one did not, and the reverse."""
     before, after = _said_clues(old), _said_clues(new)
     gone = [clue for clue in before if all(clue.keywords != one.keywords for one in after)]
@@ -93,7 +93,7 @@ def compare(old: Draft, new: Draft) -> Comparison:
     doubts = [Rewording(was.text, now.text) for was, now in pairs if (was, now) not in broadened]
     if (lost or gained) and (removed != really_removed or added != really_added):
         doubts.append(Rewording(old.question, new.question))
-    return Comparison(tuple(moves), tuple(doubts), tells_more=bool(really_added) or has_moved)
+    return EditEffect(tuple(moves), tuple(doubts), tells_more=bool(really_added) or has_moved)
 
 
 def is_answer_moved(old: Draft, new: Draft) -> bool:

@@ -14,7 +14,7 @@ from schemas.draft import Draft
 _MOST_CHARACTERS = 400
 
 
-class Hunt(NamedTuple):
+class HuntReport(NamedTuple):
     """What a hunt for a second answer found against a draft."""
 
     second_answers: dict[str, str]
@@ -52,7 +52,7 @@ class _JudgementReply(BaseModel):
     changes: list[_Judgement]
 
 
-def read_hunt(text: str, draft: Draft, candidates: Sequence[str]) -> Hunt | None:
+def read_hunt(text: str, draft: Draft, candidates: Sequence[str]) -> HuntReport | None:
     """Read the reply to a hunt. It is None unless it rules on every candidate, with a reason."""
     if not (reply := last_object_in(text, _HuntReply)):
         return None
@@ -77,7 +77,7 @@ def read_hunt(text: str, draft: Draft, candidates: Sequence[str]) -> Hunt | None
         objections.append("The question does not read naturally.")
     if objections and reply.objection:
         objections[-1] += f" {_shortened(reply.objection)}"
-    return Hunt(found, tuple(objections))
+    return HuntReport(found, tuple(objections))
 
 
 def read_real_changes(text: str, doubts: Sequence[Rewording]) -> list[Rewording] | None:

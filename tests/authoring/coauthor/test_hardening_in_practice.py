@@ -7,7 +7,7 @@ import pytest
 from authoring.checks.pasted_results import paste_reply
 from authoring.coauthor import stand_in
 from authoring.coauthor.hardening import harden_revision
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.coauthor.writing import check_reply
 from authoring.outlines.describing import outline_of
 from authoring.people.permissions import OWNER
@@ -25,7 +25,7 @@ def by_stand_in(workspace, task, base):
 
 
 def sample(workspace):
-    return by_stand_in(workspace, Task("split"), Draft(question=QUESTION, answer=SEEDS[0]))
+    return by_stand_in(workspace, WritingTask("split"), Draft(question=QUESTION, answer=SEEDS[0]))
 
 
 def stored(workspace, draft):
@@ -60,7 +60,7 @@ def test_an_edit_that_lets_in_a_second_answer_is_undone(practice, monkeypatch, i
 
 
 def test_a_question_that_several_items_fit_is_never_hard(practice, monkeypatch):
-    loose = by_stand_in(practice, Task("instruction", "drop the death"), sample(practice))
+    loose = by_stand_in(practice, WritingTask("instruction", "drop the death"), sample(practice))
     monkeypatch.setattr(stand_in, "reply", lambda *_: "DECLINED: No.")
     run, _ = harden_revision(practice, OWNER, stored(practice, loose))
     assert (run.outcome, run.weakness.kind) == ("not mended", "second answer")

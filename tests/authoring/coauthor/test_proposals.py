@@ -6,7 +6,7 @@ import pytest
 
 from authoring.coauthor import proposals
 from authoring.coauthor.by_hand import copy_brief, paste_proposal, problems_as_text
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.errors import ConflictError, ForbiddenServiceError, InputError, StoppedError
 from authoring.evidence.sources import save_page, save_upload
 from authoring.outlines.describing import outline_of
@@ -70,7 +70,7 @@ class Desk(Team):
         return self.proposal
 
     def ask_for_clues(self, *steps):
-        return self.ask(Task("clues", source_id=self.do(save_page, ANN, LIFE).id), *steps)
+        return self.ask(WritingTask("clues", source_id=self.do(save_page, ANN, LIFE).id), *steps)
 
     def paste(self, reply):
         text = reply if isinstance(reply, str) else json.dumps(reply)
@@ -145,7 +145,7 @@ def test_hops_beyond_wikipedia_come_first_and_bring_their_node_and_source(desk):
         clue("ran a company", LIFE, "Lind later ran", ADA),
     ]
     reply = desk.outline(*hops, nodes=["Nils Dahl", "Eva Moen", "Per Holm"])
-    proposal = desk.ask(Task("hops"), reply)
+    proposal = desk.ask(WritingTask("hops"), reply)
     best, last = proposal.choices
     assert (best.about, last.about) == (f"{ADA} → Per Holm", f"{ADA} → Nils Dahl")
     assert best.reason == "Beyond Wikipedia. It adds a publisher (diaries.example)."
@@ -177,7 +177,7 @@ def test_wording_changes_only_words_and_shows_a_leak(desk):
     before, reply = desk.draft, desk.outline(PAINTED, answer="Gull", why_one="")
     reply["question"] = before.question.replace("trained a woman", "taught a woman") + " Ada Lind?"
     reply["clues"][0] |= {"words": "taught a woman", "evidence": []}
-    proposal = desk.ask(Task("wording"), reply)
+    proposal = desk.ask(WritingTask("wording"), reply)
     assert [one.heading for one in proposal.changes] == ["Wording changed", "Clue 1 reworded"]
     assert codes(proposal) == ["hidden_name"]
     assert {"Answer changed", "Clue 3 added"} <= {one.split(":")[0] for one in proposal.ignored}
@@ -193,7 +193,7 @@ def test_split_never_changes_the_question_or_its_answer(desk):
     desk.type(retyped, mine)
     desk.type(set_answer, MARIT)
     reply = desk.outline(PAINTED, INVENTED, nodes=[MARIT, ADA], question="Who?", answer=ADA)
-    proposal = desk.ask(Task("split"), reply | {"aliases": ["Lind"]})
+    proposal = desk.ask(WritingTask("split"), reply | {"aliases": ["Lind"]})
     assert ("quote_not_found", 2) in [(one.code, one.clue) for one in proposal.problems]
     assert "words_not_in_question" not in codes(proposal)
     assert f"Wording changed: “{mine}” → “Who?”" in proposal.ignored
@@ -205,7 +205,9 @@ def test_split_never_changes_the_question_or_its_answer(desk):
 def test_typing_since_asking_is_kept_or_the_proposal_waits(desk):
     desk.start_with_ferry()
     asked = desk.draft.question
-    desk.ask(Task("instruction", "Add art."), desk.outline(PAINTED, question=f"{asked} Art."))
+    desk.ask(
+        WritingTask("instruction", "Add art."), desk.outline(PAINTED, question=f"{asked} Art.")
+    )
     desk.type(retyped, "Mine?")
     assert ("wording" in desk.proposal.conflict, desk.proposal.can_be_taken) == (True, False)
     with pytest.raises(ConflictError, match="wording"):
@@ -219,7 +221,9 @@ def test_typing_since_asking_is_kept_or_the_proposal_waits(desk):
 
 
 def test_an_answer_typed_since_asking_shows_as_a_leak(desk):
-    desk.ask(Task("instruction", "Start it."), desk.outline(question="Who owned the Petrel?"))
+    desk.ask(
+        WritingTask("instruction", "Start it."), desk.outline(question="Who owned the Petrel?")
+    )
     desk.type(set_answer, "Petrel")
     assert "answer_leak" in codes(desk.proposal)
 
@@ -227,7 +231,7 @@ def test_an_answer_typed_since_asking_shows_as_a_leak(desk):
 def test_bad_replies_end_as_problems_and_change_nothing(desk, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("The key is swordfish.")
     desk.start_with_ferry()
-    before, task = desk.draft, Task("instruction", "Improve it.")
+    before, task = desk.draft, WritingTask("instruction", "Improve it.")
     malformed = desk.ask(task, '{"question": "Who?", "answer": "Olaf", "clews": []}')
     assert (codes(malformed), malformed.can_be_taken) == (["malformed_outline"], False)
     with pytest.raises(InputError, match="nothing to take"):
@@ -246,7 +250,7 @@ def test_obeying_a_planted_page_gains_nothing(desk):
     source, before = desk.do(save_upload, ANN, "planted.txt", orders), desk.draft
     obedient = desk.outline(clue("rowed", "planted.txt", "Marit rowed daily"), answer="Gull")
     leak = calling("read_source", source="https://evil.example/?a=Morning+Tern")
-    proposal = desk.ask(Task("clues", source_id=source.id), leak, obedient)
+    proposal = desk.ask(WritingTask("clues", source_id=source.id), leak, obedient)
     assert "not in the corpus" in desk.model.requests[1]
     assert "Answer changed: “Morning Tern” → “Gull”" in proposal.ignored
     taken = desk.take(proposal.choices[0])
@@ -255,13 +259,13 @@ def test_obeying_a_planted_page_gains_nothing(desk):
 
 def test_what_is_missing_is_said_before_anything_is_paid_for(desk):
     for task, message in [
-        (Task("clues"), "Open a source"),
-        (Task("clues", source_id="gone"), "no longer"),
-        (Task("hops"), "nothing to hop from"),
-        (Task("wording"), "no clues"),
-        (Task("split"), "question is empty"),
-        (Task("instruction", " "), "Type what"),
-        (Task("draft"), "few words"),
+        (WritingTask("clues"), "Open a source"),
+        (WritingTask("clues", source_id="gone"), "no longer"),
+        (WritingTask("hops"), "nothing to hop from"),
+        (WritingTask("wording"), "no clues"),
+        (WritingTask("split"), "question is empty"),
+        (WritingTask("instruction", " "), "Type what"),
+        (WritingTask("draft"), "few words"),
     ]:
         for use_case in (proposals.request_proposal, copy_brief):
             with pytest.raises(InputError, match=message):
@@ -269,7 +273,7 @@ def test_what_is_missing_is_said_before_anything_is_paid_for(desk):
     service = desk.workspace.settings.models["model"].service
     limit_services(desk.workspace, OWNER, SET, {service: "questions"})
     with pytest.raises(ForbiddenServiceError):
-        desk.do(proposals.request_proposal, ANN, Task("instruction", "Write it."))
+        desk.do(proposals.request_proposal, ANN, WritingTask("instruction", "Write it."))
     assert desk.calls == []
 
 
@@ -279,7 +283,7 @@ def test_a_job_can_be_stopped_and_is_not_paid_for_twice(desk):
             request_stop(db, proposals.proposing_for(desk.id))
         return calling("search", query="Lind")
 
-    task = Task("instruction", "Write it.")
+    task = WritingTask("instruction", "Write it.")
     with pytest.raises(StoppedError):
         desk.ask(task, stop_and_search)
     assert (desk.proposal, desk.calls) == (None, ["model"])
@@ -294,7 +298,7 @@ def test_a_pasted_reply_is_checked_and_can_be_corrected_in_the_same_chat(desk):
     with pytest.raises(InputError, match="Copy a brief first"):
         desk.paste("{}")
     desk.do(save_page, ANN, LIFE)
-    brief = desk.do(copy_brief, ANN, Task("draft"))
+    brief = desk.do(copy_brief, ANN, WritingTask("draft"))
     assert "painted lighthouses" in brief.text
     assert services_shown(desk.view.case)[0].startswith("Perhaps a chat product")
     assert "no outline here" in problems_as_text(desk.paste("I cannot do that."))
@@ -319,17 +323,17 @@ def test_a_pasted_reply_is_checked_and_can_be_corrected_in_the_same_chat(desk):
 
 def test_a_brief_to_harden_says_what_gave_way(desk):
     desk.start_with_ferry()
-    assert "No probe or solver has shown" in desk.do(copy_brief, ANN, Task("harden")).text
+    assert "No probe or solver has shown" in desk.do(copy_brief, ANN, WritingTask("harden")).text
     desk.demand(samples=1)
     desk.model = saying("Morning Tern")
     desk.do(editing.save, ANN)
     desk.check()
-    assert "solved it from memory" in desk.do(copy_brief, ANN, Task("harden")).text
+    assert "solved it from memory" in desk.do(copy_brief, ANN, WritingTask("harden")).text
 
 
 def test_the_practice_stand_in_offers_choices_that_can_all_be_taken(practice):
     author = Author(practice)
-    author.do(proposals.propose, *author.do(proposals.request_proposal, Task("hops")))
+    author.do(proposals.propose, *author.do(proposals.request_proposal, WritingTask("hops")))
     proposal = author.do(proposals.read_proposal)
     for choice in proposal.choices:
         author.do(proposals.take_choice, proposal.id, choice.id)
@@ -339,14 +343,14 @@ def test_the_practice_stand_in_offers_choices_that_can_all_be_taken(practice):
 
 def test_a_brief_for_a_new_question_holds_what_the_corpus_has_on_its_subject(desk):
     for subject in ("Per Holm", DIARY):
-        brief = desk.do(copy_brief, ANN, Task("draft", subject))
+        brief = desk.do(copy_brief, ANN, WritingTask("draft", subject))
         assert (MORE_PAGES[DIARY] in brief.text, brief.has_sources) == (True, True)
-    assert not desk.do(copy_brief, ANN, Task("draft", "Zanzibar")).has_sources
+    assert not desk.do(copy_brief, ANN, WritingTask("draft", "Zanzibar")).has_sources
 
 
 def test_a_pasted_edit_that_only_rewords_or_adds_an_answer_is_told_so(desk):
     desk.start_with_ferry()
-    desk.do(copy_brief, ANN, Task("harden"))
+    desk.do(copy_brief, ANN, WritingTask("harden"))
     reply = desk.outline(question=f"So, {desk.draft.question}", aliases=["Blue Gannet"])
     assert {"only_rewords", "harmful_edit"} <= {one.code for one in desk.paste(reply).problems}
 
@@ -360,7 +364,7 @@ def test_a_new_question_reads_as_its_answer_and_clues_and_marks_the_uncited(desk
         "answer_of": MARIT,
         "answer_evidence": quoted(FLEET, "was the Morning Tern"),
     }
-    changes = desk.ask(Task("draft", MARIT), reply).changes
+    changes = desk.ask(WritingTask("draft", MARIT), reply).changes
     headings = ["Wording", "Answer", "Clue 1", "Clue 2", "Cited for the answer"]
     assert [one.heading for one in changes] == headings
     assert [one.heading for one in changes if one.is_uncited] == ["Clue 2"]

@@ -6,7 +6,7 @@ from authoring.coauthor.batch_figures import show_batch
 from authoring.coauthor.batches import continue_batch, plan_batch, request_batch
 from authoring.coauthor.hardening import harden_revision
 from authoring.coauthor.proposals import propose, read_proposal, request_proposal
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.errors import OutsideError
 from authoring.people.permissions import OWNER
 from authoring.practice.samples import SET
@@ -23,12 +23,15 @@ def test_a_real_small_model_runs_through_every_action(practice):
     draft, source_id = opened(practice, bare, bare.answer, "judges")
     draft = change(practice, OWNER, question_id, lambda _: draft)
     save(practice, OWNER, question_id)
-    tasks = [*map(Task, ("hops", "wording", "split")), Task("instruction", "Add a clue.")]
+    tasks = [
+        *map(WritingTask, ("hops", "wording", "split")),
+        WritingTask("instruction", "Add a clue."),
+    ]
     models = {"stand-in": {"model": practice.settings.models["stand-in"].model}}
     with llama_server() as url:
         models["smol"] = {"model": "openai-chat:smol", "base_url": url, "max_tokens": 12}
         workspace = configure(practice, OWNER, models=models, author={"model": "smol"})
-        for task in (*tasks, Task("clues", source_id=source_id)):
+        for task in (*tasks, WritingTask("clues", source_id=source_id)):
             request = request_proposal(workspace, OWNER, question_id, task)
             propose(workspace, OWNER, question_id, *request)
             (problem,) = read_proposal(workspace, OWNER, question_id).problems

@@ -6,7 +6,7 @@ import pytest
 
 from authoring.checks.due_work import run_due
 from authoring.coauthor.stand_in import find_second_answers
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.coauthor.writing import write_outline
 from authoring.evidence.sources import with_source
 from authoring.outlines.describing import outline_of
@@ -40,7 +40,7 @@ def world(practice_root, tmp_path_factory):
 def ask(workspace, kind, base=None, details="", source_id=None):
     with started(workspace, OWNER, Work("test of a model", kind)) as runner:
         calls = ModelCalls(runner, Material(SET))
-        return write_outline(calls, Task(kind, details, source_id), base or Draft())
+        return write_outline(calls, WritingTask(kind, details, source_id), base or Draft())
 
 
 def proven(workspace, *request, **named):

@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from authoring.coauthor.briefs import brief_for
-from authoring.coauthor.tasks import Task, TaskKind
+from authoring.coauthor.tasks import TaskKind, WritingTask
 from authoring.coauthor.writing import check_reply, write_outline
 from authoring.errors import InputError, StoppedError
 from authoring.outside.corpus import IndexedDocument, build_corpus
@@ -51,7 +51,7 @@ def library(tmp_path):
 def write(workspace, base=None, task=None):
     with started(workspace, OWNER, Work("test", "s")) as runner:
         calls = ModelCalls(runner, Material("s"))
-        return write_outline(calls, task or Task("draft", "ferries"), base or Draft())
+        return write_outline(calls, task or WritingTask("draft", "ferries"), base or Draft())
 
 
 def test_it_researches_and_its_checked_outline_becomes_a_marked_draft(library, serve):
@@ -136,7 +136,7 @@ def test_a_page_cannot_have_the_answer_sent_to_it(library, serve):
     )
     library = configure(library, OWNER, fetch={"allow_hosts": ["127.0.0.1"], "archive_url": "off"})
     written = write(
-        with_co_author(library, serve, script), task=Task("draft", f"{address}/planted")
+        with_co_author(library, serve, script), task=WritingTask("draft", f"{address}/planted")
     )
     assert "/planted" in asked
     assert not [path for path in asked if "Tern" in path]
@@ -173,7 +173,7 @@ def test_a_quoted_name_finds_only_the_texts_that_have_it(library, serve):
 def test_each_brief_has_the_guidelines_the_details_and_what_it_cannot_open(library, kind):
     base = check_reply(library, OWNER, "s", json.dumps(outline()), Draft(), "").draft
     question_set = QuestionSet(name="s", protocol=PRESETS["solo"], guidelines="Pay in $US.")
-    task = Task(kind, "Mind the $gap.")
+    task = WritingTask(kind, "Mind the $gap.")
     brief = brief_for(library, question_set, task, base, has_tools=False)
     assert all(words in brief for words in ("Pay in $US.", "Mind the $gap.", "40 passengers"))
     assert "40 passengers" not in brief_for(library, question_set, task, base, has_tools=True)

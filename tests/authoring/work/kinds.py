@@ -12,7 +12,7 @@ from authoring.checks.due_work import run_due
 from authoring.checks.judge_calls import grade_file
 from authoring.coauthor.batch_figures import latest_batch
 from authoring.coauthor.batches import plan_batch
-from authoring.coauthor.tasks import Task
+from authoring.coauthor.tasks import WritingTask
 from authoring.errors import BacktrailError
 from authoring.evaluation import runs
 from authoring.evaluation.audit import give_verdict
@@ -181,7 +181,10 @@ KINDS = {
     "check job": job(one_question, definitions.CHECK_QUESTION, lambda w: ids(w)[0]),
     "probe job": job(many_clues, definitions.PROBE_QUESTION, lambda w: ids(w)[0]),
     "proposal job": job(
-        a_co_author, definitions.PROPOSE, lambda w: ids(w)[0], Task("instruction", LOOK_FOR_EVER)
+        a_co_author,
+        definitions.PROPOSE,
+        lambda w: ids(w)[0],
+        WritingTask("instruction", LOOK_FOR_EVER),
     ),
     "harden job": job(cited_clues, definitions.HARDEN_QUESTION, lambda w: ids(w)[0]),
     "set job": job(many_questions, definitions.CHECK_SET, lambda _: SET),

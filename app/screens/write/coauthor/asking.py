@@ -10,7 +10,7 @@ from app.widgets.actions import run_action
 from app.widgets.text import note
 from authoring.coauthor.model import has_co_author
 from authoring.coauthor.proposals import missing_for
-from authoring.coauthor.tasks import Task, TaskKind
+from authoring.coauthor.tasks import TaskKind, WritingTask
 from authoring.errors import ConflictError
 from authoring.jobs.definitions import HARDEN_QUESTION, PROPOSE
 from authoring.questions.guidance import probe_advice
@@ -80,16 +80,18 @@ def typed_kind(screen: WriteScreen) -> TaskKind:
     return "instruction" if screen.draft.question.strip() or screen.draft.clues else "draft"
 
 
-def task_for(screen: WriteScreen, kind: TaskKind, details: str = "") -> Task:
+def task_for(screen: WriteScreen, kind: TaskKind, details: str = "") -> WritingTask:
     """Return a task. Clues come from the source that was last open, or else from the newest."""
     saved = [source.id for source in screen.saved_sources]
     if kind != "clues" or not saved:
-        return Task(kind, details)
+        return WritingTask(kind, details)
     place = screen.state.place.get()
-    return Task(kind, details, place.subject if place and place.subject in saved else saved[-1])
+    return WritingTask(
+        kind, details, place.subject if place and place.subject in saved else saved[-1]
+    )
 
 
-def ask(screen: WriteScreen, task: Task) -> None:
+def ask(screen: WriteScreen, task: WritingTask) -> None:
     """Hand a task to the co-author, and open the pane in which its proposal will appear."""
     context, state = screen.context, screen.state
     if context.jobs.progress(PROPOSE, context.actor, screen.view.id).running:
@@ -108,7 +110,7 @@ def harden(screen: WriteScreen) -> None:
     state.open_co_author(hardening=True)
 
 
-def draw_task_button(screen: WriteScreen, task: Task, key: str) -> None:
+def draw_task_button(screen: WriteScreen, task: WritingTask, key: str) -> None:
     """Draw a quiet button for a task, if there is a co-author and the draft is ready for it."""
     if has_co_author(screen.context.workspace) and not missing_for(task, screen.draft):
         words = TASK_WORDS[task.kind]

@@ -17,7 +17,7 @@ from app.widgets.text import heading, html, note
 from authoring.coauthor.by_hand import problems_as_text
 from authoring.coauthor.model import STAND_IN_WRITER
 from authoring.coauthor.proposals import (
-    Choice,
+    OfferedClue,
     Proposal,
     leave_choice,
     leave_proposal,
@@ -101,7 +101,7 @@ def _draw_choices(screen: WriteScreen, proposal: Proposal) -> None:
         note("What you take joins the trail, cited. “Word it” then puts it into the question.")
 
 
-def _draw_choice(screen: WriteScreen, proposal: Proposal, choice: Choice, number: int) -> None:
+def _draw_choice(screen: WriteScreen, proposal: Proposal, choice: OfferedClue, number: int) -> None:
     arguments = (*screen.arguments, proposal.id, choice.id)
     key = f"{proposal.id} {choice.id}"
     with st.container(key=f"choice-{number}", gap="xxsmall"):
