@@ -51,7 +51,7 @@ class PageContext:
             _reset_session(set=set_name)
             st.rerun()
 
-    @property
+    @cached_property
     def leads_every_set(self) -> bool:
         """Whether the acting person is a lead of the whole workspace, and not only of some sets."""
         return Action.LEAD in abilities(self.workspace, self.actor, None)

@@ -3,6 +3,16 @@
 Address = tuple[str, dict[str, str]]
 """A screen's path, and the parameters of the query."""
 
+DELIVERY_SECTIONS = {
+    "Checks": "Quality",
+    "Sources": "Quality",
+    "Verification passes": "Quality",
+    "Studies": "Quality",
+    "People": "Team",
+    "Audit log": "Team",
+}
+"""Delivery's former tabs, each with the tab that now has it as a section."""
+
 
 def _in_this_set(section: str) -> Address:
     return "settings", {"part": "This set", "section": section}
@@ -17,6 +27,10 @@ _MOVED: dict[tuple[str, str, str], Address] = {
     ("settings", "part", "New set"): ("new_set", {}),
     ("set", "show", "Quotas"): _in_this_set("Quotas"),
     ("set", "show", "Guidelines"): _in_this_set("Guidelines"),
+    **{
+        ("set", "show", section): ("set", {"show": tab, "scroll": section})
+        for section, tab in DELIVERY_SECTIONS.items()
+    },
 }
 
 

@@ -7,27 +7,13 @@ import streamlit as st
 from app.context import PageContext, go_to_screen
 from app.widgets.actions import set_state
 from app.widgets.lists import question_texts
+from app.widgets.obstacles import OBSTACLES
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note
 from authoring.releases.held_back import Obstacle, held_back_by
-from authoring.rules.gate.gate import title_of
 from authoring.rules.text.words import pluralise
 
 _MAX_LISTED = 20
-_FAILURES = {
-    "wording": ("The wording gives something away, or is unfinished", "The author rewords it."),
-    "anchor": ("Its starting fact or video is not settled", "The author settles it on Write."),
-    "evidence": ("Its evidence falls short", "The author cites what is missing."),
-    "unique": (
-        "The clues do not lead to one answer",
-        "The author mends the clues, or rules the rival out.",
-    ),
-    "search": ("A search shows the answer on its first page", "The author makes the clues vaguer."),
-    "models": ("A model solved it", "The author makes it harder, or retires it."),
-    "verification": ("A verifier returned it", "The author mends it, and sends it again."),
-    "reviewers": ("Too many people solved it", "The author makes it harder, or retires it."),
-}
-"""What each check's failure means, and the next move."""
 _WAITS = {
     "unchecked": (
         "Its checks have not all been run",
@@ -72,9 +58,10 @@ def draw(context: PageContext, held: dict[Obstacle, int]) -> None:
 def _describe(obstacle: Obstacle) -> tuple[str, str, Cell]:
     """Return what an obstacle is, what to do about it, and its tag."""
     if obstacle.kind == "failed":
-        return *_FAILURES[obstacle.check], Cell(f"✗ {title_of(obstacle.check)}", "bad")
+        words = OBSTACLES[obstacle.check]
+        return words.failed, words.after_failure, Cell("needs work", "bad")
     if obstacle.kind == "undecided":
-        what = f"The check “{title_of(obstacle.check)}” could not decide"
+        what = OBSTACLES[obstacle.check].pending
         return what, "Open one to see what it lacks.", Cell("undecided", "warn")
     return _WAITS[obstacle.kind]
 

@@ -10,11 +10,11 @@ from app.context import PageContext, go_to_screen
 from app.widgets.catching_up import when_counted
 from app.widgets.charts import Bar, bar_chart, burn_up_chart, day_label, side_by_side, tile
 from app.widgets.lists import draw_topics
+from app.widgets.obstacles import obstacle_words
 from app.widgets.text import heading, html, note
 from authoring.coauthor.batch_figures import BatchFigures, figures_of_set
 from authoring.people.permissions import Action
 from authoring.questions.lists import QuestionGroup
-from authoring.rules.gate.gate import title_of
 from authoring.rules.text.words import pluralise
 from authoring.sets.delivery import Delivery, delivery_of, falls_by_check
 from authoring.sets.pace import LEAST_DAYS, LEAST_QUESTIONS, DeliveryPace
@@ -24,10 +24,10 @@ _WHY_NO_DATE = {
     "no target": ("–", "It needs a target."),
     "reached": ("Reached", "Every quota is met."),
     "too early": ("–", "It needs a pace."),
-    "stalled": ("Not in sight", "There is no pace to go by."),
+    "stalled": ("Not in sight", "The topics that are short have no pace."),
     "far off": ("Years away", "More than three, at this pace."),
 }
-_NONE_READY = "No question is ready yet."
+_NONE_READY = "No question that was made here is ready yet."
 
 
 def draw(context: PageContext, counts: Counter[QuestionGroup]) -> None:
@@ -81,33 +81,37 @@ def _ready_tile(topics: list[TopicProgress]) -> Markup:
 
 def _pace_tile(pace: DeliveryPace) -> Markup:
     if pace.per_week is None:
-        remark = f"Too early: it takes {LEAST_QUESTIONS} ready questions, and {LEAST_DAYS} days."
+        remark = (
+            f"Too early: it takes {LEAST_QUESTIONS} questions made here, and {LEAST_DAYS} days."
+        )
         return tile("Pace", "–", remark)
-    remark = f"{pace.recent:,} became ready in the last {pace.days} days."
+    what = "counted towards the quotas" if pace.target else "became ready"
+    remark = f"{pace.recent:,} {what} in the last {pace.days} days, unedited imports aside."
     return tile("Pace", f"{_rounded(pace.per_week)} a week", remark)
 
 
 def _finish_tile(pace: DeliveryPace) -> Markup:
     if not pace.finish:
         return tile("Finish", *_WHY_NO_DATE[pace.outlook])
-    remark = f"In {pluralise((pace.finish - pace.today).days, 'day')}, if this pace holds."
+    days = pluralise((pace.finish - pace.today).days, "day")
+    remark = f"In {days}, at the pace of the topics that are still short."
     return tile("Finish", day_label(pace.finish, pace.today), remark)
 
 
 def _effort_tiles(found: Delivery) -> list[Markup]:
-    if not found.accepted:
+    if not found.made_here:
         return [tile(label, "–", _NONE_READY) for label in ("Cost of each", "Time for each")]
-    cost, minutes = found.cost.label(found.accepted), sum(found.minutes.values())
-    time = f"{_rounded(minutes / found.accepted)} min" if minutes else "–"
+    cost, minutes = found.cost.label(found.made_here), sum(found.minutes.values())
+    time = f"{_rounded(minutes / found.made_here)} min" if minutes else "–"
     return [
-        tile("Cost of each", cost.capitalize(), "Model calls for each ready question."),
-        tile("Time for each", time, "People’s time for each ready question."),
+        tile("Cost of each", cost.capitalize(), "Model calls for each ready question made here."),
+        tile("Time for each", time, "People’s time for each ready question made here."),
     ]
 
 
 def _check_chart(fell: dict[str, int]) -> Markup:
-    bars = [Bar(title_of(check), n, f"{n:,}", "bad") for check, n in fell.items()]
-    remark = "Questions that need work or were retired, each at the first check that it fails."
+    bars = [Bar(obstacle_words(check, "failed"), n, f"{n:,}", "bad") for check, n in fell.items()]
+    remark = "Each question, drafts and retired ones too, at the first check that it fails."
     if not any(fell.values()):
         bars, remark = [], "No question has fallen at a check."
     return bar_chart("Where drafts fall", bars, remark)
@@ -127,8 +131,8 @@ def _batch_chart(found: BatchFigures) -> Markup:
 
 
 def _cost_chart(found: Delivery) -> Markup:
-    title = "Cost for each ready question" if found.accepted else "Cost so far"
-    total, share = found.cost, found.accepted or 1
+    title = "Cost for each ready question" if found.made_here else "Cost so far"
+    total, share = found.cost, found.made_here or 1
     if not total.calls:
         return bar_chart(title, [], "No model has been called.")
     # Where no price is known, the bars can still show where the calls went.
@@ -151,11 +155,11 @@ def _cost_chart(found: Delivery) -> Markup:
 
 
 def _minutes_chart(found: Delivery) -> Markup:
-    title = "Minutes for each ready question" if found.accepted else "Minutes so far"
+    title = "Minutes for each ready question" if found.made_here else "Minutes so far"
     if not (total := sum(found.minutes.values())):
         return bar_chart(title, [], "No time has been measured.")
     bars = [
-        Bar(task.capitalize(), minutes, _rounded(minutes / (found.accepted or 1)))
+        Bar(task.capitalize(), minutes, _rounded(minutes / (found.made_here or 1)))
         for task, minutes in found.minutes.items()
     ]
     remark = (

@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
 from app.context import PageContext, go_to_screen
 from app.screens import downloads, held_back
@@ -13,10 +14,11 @@ from app.widgets.actions import (
     show_success,
     start_in_background,
 )
+from app.widgets.catching_up import without_waiting
 from app.widgets.lists import question_texts
 from app.widgets.lost_passes import draw_lost_passes
 from app.widgets.table import Cell, Row, table
-from app.widgets.text import heading, html, note
+from app.widgets.text import html, note
 from authoring.people.permissions import Action
 from authoring.questions.duplicates import duplicates_in
 from authoring.releases.differences import compare
@@ -36,6 +38,11 @@ def draw(context: PageContext) -> None:
     if not context.may(Action.LEAD):
         st.info("Only a lead makes and downloads releases.")
         return
+    with without_waiting(context):  # Making a release asks the gate itself, and not the stages.
+        _draw_for_lead(context)
+
+
+def _draw_for_lead(context: PageContext) -> None:
     scope = (context.workspace, context.actor, context.set.name)
     ready, held = release_outlook(*scope)
     past = list_releases(*scope)
@@ -43,10 +50,8 @@ def draw(context: PageContext) -> None:
         draw_lost_passes(context)
     left, right = st.columns([2, 3], border=True)
     with left, st.container(gap="xsmall"):
-        heading("What goes out")
         _draw_release_form(context, ready, sum(held.values()), past)
     with right, st.container(gap="xsmall"):
-        heading("Releases so far")
         _draw_past(context, past)
     if held:
         held_back.draw(context, held)
@@ -59,12 +64,18 @@ def draw(context: PageContext) -> None:
 
 def _draw_past(context: PageContext, past: list[Edition]) -> None:
     """Name the latest release, and draw the form that downloads it once that is unfolded."""
+    template = (
+        '<div class="stacked"><h3 class="part">Releases so far</h3><div>{}</div>'
+        '<div class="note">{}</div></div>'
+    )
     if past:
-        html("<div><b>Release {}</b> was made on {:%d %B %Y}.</div>", len(past), past[-1].made_at)
-        if models := describe_co_authoring(past[-1].co_authoring):
-            note(models)
+        made = Markup("<b>Release {}</b> was made on {:%d %B %Y}.").format(
+            len(past), past[-1].made_at
+        )
+        html(template, made, describe_co_authoring(past[-1].co_authoring))
     else:
-        note("There is no release yet. Until there is, you can download only unchecked drafts.")
+        remark = "There is no release yet. Until there is, you can download only unchecked drafts."
+        html(template, "", remark)
     # The form takes the browser longer to draw than the rest of the screen does.
     with (part := st.expander("Download", key="downloading", on_change="rerun")):
         if part.open:
@@ -97,10 +108,12 @@ def _draw_duplicates(context: PageContext) -> None:
 
 def _draw_release_form(context: PageContext, ready: int, held: int, past: list[Edition]) -> None:
     """Draw the button that makes a release. `ready` and `held` are numbers of questions."""
-    html('<div class="figure">{} ready</div>', pluralise(ready, "question"))
-    note(
+    html(
+        '<div class="stacked"><h3 class="part">What goes out</h3>'
+        '<div class="figure">{} ready</div><div class="note">'
         "A release freezes the questions that pass every check, with their answers and evidence. "
-        "It never changes, and nothing leaves Backtrail until you download it."
+        "It never changes, and nothing leaves Backtrail until you download it.</div></div>",
+        pluralise(ready, "question"),
     )
     before = past[-1].public_share if past else None
     share = None

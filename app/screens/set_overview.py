@@ -5,7 +5,8 @@ from typing import get_args
 
 import streamlit as st
 
-from app.context import PageContext, go_to_screen
+from app.context import PageContext
+from app.old_addresses import DELIVERY_SECTIONS
 from app.screens import progress, quality, team_statistics
 from app.widgets.catching_up import without_waiting
 from app.widgets.lists import draw_stages
@@ -17,38 +18,18 @@ from authoring.questions.lists import ATTEMPTED, QuestionGroup, count_questions
 from schemas.gate import Stage
 
 _TABS = {"Progress": progress.draw, "Quality": quality.draw, "Team": team_statistics.draw}
-_FORMER_TABS = {
-    "Checks": "Quality",
-    "Sources": "Quality",
-    "Verification passes": "Quality",
-    "Studies": "Quality",
-    "People": "Team",
-    "Audit log": "Team",
-}
-"""The tabs that old addresses name, each with the tab that now has it as a section."""
 
 
 def draw(context: PageContext) -> None:
-    if is_lead := context.may(Action.LEAD):
-        _follow_old_address()
     header = st.container(horizontal=True, vertical_alignment="center", gap="medium")
-    tab = pick_tab(_TABS, "show") if is_lead else "Progress"
+    tab = pick_tab(_TABS, "show") if context.may(Action.LEAD) else "Progress"
     with without_waiting(context):
         counts = count_questions(context.workspace, context.actor, context.set.name)
         with header:
             _draw_header(context, counts)
         _TABS[tab](context, counts)
-    if section := st.session_state.pop("section to show", None):
+    if (section := st.query_params.pop("scroll", "")) in DELIVERY_SECTIONS:
         scroll_to_section(section)
-
-
-def _follow_old_address() -> None:
-    """Go to wherever the former tab that the address names is now, if it names one."""
-    wanted = st.query_params.get("show", "")
-    if wanted in _FORMER_TABS:
-        st.session_state["section to show"] = wanted
-        go_to_screen("set", show=_FORMER_TABS[wanted])
-        st.rerun()
 
 
 def _draw_header(context: PageContext, counts: Counter[QuestionGroup]) -> None:

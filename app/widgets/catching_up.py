@@ -1,5 +1,6 @@
 """This module keeps a screen quick while a large set is read again, and says that it is."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -69,10 +70,17 @@ def _catch_up(workspace: Workspace) -> None:
         catch_up(workspace)
     except BacktrailError as error:
         _faults[workspace.root] = str(error)
+    except Exception as error:
+        logging.getLogger(__name__).exception("Could not bring the sets up to date.")
+        # The error's own text may quote an answer.
+        _faults[workspace.root] = (
+            f"An unexpected {type(error).__name__} stopped the counting, so this page may be "
+            "out of date. Nothing is lost. The details are in the output of the server."
+        )
 
 
 def _describe(backlog: Backlog) -> str:
     done = f"{backlog.total - len(backlog.ids):,} of {backlog.total:,} questions"
     if backlog.measure:
-        return f"Counting {backlog.measure.name}: {done}. The page fills in by itself."
+        return f"Working out {backlog.subject}: {done}. The page fills in by itself."
     return f"The rules or settings changed, so stages may be out of date. Read again: {done}."

@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from app.context import PageContext, go_to_screen
 from app.widgets.actions import run_action
+from app.widgets.obstacles import describe_obstacles
 from app.widgets.table import Cell, Row, status_cell, table
 from app.widgets.text import html, status_tag
 from authoring.questions.editing import new_question
 from authoring.questions.lists import ATTEMPTED, Filter, ListedQuestion, find_questions
-from authoring.rules.gate.gate import title_of
 from authoring.rules.text.words import pluralise
 from authoring.sets.difficulty import Difficulty
 from authoring.sets.quotas import TopicProgress
@@ -72,11 +72,9 @@ def question_texts(context: PageContext, ids: Iterable[str]) -> dict[str, str]:
 
 
 def _held_back_by(listed: ListedQuestion) -> str:
-    """Return the titles of the checks that a question failed, or else of the first unmet one."""
-    failed = [name for name, result in listed.unmet.items() if result == "failed"]
     if listed.stage in ("retired", "ready", ATTEMPTED):
         return ""
-    return ", ".join(map(title_of, failed or list(listed.unmet)[:1])) or "not saved yet"
+    return describe_obstacles(listed.unmet) or "Not saved yet"
 
 
 def draw_stages(counts: dict[str, int]) -> None:

@@ -7,9 +7,10 @@ import streamlit as st
 from app.context import PageContext, go_to_screen, switch_context
 from app.widgets.actions import run_action
 from app.widgets.lists import question_texts
+from app.widgets.obstacles import describe_obstacles
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import escape_markdown, html, note
-from authoring.rules.gate.gate import title_of
+from authoring.questions.backlog import leaving_backlog
 from authoring.rules.text.words import pluralise
 from authoring.sets.lost_passes import (
     LostPass,
@@ -29,7 +30,8 @@ _WITHOUT_JUDGE = (
 
 def draw_lost_passes(context: PageContext) -> None:
     """Draw the open set's notice, and point to each other set that the person leads and has one."""
-    counts = count_lost_passes(context.workspace, context.actor)
+    with leaving_backlog():  # Another set's backlog is no reason for a notice about this one.
+        counts = count_lost_passes(context.workspace, context.actor)
     if counts.pop(context.set.name, 0):
         _draw_notice(context)
     for name, count in counts.items():
@@ -66,7 +68,7 @@ def _row(question: LostPass, text: str) -> Row:
     return Row(
         text,
         cells=[
-            Cell(", ".join(map(title_of, question.unmet))),
+            Cell(describe_obstacles(question.unmet)),
             Cell(question.releases_label, "bad" if question.releases else ""),
         ],
         actions={"See why": partial(go_to_screen, "write", q=question.id)},

@@ -42,6 +42,8 @@ class LeaderboardRow:
     filtered: int
     """The number of questions that were filtered against this solver, which biases its score low.
     """
+    title: str
+    """What screens call the row. Commands and files use `name`."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ def lines(standings: Sequence[RunStanding]) -> list[LeaderboardRow]:
 
 
 def _line(
-    name: str, rates: Sequence[tuple[QuestionSamples, float]], filtered: int
+    name: str, rates: Sequence[tuple[QuestionSamples, float]], filtered: int, title: str = ""
 ) -> LeaderboardRow:
     groups = {}
     for facet, values in FACETS.items():
@@ -145,7 +147,7 @@ def _line(
             for value in values(tried) - {""}:
                 by_value[value].append(rate)
         groups[facet] = {value: share(by_value[value]) for value in sorted(by_value)}
-    return LeaderboardRow(name, share([rate for _, rate in rates]), groups, filtered)
+    return LeaderboardRow(name, share([rate for _, rate in rates]), groups, filtered, title or name)
 
 
 def _on_panel(run: Run, tried: QuestionSamples) -> bool:
@@ -165,5 +167,8 @@ def _people(results: RunResults, protocol: Protocol) -> tuple[LeaderboardRow, ..
         case = Case(protocol, tried.entry.draft, tried.entry.records)
         if first_outcomes := list(attempt_outcomes(case).values())[: protocol.attempts or None]:
             gate.append((tried, first_outcomes.count("solve") / len(first_outcomes)))
-    both = _line("People, in a study", study, 0), _line("People, at the gate", gate, len(gate))
+    both = (
+        _line("People, in a study", study, 0),
+        _line("People, at the gate", gate, len(gate), "People, solving blind"),
+    )
     return tuple(line for line in both if line.accuracy.questions)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select
@@ -130,6 +130,8 @@ class OpenQuestion:
         row, new = self.row, indexed_columns(replace(self.case, advises=False))
         if (new.stage, new.unmet) != (row.stage, row.unmet):
             row.since = now()
+        if new.stage == "ready" and not row.first_ready_at:
+            row.first_ready_at, row.first_ready_revision = now(), row.revision
         if (new.text, new.answer) != (row.text, row.answer):
             old_words = word_index.words_of(row.text, row.answer)
             added_words = word_index.words_of(new.text, new.answer) - old_words
@@ -193,6 +195,12 @@ def find_set(db: Session, actor: Actor, name: str, action: Action) -> QuestionSe
         advice = f"The sets are {names}." if names else "Make it with 'backtrail set create'."
         raise NotFoundError(f"There is no set named {name!r}. {advice}")
     require(db, actor, action, name)
+    return _parse_set(document)
+
+
+@lru_cache(maxsize=64)
+def _parse_set(document: str) -> QuestionSet:
+    """Parse a set's document once, since one screen may ask for its set a dozen times."""
     return QuestionSet.model_validate_json(document)
 
 

@@ -98,9 +98,10 @@ def insert_questions(
         db,
         QuestionRow,
         "id set_name author created_at revision import_id basis since "
-        + " ".join(IndexedColumns._fields),
+        + " ".join((*IndexedColumns._fields, "first_ready_at", "first_ready_revision")),
         (
             (new.id, set_name, person, new.created_at, 1, import_id, basis, at, *new.columns)
+            + ((at, 1) if new.columns.stage == "ready" else (None, None))
             for new in questions
         ),
     )

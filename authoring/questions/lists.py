@@ -95,16 +95,13 @@ def find_questions(
     only: Filter,
     page: int = 1,
     size: int = PAGE,
-    *,
-    saved: bool = False,
 ) -> QuestionPage:
     """Return one page of the questions that pass a filter, newest first.
 
-    Pages count from 1, and a page past the end gives the last one. With `saved`, the rows describe
-    the saved revisions, and not the actor's working copies.
+    Pages count from 1, and a page past the end gives the last one.
     """
     with read_set(workspace, actor, set_name, Action.READ) as (db, question_set):
-        reader = _Reader(db, actor, set_name, reveal=False, saved=saved)
+        reader = ListReader(db, actor, set_name, reveal=False)
         if only.search.split():
             limit = max(page, 1) * size + _COUNT_AHEAD
             found = list(islice(_search(db, reader, only), limit + 1))
@@ -136,7 +133,7 @@ def count_questions(workspace: Workspace, actor: Actor, set_name: str) -> Counte
         counts = Counter(
             {QuestionGroup(*group): count for *group, count in db.connection().execute(query)}
         )
-        if attempted := _Reader(db, actor, set_name, reveal=False).attempted:
+        if attempted := ListReader(db, actor, set_name, reveal=False).attempted:
             hidden = query.where(col(QuestionRow.id).in_(attempted))
             for stage, topic, author, count in db.connection().execute(hidden):
                 counts[QuestionGroup(stage, topic, author)] -= count
@@ -152,7 +149,7 @@ def matching_ids(
     Each word of a search must begin a word of the question, whatever its case or accents. With
     `reveal`, the saved text and answer are searched even if the actor has not seen them.
     """
-    reader = _Reader(db, actor, set_name, reveal=reveal)
+    reader = ListReader(db, actor, set_name, reveal=reveal)
     if not only.search.split():
         return list(db.scalars(_query(reader, only, "id")))
     return list(_search(db, reader, only))
@@ -171,14 +168,14 @@ def listed_rows(
 
     With `reveal`, every saved text and answer is shown, and the caller must record the exposure.
     """
-    reader = _Reader(db, actor, question_set.name, reveal=reveal)
+    reader = ListReader(db, actor, question_set.name, reveal=reveal)
     return _listed_rows(workspace, db, reader, question_set, ids)
 
 
 def _listed_rows(
     workspace: Workspace,
     db: Session,
-    reader: "_Reader",
+    reader: "ListReader",
     question_set: QuestionSet,
     ids: Sequence[str],
 ) -> list[ListedQuestion]:
@@ -207,7 +204,7 @@ def _listed_rows(
     return [listed[id_] for id_ in ids]
 
 
-def _search(db: Session, reader: "_Reader", only: Filter) -> Iterator[str]:
+def _search(db: Session, reader: "ListReader", only: Filter) -> Iterator[str]:
     """Yield the ids of the questions that match the filter and its search, newest first.
 
     SQL only narrows the search. The matching is done here, since neither database folds case and
@@ -251,23 +248,21 @@ def _candidate_rows(
             yield from rows
 
 
-class _Reader:
+class ListReader:
     """What one person may see of a list's questions.
 
     `has_seen` and `working_copy` are SQL columns to select with each question: whether the person
     has seen its answer, and the JSON of their working copy, if any.
     """
 
-    def __init__(
-        self, db: Session, actor: Actor, set_name: str, *, reveal: bool, saved: bool = False
-    ) -> None:
+    def __init__(self, db: Session, actor: Actor, set_name: str, *, reveal: bool) -> None:
         self.actor, self.set_name = actor, set_name
         self._db, self._leads = db, allowed(db, actor, Action.LEAD, set_name)
         own = {"question_id": QuestionRow.id, "person": actor.name}
         seen = select(ExposureRow.person).filter_by(**own).exists()
         copy = select(WorkingCopyRow.document).filter_by(**own).scalar_subquery()
         self.has_seen: ColumnElement[bool] = true() if reveal else seen
-        self.working_copy: ColumnElement[Any] = null() if reveal or saved else copy
+        self.working_copy: ColumnElement[Any] = null() if reveal else copy
 
     @cached_property
     def attempted(self) -> set[str]:
@@ -289,12 +284,16 @@ class _Reader:
             for question_id in self._db.exec(unseen.where(col(QuestionRow.id).in_(batch)))
         }
 
+    def is_outsider(self, author: str, *, has_seen: bool) -> bool:
+        """Return whether this person is neither a lead nor the author, and has not seen the key."""
+        return not (has_seen or self._leads or author == self.actor.name)
+
     def must_not_read(self, stage: str, author: str) -> bool:
-        """Return whether to hide a question's text, since this person may yet attempt it blind.
+        """Return whether to hide an unseen question's text, since this person may yet attempt it.
 
         That holds even for a finished question, which a later study may hand out.
         """
-        return not self._leads and author != self.actor.name and stage != "retired"
+        return self.is_outsider(author, has_seen=False) and stage != "retired"
 
 
 def _page_offset(page: int, size: int, total: int) -> int:
@@ -306,7 +305,7 @@ def _columns(*names: str) -> list[Any]:
     return [getattr(QuestionRow, name) for name in names]
 
 
-def _query(reader: _Reader, only: Filter, *columns: str) -> Select[*tuple[Any, ...]]:
+def _query(reader: ListReader, only: Filter, *columns: str) -> Select[*tuple[Any, ...]]:
     """Select these columns of the questions that pass the filter, leaving its search aside."""
     query: Select[*tuple[Any, ...]] = Select(*_columns(*columns))
     set_column = without_index(QuestionRow.set_name) if only.ids else col(QuestionRow.set_name)

@@ -11,6 +11,7 @@ from sqlmodel import Session, col, func, select
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import read_set
 from authoring.questions.indexed_columns import unmet_checks
+from authoring.rules.gate.gate import first_failure
 from authoring.store.tables import QuestionRow
 from authoring.workspace import Workspace
 
@@ -34,9 +35,8 @@ class Outlook(NamedTuple):
 
 def first_obstacle(stage: str, unmet: dict[str, str]) -> Obstacle:
     """Return what to deal with first, given the status of each check that a question lacks."""
-    for name, status in unmet.items():
-        if status == "failed":
-            return Obstacle("failed", name)
+    if failed := first_failure(unmet):
+        return Obstacle("failed", failed)
     if stage == "in_review":
         needs_solvers = unmet.keys() == {"reviewers"} and unmet["reviewers"] != "inconclusive"
         return Obstacle("for solvers" if needs_solvers else "for verifiers")

@@ -10,7 +10,7 @@ from authoring.questions.editing import save
 from authoring.questions.views import QuestionView
 from authoring.rules.gate.case import Case
 from authoring.rules.gate.evidence import open_doubts
-from authoring.rules.gate.gate import ask_gate, is_retired, title_of
+from authoring.rules.gate.gate import ask_check, ask_gate, is_retired, title_of
 from authoring.rules.gate.keys import review_key, wording_key
 from authoring.rules.gate.separation import solvers_of, why_barred
 from authoring.rules.gate.verification import is_open_to_votes, is_rejected, is_split
@@ -53,12 +53,19 @@ def vote(
     *,
     seen_revision: int,
 ) -> None:
-    """Approve, return or reject the revision that the verifier read. Rejection retires it."""
+    """Approve, return or reject the revision that the verifier read. Rejection retires it.
+
+    An approval is refused while the question still needs a hunt for a second answer.
+    """
     with open_question(workspace, actor, question_id, Action.VERIFY) as question:
         question.expect(seen_revision)
         refuse_solver(question)
         if not is_open_to_votes(question.case):
             raise ConflictError(_NOT_SENT)
+        if ballot.approves and ask_check(question.case, "unique").waits:
+            raise InputError(
+                "Hunt for a second answer first. Say where you looked, and press “I found none”."
+            )
         on_clues = {
             clue.id: remark
             for clue in question.case.draft.clues

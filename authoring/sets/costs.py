@@ -40,7 +40,12 @@ class Cost:
         each = self.dollars / shared_by
         if not self.unpriced_calls:
             return "under $0.01" if 0 < each < 0.01 else f"${each:,.2f}"
-        return f"at least ${int(each * 100 + 1e-6) / 100:,.2f}" if each >= 0.01 else "unknown"
+        if self.unpriced_calls == self.calls:
+            return "unknown"
+        for places in (2, 4):
+            if least := int(each * 10**places + 1e-6) / 10**places:
+                return f"at least ${least:,.{places}f}"
+        return "partly unknown"
 
 
 def total_of(costs: Iterable[Cost]) -> Cost:

@@ -3,19 +3,18 @@
 Only leads may ask, since a change in these figures would tell a solver how their attempt fared.
 """
 
-from bisect import bisect_left
 from collections import Counter
-from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from dataclasses import dataclass
+from datetime import UTC, date
 
-from sqlmodel import col, func, select
+from sqlmodel import func, select
 
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import find_set, read_set
 from authoring.questions.cached_statistics import Measure, Sums, sum_over_set
 from authoring.questions.indexed_columns import unmet_checks
 from authoring.rules.gate.case import Case
-from authoring.rules.gate.gate import ask_check, first_failure, required_checks
+from authoring.rules.gate.gate import first_failure, required_checks
 from authoring.sets.costs import Cost, costs_of, total_of
 from authoring.sets.pace import DeliveryPace, ReadyDay, pace_of
 from authoring.store.hidden_questions import including_hidden
@@ -29,8 +28,8 @@ class Delivery:
     """How a set is coming along, and all that has gone into it, drafts that fell included."""
 
     pace: DeliveryPace
-    accepted: int
-    """The number of questions that are ready, whatever the quotas."""
+    made_here: int
+    """The number of ready questions, whatever the quotas, leaving out unedited imports."""
     costs: dict[str, Cost]
     """The calls to models, by what they were for."""
     minutes: dict[str, float]
@@ -56,7 +55,7 @@ def delivery_of(workspace: Workspace, actor: Actor, set_name: str) -> Delivery:
         seconds = {**dict(db.exec(including_hidden(effort)).all()), "solving": sums["solving",]}
     return Delivery(
         pace_of(ready, quotas, now().date()),
-        sum(day.questions for day in ready),
+        sum(day.questions for day in ready if not day.is_imported),
         costs,
         {task: seconds.get(task, 0) / 60 for task in ("writing", "verifying", "solving")},
     )
@@ -65,12 +64,11 @@ def delivery_of(workspace: Workspace, actor: Actor, set_name: str) -> Delivery:
 def falls_by_check(workspace: Workspace, actor: Actor, set_name: str) -> dict[str, int]:
     """Count the questions at the first check that each fails.
 
-    Retired questions count too. A draft that has not been checked yet has not fallen.
+    Drafts and retired questions count too, as they do in a release's datasheet.
     """
     with read_set(workspace, actor, set_name, Action.LEAD) as (db, question_set):
         fell = Counter[str](dict.fromkeys(required_checks(question_set.protocol), 0))
         query = select(QuestionRow.unmet, func.count()).filter_by(set_name=set_name)
-        query = query.where(col(QuestionRow.stage).in_(("needs_work", "retired")))
         for unmet, number in db.exec(query.group_by(QuestionRow.stage, QuestionRow.unmet)):
             if check := first_failure(unmet_checks(unmet)):
                 fell[check] += number
@@ -78,41 +76,18 @@ def falls_by_check(workspace: Workspace, actor: Actor, set_name: str) -> dict[st
 
 
 def _delivery_share(row: QuestionRow, case: Case) -> Sums:
-    """Return the time of a question's blind attempts and, if it is ready, the day it became so."""
-    share = Sums()
+    """Return the time of a question's blind attempts and, if it is ready, the day it first was."""
+    share, is_import = Sums(), bool(case.bodies(Arrival))
     for record in case.records:
-        if isinstance(attempt := record.body, Attempt) and not _came_with(row, case, record.at):
+        came_with_it = is_import and record.at <= row.created_at
+        if isinstance(attempt := record.body, Attempt) and not came_with_it:
             # Nobody knows when an abandoned attempt was left, and a study comes after the release.
             counts = attempt.outcome != "abandoned" and not attempt.study
             share["solving",] += round(attempt.seconds) if counts else 0
-    if row.stage == "ready":
-        if needed := _records_needed(case):
-            at = case.records[needed - 1].at
-        else:  # The protocol asks for no record, so an import or an edit made it ready.
-            at = row.created_at if row.revision == 1 else row.since
-        group = "imported" if _came_with(row, case, at) else "ready"
-        share[group, max(at, row.created_at).astimezone(UTC).date().isoformat(), row.topic] = 1
+    if row.stage == "ready" and row.first_ready_at:
+        group = "imported" if is_import and row.first_ready_revision == 1 else "ready"
+        share[group, row.first_ready_at.astimezone(UTC).date().isoformat(), row.topic] = 1
     return share
 
 
-def _came_with(row: QuestionRow, case: Case, moment: datetime) -> bool:
-    """Return whether a moment in a question's history was before it was imported."""
-    return moment <= row.created_at and bool(case.bodies(Arrival))
-
-
-def _records_needed(case: Case) -> int:
-    """Return how many of a ready question's records it took to pass the gate.
-
-    The row's `since` will not do, as a change of protocol that is taken back resets it.
-    """
-    # The last checks are the last to pass, so asking them first soon rules out too few records.
-    checks = required_checks(case.protocol)[::-1]
-
-    def passes_with(count: int) -> bool:
-        earlier = replace(case, records=case.records[:count])
-        return all(ask_check(earlier, name).allows_release for name in checks)
-
-    return bisect_left(range(len(case.records)), True, key=passes_with)
-
-
-DELIVERY = Measure("delivery", _delivery_share)
+DELIVERY = Measure("delivery", _delivery_share, ("arrival", "attempt"))

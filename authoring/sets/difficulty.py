@@ -1,15 +1,15 @@
 """How hard each question is, in a few words, from the tries that have been made at it."""
 
 from collections.abc import Collection
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sqlmodel import col, select
+from sqlalchemy import Select
+from sqlmodel import col
 
-from authoring.people.exposure import is_exposed
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import read_set
-from authoring.questions.attempts import attempts_by
 from authoring.questions.indexed_columns import unmet_checks
+from authoring.questions.lists import ListReader
 from authoring.review.study_results import tiers
 from authoring.rules.gate.resistance import Resistance
 from authoring.rules.text.words import pluralise
@@ -40,22 +40,27 @@ def difficulties(
 ) -> dict[str, Difficulty]:
     """Say how hard the saved wording of each of a page's questions is, by id.
 
-    It is hidden from whoever answered the question blind, in a study too, until they have seen the
-    key. It would tell them how their answer was graded.
+    Only leads, the author and those who have seen the answer are told. It would be a hint to
+    anybody else, or tell them how their own answer was graded.
     """
-    query = select(QuestionRow.id, QuestionRow.resistance, QuestionRow.unmet).where(
+    columns = map(
+        col, (QuestionRow.id, QuestionRow.author, QuestionRow.resistance, QuestionRow.unmet)
+    )
+    query = Select[*tuple[Any, ...]](*columns).where(
         col(QuestionRow.id).in_(ids), without_index(QuestionRow.set_name) == set_name
     )
     with read_set(workspace, actor, set_name, Action.READ) as (db, _):
-        studied = tiers(db, set_name, among=ids)
-        found = {
-            id_: difficulty_of(Resistance.parse(text), unmet_checks(unmet), studied.get(id_))
-            for id_, text, unmet in db.exec(query)
+        reader, studied = (
+            ListReader(db, actor, set_name, reveal=False),
+            tiers(db, set_name, among=ids),
+        )
+        rows = db.connection().execute(query.add_columns(reader.has_seen))
+        return {
+            id_: HIDDEN
+            if reader.is_outsider(author, has_seen=has_seen)
+            else difficulty_of(Resistance.parse(tries), unmet_checks(unmet), studied.get(id_))
+            for id_, author, tries, unmet, has_seen in rows
         }
-        for id_, attempt in attempts_by(db, actor, among=found):
-            if (attempt.answer or attempt.other) and not is_exposed(db, actor, id_):
-                found[id_] = HIDDEN
-    return found
 
 
 def difficulty_of(tries: Resistance, unmet: dict[str, str], tier: Tier | None) -> Difficulty:

@@ -25,7 +25,7 @@ class ReadyDay(NamedTuple):
     topic: str
     questions: int
     is_imported: bool = False
-    """Whether they were ready when they arrived. They are then no sign of the team's pace."""
+    """Whether they were imported and passed unedited. They are then no sign of the team's pace."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,9 @@ class DeliveryPace:
     days: int
     """The number of days, today among them, over which the pace was measured."""
     recent: int | None
-    """The number that became ready in those days, or None if the history is too short."""
+    """The number that counted in those days, or None if the history is too short."""
+    recent_in_short_topics: int
+    """How many of those are in topics that are still short. Only their pace leads to the target."""
 
     @property
     def ready(self) -> int:
@@ -52,10 +54,10 @@ class DeliveryPace:
 
     @property
     def finish(self) -> date | None:
-        """The day on which this pace reaches the target, if that is ahead and not far off."""
-        if not self.recent or self.ready >= self.target:
+        """The day on which the short topics' pace reaches the target, unless that is far off."""
+        if not (self.recent and self.recent_in_short_topics):
             return None
-        days_left = math.ceil((self.target - self.ready) * self.days / self.recent)
+        days_left = math.ceil((self.target - self.ready) * self.days / self.recent_in_short_topics)
         return self.today + timedelta(days_left) if days_left <= HORIZON_DAYS else None
 
     @property
@@ -67,7 +69,7 @@ class DeliveryPace:
             return "reached"
         if self.recent is None:
             return "too early"
-        if not self.recent:
+        if not self.recent_in_short_topics:
             return "stalled"
         return "dated" if self.finish else "far off"
 
@@ -76,15 +78,19 @@ def pace_of(ready: Iterable[ReadyDay], quotas: Mapping[str, int], today: date) -
     """Work out the pace from the days on which the questions that are now ready became so."""
     target, room = sum(quotas.values()), Counter(quotas)
     by_day, made_here = Counter[date](), Counter[date]()
+    lately = Counter[str]()
     for day, topic, questions, is_imported in sorted(ready):
         counted = min(questions, room[topic]) if target else questions
         room[topic] -= counted
         # Another machine's clock may be ahead of this one's.
         by_day[min(day, today)] += counted
-        made_here[min(day, today)] += 0 if is_imported else counted
+        if not is_imported:
+            made_here[min(day, today)] += counted
+            lately[topic] += counted if (today - day).days < WINDOW_DAYS else 0
     by_day, made_here = +by_day, +made_here
     days = min((today - min(made_here, default=today)).days + 1, WINDOW_DAYS)
-    recent = sum(number for day, number in made_here.items() if (today - day).days < days)
+    in_short_topics = sum(number for topic, number in lately.items() if room[topic] > 0)
     is_enough = days >= LEAST_DAYS and made_here.total() >= LEAST_QUESTIONS
     history = list(zip(by_day, accumulate(by_day.values()), strict=True))
-    return DeliveryPace(today, target, history, days, recent if is_enough else None)
+    recent = lately.total() if is_enough else None
+    return DeliveryPace(today, target, history, days, recent, in_short_topics)

@@ -1,8 +1,9 @@
 """Indexing and counting a set's questions ahead of time, so that no screen has to wait for that."""
 
+import logging
 import time
 from contextlib import suppress
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 from sqlmodel import func, select
@@ -20,8 +21,13 @@ from authoring.sets.sets import list_sets
 from authoring.store.tables import QuestionRow
 from authoring.workspace import Workspace
 
-_MEASURES = (DELIVERY, WORK, SOURCES, CALLS_DUE)
-"""The figures that screens show. The first that a lead sees, and the cheapest, come first."""
+_MEASURES = {
+    DELIVERY: "the pace of delivery",
+    WORK: "each person's work",
+    SOURCES: "the spread of sources",
+    CALLS_DUE: "which checks are due",
+}
+"""The figures that screens show, in words. The first that a lead sees, and the cheapest, lead."""
 _QUESTIONS_AT_A_TIME = 200
 _SECONDS_BETWEEN_LOOKS = 2
 _SECONDS_AFTER_A_FAULT = 30
@@ -35,6 +41,11 @@ class Backlog(NamedTuple):
     ids: list[str]
     """The questions that this step has yet to read."""
     total: int
+
+    @property
+    def subject(self) -> str:
+        """What this step works out, in words."""
+        return _MEASURES[self.measure] if self.measure else "each question's stage"
 
 
 def backlog_of(workspace: Workspace, actor: Actor, set_name: str) -> Backlog | None:
@@ -58,14 +69,22 @@ def catch_up(workspace: Workspace) -> None:
         _clear_backlogs(workspace)
 
 
-def keep_up(workspace: Workspace) -> NoReturn:
-    """Bring every set up to date whenever it falls behind. The app's worker runs this."""
+def keep_up(workspace: Workspace) -> None:
+    """Bring every set up to date whenever it falls behind. The app's worker runs this.
+
+    It outlasts a fault that may pass, such as a busy database. An unexpected error would only
+    happen again, so that is logged and ends it. Screens then do the work, and show any error.
+    """
     while True:
         # After a fault the lock is left free, so that a screen tries too and can show the fault.
-        with suppress(BacktrailError), _lock(workspace):
-            while True:
-                workspace = _clear_backlogs(workspace)
-                time.sleep(_SECONDS_BETWEEN_LOOKS)
+        try:
+            with suppress(BacktrailError), _lock(workspace):
+                while True:
+                    workspace = _clear_backlogs(workspace)
+                    time.sleep(_SECONDS_BETWEEN_LOOKS)
+        except Exception:
+            logging.getLogger(__name__).exception("Sets are no longer counted in the background.")
+            return
         time.sleep(_SECONDS_AFTER_A_FAULT)
 
 

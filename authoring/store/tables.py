@@ -114,6 +114,10 @@ class QuestionRow(SQLModel, table=True):
         sa_column_kwargs={"server_default": ""},
         description="The import that stored it, if any. It is hidden while that is unfinished.",
     )
+    first_ready_at: datetime | None = Field(
+        default=None, description="When it first passed the gate. Nothing moves this afterwards."
+    )
+    first_ready_revision: int | None = Field(default=None, description="Its revision at that time.")
     # The rest is an index of the latest revision, which OpenQuestion.reindex rebuilds.
     text: str = ""
     answer: str = ""

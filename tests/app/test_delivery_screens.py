@@ -6,11 +6,15 @@ from unittest.mock import patch
 
 import pytest
 
+from app.old_addresses import new_address
+from app.widgets import catching_up
 from app.widgets.charts import Bar, bar_chart, burn_up_chart
 from authoring.people.permissions import OWNER
 from authoring.questions.backlog import SMALL_BACKLOG
+from authoring.releases.releases import make_release
 from authoring.review.passes import pass_reports
 from authoring.review.studies import study_reports
+from authoring.sets import upkeep
 from authoring.sets.pace import ReadyDay, pace_of
 from authoring.sets.quotas import set_quotas
 from authoring.sets.upkeep import backlog_of
@@ -82,9 +86,11 @@ def test_a_pass_and_a_study_start_from_quality(team):
     [("Sources", "Quality"), ("Verification passes", "Quality"), ("Audit log", "Team")],
 )
 def test_an_old_address_leads_to_its_section(team, old, tab):
-    with patch("streamlit.rerun"):
-        screen = delivery(team, old)
-    assert screen.session_state["destination"] == ("set", {"show": tab})
+    path, query = new_address("set", {"show": old})
+    assert (path, query["show"]) == ("set", tab)
+    screen = screen_of(team, "screens.set_overview")
+    screen.query_params.update(query)
+    screen.run()
     assert f'=== "{old}"' in shown(screen)
     assert f'<h2 class="section">{old}</h2>' in shown(delivery(team, tab))
 
@@ -110,3 +116,27 @@ def test_charts_keep_to_their_scale_and_escape_their_words():
     assert "width: 25.0%" in bars
     assert "<b>" not in bars
     assert "<i>" not in bars
+
+
+def test_home_and_release_do_not_wait_for_a_backlog_but_a_release_asks_the_gate(team):
+    fill(team, size := SMALL_BACKLOG + 1)
+    team.demand()
+    with patch.object(catching_up, "catch_up"):
+        for module in ("screens.home", "screens.release"):
+            assert "stages may be out of date" in shown(screen_of(team, module).run())
+    assert len(backlog_of(team.workspace, OWNER, SET).ids) == size
+    edition = make_release(team.workspace, OWNER, SET)
+    assert (edition.release, edition.held_back) == (1, {})
+
+
+def test_an_unexpected_error_in_upkeep_is_shown_and_not_tried_in_a_loop(team):
+    fill(team, SMALL_BACKLOG + 1)
+    with patch.object(upkeep, "cache_shares", side_effect=KeyError(ANSWER)) as counting:
+        upkeep.keep_up(team.workspace)
+        catching_up._catch_up(team.workspace)
+        screen = delivery(team)
+    assert counting.call_count == 2
+    assert "KeyError" in screen.error[0].value
+    assert "Quillhaven" not in screen.error[0].value
+    assert "Working out" not in shown(screen)
+    assert backlog_of(team.workspace, OWNER, SET).subject == "the pace of delivery"

@@ -7,6 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from app.context import PageContext
+from app.widgets.obstacles import OBSTACLES, describe_obstacles
 from app.widgets.results import result_cell
 from app.widgets.text import colour_of, readable_status
 from authoring.people.permissions import OWNER
@@ -76,7 +77,7 @@ def test_a_lead_reads_why_and_then_releases_and_downloads(practice):
     page = shown(screen.run(timeout=60))
     assert ("1 question ready" in page, "Prepare the download" in page) == (True, False)
     rows = screen.session_state["table Held back"]
-    assert "✗ One answer" in [row["cells"][0]["text"] for row in rows]
+    assert ["The clues do not lead to one answer"] in [row["title"] for row in rows]
     assert all(row["detail"].startswith("Next: ") for row in rows)
     assert len(screen.session_state["table Held questions"]) == 1
     screen.default_timeout = 60
@@ -91,3 +92,12 @@ def test_no_code_name_is_shown_and_a_solve_is_red():
     tag = result_cell("models", Result(status="failed", reason=""))
     assert (tag.text, tag.tone) == ("too easy", "bad")
     assert len({colour_of(tone) for tone in ("good", "bad", "warn", "info", "")}) == 5
+
+
+def test_lists_word_the_obstacle_and_not_the_demand():
+    assert OBSTACLES.keys() == CHECKS.keys()
+    assert describe_obstacles({"search": "stale", "models": "failed"}) == "A model solved it"
+    assert (
+        describe_obstacles({"verification": "not_run", "reviewers": "not_run"})
+        == "Not verified yet"
+    )

@@ -100,3 +100,16 @@ def test_delivery_dates_and_costs_what_was_done_before_the_upgrade():
     found = delivery_of(open_workspace(Path(WORKSPACE)), OWNER, "pilot")
     assert found.pace.history == [(date(2020, 2, 3), found.pace.ready)]
     assert found.costs["Before the upgrade"].dollars == priced * 0.25 > 0
+
+
+def test_a_ready_question_is_dated_by_its_history_and_not_by_a_later_change_of_settings():
+    with closing(sqlite3.connect(Path(WORKSPACE, "backtrail.db"))) as db, db:
+        db.execute("UPDATE question SET since = '2099-01-01 00:00:00.000000'")
+    open_workspace(Path(WORKSPACE)).database.engine.dispose()
+    with closing(sqlite3.connect(Path(WORKSPACE, "backtrail.db"))) as db:
+        dated = db.execute(
+            "SELECT first_ready_at >= created_at AND first_ready_at < '2099-01-01',"
+            " first_ready_revision BETWEEN 1 AND revision FROM question"
+            " WHERE id IN (SELECT question_id FROM release_entry)"
+        ).fetchall()
+    assert set(dated) == {(1, 1)}

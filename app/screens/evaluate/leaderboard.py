@@ -123,10 +123,7 @@ def _row(
         Cell(f"{percent(found.low)} to {percent(found.high)}"),
         Cell("" if recall is None else percent(recall)),
     ]
-    # Commands and their JSON keep the older name of the people's row.
-    return Row(
-        line.name.replace("People, at the gate", "People, solving blind"), detail, cells=cells
-    )
+    return Row(line.title, detail, cells=cells)
 
 
 def _bias(standing: RunStanding) -> str:

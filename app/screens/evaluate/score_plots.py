@@ -37,13 +37,15 @@ def draw_accuracy(standings: Sequence[RunStanding]) -> None:
         key="accuracy by",
         persist_state="session",
     )
-    order = [line.name for line in all_lines]
+    titles = {line.name: line.title for line in all_lines}
+    order = [line.title for line in all_lines]
     if overall := facet == "overall":
         rows, position = list(tables.leaderboard(standings)), {"y": name_axis("run", order)}
     else:
         rows = [row for row in tables.groups(standings) if row["by"] == facet]
         tiers = ["low", "medium", "high"] if facet == "tier" else None
         position = {"y": name_axis("group", tiers), "yOffset": {"field": "run", "sort": order}}
+    rows = [{**row, "run": titles[str(row["run"])]} for row in rows]
     encoding = {
         **position,
         "color": run_colours(standings, *order[len(standings) :], legend=not overall),

@@ -6,6 +6,7 @@ import streamlit as st
 
 from app.context import PageContext
 from app.screens.home import checklist, invitation, work
+from app.widgets.catching_up import without_waiting
 from app.widgets.lists import new_question_button
 from app.widgets.lost_passes import draw_lost_passes
 from app.widgets.practice import plays_every_role
@@ -14,6 +15,11 @@ from authoring.practice.samples import SET
 
 
 def draw(context: PageContext) -> None:
+    with without_waiting(context):
+        _draw(context)
+
+
+def _draw(context: PageContext) -> None:
     if plays_every_role(context) and context.set.name == SET:
         invitation.draw(context)
         draw_lost_passes(context)

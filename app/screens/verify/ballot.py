@@ -11,10 +11,9 @@ from app.screens.verify.queue import open_next
 from app.widgets.actions import redraw_page_if_acted, run_action
 from app.widgets.practice import plays_every_role
 from app.widgets.text import heading, html, note
-from authoring.errors import InputError
 from authoring.practice.samples import SOLVER
 from authoring.questions.guidance import is_ready_for_solvers
-from authoring.review.verification import CHECKLIST, is_hunt_due, vote
+from authoring.review.verification import CHECKLIST, vote
 from authoring.review.verifier_queue import Review, to_verify
 from authoring.rules.gate.verification import describe_vote
 from schemas.records import Point, Vote
@@ -36,10 +35,6 @@ def draw(context: PageContext, review: Review) -> None:
 
         Somebody who is practising alone stays on an approved question, to go on as its solver.
         """
-        if approves and is_hunt_due(view):
-            raise InputError(
-                "Hunt for a second answer first. Say where you looked, and press “I found none”."
-            )
         ballot = Vote(
             approves=approves,
             rejects=rejects,

@@ -20,6 +20,7 @@ from app.screens.write.inbox import frame as inbox
 from app.screens.write.inbox import reading, request_form
 from app.screens.write.screen import WriteScreen
 from app.widgets.actions import redraw_page_if_acted, run_action, set_state
+from app.widgets.catching_up import without_waiting
 from app.widgets.inbox_button import INBOX_TAB, inbox_button
 from app.widgets.lists import draw_questions, new_question_button
 from app.widgets.tabs import pick_tab
@@ -120,9 +121,10 @@ def _draw_own_questions(context: PageContext) -> None:
         new_question_button(context)
         st.button(request_form.TITLE, on_click=open_inbox)
         inbox_button(context, open_inbox)
-    own = find_questions(
-        context.workspace, context.actor, context.set.name, Filter(author=context.actor.name)
-    )
+    with without_waiting(context):
+        own = find_questions(
+            context.workspace, context.actor, context.set.name, Filter(author=context.actor.name)
+        )
     draw_questions("My questions", own.questions, authors=False)
     if (more := own.total - len(own.questions)) > 0:
         note(f"And {more:,} more, under Questions.")

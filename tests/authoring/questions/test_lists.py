@@ -24,14 +24,6 @@ def row(team, person):
     return find_questions(team.workspace, person, SET, Filter(ids=(team.id,))).questions[0]
 
 
-def test_a_list_of_saved_revisions_ignores_the_readers_working_copy(team):
-    team.write(question=f"Is it {ANSWER}?")
-    team.do(change, OWNER, lambda draft: draft.but(question=QUESTION))
-    assert row(team, OWNER).unmet == {}
-    (saved,) = find_questions(team.workspace, OWNER, SET, Filter(), saved=True).questions
-    assert (saved.question, saved.unmet) == (f"Is it {ANSWER}?", {"wording": "failed"})
-
-
 def test_a_draft_is_held_back_by_what_its_working_copy_lacks(team):
     team.demand(samples=1)
     team.id = new_question(team.workspace, ANN, SET)

@@ -6,7 +6,7 @@ import pytest
 
 from authoring.checks.decisions import dismiss, overrule
 from authoring.checks.pasted_results import paste_page
-from authoring.errors import NotAllowedError
+from authoring.errors import InputError, NotAllowedError
 from authoring.people.permissions import OWNER, Action
 from authoring.questions.access import open_question
 from authoring.questions.views import show
@@ -273,3 +273,13 @@ def test_every_figure_counts_the_key_as_a_second_answer_as_a_solve(team):
     assert "1 of 1 solved it" in sheet.markdown("", 0)
     # A past release is described as it was graded then.
     assert attempt_outcomes(replace(case, rules_version=1)) == {SAM.name: "miss"}
+
+
+def test_an_approval_needs_the_hunt_first(team):
+    team.demand(approvals=1, funnel=True)
+    team.submit()
+    with pytest.raises(InputError, match="Hunt for a second answer first"):
+        team.approve()
+    team.decide(record_hunt, VERA, "The register")
+    team.approve()
+    assert team.status("verification") == "passed"

@@ -1,8 +1,11 @@
+import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
-from authoring.checks.due_work import work_on
+import authoring
+from authoring.checks.due_work import run_due, work_on
 from authoring.checks.forecast import forecast
 from authoring.checks.probes import probing_of
 from authoring.coauthor.batch_records import work_of_batch
@@ -11,19 +14,22 @@ from authoring.evaluation import runs
 from authoring.people.permissions import OWNER
 from authoring.questions import access, editing, views
 from authoring.questions.backlog import SMALL_BACKLOG, StillCountingError, leaving_backlog
-from authoring.questions.lists import count_questions
+from authoring.questions.lists import Filter, count_questions, find_ids
 from authoring.review.blind import finish, next_puzzle
 from authoring.review.studies import start_study
+from authoring.sets import costs
 from authoring.sets.bulk_actions import retire_many
 from authoring.sets.costs import Cost
 from authoring.sets.delivery import delivery_of, falls_by_check
 from authoring.sets.difficulty import HIDDEN, UNTRIED, difficulties
+from authoring.sets.importing import import_questions
 from authoring.sets.upkeep import backlog_of, catch_up
 from authoring.store.tables import now
 from authoring.work.disclosure import Material
 from authoring.work.model_calls import ModelCalls
 from authoring.work.runner import started
-from tests.builders import ANSWER, REWORDED, SET, SOLVERS, VERA, saying, showing
+from schemas.draft import Draft
+from tests.builders import ANN, ANSWER, REWORDED, SET, SOLVERS, VERA, saying, showing
 from tests.many import fill
 
 
@@ -35,7 +41,7 @@ def how_hard(team, actor=OWNER):
     return difficulties(team.workspace, actor, SET, [team.id])[team.id]
 
 
-def test_a_question_became_ready_with_the_last_record_that_it_needs(team, monkeypatch):
+def test_the_day_that_a_question_first_became_ready_never_moves(team, monkeypatch):
     today = now()
     monkeypatch.setattr(editing, "now", lambda: today - timedelta(20))
     team.demand(samples=1, attempts=2)
@@ -44,21 +50,26 @@ def test_a_question_became_ready_with_the_last_record_that_it_needs(team, monkey
         monkeypatch.setattr(access, "now", lambda days=days: today - timedelta(days))
         step()
     monkeypatch.undo()
-    # Neither later records nor a protocol that was changed and changed back move the day.
-    team.approve()
     team.demand(samples=2, attempts=2)
-    assert not lead(team, delivery_of).accepted
-    team.demand(samples=1, attempts=2)
+    assert not lead(team, delivery_of).made_here
+    team.check()
     found = lead(team, delivery_of)
     assert found.pace.history == [((today - timedelta(5)).date(), 1)]
     assert found.minutes["solving"] == 16
 
 
-def test_questions_that_arrive_ready_make_no_pace(team):
-    fill(team, 6)
+def test_imports_that_pass_unedited_are_in_neither_the_pace_nor_the_cost_of_each(team):
+    fill(team, 3)
+    edited, checked, _ = find_ids(team.workspace, OWNER, SET, Filter())
+    team.id = edited
+    team.edit(OWNER, question=REWORDED)
+    for team.id in (edited, checked):
+        team.do(run_due, OWNER)
+    team.edit(OWNER, topic="Art")  # An edit after it passed does not make it the team's work.
     team.demand()
-    pace = lead(team, delivery_of).pace
-    assert (pace.ready, pace.recent) == (6, None)
+    import_questions(team.workspace, OWNER, SET, [(1, Draft(question="Who?", answer="Olaf"))])
+    found = lead(team, delivery_of)
+    assert (found.pace.ready, found.made_here) == (4, 1)
 
 
 def test_a_draft_falls_at_its_first_failed_check_even_once_retired(team):
@@ -67,10 +78,19 @@ def test_a_draft_falls_at_its_first_failed_check_even_once_retired(team):
     team.model, team.engine = saying(ANSWER), showing(ANSWER)
     team.write()
     team.check()
-    fell = {"wording": 0, "unique": 0, "search": 1, "models": 0}
+    fell = {"wording": 1, "unique": 0, "search": 1, "models": 0}
     assert lead(team, falls_by_check) == fell
     retire_many(team.workspace, OWNER, SET, [team.id])
     assert lead(team, falls_by_check) == fell
+    assert team.freeze().edition.fell == {"wording": 1, "search": 1}
+
+
+def test_costs_name_only_kinds_of_work_that_exist():
+    source = "".join(
+        path.read_text("utf-8") for path in Path(authoring.__file__).parent.rglob("*.py")
+    )
+    kinds = set(re.findall(r'(?:\bWork\(|"kind": )"([^"]+)"', source))
+    assert {*costs._PURPOSES, *costs._AFTER_RELEASE} <= kinds
 
 
 def test_every_call_that_makes_questions_is_costed_and_no_unknown_price_is_zero(team):
@@ -104,7 +124,9 @@ def test_every_call_that_makes_questions_is_costed_and_no_unknown_price_is_zero(
         (Cost(), "no calls"),
         (Cost(1, 0), "$0.00"),
         (Cost(1, 0.001), "under $0.01"),
-        (Cost(2, 0.001, 1), "unknown"),
+        (Cost(2, 0, 2), "unknown"),
+        (Cost(2, 0, 1), "partly unknown"),
+        (Cost(200, 0.001, 1), "at least $0.0010"),
         (Cost(2, 0.019, 1), "at least $0.01"),
     ],
 )
@@ -121,9 +143,9 @@ def test_difficulty_follows_the_tries_at_the_present_wording(team):
     team.submit()
     team.attempts(ANSWER, "Olaf", None)
     assert how_hard(team) == ("1 of 3 people solved it", "mixed")
-    assert [how_hard(team, solver) for solver in SOLVERS[:2]] == [HIDDEN, HIDDEN]
+    assert {how_hard(team, person) for person in (*SOLVERS, VERA)} == {HIDDEN}
     team.do(views.show, SOLVERS[0])
-    assert how_hard(team, SOLVERS[0]) == how_hard(team, SOLVERS[2]) == how_hard(team)
+    assert how_hard(team, SOLVERS[0]) == how_hard(team, ANN) == how_hard(team)
     team.edit(question=REWORDED)
     assert how_hard(team) == UNTRIED
     team.model = saying(ANSWER)
@@ -141,7 +163,7 @@ def test_a_studys_tier_is_hidden_from_its_solver(team):
     start_study(team.workspace, OWNER, SET, 1, 120, 1)
     next_puzzle(team.workspace, SOLVERS[0], SET)
     team.do(finish, SOLVERS[0], "answered", ANSWER)
-    assert how_hard(team, VERA) == ("easy in a study", "easy")
+    assert how_hard(team, ANN) == ("easy in a study", "easy")
     assert how_hard(team, SOLVERS[0]) == HIDDEN
 
 

@@ -54,3 +54,11 @@ def test_the_history_rises_to_what_the_quotas_have_room_for():
             assert list(series) == sorted(set(series))
         assert all(day <= TODAY for day, _ in pace.history)
         assert not pace.finish or pace.finish > TODAY
+
+
+def test_the_finish_goes_by_the_topics_that_are_still_short():
+    quotas = {"Art": 10, "Music": 10}
+    pace = pace_of([ago(6, 10)], quotas, TODAY)
+    assert (pace.per_week, pace.outlook, pace.finish) == (10, "stalled", None)
+    pace = pace_of([ago(6, 10), ago(3, 2, "Music")], quotas, TODAY)
+    assert pace.finish == TODAY + timedelta(28)

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -34,6 +35,7 @@ def upgrade() -> None:
     op.add_column(
         "question", sa.Column("resistance", sa.String(), nullable=False, server_default="")
     )
+    _date_ready_questions()
 
 
 def _add_unfinished_imports() -> None:
@@ -173,6 +175,48 @@ def _note_what_passes() -> None:
         sa.PrimaryKeyConstraint("set_name", "question_id"),
     )
     op.execute("INSERT INTO earlier_pass SELECT set_name, id FROM question WHERE stage = 'ready'")
+
+
+def _date_ready_questions() -> None:
+    """Estimate when each ready or released question first passed, which 0.1.0 did not store.
+
+    Its `since` moved with every change of protocol or panel. So its first release, or its last vote
+    or blind attempt, is taken if that was earlier.
+    """
+    moment = sa.DateTime(timezone=True)
+    op.add_column("question", sa.Column("first_ready_at", moment, nullable=True))
+    op.add_column("question", sa.Column("first_ready_revision", sa.Integer(), nullable=True))
+    connection = op.get_bind()
+
+    def moments(query: str) -> dict[str, datetime]:
+        rows = connection.execute(sa.text(query).columns(at=moment))
+        return {id_: at if at.tzinfo else at.replace(tzinfo=UTC) for id_, at in rows}
+
+    created = moments("SELECT id, created_at AS at FROM question")
+    ready = moments("SELECT id, since AS at FROM question WHERE stage = 'ready'")
+    released = moments(
+        "SELECT question_id, MIN(made_at) AS at FROM release_entry "
+        'JOIN "release" ON "release".id = release_id GROUP BY question_id'
+    )
+    last_reviews = sa.text(
+        "SELECT question_id, document FROM record WHERE id IN "
+        "(SELECT MAX(id) FROM record WHERE kind IN ('vote', 'attempt') GROUP BY question_id)"
+    )
+    reviewed = {
+        id_: datetime.fromisoformat(json.loads(document)["at"].replace("Z", "+00:00"))
+        for id_, document in connection.execute(last_reviews)
+    }
+    update = sa.text(
+        "UPDATE question SET first_ready_at = :at, first_ready_revision = COALESCE("
+        "(SELECT MAX(number) FROM revision WHERE question_id = :id AND made_at <= :at), 1) "
+        "WHERE id = :id"
+    ).bindparams(sa.bindparam("at", type_=moment))
+    dates = []
+    for id_ in ready.keys() | released.keys():
+        earliest = min(times[id_] for times in (ready, released, reviewed) if id_ in times)
+        dates.append({"id": id_, "at": max(earliest, created[id_]).astimezone(UTC)})
+    if dates:
+        connection.execute(update, dates)
 
 
 def _add_undo_steps() -> None:
