@@ -120,3 +120,16 @@ def test_only_the_old_stand_ins_top_hit_needs_no_confidence(model, urls, is_read
         trace=[Call(tool="search", arguments={"query": "Who?"}, urls=urls)],
     )
     assert candidate_of("Who?", ("Ottoline Zeverin",), reply).is_whole_reply == is_read_whole
+
+
+def test_a_ready_question_is_dated_by_its_history_and_not_by_a_later_change_of_settings():
+    with closing(sqlite3.connect(Path(WORKSPACE, "backtrail.db"))) as db, db:
+        db.execute("UPDATE question SET since = '2099-01-01 00:00:00.000000'")
+    open_workspace(Path(WORKSPACE)).database.engine.dispose()
+    with closing(sqlite3.connect(Path(WORKSPACE, "backtrail.db"))) as db:
+        dated = db.execute(
+            "SELECT first_ready_at >= created_at AND first_ready_at < '2099-01-01',"
+            " first_ready_revision BETWEEN 1 AND revision FROM question"
+            " WHERE id IN (SELECT question_id FROM release_entry)"
+        ).fetchall()
+    assert set(dated) == {(1, 1)}
