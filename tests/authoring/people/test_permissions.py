@@ -369,6 +369,6 @@ def test_a_list_neither_shows_nor_searches_an_unseen_answer(team):
 
 def test_a_refusal_does_not_give_the_answer_away(team):
     team.write(question=f"Is it {ANSWER}?")
-    with pytest.raises(InputError, match="wording") as refusal:
+    with pytest.raises(InputError, match="No leaks") as refusal:
         team.do(verification.submit, OWNER)
     assert ANSWER not in str(refusal.value)
