@@ -88,3 +88,12 @@ def practice_root(built_once):
     from authoring.practice.workspace import make_practice
 
     return built_once("practice", lambda root: make_practice(root).database.engine.dispose())
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    """`visit(workspace)` opens the app without a browser: see tests/app/visit.py."""
+    from tests.app.visit import Visit, do_without_browser_and_worker
+
+    do_without_browser_and_worker(monkeypatch)
+    return Visit

@@ -20,6 +20,15 @@ from tests.servers.web import free_port
 
 BACKTRAIL = Path(sys.executable).with_name("backtrail")
 PASSWORD = "correct horse battery"
+# Chromium otherwise emulates a graphics card, and loads its address bar anew for every window.
+# This list of features replaces Playwright's, so it repeats those that keep Chromium quiet.
+FRUGAL = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+    "WebUIReloadButton,SpareRendererForSitePerProcess,AimEnabled,HttpsUpgrades,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch",
+]
 _COUNT_CLICKS = "window.clicks = 0; addEventListener('pointerdown', () => window.clicks++, true)"
 _IS_IDLE = "document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'"
 _ENDS_OF_WORDS = """(holder, words) => {
@@ -68,9 +77,10 @@ def link_for(workspace, url, name):
 
 class Tab:
     def __init__(self, page, url, name):
-        self.page, self.url, self.name = page, url.partition("/join/")[0], name
+        self.page, self.name = page, name
+        self.url = "/".join(url.split("/")[:3])
         self.foreign_requests, self.actions = [], 0
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(30_000)
         page.on("request", self._note)
         self.received = bytearray()
         page.on("websocket", lambda socket: socket.on("framereceived", self.received.extend))

@@ -2,11 +2,14 @@
 
 import json
 import re
-import subprocess
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import BACKTRAIL, app_on
+from authoring.people.permissions import OWNER
+from authoring.sets.sets import create_set
+from authoring.workspace import make_workspace
+from schemas.protocol import PRESETS
+from tests.browser.driver import app_on
 from tests.servers.chat import chat
 from tests.servers.searxng import searxng
 from tests.servers.web import serving
@@ -35,21 +38,13 @@ def walk(open_tab, root, graph, pause):
             f'[models.m]\nmodel = "openai-chat:m"\nbase_url = "{model}/v1"\n'
             '[[panel]]\nmodel = "m"\n'
         )
-        create = [BACKTRAIL, "set", "create", "films", "--protocol", "solo", "--workspace", root]
-        subprocess.run(create, check=True)
+        closed_book = PRESETS["solo"].but(name="solo (changed)", searching=False)
+        create_set(make_workspace(root), OWNER, "films", closed_book)
         with app_on(root) as url:
             tab = open_tab(url)
-            _allow_a_closed_book_panel(tab)
             _write(tab, graph, pause)
             _export(tab)
     assert graph.failed.count(429) == 1
-
-
-def _allow_a_closed_book_panel(tab):
-    tab.go("Settings")
-    tab.page.get_by_text("Protocol", exact=True).click()
-    tab.page.get_by_text("A model that searches must have tried").click()
-    tab.click("Save the protocol")
 
 
 def _write(tab, graph, pause):

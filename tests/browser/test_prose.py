@@ -1,7 +1,6 @@
 """Questions that are written from documents, with every click counted."""
 
 import json
-import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -9,9 +8,6 @@ from playwright.sync_api import expect
 from authoring.people.permissions import OWNER
 from authoring.questions.views import show
 from authoring.sets.sets import create_set, list_sets
-from authoring.team.setup import add_to_corpus
-from authoring.workspace import open_workspace
-from tests.browser.driver import app_on
 from tests.files import pdf, workbook
 
 BERG = (
@@ -39,17 +35,6 @@ def files(tmp_path_factory):
     fleet = workbook({"A1": "Ship", "B1": "Launched"}, {"A2": "Morning Tern", "B2": 1934})
     (folder / "fleet.xlsx").write_bytes(fleet)
     return [folder / name for name in ("berg.html", "lind.pdf", "company.txt", "fleet.xlsx")]
-
-
-@pytest.fixture(scope="module")
-def app(practice_root, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("app")
-    workspace = open_workspace(shutil.copytree(practice_root, folder / "workspace"))
-    # Searching a corpus that lacks the answer would prove nothing.
-    (folder / "shelf.txt").write_text("Morning Tern stands upon our topmost shelf.")
-    add_to_corpus(workspace, OWNER, [folder / "shelf.txt"])
-    with app_on(workspace.root) as url:
-        yield url, workspace
 
 
 def stored(tab, workspace):

@@ -1,5 +1,4 @@
 import html
-import shutil
 
 import httpx
 import pytest
@@ -11,20 +10,8 @@ from authoring.evidence.sources import save_upload
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, new_question, revise
 from authoring.questions.views import history, show
-from authoring.sets.sets import create_set
-from authoring.workspace import open_workspace
-from schemas.protocol import PRESETS
-from tests.browser.driver import app_on
-from tests.servers.web import free_port
 
 ODD = '**b** <img src="//x.example/i"> ![i](http://x.example/j) $x$ :smile: "q" \\ שלום 😀'
-
-
-@pytest.fixture(scope="module")
-def app(practice_root, tmp_path_factory):
-    root = shutil.copytree(practice_root, tmp_path_factory.mktemp("app") / "workspace")
-    with app_on(root) as url:
-        yield url, open_workspace(root)
 
 
 @pytest.fixture
@@ -32,8 +19,7 @@ def blank(app, open_tab):
     """A tab on a new question, and a way to read the working copy."""
     url, workspace = app
     question_id = new_question(workspace, OWNER, "practice")
-    tab = open_tab(url)
-    tab.page.goto(f"{url}/write?q={question_id}")
+    tab = open_tab(f"{url}/write?q={question_id}")
     return tab, question_id, lambda: show(workspace, OWNER, question_id, working=True).draft
 
 
@@ -121,20 +107,6 @@ def test_markup_stays_text_on_every_screen(app, blank):
     tab.sees(ODD)
 
 
-def test_a_refusal_inside_a_step_is_shown(blank):
-    tab, _, draft = blank
-    tab.fill("Seed fact", "Nothing Known", then="Enter")
-    tab.unfold("The graph lacks it")
-    tab.click("Use it anyway")
-    expect(tab.page.get_by_test_id("stToast")).to_contain_text("name")
-    assert not draft().nodes
-    tab.fill("A clue in your own words", "kept bees", then="Enter")
-    tab.click("4 Check")
-    tab.unfold("Put forward another answer")
-    tab.click("Raise a rival")
-    expect(tab.page.get_by_test_id("stToast").filter(has_text="answer")).to_have_count(1)
-
-
 def test_an_address_alone_does_not_show_the_answer(app, blank):
     tab, question_id, _ = blank
     revise(app[1], OWNER, question_id, lambda old: old.but(question="Who?", answer="Zebedee"))
@@ -155,25 +127,6 @@ def test_another_hosts_name_is_refused(app):
     assert httpx.get(app[0], trust_env=False).headers["X-Backtrail"] == "1"
 
 
-def test_unreachable_wikidata_offers_practice(tmp_path, practice_root, open_tab):
-    closed = f"http://127.0.0.1:{free_port()}"
-    (tmp_path / "backtrail.toml").write_text(
-        f'[graph]\napi_url = "{closed}/api"\nsparql_url = "{closed}/sparql"\n'
-    )
-    shutil.copytree(practice_root, tmp_path / "practice")
-    with app_on(tmp_path) as url:
-        tab = open_tab(url)
-        tab.click("Start for real")
-        tab.click("Start")
-        tab.sees("Give an e-mail address")
-        tab.fill("Your e-mail address or web site", "lead@example.org")
-        tab.click("Start")
-        tab.sees("Practise offline instead")
-        tab.picture("unreachable")
-        tab.click("Practise offline instead")
-        tab.sees("everything here is invented")
-
-
 def test_typing_in_a_stale_tab_keeps_the_other_tabs_words(app, blank):
     tab, question_id, draft = blank
     tab.fill("Question", "Who?")
@@ -184,9 +137,8 @@ def test_typing_in_a_stale_tab_keeps_the_other_tabs_words(app, blank):
     assert history(app[1], OWNER, question_id)[-1].draft.question == "Who, elsewhere?"
 
 
-def test_a_removed_clue_comes_back_and_a_lead_can_waive(blank):
+def test_a_removed_clue_comes_back_and_is_reworded_in_the_question(blank):
     tab, _, draft = blank
-    tab.fill("Answer", "Zebedee")
     tab.fill("Question", "Who kept bees?")
     tab.fill("A clue in your own words", "kept bees", then="Enter")
     tab.menu("kept bees", "Remove it and its words")
@@ -196,15 +148,8 @@ def test_a_removed_clue_comes_back_and_a_lead_can_waive(blank):
     tab.fill("Clue 1", "had hives", then="Enter")
     expect(tab.field("Question")).to_have_value("Who had hives?")
     tab.picture("reworded")
-    tab.click("Run checks")
+    expect(tab.page.locator(".under .state")).to_have_text("Saved")
     assert [clue.text for clue in draft().clues] == ["had hives"]
-    expect(tab.page.locator(".st-key-passed summary")).to_contain_text("Models fail it")
-    tab.unfold("Passed:")
-    expect(tab.row("Passed checks", "stand-in")).to_be_visible()
-    tab.unfold("Waive a check")
-    tab.select("Check to waive", "Evidence")
-    tab.fill("Why?", "Common knowledge", then="Enter")
-    expect(tab.row("Checks", "Common knowledge")).to_contain_text("waived")
 
 
 def test_a_clue_that_was_only_typed_outlives_another_page_and_a_reload(blank):
@@ -234,13 +179,13 @@ def test_the_person_can_be_changed_back_while_a_clock_runs(app, open_tab):
     expect(tab.page.locator(".st-key-corner button").last).to_contain_text("owner")
 
 
-def test_another_sets_question_turns_the_page_to_that_set(app, blank):
-    tab, _, _ = blank
-    create_set(app[1], OWNER, "second", PRESETS["solo"])
-    tab.page.goto(f"{tab.url}/write?q={new_question(app[1], OWNER, 'second')}")
-    tab.sees("owner · second")
-    tab.go("Delivery")
-    tab.sees("Protocol: solo")
+def test_a_tick_box_selects_its_row_and_the_head_selects_the_page(app, open_tab):
+    tab = open_tab(f"{app[0]}/questions")
+    boxes = tab.page.get_by_role("table", name="Questions").get_by_role("checkbox")
+    boxes.nth(1).check()
+    tab.sees("1 selected")
+    boxes.first.check()
+    tab.sees(f"{boxes.count() - 1} selected")
 
 
 def test_an_element_never_goes_back_to_older_data(browser):

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -12,8 +11,6 @@ from authoring.people.permissions import OWNER
 from authoring.questions.editing import change, new_question
 from authoring.questions.views import history, show
 from authoring.rules.trail.nodes import add_node
-from authoring.workspace import open_workspace
-from tests.browser.driver import app_on
 from tests.servers.relay import Relay
 
 QUESTION = "He kept bees. Who was he?"
@@ -24,13 +21,6 @@ SLOW_LINK = """{
     window.held ? window.held.push(() => send.call(this, message)) : send.call(this, message);
   };
 }"""
-
-
-@pytest.fixture(scope="module")
-def app(practice_root, tmp_path_factory):
-    root = shutil.copytree(practice_root, tmp_path_factory.mktemp("app") / "workspace")
-    with app_on(root) as url:
-        yield url, open_workspace(root)
 
 
 class Written:
@@ -203,8 +193,7 @@ def test_typing_goes_on_through_a_lost_connection_and_saves_itself(app, open_tab
     url, workspace = app
     question_id = new_question(workspace, OWNER, "practice")
     with contextlib.closing(Relay(url)) as line:
-        tab = open_tab(line.url)
-        tab.page.goto(f"{line.url}/write?q={question_id}")
+        tab = open_tab(f"{line.url}/write?q={question_id}")
         tab.field("Question").press_sequentially("Who kept")
         line.cut()
         tab.page.keyboard.type(" a tame")

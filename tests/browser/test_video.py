@@ -6,9 +6,11 @@ import shutil
 import httpx
 from playwright.sync_api import expect
 
-from authoring.people.permissions import OWNER
+from authoring.people.permissions import OWNER, Actor
 from authoring.practice.film import CLIP, FILMED_PERSON
+from authoring.questions.views import show
 from authoring.review.blind import record_attempt
+from authoring.review.verification import APPROVAL, vote
 from authoring.sets.sets import create_set
 from authoring.team.members import add_person
 from authoring.team.setup import configure
@@ -22,7 +24,7 @@ from tests.videos import make_video
 QUESTION = "Which town is the birthplace of the person in the video?"
 
 
-def test_a_video_question_reaches_export(practice_root, tmp_path, serve, open_tab):
+def test_a_video_question_reaches_export(practice_root, tmp_path, serve, open_tab, visit):
     workspace = configure(
         open_workspace(shutil.copytree(practice_root, tmp_path / "workspace")),
         OWNER,
@@ -42,20 +44,20 @@ def test_a_video_question_reaches_export(practice_root, tmp_path, serve, open_ta
     said = [(1, 2.5, f"{FILMED_PERSON} was born in Heatherhaven.")]
     interview = make_video(tmp_path / "interview.mkv", subtitles=said)
     with app_on(workspace.root) as url:
-        tab = open_tab(url)
+        tab = open_tab(f"{url}/videos")
         anchor(tab, make_video(tmp_path / "sound.m4a", picture=False))
         cite(tab, interview)
         check(tab)
         question_id = tab.page.url.split("q=")[1]
-        for verifier in ("verifier", "second"):
-            verify(tab, verifier)
+        verify(tab)
+        revision = show(workspace, OWNER, question_id).revision
+        vote(workspace, Actor("second"), question_id, APPROVAL, seen_revision=revision)
         solve(tab)
         for name in ("s1", "s2", "s3", "s4"):
             record_attempt(workspace, OWNER, question_id, name, None, 9)
-        tab.act_as("owner")
-        tab.go("Release")
-        tab.click("Make a release")
-        (line,) = map(json.loads, tab.export()["questions.jsonl"].splitlines())
+    owner = visit(workspace, "Release")
+    owner.click("Make a release")
+    (line,) = map(json.loads, owner.export()["questions.jsonl"].splitlines())
     assert (line["answer"], line["protocol"]["name"], line["waived"]) == (
         "Heatherhaven",
         "opends",
@@ -83,7 +85,6 @@ def plays(tab):
 
 
 def anchor(tab, only_sound):
-    tab.go("Videos")
     tab.page.locator("input[type=file]").set_input_files([only_sound, CLIP])
     tab.sees("sound.m4a: ")
     expect(tab.page.locator(".refused")).to_contain_text("sound")
@@ -140,8 +141,8 @@ def check(tab):
     tab.picture("check")
 
 
-def verify(tab, verifier):
-    tab.act_as(verifier)
+def verify(tab):
+    tab.act_as("verifier")
     tab.click("1 question to verify")
     tab.click("Start verifying")
     tab.click("Heard 0:07", exact=False)
@@ -150,8 +151,7 @@ def verify(tab, verifier):
     at(tab, 4.3)
     expect(tab.page.locator(".box")).to_have_count(2)
     tab.picture("verify")
-    if verifier == "verifier":
-        tab.click("Tick")
+    tab.click("Tick")
     approve(tab)
 
 

@@ -5,13 +5,14 @@ import csv
 import hashlib
 import io
 import json
+import re
 import shutil
-import subprocess
 
-from playwright.sync_api import expect
-
-from tests.browser.driver import BACKTRAIL, app_on
-from tests.browser.walks import approve
+from authoring.people.permissions import OWNER
+from authoring.review.blind import record_attempt
+from authoring.review.verification import CHECKLIST
+from authoring.team.setup import add_to_corpus
+from authoring.workspace import make_workspace
 from tests.servers.llama import llama_server
 
 QUESTION = (
@@ -26,7 +27,7 @@ def decoded(cell, canary):
     return bytes(byte ^ key[n % 32] for n, byte in enumerate(base64.b64decode(cell))).decode()
 
 
-def test_boyle_from_seed_to_csv(data, slice_root, tmp_path, open_tab):
+def test_boyle_from_seed_to_csv(data, slice_root, tmp_path, visit):
     """Two things in the `browsecomp` preset are relaxed, in a copy that the export names.
 
     No model has to search, since the small model cannot. And no searches are required: among
@@ -35,25 +36,24 @@ def test_boyle_from_seed_to_csv(data, slice_root, tmp_path, open_tab):
     root = tmp_path / "workspace"
     shutil.copytree(slice_root, root)
     (root / "backtrail.toml").write_text('[graph]\nkind = "embedded"\n')
-    articles = data / "wikipedia" / "articles.jsonl.gz"
-    subprocess.run([BACKTRAIL, "corpus", "load", articles, "--workspace", root], check=True)
-    with llama_server() as model, app_on(root) as url:
+    workspace = make_workspace(root)
+    add_to_corpus(workspace, OWNER, [data / "wikipedia" / "articles.jsonl.gz"])
+    with llama_server() as model:
         with (root / "backtrail.toml").open("a") as settings:
             settings.write(
                 f'\n[models.smol]\nmodel = "openai-chat:smol"\nbase_url = "{model}"\n'
                 '\n[[panel]]\nmodel = "smol"\n'
             )
-        lead = open_tab(url)
+        lead = visit(workspace)
         set_up(lead)
         write(lead)
-        check(lead)
-        question_id = lead.page.url.split("q=")[1]
-        review(open_tab(url))
+        question_id = lead.app.query_params["q"]
+        check(lead, question_id)
+        review(visit(workspace, person="verifier"))
         # A miss counts only after five minutes, so these four are entered as made elsewhere.
         for n in range(1, 5):
-            attempt = ["attempt", question_id, "--by", f"solver {n}", "--give-up", "--minutes", "9"]
-            subprocess.run([BACKTRAIL, *attempt, "--workspace", root], check=True)
-        lead.page.reload()
+            record_attempt(workspace.reloaded(), OWNER, question_id, f"solver {n}", None, 9)
+        lead.run()
         lead.has_passed("reviewers", "1 of 5 solved it")
         lead.go("Release")
         lead.click("Make a release")
@@ -72,94 +72,77 @@ def test_boyle_from_seed_to_csv(data, slice_root, tmp_path, open_tab):
 
 def set_up(tab):
     tab.click("Start for real")
-    tab.picture("start")
     tab.click("Start")
     tab.sees("6 more people")
     tab.click("Add a model")
     tab.click("Test")
     tab.sees("replied")
-    tab.picture("models")
     tab.pick("People")
     for name in ("verifier", *(f"solver {n}" for n in range(5))):
-        tab.fill("Name", name, then="Enter")
-        expect(tab.row("People", name)).to_be_visible()
+        tab.fill("Name", name, then="Add to this set")
+        assert tab.row("People", name)
 
 
 def write(tab):
     tab.go("Write")
-    tab.page.get_by_role("button", name="New question").click()
-    tab.fill("Seed fact", "Robert F. Boyle designed North by Northwest", then="Enter")
-    expect(tab.row("Candidates", "North by Northwest")).to_be_visible()
-    tab.picture("candidates")
+    tab.click("New question")
+    tab.fill("Seed fact", "Robert F. Boyle designed North by Northwest")
+    assert tab.row("Candidates", "North by Northwest")
     tab.click("Choose", tab.row("Candidates", "Robert F. Boyle"))
     tab.select("Topic", "Film and TV")
     tab.make_clues("date of death", "University of Southern California", "Best Production Design")
-    tab.picture("facts")
     tab.blur("2010", "in the 2010s")
-    tab.fill("A clue in your own words", "worked as a film extra", then="Enter")
+    tab.add_clue("worked as a film extra")
     for clue, alone, left in (("2010s", 682, 682), ("Southern", 100, 3), ("Academy", 48, 1)):
-        expect(tab.on_trail(clue).locator(".count")).to_have_text(f"{alone} fit, {left} left")
+        assert f"| {alone} fit, {left} left" in tab.on_trail(clue)
     tab.sees("1 match in this graph · 3 of 4 clues counted")
     tab.click("Back to the list")
     tab.sees("4 not known to fit clue 1")
     tab.sees("would rule out")
-    tab.picture("near")
 
     tab.open_evidence("film extra")
     tab.click("Search")
-    tab.picture("results")
     tab.click("Read", tab.row("Results", "Robert F. Boyle"))
-    tab.click("Next best passage")
-    tab.picture("reader")
-    tab.click("Cite for clue 4")
+    tab.cite_best_passage()
     tab.has_cited("film extra")
-    tab.picture("cited")
 
     tab.fill("Question", f"{QUESTION} Not Robert F. Boyle?")
     tab.sees("names the answer")
-    expect(tab.page.get_by_role("button", name="Run checks")).to_be_disabled()
+    assert tab.widget("Run checks", "button").disabled
     tab.click("3 Invert")
     tab.unfold("A drawing of the trail")
-    tab.picture("leak")
     tab.fill("Question", QUESTION)
 
 
-def check(tab):
-    address = tab.page.url
+def check(tab, question_id):
     tab.click("Run checks")
-    tab.sees("Checking:")
-    expect(tab.row("Checks", "smol (closed-book)")).to_be_visible(timeout=180_000)
-    expect(tab.row("Checks", "Searching for")).to_contain_text("too easy")
+    assert tab.row("Checks", "smol (closed-book)")
+    assert "too easy" in tab.row("Checks", "Searching for")
     tab.unfold("What the searches found")
-    tab.picture("checked")
     tab.go("Settings")
-    tab.page.get_by_text("Protocol", exact=True).click()
-    tab.page.get_by_text("A model that searches must have tried").click()
-    tab.page.get_by_role("spinbutton", name="Searches that must").fill("0")
-    tab.picture("protocol")
+    tab.pick("Protocol")
+    tab.widget("A model that searches must have tried", "checkbox", exact=False).uncheck()
+    tab.field("Searches that must", exact=False).set_value(0)
     tab.click("Save the protocol")
-    tab.page.goto(address)
+    tab.go("Write", q=question_id)
     tab.click("Send to review")
 
 
 def review(tab):
-    tab.act_as("verifier")
     tab.click("1 question to verify")
     tab.click("Start verifying")
-    expect(tab.page.locator("blockquote mark").last).to_contain_text("extra")
-    tab.picture("verify")
+    assert re.search(rb"<mark>[^<]*extra", tab.received)
     # A small model seldom keeps to the three lines. A person then reads its whole reply.
-    while (unread := tab.page.get_by_text("replied:")).count():
-        before = unread.count()
+    for _ in range(tab.text.count("replied:")):
         tab.click("Mark wrong")
-        expect(unread).to_have_count(before - 1)
-    approve(tab)
+    assert "replied:" not in tab.text
+    for label in (*CHECKLIST.values(), "Approve"):
+        tab.click(label)
     tab.act_as("solver 0")
     tab.received.clear()
-    tab.page.reload()
     tab.go("Solve")
     tab.click("Start the clock")
     tab.sees("Who was he?")
     assert not tab.was_sent("Boyle")
-    tab.fill("Your answer", "robert boyle", then="Enter")
+    tab.fill("Your answer", "robert boyle", then="Submit")
     tab.sees("Your attempt is recorded")

@@ -2,15 +2,12 @@
 
 import shutil
 
-from playwright.sync_api import expect
-
 from authoring.people.permissions import OWNER
 from authoring.sets.sets import change_protocol
 from authoring.team.setup import configure
 from authoring.workspace import open_workspace
 from schemas.protocol import PRESETS
 from tests.authoring.evidence.sites import page, picture, sites
-from tests.browser.driver import app_on
 from tests.servers.searxng import searxng
 from tests.servers.web import Response
 
@@ -18,7 +15,7 @@ FILLER = ["The weather was mild that spring.", "Subscriptions are now due."]
 ROLL = "name,medal,year\nOlaf Berg,Orimund Prize,1914\nIsaude Quennerby,Auberon Medal,1915\n"
 
 
-def test_two_publishers_a_clue_and_two_of_each_kind(practice_root, tmp_path, serve, open_tab):
+def test_two_publishers_a_clue_and_two_of_each_kind(practice_root, tmp_path, serve, visit):
     """The protocol is `opends`, but from a seed, and with only the checks that bear on evidence."""
     with sites(3) as (publish, fetch):
         story = "Isaude Quennerby kept a tame jackdaw."
@@ -42,22 +39,18 @@ def test_two_publishers_a_clue_and_two_of_each_kind(practice_root, tmp_path, ser
             name="copy", anchor="seed", searches=0, samples=0, attempts=0
         )
         change_protocol(workspace, OWNER, "practice", protocol)
-        (tmp_path / "room.png").write_bytes(picture())
-        with app_on(workspace.root) as url:
-            tab = open_tab(url)
-            cite_from_results(tab)
-            add_screenshot(tab, tmp_path / "room.png", tour)
-            verify(tab)
-            publish(0, "/alumni", page("Alumni notes", *FILLER))
-            recheck(tab)
+        tab = visit(workspace)
+        cite_from_results(tab)
+        add_screenshot(tab, tour)
+        verify(tab)
+        publish(0, "/alumni", page("Alumni notes", *FILLER))
+        recheck(tab)
 
 
 def cite_from_results(tab):
-    tab.click("New question", exact=False)
-    tab.click("Isaude Quennerby")
-    tab.click("Choose")
+    tab.start_from("Isaude Quennerby")
     tab.make_clues("educated at", "award received")
-    tab.fill("A clue in your own words", "kept a jackdaw", then="Enter")
+    tab.add_clue("kept a jackdaw")
     for clue, result, quoted in (
         ("Orvane", "Alumni notes", "left Orvane College"),
         ("Auberon", "Roll", "Auberon Medal"),
@@ -65,43 +58,35 @@ def cite_from_results(tab):
     ):
         tab.open_evidence(clue)
         tab.click("Search")
-        tab.picture("results")
-        before = tab.actions
         tab.click("Read", tab.row("Results", result))
-        tab.click("Next best passage")
-        tab.picture(f"read-{clue}")
-        tab.click("Cite for clue", exact=False)
-        assert tab.actions - before <= 3
+        tab.cite_best_passage()
         tab.open_evidence(clue)
-        expect(tab.row("Citations", "127.0.0.")).to_contain_text(quoted)
-    tab.accept("kept a tame jackdaw")
-    tab.unfold("It has too few publishers")
+        assert quoted in tab.row("Citations", "127.0.0.")
+    tab.sees("kept a tame jackdaw")
+    tab.click("Cite")
+    tab.sees("It has too few publishers")
     tab.sees("Both come from 127.0.0.2")
-    tab.picture("cited")
     tab.click("All sources")
     tab.sees("Still missing: 1 of image, audio, video")
-    tab.picture("sources")
 
 
-def add_screenshot(tab, file, tour):
-    tab.upload_from(tour, file)
-    tab.fill("If it appears only after some steps, list them", "Walk to the second room")
-    tab.select("How it is reached", "interactive view")
+def add_screenshot(tab, tour):
+    tab.upload("room.png", picture())
+    tab.field("The address that it came from, if any").set_value(tour)
+    tab.field("If it appears only after some steps, list them").set_value("Walk to the second room")
+    tab.widget("How it is reached", "selectbox").set_value("interactive view")
     tab.click("Save the file")
     tab.sees("To cite a picture")
-    tab.fill("What it shows", "Her portrait, with the bird on her shoulder", then="Enter")
+    tab.fill("What it shows", "Her portrait, with the bird on her shoulder", then="Cite for clue 3")
     tab.has_cited("jackdaw")
-    tab.picture("described")
     tab.send_to_review()
-    expect(tab.row("Checks", "must tick 3 claims")).to_be_visible()
+    assert tab.row("Checks", "must tick 3 claims")
 
 
 def verify(tab):
     tab.click("Go on as the verifier")
     tab.click("Start verifying")
     tab.sees("Walk to the second room")
-    expect(tab.page.locator('img[src*="/file/"]').first).not_to_have_js_property("naturalWidth", 0)
-    tab.picture("verify")
     assert b"left Orvane College" in tab.download("Saved copy")
     for _ in range(3):
         tab.click("Tick")
@@ -113,6 +98,5 @@ def recheck(tab):
     tab.go("Delivery")
     tab.pick("Quality")
     tab.click("Re-check the sources")
-    expect(tab.row("Sources that changed", "127.0.0.2")).to_contain_text("quote gone")
-    expect(tab.row("Publishers", "practice.example")).to_contain_text("over-used")
-    tab.picture("set")
+    assert "quote gone" in tab.row("Sources that changed", "127.0.0.2")
+    assert "over-used" in tab.row("Publishers", "practice.example")

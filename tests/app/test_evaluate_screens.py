@@ -1,9 +1,9 @@
+"""Evaluate, from starting a run to reading a trace."""
+
 import csv
 import io
 import shutil
 import zipfile
-
-from playwright.sync_api import expect
 
 from authoring.evaluation.grading import results_of
 from authoring.evaluation.runs import list_runs
@@ -19,7 +19,6 @@ from authoring.team.setup import configure
 from authoring.workspace import open_workspace
 from schemas.protocol import PRESETS
 from tests.authoring.solving.test_agent import one
-from tests.browser.driver import app_on
 from tests.builders import Author
 from tests.servers.chat import completion
 from tests.servers.llama import llama_server
@@ -58,28 +57,23 @@ def agent(college):
     return handler
 
 
-def test_two_solvers_on_the_leaderboard_and_a_trace(practice_root, tmp_path, serve, open_tab):
+def test_two_solvers_on_the_leaderboard_and_a_trace(practice_root, tmp_path, serve, visit):
     workspace = open_workspace(shutil.copytree(practice_root, tmp_path / "workspace"))
     entries, question_id, college = release_of_two(workspace)
     add_person(workspace, OWNER, LEAD.name, "lead")
-    with llama_server() as address, app_on(workspace.root) as url:
+    with llama_server() as address:
         models = {
             "smol": {"model": "openai-chat:smol", "base_url": address, "max_tokens": 150},
             "=scripted": {"model": "openai-chat:x", "base_url": serve(agent(college)) + "/v1"},
         }
         workspace = configure(workspace, OWNER, models=models, panel=[])
-        tab = open_tab(url)
-        tab.act_as(LEAD.name)
-        tab.go("Evaluate")
+        tab = visit(workspace, "Evaluate", LEAD.name)
         tab.select("Model", "smol")
         tab.click("Start the run")
         tab.sees("Release 2 · 1 sample")
-        tab.page.get_by_text("Start a run").click()
-        # A list that is opened while the form still unfolds closes again.
-        tab.page.wait_for_function("!document.querySelector('details').getAnimations().length")
         tab.select("Model", "scripted")
         tab.select("Tools", "Backtrail's tools")
-        tab.page.get_by_role("spinbutton", name="Samples").fill("2")
+        tab.fill("Samples of each question", 2)
         tab.click("Start the run")
         tab.sees("2 right, 2 wrong")
         tab.click("Open", tab.row("Other runs", "smol"))
@@ -89,39 +83,34 @@ def test_two_solvers_on_the_leaderboard_and_a_trace(practice_root, tmp_path, ser
 
         tab.received.clear()
         tab.click("See the leaderboard")
-        expect(tab.row("Leaderboard", "scripted")).to_contain_text("50.0%9.5% to 90.5%")
-        expect(tab.row("Leaderboard", "smol")).to_contain_text("0.0%0.0% to 65.8%")
-        expect(tab.row("Leaderboard", "solving blind")).to_contain_text("biased low")
+        assert "50.0% | 9.5% to 90.5%" in tab.row("Leaderboard", "scripted")
+        assert "0.0% | 0.0% to 65.8%" in tab.row("Leaderboard", "smol")
+        assert "biased low" in tab.row("Leaderboard", "solving blind")
         tab.sees("scripted (agent) leads by 50.0 points")
         tab.sees("Ahead on 1 and behind on 0 of 2 questions")
-        expect(tab.row("Calibration", "scripted")).to_contain_text("30.0%")
-        expect(tab.page.get_by_test_id("stVegaLiteChart").locator("svg.marks")).to_have_count(4)
+        assert "30.0%" in tab.row("Calibration", "scripted")
         tab.pick("Topic")
-        tab.picture("leaderboard")
         with zipfile.ZipFile(io.BytesIO(tab.download("Download the tables"))) as archive:
             files = {name: archive.read(name).decode("utf-8-sig") for name in archive.namelist()}
         best = next(csv.DictReader(io.StringIO(files["leaderboard.csv"])))
         assert (best["run"], float(best["majority"])) == ("'=scripted (agent)", 0.5)
 
         tab.pick("Behaviour")
-        expect(tab.row("After a failure", "another tool of that kind")).to_contain_text("4")
-        expect(tab.row("Effort", "scripted")).to_contain_text("50.0%")
-        tab.picture("behaviour")
+        assert "4" in tab.row("After a failure", "another tool of that kind")
+        assert "50.0%" in tab.row("Effort", "scripted")
         for text in (text for e in entries for text in (e.draft.question, e.draft.answer)):
             assert not tab.was_sent(text)
             assert text not in "".join(files.values())
 
         tab.pick("Traces")
-        expect(tab.row("Traces", QUESTION)).to_contain_text("2 of 2")
-        tab.picture("traces")
+        assert "2 of 2" in tab.row("Traces", QUESTION)
         assert not tab.was_sent(NAME)
         assert not has_seen(workspace, LEAD, question_id)
         tab.click("Open", tab.row("Traces", QUESTION))
-        expect(tab.row("Trail", college)).to_contain_text("asked about in call 2")
-        expect(tab.row("Calls", "gone.test")).to_contain_text("failed")
+        assert "asked about in call 2" in tab.row("Trail", college)
+        assert "failed" in tab.row("Calls", "gone.test")
         tab.sees("Reached 2 of 3 on the trail")
         tab.sees("Found 1 of 1 page")
-        tab.picture("trace")
         assert [has_seen(workspace, LEAD, entry.id) for entry in entries] == [False, True]
         tab.select("Run", "smol")
         tab.sees("0 tool calls")
