@@ -35,7 +35,8 @@ def test_a_lead_steers_a_set_without_seeing_an_answer(tmp_path, serve, visit):
     tab.pick("Team")
     tab.click("List", tab.row("Waiting", "ann, to finish"))
     tab.sees("1 question.")
-    tab.go("Questions", **tab.app.query_params)  # as a reload does
+    assert not tab.was_sent(ANSWER)
+    tab = visit(team.workspace, "Questions", **tab.app.query_params)  # as a reload does
     assert tab.row("Questions", "灯塔")
     tab.sees("1 question.")
 

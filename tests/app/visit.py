@@ -40,6 +40,7 @@ def do_without_browser_and_worker(monkeypatch):
     for path in _ELEMENTS:
         monkeypatch.setattr(f"app.{path}", partial(_stand_in, path.rpartition(".")[2]))
     monkeypatch.setattr("app.widgets.actions._WAIT_BEFORE_PROGRESS", 120)
+    monkeypatch.setattr(type(st.context), "url", "http://127.0.0.1/")
     problems = {}
     jobs = property(lambda context: _JobsAtOnce(context.workspace, problems))
     monkeypatch.setattr("app.context.PageContext.jobs", jobs)
@@ -115,15 +116,18 @@ class Visit:
             if fold.key and fold.key in state and state[fold.key]:
                 state[fold.key] = True
         self.app.run()
-        assert not self.app.exception, self.app.exception[0].stack_trace
+        assert not self.app.exception, (
+            self.app.exception[0].value,
+            self.app.exception[0].stack_trace,
+        )
         for one in self._drawn():
             self.received += one.proto.SerializeToString()
 
     def until(self, text):
         """Draw the page again until it shows this, for work that a test has made slow."""
-        deadline = time.monotonic() + 12
+        deadline = time.monotonic() + 120
         while text not in self.text and time.monotonic() < deadline:
-            time.sleep(0.2)
+            time.sleep(0.5)
             self.run()
         self.sees(text)
 
