@@ -47,8 +47,9 @@ def test_a_video_question_reaches_export(practice_root, tmp_path, serve, open_ta
         tab = open_tab(f"{url}/videos")
         anchor(tab, make_video(tmp_path / "sound.m4a", picture=False))
         cite(tab, interview)
-        check(tab)
         question_id = tab.page.url.split("q=")[1]
+        tab.go("Home")
+        check(visit(workspace, "Write", q=question_id))
         verify(tab)
         revision = show(workspace, OWNER, question_id).revision
         vote(workspace, Actor("second"), question_id, APPROVAL, seen_revision=revision)
@@ -126,19 +127,18 @@ def cite(tab, interview):
     tab.accept("0:01–0:02")
 
 
-def check(tab):
-    tab.click("Run checks")
-    expect(tab.row("Checks", "a model that searches")).to_be_visible()
-    tab.unfold("What the models replied")
+def check(owner):
+    """This step needs no browser."""
+    owner.click("Run checks")
+    assert owner.row("Checks", "a model that searches")
+    owner.unfold("What the models replied")
     for toggle in ("It could search the web", "It was given the solvers' copy"):
-        tab.page.get_by_text(toggle).click()
-        tab.settle()
-    assert tab.download("The solvers' copy")[4:8] == b"ftyp"
-    tab.field("Chat product").fill("ChatCo")
-    tab.field("Its whole reply").fill("Exact Answer: Dunholm")
-    tab.click("Record the reply")
-    tab.click("Send to review")
-    tab.picture("check")
+        owner.widget(toggle, "toggle", exact=False).set_value(True)
+        owner.run()
+    assert owner.download("The solvers' copy")[4:8] == b"ftyp"
+    owner.field("Chat product").set_value("ChatCo")
+    owner.fill("Its whole reply", "Exact Answer: Dunholm", then="Record the reply")
+    owner.click("Send to review")
 
 
 def verify(tab):
