@@ -121,6 +121,7 @@ def check(tab, question_id):
     assert "too easy" in tab.row("Checks", "Searching for")
     tab.unfold("What the searches found")
     tab.go("Settings")
+    tab.pick("This set")
     tab.pick("Protocol")
     tab.widget("A model that searches must have tried", "checkbox", exact=False).uncheck()
     tab.field("Searches that must", exact=False).set_value(0)

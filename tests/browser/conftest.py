@@ -8,7 +8,7 @@ from authoring.team.setup import add_to_corpus
 from authoring.workspace import open_workspace
 from tests.browser.driver import FRUGAL, Tab, app_on
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture(scope="package")

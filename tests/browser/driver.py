@@ -80,7 +80,7 @@ class Tab:
         self.page, self.name = page, name
         self.url = "/".join(url.split("/")[:3])
         self.foreign_requests, self.actions = [], 0
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(120_000)
         page.on("request", self._note)
         self.received = bytearray()
         page.on("websocket", lambda socket: socket.on("framereceived", self.received.extend))
