@@ -73,6 +73,7 @@ class Research:
         """Read an address or one of the outline's files, from character `start`.
 
         With `find`, such as `married|born in`, read only the passages that have one of those.
+        `start` then counts within them.
         """
         workspace, described = self.calls.workspace, DraftAsOutline(self.base)
         own = {name: self.base.source(id_) for id_, name in described.source_names.items()}

@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from tests.browser.driver import running
-from tests.browser.walks import from_seed_to_download
+from tests.browser.walks import from_seed_to_download, with_the_co_author
 
 PROJECT = Path(__file__).parents[2]
 
@@ -78,4 +78,6 @@ def test_installed_beside_somebody_elses_modules(clone, tmp_path, open_tab):
     for name in ("app", "schemas", "authoring", "exports"):
         (theirs / f"{name}.py").write_text("raise SystemExit('the wrong module was imported')")
     with running(environment / "bin" / "backtrail", "serve", cwd=theirs) as url:
-        from_seed_to_download(open_tab(url))
+        tab = open_tab(url)
+        from_seed_to_download(tab)
+        with_the_co_author(tab)

@@ -1,6 +1,9 @@
 """The newcomer's way through the practice workspace."""
 
 import json
+import re
+
+from playwright.sync_api import expect
 
 QUESTION = "Who studied at Orvane College, won the Auberon Medal and died in the 1930s?"
 
@@ -61,3 +64,17 @@ def from_seed_to_download(tab):
     (ours,) = [line for line in lines if line["question"] == QUESTION]
     assert (ours["answer"], ours["release"], ours["waived"]) == ("Isaude Quennerby", 1, [])
     assert {check["status"] for check in ours["checks"].values()} == {"passed"}
+
+
+def with_the_co_author(tab):
+    """From Home's invitation to a drafted question that is in review."""
+    tab.go("Home")
+    tab.click("Let the co-author draft one", exact=False)
+    take = tab.page.get_by_role("button", name=re.compile("^Take"))
+    expect(take).to_be_visible()
+    tab.picture("proposal")
+    take.click()
+    tab.sees("by a model")
+    tab.click("4 Check")
+    tab.send_to_review()
+    tab.sees("Go on as the verifier")
