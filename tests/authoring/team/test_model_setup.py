@@ -83,11 +83,14 @@ def test_the_stand_in_of_practice_cannot_be_the_judge(workspace):
 
 
 def _models_tab(workspace):
+    import streamlit as st
+
     from app.context import PageContext
     from app.screens import models
     from app.widgets.actions import draw_messages
     from authoring.people.permissions import OWNER
 
+    st.session_state.update({"options of wren": True, "adding a model": True})
     models.draw(PageContext(workspace.reloaded(), OWNER, None))
     draw_messages()
 
