@@ -6,6 +6,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from tests.long_tests import skip_unless_long
 from tests.servers.postgres import postgres_server
 from tests.servers.web import serving
 
@@ -23,6 +24,11 @@ os.environ["BACKTRAIL_SPEECH_MODEL"] = "off"
 def pytest_collection_modifyitems(items):
     """The long tests go first, so that the processes finish together."""
     items.sort(key=lambda item: item.path.parent.name != "browser")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("long"):
+        skip_unless_long()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -52,6 +58,7 @@ def serve():
 
 @pytest.fixture(scope="session")
 def postgres():
+    skip_unless_long()
     with postgres_server() as server:
         yield server
 

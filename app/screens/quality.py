@@ -7,11 +7,11 @@ import streamlit as st
 
 from app.context import PageContext, go_to_screen
 from app.screens import bulk_checks, passes, sources, studies
-from app.widgets.obstacles import obstacle_words
 from app.widgets.sections import section
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note, readable_status
 from authoring.questions.lists import QuestionGroup
+from authoring.rules.gate.gate import title_of
 from authoring.sets.progress import why_held
 
 
@@ -40,7 +40,7 @@ def _draw_unmet_checks(held: dict[str, Counter[str]]) -> None:
     shown = ("failed", "inconclusive", "stale", "not_run")
     rows = [
         Row(
-            " · ".join(dict.fromkeys(obstacle_words(check, s) for s in shown if statuses[s])),
+            title_of(check),
             cells=[
                 Cell(f"{n:,}" if n else "", bar=n / largest) for n in (statuses[s] for s in shown)
             ],
@@ -51,5 +51,5 @@ def _draw_unmet_checks(held: dict[str, Counter[str]]) -> None:
     table(
         "Checks not yet met",
         rows,
-        ["Held back by", *(readable_status(status).capitalize() for status in shown)],
+        ["Check", *(readable_status(status).capitalize() for status in shown)],
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from authoring.errors import InputError, NotFoundError, OutsideError
+from authoring.outside.models.loading import load_library
 from authoring.outside.models.replies import request_for, require_complete_response
 from authoring.settings import ModelSettings, Settings
 from authoring.work.model_calls import ModelCalls
@@ -56,6 +57,7 @@ def ask_for_json(
     `check` raises ValueError for an object that has the shape, but still will not do. `what` names
     the object in the message for the user.
     """
+    load_library()
     from pydantic_ai import Agent, ModelRetry, PromptedOutput, UnexpectedModelBehavior
     from pydantic_ai.messages import ModelMessage, ModelResponse
     from pydantic_ai.models.function import AgentInfo, FunctionModel

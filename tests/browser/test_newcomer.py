@@ -14,6 +14,7 @@ from tests.browser.driver import running
 from tests.browser.walks import from_seed_to_download, with_the_co_author
 
 PROJECT = Path(__file__).parents[2]
+pytestmark = pytest.mark.long
 
 
 def run(*command, cwd=None):

@@ -14,9 +14,13 @@ from tests.servers.chat import chat
 from tests.servers.llama import CACHE
 
 TOOLS = CACHE / "consumers"
-pytestmark = pytest.mark.skipif(
-    not (TOOLS / "installed.txt").exists(), reason="needs the consumers: run scripts/test-consumers"
-)
+pytestmark = [
+    pytest.mark.long,
+    pytest.mark.skipif(
+        not (TOOLS / "installed.txt").exists(),
+        reason="needs the consumers: run scripts/test-consumers",
+    ),
+]
 
 LOAD_THE_HUB_FOLDERS = """
 import json, sys

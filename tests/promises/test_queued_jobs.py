@@ -93,7 +93,8 @@ def test_every_job_that_was_queued_finishes(database, tmp_path, monkeypatch, ser
             if not any(one.running for one in found.values()) or time.monotonic() > deadline:
                 break
             time.sleep(0.2)
-        assert [one.status for one in jobs.start().list_workflows()] == ["SUCCESS"] * 8
+        ends = [(one.status, one.error) for one in jobs.start().list_workflows()]
+        assert ends == [("SUCCESS", None)] * 8
 
     # The set's one address is on a server that is no longer allowed, so it is not asked.
     assert "not a public address" in found.pop("addresses").problem

@@ -14,6 +14,7 @@ from app.context import PageContext
 from app.screens.write.state import Place
 from authoring.people.permissions import OWNER
 from authoring.questions.editing import discard
+from authoring.rules.gate.gate import title_of
 from authoring.sets.sets import list_sets
 from authoring.store.tables import SQLModel
 from authoring.workspace import open_workspace
@@ -150,4 +151,4 @@ def test_a_stored_question_opens_whole_in_every_step(folder, stored, tmp_path):
     traces = [words for record in records for words in traces_of(record)]
     assert traces
     assert [words for words in traces if words not in write.text] == []
-    assert [check for check in shown["checks"] if f"\n{check} " not in write.text] == []
+    assert [check for check in shown["checks"] if f"\n{title_of(check)} " not in write.text] == []

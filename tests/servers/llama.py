@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.long_tests import skip_unless_long
 from tests.servers.web import free_port
 
 # Read on import, before any test gives itself another home folder.
@@ -20,6 +21,7 @@ START_SECONDS = 60
 @contextlib.contextmanager
 def llama_server():
     """Yield the base address, ending in /v1, of an OpenAI-style server. Any model name will do."""
+    skip_unless_long()
     program, model = CACHE / "llama" / "bin" / "llama-server", CACHE / "model.gguf"
     for needed in (program, model):
         if not needed.exists():

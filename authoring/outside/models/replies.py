@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from authoring.errors import CutOffError, OutsideError, UnusableReplyError
+from authoring.outside.models.loading import load_library
 from authoring.outside.models.prices import cost_of
 from authoring.outside.models.reasoning import level_asked, shows_reasoning
 from authoring.outside.models.searches import searches_in
@@ -50,6 +51,7 @@ def user_part(text: str, images: Sequence[bytes]) -> "UserPromptPart":
 
 def request_for(prompt: str, images: Sequence[bytes] = ()) -> "ModelRequest":
     """Build a request that holds one prompt from the user, with any JPEG images."""
+    load_library()
     from pydantic_ai.messages import ModelRequest
 
     return ModelRequest(parts=[user_part(prompt, images)])

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from authoring.errors import ForbiddenServiceError, OutsideError, UnusableReplyError
 from authoring.outside.models import replies
+from authoring.outside.models.loading import load_library
 from authoring.outside.search.media import media_engine
 from authoring.settings import ModelSettings
 from authoring.solving.agent.observations import UNTRIMMED_OBSERVATIONS, Tool
@@ -37,6 +38,7 @@ def run_agent(
 
     A service's fault is not raised. It becomes the `problem`, beside the trace so far.
     """
+    load_library()
     # These are slow to load.
     from authoring.solving.agent.tools import solvers_tools
     from authoring.solving.agent.web import Web
@@ -74,6 +76,7 @@ def converse(
 
     The model's fault becomes the `problem`. `before_turn` may raise an error to end the run.
     """
+    load_library()
     # These are slow to load.
     from authoring.solving.agent.conversation import Conversation
     from authoring.solving.agent.tools import Toolbox

@@ -36,6 +36,7 @@ def limited(seconds):
     return Response({"error": {"message": "Slow down."}}, 429, {"Retry-After": str(seconds)})
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_run_that_is_killed_and_started_again_does_not_spend_its_cap_twice(team, kind):
     charge(team, cap=12)
