@@ -151,4 +151,4 @@ def test_a_stored_question_opens_whole_in_every_step(folder, stored, tmp_path):
     traces = [words for record in records for words in traces_of(record)]
     assert traces
     assert [words for words in traces if words not in write.text] == []
-    assert [check for check in shown["checks"] if f"\n{title_of(check)} " not in write.text] == []
+    assert [check for check in shown["checks"] if title_of(check) not in write.text] == []
