@@ -24,6 +24,7 @@ from authoring.questions.views import show
 from authoring.questions.word_index import fold_for_search
 from authoring.sets.sets import change_protocol, list_sets
 from authoring.sets.upkeep import backlog_of
+from authoring.team.setup import configure
 from tests.benchmarks import _clicks as clicks
 from tests.benchmarks import _peer, _questions
 from tests.benchmarks._crowd import crowd
@@ -158,6 +159,8 @@ def screens(browser, workspace, url):
         with clicks.tab(browser, url, clicks.cookie_for(workspace.root, actor.name)) as page:
             clicks.visit(page, url)
             for screen in names:
+                # Practice's Home is only an invitation, so the everyday one is timed.
+                configure(workspace, OWNER, practice=screen != "Home")
                 with step(f"Clicks on {screen}") as name:
                     opens = screen in ("Write", "Verify")
                     address = f"{url}/{screen.lower()}?q={waiting[0]}" * opens
