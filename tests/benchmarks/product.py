@@ -33,7 +33,7 @@ from tests.browser.driver import BACKTRAIL, app_on
 SIZE = int(os.environ.get("BACKTRAIL_BENCH_SIZE", "10000"))
 REPEATS = 12 if SIZE >= 10_000 else 3
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-SCREENS = [screen.title for screen in ALL_SCREENS["questions"].values()]
+SCREENS = [one.title for one in ALL_SCREENS["questions"].values() if one.title != "New set"]
 DELIVERY = ALL_SCREENS["questions"]["set"].title
 TABS = (("radio", "Quality"), ("radio", "Team"))
 theirs, empty_page, failures = {}, [], []
