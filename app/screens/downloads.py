@@ -82,7 +82,8 @@ def _draw_form(past: list[Edition], *, holds_tasks: bool) -> tuple[DownloadOptio
     if encryption == "public keys":
         public_keys = st.text_area("Public keys, one a line", placeholder="age1… or ssh-ed25519 …")
     with st.container(horizontal=True, vertical_alignment="center"):
-        is_requested = st.button("Prepare the download")
+        is_next = number and not st.session_state.get("prepared")
+        is_requested = st.button("Prepare the download", type="primary" if is_next else "secondary")
         with_answers = holds_tasks or st.checkbox("With answers", value=True, key="with answers")
     options = DownloadOptions(
         release=number or None,

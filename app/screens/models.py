@@ -36,8 +36,9 @@ _ABOUT_PRICES = (
     "prices. The spending cap cannot count a model whose price is unknown."
 )
 _WHY_A_JUDGE = (
-    "Without a judge, a person must read every reply that is not a plain answer, such as a "
-    "refusal or “I don't know”. The judge is shown your answers."
+    "Without a judge, a person must read every reply that the rules are unsure of: an answer in "
+    "other words, a near miss or a refusal. The judge is shown your answers, so choose a capable "
+    "model that you trust."
 )
 
 

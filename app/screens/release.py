@@ -115,6 +115,8 @@ def _draw_release_form(context: PageContext, ready: int, held: int, past: list[E
         "It never changes, and nothing leaves Backtrail until you download it.</div></div>",
         pluralise(ready, "question"),
     )
+    if context.workspace.settings.practice:
+        note("In practice, the counts on this screen include the sample questions.")
     before = past[-1].public_share if past else None
     share = None
     if before is not None or st.toggle("Split into a public and a private part"):
@@ -130,7 +132,10 @@ def _draw_release_form(context: PageContext, ready: int, held: int, past: list[E
             show_success(f"Made release {edition.release}. Download it on the right.")
 
     work = partial(make_release, context.workspace, context.actor, context.set.name, share)
-    if st.button("Make a release", type="primary", disabled=not ready):
+    is_downloading = past and st.session_state.get("downloading")
+    if st.button(
+        "Make a release", type="secondary" if is_downloading else "primary", disabled=not ready
+    ):
         start_in_background("Freezing…", work, made)
         st.rerun()
     if held and not ready:

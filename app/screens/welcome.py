@@ -77,10 +77,25 @@ def practice_is_ready(root: Path) -> bool:
         return True
     from authoring.practice.workspace import make_practice
 
-    st.space("large")
     back = partial(st.button, "Back", on_click=partial(switch_context, place=""))
     work = partial(make_practice, root)
-    return bool(load_in_background("practice", root, work, "Inventing a small world, once…", back))
+    _, middle, _ = st.columns([1, 4, 1])
+    with middle:
+        introduction = st.empty()
+        with introduction.container():
+            st.space("medium")
+            html('<h1 class="brand">Backtrail</h1>')
+            html(
+                '<div class="lead-in">{}</div>',
+                "Backtrail is making the people, pages and sample questions that you will "
+                "practise on. This can take half a minute, and happens only once.",
+            )
+        is_ready = bool(
+            load_in_background("practice", root, work, "Inventing a small world…", back)
+        )
+    if is_ready:
+        introduction.empty()
+    return is_ready
 
 
 def _draw_first_set_form(workspace: Workspace, actor: Actor) -> None:

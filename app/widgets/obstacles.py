@@ -36,7 +36,7 @@ OBSTACLES = {
         "The author mends the clues, or rules the rival out.",
     ),
     "search": ObstacleWords(
-        "A search finds it", "Searches not finished yet", "The author makes the clues vaguer."
+        "A search finds it", "Searches not finished yet", "The author makes the clues broader."
     ),
     "models": ObstacleWords("A model solved it", "No result from the models yet", _HARDEN),
     "verification": ObstacleWords(

@@ -4,6 +4,13 @@ import streamlit as st
 
 from schemas.protocol import PRESETS, Protocol
 
+_TITLES = {
+    "browsecomp": "Full review by a team",
+    "small-team": "Review by a small team",
+    "solo": "Working alone",
+    "difficulty-only": "Only test how hard it is",
+    "opends": "Questions about videos",
+}
 _DESCRIPTIONS = {
     "browsecomp": "A verifier and five blind solvers, as well as searches and models.",
     "small-team": "The same, with three blind solvers.",
@@ -18,6 +25,7 @@ def pick_preset() -> Protocol:
     name = st.radio(
         "What must a question pass? You can change this later.",
         list(_DESCRIPTIONS),
+        format_func=lambda preset: f"{_TITLES[preset]} ({preset})",
         captions=list(_DESCRIPTIONS.values()),
     )
     return PRESETS[name]

@@ -12,6 +12,8 @@ from schemas.sets import OTHER_TOPIC
 
 WriteStep = Literal["Anchor", "Evidence", "Invert", "Check"]
 
+WAIT_FOR_OTHERS = "Wait for other people."
+
 
 class Advice(NamedTuple):
     """The author's next task: the step of the Write screen, what to do, and any button to offer."""
@@ -70,7 +72,7 @@ def next_step(view: QuestionView) -> Advice:
                 "Choose a topic, then send it to review." if lacks_topic else "Send it to review."
             )
         return Advice("Check", text, "topic" if lacks_topic else "submit")
-    return Advice("Check", f"Wait for other people. {next(iter(unmet.values())).reason}")
+    return Advice("Check", f"{WAIT_FOR_OTHERS} {next(iter(unmet.values())).reason}")
 
 
 def _after_probes(view: QuestionView) -> str:

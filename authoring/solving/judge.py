@@ -92,7 +92,7 @@ def ask_judge(
     is_correct = False if is_wrong else is_correct
     must_say_attempt = is_wrong or (candidate.is_whole_reply and not is_correct)
     if is_correct is None or (must_say_attempt and is_attempt is None):
-        raise OutsideError("The judge gave no verdict that could be read. Try another model.")
+        raise OutsideError("The judge gave no verdict that could be read. Try another judge.")
     final_answer = _final_answer(text) if candidate.is_whole_reply else ""
     if not is_correct and final_answer and grade(question, answers, final_answer) == "correct":
         raise OutsideError("The judge found the key as the final answer, and yet did not pass it.")

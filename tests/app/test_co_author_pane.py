@@ -223,6 +223,18 @@ def test_work_is_announced_in_every_session_until_its_result_is_left(team, serve
     assert "proposal is waiting" in _Write(team).text
 
 
+def test_an_empty_question_is_told_to_wait_for_its_proposal_and_then_to_read_it(team, serve):
+    hire(team, serve, outline(FARM))
+    team.edit(question="", clues=(), citations=())
+    page, team.queue.holds = _Write(team), True
+    page.click("Co-author")
+    page.type("Tell the co-author what to do", "ferries")
+    page.click("Send")
+    assert "Wait for the co-author's proposal" in _Write(team).text
+    team.queue.work()
+    assert "then take it or leave it" in _Write(team).text
+
+
 def test_a_result_that_is_not_hard_can_only_be_restored(team, serve):
     hire(team, serve, outline(FARM), "Looks fine.")
     page = _Write(team)

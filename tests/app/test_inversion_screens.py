@@ -65,7 +65,7 @@ def test_a_paper_by_its_conference_years_and_two_authors(practice_root, tmp_path
     for words in ("1st", "4th", "between 2018 and 2023", "Dartmoor", "Penrith"):
         assert words in tab.elements("editor")[0][1]["text"]
     tab.send_to_review()
-    tab.sees("Wait for other people")
+    tab.sees("you play the reviewers too")
 
 
 def test_a_suggestion_is_used_and_a_near_miss_becomes_a_rival(practice_root, tmp_path, visit):

@@ -83,6 +83,9 @@ def test_a_lead_reads_why_and_then_releases_and_downloads(practice):
     screen.default_timeout = 60
     click(screen, "Make a release")
     assert all(words in shown(screen) for words in ("Release 1", "Prepare the download"))
+    primary = [button.label for button in screen.button if button.proto.type == "primary"]
+    assert primary == ["Prepare the download"]
+    assert "include the sample questions" in shown(screen)
 
 
 def test_no_code_name_is_shown_and_a_solve_is_red():

@@ -26,7 +26,7 @@ def _page(context, view, funnel):
     draw_evidence(context, view, funnel, with_comments=False)
 
 
-def test_a_statement_is_said_once_and_counted_in_the_words_of_write(practice_root, tmp_path):
+def test_a_statement_is_said_once_and_counted_in_plain_words(practice_root, tmp_path):
     practice = open_workspace(shutil.copytree(practice_root, tmp_path / "practice"))
     author = Author(practice)
     link = author.clue("educated at")
@@ -38,7 +38,7 @@ def test_a_statement_is_said_once_and_counted_in_the_words_of_write(practice_roo
     assert not screen.exception
     text = " ".join(element.proto.body for element in screen.get("html"))
     assert text.count(view.draft.says(link)) == 1
-    assert " fit, " in text
+    assert " fit this clue, " in text
     assert "cited for clues 1, 2 and 3." in text
 
 

@@ -12,7 +12,7 @@ def start(tab, seed):
 
 def reaches_review(tab):
     tab.send_to_review()
-    tab.sees("Wait for other people")
+    tab.sees("you play the reviewers too")
 
 
 def test_an_answer_off_the_graph(app, open_tab):

@@ -59,7 +59,7 @@ def send_to_review(tab):
     tab.sees("Choose a topic")
     tab.click("History", tab.page.locator('[class*="st-key-choose-topic-History"]'))
     tab.click("Send to review")
-    tab.sees("Wait for other people")
+    tab.sees("you play the reviewers too")
 
 
 def test_a_finished_question_with_four_files_reaches_review_in_12_clicks(app, files, open_tab):

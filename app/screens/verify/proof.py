@@ -62,10 +62,14 @@ def draw_question(view: QuestionView, *, in_pass: bool) -> None:
     )
     story = " Words in italics belong to no clue: see that they are true." if has_story else ""
     drafted = ", machine-drafted" if draft.machine_drafted and not is_waiting else ""
-    models = ", ".join(writers_of(draft)).replace(STAND_IN_WRITER, "the practice stand-in")
+    models = ", ".join(map(_in_plain_words, writers_of(draft)))
     writers = f"{view.author} with {models}" if models and not is_waiting else view.author
     writers = models if models and is_waiting else writers
     note(f"By {writers}{drafted}, revision {view.revision}.{story}")
+
+
+def _in_plain_words(writer: str) -> str:
+    return "the practice co-author" if writer == STAND_IN_WRITER else writer
 
 
 def draw_changes(changes: Sequence[Change]) -> None:
@@ -153,10 +157,12 @@ def _draw_clue(
     step = funnel.steps.get(clue.id) if funnel else None
     is_unplaced = view.draft.nodes and not stretch_of(view.draft, clue)
     remarks = (
-        f"{count_text(step.alone)} fit, {count_text(step.so_far)} left" if step else "",
+        f"{count_text(step.alone)} fit this clue, {count_text(step.so_far)} fit all so far"
+        if step
+        else "",
         "not found in the question's words" if is_unplaced else "",
         "the question says more than is counted" if view.draft.is_narrower(clue) else "",
-        f"drafted by {clue.written_by}" if clue.written_by else "",
+        f"drafted by {_in_plain_words(clue.written_by)}" if clue.written_by else "",
     )
     draft, words = view.draft, words_of(view.draft, clue)
     claims = {part: draft.claim(part) for part in clue.needs_citing}

@@ -19,7 +19,13 @@ from authoring.checks.progress import describe_check_progress
 from authoring.jobs.definitions import CHECK_QUESTION
 from authoring.people.permissions import Action
 from authoring.practice.samples import SOLVER, VERIFIER
-from authoring.questions.guidance import is_ready_for_solvers, next_step, probe_advice
+from authoring.questions.guidance import (
+    WAIT_FOR_OTHERS,
+    Advice,
+    is_ready_for_solvers,
+    next_step,
+    probe_advice,
+)
 from authoring.review.verification import submit
 from authoring.rules.gate.models import tries_left
 from schemas.draft import Draft
@@ -71,6 +77,15 @@ def _draw_broaden(screen: WriteScreen, numbers: tuple[int, ...], *, is_primary: 
         )
 
 
+def _next_words(screen: WriteScreen, advice: Advice) -> str:
+    """Return the advice, unless the co-author is starting the question or nobody else will come."""
+    if not (screen.draft.clues or screen.draft.question.strip()):
+        return news.next_task(screen) or advice.text
+    if plays_every_role(screen.context):
+        return advice.text.replace(WAIT_FOR_OTHERS, "In practice, you play the reviewers too.")
+    return advice.text
+
+
 def draw(screen: WriteScreen) -> None:
     """Draw the advice on what to do next, the buttons that do it, and the checks' progress."""
     view, context = screen.view, screen.context
@@ -86,7 +101,7 @@ def draw(screen: WriteScreen) -> None:
         screen.state.step.set("Check")
 
     with st.container(border=True, gap="xsmall"):
-        html("<div><b>Next:</b> {}</div>", (weak or advice).text)
+        html("<div><b>Next:</b> {}</div>", _next_words(screen, weak or advice))
         if advice.action == "topic":
             _draw_topics(screen)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -80,7 +80,8 @@ def _why_unread(case: Case, reply: Reply) -> str:
     if candidate and (verdict := case.verdict(candidate.text)).grader == "judge":
         return (
             f"The judge could not grade the reply of {label}. {verdict.reason} "
-            "Run the checks again, or have a verifier grade it."
+            "Run the checks again, or have a verifier grade it. "
+            "The judge is changed under Settings, Models."
         )
     if case.judge and case.services.judge_refusal():
         return f"A person must grade the reply of {label}."

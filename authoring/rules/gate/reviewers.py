@@ -47,7 +47,8 @@ def _why_ungraded(case: Case) -> str:
         if answer in given and (verdict := case.verdict(answer)).grader == "judge":
             return (
                 f"The judge could not grade an answer. {verdict.reason} "
-                "Run the checks again, or have a verifier grade it."
+                "Run the checks again, or have a verifier grade it. "
+                "The judge is changed under Settings, Models."
             )
     return "A verifier must grade an answer."
 

@@ -27,7 +27,7 @@ def check(case: Case) -> Result:
     found = case.with_dismissals(_hits(draft, seen))
     findings = (*found, *_warnings(draft, seen))
     if standing := [finding for finding in found if finding.blocks_release]:
-        reason = f"{standing[0].message} Make the clues vaguer."
+        reason = f"{standing[0].message} Make the clues broader."
         return Result(status="failed", reason=reason, findings=findings)
     done = counted_searches(case)
     if len(done) >= needed:

@@ -32,6 +32,14 @@ def draw(screen: WriteScreen) -> None:
         _draw_line(screen, PROPOSE, "The co-author stopped without a proposal.")
 
 
+def next_task(screen: WriteScreen) -> str:
+    """Return what to do about a proposal that is being drafted or is waiting, or "" if none is."""
+    is_asked, is_waiting = proposal_stage(*screen.arguments)
+    if is_asked and _is_running(screen, PROPOSE):
+        return "Wait for the co-author's proposal."
+    return "Read the co-author's proposal, then take it or leave it." if is_waiting else ""
+
+
 def _is_running(screen: WriteScreen, job: Job[...]) -> bool:
     return screen.context.jobs.progress(job, screen.context.actor, screen.view.id).running
 
