@@ -162,8 +162,8 @@ def _without_subject(words: str) -> str:
 
 
 def _listed(said: Sequence[str]) -> str:
-    """Join remarks, with a comma before the last if one of them has an "and" of its own."""
-    if len(said) > 1 and any(" and " in words for words in said):
+    """Join remarks, with a comma before the last if it could be misread as part of another."""
+    if len(said) > 2 or (len(said) > 1 and any(" and " in words for words in said)):
         return f"{', '.join(said[:-1])}, and {said[-1]}"
     return join_with_and(said)
 

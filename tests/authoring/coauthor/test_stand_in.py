@@ -104,7 +104,7 @@ def test_hops_lead_to_hidden_things_and_start_with_another_publisher(world, samp
 
 def test_wording_says_every_clue(world, sample):
     assert proven(world, "wording", sample).question == (
-        "This woman studied at Orvane College, won the Auberon Medal and died in the 1930s. "
+        "This woman studied at Orvane College, won the Auberon Medal, and died in the 1930s. "
         "Who was she?"
     )
 
