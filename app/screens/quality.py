@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.context import PageContext, go_to_screen
 from app.screens import bulk_checks, passes, sources, studies
-from app.widgets.sections import section
+from app.widgets.sections import folded_section, section
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, note, readable_status
 from authoring.questions.lists import QuestionGroup
@@ -22,8 +22,8 @@ def draw(context: PageContext, _counts: Counter[QuestionGroup]) -> None:
         bulk_checks.draw(context)
     with right:
         _draw_unmet_checks(why_held(context.workspace, context.actor, context.set.name))
-    section("Sources")
-    sources.draw(context)
+    label = "How varied they are, and whether they are still there"
+    folded_section("Sources", label, partial(sources.draw, context))
     section("Verification passes")
     passes.draw(context)
     section("Studies")

@@ -10,7 +10,7 @@ from app.context import PageContext, go_to_screen
 from app.screens import audit
 from app.widgets.catching_up import when_counted
 from app.widgets.lists import question_texts
-from app.widgets.sections import section
+from app.widgets.sections import folded_section, section
 from app.widgets.table import Cell, Row, table
 from app.widgets.text import heading, html, note, readable_status
 from authoring.questions.lists import QuestionGroup
@@ -34,11 +34,14 @@ def draw(context: PageContext, counts: Counter[QuestionGroup]) -> None:
     with right:
         _draw_waits(waiting(*scope))
     if found:
-        section("Solving and verifying")
-        _draw_solve_rates(context, found)
-        _draw_agreement(found.agreement)
-    section("Audit log")
-    audit.draw(context)
+        draw_reviews = partial(_draw_reviews, context, found)
+        folded_section("Solving and verifying", "Solve rates and agreement", draw_reviews)
+    folded_section("Audit log", "Who did what", partial(audit.draw, context))
+
+
+def _draw_reviews(context: PageContext, found: PeopleFigures) -> None:
+    _draw_solve_rates(context, found)
+    _draw_agreement(found.agreement)
 
 
 def _draw_waits(waits: list[Wait]) -> None:

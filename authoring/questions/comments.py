@@ -9,6 +9,7 @@ from authoring.people.permissions import Action, Actor
 from authoring.questions.access import OpenQuestion, find_set, load_question
 from authoring.rules.gate.keys import review_key, wording_key
 from authoring.rules.gate.verification import describe_vote
+from authoring.store.query_hints import without_index
 from authoring.store.tables import ExposureRow, QuestionRow, RecordRow
 from authoring.workspace import Workspace
 from schemas.draft import Draft
@@ -44,11 +45,11 @@ def recent_comments(
     """List the latest comments on the actor's own questions in a set, newest first."""
     # A comment may hold the answer, which an author who was handed the question has yet to see.
     seen = select(ExposureRow.person).filter_by(question_id=QuestionRow.id, person=actor.name)
+    own = select(QuestionRow.id).filter_by(set_name=set_name, author=actor.name)
     query = (
         select(RecordRow.question_id, RecordRow.document)
-        .join(QuestionRow)
-        .where(col(RecordRow.kind).in_(("vote", "pass")), seen.exists())
-        .where(QuestionRow.set_name == set_name, QuestionRow.author == actor.name)
+        .where(col(RecordRow.kind).in_(("vote", "pass")))
+        .where(without_index(RecordRow.question_id).in_(own.where(seen.exists())))
         .order_by(col(RecordRow.id).desc())
         .limit(_RECENT_VERDICTS)
     )

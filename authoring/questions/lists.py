@@ -108,10 +108,7 @@ def find_questions(
             total, more = min(len(found), limit), len(found) > limit
             ids = found[(start := _page_offset(page, size, total)) : start + size]
         else:
-            query = _query(reader, only, "id")
-            count = select(func.count()).select_from(query.order_by(None).subquery())
-            total, more = db.exec(count).one(), False
-            ids = list(db.scalars(query.offset(_page_offset(page, size, total)).limit(size)))
+            (ids, total), more = _page_of_ids(db, _query(reader, only, "id"), page, size), False
         return QuestionPage(_listed_rows(workspace, db, reader, question_set, ids), total, more)
 
 
@@ -258,9 +255,7 @@ class ListReader:
     def __init__(self, db: Session, actor: Actor, set_name: str, *, reveal: bool) -> None:
         self.actor, self.set_name = actor, set_name
         self._db, self._leads = db, allowed(db, actor, Action.LEAD, set_name)
-        own = {"question_id": QuestionRow.id, "person": actor.name}
-        seen = select(ExposureRow.person).filter_by(**own).exists()
-        copy = select(WorkingCopyRow.document).filter_by(**own).scalar_subquery()
+        seen, copy = _columns_for(actor.name)
         self.has_seen: ColumnElement[bool] = true() if reveal else seen
         self.working_copy: ColumnElement[Any] = null() if reveal else copy
 
@@ -294,6 +289,27 @@ class ListReader:
         That holds even for a finished question, which a later study may hand out.
         """
         return self.is_outsider(author, has_seen=False) and stage != "retired"
+
+
+@lru_cache(maxsize=256)
+def _columns_for(person: str) -> tuple[ColumnElement[bool], ColumnElement[Any]]:
+    """Build `ListReader`'s two columns once for each person, since a screen may draw many lists."""
+    own = {"question_id": QuestionRow.id, "person": person}
+    seen = select(ExposureRow.person).filter_by(**own).exists()
+    return seen, select(WorkingCopyRow.document).filter_by(**own).scalar_subquery()
+
+
+def _page_of_ids(
+    db: Session, query: Select[*tuple[Any, ...]], page: int, size: int
+) -> tuple[list[str], int]:
+    """Return one page of the ids that a query selects, and how many it selects in all."""
+    first = list(db.scalars(query.limit(size + 1)))
+    if len(first) <= size:
+        return first, len(first)
+    total = db.exec(select(func.count()).select_from(query.order_by(None).subquery())).one()
+    if offset := _page_offset(page, size, total):
+        return list(db.scalars(query.offset(offset).limit(size))), total
+    return first[:size], total
 
 
 def _page_offset(page: int, size: int, total: int) -> int:

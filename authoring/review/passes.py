@@ -232,9 +232,10 @@ def pass_reports(workspace: Workspace, actor: Actor, set_name: str) -> list[Pass
     """Return the results of each of a set's passes, newest first."""
     with workspace.database.transaction(writes=False) as db:
         find_set(db, actor, set_name, Action.LEAD)
+        if not (rows := rounds_of(db, set_name, "pass")):
+            return []
         verdicts, history = _verdicts(db, set_name), RetirementHistory(db, set_name)
-        rows = reversed(rounds_of(db, set_name, "pass"))
-        return [_report(db, actor, row, verdicts, history) for row in rows]
+        return [_report(db, actor, row, verdicts, history) for row in reversed(rows)]
 
 
 def _report(

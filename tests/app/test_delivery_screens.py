@@ -95,6 +95,16 @@ def test_an_old_address_leads_to_its_section(team, old, tab):
     assert f'<h2 class="section">{old}</h2>' in shown(delivery(team, tab))
 
 
+def test_the_audit_log_is_drawn_only_when_its_fold_or_its_old_address_is_opened(team, visit):
+    team.write()
+    tab = visit(team.workspace, "Delivery", show="Team")
+    assert not tab.rows("Audit log")
+    tab.unfold("Who did what")
+    assert tab.row("Audit log", "ann saw an answer")
+    by_address = visit(team.workspace, "Delivery", show="Team", scroll="Audit log")
+    assert by_address.row("Audit log", "ann saw an answer")
+
+
 def test_a_large_set_is_drawn_at_once_and_counted_meanwhile(team):
     fill(team, SMALL_BACKLOG + 1)
     screen = delivery(team, "Quality")

@@ -97,6 +97,7 @@ def recheck(tab):
     tab.act_as("owner")
     tab.go("Delivery")
     tab.pick("Quality")
+    tab.unfold("How varied they are")
     tab.click("Re-check the sources")
     assert "quote gone" in tab.row("Sources that changed", "127.0.0.2")
     assert "over-used" in tab.row("Publishers", "practice.example")

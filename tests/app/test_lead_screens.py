@@ -27,6 +27,8 @@ def test_a_lead_steers_a_set_without_seeing_an_answer(tmp_path, serve, visit):
     tab.fill("Guidelines", "No quizzes.")
     tab.go("Delivery")
     tab.pick("Team")
+    assert not tab.rows("Solve rate by author")
+    tab.unfold("Solve rates and agreement")
     assert "1 of 2" in tab.row("Solve rate by author", "ann")
     assert list_sets(team.workspace, OWNER)[0].guidelines == "No quizzes."
     tab.pick("Quality")
