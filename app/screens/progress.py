@@ -139,7 +139,7 @@ def _cost_chart(found: Delivery) -> Markup:
     bars = [
         Bar(purpose, cost.dollars, cost.label(share))
         if total.dollars
-        else Bar(purpose, cost.calls, f"{_rounded(cost.calls / share)} calls")
+        else Bar(purpose, cost.calls, _calls_in_words(cost.calls / share))
         for purpose, cost in found.costs.items()
     ]
     remark = (
@@ -167,6 +167,10 @@ def _minutes_chart(found: Delivery) -> Markup:
         "over ten minutes, are not."
     )
     return bar_chart(title, bars, remark)
+
+
+def _calls_in_words(calls: float) -> str:
+    return "1 call" if _rounded(calls) == "1" else f"{_rounded(calls)} calls"
 
 
 def _rounded(number: float) -> str:

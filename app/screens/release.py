@@ -111,8 +111,9 @@ def _draw_release_form(context: PageContext, ready: int, held: int, past: list[E
     html(
         '<div class="stacked"><h3 class="part">What goes out</h3>'
         '<div class="figure">{} ready</div><div class="note">'
-        "A release freezes the questions that pass every check, with their answers and evidence. "
-        "It never changes, and nothing leaves Backtrail until you download it.</div></div>",
+        "A release freezes the questions whose checks are all passed or waived, with their "
+        "answers and evidence. It never changes, and nothing leaves Backtrail until you "
+        "download it.</div></div>",
         pluralise(ready, "question"),
     )
     if context.workspace.settings.practice:

@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 from authoring.people.permissions import Action
 from authoring.questions.views import QuestionView
-from authoring.rules.gate.gate import CHECKS
+from authoring.rules.gate.gate import CHECKS, title_of
 from authoring.rules.probes.advice import WeakPoint, weakest_point
 from authoring.rules.probes.results import ProbeResult, probe_results
+from authoring.rules.text.words import join_with_and
 from schemas.sets import OTHER_TOPIC
 
 WriteStep = Literal["Anchor", "Evidence", "Invert", "Check"]
@@ -58,6 +59,9 @@ def next_step(view: QuestionView) -> Advice:
     if not unmet:
         if view.unsaved:
             return Advice("Check", "Run the checks to save this version.", "check")
+        if waived := [title_of(name) for name, one in view.gate.items() if one.status == "waived"]:
+            text = f"Nothing. Releases include it, with {join_with_and(waived)} waived."
+            return Advice("Check", text)
         return Advice("Check", "Nothing. It has passed every check, so releases include it.")
     # Whoever attempted the question may not vouch for it, nor mark an answer wrong.
     if view.case.ungraded and view.may >= {Action.GRADE, Action.VOUCH}:

@@ -147,9 +147,10 @@ def draw(screen: WriteScreen) -> None:
                 new_question_button(context, "Write another", primary=False)
             st.space("stretch")
             with st.container(width="content"):
-                cleared = sum(result.allows_release for result in view.gate.values())
+                statuses = [result.status for result in view.gate.values()]
                 drafted = "Machine-drafted · " if view.draft.machine_drafted else ""
-                note(f"{drafted}{cleared} of {len(view.gate)} checks met")
+                waived = f", {statuses.count('waived')} waived" if "waived" in statuses else ""
+                note(f"{drafted}{statuses.count('passed')} of {len(statuses)} checks met{waived}")
         news.draw(screen)
         probes.draw_progress(screen)
         if progress.running:

@@ -1,5 +1,7 @@
 import pytest
 
+from authoring.checks.decisions import waive
+from authoring.people.permissions import OWNER
 from authoring.questions.guidance import is_ready_for_solvers, next_step
 from tests.builders import ANSWER
 
@@ -54,3 +56,9 @@ def test_an_author_who_begins_with_the_question_is_not_sent_back_to_the_anchor(t
     assert next_step(team.view)[:2] == ("Evidence", "Cite clue 1.")
     team.demand(anchor="seed")
     assert next_step(team.view).text.startswith("Name the main thing")
+
+
+def test_a_waived_check_is_never_called_passed(team):
+    team.demand(samples=1)
+    team.decide(waive, OWNER, "models", "No model is at hand.")
+    assert next_step(team.view).text == "Nothing. Releases include it, with Models fail it waived."
