@@ -21,7 +21,6 @@ from authoring.people.permissions import Action
 from authoring.practice.samples import SOLVER, VERIFIER
 from authoring.questions.guidance import (
     WAIT_FOR_OTHERS,
-    Advice,
     is_ready_for_solvers,
     next_step,
     probe_advice,
@@ -77,13 +76,13 @@ def _draw_broaden(screen: WriteScreen, numbers: tuple[int, ...], *, is_primary: 
         )
 
 
-def _next_words(screen: WriteScreen, advice: Advice) -> str:
+def _next_words(screen: WriteScreen, advice: str) -> str:
     """Return the advice, unless the co-author is starting the question or nobody else will come."""
     if not (screen.draft.clues or screen.draft.question.strip()):
-        return news.next_task(screen) or advice.text
+        return news.next_task(screen) or advice
     if plays_every_role(screen.context):
-        return advice.text.replace(WAIT_FOR_OTHERS, "In practice, you play the reviewers too.")
-    return advice.text
+        return advice.replace(WAIT_FOR_OTHERS, "In practice, you play the reviewers too.")
+    return advice
 
 
 def draw(screen: WriteScreen) -> None:
@@ -101,7 +100,7 @@ def draw(screen: WriteScreen) -> None:
         screen.state.step.set("Check")
 
     with st.container(border=True, gap="xsmall"):
-        html("<div><b>Next:</b> {}</div>", _next_words(screen, weak or advice))
+        html("<div><b>Next:</b> {}</div>", _next_words(screen, (weak or advice).text))
         if advice.action == "topic":
             _draw_topics(screen)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
