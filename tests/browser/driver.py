@@ -29,7 +29,11 @@ FRUGAL = [
     "WebUIReloadButton,SpareRendererForSitePerProcess,AimEnabled,HttpsUpgrades,MediaRouter,"
     "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch",
 ]
-_COUNT_CLICKS = "window.clicks = 0; addEventListener('pointerdown', () => window.clicks++, true)"
+# If a button moves under the pointer, Playwright stops that press at the window and tries again.
+# Only a press that reaches the document is counted.
+_COUNT_CLICKS = (
+    "window.clicks = 0; document.addEventListener('pointerdown', () => window.clicks++, true)"
+)
 _IS_IDLE = "document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'"
 _ENDS_OF_WORDS = """(holder, words) => {
   const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
