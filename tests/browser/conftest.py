@@ -7,12 +7,14 @@ from authoring.people.permissions import OWNER
 from authoring.team.setup import add_to_corpus
 from authoring.workspace import open_workspace
 from tests.browser.driver import FRUGAL, Tab, app_on
+from tests.long_tests import skip_unless_long
 
 expect.set_options(timeout=120_000)
 
 
 @pytest.fixture(scope="package")
 def browser():
+    skip_unless_long()
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs Chromium on PATH")
     with sync_playwright() as playwright:
@@ -20,7 +22,7 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def app(practice_root, tmp_path_factory):
+def app(browser, practice_root, tmp_path_factory):
     """One practice app's address and workspace, for tests that add only things of their own."""
     folder = tmp_path_factory.mktemp("app")
     workspace = open_workspace(shutil.copytree(practice_root, folder / "workspace"))

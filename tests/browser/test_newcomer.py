@@ -14,7 +14,6 @@ from tests.browser.driver import running
 from tests.browser.walks import from_seed_to_download, with_the_co_author
 
 PROJECT = Path(__file__).parents[2]
-pytestmark = pytest.mark.long
 
 
 def run(*command, cwd=None):
@@ -22,7 +21,7 @@ def run(*command, cwd=None):
 
 
 @pytest.fixture
-def clone(tmp_path):
+def clone(browser, tmp_path):
     """The project's files alone, as a repository with nothing beside it."""
     if not (shutil.which("git") and (PROJECT / ".git").exists()):
         pytest.skip("needs git, and a checkout")

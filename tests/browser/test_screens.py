@@ -97,7 +97,7 @@ def test_markup_stays_text_on_every_screen(app, blank):
         if screen == "Home":
             tab.unfold("Your questions")
         elif screen == "Release":
-            tab.click("Show", tab.row("Held back", "No leaks"))
+            tab.click("Show", tab.row("Held back", "Its wording leaks"))
         tab.sees(ODD)
     for screen in ("Verify", "Solve", "Delivery", "Settings"):
         tab.go(screen)
