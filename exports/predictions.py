@@ -33,6 +33,7 @@ _BLANK = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _NO_ERROR = _BLANK | {"false", "no", "0", "[]", "{}"}
 _SOLVER = Solver(name="file", model="", mode="closed-book")
 _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
+_NOT_TEXT = "it has bytes that are not text; save the file again as UTF-8"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|\0")
 _DOCID = re.compile(r"d[0-9a-f]{20}|(?<!\d)\d{18}(?!\d)")
@@ -166,12 +167,14 @@ def _prediction(row: Row, cells: Row, addresses: Mapping[str, str]) -> Predictio
         )
     text = "" if answer != answer else cell_text(answer)  # NaN
     if not (text + id_).isascii() and _SURROGATE.search(text + id_):
-        raise ValueError("it has bytes that are not text; save the file again as UTF-8")
+        raise ValueError(_NOT_TEXT)
     fields = _parse_answer(text).copy()
     for role in ("confidence", "cost", "seconds", "input_tokens", "output_tokens"):
         if role in cells and (number := _parse_number(cell_text(cells[role]), role)) is not None:
             fields[role] = round(number) if role.endswith("tokens") else number
     status, error = _short_text(cells.get("status")), _short_text(cells.get("error"))
+    if _SURROGATE.search(status + error):
+        raise ValueError(_NOT_TEXT)
     if status.lower() not in _FINISHED:
         fields |= {"answer": "", "problem": f"It did not finish: {status} {error}".strip()}
     elif error.lower() not in _NO_ERROR:

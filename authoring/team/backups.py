@@ -13,6 +13,7 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
+from authoring.atomic_files import atomic_write
 from authoring.errors import InputError, StorageError
 from authoring.people.permissions import Action, Actor
 from authoring.questions.access import authorise
@@ -81,12 +82,18 @@ def _restore(backup: Reader, root: Path, stage: Path) -> None:
                 _require_no_tables(db)
                 _load(backup, db)
                 if url:
-                    ready.write_text(restore_id)
+                    _mark_ready(ready, restore_id)
         if not url:
-            ready.write_text(restore_id)
+            _mark_ready(ready, restore_id)
     for part in sorted(staged.glob("*"), key=lambda part: part.name == FILE_NAME):
         part.replace(root / part.name)
     ready.unlink()
+
+
+def _mark_ready(ready: Path, restore_id: str) -> None:
+    """Write the mark whole or not at all: an empty one, on a full disk, would keep the staging."""
+    with atomic_write(ready, 0o600) as stream:
+        stream.write(restore_id.encode())
 
 
 @contextmanager

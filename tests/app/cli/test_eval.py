@@ -366,3 +366,11 @@ def test_a_repeated_row_is_named_and_missing_samples_are_not_repeats(team, score
     assert scored("p.jsonl", numbered)["missing"] == [team.c]
     found = scored("p.jsonl", (rows * 4)[:-1])
     assert (found["samples"], found["missing"]) == (4, [team.c])
+
+
+@pytest.mark.parametrize("column", ["answer", "status", "error"])
+def test_half_a_character_in_a_prediction_is_refused_in_words(team, tmp_path, column):
+    file = tmp_path / "p.json"
+    file.write_text(json.dumps({"id": team.a, "answer": "Olaf", column: "\ud800"}))
+    with pytest.raises(InputError, match="bytes that are not text"):
+        load_predictions(team.workspace, OWNER, SET, file)
