@@ -83,8 +83,11 @@ QUESTIONS = TableShape()
 
 def is_workbook(path: Path) -> bool:
     """Tell whether a ZIP file is a spreadsheet, and not an archive of other files."""
-    with zipfile.ZipFile(path) as archive:
-        names = archive.namelist()
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    except NotImplementedError as error:  # A damaged header can claim any version of the format.
+        raise zipfile.BadZipFile(str(error)) from error
     return "mimetype" in names or any(name.startswith("xl/workbook.") for name in names)
 
 

@@ -228,3 +228,12 @@ def zipped(**members):
 def test_what_is_ambiguous_or_unreadable_names_its_cause(saved, content, cause):
     with pytest.raises(InputError, match=cause):
         read(saved(content))
+
+
+def test_a_zip_that_claims_an_unknown_version_is_refused_in_words(saved):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("questions.csv", "question,answer\nWhere?,Here")
+    content = bytearray(packed.getvalue())
+    content[content.index(b"PK\1\2") + 6] = 131
+    with pytest.raises(InputError):
+        read(saved(bytes(content)))
